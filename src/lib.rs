@@ -1,0 +1,37 @@
+//! What a coding agent's context costs to carry, and when a restart is cheaper.
+//!
+//! The core is pure: it takes the bytes of a Claude Code, Codex or Pi transcript and returns typed
+//! reports. Files, clocks and sockets live in `native`, behind the feature of that name.
+//!
+//! ```
+//! use carrycost::{Session, Settings};
+//!
+//! let mut session = Session::new(Settings::default());
+//! session.push(carrycost::demo::transcript(0).as_bytes());
+//! session.flush();
+//! assert!(session.status().reliable);
+//! ```
+
+pub mod demo;
+mod error;
+pub mod geometry;
+mod key;
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+#[doc(hidden)]
+#[allow(clippy::disallowed_methods, clippy::disallowed_types)]
+pub mod native;
+pub mod pricing;
+pub mod project;
+pub mod report;
+pub mod session;
+pub mod settings;
+pub mod statusline;
+pub mod text;
+mod tokens;
+mod transcript;
+
+pub use error::{Error, Result};
+pub use session::Session;
+pub use settings::Settings;
+pub use tokens::Tokens;
+pub use transcript::Agent;

@@ -1,0 +1,5 @@
+//! The `carrycost` command.
+
+fn main() -> std::process::ExitCode {
+    carrycost::native::main()
+}

@@ -1,0 +1,101 @@
+//! The command line.
+
+mod buckets;
+mod demo;
+mod history;
+mod output;
+mod overrides;
+mod scan;
+mod sessions;
+mod status;
+mod watch;
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+use super::follow::Extent;
+use super::{config, statusline};
+use crate::Result;
+use crate::project::Choice;
+
+const EXAMPLES: &str = "\
+Examples:
+  carrycost demo                    try it on a generated session
+  carrycost status                  this project's newest session
+  carrycost status FILE --json      any transcript, for a script
+  carrycost sessions                every recent session of all three agents
+  carrycost watch                   a live line beside Codex or Pi
+  carrycost exclude notes/old.md    a restart would not need this file";
+
+/// What your coding agent's context costs to carry, and when a restart is cheaper.
+///
+/// Reads the transcripts of Claude Code, Codex and Pi on this machine, and sends nothing anywhere.
+#[derive(Parser)]
+#[command(name = "carrycost", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    /// Read the settings from this file
+    #[arg(long, global = true, value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Show a generated session, for a machine with no agent
+    Demo(demo::Arguments),
+    /// Show a session's reading and what it has cost
+    Status(scan::Target),
+    /// Show a session call by call
+    History(history::Arguments),
+    /// Show what a session's context holds
+    Buckets(buckets::Arguments),
+    /// List the recent sessions of all three agents
+    Sessions(sessions::Arguments),
+    /// Keep a live line in this terminal
+    Watch(watch::Arguments),
+    /// Count files in the baseline: a restart would read them again
+    Include(overrides::Arguments),
+    /// Leave files out of the baseline: a restart would not need them
+    Exclude(overrides::Arguments),
+    Statusline(statusline::Arguments),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+pub fn main() -> ExitCode {
+    run(Cli::parse()).unwrap_or_else(|error| {
+        output::warn(&error.to_string());
+        ExitCode::FAILURE
+    })
+}
+
+fn run(cli: Cli) -> Result<ExitCode> {
+    let settings = || config::load(cli.config.as_deref());
+    match cli.command {
+        Command::Demo(arguments) => demo::run(&arguments, settings()?)?,
+        Command::Status(target) => {
+            let status = target.read(&settings()?, Extent::Totals)?.status();
+            output::show(&status, target.json, status::describe)?;
+        }
+        Command::History(arguments) => history::run(&arguments, &settings()?)?,
+        Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
+        Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
+        Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,
+        Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
+        Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
+        Command::Statusline(arguments) => statusline::run(&arguments, None),
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);
+            output::print(&String::from_utf8_lossy(&script))?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}

@@ -1,0 +1,68 @@
+//! Tables, JSON and messages on the terminal.
+
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
+use serde::Serialize;
+
+use crate::native::files;
+use crate::{Result, text};
+
+/// Prints `report` as JSON, or as `describe` words it.
+pub fn show<R: Serialize>(report: &R, json: bool, describe: impl FnOnce(&R) -> String) -> Result<()> {
+    if !json {
+        return print(&describe(report));
+    }
+    let mut stdout = BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut stdout, report).map_err(io::Error::from);
+    finish(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
+}
+
+/// Prints `text` with one final newline, and with colours only on a terminal.
+pub fn print(text: &str) -> Result<()> {
+    finish(writeln!(anstream::stdout(), "{}", text.trim_end()))
+}
+
+/// A reader such as `head` may stop listening, which is no failure.
+fn finish(written: io::Result<()>) -> Result<()> {
+    match written {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+        outcome => outcome.map_err(files::failed("write to", Path::new("standard output"))),
+    }
+}
+
+pub fn warn(message: &str) {
+    let _ = writeln!(io::stderr(), "carrycost: {}", text::printable(message));
+}
+
+pub fn bold(text: &str) -> String {
+    format!("\x1b[1m{text}\x1b[0m")
+}
+
+/// A borderless table. A heading that starts with `>` is right-aligned; with all empty there is no header row.
+pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    let names = headings.map(|heading| heading.trim_start_matches('>'));
+    if names.iter().any(|name| !name.is_empty()) {
+        table.set_header(
+            names.map(|name| comfy_table::Cell::new(name).add_attribute(comfy_table::Attribute::Bold)),
+        );
+    }
+    table.add_rows(rows.into_iter().map(|row| row.map(|cell| text::printable(&cell))));
+    for (column, heading) in table.column_iter_mut().zip(headings) {
+        if heading.starts_with('>') {
+            column.set_cell_alignment(CellAlignment::Right);
+            column.set_constraint(comfy_table::ColumnConstraint::ContentWidth);
+        }
+    }
+    table.trim_fmt()
+}
+
+/// A moment in the user's time zone.
+pub fn local_time(at: Option<i64>) -> String {
+    let moment = at.and_then(|at| jiff::Timestamp::from_millisecond(at).ok());
+    let local = moment.map(|moment| moment.to_zoned_datetime(jiff::tz::TimeZone::system()));
+    local.map_or_else(|| "unknown".to_owned(), |local| local.strftime("%b %d %H:%M").to_string())
+}

@@ -1,0 +1,67 @@
+//! Reads transcripts for a command, with a progress bar when that takes a while.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use rayon::prelude::*;
+
+use super::output;
+use crate::native::discover::{self, Found};
+use crate::native::files::Stamp;
+use crate::native::follow::{Extent, Follower, Pace};
+use crate::{Result, Session, Settings};
+
+const QUIET_TIME: Duration = Duration::from_millis(200);
+
+/// One transcript, and the form to report on it in.
+#[derive(clap::Args)]
+pub struct Target {
+    /// A transcript [default: this project's newest session]
+    file: Option<PathBuf>,
+    /// Print JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl Target {
+    pub fn read(&self, settings: &Settings, extent: Extent) -> Result<Session> {
+        read(&discover::given_or_newest(self.file.as_deref())?, settings, extent)
+    }
+}
+
+pub fn read(file: &Path, settings: &Settings, extent: Extent) -> Result<Session> {
+    let length = Stamp::at(file).unwrap_or_default().length;
+    with_progress(length, |pace| Ok(Follower::read(file, settings, extent, pace)?.session))
+}
+
+/// Reads files on every core and keeps what `digest` takes from each. An unreadable one is named and skipped.
+pub fn read_each<T: Send>(
+    files: &[Found],
+    settings: &Settings,
+    digest: impl Fn(&Found, &Session) -> T + Sync,
+) -> Vec<T> {
+    let outcomes: Vec<Result<T>> =
+        with_progress(files.iter().map(|found| found.stamp.length).sum(), |pace| {
+            let read = |found: &Found| Follower::read(&found.path, settings, Extent::Everything, pace);
+            files.par_iter().with_max_len(1).map(|found| Ok(digest(found, &read(found)?.session))).collect()
+        });
+    let report = |error: &crate::Error| output::warn(&format!("skipped: {error}"));
+    outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(report).ok()).collect()
+}
+
+fn with_progress<T>(bytes: u64, work: impl FnOnce(Pace) -> T) -> T {
+    let style = ProgressStyle::with_template("reading {wide_bar} {bytes} of {total_bytes}, {eta} left");
+    let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden())
+        .with_style(style.expect("the template is valid"));
+    let shown = std::sync::Once::new();
+    let on_bytes = |count| {
+        if bar.elapsed() > QUIET_TIME {
+            shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
+        }
+        bar.inc(count);
+    };
+    let outcome = work(Pace { deadline: None, on_bytes: Some(&on_bytes) });
+    bar.finish_and_clear();
+    outcome
+}

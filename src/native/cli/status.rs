@@ -1,0 +1,109 @@
+//! A status in words and tables.
+
+use super::output::{bold, table};
+use crate::Agent;
+use crate::report::{Spend, Status};
+use crate::statusline::words;
+use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
+
+pub fn describe(status: &Status) -> String {
+    let headline = bold(&format!("{} {}", words::emoji(status.lamp), words::headline(status)));
+    let about = [status.agent.map(Agent::name), status.model.as_deref(), status.project.as_deref()];
+    let about = printable(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let opening =
+        [Some(headline), words::alert(status), Some(about)].into_iter().flatten().collect::<Vec<_>>();
+    let sections = [Some(opening.join("\n")), reading(status), Some(spend(status)), Some(notes(status))];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn reading(status: &Status) -> Option<String> {
+    let size = |count: u64| tokens(count as f64);
+    let baseline = status.default_baseline?;
+    let rent = status.rent_per_call.map_or(String::new(), |rent| format!(", for {}", dollars(rent)));
+    let source = if status.c_ratio_assumed { " (assumed: the model's prices are unknown)" } else { "" };
+    let depth = status.depth.map(|depth| {
+        (
+            "Reminder",
+            format!("{}/{}", depth.wraps, depth.interval),
+            "such restarts since the last alert".to_owned(),
+        )
+    });
+    let rows = [
+        ("Context", size(status.context?), format!("tokens that every call reads again{rent}")),
+        (
+            "Baseline",
+            size(baseline),
+            format!("a restart writes this again: a {} floor and your files (estimate)", size(status.floor?)),
+        ),
+        (
+            "Sweet spot",
+            tokens(status.x_sweet? * baseline as f64),
+            "the cheapest context to restart at".to_owned(),
+        ),
+        ("Growth", tokens(status.growth?), "tokens a call, on average".to_owned()),
+        ("Price ratio", status.c_ratio?.to_string(), format!("a cache write, in cache reads{source}")),
+        (
+            "Meter",
+            format!("{}%", percent(status.bill_progress)),
+            format!(
+                "of a restart paid in avoidable rent, after {}",
+                counted(status.bill_cycles, "whole one")
+            ),
+        ),
+    ];
+    Some(table(
+        ["", ">", ""],
+        rows.into_iter().chain(depth).map(|(name, value, meaning)| [name.to_owned(), value, meaning]),
+    ))
+}
+
+fn spend(status: &Status) -> String {
+    let row = |name: &str, spend: &Spend| {
+        let counts = spend.tokens;
+        let [input, read, written, output] =
+            [counts.input, counts.cache_read, counts.cache_write(), counts.output]
+                .map(|count| tokens(count as f64));
+        [
+            name.to_owned(),
+            spend.calls.to_string(),
+            input,
+            read,
+            written,
+            output,
+            dollars_or_unknown(spend.cost),
+        ]
+    };
+    let subagents = (status.subagents.calls > 0).then(|| row("Subagents", &status.subagents));
+    let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents);
+    table(["", ">Calls", ">Input", ">Cache read", ">Cache write", ">Output", ">Cost"], rows)
+}
+
+fn notes(status: &Status) -> String {
+    let (main, subagents) = (&status.main.spend, &status.subagents);
+    let money = match status.cost {
+        Some(cost) => {
+            format!("{} recorded, at list price. A subscription is not billed by the token.", dollars(cost))
+        }
+        None => {
+            let unpriced = main.models.iter().chain(&subagents.models).filter(|model| model.cost.is_none());
+            let names: std::collections::BTreeSet<_> =
+                unpriced.map(|model| printable(&model.model)).collect();
+            let priced = Some(main.priced_cost + subagents.priced_cost).filter(|cost| *cost > 0.0);
+            format!(
+                "No price is known for {}; add one under `models` in the settings.{}",
+                Vec::from_iter(names).join(", "),
+                priced.map_or(String::new(), |cost| format!(
+                    " The other calls cost {} at list price.",
+                    dollars(cost)
+                ))
+            )
+        }
+    };
+    let peak = tokens(status.main.peak_context as f64);
+    let counts =
+        format!("Segment {}. Peak context: {peak}. Cache misses: {}.", status.segment, status.cache_misses);
+    let skipped = (status.skipped_lines > 0).then(|| {
+        format!("{} could not be read, so the totals may be low.", counted(status.skipped_lines, "line"))
+    });
+    [Some(money), Some(counts), skipped].into_iter().flatten().collect::<Vec<_>>().join("\n")
+}

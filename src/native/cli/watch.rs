@@ -1,0 +1,46 @@
+//! `carrycost watch`: the statusline in a pane of its own, for agents that cannot run one.
+
+use std::io::{IsTerminal, Write};
+use std::path::PathBuf;
+
+use crate::native::live::Live;
+use crate::native::statusline::Appearance;
+use crate::native::{follow::Extent, now};
+use crate::statusline::{self, Host};
+use crate::{Result, Settings};
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A transcript [default: whichever session of this project is newest]
+    file: Option<PathBuf>,
+    #[command(flatten)]
+    appearance: Appearance,
+}
+
+/// Redraws in place on a terminal, and prints each change elsewhere. Ends when nobody listens.
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let mut live = Live::new(arguments.file.as_deref(), settings, Extent::Totals)?;
+    let is_terminal = std::io::stdout().is_terminal();
+    let mut shown = String::new();
+    loop {
+        live.refresh();
+        let columns = comfy_table::Table::new().width().map(|width| usize::from(width).saturating_sub(1));
+        let host = Host { now: Some(now()), notice: live.problem(), ..Host::default() };
+        let status = live.session().map(crate::Session::status);
+        let line = statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
+        if line != shown {
+            let rows = shown.lines().count();
+            let erase = if is_terminal && rows > 0 { format!("\x1b[{rows}F\x1b[J") } else { String::new() };
+            let written = if is_terminal {
+                writeln!(std::io::stdout(), "{erase}{line}")
+            } else {
+                writeln!(anstream::stdout(), "{line}")
+            };
+            if written.is_err() {
+                return Ok(());
+            }
+            shown = line;
+        }
+        live.wait();
+    }
+}

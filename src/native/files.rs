@@ -1,0 +1,90 @@
+//! Reading and replacing files, with errors that name them.
+
+use std::fs::{self, File, Metadata};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::UNIX_EPOCH;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Error, Result};
+
+/// Turns an I/O error into one that says "cannot `action` `path`".
+pub fn failed(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Error {
+    move |source| Error::File { action, name: path.display().to_string(), source }
+}
+
+/// A file's text; none when there is no such file.
+pub fn read_if_present(path: &Path) -> Result<Option<String>> {
+    match fs::read_to_string(path) {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        outcome => outcome.map(Some).map_err(failed("read", path)),
+    }
+}
+
+/// Creates a folder, and those above it, for the user's eyes only.
+pub fn create_private_folder(folder: &Path) -> Result<()> {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).map_err(failed("create", folder))
+}
+
+/// Replaces a file so that a crash leaves either the old content or the new. A new file is private.
+pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    // A link stays a link, as in a dotfiles repository.
+    let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    create_private_folder(folder)?;
+    let write = || {
+        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        if let Ok(existing) = fs::metadata(&target) {
+            draft.as_file().set_permissions(existing.permissions())?;
+        }
+        draft.write_all(content)?;
+        draft.as_file().sync_all()?;
+        draft.persist(&target)?;
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+    };
+    write().map_err(failed("write", path))
+}
+
+/// Waits for the lock at `path`. It ends when the file is dropped or the process dies.
+pub fn lock(path: &Path) -> Result<File> {
+    path.parent().map(create_private_folder).transpose()?;
+    let file = File::options().create(true).append(true).open(path).map_err(failed("open", path))?;
+    file.lock().map_err(failed("lock", path))?;
+    Ok(file)
+}
+
+/// What tells one state of a file from another without reading it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Stamp {
+    pub length: u64,
+    /// In nanoseconds since the epoch.
+    pub modified: u64,
+    /// Changes when another file takes this one's place.
+    pub identity: u64,
+}
+
+impl Stamp {
+    pub fn of(metadata: &Metadata) -> Self {
+        let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
+        #[cfg(unix)]
+        let identity = std::os::unix::fs::MetadataExt::ino(metadata);
+        #[cfg(not(unix))]
+        let identity = 0;
+        Self { length: metadata.len(), modified: modified.unwrap_or_default().as_nanos() as u64, identity }
+    }
+
+    pub fn at(path: &Path) -> Option<Self> {
+        fs::metadata(path).ok().as_ref().map(Self::of)
+    }
+
+    /// When the file was last written, in Unix milliseconds.
+    pub fn modified_at(&self) -> i64 {
+        (self.modified / 1_000_000) as i64
+    }
+}

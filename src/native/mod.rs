@@ -1,0 +1,29 @@
+//! Everything that touches files, the clock, the environment or sockets.
+//! It serves the binary and is not part of the library's interface.
+
+mod cli;
+mod config;
+mod discover;
+mod files;
+mod follow;
+mod host;
+mod live;
+mod places;
+mod statusline;
+mod workspace;
+
+use std::process::ExitCode;
+
+/// Runs the command that the process was started with.
+pub fn main() -> ExitCode {
+    // An agent runs these on every reply: they skip the full parser, and never fail.
+    match std::env::args_os().nth(1) {
+        Some(command) if command == "statusline" => statusline::main(),
+        _ => cli::main(),
+    }
+}
+
+/// The time, in Unix milliseconds.
+fn now() -> i64 {
+    jiff::Timestamp::now().as_millisecond()
+}

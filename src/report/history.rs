@@ -1,0 +1,124 @@
+//! The reading after each call.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+
+use super::{AlertKind, Depth};
+use crate::Tokens;
+use crate::geometry::Lamp;
+
+/// A session call by call.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct History {
+    /// The main-thread calls that had a prompt, in file order.
+    pub calls: Vec<CallPoint>,
+    /// The segments that have a call.
+    pub segments: Vec<SegmentSpan>,
+}
+
+/// One call and the reading after it.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct CallPoint {
+    #[serde(skip)]
+    pub(crate) key: Option<u64>,
+    /// The call's segment.
+    pub segment: u32,
+    /// When it was made.
+    pub at: Option<i64>,
+    /// The time since the previous call.
+    pub idle_seconds: Option<u64>,
+    /// A person typed something since the previous call.
+    pub after_prompt: bool,
+    /// Its model.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string"))]
+    pub model: Arc<str>,
+    /// Its tokens.
+    pub tokens: Tokens,
+    /// Its cost.
+    pub cost: Option<f64>,
+    /// The cost of the history up to and with it.
+    pub total_cost: Option<f64>,
+    /// Its whole prompt.
+    #[serde(rename = "L")]
+    pub context: u64,
+    /// The floor and every file and skill held.
+    #[serde(rename = "B")]
+    pub baseline: u64,
+    /// The floor and the included files.
+    #[serde(rename = "B_default")]
+    pub default_baseline: u64,
+    /// Mean growth per call, in tokens.
+    #[serde(rename = "g")]
+    pub growth: f64,
+    /// Write price over read price.
+    pub c_ratio: f64,
+    /// The position: 1 at the sweet spot.
+    pub u: f64,
+    /// The bill premium.
+    pub bp: Option<f64>,
+    /// The lamp.
+    pub lamp: Lamp,
+    /// The meter within its cycle.
+    pub bill_progress: f64,
+    /// The meter's whole cycles.
+    pub bill_cycles: u64,
+    /// The way to the next reminder.
+    pub depth: Option<Depth>,
+    /// The alert that this call raised.
+    pub alert: Option<AlertKind>,
+    /// Set when the call missed the cache.
+    pub miss: Option<Box<CacheMiss>>,
+}
+
+/// A call that read under half of the previous context from cache.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct CacheMiss {
+    /// The part of the previous context that was not read.
+    pub tokens: u64,
+    /// What that part cost over reading it.
+    pub cost: Option<f64>,
+    /// The client's own reason.
+    pub reason: Option<String>,
+}
+
+/// A segment's place in the history.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SegmentSpan {
+    /// Its number.
+    pub segment: u32,
+    /// What started it.
+    pub cause: SegmentCause,
+    /// Its floor.
+    pub floor: u64,
+    /// The index of its first call.
+    pub first_call: usize,
+    /// How many calls it has.
+    pub calls: usize,
+}
+
+/// What started a segment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum SegmentCause {
+    /// The session began.
+    #[default]
+    Start,
+    /// The agent compacted its context.
+    Compaction,
+    /// The conversation began again in the same file.
+    NewRoot,
+    /// The context fell by more than half with no marker.
+    ContextFell,
+}

@@ -1,0 +1,192 @@
+//! The present reading and the totals.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Lamp;
+use crate::pricing::{Lifetime, Rates};
+use crate::{Agent, Tokens};
+
+/// A session now. The geometry is null while `reliable` is false.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Status {
+    /// Who wrote the transcript.
+    pub agent: Option<Agent>,
+    /// The agent's id for the session.
+    pub session_id: Option<String>,
+    /// The repository, or else the folder, that the session started in.
+    pub project: Option<String>,
+    /// The latest main-thread call's model.
+    pub model: Option<String>,
+    /// When that call was made.
+    pub last_call_at: Option<i64>,
+    /// Whether the present segment has a call to measure.
+    pub reliable: bool,
+    /// Why the lamp is white.
+    pub reason: Option<Reason>,
+    /// The lamp.
+    pub lamp: Lamp,
+    /// The present segment, counted from 0.
+    pub segment: u32,
+    /// The whole prompt of the latest main-thread call.
+    #[serde(rename = "L")]
+    pub context: Option<u64>,
+    /// The floor and every file and skill held.
+    #[serde(rename = "B")]
+    pub baseline: Option<u64>,
+    /// The floor and the included files: what a restart would write again.
+    #[serde(rename = "B_default")]
+    pub default_baseline: Option<u64>,
+    /// The segment's first prompt.
+    pub floor: Option<u64>,
+    /// `L − B`.
+    pub residual: Option<u64>,
+    /// Mean growth per call, in tokens.
+    #[serde(rename = "g")]
+    pub growth: Option<f64>,
+    /// The calls that `g` is the mean of.
+    #[serde(rename = "n")]
+    pub calls_after_first: Option<f64>,
+    /// Write price over read price.
+    pub c_ratio: Option<f64>,
+    /// The model's prices are unknown, so `cRatio` is a guess.
+    pub c_ratio_assumed: bool,
+    /// The latest call's prices.
+    pub rates: Option<Rates>,
+    /// The lifetime of the latest cache write.
+    pub cache_lifetime: Option<Lifetime>,
+    /// What the next call pays to read the context from cache.
+    pub rent_per_call: Option<f64>,
+    /// The context in baselines.
+    pub x: Option<f64>,
+    /// The growth, in baselines, after which a restart is cheapest.
+    pub dhat: Option<f64>,
+    /// The cheapest context to restart at, in baselines.
+    pub x_sweet: Option<f64>,
+    /// The position: 0 at the baseline, 1 at the sweet spot.
+    pub u: Option<f64>,
+    /// The positional penalty.
+    pub pp: Option<f64>,
+    /// The share of the bill that timing can move.
+    pub mf: Option<f64>,
+    /// The bill premium over restarting at the sweet spot.
+    pub bp: Option<f64>,
+    /// Avoidable rent per call, in restarts.
+    pub rent_rate: Option<f64>,
+    /// The context, in baselines, at which one call's rent equals a restart.
+    pub wall_p: Option<f64>,
+    /// Avoidable rent in this cycle, from 0 up to one restart.
+    pub bill_progress: f64,
+    /// Restarts' worth of avoidable rent paid in this segment.
+    pub bill_cycles: u64,
+    /// The way to the next reminder; null before the gate.
+    pub depth: Option<Depth>,
+    /// The alert on show until the user's next prompt.
+    pub alert: Option<Alert>,
+    /// Calls that read under half of the previous context from cache.
+    pub cache_misses: u64,
+    /// Lines that could not be read.
+    pub skipped_lines: u64,
+    /// The cost of the main thread and the subagents together.
+    pub cost: Option<f64>,
+    /// The main thread's spend.
+    pub main: MainSpend,
+    /// The spend of subagents, advisors and compaction.
+    pub subagents: Spend,
+}
+
+/// Why the lamp is white.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Reason {
+    /// No row of a transcript has been read.
+    NoTranscript,
+    /// The segment has no call yet.
+    InsufficientData,
+    /// The context has hardly grown.
+    LowPressure,
+}
+
+/// Meter cycles in deep water.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Depth {
+    /// Cycles since the last alert.
+    #[serde(rename = "n")]
+    pub wraps: u32,
+    /// Cycles from one alert to the next.
+    #[serde(rename = "N")]
+    pub interval: u32,
+}
+
+/// An alert, and the call that raised it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Alert {
+    /// Which alert.
+    pub kind: AlertKind,
+    /// The call's index in the history.
+    pub call: u64,
+}
+
+/// The two alerts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum AlertKind {
+    /// The segment's first: it has stayed past its sweet spot.
+    Gate,
+    /// A reminder after N more cycles.
+    Backstop,
+}
+
+/// The main thread's spend.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct MainSpend {
+    /// The largest L so far.
+    pub peak_context: u64,
+    /// The totals.
+    #[serde(flatten)]
+    pub spend: Spend,
+}
+
+/// Totals over calls.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Spend {
+    /// API responses.
+    pub calls: u64,
+    /// Null when any call has no known price.
+    pub cost: Option<f64>,
+    /// The cost of the calls that have a price.
+    pub priced_cost: f64,
+    /// The calls that have none.
+    pub unpriced_calls: u64,
+    /// Tokens.
+    pub tokens: Tokens,
+    /// The same by model.
+    pub models: Vec<ModelSpend>,
+}
+
+/// One model's totals.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct ModelSpend {
+    /// The id as the transcript writes it.
+    pub model: String,
+    /// API responses.
+    pub calls: u64,
+    /// Null when the model has no known price.
+    pub cost: Option<f64>,
+    /// Tokens.
+    pub tokens: Tokens,
+}

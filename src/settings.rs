@@ -1,0 +1,162 @@
+//! What a user can set, and the TOML form of it.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::statusline::Style;
+use crate::{Error, Result, pricing};
+
+/// The version of the settings format.
+pub const SETTINGS_VERSION: u32 = 1;
+
+/// Everything that a reading depends on besides the transcript.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a table of settings")]
+#[non_exhaustive]
+pub struct Settings {
+    /// The format's version; 1 when left out.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "1"))]
+    pub version: Version,
+    /// How a segment's floor is taken from its first call.
+    pub floor: FloorRule,
+    /// A fixed write price over read price, in place of the model's own.
+    #[serde(alias = "c_ratio")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    pub c_ratio: Option<Ratio>,
+    /// Prices by model id. They win over the built-in table.
+    pub models: BTreeMap<String, ModelPrice>,
+    /// Other names for priced models.
+    pub aliases: BTreeMap<String, String>,
+    /// How the statusline looks.
+    pub statusline: StatuslineSettings,
+}
+
+/// How a segment's floor is taken from its first call.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "lowercase")]
+pub enum FloorRule {
+    /// The whole prompt.
+    #[default]
+    Sum,
+    /// The largest of its input, cache read and cache write.
+    Largest,
+}
+
+/// A model's prices, in US dollars per million tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a table of prices")]
+pub struct ModelPrice {
+    /// Uncached input.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
+    pub input: Price,
+    /// Output.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
+    pub output: Price,
+    /// A cache read.
+    #[serde(alias = "cache_read")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
+    pub cache_read: Price,
+    /// A five-minute cache write; the input price when left out.
+    #[serde(default, alias = "cache_write_5m")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    pub cache_write_5m: Option<Price>,
+    /// A one-hour cache write; the five-minute price when left out.
+    #[serde(default, alias = "cache_write_1h")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    pub cache_write_1h: Option<Price>,
+}
+
+/// How the statusline looks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, expecting = "a table with `style` or `ascii`")]
+pub struct StatuslineSettings {
+    /// The style.
+    pub style: Style,
+    /// Draw with ASCII only.
+    pub ascii: bool,
+}
+
+/// Dollars per million tokens, from 0 to 100,000.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Price(pub(crate) f64);
+
+/// A ratio from 0.01 to 100,000.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Ratio(pub(crate) f64);
+
+/// The one settings version that this release reads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct Version;
+
+fn within(value: f64, least: f64, what: &str) -> std::result::Result<f64, String> {
+    if (least..=100_000.0).contains(&value) {
+        Ok(value)
+    } else {
+        Err(format!("expected {what} from {least} to 100000, found {value}"))
+    }
+}
+
+impl TryFrom<f64> for Price {
+    type Error = String;
+    fn try_from(value: f64) -> std::result::Result<Self, String> {
+        within(value, 0.0, "dollars per million tokens").map(Self)
+    }
+}
+
+impl TryFrom<f64> for Ratio {
+    type Error = String;
+    fn try_from(value: f64) -> std::result::Result<Self, String> {
+        within(value, 0.01, "a ratio").map(Self)
+    }
+}
+
+impl TryFrom<u32> for Version {
+    type Error = String;
+    fn try_from(value: u32) -> std::result::Result<Self, String> {
+        match value {
+            SETTINGS_VERSION => Ok(Self),
+            _ => Err(format!("expected version {SETTINGS_VERSION}, found {value}; update carrycost")),
+        }
+    }
+}
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        SETTINGS_VERSION
+    }
+}
+
+impl Settings {
+    /// Reads a settings file. An error gives `name`, the line and the line's text.
+    pub fn from_toml(text: &str, name: &str) -> Result<Self> {
+        let fault = |offset: usize, problem: &str| {
+            let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+            let quoted = crate::text::clipped(text.lines().nth(line).unwrap_or("").trim(), 60);
+            Error::BadLine {
+                name: name.to_owned(),
+                line: line + 1,
+                problem: format!("`{quoted}`: {problem}"),
+            }
+        };
+        let settings: Self = toml::from_str(text)
+            .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
+        match settings.dangling_alias() {
+            Some((target, problem)) => Err(fault(text.rfind(target).unwrap_or(0), &problem)),
+            None => Ok(settings),
+        }
+    }
+
+    /// The target of an alias that leads to no price, and the complaint about it.
+    pub(crate) fn dangling_alias(&self) -> Option<(&str, String)> {
+        let target = self.aliases.values().find(|target| !pricing::is_priced(target, self))?;
+        Some((target, format!("the alias leads to \"{target}\", which has no price; add it under `models`")))
+    }
+}

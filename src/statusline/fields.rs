@@ -1,0 +1,99 @@
+//! The fields of each style. A field with nothing to say is left out.
+
+use super::layout::Field;
+use super::{Host, Look, Style, words};
+use crate::geometry::Lamp;
+use crate::pricing::short_name;
+use crate::report::Status;
+use crate::text;
+
+const BAR_CELLS: usize = 10;
+
+pub(super) fn measuring(status: Option<&Status>, host: &Host, look: Look) -> Vec<Field> {
+    let model =
+        host.model.as_deref().or_else(|| status?.model.as_deref()).filter(|_| look.style != Style::Lamp);
+    let word = Field::new(if look.ascii { "measuring..." } else { "measuring…" });
+    [Some(light(Lamp::White, look)), Some(word), model_tag(model)].into_iter().flatten().collect()
+}
+
+pub(super) fn line(status: &Status, look: Look) -> Vec<Field> {
+    let percent = text::percent(status.bill_progress).min(99);
+    let (full, empty) = if look.ascii { ("#", "-") } else { ("▓", "░") };
+    let filled = percent as usize / BAR_CELLS;
+    let depth = status.depth.map_or("-/-".to_owned(), |depth| format!("{}/{}", depth.wraps, depth.interval));
+    let delta = if look.ascii { 'g' } else { 'Δ' };
+    let sizes = status.context.zip(status.default_baseline).map(|(context, baseline)| {
+        format!("L{}/b{}", text::tokens(context as f64), text::tokens(baseline as f64))
+    });
+    [
+        Some(light(status.lamp, look)),
+        Some(
+            Field::new(full.repeat(filled) + &empty.repeat(BAR_CELLS - filled)).colored(status.lamp).minor(4),
+        ),
+        Some(Field::new(format!("{percent}%")).minor(2)),
+        Some(Field::new(depth).minor(3)),
+        Some(premium(status).in_new_group()),
+        status.u.map(|u| Field::new(format!("u{u:.1}")).minor(5)),
+        status
+            .growth
+            .map(|growth| Field::new(format!("{delta}{}", text::tokens(growth))).in_new_group().minor(6)),
+        sizes.map(|sizes| Field::new(sizes).minor(1)),
+        model_tag(status.model.as_deref()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
+    let part = |text: String, drop_order| Field::new(text).in_new_group().minor(drop_order);
+    let carried = status.context.map(|context| match status.rent_per_call {
+        Some(rent) => format!("{} context at {} a call", text::tokens(context as f64), text::dollars(rent)),
+        None => format!("{} context", text::tokens(context as f64)),
+    });
+    let spent = status
+        .cost
+        .map_or("price unknown".to_owned(), |cost| format!("{} at list price", text::dollars(cost)));
+    let cache = host.cache_expires_at.zip(host.now).map(|(expiry, now)| match (expiry - now) / 1_000 {
+        ..=0 => "cache cold".to_owned(),
+        left => format!("cache warm {}", text::duration(left as u64)),
+    });
+    let quota =
+        |window: &str, used: Option<f64>| used.map(|used| format!("{window} quota {}% used", used as u32));
+    [
+        Some(light(status.lamp, look)),
+        Some(Field::new(words::headline(status)).colored(status.lamp)),
+        carried.map(|text| part(text, 1)),
+        Some(part(spent, 3)),
+        cache.map(|text| part(text, 2)),
+        quota("5h", host.five_hour_quota).map(|text| part(text, 4)),
+        quota("7d", host.seven_day_quota).map(|text| part(text, 5)),
+        model_tag(status.model.as_deref()),
+    ]
+    .into_iter()
+    .flatten()
+    .collect()
+}
+
+pub(super) fn lamp(status: &Status, look: Look) -> Vec<Field> {
+    vec![light(status.lamp, look), premium(status)]
+}
+
+fn light(lamp: Lamp, look: Look) -> Field {
+    if look.ascii {
+        Field::new(format!("[{}]", lamp.name())).colored(lamp)
+    } else {
+        Field::new(words::emoji(lamp))
+    }
+}
+
+/// Left of the sweet spot bp is large but means "too early", so a white lamp hides it.
+fn premium(status: &Status) -> Field {
+    let shown = status.bp.filter(|_| status.lamp != Lamp::White);
+    Field::new(shown.map_or("b---%".to_owned(), |bp| format!("b+{}%", text::percent(bp))))
+        .colored(status.lamp)
+}
+
+fn model_tag(model: Option<&str>) -> Option<Field> {
+    model.map(short_name).filter(|name| !name.is_empty()).map(|name| Field::new(name).in_new_group().minor(7))
+}

@@ -1,0 +1,77 @@
+//! A status as one or two lines of text.
+
+mod fields;
+mod layout;
+pub mod words;
+
+use layout::Field;
+use serde::{Deserialize, Serialize};
+
+use crate::report::Status;
+
+/// How much the line says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(all(feature = "native", not(target_arch = "wasm32")), derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// The lamp, the meters and the model's figures.
+    #[default]
+    #[serde(alias = "default")]
+    #[cfg_attr(all(feature = "native", not(target_arch = "wasm32")), value(alias = "default"))]
+    Line,
+    /// Words and money, with the cache countdown and quota.
+    Plain,
+    /// The lamp and the premium, to sit inside another statusline.
+    Lamp,
+}
+
+/// The style and the terminal that it is drawn on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    /// The style.
+    pub style: Style,
+    /// The room there is; unlimited when none.
+    pub columns: Option<usize>,
+    /// Use ANSI colours.
+    pub color: bool,
+    /// Use ASCII only.
+    pub ascii: bool,
+}
+
+/// What the host knows and the transcript does not.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Host {
+    /// The time, in Unix milliseconds.
+    pub now: Option<i64>,
+    /// The selected model, shown until a call names one.
+    pub model: Option<String>,
+    /// When the client says that the cache expires, in Unix milliseconds.
+    pub cache_expires_at: Option<i64>,
+    /// The percentage used of a subscriber's five-hour quota.
+    pub five_hour_quota: Option<f64>,
+    /// The same for the seven-day quota.
+    pub seven_day_quota: Option<f64>,
+    /// Something that the user should mend, such as a bad setting.
+    pub notice: Option<String>,
+}
+
+/// The statusline, without a final newline. With no status, or an unreliable one, it says `measuring…`.
+pub fn render(status: Option<&Status>, host: &Host, look: Look) -> String {
+    let reading = status.filter(|status| status.reliable);
+    let fields = match (reading, look.style) {
+        (None, _) => fields::measuring(status, host, look),
+        (Some(status), Style::Line) => fields::line(status, look),
+        (Some(status), Style::Plain) => fields::plain(status, host, look),
+        (Some(status), Style::Lamp) => fields::lamp(status, look),
+    };
+    let message = host.notice.clone().or_else(|| words::alert(reading?));
+    let second_line = message.filter(|_| look.style != Style::Lamp).map(|text| vec![Field::new(text)]);
+    [fields]
+        .into_iter()
+        .chain(second_line)
+        .map(|fields| layout::fit(fields, look))
+        .collect::<Vec<_>>()
+        .join("\n")
+}

@@ -1,0 +1,64 @@
+//! Splits chunks into lines, on the newline byte only.
+
+use serde::{Deserialize, Serialize};
+
+/// A longer line is skipped and counted, so that memory stays bounded.
+const MAX_LINE_BYTES: usize = 32 << 20;
+
+pub(super) enum Line<'a> {
+    Whole(&'a [u8]),
+    TooLong,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Lines {
+    /// Left out of a checkpoint, which would otherwise hold conversation text.
+    #[serde(skip)]
+    unfinished: Vec<u8>,
+    offset: u64,
+    in_long_line: bool,
+}
+
+impl Lines {
+    pub fn push(&mut self, mut bytes: &[u8], mut on_line: impl FnMut(Line)) {
+        while !bytes.is_empty() {
+            let newline = memchr::memchr(b'\n', bytes);
+            let (piece, rest) = bytes.split_at(newline.map_or(bytes.len(), |at| at + 1));
+            let length = self.unfinished.len() + piece.len();
+            if self.in_long_line || length > MAX_LINE_BYTES {
+                if !self.in_long_line {
+                    on_line(Line::TooLong);
+                }
+                self.in_long_line = newline.is_none();
+                self.unfinished = Vec::new();
+                self.offset += length as u64;
+            } else if let Some(end) = newline {
+                if self.unfinished.is_empty() {
+                    on_line(Line::Whole(&piece[..end]));
+                } else {
+                    self.unfinished.extend_from_slice(&piece[..end]);
+                    on_line(Line::Whole(&self.unfinished));
+                    self.unfinished.clear();
+                }
+                self.offset += length as u64;
+            } else {
+                self.unfinished.extend_from_slice(piece);
+            }
+            bytes = rest;
+        }
+    }
+
+    pub fn unfinished(&self) -> &[u8] {
+        &self.unfinished
+    }
+
+    /// Marks the first `length` bytes of the unfinished line as read.
+    pub fn consume(&mut self, length: usize) {
+        self.unfinished.drain(..length);
+        self.offset += length as u64;
+    }
+
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+}

@@ -1,0 +1,74 @@
+//! What the file and shell tools of Claude Code and Pi touch.
+
+use serde::Deserialize;
+
+use super::json::{Object, Raw};
+use super::{Access, Body, Span, shell};
+
+#[derive(Default, Deserialize)]
+#[serde(default, bound(deserialize = "'de: 'a"))]
+struct Input<'a> {
+    #[serde(alias = "notebook_path")]
+    file_path: Raw<'a>,
+    path: Raw<'a>,
+    offset: Raw<'a>,
+    limit: Raw<'a>,
+    content: Body<'a>,
+    #[serde(alias = "oldText")]
+    old_string: Body<'a>,
+    #[serde(alias = "newText", alias = "new_source")]
+    new_string: Body<'a>,
+    edits: Raw<'a>,
+    command: Raw<'a>,
+    skill: Raw<'a>,
+}
+
+pub(super) fn accesses(tool: &str, input: Raw) -> Vec<Access> {
+    let access = match tool {
+        "Read" | "read" => read,
+        "Write" | "write" => write,
+        "Edit" | "edit" | "MultiEdit" | "NotebookEdit" => edit,
+        "Grep" | "grep" => search,
+        "Skill" => skill,
+        "Bash" | "bash" => {
+            return shell::reads(&input.parse::<Input>().command.text().unwrap_or_default(), "");
+        }
+        _ => return Vec::new(),
+    };
+    access(&input.parse()).into_iter().collect()
+}
+
+fn path(input: &Input) -> Option<String> {
+    input.file_path.or(input.path).text().map(String::from)
+}
+
+fn read(input: &Input) -> Option<Access> {
+    let span = match (input.offset.number().unwrap_or(1).max(1), input.limit.number()) {
+        (1, None) => Span::Whole,
+        (first, limit) => Span::Lines { first, limit },
+    };
+    Some(Access::Read { path: path(input)?, span })
+}
+
+fn write(input: &Input) -> Option<Access> {
+    let size = input.content.size();
+    Some(Access::Write { path: path(input)?, bytes: size.bytes, lines: size.lines })
+}
+
+fn edit(input: &Input) -> Option<Access> {
+    let more: Vec<Object<Input>> = input.edits.parse();
+    let edits = || more.iter().map(|edit| &edit.0).chain([input]);
+    Some(Access::Edit {
+        path: path(input)?,
+        added_bytes: edits().map(|edit| edit.new_string.size().bytes).sum(),
+        removed_bytes: edits().map(|edit| edit.old_string.size().bytes).sum(),
+    })
+}
+
+fn search(input: &Input) -> Option<Access> {
+    Some(Access::Search { path: path(input).unwrap_or_default(), directory: String::new() })
+}
+
+fn skill(input: &Input) -> Option<Access> {
+    Some(Access::Skill { name: input.skill.or(input.command).text()?.into() })
+}
