@@ -1,0 +1,149 @@
+//! Runs the binary in a temporary home and project, with nothing of the real environment.
+#![allow(dead_code)]
+
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, Stdio};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+use crate::support::Script;
+
+pub struct Sandbox {
+    pub home: PathBuf,
+    /// A repository, and the working directory of every run.
+    pub project: PathBuf,
+    _root: TempDir,
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        let root = TempDir::new().unwrap();
+        let path = root.path().canonicalize().unwrap();
+        let (home, project) = (path.join("home"), path.join("shop"));
+        fs::create_dir(&home).unwrap();
+        fs::create_dir_all(project.join(".git")).unwrap();
+        Self { home, project, _root: root }
+    }
+
+    /// An empty transcript of this project.
+    pub fn script(&self) -> Script {
+        Script::in_folder(self.project.to_str().unwrap())
+    }
+
+    /// Writes a file and its folders. A relative path starts in the project.
+    pub fn write(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) -> String {
+        let path = self.project.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(&path, content).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    pub fn append(&self, path: impl AsRef<Path>, content: impl AsRef<[u8]>) {
+        let file = fs::File::options().create(true).append(true).open(self.project.join(path));
+        file.unwrap().write_all(content.as_ref()).unwrap();
+    }
+
+    pub fn settings(&self, toml: &str) -> String {
+        self.write(self.home.join(".config/carrycost/config.toml"), toml)
+    }
+
+    pub fn command(&self, args: &[&str]) -> Run {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_carrycost"));
+        command.args(args).current_dir(&self.project).env_clear();
+        command.env("HOME", &self.home).env("TZ", "UTC").env("NO_COLOR", "1");
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Run { command, stdin: Vec::new() }
+    }
+
+    /// The output of a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, args: &[&str]) -> String {
+        self.command(args).ok()
+    }
+
+    /// The same with `--json`, parsed.
+    #[track_caller]
+    pub fn json(&self, args: &[&str]) -> Value {
+        self.command(&[args, &["--json"]].concat()).json()
+    }
+}
+
+/// A command that has not started yet.
+pub struct Run {
+    pub command: Command,
+    stdin: Vec<u8>,
+}
+
+#[derive(Debug)]
+pub struct Outcome {
+    pub code: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A process that ends with its test.
+pub struct Running(pub Child);
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.0.kill().and_then(|()| self.0.wait());
+    }
+}
+
+impl Run {
+    pub fn env(mut self, name: &str, value: impl AsRef<std::ffi::OsStr>) -> Self {
+        self.command.env(name, value);
+        self
+    }
+
+    pub fn stdin(self, text: impl ToString) -> Self {
+        Self { stdin: text.to_string().into_bytes(), ..self }
+    }
+
+    fn start(mut self) -> Child {
+        let mut child = self.command.spawn().unwrap();
+        // A command may end without reading its input.
+        let _ = child.stdin.as_mut().unwrap().write_all(&self.stdin);
+        child
+    }
+
+    /// Starts the command and leaves its standard input open.
+    pub fn spawn(self) -> Running {
+        Running(self.start())
+    }
+
+    pub fn outcome(self) -> Outcome {
+        let output = self.start().wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Outcome { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+
+    /// Expects exit 0 and no complaint, and returns standard output.
+    #[track_caller]
+    pub fn ok(self) -> String {
+        let outcome = self.outcome();
+        assert!(outcome.code == Some(0) && outcome.stderr.is_empty(), "{outcome:?}");
+        outcome.stdout
+    }
+
+    /// Expects exit 1 and no output, and returns the complaint.
+    #[track_caller]
+    pub fn refused(self) -> String {
+        let outcome = self.outcome();
+        assert!(outcome.code == Some(1) && outcome.stdout.is_empty(), "{outcome:?}");
+        outcome.stderr
+    }
+
+    #[track_caller]
+    pub fn json(self) -> Value {
+        serde_json::from_str(&self.ok()).unwrap()
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, part: &str) {
+    assert!(text.contains(part), "no {part:?} in {text:?}");
+}
