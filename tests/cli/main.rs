@@ -2,6 +2,12 @@
 #![cfg(all(feature = "native", unix))]
 
 mod basics;
+mod checkpoints;
+mod discovery;
+mod overrides;
+mod reports;
 mod sandbox;
+mod statusline;
 #[path = "../support/mod.rs"]
 mod support;
+mod watch;

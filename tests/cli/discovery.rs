@@ -1,0 +1,67 @@
+//! Finding sessions where the agents keep them.
+
+use std::fs;
+use std::time::{Duration, SystemTime};
+
+use crate::sandbox::{Sandbox, assert_has};
+use crate::support::{Script, case};
+
+fn store(sandbox: &Sandbox, path: &str, text: &str, hours_ago: u64) {
+    let file = fs::File::open(sandbox.write(sandbox.home.join(path), text)).unwrap();
+    file.set_modified(SystemTime::now() - Duration::from_secs(hours_ago * 3_600)).unwrap();
+}
+
+fn moved_here(sandbox: &Sandbox, name: &str) -> String {
+    fs::read_to_string(case(name)).unwrap().replace("/srv/shop", sandbox.project.to_str().unwrap())
+}
+
+#[test]
+fn with_no_file_the_projects_newest_session_is_read() {
+    let sandbox = Sandbox::new();
+    store(&sandbox, ".claude/projects/other/s.jsonl", &Script::in_folder("/srv/other").call(9).text(), 0);
+    assert_has(&sandbox.command(&["status"]).refused(), "carrycost demo");
+    for (agent, path, name, age) in [
+        ("claude", ".claude/projects/shop/s.jsonl", "cache-miss", 3),
+        ("codex", ".codex/sessions/2026/12/01/rollout-1.jsonl", "codex-two-usage-rows", 2),
+        ("pi", ".pi/agent/sessions/shop/s.jsonl", "pi-branch", 1),
+    ] {
+        store(&sandbox, path, &moved_here(&sandbox, name), age);
+        assert_eq!(sandbox.json(&["status"])["agent"], agent);
+        for command in ["history", "buckets"] {
+            assert_eq!(sandbox.ok(&[command]), sandbox.ok(&[command, &format!("../home/{path}")]));
+        }
+    }
+    assert_eq!(sandbox.json(&["sessions"])["sessions"].as_array().unwrap().len(), 4);
+}
+
+#[test]
+fn a_moved_agent_folder_is_honoured() {
+    for (agent, variable, path, name) in [
+        ("claude", "CLAUDE_CONFIG_DIR", "moved/projects/shop/s.jsonl", "cache-miss"),
+        ("codex", "CODEX_HOME", "moved/sessions/rollout-1.jsonl", "codex-two-usage-rows"),
+    ] {
+        let sandbox = Sandbox::new();
+        store(&sandbox, path, &moved_here(&sandbox, name), 0);
+        let run = sandbox.command(&["status", "--json"]).env(variable, sandbox.home.join("moved"));
+        assert_eq!(run.json()["agent"], agent);
+    }
+}
+
+#[test]
+fn sessions_bills_a_fork_once_and_leaves_out_old_ones() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok(&["sessions"]), "No session in the last 30 days");
+    let mut script = sandbox.script();
+    store(&sandbox, ".claude/projects/shop/a.jsonl", &script.calls(5, 9_000).text(), 50);
+    store(
+        &sandbox,
+        ".claude/projects/shop/b.jsonl",
+        &script.calls(2, 500).text().replace("\"s1\"", "\"s2\""),
+        1,
+    );
+    let listing = sandbox.json(&["sessions"]);
+    let (total, fork) = (listing["cost"].as_f64().unwrap(), listing["sessions"][0]["cost"].as_f64().unwrap());
+    assert!(total > 0.0 && (total - fork).abs() < 1e-9, "{total} against {fork}");
+    assert_has(&sandbox.ok(&["sessions"]), "2 sessions");
+    assert_has(&sandbox.ok(&["sessions", "--days", "1"]), "1 session:");
+}
