@@ -134,6 +134,28 @@ impl From<Version> for u32 {
     }
 }
 
+/// The parser speaks of Rust's types, which mean nothing to someone who edits settings.
+fn in_plain_words(message: &str) -> String {
+    [
+        ("expected f64", "expected a number"),
+        ("expected u32", "expected a whole number"),
+        ("unknown variant", "unknown value"),
+        ("unknown field", "unknown setting"),
+    ]
+    .iter()
+    .fold(message.to_owned(), |message, (jargon, words)| message.replace(jargon, words))
+}
+
+/// Where the value of the alias that leads to `target` stands, not a comment or key that looks the same.
+fn alias_offset(text: &str, target: &str) -> Option<usize> {
+    #[derive(Deserialize)]
+    struct Located {
+        aliases: BTreeMap<String, toml::Spanned<String>>,
+    }
+    let aliases = toml::from_str::<Located>(text).ok()?.aliases;
+    aliases.values().find(|value| value.get_ref() == target).map(|value| value.span().start)
+}
+
 impl Settings {
     /// Reads a settings file. An error gives `name`, the line and the line's text.
     pub fn from_toml(text: &str, name: &str) -> Result<Self> {
@@ -146,10 +168,11 @@ impl Settings {
                 problem: format!("`{quoted}`: {problem}"),
             }
         };
-        let settings: Self = toml::from_str(text)
-            .map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message()))?;
+        let settings: Self = toml::from_str(text).map_err(|error| {
+            fault(error.span().map_or(0, |span| span.start), &in_plain_words(error.message()))
+        })?;
         match settings.dangling_alias() {
-            Some((target, problem)) => Err(fault(text.rfind(target).unwrap_or(0), &problem)),
+            Some((target, problem)) => Err(fault(alias_offset(text, target).unwrap_or(0), &problem)),
             None => Ok(settings),
         }
     }

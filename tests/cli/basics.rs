@@ -38,11 +38,13 @@ fn a_bad_setting_is_named_with_its_line() {
     for bad in
         ["flor = \"sum\"", "floor = 3", "cRatio = -1", "version = 2", "[statusline", "aliases.a = \"b\""]
     {
-        sandbox.settings(&format!("# mine\n\n{bad}\n"));
+        sandbox.settings(&format!("# mine\n\n{bad}\n# b comes later\n"));
         let line = sandbox.command(&["statusline"]).stdin("{}").ok();
         for complaint in [sandbox.command(&["demo"]).refused(), line] {
             ["config.toml", "line 3", bad].iter().for_each(|part| assert_has(&complaint, part));
         }
     }
+    sandbox.settings("cRatio = \"20\"");
+    assert_has(&sandbox.command(&["demo"]).refused(), "expected a number");
     assert_has(&sandbox.command(&["demo", "--config", "absent.toml"]).refused(), "absent.toml");
 }

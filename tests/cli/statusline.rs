@@ -42,6 +42,14 @@ fn each_style_has_its_line() {
 }
 
 #[test]
+fn a_settings_file_may_be_named_before_the_command() {
+    let sandbox = Sandbox::new();
+    sandbox.write("mine.toml", "\u{feff}[statusline]\r\nstyle = \"lamp\"\r\n");
+    let run = sandbox.command(&["--config", "mine.toml", "statusline"]);
+    assert_eq!(run.stdin(json!({"transcript_path": case("steady-red")})).ok(), "🔴 b+39%\n");
+}
+
+#[test]
 fn it_fits_the_columns_and_keeps_the_premium() {
     let sandbox = Sandbox::new();
     let within = |columns: &str| statusline(&sandbox, case("steady-red"), &[]).env("COLUMNS", columns).ok();
