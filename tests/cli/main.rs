@@ -1,5 +1,6 @@
 //! The binary, run as a user runs it.
 #![cfg(all(feature = "native", unix))]
+#![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod basics;
 mod checkpoints;
