@@ -152,7 +152,7 @@ impl<'de, T: Deserialize<'de> + Default> Visitor<'de> for ObjectVisitor<T> {
     );
 }
 
-/// A message's content: plain text or a list of blocks.
+/// A message's content: plain text or a list of blocks. Any other value makes its line a bad one.
 pub(super) enum Content<'a, B> {
     Text(Cow<'a, str>),
     Blocks(Vec<Object<B>>),

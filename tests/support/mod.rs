@@ -58,7 +58,8 @@ impl Script {
     /// A call with this usage and content.
     pub fn reply(&mut self, usage: Value, content: Value) -> &mut Self {
         let id = format!("m{}", self.rows.len());
-        let message = json!({"id": id, "role": "assistant", "model": self.model, "content": content, "usage": usage});
+        let message =
+            json!({"id": id, "role": "assistant", "model": self.model, "content": content, "usage": usage});
         self.row(json!({"type": "assistant", "message": message}))
     }
 

@@ -1,0 +1,15 @@
+//! The library through its public API, one module per topic.
+#![allow(clippy::disallowed_methods)]
+
+mod answers;
+mod calls;
+mod files;
+mod fixtures;
+mod inclusion;
+mod model;
+mod prices;
+mod resume;
+mod segments;
+mod statusline;
+#[path = "../support/mod.rs"]
+mod support;

@@ -1,0 +1,112 @@
+//! Any split of the bytes, and any resume from a checkpoint, gives the result of one pass.
+
+use std::collections::HashMap;
+
+use carrycost::session::Archive;
+use carrycost::{Session, Settings};
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::test_runner::RngSeed;
+
+use crate::fixtures::{case_text, codex, fed, pi, read, started};
+
+pub fn seeded(cases: u32) -> ProptestConfig {
+    ProptestConfig {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    }
+}
+
+struct Shelf(HashMap<u64, u64>);
+
+impl Archive for Shelf {
+    fn get(&self, key: u64) -> Option<u64> {
+        self.0.get(&key).copied()
+    }
+}
+
+/// A transcript of any agent with faults put in, and the ends of its chunks.
+fn transcript() -> impl Strategy<Value = (Vec<u8>, Vec<usize>)> {
+    let claude = started().read("é.rs", 5).compact().call(30_000).read("b.rs", 5).text();
+    let mut texts =
+        vec![claude.repeat(2), codex("exec_command", r#"{"cmd":"cat a"}"#, "text"), pi("e0"), pi("e3")];
+    texts.extend(
+        ["rewind", "one-call-three-rows", "codex-two-usage-rows", "codex-repeated-counter"].map(case_text),
+    );
+    let endings: [&[u8]; 10] = [
+        b"",
+        b"\r\n",
+        b"\n\n",
+        b" junk\n",
+        b"\n{\"type\":\n",
+        b"\n\xff\xfe\n",
+        b"\n12 {}\n",
+        b"\xff\n",
+        b"\n\xef\xbb\xbf",
+        b"\n[{}]\n",
+    ];
+    let faults = prop::collection::vec((any::<Index>(), select(endings.to_vec())), 0..4);
+    let cuts = prop::collection::vec((any::<Index>(), prop::option::of(0..6usize)), 1..12);
+    (select(texts), faults, cuts).prop_map(|(text, faults, cuts)| {
+        let mut rows: Vec<(&str, &[u8])> = text.lines().map(|line| (line, &b"\n"[..])).collect();
+        for (at, ending) in faults {
+            at.get_mut(&mut rows).1 = ending;
+        }
+        let (mut bytes, mut row_ends) = (Vec::new(), Vec::new());
+        for (line, ending) in rows {
+            bytes.extend(line.as_bytes());
+            row_ends.push(bytes.len());
+            bytes.extend(ending);
+        }
+        // Half of the cuts fall just past a row, where a reader has most to decide.
+        let end = |(at, past): (Index, Option<usize>)| {
+            past.map_or(at.index(bytes.len()), |past| at.get(&row_ends) + past)
+        };
+        let mut ends: Vec<usize> =
+            cuts.into_iter().map(end).map(|end| end.min(bytes.len())).chain([bytes.len()]).collect();
+        ends.sort_unstable();
+        (bytes, ends)
+    })
+}
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn any_split_equals_one_pass((bytes, ends) in transcript()) {
+        let (mut session, mut start, whole) = (read(""), 0, read(&bytes));
+        for end in ends {
+            session = fed(session, &bytes[start..end]);
+            start = end;
+        }
+        prop_assert_eq!(session.status(), whole.status());
+        prop_assert_eq!(session.buckets(), whole.buckets());
+        prop_assert_eq!(session.history(), whole.history());
+    }
+
+    #[test]
+    fn any_resume_equals_one_pass((bytes, ends) in transcript(), archives: bool) {
+        let (mut session, mut shelf, whole) = (read(""), HashMap::new(), read(&bytes));
+        for end in ends {
+            let start = session.offset(None) as usize;
+            session = fed(session, &bytes[start..end]);
+            if archives {
+                shelf.extend(session.take_remembered());
+            }
+            session = Session::new(Settings::default()).resume(&session.checkpoint()).unwrap();
+            session.set_archive(Box::new(Shelf(shelf.clone())));
+        }
+        prop_assert_eq!(session.status(), whole.status());
+        prop_assert_eq!(session.buckets(), whole.buckets());
+    }
+}
+
+#[test]
+fn a_checkpoint_holds_no_conversation_and_a_cut_one_is_refused() {
+    let checkpoint =
+        read(started().prompt("private words").text() + "{\"text\":\"private words").checkpoint();
+    assert!(!String::from_utf8_lossy(&checkpoint).contains("private"));
+    assert!(read("").resume(&checkpoint[..checkpoint.len() / 2]).is_none());
+}
