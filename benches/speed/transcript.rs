@@ -1,0 +1,65 @@
+//! Makes a transcript of a given size by joining sessions, each copy with ids of its own.
+
+use std::cell::Cell;
+use std::fs::{self, File};
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+const ID_FIELDS: [&str; 5] = ["id", "uuid", "parentUuid", "requestId", "tool_use_id"];
+
+pub struct Transcript {
+    pub path: PathBuf,
+    pub source: &'static str,
+    appended: Cell<u64>,
+}
+
+impl Transcript {
+    pub fn write(path: &Path, megabytes: u64) -> Self {
+        let (source, sessions) = sessions();
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let mut file = File::create(path).unwrap();
+        let mut room = megabytes as usize * 1_000_000;
+        for (copy, session) in sessions.iter().cycle().enumerate() {
+            let rename = |text: String, field: &&str| text.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"{copy}"));
+            let text = ID_FIELDS.iter().fold(session.trim_end().to_owned() + "\n", rename);
+            let end = text.bytes().skip(room).position(|byte| byte == b'\n').map_or(text.len(), |at| room + at + 1);
+            file.write_all(&text.as_bytes()[..end]).unwrap();
+            if end >= room {
+                break;
+            }
+            room -= end;
+        }
+        file.sync_all().unwrap();
+        Self { path: path.to_owned(), source, appended: Cell::new(0) }
+    }
+
+    /// Appends a call that runs a command, and the command's 2 KB of output.
+    pub fn append_call(&self) {
+        let number = self.appended.replace(self.appended.get() + 1);
+        let usage = json!({
+            "input_tokens": 1, "cache_read_input_tokens": 630_000 + number * 900,
+            "cache_creation_input_tokens": 900, "output_tokens": 200,
+        });
+        let (id, timestamp) = (format!("new{number}"), jiff::Timestamp::now().to_string());
+        let tool_use = json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "cargo test"}});
+        let result = json!({"type": "tool_result", "tool_use_id": id, "content": "test cart::total ... ok\n".repeat(85)});
+        let message = json!({"id": id, "role": "assistant", "model": "claude-opus-4-6", "content": [tool_use], "usage": usage});
+        let call = json!({"type": "assistant", "timestamp": timestamp, "message": message});
+        let answer = json!({"type": "user", "timestamp": timestamp, "message": {"role": "user", "content": [result]}});
+        let mut file = File::options().append(true).open(&self.path).unwrap();
+        file.write_all(format!("{call}\n{answer}\n").as_bytes()).unwrap();
+    }
+}
+
+/// The Claude Code transcripts of the corpus, largest first, or else the demo.
+fn sessions() -> (&'static str, Vec<String>) {
+    let Some(corpus) = std::env::var_os("CARRYCOST_CORPUS") else {
+        return ("the demo session", vec![carrycost::demo::transcript(jiff::Timestamp::now().as_millisecond())]);
+    };
+    let files = fs::read_dir(Path::new(&corpus).join("claude")).unwrap();
+    let mut sessions: Vec<String> = files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
+    sessions.sort_by_key(|session| std::cmp::Reverse(session.len()));
+    ("real sessions", sessions)
+}
