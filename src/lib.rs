@@ -34,4 +34,4 @@ pub use error::{Error, Result};
 pub use session::Session;
 pub use settings::Settings;
 pub use tokens::Tokens;
-pub use transcript::Agent;
+pub use transcript::{Agent, Parsed};

@@ -18,7 +18,14 @@ impl Bench {
     pub fn new() -> Self {
         let bench = Self(tempfile::tempdir().unwrap());
         std::fs::write(bench.home().join("empty.rs"), "fn main() {}").unwrap();
-        assert!(Command::new("rustc").args(["-O", "empty.rs"]).current_dir(bench.home()).status().unwrap().success());
+        assert!(
+            Command::new("rustc")
+                .args(["-O", "empty.rs"])
+                .current_dir(bench.home())
+                .status()
+                .unwrap()
+                .success()
+        );
         bench
     }
 
@@ -97,6 +104,11 @@ pub fn race(title: &str, mut contenders: Vec<Contender>, input: &str, before_rou
         let median = times[times.len() / 2].as_secs_f64();
         let mean = times.iter().sum::<Duration>().as_secs_f64() / times.len() as f64;
         let (first_median, first_mean) = *yardstick.get_or_insert((median, mean));
-        println!("| {name} | {:.2} | {:.2} | {:.2} |", median * 1e3, median / first_median, mean / first_mean);
+        println!(
+            "| {name} | {:.2} | {:.2} | {:.2} |",
+            median * 1e3,
+            median / first_median,
+            mean / first_mean
+        );
     }
 }

@@ -19,7 +19,8 @@ fn main() {
     }
     for megabytes in sizes {
         let bench = Bench::new();
-        let transcript = Transcript::write(&bench.home().join(".claude/projects/-bench/session.jsonl"), megabytes);
+        let transcript =
+            Transcript::write(&bench.home().join(".claude/projects/-bench/session.jsonl"), megabytes);
         println!("\n## {megabytes} MB of {}", transcript.source);
         full_read(&bench, &transcript, megabytes);
         refresh(&bench, &transcript, megabytes);
@@ -31,10 +32,16 @@ fn full_read(bench: &Bench, transcript: &Transcript, megabytes: u64) {
     let ccusage = || bench.peer("ccusage", &["claude", "session", "--offline"]);
     let rounds = if megabytes > 500 { 3 } else { 9 };
     let mut contenders = vec![Contender::new("carrycost status", rounds, ours)];
-    contenders.extend(ccusage().map(|_| Contender::new("ccusage claude session", rounds, || ccusage().unwrap())));
+    contenders
+        .extend(ccusage().map(|_| Contender::new("ccusage claude session", rounds, || ccusage().unwrap())));
     race("Full read", contenders, "", || {});
-    let peak = |command: Command| bench.peak_memory(&command).map_or("unknown".to_owned(), |mb| format!("{mb} MB"));
-    println!("Peak memory: carrycost {}, ccusage {}", peak(ours()), ccusage().map_or("not run".to_owned(), peak));
+    let peak =
+        |command: Command| bench.peak_memory(&command).map_or("unknown".to_owned(), |mb| format!("{mb} MB"));
+    println!(
+        "Peak memory: carrycost {}, ccusage {}",
+        peak(ours()),
+        ccusage().map_or("not run".to_owned(), peak)
+    );
 }
 
 fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
@@ -48,8 +55,10 @@ fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
     let has_reading = || !bench::run(statusline(), &payload).1.contains("measuring");
     assert!((0..200).any(|_| has_reading()), "the first scan never finished");
 
-    let mut contenders =
-        vec![Contender::new("empty process", 400, || bench.empty()), Contender::new("carrycost statusline", 400, statusline)];
+    let mut contenders = vec![
+        Contender::new("empty process", 400, || bench.empty()),
+        Contender::new("carrycost statusline", 400, statusline),
+    ];
     let peers: [(&str, &[&str]); 3] =
         [("ccline", &[]), ("ccusage", &["statusline", "--offline", "--no-cache"]), ("ccstatusline", &[])];
     for (name, arguments) in peers.into_iter().filter(|(name, _)| bench.peer(name, &[]).is_some()) {

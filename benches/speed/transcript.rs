@@ -22,9 +22,12 @@ impl Transcript {
         let mut file = File::create(path).unwrap();
         let mut room = megabytes as usize * 1_000_000;
         for (copy, session) in sessions.iter().cycle().enumerate() {
-            let rename = |text: String, field: &&str| text.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"{copy}"));
+            let rename = |text: String, field: &&str| {
+                text.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"{copy}"))
+            };
             let text = ID_FIELDS.iter().fold(session.trim_end().to_owned() + "\n", rename);
-            let end = text.bytes().skip(room).position(|byte| byte == b'\n').map_or(text.len(), |at| room + at + 1);
+            let end =
+                text.bytes().skip(room).position(|byte| byte == b'\n').map_or(text.len(), |at| room + at + 1);
             file.write_all(&text.as_bytes()[..end]).unwrap();
             if end >= room {
                 break;
@@ -43,11 +46,13 @@ impl Transcript {
             "cache_creation_input_tokens": 900, "output_tokens": 200,
         });
         let (id, timestamp) = (format!("new{number}"), jiff::Timestamp::now().to_string());
-        let tool_use = json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "cargo test"}});
+        let tool_use =
+            json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "cargo test"}});
         let result = json!({"type": "tool_result", "tool_use_id": id, "content": "test cart::total ... ok\n".repeat(85)});
         let message = json!({"id": id, "role": "assistant", "model": "claude-opus-4-6", "content": [tool_use], "usage": usage});
         let call = json!({"type": "assistant", "timestamp": timestamp, "message": message});
-        let answer = json!({"type": "user", "timestamp": timestamp, "message": {"role": "user", "content": [result]}});
+        let answer =
+            json!({"type": "user", "timestamp": timestamp, "message": {"role": "user", "content": [result]}});
         let mut file = File::options().append(true).open(&self.path).unwrap();
         file.write_all(format!("{call}\n{answer}\n").as_bytes()).unwrap();
     }
@@ -56,10 +61,14 @@ impl Transcript {
 /// The Claude Code transcripts of the corpus, largest first, or else the demo.
 fn sessions() -> (&'static str, Vec<String>) {
     let Some(corpus) = std::env::var_os("CARRYCOST_CORPUS") else {
-        return ("the demo session", vec![carrycost::demo::transcript(jiff::Timestamp::now().as_millisecond())]);
+        return (
+            "the demo session",
+            vec![carrycost::demo::transcript(jiff::Timestamp::now().as_millisecond())],
+        );
     };
     let files = fs::read_dir(Path::new(&corpus).join("claude")).unwrap();
-    let mut sessions: Vec<String> = files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
+    let mut sessions: Vec<String> =
+        files.filter_map(|file| fs::read_to_string(file.unwrap().path()).ok()).collect();
     sessions.sort_by_key(|session| std::cmp::Reverse(session.len()));
     ("real sessions", sessions)
 }

@@ -101,7 +101,7 @@ fn reading(
 ) -> Option<Status> {
     // Only the plain style shows money, so only it pays for finding the subagents' files.
     let extent = if style == Style::Plain { Extent::Totals } else { Extent::Reading };
-    let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), on_bytes: None };
+    let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
     let refreshed = follow::refresh_cached(transcript, settings, extent, pace).ok()?;
     let is_unfinished = refreshed.progress == Progress::Unfinished;
     let stuck = refreshed.unsaved.filter(|_| is_unfinished).map(|error| error.to_string());

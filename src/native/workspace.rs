@@ -1,8 +1,7 @@
 //! The disk as the core sees it, and the user's overrides on it.
 
-use std::cell::RefCell;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +12,7 @@ use crate::project::{self, Overrides, Workspace, path};
 
 /// Answers the core's questions, and notes what each answer rested on.
 #[derive(Clone, Default)]
-pub struct Disk(pub Rc<RefCell<Consulted>>);
+pub struct Disk(Arc<Mutex<Consulted>>);
 
 /// The files that a reading depends on besides its transcript.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -32,8 +31,12 @@ impl Consulted {
 }
 
 impl Disk {
+    pub fn consulted(&self) -> MutexGuard<'_, Consulted> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn note(&self, path: &Path) {
-        let files = &mut self.0.borrow_mut().files;
+        let files = &mut self.consulted().files;
         if files.iter().all(|(noted, _)| noted != path) {
             files.push((path.to_owned(), Stamp::at(path)));
         }
@@ -53,7 +56,7 @@ impl Workspace for Disk {
             return false;
         }
         let exists = Path::new(path).exists();
-        self.0.borrow_mut().folders.push((path.into(), exists));
+        self.consulted().folders.push((path.into(), exists));
         exists
     }
 
@@ -69,7 +72,7 @@ impl Workspace for Disk {
         let Ok(file) = overrides_file(root) else { return Overrides::default() };
         self.note(&file);
         read_overrides(&file).unwrap_or_else(|error| {
-            self.0.borrow_mut().problem = Some(error.to_string());
+            self.consulted().problem = Some(error.to_string());
             Overrides::default()
         })
     }

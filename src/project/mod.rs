@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 pub const SKILL_PREFIX: &str = "skill:";
 
 /// The host's view of the disk. Every path is canonical; each method defaults to finding nothing.
-pub trait Workspace {
+pub trait Workspace: Send {
     /// Whether a file or folder is there.
     fn exists(&self, _path: &str) -> bool {
         false

@@ -95,7 +95,7 @@ impl Fold {
             Event::ToolUse(tool_use) => self.arrivals.request(tool_use, now),
             Event::ToolResult { id, output, failed } => self.arrivals.result(id, output, failed, now),
             Event::Attached { access, bytes } => self.arrivals.attach(access, bytes, now),
-            Event::Prompt { .. } => (self.after_prompt, self.replaying, self.alert) = (true, false, None),
+            Event::Prompt => (self.after_prompt, self.replaying, self.alert) = (true, false, None),
             Event::PromptUnder { parent, prompt } => self.place_prompt(parent, prompt, around),
             Event::Entry(entry) => self.memory.set(combine(entry, NODE), self.tick),
             Event::ReturnTo(entry) => {

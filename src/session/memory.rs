@@ -7,7 +7,7 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use crate::key::Key;
 
 /// Ids that a host keeps outside the checkpoint.
-pub trait Archive {
+pub trait Archive: Send {
     /// The value last stored under `key`.
     fn get(&self, key: u64) -> Option<u64>;
 }

@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::project::{NoWorkspace, Workspace};
 use crate::transcript::{Event, Reader};
-use crate::{Agent, Settings};
+use crate::{Agent, Parsed, Settings};
 
 /// One transcript, with its subagents' files, read so far.
 pub struct Session {
@@ -59,6 +59,12 @@ impl Session {
     pub fn push(&mut self, bytes: &[u8]) {
         let State { main, fold, .. } = &mut self.state;
         main.push(bytes, &mut |event| fold.apply(event, &mut self.surroundings));
+    }
+
+    /// The same as [`push`](Self::push), for a chunk that was parsed ahead, perhaps on another thread.
+    pub fn push_parsed(&mut self, chunk: &Parsed) {
+        let State { main, fold, .. } = &mut self.state;
+        main.push_parsed(chunk, &mut |event| fold.apply(event, &mut self.surroundings));
     }
 
     /// Reads the next bytes of the subagent file called `name`.

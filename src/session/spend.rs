@@ -95,6 +95,7 @@ impl Books {
         if let Some(earlier) = earlier {
             let gains_its_prompt = earlier.prompt == 0 && row.prompt != 0;
             let joins_main = earlier.lane == Lane::Side && row.lane == Lane::Main;
+            // A prompt is thousands of tokens, so the row that has one is taken as the larger total.
             let loses_its_prompt = earlier.prompt != 0 && row.prompt == 0;
             if loses_its_prompt || !(gains_its_prompt || joins_main || row.output > earlier.output) {
                 return (Some(key), Novelty::Repeat);

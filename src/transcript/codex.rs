@@ -2,70 +2,58 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{self, Object, Raw};
-use super::{Access, Adapter, BadRow, Body, Call, Event, Lane, Sink, ToolUse, patch, shell};
+use super::json::{self, Raw, fields};
+use super::{Access, BadRow, Body, Call, Event, Lane, Sink, ToolUse, patch, shell};
 use crate::Tokens;
 use crate::key::{Key, combine, key_of};
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Row<'a> {
-    r#type: Raw<'a>,
-    timestamp: Raw<'a>,
-    payload: Object<Payload<'a>>,
-}
+fields! {
+    pub(super) struct Row {
+        r#type = "type": Raw<'a>,
+        timestamp = "timestamp": Raw<'a>,
+        payload = "payload": Payload<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Payload<'a> {
-    r#type: Raw<'a>,
-    id: Raw<'a>,
-    cwd: Raw<'a>,
-    model: Raw<'a>,
-    service_tier: Raw<'a>,
-    thread_settings: Raw<'a>,
-    info: Object<Counters<'a>>,
-    response_id: Raw<'a>,
-    usage: Object<Usage<'a>>,
-    thread_token_usage: Object<Usage<'a>>,
-    call_id: Raw<'a>,
-    name: Raw<'a>,
-    arguments: Raw<'a>,
-    input: Raw<'a>,
-    output: Body<'a>,
-    message: Body<'a>,
-    item: Object<Item<'a>>,
-}
+    pub(super) struct Payload {
+        r#type = "type": Raw<'a>,
+        id = "id": Raw<'a>,
+        cwd = "cwd": Raw<'a>,
+        model = "model": Raw<'a>,
+        service_tier = "service_tier": Raw<'a>,
+        thread_settings = "thread_settings": Raw<'a>,
+        info = "info": Counters<'a>,
+        response_id = "response_id": Raw<'a>,
+        usage = "usage": Usage<'a>,
+        thread_token_usage = "thread_token_usage": Usage<'a>,
+        call_id = "call_id": Raw<'a>,
+        name = "name": Raw<'a>,
+        arguments = "arguments": Raw<'a>,
+        input = "input": Raw<'a>,
+        output = "output": Body<'a>,
+        item = "item": Item<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Item<'a> {
-    r#type: Raw<'a>,
-    content: Body<'a>,
-}
+    pub(super) struct Item {
+        r#type = "type": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Counters<'a> {
-    total_token_usage: Object<Usage<'a>>,
-    last_token_usage: Object<Usage<'a>>,
-}
+    pub(super) struct Counters {
+        total_token_usage = "total_token_usage": Usage<'a>,
+        last_token_usage = "last_token_usage": Usage<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Usage<'a> {
-    input_tokens: Raw<'a>,
-    cached_input_tokens: Raw<'a>,
-    cache_write_input_tokens: Raw<'a>,
-    output_tokens: Raw<'a>,
-}
+    pub(super) struct Usage {
+        input_tokens = "input_tokens": Raw<'a>,
+        cached_input_tokens = "cached_input_tokens": Raw<'a>,
+        cache_write_input_tokens = "cache_write_input_tokens": Raw<'a>,
+        output_tokens = "output_tokens": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Command<'a> {
-    cmd: Raw<'a>,
-    command: Raw<'a>,
-    workdir: Raw<'a>,
+    pub(super) struct Command {
+        cmd = "cmd": Raw<'a>,
+        command = "command": Raw<'a>,
+        workdir = "workdir": Raw<'a>,
+    }
 }
 
 impl Usage<'_> {
@@ -104,10 +92,8 @@ pub(super) struct Codex {
     unpaired: Option<(Source, Tokens)>,
 }
 
-impl Adapter for Codex {
-    type Row<'a> = Row<'a>;
-
-    fn read(&mut self, row: Row, emit: Sink) -> Result<(), BadRow> {
+impl Codex {
+    pub fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         let payload = &row.payload;
         match (row.r#type.word(), payload.r#type.word()) {
             ("session_meta", _) if !self.identified => {
@@ -119,12 +105,12 @@ impl Adapter for Codex {
             ("event_msg", "thread_settings_applied") => {
                 self.take_settings(&payload.thread_settings.parse(), emit)
             }
-            ("event_msg", "token_count") => self.counter(&row, emit)?,
-            ("token_usage_record", _) => self.record(&row, emit)?,
+            ("event_msg", "token_count") => self.counter(row, emit)?,
+            ("token_usage_record", _) => self.record(row, emit)?,
             ("compacted", _) => emit(Event::Compaction),
-            ("event_msg", "user_message") => emit(Event::Prompt { text: &payload.message.text() }),
+            ("event_msg", "user_message") => emit(Event::Prompt),
             ("event_msg", "item_completed") if payload.item.r#type.word() == "UserMessage" => {
-                emit(Event::Prompt { text: &payload.item.content.text() });
+                emit(Event::Prompt);
             }
             ("response_item", "function_call" | "custom_tool_call") => {
                 if let Some(id) = payload.call_id.key() {
@@ -145,9 +131,7 @@ impl Adapter for Codex {
         }
         Ok(())
     }
-}
 
-impl Codex {
     fn take_settings(&mut self, payload: &Payload, emit: Sink) {
         if let Some(directory) = payload.cwd.text() {
             emit(Event::Directory(&directory));

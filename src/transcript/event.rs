@@ -24,9 +24,7 @@ pub(crate) enum Event<'a> {
         bytes: u64,
     },
     /// Something that a person typed.
-    Prompt {
-        text: &'a str,
-    },
+    Prompt,
     /// A prompt's place in the tree. A second prompt under one parent is a rewind.
     PromptUnder {
         parent: Key,

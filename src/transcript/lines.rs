@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// A longer line is skipped and counted, so that memory stays bounded.
-const MAX_LINE_BYTES: usize = 32 << 20;
+pub(super) const MAX_LINE_BYTES: usize = 32 << 20;
 
 pub(super) enum Line<'a> {
     Whole(&'a [u8]),
@@ -46,6 +46,11 @@ impl Lines {
             }
             bytes = rest;
         }
+    }
+
+    /// Accounts for a whole line that was read without being pushed.
+    pub fn pass_over(&mut self, length: usize) {
+        self.offset += length as u64;
     }
 
     pub fn unfinished(&self) -> &[u8] {

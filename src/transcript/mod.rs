@@ -5,16 +5,18 @@ mod codex;
 mod event;
 mod json;
 mod lines;
+mod parsed;
 mod patch;
 mod pi;
 pub(crate) mod shell;
 mod tool_input;
 
-use bstr::ByteSlice;
 pub(crate) use event::{Access, Call, Event, Lane, Span, ToolUse};
 pub(crate) use json::{Body, Size};
-use json::{Object, Raw};
+use json::{Raw, fields};
 use lines::{Line, Lines};
+pub use parsed::Parsed;
+use parsed::Row;
 use serde::{Deserialize, Serialize};
 
 /// The coding agent that wrote a transcript.
@@ -47,17 +49,22 @@ struct BadRow;
 /// Receives the events of a transcript, in file order.
 pub(crate) type Sink<'s> = &'s mut dyn FnMut(Event<'_>);
 
-/// Turns one agent's rows into events.
-trait Adapter {
-    type Row<'a>: Deserialize<'a>;
-    fn read(&mut self, row: Self::Row<'_>, emit: Sink) -> Result<(), BadRow>;
-}
-
+/// The adapter that turns this file's rows into events.
 #[derive(Serialize, Deserialize)]
 enum Format {
     Claude(claude::Claude),
     Codex(codex::Codex),
     Pi(pi::Pi),
+}
+
+impl Format {
+    fn agent(&self) -> Agent {
+        match self {
+            Self::Claude(_) => Agent::Claude,
+            Self::Codex(_) => Agent::Codex,
+            Self::Pi(_) => Agent::Pi,
+        }
+    }
 }
 
 /// Reads one file, in chunks of any size.
@@ -76,9 +83,22 @@ struct Rows {
 impl Reader {
     pub fn push(&mut self, bytes: &[u8], emit: Sink) {
         self.lines.push(bytes, |line| match line {
-            Line::Whole(bytes) if self.rows.read_line(&bytes.to_str_lossy(), emit).is_ok() => {}
+            Line::Whole(bytes)
+                if self.rows.read_line(&bstr::ByteSlice::to_str_lossy(bytes), emit).is_ok() => {}
             Line::Whole(_) | Line::TooLong => self.rows.skipped += 1,
         });
+    }
+
+    pub fn push_parsed(&mut self, parsed: &Parsed, emit: Sink) {
+        for (bytes, row) in &parsed.pieces {
+            match row {
+                Some(row) if self.agent() == Some(parsed.agent) => {
+                    self.rows.read_row(row, emit);
+                    self.lines.pass_over(bytes.len());
+                }
+                _ => self.push(bytes, emit),
+            }
+        }
     }
 
     /// Reads the whole objects on a last line that has no newline yet.
@@ -89,11 +109,7 @@ impl Reader {
     }
 
     pub fn agent(&self) -> Option<Agent> {
-        self.rows.format.as_ref().map(|format| match format {
-            Format::Claude(_) => Agent::Claude,
-            Format::Codex(_) => Agent::Codex,
-            Format::Pi(_) => Agent::Pi,
-        })
+        self.rows.format.as_ref().map(Format::agent)
     }
 
     pub fn skipped_lines(&self) -> u64 {
@@ -129,33 +145,37 @@ impl Rows {
                 return Some(length);
             }
         }
-        let (outcome, length) = match self.format.as_mut()? {
-            Format::Claude(adapter) => json::first(text).map(|(row, end)| (adapter.read(row, emit), end)),
-            Format::Codex(adapter) => json::first(text).map(|(row, end)| (adapter.read(row, emit), end)),
-            Format::Pi(adapter) => json::first(text).map(|(row, end)| (adapter.read(row, emit), end)),
-        }?;
-        self.skipped += u64::from(outcome.is_err());
+        let (row, length) = Row::first_in(text, self.format.as_ref()?.agent())?;
+        self.read_row(&row, emit);
         Some(length)
+    }
+
+    fn read_row(&mut self, row: &Row, emit: Sink) {
+        let outcome = match (&mut self.format, row) {
+            (Some(Format::Claude(adapter)), Row::Claude(row)) => adapter.read(row, emit),
+            (Some(Format::Codex(adapter)), Row::Codex(row)) => adapter.read(row, emit),
+            (Some(Format::Pi(adapter)), Row::Pi(row)) => adapter.read(row, emit),
+            _ => Err(BadRow),
+        };
+        self.skipped += u64::from(outcome.is_err());
     }
 }
 
-/// The few fields that tell the agents apart.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"), rename_all = "camelCase")]
-struct Probe<'a> {
-    r#type: Raw<'a>,
-    payload: Raw<'a>,
-    message: Object<ProbeMessage<'a>>,
-    session_id: Raw<'a>,
-    leaf_uuid: Raw<'a>,
-    cwd: Raw<'a>,
-}
+fields! {
+    /// The few fields that tell the agents apart.
+    struct Probe {
+        r#type = "type": Raw<'a>,
+        payload = "payload": Raw<'a>,
+        message = "message": ProbeMessage<'a>,
+        session_id = "sessionId": Raw<'a>,
+        leaf_uuid = "leafUuid": Raw<'a>,
+        cwd = "cwd": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct ProbeMessage<'a> {
-    role: Raw<'a>,
-    usage: Raw<'a>,
+    struct ProbeMessage {
+        role = "role": Raw<'a>,
+        usage = "usage": Raw<'a>,
+    }
 }
 
 impl Probe<'_> {

@@ -2,49 +2,43 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::json::{Object, Raw};
-use super::{Adapter, BadRow, Body, Call, Event, Lane, Sink, ToolUse, tool_input};
+use super::json::{Raw, fields};
+use super::{BadRow, Body, Call, Event, Lane, Sink, ToolUse, tool_input};
 use crate::Tokens;
 use crate::key::{Key, combine, key_of};
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"), rename_all = "camelCase")]
-pub(super) struct Row<'a> {
-    r#type: Raw<'a>,
-    id: Raw<'a>,
-    parent_id: Raw<'a>,
-    timestamp: Raw<'a>,
-    cwd: Raw<'a>,
-    message: Object<Message<'a>>,
-}
+fields! {
+    pub(super) struct Row {
+        r#type = "type": Raw<'a>,
+        id = "id": Raw<'a>,
+        parent_id = "parentId": Raw<'a>,
+        timestamp = "timestamp": Raw<'a>,
+        cwd = "cwd": Raw<'a>,
+        message = "message": Message<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"), rename_all = "camelCase")]
-struct Message<'a> {
-    role: Raw<'a>,
-    model: Raw<'a>,
-    content: Body<'a>,
-    usage: Object<Usage<'a>>,
-    tool_call_id: Raw<'a>,
-    is_error: Raw<'a>,
-}
+    pub(super) struct Message {
+        role = "role": Raw<'a>,
+        model = "model": Raw<'a>,
+        content = "content": Body<'a>,
+        usage = "usage": Usage<'a>,
+        tool_call_id = "toolCallId": Raw<'a>,
+        is_error = "isError": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"), rename_all = "camelCase")]
-struct Usage<'a> {
-    input: Raw<'a>,
-    output: Raw<'a>,
-    cache_read: Raw<'a>,
-    cache_write: Raw<'a>,
-}
+    pub(super) struct Usage {
+        input = "input": Raw<'a>,
+        output = "output": Raw<'a>,
+        cache_read = "cacheRead": Raw<'a>,
+        cache_write = "cacheWrite": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Block<'a> {
-    r#type: Raw<'a>,
-    id: Raw<'a>,
-    name: Raw<'a>,
-    arguments: Raw<'a>,
+    pub(super) struct Block {
+        r#type = "type": Raw<'a>,
+        id = "id": Raw<'a>,
+        name = "name": Raw<'a>,
+        arguments = "arguments": Raw<'a>,
+    }
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -52,10 +46,8 @@ pub(super) struct Pi {
     latest_entry: Option<Key>,
 }
 
-impl Adapter for Pi {
-    type Row<'a> = Row<'a>;
-
-    fn read(&mut self, row: Row, emit: Sink) -> Result<(), BadRow> {
+impl Pi {
+    pub fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         if row.r#type.word() == "session" {
             emit(Event::Identity(row.id.word()));
             emit(Event::Directory(&row.cwd.text().unwrap_or_default()));
@@ -70,8 +62,8 @@ impl Adapter for Pi {
         let message = &row.message;
         match (row.r#type.word(), message.role.word(), message.tool_call_id.key()) {
             ("compaction", ..) => emit(Event::Compaction),
-            ("message", "user", _) => emit(Event::Prompt { text: &message.content.text() }),
-            ("message", "assistant", _) => assistant(&row, emit)?,
+            ("message", "user", _) => emit(Event::Prompt),
+            ("message", "assistant", _) => assistant(row, emit)?,
             ("message", "toolResult", Some(id)) => {
                 emit(Event::ToolResult { id, output: message.content, failed: message.is_error.is_true() });
             }
@@ -95,7 +87,7 @@ fn assistant(row: &Row, emit: Sink) -> Result<(), BadRow> {
     let id = row.timestamp.key().map(|time| combine(time, key_of(row.id.word())));
     let model = row.message.model.text().unwrap_or_default();
     emit(Event::Call(Call::new(id, Lane::Main, &model, tokens, row.timestamp.time())));
-    for block in row.message.content.raw().parse::<Vec<Object<Block>>>() {
+    for block in row.message.content.raw().parse::<Vec<Block>>() {
         if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
             let name = block.name.word();
             let accesses = tool_input::accesses(name, block.arguments);

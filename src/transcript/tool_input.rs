@@ -1,26 +1,21 @@
 //! What the file and shell tools of Claude Code and Pi touch.
 
-use serde::Deserialize;
-
-use super::json::{Object, Raw};
+use super::json::{Raw, fields};
 use super::{Access, Body, Span, shell};
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Input<'a> {
-    #[serde(alias = "notebook_path")]
-    file_path: Raw<'a>,
-    path: Raw<'a>,
-    offset: Raw<'a>,
-    limit: Raw<'a>,
-    content: Body<'a>,
-    #[serde(alias = "oldText")]
-    old_string: Body<'a>,
-    #[serde(alias = "newText", alias = "new_source")]
-    new_string: Body<'a>,
-    edits: Raw<'a>,
-    command: Raw<'a>,
-    skill: Raw<'a>,
+fields! {
+    struct Input {
+        file_path = "file_path" | "notebook_path": Raw<'a>,
+        path = "path": Raw<'a>,
+        offset = "offset": Raw<'a>,
+        limit = "limit": Raw<'a>,
+        content = "content": Body<'a>,
+        old_string = "old_string" | "oldText": Body<'a>,
+        new_string = "new_string" | "newText" | "new_source": Body<'a>,
+        edits = "edits": Raw<'a>,
+        command = "command": Raw<'a>,
+        skill = "skill": Raw<'a>,
+    }
 }
 
 pub(super) fn accesses(tool: &str, input: Raw) -> Vec<Access> {
@@ -56,8 +51,8 @@ fn write(input: &Input) -> Option<Access> {
 }
 
 fn edit(input: &Input) -> Option<Access> {
-    let more: Vec<Object<Input>> = input.edits.parse();
-    let edits = || more.iter().map(|edit| &edit.0).chain([input]);
+    let more: Vec<Input> = input.edits.parse();
+    let edits = || more.iter().chain([input]);
     Some(Access::Edit {
         path: path(input)?,
         added_bytes: edits().map(|edit| edit.new_string.size().bytes).sum(),

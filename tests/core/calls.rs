@@ -86,15 +86,21 @@ fn the_way_a_file_was_saved_changes_nothing() {
 fn a_bad_line_is_counted_and_costs_no_other() {
     let counts = [json!(-1), json!(1e300), json!(u64::MAX), json!("many"), json!([1])];
     let absurd = counts.map(|count| row("bad", count, 1).to_string());
-    let mistyped = row("bad", 920, 1).to_string().replace("\"model\"", "\"content\":7,\"model\"");
+    let deep = format!("{{\"type\":\"user\",\"x\":{}{}}}", "[".repeat(100_000), "]".repeat(100_000));
+    let long = format!("{{\"type\":\"user\",\"x\":\"{}\"}}", "x".repeat(33 << 20));
     for bad in absurd.iter().map(String::as_str).chain([
-        mistyped.as_str(),
+        deep.as_str(),
+        long.as_str(),
         "not json",
         "{\"type\":\"assis",
         "\0\0\0",
     ]) {
         let status = read(format!("{}\n{bad}\n{}\n", row("a", 900, 1), row("b", 950, 1))).status();
-        compare(&json!(status), &json!({"skippedLines": 1, "L": 950, "main": {"calls": 2}}), bad);
+        compare(
+            &json!(status),
+            &json!({"skippedLines": 1, "L": 950, "main": {"calls": 2}}),
+            carrycost::text::clipped(bad, 80),
+        );
     }
 }
 

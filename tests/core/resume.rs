@@ -110,3 +110,29 @@ fn a_checkpoint_holds_no_conversation_and_a_cut_one_is_refused() {
     assert!(!String::from_utf8_lossy(&checkpoint).contains("private"));
     assert!(read("").resume(&checkpoint[..checkpoint.len() / 2]).is_none());
 }
+
+proptest! {
+    #![proptest_config(seeded(600))]
+
+    #[test]
+    fn chunks_parsed_ahead_equal_one_pass((bytes, ends) in transcript()) {
+        let (mut whole, mut ahead) = (Session::new(Settings::default()), Session::new(Settings::default()));
+        whole.push(&bytes);
+        for (start, end) in [0].iter().chain(&ends).zip(&ends) {
+            ahead.push_parsed(&carrycost::Parsed::new(&bytes[*start..*end], whole.agent().unwrap_or(carrycost::Agent::Pi)));
+        }
+        prop_assert_eq!((ahead.status(), ahead.history(), ahead.offset(None)), (whole.status(), whole.history(), whole.offset(None)));
+    }
+
+    #[test]
+    fn a_line_is_skipped_exactly_when_serde_json_refuses_it(
+        padding in 0..70usize,
+        parts in prop::collection::vec(select(vec![
+            "\"", "\"", "\\", "\\\\", "\\\"", "\\n", "\\u00e9", "\\u12", "\\x", "é", "\t", "[", "]", ",", "0", "-", "1.5e3", "null", " ",
+        ]), 0..7),
+    ) {
+        let line = format!("{{\"a\":[\"{}{}\"]}}", "x".repeat(padding), parts.concat());
+        let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&line).is_ok();
+        prop_assert_eq!(read(line + "\n").status().skipped_lines, u64::from(!is_json));
+    }
+}

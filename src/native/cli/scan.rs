@@ -32,7 +32,9 @@ impl Target {
 
 pub fn read(file: &Path, settings: &Settings, extent: Extent) -> Result<Session> {
     let length = Stamp::at(file).unwrap_or_default().length;
-    with_progress(length, |pace| Ok(Follower::read(file, settings, extent, pace)?.session))
+    with_progress(length, |pace| {
+        Ok(Follower::read(file, settings, extent, Pace { parallel: true, ..pace })?.session)
+    })
 }
 
 /// Reads files on every core and keeps what `digest` takes from each. An unreadable one is named and skipped.
@@ -61,7 +63,7 @@ fn with_progress<T>(bytes: u64, work: impl FnOnce(Pace) -> T) -> T {
         }
         bar.inc(count);
     };
-    let outcome = work(Pace { deadline: None, on_bytes: Some(&on_bytes) });
+    let outcome = work(Pace { on_bytes: Some(&on_bytes), ..Pace::default() });
     bar.finish_and_clear();
     outcome
 }

@@ -3,12 +3,12 @@
 //!
 //! A page is a checksum, an entry count and up to 255 pairs of key and value, in 8-byte words.
 
-use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
 use std::path::Path;
-use std::rc::Rc;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
@@ -40,17 +40,17 @@ impl Edition {
 pub struct ArchiveFile {
     file: File,
     edition: Edition,
-    damaged: Cell<bool>,
+    damaged: AtomicBool,
 }
 
 impl ArchiveFile {
     pub fn open(path: &Path, edition: Edition) -> Option<Self> {
-        Some(Self { file: File::open(path).ok()?, edition, damaged: Cell::new(false) })
+        Some(Self { file: File::open(path).ok()?, edition, damaged: AtomicBool::new(false) })
     }
 
     /// Whether a look-up failed, so that whatever was read with this archive must be dropped.
     pub fn is_damaged(&self) -> bool {
-        self.damaged.get()
+        self.damaged.load(Ordering::Relaxed)
     }
 
     fn page(&self, number: u64) -> Vec<(u64, u64)> {
@@ -60,7 +60,7 @@ impl ArchiveFile {
             file.seek(SeekFrom::Start(number * PAGE_BYTES as u64)).and_then(|_| file.read_exact(&mut page));
         let (words, _) = page.as_chunks::<8>();
         if read.is_err() || words[0] != self.edition.checksum(number, &page[8..]) {
-            self.damaged.set(true);
+            self.damaged.store(true, Ordering::Relaxed);
             return Vec::new();
         }
         let entries = words[2..].as_chunks().0.iter().take(u64::from_le_bytes(words[1]) as usize);
@@ -72,7 +72,7 @@ impl ArchiveFile {
     }
 }
 
-impl Archive for Rc<ArchiveFile> {
+impl Archive for Arc<ArchiveFile> {
     fn get(&self, key: u64) -> Option<u64> {
         self.page(self.edition.page_of(key)).into_iter().find(|entry| entry.0 == key).map(|entry| entry.1)
     }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -60,7 +60,7 @@ struct Slot {
     file: PathBuf,
     /// Seeds the checksum, so that another build's checkpoint or one made under other settings fails it.
     fingerprint: u64,
-    archive: Option<(Edition, Rc<ArchiveFile>)>,
+    archive: Option<(Edition, Arc<ArchiveFile>)>,
     is_new: bool,
 }
 
@@ -88,11 +88,11 @@ impl Slot {
         let mut follower = Follower::new(&empty.path, &empty.settings, empty.extent);
         follower.session = follower.session.resume(state)?;
         if let Some(edition) = header.archive {
-            let archive = Rc::new(ArchiveFile::open(&self.file.with_extension("ids"), edition)?);
+            let archive = Arc::new(ArchiveFile::open(&self.file.with_extension("ids"), edition)?);
             follower.session.set_archive(Box::new(archive.clone()));
             self.archive = Some((edition, archive));
         }
-        follower.disk.0.replace(header.consulted);
+        *follower.disk.consulted() = header.consulted;
         (follower.marks, follower.resumed) = (header.marks, true);
         Some(follower)
     }
@@ -114,7 +114,7 @@ impl Slot {
             swap_in(&self.file.with_extension("ids"), &bytes)?;
             edition = Some(merged);
         }
-        let consulted = follower.disk.0.borrow().clone();
+        let consulted = follower.disk.consulted().clone();
         let header = Header { marks: follower.marks.clone(), consulted, archive: edition };
         let mut bytes =
             postcard::to_extend(&header, vec![0; 8]).map_err(|error| Error::Refused(error.to_string()))?;

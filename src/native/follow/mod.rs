@@ -3,6 +3,7 @@
 mod archive;
 mod checkpoint;
 mod mark;
+mod parallel;
 pub mod subagents;
 
 use std::collections::BTreeMap;
@@ -39,6 +40,8 @@ pub enum Extent {
 #[derive(Clone, Copy, Default)]
 pub struct Pace<'a> {
     pub deadline: Option<Instant>,
+    /// Use every core for this one file, and read it to its end.
+    pub parallel: bool,
     pub on_bytes: Option<&'a (dyn Fn(u64) + Sync)>,
 }
 
@@ -89,11 +92,11 @@ impl Follower {
 
     /// What the user should mend for the reading to be right.
     pub fn problem(&self) -> Option<String> {
-        self.disk.0.borrow().problem.clone()
+        self.disk.consulted().problem.clone()
     }
 
     pub fn refresh(&mut self, pace: Pace) -> Result<Progress> {
-        if self.disk.0.borrow().has_changed() {
+        if self.disk.consulted().has_changed() {
             self.start_over();
         }
         // A file that changes under two attempts in a row is left for the next refresh.
@@ -175,7 +178,7 @@ impl Follower {
 
     fn feed(
         &mut self,
-        mut source: impl Read,
+        mut source: impl Read + Send,
         chunk: u64,
         subagent: Option<&str>,
         pace: Pace,
@@ -198,6 +201,10 @@ impl Follower {
             }
             fed += length as u64;
             pace.on_bytes.inspect(|tell| tell(length as u64));
+            let is_large = pace.parallel && subagent.is_none() && fed >= CHUNK_BYTES;
+            if let Some(agent) = self.session.agent().filter(|_| is_large) {
+                fed += parallel::feed(&mut self.session, agent, &mut source, pace)?;
+            }
         }
         self.session.flush();
         Ok((fed, Progress::Advanced))

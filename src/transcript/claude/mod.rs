@@ -4,11 +4,12 @@ mod row;
 
 use std::borrow::Cow;
 
-use row::{AttachedText, Attachment, Block, Message, Row, Usage};
+pub(super) use row::Row;
+use row::{AttachedText, Attachment, Block, Message, Usage};
 use serde::{Deserialize, Serialize};
 
-use super::json::{Content, Object, Raw};
-use super::{Access, Adapter, BadRow, Call, Event, Lane, Sink, Span, ToolUse, tool_input};
+use super::json::Raw;
+use super::{Access, BadRow, Call, Event, Lane, Sink, Span, ToolUse, tool_input};
 use crate::key::{Key, combine};
 
 const SKILL_OPENING: &str = "Base directory for this skill:";
@@ -32,28 +33,24 @@ pub(super) struct Claude {
     requested_model: String,
 }
 
-impl Adapter for Claude {
-    type Row<'a> = Row<'a>;
-
-    fn read(&mut self, row: Row, emit: Sink) -> Result<(), BadRow> {
+impl Claude {
+    pub fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         let lane = if row.is_sidechain.is_true() { Lane::Side } else { Lane::Main };
         if lane == Lane::Main {
-            self.place(&row, emit);
+            self.place(row, emit);
         }
         match (row.r#type.word(), lane) {
-            ("assistant", _) => self.assistant(&row, lane, emit)?,
-            ("user", Lane::Main) => self.user(&row, emit),
+            ("assistant", _) => self.assistant(row, lane, emit)?,
+            ("user", Lane::Main) => self.user(row, emit),
             ("attachment", _) if row.attachment.r#type.word() == "model_call" => {
-                self.recorded_call(&row, emit)?
+                self.recorded_call(row, emit)?
             }
             ("attachment", Lane::Main) => attached_file(&row.attachment).into_iter().for_each(emit),
             _ => {}
         }
         Ok(())
     }
-}
 
-impl Claude {
     fn place(&mut self, row: &Row, emit: Sink) {
         if !self.identified && row.session_id.is_set() {
             self.identified = true;
@@ -123,7 +120,7 @@ impl Claude {
             if let (Some(parent), Some(prompt)) = (row.parent_uuid.key(), row.uuid.key()) {
                 emit(Event::PromptUnder { parent, prompt });
             }
-            emit(Event::Prompt { text: &text });
+            emit(Event::Prompt);
         }
     }
 
@@ -163,7 +160,7 @@ fn call<'a>(id: Option<Key>, lane: Lane, model: &'a str, usage: &Usage, at: Raw)
 
 /// The top-level usage sums the `message` iterations and leaves out advisors and compaction.
 fn report_iterations(mut call: Call, iterations: Raw, emit: Sink) -> Result<(), BadRow> {
-    let iterations: Vec<Object<Usage>> = iterations.parse();
+    let iterations: Vec<Usage> = iterations.parse();
     for (index, iteration) in iterations.iter().enumerate().filter(|_| iterations.len() > 1) {
         let tokens = iteration.tokens()?;
         if iteration.r#type.word() != "message" {
@@ -182,19 +179,12 @@ fn report_iterations(mut call: Call, iterations: Raw, emit: Sink) -> Result<(), 
 }
 
 fn blocks_of<'m, 'a>(message: &'m Message<'a>, kind: &'m str) -> impl Iterator<Item = &'m Block<'a>> {
-    let blocks = message.content.iter().flat_map(Content::blocks);
-    blocks.map(|block| &block.0).filter(move |block| block.r#type.word() == kind)
+    message.content.blocks.iter().filter(move |block| block.r#type.word() == kind)
 }
 
-fn text_of<'m>(message: &'m Message) -> Cow<'m, str> {
-    match &message.content {
-        Some(Content::Text(text)) => Cow::Borrowed(text),
-        _ => blocks_of(message, "text")
-            .filter_map(|block| block.text.text())
-            .collect::<Vec<_>>()
-            .join("\n")
-            .into(),
-    }
+fn text_of<'a>(message: &Message<'a>) -> Cow<'a, str> {
+    let in_blocks = || blocks_of(message, "text").filter_map(|block| block.text.text()).collect::<Vec<_>>();
+    message.content.text.text().unwrap_or_else(|| in_blocks().join("\n").into())
 }
 
 fn is_typed(text: &str) -> bool {

@@ -1,94 +1,77 @@
 //! The fields of a Claude Code row that matter. The rest is skipped undecoded.
 
-use serde::Deserialize;
-
 use crate::Tokens;
-use crate::transcript::json::{Content, Object, Raw};
+use crate::transcript::json::{Content, Raw, fields};
 use crate::transcript::{BadRow, Body};
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"), rename_all = "camelCase")]
-pub(in crate::transcript) struct Row<'a> {
-    pub(super) r#type: Raw<'a>,
-    pub(super) subtype: Raw<'a>,
-    pub(super) uuid: Raw<'a>,
-    pub(super) parent_uuid: Raw<'a>,
-    pub(super) session_id: Raw<'a>,
-    pub(super) request_id: Raw<'a>,
-    pub(super) timestamp: Raw<'a>,
-    pub(super) cwd: Raw<'a>,
-    pub(super) is_sidechain: Raw<'a>,
-    pub(super) is_meta: Raw<'a>,
-    pub(super) is_compact_summary: Raw<'a>,
-    #[serde(rename = "sourceToolUseID")]
-    pub(super) source_tool_use_id: Raw<'a>,
-    pub(super) origin: Object<Origin<'a>>,
-    pub(super) message: Object<Message<'a>>,
-    pub(super) attachment: Object<Attachment<'a>>,
-}
+fields! {
+    pub(in crate::transcript) struct Row {
+        r#type = "type": Raw<'a>,
+        subtype = "subtype": Raw<'a>,
+        uuid = "uuid": Raw<'a>,
+        parent_uuid = "parentUuid": Raw<'a>,
+        session_id = "sessionId": Raw<'a>,
+        request_id = "requestId": Raw<'a>,
+        timestamp = "timestamp": Raw<'a>,
+        cwd = "cwd": Raw<'a>,
+        is_sidechain = "isSidechain": Raw<'a>,
+        is_meta = "isMeta": Raw<'a>,
+        is_compact_summary = "isCompactSummary": Raw<'a>,
+        source_tool_use_id = "sourceToolUseID": Raw<'a>,
+        origin = "origin": Origin<'a>,
+        message = "message": Message<'a>,
+        attachment = "attachment": Attachment<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Origin<'a> {
-    pub kind: Raw<'a>,
-}
+    pub(in crate::transcript) struct Origin {
+        kind = "kind": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Message<'a> {
-    pub id: Raw<'a>,
-    pub model: Raw<'a>,
-    pub content: Option<Content<'a, Block<'a>>>,
-    pub usage: Object<Usage<'a>>,
-    pub diagnostics: Object<Diagnostics<'a>>,
-}
+    pub(in crate::transcript) struct Message {
+        id = "id": Raw<'a>,
+        model = "model": Raw<'a>,
+        content = "content": Content<'a, Block<'a>>,
+        usage = "usage": Usage<'a>,
+        diagnostics = "diagnostics": Diagnostics<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Block<'a> {
-    pub r#type: Raw<'a>,
-    pub text: Raw<'a>,
-    pub id: Raw<'a>,
-    pub name: Raw<'a>,
-    pub input: Raw<'a>,
-    pub tool_use_id: Raw<'a>,
-    pub content: Body<'a>,
-    pub is_error: Raw<'a>,
-}
+    pub(in crate::transcript) struct Block {
+        r#type = "type": Raw<'a>,
+        text = "text": Raw<'a>,
+        id = "id": Raw<'a>,
+        name = "name": Raw<'a>,
+        input = "input": Raw<'a>,
+        tool_use_id = "tool_use_id": Raw<'a>,
+        content = "content": Body<'a>,
+        is_error = "is_error": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Diagnostics<'a> {
-    pub cache_miss_reason: Object<MissReason<'a>>,
-}
+    pub(in crate::transcript) struct Diagnostics {
+        cache_miss_reason = "cache_miss_reason": MissReason<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct MissReason<'a> {
-    pub r#type: Raw<'a>,
-}
+    pub(in crate::transcript) struct MissReason {
+        r#type = "type": Raw<'a>,
+    }
 
-/// A call's usage, or that of one of its iterations.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Usage<'a> {
-    pub r#type: Raw<'a>,
-    pub model: Raw<'a>,
-    input_tokens: Raw<'a>,
-    cache_read_input_tokens: Raw<'a>,
-    cache_creation_input_tokens: Raw<'a>,
-    output_tokens: Raw<'a>,
-    cache_creation: Object<Lifetimes<'a>>,
-    pub speed: Raw<'a>,
-    pub inference_geo: Raw<'a>,
-    pub iterations: Raw<'a>,
-}
+    /// A call's usage, or that of one of its iterations.
+    pub(in crate::transcript) struct Usage {
+        r#type = "type": Raw<'a>,
+        model = "model": Raw<'a>,
+        input_tokens = "input_tokens": Raw<'a>,
+        cache_read_input_tokens = "cache_read_input_tokens": Raw<'a>,
+        cache_creation_input_tokens = "cache_creation_input_tokens": Raw<'a>,
+        output_tokens = "output_tokens": Raw<'a>,
+        cache_creation = "cache_creation": Lifetimes<'a>,
+        speed = "speed": Raw<'a>,
+        inference_geo = "inference_geo": Raw<'a>,
+        iterations = "iterations": Raw<'a>,
+    }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-struct Lifetimes<'a> {
-    ephemeral_5m_input_tokens: Raw<'a>,
-    ephemeral_1h_input_tokens: Raw<'a>,
+    pub(in crate::transcript) struct Lifetimes {
+        ephemeral_5m_input_tokens = "ephemeral_5m_input_tokens": Raw<'a>,
+        ephemeral_1h_input_tokens = "ephemeral_1h_input_tokens": Raw<'a>,
+    }
 }
 
 impl Usage<'_> {
@@ -106,22 +89,20 @@ impl Usage<'_> {
     }
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct Attachment<'a> {
-    pub r#type: Raw<'a>,
-    pub filename: Raw<'a>,
-    pub path: Raw<'a>,
-    pub snippet: Body<'a>,
-    pub content: Raw<'a>,
-    pub sent: Raw<'a>,
-    pub came: Raw<'a>,
-}
+fields! {
+    pub(in crate::transcript) struct Attachment {
+        r#type = "type": Raw<'a>,
+        filename = "filename": Raw<'a>,
+        path = "path": Raw<'a>,
+        snippet = "snippet": Body<'a>,
+        content = "content": Raw<'a>,
+        sent = "sent": Raw<'a>,
+        came = "came": Raw<'a>,
+    }
 
-/// The `content` of a `nested_memory` or `file` attachment.
-#[derive(Default, Deserialize)]
-#[serde(default, bound(deserialize = "'de: 'a"))]
-pub(super) struct AttachedText<'a> {
-    pub content: Body<'a>,
-    pub file: Raw<'a>,
+    /// The `content` of a `nested_memory` or `file` attachment.
+    pub(in crate::transcript) struct AttachedText {
+        content = "content": Body<'a>,
+        file = "file": Raw<'a>,
+    }
 }

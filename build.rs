@@ -1,0 +1,10 @@
+//! Links the Linux binary at a fixed address. Relocating it would cost more than a whole refresh.
+#![allow(clippy::disallowed_methods)]
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    let target = |part: &str| std::env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
+    if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
+}

@@ -1,0 +1,83 @@
+//! Measures what the model saw.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Field, Raw, Scanner, fields};
+
+/// An image costs about 1,500 tokens, whatever the length of its encoding.
+const IMAGE_AS_TEXT_BYTES: u64 = 4_000;
+
+/// Something that the model saw: a string, or a list of text and image blocks.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Body<'a>(Raw<'a>);
+
+impl<'a> Field<'a> for Body<'a> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        self.0.read(scanner)
+    }
+}
+
+/// How much a body holds.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Size {
+    pub bytes: u64,
+    pub lines: u32,
+}
+
+fields! {
+    struct Part { r#type = "type": Raw<'a>, text = "text": Raw<'a> }
+}
+
+impl<'a> Body<'a> {
+    pub(in crate::transcript) fn raw(self) -> Raw<'a> {
+        self.0
+    }
+
+    fn for_each_part(self, mut visit: impl FnMut(&Part<'a>)) {
+        if self.0.spelling().starts_with('[') {
+            self.0.parse::<Vec<Part>>().iter().for_each(visit);
+        } else {
+            visit(&Part { text: self.0, ..Part::default() });
+        }
+    }
+
+    /// The decoded size, found without decoding.
+    pub fn size(self) -> Size {
+        let mut size = Size::default();
+        self.for_each_part(|part| {
+            let spelled = part.text.word().as_bytes();
+            let (mut saved, mut resume) = (0, 0);
+            for at in memchr::memchr_iter(b'\\', spelled) {
+                if at >= resume {
+                    resume = at + 2;
+                    size.lines += u32::from(spelled[at + 1] == b'n');
+                    saved += if spelled[at + 1] == b'u' { 6 - escaped_length(&spelled[resume..]) } else { 1 };
+                }
+            }
+            size.lines += u32::from(!spelled.is_empty() && !spelled.ends_with(b"\\n"));
+            size.bytes += spelled.len().saturating_sub(saved) as u64;
+            size.bytes += if part.r#type.word().ends_with("image") { IMAGE_AS_TEXT_BYTES } else { 0 };
+        });
+        size
+    }
+
+    pub fn text(self) -> String {
+        let mut whole = String::new();
+        self.for_each_part(|part| whole.push_str(&part.text.text().unwrap_or_default()));
+        whole
+    }
+
+    /// The first few hundred bytes as the file spells them, for finding a status line cheaply.
+    pub fn opening(self) -> &'a str {
+        &self.0.spelling()[..self.0.spelling().floor_char_boundary(400)]
+    }
+}
+
+/// The UTF-8 length of the `\u` escape whose digits `digits` starts with.
+fn escaped_length(digits: &[u8]) -> usize {
+    match digits {
+        [b'0', b'0', b'0'..=b'7', ..] => 1,
+        [b'0', b'0'..=b'7', ..] | [b'd' | b'D', b'8'..=b'f', ..] => 2,
+        _ => 3,
+    }
+}

@@ -1,0 +1,70 @@
+//! Borrowed, forgiving views of JSON: a field of the wrong type loses that field and nothing else.
+
+mod body;
+mod raw;
+mod scanner;
+
+pub(crate) use body::{Body, Size};
+pub(super) use raw::Raw;
+pub(super) use scanner::Scanner;
+
+/// Something that a value is read into. A value of another type leaves it as it was.
+pub(super) trait Field<'a>: Default {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()>;
+}
+
+/// The first value in `text`, and where it ends.
+pub(super) fn first<'a, T: Field<'a>>(text: &'a str) -> Option<(T, usize)> {
+    let (mut value, mut scanner) = (T::default(), Scanner::new(text));
+    value.read(&mut scanner)?;
+    Some((value, scanner.position()))
+}
+
+/// Declares the fields that are wanted from an object, each with its keys. All others are skipped.
+macro_rules! fields {
+    ($($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident = $($key:literal)|+ : $kind:ty),+ $(,)? })+) => {$(
+        $(#[$doc])*
+        #[derive(Default)]
+        $visibility struct $name<'a> {
+            $($visibility $field: $kind,)+
+        }
+
+        impl<'a> $crate::transcript::json::Field<'a> for $name<'a> {
+            fn read(&mut self, scanner: &mut $crate::transcript::json::Scanner<'a>) -> Option<()> {
+                if scanner.peek()? != b'{' {
+                    return scanner.value().map(drop);
+                }
+                scanner.object(|scanner, key| match key {
+                    $(key if $(key == $key.as_bytes())||+ => $crate::transcript::json::Field::read(&mut self.$field, scanner),)+
+                    _ => scanner.value().map(drop),
+                })
+            }
+        }
+    )+};
+}
+pub(super) use fields;
+
+/// A message's content: plain text, or a list of blocks.
+#[derive(Default)]
+pub(super) struct Content<'a, B> {
+    pub text: Raw<'a>,
+    pub blocks: Vec<B>,
+}
+
+impl<'a, B: Field<'a>> Field<'a> for Content<'a, B> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        if scanner.peek()? == b'[' { self.blocks.read(scanner) } else { self.text.read(scanner) }
+    }
+}
+
+/// No message has this many blocks, and the bound keeps a line of `{},{},…` from filling memory.
+const MAX_ITEMS: usize = 10_000;
+
+impl<'a, T: Field<'a>> Field<'a> for Vec<T> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        if scanner.peek()? != b'[' {
+            return scanner.value().map(drop);
+        }
+        scanner.list(|scanner| (self.len() < MAX_ITEMS).then(|| self.push_mut(T::default()))?.read(scanner))
+    }
+}
