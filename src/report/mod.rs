@@ -9,3 +9,15 @@ mod status;
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
 pub use status::{Alert, AlertKind, Depth, MainSpend, ModelSpend, Reason, Spend, Status};
+
+/// All three reports on one session.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Report {
+    /// The present reading and the totals.
+    pub status: Status,
+    /// The reading after each call.
+    pub history: History,
+    /// What the context holds.
+    pub buckets: Buckets,
+}

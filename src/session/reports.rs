@@ -4,10 +4,15 @@ use super::Session;
 use super::holdings::File;
 use crate::geometry::Lamp;
 use crate::project::{SKILL_PREFIX, path};
-use crate::report::{Buckets, FileBucket, History, MainSpend, Reason, ResidualBucket, Status};
+use crate::report::{Buckets, FileBucket, History, MainSpend, Reason, Report, ResidualBucket, Status};
 use crate::transcript::Lane;
 
 impl Session {
+    /// The status, history and buckets together.
+    pub fn report(&self) -> Report {
+        Report { status: self.status(), history: self.history(), buckets: self.buckets() }
+    }
+
     /// The present reading and the totals.
     pub fn status(&self) -> Status {
         let fold = &self.state.fold;
