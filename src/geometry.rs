@@ -3,12 +3,20 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::{Error, Result};
+
 /// The bill premium at which the lamp turns amber.
 pub const AMBER_PREMIUM: f64 = 0.10;
 /// The bill premium at which the lamp turns red.
 pub const RED_PREMIUM: f64 = 0.25;
 /// The least growth per call that the model assumes, in tokens.
 pub const MIN_GROWTH: f64 = 100.0;
+/// The measurements that the formulas take without overflow.
+const MEASURABLE: std::ops::RangeInclusive<f64> = 1e-6..=1e15;
+/// A drawn curve has this many steps.
+const CURVE_STEPS: u32 = 200;
+/// How far a drawn curve runs past the last context of interest.
+const CURVE_MARGIN: f64 = 1.15;
 
 /// How far a session is from its cheapest length.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -87,7 +95,63 @@ pub struct Geometry {
     pub lamp: Lamp,
 }
 
+/// The bill premium of restarting at each context. The four bounds are contexts, in tokens.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Curve {
+    /// In ascending order, from a premium of 100% to past both `red` and the present context.
+    pub points: Vec<CurvePoint>,
+    /// Where the lamp turns green.
+    pub early: f64,
+    /// The sweet spot.
+    pub sweet: f64,
+    /// Where the lamp turns amber.
+    pub amber: f64,
+    /// Where the lamp turns red.
+    pub red: f64,
+}
+
+/// One point of a curve.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct CurvePoint {
+    /// The context, in tokens.
+    #[serde(rename = "L")]
+    pub context: f64,
+    /// The bill premium of restarting there.
+    pub bp: f64,
+}
+
 impl Position {
+    /// Refuses measurements that the formulas cannot take, naming the first.
+    pub fn checked(self) -> Result<Self> {
+        let Self { context, baseline, growth, c_ratio } = self;
+        let named = [("L", context), ("B_default", baseline), ("g", growth), ("cRatio", c_ratio)];
+        match named.into_iter().find(|(_, value)| !MEASURABLE.contains(value)) {
+            Some((name, value)) => Err(Error::Refused(format!(
+                "{name}: expected a positive number from 1e-6 to 1e15, found {value}"
+            ))),
+            None => Ok(self),
+        }
+    }
+
+    /// The cost curve that this position lies on.
+    pub fn curve(&self) -> Curve {
+        let Geometry { dhat, mf, .. } = self.geometry();
+        let stride = self.baseline * dhat;
+        let context_at = |u: f64| self.baseline + u * stride;
+        let ((early, amber), (_, red)) = (u_at(AMBER_PREMIUM, mf), u_at(RED_PREMIUM, mf));
+        let first = u_at(1.0, mf).0;
+        let last = (context_at(red).max(self.context) * CURVE_MARGIN - self.baseline) / stride;
+        // The curve bends hardest near the baseline, so the steps are even in the logarithm of u.
+        let points = (0..=CURVE_STEPS)
+            .map(|step| first * (last / first).powf(f64::from(step) / f64::from(CURVE_STEPS)))
+            .map(|u| CurvePoint { context: context_at(u), bp: mf * positional_penalty(u) })
+            .collect();
+        let [early, sweet, amber, red] = [early, 1.0, amber, red].map(context_at);
+        Curve { points, early, sweet, amber, red }
+    }
+
     /// The position of a context that grew from its baseline over `calls` calls.
     pub fn after_calls(context: f64, baseline: f64, calls: f64, c_ratio: f64) -> Self {
         let mean = if calls > 0.0 { (context - baseline) / calls } else { 0.0 };

@@ -29,6 +29,8 @@ pub mod statusline;
 pub mod text;
 mod tokens;
 mod transcript;
+#[cfg(target_arch = "wasm32")]
+mod wasm;
 
 pub use error::{Error, Result};
 pub use session::Session;

@@ -135,7 +135,7 @@ impl From<Version> for u32 {
 }
 
 /// The parser speaks of Rust's types, which mean nothing to someone who edits settings.
-fn in_plain_words(message: &str) -> String {
+pub(crate) fn in_plain_words(message: &str) -> String {
     [
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number"),

@@ -1,0 +1,938 @@
+/* tslint:disable */
+/* eslint-disable */
+/**
+ * A call that read under half of the previous context from cache.
+ */
+export interface CacheMiss {
+    /**
+     * The part of the previous context that was not read.
+     */
+    tokens: number;
+    /**
+     * What that part cost over reading it.
+     */
+    cost: number | null;
+    /**
+     * The client's own reason.
+     */
+    reason: string | null;
+}
+
+/**
+ * A model's prices, in US dollars per million tokens.
+ */
+export interface ModelPrice {
+    /**
+     * Uncached input.
+     */
+    input: number;
+    /**
+     * Output.
+     */
+    output: number;
+    /**
+     * A cache read.
+     */
+    cacheRead: number;
+    /**
+     * A five-minute cache write; the input price when left out.
+     */
+    cacheWrite5m?: number | null;
+    /**
+     * A one-hour cache write; the five-minute price when left out.
+     */
+    cacheWrite1h?: number | null;
+}
+
+/**
+ * A position together with its geometry.
+ */
+export interface Preview extends Position, Geometry {}
+
+/**
+ * A segment's place in the history.
+ */
+export interface SegmentSpan {
+    /**
+     * Its number.
+     */
+    segment: number;
+    /**
+     * What started it.
+     */
+    cause: SegmentCause;
+    /**
+     * Its floor.
+     */
+    floor: number;
+    /**
+     * The index of its first call.
+     */
+    firstCall: number;
+    /**
+     * How many calls it has.
+     */
+    calls: number;
+}
+
+/**
+ * A session call by call.
+ */
+export interface History {
+    /**
+     * The main-thread calls that had a prompt, in file order.
+     */
+    calls: CallPoint[];
+    /**
+     * The segments that have a call.
+     */
+    segments: SegmentSpan[];
+}
+
+/**
+ * A session now. The geometry is null while `reliable` is false.
+ */
+export interface Status {
+    /**
+     * Who wrote the transcript.
+     */
+    agent: Agent | null;
+    /**
+     * The agent's id for the session.
+     */
+    sessionId: string | null;
+    /**
+     * The repository, or else the folder, that the session started in.
+     */
+    project: string | null;
+    /**
+     * The latest main-thread call's model.
+     */
+    model: string | null;
+    /**
+     * When that call was made.
+     */
+    lastCallAt: number | null;
+    /**
+     * Whether the present segment has a call to measure.
+     */
+    reliable: boolean;
+    /**
+     * Why the lamp is white.
+     */
+    reason: Reason | null;
+    /**
+     * The lamp.
+     */
+    lamp: Lamp;
+    /**
+     * The present segment, counted from 0.
+     */
+    segment: number;
+    /**
+     * The whole prompt of the latest main-thread call.
+     */
+    L: number | null;
+    /**
+     * The floor and every file and skill held.
+     */
+    B: number | null;
+    /**
+     * The floor and the included files: what a restart would write again.
+     */
+    B_default: number | null;
+    /**
+     * The segment's first prompt.
+     */
+    floor: number | null;
+    /**
+     * `L − B`.
+     */
+    residual: number | null;
+    /**
+     * Mean growth per call, in tokens.
+     */
+    g: number | null;
+    /**
+     * The calls that `g` is the mean of.
+     */
+    n: number | null;
+    /**
+     * Write price over read price.
+     */
+    cRatio: number | null;
+    /**
+     * The model's prices are unknown, so `cRatio` is a guess.
+     */
+    cRatioAssumed: boolean;
+    /**
+     * The latest call's prices.
+     */
+    rates: Rates | null;
+    /**
+     * The lifetime of the latest cache write.
+     */
+    cacheLifetime: Lifetime | null;
+    /**
+     * What the next call pays to read the context from cache.
+     */
+    rentPerCall: number | null;
+    /**
+     * The context in baselines.
+     */
+    x: number | null;
+    /**
+     * The growth, in baselines, after which a restart is cheapest.
+     */
+    dhat: number | null;
+    /**
+     * The cheapest context to restart at, in baselines.
+     */
+    xSweet: number | null;
+    /**
+     * The position: 0 at the baseline, 1 at the sweet spot.
+     */
+    u: number | null;
+    /**
+     * The positional penalty.
+     */
+    pp: number | null;
+    /**
+     * The share of the bill that timing can move.
+     */
+    mf: number | null;
+    /**
+     * The bill premium over restarting at the sweet spot.
+     */
+    bp: number | null;
+    /**
+     * Avoidable rent per call, in restarts.
+     */
+    rentRate: number | null;
+    /**
+     * The context, in baselines, at which one call's rent equals a restart.
+     */
+    wallP: number | null;
+    /**
+     * Avoidable rent in this cycle, from 0 up to one restart.
+     */
+    billProgress: number;
+    /**
+     * Restarts' worth of avoidable rent paid in this segment.
+     */
+    billCycles: number;
+    /**
+     * The way to the next reminder; null before the gate.
+     */
+    depth: Depth | null;
+    /**
+     * The alert on show until the user's next prompt.
+     */
+    alert: Alert | null;
+    /**
+     * Calls that read under half of the previous context from cache.
+     */
+    cacheMisses: number;
+    /**
+     * Lines that could not be read.
+     */
+    skippedLines: number;
+    /**
+     * The cost of the main thread and the subagents together.
+     */
+    cost: number | null;
+    /**
+     * The main thread's spend.
+     */
+    main: MainSpend;
+    /**
+     * The spend of subagents, advisors and compaction.
+     */
+    subagents: Spend;
+}
+
+/**
+ * All three reports on one session.
+ */
+export interface Report {
+    /**
+     * The present reading and the totals.
+     */
+    status: Status;
+    /**
+     * The reading after each call.
+     */
+    history: History;
+    /**
+     * What the context holds.
+     */
+    buckets: Buckets;
+}
+
+/**
+ * An alert, and the call that raised it.
+ */
+export interface Alert {
+    /**
+     * Which alert.
+     */
+    kind: AlertKind;
+    /**
+     * The call's index in the history.
+     */
+    call: number;
+}
+
+/**
+ * Changes to try on a reading.
+ */
+export interface Selection {
+    /**
+     * Whether a restart would read each file again, by its `path`. Files left out stay as they are.
+     */
+    files?: Record<string, boolean>;
+    /**
+     * Another write price over read price.
+     */
+    cRatio?: number | null;
+}
+
+/**
+ * Context that no file holds.
+ */
+export interface ResidualBucket {
+    /**
+     * A tool's name, `conversation` or `earlier copies of files`.
+     */
+    name: string;
+    /**
+     * The tokens that it holds.
+     */
+    tokens: number;
+    /**
+     * The tool's results.
+     */
+    uses: number;
+    /**
+     * The rent paid on it so far.
+     */
+    rent: number | null;
+}
+
+/**
+ * Everything that a reading depends on besides the transcript.
+ */
+export interface Settings {
+    /**
+     * The format's version; 1 when left out.
+     */
+    version?: 1;
+    /**
+     * How a segment's floor is taken from its first call.
+     */
+    floor?: FloorRule;
+    /**
+     * A fixed write price over read price, in place of the model's own.
+     */
+    cRatio?: number | null;
+    /**
+     * Prices by model id. They win over the built-in table.
+     */
+    models?: Record<string, ModelPrice>;
+    /**
+     * Other names for priced models.
+     */
+    aliases?: Record<string, string>;
+    /**
+     * How the statusline looks.
+     */
+    statusline?: StatuslineSettings;
+}
+
+/**
+ * How a segment's floor is taken from its first call.
+ */
+export type FloorRule = "sum" | "largest";
+
+/**
+ * How far a session is from its cheapest length.
+ */
+export type Lamp = "white" | "green" | "amber" | "red";
+
+/**
+ * How long a cache write lasts without a read.
+ */
+export type Lifetime = "5m" | "1h";
+
+/**
+ * How much the line says.
+ */
+export type Style = "line" | "plain" | "lamp";
+
+/**
+ * How the statusline looks.
+ */
+export interface StatuslineSettings {
+    /**
+     * The style.
+     */
+    style?: Style;
+    /**
+     * Draw with ASCII only.
+     */
+    ascii?: boolean;
+}
+
+/**
+ * Meter cycles in deep water.
+ */
+export interface Depth {
+    /**
+     * Cycles since the last alert.
+     */
+    n: number;
+    /**
+     * Cycles from one alert to the next.
+     */
+    N: number;
+}
+
+/**
+ * One call and the reading after it.
+ */
+export interface CallPoint {
+    /**
+     * The call's segment.
+     */
+    segment: number;
+    /**
+     * When it was made.
+     */
+    at: number | null;
+    /**
+     * The time since the previous call.
+     */
+    idleSeconds: number | null;
+    /**
+     * A person typed something since the previous call.
+     */
+    afterPrompt: boolean;
+    /**
+     * Its model.
+     */
+    model: string;
+    /**
+     * Its tokens.
+     */
+    tokens: Tokens;
+    /**
+     * Its cost.
+     */
+    cost: number | null;
+    /**
+     * The cost of the history up to and with it.
+     */
+    totalCost: number | null;
+    /**
+     * Its whole prompt.
+     */
+    L: number;
+    /**
+     * The floor and every file and skill held.
+     */
+    B: number;
+    /**
+     * The floor and the included files.
+     */
+    B_default: number;
+    /**
+     * Mean growth per call, in tokens.
+     */
+    g: number;
+    /**
+     * Write price over read price.
+     */
+    cRatio: number;
+    /**
+     * The position: 1 at the sweet spot.
+     */
+    u: number;
+    /**
+     * The bill premium.
+     */
+    bp: number | null;
+    /**
+     * The lamp.
+     */
+    lamp: Lamp;
+    /**
+     * The meter within its cycle.
+     */
+    billProgress: number;
+    /**
+     * The meter's whole cycles.
+     */
+    billCycles: number;
+    /**
+     * The way to the next reminder.
+     */
+    depth: Depth | null;
+    /**
+     * The alert that this call raised.
+     */
+    alert: AlertKind | null;
+    /**
+     * Set when the call missed the cache.
+     */
+    miss: CacheMiss | null;
+}
+
+/**
+ * One file or skill.
+ */
+export interface FileBucket {
+    /**
+     * The canonical path, or `skill:` and a name.
+     */
+    path: string;
+    /**
+     * The path within the project, or the whole path for a file outside it.
+     */
+    name: string;
+    /**
+     * It is a skill.
+     */
+    isSkill: boolean;
+    /**
+     * The tokens that it holds.
+     */
+    tokens: number;
+    /**
+     * It counts in `B_default`.
+     */
+    included: boolean;
+    /**
+     * Why it does or does not.
+     */
+    reason: Inclusion;
+    /**
+     * Reads, searches, writes and edits.
+     */
+    uses: number;
+    /**
+     * Reads of lines that were already held.
+     */
+    rereads: number;
+    /**
+     * Writes and edits.
+     */
+    edits: number;
+    /**
+     * Orders files by their latest use: larger is later.
+     */
+    lastUse: number;
+    /**
+     * The rent paid on it so far.
+     */
+    rent: number | null;
+}
+
+/**
+ * One model's totals.
+ */
+export interface ModelSpend {
+    /**
+     * The id as the transcript writes it.
+     */
+    model: string;
+    /**
+     * API responses.
+     */
+    calls: number;
+    /**
+     * Null when the model has no known price.
+     */
+    cost: number | null;
+    /**
+     * Tokens.
+     */
+    tokens: Tokens;
+}
+
+/**
+ * One point of a curve.
+ */
+export interface CurvePoint {
+    /**
+     * The context, in tokens.
+     */
+    L: number;
+    /**
+     * The bill premium of restarting there.
+     */
+    bp: number;
+}
+
+/**
+ * The bill premium of restarting at each context. The four bounds are contexts, in tokens.
+ */
+export interface Curve {
+    /**
+     * In ascending order, from a premium of 100% to past both `red` and the present context.
+     */
+    points: CurvePoint[];
+    /**
+     * Where the lamp turns green.
+     */
+    early: number;
+    /**
+     * The sweet spot.
+     */
+    sweet: number;
+    /**
+     * Where the lamp turns amber.
+     */
+    amber: number;
+    /**
+     * Where the lamp turns red.
+     */
+    red: number;
+}
+
+/**
+ * The coding agent that wrote a transcript.
+ */
+export type Agent = "claude" | "codex" | "pi";
+
+/**
+ * The four measurements that the geometry follows from. All are positive.
+ */
+export interface Position {
+    /**
+     * The context, in tokens.
+     */
+    L: number;
+    /**
+     * What a restart would have to write again, in tokens.
+     */
+    B_default: number;
+    /**
+     * Mean growth per call, in tokens.
+     */
+    g: number;
+    /**
+     * The price of a cache write over that of a cache read.
+     */
+    cRatio: number;
+}
+
+/**
+ * The main thread's spend.
+ */
+export interface MainSpend extends Spend {
+    /**
+     * The largest L so far.
+     */
+    peakContext: number;
+}
+
+/**
+ * The present segment's context, by where it came from.
+ */
+export interface Buckets {
+    /**
+     * The project's root.
+     */
+    project: string | null;
+    /**
+     * The segment's first prompt; null before its first call.
+     */
+    floor: number | null;
+    /**
+     * The rent paid on the floor.
+     */
+    floorRent: number | null;
+    /**
+     * The rent paid on the whole context in this segment, at the cache-read price.
+     */
+    rent: number | null;
+    /**
+     * Files and skills, largest first.
+     */
+    files: FileBucket[];
+    /**
+     * The rest, by tool, largest first. It sums to `L − B`.
+     */
+    residual: ResidualBucket[];
+}
+
+/**
+ * The two alerts.
+ */
+export type AlertKind = "gate" | "backstop";
+
+/**
+ * Token counts. The five never overlap.
+ */
+export interface Tokens {
+    /**
+     * Prompt tokens that did not touch the cache.
+     */
+    input: number;
+    /**
+     * Prompt tokens read from the cache.
+     */
+    cacheRead: number;
+    /**
+     * Prompt tokens cached for five minutes, or for no stated time.
+     */
+    cacheWrite5m: number;
+    /**
+     * Prompt tokens cached for an hour.
+     */
+    cacheWrite1h: number;
+    /**
+     * Tokens that the model wrote.
+     */
+    output: number;
+}
+
+/**
+ * Totals over calls.
+ */
+export interface Spend {
+    /**
+     * API responses.
+     */
+    calls: number;
+    /**
+     * Null when any call has no known price.
+     */
+    cost: number | null;
+    /**
+     * The cost of the calls that have a price.
+     */
+    pricedCost: number;
+    /**
+     * The calls that have none.
+     */
+    unpricedCalls: number;
+    /**
+     * Tokens.
+     */
+    tokens: Tokens;
+    /**
+     * The same by model.
+     */
+    models: ModelSpend[];
+}
+
+/**
+ * US dollars per million tokens.
+ */
+export interface Rates {
+    /**
+     * Uncached input.
+     */
+    input: number;
+    /**
+     * A cache read.
+     */
+    cacheRead: number;
+    /**
+     * A five-minute cache write.
+     */
+    cacheWrite5m: number;
+    /**
+     * A one-hour cache write.
+     */
+    cacheWrite1h: number;
+    /**
+     * Output.
+     */
+    output: number;
+}
+
+/**
+ * What started a segment.
+ */
+export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell";
+
+/**
+ * Where a position lies on the cost curve.
+ */
+export interface Geometry {
+    /**
+     * The context in baselines.
+     */
+    x: number;
+    /**
+     * The growth, in baselines, after which a restart is cheapest.
+     */
+    dhat: number;
+    /**
+     * The cheapest context to restart at, in baselines.
+     */
+    xSweet: number;
+    /**
+     * The position: 0 at the baseline, 1 at the sweet spot.
+     */
+    u: number;
+    /**
+     * The penalty for restarting here rather than at the sweet spot; null at the baseline.
+     */
+    pp: number | null;
+    /**
+     * The share of the bill that timing can move.
+     */
+    mf: number;
+    /**
+     * The bill premium, `mf · pp`.
+     */
+    bp: number | null;
+    /**
+     * Avoidable rent per call, in restarts.
+     */
+    rentRate: number;
+    /**
+     * The context, in baselines, at which one call's rent equals a restart.
+     */
+    wallP: number;
+    /**
+     * The lamp.
+     */
+    lamp: Lamp;
+}
+
+/**
+ * Whether a restart would carry a file.
+ */
+export type Choice = "include" | "exclude";
+
+/**
+ * Why a file is, or is not, part of `B_default`.
+ */
+export type Inclusion = "in_project" | "outside_project" | "gitignored" | "user_included" | "user_excluded" | "siblings_included" | "siblings_excluded";
+
+/**
+ * Why the lamp is white.
+ */
+export type Reason = "no_transcript" | "insufficient_data" | "low_pressure";
+
+
+/**
+ * One transcript, with its subagents' files, read so far.
+ */
+export class Session {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * What the context holds, largest first.
+     */
+    buckets(): Buckets;
+    /**
+     * The reading after each main-thread call.
+     */
+    history(): History;
+    /**
+     * An empty session. Throws on a setting that is unknown or out of range.
+     */
+    constructor(settings?: Settings);
+    /**
+     * The position and geometry with other files carried over, or another `cRatio`; null while the status
+     * is not reliable. The session stays as it is.
+     */
+    preview(selection: Selection): Preview | null;
+    /**
+     * Reads the next bytes of the subagent file called `name`.
+     */
+    pushSubagent(name: string, bytes: Uint8Array): void;
+    /**
+     * Reads the next bytes of the transcript. A chunk may end anywhere.
+     */
+    push(bytes: Uint8Array): void;
+    /**
+     * The status, history and buckets together.
+     */
+    report(): Report;
+    /**
+     * The present reading and the totals.
+     */
+    status(): Status;
+    /**
+     * The statusline, without colour, in `style` or else that of the settings.
+     */
+    statusline(style?: Style): string;
+}
+
+/**
+ * The cost curve that a position lies on. Throws unless its four numbers are positive.
+ */
+export function curve(position: Position): Curve;
+
+/**
+ * A generated Claude Code transcript that ends at `endMs`, in Unix milliseconds.
+ */
+export function demo(endMs: number): string;
+
+/**
+ * Where a position lies on the cost curve. Throws unless its four numbers are positive.
+ */
+export function geometry(position: Position): Geometry;
+
+/**
+ * The position with other files carried over, or another `cRatio`; null while the status is not reliable.
+ */
+export function preview(status: Status, buckets: Buckets, selection: Selection): Position | null;
+
+export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
+
+export interface InitOutput {
+    readonly memory: WebAssembly.Memory;
+    readonly __wbg_session_free: (a: number, b: number) => void;
+    readonly curve: (a: any) => [number, number, number];
+    readonly demo: (a: number) => [number, number, number, number];
+    readonly geometry: (a: any) => [number, number, number];
+    readonly preview: (a: any, b: any, c: any) => [number, number, number];
+    readonly session_buckets: (a: number) => [number, number, number];
+    readonly session_history: (a: number) => [number, number, number];
+    readonly session_new: (a: number) => [number, number, number];
+    readonly session_preview: (a: number, b: any) => [number, number, number];
+    readonly session_push: (a: number, b: any) => [number, number];
+    readonly session_pushSubagent: (a: number, b: any, c: any) => [number, number];
+    readonly session_report: (a: number) => [number, number, number];
+    readonly session_status: (a: number) => [number, number, number];
+    readonly session_statusline: (a: number, b: number) => [number, number, number, number];
+    readonly wasm_bindgen__convert__closures_____invoke__h30651c0d60286c9f: (a: number, b: number, c: any, d: any) => any;
+    readonly __wbindgen_malloc: (a: number, b: number) => number;
+    readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
+    readonly __wbindgen_free: (a: number, b: number, c: number) => void;
+    readonly __wbindgen_exn_store: (a: number) => void;
+    readonly __externref_table_alloc: () => number;
+    readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly __wbindgen_destroy_closure: (a: number, b: number) => void;
+    readonly __externref_table_dealloc: (a: number) => void;
+    readonly __wbindgen_start: () => void;
+}
+
+export type SyncInitInput = BufferSource | WebAssembly.Module;
+
+/**
+ * Instantiates the given `module`, which can either be bytes or
+ * a precompiled `WebAssembly.Module`.
+ *
+ * @param {{ module: SyncInitInput }} module - Passing `SyncInitInput` directly is deprecated.
+ *
+ * @returns {InitOutput}
+ */
+export function initSync(module: { module: SyncInitInput } | SyncInitInput): InitOutput;
+
+/**
+ * If `module_or_path` is {RequestInfo} or {URL}, makes a request and
+ * for everything else, calls `WebAssembly.instantiate` directly.
+ *
+ * @param {{ module_or_path: InitInput | Promise<InitInput> }} module_or_path - Passing `InitInput` directly is deprecated.
+ *
+ * @returns {Promise<InitOutput>}
+ */
+export default function __wbg_init (module_or_path?: { module_or_path: InitInput | Promise<InitInput> } | InitInput | Promise<InitInput>): Promise<InitOutput>;

@@ -1,0 +1,48 @@
+//! Values on their way to and from JavaScript.
+
+use js_sys::{JSON, Map, Object};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use wasm_bindgen::prelude::*;
+
+use crate::settings::in_plain_words;
+
+/// The value as its JSON would parse: plain objects, numbers, and null for what is missing.
+pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
+    Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
+}
+
+/// Reads the argument called `name`. It goes by way of JSON, since reading an object's fields directly
+/// would overlook a misspelt one.
+pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T, JsError> {
+    let json = json_of(value).ok_or_else(|| JsError::new(&format!("{name}: expected plain data")))?;
+    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json))
+        .map_err(|error| refusal(name, &error))
+}
+
+/// The same for an argument that may be left out.
+pub fn from_optional_js<T: DeserializeOwned>(
+    name: &str,
+    value: Option<JsValue>,
+) -> Result<Option<T>, JsError> {
+    value.map(|value| from_js(name, &value)).transpose()
+}
+
+/// JSON would turn NaN into null and a `Map` into `{}`, and both would pass for "not set".
+fn json_of(value: &JsValue) -> Option<String> {
+    let faithful =
+        Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(|_key, value: JsValue| match value.as_f64() {
+            Some(number) if !number.is_finite() => number.to_string().into(),
+            _ if value.is_instance_of::<Map>() => Object::from_entries(&value).map_or(value, JsValue::from),
+            _ => value,
+        });
+    JSON::stringify_with_replacer(value, faithful.as_ref()).ok()?.as_string()
+}
+
+fn refusal(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> JsError {
+    let field: String = error.path().iter().map(|step| format!(".{step}")).collect();
+    // The line and column are those of JSON that the caller never saw.
+    let message = error.inner().to_string();
+    let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
+    JsError::new(&format!("{name}{field}: {}", in_plain_words(problem)))
+}

@@ -1,0 +1,53 @@
+//! The JavaScript bindings. They convert values and compute nothing.
+
+mod convert;
+mod session;
+
+use convert::{from_js, to_js};
+use wasm_bindgen::prelude::*;
+
+use crate::geometry::Position;
+use crate::report;
+
+/// The last millisecond of the year 9998.
+const LATEST_DEMO_END: f64 = 253_370_764_799_999.0;
+
+/// Where a position lies on the cost curve. Throws unless its four numbers are positive.
+#[wasm_bindgen(unchecked_return_type = "Geometry")]
+pub fn geometry(
+    #[wasm_bindgen(unchecked_param_type = "Position")] position: &JsValue,
+) -> Result<JsValue, JsError> {
+    to_js(&checked(position)?.geometry())
+}
+
+/// The cost curve that a position lies on. Throws unless its four numbers are positive.
+#[wasm_bindgen(unchecked_return_type = "Curve")]
+pub fn curve(
+    #[wasm_bindgen(unchecked_param_type = "Position")] position: &JsValue,
+) -> Result<JsValue, JsError> {
+    to_js(&checked(position)?.curve())
+}
+
+/// The position with other files carried over, or another `cRatio`; null while the status is not reliable.
+#[wasm_bindgen(unchecked_return_type = "Position | null")]
+pub fn preview(
+    #[wasm_bindgen(unchecked_param_type = "Status")] status: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Buckets")] buckets: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Selection")] selection: &JsValue,
+) -> Result<JsValue, JsError> {
+    let (status, buckets) = (from_js("status", status)?, from_js("buckets", buckets)?);
+    to_js(&report::preview(&status, &buckets, &from_js("selection", selection)?))
+}
+
+/// A generated Claude Code transcript that ends at `endMs`, in Unix milliseconds.
+#[wasm_bindgen]
+pub fn demo(#[wasm_bindgen(js_name = endMs)] end_ms: f64) -> Result<String, JsError> {
+    if !(0.0..=LATEST_DEMO_END).contains(&end_ms) {
+        return Err(JsError::new(&format!("endMs: expected Unix milliseconds, found {end_ms}")));
+    }
+    Ok(crate::demo::transcript(end_ms as i64))
+}
+
+fn checked(position: &JsValue) -> Result<Position, JsError> {
+    Ok(from_js::<Position>("position", position)?.checked()?)
+}
