@@ -1,0 +1,28 @@
+import type { JSX } from "preact";
+import { dollars, percent, tokens } from "../format";
+import type { Reading } from "./reading";
+
+export function premiumOf({ geometry }: Reading): string {
+  return geometry.lamp === "white" || geometry.bp === null ? "none yet" : `+${percent(geometry.bp)}`;
+}
+
+export function Figures({ reading }: { reading: Reading }): JSX.Element {
+  const { position, spent } = reading;
+  const figures: [name: string, value: string, about: string][] = [
+    ["Context", tokens(position.L), `tokens re-read by every call, gaining ${tokens(position.g)} a call`],
+    ["Baseline", tokens(position.B_default), "tokens that a restart would write again, by estimate"],
+    ["Premium", premiumOf(reading), "over what the cheapest session length would cost"],
+    ["Spent", dollars(spent), spent === null ? "a model has no known price" : "as recorded, at list price"],
+  ];
+  return (
+    <dl class="figures">
+      {figures.map(([name, value, about]) => (
+        <div key={name}>
+          <dt>{name}</dt>
+          <dd data-testid={name.toLowerCase()}>{value}</dd>
+          <dd class="about">{about}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

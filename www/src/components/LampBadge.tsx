@@ -1,0 +1,19 @@
+import type { JSX } from "preact";
+import type { Lamp } from "../../../pkg/carrycost.js";
+
+export const LAMP_WORDS: Record<Lamp, string> = {
+  white: "Light context",
+  green: "Near the sweet spot",
+  amber: "Past the sweet spot",
+  red: "Far past the sweet spot",
+};
+
+/** Each lamp has a shape and words of its own, so that colour is never the only signal. */
+export function LampBadge({ lamp, words }: { lamp: Lamp; words?: string }): JSX.Element {
+  return (
+    <span class={`lamp lamp-${lamp}`}>
+      <span class="lamp-shape" aria-hidden="true" />
+      {words ?? LAMP_WORDS[lamp]}
+    </span>
+  );
+}

@@ -1,0 +1,48 @@
+import type { ComponentChildren, JSX } from "preact";
+import type { ModelSpend, Status } from "../../../pkg/carrycost.js";
+import { dollars, tokens } from "../format";
+import { Card } from "./Card";
+
+export function Spending({ status, children }: { status: Status; children: ComponentChildren }): JSX.Element {
+  const row = (lane: string, spend: ModelSpend): JSX.Element => (
+    <tr key={lane + spend.model}>
+      <th scope="row">
+        {spend.model} <span class="tag">{lane}</span>
+      </th>
+      <td class="number">{spend.calls.toLocaleString("en-US")}</td>
+      <td class="number minor">{tokens(spend.tokens.input)}</td>
+      <td class="number minor">{tokens(spend.tokens.cacheRead)}</td>
+      <td class="number minor">{tokens(spend.tokens.cacheWrite5m + spend.tokens.cacheWrite1h)}</td>
+      <td class="number minor">{tokens(spend.tokens.output)}</td>
+      <td class="number">{dollars(spend.cost)}</td>
+    </tr>
+  );
+  return (
+    <Card
+      title="Spend by model"
+      about="What the transcript records, at list price. A subscription is not billed by the token. Subagents and compaction cost money but add nothing to the context."
+    >
+      <table>
+        <thead>
+          <tr>
+            <th scope="col">Model</th>
+            {["Calls", "Input", "Cache read", "Cache write", "Output", "Cost"].map((name) => (
+              <th
+                key={name}
+                scope="col"
+                class={name === "Calls" || name === "Cost" ? "number" : "number minor"}
+              >
+                {name}
+              </th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {status.main.models.map((spend) => row("main thread", spend))}
+          {status.subagents.models.map((spend) => row("subagents", spend))}
+        </tbody>
+      </table>
+      {children}
+    </Card>
+  );
+}

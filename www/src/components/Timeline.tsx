@@ -1,0 +1,95 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import type uPlot from "uplot";
+import type { History } from "../../../pkg/carrycost.js";
+import { dollars, tokens } from "../format";
+import { Card } from "./Card";
+import { Chart, type ChartOptions, type Palette } from "./Chart";
+import { EventList } from "./EventList";
+import { eventsOf } from "./events";
+import { axis, BOTTOM_AXIS, faded, fromZero, line, mark, rule } from "./paint";
+import { type Replay, Scrubber } from "./Scrubber";
+
+const WHOLE_NUMBERS = [1, 2, 5].flatMap((step) => [1, 10, 100, 1e3, 1e4, 1e5].map((scale) => step * scale));
+
+export function overCalls(palette: Palette, format: (value: number) => string): Omit<ChartOptions, "series"> {
+  const incrs = WHOLE_NUMBERS.toSorted((one, other) => one - other);
+  return {
+    padding: [8, 10, 0, 0],
+    scales: {
+      x: { time: false, range: (_, least, most) => [least, Math.max(most, least + 1)] },
+      y: { range: fromZero },
+    },
+    axes: [axis(palette, String, { ...BOTTOM_AXIS, incrs }), axis(palette, format)],
+  };
+}
+
+function contextOptions(palette: Palette): ChartOptions {
+  const context = line(palette.accent, { fill: faded(palette.accent, 12) });
+  return {
+    ...overCalls(palette, tokens),
+    series: [{}, context, line(palette.muted, { dash: [5, 4], width: 1.5 })],
+  };
+}
+
+function moneyOptions(palette: Palette): ChartOptions {
+  const series = [{}, line(palette.text, { width: 1.5, fill: faded(palette.text, 6) })];
+  return { ...overCalls(palette, (amount) => `$${amount}`), series };
+}
+
+export function Timeline({ history, replayed, onReplay }: { history: History } & Replay): JSX.Element {
+  const { calls } = history;
+  const events = useMemo(() => eventsOf(history), [history]);
+  const [contexts, money] = useMemo((): [uPlot.AlignedData, uPlot.AlignedData] => {
+    const numbers = calls.map((_, index) => index + 1);
+    return [
+      [numbers, calls.map((call) => call.L), calls.map((call) => call.B_default)],
+      [numbers, calls.map((call) => call.totalCost)],
+    ];
+  }, [calls]);
+  const onPick = (number: number): void => onReplay(Math.max(0, Math.round(number) - 1));
+  const cursor = (plot: uPlot, palette: Palette): void => {
+    if (replayed !== null) rule(plot, replayed + 1, palette.text, false);
+  };
+  const marks = (plot: uPlot, palette: Palette): void => {
+    for (const { kind, index, call } of events) {
+      if (kind === "segment") rule(plot, index + 1, palette.muted);
+      else if (kind === "miss") mark(plot, [index + 1, call.L], "triangle", palette.amber, palette);
+      else mark(plot, [index + 1, call.L], "diamond", palette.text, palette);
+    }
+    cursor(plot, palette);
+  };
+  const total = calls.at(-1)?.totalCost ?? null;
+  return (
+    <Card title="Call by call" about="The context that each call read, and the money spent up to it.">
+      <div class="legend">
+        <span class="key key-context">context</span>
+        <span class="key key-baseline">baseline</span>
+        <span class="key key-segment">reset</span>
+        <span class="key key-miss">cache miss</span>
+        <span class="key key-model">model switch</span>
+      </div>
+      <Chart
+        label="Context by call"
+        height={210}
+        data={contexts}
+        options={contextOptions}
+        annotate={marks}
+        onPick={onPick}
+      />
+      <h3>Spent on the main thread: {dollars(total)}</h3>
+      {calls[0]?.totalCost !== null && (
+        <Chart
+          label="Money by call"
+          height={110}
+          data={money}
+          options={moneyOptions}
+          annotate={cursor}
+          onPick={onPick}
+        />
+      )}
+      <Scrubber calls={calls} replayed={replayed} onReplay={onReplay} />
+      {events.length > 0 && <EventList events={events} onReplay={onReplay} />}
+    </Card>
+  );
+}

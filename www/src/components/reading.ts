@@ -1,0 +1,30 @@
+import {
+  type Depth,
+  type Geometry,
+  geometry,
+  type Position,
+  preview,
+  type Report,
+  type Selection,
+} from "../../../pkg/carrycost.js";
+
+/** The moment on show: the present with the user's what-ifs, or a replayed call. */
+export interface Reading {
+  position: Position;
+  geometry: Geometry;
+  billProgress: number;
+  billCycles: number;
+  depth: Depth | null;
+  spent: number | null;
+}
+
+export function readingOf(report: Report, selection: Selection, replayed: number | null): Reading | null {
+  const call = replayed === null ? undefined : report.history.calls[replayed];
+  const position = call
+    ? { L: call.L, B_default: call.B_default, g: call.g, cRatio: selection.cRatio ?? call.cRatio }
+    : preview(report.status, report.buckets, selection);
+  if (!position) return null;
+  const { billProgress, billCycles, depth } = call ?? report.status;
+  const spent = call ? call.totalCost : report.status.cost;
+  return { position, geometry: geometry(position), billProgress, billCycles, depth, spent };
+}
