@@ -1,0 +1,99 @@
+// Builds pkg/viewer.html: the whole viewer in one file that works from file://.
+
+import { createHash } from "node:crypto";
+import { readFile, writeFile } from "node:fs/promises";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const www = fileURLToPath(new URL("..", import.meta.url));
+const pkg = new URL("../../pkg/", import.meta.url);
+
+/** The binary replaces this element's content. */
+const DATA = '<script type="application/json" id="carrycost-data">null</script>';
+const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#4f7fe0" stroke-width="3" stroke-linecap="round"><path d="M3 3c1 10 3 15 7 15s8-5 11-10"/><circle cx="10" cy="18" r="2"/></svg>`;
+
+/**
+ * Serves `bundled:NAME` imports from memory.
+ * @param {Record<string, import("esbuild").OnLoadResult>} modules
+ * @returns {import("esbuild").Plugin}
+ */
+function bundled(modules) {
+  return {
+    name: "bundled",
+    setup(builder) {
+      builder.onResolve({ filter: /^bundled:/ }, ({ path }) => ({ path, namespace: "bundled" }));
+      builder.onLoad({ filter: /./, namespace: "bundled" }, ({ path }) => modules[path]);
+    },
+  };
+}
+
+/**
+ * @param {string} entry
+ * @param {import("esbuild").Plugin[]} plugins
+ * @returns {Promise<{js: string, css: string}>}
+ */
+async function bundle(entry, plugins = []) {
+  const { outputFiles } = await build({
+    absWorkingDir: www,
+    entryPoints: [entry],
+    outdir: "dist",
+    write: false,
+    bundle: true,
+    minify: true,
+    format: "iife",
+    target: "es2022",
+    // The wasm comes as bytes, so its loader never needs an address.
+    define: { "import.meta.url": '""' },
+    plugins,
+  });
+  const text = (/** @type {string} */ end) => outputFiles.find(({ path }) => path.endsWith(end))?.text ?? "";
+  return { js: text(".js"), css: text(".css") };
+}
+
+/** @param {string} text */
+function hashed(text) {
+  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+}
+
+const worker = await bundle("src/sources/worker.ts");
+const { js, css } = await bundle("src/page/main.tsx", [
+  bundled({
+    "bundled:wasm": { contents: await readFile(new URL("carrycost_bg.wasm", pkg)), loader: "binary" },
+    "bundled:worker": { contents: worker.js, loader: "text" },
+  }),
+]);
+
+const policy = [
+  "default-src 'none'",
+  `script-src ${hashed(js)} 'wasm-unsafe-eval'`,
+  `style-src ${hashed(css)}`,
+  "worker-src blob:",
+  "connect-src 'self'",
+  "img-src data:",
+  "base-uri 'none'",
+  "form-action 'none'",
+].join("; ");
+
+const html = `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<meta name="referrer" content="no-referrer">
+<title>carrycost</title>
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(ICON)}">
+<style>${css}</style>
+</head>
+<body>
+<noscript>The carrycost viewer needs JavaScript.</noscript>
+<div id="viewer"></div>
+${DATA}
+<script>${js}</script>
+</body>
+</html>
+`;
+
+await writeFile(new URL("viewer.html", pkg), html);
+console.log(`pkg/viewer.html: ${Math.round(Buffer.byteLength(html) / 1000)} KB`);

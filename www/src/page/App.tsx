@@ -1,0 +1,20 @@
+import type { Embedded } from "../sources/embedded.ts";
+import { FilesPage } from "./FilesPage.tsx";
+import { LivePage } from "./LivePage.tsx";
+import { Sessions } from "./Sessions.tsx";
+import { Shell } from "./Shell.tsx";
+
+export function App({ embedded }: { embedded: Embedded }) {
+  switch (embedded.mode) {
+    case "files":
+      return <FilesPage />;
+    case "live":
+      return <LivePage />;
+    case "report":
+      return (
+        <Shell tools={<span class="page-badge">Saved report</span>}>
+          <Sessions sessions={embedded.sessions} />
+        </Shell>
+      );
+  }
+}

@@ -1,0 +1,28 @@
+import wasm from "bundled:wasm";
+import { render } from "preact";
+import init from "../../../pkg/carrycost.js";
+import { readEmbedded } from "../sources/embedded.ts";
+import { messageOf } from "../sources/types.ts";
+import { App } from "./App.tsx";
+import { Placeholder } from "./Notice.tsx";
+import { Shell } from "./Shell.tsx";
+import { applyTheme, savedTheme } from "./ThemeSwitch.tsx";
+import "../styles/index.css";
+import "./page.css";
+
+const root = document.getElementById("viewer") as HTMLElement;
+
+async function start(): Promise<void> {
+  applyTheme(savedTheme());
+  await init({ module_or_path: wasm });
+  render(<App embedded={readEmbedded()} />, root);
+}
+
+start().catch((error: unknown) =>
+  render(
+    <Shell>
+      <Placeholder title="The viewer could not start">{messageOf(error)}</Placeholder>
+    </Shell>,
+    root,
+  ),
+);

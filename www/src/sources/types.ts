@@ -1,0 +1,46 @@
+import type { Report, Settings } from "../../../pkg/carrycost.js";
+
+/** A session as the page lists it. */
+export interface NamedReport {
+  id: string;
+  name: string;
+  report: Report;
+}
+
+/** A file that the user gave, with its path from the folder that they chose, or else its name. */
+export interface Entry {
+  path: string;
+  file: File;
+}
+
+/** What a file turned out to be. `entries` are the files that it takes to read it again. */
+export type Content = { kind: "session"; session: NamedReport; entries: Entry[] };
+
+/** A file that could not be shown, and why, in words that follow its name. */
+export interface Problem {
+  path: string;
+  cause: string;
+}
+
+export interface Progress {
+  path: string;
+  bytesRead: number;
+  bytesInAll: number;
+}
+
+export interface ReadRequest {
+  wasm: Uint8Array<ArrayBuffer>;
+  entries: Entry[];
+  settings: Settings;
+}
+
+export type ReadEvent =
+  | { type: "progress"; progress: Progress }
+  | { type: "content"; content: Content }
+  | { type: "problem"; problem: Problem };
+
+export type WorkerReply = ReadEvent | { type: "done" } | { type: "failed"; message: string };
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
