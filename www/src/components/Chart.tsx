@@ -27,7 +27,6 @@ export function Chart({ label, height, data, options, annotate, onPick }: Props)
   latest.current = { data, options, annotate, onPick };
   const theme = useThemeVersion();
 
-  // biome-ignore lint/correctness/useExhaustiveDependencies: a new theme needs a new palette
   useLayoutEffect(() => {
     const element = host.current;
     if (!element) return;
