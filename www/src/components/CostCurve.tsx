@@ -28,13 +28,16 @@ export function CostCurve({ reading }: { reading: Reading }): JSX.Element {
     band(plot, red, plot.scales.x?.max ?? red, faded(palette.red, 11));
     rule(plot, sweet, palette.green);
     const top = plot.scales.y?.max ?? 1;
-    caption(plot, [sweet, top], "sweet spot", palette, -13);
+    caption(plot, [sweet, top], "sweet spot", palette, { side: 0, lift: -13 });
     const here: [number, number] = [
       Math.max(position.L, plot.scales.x?.min ?? 0),
       Math.min(geometry.bp ?? top, top * 0.8),
     ];
     mark(plot, here, "dot", geometry.lamp === "white" ? palette.muted : palette[geometry.lamp], palette);
-    caption(plot, here, `here: ${tokens(position.L)}`, palette);
+    caption(plot, here, `here: ${tokens(position.L)}`, palette, {
+      side: position.L < sweet ? 1 : -1,
+      lift: 8,
+    });
   };
   return (
     <Card

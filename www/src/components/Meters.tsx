@@ -31,7 +31,7 @@ export function Meters({ reading }: { reading: Reading }): JSX.Element {
         name="Rent cycle"
         figure={percent(billProgress)}
         share={billProgress}
-        about={`Fills each time avoidable rent adds up to the price of one restart. It has filled ${counted(billCycles, "time")} since the context was last reset.`}
+        about={`Fills each time avoidable rent adds up to the price of one restart. So far: ${counted(billCycles, "whole cycle")}.`}
       />
       <Meter
         name="Depth"

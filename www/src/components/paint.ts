@@ -22,7 +22,7 @@ export function faded(colour: string, share: number): string {
 }
 
 export function line(stroke: string, more: uPlot.Series = {}): uPlot.Series {
-  return { stroke, width: 2, points: { show: false }, ...more };
+  return { stroke, width: 2, pxAlign: 0, points: { show: false }, ...more };
 }
 
 export function fromZero(_: uPlot, _least: number, most: number): uPlot.Range.MinMax {
@@ -78,13 +78,13 @@ export function mark(
   ctx.fill();
 }
 
-/** Words centred `lift` pixels above a point, kept inside the plot. */
+/** Words beside a point, kept inside the plot. `side` is −1 for its left, 0 for centred and 1 for its right. */
 export function caption(
   plot: uPlot,
   [x, y]: [number, number],
   words: string,
   palette: Palette,
-  lift = 12,
+  { side, lift }: { side: number; lift: number },
 ): void {
   const { ctx, bbox } = plot;
   ctx.font = `600 ${11 * uPlot.pxRatio}px ${palette.font}`;
@@ -92,7 +92,7 @@ export function caption(
   ctx.textBaseline = "alphabetic";
   const half = ctx.measureText(words).width / 2;
   const left = Math.min(
-    Math.max(plot.valToPos(x, "x", true), bbox.left + half),
+    Math.max(plot.valToPos(x, "x", true) + side * (half + 9 * uPlot.pxRatio), bbox.left + half),
     bbox.left + bbox.width - half,
   );
   const top = plot.valToPos(y, "y", true) - lift * uPlot.pxRatio;
