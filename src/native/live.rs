@@ -1,13 +1,16 @@
 //! Follows one transcript, or a project's newest, for as long as a command runs.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver};
+use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher};
 
 use super::follow::{Extent, Follower, Pace, Progress};
 use super::{discover, workspace};
+use crate::pricing::canonical_id;
+use crate::settings::ModelPrice;
 use crate::{Result, Session, Settings};
 
 /// Covers what no notice reports: a countdown, a changed override, a network drive.
@@ -18,12 +21,15 @@ const SETTLE: Duration = Duration::from_millis(40);
 
 pub struct Live {
     settings: Settings,
+    /// Prices for this run only, by canonical id.
+    prices: BTreeMap<String, ModelPrice>,
     extent: Extent,
     /// Set when no file was named, with the time of the last search.
     project: Option<(String, Option<Instant>)>,
     following: Option<(PathBuf, Follower)>,
     failure: Option<String>,
     notices: Receiver<()>,
+    waker: SyncSender<()>,
     watcher: Option<notify::RecommendedWatcher>,
 }
 
@@ -31,6 +37,7 @@ impl Live {
     /// A named file must be a transcript, or still empty. Without one, the project may have no session yet.
     pub fn new(file: Option<&Path>, settings: &Settings, extent: Extent) -> Result<Self> {
         let (sender, notices) = mpsc::sync_channel(1);
+        let waker = sender.clone();
         let on_event = move |event: notify::Result<notify::Event>| {
             if event.is_ok_and(|event| !event.kind.is_access()) {
                 let _ = sender.try_send(());
@@ -39,11 +46,13 @@ impl Live {
         let watcher = notify::recommended_watcher(on_event).ok();
         let mut live = Self {
             settings: settings.clone(),
+            prices: BTreeMap::new(),
             extent,
             project: None,
             following: None,
             failure: None,
             notices,
+            waker,
             watcher,
         };
         match file {
@@ -64,10 +73,31 @@ impl Live {
         self.following = Some((file.to_owned(), follower));
     }
 
+    fn follower_of(&self, file: &Path) -> Follower {
+        let mut settings = self.settings.clone();
+        let stays = |model: &String| !self.prices.contains_key(&canonical_id(model));
+        settings.aliases.retain(|model, _| stays(model));
+        settings.models.retain(|model, _| stays(model));
+        settings.models.extend(self.prices.clone());
+        Follower::new(file, &settings, self.extent)
+    }
+
+    /// Prices a model from the next refresh on; with none, it gets its usual price back.
+    pub fn reprice(&mut self, model: &str, price: Option<ModelPrice>) {
+        let id = canonical_id(model);
+        match price {
+            Some(price) => self.prices.insert(id, price),
+            None => self.prices.remove(&id),
+        };
+        if let Some(file) = self.file().map(Path::to_owned) {
+            self.follow(&file, self.follower_of(&file));
+        }
+    }
+
     /// Reads what is new, and tells whether anything was.
     pub fn refresh(&mut self) -> bool {
         if let Some(newer) = self.newer_session() {
-            self.follow(&newer, Follower::new(&newer, &self.settings, self.extent));
+            self.follow(&newer, self.follower_of(&newer));
         }
         let Some((_, follower)) = &mut self.following else { return false };
         let outcome = follower.refresh(Pace::default());
@@ -104,12 +134,15 @@ impl Live {
         }
     }
 
+    /// Lets another thread end a [`wait`](Self::wait) early.
+    pub fn waker(&self) -> SyncSender<()> {
+        self.waker.clone()
+    }
+
     /// Sleeps until the transcript changes, or for a second.
     pub fn wait(&self) {
-        match self.notices.recv_timeout(POLL_EVERY) {
-            Ok(()) => std::thread::sleep(SETTLE),
-            Err(mpsc::RecvTimeoutError::Disconnected) => std::thread::sleep(POLL_EVERY),
-            Err(mpsc::RecvTimeoutError::Timeout) => {}
+        if self.notices.recv_timeout(POLL_EVERY).is_ok() {
+            std::thread::sleep(SETTLE);
         }
     }
 }

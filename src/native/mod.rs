@@ -1,6 +1,7 @@
 //! Everything that touches files, the clock, the environment or sockets.
 //! It serves the binary and is not part of the library's interface.
 
+mod choices;
 mod cli;
 mod config;
 mod discover;
@@ -9,6 +10,7 @@ mod follow;
 mod host;
 mod live;
 mod places;
+mod serve;
 mod statusline;
 mod workspace;
 

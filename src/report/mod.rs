@@ -5,6 +5,7 @@
 mod buckets;
 mod history;
 mod preview;
+mod redact;
 mod status;
 
 pub use buckets::{Buckets, FileBucket, ResidualBucket};

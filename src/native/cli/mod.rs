@@ -5,9 +5,11 @@ mod demo;
 mod history;
 mod output;
 mod overrides;
+mod report;
 mod scan;
 mod sessions;
 mod status;
+mod view;
 mod watch;
 
 use std::path::PathBuf;
@@ -26,6 +28,7 @@ Examples:
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
   carrycost sessions                every recent session of all three agents
+  carrycost view                    a live dashboard in the browser
   carrycost watch                   a live line beside Codex or Pi
   carrycost exclude notes/old.md    a restart would not need this file";
 
@@ -56,6 +59,10 @@ enum Command {
     Sessions(sessions::Arguments),
     /// Keep a live line in this terminal
     Watch(watch::Arguments),
+    /// Follow a session in the browser
+    View(view::Arguments),
+    /// Save a session as one page to share
+    Report(report::Arguments),
     /// Count files in the baseline: a restart would read them again
     Include(overrides::Arguments),
     /// Leave files out of the baseline: a restart would not need them
@@ -88,6 +95,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
         Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,
+        Command::View(arguments) => view::run(&arguments, &settings()?)?,
+        Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),

@@ -1,11 +1,11 @@
 //! `carrycost include` and `carrycost exclude`.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::{output, scan};
 use crate::native::follow::Extent;
-use crate::native::{discover, workspace};
-use crate::project::{Choice, SKILL_PREFIX, path};
+use crate::native::{choices, discover, workspace};
+use crate::project::Choice;
 use crate::{Result, Session, Settings, text};
 
 #[derive(clap::Args)]
@@ -35,32 +35,16 @@ pub fn run(arguments: &Arguments, choice: Choice, settings: &Settings) -> Result
     };
     let project = session.as_ref().and_then(Session::project).unwrap_or(&own_project);
     let start = if project == own_project { &here } else { project };
-    let in_view = session.as_ref().map(|session| session.buckets().files).unwrap_or_default();
     let choice = Some(choice).filter(|_| !arguments.reset);
-    let mut lines = Vec::new();
-    workspace::change_overrides(project, |overrides| {
-        for given in &arguments.paths {
-            let place =
-                if given.starts_with(SKILL_PREFIX) { given.clone() } else { path::canonical(given, start) };
-            let held: Vec<&str> = in_view.iter().filter_map(|file| path::below(&file.path, &place)).collect();
-            if Path::new(&place).is_dir() || given.ends_with('/') || held.iter().any(|rest| !rest.is_empty())
-            {
-                overrides.choose_folder(&place, choice);
-            } else {
-                overrides.choose_file(&place, choice, in_view.iter().map(|file| file.path.as_str()));
-            }
-            let verb = match choice {
-                Some(Choice::Include) => "Included",
-                Some(Choice::Exclude) => "Excluded",
-                None => "Reset",
-            };
-            let unseen = if held.is_empty() && !Path::new(&place).exists() {
-                ", which does not exist yet"
-            } else {
-                ""
-            };
-            lines.push(text::printable(&format!("{verb} {place}{unseen}")));
-        }
-    })?;
-    output::print(&lines.join("\n"))
+    let verb = match choice {
+        Some(Choice::Include) => "Included",
+        Some(Choice::Exclude) => "Excluded",
+        None => "Reset",
+    };
+    let chosen = choices::save(project, start, session.as_ref(), &arguments.paths, choice)?;
+    let lines = chosen.iter().map(|chosen| {
+        let unseen = if chosen.is_missing { ", which does not exist yet" } else { "" };
+        text::printable(&format!("{verb} {}{unseen}", chosen.place))
+    });
+    output::print(&lines.collect::<Vec<_>>().join("\n"))
 }

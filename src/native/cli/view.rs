@@ -1,0 +1,36 @@
+//! `carrycost view`: the viewer, live, in the browser.
+
+use std::io::IsTerminal;
+use std::path::PathBuf;
+
+use super::output;
+use crate::native::follow::Extent;
+use crate::native::live::Live;
+use crate::native::serve::Server;
+use crate::{Result, Settings};
+
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  carrycost view\n  carrycost view session.jsonl --port 7070 --no-open")]
+pub struct Arguments {
+    /// A transcript [default: whichever session of this project is newest]
+    file: Option<PathBuf>,
+    /// Listen on this port of 127.0.0.1 [default: a free one]
+    #[arg(long)]
+    port: Option<u16>,
+    /// Print the address without opening a browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let server = Server::bind(arguments.port.unwrap_or(0))?;
+    let live = Live::new(arguments.file.as_deref(), settings, Extent::Everything)?;
+    output::print(&server.url())?;
+    if std::io::stdout().is_terminal() {
+        output::print("Press Ctrl-C to stop.")?;
+        if !arguments.no_open && open::that_detached(server.url()).is_err() {
+            output::warn("found no browser to start; open the address yourself");
+        }
+    }
+    server.run(live)
+}

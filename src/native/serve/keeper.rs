@@ -1,0 +1,108 @@
+//! Owns the live session, so that no request waits for a scan unless it changes something.
+
+use std::sync::Arc;
+use std::sync::mpsc::{self, SyncSender, TryRecvError};
+
+use axum::body::Bytes;
+use tokio::sync::{oneshot, watch};
+
+use super::page;
+use crate::native::live::Live;
+use crate::report::Report;
+use crate::{Error, Result, Session};
+
+type Change = Box<dyn FnOnce(&mut Live) -> Result<()> + Send>;
+type Order = (Change, oneshot::Sender<Result<()>>);
+
+/// The session at one moment.
+#[derive(serde::Serialize)]
+pub struct Reading {
+    pub name: String,
+    pub problem: Option<String>,
+    pub report: Option<Report>,
+}
+
+/// A reading, serialised once for all who ask.
+pub struct Snapshot {
+    pub reading: Reading,
+    pub json: Bytes,
+    pub etag: String,
+}
+
+impl Snapshot {
+    fn of(live: &Live) -> Arc<Self> {
+        let reading = Reading {
+            name: live.file().map(page::name_of).unwrap_or_default(),
+            problem: live.problem(),
+            report: live.session().map(Session::report),
+        };
+        let json = serde_json::to_vec(&reading).expect("reports always serialise");
+        let etag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&json));
+        Arc::new(Self { reading, json: json.into(), etag })
+    }
+}
+
+pub struct Keeper {
+    live: Live,
+    snapshots: watch::Sender<Arc<Snapshot>>,
+    orders: mpsc::Receiver<Order>,
+}
+
+/// A route's way to the session.
+#[derive(Clone)]
+pub struct Link {
+    pub snapshots: watch::Receiver<Arc<Snapshot>>,
+    orders: mpsc::Sender<Order>,
+    waker: SyncSender<()>,
+}
+
+pub fn start(mut live: Live) -> (Keeper, Link) {
+    live.refresh();
+    let (publisher, snapshots) = watch::channel(Snapshot::of(&live));
+    let (sender, orders) = mpsc::channel();
+    let link = Link { snapshots, orders: sender, waker: live.waker() };
+    (Keeper { live, snapshots: publisher, orders }, link)
+}
+
+impl Keeper {
+    /// Follows the session and carries out changes, until no link is left.
+    pub fn run(mut self) {
+        loop {
+            match self.orders.try_recv() {
+                Ok((change, answer)) => {
+                    let outcome = change(&mut self.live);
+                    self.refresh();
+                    let _ = answer.send(outcome);
+                }
+                Err(TryRecvError::Empty) => {
+                    self.refresh();
+                    self.live.wait();
+                }
+                Err(TryRecvError::Disconnected) => return,
+            }
+        }
+    }
+
+    fn refresh(&mut self) {
+        if self.live.refresh() {
+            let snapshot = Snapshot::of(&self.live);
+            if snapshot.etag != self.snapshots.borrow().etag {
+                self.snapshots.send_replace(snapshot);
+            }
+        }
+    }
+}
+
+impl Link {
+    pub fn snapshot(&self) -> Arc<Snapshot> {
+        self.snapshots.borrow().clone()
+    }
+
+    /// Runs `change` on the session's thread, and returns once the snapshot shows its effect.
+    pub async fn change(&self, change: impl FnOnce(&mut Live) -> Result<()> + Send + 'static) -> Result<()> {
+        let (answer, outcome) = oneshot::channel();
+        let _ = self.orders.send((Box::new(change), answer));
+        let _ = self.waker.try_send(());
+        outcome.await.map_err(|_| Error::Refused("the viewer is stopping".to_owned()))?
+    }
+}

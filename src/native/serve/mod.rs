@@ -1,0 +1,55 @@
+//! The viewer's server. One thread follows the session; another answers requests from its latest snapshot.
+
+mod events;
+mod guard;
+mod keeper;
+pub mod page;
+mod routes;
+
+use std::net::{Ipv4Addr, SocketAddr, TcpListener};
+
+use super::live::Live;
+use crate::{Error, Result};
+use guard::Token;
+
+/// A server that is listening, and answers once it runs.
+pub struct Server {
+    listener: TcpListener,
+    address: SocketAddr,
+    token: Token,
+}
+
+impl Server {
+    /// Listens on loopback. With port 0 the system picks a free one.
+    pub fn bind(port: u16) -> Result<Self> {
+        let listen = || {
+            let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
+            listener.set_nonblocking(true)?;
+            Ok((listener.local_addr()?, listener))
+        };
+        let (address, listener) = listen().map_err(|error: std::io::Error| {
+            Error::Refused(format!("cannot listen on port {port}: {error}; choose another with --port"))
+        })?;
+        Ok(Self { listener, address, token: Token::draw()? })
+    }
+
+    /// The page's address, with the token.
+    pub fn url(&self) -> String {
+        format!("http://{}/?token={}", self.address, self.token.as_str())
+    }
+
+    /// Serves until the process is stopped.
+    pub fn run(self, live: Live) -> Result<()> {
+        let (keeper, link) = keeper::start(live);
+        let router = guard::protect(routes::router(link), self.token);
+        let serving = std::thread::spawn(move || {
+            let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+            runtime.block_on(async {
+                axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
+            })
+        });
+        keeper.run();
+        let outcome = serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+        outcome.map_err(|error| Error::Refused(format!("cannot serve the viewer: {error}")))
+    }
+}

@@ -1,0 +1,47 @@
+//! The viewer's page, with the data that tells it what to show.
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use crate::report::Report;
+
+const TEMPLATE: &str = include_str!("../../../pkg/viewer.html");
+const SLOT_START: &str = r#"<script type="application/json" id="carrycost-data">"#;
+/// The version of the data in a saved report.
+const REPORT_VERSION: u32 = 1;
+
+#[derive(Serialize)]
+#[serde(tag = "mode", rename_all = "lowercase")]
+enum Data<'a> {
+    Live,
+    Report { version: u32, sessions: &'a [NamedReport] },
+}
+
+/// One session of a saved report.
+#[derive(Serialize)]
+pub struct NamedReport {
+    pub name: String,
+    pub report: Report,
+}
+
+/// What the page calls a transcript.
+pub fn name_of(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The page that asks its server for the session.
+pub fn live() -> String {
+    filled(&Data::Live)
+}
+
+/// The page that holds its sessions and needs nothing else.
+pub fn report(sessions: &[NamedReport]) -> String {
+    filled(&Data::Report { version: REPORT_VERSION, sessions })
+}
+
+fn filled(data: &Data) -> String {
+    // With no `<`, no path or model name can end the script element.
+    let json = serde_json::to_string(data).expect("reports always serialise").replace('<', "\\u003c");
+    TEMPLATE.replacen(&format!("{SLOT_START}null</script>"), &format!("{SLOT_START}{json}</script>"), 1)
+}

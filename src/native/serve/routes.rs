@@ -1,0 +1,128 @@
+//! The HTTP API.
+
+use axum::body::Bytes;
+use axum::extract::State;
+use axum::extract::rejection::JsonRejection;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{Html, IntoResponse, Response};
+use axum::routing::{MethodRouter, get, post};
+use axum::{Json, Router};
+use serde::{Deserialize, Serialize};
+use serde_json::json;
+
+use super::keeper::Link;
+use super::{events, page};
+use crate::native::choices;
+use crate::project::Choice;
+use crate::report::Report;
+use crate::settings::ModelPrice;
+use crate::{Error, pricing};
+
+pub fn router(link: Link) -> Router {
+    Router::new()
+        .route("/", get(Html(Bytes::from(page::live()))))
+        .route("/api/status", part(|report| &report.status))
+        .route("/api/history", part(|report| &report.history))
+        .route("/api/buckets", part(|report| &report.buckets))
+        .route("/api/report", get(whole))
+        .route("/api/events", get(events::stream))
+        .route("/api/overrides", post(choose))
+        .route("/api/prices", post(reprice))
+        .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is no such route"))
+        .with_state(link)
+}
+
+/// An answer of the form `{"error": …}`.
+pub struct Refusal(StatusCode, String);
+
+impl Refusal {
+    pub fn new(status: StatusCode, reason: impl ToString) -> Self {
+        Self(status, reason.to_string())
+    }
+}
+
+impl IntoResponse for Refusal {
+    fn into_response(self) -> Response {
+        (self.0, Json(json!({"error": self.1}))).into_response()
+    }
+}
+
+impl From<Error> for Refusal {
+    fn from(error: Error) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, error)
+    }
+}
+
+impl From<JsonRejection> for Refusal {
+    fn from(rejection: JsonRejection) -> Self {
+        Self::new(StatusCode::BAD_REQUEST, rejection.body_text())
+    }
+}
+
+/// A request's body, left for the route to refuse in the API's own form.
+type Body<T> = Result<Json<T>, JsonRejection>;
+
+fn part<T: Serialize + 'static>(pick: fn(&Report) -> &T) -> MethodRouter<Link> {
+    get(move |State(link): State<Link>| async move {
+        let reading = &link.snapshot().reading;
+        let problem = reading.problem.as_deref().unwrap_or("there is no session");
+        match &reading.report {
+            Some(report) => Json(pick(report)).into_response(),
+            None => Refusal::new(StatusCode::SERVICE_UNAVAILABLE, problem).into_response(),
+        }
+    })
+}
+
+async fn whole(State(link): State<Link>, headers: HeaderMap) -> Response {
+    let snapshot = link.snapshot();
+    let etag = [(header::ETAG, snapshot.etag.as_str())];
+    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == snapshot.etag) {
+        return (StatusCode::NOT_MODIFIED, etag).into_response();
+    }
+    (etag, [(header::CONTENT_TYPE, "application/json")], snapshot.json.clone()).into_response()
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Choosing {
+    paths: Vec<String>,
+    // Required, so that a field left out by mistake does not clear a saved choice.
+    #[serde(deserialize_with = "Option::deserialize")]
+    choice: Option<Choice>,
+}
+
+async fn choose(State(link): State<Link>, body: Body<Choosing>) -> Result<StatusCode, Refusal> {
+    let Json(Choosing { paths, choice }) = body?;
+    if paths.iter().any(|path| path.trim().is_empty()) {
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, "a path is empty"));
+    }
+    link.change(move |live| {
+        let project = live.session().and_then(|session| session.project());
+        let project =
+            project.ok_or_else(|| Error::Refused("there is no project to save the choice for".to_owned()))?;
+        choices::save(project, project, live.session(), &paths, choice).map(drop)
+    })
+    .await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Repricing {
+    model: String,
+    #[serde(deserialize_with = "Option::deserialize")]
+    price: Option<ModelPrice>,
+}
+
+async fn reprice(State(link): State<Link>, body: Body<Repricing>) -> Result<StatusCode, Refusal> {
+    let Json(Repricing { model, price }) = body?;
+    if pricing::canonical_id(&model).trim().is_empty() {
+        return Err(Refusal::new(StatusCode::BAD_REQUEST, "the model's name is empty"));
+    }
+    link.change(move |live| {
+        live.reprice(&model, price);
+        Ok(())
+    })
+    .await?;
+    Ok(StatusCode::NO_CONTENT)
+}

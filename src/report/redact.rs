@@ -1,0 +1,90 @@
+//! Neutral names in place of those that tell what a session was about.
+
+use std::collections::BTreeMap;
+
+use super::{Report, ResidualBucket};
+use crate::project::SKILL_PREFIX;
+
+const PROJECT: &str = "/project";
+const ELSEWHERE: &str = "/elsewhere";
+/// Only these endings stay, since whatever else follows a dot can be a name.
+const EXTENSIONS: &str = "c cc cpp cs css csv go h hpp html ipynb java jpg js json jsonl jsx kt lock log lua md mjs \
+    pdf php png py rb rs scss sh sql svelte svg swift toml ts tsx txt vue xml yaml yml";
+/// The agents' own tools. Any other name may come from an MCP server or an extension, prefixed or not.
+const AGENT_TOOLS: &str = "agent apply_patch askuserquestion bash bashoutput edit enterplanmode exec exec_command \
+    exitplanmode find glob grep killshell ls multiedit notebookedit powershell read shell shell_command skill \
+    spawn_agent task taskcreate tasklist taskoutput taskupdate todowrite toolsearch update_plan view_image wait \
+    web_search webfetch websearch write write_stdin";
+
+/// Numbers each kind of name in the order met. A hash would let a reader test guesses.
+#[derive(Default)]
+struct Names(BTreeMap<&'static str, BTreeMap<String, usize>>);
+
+impl Names {
+    fn neutral(&mut self, kind: &'static str, real: &str) -> String {
+        let numbers = self.0.entry(kind).or_default();
+        let next = numbers.len() + 1;
+        format!("{kind}-{}", numbers.entry(real.to_owned()).or_insert(next))
+    }
+
+    /// A path of the same depth, which shares folders with others as the real one does.
+    fn path(&mut self, real: &str) -> String {
+        let folders =
+            real.match_indices('/').map(|(end, _)| &real[..end]).filter(|folder| !folder.is_empty());
+        let mut parts: Vec<String> = folders.map(|folder| self.neutral("folder", folder)).collect();
+        let extension = real.rsplit_once('.').and_then(|(_, ending)| listed(EXTENSIONS, ending));
+        parts.push(
+            self.neutral("file", real) + &extension.map(|known| format!(".{known}")).unwrap_or_default(),
+        );
+        parts.join("/")
+    }
+
+    /// A cloud's resource name for a model holds the account or the project.
+    fn model(&mut self, real: &str) -> String {
+        let is_resource = real.starts_with("arn:") || real.starts_with('/') || real.matches('/').count() > 1;
+        if is_resource { self.neutral("model", real) } else { real.to_owned() }
+    }
+}
+
+fn listed(list: &'static str, word: &str) -> Option<&'static str> {
+    list.split_whitespace().find(|known| known.eq_ignore_ascii_case(word))
+}
+
+impl Report {
+    /// The same figures with neutral names for paths, skills, outside tools, the project and the session.
+    #[must_use]
+    pub fn redacted(mut self) -> Self {
+        let mut names = Names::default();
+        let status = &mut self.status;
+        status.session_id = status.session_id.take().map(|_| "session".to_owned());
+        for project in [&mut status.project, &mut self.buckets.project].into_iter().flatten() {
+            *project = PROJECT.to_owned();
+        }
+        let spends = status.main.spend.models.iter_mut().chain(&mut status.subagents.models);
+        for model in spends.map(|spend| &mut spend.model).chain(&mut status.model) {
+            *model = names.model(model);
+        }
+        for call in &mut self.history.calls {
+            call.model = names.model(&call.model).into();
+        }
+        for file in &mut self.buckets.files {
+            (file.path, file.name) = if file.is_skill {
+                let skill = format!("{SKILL_PREFIX}{}", names.neutral("skill", &file.path));
+                (skill.clone(), skill)
+            } else if file.name == file.path {
+                let path = format!("{ELSEWHERE}/{}", names.path(&file.path));
+                (path.clone(), path)
+            } else {
+                let name = names.path(&file.name);
+                (format!("{PROJECT}/{name}"), name)
+            };
+        }
+        for bucket in &mut self.buckets.residual {
+            let is_ours = [ResidualBucket::CONVERSATION, ResidualBucket::SUPERSEDED].contains(&&*bucket.name);
+            if !is_ours && listed(AGENT_TOOLS, &bucket.name).is_none() {
+                bucket.name = names.neutral("tool", &bucket.name);
+            }
+        }
+        self
+    }
+}
