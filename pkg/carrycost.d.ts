@@ -903,7 +903,7 @@ export interface InitOutput {
     readonly session_report: (a: number) => [number, number, number];
     readonly session_status: (a: number) => [number, number, number];
     readonly session_statusline: (a: number, b: number) => [number, number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h30651c0d60286c9f: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__h6ec889d644d7a505: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

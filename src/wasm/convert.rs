@@ -12,15 +12,20 @@ pub fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
     Ok(value.serialize(&serde_wasm_bindgen::Serializer::json_compatible())?)
 }
 
-/// Reads the argument called `name`. It goes by way of JSON, since reading an object's fields directly
-/// would overlook a misspelt one.
+/// Reads the argument called `name`. It goes by way of a JSON value, since reading an object's fields
+/// directly would overlook a misspelt one.
 pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T, JsError> {
     let json = json_of(value).ok_or_else(|| JsError::new(&format!("{name}: expected plain data")))?;
-    serde_path_to_error::deserialize(&mut serde_json::Deserializer::from_str(&json))
-        .map_err(|error| refusal(name, &error))
+    serde_path_to_error::deserialize(&json).map_err(|error| refusal(name, &error))
 }
 
-/// The same for an argument that may be left out.
+/// Reads back a report that this package made.
+pub fn report_from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T, JsError> {
+    serde_wasm_bindgen::from_value(value.clone())
+        .map_err(|_| JsError::new(&format!("{name}: expected what Session.{name}() returns")))
+}
+
+/// Reads an argument that may be left out.
 pub fn from_optional_js<T: DeserializeOwned>(
     name: &str,
     value: Option<JsValue>,
@@ -29,20 +34,18 @@ pub fn from_optional_js<T: DeserializeOwned>(
 }
 
 /// JSON would turn NaN into null and a `Map` into `{}`, and both would pass for "not set".
-fn json_of(value: &JsValue) -> Option<String> {
+fn json_of(value: &JsValue) -> Option<serde_json::Value> {
     let faithful =
         Closure::<dyn Fn(JsValue, JsValue) -> JsValue>::new(|_key, value: JsValue| match value.as_f64() {
             Some(number) if !number.is_finite() => number.to_string().into(),
             _ if value.is_instance_of::<Map>() => Object::from_entries(&value).map_or(value, JsValue::from),
             _ => value,
         });
-    JSON::stringify_with_replacer(value, faithful.as_ref()).ok()?.as_string()
+    let text = JSON::stringify_with_replacer(value, faithful.as_ref()).ok()?.as_string()?;
+    serde_wasm_bindgen::from_value(JSON::parse(&text).ok()?).ok()
 }
 
 fn refusal(name: &str, error: &serde_path_to_error::Error<serde_json::Error>) -> JsError {
     let field: String = error.path().iter().map(|step| format!(".{step}")).collect();
-    // The line and column are those of JSON that the caller never saw.
-    let message = error.inner().to_string();
-    let problem = message.rsplit_once(" at line ").map_or(message.as_str(), |(problem, _)| problem);
-    JsError::new(&format!("{name}{field}: {}", in_plain_words(problem)))
+    JsError::new(&format!("{name}{field}: {}", in_plain_words(&error.inner().to_string())))
 }

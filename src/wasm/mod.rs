@@ -3,7 +3,7 @@
 mod convert;
 mod session;
 
-use convert::{from_js, to_js};
+use convert::{from_js, report_from_js, to_js};
 use wasm_bindgen::prelude::*;
 
 use crate::geometry::Position;
@@ -35,7 +35,7 @@ pub fn preview(
     #[wasm_bindgen(unchecked_param_type = "Buckets")] buckets: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Selection")] selection: &JsValue,
 ) -> Result<JsValue, JsError> {
-    let (status, buckets) = (from_js("status", status)?, from_js("buckets", buckets)?);
+    let (status, buckets) = (report_from_js("status", status)?, report_from_js("buckets", buckets)?);
     to_js(&report::preview(&status, &buckets, &from_js("selection", selection)?))
 }
 

@@ -7,6 +7,7 @@ mod files;
 mod fixtures;
 mod inclusion;
 mod model;
+mod preview;
 mod prices;
 mod resume;
 mod segments;

@@ -1,0 +1,56 @@
+// The package and the binary give the same reports, to the last digit.
+
+import assert from "node:assert/strict";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { test } from "node:test";
+import { binary, demo, read, root, temporaryFolder } from "./support/package.mjs";
+
+const filesUnder = (folder) =>
+  (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+    .sort()
+    .map((name) => join(folder, name));
+
+const isSubagentFile = (file) => /^(agent-.*\.jsonl|calls\.jsonl\.record)$/.test(basename(file));
+
+function compare(home, file) {
+  const session = read(readFileSync(file));
+  if (session.status().agent === null) {
+    assert.throws(() => binary(home, ["status", file]), /is not a transcript/);
+    return session.status();
+  }
+  for (const subagent of filesUnder(file.replace(/\.jsonl$/, "")).filter(isSubagentFile)) {
+    session.pushSubagent(subagent, readFileSync(subagent));
+  }
+  const report = session.report();
+  for (const part of ["status", "history", "buckets"]) {
+    assert.deepEqual(session[part](), JSON.parse(binary(home, [part, file, "--json"])));
+    assert.deepEqual(report[part], session[part]());
+  }
+  session.free();
+  return report.status;
+}
+
+async function compareAll(t, folder) {
+  const home = temporaryFolder(t);
+  const statuses = [];
+  for (const file of filesUnder(folder).filter((file) => file.endsWith(".jsonl"))) {
+    await t.test(file.slice(folder.length + 1), () => void statuses.push(compare(home, file)));
+  }
+  assert.ok(statuses.some((status) => status.reliable));
+  return statuses;
+}
+
+test("every case", (t) => compareAll(t, join(root, "tests/cases")));
+
+const corpus = process.env.CARRYCOST_CORPUS;
+test("every real transcript", { skip: !corpus && "CARRYCOST_CORPUS is not set" }, async (t) => {
+  const statuses = await compareAll(t, corpus);
+  assert.ok(statuses.some((status) => status.subagents.calls > 0));
+});
+
+test("the demo", (t) => {
+  const home = temporaryFolder(t);
+  writeFileSync(join(home, "demo.jsonl"), demo(1_796_119_200_000));
+  assert.equal(compare(home, join(home, "demo.jsonl")).lamp, "red");
+});
