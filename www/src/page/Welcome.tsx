@@ -3,7 +3,7 @@ import { type Open, Pickers } from "./Pickers.tsx";
 const PLACES = [
   ["Claude Code", "~/.claude/projects"],
   ["Codex", "~/.codex/sessions"],
-  ["pi", "~/.pi/agent/sessions"],
+  ["Pi", "~/.pi/agent/sessions"],
 ];
 
 /** The page before any file is open. */

@@ -13,36 +13,53 @@ export async function pickedEntries(files: File[]): Promise<Entry[]> {
   return withinLimit(files.map((file) => ({ path: file.webkitRelativePath || file.name, file })));
 }
 
-async function walk(node: FileSystemEntry, found: Entry[]): Promise<void> {
-  if (node.isFile) {
-    const file = await new Promise<File>((resolve, reject) =>
-      (node as FileSystemFileEntry).file(resolve, reject),
-    );
-    found.push({ path: node.fullPath.slice(1), file });
-    withinLimit(found);
-    return;
+async function* filesInHandle(folder: FileSystemDirectoryHandle, parent: string): AsyncGenerator<Entry> {
+  for await (const child of folder.values()) {
+    const path = `${parent}/${child.name}`;
+    if (child instanceof FileSystemFileHandle) yield { path, file: await child.getFile() };
+    else yield* filesInHandle(child as FileSystemDirectoryHandle, path);
   }
-  const reader = (node as FileSystemDirectoryEntry).createReader();
+}
+
+async function* filesInEntry(folder: FileSystemDirectoryEntry): AsyncGenerator<Entry> {
+  const reader = folder.createReader();
   // A folder is listed in batches, and an empty one ends the list.
-  for (;;) {
-    const batch = await new Promise<FileSystemEntry[]>((resolve, reject) =>
-      reader.readEntries(resolve, reject),
-    );
-    if (batch.length === 0) return;
-    for (const child of batch) await walk(child, found);
+  const nextBatch = () => new Promise<FileSystemEntry[]>((take, fail) => reader.readEntries(take, fail));
+  for (let batch = await nextBatch(); batch.length > 0; batch = await nextBatch()) {
+    for (const child of batch) {
+      if (child.isDirectory) {
+        yield* filesInEntry(child as FileSystemDirectoryEntry);
+      } else {
+        const file = await new Promise<File>((take, fail) => (child as FileSystemFileEntry).file(take, fail));
+        yield { path: child.fullPath.slice(1), file };
+      }
+    }
   }
+}
+
+type DroppedItem = DataTransferItem & { getAsFileSystemHandle?: () => Promise<FileSystemHandle | null> };
+
+/** Chromium cannot list a folder's entries in a page opened from a file, and only Chromium has handles. */
+async function filesIn(item: DroppedItem): Promise<Iterable<Entry> | AsyncIterable<Entry>> {
+  const node = item.webkitGetAsEntry();
+  if (!node?.isDirectory) {
+    const file = item.getAsFile();
+    return file ? [{ path: file.name, file }] : [];
+  }
+  const handle = await item.getAsFileSystemHandle?.();
+  return handle
+    ? filesInHandle(handle as FileSystemDirectoryHandle, node.name)
+    : filesInEntry(node as FileSystemDirectoryEntry);
 }
 
 /** Call it during the drop event: the browser empties `transfer` afterwards. */
 export async function droppedEntries(transfer: DataTransfer): Promise<Entry[]> {
-  const items = [...transfer.items].map((item) => ({
-    node: item.webkitGetAsEntry(),
-    file: item.getAsFile(),
-  }));
   const found: Entry[] = [];
-  for (const { node, file } of items) {
-    if (node?.isDirectory) await walk(node, found);
-    else if (file) found.push({ path: file.name, file });
+  for (const files of await Promise.all([...transfer.items].map(filesIn))) {
+    for await (const entry of files) {
+      found.push(entry);
+      withinLimit(found);
+    }
   }
-  return withinLimit(found);
+  return found;
 }

@@ -52,7 +52,7 @@ const readTranscript: Reader = async (entry, reading) => {
 
 const READERS: Reader[] = [readTranscript];
 
-export const UNRECOGNISED = "is not a transcript of Claude Code, Codex or pi.";
+export const UNRECOGNISED = "is not a transcript of Claude Code, Codex or Pi.";
 
 export async function readContent(entry: Entry, reading: Reading): Promise<Content | null> {
   for (const read of READERS) {

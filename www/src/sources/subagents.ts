@@ -28,7 +28,7 @@ export class SubagentFiles {
   readonly unclaimed: Set<Entry>;
 
   constructor(entries: Entry[]) {
-    this.unclaimed = new Set(entries.filter(isSubagentFile));
+    this.unclaimed = new Set(entries.filter(isSubagentFile).sort((a, b) => (a.path < b.path ? -1 : 1)));
   }
 
   /** Takes those in the folder named after the transcript, then those beside it that name its session. */

@@ -49,7 +49,8 @@ async function open(entry: Entry, reading: Reading): Promise<boolean> {
 
 async function readAll({ wasm, entries, settings }: ReadRequest): Promise<void> {
   await init({ module_or_path: wasm });
-  entries.sort((a, b) => (a.path < b.path ? -1 : 1));
+  // The newest is the one that the page shows while the rest load.
+  entries.sort((a, b) => b.file.lastModified - a.file.lastModified);
   const subagents = new SubagentFiles(entries);
   const reading = { settings, subagents, reached: progressOver(entries) };
   const topFolder = ({ path }: Entry): string => path.slice(0, path.indexOf("/") + 1);
