@@ -4,6 +4,8 @@ import type { ModelPrice, Report } from "../../../pkg/carrycost.js";
 import { Store } from "./store.ts";
 
 const POLL_MS = 2_000;
+/** Three of the server's ticks, and a margin. */
+const SILENCE_MS = 10_000;
 const ANSWER_WITHIN_MS = 30_000;
 
 /** `refused`: the server answers, but not to this page's token. */
@@ -50,14 +52,21 @@ export class LiveSource extends Store<LiveState> {
   private listen(): void {
     const events = new EventSource(`/api/events?token=${encodeURIComponent(this.token)}`);
     this.events = events;
-    events.addEventListener("open", () => void this.refresh());
-    events.addEventListener("scan", () => void this.refresh());
-    events.addEventListener("error", () => {
-      // The browser's own retries end for good at the first error status, so `poll` does the retrying.
+    // The browser's own retries end for good at the first error status, so `poll` does the retrying.
+    const giveUp = (): void => {
+      clearTimeout(silence);
       events.close();
       this.events = null;
       void this.refresh();
+    };
+    // A connection can die without an error, as when a laptop sleeps.
+    let silence = setTimeout(giveUp, SILENCE_MS);
+    events.addEventListener("tick", () => {
+      clearTimeout(silence);
+      silence = setTimeout(giveUp, SILENCE_MS);
     });
+    events.addEventListener("scan", () => void this.refresh());
+    events.addEventListener("error", giveUp);
   }
 
   private async poll(): Promise<void> {

@@ -1,0 +1,47 @@
+// A temporary home and project, and the binary run in them with nothing of the real environment.
+
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+const BINARY =
+  process.env.CARRYCOST_BIN ?? fileURLToPath(new URL("../../../target/debug/carrycost", import.meta.url));
+
+export function sandbox(t) {
+  const root = realpathSync(mkdtempSync(join(tmpdir(), "carrycost-viewer-")));
+  const [home, project] = [join(root, "home"), join(root, "shop")];
+  mkdirSync(home);
+  mkdirSync(join(project, ".git"), { recursive: true });
+  const options = { cwd: project, env: { HOME: home, TZ: "UTC", NO_COLOR: "1" } };
+  const stops = [];
+  t.after(async () => {
+    await Promise.all(stops.map((stop) => stop()));
+    rmSync(root, { recursive: true, force: true });
+  });
+
+  return {
+    root,
+    project,
+    write(name, content) {
+      const path = join(root, name);
+      mkdirSync(dirname(path), { recursive: true });
+      writeFileSync(path, content);
+      return path;
+    },
+    run: (...args) => execFileSync(BINARY, args, { ...options, encoding: "utf8" }),
+    /** Starts `carrycost view` and returns the address that it prints. */
+    async view(...args) {
+      const stdio = ["ignore", "pipe", "inherit"];
+      const server = spawn(BINARY, ["view", ...args, "--no-open"], { ...options, stdio });
+      await once(server, "spawn");
+      const exited = once(server, "exit");
+      stops.push(() => server.kill() && exited);
+      for await (const line of createInterface(server.stdout)) return line;
+      throw new Error("carrycost view ended without an address");
+    },
+  };
+}

@@ -1,0 +1,65 @@
+// Claude Code transcripts whose figures can be worked out by hand.
+
+/** Its list price is $5 per million input tokens, and all that these calls pay for is input. */
+export const MODEL = "claude-opus-4-6";
+
+export class Transcript {
+  #rows = [];
+  #count = 0;
+
+  constructor({ cwd = "/srv/shop", id = "s1", model = MODEL, agent = null } = {}) {
+    Object.assign(this, { cwd, id, model, agent });
+    this.prompt("Fix the failing test.");
+  }
+
+  prompt(text) {
+    return this.#row("user", { content: text });
+  }
+
+  /** One call whose whole prompt is `context` tokens. */
+  call(context, block = { type: "text", text: "Done." }) {
+    const usage = {
+      input_tokens: context,
+      cache_read_input_tokens: 0,
+      cache_creation_input_tokens: 0,
+      output_tokens: 0,
+    };
+    const id = `msg-${this.agent ?? this.id}-${this.#count}`;
+    return this.#row("assistant", { id, model: this.model, content: [block], usage });
+  }
+
+  /** A call that reads a file of the project. */
+  read(context, name, lines = 1_000) {
+    const id = `tool-${this.#count}`;
+    this.call(context, { type: "tool_use", id, name: "Read", input: { file_path: `${this.cwd}/${name}` } });
+    const content = Array.from({ length: lines }, (_, n) => `${n + 1}\tlet total = price + tax;\n`).join("");
+    return this.#row("user", { content: [{ type: "tool_result", tool_use_id: id, content }] });
+  }
+
+  /** The rows added since the last time. */
+  take() {
+    return this.#rows.splice(0).join("");
+  }
+
+  #row(type, message) {
+    const uuid = (n) => `${this.agent ?? this.id}-${n}`;
+    const n = this.#count++;
+    const row = {
+      parentUuid: n === 0 ? null : uuid(n - 1),
+      isSidechain: this.agent !== null,
+      type,
+      uuid: uuid(n),
+      timestamp: new Date(Date.UTC(2026, 11, 1) + n * 5_000).toISOString(),
+      cwd: this.cwd,
+      sessionId: this.id,
+      message: { role: type, ...message },
+    };
+    this.#rows.push(`${JSON.stringify(row)}\n`);
+    return this;
+  }
+}
+
+/** Three calls that read two files: a context of 100k, and 200k tokens paid for, which is $1.00. */
+export function shop(options) {
+  return new Transcript(options).read(40_000, "src/cart.rs").read(60_000, "src/tax.rs").call(100_000);
+}

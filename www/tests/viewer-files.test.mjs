@@ -1,0 +1,264 @@
+// The static page, opened from file://.
+
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { appendFileSync, readFileSync, utimesSync } from "node:fs";
+import { createServer } from "node:http";
+import { join } from "node:path";
+import { test } from "node:test";
+import { applyPrice, drag, eventually, pick, shows, useBrowser, VIEWER } from "./support/browser.mjs";
+import { sandbox } from "./support/sandbox.mjs";
+import { shop, Transcript } from "./support/transcript.mjs";
+
+const visit = useBrowser();
+
+async function opened(t, content) {
+  const path = sandbox(t).write("shop.jsonl", content);
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", path);
+  await page.getByTestId("context").waitFor();
+  return { page, path };
+}
+
+const listed = (page) => page.locator(".session-list tbody button").allTextContents();
+const problems = (page) => page.getByRole("alert").getByRole("listitem").allTextContents();
+const finished = (page) => page.getByRole("button", { name: "Stop" }).waitFor({ state: "detached" });
+
+/** The subagents of `first` add $0.85. That of `second`, the newer session, lies beside it and adds $2.00. */
+function projectFolder(t) {
+  const box = sandbox(t);
+  const subagent = (id, agent, tokens) => new Transcript({ id, agent }).call(tokens).take();
+  box.write("logs/first.jsonl", shop({ id: "one" }).take());
+  box.write("logs/first/subagents/agent-a.jsonl", subagent("one", "a", 100_000));
+  box.write("logs/first/subagents/deeper/agent-b.jsonl", subagent("one", "b", 50_000));
+  box.write("logs/first/calls.jsonl.record", subagent("one", "c", 20_000));
+  box.write("logs/first/subagents/agent-a.meta.json", "{}");
+  utimesSync(box.write("logs/second.jsonl", shop({ id: "two" }).take()), 4e9, 4e9);
+  box.write("logs/agent-d.jsonl", subagent("two", "d", 400_000));
+  box.write("logs/memory/notes.md", "# Notes");
+  return join(box.root, "logs");
+}
+
+async function showsProjectFolder(page) {
+  await eventually(async () => (await listed(page)).sort().join(), "first.jsonl,second.jsonl");
+  await finished(page);
+  await shows(page, "spent", "$3.00");
+  await page.getByRole("button", { name: "first.jsonl" }).click();
+  await shows(page, "spent", "$1.85");
+  assert.equal((await listed(page)).length, 2);
+  assert.deepEqual(await problems(page), []);
+}
+
+test("the demo opens offline", async () => {
+  const page = await visit(VIEWER, { offline: true });
+  await page.getByRole("button", { name: "Try the demo" }).click();
+  await shows(page, "spent", /^\$\d+\.\d\d$/);
+  assert.match(await page.locator("h1").textContent(), /^(Keep going|Restart)/);
+  assert.equal(await page.title(), "demo.jsonl · carrycost");
+});
+
+test("a picked file shows its figures, and picked again after it grew, its new ones", async (t) => {
+  const transcript = shop();
+  const { page, path } = await opened(t, transcript.take());
+  await shows(page, "context", "100k");
+  await shows(page, "spent", "$1.00");
+  appendFileSync(path, transcript.call(120_000).take());
+  await pick(page, "Open files", path);
+  await shows(page, "context", "120k");
+  assert.deepEqual(await listed(page), []);
+});
+
+test("a byte order mark, CRLF, blank rows and no last line end change nothing", async (t) => {
+  const { page } = await opened(t, `\uFEFF${shop().take().trimEnd().replaceAll("\n", "\r\n\r\n")}`);
+  await shows(page, "context", "100k");
+  await shows(page, "spent", "$1.00");
+});
+
+test("a picked folder gives each session its subagents", async (t) => {
+  const page = await visit(VIEWER);
+  await pick(page, "Open a folder", projectFolder(t));
+  await showsProjectFolder(page);
+});
+
+test("a dropped folder gives each session its subagents", async (t) => {
+  const page = await visit(VIEWER);
+  await page.getByText("Drop transcripts").waitFor();
+  const drop = await drag(page, [projectFolder(t)]);
+  await page.getByText("Drop to open").waitFor();
+  await drop();
+  await showsProjectFolder(page);
+  assert.equal(await page.getByText("Drop to open").count(), 0);
+});
+
+test("a dropped folder opens on a hosted page in a browser without file handles", async (t) => {
+  const server = createServer((_, response) => response.end(readFileSync(new URL(VIEWER))));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close().closeAllConnections());
+  const page = await visit(`http://127.0.0.1:${server.address().port}/`);
+  await page.getByText("Drop transcripts").waitFor();
+  await page.evaluate(() => delete DataTransferItem.prototype.getAsFileSystemHandle);
+  const drop = await drag(page, [projectFolder(t)]);
+  await drop();
+  await showsProjectFolder(page);
+});
+
+test("files that are no transcripts are named while the others load", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [
+    box.write("empty.jsonl", ""),
+    // Its rows come too late to count, which shows that reading stopped early.
+    box.write("late.jsonl", '{"level":"info"}\n'.repeat(300_000) + shop({ id: "late" }).take()),
+    box.write("photo.png", Buffer.from([0x89, 0x50, 0x4e, 0x47, 0, 0xff])),
+    box.write("shop.txt", shop().take()),
+  ]);
+  await shows(page, "spent", "$1.00");
+  await finished(page);
+  assert.deepEqual((await problems(page)).sort(), [
+    "empty.jsonl is empty.",
+    "late.jsonl is not a transcript of Claude Code, Codex or Pi.",
+    "photo.png is not a transcript of Claude Code, Codex or Pi.",
+  ]);
+  await page.getByRole("button", { name: "Dismiss" }).click();
+  await page.getByRole("alert").waitFor({ state: "detached" });
+});
+
+test("a folder without a transcript is named", async (t) => {
+  const box = sandbox(t);
+  box.write("photos/list.txt", "none");
+  const page = await visit(VIEWER);
+  await pick(page, "Open a folder", join(box.root, "photos"));
+  await eventually(async () => (await problems(page)).join(), "photos/ holds no transcript.");
+});
+
+test("markup in a file's name, a path or a model is shown as text", async (t) => {
+  const box = sandbox(t);
+  const markup = (word) => `<img src=x alt=${word}>`;
+  const transcript = new Transcript({ model: markup("model") }).read(40_000, markup("path")).call(60_000);
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [
+    box.write(markup("bad"), "no"),
+    box.write(markup("name"), transcript.take()),
+  ]);
+  await shows(page, "spent", "unknown");
+  await finished(page);
+  const text = await page.locator("main").innerText();
+  for (const word of ["bad", "name", "model", "path"]) assert.ok(text.includes(markup(word)), word);
+  assert.equal(await page.locator("img").count(), 0);
+});
+
+test("unticking a file lowers the baseline and raises the premium, and ticking it undoes that", async (t) => {
+  const transcript = shop();
+  for (let call = 1; call <= 100; call++) transcript.call(100_000 + call * 1_000);
+  const { page } = await opened(t, transcript.take());
+  const figure = async (id) => Number(/[\d.]+/.exec(await page.getByTestId(id).textContent()));
+  const [baseline, premium] = [await figure("baseline"), await figure("premium")];
+  const file = page.getByRole("checkbox", { name: "cart.rs" });
+  await file.uncheck();
+  await eventually(async () => (await figure("baseline")) < baseline, true);
+  assert.ok((await figure("premium")) > premium);
+  await shows(page, "context", "200k");
+  await file.check();
+  await eventually(() => figure("baseline"), baseline);
+});
+
+test("the keyboard replays the session", async (t) => {
+  const { page } = await opened(t, shop().take());
+  await page.getByRole("slider", { name: "Replay the session" }).focus();
+  for (const [key, context, spent] of [
+    ["Home", "40k", "$0.20"],
+    ["ArrowRight", "60k", "$0.50"],
+    ["End", "100k", "$1.00"],
+  ]) {
+    await page.keyboard.press(key);
+    await shows(page, "context", context);
+    await shows(page, "spent", spent);
+  }
+});
+
+test("a price override changes the money until it is taken back", async (t) => {
+  const { page } = await opened(t, shop().take());
+  await applyPrice(page, 20);
+  await shows(page, "spent", "$4.00");
+  await page.getByRole("button", { name: "Use list prices" }).click();
+  await shows(page, "spent", "$1.00");
+});
+
+test("a price override keeps the session when its file has changed since it was opened", async (t) => {
+  const transcript = shop();
+  const { page, path } = await opened(t, transcript.take());
+  appendFileSync(path, transcript.call(120_000).take());
+  await applyPrice(page, 20);
+  await eventually(
+    async () => (await problems(page)).join(),
+    /^shop\.jsonl could not be read.*open it again/,
+  );
+  await shows(page, "spent", "$1.00");
+});
+
+test("100 MB is read in a worker while the page goes on running", async (t) => {
+  const transcript = new Transcript();
+  const path = sandbox(t).write("large.jsonl", "");
+  for (let bytes = 0; bytes < 100e6; ) {
+    const rows = transcript.read(50_000, "src/cart.rs", 4_000).take();
+    appendFileSync(path, rows);
+    bytes += rows.length;
+  }
+  appendFileSync(path, transcript.call(123_000).take());
+
+  const page = await visit(VIEWER);
+  // A timer runs only while the main thread is free.
+  await page.evaluate(() => {
+    window.seen = new Set();
+    setInterval(() => window.seen.add(document.querySelector("progress")?.position));
+  });
+  await Promise.all([page.waitForEvent("worker"), pick(page, "Open files", path)]);
+  await shows(page, "context", "123k");
+  const partway = await page.evaluate(() => [...window.seen].filter((share) => share > 0 && share < 1));
+  assert.ok(partway.length > 1, `the page saw the progress at ${partway}`);
+  await eventually(() => page.workers().length, 0);
+});
+
+test("Stop ends the reading, and the next file still opens", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  // Clicks as soon as the button is drawn, before the worker can have finished.
+  await page.evaluate(() => {
+    const observer = new MutationObserver(() => {
+      const stop = document.querySelector(".page-progress button");
+      if (!stop) return;
+      observer.disconnect();
+      stop.click();
+    });
+    observer.observe(document.body, { childList: true, subtree: true });
+  });
+  await pick(page, "Open files", box.write("stopped.jsonl", shop({ id: "stopped" }).take()));
+  await pick(page, "Open files", box.write("next.jsonl", shop().call(120_000).take()));
+  await shows(page, "context", "120k");
+  assert.deepEqual(await listed(page), []);
+});
+
+test("the theme follows the system until one is chosen, and the choice outlasts a reload", async () => {
+  const page = await visit(VIEWER, { colorScheme: "dark" });
+  const isDark = () =>
+    page.evaluate(() => Number(/\d+/.exec(getComputedStyle(document.body).backgroundColor)) < 128);
+  await eventually(isDark, true);
+  await page.getByRole("radio", { name: "Light" }).check();
+  await eventually(isDark, false);
+  await page.reload();
+  await eventually(isDark, false);
+  await page.getByRole("radio", { name: "Auto" }).check();
+  await eventually(isDark, true);
+});
+
+test("nothing sticks out of a narrow window", async (t) => {
+  const page = await visit(VIEWER, { viewport: { width: 360, height: 740 } });
+  const width = () => page.evaluate(() => document.documentElement.scrollWidth);
+  await page.getByText("Drop transcripts").waitFor();
+  assert.equal(await width(), 360);
+  await page.getByRole("button", { name: "Try the demo" }).click();
+  await page.getByTestId("context").waitFor();
+  await pick(page, "Open files", sandbox(t).write(`${"0123456789".repeat(7)}.jsonl`, shop().take()));
+  await shows(page, "spent", "$1.00");
+  await eventually(width, 360);
+});

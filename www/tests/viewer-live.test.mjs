@@ -1,0 +1,117 @@
+// The page as `carrycost view` serves it.
+
+import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { test } from "node:test";
+import { applyPrice, eventually, shows, useBrowser } from "./support/browser.mjs";
+import { proxy } from "./support/proxy.mjs";
+import { sandbox } from "./support/sandbox.mjs";
+import { shop } from "./support/transcript.mjs";
+
+const visit = useBrowser();
+
+/** Chromium itself logs each request that a test cuts. */
+const CUT = { expectedErrors: /net::ERR_/ };
+
+async function served(t) {
+  const box = sandbox(t);
+  const transcript = shop({ cwd: box.project });
+  const path = box.write("shop.jsonl", transcript.take());
+  return {
+    address: await box.view(path),
+    append: (context) => appendFileSync(path, transcript.call(context).take()),
+    ask: (command) => JSON.parse(box.run(command, path, "--json")),
+  };
+}
+
+test("an appended call appears without a reload", async (t) => {
+  const { address, append } = await served(t);
+  const page = await visit(address);
+  await shows(page, "connection", "Live");
+  await shows(page, "context", "100k");
+  append(120_000);
+  await shows(page, "context", "120k");
+  await shows(page, "spent", "$1.60");
+});
+
+test("an untick is saved, for the commands and for the next visit", async (t) => {
+  const { address, ask } = await served(t);
+  const page = await visit(address);
+  const isIncluded = () => ask("buckets").files.find(({ path }) => path.endsWith("cart.rs")).included;
+  const file = page.getByRole("checkbox", { name: "cart.rs" });
+  assert.equal(isIncluded(), true);
+  await file.uncheck();
+  await eventually(isIncluded, false);
+  await page.reload();
+  await shows(page, "baseline", `${Math.round(ask("status").B_default / 1_000)}k`);
+  assert.equal(await file.isChecked(), false);
+});
+
+test("a price holds for the run of the server, and can be taken back", async (t) => {
+  const { address, ask } = await served(t);
+  const page = await visit(address);
+  await shows(page, "spent", "$1.00");
+  await applyPrice(page, 20);
+  await shows(page, "spent", "$4.00");
+  await page.reload();
+  await shows(page, "spent", "$4.00");
+  assert.equal(ask("status").cost.toFixed(2), "1.00");
+  await page.getByText("Try other prices").click();
+  await page.getByRole("button", { name: "Use list prices" }).click();
+  await shows(page, "spent", "$1.00");
+});
+
+test("a dropped connection is shown, and the page catches up when it is back", async (t) => {
+  const { address, append } = await served(t);
+  const link = await proxy(t, address);
+  const page = await visit(link.address, CUT);
+  await shows(page, "connection", "Live");
+
+  link.cut("/");
+  await shows(page, "connection", "Disconnected");
+  assert.match(await page.getByRole("alert").textContent(), /connection is lost/);
+  append(120_000);
+  await page.getByRole("checkbox", { name: "cart.rs" }).click();
+  await page.getByText("carrycost view does not answer").waitFor();
+  await shows(page, "context", "100k");
+
+  link.mend();
+  await shows(page, "connection", "Live");
+  await shows(page, "context", "120k");
+  assert.equal(await page.getByText("connection is lost").count(), 0);
+});
+
+test("without events the page polls, and returns to them when it can", async (t) => {
+  const { address, append } = await served(t);
+  const link = await proxy(t, address);
+  link.cut("/api/events");
+  const page = await visit(link.address, CUT);
+  await shows(page, "connection", "Polling");
+  await page.waitForResponse((response) => response.status() === 304);
+  await shows(page, "context", "100k");
+  append(120_000);
+  await shows(page, "context", "120k");
+  await shows(page, "connection", "Polling");
+  link.mend();
+  await shows(page, "connection", "Live");
+});
+
+test("events that fall silent are given up, and the page catches up", async (t) => {
+  const { address, append } = await served(t);
+  const link = await proxy(t, address);
+  const page = await visit(link.address);
+  await shows(page, "connection", "Live");
+  link.silence("/api/events");
+  await Promise.all([page.waitForRequest(/api\/events/), append(120_000)]);
+  await shows(page, "context", "120k");
+});
+
+test("a page left over from another run says that its address has expired", async (t) => {
+  const [first, second] = [await served(t), await served(t)];
+  const link = await proxy(t, first.address);
+  const page = await visit(link.address, { expectedErrors: /net::ERR_|401/ });
+  await shows(page, "connection", "Live");
+  link.moveTo(second.address);
+  await shows(page, "connection", "Refused");
+  assert.match(await page.getByRole("alert").textContent(), /address has expired/);
+});
