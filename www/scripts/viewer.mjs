@@ -1,4 +1,5 @@
 // Builds pkg/viewer.html: the whole viewer in one file that works from file://.
+// With --check, it fails if that file is not what the sources give.
 
 import { createHash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
@@ -95,5 +96,11 @@ ${DATA}
 </html>
 `;
 
-await writeFile(new URL("viewer.html", pkg), html);
-console.log(`pkg/viewer.html: ${Math.round(Buffer.byteLength(html) / 1000)} KB`);
+const target = new URL("viewer.html", pkg);
+if (!process.argv.includes("--check")) {
+  await writeFile(target, html);
+  console.log(`pkg/viewer.html: ${Math.round(Buffer.byteLength(html) / 1000)} KB`);
+} else if ((await readFile(target, "utf8")) !== html) {
+  console.error("pkg/viewer.html is out of date; run `npm --prefix www run viewer`");
+  process.exitCode = 1;
+}

@@ -46,7 +46,7 @@ export function LivePage() {
           <Sessions sessions={sessions} onChoose={source.choose} onPrice={source.setPrice} />
         </>
       ) : (
-        <Placeholder title={snapshot ? "Waiting for a session" : "Waiting for carrycost"}>
+        <Placeholder title={snapshot ? "Nothing to show yet" : "Waiting for carrycost"}>
           {snapshot?.problem ?? "The figures appear here as soon as there are any."}
         </Placeholder>
       )}
