@@ -6,9 +6,12 @@ mod basics;
 mod checkpoints;
 mod discovery;
 mod overrides;
+mod report;
 mod reports;
 mod sandbox;
 mod statusline;
 #[path = "../support/mod.rs"]
 mod support;
+mod view;
+mod viewer;
 mod watch;
