@@ -12,6 +12,7 @@
 //! assert!(session.status().reliable);
 //! ```
 
+pub mod advice;
 pub mod demo;
 mod error;
 pub mod geometry;

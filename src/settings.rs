@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::advice::Tuning;
 use crate::statusline::Style;
 use crate::{Error, Result, pricing};
 
@@ -25,6 +26,9 @@ pub struct Settings {
     #[serde(alias = "c_ratio")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
     pub c_ratio: Option<Ratio>,
+    /// Above 1, a restart must pay back that many times sooner, so fewer are advised.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
+    pub reluctance: Reluctance,
     /// Prices by model id. They win over the built-in table.
     pub models: BTreeMap<String, ModelPrice>,
     /// Other names for priced models.
@@ -91,6 +95,17 @@ pub struct Price(pub(crate) f64);
 #[serde(try_from = "f64")]
 pub struct Ratio(pub(crate) f64);
 
+/// A factor from 1 to 100,000.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Reluctance(f64);
+
+impl Default for Reluctance {
+    fn default() -> Self {
+        Self(1.0)
+    }
+}
+
 /// The one settings version that this release reads.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(try_from = "u32", into = "u32")]
@@ -115,6 +130,13 @@ impl TryFrom<f64> for Ratio {
     type Error = String;
     fn try_from(value: f64) -> std::result::Result<Self, String> {
         within(value, 0.01, "a ratio").map(Self)
+    }
+}
+
+impl TryFrom<f64> for Reluctance {
+    type Error = String;
+    fn try_from(value: f64) -> std::result::Result<Self, String> {
+        within(value, 1.0, "a factor").map(Self)
     }
 }
 
@@ -157,6 +179,11 @@ fn alias_offset(text: &str, target: &str) -> Option<usize> {
 }
 
 impl Settings {
+    /// The advice's parameters under these settings.
+    pub fn tuning(&self) -> Tuning {
+        Tuning::with_reluctance(self.reluctance.0)
+    }
+
     /// Reads a settings file. An error gives `name`, the line and the line's text.
     pub fn from_toml(text: &str, name: &str) -> Result<Self> {
         let fault = |offset: usize, problem: &str| {

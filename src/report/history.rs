@@ -6,7 +6,9 @@ use serde::Serialize;
 
 use super::{AlertKind, Depth};
 use crate::Tokens;
+use crate::advice::Verdict;
 use crate::geometry::Lamp;
+use crate::pricing::{Lifetime, Rates};
 
 /// A session call by call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -25,8 +27,8 @@ pub struct History {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct CallPoint {
-    #[serde(skip)]
-    pub(crate) key: Option<u64>,
+    /// A hash that is the same in every file holding this call.
+    pub id: Option<u64>,
     /// The call's segment.
     pub segment: u32,
     /// When it was made.
@@ -40,6 +42,10 @@ pub struct CallPoint {
     pub model: Arc<str>,
     /// Its tokens.
     pub tokens: Tokens,
+    /// Its prices.
+    pub rates: Option<Rates>,
+    /// The lifetime of the latest cache write.
+    pub cache_lifetime: Option<Lifetime>,
     /// Its cost.
     pub cost: Option<f64>,
     /// The cost of the history up to and with it.
@@ -64,6 +70,8 @@ pub struct CallPoint {
     pub bp: Option<f64>,
     /// The lamp.
     pub lamp: Lamp,
+    /// What to do.
+    pub verdict: Verdict,
     /// The meter within its cycle.
     pub bill_progress: f64,
     /// The meter's whole cycles.

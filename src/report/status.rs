@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::advice::Advice;
 use crate::geometry::Lamp;
 use crate::pricing::{Lifetime, Rates};
 use crate::{Agent, Tokens};
@@ -28,6 +29,8 @@ pub struct Status {
     pub reason: Option<Reason>,
     /// The lamp.
     pub lamp: Lamp,
+    /// What to do.
+    pub advice: Advice,
     /// The present segment, counted from 0.
     pub segment: u32,
     /// The whole prompt of the latest main-thread call.

@@ -10,6 +10,7 @@ use super::memory::{Archive, Memory};
 use super::segment::Segment;
 use super::spend::{Books, Novelty};
 use crate::Settings;
+use crate::advice::Situation;
 use crate::key::{Key, combine};
 use crate::pricing::{self, Lifetime, Rates, Tariff, Terms};
 use crate::project::{Project, Workspace, path};
@@ -178,12 +179,15 @@ impl Fold {
         let alert = self.segment.meter.advance(&geometry);
         self.alert = alert.map(|kind| Alert { kind, call: self.calls - 1 }).or(self.alert);
         let after_prompt = std::mem::take(&mut self.after_prompt);
+        let situation = Situation { position, age: self.segment.advisor.habits.calls as f64, rates };
+        self.segment.advisor.observe(after_prompt, miss.is_some(), &situation, around.settings.tuning());
 
         let model = around.tariff(call.model).0.clone();
         if let Some(journal) = &mut around.journal {
             let Segment { number, cause, floor, ref meter, .. } = self.segment;
             let point = CallPoint {
-                key,
+                // Cut to the 53 bits that a JSON number keeps.
+                id: key.map(|key| combine(key, call.tokens.prompt()) >> 11),
                 segment: number,
                 at: call.at,
                 idle_seconds,
@@ -191,6 +195,9 @@ impl Fold {
                 model,
                 tokens: call.tokens,
                 cost: rates.map(|rates| rates.cost(&call.tokens)),
+                rates,
+                cache_lifetime: self.lifetime,
+                verdict: self.segment.advisor.verdict(),
                 total_cost: None,
                 context: call.context,
                 baseline: self.segment.baseline(),
@@ -206,7 +213,11 @@ impl Fold {
                 alert,
                 miss: miss.map(Box::new),
             };
-            journal.record(point, SegmentSpan { segment: number, cause, floor, first_call: 0, calls: 0 });
+            journal.record(
+                key,
+                point,
+                SegmentSpan { segment: number, cause, floor, first_call: 0, calls: 0 },
+            );
         }
         let (model, c_ratio_assumed) = (call.model.to_owned(), known_ratio.is_none());
         self.latest = Some(LatestCall { key, model, at: call.at, rates, c_ratio, c_ratio_assumed });

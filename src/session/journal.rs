@@ -16,8 +16,8 @@ pub(super) struct Journal {
 }
 
 impl Journal {
-    pub fn record(&mut self, point: CallPoint, opening: SegmentSpan) {
-        self.positions.extend(point.key.map(|key| (key, self.calls.len())));
+    pub fn record(&mut self, key: Option<Key>, point: CallPoint, opening: SegmentSpan) {
+        self.positions.extend(key.map(|key| (key, self.calls.len())));
         if self.segments.last().is_none_or(|span| span.segment != point.segment) {
             self.segments.push(SegmentSpan { first_call: self.calls.len(), ..opening });
         }

@@ -2,7 +2,8 @@
 
 use super::Session;
 use super::holdings::File;
-use crate::geometry::Lamp;
+use crate::advice::{self, Advice, Situation};
+use crate::geometry::{Lamp, Position};
 use crate::project::{SKILL_PREFIX, path};
 use crate::report::{Buckets, FileBucket, History, MainSpend, Reason, Report, ResidualBucket, Status};
 use crate::transcript::Lane;
@@ -36,6 +37,7 @@ impl Session {
             reliable: geometry.is_some(),
             reason,
             lamp: geometry.map_or(Lamp::White, |geometry| geometry.lamp),
+            advice: self.advice(position),
             segment: segment.number,
             context: measured(segment.context),
             baseline: measured(segment.baseline()),
@@ -70,6 +72,17 @@ impl Session {
             main: MainSpend { peak_context: fold.peak_context, spend: main },
             subagents,
         }
+    }
+
+    fn advice(&self, position: Option<Position>) -> Advice {
+        let (fold, tuning) = (&self.state.fold, self.surroundings.settings.tuning());
+        let Some((position, latest)) = position.zip(fold.latest.as_ref()) else {
+            return Advice::without_reading(tuning);
+        };
+        let advisor = &fold.segment.advisor;
+        let situation =
+            Situation { position, age: advisor.habits.calls.saturating_sub(1) as f64, rates: latest.rates };
+        Advice::of(advisor, &situation, tuning, advice::expiry(latest.at, fold.lifetime))
     }
 
     /// The reading after each main-thread call.

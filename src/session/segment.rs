@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::holdings::Holdings;
 use super::meter::Meter;
+use crate::advice::Advisor;
 use crate::geometry::Position;
 use crate::report::SegmentCause;
 
@@ -18,6 +19,7 @@ pub(super) struct Segment {
     pub calls_after_first: f64,
     pub holdings: Holdings,
     pub meter: Meter,
+    pub advisor: Advisor,
     /// Dollars paid for the context that each call inherited; none once a call had no price.
     pub rent: Option<f64>,
 }

@@ -54,15 +54,12 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
     let spent = status
         .cost
         .map_or("price unknown".to_owned(), |cost| format!("{} at list price", text::dollars(cost)));
-    let cache = host.cache_expires_at.zip(host.now).map(|(expiry, now)| match (expiry - now) / 1_000 {
-        ..=0 => "cache cold".to_owned(),
-        left => format!("cache warm {}", text::duration(left as u64)),
-    });
+    let cache = words::Cache::of(status, host).map(words::Cache::in_words);
     let quota =
         |window: &str, used: Option<f64>| used.map(|used| format!("{window} quota {}% used", used as u32));
     [
         Some(light(status.lamp, look)),
-        Some(Field::new(words::headline(status)).colored(status.lamp)),
+        Some(Field::new(&status.advice.headline).colored(status.lamp)),
         carried.map(|text| part(text, 1)),
         Some(part(spent, 3)),
         cache.map(|text| part(text, 2)),
@@ -73,6 +70,19 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
     .into_iter()
     .flatten()
     .collect()
+}
+
+/// Something to mend, or else the alert and the advice.
+pub(super) fn second_line(status: Option<&Status>, host: &Host) -> Vec<Field> {
+    match (&host.notice, status) {
+        (Some(notice), _) => vec![Field::new(notice)],
+        (None, None) => Vec::new(),
+        (None, Some(status)) => {
+            let advice = words::cold_cache(status, host).or_else(|| words::handoff(status)).map(Field::new);
+            let alert = words::alert(status).map(|alert| Field::new(alert).minor(u8::from(advice.is_some())));
+            alert.into_iter().chain(advice).collect()
+        }
+    }
 }
 
 pub(super) fn lamp(status: &Status, look: Look) -> Vec<Field> {

@@ -4,7 +4,6 @@ mod fields;
 mod layout;
 pub mod words;
 
-use layout::Field;
 use serde::{Deserialize, Serialize};
 
 use crate::report::Status;
@@ -66,8 +65,8 @@ pub fn render(status: Option<&Status>, host: &Host, look: Look) -> String {
         (Some(status), Style::Plain) => fields::plain(status, host, look),
         (Some(status), Style::Lamp) => fields::lamp(status, look),
     };
-    let message = host.notice.clone().or_else(|| words::alert(reading?));
-    let second_line = message.filter(|_| look.style != Style::Lamp).map(|text| vec![Field::new(text)]);
+    let second_line =
+        Some(fields::second_line(reading, host)).filter(|said| !said.is_empty() && look.style != Style::Lamp);
     [fields]
         .into_iter()
         .chain(second_line)

@@ -1,5 +1,7 @@
 //! The reading in words, the same on every surface.
 
+use super::Host;
+use crate::advice::Verdict;
 use crate::geometry::Lamp;
 use crate::report::{AlertKind, Reason, Status};
 use crate::text;
@@ -29,11 +31,48 @@ pub fn headline(status: &Status) -> String {
 pub fn alert(status: &Status) -> Option<String> {
     let paid = text::counted(status.bill_cycles, "restart");
     Some(match status.alert?.kind {
-        AlertKind::Gate => format!(
-            "Past the sweet spot: avoidable rent has cost as much as {paid}. Restart at the next break."
-        ),
-        AlertKind::Backstop => format!(
-            "Still carrying: avoidable rent has now cost as much as {paid}. Restart at the next break."
-        ),
+        AlertKind::Gate => format!("Past the sweet spot: rent has cost {paid}."),
+        AlertKind::Backstop => format!("Still carrying: rent has now cost {paid}."),
     })
+}
+
+/// The state of the prompt cache.
+#[derive(Clone, Copy)]
+pub struct Cache {
+    /// 0 once it is cold.
+    pub seconds_left: u64,
+    /// Counted from the last call, because the client gave no expiry.
+    pub is_estimate: bool,
+}
+
+impl Cache {
+    /// None when the time or the cache's lifetime is unknown.
+    pub fn of(status: &Status, host: &Host) -> Option<Self> {
+        let expiry = host.cache_expires_at.or_else(|| status.advice.away.as_ref()?.expires_at)?;
+        let seconds_left = expiry.saturating_sub(host.now?).max(0) as u64 / 1_000;
+        Some(Self { seconds_left, is_estimate: host.cache_expires_at.is_none() })
+    }
+
+    /// Such as `cache warm 12m` or `cache cold (est.)`.
+    pub fn in_words(self) -> String {
+        let label = if self.is_estimate { " (est.)" } else { "" };
+        match self.seconds_left {
+            0 => format!("cache cold{label}"),
+            left => format!("cache warm {}{label}", text::duration(left)),
+        }
+    }
+}
+
+/// The cold-cache notice, when the cache is cold and a fresh start is cheaper than resuming.
+pub fn cold_cache(status: &Status, host: &Host) -> Option<String> {
+    let cache = Cache::of(status, host).filter(|cache| cache.seconds_left == 0)?;
+    let away = status.advice.away.as_ref().filter(|away| away.advises_draft)?;
+    Some(format!("Cache cold{}. {}", if cache.is_estimate { " (est.)" } else { "" }, away.once_cold))
+}
+
+/// The advice to hand off, in one short sentence.
+pub fn handoff(status: &Status) -> Option<String> {
+    let handoff = status.advice.handoff().filter(|_| status.advice.verdict == Verdict::HandOff)?;
+    let payback = text::counted(handoff.payback_calls?, "call");
+    Some(format!("{}: saves ~{}, pays back in {payback}.", status.advice.headline, handoff.saving_in_words()))
 }

@@ -1,5 +1,6 @@
 //! The JavaScript bindings. They convert values and compute nothing.
 
+mod advice;
 mod convert;
 mod session;
 

@@ -1,6 +1,7 @@
 //! The library through its public API, one module per topic.
 #![allow(clippy::disallowed_methods)]
 
+mod advice;
 mod answers;
 mod calls;
 mod files;

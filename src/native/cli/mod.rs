@@ -1,5 +1,6 @@
 //! The command line.
 
+mod backtest;
 mod buckets;
 mod demo;
 mod history;
@@ -29,6 +30,7 @@ Examples:
   carrycost status FILE --json      any transcript, for a script
   carrycost sessions                every recent session of all three agents
   carrycost view                    a live dashboard in the browser
+  carrycost backtest                what the advice would have saved you
   carrycost watch                   a live line beside Codex or Pi
   carrycost exclude notes/old.md    a restart would not need this file";
 
@@ -57,6 +59,8 @@ enum Command {
     Buckets(buckets::Arguments),
     /// List the recent sessions of all three agents
     Sessions(sessions::Arguments),
+    /// Replay past sessions, and show what each restart policy would have cost
+    Backtest(backtest::Arguments),
     /// Keep a live line in this terminal
     Watch(watch::Arguments),
     /// Follow a session in the browser
@@ -94,6 +98,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
+        Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,
         Command::View(arguments) => view::run(&arguments, &settings()?)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,

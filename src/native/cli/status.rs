@@ -2,18 +2,52 @@
 
 use super::output::{bold, table};
 use crate::Agent;
+use crate::advice::{Action, PricedOption};
+use crate::native::now;
 use crate::report::{Spend, Status};
-use crate::statusline::words;
+use crate::statusline::{Host, words};
 use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
 
 pub fn describe(status: &Status) -> String {
-    let headline = bold(&format!("{} {}", words::emoji(status.lamp), words::headline(status)));
+    let headline = bold(&format!("{} {}", words::emoji(status.lamp), status.advice.headline));
+    let lamp = status
+        .reliable
+        .then(|| format!("The lamp is {}: {}.", status.lamp.name(), words::headline(status).to_lowercase()));
     let about = [status.agent.map(Agent::name), status.model.as_deref(), status.project.as_deref()];
     let about = printable(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));
     let opening =
-        [Some(headline), words::alert(status), Some(about)].into_iter().flatten().collect::<Vec<_>>();
-    let sections = [Some(opening.join("\n")), reading(status), Some(spend(status)), Some(notes(status))];
+        [Some(headline), Some(status.advice.reason.clone()), lamp, words::alert(status), Some(about)]
+            .into_iter()
+            .flatten()
+            .collect::<Vec<_>>();
+    let sections = [
+        Some(opening.join("\n")),
+        options(status),
+        reading(status),
+        Some(spend(status)),
+        Some(notes(status)),
+    ];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn options(status: &Status) -> Option<String> {
+    let away = status.advice.away.as_ref()?;
+    let row = |option: &PricedOption| {
+        let payback = option.payback_calls.map_or("never".to_owned(), |calls| counted(calls, "call"));
+        let figures = [dollars_or_unknown(option.one_off_cost), option.saving_in_words(), payback];
+        let [once, saving, payback] =
+            if option.action == Action::Carry { figures.map(|_| "-".to_owned()) } else { figures };
+        [format!("{:?}", option.action), tokens(option.context as f64), once, saving, payback]
+    };
+    let options = table(
+        ["By estimate", ">Context", ">Costs once", ">Saves", ">Pays back in"],
+        status.advice.options.iter().map(row),
+    );
+    let cache = words::Cache::of(status, &Host { now: Some(now()), ..Host::default() });
+    let advice =
+        if cache.is_some_and(|cache| cache.seconds_left == 0) { &away.once_cold } else { &away.while_warm };
+    let state = cache.map_or("the cache's lifetime is unknown".to_owned(), words::Cache::in_words);
+    Some(format!("{options}\n\nStepping away: {state}. {advice}"))
 }
 
 fn reading(status: &Status) -> Option<String> {

@@ -1,8 +1,10 @@
 import type { JSX } from "preact";
+import { useMemo, useState } from "preact/hooks";
 import type { Report } from "../../../pkg/carrycost.js";
 import { agentName, counted, dollars, lastPart, moment, tokens } from "../format";
 import { Card } from "./Card";
 import { LampBadge } from "./LampBadge";
+import { Policies } from "./Policies";
 import { type SortKeys, useSorting } from "./sorting";
 
 export interface ListedSession {
@@ -28,6 +30,8 @@ interface Props {
 
 export function SessionList({ sessions, selectedId, onSelect }: Props): JSX.Element {
   const { sorted, heading } = useSorting(KEYS, "active", ["name"]);
+  const [replaysAll, setReplaysAll] = useState(false);
+  const histories = useMemo(() => sessions.map(({ report }) => report.history), [sessions]);
   return (
     <Card title={counted(sessions.length, "session")}>
       <div class="session-list">
@@ -72,6 +76,10 @@ export function SessionList({ sessions, selectedId, onSelect }: Props): JSX.Elem
           </tbody>
         </table>
       </div>
+      <details onToggle={(event) => setReplaysAll(event.currentTarget.open)}>
+        <summary>What the advice would have saved on all of them</summary>
+        {replaysAll && <Policies histories={histories} tuning={sessions[0]?.report.status.advice.tuning} />}
+      </details>
     </Card>
   );
 }

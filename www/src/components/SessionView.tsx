@@ -2,6 +2,8 @@ import type { JSX } from "preact";
 import { useCallback, useEffect, useState } from "preact/hooks";
 import type { ModelPrice, Report } from "../../../pkg/carrycost.js";
 import { tokens } from "../format";
+import { Choices } from "./Choices";
+import { Hindsight } from "./Hindsight";
 import { Contents } from "./Contents";
 import { CostCurve } from "./CostCurve";
 import { Figures, premiumOf } from "./Figures";
@@ -80,6 +82,7 @@ export function SessionView({ name, report, onChoose, onPrice, onOpen }: Session
           </div>
         )}
         <div class="column">
+          {status.reliable && <Choices advice={reading?.advice ?? status.advice} />}
           {lastCall >= 0 && <Timeline history={history} replayed={replayed} onReplay={onReplay} />}
           {status.reliable && reading && (
             <Contents
@@ -90,6 +93,7 @@ export function SessionView({ name, report, onChoose, onPrice, onOpen }: Session
               onOpen={onOpen}
             />
           )}
+          {lastCall > 0 && <Hindsight history={history} tuning={status.advice.tuning} />}
           {status.main.calls + status.subagents.calls > 0 && (
             <Spending status={status}>
               <PriceOverride

@@ -7,22 +7,8 @@ import { Card } from "./Card";
 import { Chart, type ChartOptions, type Palette } from "./Chart";
 import { EventList } from "./EventList";
 import { eventsOf } from "./events";
-import { axis, BOTTOM_AXIS, faded, fromZero, line, mark, rule } from "./paint";
+import { faded, line, mark, overCalls, rule } from "./paint";
 import { type Replay, Scrubber } from "./Scrubber";
-
-const WHOLE_NUMBERS = [1, 2, 5].flatMap((step) => [1, 10, 100, 1e3, 1e4, 1e5].map((scale) => step * scale));
-
-export function overCalls(palette: Palette, format: (value: number) => string): Omit<ChartOptions, "series"> {
-  const incrs = WHOLE_NUMBERS.toSorted((one, other) => one - other);
-  return {
-    padding: [8, 10, 0, 0],
-    scales: {
-      x: { time: false, range: (_, least, most) => [least, Math.max(most, least + 1)] },
-      y: { range: fromZero },
-    },
-    axes: [axis(palette, String, { ...BOTTOM_AXIS, incrs }), axis(palette, format)],
-  };
-}
 
 function contextOptions(palette: Palette): ChartOptions {
   const context = line(palette.accent, { fill: faded(palette.accent, 12) });

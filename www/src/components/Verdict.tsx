@@ -1,14 +1,13 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Lamp, Status } from "../../../pkg/carrycost.js";
+import type { Status } from "../../../pkg/carrycost.js";
 import { agentName, counted, lastPart, moment } from "../format";
 import { LampBadge } from "./LampBadge";
 import type { Reading } from "./reading";
 
-const SENTENCES: Record<Lamp, string> = {
-  white: "Keep going: the context is still light.",
-  green: "Keep going: this is about the cheapest length.",
-  amber: "Restart at the next change of task.",
-  red: "Restart at the next break, unless the task is nearly done.",
+const THEN = {
+  not_enough_data: "Not enough data",
+  keep_going: "Keep going",
+  hand_off: "Hand off at the next break",
 };
 
 interface Props {
@@ -21,6 +20,7 @@ interface Props {
 
 export function Verdict({ name, status, reading, children }: Props): JSX.Element {
   const lamp = reading?.geometry.lamp;
+  const advice = reading ? reading.advice : status.advice;
   const facts = [
     status.project && lastPart(status.project),
     agentName(status.agent),
@@ -34,7 +34,8 @@ export function Verdict({ name, status, reading, children }: Props): JSX.Element
         {lamp ? <LampBadge lamp={lamp} /> : <LampBadge lamp="white" words="No reading" />}
         {children}
       </div>
-      <h1>{lamp ? SENTENCES[lamp] : "Not enough data: the next call will give a reading."}</h1>
+      <h1>{advice ? advice.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
+      <p class="reason">{advice?.reason ?? "This is what the advice was after the replayed call."}</p>
       <p class="about">{facts.filter(Boolean).join(" · ")}</p>
       {status.skippedLines > 0 && (
         <p class="about">

@@ -1,5 +1,5 @@
 import uPlot from "uplot";
-import type { Palette } from "./Chart";
+import type { ChartOptions, Palette } from "./Chart";
 
 /** Axes and marks that the charts share. Positions are in the data's units. */
 
@@ -25,7 +25,7 @@ export function line(stroke: string, more: uPlot.Series = {}): uPlot.Series {
   return { stroke, width: 2, pxAlign: 0, points: { show: false }, ...more };
 }
 
-export function fromZero(_: uPlot, _least: number, most: number): uPlot.Range.MinMax {
+function fromZero(_: uPlot, _least: number, most: number): uPlot.Range.MinMax {
   return [0, (most || 1) * 1.15];
 }
 
@@ -103,3 +103,17 @@ export function caption(
   ctx.fillStyle = palette.text;
   ctx.fillText(words, left, top);
 }
+
+export const WHOLE_NUMBERS = [1, 10, 100, 1e3, 1e4, 1e5].flatMap((scale) => [scale, 2 * scale, 5 * scale]);
+
+export function overCalls(palette: Palette, format: (value: number) => string): Omit<ChartOptions, "series"> {
+  return {
+    padding: [8, 10, 0, 0],
+    scales: {
+      x: { time: false, range: (_, least, most) => [least, Math.max(most, least + 1)] },
+      y: { range: fromZero },
+    },
+    axes: [axis(palette, String, { ...BOTTOM_AXIS, incrs: WHOLE_NUMBERS }), axis(palette, format)],
+  };
+}
+

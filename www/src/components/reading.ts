@@ -1,4 +1,6 @@
 import {
+  type Advice,
+  adviseAt,
   type Depth,
   type Geometry,
   geometry,
@@ -6,12 +8,16 @@ import {
   preview,
   type Report,
   type Selection,
+  type Verdict,
 } from "../../../pkg/carrycost.js";
 
 /** The moment on show: the present with the user's what-ifs, or a replayed call. */
 export interface Reading {
   position: Position;
   geometry: Geometry;
+  verdict: Verdict;
+  /** A replayed call has its verdict only. */
+  advice: Advice | null;
   billProgress: number;
   billCycles: number;
   depth: Depth | null;
@@ -26,5 +32,7 @@ export function readingOf(report: Report, selection: Selection, replayed: number
   if (!position) return null;
   const { billProgress, billCycles, depth } = call ?? report.status;
   const spent = call ? call.totalCost : report.status.cost;
-  return { position, geometry: geometry(position), billProgress, billCycles, depth, spent };
+  const advice = call ? null : adviseAt(report.status, position);
+  const { verdict } = call ?? advice ?? report.status.advice;
+  return { position, geometry: geometry(position), verdict, advice, billProgress, billCycles, depth, spent };
 }

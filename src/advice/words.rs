@@ -1,0 +1,66 @@
+//! Advice as sentences: in money where prices are known, and in tokens where they are not.
+
+use super::policy::SETTLING_CALLS;
+use super::{Away, PricedOption, Verdict};
+use crate::text::{counted, dollars, tokens};
+
+pub(super) fn headline(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::NotEnoughData => "Not enough data",
+        Verdict::KeepGoing => "Keep going",
+        Verdict::HandOff => "Hand off at the next break",
+    }
+}
+
+impl PricedOption {
+    /// What the action saves, such as `$0.09 a call`.
+    pub fn saving_in_words(&self) -> String {
+        let amount =
+            self.saving_per_call.map_or_else(|| format!("{} tokens", tokens(self.shed as f64)), dollars);
+        format!("{amount} a call")
+    }
+}
+
+pub(super) fn reason(verdict: Verdict, handoff: &PricedOption, age: f64) -> String {
+    let payback = handoff.payback_calls.map(|calls| counted(calls, "call"));
+    match (verdict, payback) {
+        (Verdict::HandOff, Some(payback)) => {
+            let price =
+                handoff.one_off_cost.map_or(String::new(), |cost| format!("costs {} once, ", dollars(cost)));
+            format!(
+                "By estimate it {price}saves {} and pays back in {payback}. If the task needs fewer than that, finishing it here is cheaper.",
+                handoff.saving_in_words()
+            )
+        }
+        _ if age < SETTLING_CALLS => "This context has only just begun.".to_owned(),
+        (_, Some(payback)) => format!("A handoff would take about {payback} to pay back."),
+        (_, None) => "A fresh session would be no smaller than this one.".to_owned(),
+    }
+}
+
+/// The advice while the cache is warm, and once it is cold.
+pub(super) fn away(away: &Away, context: f64, handoff_context: u64) -> (String, String) {
+    let price = |cost: Option<f64>, written: f64| match cost {
+        Some(cost) => format!("costs about {}", dollars(cost)),
+        None => format!("writes about {} tokens", tokens(written)),
+    };
+    let resume = price(away.resume_cost, context);
+    let handoff_is_cheaper = away.advises_draft && away.handoff_cost <= away.resume_cost;
+    let while_warm = if handoff_is_cheaper {
+        format!(
+            "Resuming cold {resume}; handing off before a long break {}.",
+            price(away.handoff_cost, handoff_context as f64)
+        )
+    } else {
+        format!("Resuming cold {resume}, and a handoff would gain little or nothing.")
+    };
+    let once_cold = if away.advises_draft {
+        format!(
+            "Resuming {resume}; a fresh start from a drafted handoff {}.",
+            price(away.draft_cost, away.draft_context as f64)
+        )
+    } else {
+        format!("Resuming {resume}, and a fresh start would gain little or nothing.")
+    };
+    (while_warm, once_cold)
+}

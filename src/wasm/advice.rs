@@ -1,0 +1,50 @@
+//! Advice and the backtest.
+
+use serde::Deserialize;
+use wasm_bindgen::prelude::*;
+
+use super::checked;
+use super::convert::{from_optional_js, report_from_js, to_js};
+use crate::Settings;
+use crate::advice::backtest::{self, Options, Step};
+use crate::advice::{Advice, Tuning};
+
+#[derive(Deserialize)]
+struct Steps {
+    calls: Vec<Step>,
+}
+
+fn options(tuning: Option<JsValue>) -> Result<Options, JsError> {
+    let tuning: Option<Tuning> = from_optional_js("tuning", tuning)?;
+    Ok(Options::new(tuning.unwrap_or_else(|| Settings::default().tuning())))
+}
+
+/// The advice if the session stood at another position, such as one from `preview`.
+#[wasm_bindgen(js_name = adviseAt, unchecked_return_type = "Advice")]
+pub fn advise_at(
+    #[wasm_bindgen(unchecked_param_type = "Status")] status: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "Position")] position: &JsValue,
+) -> Result<JsValue, JsError> {
+    to_js(&Advice::supposing(&report_from_js("status", status)?, checked(position)?))
+}
+
+/// What each restart policy would have cost on these sessions, in a simulation that holds the work constant.
+/// `tuning` is that of a status's advice.
+#[wasm_bindgen(unchecked_return_type = "Backtest")]
+pub fn backtest(
+    #[wasm_bindgen(unchecked_param_type = "History[]")] histories: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
+) -> Result<JsValue, JsError> {
+    let histories: Vec<Steps> = report_from_js("history", histories)?;
+    let sessions: Vec<Vec<Step>> = histories.into_iter().map(|history| history.calls).collect();
+    to_js(&backtest::run(&sessions, options(tuning)?))
+}
+
+/// The context that each call would have had under the advice; null in a segment with an unknown price.
+#[wasm_bindgen(js_name = advisedContexts, unchecked_return_type = "(number | null)[]")]
+pub fn advised_contexts(
+    #[wasm_bindgen(unchecked_param_type = "History")] history: &JsValue,
+    #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
+) -> Result<JsValue, JsError> {
+    to_js(&backtest::advised_contexts(&report_from_js::<Steps>("history", history)?.calls, options(tuning)?))
+}

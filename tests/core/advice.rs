@@ -1,0 +1,198 @@
+//! The verdict, and the backtest that measures it.
+
+use carrycost::advice::backtest::{self, Options, Policy, Step, replay, replay_schedule};
+use carrycost::advice::{Action, Verdict};
+use carrycost::statusline::{Host, Look, Style, render};
+use carrycost::{Session, Settings};
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::fixtures::{case_text, fed, read};
+use crate::support::{Script, corpus};
+
+fn options() -> Options {
+    Options::new(Settings::default().tuning())
+}
+
+fn steps(text: impl AsRef<[u8]>) -> Vec<Step> {
+    backtest::steps_of(&read(text.as_ref()).history())
+}
+
+fn growing(turns: usize) -> Script {
+    let mut script = Script::in_folder("/srv/shop");
+    script.prompt("Go.").call(40_000);
+    (0..turns).for_each(|_| drop(script.prompt("More.").calls(10, 1_500)));
+    script
+}
+
+/// Each call: whether a prompt precedes it, whether a cold gap does, its growth, and whether it reads a file.
+type Plan = Vec<(bool, bool, u64, bool)>;
+
+fn plan(most_calls: usize) -> impl Strategy<Value = Plan> {
+    prop::collection::vec(
+        (any::<bool>(), prop::bool::weighted(0.2), 0..90_000u64, prop::bool::weighted(0.2)),
+        1..most_calls,
+    )
+}
+
+fn steps_by(plan: &[(bool, bool, u64, bool)]) -> Vec<Step> {
+    let mut script = growing(0);
+    for (number, &(prompted, cold, growth, reads)) in plan.iter().enumerate() {
+        script.clock += if cold { 600_000 } else { 0 };
+        if prompted {
+            script.prompt("Next.");
+        }
+        let cached = if cold { 0 } else { script.context };
+        script.context += growth;
+        let usage = json!({"cache_read_input_tokens": cached, "cache_creation_input_tokens": script.context - cached, "output_tokens": 300});
+        let write = json!({"type": "tool_use", "id": number.to_string(), "name": "Write", "input": {"file_path": number.to_string(), "content": "x".repeat(9_000)}});
+        script.reply(usage, json!(Vec::from_iter(reads.then_some(write))));
+        let result = json!([{"type": "tool_result", "tool_use_id": number.to_string(), "content": "ok"}]);
+        script.row(json!({"type": "user", "message": {"role": "user", "content": result}}));
+    }
+    steps(script.text())
+}
+
+proptest! {
+    #![proptest_config(crate::resume::seeded(120))]
+
+    #[test]
+    fn hindsight_equals_brute_force(plan in plan(10)) {
+        let steps = steps_by(&plan);
+        let schedule = |bits: u32| (0..steps.len()).filter(|call| bits >> call & 1 == 1).collect::<Vec<_>>();
+        let costs = (0..1 << steps.len()).map(|bits| replay_schedule(&steps, &schedule(bits), options()).cost);
+        let cheapest = costs.fold(f64::INFINITY, f64::min);
+        prop_assert!((replay(&steps, Policy::Hindsight, options()).cost - cheapest).abs() < 1e-9);
+    }
+
+    #[test]
+    fn no_policy_sees_the_coming_call_or_a_later_one(past in plan(25), cold: bool, one in plan(8), other in plan(8)) {
+        let next_call = past.len() + 1;
+        let restarts = |future: &Plan, policy| {
+            let mut plan = [past.as_slice(), future].concat();
+            (plan[past.len()].0, plan[past.len()].1) = (true, cold);
+            let mut restarts = replay(&steps_by(&plan), policy, options()).restarts;
+            restarts.retain(|&call| call <= next_call);
+            restarts
+        };
+        for policy in Policy::ALL.into_iter().filter(|&policy| policy != Policy::Hindsight) {
+            prop_assert_eq!(restarts(&one, policy), restarts(&other, policy), "{:?}", policy);
+        }
+    }
+}
+
+#[test]
+fn a_restart_costs_what_the_protocol_says() {
+    for (cold, fresh, note) in [(false, 53_000.0, 200_000.0 * 0.5 + 2_000.0 * 25.0), (true, 63_000.0, 0.0)] {
+        let mut script = growing(0);
+        script.call(160_000).clock += if cold { 400_000 } else { 0 };
+        script.prompt("Next.").call(1_000).call(500);
+        let replayed = replay_schedule(&steps(script.text()), &[1, 2], options());
+        let before = 200_000.0 * 6.25 + 40_000.0 * 0.5;
+        let after = fresh * 6.25 + fresh * 0.5 + 500.0 * 6.25;
+        assert_eq!((&replayed.restarts, replayed.contexts[3]), (&vec![2], fresh + 500.0));
+        assert!((replayed.cost - (before + note + after + 400.0 * 25.0) / 1e6).abs() < 1e-9, "{replayed:?}");
+    }
+}
+
+#[test]
+fn never_costs_what_was_recorded_and_a_fork_is_replayed_once() {
+    let (parent, mut fork) = (growing(4), growing(4));
+    fork.prompt("Fork.").calls(3, 100);
+    let both = backtest::run(
+        &[steps(parent.text()), steps(fork.text()), steps(case_text("unknown-model"))],
+        options(),
+    );
+    assert_eq!((both.segments, both.calls, both.unpriced_segments), (1, 44, 1));
+    assert!((both.policies[0].cost - read(fork.text()).status().cost.unwrap()).abs() < 1e-9);
+}
+
+#[test]
+fn the_verdict_turns_once_and_the_backtest_restarts_at_the_next_prompt() {
+    let history = read(growing(12).text()).history();
+    let turn = history.calls.iter().position(|call| call.verdict == Verdict::HandOff).unwrap();
+    assert!(history.calls[turn..].iter().all(|call| call.verdict == Verdict::HandOff));
+    let next_prompt = (turn + 1..).find(|&call| history.calls[call].after_prompt);
+    assert_eq!(
+        replay(&backtest::steps_of(&history), Policy::Advice, options()).restarts.first().copied(),
+        next_prompt
+    );
+}
+
+#[test]
+fn nothing_is_advised_straight_after_a_compaction() {
+    let mut script = growing(12);
+    assert_eq!(read(script.compact().text()).status().advice.verdict, Verdict::NotEnoughData);
+    let advice = read(script.call(30_000).call(400_000).calls(3, 100).text()).status().advice;
+    assert_eq!((advice.verdict, advice.away.unwrap().advises_draft), (Verdict::KeepGoing, false));
+}
+
+#[test]
+fn the_three_choices_and_a_break_are_priced() {
+    let advice = read(case_text("steady-red")).status().advice;
+    let handoff = advice.handoff().unwrap();
+    assert_eq!(
+        advice.options.iter().map(|option| option.action).collect::<Vec<_>>(),
+        [Action::Carry, Action::Compact, Action::Handoff]
+    );
+    assert_eq!((handoff.context, handoff.payback_calls), (52_000, Some(7)));
+    let away = advice.away.as_ref().unwrap();
+    let figures =
+        [handoff.one_off_cost, handoff.saving_per_call, away.resume_cost, away.handoff_cost, away.draft_cost];
+    for (figure, expected) in figures.into_iter().zip([0.375, 0.05725, 1.040625, 0.45825, 0.3875]) {
+        assert!((figure.unwrap() - expected).abs() < 1e-9, "{figure:?} is not {expected}");
+    }
+    assert!(advice.reason.contains("finishing it here is cheaper"));
+}
+
+#[test]
+fn the_cache_countdown_is_the_clients_or_is_labelled() {
+    let status = read(case_text("steady-red")).status();
+    let last_call = status.last_call_at.unwrap();
+    let line = |seconds_later: i64, expiry: Option<i64>| {
+        let mut host = Host::default();
+        (host.now, host.cache_expires_at) = (Some(last_call + seconds_later * 1_000), expiry);
+        render(Some(&status), &host, Look { style: Style::Plain, ..Look::default() })
+    };
+    assert!(line(60, None).contains("cache warm 4m (est.) ·"));
+    assert!(line(600, Some(last_call + 3_600_000)).contains("cache warm 50m ·"));
+    assert!(line(600, None).ends_with("Cache cold (est.). Resuming costs about $1.04; a fresh start from a drafted handoff costs about $0.39."));
+}
+
+#[test]
+fn an_unknown_price_gives_advice_without_money() {
+    let status = read(case_text("steady-red").replace("claude-opus-4-6", "house-model-7")).status();
+    let said = json!(status.advice).to_string() + &render(Some(&status), &Host::default(), Look::default());
+    assert_eq!(
+        (status.advice.verdict, status.advice.handoff().unwrap().one_off_cost),
+        (Verdict::HandOff, None)
+    );
+    assert!(!said.contains('$') && said.contains("115k tokens a call"), "{said}");
+}
+
+#[test]
+fn reluctance_asks_for_fewer_restarts() {
+    let reluctant = Settings::from_toml("reluctance = 3", "settings").unwrap();
+    let restarts = |options| replay(&steps(growing(40).text()), Policy::Advice, options).restarts.len();
+    assert!(restarts(Options::new(reluctant.tuning())) < restarts(options()));
+    let text = growing(6).text();
+    let verdicts = [read(&text), fed(Session::new(reluctant), text.as_bytes())]
+        .map(|session| session.status().advice.verdict);
+    assert_eq!(verdicts, [Verdict::HandOff, Verdict::KeepGoing]);
+}
+
+#[test]
+fn on_the_corpus_the_advice_comes_close_to_hindsight() {
+    let Some(corpus) = corpus() else { return eprintln!("skipped: CARRYCOST_CORPUS is not set") };
+    let files = std::fs::read_dir(corpus.join("claude"))
+        .unwrap()
+        .filter_map(|file| std::fs::read(file.unwrap().path()).ok());
+    let result = backtest::run(&files.map(steps).collect::<Vec<_>>(), options());
+    let [others @ .., advice, hindsight] = result.policies.as_slice() else { panic!("too few policies") };
+    assert!(
+        advice.share >= Some(0.95) && advice.restarts <= hindsight.restarts && advice.worst_segment <= 0.1,
+        "{advice:?}"
+    );
+    assert!(others.iter().all(|other| other.saving < advice.saving));
+    assert!(result.withdrawn * 10 <= result.advised);
+}
