@@ -126,6 +126,10 @@ export interface Status {
      */
     lamp: Lamp;
     /**
+     * What to do.
+     */
+    advice: Advice;
+    /**
      * The present segment, counted from 0.
      */
     segment: number;
@@ -252,6 +256,11 @@ export interface Status {
 }
 
 /**
+ * A thing that can be done with a context.
+ */
+export type Action = "carry" | "compact" | "handoff";
+
+/**
  * All three reports on one session.
  */
 export interface Report {
@@ -320,6 +329,36 @@ export interface ResidualBucket {
 }
 
 /**
+ * Every policy's result over a set of sessions.
+ */
+export interface Backtest {
+    /**
+     * The segments replayed.
+     */
+    segments: number;
+    /**
+     * Their calls.
+     */
+    calls: number;
+    /**
+     * The segments left out because a call has no known price.
+     */
+    unpricedSegments: number;
+    /**
+     * How often the verdict turned to a handoff in the sessions as they really went.
+     */
+    advised: number;
+    /**
+     * How often it then turned back within the segment.
+     */
+    withdrawn: number;
+    /**
+     * The results.
+     */
+    policies: PolicyResult[];
+}
+
+/**
  * Everything that a reading depends on besides the transcript.
  */
 export interface Settings {
@@ -335,6 +374,10 @@ export interface Settings {
      * A fixed write price over read price, in place of the model's own.
      */
     cRatio?: number | null;
+    /**
+     * Above 1, a restart must pay back that many times sooner, so fewer are advised.
+     */
+    reluctance?: number;
     /**
      * Prices by model id. They win over the built-in table.
      */
@@ -370,6 +413,24 @@ export type Lifetime = "5m" | "1h";
 export type Style = "line" | "plain" | "lamp";
 
 /**
+ * How the segment has gone so far.
+ */
+export interface Habits {
+    /**
+     * Main-thread calls.
+     */
+    calls: number;
+    /**
+     * Those that followed a prompt.
+     */
+    prompts: number;
+    /**
+     * Those that missed the cache.
+     */
+    misses: number;
+}
+
+/**
  * How the statusline looks.
  */
 export interface StatuslineSettings {
@@ -398,9 +459,43 @@ export interface Depth {
 }
 
 /**
+ * One action against carrying on.
+ */
+export interface PricedOption {
+    /**
+     * The action.
+     */
+    action: Action;
+    /**
+     * The context that it leaves, once the work is under way again.
+     */
+    context: number;
+    /**
+     * The tokens that each later call reads less.
+     */
+    shed: number;
+    /**
+     * What it costs once.
+     */
+    oneOffCost: number | null;
+    /**
+     * What each later call saves.
+     */
+    savingPerCall: number | null;
+    /**
+     * The calls until it has paid for itself; null when it never does.
+     */
+    paybackCalls: number | null;
+}
+
+/**
  * One call and the reading after it.
  */
 export interface CallPoint {
+    /**
+     * A hash that is the same in every file holding this call.
+     */
+    id: number | null;
     /**
      * The call's segment.
      */
@@ -425,6 +520,14 @@ export interface CallPoint {
      * Its tokens.
      */
     tokens: Tokens;
+    /**
+     * Its prices.
+     */
+    rates: Rates | null;
+    /**
+     * The lifetime of the latest cache write.
+     */
+    cacheLifetime: Lifetime | null;
     /**
      * Its cost.
      */
@@ -465,6 +568,10 @@ export interface CallPoint {
      * The lamp.
      */
     lamp: Lamp;
+    /**
+     * What to do.
+     */
+    verdict: Verdict;
     /**
      * The meter within its cycle.
      */
@@ -574,6 +681,36 @@ export interface CurvePoint {
 }
 
 /**
+ * One policy's result.
+ */
+export interface PolicyResult {
+    /**
+     * `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice` or `hindsight`.
+     */
+    name: string;
+    /**
+     * In US dollars at list price.
+     */
+    cost: number;
+    /**
+     * The fraction saved of what `never` costs; null with nothing replayed.
+     */
+    saving: number | null;
+    /**
+     * That saving over hindsight's; null when hindsight saves nothing.
+     */
+    share: number | null;
+    /**
+     * The restarts made.
+     */
+    restarts: number;
+    /**
+     * The largest rise in one segment's cost, as a fraction.
+     */
+    worstSegment: number;
+}
+
+/**
  * The bill premium of restarting at each context. The four bounds are contexts, in tokens.
  */
 export interface Curve {
@@ -637,6 +774,24 @@ export interface MainSpend extends Spend {
 }
 
 /**
+ * The policy's free parameters.
+ */
+export interface Tuning {
+    /**
+     * Scales the calls within which a restart must pay back.
+     */
+    horizon: number;
+    /**
+     * How much of a usual turn is added to them, since the next chance comes only at its end.
+     */
+    turnShare: number;
+    /**
+     * A restart must shed at least this many tokens.
+     */
+    leastShed: number;
+}
+
+/**
  * The present segment's context, by where it came from.
  */
 export interface Buckets {
@@ -670,6 +825,40 @@ export interface Buckets {
  * The two alerts.
  */
 export type AlertKind = "gate" | "backstop";
+
+/**
+ * The verdict, and the choices behind it. Every figure is an estimate.
+ */
+export interface Advice {
+    /**
+     * What to do.
+     */
+    verdict: Verdict;
+    /**
+     * The same in a few words.
+     */
+    headline: string;
+    /**
+     * Why, in a sentence or two.
+     */
+    reason: string;
+    /**
+     * Carry, compact and handoff, in that order; empty with no reading.
+     */
+    options: PricedOption[];
+    /**
+     * What a break would cost.
+     */
+    away: Away | null;
+    /**
+     * What the verdict rests on besides the reading.
+     */
+    habits: Habits;
+    /**
+     * The policy's parameters.
+     */
+    tuning: Tuning;
+}
 
 /**
  * Token counts. The five never overlap.
@@ -757,6 +946,49 @@ export interface Rates {
  * What started a segment.
  */
 export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell";
+
+/**
+ * What stepping away costs.
+ */
+export interface Away {
+    /**
+     * When the cache goes cold, counted from the last call; null when no write has shown its lifetime.
+     */
+    expiresAt: number | null;
+    /**
+     * What the first call after that pays to write the context again.
+     */
+    resumeCost: number | null;
+    /**
+     * What a handoff now, and the fresh start later, cost instead.
+     */
+    handoffCost: number | null;
+    /**
+     * What a fresh start from a drafted note costs once the cache is cold.
+     */
+    draftCost: number | null;
+    /**
+     * The context of that fresh start.
+     */
+    draftContext: number;
+    /**
+     * Whether to take it.
+     */
+    advisesDraft: boolean;
+    /**
+     * The advice while the cache is warm, in words.
+     */
+    whileWarm: string;
+    /**
+     * The advice once it is cold.
+     */
+    onceCold: string;
+}
+
+/**
+ * What to do.
+ */
+export type Verdict = "not_enough_data" | "keep_going" | "hand_off";
 
 /**
  * Where a position lies on the cost curve.
@@ -866,6 +1098,22 @@ export class Session {
 }
 
 /**
+ * The advice if the session stood at another position, such as one from `preview`.
+ */
+export function adviseAt(status: Status, position: Position): Advice;
+
+/**
+ * The context that each call would have had under the advice; null in a segment with an unknown price.
+ */
+export function advisedContexts(history: History, tuning?: Tuning): (number | null)[];
+
+/**
+ * What each restart policy would have cost on these sessions, in a simulation that holds the work constant.
+ * `tuning` is that of a status's advice.
+ */
+export function backtest(histories: History[], tuning?: Tuning): Backtest;
+
+/**
  * The cost curve that a position lies on. Throws unless its four numbers are positive.
  */
 export function curve(position: Position): Curve;
@@ -890,6 +1138,9 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_session_free: (a: number, b: number) => void;
+    readonly adviseAt: (a: any, b: any) => [number, number, number];
+    readonly advisedContexts: (a: any, b: number) => [number, number, number];
+    readonly backtest: (a: any, b: number) => [number, number, number];
     readonly curve: (a: any) => [number, number, number];
     readonly demo: (a: number) => [number, number, number, number];
     readonly geometry: (a: any) => [number, number, number];
@@ -903,7 +1154,7 @@ export interface InitOutput {
     readonly session_report: (a: number) => [number, number, number];
     readonly session_status: (a: number) => [number, number, number];
     readonly session_statusline: (a: number, b: number) => [number, number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h6ec889d644d7a505: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -132,6 +132,49 @@ export class Session {
 if (Symbol.dispose) Session.prototype[Symbol.dispose] = Session.prototype.free;
 
 /**
+ * The advice if the session stood at another position, such as one from `preview`.
+ * @param {Status} status
+ * @param {Position} position
+ * @returns {Advice}
+ */
+export function adviseAt(status, position) {
+    const ret = wasm.adviseAt(status, position);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * The context that each call would have had under the advice; null in a segment with an unknown price.
+ * @param {History} history
+ * @param {Tuning} [tuning]
+ * @returns {(number | null)[]}
+ */
+export function advisedContexts(history, tuning) {
+    const ret = wasm.advisedContexts(history, isLikeNone(tuning) ? 0 : addToExternrefTable0(tuning));
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * What each restart policy would have cost on these sessions, in a simulation that holds the work constant.
+ * `tuning` is that of a status's advice.
+ * @param {History[]} histories
+ * @param {Tuning} [tuning]
+ * @returns {Backtest}
+ */
+export function backtest(histories, tuning) {
+    const ret = wasm.backtest(histories, isLikeNone(tuning) ? 0 : addToExternrefTable0(tuning));
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * The cost curve that a position lies on. Throws unless its four numbers are positive.
  * @param {Position} position
  * @returns {Curve}
@@ -428,8 +471,8 @@ function __wbg_get_imports() {
             return ret;
         },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 5, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h6ec889d644d7a505);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 10, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0) {
@@ -467,8 +510,8 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h6ec889d644d7a505(arg0, arg1, arg2, arg3) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h6ec889d644d7a505(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda(arg0, arg1, arg2, arg3) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda(arg0, arg1, arg2, arg3);
     return ret;
 }
 

@@ -2,6 +2,9 @@
 /* eslint-disable */
 export const memory: WebAssembly.Memory;
 export const __wbg_session_free: (a: number, b: number) => void;
+export const adviseAt: (a: any, b: any) => [number, number, number];
+export const advisedContexts: (a: any, b: number) => [number, number, number];
+export const backtest: (a: any, b: number) => [number, number, number];
 export const curve: (a: any) => [number, number, number];
 export const demo: (a: number) => [number, number, number, number];
 export const geometry: (a: any) => [number, number, number];
@@ -15,7 +18,7 @@ export const session_pushSubagent: (a: number, b: any, c: any) => [number, numbe
 export const session_report: (a: number) => [number, number, number];
 export const session_status: (a: number) => [number, number, number];
 export const session_statusline: (a: number, b: number) => [number, number, number, number];
-export const wasm_bindgen__convert__closures_____invoke__h6ec889d644d7a505: (a: number, b: number, c: any, d: any) => any;
+export const wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda: (a: number, b: number, c: any, d: any) => any;
 export const __wbindgen_malloc: (a: number, b: number) => number;
 export const __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
 export const __wbindgen_free: (a: number, b: number, c: number) => void;

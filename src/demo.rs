@@ -62,9 +62,7 @@ pub fn transcript(end: i64) -> String {
         script.call(json!({"type": "text", "text": "Done."}));
     }
     let stamped = |(clock, mut row): (i64, Value)| {
-        let time =
-            jiff::Timestamp::from_millisecond(end.saturating_add(clock - script.clock)).unwrap_or_default();
-        row["timestamp"] = time.to_string().into();
+        row["timestamp"] = crate::rfc3339::format(end.saturating_add(clock - script.clock)).into();
         row.to_string() + "\n"
     };
     script.rows.into_iter().map(stamped).collect()

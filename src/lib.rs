@@ -24,6 +24,7 @@ pub mod native;
 pub mod pricing;
 pub mod project;
 pub mod report;
+mod rfc3339;
 pub mod session;
 pub mod settings;
 pub mod statusline;

@@ -77,7 +77,7 @@ impl<'a> Raw<'a> {
 
     /// An RFC 3339 time, in Unix milliseconds.
     pub fn time(self) -> Option<i64> {
-        self.word().parse::<jiff::Timestamp>().ok().map(jiff::Timestamp::as_millisecond)
+        crate::rfc3339::parse(self.word())
     }
 
     pub fn parse<T: Field<'a>>(self) -> T {

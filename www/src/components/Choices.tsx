@@ -73,7 +73,8 @@ function SteppingAway({ away }: { away: Away }): JSX.Element {
       : `By estimate the cache ${isCold ? "has gone cold" : `stays warm for ${duration((away.expiresAt - now) / 1_000)}`}.`;
   return (
     <p data-testid="away">
-      <strong>{isCold ? "Coming back?" : "Stepping away?"}</strong> {warmth} {isCold ? away.onceCold : away.whileWarm}
+      <strong>{isCold ? "Coming back?" : "Stepping away?"}</strong> {warmth}{" "}
+      {isCold ? away.onceCold : away.whileWarm}
     </p>
   );
 }

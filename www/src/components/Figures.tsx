@@ -12,7 +12,11 @@ export function Figures({ reading }: { reading: Reading }): JSX.Element {
     ["Context", tokens(position.L), `tokens re-read by every call, gaining ${tokens(position.g)} a call`],
     ["Baseline", tokens(position.B_default), "tokens that a restart would write again, by estimate"],
     ["Premium", premiumOf(reading), "over what the cheapest session length would cost"],
-    ["Spent", dollars(spent), spent === null ? "a model has no known price" : "as recorded, at list price"],
+    [
+      "Spent",
+      dollars(spent),
+      spent === null ? "a model has no known price" : "as recorded, at list prices or your own",
+    ],
   ];
   return (
     <dl class="figures">

@@ -10,7 +10,10 @@ import { faded, line, overCalls } from "./paint";
 
 function options(palette: Palette): ChartOptions {
   const real = line(palette.muted, { dash: [5, 4], width: 1.5 });
-  return { ...overCalls(palette, tokens), series: [{}, real, line(palette.accent, { fill: faded(palette.accent, 12) })] };
+  return {
+    ...overCalls(palette, tokens),
+    series: [{}, real, line(palette.accent, { fill: faded(palette.accent, 12) })],
+  };
 }
 
 /** One session as it went, beside how it would have gone under the advice. */
@@ -18,7 +21,11 @@ export function Hindsight({ history, tuning }: { history: History; tuning: Tunin
   const histories = useMemo(() => [history], [history]);
   const data = useMemo((): uPlot.AlignedData => {
     const { calls } = history;
-    return [calls.map((_, index) => index + 1), calls.map((call) => call.L), advisedContexts(history, tuning)];
+    return [
+      calls.map((_, index) => index + 1),
+      calls.map((call) => call.L),
+      advisedContexts(history, tuning),
+    ];
   }, [history, tuning]);
   return (
     <Card title="What the advice would have saved">
@@ -27,7 +34,12 @@ export function Hindsight({ history, tuning }: { history: History; tuning: Tunin
         <span class="key key-baseline">real context</span>
         <span class="key key-context">context under the advice</span>
       </div>
-      <Chart label="The real context beside the advised one, by call" height={170} data={data} options={options} />
+      <Chart
+        label="The real context beside the advised one, by call"
+        height={170}
+        data={data}
+        options={options}
+      />
     </Card>
   );
 }

@@ -14,7 +14,8 @@ const NAMES: Record<string, string> = {
   hindsight: "With hindsight",
 };
 
-const share = (fraction: number | null): string => (fraction === null ? "–" : `${(fraction * 100).toFixed(1)}%`);
+const share = (fraction: number | null): string =>
+  fraction === null ? "–" : `${(fraction * 100).toFixed(1)}%`;
 
 function options(palette: Palette): ChartOptions {
   const withRoom = (_: uPlot, least: number, most: number): uPlot.Range.MinMax => {
@@ -39,7 +40,8 @@ function annotate(policies: PolicyResult[], plot: uPlot, palette: Palette): void
   const ranked = policies.toSorted((one, other) => weight(other) - weight(one));
   const labelled: [number, number][] = [];
   for (const policy of ranked.toReversed()) {
-    const [shape, colour] = policy.name === "hindsight" ? (["diamond", palette.text] as const) : (["dot", palette.muted] as const);
+    const [shape, colour] =
+      policy.name === "hindsight" ? (["diamond", palette.text] as const) : (["dot", palette.muted] as const);
     mark(plot, pointOf(policy), shape, policy.name === "advice" ? palette.accent : colour, palette);
   }
   for (const policy of ranked) {
@@ -52,11 +54,22 @@ function annotate(policies: PolicyResult[], plot: uPlot, palette: Palette): void
 }
 
 /** Saving against number of restarts, for each policy. `histories` must keep its identity between renders. */
-export function Policies({ histories, tuning }: { histories: History[]; tuning: Tuning | undefined }): JSX.Element {
-  const { policies, calls, unpricedSegments } = useMemo(() => backtest(histories, tuning), [histories, tuning]);
+export function Policies({
+  histories,
+  tuning,
+}: {
+  histories: History[];
+  tuning: Tuning | undefined;
+}): JSX.Element {
+  const { policies, calls, unpricedSegments } = useMemo(
+    () => backtest(histories, tuning),
+    [histories, tuning],
+  );
   const advice = policies.find((policy) => policy.name === "advice");
-  const leftOut = unpricedSegments > 0 ? ` Left out for an unknown price: ${counted(unpricedSegments, "segment")}.` : "";
-  if (!advice || advice.saving === null) return <p class="muted">There is no priced call to replay.{leftOut}</p>;
+  const leftOut =
+    unpricedSegments > 0 ? ` Left out for an unknown price: ${counted(unpricedSegments, "segment")}.` : "";
+  if (!advice || advice.saving === null)
+    return <p class="muted">There is no priced call to replay.{leftOut}</p>;
   const byRestarts = policies.toSorted((one, other) => one.restarts - other.restarts);
   return (
     <>
@@ -100,8 +113,8 @@ export function Policies({ histories, tuning }: { histories: History[]; tuning: 
         </table>
       </div>
       <p class="about">
-        A simulation of {counted(calls, "main-thread call")} at list price, which holds the work constant and charges each
-        restart for finding its feet.{leftOut}
+        A simulation of {counted(calls, "main-thread call")} at list price, which holds the work constant and
+        charges each restart for finding its feet.{leftOut}
       </p>
     </>
   );

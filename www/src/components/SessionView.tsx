@@ -3,10 +3,10 @@ import { useCallback, useEffect, useState } from "preact/hooks";
 import type { ModelPrice, Report } from "../../../pkg/carrycost.js";
 import { tokens } from "../format";
 import { Choices } from "./Choices";
-import { Hindsight } from "./Hindsight";
 import { Contents } from "./Contents";
 import { CostCurve } from "./CostCurve";
 import { Figures, premiumOf } from "./Figures";
+import { Hindsight } from "./Hindsight";
 import { Meters } from "./Meters";
 import { PriceOverride } from "./PriceOverride";
 import { readingOf } from "./reading";
@@ -48,7 +48,12 @@ export function SessionView({ name, report, onChoose, onPrice, onOpen }: Session
   const choose = (paths: string[], included: boolean): void => {
     setTicks({ ...ticks, ...Object.fromEntries(paths.map((path) => [path, included])) });
     setCursor(null);
-    attempt(onChoose?.(paths, included));
+    attempt(
+      onChoose?.(paths, included).catch((error: unknown) => {
+        setTicks({});
+        throw error;
+      }),
+    );
   };
   const reading = readingOf(
     report,

@@ -116,4 +116,3 @@ export function overCalls(palette: Palette, format: (value: number) => string): 
     axes: [axis(palette, String, { ...BOTTOM_AXIS, incrs: WHOLE_NUMBERS }), axis(palette, format)],
   };
 }
-

@@ -23,7 +23,8 @@ export function Shell({ tools, children }: Props) {
       </header>
       <main class="page-main">{children}</main>
       <footer class="page-footer muted">
-        Money is in US dollars at list price. Nothing on this page leaves your computer.
+        Money is in US dollars at list price, unless you set other prices. Nothing on this page leaves your
+        computer.
       </footer>
     </div>
   );
