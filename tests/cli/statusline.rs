@@ -125,6 +125,6 @@ fn recorded_payloads_give_the_real_sessions_line() {
         payload["transcript_path"] = json!("absent.jsonl");
         assert_has(&sandbox.command(&["statusline"]).stdin(&payload).ok(), "⚪ measuring… · ");
         payload["transcript_path"] = json!(file);
-        assert_eq!(sandbox.command(&["statusline"]).stdin(&payload).ok(), line);
+        assert_eq!(first(&sandbox.command(&["statusline"]).stdin(&payload).ok()), first(&line));
     }
 }

@@ -21,7 +21,9 @@ fn steps(text: impl AsRef<[u8]>) -> Vec<Step> {
 fn growing(turns: usize) -> Script {
     let mut script = Script::in_folder("/srv/shop");
     script.prompt("Go.").call(40_000);
-    (0..turns).for_each(|_| drop(script.prompt("More.").calls(10, 1_500)));
+    for _ in 0..turns {
+        script.prompt("More.").calls(10, 1_500);
+    }
     script
 }
 

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
+import { advisedContexts, backtest } from "../../pkg/carrycost.js";
 import { binary, demo, read, root, temporaryFolder } from "./support/package.mjs";
 
 const filesUnder = (folder) =>
@@ -27,6 +28,8 @@ function compare(home, file) {
     assert.deepEqual(session[part](), JSON.parse(binary(home, [part, file, "--json"])));
     assert.deepEqual(report[part], session[part]());
   }
+  assert.deepEqual(backtest([report.history]), JSON.parse(binary(home, ["backtest", file, "--json"])));
+  assert.equal(advisedContexts(report.history).length, report.history.calls.length);
   session.free();
   return report.status;
 }
