@@ -15,7 +15,7 @@ fn a_folder_is_replayed_and_a_bad_file_is_named_and_skipped() {
     assert_has(&outcome.stderr, "notes.jsonl is not a transcript");
     assert_has(&outcome.stderr, "absent.jsonl");
 
-    let policies = &sandbox.json(&["backtest", "logs/session.jsonl", "--json"])["policies"];
+    let policies = &sandbox.json(&["backtest", "logs/session.jsonl"])["policies"];
     let names: Vec<_> =
         policies.as_array().unwrap().iter().map(|policy| policy["name"].as_str().unwrap()).collect();
     assert_eq!(names, ["never", "100k", "150k", "200k", "amber", "red", "advice", "hindsight"]);
@@ -27,5 +27,5 @@ fn with_no_path_it_takes_the_users_own_transcripts() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.command(&["backtest"]).refused(), "found no transcript");
     sandbox.write(sandbox.home.join(".claude/projects/shop/s.jsonl"), carrycost::demo::transcript(0));
-    assert_eq!(sandbox.json(&["backtest", "--json"])["calls"], 206);
+    assert_eq!(sandbox.json(&["backtest"])["calls"], 206);
 }
