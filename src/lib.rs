@@ -16,6 +16,7 @@ pub mod advice;
 pub mod demo;
 mod error;
 pub mod geometry;
+pub mod handoff;
 mod key;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]

@@ -7,6 +7,7 @@ mod config;
 mod discover;
 mod files;
 mod follow;
+pub mod handoff;
 mod host;
 mod live;
 mod places;

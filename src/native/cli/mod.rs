@@ -3,6 +3,7 @@
 mod backtest;
 mod buckets;
 mod demo;
+mod handoff;
 mod history;
 mod output;
 mod overrides;
@@ -67,6 +68,8 @@ enum Command {
     View(view::Arguments),
     /// Save a session as one page to share
     Report(report::Arguments),
+    /// Carry work over to a fresh session
+    Handoff(handoff::Arguments),
     /// Count files in the baseline: a restart would read them again
     Include(overrides::Arguments),
     /// Leave files out of the baseline: a restart would not need them
@@ -102,6 +105,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,
         Command::View(arguments) => view::run(&arguments, &settings()?)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
+        Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),

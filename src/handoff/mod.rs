@@ -1,0 +1,9 @@
+//! Handoff packages: what one session leaves for the next.
+
+mod package;
+mod request;
+mod token;
+
+pub use package::{Listed, Loaded, LoadedPath, Origin, Prepared, PreparedPath, Symbol};
+pub use request::{KeptPath, MAX_NEXT_TASK, MAX_PATHS, MAX_SUMMARY, Request};
+pub use token::{content_words, load_token};
