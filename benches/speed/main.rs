@@ -46,7 +46,7 @@ fn full_read(bench: &Bench, transcript: &Transcript, megabytes: u64) {
 
 fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
     let payload = json!({
-        "session_id": "session", "transcript_path": transcript.path, "cwd": bench.home(),
+        "hook_event_name": "PostToolUse", "session_id": "session", "transcript_path": transcript.path, "cwd": bench.home(),
         "model": {"id": "claude-opus-4-6", "display_name": "Opus 4.6"},
         "workspace": {"current_dir": bench.home(), "project_dir": bench.home()},
     })
@@ -55,10 +55,8 @@ fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
     let has_reading = || !bench::run(statusline(), &payload).1.contains("measuring");
     assert!((0..200).any(|_| has_reading()), "the first scan never finished");
 
-    let mut contenders = vec![
-        Contender::new("empty process", 400, || bench.empty()),
-        Contender::new("carrycost statusline", 400, statusline),
-    ];
+    let empty = || Contender::new("empty process", 400, || bench.empty());
+    let mut contenders = vec![empty(), Contender::new("carrycost statusline", 400, statusline)];
     let peers: [(&str, &[&str]); 3] =
         [("ccline", &[]), ("ccusage", &["statusline", "--offline", "--no-cache"]), ("ccstatusline", &[])];
     for (name, arguments) in peers.into_iter().filter(|(name, _)| bench.peer(name, &[]).is_some()) {
@@ -66,5 +64,7 @@ fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
         contenders.push(Contender::new(name, rounds, move || bench.peer(name, arguments).unwrap()));
     }
     race("Refresh after one new call", contenders, &payload, || transcript.append_call());
+    let hook = Contender::new("carrycost hook", 400, || bench.carrycost(&["hook"]));
+    race("Hook after one new call", vec![empty(), hook], &payload, || transcript.append_call());
     assert!(has_reading(), "the refreshes lost the reading");
 }

@@ -1,11 +1,11 @@
 //! What the commands that an agent runs have in common: they take one JSON value, and never fail or hang.
 
-use std::io::{self, BufReader, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Read, Write};
 
 use serde::de::DeserializeOwned;
 
 /// A payload can carry a whole tool result; one past this size is not waited for.
-const MAX_PAYLOAD_BYTES: u64 = 64 << 20;
+const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 
 /// Makes a panic print `fallback` and exit with 0.
 pub fn survive_panics(fallback: &'static str) {
@@ -26,8 +26,22 @@ pub fn payload<T: DeserializeOwned>() -> Option<T> {
     if io::stdin().is_terminal() {
         return None;
     }
-    let input = BufReader::new(PatientStdin.take(MAX_PAYLOAD_BYTES));
-    serde_json::Deserializer::from_reader(input).into_iter().next()?.ok()
+    let mut bytes = Vec::new();
+    while bytes.len() < MAX_PAYLOAD_BYTES {
+        let start = bytes.len();
+        bytes.resize(start + start.clamp(8 << 10, 64 << 10), 0);
+        let length = PatientStdin.read(&mut bytes[start..]).ok().filter(|&length| length > 0)?;
+        bytes.truncate(start + length);
+        // Trying after every piece of a large payload would parse it over and over.
+        if start == 0 || bytes.trim_ascii_end().ends_with(b"}") {
+            match serde_json::Deserializer::from_slice(&bytes).into_iter().next() {
+                Some(Err(error)) if error.is_eof() => {}
+                Some(outcome) => return outcome.ok(),
+                None => {}
+            }
+        }
+    }
+    None
 }
 
 /// Standard input that ends when it has been silent for a second.

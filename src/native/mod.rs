@@ -8,8 +8,10 @@ mod discover;
 mod files;
 mod follow;
 pub mod handoff;
+mod hook;
 mod host;
 mod live;
+mod mcp;
 mod places;
 mod serve;
 mod statusline;
@@ -22,6 +24,9 @@ pub fn main() -> ExitCode {
     // An agent runs these on every reply: they skip the full parser, and never fail.
     match std::env::args_os().nth(1) {
         Some(command) if command == "statusline" => statusline::main(),
+        Some(command) if command == "hook" && !std::env::args_os().any(|word| word == "--help") => {
+            hook::main()
+        }
         _ => cli::main(),
     }
 }

@@ -5,12 +5,14 @@
 mod buckets;
 mod history;
 mod preview;
+mod receipt;
 mod redact;
 mod status;
 
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
 pub use preview::{Preview, Selection, preview};
+pub use receipt::Receipt;
 pub use status::{Alert, AlertKind, Depth, MainSpend, ModelSpend, Reason, Spend, Status};
 
 /// All three reports on one session.

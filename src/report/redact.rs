@@ -57,6 +57,9 @@ impl Report {
         let mut names = Names::default();
         let status = &mut self.status;
         status.session_id = status.session_id.take().map(|_| "session".to_owned());
+        if let Some(receipt) = &mut status.receipt {
+            receipt.load_token = "handoff".to_owned();
+        }
         for project in [&mut status.project, &mut self.buckets.project].into_iter().flatten() {
             *project = PROJECT.to_owned();
         }

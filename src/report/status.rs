@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Receipt;
 use crate::advice::Advice;
 use crate::geometry::Lamp;
 use crate::pricing::{Lifetime, Rates};
@@ -31,6 +32,8 @@ pub struct Status {
     pub lamp: Lamp,
     /// What to do.
     pub advice: Advice,
+    /// What the handoff that this session loaded has come to.
+    pub receipt: Option<Receipt>,
     /// The present segment, counted from 0.
     pub segment: u32,
     /// The whole prompt of the latest main-thread call.

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::arrivals::{Arrivals, Moment};
 use super::journal::Journal;
 use super::memory::{Archive, Memory};
+use super::payback::Payback;
 use super::segment::Segment;
 use super::spend::{Books, Novelty};
 use crate::Settings;
@@ -52,6 +53,7 @@ pub(super) struct Fold {
     pub latest: Option<LatestCall>,
     pub lifetime: Option<Lifetime>,
     pub alert: Option<Alert>,
+    pub payback: Option<Payback>,
     pub peak_context: u64,
     pub cache_misses: u64,
     directory: String,
@@ -94,7 +96,13 @@ impl Fold {
             Event::Call(call) => self.bill(&call, around),
             Event::ToolUse(_) | Event::ToolResult { .. } if self.replaying => {}
             Event::ToolUse(tool_use) => self.arrivals.request(tool_use, now),
-            Event::ToolResult { id, output, failed } => self.arrivals.result(id, output, failed, now),
+            Event::ToolResult { id, output, failed } => {
+                self.arrivals.result(id, output, failed, now);
+                let project = self.project.root.as_deref().unwrap_or_default();
+                if let Some(loaded) = Payback::from_result(output, project) {
+                    self.payback = Some(loaded);
+                }
+            }
             Event::Attached { access, bytes } => self.arrivals.attach(access, bytes, now),
             Event::Prompt => (self.after_prompt, self.replaying, self.alert) = (true, false, None),
             Event::PromptUnder { parent, prompt } => self.place_prompt(parent, prompt, around),
@@ -174,6 +182,9 @@ impl Fold {
         let miss =
             (call.tokens.cache_read * 2 < previous_context).then(|| miss(call, previous_context, rates));
         self.cache_misses += u64::from(miss.is_some());
+        if let Some(payback) = &mut self.payback {
+            payback.advance(&self.segment, rates, c_ratio);
+        }
         let position = self.segment.position(c_ratio);
         let geometry = position.geometry();
         let alert = self.segment.meter.advance(&geometry);

@@ -6,6 +6,7 @@ mod holdings;
 mod journal;
 mod memory;
 mod meter;
+mod payback;
 mod reports;
 mod search_hits;
 mod segment;

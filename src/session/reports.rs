@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::holdings::File;
+use super::payback::Payback;
 use crate::advice::{self, Advice, Situation};
 use crate::geometry::{Lamp, Position};
 use crate::project::{SKILL_PREFIX, path};
@@ -38,6 +39,7 @@ impl Session {
             reason,
             lamp: geometry.map_or(Lamp::White, |geometry| geometry.lamp),
             advice: self.advice(position),
+            receipt: fold.payback.as_ref().and_then(Payback::receipt),
             segment: segment.number,
             context: measured(segment.context),
             baseline: measured(segment.baseline()),

@@ -6,6 +6,8 @@ mod backtest;
 mod basics;
 mod checkpoints;
 mod discovery;
+mod hook;
+mod mcp;
 mod overrides;
 mod report;
 mod reports;

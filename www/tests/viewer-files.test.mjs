@@ -264,3 +264,19 @@ test("nothing sticks out of a narrow window", async (t) => {
   await shows(page, "spent", "$1.00");
   await eventually(width, 360);
 });
+
+test("the ticked files become a request for a handoff", async (t) => {
+  const page = await visit(VIEWER);
+  await page.getByRole("button", { name: "Try the demo" }).click();
+  await page.getByRole("checkbox", { name: "Cargo.toml" }).uncheck();
+  await page.getByText(/^Start a handoff with/).click();
+  const request = await page.getByLabel(/Send this to the agent/).inputValue();
+  assert.match(request, /^\/sw-handoff .*"src\/cart\/pricing\.rs"/);
+  assert.doesNotMatch(request, /Cargo\.toml/);
+
+  const loaded = JSON.stringify({ load_token: "fix-cart-elk", origin: { context: 300_000, cost: 0.2 }, paths: [] });
+  const result = { type: "tool_result", tool_use_id: "load", content: loaded };
+  const row = JSON.stringify({ type: "user", message: { role: "user", content: [result] } });
+  const { page: fresh } = await opened(t, `${row}\n${new Transcript().call(20_000).take()}`);
+  await shows(fresh, "receipt", /from 300k to 20k/);
+});

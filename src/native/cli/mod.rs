@@ -75,6 +75,9 @@ enum Command {
     /// Leave files out of the baseline: a restart would not need them
     Exclude(overrides::Arguments),
     Statusline(statusline::Arguments),
+    Hook(super::hook::Arguments),
+    /// Serve the handoff tools to an agent, on standard input and output
+    Mcp,
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
     Completions {
@@ -109,6 +112,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),
+        Command::Hook(_) => return Ok(super::hook::main()),
+        Command::Mcp => super::mcp::run(cli.config)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);

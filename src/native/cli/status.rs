@@ -20,8 +20,10 @@ pub fn describe(status: &Status) -> String {
             .into_iter()
             .flatten()
             .collect::<Vec<_>>();
+    let receipt = status.receipt.as_ref().map(|receipt| receipt.summary.clone());
     let sections = [
         Some(opening.join("\n")),
+        receipt,
         options(status),
         reading(status),
         Some(spend(status)),

@@ -1,22 +1,21 @@
-import type { ComponentChildren, JSX } from "preact";
+import type { JSX } from "preact";
 import type { Buckets, ResidualBucket } from "../../../pkg/carrycost.js";
 import { dollars, tokens } from "../format";
 import { BucketTree, type Choosing, SizeCell } from "./BucketTree";
 import { Card } from "./Card";
+import { StartHandoff } from "./StartHandoff";
 import { type SortKeys, useSorting } from "./sorting";
 
 interface Props extends Choosing {
   buckets: Buckets;
   /** What the present ticks come to, repeated here because the curve may be off screen. */
-  outcome: ComponentChildren;
-  action?: ComponentChildren;
+  outcome: string;
 }
 
-export function Contents({ buckets, outcome, action, ...choosing }: Props): JSX.Element {
+export function Contents({ buckets, outcome, ...choosing }: Props): JSX.Element {
   return (
     <Card
       title="What the context holds"
-      action={action}
       about={`Ticked files are what you would read again after a restart. With the floor of ${tokens(buckets.floor ?? 0)} (system prompt, tools and first request) they make the baseline. Untick what you are done with. Sizes are estimates; rent is what re-reading has cost.`}
     >
       <p class="outcome" aria-live="polite">
@@ -27,6 +26,7 @@ export function Contents({ buckets, outcome, action, ...choosing }: Props): JSX.
       ) : (
         <p class="muted">No file has been read since the context was last reset.</p>
       )}
+      <StartHandoff kept={buckets.files.filter(choosing.isIncluded)} />
       {buckets.residual.length > 0 && <Residual buckets={buckets.residual} />}
     </Card>
   );

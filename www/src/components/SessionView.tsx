@@ -6,6 +6,7 @@ import { Choices } from "./Choices";
 import { Contents } from "./Contents";
 import { CostCurve } from "./CostCurve";
 import { Figures, premiumOf } from "./Figures";
+import { HandoffReceipt } from "./HandoffReceipt";
 import { Hindsight } from "./Hindsight";
 import { Meters } from "./Meters";
 import { PriceOverride } from "./PriceOverride";
@@ -87,6 +88,7 @@ export function SessionView({ name, report, onChoose, onPrice, onOpen }: Session
           </div>
         )}
         <div class="column">
+          {status.receipt && <HandoffReceipt receipt={status.receipt} />}
           {status.reliable && <Choices advice={reading?.advice ?? status.advice} />}
           {lastCall >= 0 && <Timeline history={history} replayed={replayed} onReplay={onReplay} />}
           {status.reliable && reading && (

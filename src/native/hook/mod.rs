@@ -1,0 +1,98 @@
+//! `carrycost hook`: reads one payload, says little, and always exits 0.
+
+mod notices;
+
+use std::path::Path;
+use std::process::ExitCode;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{handoff, host, mcp, now, workspace};
+use crate::project::path;
+use crate::text;
+
+/// More waiting handoffs than this are not worth the model's context.
+const MOST_ANNOUNCED: usize = 3;
+
+/// Handle one hook event from Claude Code or Codex, given on standard input
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// The agent that runs the hook [default: claude]
+    #[arg(long, value_parser = ["claude", "codex"])]
+    agent: Option<String>,
+}
+
+/// Each field may be absent or of any type. The tool's response, often large, is skipped.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Payload {
+    hook_event_name: Value,
+    transcript_path: Value,
+    cwd: Value,
+    source: Value,
+    agent_type: Value,
+    tool_name: Value,
+    tool_input: Value,
+}
+
+impl Payload {
+    fn event(&self) -> &str {
+        self.hook_event_name.as_str().unwrap_or_default()
+    }
+
+    fn transcript(&self) -> Option<&Path> {
+        self.transcript_path.as_str().map(Path::new)
+    }
+
+    fn project(&self) -> Option<String> {
+        let directory = self.cwd.as_str().map(|cwd| path::canonical(cwd, ""));
+        Some(workspace::project_of(&directory.or_else(|| workspace::current_directory().ok())?))
+    }
+}
+
+pub fn main() -> ExitCode {
+    host::survive_panics("");
+    let payload: Payload = host::payload().unwrap_or_default();
+    let mut answer = serde_json::Map::new();
+    // The client shows this to the user, and never to the model.
+    if let Some(notice) = notices::untold(&payload) {
+        answer.insert("systemMessage".to_owned(), format!("carrycost: {notice}").into());
+    }
+    if let Some(mut specific) = waiting_handoffs(&payload).or_else(|| live_transcript(&payload)) {
+        specific["hookEventName"] = payload.event().into();
+        answer.insert("hookSpecificOutput".to_owned(), specific);
+    }
+    if !answer.is_empty() {
+        host::print(&format!("{}\n", Value::Object(answer)));
+    }
+    ExitCode::SUCCESS
+}
+
+/// The only thing that carrycost ever puts into the model's context unasked.
+fn waiting_handoffs(payload: &Payload) -> Option<Value> {
+    if payload.event() != "SessionStart" || !matches!(payload.source.as_str()?, "startup" | "clear") {
+        return None;
+    }
+    let waiting = handoff::undelivered(&payload.project()?).ok().filter(|waiting| !waiting.is_empty())?;
+    let lines = waiting.iter().take(MOST_ANNOUNCED).map(|listed| {
+        let age = text::duration((now() - listed.created_at).max(0) as u64 / 1_000);
+        let task = text::clipped(listed.next_task.lines().next().unwrap_or_default(), 80);
+        format!("\n- {} ({age} old): {}", listed.load_token, Value::from(task))
+    });
+    let context = format!(
+        "Handoffs waiting in this project; load one only if the user asks:{}",
+        lines.collect::<String>()
+    );
+    Some(json!({"additionalContext": context}))
+}
+
+/// The MCP server outlives `/clear` and is never told of it, so each of its calls is given the live transcript.
+fn live_transcript(payload: &Payload) -> Option<Value> {
+    if payload.event() != "PreToolUse" || !payload.tool_name.as_str()?.starts_with("mcp__carrycost__") {
+        return None;
+    }
+    let mut input = payload.tool_input.as_object().cloned().unwrap_or_default();
+    input.insert(mcp::TRANSCRIPT_ARGUMENT.to_owned(), payload.transcript_path.as_str()?.into());
+    Some(json!({"updatedInput": input}))
+}

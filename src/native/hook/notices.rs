@@ -1,0 +1,41 @@
+//! The gate, backstop and cold-cache notices, each told once.
+
+use std::fs::File;
+use std::time::{Duration, Instant};
+
+use super::Payload;
+use crate::key::{combine, key_of};
+use crate::native::follow::{self, Extent, Pace, Progress};
+use crate::native::{config, now, places};
+use crate::statusline::{Host, words};
+
+/// A hook delays the agent, so it gives a first scan less time than the statusline does.
+const SCAN_BUDGET: Duration = Duration::from_millis(100);
+
+pub fn untold(payload: &Payload) -> Option<String> {
+    let is_return = match payload.event() {
+        "UserPromptSubmit" | "SessionStart" => true,
+        "PostToolUse" | "Stop" if payload.agent_type.is_null() => false,
+        _ => return None,
+    };
+    let transcript = payload.transcript()?;
+    let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
+    let refreshed =
+        follow::refresh_cached(transcript, &config::load(None).ok()?, Extent::Reading, pace).ok()?;
+    let status = (refreshed.progress != Progress::Unfinished).then(|| refreshed.follower.session.status())?;
+    let session = key_of(&transcript.to_string_lossy());
+    let alert = status.alert.filter(|alert| is_first_telling(combine(session, alert.call))).and_then(|_| {
+        let advice = words::handoff(&status).map(|advice| format!(" {advice} Run /sw-handoff."));
+        Some(words::alert(&status)? + &advice.unwrap_or_default())
+    });
+    let host = Host { now: Some(now()), ..Host::default() };
+    let cold = words::cold_cache(&status, &host)
+        .filter(|_| is_return && is_first_telling(combine(!session, status.main.spend.calls)))
+        .map(|notice| format!("{notice} Run `carrycost handoff draft`, /clear and /sw-load."));
+    [alert, cold].into_iter().flatten().reduce(|first, second| format!("{first}\n{second}"))
+}
+
+/// Creating the mark is atomic, so of several hooks one tells. If it cannot be made, none does.
+fn is_first_telling(notice: u64) -> bool {
+    places::cache().is_ok_and(|cache| File::create_new(cache.join(format!("{notice:016x}.told"))).is_ok())
+}

@@ -1,0 +1,94 @@
+//! The three tools of a handoff.
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+
+use super::{Caller, Tool, answer, arguments};
+use crate::native::handoff;
+use crate::report::FileBucket;
+use crate::{Error, Result};
+
+/// A handoff keeps at most this many paths, so a longer list would only cost context.
+const MOST_LISTED: usize = 50;
+
+pub fn all() -> Vec<Tool> {
+    let strings = json!({"type": "array", "items": {"type": "string"}});
+    let kept = json!({"type": "object", "properties": {"path": {"type": "string"}, "symbols": strings}, "required": ["path"]});
+    vec![
+        Tool {
+            name: "get_bucket_summary",
+            description: "This session's cost reading, and the files, skills and tool output in its context, in estimated tokens.",
+            arguments: json!({}),
+            required: &[],
+            call: bucket_summary,
+        },
+        Tool {
+            name: "prepare_handoff",
+            description: "Save what a fresh session needs to go on, and get its load token.",
+            arguments: json!({
+                "summary": {"type": "string", "description": "State, decisions and dead ends; at most 10,000 characters"},
+                "next_task": {"type": "string", "description": "At most 2,000 characters"},
+                "paths_to_keep": {"type": "array", "items": kept, "description": "Only what the next task needs; at most 50"},
+                "skills_to_keep": strings,
+                "load_token": {"type": "string", "description": "To revise that handoff"},
+            }),
+            required: &["summary", "next_task", "paths_to_keep"],
+            call: prepare,
+        },
+        Tool {
+            name: "load_handoff",
+            description: "Load a handoff by token, by free-text query, or with neither this project's newest. Returns no file content.",
+            arguments: json!({"load_token": {"type": "string"}, "query": {"type": "string"}}),
+            required: &[],
+            call: load,
+        },
+    ]
+}
+
+fn bucket_summary(caller: &Caller, _: Value) -> Result<String> {
+    let session =
+        caller.session()?.ok_or_else(|| Error::Refused("this session has no transcript yet".to_owned()))?;
+    let (status, buckets) = (session.status(), session.buckets());
+    let (skills, files): (Vec<_>, Vec<_>) = buckets.files.iter().partition(|file| file.is_skill);
+    let listed = |file: &&FileBucket| json!({"path": file.name, "tokens": file.tokens, "included": file.included, "edits": file.edits});
+    let skill = |skill: &&FileBucket| json!({"name": skill.name.trim_start_matches(crate::project::SKILL_PREFIX), "tokens": skill.tokens});
+    let residual =
+        buckets.residual.iter().take(10).map(|bucket| json!({"name": bucket.name, "tokens": bucket.tokens}));
+    let rounded = |figure: Option<f64>| figure.map(|figure| (figure * 100.0).round() / 100.0);
+    answer(&json!({
+        "reading": {
+            "session_id": status.session_id,
+            "advice": format!("{}. {}", status.advice.headline, status.advice.reason),
+            "lamp": status.lamp,
+            "L": status.context,
+            "B_default": status.default_baseline,
+            "floor": status.floor,
+            "g": status.growth.map(f64::round),
+            "u": rounded(status.u),
+            "bp": rounded(status.bp),
+            "cost_at_list_price": rounded(status.cost),
+            "stepping_away": status.advice.away.map(|away| away.while_warm),
+            "receipt": status.receipt.map(|receipt| receipt.summary),
+        },
+        "files": files.iter().take(MOST_LISTED).map(listed).collect::<Vec<_>>(),
+        "files_not_listed": files.len().saturating_sub(MOST_LISTED),
+        "skills": skills.iter().map(skill).collect::<Vec<_>>(),
+        "residual": residual.collect::<Vec<_>>(),
+    }))
+}
+
+fn prepare(caller: &Caller, given: Value) -> Result<String> {
+    // The note has been paid for, so an unreadable session costs it only its weights.
+    let session = caller.session().unwrap_or_default();
+    answer(&handoff::prepare(&caller.project, arguments(given)?, session.as_ref())?)
+}
+
+fn load(caller: &Caller, given: Value) -> Result<String> {
+    #[derive(Deserialize)]
+    struct Wanted {
+        load_token: Option<String>,
+        query: Option<String>,
+    }
+    let Wanted { load_token, query } = arguments(given)?;
+    answer(&handoff::load(&caller.project, load_token.as_deref(), query.as_deref())?)
+}

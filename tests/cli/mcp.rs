@@ -1,0 +1,105 @@
+//! `carrycost mcp`, and the receipt that follows a handoff through it.
+
+use std::io::{BufRead, BufReader, Write};
+use std::process::{ChildStdout, Stdio};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Running, Sandbox, assert_has};
+
+pub struct Client {
+    server: Running,
+    replies: BufReader<ChildStdout>,
+}
+
+impl Client {
+    pub fn start(sandbox: &Sandbox, arguments: &[&str]) -> Self {
+        let mut command = sandbox.command(&[&["mcp"], arguments].concat()).command;
+        let mut server = Running(command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap());
+        let replies = BufReader::new(server.0.stdout.take().unwrap());
+        let mut client = Self { server, replies };
+        let hello = json!({"protocolVersion": "2025-11-25", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}});
+        assert_eq!(client.request("initialize", hello)["result"]["serverInfo"]["name"], "carrycost");
+        client.send(json!({"jsonrpc": "2.0", "method": "notifications/initialized"}));
+        client
+    }
+
+    fn send(&mut self, message: Value) {
+        writeln!(self.server.0.stdin.as_mut().unwrap(), "{message}").unwrap();
+    }
+
+    fn request(&mut self, method: &str, params: Value) -> Value {
+        self.send(json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}));
+        let mut line = String::new();
+        self.replies.read_line(&mut line).unwrap();
+        serde_json::from_str(&line).unwrap()
+    }
+
+    pub fn tools(&mut self) -> Vec<String> {
+        let listed = self.request("tools/list", json!({}));
+        listed["result"]["tools"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(|tool| tool["name"].as_str().unwrap().into())
+            .collect()
+    }
+
+    /// The tool's answer, as JSON where it is that, or its refusal.
+    pub fn call(&mut self, tool: &str, arguments: Value) -> Result<Value, String> {
+        let reply = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        let text = reply["result"]["content"][0]["text"].as_str().ok_or(reply.to_string())?;
+        if reply["result"]["isError"] == true {
+            Err(text.into())
+        } else {
+            Ok(serde_json::from_str(text).unwrap_or(text.into()))
+        }
+    }
+}
+
+#[test]
+fn bad_requests_are_refused_and_the_server_goes_on() {
+    let sandbox = Sandbox::new();
+    let mut client = Client::start(&sandbox, &[]);
+    assert_has(&client.call("prepare_handoff", json!({"summary": 7})).unwrap_err(), "bad arguments");
+    assert_has(&client.call("get_bucket_summary", json!({})).unwrap_err(), "no transcript yet");
+    assert_has(&client.call("no_such_tool", json!({})).unwrap_err(), "no tool called");
+    assert_eq!(client.tools(), ["get_bucket_summary", "prepare_handoff", "load_handoff"]);
+}
+
+#[test]
+fn a_handoff_crosses_to_a_new_session_and_earns_a_receipt() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cart.rs", "fn total() {}\n");
+    let mut old = sandbox.script();
+    old.prompt("Go.").call(20_000).read("cart.rs", 500).read("tax.rs", 100).call(173_400);
+    let old_file = sandbox.write(sandbox.home.join(".claude/projects/shop/old.jsonl"), old.text());
+    let mut client = Client::start(&sandbox, &[]);
+    assert_eq!(client.call("get_bucket_summary", json!({})).unwrap()["files"][0]["path"], "cart.rs");
+    let kept = json!([{"path": "cart.rs"}, {"path": "tax.rs"}]);
+    client
+        .call(
+            "prepare_handoff",
+            json!({"summary": "Half done.", "next_task": "Finish the cart.", "paths_to_keep": kept}),
+        )
+        .unwrap();
+
+    let loaded = client.call("load_handoff", json!({})).unwrap();
+    let mut new = sandbox.script();
+    new.prompt("/sw-load").call(20_000).tool("mcp__carrycost__load_handoff", json!({}), &loaded.to_string());
+    let file = sandbox.write(sandbox.home.join(".claude/projects/shop/new.jsonl"), new.call(400).text());
+    assert_eq!(client.call("get_bucket_summary", json!({})).unwrap()["reading"]["L"], 20_500);
+    assert_eq!(
+        client.call("get_bucket_summary", json!({"transcript_path": old_file})).unwrap()["reading"]["L"],
+        200_000
+    );
+    assert_has(&sandbox.ok(&["status", &file]), "It has not paid back yet, after 1 call.");
+
+    sandbox.write(&file, new.read("cart.rs", 500).calls(5, 900).text());
+    let receipt = &sandbox.json(&["status", &file])["receipt"];
+    let fields = ["previousContext", "freshContext", "keptFiles", "rereadFiles", "calls", "paidBackAfter"];
+    assert_eq!(fields.map(|field| receipt[field].as_u64().unwrap()), [200_000, 25_500, 2, 1, 8, 3]);
+    let written = receipt["cost"].as_f64().unwrap() - loaded["origin"]["cost"].as_f64().unwrap();
+    assert!((written - 25_500.0 * 6.25e-6).abs() < 1e-9);
+    assert!((receipt["saved"].as_f64().unwrap() - (2.0 * 179_500.0 + 6.0 * 174_500.0) * 0.5e-6).abs() < 1e-9);
+}
