@@ -7,7 +7,7 @@ mod config;
 mod discover;
 mod files;
 mod follow;
-pub mod handoff;
+mod handoff;
 mod hook;
 mod host;
 mod live;
