@@ -10,10 +10,12 @@ mod follow;
 mod handoff;
 mod hook;
 mod host;
+mod install;
 mod live;
 mod mcp;
 mod places;
 mod serve;
+mod shell;
 mod statusline;
 mod workspace;
 

@@ -8,6 +8,7 @@ use clap::Parser;
 use serde_json::Value;
 
 use super::follow::{self, Extent, Pace, Progress};
+use super::shell::Job;
 use super::{config, host};
 use crate::report::Status;
 use crate::statusline::{self, Host, Look, Style};
@@ -15,6 +16,8 @@ use crate::{Error, Settings};
 
 /// A longer first scan goes on at the next refresh.
 const SCAN_BUDGET: Duration = Duration::from_millis(250);
+/// How long the command given as `--beside` may take.
+const BESIDE_BUDGET: Duration = Duration::from_secs(2);
 /// Claude Code keeps this many of `COLUMNS` for its own margins.
 const CLIENT_MARGIN: usize = 4;
 
@@ -31,6 +34,9 @@ pub struct Arguments {
     /// Read the settings from this file
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Also run this shell command on the payload, and show its output first
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
+    pub beside: Option<String>,
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]
@@ -70,6 +76,7 @@ pub fn main() -> ExitCode {
 
 pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let payload: Value = host::payload().unwrap_or_default();
+    let theirs = arguments.beside.as_deref().and_then(|command| start_beside(command, &payload));
     let settings = config::load(arguments.config.as_deref()).unwrap_or_else(|error| {
         problem = Some(briefly(error));
         Settings::default()
@@ -82,7 +89,17 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let status = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
     let host =
         Host { notice: problem.map(|problem| format!("carrycost: {problem}")), ..host_facts(&payload) };
+    for line in theirs.iter().flat_map(Job::output).filter(|line| !line.trim().is_empty()) {
+        host::print(&(line + "\n"));
+    }
     host::print(&(statusline::render(status.as_ref(), &host, look) + "\n"));
+}
+
+fn start_beside(command: &str, payload: &Value) -> Option<Job> {
+    let mut job = Job::shell(command, BESIDE_BUDGET).ok()?;
+    job.send_line(payload);
+    job.close_input();
+    Some(job)
 }
 
 /// A long path would push the line number and the cause off the screen.

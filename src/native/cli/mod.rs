@@ -5,6 +5,7 @@ mod buckets;
 mod demo;
 mod handoff;
 mod history;
+mod install;
 mod output;
 mod overrides;
 mod report;
@@ -74,6 +75,10 @@ enum Command {
     Include(overrides::Arguments),
     /// Leave files out of the baseline: a restart would not need them
     Exclude(overrides::Arguments),
+    /// Set up the statusline, hooks, MCP server and skills in Claude Code and Codex
+    Install(install::Arguments),
+    /// Take out what install put in
+    Uninstall(install::Arguments),
     Statusline(statusline::Arguments),
     Hook(super::hook::Arguments),
     /// Serve the handoff tools to an agent, on standard input and output
@@ -111,6 +116,8 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
+        Command::Install(arguments) => install::install(&arguments)?,
+        Command::Uninstall(arguments) => install::uninstall(&arguments)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),
         Command::Hook(_) => return Ok(super::hook::main()),
         Command::Mcp => super::mcp::run(cli.config)?,

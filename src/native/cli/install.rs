@@ -1,0 +1,98 @@
+//! `carrycost install` and `carrycost uninstall`.
+
+use std::io::{self, IsTerminal};
+use std::path::Path;
+
+use clap::builder::PossibleValuesParser;
+
+use super::output;
+use crate::native::files;
+use crate::native::install::agents::{self, AGENTS, Agent, Kit};
+use crate::native::install::plan::Plan;
+use crate::{Error, Result, text};
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Only this agent [default: each whose folder exists]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.key)))]
+    agent: Option<String>,
+}
+
+impl Selection {
+    pub fn agents(&self) -> Vec<&'static Agent> {
+        agents::chosen(self.agent.as_deref())
+    }
+}
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[command(flatten)]
+    selection: Selection,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+pub fn install(arguments: &Arguments) -> Result<()> {
+    if !carry_out(arguments, Some(&Kit::standard()))? {
+        return output::print("Already installed; nothing to change.");
+    }
+    output::print("Installed. Restart the agent; `carrycost doctor` checks the setup.")?;
+    arguments.selection.agents().iter().filter_map(|agent| agent.reminder).try_for_each(output::print)
+}
+
+pub fn uninstall(arguments: &Arguments) -> Result<()> {
+    output::print(if carry_out(arguments, None)? {
+        "Uninstalled. Your handoffs and carrycost settings are kept."
+    } else {
+        "Not installed; nothing to change."
+    })
+}
+
+/// Shows the plan, asks, and applies it. Says whether there was anything to do.
+fn carry_out(arguments: &Arguments, kit: Option<&Kit>) -> Result<bool> {
+    let agents = arguments.selection.agents();
+    let plan =
+        || Plan::new(&agents, kit).map_err(|error| Error::Refused(format!("{error}. Nothing was changed.")));
+    let shown = plan()?;
+    if !shown.changes.is_empty() {
+        output::print(&describe(&shown, kit.is_some()))?;
+    }
+    shown.notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
+    if shown.changes.is_empty() {
+        return Ok(false);
+    }
+    if !arguments.yes {
+        confirm()?;
+    }
+    // A running agent may have rewritten its files while the question stood.
+    if let Some(backup) = plan()?.apply()? {
+        output::print(&text::printable(&format!("The files as they were are in {}", backup.display())))?;
+    }
+    Ok(true)
+}
+
+fn describe(plan: &Plan, is_install: bool) -> String {
+    let rows = plan.changes.iter().map(|change| {
+        let verb = if is_install && change.after.is_some() { "set up" } else { "remove" };
+        [
+            change.agent.name.to_owned(),
+            format!("{verb} {}", change.subject),
+            change.path.display().to_string(),
+        ]
+    });
+    output::table(["Agent", "Change", "File"], rows)
+}
+
+fn confirm() -> Result<()> {
+    if !io::stdin().is_terminal() {
+        return Err(Error::Refused("no terminal to ask on; add --yes to make these changes".to_owned()));
+    }
+    eprint!("Make these changes? [y/N] ");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).map_err(files::failed("read", Path::new("standard input")))?;
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err(Error::Refused("nothing was changed".to_owned())),
+    }
+}

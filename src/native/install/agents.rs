@@ -1,0 +1,135 @@
+//! What is installed, and where each agent keeps it.
+
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::native::places;
+
+/// The name of the MCP server, and so part of each tool's name.
+pub const SERVER: &str = "carrycost";
+pub const TOOLS: &[&str] = &["get_bucket_summary", "prepare_handoff", "load_handoff"];
+
+#[derive(Clone, Copy)]
+pub struct Skill {
+    pub name: &'static str,
+    pub text: &'static str,
+}
+
+macro_rules! skill {
+    ($name:literal) => {
+        Skill { name: $name, text: include_str!(concat!("../../../skills/", $name, "/SKILL.md")) }
+    };
+}
+
+/// Every skill that an install may have written.
+pub const SKILLS: &[Skill] = &[skill!("sw-handoff"), skill!("sw-load"), skill!("sw-explain")];
+
+/// The parts of an install that can vary.
+pub struct Kit {
+    pub skills: Vec<Skill>,
+    pub server_arguments: Vec<String>,
+}
+
+impl Kit {
+    pub fn standard() -> Self {
+        Self { skills: SKILLS.to_vec(), server_arguments: vec!["mcp".to_owned()] }
+    }
+}
+
+pub struct Hook {
+    pub event: &'static str,
+    pub matcher: Option<&'static str>,
+}
+
+const fn on(event: &'static str) -> Hook {
+    Hook { event, matcher: None }
+}
+
+/// How a file lists MCP servers.
+#[derive(Clone, Copy)]
+pub enum ServerFormat {
+    Json,
+    Toml,
+}
+
+pub struct Agent {
+    /// The value of `--agent`.
+    pub key: &'static str,
+    pub name: &'static str,
+    pub folder: fn() -> Result<PathBuf>,
+    /// The JSON file in the folder that holds the hooks and the statusline.
+    pub settings_file: &'static str,
+    pub hooks: &'static [Hook],
+    pub hook_arguments: &'static str,
+    pub hook_timeout_seconds: u64,
+    pub servers_file: fn() -> Result<PathBuf>,
+    pub server_format: ServerFormat,
+    pub has_statusline: bool,
+    pub has_skills: bool,
+    /// What the user has to do that no file shows.
+    pub reminder: Option<&'static str>,
+}
+
+pub static AGENTS: [Agent; 2] = [
+    Agent {
+        key: "claude",
+        name: "Claude Code",
+        folder: places::claude,
+        settings_file: "settings.json",
+        hooks: &[
+            on("SessionStart"),
+            on("UserPromptSubmit"),
+            // Tells the server which transcript is live, which changes at /clear.
+            Hook { event: "PreToolUse", matcher: Some("mcp__carrycost__.*") },
+            on("PostToolUse"),
+            on("PostToolUseFailure"),
+            on("Stop"),
+            on("StopFailure"),
+            on("SessionEnd"),
+        ],
+        hook_arguments: "hook",
+        hook_timeout_seconds: 5,
+        servers_file: || match places::from_env("CLAUDE_CONFIG_DIR") {
+            Some(folder) => Ok(folder.join(".claude.json")),
+            None => places::in_home(".claude.json"),
+        },
+        server_format: ServerFormat::Json,
+        has_statusline: true,
+        has_skills: true,
+        reminder: None,
+    },
+    Agent {
+        key: "codex",
+        name: "Codex",
+        folder: places::codex,
+        settings_file: "hooks.json",
+        hooks: &[on("SessionStart"), on("UserPromptSubmit"), on("PostToolUse"), on("Stop"), on("SessionEnd")],
+        hook_arguments: "hook --agent codex",
+        hook_timeout_seconds: 3,
+        servers_file: || Ok(places::codex()?.join("config.toml")),
+        server_format: ServerFormat::Toml,
+        has_statusline: false,
+        has_skills: false,
+        reminder: Some("Codex skips hooks until you trust them: start codex and review them with /hooks."),
+    },
+];
+
+impl Agent {
+    pub fn settings_path(&self) -> Result<PathBuf> {
+        Ok((self.folder)()?.join(self.settings_file))
+    }
+
+    pub fn skill_path(&self, skill: &Skill) -> Result<PathBuf> {
+        Ok((self.folder)()?.join("skills").join(skill.name).join("SKILL.md"))
+    }
+}
+
+/// The agent with this key; or else those whose folder exists, or Claude Code.
+pub fn chosen(key: Option<&str>) -> Vec<&'static Agent> {
+    let is_chosen = |agent: &&Agent| match key {
+        Some(key) => agent.key.eq_ignore_ascii_case(key),
+        None => (agent.folder)().is_ok_and(|folder| folder.is_dir()),
+    };
+    let found: Vec<_> = AGENTS.iter().filter(is_chosen).collect();
+    if found.is_empty() { vec![&AGENTS[0]] } else { found }
+}

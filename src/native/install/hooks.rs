@@ -1,0 +1,67 @@
+//! Our entries under `hooks`, which has the same shape for both agents.
+
+use serde_json::{Value, json};
+
+use super::agents::Agent;
+use super::json_file::{self, Object};
+use super::program::Program;
+use crate::{Error, Result};
+
+/// The handler's command, if it is `carrycost hook` and nothing more than flags.
+fn our_command<'a>(handler: &'a Value, program: &Program) -> Option<&'a str> {
+    let command = handler["command"].as_str()?;
+    let arguments = program.invocation(command, "hook")?.arguments;
+    (!arguments.contains([';', '|', '&', '\n'])).then_some(command)
+}
+
+/// Our commands for one event.
+pub fn saved<'a>(settings: &'a Object, event: &str, program: &Program) -> Vec<&'a str> {
+    let groups = settings.get("hooks").and_then(|hooks| hooks[event].as_array()).into_iter().flatten();
+    let handlers = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    handlers.filter_map(|handler| our_command(handler, program)).collect()
+}
+
+pub fn add(settings: &mut Object, agent: &Agent, program: &Program) -> Result<()> {
+    let command = program.command(agent.hook_arguments)?;
+    for hook in agent.hooks {
+        if saved(settings, hook.event, program) == [&command] {
+            continue;
+        }
+        let groups = json_file::object_at(settings, "hooks")?.entry(hook.event).or_insert(json!([]));
+        let not_a_list = || Error::Refused(format!("expected \"hooks.{}\" to be a list", hook.event));
+        let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
+        take_out(groups, program);
+        let mut group = json!({"hooks": [{"type": "command", "command": command, "timeout": agent.hook_timeout_seconds}]});
+        if let Some(matcher) = hook.matcher {
+            group["matcher"] = matcher.into();
+        }
+        groups.push(group);
+    }
+    Ok(())
+}
+
+/// Also removes each list and object that only our entries filled.
+pub fn remove(settings: &mut Object, program: &Program) {
+    let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) else { return };
+    let had_events = !events.is_empty();
+    events.retain(|_, groups| !groups.as_array_mut().is_some_and(|groups| take_out(groups, program)));
+    if had_events && events.is_empty() {
+        settings.remove("hooks");
+    }
+}
+
+/// Takes our handlers out, and says whether that emptied the list.
+fn take_out(groups: &mut Vec<Value>, program: &Program) -> bool {
+    retain_empties(groups, |group| {
+        let handlers = group.get_mut("hooks").and_then(Value::as_array_mut);
+        !handlers.is_some_and(|handlers| {
+            retain_empties(handlers, |handler| our_command(handler, program).is_none())
+        })
+    })
+}
+
+fn retain_empties(list: &mut Vec<Value>, keep: impl FnMut(&mut Value) -> bool) -> bool {
+    let had_items = !list.is_empty();
+    list.retain_mut(keep);
+    had_items && list.is_empty()
+}

@@ -1,0 +1,120 @@
+//! Our entry in an agent's list of MCP servers.
+
+use std::path::Path;
+
+use serde::Deserialize;
+use serde_json::{Value, json};
+use toml_edit::{Array, DocumentMut, Item, Table};
+
+use super::agents::{SERVER, ServerFormat};
+use super::json_file;
+use super::program::Program;
+use crate::{Error, Result};
+
+const JSON_KEY: &str = "mcpServers";
+const TOML_KEY: &str = "mcp_servers";
+/// Codex gives a server only the variables that it names, and these say where our files are.
+const FORWARDED: [&str; 5] =
+    ["CODEX_HOME", "CARRYCOST_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
+
+/// How a server is started.
+#[derive(Default, PartialEq, Deserialize)]
+#[serde(default)]
+pub struct Launch {
+    pub command: String,
+    pub args: Vec<String>,
+}
+
+/// The server that has our name, whoever put it there.
+pub fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Launch>> {
+    Ok(match format {
+        ServerFormat::Json => {
+            let settings = json_file::parse(path, text)?;
+            let entry = settings.get(JSON_KEY).and_then(|servers| servers.get(SERVER));
+            entry.map(|entry| Launch::deserialize(entry).unwrap_or_default())
+        }
+        ServerFormat::Toml => {
+            let document = parse_toml(path, text)?;
+            document.get(TOML_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
+                let args = entry.get("args").and_then(Item::as_array).into_iter().flatten();
+                Launch {
+                    command: entry.get("command").and_then(Item::as_str).unwrap_or_default().to_owned(),
+                    args: args.filter_map(|word| word.as_str()).map(str::to_owned).collect(),
+                }
+            })
+        }
+    })
+}
+
+/// The text with our server set to `wanted`, or taken out.
+pub fn set(
+    format: ServerFormat,
+    path: &Path,
+    text: &str,
+    wanted: Option<&Launch>,
+    program: &Program,
+) -> Result<String> {
+    let present = saved(format, path, text)?;
+    let is_foreign = present.as_ref().is_some_and(|launch| !program.is_named_by(&launch.command));
+    if is_foreign && wanted.is_some() {
+        let file = path.display();
+        return Err(Error::Refused(format!(
+            "{file}: another MCP server is named {SERVER}; rename or remove it"
+        )));
+    }
+    if is_foreign || present.as_ref() == wanted {
+        return Ok(text.to_owned());
+    }
+    match format {
+        ServerFormat::Json => set_in_json(path, text, wanted),
+        ServerFormat::Toml => set_in_toml(path, text, wanted),
+    }
+}
+
+fn set_in_json(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<String> {
+    json_file::edit(path, text, |settings| {
+        let servers = json_file::object_at(settings, JSON_KEY)?;
+        if let Some(launch) = wanted {
+            let entry = servers.entry(SERVER).or_insert(json!({"type": "stdio"}));
+            entry["command"] = Value::from(launch.command.as_str());
+            entry["args"] = json!(launch.args);
+        } else if servers.remove(SERVER).is_some() && servers.is_empty() {
+            settings.remove(JSON_KEY);
+        }
+        Ok(())
+    })
+}
+
+fn set_in_toml(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<String> {
+    let mut document = parse_toml(path, text)?;
+    let mut headless = Table::new();
+    headless.set_implicit(true);
+    let servers = document.entry(TOML_KEY).or_insert(headless.into()).as_table_like_mut();
+    let servers = servers
+        .ok_or_else(|| Error::Refused(format!("{}: expected {TOML_KEY} to be a table", path.display())))?;
+    if let Some(launch) = wanted {
+        if !servers.contains_key(SERVER) {
+            servers.insert(SERVER, toml_edit::table());
+        }
+        let entry = &mut document[TOML_KEY][SERVER];
+        entry["command"] = toml_edit::value(&launch.command);
+        entry["args"] = toml_edit::value(Array::from_iter(&launch.args));
+        entry["env_vars"].or_insert(toml_edit::value(Array::from_iter(FORWARDED)));
+    } else {
+        servers.remove(SERVER);
+    }
+    let edited = document.to_string();
+    // toml_edit writes bare line feeds.
+    Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
+}
+
+fn parse_toml(path: &Path, text: &str) -> Result<DocumentMut> {
+    text.parse().map_err(|error: toml_edit::TomlError| {
+        let offset = error.span().map_or(0, |span| span.start);
+        Error::BadLine {
+            name: path.display().to_string(),
+            line: 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
+            problem: error.message().to_owned(),
+        }
+    })
+}
