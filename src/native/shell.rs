@@ -1,12 +1,14 @@
 //! Runs a saved shell command as an agent would, but never waits past a deadline.
 
 use std::io::{self, BufRead, BufReader, Write};
-use std::process::{Child, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::process::{Child, Command, ExitStatus, Stdio};
+use std::sync::mpsc::{self, Receiver, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// A running command. Dropping it ends the command if it is still going.
+const MAX_OUTPUT_BYTES: u64 = 1 << 20;
+
+/// A running command. Dropping it waits for the end, and kills the command at the deadline.
 pub struct Job {
     child: Child,
     input: Option<Sender<String>>,
@@ -47,21 +49,28 @@ impl Job {
         self.input = None;
     }
 
-    pub fn next_line(&self) -> Result<String, RecvTimeoutError> {
-        self.lines.recv_timeout(self.deadline.saturating_duration_since(Instant::now()))
+    /// The lines that come before the output ends or time runs out.
+    pub fn lines(&self) -> impl Iterator<Item = String> {
+        std::iter::from_fn(|| {
+            self.lines.recv_timeout(self.deadline.saturating_duration_since(Instant::now())).ok()
+        })
     }
 
-    /// The lines that come before the output ends or time runs out.
-    pub fn output(&self) -> Vec<String> {
-        std::iter::from_fn(|| self.next_line().ok()).collect()
+    /// Closes the input and waits for the end; none if the deadline comes first.
+    pub fn finish(&mut self) -> Option<ExitStatus> {
+        self.close_input();
+        loop {
+            match self.child.try_wait().ok()? {
+                None if Instant::now() < self.deadline => thread::sleep(Duration::from_millis(1)),
+                status => return status,
+            }
+        }
     }
 }
 
-const MAX_OUTPUT_BYTES: u64 = 1 << 20;
-
 impl Drop for Job {
     fn drop(&mut self) {
-        if matches!(self.child.try_wait(), Ok(None)) {
+        if self.finish().is_none() {
             #[cfg(unix)]
             {
                 use rustix::process::{Pid, Signal, kill_process_group};

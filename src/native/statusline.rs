@@ -89,7 +89,7 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let status = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
     let host =
         Host { notice: problem.map(|problem| format!("carrycost: {problem}")), ..host_facts(&payload) };
-    for line in theirs.iter().flat_map(Job::output).filter(|line| !line.trim().is_empty()) {
+    for line in theirs.iter().flat_map(Job::lines).filter(|line| !line.trim().is_empty()) {
         host::print(&(line + "\n"));
     }
     host::print(&(statusline::render(status.as_ref(), &host, look) + "\n"));

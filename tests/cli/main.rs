@@ -7,6 +7,7 @@ mod basics;
 mod checkpoints;
 mod discovery;
 mod hook;
+mod install;
 mod mcp;
 mod overrides;
 mod report;

@@ -3,6 +3,7 @@
 mod backtest;
 mod buckets;
 mod demo;
+mod doctor;
 mod handoff;
 mod history;
 mod install;
@@ -28,6 +29,7 @@ use crate::project::Choice;
 const EXAMPLES: &str = "\
 Examples:
   carrycost demo                    try it on a generated session
+  carrycost install                 set it up in Claude Code and Codex
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
   carrycost sessions                every recent session of all three agents
@@ -79,6 +81,8 @@ enum Command {
     Install(install::Arguments),
     /// Take out what install put in
     Uninstall(install::Arguments),
+    /// Run what install set up, and say what is wrong
+    Doctor(install::Selection),
     Statusline(statusline::Arguments),
     Hook(super::hook::Arguments),
     /// Serve the handoff tools to an agent, on standard input and output
@@ -117,6 +121,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Install(arguments) => install::install(&arguments)?,
+        Command::Doctor(selection) => return doctor::run(&selection, cli.config.as_deref()),
         Command::Uninstall(arguments) => install::uninstall(&arguments)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),
         Command::Hook(_) => return Ok(super::hook::main()),

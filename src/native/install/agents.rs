@@ -59,6 +59,8 @@ pub struct Agent {
     pub folder: fn() -> Result<PathBuf>,
     /// The JSON file in the folder that holds the hooks and the statusline.
     pub settings_file: &'static str,
+    /// A project's files that override it, weakest first.
+    pub project_settings: &'static [&'static str],
     pub hooks: &'static [Hook],
     pub hook_arguments: &'static str,
     pub hook_timeout_seconds: u64,
@@ -76,6 +78,7 @@ pub static AGENTS: [Agent; 2] = [
         name: "Claude Code",
         folder: places::claude,
         settings_file: "settings.json",
+        project_settings: &[".claude/settings.json", ".claude/settings.local.json"],
         hooks: &[
             on("SessionStart"),
             on("UserPromptSubmit"),
@@ -103,6 +106,7 @@ pub static AGENTS: [Agent; 2] = [
         name: "Codex",
         folder: places::codex,
         settings_file: "hooks.json",
+        project_settings: &[],
         hooks: &[on("SessionStart"), on("UserPromptSubmit"), on("PostToolUse"), on("Stop"), on("SessionEnd")],
         hook_arguments: "hook --agent codex",
         hook_timeout_seconds: 3,

@@ -1,0 +1,132 @@
+//! Reads what is installed, runs it, and says what is wrong.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::agents::{Agent, Kit};
+use super::json_file::{self, Object};
+use super::program::Program;
+use super::{hooks, plan, probe, server_entry, status_entry};
+use crate::native::{config, files, workspace};
+use crate::{Error, Result};
+
+const MEND: &str = "run `carrycost install`";
+
+/// One part of the setup: what works, or what is wrong.
+pub struct Check {
+    pub part: String,
+    pub outcome: Result<String>,
+}
+
+/// Checks carrycost's own settings, then each agent.
+pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Check>> {
+    let program = Program::current()?;
+    let outcome = config::load(settings_file).map(|_| "valid".to_owned());
+    let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
+    for agent in agents {
+        let mut note =
+            |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name), outcome });
+        match read(&agent.settings_path()?) {
+            Ok(settings) => {
+                if agent.has_statusline {
+                    note("settings", overrides(agent, &program));
+                    note("statusline", statusline(&settings, &program));
+                }
+                note("hooks", hooks(agent, &settings, &program));
+            }
+            Err(error) => note("settings", Err(error)),
+        }
+        note("MCP server", server(agent));
+        if agent.has_skills {
+            note("skills", skills(agent));
+        }
+    }
+    Ok(checks)
+}
+
+fn wrong<T>(problem: String) -> Result<T> {
+    Err(Error::Refused(problem))
+}
+
+fn read(path: &Path) -> Result<Object> {
+    json_file::parse(path, &files::read_if_present(path)?.unwrap_or_default())
+}
+
+/// Settings of the user or of this project that switch ours off.
+fn overrides(agent: &Agent, program: &Program) -> Result<String> {
+    let project = workspace::project_of(&workspace::current_directory()?);
+    let own = agent.settings_path()?;
+    let of_project = agent.project_settings.iter().map(|file| Path::new(&project).join(file));
+    let mut disabled_by = None;
+    for path in std::iter::once(own.clone()).chain(of_project) {
+        let settings = read(&path)?;
+        if let Some(is_disabled) = settings.get("disableAllHooks").and_then(Value::as_bool) {
+            disabled_by = is_disabled.then(|| path.clone());
+        }
+        let theirs =
+            status_entry::command(&settings).filter(|command| status_entry::ours(command, program).is_none());
+        if path != own && theirs.is_some() {
+            return wrong(format!("the statusLine in {} replaces ours in this project", path.display()));
+        }
+    }
+    match disabled_by {
+        Some(path) => {
+            wrong(format!("disableAllHooks in {} turns off the hooks and the statusline", path.display()))
+        }
+        None => Ok("nothing turns carrycost off".to_owned()),
+    }
+}
+
+fn still_there(binary: &Path) -> Result<()> {
+    if binary.is_absolute() && !binary.exists() {
+        return wrong(format!("{} has moved or is gone; {MEND}", binary.display()));
+    }
+    Ok(())
+}
+
+fn statusline(settings: &Object, program: &Program) -> Result<String> {
+    let command = status_entry::command(settings).unwrap_or_default();
+    let Some(invocation) = program.invocation(command, "statusline") else {
+        return wrong(format!("not installed; {MEND}"));
+    };
+    still_there(&invocation.binary)?;
+    probe::statusline(command).map(|()| "prints a line".to_owned())
+}
+
+fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> {
+    let saved = |event| hooks::saved(settings, event, program);
+    let events = || agent.hooks.iter().map(|hook| hook.event);
+    let missing: Vec<_> = events().filter(|event| saved(event).is_empty()).collect();
+    if !missing.is_empty() {
+        return wrong(format!("not installed for {}; {MEND}", missing.join(", ")));
+    }
+    for command in events().flat_map(saved).collect::<std::collections::BTreeSet<_>>() {
+        program.invocation(command, "hook").map(|invocation| still_there(&invocation.binary)).transpose()?;
+        probe::hook(command)?;
+    }
+    Ok(format!("set for {} events, and the command runs", agent.hooks.len()))
+}
+
+fn server(agent: &Agent) -> Result<String> {
+    let path = (agent.servers_file)()?;
+    let text = files::read_if_present(&path)?.unwrap_or_default();
+    let Some(launch) = server_entry::saved(agent.server_format, &path, &text)? else {
+        return wrong(format!("not installed; {MEND}"));
+    };
+    still_there(Path::new(&launch.command))?;
+    probe::server(&launch).map(|tools| format!("offers {}", tools.join(", ")))
+}
+
+fn skills(agent: &Agent) -> Result<String> {
+    let mut names = Vec::new();
+    for skill in Kit::standard().skills {
+        let path = agent.skill_path(&skill)?;
+        match files::read_if_present(&path)? {
+            Some(text) if plan::is_our_skill(&text) => names.push(format!("/{}", skill.name)),
+            Some(_) => return wrong(format!("{} is another skill; move it and {MEND}", path.display())),
+            None => return wrong(format!("/{} is not installed; {MEND}", skill.name)),
+        }
+    }
+    Ok(names.join(", "))
+}

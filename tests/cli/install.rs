@@ -1,0 +1,197 @@
+//! `install`, `uninstall` and `doctor`.
+
+use std::fs;
+use std::os::unix::fs::{PermissionsExt, symlink};
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has};
+
+const PATH: &str = "/usr/bin:/bin";
+const SETTINGS: &str = ".claude/settings.json";
+const OWN_SETTINGS: &str = r#"{
+    "theme": "dark",
+    "statusLine": {"type": "command", "command": "echo \"it's $(grep -o shop)\"", "padding": 2},
+    "hooks": {
+        "Stop": [
+            {"hooks": [{"type": "command", "command": "echo carrycost hook"}]}
+        ]
+    },
+    "alpha": 1.50
+}
+"#;
+
+fn put(sandbox: &Sandbox, file: &str, text: &str) -> String {
+    sandbox.write(sandbox.home.join(file), text)
+}
+
+fn text(sandbox: &Sandbox, file: &str) -> String {
+    fs::read_to_string(sandbox.home.join(file)).unwrap()
+}
+
+fn parsed(sandbox: &Sandbox, file: &str) -> Value {
+    serde_json::from_str(&text(sandbox, file)).unwrap()
+}
+
+fn doctor(sandbox: &Sandbox, code: i32) -> String {
+    let outcome = sandbox.command(&["doctor"]).env("PATH", PATH).outcome();
+    assert_eq!(outcome.code, Some(code), "{outcome:?}");
+    outcome.stdout
+}
+
+fn shell(sandbox: &Sandbox, script: &str) -> String {
+    let mut shell = Command::new("/bin/sh");
+    shell.args(["-c", script]).current_dir(&sandbox.project).env_clear();
+    let output = shell.env("HOME", &sandbox.home).env("PATH", PATH).output().unwrap();
+    assert!(output.status.success(), "{output:?}");
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[test]
+fn a_fresh_home_gets_a_working_claude_code_setup_once() {
+    let sandbox = Sandbox::new();
+    assert_has(&doctor(&sandbox, 1), "not installed");
+    let unasked = sandbox.command(&["install"]).stdin("y\n").outcome();
+    assert_has(&unasked.stdout, "settings.json");
+    assert_has(&unasked.stderr, "--yes");
+    assert_has(&sandbox.ok(&["uninstall", "--yes"]), "nothing to change");
+    assert_eq!((unasked.code, fs::read_dir(&sandbox.home).unwrap().count()), (Some(1), 0));
+
+    sandbox.ok(&["install", "--yes"]);
+    assert_eq!(parsed(&sandbox, SETTINGS)["hooks"]["PreToolUse"][0]["matcher"], "mcp__carrycost__.*");
+    assert_has(&text(&sandbox, ".claude/skills/sw-load/SKILL.md"), "disable-model-invocation: true");
+    assert!(!sandbox.home.join(".codex").exists());
+    assert_has(&doctor(&sandbox, 0), "prepare_handoff");
+    assert_has(&sandbox.ok(&["install"]), "nothing to change");
+}
+
+#[test]
+fn uninstall_gives_back_the_same_bytes_modes_and_links() {
+    for line_end in ["\n", "\r\n"] {
+        let sandbox = Sandbox::new();
+        let files = [
+            ("dotfiles/settings.json", OWN_SETTINGS),
+            (
+                ".claude.json",
+                "\u{feff}{\n\t\"z\": 1,\n\t\"mcpServers\": {\n\t\t\"db\": {\"command\": \"db\"}\n\t}\n}",
+            ),
+            (".codex/config.toml", "# mine\nmodel = 'gpt'  # cheap\n\n[tui]\nanimations = false\n"),
+            (".claude/skills/sw-explain/SKILL.md", "My own skill\n"),
+        ]
+        .map(|(file, text)| (file, text.replace('\n', line_end)));
+        let paths = files.each_ref().map(|(file, text)| put(&sandbox, file, text));
+        fs::set_permissions(&paths[0], fs::Permissions::from_mode(0o640)).unwrap();
+        symlink(&paths[0], sandbox.home.join(SETTINGS)).unwrap();
+
+        let report = sandbox.ok(&["install", "--yes"]);
+        assert_has(&report, "another skill");
+        let backup =
+            report.lines().find_map(|line| line.strip_prefix("The files as they were are in ")).unwrap();
+        assert_eq!(text(&sandbox, &format!("{backup}/claude/settings.json")), files[0].1);
+        assert_eq!(parsed(&sandbox, files[0].0)["hooks"]["Stop"].as_array().unwrap().len(), 2);
+        assert_has(&text(&sandbox, ".codex/config.toml"), "[mcp_servers.carrycost]");
+        assert_has(&text(&sandbox, ".codex/hooks.json"), "hook --agent codex");
+        assert_has(&sandbox.ok(&["install"]), "nothing to change");
+
+        sandbox.ok(&["uninstall", "--yes"]);
+        files.iter().for_each(|(file, before)| assert_eq!(&text(&sandbox, file), before));
+        assert_eq!(fs::metadata(&paths[0]).unwrap().permissions().mode() & 0o777, 0o640);
+        assert_eq!(parsed(&sandbox, ".codex/hooks.json"), json!({}));
+        assert!(!sandbox.home.join(".claude/skills/sw-load").exists());
+    }
+}
+
+#[test]
+fn one_bad_file_stops_every_change() {
+    for (file, bad, cause) in [
+        (SETTINGS, "{\n\"a\": 1,\n}", "line 3"),
+        (SETTINGS, "[]", "line 1"),
+        (SETTINGS, r#"{"hooks": {"Stop": 3}}"#, "hooks.Stop"),
+        (SETTINGS, r#"{"hooks": {}, "hooks": {}}"#, "twice"),
+        (".claude.json", r#"{"mcpServers": {"carrycost": {"command": "npx"}}}"#, "another MCP server"),
+        (".codex/config.toml", "a = 1\nb = \n", "line 2"),
+    ] {
+        let sandbox = Sandbox::new();
+        put(&sandbox, ".claude/CLAUDE.md", "");
+        let path = put(&sandbox, file, bad);
+        let complaint = sandbox.command(&["install", "--yes"]).refused();
+        [&path, cause].iter().for_each(|part| assert_has(&complaint, part));
+        assert_eq!(text(&sandbox, file), bad);
+        assert_eq!(shell(&sandbox, "find ~ -type f").lines().count(), 2);
+    }
+}
+
+#[test]
+fn the_agents_own_variables_choose_the_folders() {
+    let sandbox = Sandbox::new();
+    let install = |agent| {
+        let run = sandbox.command(&["install", "--yes", "--agent", agent]);
+        run.env("CLAUDE_CONFIG_DIR", sandbox.home.join("a")).env("CODEX_HOME", sandbox.home.join("b")).ok()
+    };
+    assert_has(&install("Codex"), "trust");
+    assert_has(&text(&sandbox, "b/config.toml"), "mcp");
+    assert!(!sandbox.home.join("a").exists());
+    install("claude");
+    assert_eq!(parsed(&sandbox, "a/.claude.json")["mcpServers"]["carrycost"]["args"], json!(["mcp"]));
+}
+
+#[test]
+fn the_users_statusline_gets_the_payload_and_cannot_hold_ours_up() {
+    let sandbox = Sandbox::new();
+    put(&sandbox, SETTINGS, OWN_SETTINGS);
+    sandbox.ok(&["install", "--yes"]);
+    let ours = sandbox.command(&["statusline"]).stdin("{}").ok();
+    let command = parsed(&sandbox, SETTINGS)["statusLine"]["command"].as_str().unwrap().to_owned();
+    let both = shell(&sandbox, &format!(r#"echo '{{"cwd": "shop"}}' | NO_COLOR=1 {command}"#));
+    assert_eq!(both, format!("it's shop\n{ours}"));
+    for theirs in ["sleep 20; echo late", "no-such-program"] {
+        assert_eq!(
+            sandbox.command(&["statusline", "--beside", theirs]).env("PATH", PATH).stdin("{}").ok(),
+            ours
+        );
+    }
+}
+
+#[test]
+fn a_moved_binary_is_reported_and_installing_again_mends_it() {
+    let sandbox = Sandbox::new();
+    put(
+        &sandbox,
+        SETTINGS,
+        r#"{"statusLine": {"type": "command", "command": "carrycost statusline --style plain"}}"#,
+    );
+    put(&sandbox, ".codex/config.toml", "");
+    let binary = shlex::try_quote(env!("CARGO_BIN_EXE_carrycost")).unwrap();
+    shell(
+        &sandbox,
+        &format!(r#"mkdir "Jo's bin"; cp {binary} "Jo's bin"; "Jo's bin/carrycost" install --yes"#),
+    );
+    assert_has(&doctor(&sandbox, 0), "trust");
+
+    let old = sandbox.project.join("Jo's bin/carrycost");
+    fs::remove_file(&old).unwrap();
+    assert_eq!(doctor(&sandbox, 1).matches("has moved").count(), 5);
+    fs::set_permissions(sandbox.write(&old, "#!/bin/sh\nexit 3\n"), fs::Permissions::from_mode(0o755))
+        .unwrap();
+    let report = doctor(&sandbox, 1);
+    assert_eq!((report.matches("exit status: 3").count(), report.matches("did not answer").count()), (3, 2));
+
+    sandbox.ok(&["install", "--yes"]);
+    doctor(&sandbox, 0);
+    let settings = parsed(&sandbox, SETTINGS);
+    assert_eq!(settings["statusLine"]["command"], format!("{binary} statusline --style plain"));
+    assert_eq!(settings["hooks"]["Stop"].as_array().unwrap().len(), 1);
+}
+
+#[test]
+fn doctor_names_the_setting_that_gets_in_the_way() {
+    let sandbox = Sandbox::new();
+    put(&sandbox, SETTINGS, r#"{"disableAllHooks": true}"#);
+    sandbox.ok(&["install", "--yes"]);
+    assert_has(&doctor(&sandbox, 1), "disableAllHooks in");
+    sandbox.write(".claude/settings.local.json", r#"{"statusLine": {"command": "date"}}"#);
+    assert_has(&doctor(&sandbox, 1), "settings.local.json replaces ours");
+    sandbox.settings("\nfloor = 3");
+    assert_has(&doctor(&sandbox, 1), "config.toml, line 2");
+}
