@@ -43,7 +43,11 @@ pub fn bold(text: &str) -> String {
 /// A borderless table. A heading that starts with `>` is right-aligned; with all empty there is no header row.
 pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
-    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Dynamic);
+    table.load_style(presets::NOTHING);
+    // A terminal with no size set reports 0 columns, and wrapping to a few would be unreadable.
+    if table.width() >= Some(40) {
+        table.set_content_arrangement(ContentArrangement::Dynamic);
+    }
     let names = headings.map(|heading| heading.trim_start_matches('>'));
     if names.iter().any(|name| !name.is_empty()) {
         table.set_header(
