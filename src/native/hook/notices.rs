@@ -4,6 +4,7 @@ use std::fs::File;
 use std::time::{Duration, Instant};
 
 use super::Payload;
+use crate::Agent;
 use crate::key::{combine, key_of};
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::native::{config, now, places};
@@ -24,14 +25,19 @@ pub fn untold(payload: &Payload) -> Option<String> {
         follow::refresh_cached(transcript, &config::load(None).ok()?, Extent::Reading, pace).ok()?;
     let status = (refreshed.progress != Progress::Unfinished).then(|| refreshed.follower.session.status())?;
     let session = key_of(&transcript.to_string_lossy());
+    // Codex gets the tools, but no slash commands for them.
+    let (prepare, load) = match status.agent {
+        Some(Agent::Codex) => ("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff"),
+        _ => ("Run /sw-handoff", "/sw-load"),
+    };
     let alert = status.alert.filter(|alert| is_first_telling(combine(session, alert.call))).and_then(|_| {
-        let advice = words::handoff(&status).map(|advice| format!(" {advice} Run /sw-handoff."));
+        let advice = words::handoff(&status).map(|advice| format!(" {advice} {prepare}."));
         Some(words::alert(&status)? + &advice.unwrap_or_default())
     });
     let host = Host { now: Some(now()), ..Host::default() };
     let cold = words::cold_cache(&status, &host)
         .filter(|_| is_return && is_first_telling(combine(!session, status.main.spend.calls)))
-        .map(|notice| format!("{notice} Run `carrycost handoff draft`, /clear and /sw-load."));
+        .map(|notice| format!("{notice} Run `carrycost handoff draft`, /clear and {load}."));
     [alert, cold].into_iter().flatten().reduce(|first, second| format!("{first}\n{second}"))
 }
 
