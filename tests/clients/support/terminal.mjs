@@ -1,0 +1,53 @@
+// A client in a tmux server of its own, typed at and read as a user would.
+
+import { join } from "node:path";
+import { requireLoopbackOnly } from "./sandbox.mjs";
+import { until } from "./wait.mjs";
+
+export class Terminal {
+  #sandbox;
+
+  constructor(sandbox, command) {
+    requireLoopbackOnly();
+    this.#sandbox = sandbox;
+    // The pane outlives the client, so that a failure can show its last words.
+    sandbox.write("tmux.conf", "set -g remain-on-exit on\n");
+    const config = join(sandbox.root, "tmux.conf");
+    this.#tmux("-f", config, "-u", "new-session", "-d", "-x", "200", "-y", "200", "env", ...command);
+  }
+
+  #tmux(...args) {
+    return this.#sandbox.run("tmux", "-S", join(this.#sandbox.root, "tmux.sock"), ...args);
+  }
+
+  screen() {
+    return this.#tmux("capture-pane", "-p", "-J").trimEnd();
+  }
+
+  /** Waits for `check`. A failure shows the screen. */
+  until(check, what) {
+    return until(check, () => `${what}. The screen:\n${this.screen()}`);
+  }
+
+  shows(pattern) {
+    return this.until(() => this.screen().match(pattern), pattern);
+  }
+
+  /** Sends a key by its tmux name, such as `Escape`. */
+  press(key) {
+    this.#tmux("send-keys", key);
+  }
+
+  /** Pastes a line and sends it. Typed this fast, its Enter could be taken for part of a paste. */
+  async submit(text) {
+    const cursorLine = () => this.screen().split("\n")[Number(this.#tmux("display", "-p", "#{cursor_y}"))];
+    this.#tmux("set-buffer", "--", text);
+    this.#tmux("paste-buffer", "-p");
+    await this.until(() => cursorLine()?.includes(text), `"${text}" in the input`);
+    this.press("Enter");
+  }
+
+  exited() {
+    return this.until(() => this.#tmux("display", "-p", "#{pane_dead}").trim() === "1", "the client to exit");
+  }
+}
