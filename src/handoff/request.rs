@@ -10,7 +10,7 @@ pub const MAX_PATHS: usize = 50;
 pub const MAX_SUMMARY: usize = 10_000;
 /// The longest next task, in characters.
 pub const MAX_NEXT_TASK: usize = 2_000;
-pub(super) const MAX_SKILLS: usize = 50;
+const MAX_SKILLS: usize = 50;
 const MAX_SYMBOLS: usize = 50;
 pub(super) const MAX_NAME: usize = 1_000;
 
@@ -40,7 +40,7 @@ pub struct Request {
 /// A file to keep. In JSON, a bare string will do.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(from = "Spelling")]
+#[cfg_attr(not(target_arch = "wasm32"), serde(from = "Spelling"))]
 pub struct KeptPath {
     /// Absolute, or from the project's root.
     pub path: String,
@@ -48,6 +48,8 @@ pub struct KeptPath {
     pub symbols: Vec<String>,
 }
 
+// Left out of WebAssembly for its size.
+#[cfg(not(target_arch = "wasm32"))]
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "expected each of paths_to_keep to be a string or {path, symbols: [string]}")]
 enum Spelling {
@@ -55,6 +57,7 @@ enum Spelling {
     Full { path: String, symbols: Option<Vec<String>> },
 }
 
+#[cfg(not(target_arch = "wasm32"))]
 impl From<Spelling> for KeptPath {
     fn from(spelling: Spelling) -> Self {
         match spelling {

@@ -63,7 +63,7 @@ pub(super) enum Kind {
 
 impl Arrivals {
     pub fn request(&mut self, tool_use: ToolUse, now: Moment) {
-        let ToolUse { id, name, accesses, precedes_its_call } = tool_use;
+        let ToolUse { id, name, accesses, precedes_its_call, .. } = tool_use;
         let directory = if accesses.is_empty() { "" } else { now.directory }.to_owned();
         let tool = crate::text::clipped(name, 100).to_owned();
         let request =

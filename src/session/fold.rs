@@ -79,8 +79,11 @@ pub(super) struct LatestCall {
 }
 
 impl Fold {
-    pub fn apply(&mut self, event: Event, around: &mut Surroundings) {
+    pub fn apply(&mut self, mut event: Event, around: &mut Surroundings) {
         self.tick += 1;
+        if let Some(journal) = &mut around.journal {
+            journal.agenda.observe(&mut event, self.tick, self.replaying);
+        }
         let now = Moment { tick: self.tick, calls: self.calls, directory: &self.directory };
         match event {
             Event::Identity(id) if self.id.is_none() && !id.is_empty() => {
@@ -104,12 +107,12 @@ impl Fold {
                 }
             }
             Event::Attached { access, bytes } => self.arrivals.attach(access, bytes, now),
-            Event::Prompt => (self.after_prompt, self.replaying, self.alert) = (true, false, None),
+            Event::Prompt(_) => (self.after_prompt, self.replaying, self.alert) = (true, false, None),
             Event::PromptUnder { parent, prompt } => self.place_prompt(parent, prompt, around),
             Event::Entry(entry) => self.memory.set(combine(entry, NODE), self.tick),
             Event::ReturnTo(entry) => {
                 if let Some(tick) = self.memory.get(combine(entry, NODE), around.archive.as_deref()) {
-                    self.rewind(tick);
+                    self.rewind(tick, around);
                 }
             }
             Event::Root => self.after_root = true,
@@ -130,16 +133,17 @@ impl Fold {
     }
 
     /// Remembers a parent's first prompt, as the top of its id above the tick.
-    fn place_prompt(&mut self, parent: Key, prompt: Key, around: &Surroundings) {
+    fn place_prompt(&mut self, parent: Key, prompt: Key, around: &mut Surroundings) {
         const TICK_BITS: u64 = (1 << 40) - 1;
         match self.memory.get(combine(parent, NODE), around.archive.as_deref()) {
             None => self.memory.set(combine(parent, NODE), prompt & !TICK_BITS | self.tick & TICK_BITS),
-            Some(first) if (first ^ prompt) & !TICK_BITS != 0 => self.rewind(first & TICK_BITS),
+            Some(first) if (first ^ prompt) & !TICK_BITS != 0 => self.rewind(first & TICK_BITS, around),
             Some(_) => {}
         }
     }
 
-    fn rewind(&mut self, tick: u64) {
+    fn rewind(&mut self, tick: u64, around: &mut Surroundings) {
+        around.journal.iter_mut().for_each(|journal| journal.agenda.rewind(tick));
         self.segment.holdings.rewind(tick);
         self.arrivals.drop_after(tick);
     }

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use super::agenda::Agenda;
 use crate::Tokens;
 use crate::key::Key;
 use crate::report::{CallPoint, SegmentSpan};
@@ -10,6 +11,7 @@ use crate::report::{CallPoint, SegmentSpan};
 pub(super) struct Journal {
     pub calls: Vec<CallPoint>,
     pub segments: Vec<SegmentSpan>,
+    pub agenda: Agenda,
     positions: HashMap<Key, usize, foldhash::fast::FixedState>,
     /// The cost of every priced call in either lane, by the key that other files would give it too.
     pub bills: HashMap<Key, f64, foldhash::fast::FixedState>,

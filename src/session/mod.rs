@@ -1,5 +1,6 @@
 //! The resumable fold. Any split of the bytes, and any resume from a checkpoint, gives the result of one pass.
 
+mod agenda;
 mod arrivals;
 mod fold;
 mod holdings;

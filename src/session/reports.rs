@@ -99,6 +99,13 @@ impl Session {
         history
     }
 
+    /// A handoff made of the last requests, open to-dos and latest files, with no model call.
+    /// None if there are none, or if the session keeps no history.
+    pub fn draft(&self) -> Option<crate::handoff::Request> {
+        let agenda = &self.surroundings.journal.as_ref()?.agenda;
+        crate::handoff::draft(&agenda.requests(), &agenda.open_todos(), &self.buckets())
+    }
+
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.
     pub fn bills(&self) -> impl Iterator<Item = (u64, f64)> {
         self.surroundings.journal.iter().flat_map(|journal| &journal.bills).map(|(key, cost)| (*key, *cost))

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::json::{self, Raw, fields};
-use super::{Access, BadRow, Body, Call, Event, Lane, Sink, ToolUse, patch, shell};
+use super::{Access, BadRow, Body, Call, Event, Lane, Sink, ToolUse, Words, patch, plan, shell};
 use crate::Tokens;
 use crate::key::{Key, combine, key_of};
 
@@ -30,10 +30,12 @@ fields! {
         arguments = "arguments": Raw<'a>,
         input = "input": Raw<'a>,
         output = "output": Body<'a>,
+        message = "message": Body<'a>,
         item = "item": Item<'a>,
     }
 
     pub(super) struct Item {
+        content = "content": Body<'a>,
         r#type = "type": Raw<'a>,
     }
 
@@ -108,14 +110,15 @@ impl Codex {
             ("event_msg", "token_count") => self.counter(row, emit)?,
             ("token_usage_record", _) => self.record(row, emit)?,
             ("compacted", _) => emit(Event::Compaction),
-            ("event_msg", "user_message") => emit(Event::Prompt),
+            ("event_msg", "user_message") => emit(Event::Prompt(Words::Spelled(payload.message))),
             ("event_msg", "item_completed") if payload.item.r#type.word() == "UserMessage" => {
-                emit(Event::Prompt);
+                emit(Event::Prompt(Words::Spelled(payload.item.content)));
             }
             ("response_item", "function_call" | "custom_tool_call") => {
                 if let Some(id) = payload.call_id.key() {
                     let (name, accesses) = (payload.name.word(), accesses(payload));
-                    emit(Event::ToolUse(ToolUse { id, name, accesses, precedes_its_call: true }));
+                    let plan = plan::change(name, payload.arguments);
+                    emit(Event::ToolUse(ToolUse { id, name, accesses, plan, precedes_its_call: true }));
                 }
             }
             ("response_item", "function_call_output" | "custom_tool_call_output") => {

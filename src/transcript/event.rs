@@ -1,8 +1,11 @@
 //! What a transcript says, in terms that all agents share.
 
+use std::borrow::Cow;
+
 use serde::{Deserialize, Serialize};
 
 use super::Body;
+use super::plan::PlanChange;
 use crate::Tokens;
 use crate::key::Key;
 
@@ -24,7 +27,7 @@ pub(crate) enum Event<'a> {
         bytes: u64,
     },
     /// Something that a person typed.
-    Prompt,
+    Prompt(Words<'a>),
     /// A prompt's place in the tree. A second prompt under one parent is a rewind.
     PromptUnder {
         parent: Key,
@@ -37,6 +40,21 @@ pub(crate) enum Event<'a> {
     /// A main-thread row with no parent.
     Root,
     Compaction,
+}
+
+/// A prompt's text, which is decoded only if it is wanted.
+pub(crate) enum Words<'a> {
+    Decoded(&'a str),
+    Spelled(Body<'a>),
+}
+
+impl Words<'_> {
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Decoded(text) => Cow::Borrowed(text),
+            Self::Spelled(body) => Cow::Owned(body.text()),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -73,6 +91,7 @@ pub(crate) struct ToolUse<'a> {
     pub id: Key,
     pub name: &'a str,
     pub accesses: Vec<Access>,
+    pub plan: Option<PlanChange>,
     /// The call that asked for the tool has not been reported yet.
     pub precedes_its_call: bool,
 }

@@ -8,10 +8,11 @@ mod lines;
 mod parsed;
 mod patch;
 mod pi;
+pub(crate) mod plan;
 pub(crate) mod shell;
 mod tool_input;
 
-pub(crate) use event::{Access, Call, Event, Lane, Span, ToolUse};
+pub(crate) use event::{Access, Call, Event, Lane, Span, ToolUse, Words};
 pub(crate) use json::{Body, Size};
 use json::{Raw, fields};
 use lines::{Line, Lines};

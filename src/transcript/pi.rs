@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::json::{Raw, fields};
-use super::{BadRow, Body, Call, Event, Lane, Sink, ToolUse, tool_input};
+use super::{BadRow, Body, Call, Event, Lane, Sink, ToolUse, Words, tool_input};
 use crate::Tokens;
 use crate::key::{Key, combine, key_of};
 
@@ -62,7 +62,7 @@ impl Pi {
         let message = &row.message;
         match (row.r#type.word(), message.role.word(), message.tool_call_id.key()) {
             ("compaction", ..) => emit(Event::Compaction),
-            ("message", "user", _) => emit(Event::Prompt),
+            ("message", "user", _) => emit(Event::Prompt(Words::Spelled(message.content))),
             ("message", "assistant", _) => assistant(row, emit)?,
             ("message", "toolResult", Some(id)) => {
                 emit(Event::ToolResult { id, output: message.content, failed: message.is_error.is_true() });
@@ -91,7 +91,7 @@ fn assistant(row: &Row, emit: Sink) -> Result<(), BadRow> {
         if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
             let name = block.name.word();
             let accesses = tool_input::accesses(name, block.arguments);
-            emit(Event::ToolUse(ToolUse { id, name, accesses, precedes_its_call: false }));
+            emit(Event::ToolUse(ToolUse { id, name, accesses, plan: None, precedes_its_call: false }));
         }
     }
     Ok(())

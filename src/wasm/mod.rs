@@ -2,6 +2,7 @@
 
 mod advice;
 mod convert;
+mod handoff;
 mod session;
 
 use convert::{from_js, report_from_js, to_js};

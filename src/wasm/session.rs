@@ -86,6 +86,12 @@ impl Session {
         to_js(&report::preview(&core.status(), &core.buckets(), &selection).map(Preview::from))
     }
 
+    /// A handoff made of the last requests, open to-dos and latest files; null if there are none.
+    #[wasm_bindgen(unchecked_return_type = "HandoffRequest | null")]
+    pub fn draft(&mut self) -> Result<JsValue, JsError> {
+        to_js(&self.flushed().draft())
+    }
+
     /// The statusline, without colour, in `style` or else that of the settings.
     pub fn statusline(
         &mut self,

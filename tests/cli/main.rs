@@ -6,6 +6,8 @@ mod backtest;
 mod basics;
 mod checkpoints;
 mod discovery;
+mod handoff;
+mod handoff_store;
 mod hook;
 mod install;
 mod mcp;

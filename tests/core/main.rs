@@ -6,6 +6,7 @@ mod answers;
 mod calls;
 mod files;
 mod fixtures;
+mod handoff;
 mod inclusion;
 mod model;
 mod preview;

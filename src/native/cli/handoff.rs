@@ -1,5 +1,6 @@
 //! `carrycost handoff`.
 
+use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::{output, scan};
@@ -28,6 +29,11 @@ pub struct Arguments {
 enum Action {
     /// Store a handoff, from flags or else from JSON on standard input
     Prepare(Note),
+    /// Build a handoff from a transcript with no model call, and store it
+    Draft {
+        /// A transcript [default: this project's newest session]
+        file: Option<PathBuf>,
+    },
     /// Print a handoff, and mark it delivered
     Load {
         /// Its load token [default: this project's newest handoff]
@@ -75,6 +81,11 @@ pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
             let prepared = handoff::prepare(&project, note.into_request(&here)?, session.as_ref())?;
             output::show(&prepared, arguments.json, describe_prepared)
         }
+        Action::Draft { file } => {
+            let session =
+                scan::read(&discover::given_or_newest(file.as_deref())?, settings, Extent::Everything)?;
+            output::show(&handoff::draft(&project, &session)?, arguments.json, describe_prepared)
+        }
         Action::Load { token, query } => {
             let loaded = handoff::load(&project, token.as_deref(), query.as_deref())?;
             output::show(&loaded, arguments.json, describe_loaded)
@@ -109,7 +120,6 @@ fn kept_path(given: &str, here: &str) -> KeptPath {
 }
 
 fn request_on_stdin() -> Result<Request> {
-    use std::io::{IsTerminal, Read};
     let (stdin, mut json) = (std::io::stdin(), String::new());
     if !stdin.is_terminal() {
         let read = stdin.take(LONGEST_INPUT + 1).read_to_string(&mut json);

@@ -18,6 +18,12 @@ pub fn prepare(project: &str, request: Request, session: Option<&Session>) -> Re
     save(project, request, session, origin)
 }
 
+/// Stores the session's model-free draft. The session must have been read with its history.
+pub fn draft(project: &str, session: &Session) -> Result<Prepared> {
+    let empty = || Error::Refused("the session has no request, to-do or file to hand over".to_owned());
+    save(project, session.draft().ok_or_else(empty)?, Some(session), Origin::of_draft(&session.status()))
+}
+
 /// The handoff with that token, or else the best match for `query`, or else the newest. Marks it delivered.
 pub fn load(project: &str, load_token: Option<&str>, query: Option<&str>) -> Result<Loaded> {
     let token = load_token.and_then(as_token);

@@ -9,7 +9,7 @@ use row::{AttachedText, Attachment, Block, Message, Usage};
 use serde::{Deserialize, Serialize};
 
 use super::json::Raw;
-use super::{Access, BadRow, Call, Event, Lane, Sink, Span, ToolUse, tool_input};
+use super::{Access, BadRow, Call, Event, Lane, Sink, Span, ToolUse, Words, plan, tool_input};
 use crate::key::{Key, combine};
 
 const SKILL_OPENING: &str = "Base directory for this skill:";
@@ -97,7 +97,8 @@ impl Claude {
             self.launched_skills.truncate(7);
             self.launched_skills.insert(0, (id, name.clone()));
         }
-        emit(Event::ToolUse(ToolUse { id, name, accesses, precedes_its_call }));
+        let plan = plan::change(name, block.input);
+        emit(Event::ToolUse(ToolUse { id, name, accesses, plan, precedes_its_call }));
     }
 
     fn user(&mut self, row: &Row, emit: Sink) {
@@ -120,7 +121,7 @@ impl Claude {
             if let (Some(parent), Some(prompt)) = (row.parent_uuid.key(), row.uuid.key()) {
                 emit(Event::PromptUnder { parent, prompt });
             }
-            emit(Event::Prompt);
+            emit(Event::Prompt(Words::Decoded(&text)));
         }
     }
 
