@@ -5,6 +5,7 @@ mod choices;
 mod cli;
 mod config;
 mod discover;
+mod extras;
 mod files;
 mod follow;
 mod handoff;

@@ -6,6 +6,7 @@ use std::path::Path;
 use clap::builder::PossibleValuesParser;
 
 use super::output;
+use crate::native::extras::With;
 use crate::native::files;
 use crate::native::install::agents::{self, AGENTS, Agent, Kit};
 use crate::native::install::plan::Plan;
@@ -33,8 +34,8 @@ pub struct Arguments {
     yes: bool,
 }
 
-pub fn install(arguments: &Arguments) -> Result<()> {
-    if !carry_out(arguments, Some(&Kit::standard()))? {
+pub fn install(arguments: &Arguments, with: &With) -> Result<()> {
+    if !carry_out(arguments, Some(&Kit::new(with)))? {
         return output::print("Already installed; nothing to change.");
     }
     output::print("Installed. Restart the agent; `carrycost doctor` checks the setup.")?;

@@ -21,6 +21,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use super::extras::With;
 use super::follow::Extent;
 use super::{config, statusline};
 use crate::Result;
@@ -78,7 +79,12 @@ enum Command {
     /// Leave files out of the baseline: a restart would not need them
     Exclude(overrides::Arguments),
     /// Set up the statusline, hooks, MCP server and skills in Claude Code and Codex
-    Install(install::Arguments),
+    Install {
+        #[command(flatten)]
+        arguments: install::Arguments,
+        #[command(flatten)]
+        with: With,
+    },
     /// Take out what install put in
     Uninstall(install::Arguments),
     /// Run what install set up, and say what is wrong
@@ -86,7 +92,7 @@ enum Command {
     Statusline(statusline::Arguments),
     Hook(super::hook::Arguments),
     /// Serve the handoff tools to an agent, on standard input and output
-    Mcp,
+    Mcp(With),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
     Completions {
@@ -120,12 +126,12 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
-        Command::Install(arguments) => install::install(&arguments)?,
+        Command::Install { arguments, with } => install::install(&arguments, &with)?,
         Command::Doctor(selection) => return doctor::run(&selection, cli.config.as_deref()),
         Command::Uninstall(arguments) => install::uninstall(&arguments)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),
         Command::Hook(_) => return Ok(super::hook::main()),
-        Command::Mcp => super::mcp::run(cli.config)?,
+        Command::Mcp(with) => super::mcp::run(&with, cli.config)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::Result;
+use crate::native::extras::With;
 use crate::native::places;
 
 /// The name of the MCP server, and so part of each tool's name.
@@ -21,7 +22,9 @@ macro_rules! skill {
     };
 }
 
-/// Every skill that an install may have written.
+pub(crate) use skill;
+
+/// The skills of every install.
 pub const SKILLS: &[Skill] = &[skill!("sw-handoff"), skill!("sw-load"), skill!("sw-explain")];
 
 /// The parts of an install that can vary.
@@ -31,8 +34,13 @@ pub struct Kit {
 }
 
 impl Kit {
-    pub fn standard() -> Self {
-        Self { skills: SKILLS.to_vec(), server_arguments: vec!["mcp".to_owned()] }
+    pub fn new(with: &With) -> Self {
+        let names: Vec<&str> = with.chosen().map(|extra| extra.name).collect();
+        let extras = (!names.is_empty()).then(|| ["--with".to_owned(), names.join(",")]);
+        Self {
+            skills: SKILLS.iter().copied().chain(with.chosen().map(|extra| extra.skill)).collect(),
+            server_arguments: ["mcp".to_owned()].into_iter().chain(extras.into_iter().flatten()).collect(),
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::agents::{Agent, Kit};
+use super::agents::{Agent, SKILLS};
 use super::json_file::{self, Object};
 use super::program::Program;
 use super::{hooks, plan, probe, server_entry, status_entry};
@@ -120,7 +120,7 @@ fn server(agent: &Agent) -> Result<String> {
 
 fn skills(agent: &Agent) -> Result<String> {
     let mut names = Vec::new();
-    for skill in Kit::standard().skills {
+    for skill in SKILLS.iter().copied() {
         let path = agent.skill_path(&skill)?;
         match files::read_if_present(&path)? {
             Some(text) if plan::is_our_skill(&text) => names.push(format!("/{}", skill.name)),

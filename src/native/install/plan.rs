@@ -8,6 +8,7 @@ use super::program::Program;
 use super::server_entry::{self, Launch};
 use super::{hooks, json_file, status_entry};
 use crate::Result;
+use crate::native::extras::EXTRAS;
 use crate::native::{files, places};
 
 /// One file's text before and after; none means no file.
@@ -91,7 +92,7 @@ impl Plan {
     }
 
     fn skills(&mut self, agent: &'static Agent, kit: Option<&Kit>) -> Result<()> {
-        for skill in SKILLS {
+        for skill in SKILLS.iter().chain(EXTRAS.iter().map(|extra| &extra.skill)) {
             let path = agent.skill_path(skill)?;
             let before = files::read_if_present(&path)?;
             let is_wanted = kit.is_some_and(|kit| kit.skills.iter().any(|wanted| wanted.name == skill.name));

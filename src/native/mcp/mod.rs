@@ -17,10 +17,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
+use super::extras::With;
 use crate::{Error, Result};
 
 /// One tool. Its description and schema cost the model context, so both stay short.
-struct Tool {
+pub struct Tool {
     name: &'static str,
     description: &'static str,
     /// The JSON Schema of each argument, by name.
@@ -79,8 +80,10 @@ impl ServerHandler for Server {
 }
 
 /// Serves until the client closes standard input.
-pub fn run(settings_file: Option<std::path::PathBuf>) -> Result<()> {
-    let server = Server { tools: handoff_tools::all(), settings_file };
+pub fn run(with: &With, settings_file: Option<std::path::PathBuf>) -> Result<()> {
+    let tools =
+        handoff_tools::all().into_iter().chain(with.chosen().flat_map(|extra| (extra.tools)())).collect();
+    let server = Server { tools, settings_file };
     let serve = || -> std::result::Result<(), Box<dyn std::error::Error>> {
         tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
             server.serve(rmcp::transport::stdio()).await?.waiting().await?;
