@@ -18,6 +18,7 @@ mod error;
 pub mod geometry;
 pub mod handoff;
 mod key;
+pub mod ledger;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]

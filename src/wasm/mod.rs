@@ -4,6 +4,7 @@ mod advice;
 mod convert;
 mod handoff;
 mod session;
+mod steps;
 
 use convert::{from_js, report_from_js, to_js};
 use wasm_bindgen::prelude::*;

@@ -7,6 +7,7 @@ mod doctor;
 mod handoff;
 mod history;
 mod install;
+mod ledger;
 mod output;
 mod overrides;
 mod report;
@@ -74,6 +75,8 @@ enum Command {
     Report(report::Arguments),
     /// Carry work over to a fresh session
     Handoff(handoff::Arguments),
+    /// Record a trial run step by step, and check its report
+    Ledger(ledger::Arguments),
     /// Count files in the baseline: a restart would read them again
     Include(overrides::Arguments),
     /// Leave files out of the baseline: a restart would not need them
@@ -124,6 +127,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::View(arguments) => view::run(&arguments, &settings()?)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
+        Command::Ledger(arguments) => return ledger::run(arguments),
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Install { arguments, with } => install::install(&arguments, &with)?,

@@ -1,0 +1,3 @@
+//! Records that an agent keeps of its own work.
+
+pub mod steps;

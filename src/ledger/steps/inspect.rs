@@ -1,0 +1,112 @@
+//! A report as the viewer shows it.
+
+use serde::Serialize;
+
+use super::cell::plain;
+use super::check::{check_source, too_large};
+use super::parse::Source;
+use super::{Check, Column, Estimate, Finding, Row, StepKind};
+
+/// A report's check, steps and findings.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct Inspection {
+    /// Its errors and totals.
+    pub check: Check,
+    /// The run's id.
+    pub run_id: Option<String>,
+    /// What was tried.
+    pub testee: Option<String>,
+    /// `running`, `aborted` or `complete`.
+    pub status: Option<String>,
+    /// In Unix milliseconds.
+    pub started_at: Option<i64>,
+    /// `PASS`, `PARTIAL` or `FAIL`.
+    pub result: Option<String>,
+    /// The ledger's rows.
+    pub steps: Vec<InspectedStep>,
+    /// The items under Findings.
+    pub findings: Vec<Finding>,
+}
+
+/// A row of the ledger.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[serde(rename_all = "camelCase")]
+pub struct InspectedStep {
+    /// Its line.
+    pub line: usize,
+    /// The step's label.
+    pub step: String,
+    /// How many times it ran.
+    pub attempts: Option<u64>,
+    /// Its outcome, as written.
+    pub outcome: Option<String>,
+    /// What was changed.
+    pub fix: Option<String>,
+    /// What was noticed.
+    pub finding: Option<String>,
+    /// New context.
+    pub fresh: Estimate,
+    /// Reused context.
+    pub cached: Estimate,
+    /// The reuse share in percent, recomputed.
+    pub share: Option<u32>,
+    /// What the estimates rest on.
+    pub basis: Option<String>,
+    /// The time taken, as written.
+    pub wall_clock: Option<String>,
+    /// What the row records.
+    pub kind: StepKind,
+}
+
+/// Reads and checks a report; none if `text` neither claims the protocol nor has a ledger table.
+pub fn inspect(text: &str) -> Option<Inspection> {
+    if let Some(check) = too_large(text) {
+        // Its opening is enough to tell a report from other text.
+        return inspect(crate::text::clipped(text, 65_536))
+            .map(|_| Inspection { check, ..Inspection::default() });
+    }
+    let source = Source::read(text);
+    let report = &source.report;
+    let claims_protocol = report.field("protocol").is_some_and(|protocol| protocol.contains("dogfood"));
+    if !claims_protocol && report.table.is_none() && report.footer.is_none() {
+        return None;
+    }
+    let result = source.summary("result:").and_then(|(_, text)| {
+        let word = text.split(|c: char| !c.is_ascii_alphabetic()).find(|word| !word.is_empty())?;
+        matches!(word, "pass" | "partial" | "fail").then(|| word.to_ascii_uppercase())
+    });
+    Some(Inspection {
+        check: check_source(&source),
+        run_id: report.field("run_id").map(str::to_owned),
+        testee: report.field("testee").map(str::to_owned),
+        status: report.field("status").map(plain),
+        started_at: report.moment("started_at"),
+        result,
+        steps: report.rows.iter().map(InspectedStep::of).collect(),
+        findings: source.report.findings,
+    })
+}
+
+impl InspectedStep {
+    fn of(row: &Row) -> Self {
+        let text = |column| row.text(column).map(str::to_owned);
+        let is_skipped = row.kind == StepKind::NotApplicable;
+        Self {
+            line: row.line,
+            step: row.cell(Column::Step).to_owned(),
+            attempts: row.attempts,
+            outcome: text(Column::Outcome).or_else(|| is_skipped.then(|| "N/A".to_owned())),
+            fix: text(Column::Fix),
+            finding: text(Column::Finding),
+            fresh: row.fresh,
+            cached: row.cached,
+            share: row.share(),
+            basis: text(Column::Basis),
+            wall_clock: text(Column::WallClock),
+            kind: row.kind,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! Step reports: one ledger row per step of a trial run, in the format `sp:dogfood-testing@1.2`.
+//!
+//! Lines are counted from 1, and a range of lines leaves out its end.
+//!
+//! ```
+//! let check = carrycost::ledger::steps::check("| Step | Fresh | Cached |\n|-|-|-|\n| build | ~300 | ~100 |");
+//! assert_eq!(check.share, Some(25));
+//! ```
+
+mod cell;
+mod check;
+mod estimate;
+mod figures;
+mod inspect;
+mod parse;
+mod row;
+mod table;
+mod trend;
+
+pub use cell::{escape_cell, unescape_cell};
+pub use check::{Check, Violation, check};
+pub use estimate::{Estimate, estimate, share};
+pub use inspect::{InspectedStep, Inspection, inspect};
+pub use parse::{Field, Finding, Section, StepReport, parse};
+pub use row::{Column, Row, StepKind};
+pub use table::{Table, TableRow};
+pub use trend::{Trend, TrendRun, trend};
+
+/// The format's name, as the front matter gives it.
+pub const PROTOCOL: &str = "sp:dogfood-testing@1.2";
+
+/// The largest report that is checked.
+pub const MAX_REPORT_BYTES: usize = 8_000_000;

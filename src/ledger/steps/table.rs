@@ -1,0 +1,56 @@
+//! Pipe tables.
+
+use std::ops::Range;
+
+use super::cell::split;
+
+/// A table, with its cells unescaped.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    /// From the header to the last row, so a new row belongs at `lines.end`.
+    pub lines: Range<usize>,
+    /// The header's cells.
+    pub headers: Vec<String>,
+    /// The rows that are not empty.
+    pub rows: Vec<TableRow>,
+}
+
+/// A line of a table.
+#[derive(Clone, Debug, PartialEq)]
+pub struct TableRow {
+    /// Its line.
+    pub line: usize,
+    /// Its cells, which may be more or fewer than the headers.
+    pub cells: Vec<String>,
+}
+
+fn is_rule(line: &str) -> bool {
+    line.contains('|')
+        && line.contains('-')
+        && line.chars().all(|c| matches!(c, '|' | '-' | ':') || c.is_whitespace())
+}
+
+/// The tables in `lines`, the first of which has the number `first`. A blank line, a remark or a repeated
+/// header between rows does not end a table, since the rows after it would be lost.
+pub(super) fn tables(lines: &[&str], first: usize) -> Vec<Table> {
+    let mut tables: Vec<Table> = Vec::new();
+    for (index, text) in lines.iter().enumerate().filter(|(_, text)| text.contains('|')) {
+        let (line, cells) = (first + index, split(text));
+        let is_piped = text.trim_start().starts_with('|');
+        let is_header = !is_rule(text) && lines.get(index + 1).is_some_and(|next| is_rule(next));
+        match tables.last_mut() {
+            Some(table) if is_rule(text) || cells == table.headers => table.lines.end = line + 1,
+            Some(table) if !is_header && (is_piped || table.lines.end == line) => {
+                table.lines.end = line + 1;
+                if cells.iter().any(|cell| !cell.is_empty()) {
+                    table.rows.push(TableRow { line, cells });
+                }
+            }
+            _ if is_header || is_piped => {
+                tables.push(Table { lines: line..line + 1, headers: cells, rows: Vec::new() });
+            }
+            _ => {}
+        }
+    }
+    tables
+}
