@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod bench;
+mod ledger;
 mod transcript;
 
 use std::process::Command;
@@ -17,6 +18,7 @@ fn main() {
     if sizes.is_empty() {
         sizes = vec![4, 100];
     }
+    ledger::check(&Bench::new());
     for megabytes in sizes {
         let bench = Bench::new();
         let transcript =

@@ -16,6 +16,7 @@ mod report;
 mod reports;
 mod sandbox;
 mod statusline;
+mod step_reports;
 #[path = "../support/mod.rs"]
 mod support;
 mod view;

@@ -14,5 +14,7 @@ mod prices;
 mod resume;
 mod segments;
 mod statusline;
+mod step_reading;
+mod step_rules;
 #[path = "../support/mod.rs"]
 mod support;

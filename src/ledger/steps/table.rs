@@ -40,7 +40,7 @@ pub(super) fn tables(lines: &[&str], first: usize) -> Vec<Table> {
         let is_header = !is_rule(text) && lines.get(index + 1).is_some_and(|next| is_rule(next));
         match tables.last_mut() {
             Some(table) if is_rule(text) || cells == table.headers => table.lines.end = line + 1,
-            Some(table) if !is_header && (is_piped || table.lines.end == line) => {
+            Some(table) if table.lines.end == line || (is_piped && !is_header) => {
                 table.lines.end = line + 1;
                 if cells.iter().any(|cell| !cell.is_empty()) {
                     table.rows.push(TableRow { line, cells });

@@ -1,0 +1,49 @@
+//! `ledger check`, `estimate` and `trend`.
+
+use serde_json::json;
+
+use crate::sandbox::{Sandbox, assert_has};
+
+const REPORT: &str = include_str!("../cases/step-report.md");
+
+#[test]
+fn check_exits_with_2_and_still_gives_the_figures() {
+    let sandbox = Sandbox::new();
+    sandbox.write("good.md", REPORT);
+    assert_eq!(sandbox.json(&["ledger", "check", "good.md"])["share"], 36);
+    sandbox.write("bad.md", REPORT.replace("39%", "45%"));
+    let outcome = sandbox.command(&["ledger", "check", "bad.md"]).outcome();
+    assert_eq!(outcome.code, Some(2));
+    assert_has(&outcome.stdout, "bad.md:36: row_share: the row's tokens give 39%");
+    assert_has(&outcome.stdout, "~3700 fresh, ~2050 cached, ~36% reused");
+}
+
+#[test]
+fn check_refuses_what_it_cannot_read() {
+    let sandbox = Sandbox::new();
+    sandbox.write("huge.md", vec![b' '; 8_000_001]);
+    sandbox.write("wide.md", b"\xff\xfe-\0");
+    for (file, cause) in [("huge.md", "8 MB"), ("wide.md", "UTF-8"), ("gone.md", "cannot read gone.md")] {
+        assert_has(&sandbox.command(&["ledger", "check", file]).refused(), cause);
+    }
+}
+
+#[test]
+fn estimate_counts_characters_of_input_or_of_all_files_together() {
+    let sandbox = Sandbox::new();
+    let piped = sandbox.command(&["ledger", "estimate", "--json"]).stdin("😀".repeat(400));
+    assert_eq!(piped.json(), json!({"tokens": 100}));
+    sandbox.write("a", "x".repeat(150));
+    assert_eq!(sandbox.json(&["ledger", "estimate", "a", "a"]), json!({"tokens": 100}));
+}
+
+#[test]
+fn trend_reads_the_reports_of_a_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write("docs/dogfood/new.md", REPORT.replace("03-02T", "03-09T").replace("~350", "~4350"));
+    sandbox.write("docs/dogfood/old.md", REPORT);
+    sandbox.write("docs/dogfood/README.md", "# Our runs");
+    let trend = sandbox.json(&["ledger", "trend"]);
+    assert_eq!((trend["runs"].as_array().unwrap().len(), &trend["change"]), (2, &json!(26)));
+    assert_has(&sandbox.ok(&["ledger", "trend", "docs/dogfood"]), "rose from ~36% to ~62% [~estimate]");
+}
