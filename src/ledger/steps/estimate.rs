@@ -15,7 +15,7 @@ pub fn share(fresh: u64, cached: u64) -> Option<u32> {
 
 /// An estimate of tokens, or null when nothing could be observed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(untagged)]
 pub enum Estimate {
     /// So many tokens.

@@ -9,7 +9,7 @@ use super::{Check, Column, Estimate, Finding, Row, StepKind};
 
 /// A report's check, steps and findings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
     /// Its errors and totals.
@@ -32,7 +32,7 @@ pub struct Inspection {
 
 /// A row of the ledger.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct InspectedStep {
     /// Its line.

@@ -6,7 +6,7 @@ use super::Inspection;
 
 /// Runs in order, and how their reuse share moved.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Trend {
     /// Oldest first. Runs with no start time come before the others, by name.
     pub runs: Vec<TrendRun>,
@@ -18,7 +18,7 @@ pub struct Trend {
 
 /// One run's totals.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct TrendRun {
     /// The report's file name.

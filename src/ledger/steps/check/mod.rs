@@ -13,7 +13,7 @@ use super::{MAX_REPORT_BYTES, Row, share};
 
 /// What is wrong with a report, and the figures that follow from its rows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(missing_as_null))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Check {
     /// Whether it breaks no rule.
