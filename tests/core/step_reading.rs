@@ -38,6 +38,8 @@ fn other_spellings_give_the_same_check() {
     );
     for (from, to) in [
         ("\n", "\r\n"),
+        ("\n", "\r"),
+        ("### 4. ", "###\u{a0}4.\u{a0}"),
         ("---\nrun_id", "\u{feff}---\nrun_id"),
         ("~1100", "~1,100"),
         ("~1500", "**~1.5k**"),

@@ -102,7 +102,9 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn read(text: &'a str) -> Self {
-        let lines = text.trim_start_matches('\u{feff}').lines().collect();
+        let text = text.trim_start_matches('\u{feff}');
+        let lines =
+            if text.contains('\n') { text.lines().collect() } else { text.split_terminator('\r').collect() };
         let mut source = Self { report: StepReport::default(), lines };
         source.read_front_matter();
         source.blank_fences();
@@ -189,7 +191,7 @@ impl<'a> Source<'a> {
             }
             let heading = rest.trim_matches(|c: char| c == '*' || c.is_whitespace());
             let (number, title) = match heading.as_bytes() {
-                [digit @ b'1'..=b'6', b'.', b' ', ..] if matches!(level, 2 | 3) => {
+                [digit @ b'1'..=b'6', b'.', next, ..] if matches!(level, 2 | 3) && !next.is_ascii_digit() => {
                     (Some(digit - b'0'), heading[2..].trim())
                 }
                 _ => (None, heading),
