@@ -118,8 +118,8 @@ test("files that are no transcripts are named while the others load", async (t) 
   await finished(page);
   assert.deepEqual((await problems(page)).sort(), [
     "empty.jsonl is empty.",
-    "late.jsonl is not a transcript of Claude Code, Codex or Pi.",
-    "photo.png is not a transcript of Claude Code, Codex or Pi.",
+    "late.jsonl is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.",
+    "photo.png is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.",
   ]);
   await page.getByRole("button", { name: "Dismiss" }).click();
   await page.getByRole("alert").waitFor({ state: "detached" });
@@ -274,7 +274,11 @@ test("the ticked files become a request for a handoff", async (t) => {
   assert.match(request, /^\/sw-handoff .*"src\/cart\/pricing\.rs"/);
   assert.doesNotMatch(request, /Cargo\.toml/);
 
-  const loaded = JSON.stringify({ load_token: "fix-cart-elk", origin: { context: 300_000, cost: 0.2 }, paths: [] });
+  const loaded = JSON.stringify({
+    load_token: "fix-cart-elk",
+    origin: { context: 300_000, cost: 0.2 },
+    paths: [],
+  });
   const result = { type: "tool_result", tool_use_id: "load", content: loaded };
   const row = JSON.stringify({ type: "user", message: { role: "user", content: [result] } });
   const { page: fresh } = await opened(t, `${row}\n${new Transcript().call(20_000).take()}`);

@@ -55,6 +55,10 @@ export async function setUpCodex(t) {
     `model_provider = "mock"
 check_for_update_on_startup = false
 
+# Its sandbox would leave an empty .git in /tmp, which makes every temporary folder part of one project.
+[sandbox_workspace_write]
+exclude_slash_tmp = true
+
 [analytics]
 enabled = false
 

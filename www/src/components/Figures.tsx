@@ -2,13 +2,15 @@ import type { JSX } from "preact";
 import { dollars, percent, tokens } from "../format";
 import type { Reading } from "./reading";
 
+type Figure = [name: string, value: string, about: string];
+
 export function premiumOf({ geometry }: Reading): string {
   return geometry.lamp === "white" || geometry.bp === null ? "none yet" : `+${percent(geometry.bp)}`;
 }
 
 export function Figures({ reading }: { reading: Reading }): JSX.Element {
   const { position, spent } = reading;
-  const figures: [name: string, value: string, about: string][] = [
+  const figures: Figure[] = [
     ["Context", tokens(position.L), `tokens re-read by every call, gaining ${tokens(position.g)} a call`],
     ["Baseline", tokens(position.B_default), "tokens that a restart would write again, by estimate"],
     ["Premium", premiumOf(reading), "over what the cheapest session length would cost"],
@@ -18,6 +20,10 @@ export function Figures({ reading }: { reading: Reading }): JSX.Element {
       spent === null ? "a model has no known price" : "as recorded, at list prices or your own",
     ],
   ];
+  return <FigureRow figures={figures} />;
+}
+
+export function FigureRow({ figures }: { figures: Figure[] }): JSX.Element {
   return (
     <dl class="figures">
       {figures.map(([name, value, about]) => (

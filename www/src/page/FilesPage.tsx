@@ -2,9 +2,9 @@ import { useState } from "preact/hooks";
 import { FilesSource, type FilesState } from "../sources/files.ts";
 import { DropTarget } from "./DropTarget.tsx";
 import { Notice } from "./Notice.tsx";
+import { OpenFiles } from "./OpenFiles.tsx";
 import { Pickers } from "./Pickers.tsx";
 import { ReadProgress } from "./ReadProgress.tsx";
-import { Sessions } from "./Sessions.tsx";
 import { Shell } from "./Shell.tsx";
 import { useStore } from "./useStore.ts";
 import { Welcome } from "./Welcome.tsx";
@@ -25,8 +25,9 @@ function Problems({ problems, onDismiss }: Pick<FilesState, "problems"> & { onDi
 
 export function FilesPage() {
   const [source] = useState(() => new FilesSource());
-  const { sessions, openedId, problems, failure, isReading, progress } = useStore(source);
-  const isEmpty = sessions.length === 0;
+  const state = useStore(source);
+  const { problems, failure, isReading, progress } = state;
+  const isEmpty = state.sessions.length + state.documents.length === 0;
   return (
     <Shell tools={!isEmpty && <Pickers onOpen={source.open} />}>
       {failure && (
@@ -38,7 +39,7 @@ export function FilesPage() {
       {isEmpty ? (
         <Welcome onOpen={source.open} onDemo={source.openDemo} />
       ) : (
-        <Sessions sessions={sessions} openedId={openedId} onPrice={source.setPrice} />
+        <OpenFiles source={source} state={state} />
       )}
       {isReading && <ReadProgress progress={progress} onStop={source.stop} />}
       <DropTarget onOpen={source.open} />

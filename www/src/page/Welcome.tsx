@@ -20,7 +20,7 @@ export function Welcome({ onOpen, onDemo }: { onOpen: Open; onDemo: () => void }
           <path d="M24 8v22m-8-8 8 8 8-8M9 30v6a4 4 0 0 0 4 4h22a4 4 0 0 0 4-4v-6" />
         </svg>
         <h2>Drop transcripts or a folder here</h2>
-        <p class="muted">They are read in this tab and never uploaded.</p>
+        <p class="muted">Ledgers open here too. All are read in this tab and never uploaded.</p>
         <div class="page-actions">
           <Pickers onOpen={onOpen} />
           <button type="button" class="button primary" onClick={onDemo}>

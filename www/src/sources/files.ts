@@ -6,6 +6,7 @@ import { Store } from "./store.ts";
 import {
   type Content,
   type Entry,
+  type Ledger,
   messageOf,
   type NamedReport,
   type Problem,
@@ -15,13 +16,18 @@ import {
 
 export interface FilesState {
   sessions: NamedReport[];
-  /** The first session of the files opened last. */
+  documents: Ledger[];
+  /** The first of the files opened last. */
   openedId: string | null;
   problems: Problem[];
   /** What stopped a whole batch. */
   failure: string | null;
   isReading: boolean;
   progress: Progress | null;
+}
+
+function idOf(content: Content): string {
+  return content.kind === "session" ? content.session.id : content.name;
 }
 
 export class FilesSource extends Store<FilesState> {
@@ -31,7 +37,15 @@ export class FilesSource extends Store<FilesState> {
   private abort = new AbortController();
 
   constructor() {
-    super({ sessions: [], openedId: null, problems: [], failure: null, isReading: false, progress: null });
+    super({
+      sessions: [],
+      documents: [],
+      openedId: null,
+      problems: [],
+      failure: null,
+      isReading: false,
+      progress: null,
+    });
   }
 
   /** Adds files to those already open. */
@@ -43,7 +57,7 @@ export class FilesSource extends Store<FilesState> {
       if (entries.length === 0) throw new Error("There is no file in that folder.");
       let openedId: string | undefined;
       await this.read(entries, this.models, signal, (content) => {
-        openedId ??= content.session.id;
+        openedId ??= idOf(content);
         this.keep([content]);
         this.update({ openedId });
       });
@@ -60,10 +74,11 @@ export class FilesSource extends Store<FilesState> {
     return this.inTurn(async (signal) => {
       const { [model]: _, ...others } = this.models;
       const models = price ? { ...others, [model]: price } : others;
-      const entries = [...this.contents.values()].flatMap((content) => content.entries);
+      const sessions = [...this.contents.values()].filter((content) => content.kind === "session");
+      const entries = sessions.flatMap((content) => content.entries);
       const repriced: Content[] = [];
       await this.read(entries, models, signal, (content) => repriced.push(content));
-      if (repriced.length < this.contents.size) {
+      if (repriced.length < sessions.length) {
         const [problem] = this.state.problems;
         throw new Error(problem ? `${problem.path} ${problem.cause}` : "Reading was stopped.");
       }
@@ -83,8 +98,12 @@ export class FilesSource extends Store<FilesState> {
   };
 
   private keep(contents: Content[]): void {
-    for (const content of contents) this.contents.set(content.session.id, content);
-    this.update({ sessions: [...this.contents.values()].map(({ session }) => session) });
+    for (const content of contents) this.contents.set(idOf(content), content);
+    const all = [...this.contents.values()];
+    this.update({
+      sessions: all.flatMap((content) => (content.kind === "session" ? [content.session] : [])),
+      documents: all.filter((content) => content.kind !== "session"),
+    });
   }
 
   private inTurn(job: (signal: AbortSignal) => Promise<void>): Promise<void> {

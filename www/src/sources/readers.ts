@@ -1,10 +1,11 @@
 // Decides by content what a file is. A new kind of file is one more entry in READERS.
 
-import { Session, type Settings } from "../../../pkg/carrycost.js";
+import { inspectReport, Session, type Settings } from "../../../pkg/carrycost.js";
 import type { SubagentFiles } from "./subagents.ts";
 import type { Content, Entry } from "./types.ts";
 
 const CHUNK_BYTES = 1 << 20;
+const MAX_LEDGER_BYTES = 16 << 20;
 const RECOGNISE_WITHIN_BYTES = 4 << 20;
 
 export interface Reading {
@@ -50,9 +51,15 @@ const readTranscript: Reader = async (entry, reading) => {
   }
 };
 
-const READERS: Reader[] = [readTranscript];
+const readStepReport: Reader = async ({ path, file }) => {
+  if (file.size > MAX_LEDGER_BYTES) return null;
+  const text = await file.text();
+  return inspectReport(text) ? { kind: "steps", name: path, text } : null;
+};
 
-export const UNRECOGNISED = "is not a transcript of Claude Code, Codex or Pi.";
+const READERS: Reader[] = [readTranscript, readStepReport];
+
+export const UNRECOGNISED = "is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.";
 
 export async function readContent(entry: Entry, reading: Reading): Promise<Content | null> {
   for (const read of READERS) {

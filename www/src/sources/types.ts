@@ -14,7 +14,14 @@ export interface Entry {
 }
 
 /** What a file turned out to be. `entries` are the files that it takes to read it again. */
-export type Content = { kind: "session"; session: NamedReport; entries: Entry[] };
+export type Content = { kind: "session"; session: NamedReport; entries: Entry[] } | Ledger;
+
+/** A ledger's file, kept as text. Its name is its path, so a namesake from another folder is another file. */
+export interface Ledger {
+  kind: "steps";
+  name: string;
+  text: string;
+}
 
 /** A file that could not be shown, and why, in words that follow its name. */
 export interface Problem {

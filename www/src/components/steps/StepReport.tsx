@@ -1,0 +1,73 @@
+import type { JSX } from "preact";
+import { useMemo } from "preact/hooks";
+import { type Check, inspectReport } from "../../../../pkg/carrycost.js";
+import { counted, moment } from "../../format";
+import { Card } from "../Card";
+import { FigureRow } from "../Figures";
+import { LampBadge } from "../LampBadge";
+import { estimated, estimatedShare } from "./estimates";
+import { StepTable } from "./StepTable";
+
+const MOST_ERRORS = 100;
+
+export function StepReport({ name, text }: { name: string; text: string }): JSX.Element | null {
+  const report = useMemo(() => inspectReport(text), [text]);
+  if (!report) return null;
+  const { check, steps, findings } = report;
+  const facts = [
+    report.result,
+    report.status,
+    report.startedAt !== null && `started ${moment(report.startedAt)}`,
+    name,
+  ];
+  return (
+    <article class="session">
+      <div class="verdict">
+        <div class="verdict-head">
+          <LampBadge
+            lamp={check.ok ? "green" : "red"}
+            words={check.ok ? "A valid report" : `${counted(check.errors.length, "error")} to mend`}
+          />
+        </div>
+        <h1>Step ledger: {report.testee ?? name}</h1>
+        <p class="about">{facts.filter(Boolean).join(" · ")}</p>
+      </div>
+      <FigureRow
+        figures={[
+          ["Rows", String(check.rows), `${check.unknownRows} unknown, and so left out of the sums`],
+          ["Fresh", estimated(check.fresh), "tokens of new material, by estimate"],
+          ["Cached", estimated(check.cached), "tokens reused from the session, by estimate"],
+          ["Reuse", estimatedShare(check.share), "cached over both; not the provider’s hit rate"],
+        ]}
+      />
+      {!check.ok && <Errors errors={check.errors} text={text} />}
+      {steps.length > 0 && <StepTable steps={steps} />}
+      {findings.length > 0 && (
+        <Card title="Findings">
+          {findings.map((finding) => (
+            <p key={finding.line} class="finding">
+              {finding.text}
+            </p>
+          ))}
+        </Card>
+      )}
+    </article>
+  );
+}
+
+function Errors({ errors, text }: { errors: Check["errors"]; text: string }): JSX.Element {
+  const lines = useMemo(() => text.split(/\r\n|\n|\r/), [text]);
+  return (
+    <Card title="Errors" about={errors.length > MOST_ERRORS && `These are the first ${MOST_ERRORS}.`}>
+      {errors.slice(0, MOST_ERRORS).map(({ code, line, message }) => (
+        <div key={`${code}${line}${message}`} class="report-error">
+          <p>
+            {line ? <strong>Line {line}: </strong> : null}
+            {message} <span class="tag">{code}</span>
+          </p>
+          {line && lines[line - 1]?.trim() ? <code>{lines[line - 1]?.slice(0, 400)}</code> : null}
+        </div>
+      ))}
+    </Card>
+  );
+}

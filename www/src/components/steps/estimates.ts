@@ -1,0 +1,9 @@
+/** A ledger's figures are estimates, and say so wherever they stand. */
+
+export function estimated(count: number | null): string {
+  return count === null ? "unknown" : `~${count.toLocaleString("en-US")}`;
+}
+
+export function estimatedShare(share: number | null): string {
+  return share === null ? "unknown" : `~${share}%`;
+}
