@@ -1,37 +1,33 @@
 //! Reads one large file on several cores: each thread parses a chunk, then folds it when its turn comes.
 
 use std::io::{self, Read};
-use std::sync::{Condvar, Mutex, PoisonError};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, MutexGuard, TryLockError};
 
 use super::Pace;
 use crate::{Agent, Parsed, Session};
 
-const CHUNK_BYTES: u64 = 512 << 10;
+const CHUNK_BYTES: u64 = 256 << 10;
 /// Reading and folding are serial, so more threads would only wait.
 const MAX_THREADS: usize = 4;
 
 /// Feeds all of `source` to the session, and returns how many bytes that was.
 pub fn feed(session: &mut Session, agent: Agent, source: impl Read + Send, pace: Pace) -> io::Result<u64> {
-    let (reading, folding, turn_changed) =
-        (Mutex::new((source, 0_u64)), Mutex::new((session, 0_u64)), Condvar::new());
+    let (reading, folding, next_turn) = (Mutex::new((source, 0)), Mutex::new(session), AtomicU64::new(0));
     let work = || -> io::Result<u64> {
         let (mut chunk, mut fed) = (Vec::with_capacity(CHUNK_BYTES as usize), 0);
         loop {
             chunk.clear();
             let turn = {
-                let (source, taken) = &mut *reading.lock().unwrap_or_else(PoisonError::into_inner);
+                let (source, taken) = &mut *lock_when(&reading, || true);
                 if source.take(CHUNK_BYTES).read_to_end(&mut chunk)? == 0 {
                     return Ok(fed);
                 }
                 std::mem::replace(taken, *taken + 1)
             };
             let parsed = Parsed::new(&chunk, agent);
-            let waiting =
-                folding.lock().and_then(|guard| turn_changed.wait_while(guard, |(_, next)| *next != turn));
-            let (session, next) = &mut *waiting.expect("no other thread panics while folding");
-            *next += 1;
-            turn_changed.notify_all();
-            session.push_parsed(&parsed);
+            lock_when(&folding, || next_turn.load(Ordering::Acquire) == turn).push_parsed(&parsed);
+            next_turn.store(turn + 1, Ordering::Release);
             fed += chunk.len() as u64;
             pace.on_bytes.inspect(|tell| tell(chunk.len() as u64));
         }
@@ -43,4 +39,15 @@ pub fn feed(session: &mut Session, agent: Agent, source: impl Read + Send, pace:
         let own = work();
         others.into_iter().map(|other| other.join().expect("a reading thread panicked")).chain([own]).sum()
     })
+}
+
+/// Waits without sleeping: a turn is shorter than the time that it takes to wake a core.
+fn lock_when<T>(mutex: &Mutex<T>, is_due: impl Fn() -> bool) -> MutexGuard<'_, T> {
+    loop {
+        match is_due().then(|| mutex.try_lock()) {
+            Some(Ok(guard)) => return guard,
+            None | Some(Err(TryLockError::WouldBlock)) if !mutex.is_poisoned() => std::thread::yield_now(),
+            _ => panic!("another reading thread panicked"),
+        }
+    }
 }
