@@ -35,6 +35,8 @@ pub struct Settings {
     pub aliases: BTreeMap<String, String>,
     /// How the statusline looks.
     pub statusline: StatuslineSettings,
+    /// Where step ledgers are kept.
+    pub ledger: LedgerSettings,
 }
 
 /// How a segment's floor is taken from its first call.
@@ -83,6 +85,25 @@ pub struct StatuslineSettings {
     pub style: Style,
     /// Draw with ASCII only.
     pub ascii: bool,
+}
+
+/// Where step ledgers are kept. A relative path starts in the project.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a table of directories")]
+pub struct LedgerSettings {
+    /// The live files.
+    #[serde(alias = "live_dir")]
+    pub live_dir: String,
+    /// The reports that mirror them.
+    #[serde(alias = "report_dir")]
+    pub report_dir: String,
+}
+
+impl Default for LedgerSettings {
+    fn default() -> Self {
+        Self { live_dir: ".spur/run/dogfood".to_owned(), report_dir: "docs/dogfood".to_owned() }
+    }
 }
 
 /// Dollars per million tokens, from 0 to 100,000.

@@ -1,0 +1,123 @@
+//! The Cost block, and the measured figures that stay apart from the estimates.
+
+use super::super::{check, escape_cell};
+use super::draft::{Draft, Part};
+use crate::Tokens;
+
+const COST: Part = Part::Subsection("Cost");
+
+/// Tokens that a meter counted.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Usage {
+    /// Uncached input.
+    pub input: u64,
+    /// Written to the cache.
+    pub cache_write: u64,
+    /// Read from the cache.
+    pub cache_read: u64,
+    /// Written by the model.
+    pub output: u64,
+}
+
+impl Usage {
+    /// The sum of both.
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            input: self.input.saturating_add(other.input),
+            cache_write: self.cache_write.saturating_add(other.cache_write),
+            cache_read: self.cache_read.saturating_add(other.cache_read),
+            output: self.output.saturating_add(other.output),
+        }
+    }
+}
+
+impl From<Tokens> for Usage {
+    fn from(tokens: Tokens) -> Self {
+        let Tokens { input, cache_read, output, .. } = tokens;
+        Self { input, cache_write: tokens.cache_write(), cache_read, output }
+    }
+}
+
+/// A reading that covers more than one step.
+#[derive(Clone, Debug)]
+pub struct Meter {
+    /// What took it.
+    pub source: String,
+    /// What it covers.
+    pub scope: String,
+    /// What it counted.
+    pub usage: Usage,
+}
+
+/// The calls of one thread inside a step's time span.
+#[derive(Clone, Debug, Default)]
+pub struct Measured {
+    /// The step's name.
+    pub step: String,
+    /// Whether subagents made them.
+    pub by_subagents: bool,
+    /// How many there were.
+    pub calls: u64,
+    /// Their tokens.
+    pub usage: Usage,
+}
+
+fn reading(source: &str, scope: &str, usage: Usage) -> String {
+    let Usage { input, cache_write, cache_read, output } = usage;
+    format!(
+        "{}: {input} input, {cache_write} cache write, {cache_read} cache read, {output} output; \
+         confidence: MEDIUM; scope: {}",
+        escape_cell(source),
+        escape_cell(scope)
+    )
+}
+
+/// Writes the block, and returns the totals.
+pub(super) fn write(draft: &mut Draft, meter: Option<&Meter>, measured: &[Measured]) -> String {
+    let figures = check(&draft.text());
+    let totals = figures.fresh.zip(figures.cached).map_or("n/a".to_owned(), |(fresh, cached)| {
+        let share = figures.share.map_or("n/a".to_owned(), |share| format!("~{share}%"));
+        format!("~{} total | ~{cached} cached ({share} hit rate) [~estimate]", fresh + cached)
+    });
+    draft.set(COST, "- **Ledger estimate:**", &totals);
+    draft.set(COST, "- **Method:**", "chars/4 heuristic; confidence: LOW; scope: per-step trend");
+    let in_steps = measured.iter().map(|line| line.usage).reduce(Usage::plus);
+    let readings = [
+        in_steps.map(|usage| reading("transcript", "the session's calls during the steps", usage)),
+        meter.map(|meter| reading(&meter.source, &meter.scope, meter.usage)),
+    ];
+    let readings: Vec<String> = readings.into_iter().flatten().collect();
+    draft.set(
+        COST,
+        "- **Meter:**",
+        &if readings.is_empty() { "n/a".to_owned() } else { readings.join(". ") },
+    );
+    if figures.unknown_rows > 0 {
+        draft.set(COST, "- **Unknown rows, in no sum:**", &figures.unknown_rows.to_string());
+    }
+    if figures.fresh.is_none() && readings.is_empty() {
+        draft.append_once(COST, "- **Proposal for the driver:** give each step's material, or a transcript.");
+    }
+    if !measured.is_empty() {
+        table(draft, measured);
+    }
+    totals
+}
+
+fn table(draft: &mut Draft, measured: &[Measured]) {
+    const HEAD: &str = "| Measured step | Thread | Calls | Input | Cache write | Cache read | Output |";
+    let mut text = format!("{HEAD}\n|---|---|--:|--:|--:|--:|--:|\n");
+    for Measured { step, by_subagents, calls, usage } in measured {
+        let (step, thread) = (escape_cell(step), if *by_subagents { "subagents" } else { "main" });
+        let Usage { input, cache_write, cache_read, output } = usage;
+        text +=
+            &format!("| {step} | {thread} | {calls} | {input} | {cache_write} | {cache_read} | {output} |\n");
+    }
+    let part = Part::Subsection("Measured");
+    if let (Some(start), Some(range)) = (draft.find(part, HEAD), draft.range(part)) {
+        let end = (start..range.end).find(|&at| !draft.line(at).starts_with('|')).unwrap_or(range.end);
+        draft.splice(start..end, &text);
+    } else if let Some(cost) = draft.range(COST) {
+        draft.splice(cost.end..cost.end, &format!("#### Measured tokens\n\n{text}\n"));
+    }
+}

@@ -1,0 +1,104 @@
+//! Findings: those given, and those that the ledger makes mandatory.
+
+use super::super::{StepKind, check, escape_cell};
+use super::draft::{Draft, Part};
+use super::step::WRITE_MODE;
+use super::{refuse, required};
+use crate::Result;
+
+pub(super) const DRIFT: &str = "P2 — workspace drift detected during run; attribution to external writer";
+const FINDINGS: Part = Part::Section(6);
+const FAST_RUN_MS: i64 = 180_000;
+const CHECKLIST: &str = "Before rereading: keep the first capture of the task; load instructions once; ask for JSON; \
+    add rows without reloading the report; run the broad suite once; list a batch once; recheck cited lines only.";
+
+/// Something that a run found.
+#[derive(Clone, Debug, Default)]
+pub struct Finding {
+    /// `P1` to `P4`.
+    pub priority: String,
+    /// What was found.
+    pub text: String,
+    /// `feasible`, `stale` or `unverifiable`.
+    pub tag: Option<String>,
+    /// The text is a hypothesis for a low reuse share.
+    pub low_reuse: bool,
+    /// The pipeline run in which it was observed.
+    pub pipeline_run: Option<String>,
+    /// Who takes that observation over.
+    pub owner: Option<String>,
+}
+
+/// Adds a finding, unless it claims more than a run can show.
+pub fn add_finding(text: &str, finding: &Finding) -> Result<String> {
+    let priority = finding.priority.trim().to_ascii_uppercase();
+    if !matches!(priority.as_bytes(), [b'P', b'1'..=b'4']) {
+        return refuse("a priority is P1, P2, P3 or P4");
+    }
+    let tag = finding.tag.as_deref().map(|tag| tag.trim_matches(['[', ']', ' ']).to_ascii_lowercase());
+    let tag = match (tag.as_deref(), finding.low_reuse) {
+        (None | Some("unverifiable"), true) => "unverifiable",
+        (_, true) => return refuse("a hypothesis from an estimate is tagged unverifiable"),
+        (Some(tag @ ("feasible" | "stale" | "unverifiable")), _) => tag,
+        _ => return refuse("a finding is tagged feasible, stale or unverifiable"),
+    };
+    let mut body = escape_cell(required(&finding.text, "finding")?);
+    if finding.low_reuse {
+        let Some(share) = check(text).share else {
+            return refuse("no row is observable, so there is no share");
+        };
+        body = format!(
+            "estimated reuse share so far ~{share}% — hypothesis: {body}; confirm with per-step metering. {CHECKLIST}"
+        );
+    }
+    match (&finding.pipeline_run, &finding.owner) {
+        (None, None) => {}
+        (Some(run), Some(owner)) => {
+            let (run, owner) =
+                (escape_cell(required(run, "run id")?), escape_cell(required(owner, "owner")?));
+            body += &format!(
+                " (pipeline run {run}; owner: {owner}; speed and cost unmeasured, as one run has no baseline)"
+            );
+        }
+        _ => return refuse("a pipeline observation names both its run id and an owner"),
+    }
+    let mut draft = Draft::new(text);
+    let Some(line) = draft.append(FINDINGS, &format!("- {priority} — {body} `[{tag}]`")) else {
+        return refuse("the heading `### 6. Findings` is gone; put it back");
+    };
+    // Claims are only checked in a run that has ended.
+    let mut ended = draft.clone();
+    ended.set_field("status", "aborted");
+    match check(&ended.text()).errors.iter().find(|fault| fault.line == line) {
+        Some(fault) => refuse(&fault.message),
+        None => draft.finish(),
+    }
+}
+
+pub(super) fn add_mandatory(draft: &mut Draft) {
+    let report = &draft.report;
+    let has_drift = report.rows.iter().any(|row| row.kind == StepKind::Drift);
+    let has_unseen_leg = report.rows.iter().any(|row| row.kind == StepKind::Chained && row.is_unknown());
+    let span = report.moment("started_at").zip(report.moment("finished_at"));
+    let is_fast = span.is_some_and(|(start, finish)| finish - start < FAST_RUN_MS);
+    let is_batch = draft.find(Part::Section(2), WRITE_MODE).is_some();
+    if is_batch {
+        let mode = match is_fast {
+            true => "batch-finalize (fast-run exemption, total wall-clock < 3 min)",
+            false => "batch-finalize (not exempt, total wall-clock ≥ 3 min)",
+        };
+        draft.set(Part::Section(2), WRITE_MODE, mode);
+    }
+    for (applies, finding) in [
+        (has_drift, DRIFT),
+        (has_unseen_leg, "P3 — chained-step cost not observable"),
+        (
+            is_batch && !is_fast,
+            "P3 — protocol violation: rows were batch-written in a run of 3 minutes or more",
+        ),
+    ] {
+        if applies {
+            draft.append_once(FINDINGS, &format!("- {finding} `[feasible]`"));
+        }
+    }
+}
