@@ -2,8 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::install::agents::Skill;
-use super::mcp::Tool;
+use super::install::agents::{Skill, skill};
+use super::mcp::{self, Tool};
 
 pub struct Extra {
     /// The value of `--with`.
@@ -13,7 +13,7 @@ pub struct Extra {
 }
 
 pub static EXTRAS: &[Extra] = &[
-    // Extra { name: "ledger", skill: super::install::agents::skill!("sw-ledger"), tools: super::mcp::ledger_tools::all },
+    Extra { name: "ledger", skill: skill!("sw-ledger"), tools: mcp::ledger_tools::all },
     //
     // Extra { name: "progress", skill: super::install::agents::skill!("sw-progress"), tools: super::mcp::progress_tools::all },
 ];

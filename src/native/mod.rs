@@ -18,6 +18,7 @@ mod places;
 mod serve;
 mod shell;
 mod statusline;
+mod steps;
 mod workspace;
 
 use std::process::ExitCode;

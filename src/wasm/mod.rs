@@ -5,6 +5,7 @@ mod convert;
 mod handoff;
 mod session;
 mod steps;
+mod steps_write;
 
 use convert::{from_js, report_from_js, to_js};
 use wasm_bindgen::prelude::*;

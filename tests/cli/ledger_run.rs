@@ -146,8 +146,10 @@ fn a_missing_row_aborts_until_it_is_recorded() {
     {
         assert_has(&trial.texts()[1], part);
     }
+    edit(&trial.live, "1 executed", "1 executed, as the network was down");
     trial.run("step two --outcome UNRESOLVED").ok();
     let report = trial.finish("");
+    assert_has(&report, "2 derived, 2 executed, as the network was down");
     assert_has(&report, "Result: PARTIAL (0 fixed, 1 unresolved, 0 findings)\nTokens: n/a");
     assert!(!report.contains("Aborted"));
     assert_has(&trial.run("start /shop:check").ok(), "shop-check-2-dogfood.md");

@@ -10,6 +10,8 @@ mod handoff;
 mod handoff_store;
 mod hook;
 mod install;
+mod ledger_faults;
+mod ledger_run;
 mod mcp;
 mod overrides;
 mod report;

@@ -16,6 +16,7 @@ mod parse;
 mod row;
 mod table;
 mod trend;
+pub mod write;
 
 pub use cell::{escape_cell, unescape_cell};
 pub use check::{Check, Violation, check};

@@ -7,11 +7,11 @@ use std::process::ExitCode;
 
 use serde_json::json;
 
-use super::output;
+use super::{ledger_run, output};
 use crate::ledger::steps::{self, Check, MAX_REPORT_BYTES, Trend, TrendRun};
-use crate::native::files;
+use crate::native::{files, workspace};
 use crate::text::{counted, printable};
-use crate::{Error, Result};
+use crate::{Error, Result, Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -24,6 +24,8 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Command {
+    #[command(flatten)]
+    Run(ledger_run::Action),
     /// Validate a report and recompute its figures; exits with 2 if it breaks a rule
     Check {
         /// The report
@@ -36,15 +38,15 @@ enum Command {
     },
     /// Show the estimated reuse share across runs
     Trend {
-        /// The folder of reports
-        #[arg(default_value = "docs/dogfood")]
-        dir: PathBuf,
+        /// The folder of reports [default: the project's]
+        dir: Option<PathBuf>,
     },
 }
 
-pub fn run(arguments: Arguments) -> Result<ExitCode> {
+pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<ExitCode> {
     let json = arguments.json;
     match arguments.command {
+        Command::Run(action) => return ledger_run::run(action, &settings()?, json),
         Command::Check { file } => {
             let check = steps::check(&read_report(&file)?);
             output::show(&check, json, |check| describe_check(&file, check))?;
@@ -54,12 +56,17 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
             let tokens = steps::estimate(characters(&files)?);
             output::show(&json!({ "tokens": tokens }), json, |_| format!("~{tokens} tokens [~estimate]"))?;
         }
-        Command::Trend { dir } => output::show(&trend_in(&dir)?, json, describe_trend)?,
+        Command::Trend { dir: Some(folder) } => output::show(&trend_in(&folder)?, json, describe_trend)?,
+        Command::Trend { dir: None } => {
+            let project = workspace::project_of(&workspace::current_directory()?);
+            let folder = Path::new(&project).join(settings()?.ledger.report_dir);
+            output::show(&trend_in(&folder)?, json, describe_trend)?;
+        }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-fn read_report(path: &Path) -> Result<String> {
+pub fn read_report(path: &Path) -> Result<String> {
     let failed = files::failed("read", path);
     let mut bytes = Vec::new();
     File::open(path)
@@ -74,7 +81,7 @@ fn read_report(path: &Path) -> Result<String> {
     io::read_to_string(bytes.as_slice()).map_err(failed)
 }
 
-fn characters(paths: &[PathBuf]) -> Result<u64> {
+pub fn characters(paths: &[PathBuf]) -> Result<u64> {
     let count = |text: io::Result<String>, path: &Path| {
         Ok(text.map_err(files::failed("read", path))?.chars().count() as u64)
     };
@@ -84,7 +91,7 @@ fn characters(paths: &[PathBuf]) -> Result<u64> {
     paths.iter().map(|path| count(fs::read_to_string(path), path)).sum()
 }
 
-fn trend_in(folder: &Path) -> Result<Trend> {
+pub fn trend_in(folder: &Path) -> Result<Trend> {
     let failed = files::failed("list the reports in", folder);
     let mut reports = Vec::new();
     for entry in fs::read_dir(folder).map_err(&failed)? {

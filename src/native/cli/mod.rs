@@ -7,7 +7,8 @@ mod doctor;
 mod handoff;
 mod history;
 mod install;
-mod ledger;
+pub mod ledger;
+mod ledger_run;
 mod output;
 mod overrides;
 mod report;
@@ -94,7 +95,7 @@ enum Command {
     Doctor(install::Selection),
     Statusline(statusline::Arguments),
     Hook(super::hook::Arguments),
-    /// Serve the handoff tools to an agent, on standard input and output
+    /// Serve the tools to an agent, on standard input and output
     Mcp(With),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
@@ -127,7 +128,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::View(arguments) => view::run(&arguments, &settings()?)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
-        Command::Ledger(arguments) => return ledger::run(arguments),
+        Command::Ledger(arguments) => return ledger::run(arguments, settings),
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Install { arguments, with } => install::install(&arguments, &with)?,

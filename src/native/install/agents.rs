@@ -18,7 +18,10 @@ pub struct Skill {
 
 macro_rules! skill {
     ($name:literal) => {
-        Skill { name: $name, text: include_str!(concat!("../../../skills/", $name, "/SKILL.md")) }
+        Skill {
+            name: $name,
+            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/skills/", $name, "/SKILL.md")),
+        }
     };
 }
 

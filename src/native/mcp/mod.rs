@@ -2,6 +2,7 @@
 
 mod caller;
 mod handoff_tools;
+pub mod ledger_tools;
 
 use std::sync::Arc;
 

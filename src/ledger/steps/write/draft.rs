@@ -91,13 +91,17 @@ impl Draft {
         }
     }
 
-    /// Sets the line that starts with `label`.
+    /// Sets the line that starts with `label`. What a person typed after its last word stays.
     pub fn set(&mut self, part: Part, label: &str, value: &str) {
-        let text = format!("{label} {value}");
-        match self.find(part, label) {
-            Some(at) => self.splice(at..at + 1, &text),
-            None => drop(self.append(part, &text)),
-        }
+        let Some(at) = self.find(part, label) else {
+            self.append(part, &format!("{label} {value}"));
+            return;
+        };
+        let last_word = value.rsplit(' ').next().unwrap_or_default();
+        let ours = value.matches(last_word).count();
+        let remark = self.line(at)[label.len()..].splitn(ours + 1, last_word).nth(ours).unwrap_or_default();
+        let text = format!("{label} {value}{remark}");
+        self.splice(at..at + 1, &text);
     }
 
     /// Marks a part that still has nothing in it as reached.
