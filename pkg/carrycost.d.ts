@@ -1,6 +1,24 @@
 /* tslint:disable */
 /* eslint-disable */
 /**
+ * A broken rule.
+ */
+export interface Violation {
+    /**
+     * The rule's name.
+     */
+    code: string;
+    /**
+     * Where; for something missing, where its section starts, or 1.
+     */
+    line: number;
+    /**
+     * What was expected.
+     */
+    message: string;
+}
+
+/**
  * A call that read under half of the previous context from cache.
  */
 export interface CacheMiss {
@@ -16,6 +34,46 @@ export interface CacheMiss {
      * The client's own reason.
      */
     reason: string | null;
+}
+
+/**
+ * A file to keep. In JSON, a bare string will do.
+ */
+export interface KeptPath {
+    /**
+     * Absolute, or from the project's root.
+     */
+    path: string;
+    /**
+     * The definitions in it that matter, such as `total` or `Cart.total`.
+     */
+    symbols: string[];
+}
+
+/**
+ * A handoff to be stored.
+ */
+export interface Request {
+    /**
+     * What was done and decided.
+     */
+    summary: string;
+    /**
+     * What the next session should do.
+     */
+    next_task: string;
+    /**
+     * The files that it will need.
+     */
+    paths_to_keep?: KeptPath[];
+    /**
+     * The skills that it will need.
+     */
+    skills_to_keep?: string[];
+    /**
+     * The handoff that this one revises.
+     */
+    load_token?: string;
 }
 
 /**
@@ -48,6 +106,98 @@ export interface ModelPrice {
  * A position together with its geometry.
  */
 export interface Preview extends Position, Geometry {}
+
+/**
+ * A report's check, steps and findings.
+ */
+export interface Inspection {
+    /**
+     * Its errors and totals.
+     */
+    check: Check;
+    /**
+     * The run's id.
+     */
+    runId: string | null;
+    /**
+     * What was tried.
+     */
+    testee: string | null;
+    /**
+     * `running`, `aborted` or `complete`.
+     */
+    status: string | null;
+    /**
+     * In Unix milliseconds.
+     */
+    startedAt: number | null;
+    /**
+     * `PASS`, `PARTIAL` or `FAIL`.
+     */
+    result: string | null;
+    /**
+     * The ledger's rows.
+     */
+    steps: InspectedStep[];
+    /**
+     * The items under Findings.
+     */
+    findings: Finding[];
+}
+
+/**
+ * A row of the ledger.
+ */
+export interface InspectedStep {
+    /**
+     * Its line.
+     */
+    line: number;
+    /**
+     * The step's label.
+     */
+    step: string;
+    /**
+     * How many times it ran.
+     */
+    attempts: number | null;
+    /**
+     * Its outcome, as written.
+     */
+    outcome: string | null;
+    /**
+     * What was changed.
+     */
+    fix: string | null;
+    /**
+     * What was noticed.
+     */
+    finding: string | null;
+    /**
+     * New context.
+     */
+    fresh: Estimate;
+    /**
+     * Reused context.
+     */
+    cached: Estimate;
+    /**
+     * The reuse share in percent, recomputed.
+     */
+    share: number | null;
+    /**
+     * What the estimates rest on.
+     */
+    basis: string | null;
+    /**
+     * The time taken, as written.
+     */
+    wallClock: string | null;
+    /**
+     * What the row records.
+     */
+    kind: StepKind;
+}
 
 /**
  * A segment's place in the history.
@@ -129,6 +279,10 @@ export interface Status {
      * What to do.
      */
     advice: Advice;
+    /**
+     * What the handoff that this session loaded has come to.
+     */
+    receipt: Receipt | null;
     /**
      * The present segment, counted from 0.
      */
@@ -256,6 +410,78 @@ export interface Status {
 }
 
 /**
+ * A step that has resolved.
+ */
+export interface ResolvedStep {
+    /**
+     * Its label.
+     */
+    name?: string;
+    /**
+     * `PASS`, `FIXED`, `UNRESOLVED` or `N/A`, in any case.
+     */
+    outcome?: string;
+    /**
+     * How often it ran; 2 when fixed, else 1.
+     */
+    attempts?: number | null;
+    /**
+     * The fix applied.
+     */
+    fix?: string | null;
+    /**
+     * What was noticed.
+     */
+    finding?: string | null;
+    /**
+     * What the estimate rests on.
+     */
+    basis?: string | null;
+    /**
+     * The paths that it changed.
+     */
+    changed?: string[];
+    /**
+     * Its material. With none, its tokens are unknown.
+     */
+    sizes?: Sizes;
+    /**
+     * The time it took.
+     */
+    elapsedMs?: number | null;
+    /**
+     * The row is a chained leg's own.
+     */
+    chained?: boolean;
+    /**
+     * The row is written after the fact.
+     */
+    batch?: boolean;
+    /**
+     * The row replaces the one with its label.
+     */
+    update?: boolean;
+}
+
+/**
+ * A step's material, in characters. Each piece is estimated by itself.
+ */
+export interface Sizes {
+    /**
+     * What it newly read or wrote.
+     */
+    fresh?: number[];
+    /**
+     * What it reused.
+     */
+    cached?: number[];
+    /**
+     * Its tool calls that gave output.
+     */
+    toolCalls?: number;
+}
+
+/**
  * A thing that can be done with a context.
  */
 export type Action = "carry" | "compact" | "handoff";
@@ -290,6 +516,25 @@ export interface Alert {
      * The call's index in the history.
      */
     call: number;
+}
+
+/**
+ * An estimate of tokens, or null when nothing could be observed.
+ */
+export type Estimate = number | null;
+
+/**
+ * An item of the Findings section.
+ */
+export interface Finding {
+    /**
+     * Its first line.
+     */
+    line: number;
+    /**
+     * Its text, with any further lines joined on.
+     */
+    text: string;
 }
 
 /**
@@ -390,6 +635,10 @@ export interface Settings {
      * How the statusline looks.
      */
     statusline?: StatuslineSettings;
+    /**
+     * Where step ledgers are kept.
+     */
+    ledger?: LedgerSettings;
 }
 
 /**
@@ -711,6 +960,112 @@ export interface PolicyResult {
 }
 
 /**
+ * One run's totals.
+ */
+export interface TrendRun {
+    /**
+     * The report's file name.
+     */
+    name: string;
+    /**
+     * The run's id.
+     */
+    runId: string | null;
+    /**
+     * What was tried.
+     */
+    testee: string | null;
+    /**
+     * In Unix milliseconds.
+     */
+    startedAt: number | null;
+    /**
+     * Estimated new tokens.
+     */
+    fresh: number | null;
+    /**
+     * Estimated reused tokens.
+     */
+    cached: number | null;
+    /**
+     * The estimated reuse share, in percent.
+     */
+    share: number | null;
+    /**
+     * The steps that are in none of these figures.
+     */
+    unknownRows: number;
+}
+
+/**
+ * Runs in order, and how their reuse share moved.
+ */
+export interface Trend {
+    /**
+     * Oldest first. Runs with no start time come before the others, by name.
+     */
+    runs: TrendRun[];
+    /**
+     * Percentage points from the first known share to the last; null with fewer than two.
+     */
+    change: number | null;
+    /**
+     * The change in words, marked as an estimate.
+     */
+    label: string;
+}
+
+/**
+ * The account of the handoff that a session loaded, against carrying the old context on. An estimate.
+ */
+export interface Receipt {
+    /**
+     * The handoff's token.
+     */
+    loadToken: string;
+    /**
+     * The context of the session that handed off.
+     */
+    previousContext: number;
+    /**
+     * The context with the package loaded, and the kept files that were read again.
+     */
+    freshContext: number;
+    /**
+     * The files that the package kept.
+     */
+    keptFiles: number;
+    /**
+     * Those read again so far.
+     */
+    rereadFiles: number;
+    /**
+     * Their tokens.
+     */
+    rereadTokens: number;
+    /**
+     * Calls since the load.
+     */
+    calls: number;
+    /**
+     * The note, and writing the fresh context to cache.
+     */
+    cost: number | null;
+    /**
+     * The rent not paid since.
+     */
+    saved: number | null;
+    /**
+     * The call at which the saving overtook the cost; null while it has not.
+     */
+    paidBackAfter: number | null;
+    /**
+     * All of it in words.
+     */
+    summary: string;
+}
+
+/**
  * The bill premium of restarting at each context. The four bounds are contexts, in tokens.
  */
 export interface Curve {
@@ -943,6 +1298,91 @@ export interface Rates {
 }
 
 /**
+ * What a row records.
+ */
+export type StepKind = "step" | "chained" | "drift" | "not_applicable";
+
+/**
+ * What is known when a run starts.
+ */
+export interface Opening {
+    /**
+     * The run's id.
+     */
+    runId?: string;
+    /**
+     * What is under test.
+     */
+    testee?: string;
+    /**
+     * What kind of thing that is.
+     */
+    classification?: string | null;
+    /**
+     * Whether the driver may fix what fails.
+     */
+    fix?: boolean;
+    /**
+     * How often a step may be retried; 2 when fixing, else 0.
+     */
+    maxRetry?: number | null;
+    /**
+     * The agent that runs the testee.
+     */
+    testeeAgent?: string | null;
+    /**
+     * An RFC 3339 time.
+     */
+    startedAt?: string;
+    /**
+     * The live file.
+     */
+    livePath?: string;
+    /**
+     * Its mirror.
+     */
+    reportPath?: string;
+    /**
+     * How many rows the run must have.
+     */
+    steps?: number | null;
+}
+
+/**
+ * What is wrong with a report, and the figures that follow from its rows.
+ */
+export interface Check {
+    /**
+     * Whether it breaks no rule.
+     */
+    ok: boolean;
+    /**
+     * The rules that it breaks.
+     */
+    errors: Violation[];
+    /**
+     * The ledger's rows, drift included.
+     */
+    rows: number;
+    /**
+     * The steps whose cost was not observed. They are in no sum.
+     */
+    unknownRows: number;
+    /**
+     * Estimated new tokens; null when no row is observable.
+     */
+    fresh: number | null;
+    /**
+     * Estimated reused tokens; null when no row is observable.
+     */
+    cached: number | null;
+    /**
+     * The estimated reuse share, in percent.
+     */
+    share: number | null;
+}
+
+/**
  * What started a segment.
  */
 export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell";
@@ -1037,6 +1477,20 @@ export interface Geometry {
 }
 
 /**
+ * Where step ledgers are kept. A relative path starts in the project.
+ */
+export interface LedgerSettings {
+    /**
+     * The live files.
+     */
+    liveDir?: string;
+    /**
+     * The reports that mirror them.
+     */
+    reportDir?: string;
+}
+
+/**
  * Whether a restart would carry a file.
  */
 export type Choice = "include" | "exclude";
@@ -1062,6 +1516,10 @@ export class Session {
      * What the context holds, largest first.
      */
     buckets(): Buckets;
+    /**
+     * A handoff made of the last requests, open to-dos and latest files; null if there are none.
+     */
+    draft(): HandoffRequest | null;
     /**
      * The reading after each main-thread call.
      */
@@ -1098,6 +1556,11 @@ export class Session {
 }
 
 /**
+ * The report with one more row. Throws if the row would break a rule.
+ */
+export function addStep(report: string, step: ResolvedStep): string;
+
+/**
  * The advice if the session stood at another position, such as one from `preview`.
  */
 export function adviseAt(status: Status, position: Position): Advice;
@@ -1114,6 +1577,11 @@ export function advisedContexts(history: History, tuning?: Tuning): (number | nu
 export function backtest(histories: History[], tuning?: Tuning): Backtest;
 
 /**
+ * The rules that a step report breaks, and the figures that follow from its rows.
+ */
+export function checkReport(text: string): Check;
+
+/**
  * The cost curve that a position lies on. Throws unless its four numbers are positive.
  */
 export function curve(position: Position): Curve;
@@ -1124,28 +1592,73 @@ export function curve(position: Position): Curve;
 export function demo(endMs: number): string;
 
 /**
+ * The step ledger's estimate of the tokens in `text`, to the nearest 100.
+ */
+export function estimateTokens(text: string): number;
+
+/**
+ * The report with its summary, cost and footer: `complete`, or `aborted` with the checks that it failed.
+ */
+export function finalizeStepReport(report: string, finishedAt: string): string;
+
+/**
  * Where a position lies on the cost curve. Throws unless its four numbers are positive.
  */
 export function geometry(position: Position): Geometry;
+
+/**
+ * A handoff, such as a session's draft, as Markdown to paste into a fresh session.
+ */
+export function handoffMarkdown(handoff: HandoffRequest): string;
+
+/**
+ * A step report's check, steps and findings; null for text that is no report and has no ledger table.
+ */
+export function inspectReport(text: string): Inspection | null;
+
+/**
+ * Two content words of `nextTask` and a random word, such as `refactor-baseline-elk`.
+ */
+export function loadToken(nextTask: string): string;
+
+/**
+ * A running step report with an empty ledger.
+ */
+export function openStepReport(opening: Opening): string;
 
 /**
  * The position with other files carried over, or another `cRatio`; null while the status is not reliable.
  */
 export function preview(status: Status, buckets: Buckets, selection: Selection): Position | null;
 
+/**
+ * The estimated reuse share across step reports. Files that are no report are left out.
+ */
+export function reportTrend(files: { name: string; text: string }[]): Trend;
+
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_session_free: (a: number, b: number) => void;
+    readonly addStep: (a: number, b: number, c: any) => [number, number, number, number];
     readonly adviseAt: (a: any, b: any) => [number, number, number];
     readonly advisedContexts: (a: any, b: number) => [number, number, number];
     readonly backtest: (a: any, b: number) => [number, number, number];
+    readonly checkReport: (a: any) => [number, number, number];
     readonly curve: (a: any) => [number, number, number];
     readonly demo: (a: number) => [number, number, number, number];
+    readonly estimateTokens: (a: any) => [number, number, number];
+    readonly finalizeStepReport: (a: number, b: number, c: number, d: number) => [number, number, number, number];
     readonly geometry: (a: any) => [number, number, number];
+    readonly handoffMarkdown: (a: any) => [number, number, number, number];
+    readonly inspectReport: (a: any) => [number, number, number];
+    readonly loadToken: (a: any) => [number, number, number, number];
+    readonly openStepReport: (a: any) => [number, number, number, number];
     readonly preview: (a: any, b: any, c: any) => [number, number, number];
+    readonly reportTrend: (a: any) => [number, number, number];
     readonly session_buckets: (a: number) => [number, number, number];
+    readonly session_draft: (a: number) => [number, number, number];
     readonly session_history: (a: number) => [number, number, number];
     readonly session_new: (a: number) => [number, number, number];
     readonly session_preview: (a: number, b: any) => [number, number, number];
@@ -1154,7 +1667,7 @@ export interface InitOutput {
     readonly session_report: (a: number) => [number, number, number];
     readonly session_status: (a: number) => [number, number, number];
     readonly session_statusline: (a: number, b: number) => [number, number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__h9b92882effa64936: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

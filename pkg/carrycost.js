@@ -26,6 +26,17 @@ export class Session {
         return takeFromExternrefTable0(ret[0]);
     }
     /**
+     * A handoff made of the last requests, open to-dos and latest files; null if there are none.
+     * @returns {HandoffRequest | null}
+     */
+    draft() {
+        const ret = wasm.session_draft(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
      * The reading after each main-thread call.
      * @returns {History}
      */
@@ -132,6 +143,33 @@ export class Session {
 if (Symbol.dispose) Session.prototype[Symbol.dispose] = Session.prototype.free;
 
 /**
+ * The report with one more row. Throws if the row would break a rule.
+ * @param {string} report
+ * @param {ResolvedStep} step
+ * @returns {string}
+ */
+export function addStep(report, step) {
+    let deferred3_0;
+    let deferred3_1;
+    try {
+        const ptr0 = passStringToWasm0(report, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+        const len0 = WASM_VECTOR_LEN;
+        const ret = wasm.addStep(ptr0, len0, step);
+        var ptr2 = ret[0];
+        var len2 = ret[1];
+        if (ret[3]) {
+            ptr2 = 0; len2 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred3_0 = ptr2;
+        deferred3_1 = len2;
+        return getStringFromWasm0(ptr2, len2);
+    } finally {
+        wasm.__wbindgen_free(deferred3_0, deferred3_1, 1);
+    }
+}
+
+/**
  * The advice if the session stood at another position, such as one from `preview`.
  * @param {Status} status
  * @param {Position} position
@@ -168,6 +206,19 @@ export function advisedContexts(history, tuning) {
  */
 export function backtest(histories, tuning) {
     const ret = wasm.backtest(histories, isLikeNone(tuning) ? 0 : addToExternrefTable0(tuning));
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * The rules that a step report breaks, and the figures that follow from its rows.
+ * @param {string} text
+ * @returns {Check}
+ */
+export function checkReport(text) {
+    const ret = wasm.checkReport(text);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -212,6 +263,55 @@ export function demo(endMs) {
 }
 
 /**
+ * The step ledger's estimate of the tokens in `text`, to the nearest 100.
+ * @param {string} text
+ * @returns {number}
+ */
+export function estimateTokens(text) {
+    const ret = wasm.estimateTokens(text);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return ret[0];
+}
+
+/**
+ * The report with its summary, cost and footer: `complete`, or `aborted` with the checks that it failed.
+ * @param {string} report
+ * @param {string} finishedAt
+ * @returns {string}
+ */
+export function finalizeStepReport(report, finishedAt) {
+    let deferred4_0;
+    let deferred4_1;
+    try {
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(report, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(finishedAt, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.finalizeStepReport(ptr0, len0, ptr1, len1);
+        var ptr3 = ret[0];
+        var len3 = ret[1];
+        if (ret[3]) {
+            ptr3 = 0; len3 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred4_0 = ptr3;
+        deferred4_1 = len3;
+        return getStringFromWasm0(ptr3, len3);
+    } finally {
+        wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+    }
+}
+
+/**
  * Where a position lies on the cost curve. Throws unless its four numbers are positive.
  * @param {Position} position
  * @returns {Geometry}
@@ -225,6 +325,91 @@ export function geometry(position) {
 }
 
 /**
+ * A handoff, such as a session's draft, as Markdown to paste into a fresh session.
+ * @param {HandoffRequest} handoff
+ * @returns {string}
+ */
+export function handoffMarkdown(handoff) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.handoffMarkdown(handoff);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
+ * A step report's check, steps and findings; null for text that is no report and has no ledger table.
+ * @param {string} text
+ * @returns {Inspection | null}
+ */
+export function inspectReport(text) {
+    const ret = wasm.inspectReport(text);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * Two content words of `nextTask` and a random word, such as `refactor-baseline-elk`.
+ * @param {string} nextTask
+ * @returns {string}
+ */
+export function loadToken(nextTask) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.loadToken(nextTask);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
+ * A running step report with an empty ledger.
+ * @param {Opening} opening
+ * @returns {string}
+ */
+export function openStepReport(opening) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.openStepReport(opening);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
  * The position with other files carried over, or another `cRatio`; null while the status is not reliable.
  * @param {Status} status
  * @param {Buckets} buckets
@@ -233,6 +418,19 @@ export function geometry(position) {
  */
 export function preview(status, buckets, selection) {
     const ret = wasm.preview(status, buckets, selection);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * The estimated reuse share across step reports. Files that are no report are left out.
+ * @param {{ name: string; text: string }[]} files
+ * @returns {Trend}
+ */
+export function reportTrend(files) {
+    const ret = wasm.reportTrend(files);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -345,6 +543,13 @@ function __wbg_get_imports() {
         },
         __wbg_fromEntries_d7c8cd4202f2bba8: function() { return handleError(function (arg0) {
             const ret = Object.fromEntries(arg0);
+            return ret;
+        }, arguments); },
+        __wbg_getRandomValues_2dd18d196cda08aa: function() { return handleError(function (arg0, arg1) {
+            globalThis.crypto.getRandomValues(getArrayU8FromWasm0(arg0, arg1));
+        }, arguments); },
+        __wbg_get_2080c49015e35254: function() { return handleError(function (arg0, arg1) {
+            const ret = Reflect.get(arg0, arg1);
             return ret;
         }, arguments); },
         __wbg_get_635eea311fa1a291: function() { return handleError(function (arg0, arg1) {
@@ -471,8 +676,8 @@ function __wbg_get_imports() {
             return ret;
         },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 10, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 18, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h9b92882effa64936);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0) {
@@ -510,8 +715,8 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda(arg0, arg1, arg2, arg3) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__h9b92882effa64936(arg0, arg1, arg2, arg3) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h9b92882effa64936(arg0, arg1, arg2, arg3);
     return ret;
 }
 

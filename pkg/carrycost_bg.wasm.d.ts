@@ -2,14 +2,24 @@
 /* eslint-disable */
 export const memory: WebAssembly.Memory;
 export const __wbg_session_free: (a: number, b: number) => void;
+export const addStep: (a: number, b: number, c: any) => [number, number, number, number];
 export const adviseAt: (a: any, b: any) => [number, number, number];
 export const advisedContexts: (a: any, b: number) => [number, number, number];
 export const backtest: (a: any, b: number) => [number, number, number];
+export const checkReport: (a: any) => [number, number, number];
 export const curve: (a: any) => [number, number, number];
 export const demo: (a: number) => [number, number, number, number];
+export const estimateTokens: (a: any) => [number, number, number];
+export const finalizeStepReport: (a: number, b: number, c: number, d: number) => [number, number, number, number];
 export const geometry: (a: any) => [number, number, number];
+export const handoffMarkdown: (a: any) => [number, number, number, number];
+export const inspectReport: (a: any) => [number, number, number];
+export const loadToken: (a: any) => [number, number, number, number];
+export const openStepReport: (a: any) => [number, number, number, number];
 export const preview: (a: any, b: any, c: any) => [number, number, number];
+export const reportTrend: (a: any) => [number, number, number];
 export const session_buckets: (a: number) => [number, number, number];
+export const session_draft: (a: number) => [number, number, number];
 export const session_history: (a: number) => [number, number, number];
 export const session_new: (a: number) => [number, number, number];
 export const session_preview: (a: number, b: any) => [number, number, number];
@@ -18,7 +28,7 @@ export const session_pushSubagent: (a: number, b: any, c: any) => [number, numbe
 export const session_report: (a: number) => [number, number, number];
 export const session_status: (a: number) => [number, number, number];
 export const session_statusline: (a: number, b: number) => [number, number, number, number];
-export const wasm_bindgen__convert__closures_____invoke__hd78e26eca0b21eda: (a: number, b: number, c: any, d: any) => any;
+export const wasm_bindgen__convert__closures_____invoke__h9b92882effa64936: (a: number, b: number, c: any, d: any) => any;
 export const __wbindgen_malloc: (a: number, b: number) => number;
 export const __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
 export const __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -23,6 +23,7 @@ pub mod ledger;
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod native;
+mod order;
 pub mod pricing;
 pub mod project;
 pub mod report;

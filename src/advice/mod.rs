@@ -161,11 +161,23 @@ impl Advice {
     /// The advice if `status` stood at another position, as after a change of baseline or price ratio.
     pub fn supposing(status: &Status, position: Position) -> Self {
         let Self { habits, tuning, verdict, ref away, .. } = status.advice;
-        let situation =
-            Situation { position, age: habits.calls.saturating_sub(1) as f64, rates: status.rates };
+        let expires_at = away.as_ref().and_then(|away| away.expires_at);
+        Self::after(verdict, habits, tuning, status.rates, expires_at, position)
+    }
+
+    /// The advice at `position`, given what an earlier advice rested on.
+    pub(crate) fn after(
+        verdict: Verdict,
+        habits: Habits,
+        tuning: Tuning,
+        rates: Option<crate::pricing::Rates>,
+        expires_at: Option<i64>,
+        position: Position,
+    ) -> Self {
+        let situation = Situation { position, age: habits.calls.saturating_sub(1) as f64, rates };
         let mut advisor = Advisor { habits, advises_handoff: verdict == Verdict::HandOff };
         advisor.judge(&situation, tuning);
-        Self::of(&advisor, &situation, tuning, away.as_ref().and_then(|away| away.expires_at))
+        Self::of(&advisor, &situation, tuning, expires_at)
     }
 
     /// The handoff among the options.

@@ -12,12 +12,12 @@ const SKILLS: usize = 5;
 
 /// `requests` are oldest first. None when there is nothing to carry over.
 pub(crate) fn draft(requests: &[&str], todos: &[&str], buckets: &Buckets) -> Option<Request> {
-    let mut files: Vec<&FileBucket> = buckets
+    let files: Vec<&FileBucket> = buckets
         .files
         .iter()
         .filter(|file| file.included && file.name.len() <= MAX_NAME && !file.name.is_empty())
         .collect();
-    files.sort_by_key(|file| std::cmp::Reverse(file.last_use));
+    let files = crate::order::sorted(files, |one, other| other.last_use.cmp(&one.last_use));
     if requests.is_empty() && todos.is_empty() && files.is_empty() {
         return None;
     }

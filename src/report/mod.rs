@@ -11,6 +11,8 @@ mod status;
 
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
+#[cfg(target_arch = "wasm32")]
+pub(crate) use preview::Standing;
 pub use preview::{Preview, Selection, preview};
 pub use receipt::Receipt;
 pub use status::{Alert, AlertKind, Depth, MainSpend, ModelSpend, Reason, Spend, Status};

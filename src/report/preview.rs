@@ -43,12 +43,38 @@ impl From<Position> for Preview {
     }
 }
 
+/// The part of a status that a preview rests on.
+#[derive(Deserialize)]
+pub(crate) struct Standing {
+    #[serde(rename = "L")]
+    context: Option<u64>,
+    floor: Option<u64>,
+    #[serde(rename = "n")]
+    calls_after_first: Option<f64>,
+    #[serde(rename = "cRatio")]
+    c_ratio: Option<f64>,
+    reliable: bool,
+}
+
+impl Standing {
+    /// `files` gives each file's path, tokens and whether it is included now.
+    pub(crate) fn under<'a>(
+        &self,
+        selection: &Selection,
+        files: impl Iterator<Item = (&'a str, u64, bool)>,
+    ) -> Option<Position> {
+        let context = self.context.filter(|_| self.reliable)?;
+        let chosen = files.filter(|(path, _, included)| *selection.files.get(*path).unwrap_or(included));
+        let baseline =
+            chosen.fold(self.floor?, |sum, (_, tokens, _)| sum.saturating_add(tokens)).min(context);
+        let c_ratio = selection.c_ratio.map(|ratio| ratio.0).or(self.c_ratio)?;
+        Some(Position::after_calls(context as f64, baseline as f64, self.calls_after_first?, c_ratio))
+    }
+}
+
 /// The position under `selection`; none while the status is not reliable.
 pub fn preview(status: &Status, buckets: &Buckets, selection: &Selection) -> Option<Position> {
-    let context = status.context?;
-    let chosen =
-        buckets.files.iter().filter(|file| *selection.files.get(&file.path).unwrap_or(&file.included));
-    let baseline = chosen.fold(status.floor?, |sum, file| sum.saturating_add(file.tokens)).min(context);
-    let c_ratio = selection.c_ratio.map(|ratio| ratio.0).or(status.c_ratio)?;
-    Some(Position::after_calls(context as f64, baseline as f64, status.calls_after_first?, c_ratio))
+    let Status { context, floor, calls_after_first, c_ratio, reliable, .. } = *status;
+    let files = buckets.files.iter().map(|file| (file.path.as_str(), file.tokens, file.included));
+    Standing { context, floor, calls_after_first, c_ratio, reliable }.under(selection, files)
 }

@@ -5,6 +5,7 @@ use super::holdings::File;
 use super::payback::Payback;
 use crate::advice::{self, Advice, Situation};
 use crate::geometry::{Lamp, Position};
+use crate::order::sorted;
 use crate::project::{SKILL_PREFIX, path};
 use crate::report::{Buckets, FileBucket, History, MainSpend, Reason, Report, ResidualBucket, Status};
 use crate::transcript::Lane;
@@ -115,8 +116,9 @@ impl Session {
     pub fn buckets(&self) -> Buckets {
         let segment = &self.state.fold.segment;
         let holdings = &segment.holdings;
-        let mut files: Vec<FileBucket> = holdings.files.values().map(|file| self.file_bucket(file)).collect();
-        files.sort_by(|one, other| other.tokens.cmp(&one.tokens).then_with(|| one.path.cmp(&other.path)));
+        let files: Vec<FileBucket> = holdings.files.values().map(|file| self.file_bucket(file)).collect();
+        let files =
+            sorted(files, |one, other| other.tokens.cmp(&one.tokens).then_with(|| one.path.cmp(&other.path)));
 
         // The context can shrink unmarked, so the estimates are scaled to what is left of it.
         let residual_tokens = segment.context - segment.baseline();
@@ -145,7 +147,7 @@ impl Session {
             rent: segment.rent.map(|rent| (rent - attributed_rent).max(0.0)),
         });
         residual.retain(|bucket| bucket.tokens > 0);
-        residual.sort_by_key(|bucket| std::cmp::Reverse(bucket.tokens));
+        let residual = sorted(residual, |one, other| other.tokens.cmp(&one.tokens));
         Buckets {
             project: self.project().map(str::to_owned),
             floor: segment.has_calls().then_some(segment.floor),

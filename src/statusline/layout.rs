@@ -32,7 +32,10 @@ impl Field {
 }
 
 pub(super) fn fit(mut fields: Vec<Field>, look: Look) -> String {
-    let columns = look.columns.unwrap_or(usize::MAX);
+    // JavaScript has no terminal, and the tables of widths are large.
+    let Some(columns) = look.columns.filter(|_| cfg!(not(target_arch = "wasm32"))) else {
+        return joined(&fields, look);
+    };
     loop {
         let bare = joined(&fields, Look { color: false, ..look });
         if text::width(&bare) <= columns {

@@ -4,18 +4,40 @@ use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use super::checked;
-use super::convert::{from_optional_js, report_from_js, to_js};
+use super::convert::{record_from_js, report_from_js, to_js};
 use crate::Settings;
 use crate::advice::backtest::{self, Options, Step};
-use crate::advice::{Advice, Tuning};
+use crate::advice::{Advice, Habits, Tuning, Verdict};
+use crate::pricing::Rates;
 
 #[derive(Deserialize)]
 struct Steps {
     calls: Vec<Step>,
 }
 
+/// The part of a status that advice rests on.
+#[derive(Deserialize)]
+struct Advised {
+    rates: Option<Rates>,
+    advice: Grounds,
+}
+
+#[derive(Deserialize)]
+struct Grounds {
+    verdict: Verdict,
+    habits: Habits,
+    tuning: Tuning,
+    away: Option<Expiry>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Expiry {
+    expires_at: Option<i64>,
+}
+
 fn options(tuning: Option<JsValue>) -> Result<Options, JsError> {
-    let tuning: Option<Tuning> = from_optional_js("tuning", tuning)?;
+    let tuning: Option<Tuning> = tuning.map(|tuning| record_from_js("tuning", &tuning)).transpose()?;
     Ok(Options::new(tuning.unwrap_or_else(|| Settings::default().tuning())))
 }
 
@@ -25,7 +47,10 @@ pub fn advise_at(
     #[wasm_bindgen(unchecked_param_type = "Status")] status: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Position")] position: &JsValue,
 ) -> Result<JsValue, JsError> {
-    to_js(&Advice::supposing(&report_from_js("status", status)?, checked(position)?))
+    let Advised { rates, advice: Grounds { verdict, habits, tuning, away } } =
+        report_from_js("status", status)?;
+    let expires_at = away.and_then(|away| away.expires_at);
+    to_js(&Advice::after(verdict, habits, tuning, rates, expires_at, checked(position)?))
 }
 
 /// What each restart policy would have cost on these sessions, in a simulation that holds the work constant.

@@ -19,7 +19,16 @@ pub fn from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T, Js
     serde_path_to_error::deserialize(&json).map_err(|error| refusal(name, &error))
 }
 
-/// Reads back a report that this package made.
+/// Reads an argument's known fields, with a third of the code that [`from_js`] takes for each type.
+pub fn record_from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T, JsError> {
+    serde_wasm_bindgen::from_value(value.clone()).map_err(|error| mistyped(name, &error))
+}
+
+fn mistyped(name: &str, error: &serde_wasm_bindgen::Error) -> JsError {
+    JsError::new(&format!("{name}: {}", in_plain_words(error.to_string().trim_start_matches("Error: "))))
+}
+
+/// Reads back a report that this package made. Naming only the fields that are needed keeps the wasm small.
 pub fn report_from_js<T: DeserializeOwned>(name: &str, value: &JsValue) -> Result<T, JsError> {
     serde_wasm_bindgen::from_value(value.clone())
         .map_err(|_| JsError::new(&format!("{name}: expected what Session.{name}() returns")))

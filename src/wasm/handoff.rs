@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::from_js;
+use super::convert::record_from_js;
 use crate::handoff::{self, Request};
 
 /// Two content words of `nextTask` and a random word, such as `refactor-baseline-elk`.
@@ -19,5 +19,5 @@ pub fn load_token(
 pub fn handoff_markdown(
     #[wasm_bindgen(unchecked_param_type = "HandoffRequest")] handoff: &JsValue,
 ) -> Result<String, JsError> {
-    Ok(from_js::<Request>("handoff", handoff)?.markdown())
+    Ok(record_from_js::<Request>("handoff", handoff)?.markdown())
 }

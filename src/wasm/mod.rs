@@ -8,10 +8,11 @@ mod steps;
 mod steps_write;
 
 use convert::{from_js, report_from_js, to_js};
+use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
 use crate::geometry::Position;
-use crate::report;
+use crate::report::Standing;
 
 /// The last millisecond of the year 9998.
 const LATEST_DEMO_END: f64 = 253_370_764_799_999.0;
@@ -39,8 +40,20 @@ pub fn preview(
     #[wasm_bindgen(unchecked_param_type = "Buckets")] buckets: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Selection")] selection: &JsValue,
 ) -> Result<JsValue, JsError> {
-    let (status, buckets) = (report_from_js("status", status)?, report_from_js("buckets", buckets)?);
-    to_js(&report::preview(&status, &buckets, &from_js("selection", selection)?))
+    #[derive(Deserialize)]
+    struct File {
+        path: String,
+        tokens: u64,
+        included: bool,
+    }
+    #[derive(Deserialize)]
+    struct Files {
+        files: Vec<File>,
+    }
+    let standing: Standing = report_from_js("status", status)?;
+    let Files { files } = report_from_js("buckets", buckets)?;
+    let files = files.iter().map(|file| (file.path.as_str(), file.tokens, file.included));
+    to_js(&standing.under(&from_js("selection", selection)?, files))
 }
 
 /// A generated Claude Code transcript that ends at `endMs`, in Unix milliseconds.

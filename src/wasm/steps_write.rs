@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 
-use super::convert::from_js;
+use super::convert::record_from_js;
 use crate::ledger::steps::write;
 
 /// A running step report with an empty ledger.
@@ -10,7 +10,7 @@ use crate::ledger::steps::write;
 pub fn open_step_report(
     #[wasm_bindgen(unchecked_param_type = "Opening")] opening: &JsValue,
 ) -> Result<String, JsError> {
-    Ok(write::open(&from_js("opening", opening)?)?)
+    Ok(write::open(&record_from_js("opening", opening)?)?)
 }
 
 /// The report with one more row. Throws if the row would break a rule.
@@ -19,7 +19,7 @@ pub fn add_step(
     report: &str,
     #[wasm_bindgen(unchecked_param_type = "ResolvedStep")] step: &JsValue,
 ) -> Result<String, JsError> {
-    Ok(write::add_step(report, &from_js("step", step)?)?)
+    Ok(write::add_step(report, &record_from_js("step", step)?)?)
 }
 
 /// The report with its summary, cost and footer: `complete`, or `aborted` with the checks that it failed.

@@ -2,7 +2,16 @@
 
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { copyFileSync, existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import {
+  copyFileSync,
+  cpSync,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,7 +21,8 @@ import { gzipSync } from "node:zlib";
 const MAX_GZIPPED_BYTES = 300_000;
 const SOURCES = ["Cargo.toml", "Cargo.lock", "src", "www/package-lock.json", "www/scripts", "www/src"];
 const GENERATED = ["carrycost.js", "carrycost.d.ts", "carrycost_bg.wasm", "carrycost_bg.wasm.d.ts"];
-const STAGE = "target/pkg";
+const CRATE = "target/pkg-crate";
+const STAGE = `${CRATE}/pkg`;
 const STAMP = "pkg/sources.sha256";
 
 /** @type {(path: string) => string[]} */
@@ -41,16 +51,30 @@ function run(command, args, env = {}) {
   execFileSync(command, args, { stdio: "inherit", env: { ...process.env, PATH, ...env } });
 }
 
+/** Cargo skips link-time optimisation for a library that is also an rlib, so wasm-pack gets a copy that is not. */
+function stageCrate() {
+  rmSync(CRATE, { recursive: true, force: true });
+  for (const path of ["src", "benches/speed", "Cargo.lock", "LICENSE", "README.md"]) {
+    cpSync(path, `${CRATE}/${path}`, { recursive: true, preserveTimestamps: true });
+  }
+  const manifest = readFileSync("Cargo.toml", "utf8");
+  writeFileSync(`${CRATE}/Cargo.toml`, manifest.replace('["cdylib", "rlib"]', '["cdylib"]'));
+}
+
 function buildWasm() {
+  stageCrate();
   const registry = join(process.env.CARGO_HOME ?? join(homedir(), ".cargo"), "registry", "src");
   const folders = readdirSync(registry).map((index) => join(registry, index) + sep);
   const flags = [
     "-Ctarget-feature=+simd128",
+    // At its smallest level the compiler inlines almost nothing, which would halve the parser's speed.
+    "-Cllvm-args=-inline-threshold=30",
     ...folders.map((folder) => `--remap-path-prefix=${folder}=`),
     `--remap-path-prefix=${process.cwd()}${sep}=`,
   ];
-  const options = "--target web --mode no-install --profile wasm --no-opt --out-dir";
-  run("wasm-pack", ["build", ...options.split(" "), STAGE, "--", "--no-default-features"], {
+  const options = "--target web --mode no-install --profile wasm --no-opt";
+  run("wasm-pack", ["build", CRATE, ...options.split(" "), "--", "--no-default-features"], {
+    CARGO_TARGET_DIR: join(process.cwd(), "target"),
     CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f"),
   });
   run("wasm-opt", ["-O1", `${STAGE}/carrycost_bg.wasm`, "-o", `${STAGE}/carrycost_bg.wasm`]);

@@ -168,9 +168,9 @@ pub fn run(sessions: &[Vec<Step>], options: Options) -> Backtest {
 
 /// The longest segment gets a shared call, so a session that a fork continues is replayed as one.
 fn distinct_segments(sessions: &[Vec<Step>]) -> Vec<Vec<Step>> {
-    let mut segments: Vec<Vec<Step>> =
-        sessions.iter().flat_map(|steps| split(steps)).map(<[Step]>::to_vec).collect();
-    segments.sort_by_key(|steps| (std::cmp::Reverse(steps.len()), steps.last().and_then(|step| step.id)));
+    let segments = sessions.iter().flat_map(|steps| split(steps)).map(<[Step]>::to_vec).collect();
+    let rank = |steps: &Vec<Step>| (std::cmp::Reverse(steps.len()), steps.last().and_then(|step| step.id));
+    let mut segments = crate::order::sorted(segments, |one, other| rank(one).cmp(&rank(other)));
     let mut seen = HashSet::with_hasher(foldhash::fast::FixedState::default());
     for step in segments.iter_mut().flatten() {
         step.is_shared = step.id.is_some_and(|id| !seen.insert(id));

@@ -41,22 +41,19 @@ pub struct TrendRun {
 
 /// The trend over reports, each with its file's name.
 pub fn trend(reports: &[(String, Inspection)]) -> Trend {
-    let mut runs: Vec<TrendRun> = Vec::with_capacity(reports.len());
-    for (name, report) in reports {
-        // Inserting in order spares the wasm another copy of the sort.
-        let place = runs.partition_point(|run| (run.started_at, &run.name) <= (report.started_at, name));
-        let run = TrendRun {
-            name: name.clone(),
-            run_id: report.run_id.clone(),
-            testee: report.testee.clone(),
-            started_at: report.started_at,
-            fresh: report.check.fresh,
-            cached: report.check.cached,
-            share: report.check.share,
-            unknown_rows: report.check.unknown_rows,
-        };
-        runs.insert(place, run);
-    }
+    let runs = reports.iter().map(|(name, report)| TrendRun {
+        name: name.clone(),
+        run_id: report.run_id.clone(),
+        testee: report.testee.clone(),
+        started_at: report.started_at,
+        fresh: report.check.fresh,
+        cached: report.check.cached,
+        share: report.check.share,
+        unknown_rows: report.check.unknown_rows,
+    });
+    let runs = crate::order::sorted(runs.collect(), |one, other| {
+        (one.started_at, &one.name).cmp(&(other.started_at, &other.name))
+    });
     let mut shares = runs.iter().filter_map(|run| run.share);
     let ends = shares.next().zip(shares.next_back());
     let label = match ends {

@@ -71,7 +71,7 @@ impl<'a> Raw<'a> {
         if !self.is_set() {
             return Ok(0);
         }
-        let count = self.0.trim_matches('"').parse::<f64>().ok();
+        let count = serde_json::from_str::<f64>(self.0.trim_matches('"')).ok();
         count.filter(|count| (0.0..=MAX_COUNT).contains(count)).map(|count| count as u64).ok_or(BadRow)
     }
 

@@ -57,9 +57,10 @@ export function StepReport({ name, text }: { name: string; text: string }): JSX.
 
 function Errors({ errors, text }: { errors: Check["errors"]; text: string }): JSX.Element {
   const lines = useMemo(() => text.split(/\r\n|\n|\r/), [text]);
+  const inOrder = [...errors].sort((one, other) => one.line - other.line);
   return (
     <Card title="Errors" about={errors.length > MOST_ERRORS && `These are the first ${MOST_ERRORS}.`}>
-      {errors.slice(0, MOST_ERRORS).map(({ code, line, message }) => (
+      {inOrder.slice(0, MOST_ERRORS).map(({ code, line, message }) => (
         <div key={`${code}${line}${message}`} class="report-error">
           <p>
             {line ? <strong>Line {line}: </strong> : null}
