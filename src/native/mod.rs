@@ -19,6 +19,7 @@ mod serve;
 mod shell;
 mod statusline;
 mod steps;
+mod work;
 mod workspace;
 
 use std::process::ExitCode;

@@ -1,0 +1,34 @@
+//! A home: the folder that holds one lane's live records, its rows, and the store they are copied to.
+
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::native::places;
+
+#[derive(Debug, Clone)]
+pub struct Home {
+    pub root: PathBuf,
+}
+
+impl Home {
+    /// The named home, else `CARRYCOST_WORK_HOME`, else the user's data folder.
+    pub fn of(named: Option<PathBuf>) -> Result<Home> {
+        let root = named.or_else(|| places::from_env("CARRYCOST_WORK_HOME")).map_or_else(places::data, Ok)?;
+        Ok(Home { root })
+    }
+
+    /// The live records: `<task>.busy-gen` and `<task>.busy-state`.
+    pub fn state(&self) -> PathBuf {
+        self.root.join("state")
+    }
+
+    /// The rows as they are written: `<task>.events`.
+    pub fn events(&self) -> PathBuf {
+        self.state().join("work-ledger")
+    }
+
+    /// The copies of every lane's rows: `<lane>/<task>.events`.
+    pub fn store(&self) -> PathBuf {
+        self.root.join("data/work-ledger")
+    }
+}

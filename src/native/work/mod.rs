@@ -1,0 +1,5 @@
+//! The work ledger on disk.
+
+mod home;
+
+pub use home::Home;
