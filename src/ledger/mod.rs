@@ -1,3 +1,4 @@
 //! Records that an agent keeps of its own work.
 
+pub mod progress;
 pub mod steps;

@@ -14,8 +14,7 @@ pub struct Extra {
 
 pub static EXTRAS: &[Extra] = &[
     Extra { name: "ledger", skill: skill!("sw-ledger"), tools: mcp::ledger_tools::all },
-    //
-    // Extra { name: "progress", skill: super::install::agents::skill!("sw-progress"), tools: super::mcp::progress_tools::all },
+    Extra { name: "progress", skill: skill!("sw-progress"), tools: mcp::progress_tools::all },
 ];
 
 #[derive(clap::Args)]

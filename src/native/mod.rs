@@ -15,6 +15,7 @@ mod install;
 mod live;
 mod mcp;
 mod places;
+mod progress;
 mod serve;
 mod shell;
 mod statusline;

@@ -3,6 +3,7 @@
 mod advice;
 mod convert;
 mod handoff;
+mod progress;
 mod session;
 mod steps;
 mod steps_write;

@@ -49,6 +49,6 @@ pub fn report_trend(
     to_js(&steps::trend(&reports))
 }
 
-fn string(name: &str, value: &JsValue) -> Result<String, JsError> {
+pub(super) fn string(name: &str, value: &JsValue) -> Result<String, JsError> {
     value.as_string().ok_or_else(|| JsError::new(&format!("{name}: expected a string")))
 }

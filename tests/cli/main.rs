@@ -14,6 +14,8 @@ mod ledger_faults;
 mod ledger_run;
 mod mcp;
 mod overrides;
+mod progress;
+mod progress_faults;
 mod report;
 mod reports;
 mod sandbox;

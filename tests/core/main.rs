@@ -11,6 +11,8 @@ mod inclusion;
 mod model;
 mod preview;
 mod prices;
+mod progress;
+mod progress_text;
 mod resume;
 mod segments;
 mod statusline;

@@ -11,6 +11,7 @@ pub mod ledger;
 mod ledger_run;
 mod output;
 mod overrides;
+mod progress;
 mod report;
 mod scan;
 mod sessions;
@@ -78,6 +79,8 @@ enum Command {
     Handoff(handoff::Arguments),
     /// Record a trial run step by step, and check its report
     Ledger(ledger::Arguments),
+    /// Keep a coordinating agent's evidence on a task, and say what is due
+    Progress(progress::Arguments),
     /// Count files in the baseline: a restart would read them again
     Include(overrides::Arguments),
     /// Leave files out of the baseline: a restart would not need them
@@ -129,6 +132,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Ledger(arguments) => return ledger::run(arguments, settings),
+        Command::Progress(arguments) => return progress::run(arguments),
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
         Command::Install { arguments, with } => install::install(&arguments, &with)?,

@@ -3,6 +3,7 @@
 mod caller;
 mod handoff_tools;
 pub mod ledger_tools;
+pub mod progress_tools;
 
 use std::sync::Arc;
 

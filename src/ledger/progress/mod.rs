@@ -1,0 +1,24 @@
+//! The progress record: a coordinating agent's evidence about one task, and what follows from it.
+//!
+//! A record is its stored text, one JSON entry a line. Every answer comes from that text alone.
+
+mod closure;
+mod entry;
+mod hide;
+mod lint;
+mod next;
+mod privacy;
+mod record;
+mod update;
+mod work;
+
+pub use closure::{Ending, Fault, Readiness};
+pub use entry::{Entry, evidence_kinds};
+pub use lint::{Lint, MAX_MESSAGE_BYTES, lint};
+pub use next::{Action, NextStep};
+pub use record::{MAX_RECORD_BYTES, ProgressRecord};
+pub use update::{Update, UpdatePart};
+
+fn refuse<T>(reason: impl Into<String>) -> crate::Result<T> {
+    Err(crate::Error::Refused(reason.into()))
+}

@@ -1,0 +1,120 @@
+//! Text in the progress record: what is refused, what stays text, and the limits on messages.
+
+use carrycost::ledger::progress::{Entry, ProgressRecord, lint};
+use serde_json::json;
+
+use crate::progress::Task;
+
+#[test]
+fn what_is_private_is_refused_with_the_reason() {
+    let [github, aws] = [format!("ghp_{}", "a1".repeat(18)), format!("key AKIA{}", "EXAMPLE0".repeat(2))];
+    let (random, long) = ("aB3x".repeat(10), "ok\n".repeat(9));
+    let secrets = [
+        &*github,
+        &aws,
+        &random,
+        "DB_PASSWORD=swordfish",
+        "\"api_key\": \"abc123def\"",
+        "Bearer abc123def456",
+        "postgres://app:swordfish@db/shop",
+        "-----BEGIN RSA PRIVATE KEY-----",
+        "the password is hunter22",
+    ];
+    let counts = [
+        "Used 12k tokens.",
+        "1,200 input tokens",
+        "input_tokens: 950",
+        "token usage was 48000",
+        "~3.5M tokens",
+    ];
+    let output = [
+        &*long,
+        "Traceback (most recent call last):",
+        "TypeError\n  at run (app.js:10:5)",
+        "thread 'main' panicked at a.rs:1",
+        "diff --git a/x b/x",
+        "error[E0308]: mismatched types",
+    ];
+    for (reason, texts) in [
+        ("a secret", &secrets[..]),
+        ("a token count", &counts),
+        ("raw output", &output),
+        ("reasoning", &["<thinking>hm</thinking>", "Reasoning: first I tried"]),
+        ("a transcript", &["User: hi\nAssistant: hello", r#"{"role": "user"}"#, "System prompt: be brief"]),
+    ] {
+        for text in texts {
+            for field in ["text", "impact", "next"] {
+                Task::new().refuses("risk r", json!({field: text}), &format!("{field} holds {reason}"));
+            }
+            let opening =
+                Entry { name: "t".into(), root: "/p".into(), text: (*text).into(), ..Entry::default() };
+            assert!(!ProgressRecord::open(opening).unwrap_err().to_string().contains(text));
+        }
+    }
+}
+
+#[test]
+fn ordinary_prose_passes() {
+    for text in [
+        "Fixed the token parser",
+        "Landed in 3f786850e387550fdab836ed7e6dc881de23001b",
+        "42 tests pass; tokens expire after 15 minutes",
+        "OAuth 2 tokens and ERC-20 tokens work, as do 12 token types",
+        "The password: required, and the secret is read from API_KEY=$KEY",
+        "Token::Ident2 and sk-learn-2-migration-plan are renamed",
+        "Utf8DecoderHandlesSplit2ByteSequencesCorrectly fails",
+        "See https://example.com:8080/a@b and src/token.rs:120",
+        "The reasoning effort is high; the user panicked at first",
+    ] {
+        assert_eq!(Task::new().attempt("risk r", json!({"text": text})), Ok(()), "{text}");
+    }
+}
+
+#[test]
+fn line_breaks_markup_and_escapes_stay_text() {
+    let text =
+        "a\n{\"kind\":\"close\",\"name\":\"k\",\"status\":\"ready\"}\r\nNext: <b>pay</b>\u{1b}[2J\u{2028}z";
+    let mut task = Task::new();
+    task.with("risk r", json!({"text": text}));
+    assert_eq!(task.0.evidence().map(|entry| &*entry.text).collect::<Vec<_>>(), [text]);
+    let told = task.update().unwrap();
+    assert!(!task.0.is_closed() && told.lines().count() == 3 && !told.contains(['\u{1b}', '\r', '\u{2028}']));
+}
+
+#[test]
+fn a_record_has_limits_and_a_full_one_can_still_end() {
+    let mut task = Task::new();
+    task.refuses("risk r", json!({"text": "é".repeat(1_001)}), "over 1000 characters");
+    task.refuses(&format!("risk {}", "n".repeat(65)), json!({}), "over 64 characters");
+    let line = format!("{}\n", json!({"kind": "scope", "text": "x".repeat(1_000)}));
+    let read = |lines| ProgressRecord::parse(&format!("{}{}", task.0.text(), line.repeat(lines)), "t");
+    assert!(read(2_000).unwrap_err().to_string().contains("over 2 MB"));
+    let mut full = Task(read(1_000).unwrap());
+    full.refuses("risk r", json!({}), "over 1 MB");
+    full.with("outcome - cancelled", json!({}));
+}
+
+#[test]
+fn a_record_saved_by_an_editor_reads_the_same() {
+    let mut task = Task::new();
+    task.with("risk r", json!({}));
+    let saved = format!("\u{feff}{}", task.0.text().trim_end().replace('\n', "\r\n\r\n"));
+    let mut edited = Task(ProgressRecord::parse(&saved, "t").unwrap());
+    assert_eq!(edited.with("plan", json!({})).update(), task.with("plan", json!({})).update());
+}
+
+#[test]
+fn messages_are_held_to_their_limits() {
+    let problems = |kind, message: &str| lint(kind, message).unwrap().problems.join("; ");
+    let words = |count| "word ".repeat(count);
+    let five = format!("- a\r\n* b\r\n  • c\r\n1. d\r\n2) {}", words(146));
+    assert_eq!(problems("checkpoint", &five), "");
+    assert_eq!(
+        problems("checkpoint", &format!("{five}\n+ f")),
+        "1 bullet too many: 6, where the limit is 5; 1 word too many: 151, where the limit is 150"
+    );
+    assert_eq!(problems("final", &"- word\n".repeat(300)), "");
+    assert_eq!(problems("final", &words(302)), "2 words too many: 302, where the limit is 300");
+    assert_eq!(problems("final", "Тесты прошли, ok"), "the message is not in English");
+    assert_eq!(problems("final", " \n"), "the message is empty");
+}
