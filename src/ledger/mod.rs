@@ -2,3 +2,4 @@
 
 pub mod progress;
 pub mod steps;
+pub mod work;

@@ -7,6 +7,7 @@ mod progress;
 mod session;
 mod steps;
 mod steps_write;
+mod work;
 
 use convert::{from_js, report_from_js, to_js};
 use serde::Deserialize;
@@ -16,7 +17,7 @@ use crate::geometry::Position;
 use crate::report::Standing;
 
 /// The last millisecond of the year 9998.
-const LATEST_DEMO_END: f64 = 253_370_764_799_999.0;
+const LATEST_MOMENT: f64 = 253_370_764_799_999.0;
 
 /// Where a position lies on the cost curve. Throws unless its four numbers are positive.
 #[wasm_bindgen(unchecked_return_type = "Geometry")]
@@ -60,10 +61,14 @@ pub fn preview(
 /// A generated Claude Code transcript that ends at `endMs`, in Unix milliseconds.
 #[wasm_bindgen]
 pub fn demo(#[wasm_bindgen(js_name = endMs)] end_ms: f64) -> Result<String, JsError> {
-    if !(0.0..=LATEST_DEMO_END).contains(&end_ms) {
-        return Err(JsError::new(&format!("endMs: expected Unix milliseconds, found {end_ms}")));
+    Ok(crate::demo::transcript(moment("endMs", end_ms)?))
+}
+
+fn moment(name: &str, milliseconds: f64) -> Result<i64, JsError> {
+    if !(0.0..=LATEST_MOMENT).contains(&milliseconds) {
+        return Err(JsError::new(&format!("{name}: expected Unix milliseconds, found {milliseconds}")));
     }
-    Ok(crate::demo::transcript(end_ms as i64))
+    Ok(milliseconds as i64)
 }
 
 fn checked(position: &JsValue) -> Result<Position, JsError> {

@@ -1,0 +1,199 @@
+//! Rows and live records, folded into tasks.
+
+use foldhash::HashMap;
+
+use super::row::{self, Row};
+use super::{LiveRecord, Store, WorkTurn};
+use crate::key::{combine, key_of};
+
+const SEQ_GAP: &str = "A row is missing from the sequence, so some time went unrecorded.";
+const STRAY_STOP: &str = "A turn ended that was never seen to start.";
+const LIVE_AHEAD: &str = "The worker's live record is ahead of the ledger.";
+const LEFT_OPEN: &str = "A worker is gone and left a turn open.";
+const MAY_BE_RUNNING: &str = "A turn is open and these files do not say whether its worker still runs, so it is not counted up to now.";
+
+/// One launch of a task's worker.
+#[derive(Default)]
+struct Incarnation<'a> {
+    generation: &'a str,
+    seq: u64,
+    open: Option<WorkTurn>,
+    is_retired: bool,
+}
+
+#[derive(Default)]
+pub struct Task<'a> {
+    pub lane: &'a str,
+    pub id: &'a str,
+    /// Of the first spawn row, which alone gives the parent and the rating.
+    pub spawned_at: Option<i64>,
+    pub parent: Option<&'a str>,
+    pub rating: Option<f64>,
+    pub is_unsupported: bool,
+    pub first_at: Option<i64>,
+    pub last_at: Option<i64>,
+    pub is_ready: bool,
+    pub merged_at: Option<i64>,
+    pub turns: Vec<WorkTurn>,
+    /// Why its time is incomplete.
+    pub flaw: Option<&'static str>,
+    /// The flaw may only be a row that is being written at this moment.
+    pub is_unsettled: bool,
+    pub in_flight: bool,
+    pub is_working: bool,
+    /// The rows of its workers that the ledger holds, and those that it lacks.
+    pub rows: u64,
+    pub rows_behind: u64,
+    incarnations: Vec<Incarnation<'a>>,
+    live: Option<(&'a str, u64)>,
+}
+
+impl<'a> Task<'a> {
+    fn take(&mut self, row: &Row<'a>, at: i64) {
+        match row.kind {
+            "spawn" => {
+                if self.spawned_at.is_none() {
+                    (self.spawned_at, self.parent, self.rating) = (Some(at), row.parent(), row.rating());
+                }
+                self.is_unsupported |= row.capture == "unsupported";
+            }
+            "pr-ready" => self.is_ready = true,
+            "merged" => self.merged_at = self.merged_at.or(Some(at)),
+            _ => self.take_turn(row, at),
+        }
+        self.first_at = Some(self.first_at.map_or(at, |first| first.min(at)));
+        self.last_at = self.last_at.max(Some(at));
+    }
+
+    fn take_turn(&mut self, row: &Row<'a>, at: i64) {
+        let known = self.incarnations.iter().rposition(|known| known.generation == row.generation);
+        let place = known.unwrap_or_else(|| {
+            self.incarnations.push(Incarnation { generation: row.generation, ..Incarnation::default() });
+            self.incarnations.len() - 1
+        });
+        let worker = &mut self.incarnations[place];
+        let (seq, retires) = (row.seq().unwrap_or(worker.seq + 1), row.kind == "retire");
+        if worker.is_retired || (seq <= worker.seq && !retires) {
+            return;
+        }
+        if seq > worker.seq + 1 {
+            self.flaw = self.flaw.or(Some(SEQ_GAP));
+            // The missing row may have closed the turn, so the time since is not known to be work.
+            self.turns.extend(worker.open.take().map(|turn| WorkTurn { open: false, ..turn }));
+        }
+        (worker.seq, worker.is_retired) = (seq, retires);
+        self.rows += 1;
+        let reached = worker.open.take().map(|turn| WorkTurn { to: turn.to.max(at), ..turn });
+        if row.state == "busy" && !retires {
+            worker.open = reached.or(Some(WorkTurn { from: at, to: at, open: true }));
+        } else if let Some(turn) = reached {
+            self.turns.push(WorkTurn { open: false, ..turn });
+        } else if matches!(row.event, "stop" | "stop-failure" | "after-agent") {
+            self.flaw = self.flaw.or(Some(STRAY_STOP));
+        }
+    }
+
+    /// Holds the rows against the live record, and decides how far each open turn reaches.
+    fn settle(&mut self, knows_liveness: bool, now: i64) {
+        let was_flawed = self.flaw.is_some();
+        if let Some((generation, seq)) = self.live {
+            let worker = self.incarnations.iter().rfind(|worker| worker.generation == generation);
+            self.in_flight = !worker.is_some_and(|worker| worker.is_retired);
+            self.rows_behind = seq.saturating_sub(worker.map_or(0, |worker| worker.seq));
+        } else if !knows_liveness {
+            self.in_flight = self.incarnations.last().is_some_and(|worker| !worker.is_retired);
+        }
+        if self.rows_behind > 0 {
+            self.flaw = self.flaw.or(Some(LIVE_AHEAD));
+            self.is_unsettled = self.rows_behind == 1;
+        }
+        for (place, worker) in self.incarnations.iter().enumerate() {
+            let Some(mut turn) = worker.open else { continue };
+            let is_latest = place + 1 == self.incarnations.len();
+            if self.live.is_some_and(|(generation, _)| generation == worker.generation) {
+                self.is_working = true;
+                // A row that the ledger lacks may have closed the turn.
+                if self.rows_behind == 0 {
+                    turn.to = turn.to.max(now);
+                }
+            } else if is_latest && !knows_liveness {
+                self.is_working = true;
+                self.flaw = self.flaw.or(Some(MAY_BE_RUNNING));
+            } else {
+                self.flaw = self.flaw.or(Some(LEFT_OPEN));
+                self.is_unsettled |= is_latest;
+            }
+            self.turns.push(turn);
+        }
+        self.is_unsettled &= !was_flawed;
+    }
+}
+
+/// Every task of every lane, in the order of first mention.
+#[derive(Default)]
+pub struct Tasks<'a> {
+    pub all: Vec<Task<'a>>,
+    pub skipped_lines: usize,
+    places: HashMap<u64, usize>,
+}
+
+impl<'a> Tasks<'a> {
+    pub fn read(store: &Store<'a>, now: i64) -> Self {
+        let mut tasks = Self::default();
+        for file in &store.files {
+            tasks.read_file(file.lane, file.text);
+        }
+        for record in store.live.iter().flatten() {
+            tasks.read_live(record);
+        }
+        for task in &mut tasks.all {
+            task.settle(store.live.is_some(), now);
+        }
+        tasks
+    }
+
+    /// Where a task is in `all`; it is added if it is new.
+    pub fn place(&mut self, lane: &'a str, id: &'a str) -> usize {
+        let key = combine(key_of(lane), key_of(id));
+        self.places.get(&key).copied().unwrap_or_else(|| {
+            self.places.insert(key, self.all.len());
+            self.all.push(Task { lane, id, ..Task::default() });
+            self.all.len() - 1
+        })
+    }
+
+    fn read_file(&mut self, lane: &'a str, text: &'a str) {
+        let (mut start, mut latest) = (0, None);
+        for end in memchr::memchr_iter(b'\n', text.as_bytes()) {
+            let line = row::bare(&text[start..end]);
+            start = end + 1;
+            if !line.is_empty() && self.read_line(lane, line, &mut latest).is_none() {
+                self.skipped_lines += 1;
+            }
+        }
+        self.skipped_lines += usize::from(!row::bare(&text[start..]).is_empty());
+    }
+
+    /// `latest` is the task of the line before, which spares nearly every look-up.
+    fn read_line(&mut self, lane: &'a str, line: &'a str, latest: &mut Option<usize>) -> Option<()> {
+        let row = Row::parse(line)?;
+        let at = row.at()?;
+        if !matches!(row.kind, "turn" | "arm" | "retire" | "spawn" | "pr-ready" | "merged") {
+            return (!row.kind.is_empty()).then_some(());
+        }
+        let same = latest.filter(|&place| self.all[place].id == row.id);
+        let place = same.or_else(|| row::is_value(row.id).then(|| self.place(lane, row.id)))?;
+        *latest = Some(place);
+        self.all[place].take(&row, at);
+        Some(())
+    }
+
+    fn read_live(&mut self, record: &LiveRecord<'a>) {
+        let generation = record.generation.and_then(row::first_line);
+        let Some(generation) = generation.filter(|_| row::is_value(record.id)) else { return };
+        let state = record.state.and_then(row::first_line).and_then(Row::parse);
+        let seq = state.filter(|state| state.generation == generation).and_then(|state| state.seq());
+        let place = self.place(record.lane, record.id);
+        self.all[place].live = Some((generation, seq.unwrap_or(1)));
+    }
+}
