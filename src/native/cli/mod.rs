@@ -18,6 +18,8 @@ mod sessions;
 mod status;
 mod view;
 mod watch;
+mod work;
+mod work_cards;
 
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -79,6 +81,8 @@ enum Command {
     Handoff(handoff::Arguments),
     /// Record a trial run step by step, and check its report
     Ledger(ledger::Arguments),
+    /// Measure each card's working time, and catch one that runs away
+    Work(work::Arguments),
     /// Keep a coordinating agent's evidence on a task, and say what is due
     Progress(progress::Arguments),
     /// Count files in the baseline: a restart would read them again
@@ -132,6 +136,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Ledger(arguments) => return ledger::run(arguments, settings),
+        Command::Work(arguments) => return work::run(arguments),
         Command::Progress(arguments) => return progress::run(arguments),
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,

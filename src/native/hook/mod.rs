@@ -56,8 +56,8 @@ pub fn main() -> ExitCode {
     let payload: Payload = host::payload().unwrap_or_default();
     let mut answer = serde_json::Map::new();
     // The client shows this to the user, and never to the model.
-    if let Some(notice) = notices::untold(&payload) {
-        answer.insert("systemMessage".to_owned(), format!("carrycost: {notice}").into());
+    if let Some(message) = notices::for_the_user(&payload) {
+        answer.insert("systemMessage".to_owned(), message.into());
     }
     if let Some(mut specific) = waiting_handoffs(&payload).or_else(|| live_transcript(&payload)) {
         specific["hookEventName"] = payload.event().into();

@@ -1,4 +1,4 @@
-//! The gate, backstop and cold-cache notices, each told once.
+//! The gate, backstop and cold-cache notices and the work ledger's edges, each told once.
 
 use std::fs::File;
 use std::time::{Duration, Instant};
@@ -7,18 +7,28 @@ use super::Payload;
 use crate::Agent;
 use crate::key::{combine, key_of};
 use crate::native::follow::{self, Extent, Pace, Progress};
+use crate::native::work::{self, Home};
 use crate::native::{config, now, places};
 use crate::statusline::{Host, words};
 
 /// A hook delays the agent, so it gives a first scan less time than the statusline does.
 const SCAN_BUDGET: Duration = Duration::from_millis(100);
 
-pub fn untold(payload: &Payload) -> Option<String> {
+pub fn for_the_user(payload: &Payload) -> Option<String> {
     let is_return = match payload.event() {
         "UserPromptSubmit" | "SessionStart" => true,
         "PostToolUse" | "Stop" if payload.agent_type.is_null() => false,
         _ => return None,
     };
+    let notice = untold(payload, is_return).map(|notice| format!("carrycost: {notice}"));
+    one_below_the_other([notice, Home::of(None).ok().and_then(|home| work::news(&home))])
+}
+
+fn one_below_the_other(texts: [Option<String>; 2]) -> Option<String> {
+    texts.into_iter().flatten().reduce(|first, second| format!("{first}\n{second}"))
+}
+
+fn untold(payload: &Payload, is_return: bool) -> Option<String> {
     let transcript = payload.transcript()?;
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
     let refreshed =
@@ -38,7 +48,7 @@ pub fn untold(payload: &Payload) -> Option<String> {
     let cold = words::cold_cache(&status, &host)
         .filter(|_| is_return && is_first_telling(combine(!session, status.main.spend.calls)))
         .map(|notice| format!("{notice} Run `carrycost handoff draft`, /clear and {load}."));
-    [alert, cold].into_iter().flatten().reduce(|first, second| format!("{first}\n{second}"))
+    one_below_the_other([alert, cold])
 }
 
 /// Creating the mark is atomic, so of several hooks one tells. If it cannot be made, none does.

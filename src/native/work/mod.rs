@@ -1,5 +1,16 @@
 //! The work ledger on disk.
 
+mod arming;
+mod check;
+mod copy;
 mod home;
+pub mod lanes;
+mod reach;
+mod secondary;
+mod snapshot;
 
+pub use arming::{arm, disarm, is_armed, news};
+pub use check::{check, copy};
 pub use home::Home;
+pub use secondary::{add_lane, retire_lane};
+pub use snapshot::{Snapshot, board};

@@ -1,0 +1,79 @@
+//! The list of other homes whose rows a home collects.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::Home;
+use crate::native::files;
+use crate::{Error, Result};
+
+const VERSION: u32 = 1;
+
+/// Joins a lane's name to that of its own lane. No name holds it, so two lanes never share a folder.
+const NESTING: char = '+';
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Lane {
+    pub name: String,
+    pub home: PathBuf,
+    #[serde(default)]
+    pub retired: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct List {
+    version: u32,
+    lanes: Vec<Lane>,
+}
+
+/// A name is a folder's name, so it can hold nothing that leads elsewhere.
+pub fn check_name(name: &str) -> Result<()> {
+    let fits = |c: char| c.is_ascii_alphanumeric() || "._-".contains(c);
+    if name.len() <= 64 && name.starts_with(|c: char| c.is_ascii_alphanumeric()) && name.chars().all(fits) {
+        return Ok(());
+    }
+    let rule = "up to 64 letters, digits, `.`, `_` or `-`, starting with a letter or digit";
+    Err(Error::Refused(format!("a lane's name is {rule}, not {:?}", crate::text::clipped(name, 80))))
+}
+
+pub fn nested(outer: &str, inner: &str) -> String {
+    format!("{outer}{NESTING}{inner}")
+}
+
+/// Whether `lane` is `outer`, or one of the lanes that it collects.
+pub fn is_within(lane: &str, outer: &str) -> bool {
+    lane.strip_prefix(outer).is_some_and(|rest| rest.is_empty() || rest.starts_with(NESTING))
+}
+
+/// One spelling for a folder, however it was reached.
+pub fn canonical(folder: &Path) -> PathBuf {
+    folder.canonicalize().unwrap_or_else(|_| folder.to_owned())
+}
+
+fn file(home: &Home) -> PathBuf {
+    home.store().join(".lanes.json")
+}
+
+pub fn read(home: &Home) -> Result<Vec<Lane>> {
+    let file = file(home);
+    let Some(text) = files::read_if_present(&file)? else { return Ok(Vec::new()) };
+    let unusable = |problem: String| Error::Refused(format!("cannot use {}: {problem}", file.display()));
+    let list: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| unusable(error.to_string()))?;
+    if list["version"] != VERSION {
+        return Err(unusable(format!("expected version {VERSION}, found {}", list["version"])));
+    }
+    let List { mut lanes, .. } = List::deserialize(list).map_err(|error| unusable(error.to_string()))?;
+    for lane in &mut lanes {
+        check_name(&lane.name).map_err(|error| unusable(error.to_string()))?;
+        lane.home = canonical(&home.root.join(&lane.home));
+    }
+    Ok(lanes)
+}
+
+pub fn write(home: &Home, lanes: Vec<Lane>) -> Result<()> {
+    let text = serde_json::to_string_pretty(&List { version: VERSION, lanes })
+        .map_err(|error| Error::Refused(format!("cannot store the list of lanes: {error}")))?;
+    files::replace(&file(home), (text + "\n").as_bytes())
+}
