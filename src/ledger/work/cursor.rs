@@ -42,6 +42,11 @@ impl<'a> Cursor<'a> {
         is_new
     }
 
+    /// Drops the earlier marks that start with `start`.
+    pub fn forget(&mut self, start: &str) {
+        self.old.retain(|mark| !mark.starts_with(start));
+    }
+
     pub fn text(&self) -> String {
         let lasting = self.old.iter().copied().filter(|mark| !mark.starts_with(PASSING));
         let mut marks = in_order(lasting.chain(self.new.iter().map(String::as_str)).collect());

@@ -98,11 +98,14 @@ impl Sweep<'_> {
                 stuck += u64::from(!self.cursor.mark(mark));
             }
         }
-        // An episode lasts until a row lands or a worker is level with the ledger.
-        let episode = self.mark_of("~dead", &rows.to_string());
-        let is_dead =
-            lagging == in_flight && (self.cursor.has(&episode) || (stuck > 0 && stuck == in_flight));
-        if is_dead && self.cursor.mark(episode) {
+        let (episode, rows) = (self.mark_of("~dead", ""), rows.to_string());
+        let rows_before = self.cursor.after(&episode);
+        // An episode lasts while every worker is stuck, and between workers until a row lands.
+        let is_stuck = stuck > 0 && stuck == in_flight;
+        if is_stuck || (lagging == in_flight && rows_before == Some(&rows)) {
+            self.cursor.mark(episode + &rows);
+        }
+        if is_stuck && rows_before.is_none() {
             self.tell(format!(
                 "capture dead in {}: {in_flight} tasks, ledger {behind} rows behind",
                 self.lane
@@ -111,10 +114,10 @@ impl Sweep<'_> {
     }
 
     fn digest(&mut self, lane: &Lane) {
-        let latest = self.mark_of("~digest", "");
-        let previous = self.cursor.after(&latest);
-        if let Some(record) = self.next_digest(lane, previous).as_deref().or(previous) {
-            self.cursor.mark(latest + record);
+        let latest = self.mark_of("digest", "");
+        if let Some(record) = self.next_digest(lane, self.cursor.after(&latest)) {
+            self.cursor.forget(&latest);
+            self.cursor.mark(latest + &record);
         }
     }
 
