@@ -6,6 +6,7 @@
 mod bench;
 mod ledger;
 mod transcript;
+mod work;
 
 use std::process::Command;
 
@@ -19,6 +20,7 @@ fn main() {
         sizes = vec![4, 100];
     }
     ledger::check(&Bench::new());
+    work::check(&Bench::new());
     for megabytes in sizes {
         let bench = Bench::new();
         let transcript =

@@ -26,3 +26,7 @@ mod support;
 mod view;
 mod viewer;
 mod watch;
+mod work_check;
+mod work_check_faults;
+mod work_check_hook;
+mod work_check_lanes;

@@ -20,3 +20,6 @@ mod step_reading;
 mod step_rules;
 #[path = "../support/mod.rs"]
 mod support;
+mod work_cards;
+mod work_edges;
+mod work_order;

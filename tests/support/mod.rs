@@ -1,6 +1,8 @@
 //! What the test suites share: a transcript builder, and the way to the corpus.
 #![allow(dead_code)]
 
+pub mod worker;
+
 use std::path::PathBuf;
 
 use serde_json::{Value, json};

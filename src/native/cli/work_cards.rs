@@ -36,7 +36,7 @@ fn describe(board: &WorkBoard, home: &Home) -> String {
     }
     if board.skipped_lines > 0 {
         parts.push(format!(
-            "Skipped {}: a row is UTF-8, starts with `v1`, has `ts=`, `id=` and `row=`, and ends its line.",
+            "Skipped {}: a row is UTF-8, starts with `v1`, has `ts=`, `id=` and `row=`, and ends in LF or CRLF.",
             counted(board.skipped_lines as u64, "line")
         ));
     }

@@ -1,0 +1,56 @@
+// The work ledger, as JavaScript calls it.
+
+import assert from "node:assert/strict";
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { binary, temporaryFolder, workBoard, workSweep } from "./support/package.mjs";
+
+const spawned = `v1 ts=0 id=t1 row=spawn parent=- capture=supported rating=2
+v1 ts=0 id=t1 row=arm gen=g1 seq=1 state=busy event=user-prompt-submit
+`;
+const files = [{ lane: "@primary", text: spawned }];
+const live = [{ lane: "@primary", id: "t1", gen: "g1\n", state: "v1 gen=g1 seq=1 state=busy\n" }];
+const minutes = (count) => count * 60_000;
+
+test("an open turn counts up to now only with a live record", () => {
+  const [running] = workBoard({ files, live }, minutes(70)).cards;
+  assert.deepEqual([running.minutes, running.budgetMinutes, running.overBudget], [70, 19.8, 3]);
+  assert.deepEqual(running.tasks, [{ id: "t1", turns: [{ from: 0, to: minutes(70), open: true }] }]);
+  for (const store of [{ files }, { files, live: [] }]) {
+    const [card] = workBoard(store, minutes(70)).cards;
+    assert.deepEqual([card.minutes, card.exclusions[0].kind], [null, "incomplete"]);
+  }
+});
+
+test("the cursor keeps an edge from being told twice", () => {
+  let cursor = null;
+  const told = [30, 70, 71, 120, 70].map((minute) => {
+    const sweep = workSweep({ files, live }, cursor, minutes(minute));
+    cursor = sweep.cursor;
+    return sweep.lines.map((line) => line.match(/crossed \dx/)[0]);
+  });
+  assert.deepEqual(told, [[], ["crossed 3x"], [], ["crossed 6x"], []]);
+});
+
+test("the board and the lines are the command's", (t) => {
+  const home = temporaryFolder(t);
+  mkdirSync(join(home, "state/work-ledger"), { recursive: true });
+  const merged = [1, 2, 3, 4, 5].map((n) => {
+    const ending = `v1 ts=${n * 700} id=t1 row=retire gen=g1 seq=2\nv1 ts=${n * 900} id=t1 row=merged\n`;
+    const text = (spawned + ending).replaceAll("t1", `c${n}`);
+    writeFileSync(join(home, `state/work-ledger/c${n}.events`), text);
+    return { lane: "@primary", text };
+  });
+  const store = { files: merged, live: [] };
+  const work = (...args) => binary(home, ["work", "--home", home, ...args]);
+  assert.deepEqual(workBoard(store, Date.now()), JSON.parse(work("cards", "--json")));
+  assert.deepEqual(workSweep(store, null, Date.now()).lines, [work("check").trimEnd()]);
+});
+
+test("a bad argument is named", () => {
+  assert.throws(() => workBoard({ files: [{ lane: "@primary" }] }, 0), /store/);
+  assert.throws(() => workBoard({ files }, Number.NaN), /nowMs/);
+  assert.throws(() => workSweep({ files }, 7, 0), /cursor/);
+  assert.throws(() => workSweep({ files }, "work-ledger-cursor v2\n", 0), /newer carrycost/);
+});
