@@ -4,6 +4,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod bench;
+mod capture;
 mod ledger;
 mod transcript;
 mod work;
@@ -28,6 +29,7 @@ fn main() {
         println!("\n## {megabytes} MB of {}", transcript.source);
         full_read(&bench, &transcript, megabytes);
         refresh(&bench, &transcript, megabytes);
+        capture::hooks(&bench, &transcript);
     }
 }
 

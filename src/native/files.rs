@@ -1,9 +1,9 @@
 //! Reading and replacing files, with errors that name them.
 
 use std::fs::{self, File, Metadata};
-use std::io::{self, Write};
+use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::time::UNIX_EPOCH;
+use std::time::{Duration, Instant, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
@@ -57,6 +57,42 @@ pub fn lock(path: &Path) -> Result<File> {
     let file = File::options().create(true).append(true).open(path).map_err(failed("open", path))?;
     file.lock().map_err(failed("lock", path))?;
     Ok(file)
+}
+
+/// The same, but gives up after `patience`.
+pub fn lock_within(path: &Path, patience: Duration) -> Result<File> {
+    let file = open_creating(path, File::options().append(true)).map_err(failed("open", path))?;
+    let deadline = Instant::now() + patience;
+    loop {
+        match file.try_lock() {
+            Err(fs::TryLockError::WouldBlock) if Instant::now() < deadline => {
+                std::thread::sleep(Duration::from_micros(500));
+            }
+            outcome => return outcome.map(|()| file).map_err(|error| failed("lock", path)(error.into())),
+        }
+    }
+}
+
+/// Opens a file, creating it and, only if they are missing, its folders.
+pub fn open_creating(path: &Path, options: &mut fs::OpenOptions) -> io::Result<File> {
+    match (options.create(true).open(path), path.parent()) {
+        (Err(error), Some(folder)) if error.kind() == io::ErrorKind::NotFound => {
+            create_private_folder(folder).map_err(io::Error::other)?;
+            options.open(path)
+        }
+        (outcome, _) => outcome,
+    }
+}
+
+/// The last `limit` bytes of a regular file, and none before `offset` unless the file has shrunk below it.
+pub fn read_tail(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
+    let length =
+        Some(fs::metadata(path)?).filter(Metadata::is_file).ok_or(io::ErrorKind::InvalidInput)?.len();
+    let start = length.saturating_sub(limit).max(if offset > length { 0 } else { offset });
+    let (mut file, mut bytes) = (File::open(path)?, Vec::with_capacity((length - start) as usize));
+    file.seek(io::SeekFrom::Start(start))?;
+    file.take(length - start).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 /// What tells one state of a file from another without reading it.

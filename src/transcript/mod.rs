@@ -11,6 +11,8 @@ mod pi;
 pub(crate) mod plan;
 pub(crate) mod shell;
 mod tool_input;
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+mod turn_end;
 
 pub(crate) use event::{Access, Call, Event, Lane, Span, ToolUse, Words};
 pub(crate) use json::{Body, Size};
@@ -19,6 +21,8 @@ use lines::{Line, Lines};
 pub use parsed::Parsed;
 use parsed::Row;
 use serde::{Deserialize, Serialize};
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use turn_end::{TurnEnd, turn_end};
 
 /// The coding agent that wrote a transcript.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -8,6 +8,7 @@ mod session;
 mod steps;
 mod steps_write;
 mod work;
+mod work_write;
 
 use convert::{from_js, report_from_js, to_js};
 use serde::Deserialize;

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { setUpCodex } from "./support/clients.mjs";
+import { setUpCodex, trustCodexHooks } from "./support/clients.mjs";
 import { CALLS_TO_GATE } from "./support/model.mjs";
 import { assertNeverSent, NOTICE, opening, PACKAGE, step, turn } from "./support/story.mjs";
 
@@ -30,14 +30,7 @@ test("Codex, from install to a handoff", async (t) => {
   let first;
   let token;
 
-  await step(t, "Codex finds the hooks, and asks for trust", async () => {
-    await terminal.shows(/2\. Trust all and continue/);
-    terminal.press("Down");
-    await terminal.shows(/› 2\. Trust all/);
-    terminal.press("Enter");
-    await terminal.until(() => !terminal.screen().includes("Trust all"), "the question to close");
-    await terminal.shows(/Ask Codex/);
-  });
+  await step(t, "Codex finds the hooks, and asks for trust", () => trustCodexHooks(terminal));
 
   await step(t, "the gate's notice reaches the screen", async () => {
     await turn(session, "Work on the cart", Array(CALLS_TO_GATE - 1).fill(IDLE));

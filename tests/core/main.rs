@@ -23,3 +23,4 @@ mod support;
 mod work_cards;
 mod work_edges;
 mod work_order;
+mod work_write;

@@ -17,12 +17,16 @@ mod row;
 mod span;
 mod sweep;
 mod task;
+mod title;
+mod write;
 
 pub use board::{WorkBoard, WorkMedian, WorkMedianSource, board};
 pub use card::{WorkCard, WorkExcluded, WorkExclusion, WorkExclusionKind, WorkStage, WorkTask};
 pub use digest::WorkDigest;
 pub use span::WorkTurn;
 pub use sweep::{WorkSweep, sweep};
+pub use title::Title;
+pub use write::{Line, Spawn, TaskId, field};
 
 /// The lane of the home that runs the check.
 pub const PRIMARY_LANE: &str = "@primary";

@@ -20,6 +20,7 @@ mod view;
 mod watch;
 mod work;
 mod work_cards;
+mod work_write;
 
 use std::path::PathBuf;
 use std::process::ExitCode;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::{output, work_cards};
+use super::{output, work_cards, work_write};
 use crate::Result;
 use crate::ledger::work::PRIMARY_LANE;
 use crate::native::work::{self, Home, lanes};
@@ -50,6 +50,8 @@ enum Command {
     /// Collect the rows of other homes
     #[command(subcommand)]
     Lane(LaneCommand),
+    #[command(flatten)]
+    Write(work_write::Command),
 }
 
 #[derive(clap::Subcommand)]
@@ -99,6 +101,7 @@ pub fn run(Arguments { command, home }: Arguments) -> Result<ExitCode> {
             output::print(&format!("Retired lane {name}. Its rows are in the store."))?;
         }
         Command::Lane(LaneCommand::List) => list_lanes(&home)?,
+        Command::Write(command) => return work_write::run(command, &home),
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -3,10 +3,11 @@
 use super::output;
 use crate::Result;
 use crate::ledger::work::{WorkBoard, WorkCard, WorkDigest, WorkExcluded, WorkExclusionKind, WorkStage};
-use crate::native::work::{Home, Snapshot};
+use crate::native::work::{Home, Snapshot, settle};
 use crate::text::{counted, printable};
 
 pub fn run(home: &Home, json: bool) -> Result<()> {
+    settle(home);
     let snapshot = Snapshot::take(home);
     output::show(&snapshot.board()?, json, |board| describe(board, home))?;
     snapshot.failures().into_iter().for_each(output::warn);

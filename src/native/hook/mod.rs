@@ -1,11 +1,13 @@
 //! `carrycost hook`: reads one payload, says little, and always exits 0.
 
+mod capture;
 mod notices;
 
 use std::path::Path;
 use std::process::ExitCode;
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::{handoff, host, mcp, now, workspace};
@@ -18,12 +20,12 @@ const MOST_ANNOUNCED: usize = 3;
 /// Handle one hook event from Claude Code or Codex, given on standard input
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The agent that runs the hook [default: claude]
-    #[arg(long, value_parser = ["claude", "codex"])]
+    /// The agent that runs the hook: claude, codex, or another, whose work is unmeasured [default: claude]
+    #[arg(long)]
     agent: Option<String>,
 }
 
-/// Each field may be absent or of any type. The tool's response, often large, is skipped.
+/// Each field may be absent or of any type. The tool's response, often large, is decoded only when needed.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Payload {
@@ -34,6 +36,12 @@ struct Payload {
     agent_type: Value,
     tool_name: Value,
     tool_input: Value,
+    session_id: Value,
+    agent_id: Value,
+    model: Value,
+    stop_hook_active: Value,
+    prompt: Option<Box<RawValue>>,
+    tool_response: Option<Box<RawValue>>,
 }
 
 impl Payload {
@@ -54,6 +62,7 @@ impl Payload {
 pub fn main() -> ExitCode {
     host::survive_panics("");
     let payload: Payload = host::payload().unwrap_or_default();
+    capture::record(&payload);
     let mut answer = serde_json::Map::new();
     // The client shows this to the user, and never to the model.
     if let Some(message) = notices::for_the_user(&payload) {

@@ -33,6 +33,7 @@ pub fn check(home: &Home) -> Vec<String> {
 }
 
 pub fn sweep(home: &Home, _lock: &File) -> Option<Vec<String>> {
+    super::settle(home);
     let mut snapshot = Snapshot::take(home);
     snapshot.land();
     let (file, fault) = (home.store().join(".cursor"), home.store().join(".cursor-fault"));

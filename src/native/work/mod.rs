@@ -1,15 +1,18 @@
 //! The work ledger on disk.
 
 mod arming;
+mod capture;
 mod check;
 mod copy;
 mod home;
 pub mod lanes;
 mod reach;
+pub mod record;
 mod secondary;
 mod snapshot;
 
 pub use arming::{arm, disarm, is_armed, news};
+pub use capture::{Happening, Report, capture, settle};
 pub use check::{check, copy};
 pub use home::Home;
 pub use secondary::{add_lane, retire_lane};

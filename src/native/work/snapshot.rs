@@ -31,6 +31,7 @@ pub struct Snapshot {
 
 /// The ledger as it stands, copied or not. It fails only if it would otherwise pass for an empty one.
 pub fn board(home: &Home) -> Result<WorkBoard> {
+    super::settle(home);
     Snapshot::take(home).board()
 }
 

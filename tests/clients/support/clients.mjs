@@ -25,7 +25,12 @@ async function setUp(t, dialect, command) {
 }
 
 export async function setUpClaude(t) {
-  const command = [clientPath("claude"), "--permission-mode", "manual", "--allowedTools=Read,mcp__carrycost"];
+  const command = [
+    clientPath("claude"),
+    "--permission-mode",
+    "manual",
+    "--allowedTools=Read,mcp__carrycost,Bash(gh *)",
+  ];
   const client = await setUp(t, messagesApi, command);
   const { sandbox, model } = client;
   Object.assign(sandbox.env, {
@@ -44,6 +49,16 @@ export async function setUpClaude(t) {
   };
   sandbox.write("claude/.claude.json", JSON.stringify(pastFirstRun));
   return client;
+}
+
+/** Answers the question that Codex asks when it first finds the hooks. */
+export async function trustCodexHooks(terminal) {
+  await terminal.shows(/2\. Trust all and continue/);
+  terminal.press("Down");
+  await terminal.shows(/› 2\. Trust all/);
+  terminal.press("Enter");
+  await terminal.until(() => !terminal.screen().includes("Trust all"), "the question to close");
+  await terminal.shows(/Ask Codex/);
 }
 
 export async function setUpCodex(t) {

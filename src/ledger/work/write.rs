@@ -1,0 +1,137 @@
+//! Rows, as they are written.
+
+use super::Title;
+use crate::text::{clipped, printable};
+use crate::{Error, Result};
+
+const MAX_LENGTH: usize = 200;
+
+/// The name of a task or a card. It is safe as part of a file's name.
+#[derive(Clone, Debug, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(try_from = "String")]
+pub struct TaskId(String);
+
+fn is_id_character(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '.' | '_' | '-')
+}
+
+impl TaskId {
+    /// Refuses what is no id as it stands.
+    pub fn new(id: &str) -> Result<Self> {
+        let is_plain = id.chars().all(is_id_character) && !id.starts_with('.') && id != "-";
+        if is_plain && (1..=MAX_LENGTH).contains(&id.len()) {
+            return Ok(Self(id.to_owned()));
+        }
+        Err(Error::Refused(format!(
+            "expected a task id of up to {MAX_LENGTH} of A-Z a-z 0-9 . _ - with no dot first, found \"{}\"",
+            printable(clipped(id, 60))
+        )))
+    }
+
+    /// The id nearest to a name such as a branch's: `feat/cart` gives `feat-cart`. None if nothing is left.
+    pub fn like(name: &str) -> Option<Self> {
+        let mut id = String::new();
+        for word in name.split(|character| !is_id_character(character)) {
+            let word = if id.is_empty() { word.trim_start_matches('.') } else { word };
+            if !id.is_empty() && !word.is_empty() {
+                id.push('-');
+            }
+            id.push_str(word);
+        }
+        id.truncate(MAX_LENGTH);
+        Self::new(&id).ok()
+    }
+
+    /// The id's text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl TryFrom<String> for TaskId {
+    type Error = Error;
+
+    fn try_from(id: String) -> Result<Self> {
+        Self::new(&id)
+    }
+}
+
+/// A line of an event file, or a live record.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line(String);
+
+impl Line {
+    /// A row of `kind`, at `at` in Unix milliseconds.
+    pub fn row(at: i64, id: &TaskId, kind: &str) -> Self {
+        Self::live().at(at).with("id", id.as_str()).with("row", kind)
+    }
+
+    /// A live record with no field yet.
+    pub fn live() -> Self {
+        Self("v1".to_owned())
+    }
+
+    /// With its time, from Unix milliseconds.
+    pub fn at(self, at: i64) -> Self {
+        self.with("ts", &(at.max(0) / 1_000).to_string())
+    }
+
+    /// With one more field. A character that a value may not hold becomes `_`, and an empty value `-`.
+    pub fn with(mut self, key: &str, value: &str) -> Self {
+        for (lead, text) in [(' ', key), ('=', value)] {
+            self.0.push(lead);
+            for character in if text.is_empty() { "-" } else { text }.chars().take(MAX_LENGTH) {
+                let is_allowed = is_id_character(character) || matches!(character, ':' | '+' | '@' | '/');
+                self.0.push(if is_allowed { character } else { '_' });
+            }
+        }
+        self
+    }
+
+    /// The text, with its newline.
+    pub fn text(self) -> String {
+        self.0 + "\n"
+    }
+}
+
+/// One launch of a worker.
+#[derive(Clone, Copy, Debug)]
+pub struct Spawn<'a> {
+    /// The agent.
+    pub harness: &'a str,
+    /// Its model.
+    pub model: &'a str,
+    /// The sort of task.
+    pub kind: &'a str,
+    /// Whether the agent's turns can be seen.
+    pub is_captured: bool,
+    /// The rating and the parent.
+    pub title: &'a Title,
+}
+
+impl Spawn<'_> {
+    /// Its row, at `at` in Unix milliseconds.
+    pub fn row(&self, at: i64, id: &TaskId) -> Line {
+        let Title { rating, rater, blind, rated_at, parent, is_rating_invalid } = self.title;
+        let fields = [
+            ("harness", Some(self.harness)),
+            ("model", Some(self.model)),
+            ("kind", Some(self.kind)),
+            ("parent", parent.as_ref().map(TaskId::as_str)),
+            ("capture", Some(if self.is_captured { "supported" } else { "unsupported" })),
+            ("rating", rating.as_deref().or(Some("none"))),
+            ("rater", rater.as_deref()),
+            ("blind", blind.as_deref()),
+            ("rated_at", rated_at.as_deref()),
+            ("rating_read", Some(if *is_rating_invalid { "invalid" } else { "ok" })),
+        ];
+        let row = Line::row(at, id, "spawn");
+        fields.into_iter().fold(row, |row, (key, value)| row.with(key, value.unwrap_or_default()))
+    }
+}
+
+/// The value of `key` in a line; none if it is absent or empty.
+pub fn field<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let value = line.split_ascii_whitespace().find_map(|word| word.strip_prefix(key)?.strip_prefix('='));
+    value.filter(|&value| value != "-")
+}

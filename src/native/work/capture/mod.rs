@@ -1,0 +1,76 @@
+//! Turns an agent's hook events into rows.
+
+mod branch;
+mod client;
+mod gh;
+mod git;
+mod note;
+mod pull_request;
+mod session;
+mod settle;
+
+use std::path::Path;
+
+use session::Session;
+pub use settle::settle;
+
+use super::{Home, record};
+use crate::Result;
+use crate::ledger::work::TaskId;
+
+/// One hook event. A text that the payload lacks is empty.
+pub struct Report<'a> {
+    pub agent: &'a str,
+    pub session: &'a str,
+    pub model: &'a str,
+    pub directory: &'a Path,
+    pub transcript: Option<&'a Path>,
+    pub happening: Happening<'a>,
+}
+
+pub enum Happening<'a> {
+    Launch,
+    Prompt(&'a str),
+    /// `is_continued` when another hook refused the stop before this one.
+    Stop {
+        event: &'static str,
+        is_continued: bool,
+    },
+    Command {
+        text: &'a str,
+        output: &'a str,
+    },
+    Exit,
+}
+
+fn variable(name: &str) -> String {
+    std::env::var_os(name).unwrap_or_default().to_string_lossy().trim().to_owned()
+}
+
+/// Records what happened. A failure is counted, and nobody is told.
+pub fn capture(report: &Report) {
+    if matches!(variable("CARRYCOST_CAPTURE").to_ascii_lowercase().as_str(), "off" | "0" | "false" | "no") {
+        return;
+    }
+    let (Ok(home), Some(id)) = (Home::of(None), TaskId::like(report.session)) else { return };
+    if let Err(error) = record_happening(&Session { home: &home, id: &id, report }) {
+        record::count_failure(&home, &id, &error);
+    }
+}
+
+fn record_happening(session: &Session) -> Result<()> {
+    match session.report.happening {
+        Happening::Launch => session.launch(),
+        Happening::Prompt(prompt) => session.prompt(prompt),
+        Happening::Stop { event, is_continued } => {
+            session.stop(event, is_continued)?;
+            session.follow_branch()
+        }
+        Happening::Command { text, output } => {
+            session.follow_branch()?;
+            pull_request::record(session, &gh::outcomes(text, output));
+            Ok(())
+        }
+        Happening::Exit => session.exit(),
+    }
+}

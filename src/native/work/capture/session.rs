@@ -1,0 +1,232 @@
+//! An agent's session, as a task.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::branch::Branch;
+use super::client::Client;
+use super::git::Checkout;
+use super::settle::{self, Turn};
+use super::{Report, note, variable};
+use crate::Result;
+use crate::ledger::work::{Spawn, TaskId, Title};
+use crate::native::files::Stamp;
+use crate::native::now;
+use crate::native::work::Home;
+use crate::native::work::record::{self, Cause, Live, Recorder};
+
+/// What is remembered of a session.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Memory {
+    /// Only a session's start names the model, and its spawn row waits for the first prompt.
+    model: String,
+    pub place: Option<Place>,
+    pub client: Option<Client>,
+    pub turn: Option<Turn>,
+    /// Whether this launch has its spawn row.
+    is_spawned: bool,
+}
+
+/// Where a session's time goes. It is settled at the first prompt.
+#[derive(Serialize, Deserialize)]
+pub struct Place {
+    pub card: TaskId,
+    /// Whether the card came from the branch that the session began on.
+    is_branch: bool,
+    /// In Unix milliseconds.
+    since: i64,
+    title: Title,
+}
+
+impl Memory {
+    fn file(home: &Home, id: &TaskId) -> PathBuf {
+        home.state().join(format!("work-sessions/{}.json", id.as_str()))
+    }
+
+    pub fn of(home: &Home, id: &TaskId) -> Result<Option<Self>> {
+        note::read(&Self::file(home, id))
+    }
+}
+
+pub struct Session<'a> {
+    pub home: &'a Home,
+    pub id: &'a TaskId,
+    pub report: &'a Report<'a>,
+}
+
+impl Session<'_> {
+    /// A start or a resume. Whatever is still live belongs to an earlier process.
+    pub fn launch(&self) -> Result<()> {
+        let (task, memory) = self.open()?;
+        if let Some(live) = task.live() {
+            settle::lose(&task, live, &memory, "superseded")?;
+        }
+        self.save(&Memory { model: self.report.model.to_owned(), place: memory.place, ..Memory::default() })
+    }
+
+    pub fn prompt(&self, prompt: &str) -> Result<()> {
+        let (task, mut memory) = self.open_placed(prompt)?;
+        let client = Client::of_this_hook(self.report.agent);
+        let mut live = task.live();
+        if let Some(worker) = &mut live
+            && (is_another(&memory, &client) || !settle::close_turn(&task, worker, &memory, true)?)
+        {
+            live.take().map(|worker| settle::lose(&task, worker, &memory, "superseded")).transpose()?;
+            memory.is_spawned = false;
+        }
+        let at = now();
+        let transcript = self.report.transcript.map(PathBuf::from);
+        let offset = self.report.transcript.and_then(Stamp::at).map_or(0, |stamp| stamp.length);
+        (memory.client, memory.turn) = (client, Some(Turn { at, transcript, offset }));
+        self.advance(&task, live, &mut memory, true, "user-prompt-submit")
+    }
+
+    pub fn stop(&self, event: &str, is_continued: bool) -> Result<()> {
+        let (task, mut memory) = self.open_placed("")?;
+        if self.is_superseded(&memory) {
+            return Ok(());
+        }
+        let mut live = task.live();
+        // The work went on from the stop that was refused, with no prompt to say so.
+        if let Some(live) = live.as_mut().filter(|live| is_continued && live.event == "stop") {
+            let cause = Cause { source: &self.source(), event: "continued", at: live.at.unwrap_or_else(now) };
+            task.turn(live, true, cause)?;
+        }
+        self.advance(&task, live, &mut memory, false, event)
+    }
+
+    pub fn exit(&self) -> Result<()> {
+        let Some(known) = Memory::of(self.home, self.id)? else { return Ok(()) };
+        let (task, memory) = self.open()?;
+        match task.live() {
+            Some(_) if self.is_superseded(&memory) => Ok(()),
+            Some(mut live) => {
+                if !settle::close_turn(&task, &mut live, &memory, true)? {
+                    return task.abandon();
+                }
+                task.retire(live, Cause { source: &self.source(), event: "session-end", at: now() })
+            }
+            None => {
+                if known.place.is_none() {
+                    let _ = std::fs::remove_file(Memory::file(self.home, self.id));
+                }
+                Ok(())
+            }
+        }
+    }
+
+    /// Keeps up with the branch that the session is on. One that it made itself joins its card.
+    pub fn follow_branch(&self) -> Result<()> {
+        let Some(Checkout { repository, branch: Some(name) }) = Checkout::at(self.report.directory) else {
+            return Ok(());
+        };
+        let mut known = Branch::find(self.home, &repository, &name)?;
+        if known.is_none()
+            && let Some(place) = self.place()?.filter(|place| !place.is_branch)
+        {
+            Branch::adopt(self.home, &repository, &name, &place.card, place.since)?;
+            known = Branch::find(self.home, &repository, &name)?;
+        }
+        known.map_or(Ok(()), |branch| branch.look(self.home, None))
+    }
+
+    pub fn place(&self) -> Result<Option<Place>> {
+        Ok(Memory::of(self.home, self.id)?.and_then(|memory| memory.place))
+    }
+
+    /// Writes the worker's next state; with no live worker, that of a new one.
+    fn advance(
+        &self,
+        task: &Recorder,
+        live: Option<Live>,
+        memory: &mut Memory,
+        is_busy: bool,
+        event: &str,
+    ) -> Result<()> {
+        let is_captured = matches!(self.report.agent, "claude" | "codex");
+        let was_spawned = std::mem::replace(&mut memory.is_spawned, true);
+        if is_busy || !was_spawned {
+            self.save(memory)?;
+        }
+        if let Some(place) = memory.place.as_ref().filter(|_| !was_spawned) {
+            let model = if self.report.model.is_empty() { &memory.model } else { self.report.model };
+            task.spawn(&Spawn {
+                harness: self.report.agent,
+                model,
+                kind: "session",
+                is_captured,
+                title: &place.title,
+            });
+        }
+        let cause = Cause { source: &self.source(), event, at: now() };
+        match live {
+            _ if !is_captured => Ok(()),
+            Some(mut live) => task.turn(&mut live, is_busy, cause),
+            None => task.arm(is_busy, cause).map(drop),
+        }
+    }
+
+    fn open(&self) -> Result<(Recorder<'_>, Memory)> {
+        let task = Recorder::lock(self.home, self.id)?;
+        Ok((task, Memory::of(self.home, self.id)?.unwrap_or_default()))
+    }
+
+    fn open_placed(&self, prompt: &str) -> Result<(Recorder<'_>, Memory)> {
+        let (task, memory) = self.open()?;
+        if memory.place.is_some() {
+            return Ok((task, memory));
+        }
+        // Finding the card takes other locks, and nobody waits for one while holding a task's.
+        drop(task);
+        let place = self.find_place(prompt)?;
+        let (task, mut memory) = self.open()?;
+        memory.place.get_or_insert(place);
+        Ok((task, memory))
+    }
+
+    fn find_place(&self, prompt: &str) -> Result<Place> {
+        let named = TaskId::like(&variable("CARRYCOST_CARD"));
+        let (mut of_branch, mut description) = (None, String::new());
+        if let Some(Checkout { repository, branch: Some(name) }) = Checkout::at(self.report.directory) {
+            of_branch = Some(Branch::claim(self.home, &repository, &name, named.as_ref())?);
+            description = repository.description(&name).unwrap_or_default();
+        }
+        let mut title = Title::read(&[&variable("CARRYCOST_TITLE"), &description, prompt]);
+        let is_branch = named.is_none() && of_branch.is_some();
+        let card = named.or(of_branch).unwrap_or_else(|| self.id.clone());
+        if card != *self.id
+            && let Some(parent) = title.parent.replace(card.clone())
+        {
+            self.hang(&card, parent);
+        }
+        Ok(Place { card, is_branch, since: now(), title })
+    }
+
+    /// Makes `card` a sub-card of `parent`, unless it has been spawned already.
+    fn hang(&self, card: &TaskId, parent: TaskId) {
+        let title = &Title { parent: Some(parent), ..Title::default() };
+        record::with_task(self.home, card, |task| {
+            if record::first_row(self.home, card, "spawn").is_none() {
+                task.spawn(&Spawn { harness: "", model: "", kind: "card", is_captured: true, title });
+            }
+        });
+    }
+
+    /// The same session has been resumed in another process since.
+    fn is_superseded(&self, memory: &Memory) -> bool {
+        memory.client.is_some() && is_another(memory, &Client::of_this_hook(self.report.agent))
+    }
+
+    fn source(&self) -> String {
+        format!("{}-hook", self.report.agent)
+    }
+
+    fn save(&self, memory: &Memory) -> Result<()> {
+        note::write(&Memory::file(self.home, self.id), memory)
+    }
+}
+
+fn is_another(memory: &Memory, client: &Option<Client>) -> bool {
+    memory.client.is_some() && client.is_some() && memory.client != *client
+}
