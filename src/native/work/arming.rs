@@ -52,9 +52,9 @@ fn is_due(home: &Home) -> bool {
 /// The new edges of an armed home, for the user's eyes. It waits for no other check.
 pub fn news(home: &Home) -> Option<String> {
     is_due(home).then_some(())?;
-    let lock = File::options().create(true).append(true).open(check::lock_file(home)).ok()?;
+    let lock = files::lock_within(&check::lock_file(home), Duration::ZERO).ok()?;
     // Another hook may have swept between the first look and the lock.
-    (lock.try_lock().is_ok() && is_due(home)).then_some(())?;
+    is_due(home).then_some(())?;
     stamp(home, SystemTime::now()).ok().filter(|()| is_armed(home))?;
     check::sweep(home, &lock).filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n"))
 }
