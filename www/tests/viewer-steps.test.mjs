@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { eventually, pick, useBrowser, VIEWER } from "./support/browser.mjs";
+import { pick, says, useBrowser, VIEWER } from "./support/browser.mjs";
 import { sandbox } from "./support/sandbox.mjs";
 import { shop } from "./support/transcript.mjs";
 
@@ -17,8 +17,6 @@ async function opened(t, files) {
   await pick(page, "Open files", paths);
   return page;
 }
-
-const says = (page, pattern) => eventually(() => page.locator("main").innerText(), pattern);
 
 test("a valid report shows its steps and figures", async (t) => {
   const page = await opened(t, { "run.md": SAMPLE.replaceAll("\n", "\r\n") });

@@ -259,6 +259,8 @@ impl Store {
 
     /// Runs `change` as the only writer, and returns once it is on the disk.
     fn writing<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
+        // SQLite's own waiting is by polling, in which a writer among many can miss every turn.
+        let _turn = files::lock(&self.file.with_extension("lock"))?;
         self.checked(self.connection.pragma_update(None, "synchronous", "EXTRA"))?;
         let transaction =
             self.checked(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate))?;

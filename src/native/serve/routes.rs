@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::keeper::Link;
 use super::{events, page};
-use crate::native::choices;
+use crate::native::{choices, work};
 use crate::project::Choice;
 use crate::report::Report;
 use crate::settings::ModelPrice;
@@ -25,6 +25,7 @@ pub fn router(link: Link) -> Router {
         .route("/api/history", part(|report| &report.history))
         .route("/api/buckets", part(|report| &report.buckets))
         .route("/api/report", get(whole))
+        .route("/api/work", get(work_board))
         .route("/api/events", get(events::stream))
         .route("/api/overrides", post(choose))
         .route("/api/prices", post(reprice))
@@ -80,6 +81,12 @@ async fn whole(State(link): State<Link>, headers: HeaderMap) -> Response {
         return (StatusCode::NOT_MODIFIED, etag).into_response();
     }
     (etag, [(header::CONTENT_TYPE, "application/json")], snapshot.json.clone()).into_response()
+}
+
+async fn work_board() -> Result<Response, Refusal> {
+    let board = tokio::task::spawn_blocking(|| work::board(&work::Home::of(None)?)).await;
+    let board = board.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
+    Ok(Json(board?).into_response())
 }
 
 #[derive(Deserialize)]

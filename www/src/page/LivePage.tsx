@@ -1,4 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
+import { Tabs } from "../components/Tabs.tsx";
+import { WorkBoardView } from "../components/work/WorkBoardView.tsx";
 import { type Connection, LiveSource } from "../sources/live.ts";
 import { Notice, Placeholder } from "./Notice.tsx";
 import { Sessions } from "./Sessions.tsx";
@@ -15,12 +17,15 @@ const LABELS: Record<Connection, string> = {
 
 export function LivePage() {
   const [source] = useState(() => new LiveSource(new URLSearchParams(location.search).get("token") ?? ""));
-  const { connection, snapshot } = useStore(source);
+  const { connection, snapshot, work } = useStore(source);
   useEffect(() => source.start(), [source]);
   const sessions = useMemo(() => {
     const name = snapshot?.name ?? "";
     return snapshot?.report ? [{ id: name, name, report: snapshot.report }] : [];
   }, [snapshot]);
+
+  const [tab, chooseTab] = useState<"session" | "work">("session");
+  const hasWork = work !== null && ("error" in work || work.cards.length > 0);
 
   const badge = (
     <span class="page-badge page-connection" role="status" data-testid="connection" data-state={connection}>
@@ -40,7 +45,24 @@ export function LivePage() {
           Each run of <code>carrycost view</code> has its own. Open the one that it printed.
         </Notice>
       )}
-      {sessions.length > 0 ? (
+      {hasWork && (
+        <Tabs
+          label="View"
+          tabs={[
+            ["session", "Session"],
+            ["work", "Work cards"],
+          ]}
+          chosen={tab}
+          onChoose={chooseTab}
+        />
+      )}
+      {hasWork && tab === "work" ? (
+        "error" in work ? (
+          <Notice title="The work ledger could not be read">{work.error}</Notice>
+        ) : (
+          <WorkBoardView board={work} />
+        )
+      ) : sessions.length > 0 ? (
         <>
           {snapshot?.problem && <Notice title="These figures may be out of date">{snapshot.problem}</Notice>}
           <Sessions sessions={sessions} onChoose={source.choose} onPrice={source.setPrice} />

@@ -1,9 +1,10 @@
 // The session that `carrycost view` follows.
 
-import type { ModelPrice, Report } from "../../../pkg/carrycost.js";
+import type { ModelPrice, Report, WorkBoard } from "../../../pkg/carrycost.js";
 import { Store } from "./store.ts";
 
 const POLL_MS = 2_000;
+const WORK_POLL_MS = 5_000;
 /** Three of the server's ticks, and a margin. */
 const SILENCE_MS = 10_000;
 const ANSWER_WITHIN_MS = 30_000;
@@ -20,6 +21,8 @@ export interface Snapshot {
 export interface LiveState {
   connection: Connection;
   snapshot: Snapshot | null;
+  /** The work ledger, or why it could not be read. */
+  work: WorkBoard | { error: string } | null;
 }
 
 export class LiveSource extends Store<LiveState> {
@@ -29,12 +32,13 @@ export class LiveSource extends Store<LiveState> {
   private waiting: Promise<void> | null = null;
 
   constructor(private readonly token: string) {
-    super({ connection: "connecting", snapshot: null });
+    super({ connection: "connecting", snapshot: null, work: null });
   }
 
   start(): void {
     this.listen();
     void this.poll();
+    void this.pollWork();
   }
 
   readonly choose = (paths: string[], included: boolean): Promise<void> => {
@@ -75,6 +79,18 @@ export class LiveSource extends Store<LiveState> {
       if (!this.events && this.state.connection === "polling") this.listen();
     }
     setTimeout(() => void this.poll(), POLL_MS);
+  }
+
+  private async pollWork(): Promise<void> {
+    // A lost connection has its own notice, and the last cards stay.
+    if (!document.hidden && !["offline", "refused"].includes(this.state.connection)) {
+      await this.request("/api/work", {})
+        .then(async (response) => {
+          if (response.ok || response.status === 400) this.update({ work: await response.json() });
+        })
+        .catch(() => {});
+    }
+    setTimeout(() => void this.pollWork(), WORK_POLL_MS);
   }
 
   /** One request at a time, and at most one waiting, so that an old answer never overwrites a new one. */

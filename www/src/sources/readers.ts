@@ -1,6 +1,6 @@
 // Decides by content what a file is. A new kind of file is one more entry in READERS.
 
-import { inspectReport, Session, type Settings } from "../../../pkg/carrycost.js";
+import { inspectReport, Session, type Settings, workBoard } from "../../../pkg/carrycost.js";
 import type { SubagentFiles } from "./subagents.ts";
 import type { Content, Entry } from "./types.ts";
 
@@ -51,13 +51,15 @@ const readTranscript: Reader = async (entry, reading) => {
   }
 };
 
-const readStepReport: Reader = async ({ path, file }) => {
+const readLedger: Reader = async ({ path, file }) => {
   if (file.size > MAX_LEDGER_BYTES) return null;
   const text = await file.text();
-  return inspectReport(text) ? { kind: "steps", name: path, text } : null;
+  if (inspectReport(text)) return { kind: "steps", name: path, text };
+  const { cards } = workBoard({ files: [{ lane: "@primary", text }] }, Date.now());
+  return cards.length > 0 ? { kind: "work", name: path, text } : null;
 };
 
-const READERS: Reader[] = [readTranscript, readStepReport];
+const READERS: Reader[] = [readTranscript, readLedger];
 
 export const UNRECOGNISED = "is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.";
 

@@ -18,7 +18,7 @@ export type Content = { kind: "session"; session: NamedReport; entries: Entry[] 
 
 /** A ledger's file, kept as text. Its name is its path, so a namesake from another folder is another file. */
 export interface Ledger {
-  kind: "steps";
+  kind: "steps" | "work";
   name: string;
   text: string;
 }

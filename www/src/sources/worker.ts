@@ -23,7 +23,7 @@ function progressOver(entries: Entry[]): Reading["reached"] {
 
 /** A folder holds much besides transcripts, and only what was meant as one is worth a message. */
 function wasMeant({ path }: Entry): boolean {
-  return !path.includes("/") || /\.jsonl$/i.test(path);
+  return !path.includes("/") || /\.(jsonl|events)$/i.test(path);
 }
 
 function causeOf(error: unknown): string {

@@ -76,6 +76,10 @@ export function shows(page, testId, expected) {
   return eventually(() => page.getByTestId(testId).textContent(), expected);
 }
 
+export function says(page, pattern) {
+  return eventually(() => page.locator("main").innerText(), pattern);
+}
+
 /** Gives paths to the picker behind a button. */
 export async function pick(page, button, paths) {
   const [chooser] = await Promise.all([
