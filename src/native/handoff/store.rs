@@ -116,16 +116,12 @@ impl Store {
             outcome => outcome.map_err(files::failed("create", &file))?,
         }
         let store = Self::open(file, project, PATIENT)?;
-        if !store.has_schema()? {
-            store.writing(|| {
-                if store.has_schema()? {
-                    return Ok(());
-                }
-                store.checked(
-                    store.connection.execute_batch(&format!("{SCHEMA} PRAGMA user_version = {VERSION};")),
-                )
-            })?;
-        }
+        store.writing(|| {
+            if store.has_schema()? {
+                return Ok(());
+            }
+            store.checked(store.connection.execute_batch(&format!("{SCHEMA} PRAGMA user_version = {VERSION};")))
+        })?;
         Ok(store)
     }
 
