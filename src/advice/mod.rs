@@ -90,6 +90,8 @@ pub struct Away {
     pub expires_at: Option<i64>,
     /// What the first call after that pays to write the context again.
     pub resume_cost: Option<f64>,
+    /// How much more that is than the same call pays while the cache is warm.
+    pub at_risk: Option<f64>,
     /// What a handoff now, and the fresh start later, cost instead.
     pub handoff_cost: Option<f64>,
     /// What a fresh start from a drafted note costs once the cache is cold.
@@ -138,6 +140,7 @@ impl Advice {
         let mut away = Away {
             expires_at,
             resume_cost: dollars(context * c_ratio),
+            at_risk: dollars(context * (c_ratio - 1.0).max(0.0)),
             handoff_cost: dollars(context + situation.handoff().price),
             draft_cost: dollars(situation.draft().fresh * c_ratio),
             draft_context: situation.draft().fresh as u64,

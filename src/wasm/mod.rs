@@ -2,6 +2,7 @@
 
 mod advice;
 mod convert;
+mod disk;
 mod handoff;
 mod progress;
 mod session;

@@ -3,27 +3,39 @@
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
 
-use super::convert::{from_js, from_optional_js, to_js};
+use super::convert::{from_js, from_optional_js, record_from_js, to_js};
+use super::disk::{self, Disk};
 use crate::Settings;
+use crate::project::{Choice, Overrides};
 use crate::report::{self, Preview};
-use crate::statusline::{self, Host, Look};
+use crate::statusline::{self, Host, Look, words};
 
 /// How much of a chunk is copied in at once. WebAssembly's memory never shrinks.
 const SLICE_BYTES: u32 = 1 << 20;
+
+/// A file for the host to write in carrycost's data folder.
+#[derive(serde::Serialize, tsify::Tsify)]
+pub struct StoredFile {
+    name: String,
+    text: String,
+}
 
 /// One transcript, with its subagents' files, read so far.
 #[wasm_bindgen]
 pub struct Session {
     core: crate::Session,
     look: Look,
+    disk: Option<disk::Host>,
 }
 
 #[wasm_bindgen]
 impl Session {
-    /// An empty session. Throws on a setting that is unknown or out of range.
+    /// An empty session, which follows the ignore rules and overrides on `disk` if given one.
+    /// Throws on a setting that is unknown or out of range.
     #[wasm_bindgen(constructor)]
     pub fn new(
         #[wasm_bindgen(unchecked_optional_param_type = "Settings")] settings: Option<JsValue>,
+        #[wasm_bindgen(unchecked_optional_param_type = "Disk")] disk: Option<Disk>,
     ) -> Result<Self, JsError> {
         let settings: Settings = from_optional_js("settings", settings)?.unwrap_or_default();
         if let Some((_, problem)) = settings.dangling_alias() {
@@ -31,7 +43,12 @@ impl Session {
         }
         let look =
             Look { style: settings.statusline.style, ascii: settings.statusline.ascii, ..Look::default() };
-        Ok(Self { core: crate::Session::new(settings), look })
+        let disk = disk.map(disk::Host::new);
+        let core = match disk.clone() {
+            Some(disk) => crate::Session::in_workspace(settings, Box::new(disk)),
+            None => crate::Session::new(settings),
+        };
+        Ok(Self { core, look, disk })
     }
 
     /// Reads the next bytes of the transcript. A chunk may end anywhere.
@@ -99,6 +116,40 @@ impl Session {
     ) -> Result<String, JsError> {
         let look = Look { style: from_optional_js("style", style)?.unwrap_or(self.look.style), ..self.look };
         Ok(statusline::render(Some(&self.flushed().status()), &Host::default(), look))
+    }
+
+    /// The gate or backstop alert on show, in words, with the advice.
+    #[wasm_bindgen(unchecked_return_type = "string | null")]
+    pub fn notice(&mut self) -> JsValue {
+        let status = self.flushed().status();
+        let advice = words::handoff(&status).map(|advice| format!(" {advice}")).unwrap_or_default();
+        words::alert(&status).map_or(JsValue::NULL, |alert| (alert + &advice).into())
+    }
+
+    /// Why the overrides on the disk could not be used.
+    #[wasm_bindgen(unchecked_return_type = "string | null")]
+    pub fn problem(&self) -> JsValue {
+        self.disk.as_ref().and_then(disk::Host::problem).map_or(JsValue::NULL, JsValue::from)
+    }
+
+    /// The project's overrides file with these files included or excluded. A new session will follow it.
+    #[wasm_bindgen(unchecked_return_type = "StoredFile")]
+    pub fn choose(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string[]")] paths: &JsValue,
+        included: bool,
+    ) -> Result<JsValue, JsError> {
+        let paths: Vec<String> = record_from_js("paths", paths)?;
+        let in_view = self.flushed().buckets().files;
+        let (Some(disk), Some(project)) = (&self.disk, self.core.project()) else {
+            return Err(JsError::new("there is no disk or no project to save the choice for"));
+        };
+        let mut overrides = disk.stored_overrides(project)?;
+        let choice = if included { Choice::Include } else { Choice::Exclude };
+        for path in &paths {
+            overrides.choose_file(path, Some(choice), in_view.iter().map(|file| file.path.as_str()));
+        }
+        to_js(&StoredFile { name: Overrides::file_name(project), text: overrides.to_json(project) })
     }
 
     fn flushed(&mut self) -> &crate::Session {

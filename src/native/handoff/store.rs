@@ -120,7 +120,9 @@ impl Store {
             if store.has_schema()? {
                 return Ok(());
             }
-            store.checked(store.connection.execute_batch(&format!("{SCHEMA} PRAGMA user_version = {VERSION};")))
+            store.checked(
+                store.connection.execute_batch(&format!("{SCHEMA} PRAGMA user_version = {VERSION};")),
+            )
         })?;
         Ok(store)
     }
