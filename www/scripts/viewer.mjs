@@ -3,49 +3,24 @@
 
 import { createHash } from "node:crypto";
 import { readFile, writeFile } from "node:fs/promises";
-import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
-
-const www = fileURLToPath(new URL("..", import.meta.url));
-const pkg = new URL("../../pkg/", import.meta.url);
+import { bundling, PKG } from "./bundle.mjs";
 
 /** The binary replaces this element's content. */
 const DATA = '<script type="application/json" id="carrycost-data">null</script>';
 const ICON = `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24" fill="none" stroke="#4f7fe0" stroke-width="3" stroke-linecap="round"><path d="M3 3c1 10 3 15 7 15s8-5 11-10"/><circle cx="10" cy="18" r="2"/></svg>`;
 
 /**
- * Serves `bundled:NAME` imports from memory.
- * @param {Record<string, import("esbuild").OnLoadResult>} modules
- * @returns {import("esbuild").Plugin}
- */
-function bundled(modules) {
-  return {
-    name: "bundled",
-    setup(builder) {
-      builder.onResolve({ filter: /^bundled:/ }, ({ path }) => ({ path, namespace: "bundled" }));
-      builder.onLoad({ filter: /./, namespace: "bundled" }, ({ path }) => modules[path]);
-    },
-  };
-}
-
-/**
  * @param {string} entry
- * @param {import("esbuild").Plugin[]} plugins
+ * @param {Record<string, string>} texts
  * @returns {Promise<{js: string, css: string}>}
  */
-async function bundle(entry, plugins = []) {
+async function bundle(entry, texts = {}) {
   const { outputFiles } = await build({
-    absWorkingDir: www,
+    ...bundling(texts),
     entryPoints: [entry],
     outdir: "dist",
     write: false,
-    bundle: true,
-    minify: true,
-    format: "iife",
-    target: "es2022",
-    // The wasm comes as bytes, so its loader never needs an address.
-    define: { "import.meta.url": '""' },
-    plugins,
   });
   const text = (/** @type {string} */ end) => outputFiles.find(({ path }) => path.endsWith(end))?.text ?? "";
   return { js: text(".js"), css: text(".css") };
@@ -57,12 +32,7 @@ function hashed(text) {
 }
 
 const worker = await bundle("src/sources/worker.ts");
-const { js, css } = await bundle("src/page/main.tsx", [
-  bundled({
-    "bundled:wasm": { contents: await readFile(new URL("carrycost_bg.wasm", pkg)), loader: "binary" },
-    "bundled:worker": { contents: worker.js, loader: "text" },
-  }),
-]);
+const { js, css } = await bundle("src/page/main.tsx", { "bundled:worker": worker.js });
 
 const policy = [
   "default-src 'none'",
@@ -96,7 +66,7 @@ ${DATA}
 </html>
 `;
 
-const target = new URL("viewer.html", pkg);
+const target = new URL("viewer.html", PKG);
 if (!process.argv.includes("--check")) {
   await writeFile(target, html);
   console.log(`pkg/viewer.html: ${Math.round(Buffer.byteLength(html) / 1000)} KB`);

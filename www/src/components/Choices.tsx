@@ -64,7 +64,7 @@ export function useNowUntil(end: number | null): number {
   return now;
 }
 
-function SteppingAway({ away }: { away: Away }): JSX.Element {
+export function SteppingAway({ away }: { away: Away }): JSX.Element {
   const now = useNowUntil(away.expiresAt);
   const isCold = away.expiresAt !== null && away.expiresAt <= now;
   const warmth =

@@ -19,7 +19,7 @@ function options(palette: Palette): ChartOptions {
   };
 }
 
-export function CostCurve({ reading }: { reading: Reading }): JSX.Element {
+export function CostCurve({ reading, height = 220 }: { reading: Reading; height?: number }): JSX.Element {
   const { position, geometry } = reading;
   const { points, early, sweet, amber, red } = curve(position);
   const annotate = (plot: uPlot, palette: Palette): void => {
@@ -46,7 +46,7 @@ export function CostCurve({ reading }: { reading: Reading }): JSX.Element {
     >
       <Chart
         label={`The context is ${tokens(position.L)} tokens; restarting is cheapest at ${tokens(sweet)}.`}
-        height={220}
+        height={height}
         data={[points.map((point) => point.L), points.map((point) => point.bp)]}
         options={options}
         annotate={annotate}

@@ -23,7 +23,13 @@ function moneyOptions(palette: Palette): ChartOptions {
   return { ...overCalls(palette, (amount) => `$${amount}`), series };
 }
 
-export function Timeline({ history, replayed, onReplay }: { history: History } & Replay): JSX.Element {
+interface Props extends Replay {
+  history: History;
+  /** Of the context's chart. */
+  height?: number;
+}
+
+export function Timeline({ history, replayed, onReplay, height = 210 }: Props): JSX.Element {
   const { calls } = history;
   const events = useMemo(() => eventsOf(history), [history]);
   const [contexts, money] = useMemo((): [uPlot.AlignedData, uPlot.AlignedData] => {
@@ -57,7 +63,7 @@ export function Timeline({ history, replayed, onReplay }: { history: History } &
       </div>
       <Chart
         label="Context by call"
-        height={210}
+        height={height}
         data={contexts}
         options={contextOptions}
         annotate={marks}
@@ -67,7 +73,7 @@ export function Timeline({ history, replayed, onReplay }: { history: History } &
       {calls[0]?.totalCost !== null && (
         <Chart
           label="Money by call"
-          height={110}
+          height={Math.max(80, height - 100)}
           data={money}
           options={moneyOptions}
           annotate={cursor}

@@ -2,7 +2,7 @@
 
 import type { Entry } from "./types.ts";
 
-const SUBAGENT_FILE = /^(agent-.*\.jsonl|calls\.jsonl\.record)$/;
+export const SUBAGENT_FILE = /^(agent-.*\.jsonl|calls\.jsonl\.record)$/;
 const FIRST_ROW_BYTES = 1 << 20;
 
 export function isSubagentFile({ file }: Entry): boolean {

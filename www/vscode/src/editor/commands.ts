@@ -1,0 +1,55 @@
+// What the user can ask for, from the command palette or the panel.
+
+import { existsSync } from "node:fs";
+import { basename, isAbsolute } from "node:path";
+import * as vscode from "vscode";
+import { agentName, dollars, lastPart, moment, tokens } from "../../../src/format.ts";
+import type { LiveSession } from "../protocol.ts";
+import type { Monitor } from "./monitor.ts";
+import { withoutIcons, withoutLinks } from "./plain.ts";
+import { lampIcon } from "./statusBar.ts";
+
+type Item = vscode.QuickPickItem & { path: string | null };
+
+function itemOf({ path, status }: LiveSession): Item {
+  const facts = [
+    lastPart(status.project ?? ""),
+    status.L && `${tokens(status.L)} context`,
+    dollars(status.cost),
+  ];
+  return {
+    path,
+    label: `${lampIcon(status.lamp)} ${agentName(status.agent)}, ${moment(status.lastCallAt)}`,
+    description: withoutIcons(facts.filter(Boolean).join(" · ")),
+    detail: withoutIcons(basename(path)),
+  };
+}
+
+export async function pinSession(monitor: Monitor): Promise<void> {
+  const newest: Item = { path: null, label: "$(sync) Follow the newest" };
+  const items = monitor.reader
+    .ask((reader) => reader.sessions())
+    .then((sessions) => [newest, ...sessions.map(itemOf)]);
+  const options = { title: "This workspace’s sessions", matchOnDescription: true, matchOnDetail: true };
+  const chosen = await vscode.window.showQuickPick(items, options);
+  if (chosen) await monitor.pin(chosen.path);
+}
+
+export async function copyHandoff(monitor: Monitor, path = monitor.snapshot?.followed?.path): Promise<void> {
+  const draft = path && (await monitor.reader.ask((reader) => reader.draft(path)));
+  if (draft) await vscode.env.clipboard.writeText(draft);
+  void vscode.window.showInformationMessage(
+    draft
+      ? "The handoff is copied. Start a fresh session and paste it."
+      : "There is no session to draft a handoff from.",
+  );
+}
+
+export async function openFile(path: string): Promise<void> {
+  // Asking about a Windows share would open a connection to it.
+  if (isAbsolute(path) && !path.startsWith("\\\\") && existsSync(path)) {
+    await vscode.commands.executeCommand("vscode.open", vscode.Uri.file(path));
+  } else {
+    void vscode.window.showInformationMessage(withoutLinks(`${path} is not on this disk.`));
+  }
+}

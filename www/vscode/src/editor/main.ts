@@ -1,0 +1,26 @@
+import * as vscode from "vscode";
+import { copyHandoff, pinSession } from "./commands.ts";
+import { showDiagnostics } from "./diagnostics.ts";
+import { Monitor } from "./monitor.ts";
+import { showNotices } from "./notices.ts";
+import { showStatusBar } from "./statusBar.ts";
+import { Webviews } from "./webviews.ts";
+
+export function activate(context: vscode.ExtensionContext): void {
+  const monitor = new Monitor(context);
+  const webviews = new Webviews(monitor, vscode.Uri.joinPath(context.extensionUri, "out"));
+  const { registerCommand } = vscode.commands;
+  context.subscriptions.push(
+    monitor,
+    showStatusBar(monitor),
+    showNotices(monitor, context.globalState),
+    showDiagnostics(monitor),
+    vscode.window.registerWebviewViewProvider("carrycost.panel", webviews),
+    registerCommand("carrycost.openViewer", () => webviews.openViewer()),
+    registerCommand("carrycost.pinSession", () => pinSession(monitor)),
+    registerCommand("carrycost.followNewest", () => monitor.pin(null)),
+    registerCommand("carrycost.copyHandoff", (path: unknown) =>
+      copyHandoff(monitor, typeof path === "string" ? path : undefined),
+    ),
+  );
+}

@@ -1,0 +1,146 @@
+// Keeps the latest snapshot, and asks the reader for another whenever something changes.
+
+import { join } from "node:path";
+import * as vscode from "vscode";
+import { messageOf } from "../../../src/sources/types.ts";
+import { type Places, placesOf } from "../places.ts";
+import type { Environment, Snapshot } from "../protocol.ts";
+import { ReaderThread } from "./thread.ts";
+import { watchFile, watchPlaces } from "./watch.ts";
+
+/** A reply is written as several rows; this lets them land as one change. */
+const SETTLE_MS = 100;
+
+function environment(): Environment {
+  const claude = vscode.workspace.getConfiguration("claudeCode").inspect("environmentVariables")?.globalValue;
+  const forClaude = (Array.isArray(claude) ? claude : []).filter(
+    (entry) => entry?.name === "CLAUDE_CONFIG_DIR",
+  );
+  const own = vscode.workspace.getConfiguration("carrycost").get<Environment>("environment") ?? {};
+  const set: [string, unknown][] = [
+    ...forClaude.map(({ name, value }): [string, unknown] => [name, value]),
+    ...Object.entries(own),
+  ];
+  return {
+    ...process.env,
+    ...Object.fromEntries(set.filter(([, value]) => typeof value === "string")),
+  } as Environment;
+}
+
+export class Monitor implements vscode.Disposable {
+  private readonly emitter = new vscode.EventEmitter<Snapshot>();
+  readonly onSnapshot = this.emitter.event;
+  snapshot: Snapshot | null = null;
+
+  private places: Places = placesOf(environment());
+  private thread: ReaderThread | undefined;
+  private watchers = watchPlaces(this.places, (path) => this.refresh(path));
+  private fileWatcher: vscode.Disposable | undefined;
+  private readonly changed = new Set<string>();
+  private timer: NodeJS.Timeout | undefined;
+  private isDue = false;
+  private isShown = false;
+
+  constructor(private readonly context: vscode.ExtensionContext) {
+    const moves = (change: vscode.ConfigurationChangeEvent): boolean =>
+      ["carrycost.environment", "claudeCode.environmentVariables"].some((key) =>
+        change.affectsConfiguration(key),
+      );
+    context.subscriptions.push(
+      vscode.workspace.onDidChangeWorkspaceFolders(() => this.restart()),
+      vscode.workspace.onDidChangeConfiguration((change) => moves(change) && this.restart()),
+      // A watcher can miss a change, as on a network drive.
+      vscode.window.onDidChangeWindowState(
+        ({ focused }) => focused && this.refresh(...this.places.transcripts),
+      ),
+    );
+    this.refresh();
+  }
+
+  get reader(): ReaderThread {
+    if (!this.thread) {
+      const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+      this.thread = new ReaderThread(this.places, folders);
+      this.refresh(...this.places.transcripts, join(this.places.workHome, "state"));
+    }
+    return this.thread;
+  }
+
+  async pin(path: string | null): Promise<void> {
+    await this.context.workspaceState.update("pinned", path ?? undefined);
+    this.refresh();
+  }
+
+  show(isShown: boolean): void {
+    this.isShown = isShown;
+    if (isShown) this.refresh();
+  }
+
+  refresh(...changed: string[]): void {
+    for (const path of changed) this.changed.add(path);
+    this.isDue = true;
+    this.timer ??= setTimeout(async () => {
+      try {
+        await this.takeSnapshot();
+      } finally {
+        this.timer = undefined;
+        if (this.isDue) this.refresh();
+      }
+    }, SETTLE_MS);
+  }
+
+  dispose(): void {
+    clearTimeout(this.timer);
+    this.isDue = false;
+    for (const part of [this.thread, this.watchers, this.fileWatcher]) part?.dispose();
+    this.thread = undefined;
+  }
+
+  private restart(): void {
+    this.watchers.dispose();
+    this.thread?.dispose();
+    this.thread = undefined;
+    this.places = placesOf(environment());
+    this.watchers = watchPlaces(this.places, (path) => this.refresh(path));
+    this.refresh();
+  }
+
+  private async takeSnapshot(): Promise<void> {
+    const { reader, context } = this;
+    const [changed, cursorKey] = [[...this.changed], `cursor:${this.places.workHome}`];
+    this.changed.clear();
+    this.isDue = false;
+    const wishes = {
+      pinned: context.workspaceState.get<string>("pinned") ?? null,
+      isShown: this.isShown,
+      cursor: context.globalState.get<string>(cursorKey) ?? null,
+    };
+    const snapshot = await reader
+      .ask((it) => it.refresh(changed, wishes))
+      .catch((error) => this.giveUp(reader, error));
+    if (!snapshot) return;
+    const { followed, sweep } = snapshot;
+    if (sweep && sweep.cursor !== wishes.cursor) await context.globalState.update(cursorKey, sweep.cursor);
+    if (followed?.path !== this.snapshot?.followed?.path) {
+      this.fileWatcher?.dispose();
+      this.fileWatcher = followed ? watchFile(followed.path, (path) => this.refresh(path)) : undefined;
+    }
+    this.snapshot = snapshot;
+    this.emitter.fire(snapshot);
+  }
+
+  /** The next change starts a new reader. One that has been replaced already has nothing to say. */
+  private giveUp(reader: ReaderThread, error: unknown): Snapshot | null {
+    if (reader !== this.thread) return null;
+    reader.dispose();
+    this.thread = undefined;
+    const problems = [`The reader stopped: ${messageOf(error)}`];
+    const head = JSON.stringify({ path: null, isPinned: false, problems });
+    return {
+      followed: null,
+      problems,
+      sweep: null,
+      view: { head, report: "null", live: "[]", work: "null" },
+    };
+  }
+}

@@ -1,0 +1,67 @@
+// The lamp, the verdict and the cache's countdown.
+
+import * as vscode from "vscode";
+import type { Lamp, Status } from "../../../../pkg/carrycost.js";
+import { agentName, dollars, duration, tokens } from "../../../src/format.ts";
+import type { Snapshot } from "../protocol.ts";
+import type { Monitor } from "./monitor.ts";
+
+/** Each lamp has a shape of its own, so that colour is never the only signal. */
+const LAMPS: Record<Lamp, [icon: string, background?: string]> = {
+  white: ["circle-large-outline"],
+  green: ["circle-large-filled"],
+  amber: ["warning", "statusBarItem.warningBackground"],
+  red: ["error", "statusBarItem.errorBackground"],
+};
+
+const VERDICTS = { not_enough_data: "No reading", keep_going: "Keep going", hand_off: "Hand off" };
+
+export function lampIcon(lamp: Lamp): string {
+  return `$(${LAMPS[lamp][0]})`;
+}
+
+function details({ advice, agent, model, cost }: Status, isCold: boolean): string[] {
+  return [
+    `${advice.headline}. ${advice.reason}`,
+    (isCold ? advice.away?.onceCold : advice.away?.whileWarm) ?? "",
+    [agentName(agent), model, `spent: ${dollars(cost)}`].filter(Boolean).join(" · "),
+  ];
+}
+
+export function showStatusBar(monitor: Monitor): vscode.Disposable {
+  const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
+  Object.assign(item, {
+    name: "carrycost",
+    command: "carrycost.panel.focus",
+    text: "$(loading~spin) carrycost",
+  });
+  item.show();
+  let countdown: NodeJS.Timeout | undefined;
+
+  const draw = (snapshot: Snapshot): void => {
+    clearTimeout(countdown);
+    const status = snapshot.followed?.status;
+    const expiresAt = status?.advice.away?.expiresAt ?? null;
+    const left = expiresAt === null ? null : expiresAt - Date.now();
+    const fields = [
+      status ? VERDICTS[status.advice.verdict] : "carrycost",
+      status?.L && tokens(status.L),
+      left !== null && (left > 0 ? `cache ~${duration(left / 1_000)}` : "cache cold (est.)"),
+      snapshot.problems.length > 0 && "see panel",
+    ];
+    const lamp = status?.lamp ?? "white";
+    const background = LAMPS[lamp][1];
+    const words = fields.filter(Boolean).join(" · ");
+    const about = status
+      ? details(status, left !== null && left <= 0)
+      : ["No session in this workspace yet."];
+    item.text = `${lampIcon(lamp)} ${words}`;
+    item.backgroundColor = background ? new vscode.ThemeColor(background) : undefined;
+    item.tooltip = [...snapshot.problems, ...about].filter(Boolean).join("\n\n");
+    item.accessibilityInformation = { label: `carrycost, ${lamp} lamp: ${words}` };
+    // It wakes only when the figure on show changes, and not at all once the cache is cold.
+    if (left !== null && left > 0)
+      countdown = setTimeout(draw, (left % (left > 60_000 ? 60_000 : 1_000)) + 1, snapshot);
+  };
+  return vscode.Disposable.from(item, monitor.onSnapshot(draw), { dispose: () => clearTimeout(countdown) });
+}

@@ -1,0 +1,43 @@
+// The reader's thread, from the editor's side.
+
+import { join } from "node:path";
+import { Worker } from "node:worker_threads";
+import { type Remote, wrap } from "comlink";
+import nodeEndpoint, { type NodeEndpoint } from "comlink/dist/esm/node-adapter";
+import type { Places } from "../places.ts";
+import type { Reader } from "../reader/reader.ts";
+
+export class ReaderThread {
+  private readonly worker: Worker;
+  private readonly reader: Remote<Reader>;
+  private readonly waiting = new Set<(error: Error) => void>();
+  /** Why the thread has ended. */
+  private end: Error | null = null;
+
+  constructor(places: Places, folders: string[]) {
+    this.worker = new Worker(join(__dirname, "reader.js"), { workerData: { places, folders } });
+    this.reader = wrap(nodeEndpoint(this.worker as unknown as NodeEndpoint));
+    this.worker.on("error", (error) => this.fail(error));
+  }
+
+  /** Unlike the bare call, this does not wait for ever on a thread that has ended. */
+  ask<Answer>(question: (reader: Remote<Reader>) => Promise<Answer>): Promise<Answer> {
+    return new Promise((resolve, reject) => {
+      if (this.end) return reject(this.end);
+      this.waiting.add(reject);
+      question(this.reader)
+        .then(resolve, reject)
+        .finally(() => this.waiting.delete(reject));
+    });
+  }
+
+  dispose(): void {
+    this.fail(new Error("the reader was stopped"));
+    void this.worker.terminate();
+  }
+
+  private fail(error: Error): void {
+    this.end ??= error;
+    for (const reject of this.waiting) reject(this.end);
+  }
+}

@@ -1,0 +1,37 @@
+// Hears of changes to what the figures rest on, so that nothing is polled.
+
+import { watch } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import * as vscode from "vscode";
+import type { Places } from "../places.ts";
+
+type Listener = (path: string) => void;
+
+export function watchPlaces(places: Places, onChange: Listener): vscode.Disposable {
+  const inside = (folder: string, glob: string): vscode.GlobPattern =>
+    new vscode.RelativePattern(vscode.Uri.file(folder), glob);
+  const patterns = [
+    ...[...places.transcripts, join(places.workHome, "state")].map((folder) => inside(folder, "**")),
+    inside(join(places.data, "overrides"), "*"),
+    ...[places.settings, places.globalGitignore].map((file) => inside(dirname(file), basename(file))),
+    "**/.gitignore",
+  ];
+  const watchers = patterns.map((pattern) => {
+    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
+    for (const on of [watcher.onDidCreate, watcher.onDidChange, watcher.onDidDelete]) {
+      on(({ fsPath }) => onChange(fsPath));
+    }
+    return watcher;
+  });
+  return vscode.Disposable.from(...watchers);
+}
+
+/** A folder's watcher on macOS hears nothing of a file that its writer keeps open. */
+export function watchFile(path: string, onChange: Listener): vscode.Disposable | undefined {
+  try {
+    const watcher = watch(path, () => onChange(path)).on("error", () => onChange(path));
+    return new vscode.Disposable(() => watcher.close());
+  } catch {
+    return undefined;
+  }
+}

@@ -1,0 +1,45 @@
+import type { JSX } from "preact";
+import { BucketTree } from "../../../src/components/BucketTree.tsx";
+import { Card } from "../../../src/components/Card.tsx";
+import { SteppingAway } from "../../../src/components/Choices.tsx";
+import { CostCurve } from "../../../src/components/CostCurve.tsx";
+import { Figures } from "../../../src/components/Figures.tsx";
+import type { SessionViewProps } from "../../../src/components/SessionView.tsx";
+import { Timeline } from "../../../src/components/Timeline.tsx";
+import { useWhatIf } from "../../../src/components/useWhatIf.ts";
+import { Verdict } from "../../../src/components/Verdict.tsx";
+import { Failure, Marks } from "../../../src/components/WhatIf.tsx";
+
+/** A session in the width of a sidebar. */
+export function SessionColumn({ name, report, onChoose, onOpen, children }: SessionViewProps): JSX.Element {
+  const { status, history, buckets } = report;
+  const whatIf = useWhatIf(report, onChoose);
+  const { reading } = whatIf;
+  return (
+    <article>
+      <div class="lead">
+        <Verdict name={name} status={status} reading={reading}>
+          <Marks whatIf={whatIf} />
+        </Verdict>
+        {children}
+        {reading && <Figures reading={reading} />}
+        {status.advice.away && <SteppingAway away={status.advice.away} />}
+      </div>
+      {reading && <CostCurve reading={reading} height={140} />}
+      {history.calls.length > 0 && (
+        <Timeline history={history} replayed={whatIf.replayed} onReplay={whatIf.onReplay} height={120} />
+      )}
+      {status.reliable && buckets.files.length > 0 && (
+        <Card title="Files in the context" about="Untick what a restart would not need. Sizes are estimates.">
+          <Failure whatIf={whatIf} />
+          <BucketTree
+            files={buckets.files}
+            isIncluded={whatIf.isIncluded}
+            onChoose={whatIf.choose}
+            onOpen={onOpen}
+          />
+        </Card>
+      )}
+    </article>
+  );
+}

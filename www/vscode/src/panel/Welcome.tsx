@@ -1,0 +1,22 @@
+import type { JSX } from "preact";
+
+export function Welcome({ onDemo }: { onDemo: () => void }): JSX.Element {
+  return (
+    <section class="lead">
+      <h1>No session here yet</h1>
+      <p>
+        A coding agent pays to re-read its whole context on every call. Start Claude Code, Codex or Pi in this
+        workspace, and carrycost shows what that costs and when a restart is cheaper.
+      </p>
+      <p class="actions">
+        <button type="button" class="button primary" onClick={onDemo}>
+          Show the demo
+        </button>
+      </p>
+      <p class="about">
+        If you have moved an agent’s folder, name it in the setting <code>carrycost.environment</code>.
+        Nothing leaves your computer.
+      </p>
+    </section>
+  );
+}

@@ -1,0 +1,29 @@
+import type { JSX } from "preact";
+import type { WorkBoard } from "../../../../pkg/carrycost.js";
+import { Card } from "../../../src/components/Card.tsx";
+import { BudgetBar, keyOf, minutes } from "../../../src/components/work/CardTable.tsx";
+
+const MOST_SHOWN = 8;
+
+export function WorkCards({ board: { cards } }: { board: WorkBoard }): JSX.Element {
+  return (
+    <Card title="Work cards" about="Minutes worked against budget. The marks are at 1×, 3× and 6×.">
+      <ul class="rows">
+        {cards.slice(0, MOST_SHOWN).map((card) => (
+          <li key={keyOf(card)}>
+            <div>
+              <span>{card.id}</span>
+              <strong>{card.ofBudget === null ? "–" : `${card.ofBudget.toFixed(1)}×`}</strong>
+              <BudgetBar card={card} />
+              <span class="about">
+                {[card.stage, ...new Set(card.exclusions.map(({ kind }) => kind))].join(" · ")}
+              </span>
+              <span class="about">{minutes(card.minutes)}</span>
+            </div>
+          </li>
+        ))}
+      </ul>
+      {cards.length > MOST_SHOWN && <p class="about">The full viewer has all {cards.length} cards.</p>}
+    </Card>
+  );
+}

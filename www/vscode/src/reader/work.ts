@@ -1,0 +1,50 @@
+// The work ledger's cards and edges.
+
+import { type WorkStore, type WorkSweep, workBoard, workSweep } from "../../../../pkg/carrycost.js";
+import { messageOf } from "../../../src/sources/types.ts";
+import { gather } from "./ledger.ts";
+
+/** A running turn's minutes grow with no new row. */
+const FRESH_FOR_MS = 60_000;
+
+/** A first sweep would dribble out every past digest, so those count as told. */
+function firstSweep(store: WorkStore, now: number): WorkSweep {
+  const isDigest = (line: string): boolean => line.startsWith("work-ledger: digest ");
+  const lines: string[] = [];
+  let sweep: WorkSweep | null = null;
+  do {
+    sweep = workSweep(store, sweep ? sweep.cursor : null, now);
+    lines.push(...sweep.lines.filter((line) => !isDigest(line)));
+  } while (sweep.lines.some(isDigest));
+  return { lines, cursor: sweep.cursor };
+}
+
+export class Work {
+  private store: WorkStore = { files: [] };
+  private readAt = 0;
+  private encoded: string | undefined;
+  problem: string | null = null;
+
+  constructor(private readonly home: string) {}
+
+  /** Reads the ledger again if that is due, and gives the edges that `cursor` has not seen. */
+  sweep(hasChanged: boolean, cursor: string | null): WorkSweep | null {
+    const now = Date.now();
+    if (!hasChanged && Math.abs(now - this.readAt) < FRESH_FOR_MS) return null;
+    [this.readAt, this.encoded, this.problem] = [now, undefined, null];
+    try {
+      this.store = gather(this.home);
+      if (this.store.files.length === 0) return null;
+      return cursor === null ? firstSweep(this.store, now) : workSweep(this.store, cursor, now);
+    } catch (error) {
+      this.problem = `The work ledger could not be read: ${messageOf(error)}`;
+      return null;
+    }
+  }
+
+  /** As JSON; null where there is no ledger. */
+  board(): string {
+    this.encoded ??= JSON.stringify(this.store.files.length > 0 ? workBoard(this.store, this.readAt) : null);
+    return this.encoded;
+  }
+}
