@@ -1,6 +1,6 @@
 //! The progress record's rules: evidence, next steps, updates and closure.
 
-use carrycost::ledger::progress::{Action, Entry, Fault, ProgressRecord, Readiness};
+use carrycost::ledger::progress::{Entry, Fault, NextAction, ProgressRecord, Readiness};
 use serde_json::{Value, json};
 
 pub struct Task(pub ProgressRecord);
@@ -57,7 +57,7 @@ impl Task {
         assert!(complaint.contains(reason), "{line} {fields}: {complaint}");
     }
 
-    fn due(&self) -> Vec<Action> {
+    fn due(&self) -> Vec<NextAction> {
         self.0.next_steps().iter().map(|step| step.action).collect()
     }
 
@@ -120,23 +120,23 @@ fn a_fact_that_no_worker_reported_must_be_delegated() {
     }
     task.refuses("artifact a", json!({}), "needs source");
     task.refuses("discrepancy d", json!({}), "needs source");
-    assert_eq!(task.all(&["report build", "outcome - achieved build"]).due(), [Action::Delegate]);
-    assert_eq!(task.all(&["check c unverified"]).due(), [Action::Delegate]);
-    assert_eq!(task.all(&["check c unverified build"]).due(), [Action::Close]);
+    assert_eq!(task.all(&["report build", "outcome - achieved build"]).due(), [NextAction::Delegate]);
+    assert_eq!(task.all(&["check c unverified"]).due(), [NextAction::Delegate]);
+    assert_eq!(task.all(&["check c unverified build"]).due(), [NextAction::Close]);
 }
 
 #[test]
 fn quiet_gets_one_checkpoint_request_then_inspections_and_never_an_interrupt() {
     let mut task = Task::running();
-    assert_eq!((task.due(), task.0.next_steps()[0].wait_seconds), (vec![Action::Wait], Some(60)));
+    assert_eq!((task.due(), task.0.next_steps()[0].wait_seconds), (vec![NextAction::Wait], Some(60)));
     let step = task.all(&["worker build quiet"]).0.next_steps().remove(0);
     assert_eq!(
         (step.action, &*step.worker, step.wait_seconds),
-        (Action::RequestCheckpoint, "agent-77", Some(60))
+        (NextAction::RequestCheckpoint, "agent-77", Some(60))
     );
     for _ in 0..30 {
-        assert_eq!(task.all(&["worker build quiet"]).due(), [Action::Inspect]);
-        assert_eq!(task.all(&["worker build running"]).due(), [Action::Wait]);
+        assert_eq!(task.all(&["worker build quiet"]).due(), [NextAction::Inspect]);
+        assert_eq!(task.all(&["worker build running"]).due(), [NextAction::Wait]);
         assert_eq!(task.update(), None);
     }
     task.refuses("worker build stopped", json!({}), "still running");
@@ -144,7 +144,7 @@ fn quiet_gets_one_checkpoint_request_then_inspections_and_never_an_interrupt() {
     task.refuses("delegation build", json!({"contract": "c", "worker": "agent-78"}), "still running");
     assert_eq!(
         task.all(&["worker build checkpoint", "worker build quiet"]).due(),
-        [Action::RequestCheckpoint]
+        [NextAction::RequestCheckpoint]
     );
 }
 
@@ -152,10 +152,10 @@ fn quiet_gets_one_checkpoint_request_then_inspections_and_never_an_interrupt() {
 fn evidence_allows_an_interrupt_and_the_user_hears_nothing_of_it() {
     for status in ["failed", "unavailable", "idle", "no-progress", "cancelled"] {
         let mut task = Task::running();
-        assert_eq!(task.all(&[&format!("worker build {status}")]).due(), [Action::Interrupt]);
+        assert_eq!(task.all(&[&format!("worker build {status}")]).due(), [NextAction::Interrupt]);
         assert_eq!(task.update(), None);
         task.with("delegation build", json!({"contract": "c", "worker": "agent-78"}));
-        assert_eq!((task.due(), task.update()), (vec![Action::Wait], None));
+        assert_eq!((task.due(), task.update()), (vec![NextAction::Wait], None));
     }
 }
 
@@ -165,15 +165,15 @@ fn downstream_work_waits_for_its_reports_and_the_plan() {
     let downstream = || json!({"contract": "c", "after": "build, plan"});
     task.refuses("delegation ship", downstream(), "a done report from build");
     task.refuses("delegation ship planned", json!({"contract": "c", "after": "nobody"}), "not an earlier");
-    assert_eq!(task.with("delegation ship planned", downstream()).due(), [Action::Wait]);
+    assert_eq!(task.with("delegation ship planned", downstream()).due(), [NextAction::Wait]);
     task.refuses("delegation build", json!({"contract": "c", "after": "ship"}), "not an earlier");
     task.refuses("delegation ship", json!({"contract": "c"}), "a done report from build");
     task.refuses("report ship", json!({}), "has not started");
-    assert_eq!(task.all(&["report build partial"]).due(), [Action::Delegate]);
-    assert_eq!(task.all(&["report build", "plan - proposed"]).due(), [Action::Decide]);
+    assert_eq!(task.all(&["report build partial"]).due(), [NextAction::Delegate]);
+    assert_eq!(task.all(&["report build", "plan - proposed"]).due(), [NextAction::Decide]);
     task.refuses("worker ship running", json!({}), "an accepted plan");
-    assert_eq!(task.all(&["plan - accepted"]).due(), [Action::Start]);
-    assert_eq!(task.all(&["worker ship running"]).due(), [Action::Wait]);
+    assert_eq!(task.all(&["plan - accepted"]).due(), [NextAction::Start]);
+    assert_eq!(task.all(&["worker ship running"]).due(), [NextAction::Wait]);
 }
 
 #[test]
@@ -181,11 +181,14 @@ fn only_one_material_question_pauses_and_its_decision_resumes() {
     let mut task = Task::running();
     task.refuses("question q", json!({"about": "taste"}), "requirements, scope, acceptance, authority");
     task.refuses("decision q", json!({}), "no open question");
-    assert_eq!(task.with("question q", json!({"about": "scope", "text": "Apps too?"})).due(), [Action::Ask]);
+    assert_eq!(
+        task.with("question q", json!({"about": "scope", "text": "Apps too?"})).due(),
+        [NextAction::Ask]
+    );
     assert_eq!(task.update().unwrap(), "Waiting for you: Gift cards\nPlease answer: Apps too?");
     task.refuses("question other", json!({"about": "scope"}), "one question at a time");
     task.refuses("delegation more", json!({"contract": "c"}), "the user's decision");
-    assert_eq!(task.all(&["decision q"]).due(), [Action::Wait]);
+    assert_eq!(task.all(&["decision q"]).due(), [NextAction::Wait]);
 }
 
 #[test]
@@ -202,7 +205,10 @@ fn nothing_but_a_settled_outcome_ends_the_task() {
         let mut task = Task::running();
         task.all(lines).update();
         assert!(
-            !task.due().iter().any(|due| [Action::Ask, Action::Close, Action::Done].contains(due)),
+            !task
+                .due()
+                .iter()
+                .any(|due| [NextAction::Ask, NextAction::Close, NextAction::Done].contains(due)),
             "{lines:?}"
         );
         assert_eq!(task.0.readiness(), Readiness::NotReady);
@@ -277,14 +283,18 @@ fn readiness_follows_the_evidence_and_risks_ask_nothing() {
         (&["check c fail build", "outcome - unreachable build"], Readiness::NotReady),
     ] {
         let mut task = Task::achieved();
-        assert_eq!((task.all(lines).due(), task.close()), (vec![Action::Close], Ok(readiness)), "{lines:?}");
-        assert_eq!(task.due(), [Action::Done]);
+        assert_eq!(
+            (task.all(lines).due(), task.close()),
+            (vec![NextAction::Close], Ok(readiness)),
+            "{lines:?}"
+        );
+        assert_eq!(task.due(), [NextAction::Done]);
         let told = task.update().unwrap();
         assert!(!told.contains(['?', '_']), "{told}");
         task.refuses("risk late", json!({}), "closed");
     }
     let mut task = Task::running();
-    assert_eq!(task.all(&["outcome - cancelled"]).due(), [Action::Interrupt]);
+    assert_eq!(task.all(&["outcome - cancelled"]).due(), [NextAction::Interrupt]);
     assert_eq!(task.all(&["worker build stopped"]).close(), Ok(Readiness::NotReady));
 }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::work::Stage;
-use super::{Action, Entry, ProgressRecord, refuse};
+use super::{Entry, NextAction, ProgressRecord, refuse};
 use crate::Result;
 use crate::key::key_of;
 
@@ -85,7 +85,7 @@ impl ProgressRecord {
         if let Some(earlier) = self.latest("close") {
             return Ok(Ending { key: earlier.name.clone(), ..ending });
         }
-        if let Some(due) = self.next_steps().iter().find(|step| step.action != Action::Close) {
+        if let Some(due) = self.next_steps().iter().find(|step| step.action != NextAction::Close) {
             let subject = if due.name.is_empty() { "the outcome" } else { &due.name };
             return refuse(format!("the task cannot close while {subject} is unsettled; see next"));
         }

@@ -15,7 +15,7 @@ mod work;
 pub use closure::{Ending, Fault, Readiness};
 pub use entry::{Entry, evidence_kinds};
 pub use lint::{Lint, MAX_MESSAGE_BYTES, lint};
-pub use next::{Action, NextStep};
+pub use next::{NextAction, NextStep};
 pub use record::{MAX_RECORD_BYTES, ProgressRecord};
 pub use update::{Update, UpdatePart};
 

@@ -11,7 +11,7 @@ const LONGEST_WAIT_SECONDS: u32 = 60;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
-pub enum Action {
+pub enum NextAction {
     /// Put the open question to the user. Nothing else pauses the task.
     Ask,
     /// Hand out work, a missing fact or a verification.
@@ -40,7 +40,7 @@ pub enum Action {
 #[serde(rename_all = "camelCase")]
 pub struct NextStep {
     /// What to do.
-    pub action: Action,
+    pub action: NextAction,
     /// The delegation, check or question; empty for the task as a whole.
     pub name: String,
     /// The host's id for the worker; empty when none was recorded.
@@ -51,8 +51,8 @@ pub struct NextStep {
     pub text: String,
 }
 
-fn step(action: Action, name: &str, text: &str) -> NextStep {
-    let waits = matches!(action, Action::Wait | Action::RequestCheckpoint);
+fn step(action: NextAction, name: &str, text: &str) -> NextStep {
+    let waits = matches!(action, NextAction::Wait | NextAction::RequestCheckpoint);
     NextStep {
         action,
         name: name.to_owned(),
@@ -66,20 +66,25 @@ impl ProgressRecord {
     /// Everything that is due, which is never nothing. No clock is consulted: time alone proves nothing.
     pub fn next_steps(&self) -> Vec<NextStep> {
         if self.is_closed() {
-            return vec![step(Action::Done, "", "The task is closed.")];
+            return vec![step(NextAction::Done, "", "The task is closed.")];
         }
         let outcome = self.status_of("outcome");
         if let Some(question) = self.open_question().filter(|_| outcome != "cancelled") {
-            return vec![step(Action::Ask, &question.name, "Ask the user, pause, and record the decision.")];
+            return vec![step(
+                NextAction::Ask,
+                &question.name,
+                "Ask the user, pause, and record the decision.",
+            )];
         }
         let is_given_up = matches!(outcome, "cancelled" | "unreachable");
         let mut steps = Vec::new();
         for work in &self.works {
             let (action, text) = match work.stage {
                 Stage::Planned | Stage::Short if is_given_up => continue,
-                Stage::Running | Stage::Quiet | Stage::Broken if outcome == "cancelled" => {
-                    (Action::Interrupt, "The user cancelled. Interrupt it, and record the worker as stopped.")
-                }
+                Stage::Running | Stage::Quiet | Stage::Broken if outcome == "cancelled" => (
+                    NextAction::Interrupt,
+                    "The user cancelled. Interrupt it, and record the worker as stopped.",
+                ),
                 _ => match self.due(work) {
                     Some(due) => due,
                     None => continue,
@@ -93,10 +98,14 @@ impl ProgressRecord {
         }
         for check in self.evidence().filter(|entry| entry.kind == "check" && !is_given_up) {
             if check.status == "fail" {
-                steps.push(step(Action::Delegate, &check.name, "Delegate this: a fix, and the check again."));
+                steps.push(step(
+                    NextAction::Delegate,
+                    &check.name,
+                    "Delegate this: a fix, and the check again.",
+                ));
             } else if check.source.is_empty() {
                 steps.push(step(
-                    Action::Delegate,
+                    NextAction::Delegate,
                     &check.name,
                     "Delegate this: no worker has tried the check.",
                 ));
@@ -105,44 +114,46 @@ impl ProgressRecord {
         if steps.is_empty() {
             let (action, text) = match outcome {
                 "achieved" if self.latest("check").is_none() => {
-                    (Action::Delegate, "Delegate this: no check verifies the outcome.")
+                    (NextAction::Delegate, "Delegate this: no check verifies the outcome.")
                 }
                 "" | "open" => (
-                    Action::Delegate,
+                    NextAction::Delegate,
                     "Delegate this: the next stage. If a report settles the outcome, record it.",
                 ),
-                _ => (Action::Close, "Close the task, without asking the user."),
+                _ => (NextAction::Close, "Close the task, without asking the user."),
             };
             steps.push(step(action, "", text));
         }
         steps
     }
 
-    fn due(&self, work: &Work) -> Option<(Action, &'static str)> {
+    fn due(&self, work: &Work) -> Option<(NextAction, &'static str)> {
         Some(match work.stage {
             Stage::Running => {
-                (Action::Wait, "Then record its report, or the worker as quiet. Send no update.")
+                (NextAction::Wait, "Then record its report, or the worker as quiet. Send no update.")
             }
             Stage::Quiet if work.quiet_intervals == 1 => {
-                (Action::RequestCheckpoint, "Ask this same worker for a checkpoint, and wait again.")
+                (NextAction::RequestCheckpoint, "Ask this same worker for a checkpoint, and wait again.")
             }
             Stage::Quiet => {
-                (Action::Inspect, "Look up its status and record that. Quiet does not mean stuck.")
+                (NextAction::Inspect, "Look up its status and record that. Quiet does not mean stuck.")
             }
             Stage::Broken => (
-                Action::Interrupt,
+                NextAction::Interrupt,
                 "Interrupt or follow up. Then delegate it again, or record the worker as stopped.",
             ),
             Stage::Short => {
-                (Action::Delegate, "Delegate this again for the rest, or record the worker as stopped.")
+                (NextAction::Delegate, "Delegate this again for the rest, or record the worker as stopped.")
             }
             Stage::Planned => match self.awaited_by(&work.delegation) {
-                None => (Action::Start, "Start it, and record the worker as running."),
-                Some(PLAN) => (Action::Decide, "It waits for the plan. Decide on that once it is reported."),
+                None => (NextAction::Start, "Start it, and record the worker as running."),
+                Some(PLAN) => {
+                    (NextAction::Decide, "It waits for the plan. Decide on that once it is reported.")
+                }
                 Some(need)
                     if self.works.iter().any(|w| w.delegation.name == need && w.stage == Stage::Stopped) =>
                 {
-                    (Action::Delegate, "Delegate this: work that it needs was stopped before its report.")
+                    (NextAction::Delegate, "Delegate this: work that it needs was stopped before its report.")
                 }
                 Some(_) => return None,
             },

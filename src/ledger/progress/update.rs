@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::entry::listed;
 use super::record::Fact;
-use super::{Action, Entry, ProgressRecord};
+use super::{Entry, NextAction, ProgressRecord};
 use crate::Result;
 use crate::text::printable;
 
@@ -59,9 +59,9 @@ impl ProgressRecord {
     /// With `detail`, it keeps names, ids and paths.
     pub fn update(&mut self, detail: bool) -> Result<Option<Update>> {
         let stage = match self.next_steps().first().map(|step| step.action) {
-            Some(Action::Ask) => "ask",
-            Some(Action::Close) => "close",
-            Some(Action::Done) => "done",
+            Some(NextAction::Ask) => "ask",
+            Some(NextAction::Close) => "close",
+            Some(NextAction::Done) => "done",
             _ => "work",
         };
         let news: Vec<&Entry> =
