@@ -67,8 +67,6 @@ function buildWasm() {
   const folders = readdirSync(registry).map((index) => join(registry, index) + sep);
   const flags = [
     "-Ctarget-feature=+simd128",
-    // At its smallest level the compiler inlines almost nothing, which would halve the parser's speed.
-    "-Cllvm-args=-inline-threshold=30",
     ...folders.map((folder) => `--remap-path-prefix=${folder}=`),
     `--remap-path-prefix=${process.cwd()}${sep}=`,
   ];

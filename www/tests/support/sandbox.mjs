@@ -25,7 +25,10 @@ export function sandbox(t) {
 
   return {
     root,
+    home,
     project,
+    /** `stop` is awaited before the folders are removed. */
+    onEnd: (stop) => stops.push(stop),
     write(name, content) {
       const path = join(root, name);
       mkdirSync(dirname(path), { recursive: true });

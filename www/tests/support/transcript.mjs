@@ -7,8 +7,14 @@ export class Transcript {
   #rows = [];
   #count = 0;
 
-  constructor({ cwd = "/srv/shop", id = "s1", model = MODEL, agent = null } = {}) {
-    Object.assign(this, { cwd, id, model, agent });
+  constructor({
+    cwd = "/srv/shop",
+    id = "s1",
+    model = MODEL,
+    agent = null,
+    start = Date.UTC(2026, 11, 1),
+  } = {}) {
+    Object.assign(this, { cwd, id, model, agent, start });
     this.prompt("Fix the failing test.");
   }
 
@@ -49,7 +55,7 @@ export class Transcript {
       isSidechain: this.agent !== null,
       type,
       uuid: uuid(n),
-      timestamp: new Date(Date.UTC(2026, 11, 1) + n * 5_000).toISOString(),
+      timestamp: new Date(this.start + n * 5_000).toISOString(),
       cwd: this.cwd,
       sessionId: this.id,
       message: { role: type, ...message },

@@ -1,0 +1,209 @@
+// The built extension in a real editor, against the binary's figures.
+
+import assert from "node:assert/strict";
+import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { eventually, says, shows } from "../support/browser.mjs";
+import { openEditor } from "../support/editor.mjs";
+import { events } from "../support/events.mjs";
+import { caseFile } from "../support/package.mjs";
+import { sandbox } from "../support/sandbox.mjs";
+import { MODEL, shop, Transcript } from "../support/transcript.mjs";
+
+const thousands = (count) => `${Math.round(count / 1_000)}k`;
+
+/** Cache writes show the cache's lifetime, which gives the countdown. */
+const cached = (rows) =>
+  rows.replaceAll(
+    '"cache_creation_input_tokens":0',
+    '"cache_creation_input_tokens":1,"cache_creation":{"ephemeral_1h_input_tokens":1}',
+  );
+
+test("the extension, in an untrusted workspace of two folders", async (t) => {
+  const box = sandbox(t);
+  const notes = join(box.write("notes/todo.md", ""), "..");
+  const codex = join(box.root, "moved-codex");
+  const editor = await openEditor(box, { folders: [box.project, notes], env: { CODEX_HOME: codex } });
+  const { page } = editor;
+  const session = shop({ cwd: box.project, start: Date.now() - 60_000 });
+  const name = "home/.claude/projects/shop/s1.jsonl";
+  const file = join(box.root, name);
+  let panel;
+
+  /** Returns the binary's status, once the status bar and the panel agree with it. */
+  const agree = async (transcript = file) => {
+    const status = JSON.parse(box.run("status", transcript, "--json"));
+    const verdict = status.advice.verdict === "hand_off" ? "Hand off" : "Keep going";
+    await editor.bar(new RegExp(`^${verdict} · ${thousands(status.L)}`));
+    await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${status.lamp} lamp`));
+    await shows(panel, "context", thousands(status.L));
+    await shows(panel, "baseline", thousands(status.B_default));
+    await shows(panel, "spent", `$${status.cost.toFixed(status.cost < 0.1 ? 3 : 2)}`);
+    return status;
+  };
+
+  await t.test("a click on the status bar opens a welcome, with the demo", async () => {
+    await editor.bar("carrycost");
+    await editor.item.click();
+    panel = await editor.webview("panel");
+    await panel.getByRole("button", { name: "Show the demo" }).click();
+    await says(panel, /Hand off at the next break.*cost curve/is);
+    await panel.getByRole("button", { name: "Leave the demo" }).click();
+  });
+
+  await t.test("the panel can reach nothing", async () => {
+    const refused = await panel.evaluate(
+      (address) =>
+        new Promise((resolve) => {
+          addEventListener("securitypolicyviolation", (event) => resolve(event.effectiveDirective));
+          fetch(address).then(
+            () => resolve("fetched"),
+            () => {},
+          );
+        }),
+      page.url(),
+    );
+    assert.equal(refused, "connect-src");
+  });
+
+  await t.test("a first session appears, and follows what is appended", async () => {
+    box.write(name, cached(session.take()));
+    assert.equal((await agree()).L, 100_001);
+    await editor.bar(/cache ~5\dm$/);
+    const row = cached(session.call(120_000).take());
+    appendFileSync(file, row.slice(0, 50));
+    await page.waitForTimeout(500);
+    appendFileSync(file, row.slice(50));
+    box.write(
+      "home/.claude/projects/shop/s1/subagents/agent-a.jsonl",
+      new Transcript({ agent: "a" }).call(80_000).take(),
+    );
+    const { L, subagents } = await agree();
+    assert.deepEqual([L, subagents.calls], [120_001, 1]);
+  });
+
+  await t.test("ignore rules, overrides and prices are the binary's", async () => {
+    const first = await agree();
+    box.write("shop/.gitignore", "tax.rs\n");
+    const ignoring = await agree();
+    assert.ok(ignoring.B_default < first.B_default - 2_000);
+    box.run("include", "src/tax.rs");
+    assert.equal((await agree()).B_default, first.B_default);
+    await panel.getByRole("checkbox", { name: "src/cart.rs" }).click();
+    await eventually(() => JSON.parse(box.run("status", "--json")).B_default, ignoring.B_default);
+    await agree();
+    const prices = `\ufeff[models."${MODEL}"]\r\ninput = 10\r\noutput = 0\r\ncache_read = 1\r\n`;
+    const settings = box.write("home/.config/carrycost/config.toml", prices);
+    assert.ok((await agree()).cost > first.cost * 1.9);
+    writeFileSync(settings, "\nfloor = \n");
+    await says(panel, /config\.toml:2: .*default settings apply/);
+    rmSync(settings);
+    await agree();
+  });
+
+  await t.test("a click on a bucket opens its file", async () => {
+    box.write("shop/src/cart.rs", "let total = price + tax;\n");
+    await panel.getByRole("button", { name: "cart.rs" }).click();
+    await page.getByRole("tab", { name: /cart\.rs/ }).waitFor();
+  });
+
+  await t.test("the gate is told once, and its handoff can be copied", async () => {
+    const grow = async (context) => {
+      appendFileSync(file, session.call(context).take());
+      return JSON.parse(box.run("status", file, "--json")).alert;
+    };
+    let context = 300_000;
+    while (!(await grow(context))) context += 1_000;
+    await agree();
+    await eventually(editor.toasts, /Past the sweet spot/);
+    await page.getByRole("button", { name: "Copy a handoff" }).click();
+    await eventually(() => page.evaluate(() => navigator.clipboard.readText()), /Fix the failing test/);
+    assert.equal((await grow(context + 2_000)).kind, "gate");
+    await agree();
+    assert.doesNotMatch(await editor.toasts(), /sweet spot/);
+  });
+
+  await t.test("a cut, rewritten or deleted transcript recovers", async () => {
+    const whole = readFileSync(file, "utf8");
+    truncateSync(file, whole.indexOf("120000"));
+    assert.equal((await agree()).L, 100_001);
+    writeFileSync(file, shop({ cwd: box.project }).prompt(whole).call(77_000).take());
+    assert.equal((await agree()).L, 77_000);
+    rmSync(file);
+    await says(panel, /No session here yet/);
+    writeFileSync(file, whole.slice(0, whole.indexOf("120000")));
+    await agree();
+  });
+
+  await t.test(
+    "the newest of any folder is followed, another can be pinned, and all are on the board",
+    async () => {
+      const rows = readFileSync(caseFile("codex-two-usage-rows"), "utf8").replace(
+        /"cwd":\s*"[^"]*"/g,
+        `"cwd":"${notes}"`,
+      );
+      const rollout = box.write("moved-codex/sessions/2026/12/01/rollout-1.jsonl", rows);
+      await agree(rollout);
+      const elsewhere = shop({ cwd: "/srv/<b>far", id: "s2", start: Date.now() }).call(190_000);
+      box.write("home/.claude/projects/far/s2.jsonl", cached(elsewhere.take()));
+      await says(panel, /live sessions.*<b>far\s+\$1\.81.*warm.*shop\s+\$0\.95/is);
+      await agree(rollout);
+      await editor.command("carrycost: Pin a Session");
+      await editor.pick("s1.jsonl");
+      appendFileSync(rollout, "\n");
+      await agree();
+      await editor.command("carrycost: Follow the Newest Session");
+      await agree(rollout);
+      rmSync(rollout);
+    },
+  );
+
+  await t.test("a runaway card is shown and told once, unless muted", async () => {
+    const state = "home/.local/share/carrycost/state";
+    const runAway = (id) => {
+      box.write(`${state}/${id}.busy-gen`, "g1\n");
+      box.write(`${state}/${id}.busy-state`, "v1 gen=g1 seq=2 state=idle\n");
+      const start = Math.floor(Date.now() / 1_000) - 7_200;
+      box.write(`${state}/work-ledger/${id}.events`, events(id, { start, turns: [70], rating: 2 }));
+      return says(panel, new RegExp(`work cards.*${id}\\s+3\\.5×`, "is"));
+    };
+    await runAway("tax");
+    await eventually(editor.toasts, /over-budget tax/);
+    await page.getByRole("button", { name: "Mute" }).click();
+    await eventually(
+      () => readFileSync(join(box.root, "editor/User/settings.json"), "utf8"),
+      /notifications": false/,
+    );
+    await runAway("cart");
+    assert.doesNotMatch(await editor.toasts(), /over-budget/);
+  });
+
+  await t.test("a step report gets its errors as diagnostics", async () => {
+    const sample = readFileSync(new URL("../../../tests/cases/step-report.md", import.meta.url), "utf8");
+    const report = box.write("shop/run.md", sample.replace("| PASS |", "| MAYBE |"));
+    await editor.command("Go to File...");
+    await editor.pick(report, "run.md");
+    await editor.command("Problems: Focus on Problems View");
+    const line = sample.slice(0, sample.indexOf("| PASS |")).split("\n").length;
+    await eventually(
+      () => page.locator(".markers-panel").innerText(),
+      new RegExp(`carrycost.*Ln ${line},`, "s"),
+    );
+  });
+
+  await t.test("a command opens the full viewer", async () => {
+    await editor.command("carrycost: Open the Full Viewer");
+    const viewer = await editor.webview("viewer");
+    await shows(viewer, "context", "100k");
+    await says(viewer, /Your choices/);
+  });
+
+  await t.test("a transcript of 100 MB is read", async () => {
+    const large = shop({ cwd: box.project, id: "s3" });
+    for (let call = 0; call < 3_200; call++) large.read(40_000 + (call % 100) * 1_000, `src/${call % 40}.rs`);
+    const rows = large.take();
+    assert.ok(rows.length > 100e6);
+    await agree(box.write("home/.claude/projects/shop/s3.jsonl", rows));
+  });
+});
