@@ -39,7 +39,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${status.lamp} lamp`));
     await shows(panel, "context", thousands(status.L));
     await shows(panel, "baseline", thousands(status.B_default));
-    await shows(panel, "spent", `$${status.cost.toFixed(status.cost < 0.1 ? 3 : 2)}`);
+    const digits = { minimumFractionDigits: status.cost < 0.1 ? 3 : 2, style: "currency", currency: "USD" };
+    await shows(panel, "spent", status.cost.toLocaleString("en-US", digits));
     return status;
   };
 

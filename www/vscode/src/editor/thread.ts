@@ -1,9 +1,8 @@
 // The reader's thread, from the editor's side.
 
 import { join } from "node:path";
-import { Worker } from "node:worker_threads";
-import { type Remote, wrap } from "comlink";
-import nodeEndpoint, { type NodeEndpoint } from "comlink/dist/esm/node-adapter";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { type Endpoint, type Remote, wrap } from "comlink";
 import type { Places } from "../places.ts";
 import type { Reader } from "../reader/reader.ts";
 
@@ -15,8 +14,12 @@ export class ReaderThread {
   private end: Error | null = null;
 
   constructor(places: Places, folders: string[]) {
-    this.worker = new Worker(join(__dirname, "reader.js"), { workerData: { places, folders } });
-    this.reader = wrap(nodeEndpoint(this.worker as unknown as NodeEndpoint));
+    const { port1, port2: port } = new MessageChannel();
+    this.worker = new Worker(join(__dirname, "reader.js"), {
+      workerData: { port, places, folders },
+      transferList: [port],
+    });
+    this.reader = wrap(port1 as unknown as Endpoint);
     this.worker.on("error", (error) => this.fail(error));
   }
 
