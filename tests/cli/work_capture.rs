@@ -140,6 +140,22 @@ fn other_ends_that_fire_no_hook_do_not_read_as_work() {
 }
 
 #[test]
+fn a_slow_first_reply_reopens_its_turn() {
+    for is_checked_again in [true, false] {
+        let sandbox = Sandbox::new();
+        let agent = Agent::new(&sandbox, "s1");
+        agent.prompt("Go (rating: 1)").log(now(), json!({"type": "user"})).backdate(8);
+        assert_eq!([minutes(&sandbox), minutes(&sandbox)], [0.0; 2]);
+        if is_checked_again {
+            agent.log(now(), reply("tool_use"));
+            assert_eq!(minutes(&sandbox), 8.0);
+        }
+        assert_eq!(agent.stop().rows("event")[2..], ["unanswered", "continued", "stop"]);
+        assert_eq!((minutes(&sandbox), exclusions(&card(&sandbox, "s1")).len()), (8.0, 0));
+    }
+}
+
+#[test]
 fn a_check_just_before_the_stop_hook_leaves_the_turn_to_it() {
     let sandbox = Sandbox::new();
     let agent = Agent::new(&sandbox, "s1");

@@ -54,7 +54,7 @@ async function hang({ model, terminal }, prompt) {
 /** Two turns, the second one interrupted, and a third that opens and merges a pull request. */
 async function work(t, session, harness, shell) {
   const { sandbox, terminal } = session;
-  await step(t, "a turn is recorded on the branch's card, with the prompt's rating", async () => {
+  await step(t, "a turn is recorded on the branch's card, with its rating", async () => {
     await turn(session, "Fix the cart (rating: 3 by=R)");
     await recorded(session, 0, ["arm 1 busy user-prompt-submit", "turn 2 idle stop"]);
     const spawn = rows(sandbox).find(({ row }) => row === "spawn");
@@ -127,7 +127,17 @@ test("Claude Code's work is recorded", async (t) => {
 test("Codex's work is recorded", async (t) => {
   const { sandbox, model, open } = await setUpCodex(t);
   prepare(sandbox, "codex");
+  sandbox.env.CARRYCOST_TITLE = "(rating: 3 by=R)";
   const terminal = await open();
   await trustCodexHooks(terminal);
   await work(t, { sandbox, model, terminal }, "codex", (cmd) => ({ tool: "exec_command", input: { cmd } }));
+
+  await step(t, "the daemon's environment does not rate its later sessions", async () => {
+    await terminal.submit("/clear");
+    await terminal.until(() => !terminal.screen().includes("Open a pull request"), "a clear screen");
+    await terminal.shows(/Ask Codex/);
+    await turn({ model, terminal }, "Something else");
+    const spawn = rows(sandbox).find(({ parent }) => parent === "feat-cart.2");
+    assert.equal(spawn.rating, "none");
+  });
 });

@@ -10,7 +10,7 @@ const MOST_ANCESTORS: usize = 3;
 
 #[derive(PartialEq, Serialize, Deserialize)]
 pub struct Client {
-    pid: u32,
+    pub pid: u32,
     /// Tells it from a later process with the same pid.
     started: u64,
     namespace: PathBuf,
@@ -26,6 +26,12 @@ impl Client {
         };
         let pid = ancestors.take(MOST_ANCESTORS).find(is_agent)?;
         Some(Self { pid, started: stat(pid)?.started, namespace: namespace()? })
+    }
+
+    /// Whether it serves the sessions of many launches.
+    pub fn is_daemon(&self) -> bool {
+        let arguments = fs::read(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
+        arguments.split(|&byte| byte == 0).any(|argument| argument == b"app-server")
     }
 
     /// False when that cannot be told, as from another container.

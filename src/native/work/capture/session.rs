@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::branch::Branch;
 use super::client::Client;
 use super::git::Checkout;
-use super::settle::{self, Turn};
+use super::settle::{self, Turn, UNANSWERED};
 use super::{Report, note, variable};
 use crate::Result;
 use crate::ledger::work::{Spawn, TaskId, Title};
@@ -88,8 +88,9 @@ impl Session<'_> {
             return Ok(());
         }
         let mut live = task.live();
-        // The work went on from the stop that was refused, with no prompt to say so.
-        if let Some(live) = live.as_mut().filter(|live| is_continued && live.event == "stop") {
+        // The work went on after a stop that was refused, or a slow first reply, with no prompt to say so.
+        let went_on = |live: &&mut Live| (is_continued && live.event == "stop") || live.event == UNANSWERED;
+        if let Some(live) = live.as_mut().filter(went_on) {
             let cause = Cause { source: &self.source(), event: "continued", at: live.at.unwrap_or_else(now) };
             task.turn(live, true, cause)?;
         }
@@ -186,13 +187,15 @@ impl Session<'_> {
     }
 
     fn find_place(&self, prompt: &str) -> Result<Place> {
-        let named = TaskId::like(&variable("CARRYCOST_CARD"));
+        let is_meant = self.has_own_environment()?;
+        let given = |name| if is_meant { variable(name) } else { String::new() };
+        let named = TaskId::like(&given("CARRYCOST_CARD"));
         let (mut of_branch, mut description) = (None, String::new());
         if let Some(Checkout { repository, branch: Some(name) }) = Checkout::at(self.report.directory) {
             of_branch = Some(Branch::claim(self.home, &repository, &name, named.as_ref())?);
             description = repository.description(&name).unwrap_or_default();
         }
-        let mut title = Title::read(&[&variable("CARRYCOST_TITLE"), &description, prompt]);
+        let mut title = Title::read(&[&given("CARRYCOST_TITLE"), &description, prompt]);
         let is_branch = named.is_none() && of_branch.is_some();
         let card = named.or(of_branch).unwrap_or_else(|| self.id.clone());
         if card != *self.id
@@ -201,6 +204,18 @@ impl Session<'_> {
             self.hang(&card, parent);
         }
         Ok(Place { card, is_branch, since: now(), title })
+    }
+
+    /// Codex's daemon keeps the environment of the launch that started it, which was meant for one session.
+    fn has_own_environment(&self) -> Result<bool> {
+        let Some(daemon) = Client::of_this_hook(self.report.agent).filter(Client::is_daemon) else {
+            return Ok(true);
+        };
+        let file = self.home.state().join(format!("work-sessions/.daemon-{}.json", daemon.pid));
+        match note::read::<(Client, TaskId)>(&file)? {
+            Some((known, first)) if known == daemon => Ok(first == *self.id),
+            _ => note::write(&file, &(daemon, self.id)).map(|()| true),
+        }
     }
 
     /// Makes `card` a sub-card of `parent`, unless it has been spawned already.

@@ -22,8 +22,9 @@ const GIT_BUDGET: Duration = Duration::from_millis(300);
 const MAX_TURN_BYTES: u64 = 8 << 20;
 /// Within this many milliseconds a hook or a transcript's row may only be late.
 const LAG: i64 = 60_000;
-/// No first reply takes this many milliseconds.
-const LONGEST_WAIT: i64 = 20 * 60_000;
+/// Few first replies take this many milliseconds, and one that does reopens its turn.
+const LONGEST_WAIT: i64 = 3 * 60_000;
+pub const UNANSWERED: &str = "unanswered";
 
 /// A session's latest prompt.
 #[derive(Serialize, Deserialize)]
@@ -80,17 +81,26 @@ pub fn lose(task: &Recorder, mut live: Live, memory: &Memory, event: &str) -> Re
 /// Closes an open turn where the transcript shows its end. `is_over` when the user is known to have moved on.
 /// False if the turn has been open for long and there is no transcript to ask.
 pub fn close_turn(task: &Recorder, live: &mut Live, memory: &Memory, is_over: bool) -> Result<bool> {
-    let Some(turn) = memory.turn.as_ref().filter(|_| live.is_busy) else { return Ok(true) };
+    let Some(turn) = memory.turn.as_ref().filter(|_| live.is_busy || live.event == UNANSWERED) else {
+        return Ok(true);
+    };
     let age = |at: i64| now().saturating_sub(at);
     let rows =
         turn.transcript.as_ref().and_then(|path| files::read_tail(path, turn.offset, MAX_TURN_BYTES).ok());
-    let Some(rows) = rows else { return Ok(age(turn.at) < LAG) };
+    let Some(rows) = rows else { return Ok(!live.is_busy || age(turn.at) < LAG) };
     let is_whole = (rows.len() as u64) < MAX_TURN_BYTES;
-    let (event, at) = match turn_end(&rows, turn.at) {
+    let end = turn_end(&rows, turn.at);
+    if !live.is_busy {
+        if end == TurnEnd::Unanswered {
+            return Ok(true);
+        }
+        task.turn(live, true, Cause { source: "transcript", event: "continued", at: turn.at })?;
+    }
+    let (event, at) = match end {
         TurnEnd::Interrupted(at) => ("interrupt", at),
         TurnEnd::Finished(at) if age(at) >= LAG => ("last-reply", at),
         TurnEnd::Unanswered if is_whole && age(turn.at) >= if is_over { LAG } else { LONGEST_WAIT } => {
-            ("unanswered", turn.at)
+            (UNANSWERED, turn.at)
         }
         _ => return Ok(true),
     };
