@@ -80,3 +80,14 @@ pub fn fitted(text: &str, columns: usize, mark: char) -> String {
 pub fn clipped(text: &str, limit: usize) -> &str {
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
+
+/// `text` in lower case. The wasm borrows its host's Unicode tables, which saves 7 KB compressed.
+pub(crate) fn lowercase(text: &str) -> String {
+    if text.is_ascii() {
+        return text.to_ascii_lowercase();
+    }
+    #[cfg(target_arch = "wasm32")]
+    return js_sys::JsString::from(text).to_lower_case().into();
+    #[cfg(not(target_arch = "wasm32"))]
+    text.to_lowercase()
+}

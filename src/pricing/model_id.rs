@@ -6,7 +6,7 @@ const CLAUDE_FAMILIES: [&str; 5] = ["opus", "sonnet", "haiku", "fable", "mythos"
 
 /// The id without region, vendor, date, revision or window size, in lower case and with `-` for `.`.
 pub fn canonical_id(model: &str) -> String {
-    let lower = model.trim().to_lowercase();
+    let lower = crate::text::lowercase(model.trim());
     let mut id = lower.rsplit('/').next().unwrap_or_default();
     id = id.split(['[', '@']).next().unwrap_or_default();
     while let Some((_, rest)) = id.split_once('.').filter(|(prefix, _)| DOTTED_PREFIXES.contains(prefix)) {
@@ -34,7 +34,7 @@ fn without_suffix<'a>(id: &'a str, shape: &str) -> &'a str {
 
 /// The tag that the statusline shows: a Claude model's family, or another model's id.
 pub fn short_name(model: &str) -> String {
-    let lower = model.to_lowercase();
+    let lower = crate::text::lowercase(model);
     match CLAUDE_FAMILIES.iter().find(|family| lower.contains(**family)) {
         Some(family) => (*family).to_owned(),
         None => crate::text::clipped(lower.rsplit('/').next().unwrap_or_default(), 20).to_owned(),

@@ -45,7 +45,7 @@ impl Policy {
     fn name(self) -> String {
         match self {
             Self::At(limit) => format!("{}k", limit / 1_000),
-            named => format!("{named:?}").to_lowercase(),
+            named => format!("{named:?}").to_ascii_lowercase(),
         }
     }
 }

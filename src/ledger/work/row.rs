@@ -53,12 +53,21 @@ impl<'a> Row<'a> {
     }
 
     pub fn rating(&self) -> Option<f64> {
-        self.rating.parse().ok().filter(|rating| (1e-6..=1e9).contains(rating))
+        rating(self.rating)
     }
 
     pub fn parent(&self) -> Option<&'a str> {
         Some(self.parent).filter(|parent| is_value(parent))
     }
+}
+
+/// A rating within range, also one spelled `+3`, `03`, `3.` or `.5`. It is read as JSON, since the standard
+/// library's parser would add 12 KB to the compressed wasm.
+pub fn rating(text: &str) -> Option<f64> {
+    let digits = text.strip_prefix('+').unwrap_or(text).trim_start_matches('0');
+    let digits = digits.strip_suffix('.').filter(|whole| !whole.contains('.')).unwrap_or(digits);
+    let zero = if digits.starts_with('.') { "0" } else { "" };
+    serde_json::from_str(&[zero, digits].concat()).ok().filter(|rating| (1e-6..=1e9).contains(rating))
 }
 
 /// Eleven digits keep every sum of times exact.

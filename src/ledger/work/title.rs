@@ -100,6 +100,6 @@ fn words(field: &str) -> Vec<String> {
 fn points(word: &str) -> Option<String> {
     let end = word.find(|next: char| !next.is_ascii_digit() && next != '.').unwrap_or(word.len());
     let (number, unit) = (word[..end].trim_end_matches('.'), &word[end..]);
-    let is_points = number.parse::<f64>().is_ok_and(|points| (1e-6..=1e9).contains(&points));
+    let is_points = super::row::rating(number).is_some();
     (is_points && (unit.is_empty() || unit.starts_with(['/', 'p', 'P']))).then(|| number.to_owned())
 }
