@@ -84,6 +84,14 @@ pub struct Outcome {
     pub stderr: String,
 }
 
+impl Outcome {
+    fn of(child: Child) -> Self {
+        let output = child.wait_with_output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+    }
+}
+
 /// A process that ends with its test.
 pub struct Running(pub Child);
 
@@ -103,6 +111,19 @@ impl Run {
         Self { stdin: text.to_string().into_bytes(), ..self }
     }
 
+    /// Runs it from a shell that first runs `setup`, such as a `ulimit`.
+    pub fn under(self, setup: &str) -> Self {
+        let (own, mut command) = (&self.command, Command::new("/bin/sh"));
+        command
+            .args(["-ec", &format!("{setup}; exec \"$0\" \"$@\"")])
+            .arg(own.get_program())
+            .args(own.get_args());
+        command.current_dir(own.get_current_dir().unwrap()).env_clear();
+        command.envs(own.get_envs().filter_map(|(name, value)| Some((name, value?))));
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        Self { command, ..self }
+    }
+
     fn start(mut self) -> Child {
         let mut child = self.command.spawn().unwrap();
         // A command may end without reading its input.
@@ -116,9 +137,14 @@ impl Run {
     }
 
     pub fn outcome(self) -> Outcome {
-        let output = self.start().wait_with_output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Outcome { code: output.status.code(), stdout: text(output.stdout), stderr: text(output.stderr) }
+        Outcome::of(self.start())
+    }
+
+    pub fn killed_after(self, delay: std::time::Duration) -> Outcome {
+        let mut child = self.start();
+        std::thread::sleep(delay);
+        child.kill().unwrap();
+        Outcome::of(child)
     }
 
     /// Expects exit 0 and no complaint, and returns standard output.

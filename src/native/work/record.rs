@@ -173,11 +173,15 @@ fn events_file(home: &Home, id: &TaskId) -> PathBuf {
 fn append_line(path: &Path, line: &str) -> io::Result<()> {
     let mut file = files::open_creating(path, File::options().read(true).append(true))?;
     let mut last = [b'\n'];
-    if file.seek(SeekFrom::End(-1)).is_ok() {
+    let length = file.metadata()?.len();
+    if length > 0 {
+        file.seek(SeekFrom::End(-1))?;
         file.read_exact(&mut last)?;
     }
     // After a torn row, this one starts a line of its own.
-    file.write_all(format!("{}{line}", if last == [b'\n'] { "" } else { "\n" }).as_bytes())
+    let written = file.write_all(format!("{}{line}", if last == [b'\n'] { "" } else { "\n" }).as_bytes());
+    // A part of a row could pass for a whole one, with `rating=13` cut to `rating=1`.
+    written.inspect_err(|_| drop(file.set_len(length)))
 }
 
 /// Replaces a one-line file in one write. A rename or an emptied file would make ext4 start a flush.
