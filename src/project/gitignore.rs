@@ -7,6 +7,9 @@ use gix_glob::pattern::Case;
 
 use super::{Workspace, path};
 
+/// The work grows with the square of the depth, so deeper levels are not judged.
+const MAX_DEPTH: usize = 64;
+
 /// The rule files read so far, by folder.
 #[derive(Default)]
 pub(super) struct Gitignore(BTreeMap<String, Vec<Pattern>>);
@@ -17,7 +20,7 @@ impl Gitignore {
         let case = if path::is_windows(root) { Case::Fold } else { Case::Sensitive };
         let folder_ends: Vec<usize> = relative.match_indices('/').map(|(at, _)| at).collect();
         // Nothing below an ignored folder can be taken back, so each level is judged in turn.
-        folder_ends.iter().copied().chain([relative.len()]).enumerate().any(|(depth, end)| {
+        folder_ends.iter().copied().chain([relative.len()]).take(MAX_DEPTH).enumerate().any(|(depth, end)| {
             let starts = [0].into_iter().chain(folder_ends[..depth].iter().map(|at| at + 1));
             let verdict = starts.rev().find_map(|start| {
                 let name = &relative[start..end];

@@ -4,6 +4,9 @@
 
 use std::borrow::Cow;
 
+/// Linux opens no longer path, so the rest of one is cut.
+const MAX_BYTES: usize = 4_096;
+
 /// Whether `path` starts with a drive letter or names a Windows share.
 pub fn is_windows(path: &str) -> bool {
     matches!(path.as_bytes(), [letter, b':'] | [letter, b':', b'/' | b'\\', ..] if letter.is_ascii_alphabetic())
@@ -21,6 +24,7 @@ pub fn joined(directory: &str, path: &str) -> String {
 
 /// The canonical form of `path`, for an agent working in the canonical `directory`.
 pub fn canonical(path: &str, directory: &str) -> String {
+    let path = &path[..path.floor_char_boundary(MAX_BYTES)];
     let path = path.strip_prefix("\\\\?\\").unwrap_or(path);
     let on_windows = is_windows(path) || is_windows(directory);
     let path = match (path.as_bytes(), home_of(directory)) {

@@ -10,6 +10,9 @@ use crate::project::path;
 use crate::report::Receipt;
 use crate::transcript::Body;
 
+/// Decoding takes many times a text's size, and no context could load a larger package.
+const MAX_PACKAGE_BYTES: u64 = 1 << 20;
+
 #[derive(Serialize, Deserialize)]
 pub(super) struct Payback {
     receipt: Receipt,
@@ -25,7 +28,7 @@ pub(super) struct Payback {
 impl Payback {
     /// Starts following if `output` is a loaded package that knows where it came from.
     pub fn from_result(output: Body, project: &str) -> Option<Self> {
-        if !output.opening().contains("load_token") {
+        if !output.opening().contains("load_token") || output.size().bytes > MAX_PACKAGE_BYTES {
             return None;
         }
         let package = package_in(&Value::String(output.text()))?;

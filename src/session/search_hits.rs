@@ -1,5 +1,8 @@
 //! Sorts the line-numbered output of a search by file.
 
+/// Further lines count as the tool's own output, which bounds the memory that one result takes.
+const MAX_LINES: usize = 50_000;
+
 /// A run of consecutive lines from one file.
 pub(super) struct Hit<'a> {
     /// Empty when the output does not name it.
@@ -12,7 +15,7 @@ pub(super) struct Hit<'a> {
 /// Reads `path:12:text` and `12:text`, and the context lines `path-13-text` and `13-text`.
 pub(super) fn hits(output: &str) -> Vec<Hit<'_>> {
     let mut hits: Vec<Hit> = Vec::new();
-    for line in output.lines() {
+    for line in output.lines().take(MAX_LINES) {
         let current = hits.last().map_or("", |hit| hit.file);
         let Some((file, number)) = locate(line, current) else { continue };
         let bytes = line.len() as u64 + 1;

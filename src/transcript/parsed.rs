@@ -7,6 +7,9 @@ use bstr::ByteSlice;
 use super::lines::MAX_LINE_BYTES;
 use super::{Agent, claude, codex, json, pi};
 
+/// A parsed row takes several hundred bytes, so a flood of lines far shorter than any row is left unparsed.
+const BYTES_PER_PIECE: usize = 64;
+
 // Boxing the larger rows would cost an allocation for every line.
 #[allow(clippy::large_enum_variant)]
 pub(super) enum Row<'a> {
@@ -37,7 +40,13 @@ impl<'a> Parsed<'a> {
     /// Parses a chunk of `agent`'s transcript. It may start and end anywhere.
     pub fn new(chunk: &'a [u8], agent: Agent) -> Self {
         let mut pieces = Vec::with_capacity(chunk.len() / 1_024);
+        let mut rest = chunk;
         for line in chunk.lines_with_terminator() {
+            if pieces.len() > chunk.len() / BYTES_PER_PIECE {
+                pieces.push((rest, None));
+                break;
+            }
+            rest = &rest[line.len()..];
             // The first piece may be the end of a line that began in an earlier chunk.
             let row = if pieces.is_empty() { None } else { only_row(line, agent) };
             pieces.push((line, row));

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use super::output;
 use crate::native::discover::{self, Found};
 use crate::native::files::Stamp;
-use crate::native::follow::{Extent, Follower, Pace};
+use crate::native::follow::{Extent, Follower, Pace, reading_threads};
 use crate::{Result, Session, Settings};
 
 const QUIET_TIME: Duration = Duration::from_millis(200);
@@ -43,6 +43,9 @@ pub fn read_each<T: Send>(
     settings: &Settings,
     digest: impl Fn(&Found, &Session) -> T + Sync,
 ) -> Vec<T> {
+    // This fails only if there is a pool already, or no further thread can be had.
+    let _ =
+        rayon::ThreadPoolBuilder::new().num_threads(reading_threads()).use_current_thread().build_global();
     let outcomes: Vec<Result<T>> =
         with_progress(files.iter().map(|found| found.stamp.length).sum(), |pace| {
             let read = |found: &Found| Follower::read(&found.path, settings, Extent::Everything, pace);

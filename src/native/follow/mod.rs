@@ -14,6 +14,7 @@ use std::time::Instant;
 
 pub use checkpoint::refresh_cached;
 use mark::Mark;
+pub use parallel::reading_threads;
 
 use super::files::{self, Stamp};
 use super::workspace::Disk;

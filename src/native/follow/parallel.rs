@@ -11,6 +11,20 @@ const CHUNK_BYTES: u64 = 256 << 10;
 /// Reading and folding are serial, so more threads would only wait.
 const MAX_THREADS: usize = 4;
 
+/// What the allocator reserves for a thread, and room for the longest line.
+#[cfg(unix)]
+const ADDRESS_SPACE_PER_THREAD: u64 = 256 << 20;
+
+/// A thread for each core, or as many as fit under `ulimit -v`.
+pub fn reading_threads() -> usize {
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    #[cfg(unix)]
+    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
+        return ((cap / ADDRESS_SPACE_PER_THREAD) as usize).clamp(1, cores);
+    }
+    cores
+}
+
 /// Feeds all of `source` to the session, and returns how many bytes that was.
 pub fn feed(session: &mut Session, agent: Agent, source: impl Read + Send, pace: Pace) -> io::Result<u64> {
     let (reading, folding, next_turn) = (Mutex::new((source, 0)), Mutex::new(session), AtomicU64::new(0));
@@ -32,7 +46,7 @@ pub fn feed(session: &mut Session, agent: Agent, source: impl Read + Send, pace:
             pace.on_bytes.inspect(|tell| tell(chunk.len() as u64));
         }
     };
-    let threads = std::thread::available_parallelism().map_or(1, usize::from).min(MAX_THREADS);
+    let threads = reading_threads().min(MAX_THREADS);
     std::thread::scope(|scope| {
         let others: Vec<_> =
             (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
