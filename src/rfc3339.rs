@@ -5,7 +5,12 @@ use time::format_description::well_known::Rfc3339;
 
 /// The Unix milliseconds that `text` names.
 pub(crate) fn parse(text: &str) -> Option<i64> {
-    let moment = time::OffsetDateTime::parse(text, &Rfc3339).ok()?;
+    let Ok(moment) = time::OffsetDateTime::parse(text, &Rfc3339) else {
+        // `date +%z` writes the offset with no colon.
+        let (start, minutes) = text.split_at_checked(text.len().checked_sub(2)?)?;
+        let lacks_colon = matches!(start.as_bytes(), [.., b'+' | b'-', _, b'0'..=b'9']);
+        return lacks_colon.then(|| parse(&format!("{start}:{minutes}")))?;
+    };
     Some(moment.unix_timestamp() * 1_000 + i64::from(moment.millisecond()))
 }
 

@@ -182,6 +182,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
     [
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number"),
+        ("expected u64", "expected a whole number"),
         ("unknown variant", "unknown value"),
         ("unknown field", "unknown setting"),
     ]

@@ -20,8 +20,8 @@ pub fn read(bytes: &[u8]) -> Session {
 /// Draws every report, and checks that its figures agree.
 pub fn draw(session: &Session) {
     let report = session.report();
-    let (status, figures) = (&report.status, format!("{:?}", report.history));
-    assert!(!figures.contains("u: NaN") && !figures.contains("growth: inf"), "{figures}");
+    let status = &report.status;
+    assert!(report.history.calls.iter().all(|call| call.u.is_finite() && call.growth.is_finite()));
     assert!(status.floor <= status.default_baseline && status.default_baseline <= status.baseline);
     assert!(status.baseline <= status.context);
     for figure in [status.cost, status.rent_per_call, status.u, status.bp, status.growth, status.c_ratio] {

@@ -27,18 +27,15 @@ fn closing() -> Closing {
 fn as_a_report(text: &str) {
     let rows = check(text).rows;
     trend(&Vec::from_iter(inspect(text).map(|report| (String::new(), report))));
-    if let Ok(longer) = write::add_step(text, &step("added", "slow")) {
-        assert_eq!(check(&longer).rows, rows + 1, "{longer}");
-    }
-    let remarked = write::add_remarks(text, &[(text.len() % 64, &["A remark."])]);
-    let closed = write::finalize(text, &closing()).map(|closed| closed.text);
-    for edited in
-        [write::add_note(text, "A note."), write::add_finding(text, &finding("Slow.")), closed, Ok(remarked)]
-    {
-        assert!(
-            edited.as_ref().map_or(true, |edited| check(edited).rows >= rows),
-            "a row is lost: {edited:?}"
-        );
+    let (edited, added) = match text.len() % 5 {
+        0 => (write::add_step(text, &step("added", "slow")), 1),
+        1 => (write::add_note(text, "A note."), 0),
+        2 => (write::add_finding(text, &finding("Slow.")), 0),
+        3 => (Ok(write::add_remarks(text, &[(text.len() % 64, &["A remark."])])), 0),
+        _ => (write::finalize(text, &closing()).map(|closed| closed.text), 0),
+    };
+    if let Ok(edited) = edited {
+        assert_eq!(parse(&edited).rows.len(), rows + added, "{edited}");
     }
 }
 
@@ -64,5 +61,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     if text.len() < 100 {
         let _refused = as_typed(text);
     }
-    as_a_report(text);
+    as_a_report(&text.replace('\n', ["\n", "\r\n", "\r"][text.len() % 3]));
 });

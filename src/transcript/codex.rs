@@ -116,7 +116,7 @@ impl Codex {
             }
             ("response_item", "function_call" | "custom_tool_call") => {
                 if let Some(id) = payload.call_id.key() {
-                    let (name, accesses) = (payload.name.word(), accesses(payload));
+                    let (name, accesses) = (&*payload.name.text().unwrap_or_default(), accesses(payload));
                     let plan = plan::change(name, payload.arguments);
                     emit(Event::ToolUse(ToolUse { id, name, accesses, plan, precedes_its_call: true }));
                 }

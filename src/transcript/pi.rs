@@ -89,7 +89,7 @@ fn assistant(row: &Row, emit: Sink) -> Result<(), BadRow> {
     emit(Event::Call(Call::new(id, Lane::Main, &model, tokens, row.timestamp.time())));
     for block in row.message.content.raw().parse::<Vec<Block>>() {
         if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
-            let name = block.name.word();
+            let name = &*block.name.text().unwrap_or_default();
             let accesses = tool_input::accesses(name, block.arguments);
             emit(Event::ToolUse(ToolUse { id, name, accesses, plan: None, precedes_its_call: false }));
         }

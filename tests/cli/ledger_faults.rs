@@ -90,3 +90,16 @@ fn what_a_person_adds_survives() {
         assert_eq!(report.matches(part).count(), 1, "{part} in {report}");
     }
 }
+
+#[test]
+fn files_saved_with_carriage_returns_alone_can_be_written_on() {
+    let trial = Trial::outside_git(&[]);
+    trial.run("step one --outcome PASS").ok();
+    edit(&trial.mirror, "### 2.", "A remark.\n### 2.");
+    for (file, text) in [&trial.live, &trial.mirror].into_iter().zip(trial.texts()) {
+        fs::write(file, text.replace('\n', "\r")).unwrap();
+    }
+    trial.run("step two --outcome PASS").ok();
+    let report = trial.finish("");
+    ["2 derived, 2 executed", "\nA remark.\n### 2."].iter().for_each(|part| assert_has(&report, part));
+}

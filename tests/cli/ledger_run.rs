@@ -223,7 +223,14 @@ fn meters_stay_apart_from_the_estimates() {
     let entry = |id, input| json!({"sessionId": id, "inputTokens": input, "outputTokens": 2, "cacheCreationTokens": 3, "cacheReadTokens": 4});
     trial.sandbox.write("usage.json", json!({"sessions": [entry("s0", 9), entry("s1", 1)]}).to_string());
     trial.sandbox.write("old.json", json!({"daily": [{"date": "2020-01-01"}]}).to_string());
-    assert_has(&trial.run("finalize --ccusage old.json").refused(), "no entry for this run's day");
+    assert_has(&trial.run("finalize --ccusage old.json").refused(), "no entry for this run's day, 20");
+    trial
+        .sandbox
+        .write("text.json", json!({"sessions": [entry("s1", 1)]}).to_string().replace(":1,", ":\"1\","));
+    assert_has(
+        &trial.run("finalize --ccusage text.json").refused(),
+        "s1: invalid type: string \"1\", expected a whole",
+    );
     let report = trial.finish("--session s1.jsonl --ccusage usage.json");
     for part in [
         "| one | main | 1 | 0 | 7000 | 0 | 100 |\n| two | subagents | 1 | 0 | 900 | 0 | 100 |\n\n",

@@ -119,3 +119,10 @@ fn an_odd_field_does_not_lose_the_call() {
         compare(&json!(status), &json!({"skippedLines": 0, "L": 950}), field);
     }
 }
+
+#[test]
+fn escaped_letters_and_an_offset_with_no_colon_change_nothing() {
+    let text = started().tool("café", json!({}), "Some output").call(500).text();
+    let respelled = text.replace('é', "\\u00e9").replace("Z\"", "+0000\"");
+    assert_eq!(read(respelled).report(), read(text).report());
+}

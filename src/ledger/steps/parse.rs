@@ -102,9 +102,7 @@ pub(super) struct Source<'a> {
 
 impl<'a> Source<'a> {
     pub fn read(text: &'a str) -> Self {
-        let text = text.trim_start_matches('\u{feff}');
-        let lines =
-            if text.contains('\n') { text.lines().collect() } else { text.split_terminator('\r').collect() };
+        let lines = lines_of(text.trim_start_matches('\u{feff}'));
         let mut source = Self { report: StepReport::default(), lines };
         source.read_front_matter();
         source.blank_fences();
@@ -279,4 +277,9 @@ fn scalar(value: &str) -> String {
     } else {
         value.split_once(" #").map_or(value, |(value, _comment)| value).trim_end().to_owned()
     }
+}
+
+/// A report's lines, whichever line end it was saved with. Whatever goes by line numbers splits here.
+pub(crate) fn lines_of(text: &str) -> Vec<&str> {
+    if text.contains('\n') { text.lines().collect() } else { text.split_terminator('\r').collect() }
 }

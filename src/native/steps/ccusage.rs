@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::ledger::steps::write::{Meter, Usage};
 use crate::native::files;
+use crate::settings::in_plain_words;
 use crate::{Error, Result};
 
 #[derive(Deserialize)]
@@ -39,11 +40,15 @@ pub fn read(file: &Path, days: [&str; 2], session: Option<&str>) -> Result<Meter
         _ => return Err(refusal("expected the JSON of `ccusage daily` or `ccusage session`".to_owned())),
     };
     if entries.is_empty() {
-        return Err(refusal(format!("it has no entry for this run's {unit}")));
+        let wanted = if unit == "day" { Some(days[1]) } else { session };
+        let wanted = wanted.unwrap_or("which --session names");
+        return Err(refusal(format!("it has no entry for this run's {unit}, {wanted}")));
     }
     let mut usage = Usage::default();
     for entry in &entries {
-        let entry = Entry::deserialize(*entry).map_err(|error| refusal(error.to_string()))?;
+        let entry = Entry::deserialize(*entry).map_err(|error| {
+            refusal(format!("{unit} {}: {}", name(entry), in_plain_words(&error.to_string())))
+        })?;
         usage = usage.plus(Usage {
             input: entry.input_tokens,
             cache_write: entry.cache_creation_tokens,

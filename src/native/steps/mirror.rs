@@ -2,7 +2,7 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::ledger::steps::write;
+use crate::ledger::steps::{lines_of, write};
 
 /// Lines that the mirror gained, and how many lines of its base come before them.
 struct Addition<'a> {
@@ -19,16 +19,16 @@ fn additions<'a>(base: &[&'a str], mirror: &'a [&'a str]) -> Vec<Addition<'a>> {
 /// `bases` are the texts that the mirror may have started from: a kill can leave either of the last two.
 /// What the mirror lost is ignored, as the live file is the record.
 pub fn absorb(live: String, mirror: &str, bases: &[String]) -> String {
-    let mirror: Vec<&str> = mirror.trim_start_matches('\u{feff}').lines().collect();
+    let mirror = lines_of(mirror.trim_start_matches('\u{feff}'));
     let compared = bases.iter().map(|base| {
-        let base: Vec<&str> = base.trim_start_matches('\u{feff}').lines().collect();
+        let base = lines_of(base.trim_start_matches('\u{feff}'));
         (additions(&base, &mirror), base)
     });
     let closest =
         compared.min_by_key(|(added, _)| added.iter().map(|added| added.lines.len()).sum::<usize>());
     let Some((added, base)) = closest.filter(|(added, _)| !added.is_empty()) else { return live };
 
-    let lines: Vec<&str> = live.lines().collect();
+    let lines = lines_of(&live);
     let changes = capture_diff_slices(Algorithm::Myers, &base, &lines);
     let place = |after: usize| {
         let before = after.checked_sub(1)?;

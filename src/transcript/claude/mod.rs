@@ -91,7 +91,7 @@ impl Claude {
 
     fn tool_use(&mut self, block: &Block, precedes_its_call: bool, emit: Sink) {
         let Some(id) = block.id.key() else { return };
-        let name = block.name.word();
+        let name = &*block.name.text().unwrap_or_default();
         let accesses = tool_input::accesses(name, block.input);
         if let [Access::Skill { name }] = accesses.as_slice() {
             self.launched_skills.truncate(7);

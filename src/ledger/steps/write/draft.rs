@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::super::{Column, MAX_REPORT_BYTES, StepReport, escape_cell, parse};
+use super::super::{Column, MAX_REPORT_BYTES, StepReport, escape_cell, lines_of, parse};
 use super::refuse;
 use crate::Result;
 
@@ -26,7 +26,7 @@ pub struct Draft {
 
 impl Draft {
     pub fn new(text: &str) -> Self {
-        Self { lines: text.lines().map(str::to_owned).collect(), report: parse(text) }
+        Self { lines: lines_of(text).into_iter().map(str::to_owned).collect(), report: parse(text) }
     }
 
     pub fn text(&self) -> String {

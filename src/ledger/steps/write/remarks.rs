@@ -1,6 +1,6 @@
 //! Narrative, and text that a person wrote in another copy of the report.
 
-use super::super::{Column, StepReport, check, escape_cell};
+use super::super::{Column, StepReport, check, escape_cell, lines_of};
 use super::draft::{Draft, Part};
 use super::{refuse, required};
 use crate::Result;
@@ -34,7 +34,7 @@ pub fn add_remarks(text: &str, blocks: &[(usize, &[&str])]) -> String {
     let (mut draft, faults) = (Draft::new(text), check(text).errors.len());
     let mut quoted = Vec::new();
     for &(after, lines) in blocks.iter().rev() {
-        let (mut tried, at) = (draft.clone(), after.min(text.lines().count()) + 1);
+        let (mut tried, at) = (draft.clone(), after.min(lines_of(text).len()) + 1);
         tried.splice(at..at, &(lines.join("\n") + "\n"));
         if has_same_record(&draft.report, &tried.report) && check(&tried.text()).errors.len() <= faults {
             draft = tried;
