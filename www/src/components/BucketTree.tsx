@@ -68,7 +68,7 @@ export function BucketTree({
               </button>
             )}
             {file && onOpen && !file.isSkill ? (
-              <button type="button" class="link" onClick={() => onOpen(file.path)}>
+              <button type="button" class="link" title={file.path} onClick={() => onOpen(file.path)}>
                 {node.name}
               </button>
             ) : (

@@ -8,6 +8,10 @@ import { LampBadge } from "./LampBadge";
 import { axis, BOTTOM_AXIS, band, caption, faded, line, mark, rule } from "./paint";
 import type { Reading } from "./reading";
 
+const ABOUT = "How much more the work costs if you restart at each context size.";
+const WHY =
+  "Too early, and you keep rewriting the baseline. Too late, and you pay rent on text that you no longer need.";
+
 function options(palette: Palette): ChartOptions {
   // The left arm rises without bound, so the scale follows the right one.
   const upToRightEnd = (plot: uPlot): uPlot.Range.MinMax => [0, (plot.data[1]?.at(-1) ?? 1) * 1.35];
@@ -19,7 +23,7 @@ function options(palette: Palette): ChartOptions {
   };
 }
 
-export function CostCurve({ reading, height = 220 }: { reading: Reading; height?: number }): JSX.Element {
+export function CostCurve({ reading, isCompact }: { reading: Reading; isCompact?: boolean }): JSX.Element {
   const { position, geometry } = reading;
   const { points, early, sweet, amber, red } = curve(position);
   const annotate = (plot: uPlot, palette: Palette): void => {
@@ -40,13 +44,10 @@ export function CostCurve({ reading, height = 220 }: { reading: Reading; height?
     });
   };
   return (
-    <Card
-      title="Cost curve"
-      about="How much more the work costs if you restart at each context size. Too early, and you keep rewriting the baseline. Too late, and you pay rent on text that you no longer need."
-    >
+    <Card title="Cost curve" about={isCompact ? ABOUT : `${ABOUT} ${WHY}`}>
       <Chart
         label={`The context is ${tokens(position.L)} tokens; restarting is cheapest at ${tokens(sweet)}.`}
-        height={height}
+        height={isCompact ? 140 : 220}
         data={[points.map((point) => point.L), points.map((point) => point.bp)]}
         options={options}
         annotate={annotate}

@@ -27,7 +27,7 @@ export function FigureRow({ figures }: { figures: Figure[] }): JSX.Element {
   return (
     <dl class="figures">
       {figures.map(([name, value, about]) => (
-        <div key={name}>
+        <div key={name} title={about}>
           <dt>{name}</dt>
           <dd data-testid={name.toLowerCase()}>{value}</dd>
           <dd class="about">{about}</dd>

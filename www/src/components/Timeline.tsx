@@ -25,11 +25,11 @@ function moneyOptions(palette: Palette): ChartOptions {
 
 interface Props extends Replay {
   history: History;
-  /** Of the context's chart. */
-  height?: number;
+  /** Draws the context's chart alone. */
+  isCompact?: boolean;
 }
 
-export function Timeline({ history, replayed, onReplay, height = 210 }: Props): JSX.Element {
+export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX.Element {
   const { calls } = history;
   const events = useMemo(() => eventsOf(history), [history]);
   const [contexts, money] = useMemo((): [uPlot.AlignedData, uPlot.AlignedData] => {
@@ -52,8 +52,8 @@ export function Timeline({ history, replayed, onReplay, height = 210 }: Props): 
     cursor(plot, palette);
   };
   const total = calls.at(-1)?.totalCost ?? null;
-  return (
-    <Card title="Call by call" about="The context that each call read, and the money spent up to it.">
+  const contextChart = (
+    <>
       <div class="legend">
         <span class="key key-context">context</span>
         <span class="key key-baseline">baseline</span>
@@ -63,17 +63,23 @@ export function Timeline({ history, replayed, onReplay, height = 210 }: Props): 
       </div>
       <Chart
         label="Context by call"
-        height={height}
+        height={isCompact ? 120 : 210}
         data={contexts}
         options={contextOptions}
         annotate={marks}
         onPick={onPick}
       />
+    </>
+  );
+  if (isCompact) return <Card title="Call by call">{contextChart}</Card>;
+  return (
+    <Card title="Call by call" about="The context that each call read, and the money spent up to it.">
+      {contextChart}
       <h3>Spent on the main thread: {dollars(total)}</h3>
       {calls[0]?.totalCost !== null && (
         <Chart
           label="Money by call"
-          height={Math.max(80, height - 100)}
+          height={110}
           data={money}
           options={moneyOptions}
           annotate={cursor}

@@ -49,9 +49,7 @@ export async function openEditor(box, { folders = [box.project], settings = {}, 
     "security.workspace.trust.banner": "never",
     "chat.disableAIFeatures": true,
   };
-  const configure = (more) =>
-    box.write("editor/User/settings.json", JSON.stringify({ ...quiet, ...settings, ...more }));
-  configure({});
+  box.write("editor/User/settings.json", JSON.stringify({ ...quiet, ...settings }));
   const workspace = box.write(
     "shop.code-workspace",
     JSON.stringify({ folders: folders.map((path) => ({ path })) }),
@@ -68,7 +66,6 @@ export async function openEditor(box, { folders = [box.project], settings = {}, 
   const editor = {
     page,
     item,
-    configure,
     bar: (expected) => eventually(async () => (await item.innerText()).trim(), expected),
     toasts: async () => (await page.locator(".notification-list-item-message").allInnerTexts()).join("\n"),
     /** The page of the sidebar ("panel") or of the tab ("viewer"). */

@@ -25,19 +25,21 @@ export function SessionColumn({ name, report, onChoose, onOpen, children }: Sess
         {reading && <Figures reading={reading} />}
         {status.advice.away && <SteppingAway away={status.advice.away} />}
       </div>
-      {reading && <CostCurve reading={reading} height={140} />}
+      {reading && <CostCurve reading={reading} isCompact />}
       {history.calls.length > 0 && (
-        <Timeline history={history} replayed={whatIf.replayed} onReplay={whatIf.onReplay} height={120} />
+        <Timeline history={history} replayed={whatIf.replayed} onReplay={whatIf.onReplay} isCompact />
       )}
       {status.reliable && buckets.files.length > 0 && (
         <Card title="Files in the context" about="Untick what a restart would not need. Sizes are estimates.">
           <Failure whatIf={whatIf} />
-          <BucketTree
-            files={buckets.files}
-            isIncluded={whatIf.isIncluded}
-            onChoose={whatIf.choose}
-            onOpen={onOpen}
-          />
+          <div class="files">
+            <BucketTree
+              files={buckets.files}
+              isIncluded={whatIf.isIncluded}
+              onChoose={whatIf.choose}
+              onOpen={onOpen}
+            />
+          </div>
         </Card>
       )}
     </article>

@@ -3,13 +3,15 @@ import type { WorkBoard } from "../../../../pkg/carrycost.js";
 import { Card } from "../../../src/components/Card.tsx";
 import { BudgetBar, keyOf, minutes } from "../../../src/components/work/CardTable.tsx";
 
-const MOST_SHOWN = 8;
+/** The latest cards make up this number when fewer are in flight. */
+const LEAST_SHOWN = 3;
 
 export function WorkCards({ board: { cards } }: { board: WorkBoard }): JSX.Element {
+  const shown = cards.filter((card, index) => card.inFlight || index < LEAST_SHOWN);
   return (
     <Card title="Work cards" about="Minutes worked against budget. The marks are at 1×, 3× and 6×.">
       <ul class="rows">
-        {cards.slice(0, MOST_SHOWN).map((card) => (
+        {shown.map((card) => (
           <li key={keyOf(card)}>
             <div>
               <span>{card.id}</span>
@@ -23,7 +25,7 @@ export function WorkCards({ board: { cards } }: { board: WorkBoard }): JSX.Eleme
           </li>
         ))}
       </ul>
-      {cards.length > MOST_SHOWN && <p class="about">The full viewer has all {cards.length} cards.</p>}
+      {cards.length > shown.length && <p class="about">The full viewer has all {cards.length} cards.</p>}
     </Card>
   );
 }
