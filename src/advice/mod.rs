@@ -153,7 +153,7 @@ impl Advice {
         Self {
             verdict,
             headline: words::headline(verdict).to_owned(),
-            reason: words::reason(verdict, &handoff, situation.age),
+            reason: words::reason(verdict, &handoff, situation.age, advisor.habits.misses),
             options: vec![carry, priced(Action::Compact, situation.compaction()), handoff],
             away: Some(away),
             habits: advisor.habits,

@@ -21,14 +21,19 @@ impl PricedOption {
     }
 }
 
-pub(super) fn reason(verdict: Verdict, handoff: &PricedOption, age: f64) -> String {
+pub(super) fn reason(verdict: Verdict, handoff: &PricedOption, age: f64, misses: u64) -> String {
     let payback = handoff.payback_calls.map(|calls| counted(calls, "call"));
     match (verdict, payback) {
         (Verdict::HandOff, Some(payback)) => {
             let price =
                 handoff.one_off_cost.map_or(String::new(), |cost| format!("costs {} once, ", dollars(cost)));
+            // The payback assumes a warm cache, so misses can explain advice that it alone would not.
+            let sooner = match misses {
+                0 | 1 => String::new(),
+                _ => format!(", or sooner if the cache keeps missing, as it has {misses} times"),
+            };
             format!(
-                "By estimate it {price}saves {} and pays back in {payback}. If the task needs fewer than that, finishing it here is cheaper.",
+                "By estimate it {price}saves {} and pays back in {payback}{sooner}. If the task is nearly done, finishing it here is cheaper.",
                 handoff.saving_in_words()
             )
         }

@@ -19,7 +19,7 @@ const BYTES_PER_TOKEN: f64 = 3.5;
 
 /// A handoff to be stored.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "HandoffRequest"))]
 #[serde(rename = "HandoffRequest", deny_unknown_fields)]
 pub struct Request {
     /// What was done and decided.

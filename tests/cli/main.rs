@@ -6,6 +6,7 @@ mod backtest;
 mod basics;
 mod checkpoints;
 mod discovery;
+mod formats;
 mod handoff;
 mod handoff_store;
 mod hook;

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { binary, temporaryFolder, workBoard, workSweep } from "./support/package.mjs";
+import { binary, temporaryFolder, workBoard, workRow, workSweep, workTitle } from "./support/package.mjs";
 
 const spawned = `v1 ts=0 id=t1 row=spawn parent=- capture=supported rating=2
 v1 ts=0 id=t1 row=arm gen=g1 seq=1 state=busy event=user-prompt-submit
@@ -53,4 +53,13 @@ test("a bad argument is named", () => {
   assert.throws(() => workBoard({ files }, Number.NaN), /nowMs/);
   assert.throws(() => workSweep({ files }, 7, 0), /cursor/);
   assert.throws(() => workSweep({ files }, "work-ledger-cursor v2\n", 0), /newer carrycost/);
+});
+
+test("rows written in JavaScript are measured, and a value cannot forge another", () => {
+  const turn = (seq, state) => Object.entries({ gen: "g1", seq, state, source: "a\nv1 row=merged" });
+  const text = workRow("t1", "arm", turn("1", "busy"), 0) + workRow("t1", "turn", turn("2", "idle"), 600_000);
+  assert.equal(text.trim().split("\n").length, 2);
+  assert.equal(workBoard({ files: [{ lane: "@primary", text }] }, 900_000).cards[0].minutes, 10);
+  assert.throws(() => workRow("../t1", "arm", [], 0), /id/);
+  assert.equal(workTitle("Fix the cart (Parent: checkout)").parent, "checkout");
 });

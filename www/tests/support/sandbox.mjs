@@ -36,6 +36,11 @@ export function sandbox(t) {
       return path;
     },
     run: (...args) => execFileSync(BINARY, args, { ...options, encoding: "utf8" }),
+    /** Runs a shell script that finds the binary on its PATH, and stops at its first failure. */
+    shell(script, input = "") {
+      const env = { ...options.env, PATH: `${dirname(BINARY)}:/usr/bin:/bin` };
+      return execFileSync("sh", ["-ec", script], { ...options, env, input, encoding: "utf8", stdio: "pipe" });
+    },
     /** Starts `carrycost view` and returns the address that it prints. */
     async view(...args) {
       const stdio = ["ignore", "pipe", "inherit"];

@@ -1,0 +1,101 @@
+//! What an earlier release stored still opens. The samples in `tests/formats` are never edited: a new
+//! version of a format adds a folder.
+
+use std::fs;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has};
+use crate::support::Script;
+
+fn restored() -> Sandbox {
+    let (sandbox, samples) = (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/1"));
+    for (from, to) in
+        [("data", sandbox.home.join(".local/share/carrycost")), ("project", sandbox.project.clone())]
+    {
+        let from = samples.join(from);
+        for entry in walkdir::WalkDir::new(&from).into_iter().flatten().filter(|entry| entry.path().is_file())
+        {
+            sandbox
+                .write(to.join(entry.path().strip_prefix(&from).unwrap()), fs::read(entry.path()).unwrap());
+        }
+    }
+    sandbox
+}
+
+/// Handoffs and progress records belong to a folder, and the root is the one that every machine has.
+fn at_root(sandbox: &Sandbox, args: &[&str]) -> Value {
+    let mut run = sandbox.command(&[args, &["--json"]].concat());
+    run.command.current_dir("/");
+    run.json()
+}
+
+#[test]
+fn settings() {
+    let sandbox = Sandbox::new();
+    sandbox.settings(include_str!("../formats/1/config.toml"));
+    let rows = include_str!("../cases/steady-red.jsonl").replace("claude-opus-4-6", "house-model-7");
+    let status = sandbox.json(&["status", &sandbox.write("s.jsonl", rows)]);
+    assert_eq!((&status["cRatio"], &status["rates"]["cacheRead"]), (&json!(12.5), &json!(0.2)));
+}
+
+#[test]
+fn overrides() {
+    let sandbox = restored();
+    let mut script = Script::in_folder("/srv/shop");
+    script.call(30_000).read("/srv/shop/src/cart.rs", 50).read("/srv/shop/docs/tax.md", 50);
+    let buckets = sandbox.json(&["buckets", &sandbox.write("s.jsonl", script.text())]);
+    let reason = |name: &str| {
+        let files = buckets["files"].as_array().unwrap();
+        files.iter().find(|file| file["name"] == name).unwrap()["reason"].clone()
+    };
+    assert_eq!([reason("src/cart.rs"), reason("docs/tax.md")], ["user_excluded", "user_included"]);
+}
+
+#[test]
+fn handoffs() {
+    let loaded = at_root(&restored(), &["handoff", "load", "--query", "totals"]);
+    assert_eq!(
+        [&loaded["load_token"], &loaded["summary"], &loaded["next_task"]],
+        ["add-tax-kelp", "Totals work", "Add tax to the cart"]
+    );
+    assert_eq!(loaded["paths"][0]["symbols"][0]["name"], "total");
+    assert_has(&loaded.to_string(), "review");
+}
+
+#[test]
+fn a_progress_record() {
+    let sandbox = restored();
+    let shown = at_root(&sandbox, &["progress", "show"]).to_string();
+    ["Checkout accepts gift cards", "Report the tests run", "Gift cards work"]
+        .iter()
+        .for_each(|part| assert_has(&shown, part));
+    assert_eq!(at_root(&sandbox, &["progress", "update"]), Value::Null, "its last update is remembered");
+}
+
+#[test]
+fn an_open_step_ledger() {
+    let sandbox = restored();
+    sandbox.ok(&["ledger", "step", "price", "--outcome", "PASS", "--fresh-chars", "4000"]);
+    sandbox.ok(&["ledger", "finalize"]);
+    let check = sandbox.json(&["ledger", "check", "docs/dogfood/2026-12-25-shop-check-dogfood.md"]);
+    assert_eq!([&check["rows"], &check["fresh"], &check["cached"]], [2, 1_600, 400]);
+}
+
+#[test]
+fn a_work_ledger() {
+    let sandbox = restored();
+    assert_eq!(sandbox.ok(&["work", "check"]), "", "the cursor holds the digest as told");
+    assert_has(&sandbox.ok(&["work", "lane", "list"]), "/srv/api");
+    let prompt = json!({"hook_event_name": "UserPromptSubmit", "session_id": "s1", "cwd": sandbox.project});
+    sandbox.command(&["hook"]).stdin(prompt).ok();
+    let board = sandbox.json(&["work", "cards"]);
+    let card = &board["cards"][0];
+    assert_eq!(
+        (&card["id"], &card["rating"], &card["exclusions"]),
+        (&json!("feat-cart"), &json!(2.0), &json!([]))
+    );
+    assert_eq!(card["tasks"].as_array().unwrap().last().unwrap()["turns"].as_array().unwrap().len(), 2);
+    assert_eq!((board["cards"].as_array().unwrap().len(), &board["digests"][0]["pace"]), (6, &json!(7200.0)));
+}
