@@ -1,5 +1,19 @@
 /* tslint:disable */
 /* eslint-disable */
+
+/** A host's files. A method that throws counts as finding nothing. */
+export interface Disk {
+    /** Whether a file or folder is there. */
+    exists(path: string): boolean;
+    /** The text of a repository's ignore file. */
+    read(path: string): string | null;
+    /** The text of the user's ignore file for all repositories. */
+    globalGitignore(): string | null;
+    /** The text of the file `name` in carrycost's data folder. */
+    stored(name: string): string | null;
+}
+
+
 /**
  * A broken rule.
  */
@@ -37,6 +51,14 @@ export interface CacheMiss {
 }
 
 /**
+ * A file for the host to write in carrycost's data folder.
+ */
+export interface StoredFile {
+    name: string;
+    text: string;
+}
+
+/**
  * A file to keep. In JSON, a bare string will do.
  */
 export interface KeptPath {
@@ -53,7 +75,7 @@ export interface KeptPath {
 /**
  * A handoff to be stored.
  */
-export interface Request {
+export interface HandoffRequest {
     /**
      * What was done and decided.
      */
@@ -74,6 +96,29 @@ export interface Request {
      * The handoff that this one revises.
      */
     load_token?: string;
+}
+
+/**
+ * A kind of step.
+ */
+export type NextAction = "ask" | "delegate" | "start" | "decide" | "wait" | "request_checkpoint" | "inspect" | "interrupt" | "close" | "done";
+
+/**
+ * A message's size, and the limits that it breaks.
+ */
+export interface Lint {
+    /**
+     * Its list items, nested and numbered ones too.
+     */
+    bullets: number;
+    /**
+     * Its words, without list markers.
+     */
+    words: number;
+    /**
+     * Empty when it may be sent.
+     */
+    problems: string[];
 }
 
 /**
@@ -100,6 +145,68 @@ export interface ModelPrice {
      * A one-hour cache write; the five-minute price when left out.
      */
     cacheWrite1h?: number | null;
+}
+
+/**
+ * A piece of work, with all its tasks and sub-cards. Times are in Unix milliseconds.
+ */
+export interface WorkCard {
+    /**
+     * Its name, unique in its lane.
+     */
+    id: string;
+    /**
+     * The home that it is worked in.
+     */
+    lane: string;
+    /**
+     * How far it has come.
+     */
+    stage: WorkStage;
+    /**
+     * One of its workers has not retired.
+     */
+    inFlight: boolean;
+    /**
+     * Its difficulty in points: its own, or else its first sub-card's.
+     */
+    rating: number | null;
+    /**
+     * The union of its turns; for an incomplete card, the part that is known.
+     */
+    minutes: number | null;
+    /**
+     * Its rating times the median.
+     */
+    budgetMinutes: number | null;
+    /**
+     * Its minutes over its budget.
+     */
+    ofBudget: number | null;
+    /**
+     * The multiple of its budget that it has crossed.
+     */
+    overBudget: 0 | 3 | 6;
+    /**
+     * Its first row.
+     */
+    startedAt: number | null;
+    /**
+     * Its latest row.
+     */
+    lastAt: number | null;
+    /**
+     * When it was merged.
+     */
+    mergedAt: number | null;
+    /**
+     * Why it is left out of the pace and the median.
+     */
+    exclusions: WorkExclusion[];
+    /**
+     * The tasks that were launched for it.
+     */
+    tasks: WorkTask[];
 }
 
 /**
@@ -538,6 +645,42 @@ export interface Finding {
 }
 
 /**
+ * An update, in the order in which it is read. Its texts are the caller's own.
+ */
+export interface Update {
+    /**
+     * The outcome. Its status is `in_progress`, `needs_answer` or the readiness.
+     */
+    result: UpdatePart;
+    /**
+     * What changed since the last update.
+     */
+    changes: UpdatePart[];
+    /**
+     * The next safe step. Its status is `work`, `ask`, `close` or `done`; its text is empty if none was given.
+     */
+    next: UpdatePart;
+}
+
+/**
+ * Cards that were left out. One card can count under several.
+ */
+export interface WorkExcluded {
+    /**
+     * With no rating.
+     */
+    unrated: number;
+    /**
+     * With rows missing.
+     */
+    incomplete: number;
+    /**
+     * With no turns that can be seen.
+     */
+    unmeasured: number;
+}
+
+/**
  * Changes to try on a reading.
  */
 export interface Selection {
@@ -571,6 +714,20 @@ export interface ResidualBucket {
      * The rent paid on it so far.
      */
     rent: number | null;
+}
+
+/**
+ * Event files, and the live records beside them.
+ */
+export interface WorkStore {
+    /**
+     * A file's task ids come from its rows.
+     */
+    files: WorkFile[];
+    /**
+     * When left out, nobody knows which workers run, and no open turn is counted up to now.
+     */
+    live?: WorkLive[];
 }
 
 /**
@@ -642,9 +799,86 @@ export interface Settings {
 }
 
 /**
+ * Five rated merges of one lane.
+ */
+export interface WorkDigest {
+    /**
+     * The lane.
+     */
+    lane: string;
+    /**
+     * The card that merged first.
+     */
+    first: string;
+    /**
+     * The card that merged last.
+     */
+    last: string;
+    /**
+     * The end of the digest before, or else these cards' first row, in Unix milliseconds.
+     */
+    from: number;
+    /**
+     * The fifth merge.
+     */
+    to: number;
+    /**
+     * Points per active hour, over its complete and measured cards.
+     */
+    pace: number | null;
+    /**
+     * The part of the window in which the lane had a busy worker.
+     */
+    activeShare: number | null;
+    /**
+     * Over all five.
+     */
+    meanRating: number;
+    /**
+     * The points of all five over the window.
+     */
+    pointsPerWallHour: number | null;
+    /**
+     * Of the five, and of the unrated cards that merged meanwhile.
+     */
+    excluded: WorkExcluded;
+}
+
+/**
  * How a segment's floor is taken from its first call.
  */
 export type FloorRule = "sum" | "largest";
+
+/**
+ * How closing went.
+ */
+export interface Ending {
+    /**
+     * It stands whether or not the closure was confirmed.
+     */
+    readiness: Readiness;
+    /**
+     * `closed` once the record was read back, or else `closure_unconfirmed`.
+     */
+    closure: string;
+    /**
+     * The idempotency key: closing the same evidence always gives the same one.
+     */
+    key: string;
+    /**
+     * How often storing was tried: 0 for a task that was closed already, and 2 at most.
+     */
+    attempts: number;
+    /**
+     * Why it is unconfirmed.
+     */
+    limitation: string | null;
+}
+
+/**
+ * How far a card has come.
+ */
+export type WorkStage = "working" | "idle" | "ready" | "merged";
 
 /**
  * How far a session is from its cheapest length.
@@ -705,6 +939,14 @@ export interface Depth {
      * Cycles from one alert to the next.
      */
     N: number;
+}
+
+/**
+ * One `.events` file.
+ */
+export interface WorkFile {
+    lane: string;
+    text: string;
 }
 
 /**
@@ -894,6 +1136,32 @@ export interface FileBucket {
 }
 
 /**
+ * One line of an update.
+ */
+export interface UpdatePart {
+    /**
+     * `result`, `next`, or the kind of evidence.
+     */
+    kind: string;
+    /**
+     * Its status.
+     */
+    status: string;
+    /**
+     * The caller's wording.
+     */
+    text: string;
+    /**
+     * What it means for the user.
+     */
+    impact: string;
+    /**
+     * The entry's name; empty unless detail was asked for.
+     */
+    name: string;
+}
+
+/**
  * One model's totals.
  */
 export interface ModelSpend {
@@ -913,6 +1181,84 @@ export interface ModelSpend {
      * Tokens.
      */
     tokens: Tokens;
+}
+
+/**
+ * One piece of evidence. A field that is empty is left out.
+ */
+export interface Entry {
+    /**
+     * What it records, such as `delegation`, `report` or `check`.
+     */
+    kind?: string;
+    /**
+     * What it is about. A later entry of the same kind and name supersedes it.
+     */
+    name?: string;
+    /**
+     * One of its kind's statuses.
+     */
+    status?: string;
+    /**
+     * The fact, in the user's language.
+     */
+    text?: string;
+    /**
+     * What it means for the user.
+     */
+    impact?: string;
+    /**
+     * The next safe step, as the user should read it.
+     */
+    next?: string;
+    /**
+     * The delegation whose report backs it.
+     */
+    source?: string;
+    /**
+     * What a question would change: `requirements`, `scope`, `acceptance` or `authority`.
+     */
+    about?: string;
+    /**
+     * What a delegation's worker must read and report.
+     */
+    contract?: string;
+    /**
+     * The delegations that this one needs, and `plan` for an accepted plan, separated by commas.
+     */
+    after?: string;
+    /**
+     * The host's id for a delegation's worker.
+     */
+    worker?: string;
+    /**
+     * The worker's profile, for audit only.
+     */
+    profile?: string;
+    /**
+     * The worker's model, for audit only.
+     */
+    model?: string;
+    /**
+     * The worker's reasoning effort, for audit only.
+     */
+    effort?: string;
+    /**
+     * The task's scope when it was opened.
+     */
+    scope?: string;
+    /**
+     * The project's canonical root.
+     */
+    root?: string;
+    /**
+     * The id that a server issued for the task.
+     */
+    anchor?: string;
+    /**
+     * When it was recorded, in RFC 3339.
+     */
+    at?: string;
 }
 
 /**
@@ -960,6 +1306,20 @@ export interface PolicyResult {
 }
 
 /**
+ * One reason to leave a card out.
+ */
+export interface WorkExclusion {
+    /**
+     * What the card lacks.
+     */
+    kind: WorkExclusionKind;
+    /**
+     * The cause, as a sentence.
+     */
+    reason: string;
+}
+
+/**
  * One run's totals.
  */
 export interface TrendRun {
@@ -995,6 +1355,64 @@ export interface TrendRun {
      * The steps that are in none of these figures.
      */
     unknownRows: number;
+}
+
+/**
+ * One task of a card.
+ */
+export interface WorkTask {
+    /**
+     * Its name.
+     */
+    id: string;
+    /**
+     * Its turns.
+     */
+    turns: WorkTurn[];
+}
+
+/**
+ * One thing to do now.
+ */
+export interface NextStep {
+    /**
+     * What to do.
+     */
+    action: NextAction;
+    /**
+     * The delegation, check or question; empty for the task as a whole.
+     */
+    name: string;
+    /**
+     * The host's id for the worker; empty when none was recorded.
+     */
+    worker: string;
+    /**
+     * The longest wait before recording what happened; null for a step with no wait.
+     */
+    waitSeconds: number | null;
+    /**
+     * The step in English, for the coordinator and not for the user.
+     */
+    text: string;
+}
+
+/**
+ * One turn of a worker, in Unix milliseconds.
+ */
+export interface WorkTurn {
+    /**
+     * When it began.
+     */
+    from: number;
+    /**
+     * When it ended. An open turn reaches to now while its worker is live, and otherwise to its last row.
+     */
+    to: number;
+    /**
+     * No row has closed it.
+     */
+    open: boolean;
 }
 
 /**
@@ -1177,6 +1595,16 @@ export interface Buckets {
 }
 
 /**
+ * The texts of a task's `.busy-gen` and `.busy-state` files.
+ */
+export interface WorkLive {
+    lane: string;
+    id: string;
+    gen: string | null;
+    state: string | null;
+}
+
+/**
  * The two alerts.
  */
 export type AlertKind = "gate" | "backstop";
@@ -1213,6 +1641,32 @@ export interface Advice {
      * The policy's parameters.
      */
     tuning: Tuning;
+}
+
+/**
+ * The whole ledger at one moment.
+ */
+export interface WorkBoard {
+    /**
+     * What a point is expected to take.
+     */
+    median: WorkMedian;
+    /**
+     * Those in flight first, then by latest activity.
+     */
+    cards: WorkCard[];
+    /**
+     * One for every five rated merges, by lane and oldest first.
+     */
+    digests: WorkDigest[];
+    /**
+     * Over all cards.
+     */
+    excluded: WorkExcluded;
+    /**
+     * Lines that are no row, or that have no line end yet.
+     */
+    skippedLines: number;
 }
 
 /**
@@ -1298,9 +1752,62 @@ export interface Rates {
 }
 
 /**
+ * What a card lacks.
+ */
+export type WorkExclusionKind = "unrated" | "incomplete" | "unmeasured";
+
+/**
+ * What a point is expected to take.
+ */
+export interface WorkMedian {
+    /**
+     * A budget is this times the card's rating.
+     */
+    minutesPerPoint: number;
+    /**
+     * Where the figure comes from.
+     */
+    source: WorkMedianSource;
+    /**
+     * The ledger's rated, complete and merged cards. From 13 on, the median is theirs.
+     */
+    cards: number;
+}
+
+/**
  * What a row records.
  */
 export type StepKind = "step" | "chained" | "drift" | "not_applicable";
+
+/**
+ * What a title says of its card. Nothing else of the title is kept.
+ */
+export interface Title {
+    /**
+     * The difficulty in points, as a decimal number above 0.
+     */
+    rating: string | null;
+    /**
+     * Who rated it.
+     */
+    rater: string | null;
+    /**
+     * Whether they had not seen the work.
+     */
+    blind: string | null;
+    /**
+     * When they rated it.
+     */
+    ratedAt: string | null;
+    /**
+     * The card that it is part of.
+     */
+    parent: string | null;
+    /**
+     * It has a rating field, but no number in it.
+     */
+    isRatingInvalid: boolean;
+}
 
 /**
  * What is known when a run starts.
@@ -1383,6 +1890,20 @@ export interface Check {
 }
 
 /**
+ * What one check has to say.
+ */
+export interface WorkSweep {
+    /**
+     * The new edges. Show them only once the cursor is stored.
+     */
+    lines: string[];
+    /**
+     * The text to give to the next sweep.
+     */
+    cursor: string;
+}
+
+/**
  * What started a segment.
  */
 export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell";
@@ -1399,6 +1920,10 @@ export interface Away {
      * What the first call after that pays to write the context again.
      */
     resumeCost: number | null;
+    /**
+     * How much more that is than the same call pays while the cache is warm.
+     */
+    atRisk: number | null;
     /**
      * What a handoff now, and the fresh start later, cost instead.
      */
@@ -1429,6 +1954,11 @@ export interface Away {
  * What to do.
  */
 export type Verdict = "not_enough_data" | "keep_going" | "hand_off";
+
+/**
+ * Where a median comes from.
+ */
+export type WorkMedianSource = "inherited" | "ledger";
 
 /**
  * Where a position lies on the cost curve.
@@ -1496,6 +2026,11 @@ export interface LedgerSettings {
 export type Choice = "include" | "exclude";
 
 /**
+ * Whether the outcome can be relied on.
+ */
+export type Readiness = "ready" | "ready_with_risks" | "not_ready";
+
+/**
  * Why a file is, or is not, part of `B_default`.
  */
 export type Inclusion = "in_project" | "outside_project" | "gitignored" | "user_included" | "user_excluded" | "siblings_included" | "siblings_excluded";
@@ -1505,6 +2040,47 @@ export type Inclusion = "in_project" | "outside_project" | "gitignored" | "user_
  */
 export type Reason = "no_transcript" | "insufficient_data" | "low_pressure";
 
+
+/**
+ * One task's record. Store `text()` after each change.
+ */
+export class Progress {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Closes the task. `store` saves the text and returns what it then reads back. It is called once more
+     * if that differs, or if it throws an error whose `transient` is true.
+     */
+    close(store: (text: string) => string): Ending;
+    /**
+     * Reads a stored record. Throws with the line that is damaged.
+     */
+    constructor(text: string);
+    /**
+     * What the coordinator should do now.
+     */
+    next(): NextStep[];
+    /**
+     * Starts a task from its `name`, its outcome as `text`, its `root`, and any `scope` and `anchor`.
+     */
+    static open(opening: Entry): Progress;
+    /**
+     * What the evidence supports now.
+     */
+    readiness(): Readiness;
+    /**
+     * Adds evidence. Throws, and changes nothing, if it breaks a rule or holds what is private.
+     */
+    record(entry: Entry): void;
+    /**
+     * The text to store.
+     */
+    text(): string;
+    /**
+     * The update that is due, now noted as sent; null if nothing changed for the user.
+     */
+    update(detail?: boolean | null): Update | null;
+}
 
 /**
  * One transcript, with its subagents' files, read so far.
@@ -1517,6 +2093,10 @@ export class Session {
      */
     buckets(): Buckets;
     /**
+     * The project's overrides file with these files included or excluded. A new session will follow it.
+     */
+    choose(paths: string[], included: boolean): StoredFile;
+    /**
      * A handoff made of the last requests, open to-dos and latest files; null if there are none.
      */
     draft(): HandoffRequest | null;
@@ -1525,14 +2105,23 @@ export class Session {
      */
     history(): History;
     /**
-     * An empty session. Throws on a setting that is unknown or out of range.
+     * An empty session, which follows the ignore rules and overrides on `disk` if given one.
+     * Throws on a setting that is unknown or out of range.
      */
-    constructor(settings?: Settings);
+    constructor(settings?: Settings, disk?: Disk);
+    /**
+     * The gate or backstop alert on show, in words, with the advice.
+     */
+    notice(): string | null;
     /**
      * The position and geometry with other files carried over, or another `cRatio`; null while the status
      * is not reliable. The session stays as it is.
      */
     preview(selection: Selection): Preview | null;
+    /**
+     * Why the overrides on the disk could not be used.
+     */
+    problem(): string | null;
     /**
      * Reads the next bytes of the subagent file called `name`.
      */
@@ -1617,6 +2206,11 @@ export function handoffMarkdown(handoff: HandoffRequest): string;
 export function inspectReport(text: string): Inspection | null;
 
 /**
+ * Checks a worker's message against the limits of its kind.
+ */
+export function lintMessage(kind: "checkpoint" | "final", message: string): Lint;
+
+/**
  * Two content words of `nextTask` and a random word, such as `refactor-baseline-elk`.
  */
 export function loadToken(nextTask: string): string;
@@ -1632,14 +2226,40 @@ export function openStepReport(opening: Opening): string;
 export function preview(status: Status, buckets: Buckets, selection: Selection): Position | null;
 
 /**
+ * The repository that holds `directory`, or else that folder, spelt as a status's `project` is.
+ */
+export function projectOf(directory: string, disk: Disk): string;
+
+/**
  * The estimated reuse share across step reports. Files that are no report are left out.
  */
 export function reportTrend(files: { name: string; text: string }[]): Trend;
+
+/**
+ * Every card with its minutes and budget, and the digests, at `nowMs`.
+ */
+export function workBoard(store: WorkStore, nowMs: number): WorkBoard;
+
+/**
+ * One line of an event file. Throws if `id` is no task id.
+ */
+export function workRow(id: string, kind: string, fields: [key: string, value: string][], nowMs: number): string;
+
+/**
+ * The edges that `cursor` has not seen, and the cursor to store before showing them. Start with null.
+ */
+export function workSweep(store: WorkStore, cursor: string | null, nowMs: number): WorkSweep;
+
+/**
+ * The rating and the parent that a title names.
+ */
+export function workTitle(text: string): Title;
 
 export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembly.Module;
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly __wbg_progress_free: (a: number, b: number) => void;
     readonly __wbg_session_free: (a: number, b: number) => void;
     readonly addStep: (a: number, b: number, c: any) => [number, number, number, number];
     readonly adviseAt: (a: any, b: any) => [number, number, number];
@@ -1653,20 +2273,37 @@ export interface InitOutput {
     readonly geometry: (a: any) => [number, number, number];
     readonly handoffMarkdown: (a: any) => [number, number, number, number];
     readonly inspectReport: (a: any) => [number, number, number];
+    readonly lintMessage: (a: any, b: any) => [number, number, number];
     readonly loadToken: (a: any) => [number, number, number, number];
     readonly openStepReport: (a: any) => [number, number, number, number];
     readonly preview: (a: any, b: any, c: any) => [number, number, number];
+    readonly progress_close: (a: number, b: any) => [number, number, number];
+    readonly progress_new: (a: any) => [number, number, number];
+    readonly progress_next: (a: number) => [number, number, number];
+    readonly progress_open: (a: any) => [number, number, number];
+    readonly progress_readiness: (a: number) => [number, number];
+    readonly progress_record: (a: number, b: any) => [number, number];
+    readonly progress_text: (a: number) => [number, number];
+    readonly progress_update: (a: number, b: number) => [number, number, number];
+    readonly projectOf: (a: any, b: any) => [number, number, number, number];
     readonly reportTrend: (a: any) => [number, number, number];
     readonly session_buckets: (a: number) => [number, number, number];
+    readonly session_choose: (a: number, b: any, c: number) => [number, number, number];
     readonly session_draft: (a: number) => [number, number, number];
     readonly session_history: (a: number) => [number, number, number];
-    readonly session_new: (a: number) => [number, number, number];
+    readonly session_new: (a: number, b: number) => [number, number, number];
+    readonly session_notice: (a: number) => any;
     readonly session_preview: (a: number, b: any) => [number, number, number];
+    readonly session_problem: (a: number) => any;
     readonly session_push: (a: number, b: any) => [number, number];
     readonly session_pushSubagent: (a: number, b: any, c: any) => [number, number];
     readonly session_report: (a: number) => [number, number, number];
     readonly session_status: (a: number) => [number, number, number];
     readonly session_statusline: (a: number, b: number) => [number, number, number, number];
+    readonly workBoard: (a: any, b: number) => [number, number, number];
+    readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
+    readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
+    readonly workTitle: (a: number, b: number) => [number, number, number];
     readonly wasm_bindgen__convert__closures_____invoke__h9b92882effa64936: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;

@@ -1,6 +1,132 @@
 /* @ts-self-types="./carrycost.d.ts" */
 
 /**
+ * One task's record. Store `text()` after each change.
+ */
+export class Progress {
+    static __wrap(ptr) {
+        const obj = Object.create(Progress.prototype);
+        obj.__wbg_ptr = ptr;
+        ProgressFinalization.register(obj, obj.__wbg_ptr, obj);
+        return obj;
+    }
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        ProgressFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_progress_free(ptr, 0);
+    }
+    /**
+     * Closes the task. `store` saves the text and returns what it then reads back. It is called once more
+     * if that differs, or if it throws an error whose `transient` is true.
+     * @param {(text: string) => string} store
+     * @returns {Ending}
+     */
+    close(store) {
+        const ret = wasm.progress_close(this.__wbg_ptr, store);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * Reads a stored record. Throws with the line that is damaged.
+     * @param {string} text
+     */
+    constructor(text) {
+        const ret = wasm.progress_new(text);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        this.__wbg_ptr = ret[0];
+        ProgressFinalization.register(this, this.__wbg_ptr, this);
+        return this;
+    }
+    /**
+     * What the coordinator should do now.
+     * @returns {NextStep[]}
+     */
+    next() {
+        const ret = wasm.progress_next(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * Starts a task from its `name`, its outcome as `text`, its `root`, and any `scope` and `anchor`.
+     * @param {Entry} opening
+     * @returns {Progress}
+     */
+    static open(opening) {
+        const ret = wasm.progress_open(opening);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return Progress.__wrap(ret[0]);
+    }
+    /**
+     * What the evidence supports now.
+     * @returns {Readiness}
+     */
+    readiness() {
+        let deferred1_0;
+        let deferred1_1;
+        try {
+            const ret = wasm.progress_readiness(this.__wbg_ptr);
+            deferred1_0 = ret[0];
+            deferred1_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+        }
+    }
+    /**
+     * Adds evidence. Throws, and changes nothing, if it breaks a rule or holds what is private.
+     * @param {Entry} entry
+     */
+    record(entry) {
+        const ret = wasm.progress_record(this.__wbg_ptr, entry);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+    /**
+     * The text to store.
+     * @returns {string}
+     */
+    text() {
+        let deferred1_0;
+        let deferred1_1;
+        try {
+            const ret = wasm.progress_text(this.__wbg_ptr);
+            deferred1_0 = ret[0];
+            deferred1_1 = ret[1];
+            return getStringFromWasm0(ret[0], ret[1]);
+        } finally {
+            wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+        }
+    }
+    /**
+     * The update that is due, now noted as sent; null if nothing changed for the user.
+     * @param {boolean | null} [detail]
+     * @returns {Update | null}
+     */
+    update(detail) {
+        const ret = wasm.progress_update(this.__wbg_ptr, isLikeNone(detail) ? 0xFFFFFF : detail ? 1 : 0);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+}
+if (Symbol.dispose) Progress.prototype[Symbol.dispose] = Progress.prototype.free;
+
+/**
  * One transcript, with its subagents' files, read so far.
  */
 export class Session {
@@ -20,6 +146,19 @@ export class Session {
      */
     buckets() {
         const ret = wasm.session_buckets(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * The project's overrides file with these files included or excluded. A new session will follow it.
+     * @param {string[]} paths
+     * @param {boolean} included
+     * @returns {StoredFile}
+     */
+    choose(paths, included) {
+        const ret = wasm.session_choose(this.__wbg_ptr, paths, included);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
@@ -48,17 +187,27 @@ export class Session {
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * An empty session. Throws on a setting that is unknown or out of range.
+     * An empty session, which follows the ignore rules and overrides on `disk` if given one.
+     * Throws on a setting that is unknown or out of range.
      * @param {Settings} [settings]
+     * @param {Disk} [disk]
      */
-    constructor(settings) {
-        const ret = wasm.session_new(isLikeNone(settings) ? 0 : addToExternrefTable0(settings));
+    constructor(settings, disk) {
+        const ret = wasm.session_new(isLikeNone(settings) ? 0 : addToExternrefTable0(settings), isLikeNone(disk) ? 0 : addToExternrefTable0(disk));
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
         this.__wbg_ptr = ret[0];
         SessionFinalization.register(this, this.__wbg_ptr, this);
         return this;
+    }
+    /**
+     * The gate or backstop alert on show, in words, with the advice.
+     * @returns {string | null}
+     */
+    notice() {
+        const ret = wasm.session_notice(this.__wbg_ptr);
+        return ret;
     }
     /**
      * The position and geometry with other files carried over, or another `cRatio`; null while the status
@@ -72,6 +221,14 @@ export class Session {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * Why the overrides on the disk could not be used.
+     * @returns {string | null}
+     */
+    problem() {
+        const ret = wasm.session_problem(this.__wbg_ptr);
+        return ret;
     }
     /**
      * Reads the next bytes of the subagent file called `name`.
@@ -362,6 +519,20 @@ export function inspectReport(text) {
 }
 
 /**
+ * Checks a worker's message against the limits of its kind.
+ * @param {"checkpoint" | "final"} kind
+ * @param {string} message
+ * @returns {Lint}
+ */
+export function lintMessage(kind, message) {
+    const ret = wasm.lintMessage(kind, message);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * Two content words of `nextTask` and a random word, such as `refactor-baseline-elk`.
  * @param {string} nextTask
  * @returns {string}
@@ -425,12 +596,120 @@ export function preview(status, buckets, selection) {
 }
 
 /**
+ * The repository that holds `directory`, or else that folder, spelt as a status's `project` is.
+ * @param {string} directory
+ * @param {Disk} disk
+ * @returns {string}
+ */
+export function projectOf(directory, disk) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.projectOf(directory, disk);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
  * The estimated reuse share across step reports. Files that are no report are left out.
  * @param {{ name: string; text: string }[]} files
  * @returns {Trend}
  */
 export function reportTrend(files) {
     const ret = wasm.reportTrend(files);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * Every card with its minutes and budget, and the digests, at `nowMs`.
+ * @param {WorkStore} store
+ * @param {number} nowMs
+ * @returns {WorkBoard}
+ */
+export function workBoard(store, nowMs) {
+    const ret = wasm.workBoard(store, nowMs);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * One line of an event file. Throws if `id` is no task id.
+ * @param {string} id
+ * @param {string} kind
+ * @param {[key: string, value: string][]} fields
+ * @param {number} nowMs
+ * @returns {string}
+ */
+export function workRow(id, kind, fields, nowMs) {
+    let deferred5_0;
+    let deferred5_1;
+    try {
+        const val3 = +nowMs;
+        let ptr0, len0, ptr1, len1;
+        try {
+            ptr0 = passStringToWasm0(id, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len0 = WASM_VECTOR_LEN;
+            ptr1 = passStringToWasm0(kind, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+            len1 = WASM_VECTOR_LEN;
+        } catch (e) {
+            if (ptr1) { wasm.__wbindgen_free(ptr1, len1 * 1, 1); }
+            if (ptr0) { wasm.__wbindgen_free(ptr0, len0 * 1, 1); }
+            throw e;
+        }
+        const ret = wasm.workRow(ptr0, len0, ptr1, len1, fields, val3);
+        var ptr4 = ret[0];
+        var len4 = ret[1];
+        if (ret[3]) {
+            ptr4 = 0; len4 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred5_0 = ptr4;
+        deferred5_1 = len4;
+        return getStringFromWasm0(ptr4, len4);
+    } finally {
+        wasm.__wbindgen_free(deferred5_0, deferred5_1, 1);
+    }
+}
+
+/**
+ * The edges that `cursor` has not seen, and the cursor to store before showing them. Start with null.
+ * @param {WorkStore} store
+ * @param {string | null} cursor
+ * @param {number} nowMs
+ * @returns {WorkSweep}
+ */
+export function workSweep(store, cursor, nowMs) {
+    const ret = wasm.workSweep(store, cursor, nowMs);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * The rating and the parent that a title names.
+ * @param {string} text
+ * @returns {Title}
+ */
+export function workTitle(text) {
+    const ptr0 = passStringToWasm0(text, wasm.__wbindgen_malloc, wasm.__wbindgen_realloc);
+    const len0 = WASM_VECTOR_LEN;
+    const ret = wasm.workTitle(ptr0, len0);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -480,6 +759,10 @@ function __wbg_get_imports() {
             const ret = typeof(arg0) === 'bigint';
             return ret;
         },
+        __wbg___wbindgen_is_falsy_d864b623500ae65d: function(arg0) {
+            const ret = !arg0;
+            return ret;
+        },
         __wbg___wbindgen_is_function_741ff2bb612836f5: function(arg0) {
             const ret = typeof(arg0) === 'function';
             return ret;
@@ -525,6 +808,10 @@ function __wbg_get_imports() {
         __wbg__wbg_cb_unref_09736879a3f67559: function(arg0) {
             arg0._wbg_cb_unref();
         },
+        __wbg_apply_bfe2b07b146427e2: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.apply(arg1, arg2);
+            return ret;
+        }, arguments); },
         __wbg_byteLength_c5f3c188d5252e5b: function(arg0) {
             const ret = arg0.byteLength;
             return ret;
@@ -541,6 +828,10 @@ function __wbg_get_imports() {
             const ret = Object.entries(arg0);
             return ret;
         },
+        __wbg_exists_98b7b2bdbdc2cf9a: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.exists(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
         __wbg_fromEntries_d7c8cd4202f2bba8: function() { return handleError(function (arg0) {
             const ret = Object.fromEntries(arg0);
             return ret;
@@ -568,6 +859,10 @@ function __wbg_get_imports() {
             const ret = arg0[arg1];
             return ret;
         },
+        __wbg_globalGitignore_8197d9f86fdacd27: function() { return handleError(function (arg0) {
+            const ret = arg0.globalGitignore();
+            return ret;
+        }, arguments); },
         __wbg_instanceof_ArrayBuffer_12cdaa4161423e6b: function(arg0) {
             let result;
             try {
@@ -646,6 +941,10 @@ function __wbg_get_imports() {
             const ret = arg0.next();
             return ret;
         }, arguments); },
+        __wbg_of_027eb15371aac932: function(arg0) {
+            const ret = Array.of(arg0);
+            return ret;
+        },
         __wbg_parse_c3f72b5a24f83c01: function() { return handleError(function (arg0, arg1) {
             const ret = JSON.parse(getStringFromWasm0(arg0, arg1));
             return ret;
@@ -653,6 +952,10 @@ function __wbg_get_imports() {
         __wbg_prototypesetcall_13162965d1fe7aa3: function(arg0, arg1, arg2) {
             Uint8Array.prototype.set.call(getArrayU8FromWasm0(arg0, arg1), arg2);
         },
+        __wbg_read_4a663f9149a3a6c5: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.read(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
         __wbg_set_8282f7e0d2d01336: function(arg0, arg1, arg2) {
             const ret = arg0.set(arg1, arg2);
             return ret;
@@ -663,6 +966,14 @@ function __wbg_get_imports() {
         __wbg_set_e4b9a833d288759a: function(arg0, arg1, arg2) {
             arg0[arg1] = arg2;
         },
+        __wbg_stored_1963cedc6aeac782: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.stored(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
+        __wbg_stringify_0a0fbf2ef722380a: function() { return handleError(function (arg0) {
+            const ret = JSON.stringify(arg0);
+            return ret;
+        }, arguments); },
         __wbg_stringify_b090af1e2fcbfede: function() { return handleError(function (arg0, arg1) {
             const ret = JSON.stringify(arg0, arg1);
             return ret;
@@ -671,12 +982,16 @@ function __wbg_get_imports() {
             const ret = arg0.subarray(arg1 >>> 0, arg2 >>> 0);
             return ret;
         },
+        __wbg_toLowerCase_c0c7c927b41fa95c: function(arg0) {
+            const ret = arg0.toLowerCase();
+            return ret;
+        },
         __wbg_value_e0f328965e184931: function(arg0) {
             const ret = arg0.value;
             return ret;
         },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 18, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 21, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
             const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h9b92882effa64936);
             return ret;
         },
@@ -720,6 +1035,9 @@ function wasm_bindgen__convert__closures_____invoke__h9b92882effa64936(arg0, arg
     return ret;
 }
 
+const ProgressFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_progress_free(ptr, 1));
 const SessionFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_session_free(ptr, 1));

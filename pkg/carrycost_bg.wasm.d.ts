@@ -1,6 +1,7 @@
 /* tslint:disable */
 /* eslint-disable */
 export const memory: WebAssembly.Memory;
+export const __wbg_progress_free: (a: number, b: number) => void;
 export const __wbg_session_free: (a: number, b: number) => void;
 export const addStep: (a: number, b: number, c: any) => [number, number, number, number];
 export const adviseAt: (a: any, b: any) => [number, number, number];
@@ -14,20 +15,37 @@ export const finalizeStepReport: (a: number, b: number, c: number, d: number) =>
 export const geometry: (a: any) => [number, number, number];
 export const handoffMarkdown: (a: any) => [number, number, number, number];
 export const inspectReport: (a: any) => [number, number, number];
+export const lintMessage: (a: any, b: any) => [number, number, number];
 export const loadToken: (a: any) => [number, number, number, number];
 export const openStepReport: (a: any) => [number, number, number, number];
 export const preview: (a: any, b: any, c: any) => [number, number, number];
+export const progress_close: (a: number, b: any) => [number, number, number];
+export const progress_new: (a: any) => [number, number, number];
+export const progress_next: (a: number) => [number, number, number];
+export const progress_open: (a: any) => [number, number, number];
+export const progress_readiness: (a: number) => [number, number];
+export const progress_record: (a: number, b: any) => [number, number];
+export const progress_text: (a: number) => [number, number];
+export const progress_update: (a: number, b: number) => [number, number, number];
+export const projectOf: (a: any, b: any) => [number, number, number, number];
 export const reportTrend: (a: any) => [number, number, number];
 export const session_buckets: (a: number) => [number, number, number];
+export const session_choose: (a: number, b: any, c: number) => [number, number, number];
 export const session_draft: (a: number) => [number, number, number];
 export const session_history: (a: number) => [number, number, number];
-export const session_new: (a: number) => [number, number, number];
+export const session_new: (a: number, b: number) => [number, number, number];
+export const session_notice: (a: number) => any;
 export const session_preview: (a: number, b: any) => [number, number, number];
+export const session_problem: (a: number) => any;
 export const session_push: (a: number, b: any) => [number, number];
 export const session_pushSubagent: (a: number, b: any, c: any) => [number, number];
 export const session_report: (a: number) => [number, number, number];
 export const session_status: (a: number) => [number, number, number];
 export const session_statusline: (a: number, b: number) => [number, number, number, number];
+export const workBoard: (a: any, b: number) => [number, number, number];
+export const workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
+export const workSweep: (a: any, b: any, c: number) => [number, number, number];
+export const workTitle: (a: number, b: number) => [number, number, number];
 export const wasm_bindgen__convert__closures_____invoke__h9b92882effa64936: (a: number, b: number, c: any, d: any) => any;
 export const __wbindgen_malloc: (a: number, b: number) => number;
 export const __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
