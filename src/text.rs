@@ -78,6 +78,9 @@ pub fn fitted(text: &str, columns: usize, mark: char) -> String {
 
 /// The first `limit` characters of `text`.
 pub fn clipped(text: &str, limit: usize) -> &str {
+    if text.len() <= limit {
+        return text;
+    }
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 

@@ -19,7 +19,7 @@ fn is_rooted(path: &str) -> bool {
 
 /// `path` as seen from `directory`, with nothing else changed.
 pub fn joined(directory: &str, path: &str) -> String {
-    if directory.is_empty() || is_rooted(path) { path.to_owned() } else { format!("{directory}/{path}") }
+    if directory.is_empty() || is_rooted(path) { path.to_owned() } else { [directory, "/", path].concat() }
 }
 
 /// The canonical form of `path`, for an agent working in the canonical `directory`.
@@ -27,12 +27,17 @@ pub fn canonical(path: &str, directory: &str) -> String {
     let path = &path[..path.floor_char_boundary(MAX_BYTES)];
     let path = path.strip_prefix("\\\\?\\").unwrap_or(path);
     let on_windows = is_windows(path) || is_windows(directory);
-    let path = match (path.as_bytes(), home_of(directory)) {
+    let path = match path.as_bytes() {
         // Git Bash writes C:\x as /c/x.
-        ([b'/', drive, b'/', ..], _) if on_windows => format!("{}:{}", *drive as char, &path[2..]),
-        ([b'~'] | [b'~', b'/' | b'\\', ..], Some(home)) => format!("{home}{}", &path[1..]),
+        [b'/', drive, b'/', ..] if on_windows => format!("{}:{}", *drive as char, &path[2..]),
+        [b'~'] | [b'~', b'/' | b'\\', ..] if let Some(home) = home_of(directory) => {
+            format!("{home}{}", &path[1..])
+        }
         _ => joined(directory, path),
     };
+    if !on_windows && is_plain(path.as_bytes()) {
+        return path;
+    }
     let (root, rest) = match path.as_bytes() {
         [b'\\', b'\\', ..] => ("\\\\".to_owned(), &path[2..]),
         [drive, b':', ..] if is_windows(&path) => {
@@ -50,6 +55,12 @@ pub fn canonical(path: &str, directory: &str) -> String {
         }
     }
     root + &parts.join("/")
+}
+
+/// Whether `path` starts at `/` and has no part that is empty or starts with a dot, as nearly all do.
+fn is_plain(path: &[u8]) -> bool {
+    let starts_a_name = |slash: usize| !matches!(path.get(slash + 1), None | Some(b'/' | b'.'));
+    path.starts_with(b"/") && memchr::memchr_iter(b'/', path).all(starts_a_name)
 }
 
 /// The home folder that a working directory lies in, since a transcript does not state it.

@@ -88,8 +88,7 @@ struct Rows {
 impl Reader {
     pub fn push(&mut self, bytes: &[u8], emit: Sink) {
         self.lines.push(bytes, |line| match line {
-            Line::Whole(bytes)
-                if self.rows.read_line(&bstr::ByteSlice::to_str_lossy(bytes), emit).is_ok() => {}
+            Line::Whole(bytes) if self.rows.read_line(&json::text_of(bytes), emit).is_ok() => {}
             Line::Whole(_) | Line::TooLong => self.rows.skipped += 1,
         });
     }

@@ -1,7 +1,5 @@
 //! The part of reading that needs no state, so that a host can do it on several threads.
 
-use std::borrow::Cow;
-
 use bstr::ByteSlice;
 
 use super::lines::MAX_LINE_BYTES;
@@ -56,7 +54,7 @@ impl<'a> Parsed<'a> {
 }
 
 fn only_row(line: &[u8], agent: Agent) -> Option<Row<'_>> {
-    let Cow::Borrowed(text) = line.to_str_lossy() else { return None };
+    let text = simdutf8::basic::from_utf8(line).ok()?;
     let (row, length) =
         Row::first_in(text, agent).filter(|_| text.starts_with('{') && text.len() <= MAX_LINE_BYTES)?;
     matches!(&text[length..], "\n" | "\r\n").then_some(row)

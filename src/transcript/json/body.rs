@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Field, Raw, Scanner, fields};
+use super::{Field, Raw, Scanner, fields, strings};
 
 /// An image costs about 1,500 tokens, whatever the length of its encoding.
 const IMAGE_AS_TEXT_BYTES: u64 = 4_000;
@@ -45,17 +45,9 @@ impl<'a> Body<'a> {
     pub fn size(self) -> Size {
         let mut size = Size::default();
         self.for_each_part(|part| {
-            let spelled = part.text.word().as_bytes();
-            let (mut saved, mut resume) = (0, 0);
-            for at in memchr::memchr_iter(b'\\', spelled) {
-                if at >= resume {
-                    resume = at + 2;
-                    size.lines += u32::from(spelled[at + 1] == b'n');
-                    saved += if spelled[at + 1] == b'u' { 6 - escaped_length(&spelled[resume..]) } else { 1 };
-                }
-            }
-            size.lines += u32::from(!spelled.is_empty() && !spelled.ends_with(b"\\n"));
-            size.bytes += spelled.len().saturating_sub(saved) as u64;
+            let Size { bytes, lines } = strings::size(part.text.word().as_bytes());
+            size.lines += lines;
+            size.bytes += bytes;
             size.bytes += if part.r#type.word().ends_with("image") { IMAGE_AS_TEXT_BYTES } else { 0 };
         });
         size
@@ -70,14 +62,5 @@ impl<'a> Body<'a> {
     /// The first few hundred bytes as the file spells them, for finding a status line cheaply.
     pub fn opening(self) -> &'a str {
         &self.0.spelling()[..self.0.spelling().floor_char_boundary(400)]
-    }
-}
-
-/// The UTF-8 length of the `\u` escape whose digits `digits` starts with.
-fn escaped_length(digits: &[u8]) -> usize {
-    match digits {
-        [b'0', b'0', b'0'..=b'7', ..] => 1,
-        [b'0', b'0'..=b'7', ..] | [b'd' | b'D', b'8'..=b'f', ..] => 2,
-        _ => 3,
     }
 }

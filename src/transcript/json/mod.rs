@@ -3,6 +3,9 @@
 mod body;
 mod raw;
 mod scanner;
+mod strings;
+
+use std::borrow::Cow;
 
 pub(crate) use body::{Body, Size};
 pub(super) use raw::Raw;
@@ -20,6 +23,17 @@ pub(super) fn first<'a, T: Field<'a>>(text: &'a str) -> Option<(T, usize)> {
     Some((value, scanner.position()))
 }
 
+/// Length and first letter rule out nearly every key, which in the wasm saves a call for each.
+#[inline(always)]
+pub(super) fn is_key(key: &[u8], wanted: &str) -> bool {
+    key.len() == wanted.len() && key[0] == wanted.as_bytes()[0] && *key == *wanted.as_bytes()
+}
+
+/// A line as text, with a replacement for each byte that is not UTF-8.
+pub(super) fn text_of(line: &[u8]) -> Cow<'_, str> {
+    simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed)
+}
+
 /// Declares the fields that are wanted from an object, each with its keys. All others are skipped.
 macro_rules! fields {
     ($($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident = $($key:literal)|+ : $kind:ty),+ $(,)? })+) => {$(
@@ -31,12 +45,12 @@ macro_rules! fields {
 
         impl<'a> $crate::transcript::json::Field<'a> for $name<'a> {
             fn read(&mut self, scanner: &mut $crate::transcript::json::Scanner<'a>) -> Option<()> {
-                if scanner.peek()? != b'{' {
-                    return scanner.value().map(drop);
+                if scanner.peek() != b'{' {
+                    return scanner.skip();
                 }
                 scanner.object(|scanner, key| match key {
-                    $(key if $(key == $key.as_bytes())||+ => $crate::transcript::json::Field::read(&mut self.$field, scanner),)+
-                    _ => scanner.value().map(drop),
+                    $(key if $($crate::transcript::json::is_key(key, $key))||+ => $crate::transcript::json::Field::read(&mut self.$field, scanner),)+
+                    _ => scanner.skip(),
                 })
             }
         }
@@ -53,7 +67,7 @@ pub(super) struct Content<'a, B> {
 
 impl<'a, B: Field<'a>> Field<'a> for Content<'a, B> {
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
-        if scanner.peek()? == b'[' { self.blocks.read(scanner) } else { self.text.read(scanner) }
+        if scanner.peek() == b'[' { self.blocks.read(scanner) } else { self.text.read(scanner) }
     }
 }
 
@@ -62,8 +76,8 @@ const MAX_ITEMS: usize = 10_000;
 
 impl<'a, T: Field<'a>> Field<'a> for Vec<T> {
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
-        if scanner.peek()? != b'[' {
-            return scanner.value().map(drop);
+        if scanner.peek() != b'[' {
+            return scanner.skip();
         }
         scanner.list(|scanner| (self.len() < MAX_ITEMS).then(|| self.push_mut(T::default()))?.read(scanner))
     }

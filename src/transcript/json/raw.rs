@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::Deserializer;
 use serde::de::Visitor;
 
-use super::{Field, Scanner, first};
+use super::{Field, Scanner, first, text_of};
 use crate::key::{Key, key_of};
 use crate::transcript::BadRow;
 
@@ -45,14 +45,14 @@ impl<'a> Raw<'a> {
 
     /// A string as it is spelled in the file, escapes included; empty for any other value.
     pub fn word(self) -> &'a str {
-        self.0.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or_default()
+        if let [b'"', .., b'"'] = self.0.as_bytes() { &self.0[1..self.0.len() - 1] } else { "" }
     }
 
     /// A string's text; none for an empty string and for any other value.
     pub fn text(self) -> Option<Cow<'a, str>> {
         match self.word() {
             "" => None,
-            word if !word.contains('\\') => Some(Cow::Borrowed(word)),
+            word if memchr::memchr(b'\\', word.as_bytes()).is_none() => Some(Cow::Borrowed(word)),
             _ => serde_json::Deserializer::from_str(self.0).deserialize_bytes(LossyText).ok().map(Cow::Owned),
         }
     }
@@ -71,7 +71,8 @@ impl<'a> Raw<'a> {
         if !self.is_set() {
             return Ok(0);
         }
-        let count = serde_json::from_str::<f64>(self.0.trim_matches('"')).ok();
+        let plain = self.0.parse::<u32>().ok().map(f64::from);
+        let count = plain.or_else(|| serde_json::from_str(self.0.trim_matches('"')).ok());
         count.filter(|count| (0.0..=MAX_COUNT).contains(count)).map(|count| count as u64).ok_or(BadRow)
     }
 
@@ -96,6 +97,6 @@ impl Visitor<'_> for LossyText {
     }
 
     fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(bstr::ByteSlice::to_str_lossy(bytes).into_owned())
+        Ok(text_of(bytes).into_owned())
     }
 }

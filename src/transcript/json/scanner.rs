@@ -1,13 +1,12 @@
 //! Checks and steps over JSON without decoding it.
 //!
-//! Most of a transcript is text that only needs skipping. Doing that 32 bytes at a time makes a full
-//! read about twice as fast as a general parser does.
+//! The wasm is built for size, where even the smallest helper stays a call. So the hot methods are forced
+//! inline, and index bytes directly.
 
-use wide::u8x32;
+use super::strings;
 
 /// A value nested deeper than this spoils its line, which bounds the stack.
 const MAX_DEPTH: u32 = 128;
-const BLOCK: usize = 32;
 
 /// A position in a line. Each method returns none on anything that is not JSON.
 pub(in crate::transcript) struct Scanner<'a> {
@@ -25,54 +24,90 @@ impl<'a> Scanner<'a> {
         self.at
     }
 
-    /// The next byte that is not white space.
-    #[inline]
-    pub fn peek(&mut self) -> Option<u8> {
-        loop {
-            match *self.text.as_bytes().get(self.at)? {
-                b' ' | b'\t' | b'\r' | b'\n' => self.at += 1,
-                byte => return Some(byte),
-            }
-        }
+    /// The next byte; past the end it is zero, which JSON never holds.
+    #[inline(always)]
+    fn next(&self) -> u8 {
+        if self.at < self.text.len() { self.text.as_bytes()[self.at] } else { 0 }
     }
 
-    #[inline]
-    fn take(&mut self) -> Option<u8> {
-        self.peek().inspect(|_| self.at += 1)
+    /// The next byte that is not white space.
+    #[inline(always)]
+    pub fn peek(&mut self) -> u8 {
+        let byte = self.next();
+        if byte > b' ' { byte } else { self.skip_space() }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn skip_space(&mut self) -> u8 {
+        while matches!(self.next(), b' ' | b'\t' | b'\r' | b'\n') {
+            self.at += 1;
+        }
+        self.next()
+    }
+
+    #[inline(always)]
+    fn take(&mut self, wanted: u8) -> bool {
+        let found = self.peek() == wanted;
+        if found {
+            self.at += 1;
+        }
+        found
     }
 
     /// Steps over any value, and returns its spelling.
     #[inline]
     pub fn value(&mut self) -> Option<&'a str> {
-        let first = self.peek()?;
+        self.peek();
         let start = self.at;
-        if first == b'"' { self.string() } else { self.other_value(first) }?;
+        self.skip_here()?;
         self.text.get(start..self.at)
+    }
+
+    /// Steps over any value.
+    #[inline]
+    pub fn skip(&mut self) -> Option<()> {
+        self.skip_here()
+    }
+
+    #[inline(always)]
+    fn skip_here(&mut self) -> Option<()> {
+        match self.peek() {
+            b'"' => self.string(),
+            first => self.other_value(first),
+        }
     }
 
     #[inline(never)]
     fn other_value(&mut self, first: u8) -> Option<()> {
-        match first {
-            b'{' => self.object(|scanner, _| scanner.value().map(drop)),
-            b'[' => self.list(|scanner| scanner.value().map(drop)),
-            b't' => self.literal("true"),
-            b'f' => self.literal("false"),
-            b'n' => self.literal("null"),
-            _ => self.number(),
+        match (first, &self.text.as_bytes()[self.at..]) {
+            (b'{', _) => return self.object(|scanner, _| scanner.skip_here()),
+            (b'[', _) => return self.list(Self::skip),
+            (_, [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..]) => self.at += 4,
+            (_, [b'f', b'a', b'l', b's', b'e', ..]) => self.at += 5,
+            _ => return self.number(),
         }
+        Some(())
     }
 
     /// Steps through the object that starts here. `member` gets each key and must step over its value.
     #[inline]
     pub fn object(&mut self, mut member: impl FnMut(&mut Self, &'a [u8]) -> Option<()>) -> Option<()> {
         self.sequence(b'}', |scanner| {
-            (scanner.peek()? == b'"').then_some(())?;
-            let start = scanner.at + 1;
-            scanner.string()?;
-            let key = scanner.text.as_bytes().get(start..scanner.at - 1)?;
-            (scanner.take()? == b':').then_some(())?;
+            let key = scanner.key()?;
             member(scanner, key)
         })
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    fn key(&mut self) -> Option<&'a [u8]> {
+        if self.peek() != b'"' {
+            return None;
+        }
+        let start = self.at + 1;
+        self.string()?;
+        let (key, _) = self.text.as_bytes().split_at_checked(self.at - 1)?;
+        if self.take(b':') { Some(key.split_at_checked(start)?.1) } else { None }
     }
 
     /// Steps through the list that starts here. `item` must step over each value.
@@ -83,116 +118,71 @@ impl<'a> Scanner<'a> {
 
     #[inline]
     fn sequence(&mut self, close: u8, mut item: impl FnMut(&mut Self) -> Option<()>) -> Option<()> {
-        self.at += 1;
-        if self.peek()? == close {
-            self.at += 1;
-            return Some(());
-        }
-        self.depth = Some(self.depth + 1).filter(|&depth| depth <= MAX_DEPTH)?;
-        loop {
+        let mut has_more = self.open(close)?;
+        while has_more {
             item(self)?;
-            match self.take()? {
-                b',' => {}
-                byte if byte == close => break,
-                _ => return None,
+            has_more = self.next() == b',';
+            if has_more {
+                self.at += 1;
+            } else {
+                has_more = self.separate_or_close(close)?;
             }
         }
-        self.depth -= 1;
         Some(())
     }
 
-    fn literal(&mut self, word: &str) -> Option<()> {
-        self.text.as_bytes()[self.at..].starts_with(word.as_bytes()).then(|| self.at += word.len())
+    /// Returns whether the object or list has a first item.
+    #[inline]
+    fn open(&mut self, close: u8) -> Option<bool> {
+        self.at += 1;
+        if self.take(close) {
+            return Some(false);
+        }
+        self.depth += 1;
+        if self.depth <= MAX_DEPTH { Some(true) } else { None }
+    }
+
+    /// Returns whether another item follows.
+    #[inline]
+    fn separate_or_close(&mut self, close: u8) -> Option<bool> {
+        if self.take(close) {
+            self.depth -= 1;
+            return Some(false);
+        }
+        if self.take(b',') { Some(true) } else { None }
+    }
+
+    #[inline(always)]
+    fn string(&mut self) -> Option<()> {
+        self.at = strings::end(self.text.as_bytes(), self.at + 1)?;
+        Some(())
     }
 
     fn number(&mut self) -> Option<()> {
-        self.skip_one(b"-");
-        if !self.skip_one(b"0") {
+        self.at += usize::from(self.next() == b'-');
+        if self.next() == b'0' {
+            self.at += 1
+        } else {
+            self.digits()?
+        }
+        if self.next() == b'.' {
+            self.at += 1;
             self.digits()?;
         }
-        if self.skip_one(b".") {
-            self.digits()?;
-        }
-        if self.skip_one(b"eE") {
-            self.skip_one(b"+-");
+        if matches!(self.next(), b'e' | b'E') {
+            self.at += 1;
+            self.at += usize::from(matches!(self.next(), b'+' | b'-'));
             self.digits()?;
         }
         Some(())
     }
 
-    fn skip_one<const N: usize>(&mut self, of: &[u8; N]) -> bool {
-        let found =
-            self.text.as_bytes().get(self.at).is_some_and(|byte| of.iter().any(|wanted| wanted == byte));
-        self.at += usize::from(found);
-        found
-    }
-
+    #[inline]
     fn digits(&mut self) -> Option<()> {
-        let count = self.text.as_bytes()[self.at..].iter().take_while(|byte| byte.is_ascii_digit()).count();
-        (count > 0).then(|| self.at += count)
-    }
-
-    /// Keys and ids end within one block, which is worth deciding without a call.
-    #[inline(always)]
-    fn string(&mut self) -> Option<()> {
-        let (bytes, start) = (self.text.as_bytes(), self.at + 1);
-        let near = bytes[start..].first_chunk().map_or(0, stops_in).trailing_zeros() as usize;
-        let is_short = near < BLOCK && bytes[start + near] == b'"';
-        self.at = if is_short { start + near + 1 } else { string_end(bytes, start)? };
-        Some(())
-    }
-}
-
-/// One bit for each quote, backslash and control character.
-#[inline(always)]
-fn stops_in(block: &[u8; BLOCK]) -> u32 {
-    let bytes = u8x32::from_array(*block);
-    let controls = bytes.min(u8x32::splat(0x1f)).simd_eq(bytes);
-    (controls | bytes.simd_eq(u8x32::splat(b'"')) | bytes.simd_eq(u8x32::splat(b'\\'))).to_bitmask()
-}
-
-/// The position after the closing quote of the string whose text begins at `start`.
-#[inline(never)]
-fn string_end(bytes: &[u8], mut start: usize) -> Option<usize> {
-    loop {
-        let rest = bytes.get(start..)?;
-        // Zeros are control characters, so the padding ends an unclosed string with an error.
-        let mut padded = [0; 2 * BLOCK];
-        let window = rest.first_chunk::<{ 2 * BLOCK }>().unwrap_or_else(|| {
-            padded[..rest.len()].copy_from_slice(rest);
-            &padded
-        });
-        let (blocks, _) = window.as_chunks();
-        let mut stops = u64::from(stops_in(&blocks[0])) | u64::from(stops_in(&blocks[1])) << BLOCK;
-        let mut length = 2 * BLOCK;
-        while stops != 0 {
-            let at = stops.trailing_zeros() as usize;
-            match window[at] {
-                b'"' => return Some(start + at + 1),
-                b'\\' if is_escape(rest.get(at + 1..)?) => length = length.max(at + 2),
-                _ => return None,
-            }
-            stops &= !(0b11 << at);
+        let start = self.at;
+        while self.next().is_ascii_digit() {
+            self.at += 1;
         }
-        start += length;
-    }
-}
-
-#[inline(always)]
-fn is_escape(after_backslash: &[u8]) -> bool {
-    const SIMPLE: [bool; 256] = {
-        let (mut table, letters, mut at) = ([false; 256], b"\"\\/bfnrt", 0);
-        while at < letters.len() {
-            table[letters[at] as usize] = true;
-            at += 1;
-        }
-        table
-    };
-    match after_backslash {
-        [letter, ..] if SIMPLE[usize::from(*letter)] => true,
-        [b'u', digits @ ..] => {
-            digits.first_chunk::<4>().is_some_and(|digits| digits.iter().all(u8::is_ascii_hexdigit))
-        }
-        _ => false,
+        if self.at > start { Some(()) } else { None }
     }
 }
