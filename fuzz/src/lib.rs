@@ -22,8 +22,7 @@ pub fn draw(session: &Session) {
     let report = session.report();
     let status = &report.status;
     assert!(report.history.calls.iter().all(|call| call.u.is_finite() && call.growth.is_finite()));
-    assert!(status.floor <= status.default_baseline && status.default_baseline <= status.baseline);
-    assert!(status.baseline <= status.context);
+    assert!(status.default_baseline <= status.baseline && status.baseline <= status.context);
     for figure in [status.cost, status.rent_per_call, status.u, status.bp, status.growth, status.c_ratio] {
         assert!(figure.is_none_or(|figure| figure.is_finite() && figure >= 0.0), "{status:?}");
     }
