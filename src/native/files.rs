@@ -39,11 +39,11 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     create_private_folder(folder)?;
     let write = || {
-        let mut draft = tempfile::NamedTempFile::new_in(folder)?;
+        let draft = tempfile::NamedTempFile::new_in(folder)?;
         if let Ok(existing) = fs::metadata(&target) {
             draft.as_file().set_permissions(existing.permissions())?;
         }
-        draft.write_all(content)?;
+        draft.as_file().write_all(content)?;
         draft.as_file().sync_all()?;
         draft.persist(&target)?;
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }

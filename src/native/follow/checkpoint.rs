@@ -128,8 +128,8 @@ impl Slot {
 /// Replaces a file atomically without waiting for the disk; after a crash its checksum decides.
 fn swap_in(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || {
-        let mut draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
-        draft.write_all(bytes)?;
+        let draft = tempfile::NamedTempFile::new_in(path.parent().unwrap_or(path))?;
+        draft.as_file().write_all(bytes)?;
         // A rename over a file makes ext4 start writing at once, which costs more than all the rest of a refresh.
         #[cfg(target_os = "linux")]
         {

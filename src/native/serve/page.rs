@@ -43,5 +43,6 @@ pub fn report(sessions: &[NamedReport]) -> String {
 fn filled(data: &Data) -> String {
     // With no `<`, no path or model name can end the script element.
     let json = serde_json::to_string(data).expect("reports always serialise").replace('<', "\\u003c");
-    TEMPLATE.replacen(&format!("{SLOT_START}null</script>"), &format!("{SLOT_START}{json}</script>"), 1)
+    let (before, after) = TEMPLATE.split_once(&format!("{SLOT_START}null")).expect("the page has its slot");
+    [before, SLOT_START, &json, after].concat()
 }
