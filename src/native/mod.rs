@@ -30,11 +30,13 @@ pub fn main() -> ExitCode {
     // An agent runs these on every reply: they skip the full parser, and never fail.
     match std::env::args_os().nth(1) {
         Some(command) if command == "statusline" => statusline::main(),
-        Some(command) if command == "hook" && !std::env::args_os().any(|word| word == "--help") => {
-            hook::main()
-        }
+        Some(command) if command == "hook" && !asks_for_help() => hook::main(),
         _ => cli::main(),
     }
+}
+
+fn asks_for_help() -> bool {
+    std::env::args_os().any(|word| word == "--help" || word == "-h")
 }
 
 /// The time, in Unix milliseconds.

@@ -100,3 +100,19 @@ fn only_our_own_tools_are_given_the_transcript() {
     assert_eq!(before("mcp__carrycost__load_handoff")["hookSpecificOutput"], updated);
     assert_eq!(before("Bash"), Value::Null);
 }
+
+#[test]
+fn it_takes_the_settings_that_the_statusline_would() {
+    let sandbox = Sandbox::new();
+    let transcript = past_the_gate(&sandbox, jiff::Timestamp::now().as_millisecond()).text();
+    let stop = |name, arguments| {
+        let payload = json!({"hook_event_name": "Stop", "transcript_path": sandbox.write(name, &transcript)});
+        sandbox.command(arguments).stdin(payload).ok()
+    };
+    sandbox.write("Dear-Writes.toml", "cRatio = 100");
+    assert_eq!(stop("a.jsonl", &["hook", "--config", "Dear-Writes.toml"]), "");
+    assert_eq!(stop("b.jsonl", &["hook", "--config=Dear-Writes.toml"]), "");
+    sandbox.settings("floor = 3");
+    assert_has(&stop("c.jsonl", &["hook"]), "Past the sweet spot");
+    assert_has(&sandbox.ok(&["hook", "-h"]), "--config");
+}

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::Payload;
+use super::{Payload, option};
 use crate::native::work::{self, Happening, Report};
 
 pub fn record(payload: &Payload) {
@@ -30,7 +30,7 @@ pub fn record(payload: &Payload) {
         _ => return,
     };
     work::capture(&Report {
-        agent: &agent(),
+        agent: &option("--agent").as_deref().unwrap_or("claude").to_ascii_lowercase(),
         session: payload.session_id.as_str().unwrap_or_default(),
         model: payload.model.as_str().unwrap_or_default(),
         directory: Path::new(payload.cwd.as_str().unwrap_or_default()),
@@ -54,11 +54,4 @@ fn text_of(raw: &Option<Box<RawValue>>) -> String {
         // Half an emoji, which agents do write, is no valid string.
         Err(_) => spelling.replace("\\n", "\n"),
     }
-}
-
-/// The value of `--agent`. The hook has no parser, since a bad argument must not fail it.
-fn agent() -> String {
-    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().to_ascii_lowercase()).collect();
-    let mut words = words.iter().flat_map(|word| word.splitn(2, '=')).skip_while(|&word| word != "--agent");
-    words.nth(1).unwrap_or("claude").to_owned()
 }

@@ -78,6 +78,19 @@ pub fn main() -> ExitCode {
     ExitCode::SUCCESS
 }
 
+/// The value of an option. The hook has no parser, since a bad argument must not fail it.
+fn option(name: &str) -> Option<String> {
+    let mut words = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+    loop {
+        let word = words.next()?;
+        match word.split_once('=') {
+            Some((flag, value)) if flag.eq_ignore_ascii_case(name) => return Some(value.to_owned()),
+            None if word.eq_ignore_ascii_case(name) => return words.next(),
+            _ => {}
+        }
+    }
+}
+
 /// The only thing that carrycost ever puts into the model's context unasked.
 fn waiting_handoffs(payload: &Payload) -> Option<Value> {
     if payload.event() != "SessionStart" || !matches!(payload.source.as_str()?, "startup" | "clear") {

@@ -1,9 +1,10 @@
 //! The gate, backstop and cold-cache notices and the work ledger's edges, each told once.
 
 use std::fs::File;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Payload;
+use super::{Payload, option};
 use crate::Agent;
 use crate::key::{combine, key_of};
 use crate::native::follow::{self, Extent, Pace, Progress};
@@ -31,8 +32,9 @@ fn one_below_the_other(texts: [Option<String>; 2]) -> Option<String> {
 fn untold(payload: &Payload, is_return: bool) -> Option<String> {
     let transcript = payload.transcript()?;
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
-    let refreshed =
-        follow::refresh_cached(transcript, &config::load(None).ok()?, Extent::Reading, pace).ok()?;
+    // A bad setting is the statusline's to name, and here too the defaults apply.
+    let settings = config::load(option("--config").as_deref().map(Path::new)).unwrap_or_default();
+    let refreshed = follow::refresh_cached(transcript, &settings, Extent::Reading, pace).ok()?;
     let status = (refreshed.progress != Progress::Unfinished).then(|| refreshed.follower.session.status())?;
     let session = key_of(&transcript.to_string_lossy());
     // Codex gets the tools, but no slash commands for them.
