@@ -96,7 +96,6 @@ pub static AGENTS: [Agent; 2] = [
             // Tells the server which transcript is live, which changes at /clear.
             Hook { event: "PreToolUse", matcher: Some("mcp__carrycost__.*") },
             on("PostToolUse"),
-            on("PostToolUseFailure"),
             on("Stop"),
             on("StopFailure"),
             on("SessionEnd"),
