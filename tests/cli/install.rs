@@ -195,3 +195,12 @@ fn doctor_names_the_setting_that_gets_in_the_way() {
     sandbox.settings("\nfloor = 3");
     assert_has(&doctor(&sandbox, 1), "config.toml, line 2");
 }
+
+#[test]
+fn doctor_checks_the_skills_of_the_optional_tools() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "--yes", "--with", "ledger"]);
+    assert_has(&doctor(&sandbox, 0), "/sw-explain, /sw-ledger\n");
+    fs::remove_dir_all(sandbox.home.join(".claude/skills/sw-ledger")).unwrap();
+    assert_has(&doctor(&sandbox, 1), "/sw-ledger is not installed");
+}

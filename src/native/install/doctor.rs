@@ -7,7 +7,9 @@ use serde_json::Value;
 use super::agents::{Agent, SKILLS};
 use super::json_file::{self, Object};
 use super::program::Program;
+use super::server_entry::Launch;
 use super::{hooks, plan, probe, server_entry, status_entry};
+use crate::native::extras::EXTRAS;
 use crate::native::{config, files, workspace};
 use crate::{Error, Result};
 
@@ -98,6 +100,9 @@ fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> 
     let saved = |event| hooks::saved(settings, event, program);
     let events = || agent.hooks.iter().map(|hook| hook.event);
     let missing: Vec<_> = events().filter(|event| saved(event).is_empty()).collect();
+    if missing.len() == agent.hooks.len() {
+        return wrong(format!("not installed; {MEND}"));
+    }
     if !missing.is_empty() {
         return wrong(format!("not installed for {}; {MEND}", missing.join(", ")));
     }
@@ -108,10 +113,13 @@ fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> 
     Ok(format!("set for {} events, and the command runs", agent.hooks.len()))
 }
 
-fn server(agent: &Agent) -> Result<String> {
+fn saved_server(agent: &Agent) -> Result<Option<Launch>> {
     let path = (agent.servers_file)()?;
-    let text = files::read_if_present(&path)?.unwrap_or_default();
-    let Some(launch) = server_entry::saved(agent.server_format, &path, &text)? else {
+    server_entry::saved(agent.server_format, &path, &files::read_if_present(&path)?.unwrap_or_default())
+}
+
+fn server(agent: &Agent) -> Result<String> {
+    let Some(launch) = saved_server(agent)? else {
         return wrong(format!("not installed; {MEND}"));
     };
     still_there(Path::new(&launch.command))?;
@@ -119,8 +127,11 @@ fn server(agent: &Agent) -> Result<String> {
 }
 
 fn skills(agent: &Agent) -> Result<String> {
+    // The server's arguments are the only record of `install --with`.
+    let arguments = saved_server(agent).unwrap_or_default().unwrap_or_default().args.join(",");
+    let extras = EXTRAS.iter().filter(|extra| arguments.split(',').any(|word| word == extra.name));
     let mut names = Vec::new();
-    for skill in SKILLS.iter().copied() {
+    for skill in SKILLS.iter().copied().chain(extras.map(|extra| extra.skill)) {
         let path = agent.skill_path(&skill)?;
         match files::read_if_present(&path)? {
             Some(text) if plan::is_our_skill(&text) => names.push(format!("/{}", skill.name)),
