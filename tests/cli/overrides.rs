@@ -31,3 +31,11 @@ fn damaged_overrides_are_named_and_left_as_they_are() {
     assert_has(&sandbox.command(&["include", "later.rs"]).refused(), &name);
     assert_eq!(fs::read_to_string(file).unwrap(), "{ oops");
 }
+
+#[test]
+fn an_empty_path_is_refused_and_a_skill_is_not_looked_for_on_the_disk() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.command(&["exclude", "src", ""]).refused(), "a path is empty");
+    assert_eq!(fs::read_dir(&sandbox.home).unwrap().count(), 0);
+    assert_eq!(sandbox.ok(&["include", "skill:review"]), "Included skill:review\n");
+}

@@ -21,7 +21,7 @@ pub struct Arguments {
     #[command(subcommand)]
     action: Action,
     /// Print JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
@@ -73,11 +73,7 @@ pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
     let project = workspace::project_of(&here);
     match arguments.action {
         Action::Prepare(note) => {
-            let session = match &note.session {
-                Some(file) => Some(scan::read(file, settings, Extent::Reading)?),
-                None => discover::newest_of(&project)?
-                    .and_then(|file| scan::read(&file, settings, Extent::Reading).ok()),
-            };
+            let session = scan::read_if_any(note.session.as_deref(), &project, settings)?;
             let prepared = handoff::prepare(&project, note.into_request(&here)?, session.as_ref())?;
             output::show(&prepared, arguments.json, describe_prepared)
         }

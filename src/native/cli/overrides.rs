@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::{output, scan};
-use crate::native::follow::Extent;
-use crate::native::{choices, discover, workspace};
+use crate::native::{choices, workspace};
 use crate::project::Choice;
 use crate::{Result, Session, Settings, text};
 
@@ -28,11 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, choice: Choice, settings: &Settings) -> Result<()> {
     let here = workspace::current_directory()?;
     let own_project = workspace::project_of(&here);
-    let session = match &arguments.session {
-        Some(file) => Some(scan::read(file, settings, Extent::Reading)?),
-        None => discover::newest_of(&own_project)?
-            .and_then(|file| scan::read(&file, settings, Extent::Reading).ok()),
-    };
+    let session = scan::read_if_any(arguments.session.as_deref(), &own_project, settings)?;
     let project = session.as_ref().and_then(Session::project).unwrap_or(&own_project);
     let start = if project == own_project { &here } else { project };
     let choice = Some(choice).filter(|_| !arguments.reset);

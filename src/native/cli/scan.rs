@@ -37,6 +37,16 @@ pub fn read(file: &Path, settings: &Settings, extent: Extent) -> Result<Session>
     })
 }
 
+/// The session in `file`, which must be readable, or else the project's newest if it has one that is.
+pub fn read_if_any(file: Option<&Path>, project: &str, settings: &Settings) -> Result<Option<Session>> {
+    match file {
+        Some(file) => read(file, settings, Extent::Reading).map(Some),
+        None => {
+            Ok(discover::newest_of(project)?.and_then(|file| read(&file, settings, Extent::Reading).ok()))
+        }
+    }
+}
+
 /// Reads files on every core and keeps what `digest` takes from each. An unreadable one is named and skipped.
 pub fn read_each<T: Send>(
     files: &[Found],

@@ -100,9 +100,6 @@ struct Choosing {
 
 async fn choose(State(link): State<Link>, body: Body<Choosing>) -> Result<StatusCode, Refusal> {
     let Json(Choosing { paths, choice }) = body?;
-    if paths.iter().any(|path| path.trim().is_empty()) {
-        return Err(Refusal::new(StatusCode::BAD_REQUEST, "a path is empty"));
-    }
     link.change(move |live| {
         let project = live.session().and_then(|session| session.project());
         let project =
