@@ -40,6 +40,8 @@ fn estimate_counts_characters_of_input_or_of_all_files_together() {
 #[test]
 fn trend_reads_the_reports_of_a_folder() {
     let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok(&["ledger", "trend"]), "Found no step report");
+    assert_has(&sandbox.command(&["ledger", "trend", "docs/dogfod"]).refused(), "docs/dogfod");
     sandbox.write("docs/dogfood/new.md", REPORT.replace("03-02T", "03-09T").replace("~350", "~4350"));
     sandbox.write("docs/dogfood/old.md", REPORT);
     sandbox.write("docs/dogfood/README.md", "# Our runs");

@@ -1,15 +1,14 @@
 //! `carrycost ledger`.
 
-use std::fs::{self, File};
-use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use serde_json::json;
 
 use super::{ledger_run, output};
-use crate::ledger::steps::{self, Check, MAX_REPORT_BYTES, Trend, TrendRun};
-use crate::native::{files, workspace};
+use crate::ledger::steps::{self, Check, Trend, TrendRun};
+use crate::native::steps::{Ledgers, reports};
+use crate::native::workspace;
 use crate::text::{counted, printable};
 use crate::{Error, Result, Settings};
 
@@ -18,7 +17,7 @@ pub struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// Print JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
@@ -48,64 +47,28 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
     match arguments.command {
         Command::Run(action) => return ledger_run::run(action, &settings()?, json),
         Command::Check { file } => {
-            let check = steps::check(&read_report(&file)?);
+            let check = steps::check(&reports::read(&file)?);
             output::show(&check, json, |check| describe_check(&file, check))?;
             return Ok(ExitCode::from(if check.ok { 0 } else { 2 }));
         }
         Command::Estimate { files } => {
-            let tokens = steps::estimate(characters(&files)?);
+            let tokens = steps::estimate(reports::characters(&files)?);
             output::show(&json!({ "tokens": tokens }), json, |_| format!("~{tokens} tokens [~estimate]"))?;
         }
-        Command::Trend { dir: Some(folder) } => output::show(&trend_in(&folder)?, json, describe_trend)?,
+        Command::Trend { dir: Some(folder) } => {
+            output::show(&reports::trend_in(&folder, warn_left_out)?, json, describe_trend)?
+        }
         Command::Trend { dir: None } => {
             let project = workspace::project_of(&workspace::current_directory()?);
-            let folder = Path::new(&project).join(settings()?.ledger.report_dir);
-            output::show(&trend_in(&folder)?, json, describe_trend)?;
+            let trend = Ledgers { project: &project, settings: &settings()? }.trend(warn_left_out)?;
+            output::show(&trend, json, describe_trend)?;
         }
     }
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn read_report(path: &Path) -> Result<String> {
-    let failed = files::failed("read", path);
-    let mut bytes = Vec::new();
-    File::open(path)
-        .and_then(|file| file.take(MAX_REPORT_BYTES as u64 + 1).read_to_end(&mut bytes))
-        .map_err(&failed)?;
-    if bytes.len() > MAX_REPORT_BYTES {
-        return Err(Error::Refused(format!(
-            "{} is too large: a report may have 8 MB at most",
-            path.display()
-        )));
-    }
-    io::read_to_string(bytes.as_slice()).map_err(failed)
-}
-
-pub fn characters(paths: &[PathBuf]) -> Result<u64> {
-    let count = |text: io::Result<String>, path: &Path| {
-        Ok(text.map_err(files::failed("read", path))?.chars().count() as u64)
-    };
-    if paths.is_empty() {
-        return count(io::read_to_string(io::stdin()), Path::new("standard input"));
-    }
-    paths.iter().map(|path| count(fs::read_to_string(path), path)).sum()
-}
-
-pub fn trend_in(folder: &Path) -> Result<Trend> {
-    let failed = files::failed("list the reports in", folder);
-    let mut reports = Vec::new();
-    for entry in fs::read_dir(folder).map_err(&failed)? {
-        let entry = entry.map_err(&failed)?;
-        let path = entry.path();
-        if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            match read_report(&path) {
-                Ok(text) => reports.extend(steps::inspect(&text).map(|report| (name, report))),
-                Err(error) => output::warn(&format!("left out: {error}")),
-            }
-        }
-    }
-    Ok(steps::trend(&reports))
+fn warn_left_out(error: Error) {
+    output::warn(&format!("left out: {error}"));
 }
 
 fn estimated(figure: Option<impl std::fmt::Display>, unit: &str) -> String {
@@ -133,7 +96,7 @@ fn describe_check(file: &Path, check: &Check) -> String {
 
 fn describe_trend(trend: &Trend) -> String {
     if trend.runs.is_empty() {
-        return "There is no step report in this folder.".to_owned();
+        return "Found no step report. `carrycost ledger start` begins one.".to_owned();
     }
     let row = |run: &TrendRun| {
         [

@@ -7,7 +7,7 @@ mod doctor;
 mod handoff;
 mod history;
 mod install;
-pub mod ledger;
+mod ledger;
 mod ledger_run;
 mod output;
 mod overrides;
@@ -54,7 +54,7 @@ struct Cli {
     #[command(subcommand)]
     command: Command,
     /// Read the settings from this file
-    #[arg(long, global = true, value_name = "FILE")]
+    #[arg(long, global = true, display_order = 100, value_name = "FILE")]
     config: Option<PathBuf>,
 }
 

@@ -1,14 +1,13 @@
 //! The tools of a step ledger.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Caller, Tool, answer, arguments};
 use crate::ledger::steps;
-use crate::native::cli::ledger::{characters, read_report, trend_in};
-use crate::native::steps::{Ledgers, Reply, requests};
+use crate::native::steps::{Ledgers, Reply, reports, requests};
 use crate::{Error, Result};
 
 pub fn all() -> Vec<Tool> {
@@ -98,11 +97,13 @@ fn read(caller: &Caller, given: Value) -> Result<String> {
         Trend { path: Option<PathBuf> },
     }
     match arguments(given)? {
-        Question::Check { path } => answer(&steps::check(&read_report(&path)?)),
-        Question::Estimate { path } => answer(&json!({"tokens": steps::estimate(characters(&[path])?)})),
-        Question::Trend { path } => {
-            let usual = Path::new(&caller.project).join(caller.settings()?.ledger.report_dir);
-            answer(&trend_in(&path.unwrap_or(usual))?)
+        Question::Check { path } => answer(&steps::check(&reports::read(&path)?)),
+        Question::Estimate { path } => {
+            answer(&json!({"tokens": steps::estimate(reports::characters(&[path])?)}))
+        }
+        Question::Trend { path: Some(folder) } => answer(&reports::trend_in(&folder, drop)?),
+        Question::Trend { path: None } => {
+            answer(&Ledgers { project: &caller.project, settings: &caller.settings()? }.trend(drop)?)
         }
     }
 }

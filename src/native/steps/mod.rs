@@ -5,6 +5,7 @@ mod finalize;
 mod fingerprint;
 mod measure;
 mod mirror;
+pub mod reports;
 pub mod requests;
 mod store;
 
