@@ -40,12 +40,17 @@ pub fn bold(text: &str) -> String {
     format!("\x1b[1m{text}\x1b[0m")
 }
 
+/// The terminal's width. One with no size set, as in a container, reports 0.
+pub fn columns() -> Option<usize> {
+    Table::new().width().map(usize::from).filter(|&columns| columns > 0)
+}
+
 /// A borderless table. A heading that starts with `>` is right-aligned; with all empty there is no header row.
 pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
-    // A terminal with no size set reports 0 columns, and wrapping to a few would be unreadable.
-    if table.width() >= Some(40) {
+    // Wrapping to a few columns would be unreadable.
+    if columns() >= Some(40) {
         table.set_content_arrangement(ContentArrangement::Dynamic);
     }
     let names = headings.map(|heading| heading.trim_start_matches('>'));

@@ -3,6 +3,7 @@
 use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
+use super::output;
 use crate::native::live::Live;
 use crate::native::statusline::Appearance;
 use crate::native::{follow::Extent, now};
@@ -24,7 +25,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let mut shown = String::new();
     loop {
         live.refresh();
-        let columns = comfy_table::Table::new().width().map(|width| usize::from(width).saturating_sub(1));
+        let columns = output::columns().map(|columns| columns - 1);
         let host = Host { now: Some(now()), notice: live.problem(), ..Host::default() };
         let status = live.session().map(crate::Session::status);
         let line = statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
