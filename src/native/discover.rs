@@ -28,7 +28,7 @@ pub fn agent_folders() -> Result<Vec<PathBuf>> {
     Ok(vec![places::claude()?.join("projects"), codex.join("sessions"), codex.join("archived_sessions"), pi])
 }
 
-/// The main transcripts below `folders`, newest first.
+/// The main transcripts below `folders` that are not empty, newest first.
 pub fn transcripts_in(folders: &[PathBuf]) -> Vec<Found> {
     let is_transcript = |path: &Path| {
         let name = path.to_string_lossy();
@@ -47,6 +47,7 @@ pub fn transcripts_in(folders: &[PathBuf]) -> Vec<Found> {
         .filter_map(|entry| {
             Some(Found { stamp: Stamp::of(&entry.metadata().ok()?), path: entry.into_path() })
         })
+        .filter(|found| found.stamp.length > 0)
         .collect();
     found.sort_by(|one, other| {
         other.stamp.modified.cmp(&one.stamp.modified).then_with(|| one.path.cmp(&other.path))
@@ -69,8 +70,7 @@ pub fn given_or_newest(file: Option<&Path>) -> Result<PathBuf> {
 }
 
 pub fn newest_of(project: &str) -> Result<Option<PathBuf>> {
-    let mut newest_first =
-        transcripts_in(&agent_folders()?).into_iter().filter(|found| found.stamp.length > 0);
+    let mut newest_first = transcripts_in(&agent_folders()?).into_iter();
     Ok(newest_first.find(|found| belongs_to(&found.path, project)).map(|found| found.path))
 }
 

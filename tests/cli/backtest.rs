@@ -27,5 +27,6 @@ fn with_no_path_it_takes_the_users_own_transcripts() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.command(&["backtest"]).refused(), "found no transcript");
     sandbox.write(sandbox.home.join(".claude/projects/shop/s.jsonl"), carrycost::demo::transcript(0));
+    sandbox.write(sandbox.home.join(".claude/projects/shop/just-opened.jsonl"), "");
     assert_eq!(sandbox.json(&["backtest"])["calls"], 206);
 }

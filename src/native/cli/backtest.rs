@@ -68,7 +68,8 @@ fn describe(backtest: &Backtest) -> String {
     let (change, restarts) =
         (percent(advice.saving.map(f64::abs)), counted(advice.restarts as u64, "restart"));
     format!(
-        "{}\n\n{}\n\nA simulation of {} in {}, at list price, that holds the work constant.\n\
+        "{}\n\n{}\n\nA policy restarts at that context or lamp, or on the advice. Hindsight is the best schedule there was.\n\
+         A simulation of {} in {}, at list price, that holds the work constant.\n\
          As the sessions really went, a handoff was advised {} and withdrawn {}.{left_out}",
         output::bold(&format!("Following the advice would have {direction} {change}, with {restarts}.")),
         output::table(headings, backtest.policies.iter().map(row)),

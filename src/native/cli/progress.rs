@@ -18,10 +18,10 @@ pub struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// The task [default: the project's only open one]
-    #[arg(long, global = true, value_name = "ID")]
+    #[arg(long, global = true, display_order = 100, value_name = "ID")]
     task: Option<String>,
     /// Print JSON
-    #[arg(long, global = true)]
+    #[arg(long, global = true, display_order = 100)]
     json: bool,
 }
 
@@ -122,7 +122,7 @@ impl From<Evidence> for Entry {
 
 fn kinds_help() -> String {
     let lines =
-        evidence_kinds().map(|(kind, statuses)| format!("\n  {kind:12} {}", statuses.replace(' ', ", ")));
+        evidence_kinds().map(|(kind, statuses)| format!("\n  {kind:12} {statuses}").trim_end().to_owned());
     format!("Kinds and their statuses:{}", lines.collect::<String>())
 }
 
@@ -186,10 +186,14 @@ fn show(task: &Task, json: bool) -> Result<()> {
         let facts = facts.into_iter().filter(|(_, value)| !value.is_empty());
         let rows =
             evidence.iter().map(|e| [&e.kind, &e.name, &e.status, &e.source, &e.text].map(String::clone));
-        format!(
-            "{}\n\n{}",
-            output::table(["", ""], facts.map(|(label, value)| [label.to_owned(), value])),
+        let recorded = if evidence.is_empty() {
+            "No evidence yet.".to_owned()
+        } else {
             output::table(["Kind", "Name", "Status", "Source", "Text"], rows)
+        };
+        format!(
+            "{}\n\n{recorded}",
+            output::table(["", ""], facts.map(|(label, value)| [label.to_owned(), value]))
         )
     })
 }

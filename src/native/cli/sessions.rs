@@ -44,7 +44,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let folders = discover::agent_folders()?;
     let since = now() - i64::from(arguments.days) * 86_400_000;
     let mut files = discover::transcripts_in(&folders);
-    files.retain(|found| found.stamp.modified_at() >= since && found.stamp.length > 0);
+    files.retain(|found| found.stamp.modified_at() >= since);
     let read = scan::read_each(&files, settings, |found, session| {
         let (path, modified_at) = (found.path.display().to_string(), found.stamp.modified_at());
         (Listed { path, modified_at, status: session.status() }, session.bills().collect::<Vec<_>>())

@@ -61,7 +61,7 @@ fn reading(status: &Status) -> Option<String> {
         (
             "Reminder",
             format!("{}/{}", depth.wraps, depth.interval),
-            "such restarts since the last alert".to_owned(),
+            "whole ones since the last alert, and how many bring the next".to_owned(),
         )
     });
     let rows = [
@@ -136,8 +136,10 @@ fn notes(status: &Status) -> String {
         }
     };
     let peak = tokens(status.main.peak_context as f64);
-    let counts =
-        format!("Segment {}. Peak context: {peak}. Cache misses: {}.", status.segment, status.cache_misses);
+    let counts = format!(
+        "Peak context: {peak}. Compactions and other resets: {}. Cache misses: {}.",
+        status.segment, status.cache_misses
+    );
     let skipped = (status.skipped_lines > 0).then(|| {
         format!("{} could not be read, so the totals may be low.", counted(status.skipped_lines, "line"))
     });

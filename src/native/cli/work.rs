@@ -23,7 +23,7 @@ pub struct Arguments {
     #[command(subcommand)]
     command: Command,
     /// The folder with `state` and `data` [default: CARRYCOST_WORK_HOME, else your data folder]
-    #[arg(long, global = true, value_name = "DIR")]
+    #[arg(long, global = true, display_order = 100, value_name = "DIR")]
     home: Option<PathBuf>,
 }
 
