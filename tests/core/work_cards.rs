@@ -233,3 +233,10 @@ fn a_line_that_is_no_row_is_counted_and_a_partial_one_waits() {
     let board = board(&[worker]);
     assert_eq!((board.skipped_lines, board.cards), (6, vec![card(&[task().turn(0, 10)])]));
 }
+
+#[test]
+fn a_turn_row_cut_before_its_seq_is_skipped_and_leaves_the_card_incomplete() {
+    let worker = Worker::rated("t1", 2).begin(0).unrecorded("busy").row(5, "turn gen=g1").retire(30);
+    let board = board(&[worker]);
+    assert_eq!((board.skipped_lines, board.excluded.incomplete), (1, 1));
+}

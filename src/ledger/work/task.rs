@@ -181,6 +181,10 @@ impl<'a> Tasks<'a> {
         if !matches!(row.kind, "turn" | "arm" | "retire" | "spawn" | "pr-ready" | "merged") {
             return (!row.kind.is_empty()).then_some(());
         }
+        // Such a row was cut short, and could not be told from a copy of itself.
+        if matches!(row.kind, "turn" | "arm") && row.seq().is_none() {
+            return None;
+        }
         let same = latest.filter(|&place| self.all[place].id == row.id);
         let place = same.or_else(|| row::is_value(row.id).then(|| self.place(lane, row.id)))?;
         *latest = Some(place);

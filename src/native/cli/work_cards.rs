@@ -37,7 +37,8 @@ fn describe(board: &WorkBoard, home: &Home) -> String {
     }
     if board.skipped_lines > 0 {
         parts.push(format!(
-            "Skipped {}: a row is UTF-8, starts with `v1`, has `ts=`, `id=` and `row=`, and ends in LF or CRLF.",
+            "Skipped {}: a row is UTF-8, starts with `v1`, has `ts=`, `id=`, `row=` and, for a turn, `seq=`, \
+             and ends in LF or CRLF.",
             counted(board.skipped_lines as u64, "line")
         ));
     }
