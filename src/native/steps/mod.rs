@@ -92,7 +92,8 @@ impl Ledgers<'_> {
     /// A run's id and paths, such that no earlier run's file is replaced.
     fn unused_paths(&self, testee: &str) -> (String, State) {
         let (name, folders) = (format!("{}-{}", local_day(now()), slug(testee)), &self.settings.ledger);
-        let within = |folder: &str, file: String| Path::new(folder).join(file).to_string_lossy().into_owned();
+        // These go into a report that is shared, so they read the same on every system.
+        let within = |folder: &str, file: String| path::joined(folder.strip_suffix('/').unwrap_or(folder), &file);
         let (mut run_id, mut number) = (name.clone(), 1);
         loop {
             let live_path = within(&folders.live_dir, format!("{run_id}.md"));
