@@ -48,6 +48,10 @@ impl Lines {
         }
     }
 
+    pub fn is_between_lines(&self) -> bool {
+        self.unfinished.is_empty() && !self.in_long_line
+    }
+
     /// Accounts for a whole line that was read without being pushed.
     pub fn pass_over(&mut self, length: usize) {
         self.offset += length as u64;

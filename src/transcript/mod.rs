@@ -96,7 +96,8 @@ impl Reader {
     pub fn push_parsed(&mut self, parsed: &Parsed, emit: Sink) {
         for (bytes, row) in &parsed.pieces {
             match row {
-                Some(row) if self.agent() == Some(parsed.agent) => {
+                // The first piece may be the end of a line that began in an earlier chunk.
+                Some(row) if self.agent() == Some(parsed.agent) && self.lines.is_between_lines() => {
                     self.rows.read_row(row, emit);
                     self.lines.pass_over(bytes.len());
                 }
@@ -149,7 +150,8 @@ impl Rows {
                 return Some(length);
             }
         }
-        let (row, length) = Row::first_in(text, self.format.as_ref()?.agent())?;
+        let mut row = Row::empty(self.format.as_ref()?.agent());
+        let length = row.read(text)?;
         self.read_row(&row, emit);
         Some(length)
     }

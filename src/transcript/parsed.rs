@@ -17,12 +17,20 @@ pub(super) enum Row<'a> {
 }
 
 impl<'a> Row<'a> {
-    /// The object that `text` starts with, and its length.
-    pub fn first_in(text: &'a str, agent: Agent) -> Option<(Self, usize)> {
+    pub fn empty(agent: Agent) -> Self {
         match agent {
-            Agent::Claude => json::first(text).map(|(row, length)| (Self::Claude(row), length)),
-            Agent::Codex => json::first(text).map(|(row, length)| (Self::Codex(row), length)),
-            Agent::Pi => json::first(text).map(|(row, length)| (Self::Pi(row), length)),
+            Agent::Claude => Self::Claude(claude::Row::default()),
+            Agent::Codex => Self::Codex(codex::Row::default()),
+            Agent::Pi => Self::Pi(pi::Row::default()),
+        }
+    }
+
+    /// Reads the object that `text` starts with, and returns its length. A row is too large to pass around.
+    pub fn read(&mut self, text: &'a str) -> Option<usize> {
+        match self {
+            Self::Claude(row) => json::read_into(row, text),
+            Self::Codex(row) => json::read_into(row, text),
+            Self::Pi(row) => json::read_into(row, text),
         }
     }
 }
@@ -45,17 +53,17 @@ impl<'a> Parsed<'a> {
                 break;
             }
             rest = &rest[line.len()..];
-            // The first piece may be the end of a line that began in an earlier chunk.
-            let row = if pieces.is_empty() { None } else { only_row(line, agent) };
-            pieces.push((line, row));
+            let (_, row) = pieces.push_mut((line, None));
+            if read_only_row(row.insert(Row::empty(agent)), line).is_none() {
+                *row = None;
+            }
         }
         Self { agent, pieces }
     }
 }
 
-fn only_row(line: &[u8], agent: Agent) -> Option<Row<'_>> {
+fn read_only_row<'a>(row: &mut Row<'a>, line: &'a [u8]) -> Option<()> {
+    (line.starts_with(b"{") && line.len() <= MAX_LINE_BYTES).then_some(())?;
     let text = simdutf8::basic::from_utf8(line).ok()?;
-    let (row, length) =
-        Row::first_in(text, agent).filter(|_| text.starts_with('{') && text.len() <= MAX_LINE_BYTES)?;
-    matches!(&text[length..], "\n" | "\r\n").then_some(row)
+    matches!(&text[row.read(text)?..], "\n" | "\r\n").then_some(())
 }

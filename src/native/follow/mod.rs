@@ -21,6 +21,8 @@ use super::workspace::Disk;
 use crate::{Agent, Error, Result, Session, Settings};
 
 const CHUNK_BYTES: u64 = 256 << 10;
+/// A parallel read starts with this much on one core, to learn which agent wrote the file.
+const OPENING_BYTES: u64 = 16 << 10;
 /// A file that shows no agent's row this early is refused without reading the rest.
 const RECOGNITION_BYTES: u64 = 4 << 20;
 /// The transcript's own name among the marks.
@@ -168,18 +170,29 @@ impl Follower {
                 if self.resumed { self.session.offset(subagent) } else { mark.map_or(0, |mark| mark.read) };
             file.seek(SeekFrom::Start(start))?;
             let remaining = stamp.length.saturating_sub(start);
-            let (fed, progress) =
-                self.feed((&file).take(remaining), remaining.min(CHUNK_BYTES), subagent, pace)?;
-            (start + fed, progress)
+            let pace = Pace { parallel: pace.parallel && subagent.is_none(), ..pace };
+            let chunk = remaining.min(if pace.parallel { OPENING_BYTES } else { CHUNK_BYTES });
+            match (self.feed((&file).take(remaining), chunk, subagent, pace)?, self.session.agent()) {
+                ((fed, Progress::Unfinished), Some(agent)) if pace.parallel => {
+                    match parallel::feed(&mut self.session, agent, &file, start + fed..stamp.length, pace) {
+                        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => return Ok(None),
+                        outcome => outcome?,
+                    }
+                    self.session.flush();
+                    (stamp.length, Progress::Advanced)
+                }
+                ((fed, progress), _) => (start + fed, progress),
+            }
         };
         let Ok(mark) = Mark::new(&file, stamp, read) else { return Ok(None) };
         self.marks.insert(name.to_owned(), mark);
         Ok(Some(progress))
     }
 
+    /// Stops at the deadline or, for a parallel read, as soon as the agent is known.
     fn feed(
         &mut self,
-        mut source: impl Read + Send,
+        mut source: impl Read,
         chunk: u64,
         subagent: Option<&str>,
         pace: Pace,
@@ -202,9 +215,8 @@ impl Follower {
             }
             fed += length as u64;
             pace.on_bytes.inspect(|tell| tell(length as u64));
-            let is_large = pace.parallel && subagent.is_none() && fed >= CHUNK_BYTES;
-            if let Some(agent) = self.session.agent().filter(|_| is_large) {
-                fed += parallel::feed(&mut self.session, agent, &mut source, pace)?;
+            if pace.parallel && self.session.agent().is_some() {
+                return Ok((fed, Progress::Unfinished));
             }
         }
         self.session.flush();

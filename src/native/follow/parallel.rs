@@ -1,14 +1,18 @@
-//! Reads one large file on several cores: each thread parses a chunk, then folds it when its turn comes.
+//! Reads one large file on several cores: each thread reads and parses a chunk, then folds it when the
+//! thread before it hands the session on.
 
-use std::io::{self, Read};
-use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, MutexGuard, TryLockError};
+use std::fs::File;
+use std::io;
+use std::ops::Range;
+use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
+use std::sync::{Mutex, PoisonError};
 
-use super::Pace;
+use super::{CHUNK_BYTES, Pace};
 use crate::{Agent, Parsed, Session};
 
-const CHUNK_BYTES: u64 = 256 << 10;
-/// Reading and folding are serial, so more threads would only wait.
+/// A chunk grows by up to this much to end with its line, since a line that is cut is parsed serially.
+const MAX_OVERHANG: u64 = 1 << 20;
+/// Folding is serial, so more threads would only wait.
 const MAX_THREADS: usize = 4;
 
 /// What the allocator reserves for a thread, and room for the longest line.
@@ -25,43 +29,90 @@ pub fn reading_threads() -> usize {
     cores
 }
 
-/// Feeds all of `source` to the session, and returns how many bytes that was.
-pub fn feed(session: &mut Session, agent: Agent, source: impl Read + Send, pace: Pace) -> io::Result<u64> {
-    let (reading, folding, next_turn) = (Mutex::new((source, 0)), Mutex::new(session), AtomicU64::new(0));
-    let work = || -> io::Result<u64> {
-        let (mut chunk, mut fed) = (Vec::with_capacity(CHUNK_BYTES as usize), 0);
-        loop {
-            chunk.clear();
-            let turn = {
-                let (source, taken) = &mut *lock_when(&reading, || true);
-                if source.take(CHUNK_BYTES).read_to_end(&mut chunk)? == 0 {
-                    return Ok(fed);
-                }
-                std::mem::replace(taken, *taken + 1)
-            };
-            let parsed = Parsed::new(&chunk, agent);
-            lock_when(&folding, || next_turn.load(Ordering::Acquire) == turn).push_parsed(&parsed);
-            next_turn.store(turn + 1, Ordering::Release);
-            fed += chunk.len() as u64;
-            pace.on_bytes.inspect(|tell| tell(chunk.len() as u64));
+/// Feeds `range` of the file to the session.
+pub fn feed(
+    session: &mut Session,
+    agent: Agent,
+    file: &File,
+    range: Range<u64>,
+    pace: Pace,
+) -> io::Result<()> {
+    let chunks = (range.end - range.start).div_ceil(CHUNK_BYTES) as usize;
+    let (first, session_after_last) = sync_channel(1);
+    let _ = first.send(session);
+    let queue = Mutex::new(Queue { file, unread: range, session_after_last });
+    let next_turn = || queue.lock().unwrap_or_else(PoisonError::into_inner).next_turn();
+    let work = || -> io::Result<()> {
+        let mut buffer = Vec::new();
+        while let Some(Turn { start, length, from_previous, to_next }) = next_turn()? {
+            buffer.resize(length.max(buffer.len()), 0);
+            read_at(file, &mut buffer[..length], start)?;
+            let parsed = Parsed::new(&buffer[..length], agent);
+            // The session never comes if an earlier thread failed, and that one reports it.
+            let Ok(session) = from_previous.recv() else { break };
+            session.push_parsed(&parsed);
+            let _ = to_next.send(session);
+            pace.on_bytes.inspect(|tell| tell(length as u64));
         }
+        Ok(())
     };
-    let threads = reading_threads().min(MAX_THREADS);
+    let threads = if chunks > 1 { reading_threads().min(MAX_THREADS) } else { 1 };
     std::thread::scope(|scope| {
         let others: Vec<_> =
             (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
         let own = work();
-        others.into_iter().map(|other| other.join().expect("a reading thread panicked")).chain([own]).sum()
+        others
+            .into_iter()
+            .map(|other| other.join().expect("a reading thread panicked"))
+            .fold(own, Result::and)
     })
 }
 
-/// Waits without sleeping: a turn is shorter than the time that it takes to wake a core.
-fn lock_when<T>(mutex: &Mutex<T>, is_due: impl Fn() -> bool) -> MutexGuard<'_, T> {
-    loop {
-        match is_due().then(|| mutex.try_lock()) {
-            Some(Ok(guard)) => return guard,
-            None | Some(Err(TryLockError::WouldBlock)) if !mutex.is_poisoned() => std::thread::yield_now(),
-            _ => panic!("another reading thread panicked"),
+struct Queue<'a> {
+    file: &'a File,
+    unread: Range<u64>,
+    session_after_last: Receiver<&'a mut Session>,
+}
+
+struct Turn<'a> {
+    start: u64,
+    length: usize,
+    from_previous: Receiver<&'a mut Session>,
+    to_next: SyncSender<&'a mut Session>,
+}
+
+impl<'a> Queue<'a> {
+    fn next_turn(&mut self) -> io::Result<Option<Turn<'a>>> {
+        if self.unread.is_empty() {
+            return Ok(None);
         }
+        let (start, end) = (self.unread.start, self.end_of_line(self.unread.start + CHUNK_BYTES)?);
+        let (to_next, after_this) = sync_channel(1);
+        let from_previous = std::mem::replace(&mut self.session_after_last, after_this);
+        self.unread.start = end;
+        Ok(Some(Turn { start, length: (end - start) as usize, from_previous, to_next }))
     }
+
+    fn end_of_line(&self, from: u64) -> io::Result<u64> {
+        let (mut sample, limit) = ([0; 8 << 10], self.unread.end.min(from + MAX_OVERHANG));
+        for start in (from..limit).step_by(sample.len()) {
+            let length = sample.len().min((limit - start) as usize);
+            read_at(self.file, &mut sample[..length], start)?;
+            if let Some(newline) = memchr::memchr(b'\n', &sample[..length]) {
+                return Ok(start + newline as u64 + 1);
+            }
+        }
+        Ok(limit)
+    }
+}
+
+#[cfg(unix)]
+fn read_at(file: &File, buffer: &mut [u8], start: u64) -> io::Result<()> {
+    std::os::unix::fs::FileExt::read_exact_at(file, buffer, start)
+}
+
+#[cfg(windows)]
+fn read_at(file: &File, buffer: &mut [u8], start: u64) -> io::Result<()> {
+    let length = std::os::windows::fs::FileExt::seek_read(file, buffer, start)?;
+    if length == buffer.len() { Ok(()) } else { Err(io::ErrorKind::UnexpectedEof.into()) }
 }

@@ -18,9 +18,15 @@ pub(super) trait Field<'a>: Default {
 
 /// The first value in `text`, and where it ends.
 pub(super) fn first<'a, T: Field<'a>>(text: &'a str) -> Option<(T, usize)> {
-    let (mut value, mut scanner) = (T::default(), Scanner::new(text));
+    let mut value = T::default();
+    read_into(&mut value, text).map(|end| (value, end))
+}
+
+/// The same, into a value that is still empty.
+pub(super) fn read_into<'a>(value: &mut impl Field<'a>, text: &'a str) -> Option<usize> {
+    let mut scanner = Scanner::new(text);
     value.read(&mut scanner)?;
-    Some((value, scanner.position()))
+    Some(scanner.position())
 }
 
 /// Length and first letter rule out nearly every key, which in the wasm saves a call for each.
