@@ -1,8 +1,8 @@
 //! Saves a follower between runs. A checkpoint is a cache: any doubt about it means reading afresh.
 
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::Write;
+use std::fs::{self, File};
+use std::io::{Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
@@ -20,6 +20,8 @@ use crate::{Error, Result, Settings};
 
 /// With more ids than this, they move to the archive.
 const MAX_REMEMBERED: usize = 128;
+/// A checkpoint is padded to a multiple of this, so that the next one mostly fits in its place.
+const PAGE_BYTES: usize = 4_096;
 /// Claude Code deletes transcripts of this age by default.
 const KEEP_FOR: Duration = Duration::from_secs(30 * 86_400);
 
@@ -61,6 +63,8 @@ struct Slot {
     /// Seeds the checksum, so that another build's checkpoint or one made under other settings fails it.
     fingerprint: u64,
     archive: Option<(Edition, Arc<ArchiveFile>)>,
+    /// The checkpoint that was resumed, with its length.
+    loaded: Option<(File, usize)>,
     is_new: bool,
 }
 
@@ -70,21 +74,36 @@ impl Slot {
         let build = std::env::current_exe().ok().and_then(|program| Stamp::at(&program));
         let inputs = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), build, &follower.settings));
         let file = places::cache()?.join(format!("{name:016x}.checkpoint"));
-        Ok(Self { file, fingerprint: xxh3_64(&inputs.unwrap_or_default()), archive: None, is_new: true })
+        Ok(Self {
+            file,
+            fingerprint: xxh3_64(&inputs.unwrap_or_default()),
+            archive: None,
+            loaded: None,
+            is_new: true,
+        })
     }
 
     fn has_damaged_archive(&self) -> bool {
         self.archive.as_ref().is_some_and(|(_, archive)| archive.is_damaged())
     }
 
-    fn load(&mut self, empty: &Follower) -> Option<Follower> {
-        let bytes = fs::read(&self.file).ok()?;
+    /// What follows the checksum, if that holds.
+    fn read(&mut self) -> Option<Vec<u8>> {
+        let writable = File::options().read(true).write(true).open(&self.file);
+        let (mut file, mut bytes) = (writable.or_else(|_| File::open(&self.file)).ok()?, Vec::new());
         self.is_new = false;
+        file.read_to_end(&mut bytes).ok()?;
         let (checksum, content) = bytes.split_first_chunk()?;
-        if *checksum != xxh3_64_with_seed(content, self.fingerprint).to_le_bytes() {
-            return None;
-        }
-        let (header, state): (Header, _) = postcard::take_from_bytes(content).ok()?;
+        (*checksum == xxh3_64_with_seed(content, self.fingerprint).to_le_bytes()).then_some(())?;
+        self.loaded = Some((file, bytes.len()));
+        bytes.drain(..8);
+        Some(bytes)
+    }
+
+    fn load(&mut self, empty: &Follower) -> Option<Follower> {
+        // Another refresh may have been writing it just then.
+        let content = self.read().or_else(|| self.read())?;
+        let (header, state): (Header, _) = postcard::take_from_bytes(&content).ok()?;
         let mut follower = Follower::new(&empty.path, &empty.settings, empty.extent);
         follower.session = follower.session.resume(state)?;
         if let Some(edition) = header.archive {
@@ -119,8 +138,15 @@ impl Slot {
         let mut bytes =
             postcard::to_extend(&header, vec![0; 8]).map_err(|error| Error::Refused(error.to_string()))?;
         bytes.extend(follower.session.checkpoint());
+        bytes.resize(bytes.len().next_multiple_of(PAGE_BYTES), 0);
         let checksum = xxh3_64_with_seed(&bytes[8..], self.fingerprint);
         bytes[..8].copy_from_slice(&checksum.to_le_bytes());
+        // Making a file and removing another would take a tenth of a refresh.
+        if let Some((mut file, _)) = self.loaded.filter(|(_, length)| *length == bytes.len())
+            && file.rewind().and_then(|()| file.write_all(&bytes)).is_ok()
+        {
+            return Ok(());
+        }
         swap_in(&self.file, &bytes)
     }
 }
