@@ -6,5 +6,7 @@ fn main() {
     let target = |part: &str| std::env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
         println!("cargo::rustc-link-arg-bins=-no-pie");
+        // For the benchmark, which links its empty process the same way.
+        println!("cargo::rustc-env=CARRYCOST_LINK_ARG=-no-pie");
     }
 }

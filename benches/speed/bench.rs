@@ -1,5 +1,6 @@
 //! Runs commands in a temporary home and compares their wall times.
 
+use std::ffi::OsStr;
 use std::io::Write;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -14,13 +15,14 @@ const PEERS: [(&str, &str); 3] = [
 pub struct Bench(tempfile::TempDir);
 
 impl Bench {
-    /// Makes the home, and in it the yardstick: an empty Rust program, built as `rustc -O` builds it.
+    /// Makes the home, and in it the yardstick: an empty Rust program, optimised and linked as ours is.
     pub fn new() -> Self {
         let bench = Self(tempfile::tempdir().unwrap());
         std::fs::write(bench.home().join("empty.rs"), "fn main() {}").unwrap();
         assert!(
             Command::new("rustc")
                 .args(["-O", "empty.rs"])
+                .args(option_env!("CARRYCOST_LINK_ARG").map(|argument| format!("-Clink-arg={argument}")))
                 .current_dir(bench.home())
                 .status()
                 .unwrap()
@@ -33,7 +35,7 @@ impl Bench {
         self.0.path()
     }
 
-    fn command(&self, program: &Path, arguments: &[&str]) -> Command {
+    pub fn command(&self, program: impl AsRef<OsStr>, arguments: &[&str]) -> Command {
         let mut command = Command::new(program);
         command.args(arguments).env_clear().env("HOME", self.home()).current_dir(self.home());
         command.envs(std::env::var_os("PATH").map(|path| ("PATH", path)));
@@ -41,11 +43,11 @@ impl Bench {
     }
 
     pub fn empty(&self) -> Command {
-        self.command(&self.home().join("empty"), &[])
+        self.command(self.home().join("empty"), &[])
     }
 
     pub fn carrycost(&self, arguments: &[&str]) -> Command {
-        self.command(Path::new(env!("CARGO_BIN_EXE_carrycost")), arguments)
+        self.command(env!("CARGO_BIN_EXE_carrycost"), arguments)
     }
 
     /// A peer, if `npm --prefix benches/peers ci` has installed it.
@@ -57,7 +59,7 @@ impl Bench {
 
     /// In MB, by GNU time.
     pub fn peak_memory(&self, command: &Command) -> Option<u64> {
-        let mut timed = self.command(Path::new("/usr/bin/time"), &["-f", "%M"]);
+        let mut timed = self.command("/usr/bin/time", &["-f", "%M"]);
         let output = timed.arg(command.get_program()).args(command.get_args()).output().ok()?;
         Some(String::from_utf8_lossy(&output.stderr).lines().last()?.parse::<u64>().ok()? / 1_024)
     }
@@ -67,12 +69,18 @@ pub struct Contender<'a> {
     name: &'a str,
     rounds: usize,
     command: Box<dyn Fn() -> Command + 'a>,
+    is_self_timed: bool,
     times: Vec<Duration>,
 }
 
 impl<'a> Contender<'a> {
     pub fn new(name: &'a str, rounds: usize, command: impl Fn() -> Command + 'a) -> Self {
-        Self { name, rounds, command: Box::new(command), times: Vec::new() }
+        Self { name, rounds, command: Box::new(command), is_self_timed: false, times: Vec::new() }
+    }
+
+    /// For a command that prints its own time in milliseconds, to leave its start-up out.
+    pub fn self_timed(self) -> Self {
+        Self { is_self_timed: true, ..self }
     }
 }
 
@@ -94,7 +102,9 @@ pub fn race(title: &str, mut contenders: Vec<Contender>, input: &str, before_rou
     for round in 0..contenders.iter().map(|contender| contender.rounds).max().unwrap_or(0) {
         before_round();
         for contender in contenders.iter_mut().filter(|contender| round < contender.rounds) {
-            contender.times.push(run((contender.command)(), input).0);
+            let (elapsed, output) = run((contender.command)(), input);
+            let printed = || Duration::from_secs_f64(output.trim().parse::<f64>().unwrap() / 1e3);
+            contender.times.push(if contender.is_self_timed { printed() } else { elapsed });
         }
     }
     println!("\n| {title} | Median ms | Ratio of medians | Ratio of means |\n|---|--:|--:|--:|");

@@ -1,15 +1,14 @@
 //! Times the binary beside an empty process and its peers, and prints ratios. `docs/speed.md` has the method.
 //!
-//! `cargo bench -- 4 100` picks the transcript sizes, in MB.
+//! `cargo bench -- 4 100` picks other transcript sizes, in MB.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod bench;
 mod capture;
 mod ledger;
+mod read;
 mod transcript;
 mod work;
-
-use std::process::Command;
 
 use bench::{Bench, Contender, race};
 use serde_json::json;
@@ -18,39 +17,24 @@ use transcript::Transcript;
 fn main() {
     let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     if sizes.is_empty() {
-        sizes = vec![4, 100];
+        sizes = vec![4, 100, 1_000];
     }
     ledger::check(&Bench::new());
     work::check(&Bench::new());
+    read::many_sessions(&Bench::new());
     for megabytes in sizes {
         let bench = Bench::new();
-        let transcript =
-            Transcript::write(&bench.home().join(".claude/projects/-bench/session.jsonl"), megabytes);
+        let transcript = Transcript::write(&bench, megabytes);
+        let slow_rounds = if megabytes > 500 { 3 } else { 9 };
         println!("\n## {megabytes} MB of {}", transcript.source);
-        full_read(&bench, &transcript, megabytes);
-        refresh(&bench, &transcript, megabytes);
+        read::against_ccusage(&bench, &transcript, slow_rounds);
+        read::as_wasm(&bench, &transcript, slow_rounds);
+        refresh(&bench, &transcript, slow_rounds);
         capture::hooks(&bench, &transcript);
     }
 }
 
-fn full_read(bench: &Bench, transcript: &Transcript, megabytes: u64) {
-    let ours = || bench.carrycost(&["status", transcript.path.to_str().unwrap(), "--json"]);
-    let ccusage = || bench.peer("ccusage", &["claude", "session", "--offline"]);
-    let rounds = if megabytes > 500 { 3 } else { 9 };
-    let mut contenders = vec![Contender::new("carrycost status", rounds, ours)];
-    contenders
-        .extend(ccusage().map(|_| Contender::new("ccusage claude session", rounds, || ccusage().unwrap())));
-    race("Full read", contenders, "", || {});
-    let peak =
-        |command: Command| bench.peak_memory(&command).map_or("unknown".to_owned(), |mb| format!("{mb} MB"));
-    println!(
-        "Peak memory: carrycost {}, ccusage {}",
-        peak(ours()),
-        ccusage().map_or("not run".to_owned(), peak)
-    );
-}
-
-fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
+fn refresh(bench: &Bench, transcript: &Transcript, slow_rounds: usize) {
     let payload = json!({
         "hook_event_name": "PostToolUse", "session_id": "session", "transcript_path": transcript.path, "cwd": bench.home(),
         "model": {"id": "claude-opus-4-6", "display_name": "Opus 4.6"},
@@ -66,8 +50,7 @@ fn refresh(bench: &Bench, transcript: &Transcript, megabytes: u64) {
     let peers: [(&str, &[&str]); 3] =
         [("ccline", &[]), ("ccusage", &["statusline", "--offline", "--no-cache"]), ("ccstatusline", &[])];
     for (name, arguments) in peers.into_iter().filter(|(name, _)| bench.peer(name, &[]).is_some()) {
-        let rounds = if megabytes > 500 { 3 } else { 7 };
-        contenders.push(Contender::new(name, rounds, move || bench.peer(name, arguments).unwrap()));
+        contenders.push(Contender::new(name, slow_rounds, move || bench.peer(name, arguments).unwrap()));
     }
     race("Refresh after one new call", contenders, &payload, || transcript.append_call());
     let hook = Contender::new("carrycost hook", 400, || bench.carrycost(&["hook"]));

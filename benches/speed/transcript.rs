@@ -7,6 +7,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::bench::{self, Bench};
+
 const ID_FIELDS: [&str; 5] = ["id", "uuid", "parentUuid", "requestId", "tool_use_id"];
 
 pub struct Transcript {
@@ -16,10 +18,11 @@ pub struct Transcript {
 }
 
 impl Transcript {
-    pub fn write(path: &Path, megabytes: u64) -> Self {
-        let (source, sessions) = sessions();
+    pub fn write(bench: &Bench, megabytes: u64) -> Self {
+        let (source, sessions) = sessions(bench);
+        let path = bench.home().join(".claude/projects/-bench/session.jsonl");
         fs::create_dir_all(path.parent().unwrap()).unwrap();
-        let mut file = File::create(path).unwrap();
+        let mut file = File::create(&path).unwrap();
         let mut room = megabytes as usize * 1_000_000;
         for (copy, session) in sessions.iter().cycle().enumerate() {
             let rename = |text: String, field: &&str| {
@@ -35,7 +38,7 @@ impl Transcript {
             room -= end;
         }
         file.sync_all().unwrap();
-        Self { path: path.to_owned(), source, appended: Cell::new(0) }
+        Self { path, source, appended: Cell::new(0) }
     }
 
     /// Appends a call that runs a command, and the command's 2 KB of output.
@@ -59,12 +62,10 @@ impl Transcript {
 }
 
 /// The Claude Code transcripts of the corpus, largest first, or else the demo.
-fn sessions() -> (&'static str, Vec<String>) {
+fn sessions(bench: &Bench) -> (&'static str, Vec<String>) {
     let Some(corpus) = std::env::var_os("CARRYCOST_CORPUS") else {
-        return (
-            "the demo session",
-            vec![carrycost::demo::transcript(jiff::Timestamp::now().as_millisecond())],
-        );
+        bench::run(bench.carrycost(&["demo", "--save", "demo.jsonl"]), "");
+        return ("the demo session", vec![fs::read_to_string(bench.home().join("demo.jsonl")).unwrap()]);
     };
     let files = fs::read_dir(Path::new(&corpus).join("claude")).unwrap();
     let mut sessions: Vec<String> =
