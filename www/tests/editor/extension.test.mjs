@@ -1,7 +1,7 @@
 // The built extension in a real editor, against the binary's figures.
 
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, rmSync, truncateSync, writeFileSync } from "node:fs";
+import { appendFileSync, readFileSync, rmSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { eventually, says, shows } from "../support/browser.mjs";
@@ -66,6 +66,13 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       page.url(),
     );
     assert.equal(refused, "connect-src");
+  });
+
+  await t.test("a settings file is noticed in a folder that is new too", async () => {
+    const settings = box.write("home/.config/carrycost/config.toml", "floor = 3\n");
+    await editor.bar(/see panel$/);
+    rmSync(settings);
+    await editor.bar("carrycost");
   });
 
   await t.test("a first session appears, and follows what is appended", async () => {
@@ -180,18 +187,32 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     assert.doesNotMatch(await editor.toasts(), /over-budget/);
   });
 
-  await t.test("a step report gets its errors as diagnostics", async () => {
-    const sample = readFileSync(new URL("../../../tests/cases/step-report.md", import.meta.url), "utf8");
-    const report = box.write("shop/run.md", sample.replace("| PASS |", "| MAYBE |"));
-    await editor.command("Go to File...");
-    await editor.pick(report, "run.md");
-    await editor.command("Problems: Focus on Problems View");
-    const line = sample.slice(0, sample.indexOf("| PASS |")).split("\n").length;
-    await eventually(
-      () => page.locator(".markers-panel").innerText(),
-      new RegExp(`carrycost.*Ln ${line},`, "s"),
-    );
+  await t.test("a turn that the hook opened stops counting once its transcript is silent", async () => {
+    const transcript = box.write("away.jsonl", "");
+    const prompt = { hook_event_name: "UserPromptSubmit", session_id: "away", prompt: "(rating: 2)" };
+    box.shell("carrycost hook", JSON.stringify({ ...prompt, transcript_path: transcript }));
+    await says(panel, /away\s+\S+\s+working/);
+    const anHourAgo = new Date(Date.now() - 3_600_000);
+    utimesSync(transcript, anHourAgo, anHourAgo);
+    box.run("work", "pr-ready", "tax");
+    await says(panel, /away\s+\S+\s+idle · incomplete/);
   });
+
+  await t.test(
+    "a step report gets its errors as diagnostics, and a mere table of steps gets none",
+    async () => {
+      const sample = readFileSync(new URL("../../../tests/cases/step-report.md", import.meta.url), "utf8");
+      const report = box.write("shop/run.md", sample.replace("| PASS |", "| MAYBE |"));
+      await editor.command("Go to File...");
+      await editor.pick(report, "run.md");
+      await editor.command("Problems: Focus on Problems View");
+      const line = sample.slice(0, sample.indexOf("| PASS |")).split("\n").length;
+      const problems = () => page.locator(".markers-panel").innerText();
+      await eventually(problems, new RegExp(`carrycost.*Ln ${line},`, "s"));
+      writeFileSync(report, "| Step | Outcome |\n|---|---|\n| Pay | A receipt |\n");
+      await eventually(problems, /No problems have been detected/);
+    },
+  );
 
   await t.test("a command opens the full viewer", async () => {
     await editor.command("carrycost: Open the Full Viewer");

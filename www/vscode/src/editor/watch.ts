@@ -1,7 +1,7 @@
 // Hears of changes to what the figures rest on, so that nothing is polled.
 
 import { watch } from "node:fs";
-import { basename, dirname, join } from "node:path";
+import { dirname, join } from "node:path";
 import * as vscode from "vscode";
 import type { Places } from "../places.ts";
 
@@ -13,7 +13,8 @@ export function watchPlaces(places: Places, onChange: Listener): vscode.Disposab
   const patterns = [
     ...[...places.transcripts, join(places.workHome, "state")].map((folder) => inside(folder, "**")),
     inside(join(places.data, "overrides"), "*"),
-    ...[places.settings, places.globalGitignore].map((file) => inside(dirname(file), basename(file))),
+    // Of a folder that is made later, the editor reports only the folder, which a file's name would not match.
+    ...[places.settings, places.globalGitignore].map((file) => inside(dirname(file), "*")),
     "**/.gitignore",
   ];
   const watchers = patterns.map((pattern) => {

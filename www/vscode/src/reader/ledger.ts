@@ -12,15 +12,19 @@ interface Lanes {
   lanes?: { name: string; home: string; retired?: boolean }[];
 }
 
+interface SessionNote {
+  note?: { turn?: { transcript: string | null } | null };
+}
+
 function namesIn(folder: string, ending: string): string[] {
   return entriesOf(folder).flatMap(({ name }) => (name.endsWith(ending) ? [name] : []));
 }
 
 function hasGoneQuiet(state: string, id: string): boolean {
-  const memory = JSON.parse(textOf(join(state, `work-sessions/${id}.json`)) ?? "{}") as {
-    turn?: { transcript?: string };
-  };
-  const transcript = memory.turn?.transcript ? statOf(memory.turn.transcript) : undefined;
+  // The hook overwrites this file in place, so it may be empty, or still end in a part of its old text.
+  const line = textOf(join(state, `work-sessions/${id}.json`))?.split("\n")[0];
+  const path = (JSON.parse(line || "{}") as SessionNote).note?.turn?.transcript;
+  const transcript = path ? statOf(path) : undefined;
   return transcript !== undefined && Date.now() - transcript.mtimeMs > QUIET_MS;
 }
 

@@ -80,7 +80,9 @@ export class Reader {
 
   /** The rules that a step report breaks; none for other text. */
   violations(text: string): Violation[] {
-    return inspectReport(text)?.check.errors ?? [];
+    const check = inspectReport(text)?.check;
+    // Any test plan may have a table of steps and outcomes.
+    return check && (check.fresh !== null || /dogfood/i.test(text)) ? check.errors : [];
   }
 
   private follow(
