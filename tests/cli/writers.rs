@@ -185,7 +185,9 @@ fn a_capturing_hook_stays_silent_and_leaves_whole_rows() {
         2_000,
         |round| agent.hook(["UserPromptSubmit", "Stop"][round as usize % 2], json!({"prompt": "Go"})),
         |_, outcome| {
-            assert!(outcome.code.is_none_or(|code| code == 0) && outcome.stdout + &outcome.stderr == "");
+            assert!(
+                outcome.code.is_none_or(|code| code == 0) && (outcome.stdout + &outcome.stderr).is_empty()
+            );
             let now = events(&sandbox, "s1");
             assert!(now.starts_with(&stored) && now.ends_with('\n'), "{now}");
             stored = now;

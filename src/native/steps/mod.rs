@@ -93,7 +93,8 @@ impl Ledgers<'_> {
     fn unused_paths(&self, testee: &str) -> (String, State) {
         let (name, folders) = (format!("{}-{}", local_day(now()), slug(testee)), &self.settings.ledger);
         // These go into a report that is shared, so they read the same on every system.
-        let within = |folder: &str, file: String| path::joined(folder.strip_suffix('/').unwrap_or(folder), &file);
+        let within =
+            |folder: &str, file: String| path::joined(folder.strip_suffix('/').unwrap_or(folder), &file);
         let (mut run_id, mut number) = (name.clone(), 1);
         loop {
             let live_path = within(&folders.live_dir, format!("{run_id}.md"));
