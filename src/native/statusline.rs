@@ -25,6 +25,7 @@ const CLIENT_MARGIN: usize = 4;
 #[derive(Default, Parser)]
 #[command(
     name = "carrycost statusline",
+    bin_name = "carrycost statusline",
     after_help = "Example:\n  \
     echo '{\"transcript_path\": \"session.jsonl\"}' | carrycost statusline --style plain"
 )]

@@ -197,6 +197,7 @@ impl Probe<'_> {
             "session" if self.cwd.is_set() => Some(Format::Pi(pi::Pi::default())),
             "message" if has_message => Some(Format::Pi(pi::Pi::default())),
             "user" | "assistant" if has_message => Some(Format::Claude(claude::Claude::default())),
+            "file-history-snapshot" => Some(Format::Claude(claude::Claude::default())),
             "" => None,
             _ => has_claude_id.then(|| Format::Claude(claude::Claude::default())),
         }

@@ -123,3 +123,14 @@ fn a_long_first_scan_shows_no_partial_reading() {
     sandbox.write(FILE, sandbox.script().call(40_000).calls(20_000, 10).text());
     assert_has(&settled(&sandbox, FILE, &[]), "L240k/b40k");
 }
+
+#[test]
+fn a_run_with_other_settings_leaves_the_checkpoint_alone() {
+    let sandbox = Sandbox::new();
+    let file = sandbox.write(FILE, calls(&sandbox, 3));
+    resumed(&sandbox);
+    let checkpoint = cached(&sandbox, "checkpoint");
+    let before = fs::read(&checkpoint).unwrap();
+    statusline(&sandbox, file, &["--config", &sandbox.write("other.toml", "cRatio = 3")]).ok();
+    assert_eq!(fs::read(&checkpoint).unwrap(), before);
+}

@@ -65,3 +65,11 @@ fn sessions_bills_a_fork_once_and_leaves_out_old_ones() {
     assert_has(&sandbox.ok(&["sessions"]), "2 sessions");
     assert_has(&sandbox.ok(&["sessions", "--days", "1"]), "1 session:");
 }
+
+#[test]
+fn a_session_that_ended_before_its_first_prompt_draws_no_warning() {
+    let sandbox = Sandbox::new();
+    let row = r#"{"type":"file-history-snapshot","messageId":"m1","snapshot":{},"isSnapshotUpdate":false}"#;
+    sandbox.write(sandbox.home.join(".claude/projects/shop/s.jsonl"), format!("{row}\n"));
+    assert_eq!(sandbox.json(&["sessions"])["sessions"][0]["main"]["calls"], 0);
+}

@@ -70,9 +70,11 @@ struct Slot {
 
 impl Slot {
     fn of(follower: &Follower) -> Result<Self> {
-        let name = xxh3_64_with_seed(follower.path.as_os_str().as_encoded_bytes(), follower.extent as u64);
+        // A hook and a statusline with different settings must not take turns at one file.
+        let reading = postcard::to_stdvec(&(follower.extent as u8, &follower.settings)).unwrap_or_default();
+        let name = xxh3_64_with_seed(follower.path.as_os_str().as_encoded_bytes(), xxh3_64(&reading));
         let build = std::env::current_exe().ok().and_then(|program| Stamp::at(&program));
-        let inputs = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), build, &follower.settings));
+        let inputs = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), build, name));
         let file = places::cache()?.join(format!("{name:016x}.checkpoint"));
         Ok(Self {
             file,

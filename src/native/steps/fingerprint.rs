@@ -1,11 +1,12 @@
 //! The state of a git work tree, and what has changed in it since.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::fs::File;
 use std::path::Path;
 use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
-use xxhash_rust::xxh3::xxh3_64;
+use xxhash_rust::xxh3::{Xxh3, xxh3_64};
 
 /// The commit, and the content of each file that differs from it.
 #[derive(Serialize, Deserialize)]
@@ -25,7 +26,8 @@ fn git(root: &Path, arguments: &[&str]) -> Option<String> {
 }
 
 fn content_hash(file: &Path) -> Option<u64> {
-    file.is_file().then(|| std::fs::read(file).ok()).flatten().map(|bytes| xxh3_64(&bytes))
+    let (mut file, mut hasher) = (file.is_file().then(|| File::open(file))?.ok()?, Xxh3::new());
+    std::io::copy(&mut file, &mut hasher).ok().map(|_| hasher.digest())
 }
 
 impl Fingerprint {
