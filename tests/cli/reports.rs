@@ -50,3 +50,20 @@ fn subagents_count_in_both_layouts() {
         json!([54_600, 11, 4])
     );
 }
+
+#[test]
+fn a_file_read_on_every_core_gives_the_history_of_one_pass() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script();
+    script.prompt("Go").call(40_000);
+    // The longest line outgrows a chunk with its overhang, and the last one has no newline.
+    for bytes in [100, 300_000, 9_000, 1_500_000, 70_000] {
+        script.calls(150, 100).tool("Bash", serde_json::json!({"command": "make"}), &"x".repeat(bytes));
+    }
+    let text = script.call(100).text();
+    let mut session = carrycost::Session::new(carrycost::Settings::default());
+    session.push(text.as_bytes());
+    let read = sandbox.json(&["history", &sandbox.write("long.jsonl", text.trim_end())]);
+    let expected = serde_json::to_string(&session.history()).unwrap();
+    assert!(read == serde_json::from_str::<serde_json::Value>(&expected).unwrap(), "the histories differ");
+}
