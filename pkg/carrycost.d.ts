@@ -2304,7 +2304,7 @@ export interface InitOutput {
     readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
     readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
     readonly workTitle: (a: number, b: number) => [number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h9b92882effa64936: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -992,7 +992,7 @@ function __wbg_get_imports() {
         },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
             // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 21, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h9b92882effa64936);
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0) {
@@ -1030,8 +1030,8 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h9b92882effa64936(arg0, arg1, arg2, arg3) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h9b92882effa64936(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56(arg0, arg1, arg2, arg3) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56(arg0, arg1, arg2, arg3);
     return ret;
 }
 
