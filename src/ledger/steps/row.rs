@@ -167,6 +167,11 @@ impl Row {
         }
     }
 
+    /// Whether it is a chained step whose cost nobody observed, which is a finding of its own.
+    pub(super) fn is_unseen_leg(&self) -> bool {
+        self.kind == StepKind::Chained && self.is_unknown()
+    }
+
     /// The reuse share that follows from the row's estimates.
     pub fn share(&self) -> Option<u32> {
         self.observed().and_then(|(fresh, cached)| share(fresh, cached))

@@ -17,7 +17,7 @@ pub fn mandatory(source: &Source, check: &mut Check) {
         let message = "Findings needs `P2 — workspace drift detected during run`";
         check.require(reports(&["p2", "drift"]), "missing_drift_finding", row.line, message);
     }
-    if let Some(row) = report.rows.iter().find(|row| row.kind == StepKind::Chained && row.is_unknown()) {
+    if let Some(row) = report.rows.iter().find(|row| row.is_unseen_leg()) {
         let message = "Findings needs `P3 — chained-step cost not observable`";
         check.require(
             reports(&["p3", "chained", "not observable"]),

@@ -93,7 +93,7 @@ fn estimates(row: &Row, has_both: bool, require: Require) {
         let share = row.share().map_or("—".to_owned(), |share| format!("{share}%"));
         require(Share, false, "row_share", &format!("the row's tokens give {share}"));
     }
-    if row.kind == StepKind::Chained && row.is_unknown() {
+    if row.is_unseen_leg() {
         let message = "the basis must be `chained-leg usage not observable from driver`";
         require(Basis, plain(row.cell(Basis)).contains("not observable"), "chained_basis", message);
     } else if row.kind != StepKind::NotApplicable {

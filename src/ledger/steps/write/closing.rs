@@ -4,7 +4,7 @@ use super::super::{Column, Row, StepKind, check, escape_cell};
 use super::cost::{self, Measured, Meter};
 use super::draft::{Draft, Part};
 use super::opening::DECLARED;
-use super::{findings, refuse};
+use super::{findings, issues, refuse};
 use crate::Result;
 
 const SUMMARY: Part = Part::Section(2);
@@ -115,26 +115,10 @@ fn record_drift(draft: &mut Draft, drift: &Drift) {
     }
 }
 
-/// Lists the steps that had `outcome` under the issues' `heading`, and counts them.
-fn list_issues(draft: &mut Draft, heading: &'static str, detail: Column) -> usize {
-    let has_outcome = |row: &&Row| {
-        row.cell(Column::Outcome).split(' ').next().is_some_and(|word| word.eq_ignore_ascii_case(heading))
-    };
-    let item = |row: &Row| {
-        let detail = escape_cell(row.text(detail).unwrap_or("see the ledger"));
-        format!("- Step {}: {detail}", escape_cell(row.cell(Column::Step)))
-    };
-    let items: Vec<String> = steps(draft).filter(has_outcome).map(item).collect();
-    for item in &items {
-        draft.append_once(Part::Subsection(heading), item);
-    }
-    items.len()
-}
-
 fn assemble(mut draft: Draft, closing: &Closing, counts: &str, aborted: Option<&str>) -> Closed {
     draft.set_field("status", if aborted.is_some() { "aborted" } else { "complete" });
-    let fixed = list_issues(&mut draft, "Fixed", Column::Fix);
-    let unresolved = list_issues(&mut draft, "Unresolved", Column::Finding);
+    let fixed = issues::list(&mut draft, "Fixed");
+    let unresolved = issues::list(&mut draft, "Unresolved");
     if aborted.is_none() {
         for part in
             [Part::Section(4), Part::Subsection("Fixed"), Part::Subsection("Unresolved"), Part::Section(6)]

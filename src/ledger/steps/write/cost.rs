@@ -5,6 +5,7 @@ use super::draft::{Draft, Part};
 use crate::Tokens;
 
 const COST: Part = Part::Subsection("Cost");
+const UNKNOWN_ROWS: &str = "- **Unknown rows:**";
 
 /// Tokens that a meter counted.
 #[derive(Clone, Copy, Debug, Default)]
@@ -92,11 +93,14 @@ pub(super) fn write(draft: &mut Draft, meter: Option<&Meter>, measured: &[Measur
         "- **Meter:**",
         &if readings.is_empty() { "n/a".to_owned() } else { readings.join(". ") },
     );
-    if figures.unknown_rows > 0 {
-        draft.set(COST, "- **Unknown rows, in no sum:**", &figures.unknown_rows.to_string());
+    if figures.unknown_rows > 0 || draft.find(COST, UNKNOWN_ROWS).is_some() {
+        draft.set(COST, UNKNOWN_ROWS, &format!("{}, in no sum", figures.unknown_rows));
     }
+    let proposal = "- **Proposal for the driver:** give each step's material, or a transcript.";
     if figures.fresh.is_none() && readings.is_empty() {
-        draft.append_once(COST, "- **Proposal for the driver:** give each step's material, or a transcript.");
+        draft.append_once(COST, proposal);
+    } else {
+        draft.withdraw(COST, proposal);
     }
     if !measured.is_empty() {
         table(draft, measured);

@@ -91,6 +91,13 @@ impl Draft {
         }
     }
 
+    /// Takes back a line of ours that no longer holds, unless a person has written on it.
+    pub fn withdraw(&mut self, part: Part, text: &str) {
+        if let Some(at) = self.find(part, text).filter(|&at| self.line(at).trim_end() == text) {
+            self.splice(at..at + 1, "");
+        }
+    }
+
     /// Sets the line that starts with `label`. What a person typed after its last word stays.
     pub fn set(&mut self, part: Part, label: &str, value: &str) {
         let Some(at) = self.find(part, label) else {

@@ -1,12 +1,13 @@
 //! Findings: those given, and those that the ledger makes mandatory.
 
-use super::super::{StepKind, check, escape_cell};
+use super::super::{Row, StepKind, check, escape_cell};
 use super::draft::{Draft, Part};
 use super::step::WRITE_MODE;
 use super::{refuse, required};
 use crate::Result;
 
 pub(super) const DRIFT: &str = "P2 — workspace drift detected during run; attribution to external writer";
+const UNSEEN_LEG: &str = "P3 — chained-step cost not observable";
 const FINDINGS: Part = Part::Section(6);
 const FAST_RUN_MS: i64 = 180_000;
 const CHECKLIST: &str = "Before rereading: keep the first capture of the task; load instructions once; ask for JSON; \
@@ -78,7 +79,7 @@ pub fn add_finding(text: &str, finding: &Finding) -> Result<String> {
 pub(super) fn add_mandatory(draft: &mut Draft) {
     let report = &draft.report;
     let has_drift = report.rows.iter().any(|row| row.kind == StepKind::Drift);
-    let has_unseen_leg = report.rows.iter().any(|row| row.kind == StepKind::Chained && row.is_unknown());
+    let has_unseen_leg = report.rows.iter().any(Row::is_unseen_leg);
     let span = report.moment("started_at").zip(report.moment("finished_at"));
     let is_fast = span.is_some_and(|(start, finish)| finish - start < FAST_RUN_MS);
     let is_batch = draft.find(Part::Section(2), WRITE_MODE).is_some();
@@ -91,14 +92,25 @@ pub(super) fn add_mandatory(draft: &mut Draft) {
     }
     for (applies, finding) in [
         (has_drift, DRIFT),
-        (has_unseen_leg, "P3 — chained-step cost not observable"),
+        (has_unseen_leg, UNSEEN_LEG),
         (
             is_batch && !is_fast,
             "P3 — protocol violation: rows were batch-written in a run of 3 minutes or more",
         ),
     ] {
         if applies {
-            draft.append_once(FINDINGS, &format!("- {finding} `[feasible]`"));
+            draft.append_once(FINDINGS, &mandatory_line(finding));
         }
+    }
+}
+
+fn mandatory_line(finding: &str) -> String {
+    format!("- {finding} `[feasible]`")
+}
+
+/// Takes back what an earlier finalize found in a row that has been replaced.
+pub(super) fn withdraw(draft: &mut Draft, replaced: &Row) {
+    if replaced.is_unseen_leg() {
+        draft.withdraw(FINDINGS, &mandatory_line(UNSEEN_LEG));
     }
 }

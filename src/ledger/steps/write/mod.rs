@@ -4,6 +4,7 @@ mod closing;
 mod cost;
 mod draft;
 mod findings;
+mod issues;
 mod opening;
 mod remarks;
 mod step;

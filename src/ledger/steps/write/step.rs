@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::super::{StepKind, check, estimate, share};
 use super::draft::{Draft, Part};
-use super::{refuse, required};
+use super::{findings, issues, refuse, required};
 use crate::Result;
 
 pub(super) const WRITE_MODE: &str = "- Ledger write mode:";
@@ -92,7 +92,8 @@ pub fn add_step(text: &str, step: &ResolvedStep) -> Result<String> {
         return refuse("a row written after the fact must state its attempts");
     }
     let mut draft = Draft::new(text);
-    if draft.row(&label).is_some() && !step.update {
+    let replaced = draft.row(&label).map(|index| draft.report.rows[index].clone());
+    if replaced.is_some() && !step.update {
         return refuse(&format!("{label} has a row already; give another name, or update that row"));
     }
 
@@ -136,6 +137,10 @@ pub fn add_step(text: &str, step: &ResolvedStep) -> Result<String> {
     }
     if let Some(fault) = check(&draft.text()).errors.iter().find(|fault| fault.line == line) {
         return refuse(&fault.message);
+    }
+    if let Some(replaced) = &replaced {
+        issues::withdraw(&mut draft, replaced);
+        findings::withdraw(&mut draft, replaced);
     }
     if step.batch {
         draft.set(Part::Section(2), WRITE_MODE, "batch-finalize");
