@@ -44,12 +44,14 @@ fn the_live_file_restores_the_mirror_but_not_the_reverse() {
     fs::remove_dir(&trial.mirror).unwrap();
     assert_has(&trial.finish(""), "| one |");
 
-    let trial = Trial::outside_git(&[]);
-    trial.run("step one --outcome PASS").ok();
-    fs::remove_file(&trial.live).unwrap();
-    assert_has(&trial.run("step two --outcome PASS").refused(), "is missing");
-    assert_eq!(trial.run("finalize").outcome().code, Some(2));
-    assert_has(&fs::read_to_string(&trial.mirror).unwrap(), "status: aborted");
+    for is_emptied in [false, true] {
+        let trial = Trial::outside_git(&[]);
+        trial.run("step one --outcome PASS").ok();
+        if is_emptied { fs::write(&trial.live, "") } else { fs::remove_file(&trial.live) }.unwrap();
+        assert_has(&trial.run("step two --outcome PASS").refused(), "is missing");
+        assert_eq!(trial.run("finalize").outcome().code, Some(2));
+        assert_has(&fs::read_to_string(&trial.mirror).unwrap(), "status: aborted");
+    }
 }
 
 #[test]
@@ -84,6 +86,7 @@ fn what_a_person_adds_survives() {
     fs::write(&trial.mirror, trial.texts()[1].replace('\n', "\r\n")).unwrap();
     trial.run("step two --outcome PASS").ok();
     let report = trial.finish("");
+    assert_eq!(trial.texts().map(|text| text.contains("\r\n")), [false, true]);
     for part in
         ["Issues\nFrom the live file.", "Did\n```\nfrom the mirror\n```", "UNRESOLVED", "Result: PASS"]
     {

@@ -122,6 +122,55 @@ fn drift_is_a_change_of_content_that_no_step_named() {
 }
 
 #[test]
+fn the_ledgers_own_files_are_never_drift() {
+    for is_committed in [false, true] {
+        let trial = Trial::start(repository(), &[]);
+        trial.run("step one --outcome PASS").ok();
+        if is_committed {
+            ["add .", "commit -m ledger"].iter().for_each(|line| git(&trial.sandbox, line));
+        }
+        assert!(!trial.finish("").to_lowercase().contains("drift"));
+    }
+    let trial = Trial::outside_git(&[]);
+    trial.run("step one --outcome PASS").ok();
+    assert_has(&trial.finish(""), "**Drift:** not checked");
+}
+
+#[test]
+fn a_proof_window_closes_with_a_check_of_the_mirror() {
+    let trial = Trial::outside_git(&[]);
+    assert_has(&trial.run("proof close").refused(), "no proof window");
+    trial.run("proof open").ok();
+    trial.run("step one --outcome PASS --fresh-chars 400").ok();
+    assert_has(&trial.run("proof close").ok(), "in step and valid");
+    trial.run("proof open").ok();
+    edit(&trial.live, "| 0% |", "| 45% |");
+    let outcome = trial.run("proof close").outcome();
+    assert_eq!(outcome.code, Some(2));
+    assert_has(&outcome.stdout, "not valid:\nrow_share");
+}
+
+#[test]
+fn a_step_is_estimated_from_files_and_text() {
+    let trial = Trial::outside_git(&[]);
+    trial.sandbox.write("read.txt", "é".repeat(1_200));
+    assert_has(&trial.run("step one --outcome PASS --fresh-file .").refused(), "is not a file");
+    trial
+        .run(&format!("step one --outcome PASS --fresh-file read.txt --cached-text {}", "x".repeat(400)))
+        .ok();
+    assert_has(&trial.texts()[0], "| ~300 | ~100 | 25% |");
+}
+
+#[test]
+fn an_aborted_run_makes_way_for_the_next() {
+    let trial = Trial::outside_git(&[]);
+    assert_has(&trial.run("finalize").outcome().stdout, "finalize again");
+    trial.run("start other").ok();
+    assert!(!trial.run("finalize --abort").ok().contains("finalize again"));
+    assert_has(&trial.run("note late").refused(), "no run is open");
+}
+
+#[test]
 fn the_advisory_needs_a_pipeline_or_a_dirty_tree_that_may_change() {
     for (dirty, flags, advised) in [
         (false, &["--fix"][..], false),
@@ -197,47 +246,6 @@ fn rows_and_findings_that_break_a_rule_are_refused() {
     trial.run("finding p2 'row left open' --tag feasible --pipeline-run r7 --owner ops").ok();
     let report = trial.finish("");
     for part in ["~9% — hypothesis: refetching; confirm", "(pipeline run r7; owner: ops;", "2 findings"] {
-        assert_has(&report, part);
-    }
-}
-
-#[test]
-fn meters_stay_apart_from_the_estimates() {
-    let trial = Trial::outside_git(&[]);
-    let script_from_now = || {
-        std::thread::sleep(std::time::Duration::from_millis(2));
-        let mut script = trial.sandbox.script();
-        script.clock = jiff::Timestamp::now().as_millisecond() - 5_000;
-        script
-    };
-    let mut main = script_from_now();
-    // The second call comes long after the last step.
-    main.call(7_000).clock += 3_600_000;
-    main.call(50);
-    trial.run("step one --outcome PASS --fresh-chars 400").ok();
-    let mut subagent = script_from_now();
-    subagent.call(900).rows[0]["isSidechain"] = json!(true);
-    trial.run("step two --outcome PASS --chained").ok();
-    trial.sandbox.write("s1.jsonl", main.text());
-    trial.sandbox.write("s1/subagents/agent-a.jsonl", subagent.text().repeat(2));
-    let entry = |id, input| json!({"sessionId": id, "inputTokens": input, "outputTokens": 2, "cacheCreationTokens": 3, "cacheReadTokens": 4});
-    trial.sandbox.write("usage.json", json!({"sessions": [entry("s0", 9), entry("s1", 1)]}).to_string());
-    trial.sandbox.write("old.json", json!({"daily": [{"date": "2020-01-01"}]}).to_string());
-    assert_has(&trial.run("finalize --ccusage old.json").refused(), "no entry for this run's day, 20");
-    trial
-        .sandbox
-        .write("text.json", json!({"sessions": [entry("s1", 1)]}).to_string().replace(":1,", ":\"1\","));
-    assert_has(
-        &trial.run("finalize --ccusage text.json").refused(),
-        "s1: invalid type: string \"1\", expected a whole",
-    );
-    let report = trial.finish("--session s1.jsonl --ccusage usage.json");
-    for part in [
-        "| one | main | 1 | 0 | 7000 | 0 | 100 |\n| two | subagents | 1 | 0 | 900 | 0 | 100 |\n\n",
-        "ccusage: 1 input, 3 cache write, 4 cache read, 2 output; confidence: MEDIUM; scope: session s1",
-        "Tokens: ~100 total",
-        "| ~unknown | ~unknown |",
-    ] {
         assert_has(&report, part);
     }
 }

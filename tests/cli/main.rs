@@ -12,6 +12,7 @@ mod handoff_store;
 mod hook;
 mod install;
 mod ledger_faults;
+mod ledger_meters;
 mod ledger_run;
 mod limits;
 mod mcp;

@@ -13,11 +13,13 @@ mod preview;
 mod prices;
 mod progress;
 mod progress_text;
+mod progress_workers;
 mod resume;
 mod segments;
 mod statusline;
 mod step_reading;
 mod step_rules;
+mod step_writing;
 #[path = "../support/mod.rs"]
 mod support;
 mod work_cards;

@@ -11,7 +11,7 @@ impl Task {
         Self(ProgressRecord::open(serde_json::from_value(opening).unwrap()).unwrap())
     }
 
-    fn running() -> Self {
+    pub fn running() -> Self {
         let mut task = Self::new();
         task.with("delegation build", json!({"contract": "Read the docs", "worker": "agent-77"}));
         task
@@ -44,7 +44,7 @@ impl Task {
     }
 
     #[track_caller]
-    fn all(&mut self, lines: &[&str]) -> &mut Self {
+    pub fn all(&mut self, lines: &[&str]) -> &mut Self {
         for line in lines {
             self.with(line, json!({}));
         }
@@ -57,7 +57,7 @@ impl Task {
         assert!(complaint.contains(reason), "{line} {fields}: {complaint}");
     }
 
-    fn due(&self) -> Vec<NextAction> {
+    pub fn due(&self) -> Vec<NextAction> {
         self.0.next_steps().iter().map(|step| step.action).collect()
     }
 
@@ -81,6 +81,7 @@ fn only_evidence_has_a_place() {
     task.refuses("close k ready", json!({"text": ""}), "kind: expected");
     task.refuses("check c green", json!({}), "pass, fail, blocked, unverified");
     task.refuses("delegation other", json!({}), "needs contract");
+    task.refuses("risk r", json!({"at": "yesterday"}), "expected a time");
     task.refuses("report build", json!({"model": "opus"}), "takes no model");
 }
 
@@ -121,59 +122,11 @@ fn a_fact_that_no_worker_reported_must_be_delegated() {
     task.refuses("artifact a", json!({}), "needs source");
     task.refuses("discrepancy d", json!({}), "needs source");
     assert_eq!(task.all(&["report build", "outcome - achieved build"]).due(), [NextAction::Delegate]);
+    assert_eq!(task.0.readiness(), Readiness::ReadyWithRisks);
+    assert!(task.close().unwrap_err().contains("while the outcome is unsettled"));
     assert_eq!(task.all(&["check c unverified"]).due(), [NextAction::Delegate]);
+    assert!(task.close().unwrap_err().contains("while c is unsettled"));
     assert_eq!(task.all(&["check c unverified build"]).due(), [NextAction::Close]);
-}
-
-#[test]
-fn quiet_gets_one_checkpoint_request_then_inspections_and_never_an_interrupt() {
-    let mut task = Task::running();
-    assert_eq!((task.due(), task.0.next_steps()[0].wait_seconds), (vec![NextAction::Wait], Some(60)));
-    let step = task.all(&["worker build quiet"]).0.next_steps().remove(0);
-    assert_eq!(
-        (step.action, &*step.worker, step.wait_seconds),
-        (NextAction::RequestCheckpoint, "agent-77", Some(60))
-    );
-    for _ in 0..30 {
-        assert_eq!(task.all(&["worker build quiet"]).due(), [NextAction::Inspect]);
-        assert_eq!(task.all(&["worker build running"]).due(), [NextAction::Wait]);
-        assert_eq!(task.update(), None);
-    }
-    task.refuses("worker build stopped", json!({}), "still running");
-    task.refuses("worker build running", json!({"worker": "agent-78"}), "still running");
-    task.refuses("delegation build", json!({"contract": "c", "worker": "agent-78"}), "still running");
-    assert_eq!(
-        task.all(&["worker build checkpoint", "worker build quiet"]).due(),
-        [NextAction::RequestCheckpoint]
-    );
-}
-
-#[test]
-fn evidence_allows_an_interrupt_and_the_user_hears_nothing_of_it() {
-    for status in ["failed", "unavailable", "idle", "no-progress", "cancelled"] {
-        let mut task = Task::running();
-        assert_eq!(task.all(&[&format!("worker build {status}")]).due(), [NextAction::Interrupt]);
-        assert_eq!(task.update(), None);
-        task.with("delegation build", json!({"contract": "c", "worker": "agent-78"}));
-        assert_eq!((task.due(), task.update()), (vec![NextAction::Wait], None));
-    }
-}
-
-#[test]
-fn downstream_work_waits_for_its_reports_and_the_plan() {
-    let mut task = Task::running();
-    let downstream = || json!({"contract": "c", "after": "build, plan"});
-    task.refuses("delegation ship", downstream(), "a done report from build");
-    task.refuses("delegation ship planned", json!({"contract": "c", "after": "nobody"}), "not an earlier");
-    assert_eq!(task.with("delegation ship planned", downstream()).due(), [NextAction::Wait]);
-    task.refuses("delegation build", json!({"contract": "c", "after": "ship"}), "not an earlier");
-    task.refuses("delegation ship", json!({"contract": "c"}), "a done report from build");
-    task.refuses("report ship", json!({}), "has not started");
-    assert_eq!(task.all(&["report build partial"]).due(), [NextAction::Delegate]);
-    assert_eq!(task.all(&["report build", "plan - proposed"]).due(), [NextAction::Decide]);
-    task.refuses("worker ship running", json!({}), "an accepted plan");
-    assert_eq!(task.all(&["plan - accepted"]).due(), [NextAction::Start]);
-    assert_eq!(task.all(&["worker ship running"]).due(), [NextAction::Wait]);
 }
 
 #[test]
@@ -188,7 +141,11 @@ fn only_one_material_question_pauses_and_its_decision_resumes() {
     assert_eq!(task.update().unwrap(), "Waiting for you: Gift cards\nPlease answer: Apps too?");
     task.refuses("question other", json!({"about": "scope"}), "one question at a time");
     task.refuses("delegation more", json!({"contract": "c"}), "the user's decision");
+    task.refuses("decision other", json!({}), "no open question");
+    assert_eq!(task.with("question q", json!({"about": "scope"})).all(&["risk r"]).due(), [NextAction::Ask]);
     assert_eq!(task.all(&["decision q"]).due(), [NextAction::Wait]);
+    task.with("question last", json!({"about": "authority"}));
+    assert_eq!(task.all(&["outcome - cancelled"]).due(), [NextAction::Interrupt]);
 }
 
 #[test]
@@ -238,8 +195,10 @@ fn each_change_for_the_user_gives_one_update_and_a_repeat_gives_none() {
     }
     assert_eq!(task.with("check c pass build", json!({"text": "Other words"})).update(), None);
     assert_eq!(task.all(&["check c fail build", "check c pass build"]).update(), None);
+    assert!(task.with("scope", json!({"text": "Apps too"})).update().unwrap().contains("Scope: Apps too"));
     assert!(task.with("plan", json!({"next": "Review it"})).update().unwrap().ends_with("Next: Review it"));
-    task.with("delegation build", json!({"contract": "c"})).update();
+    let reopened = task.with("delegation build", json!({"contract": "c"})).update().unwrap();
+    assert!(reopened.starts_with("In progress") && !reopened.contains("Finished"), "{reopened}");
     assert!(task.all(&["report build"]).update().unwrap().contains("Finished"));
 }
 
@@ -257,6 +216,8 @@ fn an_update_runs_from_result_to_next_step_in_the_callers_words() {
         "In progress: Gift cards\n- Finished: 礼品卡可用 — 顾客可以付款\nNext: 运行测试"
     );
     assert!(!task.all(&["risk r"]).update().unwrap().contains("运行测试"));
+    task.with("delegation test", json!({"contract": "c", "next": "等待结果"}));
+    assert!(task.all(&["worker test quiet"]).update().unwrap().ends_with("Next: 等待结果"));
 }
 
 #[test]
@@ -269,6 +230,11 @@ fn ids_and_private_paths_are_hidden_unless_asked_for() {
         task.update().unwrap().lines().nth(1).unwrap(),
         "- Risk: … … … src/a.rs 见…/b.md …\\c.md … /api/tmp/pay"
     );
+    for (name, worker) in [("short", "a1"), ("word", "reviewer")] {
+        task.with(&format!("delegation {name}"), json!({"contract": "c", "worker": worker}));
+    }
+    let public = "a1 reviewer ./tmp/a.md 3f786850e387550fdab836ed7e6dc881de23001b";
+    assert!(task.with("risk other", json!({"text": public})).update().unwrap().contains(public));
 }
 
 #[test]

@@ -19,6 +19,9 @@ fn what_is_private_is_refused_with_the_reason() {
         "postgres://app:swordfish@db/shop",
         "-----BEGIN RSA PRIVATE KEY-----",
         "the password is hunter22",
+        "api_key = swordfish",
+        "token:abc123def",
+        "sk-proj-abcdefghijklmnopQRSTUV",
     ];
     let counts = [
         "Used 12k tokens.",
@@ -26,6 +29,7 @@ fn what_is_private_is_refused_with_the_reason() {
         "input_tokens: 950",
         "token usage was 48000",
         "~3.5M tokens",
+        "40 thousand tokens",
     ];
     let output = [
         &*long,
@@ -65,8 +69,32 @@ fn ordinary_prose_passes() {
         "Utf8DecoderHandlesSplit2ByteSequencesCorrectly fails",
         "See https://example.com:8080/a@b and src/token.rs:120",
         "The reasoning effort is high; the user panicked at first",
+        "The bearer receives it; retries = three; the token = $TOKEN; token:refresh",
+        "The password is required, its hash is argon2id, and the password uses bcrypt2",
+        "postgres://app:$PASSWORD@db/shop, password=no, secret: v2 and token: 123456",
+        "sk-internationalization is renamed to aB3xaB3x",
+        "Fixed in 2026, tokens rotate; the token 12 is invalid, and token usage is hidden",
+        "We issue tokens. 12 tests pass",
+        "At noon (see notes.md: below)\nAt noon (12:30)",
+        "One\n\nTwo\n\nThree\n\nFour\n\nFive",
     ] {
         assert_eq!(Task::new().attempt("risk r", json!({"text": text})), Ok(()), "{text}");
+    }
+}
+
+#[test]
+fn an_id_may_look_random() {
+    let fields = json!({"contract": "c", "worker": "aB3x".repeat(10)});
+    assert_eq!(Task::new().attempt("delegation build", fields), Ok(()));
+}
+
+#[test]
+fn a_record_is_opened_once() {
+    let text = Task::new().0.text().to_owned();
+    let (header, opening) = text.split_once('\n').unwrap();
+    for (damaged, reason) in [(header.to_owned(), "opens the task"), (text.clone() + opening, "opened once")]
+    {
+        assert!(ProgressRecord::parse(&damaged, "t").unwrap_err().to_string().contains(reason));
     }
 }
 
@@ -116,5 +144,8 @@ fn messages_are_held_to_their_limits() {
     assert_eq!(problems("final", &"- word\n".repeat(300)), "");
     assert_eq!(problems("final", &words(302)), "2 words too many: 302, where the limit is 300");
     assert_eq!(problems("final", "Тесты прошли, ok"), "the message is not in English");
+    assert_eq!(problems("final", "✅ ✅ ✅ ok, café"), "");
+    let counted = lint("checkpoint", "No. One - two — three").unwrap();
+    assert_eq!((counted.bullets, counted.words), (0, 4));
     assert_eq!(problems("final", " \n"), "the message is empty");
 }

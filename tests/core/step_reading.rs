@@ -27,6 +27,7 @@ fn parts_are_found_at_their_lines() {
     let times: Vec<_> = report.rows.iter().map(|row| row.wall_clock_ms.unwrap()).collect();
     assert_eq!(times, [700, 60_000, 21_025, 2_000]);
     assert_eq!(check(&REPORT.replace("39%", "9%")).errors[0].line, 36);
+    assert_eq!(check(&REPORT.replace("@1.2", "@1.1")).errors[0].line, 13);
 }
 
 #[test]
@@ -43,6 +44,20 @@ fn other_spellings_give_the_same_check() {
         ("---\nrun_id", "\u{feff}---\nrun_id"),
         ("~1100", "~1,100"),
         ("~1500", "**~1.5k**"),
+        ("~1100", "~1100 tokens"),
+        ("~1100", "~1100 (two files)"),
+        ("39%", "39"),
+        ("---\nrun_id", "\n---\nrun_id"),
+        ("run_id:", "trial:\n  status: lost\nrun_id:"),
+        ("### 4. What We Did", "### **4. What We Did**"),
+        ("Bought one book.", "#4. a tag\n#### 4. A step\n### 4.1 Books\nDogfood Summary"),
+        ("Bought one book.", "````\n```\n### 4. Quoted\n```` a\n### 4. Quoted\n````"),
+        ("Bought one book.", "```inline``` code"),
+        ("The shop's checkout command.", "| Step | Outcome |\n|-|-|\n| plan | PASS |"),
+        ("Bought one book.", "| Step | Outcome |\n|-|-|\n| plan | PASS |"),
+        ("|---|---|---|---|---|---|---|---|---|---|", "| :-- | --- |"),
+        ("\n| 3 pay", &format!("\n\n{}\n|-|-|\n| 3 pay", REPORT.lines().nth(32).unwrap())),
+        ("\n### 4.", "\nEither a | b.\n\n| Key | Value |\n|-|-|\n| a | b |\n### 4."),
         ("~5750", "~5,750"),
         (" Tokens |", " |"),
         ("PASS", "pass"),
@@ -67,8 +82,35 @@ fn a_table_alone_gives_the_figures() {
 }
 
 #[test]
+fn a_ledger_is_known_by_its_columns_or_its_place() {
+    let rows = |text: &str| parse(text).rows.len();
+    for column in ["Outcome", "Fresh", "Cached"] {
+        assert_eq!(rows(&format!("| Step | {column} |\n| a | b |")), 1, "{column}");
+    }
+    assert_eq!(rows("| Step | Owner |\n| a | b |"), 0);
+    assert_eq!(rows("### 3. Monitor Ledger\n| Step | Owner |\n| a | b |"), 1);
+    assert_eq!(rows("| Step | Fresh | Measured |\n| a | 1 | 2 |"), 0);
+    assert_eq!(check("| Step | Fresh | Cached |\n| a | ~1.2M | ~0 |").fresh, Some(1_200_000));
+}
+
+#[test]
+fn findings_are_read_as_people_list_them() {
+    let list = "Seen today:\n\n- none\n1. P1 — one\ngoes on\nand on\n\n  and is indented\n\nA remark.\nMore.\n\
+        **P2** two\nwraps\n#### Later\n\n* three\nwraps";
+    let found = parse(&REPORT.replace("- P4 — the cart shows no total [feasible]", list)).findings;
+    let texts: Vec<&str> = found.iter().map(|finding| &*finding.text).collect();
+    assert_eq!(texts, ["P1 — one goes on and on and is indented", "**P2** two wraps", "three wraps"]);
+}
+
+#[test]
 fn an_inspection_has_null_for_what_is_absent() {
     assert_eq!(inspect("# Notes\n| Name | Price |\n|-|-|\n| a | 1 |"), None);
+    assert_eq!(inspect("---\nprotocol: https\n---"), None);
+    for sign in ["---\nprotocol: sp:dogfood-testing@1.2\n---", "── Dogfood Summary ──"] {
+        assert!(inspect(sign).is_some_and(|report| !report.check.ok), "{sign}");
+    }
+    let vague = inspect(&REPORT.replace("** PASS", "** fine").replace("20260302-shop\n", "null\n")).unwrap();
+    assert_eq!((vague.result, vague.run_id), (None, None));
     let report = json!(inspect(&REPORT.replace("~600 | ~400 | 40%", "~unknown | ~unknown | —")));
     let step = json!({
         "line": 35, "step": "1 list", "attempts": 1, "outcome": "PASS", "fix": null, "finding": null, "fresh": null,
@@ -96,11 +138,14 @@ fn a_trend_runs_oldest_first_and_passes_over_unknown_runs() {
     assert_eq!(trend.change, Some(-25));
     assert_eq!(trend.label, "The estimated reuse share fell from ~75% to ~50% [~estimate]");
     assert_eq!(steps::trend(&runs[..2]).change, None);
+    let level = steps::trend(&[run("a", 1, "~100"), run("b", 2, "~100")]);
+    assert!(level.change == Some(0) && !level.label.contains(" to "), "{}", level.label);
 }
 
 #[test]
 fn markup_in_a_cell_stays_text() {
     assert_eq!(escape_cell("# <b>*a*</b>|\nrun_id"), r"\# \<b>\*a\*\</b>&#124;<br>run_id");
+    assert_eq!(escape_cell("_a_ \u{1b}[2J \u{202e}b"), r"\_a\_ &#27;\[2J &#8238;b");
 }
 
 const AWKWARD: &str =

@@ -48,6 +48,7 @@ fn a_complete_report_has_every_part_once() {
             ("Bought one", "### 4. Again\nBought one", "duplicate_section:4"),
             ("Bought one book.", "⚠ incomplete — not reached", "incomplete_section:4"),
             ("#### Fixed", "", "missing_issues_subheads"),
+            ("#### Unresolved", "", "missing_issues_subheads"),
             ("── Dogfood Summary ──", "", "missing_footer, missing_live_path, missing_report_path"),
             ("[Live:", "[", "missing_live_path"),
             ("[Report:", "[", "missing_report_path"),
@@ -70,7 +71,11 @@ fn the_summary_agrees_with_the_rows() {
     let skipped = with_row("| 5 refund | 0 | N/A | — | — | ~0 | ~0 | — | — | — |");
     breaks(
         &skipped,
-        &[("5 derived, 5", "4 derived, 4", "ledger_cardinality"), ("~0 | —", "~0 | 0%", "row_share")],
+        &[
+            ("5 derived, 5", "4 derived, 4", "ledger_cardinality"),
+            ("~0 | —", "~0 | 0%", "row_share"),
+            ("~0 | ~0", "0 | 0", ""),
+        ],
     );
 }
 
@@ -91,6 +96,16 @@ fn rows_keep_the_column_contract() {
             ("39%", "40%", "row_share"),
             ("39%", "—", "row_share"),
             ("catalogue", "—", "missing_basis"),
+            (
+                "| Fresh Tokens |",
+                "| New |",
+                "missing_column:Fresh Tokens, aggregate_total, aggregate_share, aggregate_total, aggregate_share",
+            ),
+            (
+                "| Cached Tokens |",
+                "| Old |",
+                "missing_column:Cached Tokens, aggregate_total, aggregate_share, aggregate_total, aggregate_share",
+            ),
         ],
     );
     breaks(
@@ -98,10 +113,17 @@ fn rows_keep_the_column_contract() {
         &[
             ("— | lost", "0% | lost", "unknown_row_with_numeric_cache"),
             ("~unknown | —", "~0 | —", "unknown_row_with_numeric_cache"),
+            ("~unknown | ~unknown | —", "~100 | ~unknown | 0%", "unknown_row_with_numeric_cache"),
             ("~unknown", "~1.200", "invalid_tokens"),
+            ("~unknown", "~1.000", "invalid_tokens"),
+            ("~unknown", "~12 files", "invalid_tokens"),
+            ("~unknown", "~2 kinds", "invalid_tokens"),
+            ("~unknown", "~2 maps", "invalid_tokens"),
+            ("~unknown", "~10000000000", "invalid_tokens"),
             ("~unknown", "~99999999999999999999", "invalid_tokens"),
             ("lost", "—", "missing_basis"),
             ("lost", "a | b", "row_cells"),
+            ("~unknown | ~unknown | — | lost", "~100 | ~100 | 50% | a | b", "row_cells"),
             ("lost", "a \\| b", ""),
         ],
     );
@@ -139,6 +161,27 @@ fn with_nothing_observed_the_totals_are_not_zero() {
 }
 
 #[test]
+fn zero_totals_are_right_only_when_every_step_was_skipped() {
+    let rows = &REPORT[REPORT.find("| 1 list").unwrap()..REPORT.find("\n### 4.").unwrap()];
+    let text = REPORT.replace(rows, &"| a | 0 | N/A | — | — | ~0 | ~0 | — | — | — |\n".repeat(4));
+    let text = text.replace("~5750", "~0").replace("~2050", "~0").replace("~36%", "n/a");
+    let twice = "aggregate_total, aggregate_total";
+    breaks(
+        &text,
+        &[
+            ("~0 total", "~100 total", "aggregate_total"),
+            ("~0 | ~0", "~unknown | —", twice),
+            ("~0 | ~0", "— | ~unknown", twice),
+            (
+                "~0 | ~0 | —",
+                "~100 | ~0 | 0%",
+                "aggregate_total, aggregate_share, aggregate_total, aggregate_share",
+            ),
+        ],
+    );
+}
+
+#[test]
 fn a_drift_row_only_documents() {
     breaks(
         &with_finding(&with_row(DRIFT), "P2 — workspace drift detected"),
@@ -146,6 +189,7 @@ fn a_drift_row_only_documents() {
             ("5 derived, 5", "4 derived, 4", ""),
             ("| drift |", "| PASS |", "drift_outcome"),
             ("drift | — | —", "drift | ~100 | ~100", "drift_figures"),
+            ("`drift:", "5. `drift:", ""),
             ("a.rs", "—", "drift_evidence"),
             ("P2 — drift", "—", "drift_evidence"),
             ("ab to cd", "—", "drift_evidence"),
@@ -163,6 +207,7 @@ fn an_unobservable_chained_step_is_reported() {
             ("P3 — chained-step cost not observable", "none", "missing_chained_finding"),
         ],
     );
+    assert_eq!(codes(&edit(REPORT, "| 4 ship", "| chained:ship")), "", "one that was observed is no finding");
 }
 
 #[test]
@@ -179,7 +224,11 @@ fn only_a_fast_run_may_write_in_a_batch() {
         ],
     );
     breaks(&with_finding(&batched, "P3 — rows were batch-written"), &[("09:02:00", "09:03:00", "")]);
-    breaks(&edit(&batched, "finished_at", "ended"), &[("~1m", "~5m", "missing_batch_finding")]);
+    let untimed = edit(&batched, "finished_at", "ended");
+    breaks(&untimed, &[("~1m", "~5m", "missing_batch_finding")]);
+    // A chained leg runs inside its driver's time.
+    breaks(&edit(&untimed, "| 2 add", "| chained:add"), &[("~1m", "~5m", "")]);
+    breaks(&edit(REPORT, "#### Cost", "Ledger write mode: live\n#### Cost"), &[("09:02:00", "09:30:00", "")]);
 }
 
 #[test]
@@ -194,6 +243,10 @@ fn findings_claim_no_more_than_was_observed() {
             ("confirm with a meter", "", "unlabelled_hypothesis"),
         ],
     );
+    for no_claim in ["P4 — the disk is low", "P4 — the reuse share is steady", "P4 — the list is 2x faster"]
+    {
+        assert_eq!(codes(&with_finding(REPORT, no_claim)), "");
+    }
     let measured = edit(REPORT, "n/a", "ccusage session; confidence: MEDIUM");
     assert_eq!(codes(&with_finding(&measured, "P3 — the reuse share is low")), "");
     breaks(
@@ -216,7 +269,18 @@ fn an_unfinished_report_is_checked_for_what_it_has() {
         &edit(REPORT, "status: complete", "status: running"),
         &[("| Step |", "| Part |", "missing_ledger")],
     );
-    breaks(&edit(REPORT, "status: complete", "status: aborted"), &[("~36%", "~45%", "aggregate_share")]);
+    let totals = "~5750 total | ~2050 cached (~36% hit rate)";
+    breaks(
+        &edit(REPORT, "status: complete", "status: aborted"),
+        &[
+            ("~36%", "~45%", "aggregate_share"),
+            ("**Steps:**", "", ""),
+            (totals, "not summed", ""),
+            (totals, "~5750 total", "aggregate_total, aggregate_share"),
+            (totals, "~2050 cached", "aggregate_total, aggregate_share"),
+            (totals, "~36% hit rate", "aggregate_total"),
+        ],
+    );
 }
 
 #[test]
