@@ -10,8 +10,9 @@ const IDLE = { tool: "exec_command", input: { cmd: "true" } };
 async function call(session, prompt, name, input = {}) {
   const { model, terminal } = session;
   const allow = async () => {
-    await terminal.shows(`run tool "${name}"`);
-    terminal.press("Enter");
+    const question = `run tool "${name}"`;
+    await terminal.shows(question);
+    await terminal.pressUntil("Enter", (screen) => !screen.includes(question));
   };
   await Promise.all([turn(session, prompt, [{ tool: `mcp__carrycost__${name}`, input }]), allow()]);
   // Codex puts a header above a script's output, which here is a whole MCP result.

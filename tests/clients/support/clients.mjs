@@ -54,10 +54,8 @@ export async function setUpClaude(t) {
 /** Answers the question that Codex asks when it first finds the hooks. */
 export async function trustCodexHooks(terminal) {
   await terminal.shows(/2\. Trust all and continue/);
-  terminal.press("Down");
-  await terminal.shows(/› 2\. Trust all/);
-  terminal.press("Enter");
-  await terminal.until(() => !terminal.screen().includes("Trust all"), "the question to close");
+  await terminal.pressUntil("Down", (screen) => screen.includes("› 2. Trust all"));
+  await terminal.pressUntil("Enter", (screen) => !screen.includes("Trust all"));
   await terminal.shows(/Ask Codex/);
 }
 

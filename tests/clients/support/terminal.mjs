@@ -1,6 +1,7 @@
 // A client in a tmux server of its own, typed at and read as a user would.
 
 import { join } from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import { requireLoopbackOnly } from "./sandbox.mjs";
 import { until } from "./wait.mjs";
 
@@ -36,6 +37,15 @@ export class Terminal {
   /** Sends a key by its tmux name, such as `Escape`. */
   press(key) {
     this.#tmux("send-keys", key);
+  }
+
+  /** Sends a key until the screen passes `check`, since Codex drops one that comes as it draws a question. */
+  pressUntil(key, check) {
+    return this.until(async () => {
+      this.press(key);
+      await pause(500);
+      return check(this.screen());
+    }, `${key} to take effect`);
   }
 
   /** Pastes a line and sends it. Typed this fast, its Enter could be taken for part of a paste. */
