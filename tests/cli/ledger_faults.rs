@@ -6,7 +6,7 @@ use std::time::Instant;
 use carrycost::ledger::steps::{Column, parse};
 
 use crate::ledger_run::{Trial, edit};
-use crate::sandbox::assert_has;
+use crate::sandbox::{Sandbox, assert_has};
 
 #[test]
 fn a_kill_loses_no_acknowledged_row() {
@@ -52,6 +52,43 @@ fn the_live_file_restores_the_mirror_but_not_the_reverse() {
         assert_eq!(trial.run("finalize").outcome().code, Some(2));
         assert_has(&fs::read_to_string(&trial.mirror).unwrap(), "status: aborted");
     }
+}
+
+#[test]
+fn a_run_of_a_later_version_is_refused_and_left_as_it_is() {
+    let trial = Trial::outside_git(&[]);
+    let state = trial.live.with_file_name(".carrycost/run.json");
+    edit(&state, "\"version\":1", "\"version\":2");
+    let before = fs::read(&state).unwrap();
+    for line in ["step one --outcome PASS", "start other"] {
+        assert_has(&trial.run(line).refused(), "found 2; update carrycost");
+    }
+    assert_eq!(fs::read(&state).unwrap(), before);
+}
+
+#[test]
+fn without_a_run_nothing_is_created() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.command(&["ledger", "note", "early"]).refused(), "no run is open");
+    assert!(!sandbox.project.join(".spur").exists());
+}
+
+#[test]
+fn a_remark_made_in_a_proof_window_waits_for_its_close() {
+    let trial = Trial::outside_git(&[]);
+    trial.run("proof open").ok();
+    edit(&trial.mirror, "### 2.", "Slow today.\n### 2.");
+    trial.run("step one --outcome PASS").ok();
+    assert!(!trial.texts()[0].contains("Slow today."));
+    trial.run("proof close").ok();
+    assert_eq!(trial.finish("").matches("Slow today.").count(), 1);
+}
+
+#[test]
+fn a_file_too_large_for_any_context_is_refused() {
+    let trial = Trial::outside_git(&[]);
+    fs::File::create(trial.sandbox.project.join("dump")).unwrap().set_len(65 << 20).unwrap();
+    assert_has(&trial.run("step one --outcome PASS --fresh-file dump").refused(), "at most 64 MiB");
 }
 
 #[test]

@@ -47,6 +47,17 @@ fn the_repository_holds_records_only_once_it_asks() {
 }
 
 #[test]
+fn a_closed_task_makes_way_for_the_open_one() {
+    let sandbox = Sandbox::new();
+    assert_has(&progress(&sandbox, "open ' '").refused(), "needs an outcome");
+    open(&sandbox, "--task old");
+    open(&sandbox, "--task new");
+    progress(&sandbox, "record outcome Dropped --status cancelled --task old").ok();
+    progress(&sandbox, "close --task old").ok();
+    assert_has(progress(&sandbox, "show --json").json()["opening"]["name"].as_str().unwrap(), "new");
+}
+
+#[test]
 fn lint_exits_with_1_and_names_the_excess() {
     let sandbox = Sandbox::new();
     assert_eq!(progress(&sandbox, "lint final").stdin("- done\n".repeat(6)).ok(), "ok: 6 bullets, 6 words\n");

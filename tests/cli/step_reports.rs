@@ -44,6 +44,7 @@ fn trend_reads_the_reports_of_a_folder() {
     assert_has(&sandbox.command(&["ledger", "trend", "docs/dogfod"]).refused(), "docs/dogfod");
     sandbox.write("docs/dogfood/new.md", REPORT.replace("03-02T", "03-09T").replace("~350", "~4350"));
     sandbox.write("docs/dogfood/old.md", REPORT);
+    sandbox.write("docs/dogfood/old.md.bak", REPORT);
     sandbox.write("docs/dogfood/README.md", "# Our runs");
     let trend = sandbox.json(&["ledger", "trend"]);
     assert_eq!((trend["runs"].as_array().unwrap().len(), &trend["change"]), (2, &json!(26)));

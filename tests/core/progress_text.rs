@@ -74,6 +74,8 @@ fn ordinary_prose_passes() {
         "postgres://app:$PASSWORD@db/shop, password=no, secret: v2 and token: 123456",
         "sk-internationalization is renamed to aB3xaB3x",
         "Fixed in 2026, tokens rotate; the token 12 is invalid, and token usage is hidden",
+        "Hashes such as a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d6 and A1B2C3D4E5F6A7B8C9D0E1F2A3B4C5D6 match",
+        "aBcDeFgHiJkLmNoPqRsTuVwXyZaBcDeF is the test's name; password: $SECRET12; secret: ipv6",
         "We issue tokens. 12 tests pass",
         "At noon (see notes.md: below)\nAt noon (12:30)",
         "One\n\nTwo\n\nThree\n\nFour\n\nFive",

@@ -59,6 +59,12 @@ fn a_row_says_what_was_observed() {
 }
 
 #[test]
+fn a_step_that_ran_on_nothing_is_observed_all_the_same() {
+    let report = parse(&with(&opened(None), "one", json!({"sizes": {"fresh": [0]}})));
+    assert_eq!(report.rows[0].observed(), Some((0, 0)));
+}
+
+#[test]
 fn what_cannot_be_a_row_is_refused() {
     let full = one_step() + &" ".repeat(MAX_REPORT_BYTES - one_step().len() - 1);
     for (text, name, fields, reason) in [
