@@ -154,6 +154,15 @@ fn a_row_that_is_updated_after_a_failed_finalize_leaves_nothing_stale() {
 }
 
 #[test]
+fn a_finding_stays_while_another_row_bears_it_out() {
+    let legs = with(&with(&opened(Some(3)), "a", json!({"chained": true})), "b", json!({"chained": true}));
+    let observed = || json!({"chained": true, "update": true, "sizes": {"fresh": [400]}});
+    let one_left = with(&close(&legs, Closing::default()).text, "a", observed());
+    assert!(one_left.contains("cost not observable"));
+    assert!(!with(&one_left, "b", observed()).contains("cost not observable"));
+}
+
+#[test]
 fn a_remark_from_the_mirror_is_quoted_if_it_would_change_the_record() {
     let text = one_step();
     let after = |start: &str| text.lines().position(|line| line.starts_with(start)).unwrap() + 1;

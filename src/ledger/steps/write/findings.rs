@@ -108,9 +108,9 @@ fn mandatory_line(finding: &str) -> String {
     format!("- {finding} `[feasible]`")
 }
 
-/// Takes back what an earlier finalize found in a row that has been replaced.
+/// Takes back what an earlier finalize found in a replaced row, unless a row still bears it out.
 pub(super) fn withdraw(draft: &mut Draft, replaced: &Row) {
-    if replaced.is_unseen_leg() {
+    if replaced.is_unseen_leg() && !draft.report.rows.iter().any(Row::is_unseen_leg) {
         draft.withdraw(FINDINGS, &mandatory_line(UNSEEN_LEG));
     }
 }
