@@ -26,6 +26,7 @@ pub mod native;
 mod order;
 pub mod pricing;
 pub mod project;
+pub mod record;
 pub mod report;
 mod rfc3339;
 pub mod session;

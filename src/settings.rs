@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::advice::Tuning;
 use crate::statusline::Style;
-use crate::{Error, Result, pricing};
+use crate::{Error, Result};
 
 /// The version of the settings format.
 pub const SETTINGS_VERSION: u32 = 1;
@@ -191,7 +191,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
 }
 
 /// Where the value of the alias that leads to `target` stands, not a comment or key that looks the same.
-fn alias_offset(text: &str, target: &str) -> Option<usize> {
+pub(crate) fn alias_offset(text: &str, target: &str) -> Option<usize> {
     #[derive(Deserialize)]
     struct Located {
         aliases: BTreeMap<String, toml::Spanned<String>>,
@@ -200,35 +200,23 @@ fn alias_offset(text: &str, target: &str) -> Option<usize> {
     aliases.values().find(|value| value.get_ref() == target).map(|value| value.span().start)
 }
 
+/// The complaint about the line of a settings file that holds the byte at `offset`.
+pub(crate) fn bad_line(text: &str, name: &str, offset: usize, problem: &str) -> Error {
+    let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    let quoted = crate::text::clipped(text.lines().nth(line).unwrap_or("").trim(), 60);
+    Error::BadLine { name: name.to_owned(), line: line + 1, problem: format!("`{quoted}`: {problem}") }
+}
+
 impl Settings {
     /// The advice's parameters under these settings.
     pub fn tuning(&self) -> Tuning {
         Tuning::with_reluctance(self.reluctance.0)
     }
 
-    /// Reads a settings file. An error gives `name`, the line and the line's text.
-    pub fn from_toml(text: &str, name: &str) -> Result<Self> {
-        let fault = |offset: usize, problem: &str| {
-            let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-            let quoted = crate::text::clipped(text.lines().nth(line).unwrap_or("").trim(), 60);
-            Error::BadLine {
-                name: name.to_owned(),
-                line: line + 1,
-                problem: format!("`{quoted}`: {problem}"),
-            }
-        };
-        let settings: Self = toml::from_str(text).map_err(|error| {
-            fault(error.span().map_or(0, |span| span.start), &in_plain_words(error.message()))
-        })?;
-        match settings.dangling_alias() {
-            Some((target, problem)) => Err(fault(alias_offset(text, target).unwrap_or(0), &problem)),
-            None => Ok(settings),
-        }
-    }
-
-    /// The target of an alias that leads to no price, and the complaint about it.
-    pub(crate) fn dangling_alias(&self) -> Option<(&str, String)> {
-        let target = self.aliases.values().find(|target| !pricing::is_priced(target, self))?;
-        Some((target, format!("the alias leads to \"{target}\", which has no price; add it under `models`")))
+    /// The form and the ranges only. `from_toml`, in `pricing`, also checks the aliases.
+    pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
+        toml::from_str(text).map_err(|error| {
+            bad_line(text, name, error.span().map_or(0, |span| span.start), &in_plain_words(error.message()))
+        })
     }
 }

@@ -1,15 +1,44 @@
 //! One spelling for the many that clouds and relays give a model.
 
-const DOTTED_PREFIXES: [&str; 12] =
-    ["global", "us", "us-gov", "eu", "apac", "jp", "au", "ca", "anthropic", "openai", "zai", "moonshotai"];
-const CLAUDE_FAMILIES: [&str; 5] = ["opus", "sonnet", "haiku", "fable", "mythos"];
+/// The prefixes of Bedrock's inference profiles that keep a call in one part of the world.
+const REGIONS: [&str; 7] = ["us", "eu", "apac", "jp", "au", "ca", "in"];
+const OTHER_PREFIXES: [&str; 6] = ["global", "us-gov", "anthropic", "openai", "zai", "moonshotai"];
+pub(super) const CLAUDE_FAMILIES: [&str; 5] = ["opus", "sonnet", "haiku", "fable", "mythos"];
+
+/// The kind of Bedrock profile that an id names, other than the global one.
+pub(super) enum Region {
+    Commercial,
+    Government,
+}
+
+impl Region {
+    pub fn of(model: &str) -> Option<Self> {
+        match bare(model).split_once('.')?.0 {
+            "us-gov" => Some(Self::Government),
+            prefix => REGIONS.contains(&prefix).then_some(Self::Commercial),
+        }
+    }
+}
+
+/// In lower case, without a relay's path in front or a window size or Vertex's version behind.
+fn bare(model: &str) -> String {
+    let lower = crate::text::lowercase(model.trim());
+    lower.rsplit('/').next().unwrap_or_default().split(['[', '@']).next().unwrap_or_default().to_owned()
+}
+
+/// The table's name for an id such as `gemini-pro-latest`. With no version in it, it moves from model
+/// to model, and is not the `gemini-pro` of its canonical id.
+pub(super) fn moving_name(model: &str) -> Option<String> {
+    let id = bare(model).ends_with("-latest").then(|| canonical_id(model))?;
+    id.split('-').all(|part| part.parse::<u32>().is_err()).then(|| id + "-latest")
+}
 
 /// The id without region, vendor, date, revision or window size, in lower case and with `-` for `.`.
 pub fn canonical_id(model: &str) -> String {
-    let lower = crate::text::lowercase(model.trim());
-    let mut id = lower.rsplit('/').next().unwrap_or_default();
-    id = id.split(['[', '@']).next().unwrap_or_default();
-    while let Some((_, rest)) = id.split_once('.').filter(|(prefix, _)| DOTTED_PREFIXES.contains(prefix)) {
+    let bare = bare(model);
+    let mut id = bare.as_str();
+    let is_prefix = |prefix: &str| REGIONS.contains(&prefix) || OTHER_PREFIXES.contains(&prefix);
+    while let Some((_, rest)) = id.split_once('.').filter(|(prefix, _)| is_prefix(prefix)) {
         id = rest;
     }
     // Elsewhere a bare `-v3` is part of the name, as in `deepseek-v3`.

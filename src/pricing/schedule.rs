@@ -7,9 +7,23 @@ const DAY_SECONDS: i64 = 86_400;
 #[derive(Debug)]
 pub(super) struct Model {
     pub id: &'static str,
-    pub fast_factor: f64,
+    pub extras: &'static Extras,
     /// The last entry that applies wins; the first always applies.
     pub prices: &'static [Entry],
+}
+
+/// What a model charges besides its standard rates. None stands for not known.
+#[derive(Debug)]
+pub(super) struct Extras {
+    /// The fast tier's price over the standard one.
+    pub fast: Option<f64>,
+    pub ultrafast: Option<f64>,
+    /// Whether its maker halves the price of work that can wait.
+    pub defers: bool,
+    /// A regional Bedrock profile's price over the global one's.
+    pub regional: f64,
+    /// US dollars for one web search.
+    pub search_fee: Option<f64>,
 }
 
 #[derive(Debug)]

@@ -261,7 +261,12 @@ impl Fold {
             self.segment.charge_rent(rates.map(|rates| rates.cache_read));
             let growth = call.context.saturating_sub(previous_context);
             let inclusion_of = |file: &str| self.project.inclusion(file, &*around.workspace);
-            self.segment.holdings.take_in(arrivals, growth, bytes_per_token(call.model), inclusion_of);
+            self.segment.holdings.take_in(
+                arrivals,
+                growth,
+                pricing::bytes_per_token(call.model),
+                inclusion_of,
+            );
             self.segment.calls_after_first += 1.0;
             self.segment.context = call.context;
             return previous_context;
@@ -284,10 +289,4 @@ fn miss(call: &Call, previous_context: u64, rates: Option<Rates>) -> CacheMiss {
         cost: rates.map(|rates| tokens as f64 * surcharge(rates).max(0.0)),
         reason: reason.map(str::to_owned),
     }
-}
-
-/// Medians measured on large reads. Claude's tokenizer got denser with Opus 4.7.
-fn bytes_per_token(model: &str) -> f64 {
-    const DENSE: [&str; 7] = ["opus-4-7", "opus-4-8", "opus-5", "sonnet-5", "haiku-5", "fable", "mythos"];
-    if DENSE.iter().any(|family| model.contains(family)) { 2.25 } else { 2.9 }
 }

@@ -1,6 +1,7 @@
 //! Model ids, list prices and the settings that change them.
 
-use carrycost::pricing::{Tariff, Terms, canonical_id};
+use carrycost::pricing::{Tariff, Terms, bytes_per_token, canonical_id, provider_cache_seconds};
+use carrycost::record::Tier;
 use carrycost::{Settings, Tokens};
 use genai_prices::{PriceRequest, Usage};
 use serde_json::json;
@@ -36,6 +37,101 @@ fn speed_place_length_and_date_set_the_price() {
         let mut script = Script { model: model.to_owned(), clock, ..Script::in_folder("/p") };
         expect(&read(script.reply(usage, json!([])).text()), json!({"cost": cost, "cRatio": 12.5}));
     }
+}
+
+/// Dollars for a million tokens of input, to the hundredth of a cent.
+fn input_rate(settings: &str, model: &str, terms: Terms, tier: Tier) -> Option<f64> {
+    let tariff = Tariff::of(model, &Settings::from_toml(settings, "config.toml").unwrap());
+    tariff.rates_at(terms, tier).map(|rates| (rates.input * 1e4).round() / 1e4)
+}
+
+#[test]
+fn a_tier_has_its_own_factor_or_no_price() {
+    let house = "models.house = { input = 2, output = 10, cacheRead = 0.5 }";
+    for (model, word, rate) in [
+        ("gpt-5.5", "", Some(5.0)),
+        ("gpt-5.5", "default", Some(5.0)),
+        ("gpt-5.5", "auto", Some(5.0)),
+        ("gpt-5.5", "Standard", Some(5.0)),
+        ("gpt-5.5", "priority", Some(12.5)),
+        ("gpt-5.5", "flex", Some(2.5)),
+        ("gpt-5.5", "ultrafast", None),
+        ("gpt-5.5", "scale", None),
+        ("gpt-6-astra", "ultrafast", Some(60.0)),
+        ("claude-opus-5-6", "batch", Some(2.0)),
+        ("claude-opus-5-6", "fast", Some(8.0)),
+        ("claude-haiku-4-5", "fast", None),
+        ("grok-4.3", "batch", None),
+        ("house", "flex", Some(1.0)),
+        ("house", "fast", None),
+        ("qwen/qwen3-coder:free", "fast", Some(0.0)),
+    ] {
+        assert_eq!(input_rate(house, model, Terms::default(), Tier::named(word)), rate, "{model} {word}");
+    }
+    let fast = Terms { fast: true, ..Terms::default() };
+    assert_eq!(input_rate("", "gpt-5.5", fast, Tier::Fast), Some(12.5));
+}
+
+#[test]
+fn a_region_in_the_id_costs_more_where_bedrock_charges_for_it() {
+    let settings = "aliases.team = 'eu.anthropic.claude-haiku-4-5'\n\
+        models.'eu.anthropic.claude-opus-4-6' = { input = 7, output = 10, cacheRead = 0.5 }";
+    for (model, rate) in [
+        ("eu.anthropic.claude-sonnet-4-6", 3.3),
+        ("in.anthropic.claude-opus-5-6", 4.4),
+        ("JP.anthropic.claude-haiku-4-5-20251001-v1:0", 1.1),
+        ("arn:aws:bedrock:us-east-1:1:inference-profile/us.anthropic.claude-sonnet-4-6[1m]", 3.3),
+        ("us.openai.gpt-6-astra", 11.0),
+        ("us-gov.anthropic.claude-sonnet-4-5-20250929-v1:0", 3.6),
+        ("global.anthropic.claude-sonnet-4-6", 3.0),
+        ("us.anthropic.claude-sonnet-4-20250514-v1:0", 3.0),
+        ("us.anthropic.claude-opus-4-1-20250805-v1:0", 15.0),
+        ("team", 1.1),
+        ("eu.anthropic.claude-opus-4-6", 7.0),
+    ] {
+        assert_eq!(input_rate(settings, model, Terms::default(), Tier::Standard), Some(rate), "{model}");
+    }
+    let us_only = Terms { us_only: true, ..Terms::default() };
+    assert_eq!(input_rate("", "us.anthropic.claude-sonnet-4-6", us_only, Tier::Standard), Some(3.3));
+}
+
+#[test]
+fn a_name_gets_the_price_of_the_model_that_it_stands_for_or_none() {
+    let rate =
+        |model| input_rate("aliases.a = 'mistral-large-latest'", model, Terms::default(), Tier::Standard);
+    for (name, model) in [
+        ("k3[1m]", "kimi-k3"),
+        ("models/gemini-pro-latest", "gemini-3.1-pro-preview"),
+        ("gemini-flash-latest", "gemini-3.8-flash"),
+        ("claude-3-7-sonnet-latest", "claude-3-7-sonnet"),
+        ("gemini-4-argon-preview", "gemini-4-argon"),
+    ] {
+        assert_eq!(rate(name), Some(rate(model).expect(model)), "{name}");
+    }
+    for name in ["claude-latest", "mistral-large-latest", "a", "codex-auto-review", "qwen3-coder-plus"] {
+        assert_eq!(rate(name), None, "{name}");
+    }
+    assert_eq!(rate("z-ai/glm-4.5-air:free"), Some(0.0));
+}
+
+#[test]
+fn a_search_has_a_fee_where_one_is_listed() {
+    let fee = |model| Tariff::of(model, &Settings::default()).search_fee();
+    assert_eq!(["claude-opus-4-6", "claude-opus-5-6", "gpt-5.5"].map(fee), [Some(0.01); 3]);
+    assert_eq!(["glm-5", "house"].map(fee), [None; 2]);
+}
+
+#[test]
+fn the_generation_decides_on_the_tokenizer_and_the_caches_lifetime() {
+    let dense = ["claude-opus-4.7", "Claude-4.7-Opus", "eu.anthropic.claude-sonnet-5-v1:0", "claude-fable-5"];
+    assert_eq!(dense.map(bytes_per_token), [2.25; 4]);
+    let others = ["claude-opus-4-6", "claude-sonnet-4-20250514", "claude-3-7-sonnet", "gpt-5.5"];
+    assert_eq!(others.map(bytes_per_token), [2.9; 4]);
+
+    let promised = ["gpt-5.6-sol", "openai/gpt-6-astra", "us.openai.gpt-6.3-astra"];
+    assert_eq!(promised.map(provider_cache_seconds), [Some(1_800); 3]);
+    let untold = ["gpt-5.5", "gpt-5-2025-08-07", "gpt-35-turbo", "gpt-oss-120b", "claude-opus-5-6"];
+    assert_eq!(untold.map(provider_cache_seconds), [None; 5]);
 }
 
 #[test]

@@ -1,0 +1,5 @@
+//! The facts of a billed call.
+
+mod tier;
+
+pub use tier::Tier;
