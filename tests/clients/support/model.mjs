@@ -20,6 +20,8 @@ function usageAfter(replies) {
 export class MockModel {
   /** Every request so far, as `{ body, main, usage }`. Side calls, such as for a title, are not `main`. */
   requests = [];
+  /** The step for a main-thread request that no script covers. */
+  otherwise = { text: "No script for this request." };
   #scripts = new Map();
   #dialect;
   #server = createServer((request, response) => {
@@ -40,6 +42,7 @@ export class MockModel {
   /**
    * Scripts the replies to a prompt that holds `cue`. A step is `{ text }`, `{ tool, input }`, or a function
    * from the request's body to either. With `hang: true` the reply never ends, so it can be interrupted.
+   * With `usage: { read, write, output }` it reports those tokens.
    */
   on(cue, steps) {
     this.#scripts.set(cue, steps);
@@ -64,7 +67,7 @@ export class MockModel {
         if (turn.prompt?.includes(cue) && replies < steps.length) return steps[replies];
       }
     }
-    return { text: "No script for this request." };
+    return this.otherwise;
   }
 
   async #answer(request, response) {
@@ -78,7 +81,7 @@ export class MockModel {
     const turns = main ? dialect.turns(body) : [];
     const scripted = main ? this.#step(turns) : { text: '{"title":"Shop"}' };
     const step = typeof scripted === "function" ? scripted(body) : scripted;
-    const usage = usageAfter(turns.filter((turn) => turn.reply).length);
+    const usage = step.usage ?? usageAfter(turns.filter((turn) => turn.reply).length);
     const id = this.requests.push({ body, main, usage });
 
     response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${id}` });
