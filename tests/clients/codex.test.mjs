@@ -1,27 +1,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { setUpCodex, trustCodexHooks } from "./support/clients.mjs";
+import { call, IDLE } from "./support/codex.mjs";
 import { CALLS_TO_GATE } from "./support/model.mjs";
 import { assertNeverSent, NOTICE, opening, PACKAGE, step, turn } from "./support/story.mjs";
-
-const IDLE = { tool: "exec_command", input: { cmd: "true" } };
-
-/** Has the model call one of our tools, allows the call when Codex asks, and returns the tool's answer. */
-async function call(session, prompt, name, input = {}) {
-  const { model, terminal } = session;
-  const allow = async () => {
-    const question = `run tool "${name}"`;
-    await terminal.shows(question);
-    await terminal.pressUntil("Enter", (screen) => !screen.includes(question));
-  };
-  await Promise.all([turn(session, prompt, [{ tool: `mcp__carrycost__${name}`, input }]), allow()]);
-  // Codex puts a header above a script's output, which here is a whole MCP result.
-  const output = model.lastToolResult();
-  assert.match(output, /^Script completed/);
-  const result = JSON.parse(output.slice(output.indexOf("{")));
-  assert.ok(!result.isError, output);
-  return JSON.parse(result.content[0].text);
-}
 
 test("Codex, from install to a handoff", async (t) => {
   const { sandbox, model, open } = await setUpCodex(t);

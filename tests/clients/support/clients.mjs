@@ -8,7 +8,10 @@ import { Terminal } from "./terminal.mjs";
 
 const MADE_UP_KEY = "made-up-key-for-a-mock-api";
 
-/** `open(...args)` starts the client, in place of any earlier run. All is cleared away when test `t` ends. */
+/**
+ * `open(...args)` starts the client in place of any earlier run, and `openAnother` beside it.
+ * All is cleared away when test `t` ends.
+ */
 async function setUp(t, dialect, command) {
   requireLoopbackOnly();
   const sandbox = new Sandbox();
@@ -17,11 +20,12 @@ async function setUp(t, dialect, command) {
     model.close();
     return sandbox.remove();
   });
+  const openAnother = (...args) => new Terminal(sandbox, [...command, ...args]);
   const open = async (...args) => {
     await sandbox.stop();
-    return new Terminal(sandbox, [...command, ...args]);
+    return openAnother(...args);
   };
-  return { sandbox, model, open };
+  return { sandbox, model, open, openAnother };
 }
 
 export async function setUpClaude(t) {

@@ -16,7 +16,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { until } from "./wait.mjs";
 
-const CARRYCOST = fileURLToPath(new URL("../../../target/debug/carrycost", import.meta.url));
+export const CARRYCOST = fileURLToPath(new URL("../../../target/debug/carrycost", import.meta.url));
 
 export const SOURCE = "src/cart.rs";
 

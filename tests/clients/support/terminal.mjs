@@ -6,7 +6,9 @@ import { requireLoopbackOnly } from "./sandbox.mjs";
 import { until } from "./wait.mjs";
 
 export class Terminal {
+  static #opened = 0;
   #sandbox;
+  #socket = `tmux-${Terminal.#opened++}.sock`;
 
   constructor(sandbox, command) {
     requireLoopbackOnly();
@@ -18,7 +20,7 @@ export class Terminal {
   }
 
   #tmux(...args) {
-    return this.#sandbox.run("tmux", "-S", join(this.#sandbox.root, "tmux.sock"), ...args);
+    return this.#sandbox.run("tmux", "-S", join(this.#sandbox.root, this.#socket), ...args);
   }
 
   screen() {
