@@ -2,8 +2,8 @@
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 
-use super::install::agents::{Skill, skill};
 use super::mcp::{self, Tool};
+use super::skill::{Skill, skill};
 
 pub struct Extra {
     /// The value of `--with`.
@@ -28,5 +28,9 @@ pub struct With {
 impl With {
     pub fn chosen(&self) -> impl Iterator<Item = &'static Extra> {
         EXTRAS.iter().filter(|extra| self.names.iter().any(|name| name == extra.name))
+    }
+
+    pub fn tools(&self) -> Vec<Tool> {
+        self.chosen().flat_map(|extra| (extra.tools)()).collect()
     }
 }

@@ -18,6 +18,7 @@ mod places;
 mod progress;
 mod serve;
 mod shell;
+mod skill;
 mod statusline;
 mod steps;
 mod work;

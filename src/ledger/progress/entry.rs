@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{privacy, refuse};
+use super::{listed, privacy, refuse};
 use crate::{Error, Result};
 
 const LONGEST_TEXT: usize = 1_000;
@@ -103,10 +103,6 @@ const BOOKKEEPING: [Shape; 3] = [
 /// Each kind of evidence with its statuses, separated by spaces.
 pub fn evidence_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
     EVIDENCE.iter().map(|&[kind, .., statuses]| (kind, statuses))
-}
-
-pub(super) fn listed(list: &str, word: &str) -> bool {
-    list.split(' ').any(|known| known == word)
 }
 
 fn one_of(field: &str, list: &str, word: &str) -> Result<()> {

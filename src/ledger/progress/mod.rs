@@ -3,6 +3,7 @@
 //! A record is its stored text, one JSON entry a line. Every answer comes from that text alone.
 
 mod closure;
+mod delegation;
 mod entry;
 mod hide;
 mod lint;
@@ -21,4 +22,9 @@ pub use update::{Update, UpdatePart};
 
 fn refuse<T>(reason: impl Into<String>) -> crate::Result<T> {
     Err(crate::Error::Refused(reason.into()))
+}
+
+/// Whether `list`, whose words are separated by spaces, has `word`.
+fn listed(list: &str, word: &str) -> bool {
+    list.split(' ').any(|known| known == word)
 }

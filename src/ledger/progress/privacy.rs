@@ -1,6 +1,6 @@
 //! What a record must not hold, recognised by its form.
 
-use super::entry::listed;
+use super::listed;
 
 const MOST_LINES: usize = 8;
 const KEY_PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghs_ ghu_ github_pat_ glpat- xoxb- xoxp- hf_ npm_ AKIA ASIA AIza eyJ";

@@ -1,8 +1,8 @@
 //! A record's text, and the present state that its entries add up to.
 
-use super::entry::{listed, unknown_kind};
+use super::entry::unknown_kind;
 use super::work::Work;
-use super::{Entry, refuse};
+use super::{Entry, listed, refuse};
 use crate::{Error, Result};
 
 /// The first line, which gives the format's version.

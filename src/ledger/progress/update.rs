@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::entry::listed;
+use super::listed;
 use super::record::Fact;
 use super::{Entry, NextAction, ProgressRecord};
 use crate::Result;

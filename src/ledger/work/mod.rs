@@ -13,6 +13,7 @@ mod card;
 mod cursor;
 mod digest;
 mod family;
+mod id;
 mod row;
 mod span;
 mod sweep;
@@ -23,10 +24,11 @@ mod write;
 pub use board::{WorkBoard, WorkMedian, WorkMedianSource, board};
 pub use card::{WorkCard, WorkExcluded, WorkExclusion, WorkExclusionKind, WorkStage, WorkTask};
 pub use digest::WorkDigest;
+pub use id::TaskId;
 pub use span::WorkTurn;
 pub use sweep::{WorkSweep, sweep};
 pub use title::Title;
-pub use write::{Line, Spawn, TaskId, field};
+pub use write::{Line, Spawn, field};
 
 /// The lane of the home that runs the check.
 pub const PRIMARY_LANE: &str = "@primary";

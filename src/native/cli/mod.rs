@@ -146,7 +146,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Uninstall(arguments) => install::uninstall(&arguments)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),
         Command::Hook(_) => return Ok(super::hook::main()),
-        Command::Mcp(with) => super::mcp::run(&with, cli.config)?,
+        Command::Mcp(with) => super::mcp::run(with.tools(), cli.config)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);

@@ -5,27 +5,11 @@ use std::path::PathBuf;
 use crate::Result;
 use crate::native::extras::With;
 use crate::native::places;
+use crate::native::skill::{Skill, skill};
 
 /// The name of the MCP server, and so part of each tool's name.
 pub const SERVER: &str = "carrycost";
 pub const TOOLS: &[&str] = &["get_bucket_summary", "prepare_handoff", "load_handoff"];
-
-#[derive(Clone, Copy)]
-pub struct Skill {
-    pub name: &'static str,
-    pub text: &'static str,
-}
-
-macro_rules! skill {
-    ($name:literal) => {
-        Skill {
-            name: $name,
-            text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/skills/", $name, "/SKILL.md")),
-        }
-    };
-}
-
-pub(crate) use skill;
 
 /// The skills of every install.
 pub const SKILLS: &[Skill] = &[skill!("sw-handoff"), skill!("sw-load"), skill!("sw-explain")];

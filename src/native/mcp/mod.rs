@@ -19,7 +19,6 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::extras::With;
 use crate::{Error, Result};
 
 /// One tool. Its description and schema cost the model context, so both stay short.
@@ -82,9 +81,8 @@ impl ServerHandler for Server {
 }
 
 /// Serves until the client closes standard input.
-pub fn run(with: &With, settings_file: Option<std::path::PathBuf>) -> Result<()> {
-    let tools =
-        handoff_tools::all().into_iter().chain(with.chosen().flat_map(|extra| (extra.tools)())).collect();
+pub fn run(extras: Vec<Tool>, settings_file: Option<std::path::PathBuf>) -> Result<()> {
+    let tools = handoff_tools::all().into_iter().chain(extras).collect();
     let server = Server { tools, settings_file };
     let serve = || -> std::result::Result<(), Box<dyn std::error::Error>> {
         tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {

@@ -2,11 +2,11 @@
 
 use super::super::{Row, StepKind, check, escape_cell};
 use super::draft::{Draft, Part};
-use super::step::WRITE_MODE;
 use super::{refuse, required};
 use crate::Result;
 
 pub(super) const DRIFT: &str = "P2 — workspace drift detected during run; attribution to external writer";
+pub(super) const WRITE_MODE: &str = "- Ledger write mode:";
 const UNSEEN_LEG: &str = "P3 — chained-step cost not observable";
 const FINDINGS: Part = Part::Section(6);
 const FAST_RUN_MS: i64 = 180_000;

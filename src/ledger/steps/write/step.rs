@@ -4,10 +4,10 @@ use serde::Deserialize;
 
 use super::super::{StepKind, check, estimate, share};
 use super::draft::{Draft, Part};
-use super::{findings, issues, refuse, required};
+use super::findings::{self, WRITE_MODE};
+use super::{issues, refuse, required};
 use crate::Result;
 
-pub(super) const WRITE_MODE: &str = "- Ledger write mode:";
 const TOKENS_PER_TOOL_CALL: u64 = 100;
 
 /// A step that has resolved.

@@ -4,6 +4,7 @@ mod branch;
 mod client;
 mod gh;
 mod git;
+mod memory;
 mod note;
 mod pull_request;
 mod session;

@@ -2,12 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-
 use super::branch::Branch;
 use super::client::Client;
 use super::git::Checkout;
-use super::settle::{self, Turn, UNANSWERED};
+use super::memory::{Memory, Place, Turn};
+use super::settle::{self, UNANSWERED};
 use super::{Report, note, variable};
 use crate::Result;
 use crate::ledger::work::{Spawn, TaskId, Title};
@@ -15,39 +14,6 @@ use crate::native::files::Stamp;
 use crate::native::now;
 use crate::native::work::Home;
 use crate::native::work::record::{self, Cause, Live, Recorder};
-
-/// What is remembered of a session.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Memory {
-    /// Only a session's start names the model, and its spawn row waits for the first prompt.
-    model: String,
-    pub place: Option<Place>,
-    pub client: Option<Client>,
-    pub turn: Option<Turn>,
-    /// Whether this launch has its spawn row.
-    is_spawned: bool,
-}
-
-/// Where a session's time goes. It is settled at the first prompt.
-#[derive(Serialize, Deserialize)]
-pub struct Place {
-    pub card: TaskId,
-    /// Whether the card came from the branch that the session began on.
-    is_branch: bool,
-    /// In Unix milliseconds.
-    since: i64,
-    title: Title,
-}
-
-impl Memory {
-    fn file(home: &Home, id: &TaskId) -> PathBuf {
-        home.state().join(format!("work-sessions/{}.json", id.as_str()))
-    }
-
-    pub fn of(home: &Home, id: &TaskId) -> Result<Option<Self>> {
-        note::read(&Self::file(home, id))
-    }
-}
 
 pub struct Session<'a> {
     pub home: &'a Home,

@@ -1,14 +1,11 @@
 //! Records what no hook reports: an interrupt, an agent that was killed, a branch that was merged.
 
 use std::fs;
-use std::path::PathBuf;
 use std::time::{Duration, Instant};
-
-use serde::{Deserialize, Serialize};
 
 use super::branch::Branch;
 use super::client::Client;
-use super::session::Memory;
+use super::memory::Memory;
 use crate::Result;
 use crate::ledger::work::TaskId;
 use crate::native::work::Home;
@@ -25,16 +22,6 @@ const LAG: i64 = 60_000;
 /// Few first replies take this many milliseconds, and one that does reopens its turn.
 const LONGEST_WAIT: i64 = 3 * 60_000;
 pub const UNANSWERED: &str = "unanswered";
-
-/// A session's latest prompt.
-#[derive(Serialize, Deserialize)]
-pub struct Turn {
-    /// In Unix milliseconds.
-    pub at: i64,
-    pub transcript: Option<PathBuf>,
-    /// The transcript's length then.
-    pub offset: u64,
-}
 
 /// Brings the rows that the hook wrote up to date, in a home and its lanes, which run no check of their own.
 /// What cannot be done now is tried again the next time.
