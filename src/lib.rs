@@ -32,6 +32,7 @@ mod rfc3339;
 pub mod session;
 pub mod settings;
 pub mod statusline;
+mod surrogates;
 pub mod text;
 mod tokens;
 mod transcript;

@@ -4,6 +4,8 @@ use std::io::{self, IsTerminal, Read, Write};
 
 use serde::de::DeserializeOwned;
 
+use crate::surrogates;
+
 /// A payload can carry a whole tool result; one past this size is not waited for.
 const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 
@@ -21,27 +23,35 @@ pub fn print(text: &str) {
     let _ = stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush());
 }
 
-/// The first JSON value on standard input, as soon as it is whole.
-pub fn payload<T: DeserializeOwned>() -> Option<T> {
-    if io::stdin().is_terminal() {
-        return None;
-    }
+/// The first JSON value on standard input, as soon as it is whole; or the reason why there is none.
+pub fn payload<T: DeserializeOwned>() -> Result<T, String> {
+    if io::stdin().is_terminal() { first_value(io::empty()) } else { first_value(PatientStdin) }
+}
+
+fn first_value<T: DeserializeOwned>(mut input: impl Read) -> Result<T, String> {
     let mut bytes = Vec::new();
     while bytes.len() < MAX_PAYLOAD_BYTES {
         let start = bytes.len();
         bytes.resize(start + start.clamp(8 << 10, 64 << 10), 0);
-        let length = PatientStdin.read(&mut bytes[start..]).ok().filter(|&length| length > 0)?;
+        let length = input
+            .read(&mut bytes[start..])
+            .map_err(|error| format!("cannot read the agent's payload: {error}"))?;
         bytes.truncate(start + length);
         // Trying after every piece of a large payload would parse it over and over.
-        if start == 0 || bytes.trim_ascii_end().ends_with(b"}") {
-            match serde_json::Deserializer::from_slice(&bytes).into_iter().next() {
-                Some(Err(error)) if error.is_eof() => {}
-                Some(outcome) => return outcome.ok(),
-                None => {}
+        if start > 0 && length > 0 && !bytes.trim_ascii_end().ends_with(b"}") {
+            continue;
+        }
+        match serde_json::Deserializer::from_slice(&surrogates::mended(&bytes)).into_iter().next() {
+            Some(Ok(value)) => return Ok(value),
+            Some(Err(error)) if !error.is_eof() => {
+                return Err(format!("the agent's payload is not the expected JSON: {error}"));
             }
+            _ if length > 0 => {}
+            Some(Err(_)) => return Err("the agent's payload is cut short".to_owned()),
+            None => return Err("no payload came on standard input".to_owned()),
         }
     }
-    None
+    Err(format!("the agent's payload is past the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20))
 }
 
 /// Standard input that ends when it has been silent for a second.
@@ -58,5 +68,30 @@ impl Read for PatientStdin {
             }
         }
         io::stdin().read(buffer)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::{Value, json};
+
+    use super::*;
+
+    #[test]
+    fn a_payload_that_cannot_be_read_gives_the_reason() {
+        let reason = |input: &mut dyn Read| first_value::<Value>(input).unwrap_err();
+        assert!(reason(&mut &b" \n"[..]).starts_with("no payload"));
+        assert!(reason(&mut &b"{\"transcript_pa"[..]).ends_with("cut short"));
+        assert!(reason(&mut &b"{]"[..]).ends_with("line 1 column 2"));
+        assert!(reason(&mut b"{\"a\": \"".chain(io::repeat(b'a'))).ends_with("64 MiB"));
+    }
+
+    #[test]
+    fn only_lone_surrogates_are_replaced_wherever_the_payload_is_split() {
+        let payload = br#"{"a": "\ud83d\ude00 \ud83d\uD83D\uDE00 \ude00\ud83d \\ud83d \\\ud83d"}"#;
+        let wanted = json!({"a": "😀 \u{fffd}😀 \u{fffd}\u{fffd} \\ud83d \\\u{fffd}"});
+        for at in 1..payload.len() {
+            assert_eq!(first_value(payload[..at].chain(&payload[at..])), Ok(wanted.clone()), "{at}");
+        }
     }
 }

@@ -51,8 +51,9 @@ impl Overrides {
     /// Reads an overrides file called `name`.
     pub fn from_json(text: &str, name: &str) -> Result<Self> {
         let fault = |line, problem| Error::BadLine { name: name.to_owned(), line, problem };
-        let stored: Stored<Self> = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-            .map_err(|error| fault(error.line(), format!("{error}; mend or delete the file")))?;
+        let stored: Stored<Self> =
+            serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
+                .map_err(|error| fault(error.line(), format!("{error}; mend or delete the file")))?;
         match stored.version {
             OVERRIDES_VERSION => Ok(stored.overrides),
             found => Err(fault(

@@ -104,8 +104,8 @@ fn package_in(value: &Value) -> Option<Value> {
         Value::Object(fields) => fields.values().find_map(package_in),
         Value::Array(items) => items.iter().find_map(package_in),
         Value::String(text) => {
-            let json = &text[text.find(['{', '['])?..];
-            package_in(&serde_json::Deserializer::from_str(json).into_iter().next()?.ok()?)
+            let json = crate::surrogates::mended(&text[text.find(['{', '['])?..]);
+            package_in(&serde_json::Deserializer::from_slice(&json).into_iter().next()?.ok()?)
         }
         _ => None,
     }

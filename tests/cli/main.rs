@@ -26,6 +26,7 @@ mod statusline;
 mod step_reports;
 #[path = "../support/mod.rs"]
 mod support;
+mod surrogates;
 mod view;
 mod viewer;
 mod watch;

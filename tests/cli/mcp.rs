@@ -25,6 +25,7 @@ impl Client {
     }
 
     fn send(&mut self, message: Value) {
+        let message = crate::surrogates::written(&message);
         writeln!(self.server.0.stdin.as_mut().unwrap(), "{message}").unwrap();
     }
 

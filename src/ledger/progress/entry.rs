@@ -115,7 +115,7 @@ fn one_of(field: &str, list: &str, word: &str) -> Result<()> {
 impl Entry {
     /// Reads an entry from JSON.
     pub fn from_json(json: &str) -> Result<Self> {
-        serde_json::from_str(json).map_err(|error| {
+        serde_json::from_slice(&crate::surrogates::mended(json)).map_err(|error| {
             let problem = error.to_string();
             Error::Refused(problem.split(" at line ").next().unwrap_or_default().to_owned())
         })

@@ -122,7 +122,7 @@ fn request_on_stdin() -> Result<Request> {
         read.map_err(files::failed("read", Path::new("standard input")))?;
     }
     let json = json.trim_start_matches('\u{feff}');
-    let problem = match serde_json::from_str(json) {
+    let problem = match serde_json::from_slice(&crate::surrogates::mended(json)) {
         _ if json.trim().is_empty() => "give --summary and --next-task, or JSON on standard input".to_owned(),
         _ if json.len() as u64 > LONGEST_INPUT => {
             format!("standard input is past the limit of {} MiB", LONGEST_INPUT >> 20)

@@ -51,7 +51,6 @@ fn text_of(raw: &Option<Box<RawValue>>) -> String {
     match serde_json::from_str(spelling) {
         Ok(Value::String(text)) => text,
         Ok(streams) => ["stdout", "stderr"].map(|name| streams[name].as_str().unwrap_or_default()).join("\n"),
-        // Half an emoji, which agents do write, is no valid string.
-        Err(_) => spelling.replace("\\n", "\n"),
+        Err(_) => String::new(),
     }
 }

@@ -6,7 +6,8 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use serde_json::{Map, Value};
 
-use crate::{Error, Result};
+use super::stand_ins::StandIns;
+use crate::{Error, Result, surrogates};
 
 pub type Object = Map<String, Value>;
 
@@ -18,7 +19,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Object> {
     if text.trim().is_empty() {
         return Ok(Object::new());
     }
-    serde_json::from_str(text).map_err(|error| Error::BadLine {
+    serde_json::from_slice(&surrogates::mended(text)).map_err(|error| Error::BadLine {
         name: path.display().to_string(),
         line: error.line(),
         problem: error.to_string().replace(&format!(" at line {} column", error.line()), " at column"),
@@ -27,6 +28,21 @@ pub fn parse(path: &Path, text: &str) -> Result<Object> {
 
 /// The text after `change`, whose error says which setting has the wrong shape.
 pub fn edit(path: &Path, text: &str, change: impl FnOnce(&mut Object) -> Result<()>) -> Result<String> {
+    if surrogates::lone(text.as_bytes()).next().is_none() {
+        return edit_well_formed(path, text, change);
+    }
+    let decoded = Value::Object(parse(path, text)?).to_string();
+    let (text, stand_ins) = StandIns::put_into(text, &decoded).ok_or_else(|| {
+        Error::Refused(format!("{}: a string holds half of an emoji; remove it", path.display()))
+    })?;
+    Ok(stand_ins.taken_out_of(&edit_well_formed(path, &text, change)?))
+}
+
+fn edit_well_formed(
+    path: &Path,
+    text: &str,
+    change: impl FnOnce(&mut Object) -> Result<()>,
+) -> Result<String> {
     let refused = |problem: String| Error::Refused(format!("{}: {problem}", path.display()));
     let old = parse(path, text)?;
     let mut new = old.clone();

@@ -8,4 +8,5 @@ pub mod plan;
 mod probe;
 mod program;
 mod server_entry;
+mod stand_ins;
 mod status_entry;

@@ -2,6 +2,7 @@
 
 mod caller;
 mod handoff_tools;
+mod input;
 pub mod ledger_tools;
 pub mod progress_tools;
 
@@ -86,7 +87,7 @@ pub fn run(extras: Vec<Tool>, settings_file: Option<std::path::PathBuf>) -> Resu
     let server = Server { tools, settings_file };
     let serve = || -> std::result::Result<(), Box<dyn std::error::Error>> {
         tokio::runtime::Builder::new_current_thread().enable_time().build()?.block_on(async {
-            server.serve(rmcp::transport::stdio()).await?.waiting().await?;
+            server.serve((input::mended_stdin(), tokio::io::stdout())).await?.waiting().await?;
             Ok(())
         })
     };

@@ -23,7 +23,7 @@ struct Entry {
 pub fn read(file: &Path, days: [&str; 2], session: Option<&str>) -> Result<Meter> {
     let refusal = |problem: String| Error::Refused(format!("{}: {problem}", file.display()));
     let text = std::fs::read_to_string(file).map_err(files::failed("read", file))?;
-    let json: Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
+    let json: Value = serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
         .map_err(|error| refusal(format!("expected ccusage's JSON: {error}")))?;
     let list = |keys: &[&str]| keys.iter().find_map(|key| json[key].as_array());
     let name = |entry: &Value| {
