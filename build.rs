@@ -1,8 +1,21 @@
-//! Links the Linux binary at a fixed address. Relocating it would cost more than a whole refresh.
+//! Tells the linker how to link the binary, and the tests which real transcripts there are.
 #![allow(clippy::disallowed_methods)]
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
+    link_at_a_fixed_address();
+    // A Rust test can only be skipped when it is compiled: `#[cfg_attr(not(corpus), ignore)]`.
+    for (cfg, variable) in [("corpus", "CARRYCOST_CORPUS"), ("population", "CARRYCOST_POPULATION")] {
+        println!("cargo::rustc-check-cfg=cfg({cfg})");
+        println!("cargo::rerun-if-env-changed={variable}");
+        if std::env::var_os(variable).is_some_and(|folder| !folder.is_empty()) {
+            println!("cargo::rustc-cfg={cfg}");
+        }
+    }
+}
+
+/// On Linux. Relocating the binary would cost more than a whole refresh.
+fn link_at_a_fixed_address() {
     let target = |part: &str| std::env::var(format!("CARGO_CFG_TARGET_{part}")).unwrap_or_default();
     if target("OS") == "linux" && target("ENV") == "gnu" && !target("FEATURE").contains("crt-static") {
         println!("cargo::rustc-link-arg-bins=-no-pie");

@@ -115,8 +115,9 @@ fn a_bad_argument_is_named_under_the_line() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "CARRYCOST_CORPUS is not set")]
 fn recorded_payloads_give_the_real_sessions_line() {
-    let Some(corpus) = corpus() else { return };
+    let corpus = corpus();
     let (sandbox, file) = (Sandbox::new(), corpus.join("claude/c36.jsonl"));
     let line = settled(&sandbox, &file, &[]);
     assert_eq!(first(&line), "🔴 ▓▓▓▓▓░░░░░ 58% 0/5 · b+75% u6.6 · Δ991 L626k/b139k · opus");

@@ -184,8 +184,9 @@ fn reluctance_asks_for_fewer_restarts() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "CARRYCOST_CORPUS is not set")]
 fn on_the_corpus_the_advice_comes_close_to_hindsight() {
-    let Some(corpus) = corpus() else { return eprintln!("skipped: CARRYCOST_CORPUS is not set") };
+    let corpus = corpus();
     let files = std::fs::read_dir(corpus.join("claude"))
         .unwrap()
         .filter_map(|file| std::fs::read(file.unwrap().path()).ok());

@@ -21,8 +21,9 @@ fn every_case_gives_its_answer() {
 }
 
 #[test]
+#[cfg_attr(not(corpus), ignore = "CARRYCOST_CORPUS is not set")]
 fn real_transcripts_give_an_independent_readers_totals() {
-    let Some(folder) = corpus() else { return eprintln!("skipped: CARRYCOST_CORPUS is not set") };
+    let folder = corpus();
     for (name, wanted) in answers(&folder.join("expected.json")) {
         let session = read(std::fs::read(folder.join(&name)).unwrap());
         let mut found = json!(session.status().main);

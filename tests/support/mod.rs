@@ -10,9 +10,22 @@ use serde_json::{Value, json};
 /// 2026-12-01T10:00:00Z.
 pub const START: i64 = 1_796_119_200_000;
 
-/// The folder of real transcripts, which CI names and a plain checkout does not have.
-pub fn corpus() -> Option<PathBuf> {
-    std::env::var_os("CARRYCOST_CORPUS").map(PathBuf::from)
+/// The folder of real transcripts with known totals, which CI names and a plain checkout does not have.
+/// A test that asks for it needs `#[cfg_attr(not(corpus), ignore = "CARRYCOST_CORPUS is not set")]`.
+pub fn corpus() -> PathBuf {
+    folder_named_by("CARRYCOST_CORPUS")
+}
+
+/// The folder of real transcripts that were not picked for anything.
+/// A test that asks for it needs `#[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]`.
+pub fn population() -> PathBuf {
+    folder_named_by("CARRYCOST_POPULATION")
+}
+
+fn folder_named_by(variable: &str) -> PathBuf {
+    let folder = PathBuf::from(std::env::var_os(variable).unwrap_or_default());
+    assert!(folder.is_dir(), "{variable} names no folder: {folder:?}");
+    folder
 }
 
 pub fn case(name: &str) -> PathBuf {

@@ -6,6 +6,7 @@ import { basename, join } from "node:path";
 import { test } from "node:test";
 import { advisedContexts, backtest } from "../../pkg/carrycost.js";
 import { binary, demo, read, root, temporaryFolder } from "./support/package.mjs";
+import { corpus } from "./support/real.mjs";
 
 const filesUnder = (folder) =>
   (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
@@ -46,9 +47,8 @@ async function compareAll(t, folder) {
 
 test("every case", (t) => compareAll(t, join(root, "tests/cases")));
 
-const corpus = process.env.CARRYCOST_CORPUS;
-test("every real transcript", { skip: !corpus && "CARRYCOST_CORPUS is not set" }, async (t) => {
-  const statuses = await compareAll(t, corpus);
+test("every real transcript", { skip: corpus().skip }, async (t) => {
+  const statuses = await compareAll(t, corpus().folder);
   assert.ok(statuses.some((status) => status.subagents.calls > 0));
 });
 
