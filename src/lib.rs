@@ -13,6 +13,7 @@
 //! ```
 
 pub mod advice;
+pub mod backtest;
 pub mod demo;
 mod error;
 pub mod geometry;
@@ -24,10 +25,12 @@ pub mod ledger;
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod native;
 mod order;
+pub mod policy;
 pub mod pricing;
 pub mod project;
 pub mod record;
 pub mod report;
+pub mod restarts;
 mod rfc3339;
 pub mod session;
 pub mod settings;

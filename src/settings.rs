@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::advice::Tuning;
+use crate::policy::{Allowances, Compaction, Rules, Tuning};
 use crate::statusline::Style;
-use crate::{Error, Result};
+use crate::{Agent, Error, Result};
 
 /// The version of the settings format.
 pub const SETTINGS_VERSION: u32 = 1;
@@ -37,6 +37,9 @@ pub struct Settings {
     pub statusline: StatuslineSettings,
     /// Where step ledgers are kept.
     pub ledger: LedgerSettings,
+    /// What the user's own restarts have shown. It is learned, so no settings file holds it.
+    #[serde(skip)]
+    pub allowances: Allowances,
 }
 
 /// How a segment's floor is taken from its first call.
@@ -211,6 +214,14 @@ impl Settings {
     /// The advice's parameters under these settings.
     pub fn tuning(&self) -> Tuning {
         Tuning::with_reluctance(self.reluctance.0)
+    }
+
+    pub(crate) fn rules(&self, agent: Option<Agent>) -> Rules {
+        Rules {
+            tuning: self.tuning(),
+            allowance: self.allowances.of(agent),
+            compaction: Compaction::of(agent),
+        }
     }
 
     /// The form and the ranges only. `from_toml`, in `pricing`, also checks the aliases.

@@ -5,16 +5,18 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AlertKind, Depth};
-use crate::Tokens;
-use crate::advice::Verdict;
 use crate::geometry::Lamp;
+use crate::policy::Verdict;
 use crate::pricing::{Lifetime, Rates};
+use crate::{Agent, Tokens};
 
 /// A session call by call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[non_exhaustive]
 pub struct History {
+    /// Who wrote the transcript.
+    pub agent: Option<Agent>,
     /// The main-thread calls that had a prompt, in file order.
     pub calls: Vec<CallPoint>,
     /// The segments that have a call.
@@ -37,6 +39,14 @@ pub struct CallPoint {
     pub idle_seconds: Option<u64>,
     /// A person typed something since the previous call.
     pub after_prompt: bool,
+    /// A commit was made, or a to-do finished, since the previous call.
+    pub after_milestone: bool,
+    /// Set on the first call after a handoff was loaded: the context of the session that handed off.
+    pub handoff_from: Option<u64>,
+    /// The tokens that it gained from reading files that the previous segment held.
+    pub reread_tokens: u64,
+    /// The previous call did nothing but read those.
+    pub only_reread: bool,
     /// Its model.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string"))]
     pub model: Arc<str>,

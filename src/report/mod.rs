@@ -2,6 +2,7 @@
 //!
 //! Money is in US dollars at list price, and null when a price is unknown. Times are Unix milliseconds.
 
+mod advice;
 mod buckets;
 mod history;
 mod preview;
@@ -9,6 +10,8 @@ mod receipt;
 mod redact;
 mod status;
 
+pub use advice::{Action, Advice, Away, PricedOption};
+pub(crate) use advice::{Grounds, expiry};
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
 #[cfg(target_arch = "wasm32")]

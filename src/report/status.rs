@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Receipt;
-use crate::advice::Advice;
-use crate::geometry::Lamp;
+use super::{Advice, Grounds, Receipt};
+use crate::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
 use crate::{Agent, Tokens};
 
@@ -101,6 +100,15 @@ pub struct Status {
     pub main: MainSpend,
     /// The spend of subagents, advisors and compaction.
     pub subagents: Spend,
+}
+
+impl Advice {
+    /// The advice if `status` stood at another position, as after a change of baseline or price ratio.
+    pub fn supposing(status: &Status, position: Position) -> Self {
+        let Self { verdict, habits, tuning, basis, ref away, .. } = status.advice;
+        let expires_at = away.as_ref().and_then(|away| away.expires_at);
+        Self::at(position, Grounds { verdict, habits, tuning, basis }, status.rates, expires_at)
+    }
 }
 
 /// Why the lamp is white.

@@ -1,23 +1,26 @@
 //! Applies events to the state.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use super::arrivals::{Arrivals, Moment};
+use super::autopilot::SubagentContext;
+use super::breaks::Breaks;
 use super::journal::Journal;
 use super::memory::{Archive, Memory};
 use super::payback::Payback;
 use super::segment::Segment;
 use super::spend::{Books, Novelty};
-use crate::Settings;
-use crate::advice::Situation;
 use crate::key::{Key, combine};
+use crate::policy::Observation;
 use crate::pricing::{self, Lifetime, Rates, Tariff, Terms};
 use crate::project::{Project, Workspace, path};
 use crate::report::{Alert, CacheMiss, CallPoint, SegmentCause, SegmentSpan};
 use crate::settings::FloorRule;
 use crate::transcript::{Call, Event, Lane};
+use crate::{Agent, Settings};
 
 /// Keeps the keys of tree nodes apart from those of calls.
 const NODE: u64 = u64::MAX;
@@ -56,13 +59,16 @@ pub(super) struct Fold {
     pub payback: Option<Payback>,
     pub peak_context: u64,
     pub cache_misses: u64,
+    pub subagents: BTreeMap<String, SubagentContext>,
+    pub breaks: Breaks,
+    pub arrivals: Arrivals,
+    pub after_prompt: bool,
+    agent: Option<Agent>,
     directory: String,
-    arrivals: Arrivals,
     /// Counts events, to order a file's first read against a rewind's target.
     tick: u64,
     /// Counts the main-thread calls that set L.
     calls: u64,
-    after_prompt: bool,
     after_root: bool,
     /// The rows being read repeat earlier ones.
     replaying: bool,
@@ -73,6 +79,7 @@ pub(super) struct LatestCall {
     key: Option<Key>,
     pub model: String,
     pub at: Option<i64>,
+    pub output: u64,
     pub rates: Option<Rates>,
     pub c_ratio: f64,
     pub c_ratio_assumed: bool,
@@ -80,12 +87,16 @@ pub(super) struct LatestCall {
 
 impl Fold {
     pub fn apply(&mut self, mut event: Event, around: &mut Surroundings) {
-        self.tick += 1;
+        self.tick += u64::from(!matches!(event, Event::Format(_)));
+        if !self.replaying || matches!(event, Event::Prompt(_)) {
+            self.breaks.observe(&event);
+        }
         if let Some(journal) = &mut around.journal {
             journal.agenda.observe(&mut event, self.tick, self.replaying);
         }
         let now = Moment { tick: self.tick, calls: self.calls, directory: &self.directory };
         match event {
+            Event::Format(agent) => self.agent = Some(agent),
             Event::Identity(id) if self.id.is_none() && !id.is_empty() => {
                 self.id = Some(crate::text::clipped(id, 200).to_owned());
             }
@@ -96,7 +107,7 @@ impl Fold {
                     self.project = Project::at(&self.directory, &*around.workspace);
                 }
             }
-            Event::Call(call) => self.bill(&call, around),
+            Event::Call(call) => drop(self.bill(&call, around)),
             Event::ToolUse(_) | Event::ToolResult { .. } if self.replaying => {}
             Event::ToolUse(tool_use) => self.arrivals.request(tool_use, now),
             Event::ToolResult { id, output, failed } => {
@@ -120,10 +131,14 @@ impl Fold {
         }
     }
 
-    /// A subagent's file is spend and nothing else, whatever its rows call themselves.
-    pub fn apply_subagent(&mut self, event: Event, around: &mut Surroundings) {
-        if let Event::Call(call) = event {
-            self.bill(&Call { lane: Lane::Side, ..call }, around);
+    /// A subagent's file leaves the main context alone, whatever its rows call themselves.
+    pub fn apply_subagent(&mut self, name: &str, event: Event, around: &mut Surroundings) {
+        if let Event::Call(call) = event
+            && self.bill(&Call { lane: Lane::Side, ..call }, around) == Novelty::New
+            && call.context > 0
+        {
+            let (rates, rules) = (around.rates(&call), around.settings.rules(self.agent));
+            self.subagents.entry(name.to_owned()).or_default().observe(&call, rates, &rules);
         }
     }
 
@@ -148,9 +163,9 @@ impl Fold {
         self.arrivals.drop_after(tick);
     }
 
-    fn bill(&mut self, call: &Call, around: &mut Surroundings) {
+    fn bill(&mut self, call: &Call, around: &mut Surroundings) -> Novelty {
         if call.tokens.is_zero() {
-            return;
+            return Novelty::Repeat;
         }
         let (key, novelty) = self.books.bill(call, &mut self.memory, around);
         let cost = around.rates(call).map(|rates| rates.cost(&call.tokens));
@@ -159,14 +174,17 @@ impl Fold {
             journal.lengthen(key, call.tokens, cost);
         }
         if call.lane == Lane::Side || call.context == 0 {
-            return;
+            return novelty;
         }
         if novelty == Novelty::New {
             self.advance(call, key, around);
         } else if self.after_root || self.latest.as_ref().is_some_and(|latest| latest.key != key) {
             // A root followed by known calls is history written again, not a fresh start.
             (self.replaying, self.after_root) = (true, false);
+        } else if let Some(latest) = &mut self.latest {
+            latest.output = latest.output.max(call.tokens.output);
         }
+        novelty
     }
 
     /// Moves the reading on by one main-thread call.
@@ -186,6 +204,7 @@ impl Fold {
         let miss =
             (call.tokens.cache_read * 2 < previous_context).then(|| miss(call, previous_context, rates));
         self.cache_misses += u64::from(miss.is_some());
+        let handoff_from = self.payback.as_ref().and_then(Payback::just_loaded);
         if let Some(payback) = &mut self.payback {
             payback.advance(&self.segment, rates, c_ratio);
         }
@@ -194,8 +213,16 @@ impl Fold {
         let alert = self.segment.meter.advance(&geometry);
         self.alert = alert.map(|kind| Alert { kind, call: self.calls - 1 }).or(self.alert);
         let after_prompt = std::mem::take(&mut self.after_prompt);
-        let situation = Situation { position, age: self.segment.advisor.habits.calls as f64, rates };
-        self.segment.advisor.observe(after_prompt, miss.is_some(), &situation, around.settings.tuning());
+        let after_milestone = self.breaks.pass_call();
+        let observation = Observation {
+            context: position.context,
+            baseline: position.baseline,
+            prices: pricing::in_reads(rates, c_ratio),
+            after_prompt,
+            after_milestone,
+            missed_cache: miss.is_some(),
+        };
+        self.segment.course.observe(observation, &around.settings.rules(self.agent));
 
         let model = around.tariff(call.model).0.clone();
         if let Some(journal) = &mut around.journal {
@@ -207,12 +234,16 @@ impl Fold {
                 at: call.at,
                 idle_seconds,
                 after_prompt,
+                after_milestone,
+                handoff_from,
+                reread_tokens: journal.rereads.tokens,
+                only_reread: journal.rereads.is_all,
                 model,
                 tokens: call.tokens,
                 cost: rates.map(|rates| rates.cost(&call.tokens)),
                 rates,
                 cache_lifetime: self.lifetime,
-                verdict: self.segment.advisor.verdict(),
+                verdict: self.segment.course.verdict(),
                 total_cost: None,
                 context: call.context,
                 baseline: self.segment.baseline(),
@@ -235,11 +266,19 @@ impl Fold {
             );
         }
         let (model, c_ratio_assumed) = (call.model.to_owned(), known_ratio.is_none());
-        self.latest = Some(LatestCall { key, model, at: call.at, rates, c_ratio, c_ratio_assumed });
+        self.latest = Some(LatestCall {
+            key,
+            model,
+            at: call.at,
+            output: call.tokens.output,
+            rates,
+            c_ratio,
+            c_ratio_assumed,
+        });
     }
 
     /// Sets L, in a new segment if need be. Returns the previous L, or 0 if the call opens a segment.
-    fn grow(&mut self, call: &Call, rates: Option<Rates>, c_ratio: f64, around: &Surroundings) -> u64 {
+    fn grow(&mut self, call: &Call, rates: Option<Rates>, c_ratio: f64, around: &mut Surroundings) -> u64 {
         let arrivals = self.arrivals.take_due(self.calls);
         if std::mem::take(&mut self.after_root) {
             self.restart(SegmentCause::NewRoot);
@@ -260,6 +299,9 @@ impl Fold {
         } else {
             self.segment.charge_rent(rates.map(|rates| rates.cache_read));
             let growth = call.context.saturating_sub(previous_context);
+            if let Some(journal) = &mut around.journal {
+                journal.rereads.take_in(&arrivals, growth, pricing::bytes_per_token(call.model));
+            }
             let inclusion_of = |file: &str| self.project.inclusion(file, &*around.workspace);
             self.segment.holdings.take_in(
                 arrivals,
@@ -273,6 +315,7 @@ impl Fold {
         }
         self.segment.context = call.context;
         self.segment.rent = rates.map(|_| 0.0);
+        around.journal.iter_mut().for_each(|journal| journal.rereads.open_segment());
         0
     }
 }

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use super::agenda::Agenda;
+use super::rereads::Rereads;
 use crate::Tokens;
 use crate::key::Key;
 use crate::report::{CallPoint, SegmentSpan};
@@ -12,6 +13,7 @@ pub(super) struct Journal {
     pub calls: Vec<CallPoint>,
     pub segments: Vec<SegmentSpan>,
     pub agenda: Agenda,
+    pub rereads: Rereads,
     positions: HashMap<Key, usize, foldhash::fast::FixedState>,
     /// The cost of every priced call in either lane, by the key that other files would give it too.
     pub bills: HashMap<Key, f64, foldhash::fast::FixedState>,

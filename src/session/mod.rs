@@ -2,6 +2,8 @@
 
 mod agenda;
 mod arrivals;
+mod autopilot;
+mod breaks;
 mod fold;
 mod holdings;
 mod journal;
@@ -9,6 +11,7 @@ mod memory;
 mod meter;
 mod payback;
 mod reports;
+mod rereads;
 mod search_hits;
 mod segment;
 mod spend;
@@ -73,15 +76,15 @@ impl Session {
     pub fn push_subagent(&mut self, name: &str, bytes: &[u8]) {
         let State { subagents, fold, .. } = &mut self.state;
         let reader = subagents.entry(name.to_owned()).or_default();
-        reader.push(bytes, &mut |event: Event| fold.apply_subagent(event, &mut self.surroundings));
+        reader.push(bytes, &mut |event: Event| fold.apply_subagent(name, event, &mut self.surroundings));
     }
 
     /// Reads the whole objects on a last line that lacks its newline. More bytes may follow.
     pub fn flush(&mut self) {
         let State { main, subagents, fold } = &mut self.state;
         main.flush(&mut |event| fold.apply(event, &mut self.surroundings));
-        for reader in subagents.values_mut() {
-            reader.flush(&mut |event| fold.apply_subagent(event, &mut self.surroundings));
+        for (name, reader) in subagents {
+            reader.flush(&mut |event| fold.apply_subagent(name, event, &mut self.surroundings));
         }
     }
 

@@ -59,6 +59,11 @@ impl Payback {
         })
     }
 
+    /// The context that was handed off, until a call has paid for the load.
+    pub fn just_loaded(&self) -> Option<u64> {
+        self.start.is_none().then_some(self.receipt.previous_context)
+    }
+
     /// Takes in the call that has just grown `segment`.
     pub fn advance(&mut self, segment: &Segment, rates: Option<Rates>, c_ratio: f64) {
         let reread = self.kept.iter().filter_map(|kept| segment.holdings.files.get(kept));

@@ -3,11 +3,12 @@
 use super::Session;
 use super::holdings::File;
 use super::payback::Payback;
-use crate::advice::{self, Advice, Situation};
 use crate::geometry::{Lamp, Position};
 use crate::order::sorted;
 use crate::project::{SKILL_PREFIX, path};
-use crate::report::{Buckets, FileBucket, History, MainSpend, Reason, Report, ResidualBucket, Status};
+use crate::report::{
+    self, Advice, Buckets, FileBucket, Grounds, History, MainSpend, Reason, Report, ResidualBucket, Status,
+};
 use crate::transcript::Lane;
 
 impl Session {
@@ -78,20 +79,21 @@ impl Session {
     }
 
     fn advice(&self, position: Option<Position>) -> Advice {
-        let (fold, tuning) = (&self.state.fold, self.surroundings.settings.tuning());
+        let (fold, rules) = (&self.state.fold, self.surroundings.settings.rules(self.agent()));
+        let (course, tuning) = (&fold.segment.course, rules.tuning);
         let Some((position, latest)) = position.zip(fold.latest.as_ref()) else {
             return Advice::without_reading(tuning);
         };
-        let advisor = &fold.segment.advisor;
-        let situation =
-            Situation { position, age: advisor.habits.calls.saturating_sub(1) as f64, rates: latest.rates };
-        Advice::of(advisor, &situation, tuning, advice::expiry(latest.at, fold.lifetime))
+        let basis = course.situation(&rules).basis;
+        let grounds = Grounds { verdict: course.verdict(), habits: course.habits, tuning, basis };
+        Advice::at(position, grounds, latest.rates, report::expiry(latest.at, fold.lifetime))
     }
 
     /// The reading after each main-thread call.
     pub fn history(&self) -> History {
         let Some(journal) = &self.surroundings.journal else { return History::default() };
-        let mut history = History { calls: journal.calls.clone(), segments: journal.segments.clone() };
+        let mut history =
+            History { agent: self.agent(), calls: journal.calls.clone(), segments: journal.segments.clone() };
         let mut total = Some(0.0);
         for call in &mut history.calls {
             total = total.zip(call.cost).map(|(total, cost)| total + cost);

@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::holdings::Holdings;
 use super::meter::Meter;
-use crate::advice::Advisor;
 use crate::geometry::Position;
+use crate::policy::Course;
 use crate::report::SegmentCause;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -19,7 +19,7 @@ pub(super) struct Segment {
     pub calls_after_first: f64,
     pub holdings: Holdings,
     pub meter: Meter,
-    pub advisor: Advisor,
+    pub course: Course,
     /// Dollars paid for the context that each call inherited; none once a call had no price.
     pub rent: Option<f64>,
 }
@@ -32,7 +32,8 @@ impl Segment {
     /// Starts the next segment, unless this one is still empty.
     pub fn restart(&mut self, cause: SegmentCause) {
         if self.has_calls() {
-            *self = Self { number: self.number + 1, cause, ..Self::default() };
+            *self =
+                Self { number: self.number + 1, cause, course: self.course.restarted(), ..Self::default() };
         }
     }
 

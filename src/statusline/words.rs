@@ -1,8 +1,8 @@
 //! The reading in words, the same on every surface.
 
 use super::Host;
-use crate::advice::Verdict;
 use crate::geometry::Lamp;
+use crate::policy::Verdict;
 use crate::report::{AlertKind, Reason, Status};
 use crate::text;
 
@@ -72,7 +72,7 @@ pub fn cold_cache(status: &Status, host: &Host) -> Option<String> {
 
 /// The advice to hand off, in one short sentence.
 pub fn handoff(status: &Status) -> Option<String> {
-    let handoff = status.advice.handoff().filter(|_| status.advice.verdict == Verdict::HandOff)?;
+    let handoff = status.advice.best_restart().filter(|_| status.advice.verdict == Verdict::HandOff)?;
     let payback = text::counted(handoff.payback_calls?, "call");
     Some(format!("{}: saves ~{}, pays back in {payback}.", status.advice.headline, handoff.saving_in_words()))
 }

@@ -118,7 +118,15 @@ impl Codex {
                 if let Some(id) = payload.call_id.key() {
                     let (name, accesses) = (&*payload.name.text().unwrap_or_default(), accesses(payload));
                     let plan = plan::change(name, payload.arguments);
-                    emit(Event::ToolUse(ToolUse { id, name, accesses, plan, precedes_its_call: true }));
+                    let commits = super::tool_input::commits(name, payload.arguments);
+                    emit(Event::ToolUse(ToolUse {
+                        id,
+                        name,
+                        accesses,
+                        plan,
+                        commits,
+                        precedes_its_call: true,
+                    }));
                 }
             }
             ("response_item", "function_call_output" | "custom_tool_call_output") => {

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
-use super::Body;
 use super::plan::PlanChange;
+use super::{Agent, Body};
 use crate::Tokens;
 use crate::key::Key;
 
 pub(crate) enum Event<'a> {
+    /// Whose transcript it is, given before any other event.
+    Format(Agent),
     /// The session's id, given once.
     Identity(&'a str),
     /// The working directory, given whenever it changes.
@@ -49,6 +51,13 @@ pub(crate) enum Words<'a> {
 }
 
 impl Words<'_> {
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Decoded(text) => text.len() as u64,
+            Self::Spelled(body) => body.size().bytes,
+        }
+    }
+
     pub fn text(&self) -> Cow<'_, str> {
         match self {
             Self::Decoded(text) => Cow::Borrowed(text),
@@ -92,6 +101,8 @@ pub(crate) struct ToolUse<'a> {
     pub name: &'a str,
     pub accesses: Vec<Access>,
     pub plan: Option<PlanChange>,
+    /// It runs `git commit`.
+    pub commits: bool,
     /// The call that asked for the tool has not been reported yet.
     pub precedes_its_call: bool,
 }

@@ -146,9 +146,8 @@ impl Rows {
         if self.format.is_none() {
             let (probe, length) = json::first::<Probe>(text)?;
             self.format = probe.format();
-            if self.format.is_none() {
-                return Some(length);
-            }
+            let Some(format) = &self.format else { return Some(length) };
+            emit(Event::Format(format.agent()));
         }
         let mut row = Row::empty(self.format.as_ref()?.agent());
         let length = row.read(text)?;

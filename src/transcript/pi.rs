@@ -91,7 +91,15 @@ fn assistant(row: &Row, emit: Sink) -> Result<(), BadRow> {
         if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
             let name = &*block.name.text().unwrap_or_default();
             let accesses = tool_input::accesses(name, block.arguments);
-            emit(Event::ToolUse(ToolUse { id, name, accesses, plan: None, precedes_its_call: false }));
+            let commits = tool_input::commits(name, block.arguments);
+            emit(Event::ToolUse(ToolUse {
+                id,
+                name,
+                accesses,
+                plan: None,
+                commits,
+                precedes_its_call: false,
+            }));
         }
     }
     Ok(())

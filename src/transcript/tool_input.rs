@@ -33,6 +33,22 @@ pub(super) fn accesses(tool: &str, input: Raw) -> Vec<Access> {
     access(&input.parse()).into_iter().collect()
 }
 
+/// Whether a shell tool runs `git commit`. The input is searched as the file spells it, which is quick.
+pub(super) fn commits(tool: &str, input: Raw) -> bool {
+    let is_commit = |arguments: &str| {
+        let mut words = arguments.split([' ', '"', '\\', ';']).filter(|word| !word.is_empty());
+        while let Some(word) = words.next() {
+            match word {
+                "-C" | "-c" => drop(words.next()),
+                word => return word == "commit",
+            }
+        }
+        false
+    };
+    matches!(tool, "Bash" | "bash" | "exec_command" | "shell_command")
+        && input.spelling().split("git ").skip(1).any(is_commit)
+}
+
 fn path(input: &Input) -> Option<String> {
     input.file_path.or(input.path).text().map(String::from)
 }

@@ -5,28 +5,39 @@ use wasm_bindgen::prelude::*;
 
 use super::checked;
 use super::convert::{record_from_js, report_from_js, to_js};
-use crate::Settings;
-use crate::advice::backtest::{self, Options, Step};
-use crate::advice::{Advice, Habits, Tuning, Verdict};
+use crate::backtest::{self, Options, Step};
+use crate::policy::{Basis, Habits, Tuning, Verdict};
 use crate::pricing::Rates;
+use crate::report::{Advice, Grounds};
+use crate::{Agent, Settings};
 
+/// The part of a history that the backtest takes.
 #[derive(Deserialize)]
 struct Steps {
+    agent: Option<Agent>,
     calls: Vec<Step>,
+}
+
+impl Steps {
+    fn into_steps(self) -> Vec<Step> {
+        self.calls.into_iter().map(|step| step.made_by(self.agent)).collect()
+    }
 }
 
 /// The part of a status that advice rests on.
 #[derive(Deserialize)]
 struct Advised {
     rates: Option<Rates>,
-    advice: Grounds,
+    advice: Earlier,
 }
 
 #[derive(Deserialize)]
-struct Grounds {
+struct Earlier {
     verdict: Verdict,
     habits: Habits,
     tuning: Tuning,
+    #[serde(default)]
+    basis: Basis,
     away: Option<Expiry>,
 }
 
@@ -47,10 +58,10 @@ pub fn advise_at(
     #[wasm_bindgen(unchecked_param_type = "Status")] status: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Position")] position: &JsValue,
 ) -> Result<JsValue, JsError> {
-    let Advised { rates, advice: Grounds { verdict, habits, tuning, away } } =
+    let Advised { rates, advice: Earlier { verdict, habits, tuning, basis, away } } =
         report_from_js("status", status)?;
     let expires_at = away.and_then(|away| away.expires_at);
-    to_js(&Advice::after(verdict, habits, tuning, rates, expires_at, checked(position)?))
+    to_js(&Advice::at(checked(position)?, Grounds { verdict, habits, tuning, basis }, rates, expires_at))
 }
 
 /// What each restart policy would have cost on these sessions, in a simulation that holds the work constant.
@@ -61,7 +72,7 @@ pub fn backtest(
     #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
 ) -> Result<JsValue, JsError> {
     let histories: Vec<Steps> = report_from_js("history", histories)?;
-    let sessions: Vec<Vec<Step>> = histories.into_iter().map(|history| history.calls).collect();
+    let sessions: Vec<Vec<Step>> = histories.into_iter().map(Steps::into_steps).collect();
     to_js(&backtest::run(&sessions, options(tuning)?))
 }
 
@@ -71,5 +82,8 @@ pub fn advised_contexts(
     #[wasm_bindgen(unchecked_param_type = "History")] history: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
 ) -> Result<JsValue, JsError> {
-    to_js(&backtest::advised_contexts(&report_from_js::<Steps>("history", history)?.calls, options(tuning)?))
+    to_js(&backtest::advised_contexts(
+        &report_from_js::<Steps>("history", history)?.into_steps(),
+        options(tuning)?,
+    ))
 }

@@ -18,7 +18,22 @@ fn a_folder_is_replayed_and_a_bad_file_is_named_and_skipped() {
     let policies = &sandbox.json(&["backtest", "logs/session.jsonl"])["policies"];
     let names: Vec<_> =
         policies.as_array().unwrap().iter().map(|policy| policy["name"].as_str().unwrap()).collect();
-    assert_eq!(names, ["never", "100k", "150k", "200k", "amber", "red", "advice", "hindsight"]);
+    assert_eq!(
+        names,
+        [
+            "never",
+            "100k",
+            "150k",
+            "200k",
+            "amber",
+            "red",
+            "advice",
+            "hindsight",
+            "window",
+            "autopilot",
+            "limit"
+        ]
+    );
     assert_eq!(policies[7]["share"], 1.0);
 }
 

@@ -85,15 +85,20 @@ proptest! {
 
 #[test]
 fn a_restart_costs_what_the_protocol_says() {
-    for (cold, fresh, note) in [(false, 53_000.0, 200_000.0 * 0.5 + 2_000.0 * 25.0), (true, 63_000.0, 0.0)] {
+    for (cached, reading) in [(200_000, 0.5), (0, 6.25)] {
         let mut script = growing(0);
-        script.call(160_000).clock += if cold { 400_000 } else { 0 };
-        script.prompt("Next.").call(1_000).call(500);
+        script.call(160_000).prompt("Next.").context += 1_000;
+        let usage = json!({"cache_read_input_tokens": cached, "cache_creation_input_tokens": 201_000 - cached, "output_tokens": 100});
+        script.reply(usage, json!([])).call(500);
         let replayed = replay_schedule(&steps(script.text()), &[1, 2], options());
+        let (fresh, summary) = (40_000.0 + 25_000.0 + 1_000.0, 200_000.0 * reading + 4_000.0 * 25.0);
         let before = 200_000.0 * 6.25 + 40_000.0 * 0.5;
         let after = fresh * 6.25 + fresh * 0.5 + 500.0 * 6.25;
         assert_eq!((&replayed.restarts, replayed.contexts[3]), (&vec![2], fresh + 500.0));
-        assert!((replayed.cost - (before + note + after + 400.0 * 25.0) / 1e6).abs() < 1e-9, "{replayed:?}");
+        assert!(
+            (replayed.cost - (before + summary + after + 400.0 * 25.0) / 1e6).abs() < 1e-9,
+            "{replayed:?}"
+        );
     }
 }
 
@@ -137,11 +142,11 @@ fn the_three_choices_and_a_break_are_priced() {
         advice.options.iter().map(|option| option.action).collect::<Vec<_>>(),
         [Action::Carry, Action::Compact, Action::Handoff]
     );
-    assert_eq!((handoff.context, handoff.payback_calls), (52_000, Some(7)));
+    assert_eq!((handoff.context, handoff.payback_calls), (65_000, Some(7)));
     let away = advice.away.as_ref().unwrap();
     let figures =
         [handoff.one_off_cost, handoff.saving_per_call, away.resume_cost, away.handoff_cost, away.draft_cost];
-    for (figure, expected) in figures.into_iter().zip([0.375, 0.05725, 1.040625, 0.45825, 0.3875]) {
+    for (figure, expected) in figures.into_iter().zip([0.35275, 0.05075, 1.040625, 0.5395, 0.46875]) {
         assert!((figure.unwrap() - expected).abs() < 1e-9, "{figure:?} is not {expected}");
     }
     assert!(advice.reason.contains("finishing it here is cheaper"));
@@ -158,7 +163,7 @@ fn the_cache_countdown_is_the_clients_or_is_labelled() {
     };
     assert!(line(60, None).contains("cache warm 4m (est.) ·"));
     assert!(line(600, Some(last_call + 3_600_000)).contains("cache warm 50m ·"));
-    assert!(line(600, None).ends_with("Cache cold (est.). Resuming costs about $1.04; a fresh start from a drafted handoff costs about $0.39."));
+    assert!(line(600, None).ends_with("Cache cold (est.). Resuming costs about $1.04; a fresh start from a drafted handoff costs about $0.47."));
 }
 
 #[test]
@@ -169,7 +174,7 @@ fn an_unknown_price_gives_advice_without_money() {
         (status.advice.verdict, status.advice.handoff().unwrap().one_off_cost),
         (Verdict::HandOff, None)
     );
-    assert!(!said.contains('$') && said.contains("115k tokens a call"), "{said}");
+    assert!(!said.contains('$') && said.contains("102k tokens a call"), "{said}");
 }
 
 #[test]

@@ -14,7 +14,7 @@ const sources = Object.fromEntries(
 
 /** The groups of modules that still import each other. A circle passes if it stays within one. */
 const REMAINING = [
-  ["advice", "pricing", "report", "settings", "statusline"],
+  ["pricing", "report", "settings", "statusline"],
   ["session/fold", "session/spend"],
   ["body", "raw", "scanner", "strings"].map((name) => `transcript/json/${name}`),
 ];

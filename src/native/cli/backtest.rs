@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use super::{output, scan};
-use crate::advice::ALLOWANCE_TOKENS;
-use crate::advice::backtest::{self, Backtest, Options, PolicyResult};
+use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult};
 use crate::native::discover::{self, Found};
 use crate::native::files::Stamp;
 use crate::text::{counted, dollars};
@@ -15,7 +14,7 @@ pub struct Arguments {
     /// Transcripts, or folders of them [default: all of your own]
     paths: Vec<PathBuf>,
     /// The tokens that a restart is charged for finding its feet, to see how much that matters
-    #[arg(long, value_name = "TOKENS", default_value_t = ALLOWANCE_TOKENS as u32)]
+    #[arg(long, value_name = "TOKENS", default_value_t = PROTOCOL_ALLOWANCE as u32)]
     allowance: u32,
     /// Print JSON
     #[arg(long)]

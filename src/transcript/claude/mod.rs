@@ -98,7 +98,8 @@ impl Claude {
             self.launched_skills.insert(0, (id, name.clone()));
         }
         let plan = plan::change(name, block.input);
-        emit(Event::ToolUse(ToolUse { id, name, accesses, plan, precedes_its_call }));
+        let commits = tool_input::commits(name, block.input);
+        emit(Event::ToolUse(ToolUse { id, name, accesses, plan, commits, precedes_its_call }));
     }
 
     fn user(&mut self, row: &Row, emit: Sink) {

@@ -1,14 +1,17 @@
 //! Advice as sentences: in money where prices are known, and in tokens where they are not.
 
-use super::policy::SETTLING_CALLS;
-use super::{Away, PricedOption, Verdict};
+use super::{Action, Advice, Away, PricedOption};
+use crate::policy::Verdict;
 use crate::text::{counted, dollars, tokens};
 
-pub(super) fn headline(verdict: Verdict) -> &'static str {
-    match verdict {
-        Verdict::NotEnoughData => "Not enough data",
-        Verdict::KeepGoing => "Keep going",
-        Verdict::HandOff => "Hand off at the next break",
+pub(super) const NO_READING: &str = "Not enough data";
+
+pub(super) fn headline(advice: &Advice) -> &'static str {
+    match (advice.verdict, advice.best_restart().map(|option| option.action)) {
+        (Verdict::NotEnoughData, _) => NO_READING,
+        (Verdict::KeepGoing, _) => "Keep going",
+        (Verdict::HandOff, Some(Action::Compact)) => "Compact at the next break",
+        (Verdict::HandOff, _) => "Hand off at the next break",
     }
 }
 
@@ -21,30 +24,34 @@ impl PricedOption {
     }
 }
 
-pub(super) fn reason(verdict: Verdict, handoff: &PricedOption, age: f64, misses: u64) -> String {
-    let payback = handoff.payback_calls.map(|calls| counted(calls, "call"));
-    match (verdict, payback) {
-        (Verdict::HandOff, Some(payback)) => {
+pub(super) fn reason(advice: &Advice) -> String {
+    let best =
+        advice.best_restart().and_then(|option| Some((option, counted(option.payback_calls?, "call"))));
+    match best {
+        Some((option, payback)) if advice.verdict == Verdict::HandOff => {
             let price =
-                handoff.one_off_cost.map_or(String::new(), |cost| format!("costs {} once, ", dollars(cost)));
+                option.one_off_cost.map_or(String::new(), |cost| format!("costs {} once, ", dollars(cost)));
             // The payback assumes a warm cache, so misses can explain advice that it alone would not.
-            let sooner = match misses {
+            let sooner = match advice.habits.misses {
                 0 | 1 => String::new(),
-                _ => format!(", or sooner if the cache keeps missing, as it has {misses} times"),
+                misses => format!(", or sooner if the cache keeps missing, as it has {misses} times"),
             };
             format!(
                 "By estimate it {price}saves {} and pays back in {payback}{sooner}. If the task is nearly done, finishing it here is cheaper.",
-                handoff.saving_in_words()
+                option.saving_in_words()
             )
         }
-        _ if age < SETTLING_CALLS => "This context has only just begun.".to_owned(),
-        (_, Some(payback)) => format!("A handoff would take about {payback} to pay back."),
-        (_, None) => "A fresh session would be no smaller than this one.".to_owned(),
+        _ if !advice.habits.have_settled() => "This context has only just begun.".to_owned(),
+        Some((option, payback)) => {
+            let step = if option.action == Action::Compact { "compaction" } else { "handoff" };
+            format!("A {step} would take about {payback} to pay back.")
+        }
+        None => "A fresh session would be no smaller than this one.".to_owned(),
     }
 }
 
 /// The advice while the cache is warm, and once it is cold.
-pub(super) fn away(away: &Away, context: f64, handoff_context: u64) -> (String, String) {
+pub(super) fn away(away: &Away, context: f64, handoff_context: f64) -> (String, String) {
     let price = |cost: Option<f64>, written: f64| match cost {
         Some(cost) => format!("costs about {}", dollars(cost)),
         None => format!("writes about {} tokens", tokens(written)),
@@ -54,7 +61,7 @@ pub(super) fn away(away: &Away, context: f64, handoff_context: u64) -> (String, 
     let while_warm = if handoff_is_cheaper {
         format!(
             "Resuming cold {resume}; handing off before a long break {}.",
-            price(away.handoff_cost, handoff_context as f64)
+            price(away.handoff_cost, handoff_context)
         )
     } else {
         format!("Resuming cold {resume}, and a handoff would gain little or nothing.")

@@ -1,29 +1,12 @@
-//! What to do about a session, and what that would have saved on past ones.
+//! The advice as a report: the policy's verdict, with each choice priced and put in words.
 
-pub mod backtest;
-mod policy;
 mod words;
 
-pub use policy::{ALLOWANCE_TOKENS, Habits, Tuning};
-pub(crate) use policy::{Advisor, Situation};
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Position;
-use crate::pricing::Lifetime;
-use crate::report::Status;
-
-/// What to do.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "snake_case")]
-pub enum Verdict {
-    /// The segment has no call yet.
-    NotEnoughData,
-    /// A restart would not pay back soon enough.
-    KeepGoing,
-    /// Hand off at the next break.
-    HandOff,
-}
+use crate::policy::{Basis, Habits, Restart, Situation, Tuning, Verdict};
+use crate::pricing::{self, Lifetime, Rates};
 
 /// The verdict, and the choices behind it. Every figure is an estimate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -45,6 +28,19 @@ pub struct Advice {
     pub habits: Habits,
     /// The policy's parameters.
     pub tuning: Tuning,
+    /// What the options' sizes and prices are worked out from.
+    #[serde(default)]
+    pub basis: Basis,
+}
+
+/// What an advice rests on besides the position.
+#[derive(Clone, Copy)]
+pub(crate) struct Grounds {
+    /// The verdict so far, which stands until the case for it has halved.
+    pub verdict: Verdict,
+    pub habits: Habits,
+    pub tuning: Tuning,
+    pub basis: Basis,
 }
 
 /// A thing that can be done with a context.
@@ -110,24 +106,29 @@ impl Advice {
     pub(crate) fn without_reading(tuning: Tuning) -> Self {
         Self {
             verdict: Verdict::NotEnoughData,
-            headline: words::headline(Verdict::NotEnoughData).to_owned(),
+            headline: words::NO_READING.to_owned(),
             reason: "The next call will give a reading.".to_owned(),
             options: Vec::new(),
             away: None,
             habits: Habits::default(),
             tuning,
+            basis: Basis::default(),
         }
     }
 
-    pub(crate) fn of(
-        advisor: &Advisor,
-        situation: &Situation,
-        tuning: Tuning,
+    /// The advice at `position`.
+    pub(crate) fn at(
+        position: Position,
+        grounds: Grounds,
+        rates: Option<Rates>,
         expires_at: Option<i64>,
     ) -> Self {
-        let Position { context, c_ratio, .. } = situation.position;
-        let dollars = |reads: f64| situation.rates.map(|rates| reads * rates.cache_read / 1e6);
-        let priced = |action, restart: policy::Restart| PricedOption {
+        let Grounds { verdict, habits, tuning, basis } = grounds;
+        let Position { context, baseline, c_ratio, .. } = position;
+        let now = Situation { context, prices: pricing::in_reads(rates, c_ratio), basis };
+        let advises_restart = habits.advise_restart(verdict == Verdict::HandOff, &now, baseline, tuning);
+        let dollars = |reads: f64| rates.map(|rates| reads * rates.cache_read / 1e6);
+        let priced = |action, restart: Restart| PricedOption {
             action,
             context: restart.fresh.min(context) as u64,
             shed: restart.shed as u64,
@@ -135,63 +136,47 @@ impl Advice {
             saving_per_call: dollars(restart.shed.max(0.0)),
             payback_calls: (restart.shed >= 1.0).then(|| (restart.price / restart.shed).ceil() as u64),
         };
-        let carry = priced(Action::Carry, policy::Restart { fresh: context, shed: 0.0, price: 0.0 });
-        let handoff = priced(Action::Handoff, situation.handoff());
+        let (handoff, draft) = (now.handoff(baseline), now.draft(baseline));
+        let least_shed = if advises_restart { 0.0 } else { tuning.least_shed };
         let mut away = Away {
             expires_at,
             resume_cost: dollars(context * c_ratio),
             at_risk: dollars(context * (c_ratio - 1.0).max(0.0)),
-            handoff_cost: dollars(context + situation.handoff().price),
-            draft_cost: dollars(situation.draft().fresh * c_ratio),
-            draft_context: situation.draft().fresh as u64,
-            advises_draft: advisor.advises_draft(situation, tuning),
+            handoff_cost: dollars(now.handoff_before_break(baseline)),
+            draft_cost: dollars(draft.fresh * c_ratio),
+            draft_context: draft.fresh as u64,
+            advises_draft: habits.have_settled() && draft.shed > least_shed,
             while_warm: String::new(),
             once_cold: String::new(),
         };
-        (away.while_warm, away.once_cold) = words::away(&away, context, handoff.context);
-        let verdict = advisor.verdict();
-        Self {
-            verdict,
-            headline: words::headline(verdict).to_owned(),
-            reason: words::reason(verdict, &handoff, situation.age, advisor.habits.misses),
-            options: vec![carry, priced(Action::Compact, situation.compaction()), handoff],
+        (away.while_warm, away.once_cold) = words::away(&away, context, handoff.fresh.min(context));
+        let mut advice = Self {
+            verdict: if advises_restart { Verdict::HandOff } else { Verdict::KeepGoing },
+            headline: String::new(),
+            reason: String::new(),
+            options: vec![
+                priced(Action::Carry, Restart { fresh: context, shed: 0.0, price: 0.0 }),
+                priced(Action::Compact, now.compaction()),
+                priced(Action::Handoff, handoff),
+            ],
             away: Some(away),
-            habits: advisor.habits,
+            habits,
             tuning,
-        }
-    }
-
-    /// The advice if `status` stood at another position, as after a change of baseline or price ratio.
-    pub fn supposing(status: &Status, position: Position) -> Self {
-        let Self { habits, tuning, verdict, ref away, .. } = status.advice;
-        let expires_at = away.as_ref().and_then(|away| away.expires_at);
-        Self::after(verdict, habits, tuning, status.rates, expires_at, position)
-    }
-
-    /// The advice at `position`, given what an earlier advice rested on.
-    pub(crate) fn after(
-        verdict: Verdict,
-        habits: Habits,
-        tuning: Tuning,
-        rates: Option<crate::pricing::Rates>,
-        expires_at: Option<i64>,
-        position: Position,
-    ) -> Self {
-        let situation = Situation { position, age: habits.calls.saturating_sub(1) as f64, rates };
-        let mut advisor = Advisor { habits, advises_handoff: verdict == Verdict::HandOff };
-        advisor.judge(&situation, tuning);
-        Self::of(&advisor, &situation, tuning, expires_at)
+            basis,
+        };
+        (advice.headline, advice.reason) = (words::headline(&advice).to_owned(), words::reason(&advice));
+        advice
     }
 
     /// The handoff among the options.
     pub fn handoff(&self) -> Option<&PricedOption> {
         self.options.iter().find(|option| option.action == Action::Handoff)
     }
-}
 
-impl Advisor {
-    pub(crate) fn verdict(&self) -> Verdict {
-        if self.advises_handoff { Verdict::HandOff } else { Verdict::KeepGoing }
+    /// The restart that pays back soonest, and in a tie the handoff; none if neither ever does.
+    pub fn best_restart(&self) -> Option<&PricedOption> {
+        let paying = self.options.iter().rev().filter(|option| option.payback_calls.is_some());
+        paying.min_by_key(|option| option.payback_calls)
     }
 }
 

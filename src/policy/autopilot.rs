@@ -1,0 +1,87 @@
+//! Whether to let the client compact before its next call. The hook and the backtest both ask this.
+
+use serde::Serialize;
+
+use super::{Course, Rules, Tuning};
+
+/// At a natural break a compaction may take this much longer to pay back, since it loses less there.
+const BREAK_LEEWAY: f64 = 1.05;
+/// Room for what a client adds to a prompt without writing it to the transcript first.
+pub const HEADROOM_TOKENS: u64 = 10_000;
+
+/// What the hook knows besides the transcript.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Request {
+    /// The context at which the client would have compacted alone, clear of the model's real window.
+    pub ceiling: u64,
+    /// The subagent that is asking, by the name that its file was pushed under; none for the main thread.
+    pub subagent: Option<String>,
+}
+
+impl Request {
+    /// A request of the main thread.
+    pub fn below(ceiling: u64) -> Self {
+        Self { ceiling, subagent: None }
+    }
+}
+
+/// The answer to a client that is about to compact, with its reason.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Decision {
+    /// Hold it back: it would not pay yet.
+    TooEarly,
+    /// Let it through: it pays.
+    Pays,
+    /// Let it through: the next call could reach the ceiling.
+    AtCeiling,
+    /// Let it through: the transcript shows no call to judge by.
+    CannotJudge,
+}
+
+impl Decision {
+    /// Whether the compaction should go ahead.
+    pub fn lets_through(self) -> bool {
+        self != Self::TooEarly
+    }
+}
+
+/// What has come since the latest call.
+#[derive(Clone, Copy)]
+pub(crate) struct Approach {
+    /// A prompt, a commit or a finished to-do.
+    pub at_break: bool,
+    /// The most tokens that it adds to the context.
+    pub pending: f64,
+}
+
+impl Course {
+    /// The autopilot's decision before the next call.
+    pub(crate) fn decide(&self, next: Approach, ceiling: f64, rules: &Rules) -> Decision {
+        if self.habits.calls == 0 {
+            Decision::CannotJudge
+        } else if self.compaction_pays(next.at_break, rules) {
+            Decision::Pays
+        } else if self.situation(rules).context + next.pending + HEADROOM_TOKENS as f64 >= ceiling {
+            Decision::AtCeiling
+        } else {
+            Decision::TooEarly
+        }
+    }
+
+    pub(super) fn compaction_pays(&self, at_break: bool, rules: &Rules) -> bool {
+        let now = self.situation(rules);
+        // Once due it stays due, so that a client whose summary failed may try again.
+        let leeway = match (self.is_overdue, at_break) {
+            (true, _) => 2.0,
+            (false, true) => BREAK_LEEWAY,
+            (false, false) => 1.0,
+        };
+        let tuning = Tuning { horizon: rules.tuning.horizon * leeway, ..rules.tuning };
+        self.habits.have_settled()
+            && now.context >= rules.compaction.earliest
+            && self.habits.case_for(now.compaction(), &now, tuning, 0.0) >= 1.0
+    }
+}

@@ -1,0 +1,40 @@
+//! How each client compacts, as far as that decides the price.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Agent;
+
+/// What one client's compaction does. Sizes are in tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Compaction {
+    /// The summary that the model writes: about the median of real ones.
+    pub summary: f64,
+    /// Whether the call that writes it reads the context from cache. If not, it pays the input price.
+    pub reads_cache: bool,
+    /// The start of the prompt, such as tools and system text, that is still cached afterwards.
+    pub stays_cached: f64,
+    /// The latest messages, which are kept word for word beside the summary.
+    pub kept: f64,
+    /// The context from which the client can be made to compact at all.
+    pub earliest: f64,
+}
+
+impl Compaction {
+    /// What is assumed of a client that has not been measured.
+    const PLAIN: Self =
+        Self { summary: 4_000.0, reads_cache: true, stays_cached: 0.0, kept: 0.0, earliest: 0.0 };
+
+    /// How `agent` compacts.
+    pub fn of(agent: Option<Agent>) -> Self {
+        match agent {
+            // Its lowest window is 100,000, and it begins to ask about 33,000 short of that.
+            Some(Agent::Claude) => Self { stays_cached: 18_000.0, earliest: 70_000.0, ..Self::PLAIN },
+            Some(Agent::Codex) => Self { stays_cached: 10_000.0, ..Self::PLAIN },
+            Some(Agent::Pi) => Self { reads_cache: false, kept: 20_000.0, ..Self::PLAIN },
+            None => Self::PLAIN,
+        }
+    }
+}

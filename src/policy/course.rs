@@ -1,0 +1,135 @@
+//! What the policies remember of a segment, and the one rule that weighs a restart.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Basis, Prices, Restart, Rules, Situation, Tuning};
+use crate::geometry::MIN_GROWTH;
+
+/// No restart is asked for until this many calls have followed a segment's first.
+const SETTLING_CALLS: u64 = 5;
+/// Advice stands until the case for it has fallen to this share, so that it does not flap.
+const WITHDRAW_BELOW: f64 = 0.5;
+/// A segment is taken to begin with this many ordinary calls, so that one early miss or large read is no habit.
+const ASSUMED_CALLS: f64 = 20.0;
+/// The growth of such a call, in tokens.
+const ASSUMED_GROWTH: f64 = 1_500.0;
+/// The most calls that a restart may take to pay back, however slowly the context grows: the work may end.
+const LONGEST_PAYBACK: f64 = 30.0;
+
+/// What to do.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    /// The segment has no call yet.
+    NotEnoughData,
+    /// A restart would not pay back soon enough.
+    KeepGoing,
+    /// Restart at the next break, by a handoff or a compaction.
+    HandOff,
+}
+
+/// How the segment has gone so far.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct Habits {
+    /// Main-thread calls.
+    pub calls: u64,
+    /// Those that followed a prompt.
+    pub prompts: u64,
+    /// Those that missed the cache.
+    pub misses: u64,
+}
+
+/// One call, as a policy sees it once it has been made.
+#[derive(Clone, Copy)]
+pub(crate) struct Observation {
+    pub context: f64,
+    /// The segment's floor and the files that a handoff would keep.
+    pub baseline: f64,
+    pub prices: Prices,
+    pub after_prompt: bool,
+    /// A commit was made, or a to-do finished, since the call before.
+    pub after_milestone: bool,
+    pub missed_cache: bool,
+}
+
+/// The whole state of the advice and the autopilot. Only the floor outlives a segment.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Course {
+    pub habits: Habits,
+    pub advises_restart: bool,
+    /// The autopilot would have let a compaction through before some call, and none came.
+    pub(super) is_overdue: bool,
+    floor: Option<f64>,
+    opening: f64,
+    context: f64,
+    prices: Prices,
+}
+
+impl Course {
+    /// The state before a session's next segment, where `floor` is the least that an earlier one began with.
+    pub fn above(floor: f64) -> Self {
+        Self { floor: Some(floor), ..Self::default() }
+    }
+
+    /// The state after a restart.
+    pub fn restarted(&self) -> Self {
+        Self { floor: self.floor, ..Self::default() }
+    }
+
+    pub fn observe(&mut self, call: Observation, rules: &Rules) {
+        self.is_overdue = self.compaction_pays(call.after_prompt || call.after_milestone, rules);
+        if self.habits.calls == 0 {
+            self.opening = call.context;
+            self.floor = Some(self.floor.map_or(call.context, |floor| floor.min(call.context)));
+        }
+        (self.context, self.prices) = (call.context, call.prices);
+        self.habits.calls += 1;
+        self.habits.prompts += u64::from(call.after_prompt);
+        self.habits.misses += u64::from(call.missed_cache);
+        self.advises_restart = self.habits.advise_restart(
+            self.advises_restart,
+            &self.situation(rules),
+            call.baseline,
+            rules.tuning,
+        );
+    }
+
+    /// Where the latest call left the segment.
+    pub fn situation(&self, rules: &Rules) -> Situation {
+        let Rules { allowance, compaction, .. } = *rules;
+        let basis = Basis { floor: self.floor.unwrap_or(0.0), opening: self.opening, allowance, compaction };
+        Situation { context: self.context, prices: self.prices, basis }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        if self.advises_restart { Verdict::HandOff } else { Verdict::KeepGoing }
+    }
+}
+
+impl Habits {
+    pub(crate) fn have_settled(&self) -> bool {
+        self.calls > SETTLING_CALLS
+    }
+
+    /// Whether a compaction or a handoff is worth it at the next break. `stood` is the answer before.
+    pub(crate) fn advise_restart(&self, stood: bool, now: &Situation, baseline: f64, tuning: Tuning) -> bool {
+        let wait = tuning.turn_share * self.calls as f64 / self.prompts.max(1) as f64;
+        let case = |restart| self.case_for(restart, now, tuning, wait);
+        let needed = if stood { WITHDRAW_BELOW } else { 1.0 };
+        self.have_settled() && case(now.compaction()).max(case(now.handoff(baseline))) >= needed
+    }
+
+    /// At 1 `restart` just pays back within the horizon and `wait` more calls, and sheds enough to be worth it.
+    pub(super) fn case_for(&self, restart: Restart, now: &Situation, tuning: Tuning, wait: f64) -> f64 {
+        let calls = self.calls.saturating_sub(1) as f64 + ASSUMED_CALLS;
+        let growth = (now.context - now.basis.opening + ASSUMED_CALLS * ASSUMED_GROWTH) / calls;
+        // A miss writes the whole context again, so a session that often misses pays a higher rent.
+        let rent = 1.0 + self.misses as f64 / calls * (now.prices.write - 1.0).max(0.0);
+        // At the economic order quantity, a restart pays back in half a cycle.
+        let half_cycle = (restart.price / (2.0 * rent * growth.max(MIN_GROWTH))).sqrt();
+        let horizon = tuning.horizon * half_cycle.min(LONGEST_PAYBACK) + wait;
+        (restart.shed * rent * horizon / restart.price).min(restart.shed / tuning.least_shed)
+    }
+}

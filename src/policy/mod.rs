@@ -1,0 +1,17 @@
+//! When a restart is worth its price. The statusline, the autopilot's hook and the backtest all run this code.
+
+mod allowance;
+pub mod autopilot;
+mod compaction;
+mod course;
+mod restart;
+mod tuning;
+
+pub use allowance::{ALLOWANCE_TOKENS, Allowances, estimate_allowance};
+pub use compaction::Compaction;
+pub(crate) use course::{Course, Observation};
+pub use course::{Habits, Verdict};
+pub use restart::Basis;
+pub(crate) use restart::{Prices, Restart, Situation};
+pub(crate) use tuning::Rules;
+pub use tuning::Tuning;

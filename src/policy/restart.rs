@@ -1,0 +1,107 @@
+//! What each way to a smaller context leaves, and what it costs.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ALLOWANCE_TOKENS, Compaction};
+
+/// The handoff note that the model writes.
+const NOTE_TOKENS: f64 = 2_000.0;
+/// What a fresh session reads on top when its note was drafted without the model.
+const DRAFT_GAP_TOKENS: f64 = 10_000.0;
+/// Output and uncached input over cache read on Claude models, taken when prices are unknown.
+const ASSUMED_OUTPUT_PRICE: f64 = 50.0;
+const ASSUMED_INPUT_PRICE: f64 = 10.0;
+
+/// The prices of a token, as multiples of a cache read. They are known, or assumed, even when dollars are not.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Prices {
+    pub write: f64,
+    input: f64,
+    output: f64,
+}
+
+impl Prices {
+    /// `input` and `output` are none where the model's prices do not give them.
+    pub fn new(write: f64, input: Option<f64>, output: Option<f64>) -> Self {
+        Self {
+            write,
+            input: input.unwrap_or(ASSUMED_INPUT_PRICE),
+            output: output.unwrap_or(ASSUMED_OUTPUT_PRICE),
+        }
+    }
+}
+
+/// What the size and price of a restart are worked out from, in tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Basis {
+    /// The smallest context that any segment of the session began with.
+    pub floor: f64,
+    /// The context that this segment began with.
+    pub opening: f64,
+    /// How far above the floor a restarted context stands once the work is under way again.
+    pub allowance: f64,
+    /// How the client compacts.
+    pub compaction: Compaction,
+}
+
+impl Default for Basis {
+    fn default() -> Self {
+        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, compaction: Compaction::of(None) }
+    }
+}
+
+/// A context, and what it takes to price a restart of it.
+#[derive(Clone, Copy)]
+pub(crate) struct Situation {
+    pub context: f64,
+    pub prices: Prices,
+    pub basis: Basis,
+}
+
+/// A way to a smaller context. Its price is in cache-read tokens, over carrying on.
+#[derive(Clone, Copy)]
+pub(crate) struct Restart {
+    pub fresh: f64,
+    pub shed: f64,
+    pub price: f64,
+}
+
+impl Situation {
+    /// It is expected to do no better than the one that opened the segment, so a poor one puts off the next.
+    pub fn compaction(&self) -> Restart {
+        let Basis { floor, opening, allowance, compaction } = self.basis;
+        let uncached = if compaction.reads_cache { 0.0 } else { self.context * (self.prices.input - 1.0) };
+        let fresh = (floor + compaction.kept + allowance).max(opening);
+        self.restart(fresh, compaction.summary * self.prices.output + uncached.max(0.0))
+    }
+
+    /// `baseline` is the segment's floor and the files that the user keeps, which may outgrow the allowance.
+    pub fn handoff(&self, baseline: f64) -> Restart {
+        let fresh = (self.basis.floor + self.basis.allowance).max(baseline + NOTE_TOKENS);
+        self.restart(fresh, NOTE_TOKENS * self.prices.output)
+    }
+
+    /// The whole price of a handoff now whose fresh session starts when nothing is cached any more.
+    pub fn handoff_before_break(&self, baseline: f64) -> f64 {
+        self.context + NOTE_TOKENS * self.prices.output + self.handoff(baseline).fresh * self.prices.write
+    }
+
+    /// With a cold cache, carrying on writes the whole context, so a drafted handoff saves at once.
+    pub fn draft(&self, baseline: f64) -> Restart {
+        let fresh = self.handoff(baseline).fresh + DRAFT_GAP_TOKENS;
+        let shed = self.context - fresh;
+        Restart { fresh, shed, price: -shed * self.prices.write }
+    }
+
+    /// After the `summary` is paid for, the fresh context is written to cache, but for what is still there.
+    fn restart(&self, fresh: f64, summary: f64) -> Restart {
+        let cached = self.basis.compaction.stays_cached.min(self.basis.floor);
+        Restart {
+            fresh,
+            shed: self.context - fresh,
+            price: summary + cached + (fresh - cached) * self.prices.write,
+        }
+    }
+}

@@ -1,0 +1,33 @@
+//! What a policy is given besides the calls.
+
+use serde::{Deserialize, Serialize};
+
+use super::Compaction;
+
+/// The free parameters of the advice and the autopilot.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Tuning {
+    /// Scales the calls within which a restart must pay back.
+    pub horizon: f64,
+    /// How much of a usual turn the advice adds to them, since a user's next chance comes only at its end.
+    pub turn_share: f64,
+    /// A restart must shed at least this many tokens.
+    pub least_shed: f64,
+}
+
+impl Tuning {
+    /// The tuning for a user's `reluctance`: at 1 the cheapest, and above it with fewer restarts.
+    pub fn with_reluctance(reluctance: f64) -> Self {
+        Self { horizon: 0.9 / reluctance, turn_share: 0.25 / reluctance, least_shed: 10_000.0 * reluctance }
+    }
+}
+
+/// The tuning, and what a restart is like for this user in this client.
+#[derive(Clone, Copy)]
+pub(crate) struct Rules {
+    pub tuning: Tuning,
+    pub allowance: f64,
+    pub compaction: Compaction,
+}
