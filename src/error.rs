@@ -8,7 +8,7 @@ pub type Result<T> = std::result::Result<T, Error>;
 #[non_exhaustive]
 pub enum Error {
     /// The input holds no row that a supported agent writes.
-    #[error("{name} is not a transcript: expected UTF-8 JSON lines written by Claude Code, Codex or Pi")]
+    #[error("{name} is not a transcript")]
     NotATranscript {
         /// The file's name.
         name: String,
@@ -36,4 +36,18 @@ pub enum Error {
     /// A request was refused; the text says why and what to do.
     #[error("{0}")]
     Refused(String),
+    /// Another error, with what was expected or what to do.
+    #[error("{error}: {detail}")]
+    Detailed {
+        /// What went wrong.
+        error: Box<Error>,
+        /// What explains it.
+        detail: String,
+    },
+}
+
+impl Error {
+    pub(crate) fn because(self, detail: String) -> Self {
+        Self::Detailed { error: Box::new(self), detail }
+    }
 }

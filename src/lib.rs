@@ -1,6 +1,6 @@
 //! What a coding agent's context costs to carry, and when a restart is cheaper.
 //!
-//! The core is pure: it takes the bytes of a Claude Code, Codex or Pi transcript and returns typed
+//! The core is pure: it takes the bytes of a coding agent's transcript and returns typed
 //! reports. Files, clocks and sockets live in `native`, behind the feature of that name.
 //!
 //! ```
@@ -13,19 +13,25 @@
 //! ```
 
 pub mod advice;
+mod agents;
 pub mod backtest;
+mod context;
 pub mod demo;
+pub mod discovery;
 mod error;
 pub mod geometry;
 pub mod handoff;
+pub mod host;
 mod key;
 pub mod ledger;
+mod memory;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod native;
 mod order;
 pub mod policy;
+pub mod present;
 pub mod pricing;
 pub mod project;
 pub mod record;
@@ -34,16 +40,15 @@ pub mod restarts;
 mod rfc3339;
 pub mod session;
 pub mod settings;
-pub mod statusline;
 mod surrogates;
 pub mod text;
 mod tokens;
-mod transcript;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
+pub use agents::{Agent, Parsed};
 pub use error::{Error, Result};
+pub use present::statusline;
 pub use session::Session;
 pub use settings::Settings;
 pub use tokens::Tokens;
-pub use transcript::{Agent, Parsed};

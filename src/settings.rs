@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::policy::{Allowances, Compaction, Rules, Tuning};
-use crate::statusline::Style;
 use crate::{Agent, Error, Result};
 
 /// The version of the settings format.
@@ -88,6 +87,23 @@ pub struct StatuslineSettings {
     pub style: Style,
     /// Draw with ASCII only.
     pub ascii: bool,
+}
+
+/// How much the line says.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[cfg_attr(all(feature = "native", not(target_arch = "wasm32")), derive(clap::ValueEnum))]
+#[serde(rename_all = "lowercase")]
+pub enum Style {
+    /// The lamp, the meters and the model's figures.
+    #[default]
+    #[serde(alias = "default")]
+    #[cfg_attr(all(feature = "native", not(target_arch = "wasm32")), value(alias = "default"))]
+    Line,
+    /// Words and money, with the cache countdown and quota.
+    Plain,
+    /// The lamp and the premium, to sit inside another statusline.
+    Lamp,
 }
 
 /// Where step ledgers are kept. A relative path starts in the project.

@@ -34,15 +34,7 @@ impl Tokens {
         *self == Self::default()
     }
 
-    pub(crate) fn plus(self, other: Self) -> Self {
-        self.zip(other, u64::saturating_add)
-    }
-
-    pub(crate) fn minus(self, other: Self) -> Self {
-        self.zip(other, u64::saturating_sub)
-    }
-
-    fn zip(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
+    pub(crate) fn zip(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
         Self {
             input: join(self.input, other.input),
             cache_read: join(self.cache_read, other.cache_read),

@@ -1,97 +1,133 @@
-//! Finds transcripts where the agents keep them.
+//! Finds this machine's sessions, through a catalogue that is cached between runs.
 
-use std::fs::File;
-use std::io::Read;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
-use walkdir::WalkDir;
+use super::machine::Machine;
+use super::{cache, files, log, places, workspace};
+use crate::discovery::{self, Catalogue, Entry, Family, Scope};
+use crate::host::Source;
+use crate::key::key_of;
+use crate::project::path;
+use crate::{Agent, Error, Result, Session};
 
-use super::files::Stamp;
-use super::follow::subagents::is_subagent_file;
-use super::places;
-use super::workspace::{self, Disk};
-use crate::project::path::comparable;
-use crate::{Error, Result, Session, Settings};
-
-/// How much of a transcript is read to learn its project.
-const PEEK_BYTES: u64 = 1 << 20;
-
-pub struct Found {
-    pub path: PathBuf,
-    pub stamp: Stamp,
-}
+const CACHE_FILE: &str = "catalogue";
 
 /// The folders that hold the user's transcripts, whether or not they exist.
 pub fn agent_folders() -> Result<Vec<PathBuf>> {
-    let pi = places::from_env("PI_CODING_AGENT_SESSION_DIR").unwrap_or(places::pi()?.join("sessions"));
-    let codex = places::codex()?;
-    Ok(vec![places::claude()?.join("projects"), codex.join("sessions"), codex.join("archived_sessions"), pi])
+    discovery::session_folders(&Machine)
 }
 
-/// The main transcripts below `folders` that are not empty, newest first.
-pub fn transcripts_in(folders: &[PathBuf]) -> Vec<Found> {
-    let is_transcript = |path: &Path| {
-        let name = path.to_string_lossy();
-        (name.ends_with(".jsonl") || name.ends_with(".jsonl.zst")) && !is_subagent_file(path)
-    };
-    let mut found: Vec<Found> = folders
-        .iter()
-        .flat_map(|folder| {
-            WalkDir::new(folder)
-                .follow_links(true)
-                .into_iter()
-                .filter_entry(|entry| entry.file_name() != "subagents")
-        })
-        .flatten()
-        .filter(|entry| entry.file_type().is_file() && is_transcript(entry.path()))
-        .filter_map(|entry| {
-            Some(Found { stamp: Stamp::of(&entry.metadata().ok()?), path: entry.into_path() })
-        })
-        .filter(|found| found.stamp.length > 0)
-        .collect();
-    found.sort_by(|one, other| {
-        other.stamp.modified.cmp(&one.stamp.modified).then_with(|| one.path.cmp(&other.path))
-    });
-    found
+/// All of the user's sessions.
+pub fn catalogue() -> Result<Catalogue> {
+    let folders = agent_folders()?;
+    Ok(cached(true, |catalogue| catalogue.scan(&folders, &Machine)))
 }
 
-/// `file`, or else the newest session of the project that the command runs in.
-pub fn given_or_newest(file: Option<&Path>) -> Result<PathBuf> {
-    if let Some(file) = file {
-        return Ok(file.to_owned());
+/// The sessions in these files and folders, or of these ids; with none, all of the user's.
+pub fn catalogue_of(paths: &[PathBuf]) -> Result<Catalogue> {
+    if paths.is_empty() {
+        return catalogue();
     }
-    let project = workspace::project_of(&workspace::current_directory()?);
-    newest_of(&project)?.ok_or_else(|| {
+    let paths = paths.iter().map(|path| given(path)).collect::<Result<Vec<_>>>()?;
+    let mut catalogue = Catalogue::default();
+    catalogue.scan(&paths, &Machine);
+    paths.iter().filter(|path| !path.is_dir()).for_each(|file| catalogue.add(Source::lines(file), &Machine));
+    Ok(catalogue)
+}
+
+/// The family of one session, wherever its file lies.
+pub fn family_of(source: &Source, teams: &[String]) -> Family {
+    cached(false, |catalogue| catalogue.scan_around(&source.path, &Machine)).family_of(source, teams)
+}
+
+fn cached(is_whole: bool, scan: impl FnOnce(&mut Catalogue)) -> Catalogue {
+    let (folder, fingerprint) = (places::cache().ok(), cache::fingerprint(key_of(CACHE_FILE)));
+    let bytes =
+        folder.as_ref().and_then(|folder| std::fs::read(folder.join(CACHE_FILE)).ok()).unwrap_or_default();
+    let mut catalogue = Catalogue::remembering(cache::unsealed(&bytes, fingerprint).unwrap_or_default());
+    scan(&mut catalogue);
+    // One file is outlined sooner than its outline is stored.
+    if let Some((folder, saved)) =
+        folder.zip(catalogue.saved(is_whole)).filter(|_| is_whole || catalogue.entries().len() > 1)
+    {
+        let write = |()| cache::swap_in(&folder.join(CACHE_FILE), &cache::sealed(&saved, fingerprint));
+        files::create_private_folder(&folder).and_then(write).unwrap_or_else(|error| log::failure(&error));
+    }
+    catalogue
+}
+
+/// The scope of the folder that the command runs in.
+pub fn here() -> Result<Scope> {
+    Ok(Scope::around(&workspace::current_directory()?, Machine::shared()))
+}
+
+/// The file that the user named, by its path or by its session's id.
+pub fn given(name: &Path) -> Result<PathBuf> {
+    let is_like_id = |name: &&str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+    };
+    let Some(id) = name.to_str().filter(is_like_id).filter(|_| !name.exists()) else {
+        return Ok(name.to_owned());
+    };
+    let unknown = || {
         Error::Refused(format!(
-            "found no Claude Code, Codex or Pi session for {project}. \
-             Name a transcript, list the others with `carrycost sessions`, or try `carrycost demo`"
+            "found no file {id}, and no session with that id. `carrycost sessions` lists the ids"
+        ))
+    };
+    catalogue()?.named(id)?.map(path_of).ok_or_else(unknown)
+}
+
+/// The file that the user named, or else the newest session of the project that the command runs in.
+pub fn given_or_newest(name: Option<&Path>) -> Result<PathBuf> {
+    if let Some(name) = name {
+        return given(name);
+    }
+    let scope = here()?;
+    scope.sessions(&catalogue()?).first().copied().map(path_of).ok_or_else(|| {
+        Error::Refused(format!(
+            "found no {} session for {}. \
+             Name a transcript, list the others with `carrycost sessions`, or try `carrycost demo`",
+            Agent::listed("or"),
+            scope.checkout.root,
         ))
     })
 }
 
-pub fn newest_of(project: &str) -> Result<Option<PathBuf>> {
-    let mut newest_first = transcripts_in(&agent_folders()?).into_iter();
-    Ok(newest_first.find(|found| belongs_to(&found.path, project)).map(|found| found.path))
+/// The newest session of the checkout at `root`, and never one of another worktree.
+pub fn newest_of(root: &str) -> Result<Option<PathBuf>> {
+    Ok(Scope::around(root, Machine::shared()).newest_here(&catalogue()?).map(path_of))
 }
 
-fn belongs_to(transcript: &Path, project: &str) -> bool {
-    // Claude Code's folder name loses punctuation, so it decides only when the rows name no folder on this machine.
-    let folder_name = project.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
-    let is_filed_there = transcript.parent().is_some_and(|folder| folder.ends_with(&folder_name));
-    match peek_project(transcript) {
-        Some(named) if comparable(&named) == comparable(project) => true,
-        Some(named) => is_filed_there && !Path::new(&named).exists(),
-        None => is_filed_there,
+fn path_of(entry: &Entry) -> PathBuf {
+    entry.source.path.clone()
+}
+
+/// Sessions' titles, some of which the agents keep outside the transcripts.
+pub struct Titles(LazyLock<HashMap<String, String>>);
+
+impl Default for Titles {
+    fn default() -> Self {
+        Self(LazyLock::new(|| discovery::titles(&Machine).into_iter().collect()))
     }
 }
 
-fn peek_project(transcript: &Path) -> Option<String> {
-    let mut session = Session::in_workspace(Settings::default(), Box::new(Disk::default()));
-    let mut file = File::open(transcript).ok()?.take(PEEK_BYTES);
-    let mut buffer = [0; 16 << 10];
-    while session.project().is_none() {
-        let length = file.read(&mut buffer).ok().filter(|&length| length > 0)?;
-        session.push(&buffer[..length]);
+impl Titles {
+    pub fn of(&self, session: &Session) -> Option<String> {
+        session.id().and_then(|id| self.0.get(id).cloned()).or_else(|| session.title().map(str::to_owned))
     }
-    session.project().map(str::to_owned)
+}
+
+/// Tells whether a project is the one that the user named, by a folder in it or by a part of its path.
+pub fn project_filter(named: &str) -> Result<impl Fn(Option<&str>) -> bool + use<>> {
+    let folder = path::canonical(named, &workspace::current_directory()?);
+    let is_path = named.starts_with('.') || named.contains(['/', '\\']);
+    let exact = (is_path && Path::new(&folder).is_dir())
+        .then(|| Scope::around(&folder, Machine::shared()).checkout.project);
+    let part = named.trim_end_matches('/').to_lowercase();
+    Ok(move |project: Option<&str>| match (&exact, project) {
+        (Some(exact), Some(project)) => path::comparable(exact) == path::comparable(project),
+        (_, project) => project.is_some_and(|project| project.to_lowercase().contains(&part)),
+    })
 }

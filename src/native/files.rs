@@ -3,10 +3,9 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::time::{Duration, Instant, UNIX_EPOCH};
+use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use serde::{Deserialize, Serialize};
-
+use crate::host::{Kind, Stamp};
 use crate::{Error, Result};
 
 /// Turns an I/O error into one that says "cannot `action` `path`".
@@ -95,32 +94,27 @@ pub fn read_tail(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// What tells one state of a file from another without reading it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Stamp {
-    pub length: u64,
-    /// In nanoseconds since the epoch.
-    pub modified: u64,
-    /// Changes when another file takes this one's place.
-    pub identity: u64,
+/// The state of a file.
+pub fn stamp_of(metadata: &Metadata) -> Stamp {
+    let since_epoch = |time: io::Result<SystemTime>| time.ok()?.duration_since(UNIX_EPOCH).ok();
+    #[cfg(unix)]
+    let identity = std::os::unix::fs::MetadataExt::ino(metadata);
+    #[cfg(not(unix))]
+    let identity = 0;
+    Stamp {
+        kind: match metadata.file_type() {
+            kind if kind.is_file() => Kind::File,
+            kind if kind.is_dir() => Kind::Folder,
+            _ => Kind::Special,
+        },
+        length: metadata.len(),
+        modified: since_epoch(metadata.modified()).unwrap_or_default().as_nanos() as u64,
+        created_at: since_epoch(metadata.created()).map(|time| time.as_millis() as i64),
+        identity,
+    }
 }
 
-impl Stamp {
-    pub fn of(metadata: &Metadata) -> Self {
-        let modified = metadata.modified().ok().and_then(|time| time.duration_since(UNIX_EPOCH).ok());
-        #[cfg(unix)]
-        let identity = std::os::unix::fs::MetadataExt::ino(metadata);
-        #[cfg(not(unix))]
-        let identity = 0;
-        Self { length: metadata.len(), modified: modified.unwrap_or_default().as_nanos() as u64, identity }
-    }
-
-    pub fn at(path: &Path) -> Option<Self> {
-        fs::metadata(path).ok().as_ref().map(Self::of)
-    }
-
-    /// When the file was last written, in Unix milliseconds.
-    pub fn modified_at(&self) -> i64 {
-        (self.modified / 1_000_000) as i64
-    }
+/// The state of the file at `path`, if there is one.
+pub fn stamp_at(path: &Path) -> Option<Stamp> {
+    fs::metadata(path).ok().as_ref().map(stamp_of)
 }

@@ -11,7 +11,8 @@ const MAX_PAYLOAD_BYTES: usize = 64 << 20;
 
 /// Makes a panic print `fallback` and exit with 0.
 pub fn survive_panics(fallback: &'static str) {
-    std::panic::set_hook(Box::new(move |_| {
+    std::panic::set_hook(Box::new(move |panic| {
+        super::log::failure(panic);
         print(fallback);
         std::process::exit(0);
     }));

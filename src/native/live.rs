@@ -1,21 +1,27 @@
-//! Follows one transcript, or a project's newest, for as long as a command runs.
+//! Follows one transcript, or a project's session and its successors, for as long as a command runs.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::io::ErrorKind;
+use std::path::Path;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher};
 
-use super::follow::{Extent, Follower, Pace, Progress};
-use super::{discover, workspace};
+use super::discover::{self, Titles};
+use super::follow::{self, Extent, Follower, Pace, Progress};
+use super::machine::Machine;
+use super::now;
+use crate::discovery::{Catalogue, Scope, Watch};
+use crate::host::Source;
+use crate::present::relations;
 use crate::pricing::canonical_id;
 use crate::settings::ModelPrice;
-use crate::{Result, Session, Settings};
+use crate::{Error, Result, Session, Settings};
 
 /// Covers what no notice reports: a countdown, a changed override, a network drive.
 const POLL_EVERY: Duration = Duration::from_secs(1);
-const LOOK_FOR_NEWER_EVERY: Duration = Duration::from_secs(3);
+const SCAN_EVERY: Duration = Duration::from_secs(3);
 /// A reply is written as several rows; this lets them land as one change.
 const SETTLE: Duration = Duration::from_millis(40);
 
@@ -24,9 +30,12 @@ pub struct Live {
     /// Prices for this run only, by canonical id.
     prices: BTreeMap<String, ModelPrice>,
     extent: Extent,
-    /// Set when no file was named, with the time of the last search.
-    project: Option<(String, Option<Instant>)>,
-    following: Option<(PathBuf, Follower)>,
+    /// Set when no file was named.
+    project: Option<(Scope, Watch)>,
+    catalogue: Catalogue,
+    titles: Titles,
+    scanned: Option<Instant>,
+    following: Option<Follower>,
     failure: Option<String>,
     notices: Receiver<()>,
     waker: SyncSender<()>,
@@ -49,37 +58,43 @@ impl Live {
             prices: BTreeMap::new(),
             extent,
             project: None,
+            catalogue: Catalogue::default(),
+            titles: Titles::default(),
+            scanned: None,
             following: None,
             failure: None,
             notices,
             waker,
             watcher,
         };
-        match file {
+        match file.map(discover::given).transpose()? {
             Some(file) if file.metadata().is_ok_and(|file| file.len() == 0) => {
-                live.follow(file, Follower::new(file, settings, extent))
+                live.follow(follow::follower_of(&file, settings, extent))
             }
-            Some(file) => live.follow(file, Follower::read(file, settings, extent, Pace::default())?),
-            None => live.project = Some((workspace::project_of(&workspace::current_directory()?), None)),
+            Some(file) => live.follow(follow::read(&file, settings, extent, Pace::default())?),
+            None => {
+                (live.project, live.catalogue) =
+                    (Some((discover::here()?, Watch::default())), discover::catalogue()?)
+            }
         }
         Ok(live)
     }
 
-    fn follow(&mut self, file: &Path, follower: Follower) {
+    fn follow(&mut self, follower: Follower) {
         if let Some(watcher) = &mut self.watcher {
-            let _ = self.following.as_ref().map(|(previous, _)| watcher.unwatch(previous));
-            let _ = watcher.watch(file, RecursiveMode::NonRecursive);
+            let _ = self.following.as_ref().map(|previous| watcher.unwatch(&previous.source().path));
+            let _ = watcher.watch(&follower.source().path, RecursiveMode::NonRecursive);
         }
-        self.following = Some((file.to_owned(), follower));
+        self.following = Some(follower);
     }
 
-    fn follower_of(&self, file: &Path) -> Follower {
+    fn follow_afresh(&mut self, source: Source) {
         let mut settings = self.settings.clone();
         let stays = |model: &String| !self.prices.contains_key(&canonical_id(model));
         settings.aliases.retain(|model, _| stays(model));
         settings.models.retain(|model, _| stays(model));
         settings.models.extend(self.prices.clone());
-        Follower::new(file, &settings, self.extent)
+        self.follow(Follower::new(source, &settings, self.extent, Machine::shared()));
     }
 
     /// Prices a model from the next refresh on; with none, it gets its usual price back.
@@ -89,47 +104,77 @@ impl Live {
             Some(price) => self.prices.insert(id, price),
             None => self.prices.remove(&id),
         };
-        if let Some(file) = self.file().map(Path::to_owned) {
-            self.follow(&file, self.follower_of(&file));
+        if let Some(source) = self.following.as_ref().map(|follower| follower.source().clone()) {
+            self.follow_afresh(source);
         }
     }
 
     /// Reads what is new, and tells whether anything was.
     pub fn refresh(&mut self) -> bool {
-        if let Some(newer) = self.newer_session() {
-            self.follow(&newer, self.follower_of(&newer));
+        if self.scanned.is_none_or(|time| time.elapsed() >= SCAN_EVERY) {
+            self.scan();
         }
-        let Some((_, follower)) = &mut self.following else { return false };
-        let outcome = follower.refresh(Pace::default());
-        let failure = outcome.as_ref().err().map(ToString::to_string);
+        let Some(follower) = &mut self.following else { return false };
+        // A child that has gone since the scan is no fault of the session's.
+        let relatives = |source: &Source, teams: &[String]| {
+            let mut family = self.catalogue.family_of(source, teams);
+            family.children.retain(|child| child.path.exists());
+            family
+        };
+        let outcome = follow::refresh_among(follower, &relatives, Pace::default());
+        let failure = outcome.as_ref().err().map(|error| match error {
+            Error::File { name, source, .. } if source.kind() == ErrorKind::NotFound => {
+                format!("The transcript is gone: {name}")
+            }
+            error => error.to_string(),
+        });
         std::mem::replace(&mut self.failure, failure) != self.failure
             || outcome.is_ok_and(|progress| progress != Progress::Unchanged)
     }
 
-    fn newer_session(&mut self) -> Option<PathBuf> {
-        let (project, searched) = self.project.as_mut()?;
-        if searched.is_some_and(|time| time.elapsed() < LOOK_FOR_NEWER_EVERY) {
-            return None;
+    fn scan(&mut self) {
+        (self.scanned, self.titles) = (Some(Instant::now()), Titles::default());
+        let Some((scope, watch)) = &mut self.project else {
+            self.following
+                .iter()
+                .for_each(|follower| self.catalogue.scan_around(&follower.source().path, &Machine));
+            return;
+        };
+        self.catalogue.scan(&discover::agent_folders().unwrap_or_default(), &Machine);
+        let has_moved = watch.update(&scope.sessions(&self.catalogue), &self.catalogue, &Machine, now());
+        if let Some(source) = watch.followed().filter(|_| has_moved).map(|entry| entry.source.clone()) {
+            self.follow_afresh(source);
         }
-        *searched = Some(Instant::now());
-        discover::newest_of(project).ok()?.filter(|newest| self.file() != Some(newest))
     }
 
     pub fn file(&self) -> Option<&Path> {
-        self.following.as_ref().map(|(file, _)| file.as_path())
+        self.following.as_ref().map(|follower| follower.source().path.as_path())
     }
 
     /// The session, unless its file cannot be read just now.
     pub fn session(&self) -> Option<&Session> {
-        self.following.as_ref().filter(|_| self.failure.is_none()).map(|(_, follower)| &follower.session)
+        self.following.as_ref().filter(|_| self.failure.is_none()).map(|follower| &follower.session)
+    }
+
+    /// The followed session's short id and title.
+    pub fn name(&self) -> Option<String> {
+        let session = &self.following.as_ref()?.session;
+        session.id().map(|id| relations::name(Some(id), self.titles.of(session).as_deref()))
+    }
+
+    /// The project's other live sessions, and how to follow one of them with `command`.
+    pub fn offer(&self, command: &str) -> Option<String> {
+        let (scope, watch) = self.project.as_ref()?;
+        let others = watch.others(&scope.sessions(&self.catalogue), now());
+        relations::offer(&Vec::from_iter(others.iter().filter_map(|entry| entry.id())), command)
     }
 
     /// Why there is no reading, or why it may be off.
     pub fn problem(&self) -> Option<String> {
         match (&self.following, &self.project) {
-            (Some((_, follower)), _) => self.failure.clone().or_else(|| follower.problem()),
+            (Some(follower), _) => self.failure.clone().or_else(|| follower.problem()),
             (None, project) => {
-                project.as_ref().map(|(project, _)| format!("Waiting for a session in {project}"))
+                project.as_ref().map(|(scope, _)| format!("Waiting for a session in {}", scope.checkout.root))
             }
         }
     }

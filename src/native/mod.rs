@@ -1,6 +1,7 @@
 //! Everything that touches files, the clock, the environment or sockets.
 //! It serves the binary and is not part of the library's interface.
 
+mod cache;
 mod choices;
 mod cli;
 mod config;
@@ -13,6 +14,8 @@ mod hook;
 mod host;
 mod install;
 mod live;
+mod log;
+mod machine;
 mod mcp;
 mod places;
 mod progress;
@@ -25,6 +28,8 @@ mod work;
 mod workspace;
 
 use std::process::ExitCode;
+
+pub use machine::Machine;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {

@@ -1,5 +1,6 @@
 //! `carrycost statusline`: always a line, always exit 0.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
@@ -9,10 +10,10 @@ use serde_json::Value;
 
 use super::follow::{self, Extent, Pace, Progress};
 use super::shell::Job;
-use super::{config, host};
+use super::{config, host, log};
 use crate::report::Status;
 use crate::statusline::{self, Host, Look, Style};
-use crate::{Error, Settings};
+use crate::{Agent, Error, Settings};
 
 /// A longer first scan goes on at the next refresh.
 const SCAN_BUDGET: Duration = Duration::from_millis(250);
@@ -62,7 +63,9 @@ impl Appearance {
 }
 
 pub fn main() -> ExitCode {
-    host::survive_panics("measuring...\n");
+    host::survive_panics(
+        "measuring...\ncarrycost: an internal error hid the reading; CARRYCOST_LOG=FILE records it\n",
+    );
     let words = std::env::args_os().skip(1);
     match (words.len() > 1).then(|| Arguments::try_parse_from(words)).transpose() {
         Ok(arguments) => run(&arguments.unwrap_or_default(), None),
@@ -76,7 +79,9 @@ pub fn main() -> ExitCode {
 }
 
 pub fn run(arguments: &Arguments, mut problem: Option<String>) {
-    let payload: Value = host::payload().unwrap_or_default();
+    let payload: Result<Value, String> = host::payload();
+    problem = problem.or_else(|| payload.as_ref().err().cloned());
+    let payload = payload.unwrap_or_default();
     let theirs = arguments.beside.as_deref().and_then(|command| start_beside(command, &payload));
     let settings = config::load(arguments.config.as_deref()).unwrap_or_else(|error| {
         problem = Some(briefly(error));
@@ -88,6 +93,7 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let look = arguments.appearance.look(&settings, room);
     let transcript = payload["transcript_path"].as_str().map(Path::new);
     let status = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
+    problem.iter().for_each(log::failure);
     let host =
         Host { notice: problem.map(|problem| format!("carrycost: {problem}")), ..host_facts(&payload) };
     for line in theirs.iter().flat_map(Job::lines).filter(|line| !line.trim().is_empty()) {
@@ -105,7 +111,8 @@ fn start_beside(command: &str, payload: &Value) -> Option<Job> {
 
 /// A long path would push the line number and the cause off the screen.
 fn briefly(mut error: Error) -> String {
-    if let Error::BadLine { name, .. } = &mut error {
+    log::failure(&error);
+    if let Error::BadLine { name, .. } | Error::File { name, .. } = &mut error {
         *name = Path::new(name).file_name().unwrap_or_default().to_string_lossy().into_owned();
     }
     error.to_string()
@@ -120,10 +127,25 @@ fn reading(
     // Only the plain style shows money, so only it pays for finding the subagents' files.
     let extent = if style == Style::Plain { Extent::Totals } else { Extent::Reading };
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
-    let refreshed = follow::refresh_cached(transcript, settings, extent, pace).ok()?;
-    let is_unfinished = refreshed.progress == Progress::Unfinished;
-    let stuck = refreshed.unsaved.filter(|_| is_unfinished).map(|error| error.to_string());
-    *problem = problem.take().or(stuck).or_else(|| refreshed.follower.problem());
+    let refreshed = match follow::refresh_cached(transcript, settings, extent, pace) {
+        Ok(refreshed) => refreshed,
+        // A new session has no file until its first prompt.
+        Err(Error::File { source, .. }) if source.kind() == io::ErrorKind::NotFound => return None,
+        Err(error) => {
+            problem.get_or_insert(briefly(error));
+            return None;
+        }
+    };
+    let (session, is_unfinished) = (&refreshed.follower.session, refreshed.progress == Progress::Unfinished);
+    refreshed.unsaved.iter().for_each(log::failure);
+    let hidden_by = match refreshed.unsaved {
+        Some(error) if is_unfinished => Some(error.to_string()),
+        _ if session.agent().is_none() && session.offset(None) > 0 => {
+            Some(format!("the transcript holds no row of {}", Agent::listed("or")))
+        }
+        _ => None,
+    };
+    *problem = problem.take().or(hidden_by).or_else(|| refreshed.follower.problem());
     (!is_unfinished).then(|| refreshed.follower.session.status())
 }
 
@@ -142,6 +164,9 @@ fn host_facts(payload: &Value) -> Host {
             .map(|seconds| (seconds * 1e3) as i64),
         five_hour_quota: quota("five_hour"),
         seven_day_quota: quota("seven_day"),
-        notice: None,
+        effort: payload["effort"]["level"].as_str().map(str::to_owned),
+        has_no_cache: cache["caching_observed"] == false,
+        client_cost: payload["cost"]["total_cost_usd"].as_f64(),
+        ..Host::default()
     }
 }

@@ -1,12 +1,14 @@
 //! List prices: which model an id means, and what a call to it costs.
 
 mod aliases;
+mod charge;
 mod family;
 mod model_id;
 mod schedule;
 #[rustfmt::skip]
 mod table;
 
+pub use charge::Charge;
 pub use family::{bytes_per_token, provider_cache_seconds};
 use model_id::{Region, moving_name};
 pub use model_id::{canonical_id, short_name};

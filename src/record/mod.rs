@@ -1,5 +1,27 @@
-//! The facts of a billed call.
+//! Facts about calls and sessions, and the one rule for "the same call".
+//!
+//! Nothing here is priced or judged, so a corrected price corrects the past.
 
+mod call;
+mod info;
+mod quota;
+mod same_call;
 mod tier;
 
+pub use call::{Call, CallId, Region, ThreadKind, Usage};
+pub(crate) use info::Fact;
+pub use info::{SessionInfo, short_id};
+pub use quota::QuotaReading;
+pub(crate) use same_call::{Admission, RowId, Sighting, admit, inherit};
 pub use tier::Tier;
+
+/// What a session has come across since it was last asked.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Records {
+    /// Each billed call once. One that was handed over before comes again, under the same id, when a later
+    /// row tells more of it.
+    pub calls: Vec<Call>,
+    /// Each changed reading of a quota window.
+    pub quota: Vec<QuotaReading>,
+}

@@ -24,6 +24,10 @@ pub enum Tier {
 }
 
 impl Tier {
+    /// Every tier, in the order of their numbers.
+    pub const ALL: &[Self] =
+        &[Self::Standard, Self::Fast, Self::Flex, Self::Batch, Self::Ultrafast, Self::Unknown];
+
     /// The tier that a client's word for it means, in any case.
     pub fn named(word: &str) -> Self {
         const WORDS: [(&str, Tier); 10] = [

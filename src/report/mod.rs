@@ -8,17 +8,19 @@ mod history;
 mod preview;
 mod receipt;
 mod redact;
+mod spend;
 mod status;
 
+pub(crate) use advice::Grounds;
 pub use advice::{Action, Advice, Away, PricedOption};
-pub(crate) use advice::{Grounds, expiry};
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use preview::Standing;
 pub use preview::{Preview, Selection, preview};
 pub use receipt::Receipt;
-pub use status::{Alert, AlertKind, Depth, MainSpend, ModelSpend, Reason, Spend, Status};
+pub use spend::{ChildSpend, Inherited, MainSpend, ModelSpend, Spend};
+pub use status::{Alert, AlertKind, Depth, Reason, Status};
 
 /// All three reports on one session.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

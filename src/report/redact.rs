@@ -51,20 +51,31 @@ fn listed(list: &'static str, word: &str) -> Option<&'static str> {
 }
 
 impl Report {
-    /// The same figures with neutral names for paths, skills, outside tools, the project and the session.
+    /// The same figures with neutral names for paths, skills, outside tools, the project, the branch and the sessions.
     #[must_use]
     pub fn redacted(mut self) -> Self {
         let mut names = Names::default();
         let status = &mut self.status;
         status.session_id = status.session_id.take().map(|_| "session".to_owned());
+        for relative in [&mut status.parent, &mut status.forked_from].into_iter().flatten() {
+            *relative = names.neutral("session", relative);
+        }
+        for child in &mut status.children {
+            child.id = names.neutral("session", &child.id);
+        }
+        status.branch = status.branch.take().map(|_| "branch".to_owned());
         if let Some(receipt) = &mut status.receipt {
             receipt.load_token = "handoff".to_owned();
         }
-        for project in [&mut status.project, &mut self.buckets.project].into_iter().flatten() {
+        for project in
+            [&mut status.project, &mut status.worktree, &mut self.buckets.project].into_iter().flatten()
+        {
             *project = PROJECT.to_owned();
         }
         let spends = status.main.spend.models.iter_mut().chain(&mut status.subagents.models);
-        for model in spends.map(|spend| &mut spend.model).chain(&mut status.model) {
+        for model in
+            spends.map(|spend| &mut spend.model).chain(&mut status.model).chain(&mut status.requested_model)
+        {
             *model = names.model(model);
         }
         for call in &mut self.history.calls {

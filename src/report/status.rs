@@ -2,10 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Advice, Grounds, Receipt};
+use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
+use crate::Agent;
 use crate::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
-use crate::{Agent, Tokens};
+use crate::record::{QuotaReading, ThreadKind};
 
 /// A session now. The geometry is null while `reliable` is false.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -17,8 +18,26 @@ pub struct Status {
     pub agent: Option<Agent>,
     /// The agent's id for the session.
     pub session_id: Option<String>,
-    /// The repository, or else the folder, that the session started in.
+    /// The repository, or else the folder, that the session started in. All its worktrees have this one name.
     pub project: Option<String>,
+    /// The root of the checkout that it started in.
+    #[serde(default)]
+    pub worktree: Option<String>,
+    /// The git branch that it is on.
+    #[serde(default)]
+    pub branch: Option<String>,
+    /// `main`, unless another session started this one.
+    #[serde(default)]
+    pub thread: ThreadKind,
+    /// The id of the session that started it.
+    #[serde(default)]
+    pub parent: Option<String>,
+    /// The id of the session that it is a fork of.
+    #[serde(default)]
+    pub forked_from: Option<String>,
+    /// The calls that a fork took over from that session. `main` and `subagents` hold them, and `cost` does not.
+    #[serde(default)]
+    pub inherited: Option<Inherited>,
     /// The latest main-thread call's model.
     pub model: Option<String>,
     /// When that call was made.
@@ -62,6 +81,18 @@ pub struct Status {
     pub rates: Option<Rates>,
     /// The lifetime of the latest cache write.
     pub cache_lifetime: Option<Lifetime>,
+    /// How long the cache lasts without a read, which some providers fix whatever was written.
+    #[serde(default)]
+    pub cache_seconds: Option<u64>,
+    /// The model that the client asked for in the latest call, where it records that.
+    #[serde(default)]
+    pub requested_model: Option<String>,
+    /// That call's reasoning effort, where another would void the cache.
+    #[serde(default)]
+    pub effort: Option<String>,
+    /// The model or the effort has been changed since, so the next call finds nothing cached.
+    #[serde(default)]
+    pub cache_voided: bool,
     /// What the next call pays to read the context from cache.
     pub rent_per_call: Option<f64>,
     /// The context in baselines.
@@ -94,12 +125,27 @@ pub struct Status {
     pub cache_misses: u64,
     /// Lines that could not be read.
     pub skipped_lines: u64,
-    /// The cost of the main thread and the subagents together.
+    /// The cost of the session's own calls, on the main thread and off it. Null when any has no known price.
     pub cost: Option<f64>,
+    /// The cost of those that have a price.
+    #[serde(default)]
+    pub priced_cost: f64,
+    /// Those that have none.
+    #[serde(default)]
+    pub unpriced_calls: u64,
+    /// The client's own total, where it records one. It may hold calls that leave no row.
+    #[serde(default)]
+    pub client_cost: Option<f64>,
     /// The main thread's spend.
     pub main: MainSpend,
     /// The spend of subagents, advisors and compaction.
     pub subagents: Spend,
+    /// The part of that which each child with a file of its own has spent.
+    #[serde(default)]
+    pub children: Vec<ChildSpend>,
+    /// The latest reading of each quota window, where the transcript has them.
+    #[serde(default)]
+    pub quota: Vec<QuotaReading>,
 }
 
 impl Advice {
@@ -155,52 +201,4 @@ pub enum AlertKind {
     Gate,
     /// A reminder after N more cycles.
     Backstop,
-}
-
-/// The main thread's spend.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct MainSpend {
-    /// The largest L so far.
-    pub peak_context: u64,
-    /// The totals.
-    #[serde(flatten)]
-    pub spend: Spend,
-}
-
-/// Totals over calls.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Spend {
-    /// API responses.
-    pub calls: u64,
-    /// Null when any call has no known price.
-    pub cost: Option<f64>,
-    /// The cost of the calls that have a price.
-    pub priced_cost: f64,
-    /// The calls that have none.
-    pub unpriced_calls: u64,
-    /// Tokens.
-    pub tokens: Tokens,
-    /// The same by model.
-    pub models: Vec<ModelSpend>,
-}
-
-/// One model's totals.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
-pub struct ModelSpend {
-    /// The id as the transcript writes it.
-    pub model: String,
-    /// API responses.
-    pub calls: u64,
-    /// Null when the model has no known price.
-    pub cost: Option<f64>,
-    /// Tokens.
-    pub tokens: Tokens,
 }

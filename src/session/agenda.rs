@@ -1,9 +1,9 @@
 //! The last requests and the open to-dos, for a draft. This is conversation text, so only the journal holds it.
 
+use crate::agents::plan::{self, PlanChange, Todo};
+use crate::agents::{Event, ToolUse};
 use crate::handoff::shortened;
 use crate::key::Key;
-use crate::transcript::plan::{self, PlanChange, Todo};
-use crate::transcript::{Event, ToolUse};
 
 const REQUESTS: usize = 5;
 const REQUEST_CHARACTERS: usize = 1_200;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::agents::plan::PlanChange;
+use crate::agents::{Event, ToolUse};
 use crate::key::Key;
-use crate::transcript::plan::PlanChange;
-use crate::transcript::{Event, ToolUse};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Breaks {

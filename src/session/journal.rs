@@ -1,11 +1,14 @@
-//! The record per call, kept only when history is wanted.
+//! The reading after each call, kept only when history is wanted.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use super::agenda::Agenda;
 use super::rereads::Rereads;
 use crate::Tokens;
-use crate::key::Key;
+use crate::context::{Context, Step};
+use crate::pricing::Charge;
+use crate::record::{CallId, Sighting};
 use crate::report::{CallPoint, SegmentSpan};
 
 #[derive(Default)]
@@ -14,27 +17,84 @@ pub(super) struct Journal {
     pub segments: Vec<SegmentSpan>,
     pub agenda: Agenda,
     pub rereads: Rereads,
-    positions: HashMap<Key, usize, foldhash::fast::FixedState>,
-    /// The cost of every priced call in either lane, by the key that other files would give it too.
-    pub bills: HashMap<Key, f64, foldhash::fast::FixedState>,
+    /// The cost of every priced call in any thread.
+    pub bills: HashMap<u64, f64, foldhash::fast::FixedState>,
+    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+}
+
+/// A call that has just moved the context.
+pub(super) struct Entry<'a> {
+    pub id: Option<CallId>,
+    pub call: &'a Sighting<'a>,
+    pub model: Arc<str>,
+    pub charge: Charge,
+    pub step: Step,
+    pub after_milestone: bool,
+    pub handoff_from: Option<u64>,
 }
 
 impl Journal {
-    pub fn record(&mut self, key: Option<Key>, point: CallPoint, opening: SegmentSpan) {
-        self.positions.extend(key.map(|key| (key, self.calls.len())));
-        if self.segments.last().is_none_or(|span| span.segment != point.segment) {
-            self.segments.push(SegmentSpan { first_call: self.calls.len(), ..opening });
+    pub fn record(&mut self, entry: Entry, context: &Context) {
+        let (Entry { id, call, model, charge, step, after_milestone, handoff_from }, segment) =
+            (entry, &context.segment);
+        if step.opens_segment {
+            self.rereads.open_segment();
+        }
+        self.positions.extend(id.map(|id| (id.0, self.calls.len())));
+        if self.segments.last().is_none_or(|span| span.segment != segment.number) {
+            let (cause, floor, first_call) = (segment.cause, segment.floor, self.calls.len());
+            self.segments.push(SegmentSpan { segment: segment.number, cause, floor, first_call, calls: 0 });
         }
         if let Some(span) = self.segments.last_mut() {
             span.calls += 1;
         }
-        self.calls.push(point);
+        self.calls.push(CallPoint {
+            // Cut to the 53 bits that a JSON number keeps.
+            id: id.map(|id| id.0 >> 11),
+            segment: segment.number,
+            at: call.usage.at,
+            idle_seconds: step.idle_seconds,
+            after_prompt: step.after_prompt,
+            after_milestone,
+            handoff_from,
+            reread_tokens: self.rereads.tokens,
+            only_reread: self.rereads.is_all,
+            model,
+            tokens: call.usage.tokens,
+            cost: charge.cost,
+            rates: charge.rates,
+            cache_lifetime: context.cache.lifetime,
+            verdict: segment.course.verdict(),
+            total_cost: None,
+            context: call.usage.context,
+            baseline: segment.baseline(),
+            default_baseline: segment.default_baseline(),
+            growth: step.position.growth,
+            c_ratio: step.position.c_ratio,
+            u: step.geometry.u,
+            bp: step.geometry.bp,
+            lamp: step.geometry.lamp,
+            bill_progress: segment.meter.progress,
+            bill_cycles: segment.meter.cycles,
+            depth: segment.meter.depth(&step.geometry),
+            alert: step.alert,
+            miss: step.miss.map(Box::new),
+        });
     }
 
-    /// Takes a later row's larger output.
-    pub fn lengthen(&mut self, key: Key, tokens: Tokens, cost: Option<f64>) {
-        if let Some(point) = self.positions.get(&key).map(|&position| &mut self.calls[position]) {
+    /// Takes a call's counts and cost as they now stand.
+    pub fn bill(&mut self, id: CallId, tokens: Tokens, cost: Option<f64>) {
+        self.bills.extend(cost.map(|cost| (id.0, cost)));
+        if let Some(point) = self.positions.get(&id.0).and_then(|&position| self.calls.get_mut(position)) {
             (point.tokens, point.cost) = (tokens, cost);
         }
+    }
+
+    /// Forgets the latest call, which was not one of the conversation after all.
+    pub fn withdraw(&mut self, id: Option<CallId>) {
+        id.and_then(|id| self.positions.remove(&id.0));
+        self.calls.pop();
+        self.segments.last_mut().into_iter().for_each(|span| span.calls -= 1);
+        self.segments.pop_if(|span| span.calls == 0);
     }
 }

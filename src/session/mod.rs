@@ -1,44 +1,48 @@
-//! The resumable fold. Any split of the bytes, and any resume from a checkpoint, gives the result of one pass.
+//! One session, read so far. Any split of the bytes, and any resume from a checkpoint, gives the result of one pass.
 
 mod agenda;
-mod arrivals;
 mod autopilot;
 mod breaks;
-mod fold;
-mod holdings;
+mod buckets;
+mod intake;
 mod journal;
-mod memory;
-mod meter;
 mod payback;
+mod pricer;
+mod recorder;
 mod reports;
 mod rereads;
-mod search_hits;
-mod segment;
-mod spend;
+mod tally;
+mod thread;
 
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 
-use fold::{Fold, Surroundings};
+use intake::{Intake, Transient};
 use journal::Journal;
-pub use memory::Archive;
+use pricer::Pricer;
+use recorder::Recorder;
 use serde::{Deserialize, Serialize};
+use thread::Thread;
 
+use crate::agents::Reader;
+pub use crate::memory::Archive;
 use crate::project::{NoWorkspace, Workspace};
-use crate::transcript::{Event, Reader};
+use crate::record::{self, CallId, Records, SessionInfo};
 use crate::{Agent, Parsed, Settings};
 
-/// One transcript, with its subagents' files, read so far.
+/// One transcript, with its children's files, read so far.
 pub struct Session {
     state: State,
-    surroundings: Surroundings,
+    transient: Transient,
 }
 
 /// What a checkpoint holds. Its size follows the open segment, not the transcript.
 #[derive(Default, Serialize, Deserialize)]
 struct State {
     main: Reader,
-    subagents: BTreeMap<String, Reader>,
-    fold: Fold,
+    /// Each child's thread number and reader, by the name of its file.
+    children: BTreeMap<String, (u32, Reader)>,
+    intake: Intake,
 }
 
 impl Session {
@@ -49,43 +53,86 @@ impl Session {
 
     /// An empty session that asks `workspace` for ignore rules and overrides.
     pub fn in_workspace(settings: Settings, workspace: Box<dyn Workspace>) -> Self {
-        let journal = Some(Journal::default());
-        let surroundings = Surroundings { settings, workspace, archive: None, journal, tariff: None };
-        Self { state: State::default(), surroundings }
+        let (pricer, journal) = (Pricer::new(settings), Some(Journal::default()));
+        Self {
+            state: State::default(),
+            transient: Transient { pricer, workspace, journal, recorder: None, title: None },
+        }
     }
 
-    /// The same session keeping no record per call, so that its history stays empty.
+    /// The same session keeping no reading per call, so that its history stays empty.
     pub fn without_history(mut self) -> Self {
-        self.surroundings.journal = None;
+        self.transient.journal = None;
+        self
+    }
+
+    /// The same session keeping a record of each call that it reads from now on, also after a resume.
+    pub fn with_records(mut self) -> Self {
+        self.transient.recorder.get_or_insert_default();
+        self
+    }
+
+    /// The same empty session, for a subagent's file that is to be read as a conversation of its own.
+    pub fn as_own_thread(mut self) -> Self {
+        self.state.main = Reader::of_own_thread();
         self
     }
 
     /// Reads the next bytes of the transcript. A chunk may end anywhere.
     pub fn push(&mut self, bytes: &[u8]) {
-        let State { main, fold, .. } = &mut self.state;
-        main.push(bytes, &mut |event| fold.apply(event, &mut self.surroundings));
+        let State { main, intake, .. } = &mut self.state;
+        main.push(bytes, &mut |event| intake.own(event, &mut self.transient));
     }
 
     /// The same as [`push`](Self::push), for a chunk that was parsed ahead, perhaps on another thread.
     pub fn push_parsed(&mut self, chunk: &Parsed) {
-        let State { main, fold, .. } = &mut self.state;
-        main.push_parsed(chunk, &mut |event| fold.apply(event, &mut self.surroundings));
+        let State { main, intake, .. } = &mut self.state;
+        main.push_parsed(chunk, &mut |event| intake.own(event, &mut self.transient));
     }
 
-    /// Reads the next bytes of the subagent file called `name`.
+    /// Reads the next bytes of the child's file called `name`.
     pub fn push_subagent(&mut self, name: &str, bytes: &[u8]) {
-        let State { subagents, fold, .. } = &mut self.state;
-        let reader = subagents.entry(name.to_owned()).or_default();
-        reader.push(bytes, &mut |event: Event| fold.apply_subagent(name, event, &mut self.surroundings));
+        let State { children, intake, .. } = &mut self.state;
+        let (thread, reader) = children.entry(name.to_owned()).or_insert_with(|| {
+            intake.children.push(Thread::in_file(name));
+            (intake.children.len() as u32, Reader::default())
+        });
+        reader.push(bytes, &mut |event| intake.of_child(*thread, event, &mut self.transient));
     }
 
     /// Reads the whole objects on a last line that lacks its newline. More bytes may follow.
     pub fn flush(&mut self) {
-        let State { main, subagents, fold } = &mut self.state;
-        main.flush(&mut |event| fold.apply(event, &mut self.surroundings));
-        for (name, reader) in subagents {
-            reader.flush(&mut |event| fold.apply_subagent(name, event, &mut self.surroundings));
+        let State { main, children, intake } = &mut self.state;
+        main.flush(&mut |event| intake.own(event, &mut self.transient));
+        for (thread, reader) in children.values_mut() {
+            reader.flush(&mut |event| intake.of_child(*thread, event, &mut self.transient));
         }
+    }
+
+    /// Before a fork is read: marks the calls that it copied as those of the session `parent`.
+    pub fn inherit_calls(&mut self, parent: &str, calls: impl IntoIterator<Item = CallId>) {
+        let intake = &mut self.state.intake;
+        calls.into_iter().for_each(|call| record::inherit(call, &mut intake.memory));
+        intake.elder = Some(parent.to_owned());
+    }
+
+    /// Before a fork that copied nothing is read: reads the part of the session `parent` that it goes on from.
+    pub fn inherit_history(&mut self, parent: &str, transcript: &mut dyn Read) -> io::Result<()> {
+        let (intake, mut reader) = (&mut self.state.intake, Reader::default());
+        intake.elder = Some(parent.to_owned());
+        reader
+            .read_while(transcript, &mut |event| intake.inherited(event, &mut self.transient), &|| true)
+            .map(drop)
+    }
+
+    /// The calls and quota readings since the last time. Empty unless the session was made [`with_records`](Self::with_records).
+    pub fn take_records(&mut self) -> Records {
+        self.transient
+            .recorder
+            .as_mut()
+            .map(std::mem::take)
+            .map(|taken: Recorder| taken.records)
+            .unwrap_or_default()
     }
 
     /// The agent that wrote the transcript, once a row has shown it.
@@ -93,21 +140,35 @@ impl Session {
         self.state.main.agent()
     }
 
+    /// Whether so much has been read without an agent's row that the file is no transcript.
+    pub fn has_given_up(&self) -> bool {
+        self.state.main.has_given_up()
+    }
+
+    /// What the transcript says about the session and its relations.
+    pub fn info(&self) -> &SessionInfo {
+        &self.state.intake.info
+    }
+
     /// The agent's id for the session, once a row has shown it.
     pub fn id(&self) -> Option<&str> {
-        self.state.fold.id.as_deref()
+        self.info().id.as_deref()
     }
 
-    /// The project's root, once a row has shown it.
+    /// The client's title for it, if a row read since any resume has one.
+    pub fn title(&self) -> Option<&str> {
+        self.transient.title.as_ref().map(|(title, _)| title.as_str())
+    }
+
+    /// The root of the checkout that it started in, once a row has shown it. Overrides are kept by this path.
     pub fn project(&self) -> Option<&str> {
-        self.state.fold.project.root.as_deref()
+        self.state.intake.context.project.root()
     }
 
-    /// Where to go on reading the transcript, or a subagent's file, after a resume.
+    /// Where to go on reading the transcript, or a child's file, after a resume.
     pub fn offset(&self, subagent: Option<&str>) -> u64 {
-        subagent
-            .map_or(Some(&self.state.main), |name| self.state.subagents.get(name))
-            .map_or(0, Reader::offset)
+        let of_child = |name| self.state.children.get(name).map_or(0, |(_, reader)| reader.offset());
+        subagent.map_or(self.state.main.offset(), of_child)
     }
 
     /// The state as bytes that only this build can resume. It holds paths, but no conversation text.
@@ -118,23 +179,27 @@ impl Session {
     /// Takes up a checkpoint made under the same settings; history is not part of one.
     /// Returns none if the bytes are no checkpoint.
     pub fn resume(mut self, checkpoint: &[u8]) -> Option<Self> {
-        self.state = postcard::from_bytes(checkpoint).ok()?;
+        let mut state: State = postcard::from_bytes(checkpoint).ok()?;
+        let threads = 1..=state.intake.children.len() as u32;
+        state.children.values().all(|(thread, _)| threads.contains(thread)).then_some(())?;
+        state.intake.memory.archive = self.state.intake.memory.archive.take();
+        self.state = state;
         Some(self.without_history())
     }
 
     /// How many ids the next checkpoint would hold.
     pub fn remembered(&self) -> usize {
-        self.state.fold.memory.len()
+        self.state.intake.memory.len()
     }
 
     /// Hands over the remembered ids, to keep checkpoints small. Before the session reads on, it needs
     /// an archive with these entries laid over those of any earlier one.
     pub fn take_remembered(&mut self) -> Vec<(u64, u64)> {
-        self.state.fold.memory.take()
+        self.state.intake.memory.take()
     }
 
     /// Sets where to look for ids that were handed over.
     pub fn set_archive(&mut self, archive: Box<dyn Archive>) {
-        self.surroundings.archive = Some(archive);
+        self.state.intake.memory.archive = Some(archive);
     }
 }

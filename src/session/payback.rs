@@ -3,12 +3,12 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::segment::Segment;
+use crate::agents::Body;
+use crate::context::segment::Segment;
 use crate::key::{Key, key_of};
 use crate::pricing::Rates;
 use crate::project::path;
 use crate::report::Receipt;
-use crate::transcript::Body;
 
 /// Decoding takes many times a text's size, and no context could load a larger package.
 const MAX_PACKAGE_BYTES: u64 = 1 << 20;

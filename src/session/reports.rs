@@ -1,15 +1,11 @@
 //! Turns the state into the typed reports.
 
 use super::Session;
-use super::holdings::File;
 use super::payback::Payback;
 use crate::geometry::{Lamp, Position};
 use crate::order::sorted;
-use crate::project::{SKILL_PREFIX, path};
-use crate::report::{
-    self, Advice, Buckets, FileBucket, Grounds, History, MainSpend, Reason, Report, ResidualBucket, Status,
-};
-use crate::transcript::Lane;
+use crate::pricing::{self, Lifetime};
+use crate::report::{Advice, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Status};
 
 impl Session {
     /// The status, history and buckets together.
@@ -19,9 +15,10 @@ impl Session {
 
     /// The present reading and the totals.
     pub fn status(&self) -> Status {
-        let fold = &self.state.fold;
-        let (segment, latest) = (&fold.segment, fold.latest.as_ref());
-        let position = latest.filter(|_| segment.has_calls()).map(|latest| segment.position(latest.c_ratio));
+        let (intake, info, context) = (&self.state.intake, self.info(), &self.state.intake.context);
+        let (segment, latest) = (&context.segment, context.latest.as_ref());
+        let position =
+            latest.filter(|_| segment.has_calls()).map(|latest| segment.position(latest.prices.c_ratio));
         let geometry = position.map(|position| position.geometry());
         let measured = |tokens: u64| position.map(|_| tokens);
         let reason = match geometry {
@@ -29,19 +26,26 @@ impl Session {
             None => Some(Reason::InsufficientData),
             Some(geometry) => (geometry.lamp == Lamp::White).then_some(Reason::LowPressure),
         };
-        let (main, subagents) = (fold.books.report(Lane::Main), fold.books.report(Lane::Side));
-        let readers = self.state.subagents.values().chain([&self.state.main]);
+        let own = intake.tally.total(&|account| !account.is_inherited);
+        let readers = self.state.children.values().map(|(_, reader)| reader).chain([&self.state.main]);
+        let checkout = context.project.checkout.as_ref();
         Status {
             agent: self.agent(),
-            session_id: fold.id.clone(),
-            project: fold.project.root.clone(),
+            session_id: info.id.clone(),
+            project: checkout.map(|checkout| checkout.project.clone()),
+            worktree: checkout.map(|checkout| checkout.root.clone()),
+            branch: info.branch.clone(),
+            thread: info.kind,
+            parent: info.parent.clone(),
+            forked_from: intake.elder.clone().or_else(|| info.forked_from.clone()),
+            inherited: self.inherited(),
             model: latest.map(|latest| latest.model.clone()),
             last_call_at: latest.and_then(|latest| latest.at),
             reliable: geometry.is_some(),
             reason,
             lamp: geometry.map_or(Lamp::White, |geometry| geometry.lamp),
             advice: self.advice(position),
-            receipt: fold.payback.as_ref().and_then(Payback::receipt),
+            receipt: intake.payback.as_ref().and_then(Payback::receipt),
             segment: segment.number,
             context: measured(segment.context),
             baseline: measured(segment.baseline()),
@@ -51,12 +55,19 @@ impl Session {
             growth: position.map(|position| position.growth),
             calls_after_first: position.map(|_| segment.calls_after_first),
             c_ratio: position.map(|position| position.c_ratio),
-            c_ratio_assumed: latest.is_some_and(|latest| latest.c_ratio_assumed),
-            rates: latest.and_then(|latest| latest.rates),
-            cache_lifetime: fold.lifetime,
+            c_ratio_assumed: latest.is_some_and(|latest| latest.prices.c_ratio_assumed),
+            rates: latest.and_then(|latest| latest.prices.rates),
+            cache_lifetime: context
+                .cache
+                .lifetime
+                .filter(|written| Some(written.seconds()) == self.cache_seconds()),
+            cache_seconds: self.cache_seconds(),
+            requested_model: context.cache.cached.model.clone(),
+            effort: context.cache.cached.effort.clone(),
+            cache_voided: self.is_cache_voided(),
             rent_per_call: position
                 .zip(latest)
-                .and_then(|(at, latest)| Some(at.context * latest.rates?.cache_read / 1e6)),
+                .and_then(|(at, latest)| Some(at.context * latest.prices.rates?.cache_read / 1e6)),
             x: geometry.map(|geometry| geometry.x),
             dhat: geometry.map(|geometry| geometry.dhat),
             x_sweet: geometry.map(|geometry| geometry.x_sweet),
@@ -69,29 +80,69 @@ impl Session {
             bill_progress: segment.meter.progress,
             bill_cycles: segment.meter.cycles,
             depth: geometry.and_then(|geometry| segment.meter.depth(&geometry)),
-            alert: fold.alert,
-            cache_misses: fold.cache_misses,
+            alert: context.alert,
+            cache_misses: context.extremes.cache_misses,
             skipped_lines: readers.map(|reader| reader.skipped_lines()).sum(),
-            cost: main.cost.zip(subagents.cost).map(|(main, subagents)| main + subagents),
-            main: MainSpend { peak_context: fold.peak_context, spend: main },
-            subagents,
+            cost: own.cost(),
+            priced_cost: own.priced_cost(),
+            unpriced_calls: own.unpriced_calls,
+            client_cost: intake.client_total.or(own.client_cost()),
+            main: MainSpend { peak_context: context.extremes.peak_context, spend: intake.tally.spend(true) },
+            subagents: intake.tally.spend(false),
+            children: self.children(),
+            quota: sorted(intake.quota.clone(), |one, other| one.window_minutes.cmp(&other.window_minutes)),
         }
     }
 
+    /// None unless the session is a fork.
+    fn inherited(&self) -> Option<Inherited> {
+        let intake = &self.state.intake;
+        let sums = intake.tally.total(&|account| account.is_inherited);
+        let is_uncertain = sums.calls == 0 && intake.elder.is_none() && !intake.info.is_child();
+        let is_fork = sums.calls > 0 || intake.info.forked_from.is_some();
+        is_fork.then(|| Inherited { calls: sums.calls, cost: sums.cost(), is_uncertain })
+    }
+
+    /// In the order of their files' names, which does not depend on the order of reading.
+    fn children(&self) -> Vec<ChildSpend> {
+        let intake = &self.state.intake;
+        let totals = intake.tally.by_thread(intake.children.len() + 1);
+        let spend = |&(thread, _): &(u32, _)| {
+            let (child, sums) = (&intake.children[thread as usize - 1], totals[thread as usize]);
+            let (id, kind) = (child.id.clone(), child.kind);
+            ChildSpend { id, kind, calls: sums.calls, cost: sums.cost(), priced_cost: sums.priced_cost() }
+        };
+        self.state.children.values().map(spend).filter(|child| child.calls > 0).collect()
+    }
+
+    fn cache_seconds(&self) -> Option<u64> {
+        let context = &self.state.intake.context;
+        let fixed = context.latest.as_ref().and_then(|latest| pricing::provider_cache_seconds(&latest.model));
+        fixed.max(context.cache.lifetime.map(Lifetime::seconds))
+    }
+
+    fn is_cache_voided(&self) -> bool {
+        let context = &self.state.intake.context;
+        context.latest.as_ref().is_some_and(|latest| context.cache.is_voided(&latest.model))
+    }
+
     fn advice(&self, position: Option<Position>) -> Advice {
-        let (fold, rules) = (&self.state.fold, self.surroundings.settings.rules(self.agent()));
-        let (course, tuning) = (&fold.segment.course, rules.tuning);
-        let Some((position, latest)) = position.zip(fold.latest.as_ref()) else {
+        let (context, rules) =
+            (&self.state.intake.context, self.transient.pricer.settings.rules(self.agent()));
+        let (course, tuning) = (&context.segment.course, rules.tuning);
+        let Some((position, latest)) = position.zip(context.latest.as_ref()) else {
             return Advice::without_reading(tuning);
         };
         let basis = course.situation(&rules).basis;
         let grounds = Grounds { verdict: course.verdict(), habits: course.habits, tuning, basis };
-        Advice::at(position, grounds, latest.rates, report::expiry(latest.at, fold.lifetime))
+        let lasts = if self.is_cache_voided() { Some(0) } else { self.cache_seconds() };
+        let expires_at = context.cache.touched_at.zip(lasts).map(|(at, seconds)| at + seconds as i64 * 1_000);
+        Advice::at(position, grounds, latest.prices.rates, expires_at)
     }
 
     /// The reading after each main-thread call.
     pub fn history(&self) -> History {
-        let Some(journal) = &self.surroundings.journal else { return History::default() };
+        let Some(journal) = &self.transient.journal else { return History::default() };
         let mut history =
             History { agent: self.agent(), calls: journal.calls.clone(), segments: journal.segments.clone() };
         let mut total = Some(0.0);
@@ -105,76 +156,12 @@ impl Session {
     /// A handoff made of the last requests, open to-dos and latest files, with no model call.
     /// None if there are none, or if the session keeps no history.
     pub fn draft(&self) -> Option<crate::handoff::Request> {
-        let agenda = &self.surroundings.journal.as_ref()?.agenda;
+        let agenda = &self.transient.journal.as_ref()?.agenda;
         crate::handoff::draft(&agenda.requests(), &agenda.open_todos(), &self.buckets())
     }
 
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.
     pub fn bills(&self) -> impl Iterator<Item = (u64, f64)> {
-        self.surroundings.journal.iter().flat_map(|journal| &journal.bills).map(|(key, cost)| (*key, *cost))
-    }
-
-    /// What the context holds, largest first.
-    pub fn buckets(&self) -> Buckets {
-        let segment = &self.state.fold.segment;
-        let holdings = &segment.holdings;
-        let files: Vec<FileBucket> = holdings.files.values().map(|file| self.file_bucket(file)).collect();
-        let files =
-            sorted(files, |one, other| other.tokens.cmp(&one.tokens).then_with(|| one.path.cmp(&other.path)));
-
-        // The context can shrink unmarked, so the estimates are scaled to what is left of it.
-        let residual_tokens = segment.context - segment.baseline();
-        let named = holdings.tools.iter().map(|(name, tool)| (name.as_str(), tool));
-        let named = named
-            .chain([(ResidualBucket::SUPERSEDED, &holdings.superseded)])
-            .filter(|(_, held)| held.tokens > 0);
-        let estimated: u64 = named.clone().map(|(_, held)| held.tokens).sum();
-        let scale = (residual_tokens as f64 / estimated.max(1) as f64).min(1.0);
-        let mut residual: Vec<ResidualBucket> = named
-            .map(|(name, held)| ResidualBucket {
-                name: name.to_owned(),
-                tokens: (held.tokens as f64 * scale) as u64,
-                uses: held.uses,
-                rent: segment.rent.map(|_| held.rent(holdings.rent_index)),
-            })
-            .collect();
-        let floor_rent = segment.floor as f64 * holdings.rent_index;
-        let rents = files.iter().map(|file| file.rent).chain(residual.iter().map(|bucket| bucket.rent));
-        let attributed_rent = floor_rent + rents.flatten().sum::<f64>();
-        let conversation = residual_tokens.saturating_sub(residual.iter().map(|bucket| bucket.tokens).sum());
-        residual.push(ResidualBucket {
-            name: ResidualBucket::CONVERSATION.to_owned(),
-            tokens: conversation,
-            uses: 0,
-            rent: segment.rent.map(|rent| (rent - attributed_rent).max(0.0)),
-        });
-        residual.retain(|bucket| bucket.tokens > 0);
-        let residual = sorted(residual, |one, other| other.tokens.cmp(&one.tokens));
-        Buckets {
-            project: self.project().map(str::to_owned),
-            floor: segment.has_calls().then_some(segment.floor),
-            floor_rent: segment.rent.map(|_| floor_rent),
-            rent: segment.rent,
-            files,
-            residual,
-        }
-    }
-
-    fn file_bucket(&self, file: &File) -> FileBucket {
-        let segment = &self.state.fold.segment;
-        let relative = self.project().and_then(|root| path::below(&file.path, root));
-        FileBucket {
-            path: file.path.clone(),
-            name: relative.unwrap_or(&file.path).to_owned(),
-            is_skill: file.path.starts_with(SKILL_PREFIX),
-            tokens: file.holding.tokens,
-            included: file.inclusion.is_included(),
-            reason: file.inclusion,
-            uses: file.holding.uses,
-            rereads: file.rereads,
-            edits: file.edits,
-            last_use: file.last_tick,
-            rent: segment.rent.map(|_| file.holding.rent(segment.holdings.rent_index)),
-        }
+        self.transient.journal.iter().flat_map(|journal| &journal.bills).map(|(key, cost)| (*key, *cost))
     }
 }

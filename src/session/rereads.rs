@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::arrivals::{Arrival, Kind};
+use crate::context::arrivals::{Arrival, Kind};
 use crate::key::{Key, key_of};
 use crate::project::path;
 

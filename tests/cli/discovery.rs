@@ -25,13 +25,15 @@ fn with_no_file_the_projects_newest_session_is_read() {
         ("codex", ".codex/sessions/2026/12/01/rollout-1.jsonl", "codex-two-usage-rows", 2),
         ("pi", ".pi/agent/sessions/shop/s.jsonl", "pi-branch", 1),
     ] {
-        store(&sandbox, path, &moved_here(&sandbox, name), age);
+        let text = moved_here(&sandbox, name).replace("2026-12-01", &format!("2026-12-0{}", 9 - age));
+        // Their files' times run the other way.
+        store(&sandbox, path, &text, 9 - age);
         assert_eq!(sandbox.json(&["status"])["agent"], agent);
         for command in ["history", "buckets"] {
             assert_eq!(sandbox.ok(&[command]), sandbox.ok(&[command, &format!("../home/{path}")]));
         }
     }
-    assert_eq!(sandbox.json(&["sessions"])["sessions"].as_array().unwrap().len(), 4);
+    assert_eq!(sandbox.json(&["sessions", "--days", "99999"])["sessions"].as_array().unwrap().len(), 4);
 }
 
 #[test]
@@ -51,17 +53,18 @@ fn a_moved_agent_folder_is_honoured() {
 fn sessions_bills_a_fork_once_and_leaves_out_old_ones() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.ok(&["sessions"]), "No session in the last 30 days");
-    let mut script = sandbox.script();
-    store(&sandbox, ".claude/projects/shop/a.jsonl", &script.calls(5, 9_000).text(), 50);
-    store(
-        &sandbox,
-        ".claude/projects/shop/b.jsonl",
-        &script.calls(2, 500).text().replace("\"s1\"", "\"s2\""),
-        1,
-    );
+    let mut script = sandbox.script().hours_ago(50);
+    store(&sandbox, ".claude/projects/shop/a.jsonl", &script.calls(5, 9_000).text(), 0);
+    script = script.hours_ago(1);
+    let fork = script.calls(2, 500).text().replace("\"s1\"", "\"s2\"");
+    let whole = sandbox.json(&["status", &sandbox.write("alone.jsonl", &fork)])["cost"].as_f64().unwrap();
+    store(&sandbox, ".claude/projects/shop/b.jsonl", &fork, 99);
     let listing = sandbox.json(&["sessions"]);
-    let (total, fork) = (listing["cost"].as_f64().unwrap(), listing["sessions"][0]["cost"].as_f64().unwrap());
-    assert!(total > 0.0 && (total - fork).abs() < 1e-9, "{total} against {fork}");
+    let [total, own, parents] = ["/cost", "/sessions/0/cost", "/sessions/1/cost"]
+        .map(|at| listing.pointer(at).unwrap().as_f64().unwrap());
+    assert!((total - whole).abs() < 1e-9 && (own + parents - total).abs() < 1e-9, "{listing}");
+    assert_eq!(listing["sessions"][0]["forkedFrom"], "s1");
+    assert_eq!(listing["sessions"][0]["inherited"]["cost"], parents);
     assert_has(&sandbox.ok(&["sessions"]), "2 sessions");
     assert_has(&sandbox.ok(&["sessions", "--days", "1"]), "1 session:");
 }

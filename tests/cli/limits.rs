@@ -35,15 +35,15 @@ fn every_reader_skips_a_long_a_deep_and_an_absurd_line() {
     let bad = [deep, absurd("1e999"), absurd("18446744073709551616"), absurd("1000000001"), absurd("-1")];
     sandbox.append(&file, format!("\n{}\n{after}", bad.join("\n")));
     for fork in ["b", "c", "d"] {
-        fs::hard_link(&file, file.replace("a.jsonl", &format!("{fork}.jsonl"))).unwrap();
+        fs::copy(&file, file.replace("a.jsonl", &format!("{fork}.jsonl"))).unwrap();
     }
     let clean = sandbox.write("clean.jsonl", &good);
 
     let mut expected = sandbox.json(&["status", &clean]);
     expected["skippedLines"] = 6.into();
     assert_eq!(capped(sandbox.command(&["status", &file, "--json"])).json(), expected);
-    let listed = capped(sandbox.command(&["sessions", "--json"])).json();
-    assert_eq!(listed["sessions"][3]["skippedLines"], 6);
+    let listed = capped(sandbox.command(&["sessions", "--days", "99999", "--json"])).json();
+    assert_eq!(listed["sessions"][0]["skippedLines"], 6);
     assert!((listed["cost"].as_f64().unwrap() - expected["cost"].as_f64().unwrap()).abs() < 1e-6);
     assert_eq!(capped(sandbox.command(&["backtest", &file])).ok(), sandbox.ok(&["backtest", &clean]));
 

@@ -87,6 +87,7 @@ fn a_handoff_crosses_to_a_new_session_and_earns_a_receipt() {
 
     let loaded = client.call("load_handoff", json!({})).unwrap();
     let mut new = sandbox.script();
+    new.clock = old.clock;
     new.prompt("/sw-load").call(20_000).tool("mcp__carrycost__load_handoff", json!({}), &loaded.to_string());
     let file = sandbox.write(sandbox.home.join(".claude/projects/shop/new.jsonl"), new.call(400).text());
     assert_eq!(client.call("get_bucket_summary", json!({})).unwrap()["reading"]["L"], 20_500);

@@ -79,11 +79,31 @@ fn odd_payload_fields_are_passed_over() {
         assert_eq!(first(&shown(payload.to_string())), RED);
         assert_eq!(shown(json!({"transcript_path": odd}).to_string()), MEASURING);
     }
-    for payload in ["", "{}", "null", "{\"transcript_pa", "hello", r#"{"transcript_path": "absent"}"#] {
+    for payload in ["{}", "null", r#"{"transcript_path": "absent"}"#] {
         assert_eq!(shown(payload.to_owned()), MEASURING);
     }
     let line = shown(json!({"model": {"id": "a\x1b[2J\nb\x07"}}).to_string());
     assert!(!line.trim_end().contains(char::is_control), "{line:?}");
+}
+
+#[test]
+fn a_hidden_reading_says_why_and_the_log_has_the_details() {
+    let sandbox = Sandbox::new();
+    let named = |file: &str| json!({"transcript_path": sandbox.project.join(file)}).to_string();
+    sandbox.write("notes.jsonl", "not a transcript\n");
+    for (payload, reason) in [
+        (String::new(), "no payload came"),
+        ("{\"transcript_pa".to_owned(), "cut short"),
+        ("hello".to_owned(), "not the expected JSON"),
+        (named("notes.jsonl"), "holds no row of Claude Code, Codex or Pi"),
+        (named(".git"), "cannot read .git: it is not a regular file"),
+    ] {
+        let shown = sandbox.command(&["statusline"]).env("CARRYCOST_LOG", "~/logs/c.log").stdin(payload).ok();
+        assert_has(shown.strip_prefix(MEASURING).unwrap(), reason);
+        assert_has(&std::fs::read_to_string(sandbox.home.join("logs/c.log")).unwrap(), reason);
+    }
+    let log = std::fs::read_to_string(sandbox.home.join("logs/c.log")).unwrap();
+    assert_has(&log, &format!("statusline: cannot read {}/.git", sandbox.project.display()));
 }
 
 #[test]

@@ -70,7 +70,7 @@ fn an_edge_waits_for_a_hook_that_the_user_sees_and_no_hook_waits_for_a_check() {
     let home = default_home(&sandbox);
     sandbox.ok(&["work", "arm"]);
     assert_eq!([hook(&sandbox, "SessionEnd"), hook(&sandbox, "PreToolUse")], ["", ""]);
-    let in_a_subagent = json!({"hook_event_name": "PostToolUse", "agent_type": "Explore"});
+    let in_a_subagent = json!({"hook_event_name": "PostToolUse", "agent_id": "a1", "agent_type": "Explore"});
     assert_eq!(sandbox.command(&["hook"]).stdin(in_a_subagent).ok(), "");
     let lock = File::create(home.store(".lock")).unwrap();
     lock.lock().unwrap();

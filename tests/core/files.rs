@@ -63,7 +63,7 @@ fn plain_shell_reads_and_numbered_hits_name_their_files() {
         ("cd src && head -n 20 a.rs 2>/dev/null", "text", "src/a.rs"),
         ("sed -n '10,20p' a.rs", "text", "a.rs"),
         ("nl -ba a.rs | sed -n '5,9p'", "text", "a.rs"),
-        ("rg -n fn", "a.rs:3:fn a\na.rs-4-}\nsrc/b-2-c.rs:9:fn b", "a.rs src/b-2-c.rs"),
+        ("rg -n fn", "a.rs:3:fn a\na.rs-4-}\nsrc/b-c.rs:9:fn b\nb-2-at 10:30:00", "a.rs src/b-c.rs"),
         ("grep -n fn a.rs", "3:fn a", "a.rs"),
         ("rg -l fn", "a.rs", ""),
         ("cat a.rs | wc -l", "3", ""),

@@ -48,6 +48,11 @@ impl Script {
         Self { rows: Vec::new(), cwd: cwd.to_owned(), model, clock: START, context: 0 }
     }
 
+    /// The same script, with its next rows written that long before now.
+    pub fn hours_ago(self, hours: i64) -> Self {
+        Self { clock: jiff::Timestamp::now().as_millisecond() - hours * 3_600_000, ..self }
+    }
+
     /// Adds a row, with the usual envelope wherever it has none of its own.
     pub fn row(&mut self, mut row: Value) -> &mut Self {
         let number = self.rows.len();

@@ -12,22 +12,10 @@ const sources = Object.fromEntries(
     .map((file) => [file.replaceAll("\\", "/"), readFileSync(new URL(file, folder), "utf8")]),
 );
 
-/** The groups of modules that still import each other. A circle passes if it stays within one. */
-const REMAINING = [
-  ["pricing", "report", "settings", "statusline"],
-  ["session/fold", "session/spend"],
-  ["body", "raw", "scanner", "strings"].map((name) => `transcript/json/${name}`),
-];
-
 const routes = (crate) => circles(crate).map(({ route }) => route);
 
 test("no modules of the crate import each other in a circle", () => {
-  const isKnown = ({ members }) => REMAINING.some((group) => members.every((name) => group.includes(name)));
-  const found = circles(sources).filter((circle) => !isKnown(circle));
-  assert.deepEqual(
-    found.map(({ route }) => route),
-    [],
-  );
+  assert.deepEqual(routes(sources), []);
 });
 
 const SAMPLE = {

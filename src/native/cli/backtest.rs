@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use super::{output, scan};
 use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult};
-use crate::native::discover::{self, Found};
-use crate::native::files::Stamp;
+use crate::native::discover;
+use crate::native::follow::Extent;
 use crate::text::{counted, dollars};
 use crate::{Error, Result, Settings};
 
@@ -22,14 +22,11 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let (mut folders, files): (Vec<_>, Vec<_>) =
-        arguments.paths.iter().cloned().partition(|path| path.is_dir());
-    if arguments.paths.is_empty() {
-        folders = discover::agent_folders()?;
-    }
-    let mut found = discover::transcripts_in(&folders);
-    found.extend(files.into_iter().map(|path| Found { stamp: Stamp::at(&path).unwrap_or_default(), path }));
-    let sessions = scan::read_each(&found, settings, |_, session| backtest::steps_of(&session.history()));
+    let catalogue = discover::catalogue_of(&arguments.paths)?;
+    let entries = Vec::from_iter(catalogue.entries());
+    let sessions = scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |_, follower| {
+        backtest::steps_of(&follower.session.history())
+    });
     if sessions.is_empty() {
         let advice = "found no transcript to replay. Name a file or a folder, such as one from `carrycost demo --save demo.jsonl`";
         return Err(Error::Refused(advice.to_owned()));

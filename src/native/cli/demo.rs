@@ -40,7 +40,7 @@ pub fn run(arguments: &Arguments, settings: Settings) -> Result<()> {
             first_line(Style::Line),
             first_line(Style::Plain),
             first_line(Style::Lamp),
-            status::describe(status)
+            status::describe(status, None)
         )
     })
 }

@@ -31,7 +31,7 @@ enum Action {
     Prepare(Note),
     /// Build a handoff from a transcript with no model call, and store it
     Draft {
-        /// A transcript [default: this project's newest session]
+        /// A transcript, or a session's id [default: this project's newest session]
         file: Option<PathBuf>,
     },
     /// Print a handoff, and mark it delivered

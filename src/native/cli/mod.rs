@@ -29,7 +29,7 @@ use clap::{CommandFactory, Parser, Subcommand};
 
 use super::extras::With;
 use super::follow::Extent;
-use super::{config, statusline};
+use super::{config, discover, statusline};
 use crate::Result;
 use crate::project::Choice;
 
@@ -39,15 +39,15 @@ Examples:
   carrycost install                 set it up in Claude Code and Codex
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
-  carrycost sessions                every recent session of all three agents
+  carrycost sessions                every recent session, with its short id
   carrycost view                    a live dashboard in the browser
   carrycost backtest                what the advice would have saved you
-  carrycost watch                   a live line beside Codex or Pi
+  carrycost watch                   a live line beside an agent that has none
   carrycost exclude notes/old.md    a restart would not need this file";
 
 /// What your coding agent's context costs to carry, and when a restart is cheaper.
 ///
-/// Reads the transcripts of Claude Code, Codex and Pi on this machine, and sends nothing anywhere.
+/// Reads your coding agents' transcripts on this machine, and sends nothing anywhere.
 #[derive(Parser)]
 #[command(name = "carrycost", version, after_help = EXAMPLES)]
 struct Cli {
@@ -68,7 +68,7 @@ enum Command {
     History(history::Arguments),
     /// Show what a session's context holds
     Buckets(buckets::Arguments),
-    /// List the recent sessions of all three agents
+    /// List the recent sessions of every agent
     Sessions(sessions::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
     Backtest(backtest::Arguments),
@@ -115,6 +115,7 @@ enum Command {
 
 pub fn main() -> ExitCode {
     run(Cli::parse()).unwrap_or_else(|error| {
+        super::log::failure(&error);
         output::warn(&error.to_string());
         ExitCode::FAILURE
     })
@@ -125,8 +126,11 @@ fn run(cli: Cli) -> Result<ExitCode> {
     match cli.command {
         Command::Demo(arguments) => demo::run(&arguments, settings()?)?,
         Command::Status(target) => {
-            let status = target.read(&settings()?, Extent::Totals)?.status();
-            output::show(&status, target.json, status::describe)?;
+            let session = target.read(&settings()?, Extent::Totals)?;
+            let title = discover::Titles::default().of(&session);
+            output::show(&session.status(), target.json, |status| {
+                status::describe(status, title.as_deref())
+            })?;
         }
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,

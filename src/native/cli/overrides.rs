@@ -28,7 +28,8 @@ pub fn run(arguments: &Arguments, choice: Choice, settings: &Settings) -> Result
     let here = workspace::current_directory()?;
     let own_project = workspace::project_of(&here);
     let session = scan::read_if_any(arguments.session.as_deref(), &own_project, settings)?;
-    let project = session.as_ref().and_then(Session::project).unwrap_or(&own_project);
+    let named = session.as_ref().filter(|_| arguments.session.is_some());
+    let project = named.and_then(Session::project).unwrap_or(&own_project);
     let start = if project == own_project { &here } else { project };
     let choice = Some(choice).filter(|_| !arguments.reset);
     let verb = match choice {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{output, scan};
-use crate::native::follow::{Extent, Follower, Pace};
+use crate::native::follow::{self, Extent, Pace};
 use crate::native::serve::page::{self, NamedReport};
 use crate::native::{discover, files};
 use crate::{Error, Result, Settings, text};
@@ -15,7 +15,7 @@ const REDACTED_NAME: &str = "session";
     after_help = "Examples:\n  carrycost report\n  carrycost report session.jsonl -o shared.html --redact"
 )]
 pub struct Arguments {
-    /// A transcript [default: this project's newest session]
+    /// A transcript, or a session's id [default: this project's newest session]
     file: Option<PathBuf>,
     /// Write the page to this file
     #[arg(short, long, value_name = "FILE", default_value = "report.html")]
@@ -45,8 +45,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 fn check_target(target: &Path, settings: &Settings) -> Result<()> {
     let Ok(existing) = target.metadata() else { return Ok(()) };
     let is_transcript = || {
-        let mut follower = Follower::new(target, settings, Extent::Reading);
-        let _ = follower.refresh(Pace::default());
+        let mut follower = follow::follower_of(target, settings, Extent::Reading);
+        let _ = follow::refresh(&mut follower, Pace::default());
         follower.session.agent().is_some()
     };
     let obstacle = if !existing.is_file() {

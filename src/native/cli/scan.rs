@@ -7,9 +7,10 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
 use super::output;
-use crate::native::discover::{self, Found};
-use crate::native::files::Stamp;
-use crate::native::follow::{Extent, Follower, Pace, reading_threads};
+use crate::discovery::{Catalogue, Entry, Follower};
+use crate::native::follow::{self, Extent, Pace, reading_threads};
+use crate::native::machine::Machine;
+use crate::native::{discover, files};
 use crate::{Result, Session, Settings};
 
 const QUIET_TIME: Duration = Duration::from_millis(200);
@@ -17,7 +18,7 @@ const QUIET_TIME: Duration = Duration::from_millis(200);
 /// One transcript, and the form to report on it in.
 #[derive(clap::Args)]
 pub struct Target {
-    /// A transcript [default: this project's newest session]
+    /// A transcript, or a session's id [default: this project's newest session]
     file: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
@@ -31,35 +32,45 @@ impl Target {
 }
 
 pub fn read(file: &Path, settings: &Settings, extent: Extent) -> Result<Session> {
-    let length = Stamp::at(file).unwrap_or_default().length;
+    let length = files::stamp_at(file).unwrap_or_default().length;
     with_progress(length, |pace| {
-        Ok(Follower::read(file, settings, extent, Pace { parallel: true, ..pace })?.session)
+        Ok(follow::read(file, settings, extent, Pace { parallel: true, ..pace })?.session)
     })
 }
 
 /// The session in `file`, which must be readable, or else the project's newest if it has one that is.
 pub fn read_if_any(file: Option<&Path>, project: &str, settings: &Settings) -> Result<Option<Session>> {
     match file {
-        Some(file) => read(file, settings, Extent::Reading).map(Some),
+        Some(file) => read(&discover::given(file)?, settings, Extent::Reading).map(Some),
         None => {
             Ok(discover::newest_of(project)?.and_then(|file| read(&file, settings, Extent::Reading).ok()))
         }
     }
 }
 
-/// Reads files on every core and keeps what `digest` takes from each. An unreadable one is named and skipped.
+/// Reads entries of `catalogue` on every core and keeps what `digest` takes from each.
+/// An unreadable one is named and skipped.
 pub fn read_each<T: Send>(
-    files: &[Found],
-    settings: &Settings,
-    digest: impl Fn(&Found, &Session) -> T + Sync,
+    entries: &[&Entry],
+    catalogue: &Catalogue,
+    (settings, extent): (&Settings, Extent),
+    digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
 ) -> Vec<T> {
     // This fails only if there is a pool already, or no further thread can be had.
     let _ =
         rayon::ThreadPoolBuilder::new().num_threads(reading_threads()).use_current_thread().build_global();
     let outcomes: Vec<Result<T>> =
-        with_progress(files.iter().map(|found| found.stamp.length).sum(), |pace| {
-            let read = |found: &Found| Follower::read(&found.path, settings, Extent::Everything, pace);
-            files.par_iter().with_max_len(1).map(|found| Ok(digest(found, &read(found)?.session))).collect()
+        with_progress(entries.iter().map(|entry| entry.stamp.length).sum(), |pace| {
+            let read = |entry: &&Entry| {
+                let mut follower = Follower::new(entry.source.clone(), settings, extent, Machine::shared());
+                follow::refresh_among(
+                    &mut follower,
+                    &|source, teams| catalogue.family_among_copies(source, teams),
+                    pace,
+                )?;
+                follower.check().map(|()| digest(entry, &mut follower))
+            };
+            entries.par_iter().with_max_len(1).map(read).collect()
         });
     let report = |error: &crate::Error| output::warn(&format!("skipped: {error}"));
     outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(report).ok()).collect()

@@ -1,99 +1,253 @@
 //! `carrycost sessions`.
 
-use std::collections::HashSet;
-
 use serde::Serialize;
 
 use super::{output, scan};
-use crate::native::{discover, now};
+use crate::discovery::{Catalogue, Entry, Follower};
+use crate::host::Source;
+use crate::native::discover::{self, Titles};
+use crate::native::follow::Extent;
+use crate::native::now;
+use crate::present::cost;
 use crate::pricing::short_name;
-use crate::report::Status;
+use crate::record::{ThreadKind, short_id};
+use crate::report::{ChildSpend, Status};
 use crate::statusline::words;
-use crate::text::{counted, dollars, dollars_or_unknown, duration, printable, tokens};
+use crate::text::{counted, dollars, duration, fitted, printable, tokens};
 use crate::{Agent, Result, Settings};
 
+/// More children than this share one row.
+const MOST_CHILDREN: usize = 3;
+const TITLE_COLUMNS: usize = 36;
+const BRANCH_COLUMNS: usize = 20;
+
 #[derive(clap::Args)]
+#[command(after_help = "Examples:\n  carrycost sessions --sort cost --limit 10\n  \
+    carrycost sessions --project . --branch main\n  carrycost sessions --search checkout --days 90")]
 pub struct Arguments {
-    /// How far back to look
+    /// List the sessions that made a call in the last so many days
     #[arg(long, default_value_t = 30)]
     days: u32,
+    /// Only this agent's
+    #[arg(long, value_parser = agent_named)]
+    agent: Option<Agent>,
+    /// Only this project's: a folder in it, or a part of its path
+    #[arg(long)]
+    project: Option<String>,
+    /// Only those on this git branch
+    #[arg(long)]
+    branch: Option<String>,
+    /// Only those with this text in their title, id, branch or model
+    #[arg(long, value_name = "TEXT")]
+    search: Option<String>,
+    /// What comes first: the latest, the dearest, the largest context, or the most calls
+    #[arg(long, value_enum, ignore_case = true, default_value = "time")]
+    sort: Order,
+    /// List no more than this many
+    #[arg(long, value_name = "COUNT")]
+    limit: Option<usize>,
     /// Print JSON
     #[arg(long)]
     json: bool,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Order {
+    Time,
+    Cost,
+    Context,
+    Calls,
+}
+
+pub fn agent_named(name: &str) -> std::result::Result<Agent, String> {
+    let keys = || Vec::from_iter(Agent::ALL.iter().map(|agent| agent.key())).join(", ");
+    Agent::named(name.trim()).ok_or_else(|| format!("expected one of {}", keys()))
+}
+
+/// The totals are the sums of the rows, since a call belongs to one session only.
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Listing {
     sessions: Vec<Listed>,
-    /// A call that a fork copied counts once.
     cost: Option<f64>,
     priced_cost: f64,
+    unpriced_calls: u64,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
 struct Listed {
     path: String,
+    short_id: Option<String>,
+    title: Option<String>,
+    /// When its latest call was made.
+    active_at: i64,
     modified_at: i64,
     #[serde(flatten)]
     status: Status,
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let folders = discover::agent_folders()?;
     let since = now() - i64::from(arguments.days) * 86_400_000;
-    let mut files = discover::transcripts_in(&folders);
-    files.retain(|found| found.stamp.modified_at() >= since);
-    let read = scan::read_each(&files, settings, |found, session| {
-        let (path, modified_at) = (found.path.display().to_string(), found.stamp.modified_at());
-        (Listed { path, modified_at, status: session.status() }, session.bills().collect::<Vec<_>>())
+    let mut sessions = read_since(since, &discover::catalogue()?, settings);
+    let project = arguments.project.as_deref().map(discover::project_filter).transpose()?;
+    let has_any = !sessions.is_empty();
+    sessions.retain(|listed| {
+        arguments.admits(listed)
+            && project.as_ref().is_none_or(|holds| holds(listed.status.project.as_deref()))
     });
-    let mut billed = HashSet::new();
-    let (mut sessions, mut priced_cost) = (Vec::new(), 0.0);
-    for (listed, bills) in read {
-        let copied: f64 =
-            bills.into_iter().filter(|(call, _)| !billed.insert(*call)).map(|(_, cost)| cost).sum();
-        priced_cost +=
-            (listed.status.main.spend.priced_cost + listed.status.subagents.priced_cost - copied).max(0.0);
-        sessions.push(listed);
-    }
-    let cost = sessions.iter().all(|listed| listed.status.cost.is_some()).then_some(priced_cost);
-    output::show(&Listing { sessions, cost, priced_cost }, arguments.json, |listing| {
-        if !listing.sessions.is_empty() {
-            return describe(listing);
+    let weight = |Listed { status, active_at, .. }: &Listed| match arguments.sort {
+        Order::Time => *active_at as f64,
+        Order::Cost => status.priced_cost,
+        Order::Context => status.context.unwrap_or(0) as f64,
+        Order::Calls => (status.main.spend.calls + status.subagents.calls) as f64,
+    };
+    sessions.sort_by(|one, other| {
+        weight(other).total_cmp(&weight(one)).then(other.modified_at.cmp(&one.modified_at))
+    });
+    sessions.truncate(arguments.limit.unwrap_or(usize::MAX));
+    let priced_cost = sessions.iter().fold(0.0, |sum, listed| sum + listed.status.priced_cost);
+    let unpriced_calls = sessions.iter().map(|listed| listed.status.unpriced_calls).sum();
+    let listing =
+        Listing { sessions, cost: (unpriced_calls == 0).then_some(priced_cost), priced_cost, unpriced_calls };
+    let (folders, period) = (discover::agent_folders()?, counted(arguments.days.into(), "day"));
+    output::show(&listing, arguments.json, |listing| match listing.sessions.len() {
+        0 if has_any => {
+            format!("No session of the last {period} matches. Leave out a filter, or raise --days.")
         }
-        let looked: String =
-            folders.iter().map(|folder| format!("\n  {}", printable(&folder.to_string_lossy()))).collect();
-        format!(
-            "No session in the last {} in:{looked}\nTry `carrycost demo`.",
-            counted(arguments.days.into(), "day")
-        )
+        0 => {
+            let looked = String::from_iter(
+                folders.iter().map(|folder| format!("\n  {}", printable(&folder.to_string_lossy()))),
+            );
+            format!("No session in the last {period} in:{looked}\nTry `carrycost demo`.")
+        }
+        _ => describe(listing),
     })
 }
 
-fn describe(listing: &Listing) -> String {
-    let rows = listing.sessions.iter().map(|Listed { status, modified_at, path }| {
-        let project = status.project.as_deref().and_then(|project| project.rsplit('/').next());
-        [
-            format!("{} {}", words::emoji(status.lamp), status.lamp.name()),
-            format!("{} ago", duration((now() - modified_at).max(0) as u64 / 1_000)),
-            status.context.map_or("-".to_owned(), |context| tokens(context as f64)),
-            dollars_or_unknown(status.cost),
-            status.agent.map_or("", Agent::name).to_owned(),
-            status.model.as_deref().map(short_name).unwrap_or_default(),
-            project.unwrap_or(path).to_owned(),
-        ]
-    });
-    let table = output::table(["Lamp", ">Active", ">Context", ">Cost", "Agent", "Model", "Project"], rows);
-    let total = match listing.cost {
-        Some(cost) => format!("{} recorded, at list price", dollars(cost)),
-        None => {
-            format!("{} recorded at list price, and calls of unknown price", dollars(listing.priced_cost))
+/// A child whose parent is gone or too old gets a row of its own, so that no call is lost.
+fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Listed> {
+    let recent = catalogue.entries().iter().filter(|entry| entry.active_at() >= since);
+    let (mut children, mut next): (Vec<&Entry>, Vec<&Entry>) =
+        recent.partition(|entry| entry.outline.info.is_child());
+    let (titles, mut sessions) = (Titles::default(), Vec::new());
+    loop {
+        let digest = |entry: &Entry, follower: &mut Follower| {
+            let read = children.iter().map(|child| &child.source).filter(|child| follower.has_read(child));
+            (Listed::of(entry, follower, &titles), Vec::<Source>::from_iter(read.cloned()))
+        };
+        for (listed, read) in scan::read_each(&next, catalogue, (settings, Extent::Totals), digest) {
+            children.retain(|child| !read.contains(&child.source));
+            sessions.extend(Some(listed).filter(|listed| !listed.is_mere_copy()));
         }
+        // An orphan's own children wait for it.
+        let ids = Vec::from_iter(children.iter().filter_map(|child| child.id()));
+        next = children
+            .extract_if(.., |child| {
+                child.outline.info.parent.as_deref().is_none_or(|parent| !ids.contains(&parent))
+            })
+            .collect();
+        if next.is_empty() {
+            return sessions;
+        }
+    }
+}
+
+impl Listed {
+    fn of(entry: &Entry, follower: &Follower, titles: &Titles) -> Self {
+        Self {
+            path: entry.source.path.display().to_string(),
+            short_id: follower.session.id().map(|id| short_id(id).to_owned()),
+            title: titles.of(&follower.session),
+            active_at: entry.active_at(),
+            modified_at: entry.stamp.modified_at(),
+            status: follower.session.status(),
+        }
+    }
+
+    /// A second file of a session that is listed, such as an archived one, with no call of its own.
+    fn is_mere_copy(&self) -> bool {
+        let Status { session_id, forked_from, inherited, main, subagents, .. } = &self.status;
+        session_id == forked_from
+            && inherited
+                .as_ref()
+                .is_some_and(|inherited| inherited.calls == main.spend.calls + subagents.calls)
+    }
+}
+
+impl Arguments {
+    fn admits(&self, Listed { status, title, .. }: &Listed) -> bool {
+        let has = |text: &String| {
+            let fields = [title, &status.session_id, &status.branch, &status.model].into_iter().flatten();
+            fields.into_iter().any(|field| field.to_lowercase().contains(&text.to_lowercase()))
+        };
+        self.agent.is_none_or(|agent| status.agent == Some(agent))
+            && (self.branch.is_none() || self.branch == status.branch)
+            && self.search.as_ref().is_none_or(has)
+    }
+}
+
+fn describe(listing: &Listing) -> String {
+    let rows = listing
+        .sessions
+        .iter()
+        .flat_map(|listed| [row(listed)].into_iter().chain(child_rows(&listed.status.children)));
+    let table =
+        output::table(["Id", ">Active", ">Context", ">Cost", "Agent", "Project", "Branch", "Title"], rows);
+    let unpriced = match listing.unpriced_calls {
+        0 => String::new(),
+        calls => format!(", and {} of unknown price", counted(calls, "call")),
     };
     format!(
-        "{table}\n\n{}: {total}. --json gives each file's path.",
-        counted(listing.sessions.len() as u64, "session")
+        "{table}\n\n{}: {} recorded, at list price{unpriced}. A cost is the whole session's, with the children under it.\n\
+         `carrycost status ID` explains one.",
+        counted(listing.sessions.len() as u64, "session"),
+        dollars(listing.priced_cost),
     )
+}
+
+fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> [String; 8] {
+    let project = status.project.as_deref().and_then(|project| project.rsplit('/').next());
+    let of = |relative: &Option<String>| {
+        relative.as_deref().map_or(String::new(), |id| format!(" of {}", short_id(id)))
+    };
+    let relation = match (status.thread, &status.inherited) {
+        (ThreadKind::Main, None) => None,
+        (ThreadKind::Main, Some(_)) => Some(format!("(fork{})", of(&status.forked_from))),
+        (kind, _) => Some(format!("({}{})", kind.name(), of(&status.parent))),
+    };
+    let title = title.as_deref().map(|title| fitted(title, TITLE_COLUMNS, '…'));
+    let agent = [status.agent.map(|agent| agent.key().to_owned()), status.model.as_deref().map(short_name)];
+    [
+        format!("{} {}", words::emoji(status.lamp), id.as_deref().unwrap_or("-")),
+        format!("{} ago", duration((now() - active_at).max(0) as u64 / 1_000)),
+        status.context.map_or("-".to_owned(), |context| tokens(context as f64)),
+        cost::in_cell(status.priced_cost, status.unpriced_calls > 0),
+        Vec::from_iter(agent.into_iter().flatten()).join(" "),
+        project.unwrap_or(path).to_owned(),
+        fitted(status.branch.as_deref().unwrap_or_default(), BRANCH_COLUMNS, '…'),
+        Vec::from_iter(title.into_iter().chain(relation)).join(" "),
+    ]
+}
+
+/// The dearest children, and the rest in one row.
+fn child_rows(children: &[ChildSpend]) -> Vec<[String; 8]> {
+    let mut children = Vec::from_iter(children);
+    children.sort_by(|one, other| other.priced_cost.total_cmp(&one.priced_cost));
+    let (shown, rest) =
+        children.split_at(if children.len() > MOST_CHILDREN { MOST_CHILDREN - 1 } else { children.len() });
+    let row = |group: &[&ChildSpend]| {
+        let (id, what) = match group {
+            [child] => (short_id(child.id.trim_start_matches("agent-")), child.kind.name().to_owned()),
+            _ => ("", format!("{} more", group.len())),
+        };
+        let calls = counted(group.iter().map(|child| child.calls).sum(), "call");
+        let cost = cost::in_cell(
+            group.iter().map(|child| child.priced_cost).sum(),
+            group.iter().any(|child| child.cost.is_none()),
+        );
+        let blank = String::new;
+        [format!(" └ {id}"), blank(), blank(), cost, blank(), blank(), blank(), format!("{what}, {calls}")]
+    };
+    shown.chunks(1).chain(Some(rest).filter(|rest| !rest.is_empty())).map(row).collect()
 }

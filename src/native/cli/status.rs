@@ -4,22 +4,37 @@ use super::output::{bold, table};
 use crate::Agent;
 use crate::advice::{Action, PricedOption};
 use crate::native::now;
+use crate::present::{cost, relations};
 use crate::report::{Spend, Status};
 use crate::statusline::{Host, words};
 use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
 
-pub fn describe(status: &Status) -> String {
+pub fn describe(status: &Status, title: Option<&str>) -> String {
     let headline = bold(&format!("{} {}", words::emoji(status.lamp), status.advice.headline));
     let lamp = status
         .reliable
         .then(|| format!("The lamp is {}: {}.", status.lamp.name(), words::headline(status).to_lowercase()));
-    let about = [status.agent.map(Agent::name), status.model.as_deref(), status.project.as_deref()];
+    let name = status.session_id.as_deref().map(|id| relations::name(Some(id), title));
+    let place = status.worktree.as_deref();
+    let about = [
+        name.as_deref(),
+        status.agent.map(Agent::name),
+        status.model.as_deref(),
+        place,
+        status.branch.as_deref(),
+    ];
     let about = printable(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-    let opening =
-        [Some(headline), Some(status.advice.reason.clone()), lamp, words::alert(status), Some(about)]
-            .into_iter()
-            .flatten()
-            .collect::<Vec<_>>();
+    let opening = [
+        Some(headline),
+        Some(status.advice.reason.clone()),
+        lamp,
+        words::alert(status),
+        Some(about),
+        relations::origin(status),
+    ]
+    .into_iter()
+    .flatten()
+    .collect::<Vec<_>>();
     let receipt = status.receipt.as_ref().map(|receipt| receipt.summary.clone());
     let sections = [
         Some(opening.join("\n")),
@@ -106,35 +121,15 @@ fn spend(status: &Status) -> String {
             read,
             written,
             output,
-            dollars_or_unknown(spend.cost),
+            cost::in_cell(spend.priced_cost, spend.unpriced_calls > 0),
         ]
     };
-    let subagents = (status.subagents.calls > 0).then(|| row("Subagents", &status.subagents));
+    let subagents = (status.subagents.calls > 0).then(|| row("Subagents and others", &status.subagents));
     let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents);
     table(["", ">Calls", ">Input", ">Cache read", ">Cache write", ">Output", ">Cost"], rows)
 }
 
 fn notes(status: &Status) -> String {
-    let (main, subagents) = (&status.main.spend, &status.subagents);
-    let money = match status.cost {
-        Some(cost) => {
-            format!("{} recorded, at list price. A subscription is not billed by the token.", dollars(cost))
-        }
-        None => {
-            let unpriced = main.models.iter().chain(&subagents.models).filter(|model| model.cost.is_none());
-            let names: std::collections::BTreeSet<_> =
-                unpriced.map(|model| printable(&model.model)).collect();
-            let priced = Some(main.priced_cost + subagents.priced_cost).filter(|cost| *cost > 0.0);
-            format!(
-                "No price is known for {}; add one under `models` in the settings.{}",
-                Vec::from_iter(names).join(", "),
-                priced.map_or(String::new(), |cost| format!(
-                    " The other calls cost {} at list price.",
-                    dollars(cost)
-                ))
-            )
-        }
-    };
     let peak = tokens(status.main.peak_context as f64);
     let counts = format!(
         "Peak context: {peak}. Compactions and other resets: {}. Cache misses: {}.",
@@ -143,5 +138,5 @@ fn notes(status: &Status) -> String {
     let skipped = (status.skipped_lines > 0).then(|| {
         format!("{} could not be read, so the totals may be low.", counted(status.skipped_lines, "line"))
     });
-    [Some(money), Some(counts), skipped].into_iter().flatten().collect::<Vec<_>>().join("\n")
+    cost::in_full(status).into_iter().chain([counts]).chain(skipped).collect::<Vec<_>>().join("\n")
 }

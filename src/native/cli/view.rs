@@ -12,7 +12,7 @@ use crate::{Result, Settings};
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  carrycost view\n  carrycost view session.jsonl --port 7070 --no-open")]
 pub struct Arguments {
-    /// A transcript [default: whichever session of this project is newest]
+    /// A transcript, or a session's id [default: this project's newest session, and then its successors]
     file: Option<PathBuf>,
     /// Listen on this port of 127.0.0.1 [default: a free one]
     #[arg(long)]

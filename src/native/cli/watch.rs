@@ -8,11 +8,11 @@ use crate::native::live::Live;
 use crate::native::statusline::Appearance;
 use crate::native::{follow::Extent, now};
 use crate::statusline::{self, Host};
-use crate::{Result, Settings};
+use crate::{Result, Settings, text};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A transcript [default: whichever session of this project is newest]
+    /// A transcript, or a session's id [default: this project's newest session, and then its successors]
     file: Option<PathBuf>,
     #[command(flatten)]
     appearance: Appearance,
@@ -26,9 +26,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     loop {
         live.refresh();
         let columns = output::columns().map(|columns| columns - 1);
-        let host = Host { now: Some(now()), notice: live.problem(), ..Host::default() };
+        let host =
+            Host { now: Some(now()), notice: live.problem(), session_name: live.name(), ..Host::default() };
         let status = live.session().map(crate::Session::status);
-        let line = statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
+        let mut line =
+            statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
+        if let Some(offer) = live.offer("watch") {
+            line = format!("{line}\n{}", text::fitted(&offer, columns.unwrap_or(usize::MAX), '.'));
+        }
         if line != shown {
             let rows = shown.lines().count();
             let erase = if is_terminal && rows > 0 { format!("\x1b[{rows}F\x1b[J") } else { String::new() };

@@ -7,9 +7,9 @@ use std::ops::Range;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
-use super::{CHUNK_BYTES, Pace};
 use crate::{Agent, Parsed, Session};
 
+const CHUNK_BYTES: u64 = 256 << 10;
 /// A chunk grows by up to this much to end with its line, since a line that is cut is parsed serially.
 const MAX_OVERHANG: u64 = 1 << 20;
 /// Folding is serial, so more threads would only wait.
@@ -35,7 +35,7 @@ pub fn feed(
     agent: Agent,
     file: &File,
     range: Range<u64>,
-    pace: Pace,
+    on_bytes: Option<&(dyn Fn(u64) + Sync)>,
 ) -> io::Result<()> {
     let chunks = (range.end - range.start).div_ceil(CHUNK_BYTES) as usize;
     let (first, session_after_last) = sync_channel(1);
@@ -52,7 +52,7 @@ pub fn feed(
             let Ok(session) = from_previous.recv() else { break };
             session.push_parsed(&parsed);
             let _ = to_next.send(session);
-            pace.on_bytes.inspect(|tell| tell(length as u64));
+            on_bytes.inspect(|tell| tell(length as u64));
         }
         Ok(())
     };

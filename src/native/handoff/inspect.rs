@@ -8,9 +8,11 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::store::StoredPath;
 use super::symbols::Outline;
+use crate::discovery::HostWorkspace;
 use crate::handoff::{LoadedPath, Symbol};
-use crate::native::files::Stamp;
-use crate::native::workspace::Disk;
+use crate::host::Stamp;
+use crate::native::files;
+use crate::native::machine::Machine;
 use crate::project::{Choice, Overrides, Workspace, path};
 
 /// A larger file is not read: its length and time of change stand for its content.
@@ -35,7 +37,7 @@ pub enum Sight {
 
 impl<'a> Fence<'a> {
     pub fn around(project: &'a str) -> Self {
-        Self { project, overrides: Disk::default().overrides(project) }
+        Self { project, overrides: HostWorkspace::new(Machine::shared()).overrides(project) }
     }
 
     pub fn look(&self, name: &str) -> Sight {
@@ -75,7 +77,7 @@ fn read(real: &Path) -> std::io::Result<Sight> {
         return Ok(Sight::NoFile);
     }
     if metadata.len() > LARGEST_READ {
-        return Ok(Sight::Large(Stamp::of(&metadata)));
+        return Ok(Sight::Large(files::stamp_of(&metadata)));
     }
     let mut content = Vec::new();
     File::open(real)?.take(LARGEST_READ).read_to_end(&mut content)?;

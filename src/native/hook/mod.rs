@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{handoff, host, mcp, now, workspace};
+use super::{handoff, host, log, mcp, now, workspace};
 use crate::project::path;
 use crate::text;
 
@@ -61,7 +61,7 @@ impl Payload {
 
 pub fn main() -> ExitCode {
     host::survive_panics("");
-    let payload: Payload = host::payload().unwrap_or_default();
+    let payload: Payload = host::payload().inspect_err(log::failure).unwrap_or_default();
     capture::record(&payload);
     let mut answer = serde_json::Map::new();
     // The client shows this to the user, and never to the model.

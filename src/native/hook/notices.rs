@@ -5,11 +5,11 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::{Payload, option};
-use crate::Agent;
 use crate::key::{combine, key_of};
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::native::work::{self, Home};
-use crate::native::{config, now, places};
+use crate::native::{config, log, now, places};
+use crate::record::ThreadKind;
 use crate::statusline::{Host, words};
 
 /// A hook delays the agent, so it gives a first scan less time than the statusline does.
@@ -18,7 +18,7 @@ const SCAN_BUDGET: Duration = Duration::from_millis(100);
 pub fn for_the_user(payload: &Payload) -> Option<String> {
     let is_return = match payload.event() {
         "UserPromptSubmit" | "SessionStart" => true,
-        "PostToolUse" | "Stop" if payload.agent_type.is_null() => false,
+        "PostToolUse" | "Stop" if payload.agent_id.is_null() => false,
         _ => return None,
     };
     let notice = untold(payload, is_return).map(|notice| format!("carrycost: {notice}"));
@@ -34,14 +34,14 @@ fn untold(payload: &Payload, is_return: bool) -> Option<String> {
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
     // A bad setting is the statusline's to name, and here too the defaults apply.
     let settings = config::load(option("--config").as_deref().map(Path::new)).unwrap_or_default();
-    let refreshed = follow::refresh_cached(transcript, &settings, Extent::Reading, pace).ok()?;
+    let refreshed = follow::refresh_cached(transcript, &settings, Extent::Reading, pace)
+        .inspect_err(log::failure)
+        .ok()?;
     let status = (refreshed.progress != Progress::Unfinished).then(|| refreshed.follower.session.status())?;
+    // A review runs hooks of its own, with nothing in the payload to show that.
+    (status.thread == ThreadKind::Main).then_some(())?;
     let session = key_of(&transcript.to_string_lossy());
-    // Codex gets the tools, but no slash commands for them.
-    let (prepare, load) = match status.agent {
-        Some(Agent::Codex) => ("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff"),
-        _ => ("Run /sw-handoff", "/sw-load"),
-    };
+    let (prepare, load) = status.agent?.handoff_steps();
     let alert = status.alert.filter(|alert| is_first_telling(combine(session, alert.call))).and_then(|_| {
         let advice = words::handoff(&status).map(|advice| format!(" {advice} {prepare}."));
         Some(words::alert(&status)? + &advice.unwrap_or_default())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::native::follow::{Extent, Follower, Pace};
+use crate::native::follow::{self, Extent, Pace};
 use crate::native::{config, discover, workspace};
 use crate::{Result, Session, Settings};
 
@@ -14,15 +14,22 @@ pub const TRANSCRIPT_ARGUMENT: &str = "transcript_path";
 pub struct Caller {
     pub project: String,
     transcript: Option<PathBuf>,
+    /// The id of the calling thread, where the client sends one.
+    thread: Option<String>,
     settings_file: Option<PathBuf>,
 }
 
 impl Caller {
-    pub fn new(transcript: Option<Value>, settings_file: Option<PathBuf>) -> Result<Self> {
+    pub fn new(
+        transcript: Option<Value>,
+        thread: Option<&Value>,
+        settings_file: Option<PathBuf>,
+    ) -> Result<Self> {
         let project = workspace::project_of(&workspace::current_directory()?);
         Ok(Self {
             project,
             transcript: transcript.as_ref().and_then(Value::as_str).map(PathBuf::from),
+            thread: thread.and_then(Value::as_str).map(str::to_owned),
             settings_file,
         })
     }
@@ -31,19 +38,22 @@ impl Caller {
         config::load(self.settings_file.as_deref())
     }
 
-    /// The transcript that the hook named, or else the project's newest. The environment's session id is
+    /// The transcript that the hook or the client named, or else the project's newest. The environment's session id is
     /// not used: it goes stale at `/clear`.
     pub fn transcript(&self) -> Result<Option<PathBuf>> {
-        match &self.transcript {
-            Some(named) => Ok(Some(named.clone()).filter(|named| named.exists())),
-            None => discover::newest_of(&self.project),
+        match (&self.transcript, &self.thread) {
+            (Some(named), _) => Ok(Some(named.clone()).filter(|named| named.exists())),
+            (None, Some(thread)) => {
+                Ok(discover::catalogue()?.named(thread)?.map(|entry| entry.source.path.clone()))
+            }
+            (None, None) => discover::newest_of(&self.project),
         }
     }
 
     /// The live session; none while it has no transcript.
     pub fn session(&self) -> Result<Option<Session>> {
         let read = |file: PathBuf| {
-            Ok(Follower::read(&file, &self.settings()?, Extent::Everything, Pace::default())?.session)
+            Ok(follow::read(&file, &self.settings()?, Extent::Everything, Pace::default())?.session)
         };
         self.transcript()?.map(read).transpose()
     }

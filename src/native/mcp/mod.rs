@@ -67,12 +67,16 @@ impl ServerHandler for Server {
     async fn call_tool(
         &self,
         request: CallToolRequestParams,
-        _: RequestContext<RoleServer>,
+        context: RequestContext<RoleServer>,
     ) -> std::result::Result<CallToolResponse, ErrorData> {
         let unknown = || ErrorData::invalid_params(format!("there is no tool called {}", request.name), None);
         let tool = self.tools.iter().find(|tool| tool.name == request.name).ok_or_else(unknown)?;
         let mut given = request.arguments.unwrap_or_default();
-        let caller = Caller::new(given.remove(TRANSCRIPT_ARGUMENT), self.settings_file.clone());
+        let caller = Caller::new(
+            given.remove(TRANSCRIPT_ARGUMENT),
+            context.meta.get("threadId"),
+            self.settings_file.clone(),
+        );
         let result = match caller.and_then(|caller| (tool.call)(&caller, Value::Object(given))) {
             Ok(text) => CallToolResult::success(vec![ContentBlock::text(text)]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),

@@ -97,7 +97,7 @@ impl Store {
                 found.extend(id.map(|id| (id, entry.path())));
             }
         }
-        found.sort_by_cached_key(|(_, file)| files::Stamp::at(file).map(|stamp| stamp.modified));
+        found.sort_by_cached_key(|(_, file)| files::stamp_at(file).map(|stamp| stamp.modified));
         Ok(found)
     }
 

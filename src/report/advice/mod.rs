@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::geometry::Position;
 use crate::policy::{Basis, Habits, Restart, Situation, Tuning, Verdict};
-use crate::pricing::{self, Lifetime, Rates};
+use crate::pricing::{self, Rates};
 
 /// The verdict, and the choices behind it. Every figure is an estimate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -178,9 +178,4 @@ impl Advice {
         let paying = self.options.iter().rev().filter(|option| option.payback_calls.is_some());
         paying.min_by_key(|option| option.payback_calls)
     }
-}
-
-/// When a cache last used at `at` goes cold.
-pub(crate) fn expiry(at: Option<i64>, lifetime: Option<Lifetime>) -> Option<i64> {
-    Some(at? + lifetime?.seconds() as i64 * 1_000)
 }

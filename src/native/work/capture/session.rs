@@ -10,7 +10,7 @@ use super::settle::{self, UNANSWERED};
 use super::{Report, note, variable};
 use crate::Result;
 use crate::ledger::work::{Spawn, TaskId, Title};
-use crate::native::files::Stamp;
+use crate::native::files;
 use crate::native::now;
 use crate::native::work::Home;
 use crate::native::work::record::{self, Cause, Live, Recorder};
@@ -43,7 +43,7 @@ impl Session<'_> {
         }
         let at = now();
         let transcript = self.report.transcript.map(PathBuf::from);
-        let offset = self.report.transcript.and_then(Stamp::at).map_or(0, |stamp| stamp.length);
+        let offset = self.report.transcript.and_then(files::stamp_at).map_or(0, |stamp| stamp.length);
         (memory.client, memory.turn) = (client, Some(Turn { at, transcript, offset }));
         self.advance(&task, live, &mut memory, true, "user-prompt-submit")
     }

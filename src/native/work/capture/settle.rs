@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use super::branch::Branch;
 use super::client::Client;
 use super::memory::Memory;
+use crate::Agent;
 use crate::Result;
+use crate::agents::TurnEnd;
 use crate::ledger::work::TaskId;
 use crate::native::work::Home;
 use crate::native::work::reach::Reach;
 use crate::native::work::record::{Cause, Live, Recorder};
 use crate::native::{files, now};
-use crate::transcript::{TurnEnd, turn_end};
 
 /// A hook may be running the check, so the branches that are left over wait for the next one.
 const GIT_BUDGET: Duration = Duration::from_millis(300);
@@ -76,7 +77,9 @@ pub fn close_turn(task: &Recorder, live: &mut Live, memory: &Memory, is_over: bo
         turn.transcript.as_ref().and_then(|path| files::read_tail(path, turn.offset, MAX_TURN_BYTES).ok());
     let Some(rows) = rows else { return Ok(!live.is_busy || age(turn.at) < LAG) };
     let is_whole = (rows.len() as u64) < MAX_TURN_BYTES;
-    let end = turn_end(&rows, turn.at);
+    // A reader finds nothing in another agent's rows.
+    let mut ends = Agent::ALL.iter().map(|agent| (agent.profile().turn_end)(turn.at, &rows));
+    let end = ends.find(|end| *end != TurnEnd::Unanswered).unwrap_or(TurnEnd::Unanswered);
     if !live.is_busy {
         if end == TurnEnd::Unanswered {
             return Ok(true);

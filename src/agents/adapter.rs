@@ -1,0 +1,107 @@
+//! What an agent's folder has to supply.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::event::Sink;
+use super::json::{BadRow, Field};
+use crate::Result;
+use crate::host::{self, Host, Places, Source};
+
+/// One agent. A value of the type is its state within one file, and goes into checkpoints.
+pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
+    /// The fields of a row that matter.
+    type Row<'a>: Field<'a>;
+
+    const PROFILE: Profile;
+
+    /// Whether only this agent writes such a row.
+    fn recognises(row: &Self::Row<'_>) -> bool;
+
+    /// Turns one row into events.
+    fn read(&mut self, row: &Self::Row<'_>, emit: Sink) -> std::result::Result<(), BadRow>;
+
+    /// The file is a subagent's, and its rows are to be read as a conversation of their own.
+    fn take_as_own_thread(&mut self) {}
+}
+
+/// What is known of an agent before any row is read. [`Profile::usual`] has the defaults.
+pub(crate) struct Profile {
+    /// Its name in flags and JSON.
+    pub key: &'static str,
+    pub name: &'static str,
+    /// The variable that moves its own folder, and that folder's usual place in the user's home.
+    pub home: (&'static str, &'static str),
+    /// The folders that hold its sessions, given its own.
+    pub session_folders: fn(&Path, Places) -> Vec<PathBuf>,
+    /// The sessions in a file that lies in one of those.
+    pub sources_in: fn(&Path, &dyn Host) -> Vec<Source>,
+    /// Whether a file or folder of this name is a part of some session, and no session itself.
+    pub is_part_of_session: fn(&str) -> bool,
+    /// Those parts, for a transcript and its session's id.
+    pub parts_of: fn(&Path, Option<&str>, &dyn Host) -> Vec<Source>,
+    /// Where a transcript's parent and children may lie, besides its own folder.
+    pub relatives_folders: fn(&Path) -> Vec<PathBuf>,
+    /// Any session may have children that are filed as sessions themselves.
+    pub files_children_as_sessions: bool,
+    /// Whether a transcript's place says that it is this project's. It decides only when the rows cannot.
+    pub is_filed_under: fn(&Path, &str) -> bool,
+    /// Titles that it keeps outside the transcripts, by session id, given its own folder.
+    pub titles: fn(&Path, &dyn Host) -> Vec<(String, String)>,
+    /// Whether the client is known to have let go of the session with this id, given its own folder.
+    pub has_closed: fn(&Path, &str, &dyn Host) -> bool,
+    /// How a turn ended, from its start and the rows written since.
+    #[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
+    pub turn_end: fn(i64, &[u8]) -> TurnEnd,
+    /// What a user does to hand off, and to load the handoff.
+    pub handoff_steps: (&'static str, &'static str),
+}
+
+impl Profile {
+    /// An agent that keeps each session as JSON lines under `sessions` in its folder.
+    pub(super) const fn usual(
+        key: &'static str,
+        name: &'static str,
+        home: (&'static str, &'static str),
+    ) -> Self {
+        Self {
+            key,
+            name,
+            home,
+            session_folders: |home, _| vec![home.join("sessions")],
+            sources_in: |path, _| Vec::from_iter(lines_stem(path).map(|_| Source::lines(path))),
+            is_part_of_session: |_| false,
+            parts_of: |_, _, _| Vec::new(),
+            relatives_folders: |_| Vec::new(),
+            files_children_as_sessions: false,
+            is_filed_under: |_, _| false,
+            titles: |_, _| Vec::new(),
+            has_closed: |_, _, _| false,
+            turn_end: |_, _| TurnEnd::Unanswered,
+            handoff_steps: ("Run `carrycost handoff draft`", "run `carrycost handoff load`"),
+        }
+    }
+
+    /// The agent's own folder, whether or not it exists.
+    pub fn folder(&self, places: Places) -> Result<PathBuf> {
+        places.named_or(self.home.0, self.home.1)
+    }
+}
+
+/// The name of a file of JSON lines, compressed or not, without its endings.
+pub(super) fn lines_stem(path: &Path) -> Option<&str> {
+    let name = host::file_name(path);
+    name.strip_suffix(".zst").unwrap_or(name).strip_suffix(".jsonl")
+}
+
+/// What a transcript shows of a turn, for the ends that no hook reports. Times are in Unix milliseconds.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum TurnEnd {
+    Interrupted(i64),
+    Finished(i64),
+    /// The model has not replied, as when a prompt is taken back at once.
+    Unanswered,
+    Running,
+}

@@ -1,0 +1,150 @@
+//! The calls that Claude Code's rows describe.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::row::{self, Message, Refusal, Row};
+use crate::agents::event::{Event, Sink};
+use crate::agents::json::{BadRow, Raw};
+use crate::key::{Key, combine};
+use crate::record::{Region, RowId, Sighting, ThreadKind, Tier, Usage};
+
+/// Anthropic bills a request that was declined before any output only in these categories.
+const BILLED_REFUSALS: [&str; 3] = ["bio", "frontier_llm", "reasoning_extraction"];
+/// An id that a provider drew at random is at least this long.
+const RANDOM_ID_BYTES: usize = 24;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Calls {
+    /// The latest main-thread call whose context is known.
+    measured: Option<Key>,
+    /// A main-thread response that has only been opened so far.
+    opened: Option<Opened>,
+    /// The model of a recorded compaction request, whose usage follows in a later row.
+    requested_model: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Opened {
+    id: RowId,
+    model: String,
+    usage: Usage,
+    is_inherited: bool,
+}
+
+impl Calls {
+    /// Reports the calls in an assistant's row, and tells whether the reply's context is known by now.
+    pub fn reply(&mut self, row: &Row, kind: ThreadKind, emit: Sink) -> Result<bool, BadRow> {
+        let message = &row.message;
+        let (id, model) = (id_of(row), message.model.text().unwrap_or_default());
+        let mut call = sighting(id, kind, &model, &message.usage, row)?;
+        call.miss_reason = message.diagnostics.cache_miss_reason.r#type.word();
+        let tokens = call.usage.tokens;
+        // A proxy cannot know at the start of a response what was cached, and calls it all input.
+        call.is_estimate = id.is_some()
+            && message.stop_reason.is_null()
+            && tokens.output <= 1
+            && (tokens.input > 0 && tokens.input == tokens.prompt());
+        call.measures_context &= !call.is_estimate;
+        report_iterations(&mut call, message, emit)?;
+        if message.stop_reason.word() != "refusal" || is_billed(tokens.output, message.stop_details) {
+            emit(Event::Call(call));
+        }
+        if kind == ThreadKind::Main {
+            let Sighting { usage, is_inherited, .. } = call;
+            if let Some(id) = id.filter(|id| call.is_estimate && self.measured != Some(id.key())) {
+                self.opened = Some(Opened { id, model: call.model.to_owned(), usage, is_inherited });
+            } else if call.measures_context {
+                (self.measured, self.opened) = (id.map(RowId::key), None);
+            }
+        }
+        Ok(call.measures_context || (id.is_some() && self.measured == id.map(RowId::key)))
+    }
+
+    /// Once the conversation goes on with no closing row, the opening counts are all that there is.
+    pub fn settle_before(&mut self, row: &Row, emit: Sink) {
+        let goes_on = |opened: &mut Opened| match row.r#type.word() {
+            "assistant" => id_of(row).map(RowId::key) != Some(opened.id.key()),
+            kind => matches!(kind, "user" | "system"),
+        };
+        if let Some(Opened { id, model, usage, is_inherited }) = self.opened.take_if(goes_on) {
+            self.measured = Some(id.key());
+            let call = Sighting::new(Some(id), ThreadKind::Main, &model, usage.tokens, usage.at);
+            emit(Event::Call(Sighting { usage, is_inherited, is_estimate: true, ..call }));
+        }
+    }
+
+    /// Reports a compaction's call, which the client logs as an attachment.
+    pub fn recorded(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+        if let Some(model) = row.attachment.sent.parse::<Message>().model.text() {
+            self.requested_model = model.into();
+        }
+        let (id, reply) = (row.uuid.key().map(RowId::Local), row.attachment.came.parse::<Message>());
+        emit(Event::Call(sighting(id, ThreadKind::Compaction, &self.requested_model, &reply.usage, row)?));
+        Ok(())
+    }
+}
+
+/// Only a call that went to the provider itself has a request id beside a random one.
+fn id_of(row: &Row) -> Option<RowId> {
+    let is_unique = row.request_id.is_set() && row.message.id.word().len() >= RANDOM_ID_BYTES;
+    row.message.id.or(row.request_id).or(row.uuid).key().map(if is_unique {
+        RowId::Unique
+    } else {
+        RowId::Local
+    })
+}
+
+fn sighting<'a>(
+    id: Option<RowId>,
+    kind: ThreadKind,
+    model: &'a str,
+    usage: &row::Usage,
+    row: &Row,
+) -> Result<Sighting<'a>, BadRow> {
+    let mut call = Sighting::new(id, kind, model, usage.tokens()?, row.timestamp.time());
+    // Anthropic's `priority` tier is capacity that was paid for ahead, and is no faster or dearer.
+    call.usage.tier = match (usage.speed.word(), usage.service_tier.word()) {
+        ("" | "standard", "priority") => Tier::Standard,
+        ("" | "standard", tier) | (tier, _) => Tier::named(tier),
+    };
+    call.usage.region = if usage.inference_geo.word() == "us" { Region::Us } else { Region::Global };
+    let searches = usage.server_tool_use.web_search_requests.number().unwrap_or_default();
+    call.usage.searches = searches.try_into().unwrap_or(u16::MAX);
+    call.is_inherited = row.forked_from.is_set();
+    Ok(call)
+}
+
+fn is_billed(output: u64, refusal: Raw) -> bool {
+    output > 0 || BILLED_REFUSALS.contains(&refusal.parse::<Refusal>().category.word())
+}
+
+/// The top-level usage sums the iterations of the model that answered. The others are calls of their own:
+/// advisors, compaction, and the attempts that a fallback followed.
+fn report_iterations(call: &mut Sighting, message: &Message, emit: Sink) -> Result<(), BadRow> {
+    let iterations: Vec<row::Usage> = message.usage.iterations.parse();
+    let has_fallen_back = iterations.iter().any(|iteration| iteration.r#type.word() == "fallback_message");
+    let answering = if has_fallen_back { "fallback_message" } else { "message" };
+    let mut refusals = message.blocks("fallback").map(|block| block.trigger);
+    for (index, iteration) in iterations.iter().enumerate().filter(|_| iterations.len() > 1) {
+        let tokens = iteration.tokens()?;
+        let kind = match iteration.r#type.word() {
+            kind if kind == answering => {
+                if tokens.prompt() > 0 && call.usage.context > 0 {
+                    call.usage.context = tokens.prompt();
+                }
+                continue;
+            }
+            "message" if !is_billed(tokens.output, refusals.next().unwrap_or_default()) => continue,
+            "compaction" => ThreadKind::Compaction,
+            _ => ThreadKind::Aside,
+        };
+        let model = iteration.model.text().unwrap_or(Cow::Borrowed(call.model));
+        let id = call.id.map(|id| id.map(|key| combine(key, index as u64)));
+        let mut aside = Sighting::new(id, kind, &model, tokens, call.usage.at);
+        (aside.usage.region, aside.is_inherited) = (call.usage.region, call.is_inherited);
+        emit(Event::Call(aside));
+    }
+    Ok(())
+}

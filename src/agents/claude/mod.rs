@@ -1,0 +1,215 @@
+//! Claude Code's transcripts.
+
+mod calls;
+mod facts;
+mod files;
+mod row;
+
+use std::borrow::Cow;
+
+use calls::Calls;
+use facts::Facts;
+pub(super) use row::Row;
+use row::{AttachedText, Attachment, Block, Message};
+use serde::{Deserialize, Serialize};
+
+use super::adapter::{Adapter, Profile, TurnEnd};
+use super::event::{Access, Event, Sink, Span, ToolUse, Words};
+use super::json::{self, BadRow};
+use super::{plan, tool_input};
+use crate::key::Key;
+use crate::record::{Fact, ThreadKind};
+
+/// The model of a notice that the client wrote itself.
+const SYNTHETIC: &str = "<synthetic>";
+const SKILL_OPENING: &str = "Base directory for this skill:";
+const NOT_TYPED: [&str; 5] = [
+    "[Request interrupted",
+    "<task-notification",
+    "<teammate-message",
+    "<local-command-",
+    "Caveat: The messages",
+];
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Claude {
+    facts: Facts,
+    calls: Calls,
+    is_own_thread: bool,
+    has_been_prompted: bool,
+    /// Skills that the model launched, whose text follows in a row of its own.
+    launched_skills: Vec<(Key, String)>,
+}
+
+impl Adapter for Claude {
+    type Row<'a> = Row<'a>;
+
+    const PROFILE: Profile = Profile {
+        session_folders: files::session_folders,
+        is_part_of_session: files::is_part_of_session,
+        parts_of: files::parts_of,
+        is_filed_under: files::is_filed_under,
+        turn_end,
+        handoff_steps: ("Run /sw-handoff", "/sw-load"),
+        ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))
+    };
+
+    fn recognises(row: &Row) -> bool {
+        let Message { role, usage, .. } = &row.message;
+        match row.r#type.word() {
+            "user" | "assistant" if role.is_set() || usage.input_tokens.or(usage.output_tokens).is_set() => {
+                true
+            }
+            "file-history-snapshot" => true,
+            "" => false,
+            _ => row.session_id.is_set() || row.leaf_uuid.is_set(),
+        }
+    }
+
+    fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+        let is_main = self.is_own_thread || !row.is_sidechain.is_true();
+        self.facts.read(row, is_main, emit);
+        if is_main {
+            self.calls.settle_before(row, emit);
+            if row.subtype.word() == "compact_boundary" {
+                emit(Event::Compaction(row.uuid.key()));
+            } else if row.parent_uuid.is_null() {
+                emit(Event::Root);
+            }
+        }
+        match (row.r#type.word(), is_main) {
+            ("assistant", _) if row.message.model.word() == SYNTHETIC => {}
+            ("assistant", true) => {
+                let precedes_its_call = !self.calls.reply(row, ThreadKind::Main, emit)?;
+                for block in row.message.blocks("tool_use") {
+                    self.tool_use(block, precedes_its_call, emit);
+                }
+            }
+            ("assistant", false) => {
+                let is_summary = row.agent_id.word().starts_with("acompact");
+                self.calls.reply(
+                    row,
+                    if is_summary { ThreadKind::Compaction } else { ThreadKind::Subagent },
+                    emit,
+                )?;
+            }
+            ("user", true) => self.user(row, emit),
+            ("attachment", _) if row.attachment.r#type.word() == "model_call" => {
+                self.calls.recorded(row, emit)?
+            }
+            ("attachment", true) => attached_file(&row.attachment).into_iter().for_each(emit),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn take_as_own_thread(&mut self) {
+        self.is_own_thread = true;
+    }
+}
+
+impl Claude {
+    fn tool_use(&mut self, block: &Block, precedes_its_call: bool, emit: Sink) {
+        let Some(id) = block.id.key() else { return };
+        let name = &*block.name.text().unwrap_or_default();
+        let accesses = tool_input::accesses(name, block.input);
+        if let [Access::Skill { name }] = accesses.as_slice() {
+            self.launched_skills.truncate(7);
+            self.launched_skills.insert(0, (id, name.clone()));
+        }
+        let plan = plan::change(name, block.input);
+        let commits = tool_input::commits(name, block.input);
+        emit(Event::ToolUse(ToolUse { id, name, accesses, plan, commits, precedes_its_call }));
+    }
+
+    fn user(&mut self, row: &Row, emit: Sink) {
+        let mut answers_a_tool = false;
+        for block in row.message.blocks("tool_result") {
+            answers_a_tool = true;
+            if let Some(id) = block.tool_use_id.key() {
+                emit(Event::ToolResult { id, output: block.content, failed: block.is_error.is_true() });
+            }
+        }
+        if answers_a_tool || row.is_compact_summary.is_true() {
+            return;
+        }
+        let text = text_of(&row.message);
+        if row.is_meta.is_true() {
+            if let Some(name) = self.skill_named_by(row, &text) {
+                emit(Event::Attached { access: Access::Skill { name }, bytes: text.len() as u64 });
+            }
+        } else if matches!(row.origin.kind.word(), "" | "human") && is_typed(&text) {
+            if !std::mem::replace(&mut self.has_been_prompted, true)
+                && text.starts_with("<command-name>/clear<")
+            {
+                emit(Event::Fact(Fact::FollowsClear));
+            }
+            if let (Some(parent), Some(prompt)) = (row.parent_uuid.key(), row.uuid.key()) {
+                emit(Event::PromptUnder { parent, prompt });
+            }
+            emit(Event::Prompt(Words::Decoded(&text)));
+        }
+    }
+
+    /// The skill whose text a meta row holds, whether the model or a slash command launched it.
+    fn skill_named_by(&mut self, row: &Row, text: &str) -> Option<String> {
+        let source = row.source_tool_use_id.key();
+        if let Some(at) = self.launched_skills.iter().position(|(id, _)| Some(*id) == source) {
+            return Some(self.launched_skills.remove(at).1);
+        }
+        let directory = text.strip_prefix(SKILL_OPENING)?.lines().next()?.trim();
+        directory.rsplit(['/', '\\']).find(|part| !part.is_empty()).map(str::to_owned)
+    }
+}
+
+/// The latest reply or interrupt decides.
+fn turn_end(start: i64, rows: &[u8]) -> TurnEnd {
+    let end = |line: &str| {
+        let (row, _) = json::first::<Row>(line)?;
+        let at = row.timestamp.time().filter(|&at| at >= start && !row.is_sidechain.is_true())?;
+        let Message { model, stop_reason, content, .. } = &row.message;
+        let mut texts = content.blocks.iter().map(|block| block.text).chain([content.text]);
+        match row.r#type.word() {
+            "user" if texts.any(|text| text.word().starts_with("[Request interrupted by user")) => {
+                Some(TurnEnd::Interrupted(at))
+            }
+            "assistant" if model.word() == SYNTHETIC => None,
+            "assistant" if stop_reason.word() == "end_turn" => Some(TurnEnd::Finished(at)),
+            "assistant" => Some(TurnEnd::Running),
+            _ => None,
+        }
+    };
+    json::last_answer(rows, end).unwrap_or(TurnEnd::Unanswered)
+}
+
+fn text_of<'a>(message: &Message<'a>) -> Cow<'a, str> {
+    let in_blocks = || message.blocks("text").filter_map(|block| block.text.text()).collect::<Vec<_>>();
+    message.content.text.text().unwrap_or_else(|| in_blocks().join("\n").into())
+}
+
+fn is_typed(text: &str) -> bool {
+    let text = text.trim_start();
+    let tag = text.strip_prefix('<').and_then(|rest| rest.split('>').next()).unwrap_or_default();
+    !(tag.ends_with("-stdout")
+        || tag.ends_with("-stderr")
+        || NOT_TYPED.iter().any(|start| text.starts_with(start)))
+}
+
+fn attached_file(attachment: &Attachment) -> Option<Event<'static>> {
+    let path = || attachment.filename.or(attachment.path).text().map(String::from);
+    let whole = |text: AttachedText| {
+        let bytes = text.content.size().bytes;
+        Some(Event::Attached { access: Access::Read { path: path()?, span: Span::Whole }, bytes })
+    };
+    match attachment.r#type.word() {
+        "nested_memory" => whole(attachment.content.parse()),
+        "file" => whole(attachment.content.parse::<AttachedText>().file.parse()),
+        "edited_text_file" => {
+            // The snippet shows lines that changed, so it stands in for as much as it adds.
+            let bytes = attachment.snippet.size().bytes;
+            let access = Access::Edit { path: path()?, added_bytes: bytes, removed_bytes: bytes };
+            Some(Event::Attached { access, bytes })
+        }
+        _ => None,
+    }
+}

@@ -1,0 +1,84 @@
+//! Whose rollout this is, and which of its rows are a copy of another's.
+
+use serde::{Deserialize, Serialize};
+
+use super::row::{Detail, Row};
+use crate::agents::event::{Event, Sink};
+use crate::key::Key;
+use crate::record::{Fact, ThreadKind};
+
+/// A fork's copied rows all get the time of the fork, so a pause this long ends them.
+const LONGEST_PAUSE_IN_COPY_MS: i64 = 500;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Lineage {
+    is_identified: bool,
+    own: Option<Key>,
+    /// The session that the rows being read were first written in, as far as the file shows.
+    author: Option<Key>,
+    /// The time of the latest row, while the rows may be a copy.
+    copying_at: Option<i64>,
+    has_copied: bool,
+}
+
+impl Lineage {
+    /// Takes in a `session_meta` row, and tells whether it is the file's own. Later ones are copies or repeats.
+    pub fn introduce(&mut self, row: &Row, emit: Sink) -> bool {
+        let meta = &row.payload;
+        if std::mem::replace(&mut self.is_identified, true) {
+            if self.is_copying() {
+                (self.author, self.has_copied) = (meta.id.key(), true);
+            }
+            return false;
+        }
+        let mut state = |fact: Fact| emit(Event::Fact(fact));
+        state(Fact::Id(meta.id.word()));
+        row.timestamp.time().map(Fact::Began).into_iter().for_each(&mut state);
+        state(Fact::Branch(&meta.git.parse::<Detail>().branch.text().unwrap_or_default()));
+        let origin = meta.source.parse::<Detail>().subagent;
+        if origin.is_set() || meta.parent_thread_id.is_set() || meta.thread_source.word() == "subagent" {
+            let Detail { thread_spawn, other, .. } = origin.parse();
+            let kind = match origin.word() {
+                "review" => ThreadKind::Review,
+                "compact" => ThreadKind::Compaction,
+                _ if other.word() == "guardian" => ThreadKind::Review,
+                _ => ThreadKind::Subagent,
+            };
+            state(Fact::ChildOf(
+                meta.parent_thread_id.or(thread_spawn.parse::<Detail>().thread_id).word(),
+                kind,
+            ));
+        }
+        let base: Detail = meta.history_base.parse();
+        let parent = base.thread_id.or(meta.forked_from_id);
+        state(Fact::ForkOf(parent.word()));
+        (self.own, self.author) = (meta.id.key(), meta.id.key());
+        if let Some(bytes) = base.end_byte_offset.amount() {
+            state(Fact::HistoryBase(bytes as u64));
+        } else if parent.is_set() {
+            (self.author, self.copying_at) = (parent.key(), row.timestamp.time());
+        }
+        true
+    }
+
+    /// Finds where the copy ends.
+    pub fn follow(&mut self, row: &Row) {
+        let Some(previous) = self.copying_at else { return };
+        let at = row.timestamp.time().unwrap_or(previous);
+        let is_own = row.r#type.word() == "token_usage_record" && row.payload.thread_id.key() == self.own;
+        self.copying_at = Some(at).filter(|at| !is_own && at - previous < LONGEST_PAUSE_IN_COPY_MS);
+        self.has_copied |= self.is_copying() && row.payload.info.last_token_usage.input_tokens.is_set();
+        // With no sign of a copy, only the parent's file can tell, so the calls get the ids that they have there.
+        if !self.is_copying() && self.has_copied {
+            self.author = self.own;
+        }
+    }
+
+    pub fn is_copying(&self) -> bool {
+        self.copying_at.is_some()
+    }
+
+    pub fn author(&self) -> Option<Key> {
+        self.author
+    }
+}

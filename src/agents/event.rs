@@ -1,0 +1,137 @@
+//! What a transcript says, in terms that all agents share.
+
+use std::borrow::Cow;
+
+use serde::{Deserialize, Serialize};
+
+use super::json::Body;
+use super::plan::PlanChange;
+use crate::key::Key;
+use crate::record::{Fact, QuotaReading, Sighting};
+
+/// Receives the events of a transcript, in file order.
+pub(crate) type Sink<'s> = &'s mut dyn FnMut(Event<'_>);
+
+pub(crate) enum Event<'a> {
+    /// The key of the agent whose transcript it is, given before any other event.
+    Format(&'static str),
+    Fact(Fact<'a>),
+    /// The client's name for the session. One that the user chose outranks one that a model made up.
+    Title {
+        text: &'a str,
+        is_chosen: bool,
+    },
+    /// The client's own total for the session so far, in US dollars.
+    ClientTotal(f64),
+    Quota(QuotaReading),
+    /// The model that the next call will ask for.
+    ModelChosen(&'a str),
+    /// How hard the next call will be told to think; empty if that is unknown, or does not bear on the cache.
+    EffortChosen(&'a str),
+    Call(Sighting<'a>),
+    ToolUse(ToolUse<'a>),
+    ToolResult {
+        id: Key,
+        output: Body<'a>,
+        failed: bool,
+    },
+    /// A file or skill that reached the context with no tool call.
+    Attached {
+        access: Access,
+        bytes: u64,
+    },
+    /// Something that a person typed.
+    Prompt(Words<'a>),
+    /// A prompt's place in the tree. A second prompt under one parent is a rewind.
+    PromptUnder {
+        parent: Key,
+        prompt: Key,
+    },
+    /// An entry that a later one may return to.
+    Entry(Key),
+    /// The conversation goes on from an earlier entry.
+    ReturnTo(Key),
+    /// A main-thread row with no parent.
+    Root,
+    /// The context was summarised. The id tells a marker that is written again from a new one.
+    Compaction(Option<Key>),
+}
+
+/// A prompt's text, which is decoded only if it is wanted.
+pub(crate) enum Words<'a> {
+    Decoded(&'a str),
+    Spelled(Body<'a>),
+}
+
+impl Words<'_> {
+    pub fn bytes(&self) -> u64 {
+        match self {
+            Self::Decoded(text) => text.len() as u64,
+            Self::Spelled(body) => body.size().bytes,
+        }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        match self {
+            Self::Decoded(text) => Cow::Borrowed(text),
+            Self::Spelled(body) => Cow::Owned(body.text()),
+        }
+    }
+}
+
+pub(crate) struct ToolUse<'a> {
+    pub id: Key,
+    pub name: &'a str,
+    pub accesses: Vec<Access>,
+    pub plan: Option<PlanChange>,
+    /// It runs `git commit`.
+    pub commits: bool,
+    /// The call that asked for the tool has not been reported yet.
+    pub precedes_its_call: bool,
+}
+
+/// What a tool does with a file. Paths are as the model wrote them.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Access {
+    Read {
+        path: String,
+        span: Span,
+    },
+    Write {
+        path: String,
+        bytes: u64,
+        lines: u32,
+    },
+    Edit {
+        path: String,
+        added_bytes: u64,
+        removed_bytes: u64,
+    },
+    /// Line-numbered hits. Those that name no file belong to `path`; the others start from `directory`.
+    Search {
+        path: String,
+        directory: String,
+        /// The folder that every named file lies in, which may be empty. None when a line of the output could
+        /// start with a file's text, so that no name in it can be believed.
+        names_within: Option<String>,
+    },
+    Skill {
+        name: String,
+    },
+}
+
+impl Access {
+    /// For a search whose output is mixed with other text, any line of which could pass as a hit.
+    pub fn distrust_names(&mut self) {
+        if let Self::Search { names_within, .. } = self {
+            *names_within = None;
+        }
+    }
+}
+
+/// The lines that a read asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Span {
+    Whole,
+    Lines { first: u32, limit: Option<u32> },
+}

@@ -1,0 +1,58 @@
+//! Measures what the model saw.
+
+use super::strings::{self, Size};
+use super::{Field, Raw, Scanner, fields};
+
+/// An image costs about 1,500 tokens, whatever the length of its encoding.
+const IMAGE_AS_TEXT_BYTES: u64 = 4_000;
+
+/// Something that the model saw: a string, or a list of text and image blocks.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Body<'a>(Raw<'a>);
+
+impl<'a> Field<'a> for Body<'a> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        self.0.read(scanner)
+    }
+}
+
+fields! {
+    struct Part { r#type = "type": Raw<'a>, text = "text": Raw<'a> }
+}
+
+impl<'a> Body<'a> {
+    pub(in crate::agents) fn raw(self) -> Raw<'a> {
+        self.0
+    }
+
+    fn for_each_part(self, mut visit: impl FnMut(&Part<'a>)) {
+        if self.0.spelling().starts_with('[') {
+            self.0.parse::<Vec<Part>>().iter().for_each(visit);
+        } else {
+            visit(&Part { text: self.0, ..Part::default() });
+        }
+    }
+
+    /// The decoded size, found without decoding.
+    pub fn size(self) -> Size {
+        let mut size = Size::default();
+        self.for_each_part(|part| {
+            let Size { bytes, lines } = strings::size(part.text.word().as_bytes());
+            size.lines += lines;
+            size.bytes += bytes;
+            size.bytes += if part.r#type.word().ends_with("image") { IMAGE_AS_TEXT_BYTES } else { 0 };
+        });
+        size
+    }
+
+    pub fn text(self) -> String {
+        let mut whole = String::new();
+        self.for_each_part(|part| whole.push_str(&part.text.text().unwrap_or_default()));
+        whole
+    }
+
+    /// The first few hundred bytes as the file spells them, for finding a status line cheaply.
+    pub fn opening(self) -> &'a str {
+        &self.0.spelling()[..self.0.spelling().floor_char_boundary(400)]
+    }
+}

@@ -1,0 +1,96 @@
+//! Borrowed, forgiving views of JSON: a field of the wrong type loses that field and nothing else.
+
+mod body;
+mod raw;
+mod scanner;
+mod strings;
+
+use std::borrow::Cow;
+
+pub(crate) use body::Body;
+pub(super) use raw::{BadRow, Raw};
+pub(super) use scanner::Scanner;
+pub(crate) use strings::Size;
+
+/// Something that a value is read into. A value of another type leaves it as it was.
+pub(super) trait Field<'a>: Default {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()>;
+}
+
+/// The first value in `text`, and where it ends.
+pub(super) fn first<'a, T: Field<'a>>(text: &'a str) -> Option<(T, usize)> {
+    let mut value = T::default();
+    read_into(&mut value, text).map(|end| (value, end))
+}
+
+/// The same, into a value that is still empty.
+pub(super) fn read_into<'a>(value: &mut impl Field<'a>, text: &'a str) -> Option<usize> {
+    let mut scanner = Scanner::new(text);
+    value.read(&mut scanner)?;
+    Some(scanner.position())
+}
+
+/// What `read` makes of each row in `lines`, from the last to the first, until it gives an answer.
+pub(super) fn last_answer<T>(lines: &[u8], mut read: impl FnMut(&str) -> Option<T>) -> Option<T> {
+    lines.rsplit(|&byte| byte == b'\n').find_map(|line| read(&text_of(line)))
+}
+
+/// Length and first letter rule out nearly every key, which in the wasm saves a call for each.
+#[inline(always)]
+pub(super) fn is_key(key: &[u8], wanted: &str) -> bool {
+    key.len() == wanted.len() && key[0] == wanted.as_bytes()[0] && *key == *wanted.as_bytes()
+}
+
+/// A line as text, with a replacement for each byte that is not UTF-8.
+pub(super) fn text_of(line: &[u8]) -> Cow<'_, str> {
+    simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed)
+}
+
+/// Declares the fields that are wanted from an object, each with its keys. All others are skipped.
+macro_rules! fields {
+    ($($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident = $($key:literal)|+ : $kind:ty),+ $(,)? })+) => {$(
+        $(#[$doc])*
+        #[derive(Default)]
+        $visibility struct $name<'a> {
+            $($visibility $field: $kind,)+
+        }
+
+        impl<'a> $crate::agents::json::Field<'a> for $name<'a> {
+            fn read(&mut self, scanner: &mut $crate::agents::json::Scanner<'a>) -> Option<()> {
+                if scanner.peek() != b'{' {
+                    return scanner.skip();
+                }
+                scanner.object(|scanner, key| match key {
+                    $(key if $($crate::agents::json::is_key(key, $key))||+ => $crate::agents::json::Field::read(&mut self.$field, scanner),)+
+                    _ => scanner.skip(),
+                })
+            }
+        }
+    )+};
+}
+pub(super) use fields;
+
+/// A message's content: plain text, or a list of blocks.
+#[derive(Default)]
+pub(super) struct Content<'a, B> {
+    pub text: Raw<'a>,
+    pub blocks: Vec<B>,
+}
+
+impl<'a, B: Field<'a>> Field<'a> for Content<'a, B> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        if scanner.peek() == b'[' { self.blocks.read(scanner) } else { self.text.read(scanner) }
+    }
+}
+
+/// No message has this many blocks, and the bound keeps a line of `{},{},…` from filling memory.
+const MAX_ITEMS: usize = 10_000;
+
+impl<'a, T: Field<'a>> Field<'a> for Vec<T> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        if scanner.peek() != b'[' {
+            return scanner.skip();
+        }
+        scanner.list(|scanner| (self.len() < MAX_ITEMS).then(|| self.push_mut(T::default()))?.read(scanner))
+    }
+}

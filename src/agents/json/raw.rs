@@ -1,0 +1,109 @@
+//! A value that stays undecoded until it is asked for.
+
+use std::borrow::Cow;
+
+use serde::Deserializer;
+use serde::de::Visitor;
+
+use super::{Field, Scanner, first, text_of};
+use crate::key::{Key, key_of};
+
+/// A row that parses but cannot be believed, such as one with a negative count.
+pub(in crate::agents) struct BadRow;
+
+/// No call comes near this many tokens, and the bound keeps every sum from overflowing.
+const MAX_COUNT: f64 = 1e9;
+
+/// Any value, as the file spells it. Empty when the field is absent.
+#[derive(Clone, Copy, Default)]
+pub(in crate::agents) struct Raw<'a>(&'a str);
+
+impl<'a> Field<'a> for Raw<'a> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        scanner.value().map(|spelling| self.0 = spelling)
+    }
+}
+
+impl<'a> Raw<'a> {
+    pub fn is_set(self) -> bool {
+        !self.0.is_empty() && !self.is_null()
+    }
+
+    pub fn spelling(self) -> &'a str {
+        self.0
+    }
+
+    pub fn is_null(self) -> bool {
+        self.0 == "null"
+    }
+
+    pub fn is_true(self) -> bool {
+        self.0 == "true"
+    }
+
+    pub fn or(self, other: Self) -> Self {
+        if self.is_set() { self } else { other }
+    }
+
+    /// A string as it is spelled in the file, escapes included; empty for any other value.
+    pub fn word(self) -> &'a str {
+        if let [b'"', .., b'"'] = self.0.as_bytes() { &self.0[1..self.0.len() - 1] } else { "" }
+    }
+
+    /// A string's text; none for an empty string and for any other value.
+    pub fn text(self) -> Option<Cow<'a, str>> {
+        match self.word() {
+            "" => None,
+            word if memchr::memchr(b'\\', word.as_bytes()).is_none() => Some(Cow::Borrowed(word)),
+            _ => serde_json::Deserializer::from_str(self.0).deserialize_bytes(LossyText).ok().map(Cow::Owned),
+        }
+    }
+
+    pub fn key(self) -> Option<Key> {
+        Some(self.word()).filter(|word| !word.is_empty()).map(key_of)
+    }
+
+    /// A whole number, also one that a model wrote as a string.
+    pub fn number(self) -> Option<u32> {
+        self.0.trim_matches('"').parse().ok()
+    }
+
+    /// A number that is finite and not negative.
+    pub fn amount(self) -> Option<f64> {
+        serde_json::from_str(self.0).ok().filter(|amount: &f64| *amount >= 0.0)
+    }
+
+    /// A token count. Null and absent are 0; anything else that is no count spoils the row.
+    pub fn count(self) -> Result<u64, BadRow> {
+        if !self.is_set() {
+            return Ok(0);
+        }
+        let plain = self.0.parse::<u32>().ok().map(f64::from);
+        let count = plain.or_else(|| serde_json::from_str(self.0.trim_matches('"')).ok());
+        count.filter(|count| (0.0..=MAX_COUNT).contains(count)).map(|count| count as u64).ok_or(BadRow)
+    }
+
+    /// An RFC 3339 time, in Unix milliseconds.
+    pub fn time(self) -> Option<i64> {
+        crate::rfc3339::parse(self.word())
+    }
+
+    pub fn parse<T: Field<'a>>(self) -> T {
+        first(self.0).map(|(value, _)| value).unwrap_or_default()
+    }
+}
+
+/// Asked for bytes, serde_json lets half an emoji through, which agents do write.
+struct LossyText;
+
+impl Visitor<'_> for LossyText {
+    type Value = String;
+
+    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+        formatter.write_str("a string")
+    }
+
+    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
+        Ok(text_of(bytes).into_owned())
+    }
+}

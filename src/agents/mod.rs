@@ -1,0 +1,24 @@
+//! The coding agents: where each keeps its sessions, and what its rows mean. No other code knows either.
+
+mod adapter;
+mod claude;
+mod codex;
+mod event;
+mod json;
+mod lines;
+mod parsed;
+mod pi;
+pub(crate) mod plan;
+mod reader;
+mod registry;
+mod search;
+pub(crate) mod shell;
+mod tool_input;
+
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use adapter::TurnEnd;
+pub(crate) use event::{Access, Event, Span, ToolUse};
+pub(crate) use json::{Body, Size};
+pub use parsed::Parsed;
+pub(crate) use reader::Reader;
+pub use registry::Agent;

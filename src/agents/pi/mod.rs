@@ -1,0 +1,189 @@
+//! Pi's sessions.
+
+mod files;
+
+use serde::{Deserialize, Serialize};
+
+use super::adapter::{Adapter, Profile};
+use super::event::{Event, Sink, ToolUse, Words};
+use super::json::{BadRow, Body, Raw, fields};
+use super::tool_input;
+use crate::Tokens;
+use crate::key::{Key, combine, key_of};
+use crate::record::{Fact, RowId, Sighting, ThreadKind};
+
+fields! {
+    pub(super) struct Row {
+        r#type = "type": Raw<'a>,
+        id = "id": Raw<'a>,
+        parent_id = "parentId": Raw<'a>,
+        timestamp = "timestamp": Raw<'a>,
+        cwd = "cwd": Raw<'a>,
+        parent_session = "parentSession" | "branchedFrom": Raw<'a>,
+        name = "name": Raw<'a>,
+        kind = "kind": Raw<'a>,
+        model = "model" | "modelId": Raw<'a>,
+        thinking_level = "thinkingLevel": Raw<'a>,
+        usage = "usage": Usage<'a>,
+        message = "message": Message<'a>,
+    }
+
+    pub(super) struct Message {
+        role = "role": Raw<'a>,
+        model = "model": Raw<'a>,
+        content = "content": Body<'a>,
+        usage = "usage": Usage<'a>,
+        tool_call_id = "toolCallId": Raw<'a>,
+        is_error = "isError": Raw<'a>,
+    }
+
+    pub(super) struct Usage {
+        input = "input": Raw<'a>,
+        output = "output": Raw<'a>,
+        cache_read = "cacheRead": Raw<'a>,
+        cache_write = "cacheWrite": Raw<'a>,
+        cache_write_1h = "cacheWrite1h": Raw<'a>,
+        cost = "cost": Cost<'a>,
+    }
+
+    pub(super) struct Cost {
+        total = "total": Raw<'a>,
+    }
+
+    pub(super) struct Block {
+        r#type = "type": Raw<'a>,
+        id = "id": Raw<'a>,
+        name = "name": Raw<'a>,
+        arguments = "arguments": Raw<'a>,
+    }
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Pi {
+    latest_entry: Option<Key>,
+    /// When the session was forked. Its copied entries keep their earlier times.
+    forked_at: Option<i64>,
+    /// The model in use, which a summary's entry does not name.
+    model: String,
+}
+
+impl Adapter for Pi {
+    type Row<'a> = Row<'a>;
+
+    const PROFILE: Profile = Profile {
+        session_folders: files::session_folders,
+        ..Profile::usual("pi", "Pi", ("PI_CODING_AGENT_DIR", ".pi/agent"))
+    };
+
+    fn recognises(row: &Row) -> bool {
+        match row.r#type.word() {
+            "session" => row.cwd.is_set(),
+            "message" => row.message.role.or(row.message.usage.input).is_set(),
+            _ => false,
+        }
+    }
+
+    fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+        if row.r#type.word() == "session" {
+            self.header(row, emit);
+            return Ok(());
+        }
+        match row.parent_id.key() {
+            Some(parent) if Some(parent) != self.latest_entry => emit(Event::ReturnTo(parent)),
+            None if row.parent_id.is_null() => emit(Event::Root),
+            _ => {}
+        }
+        self.latest_entry = row.id.key();
+        let message = &row.message;
+        match (row.r#type.word(), message.role.word()) {
+            ("message", "user") => emit(Event::Prompt(Words::Spelled(message.content))),
+            ("message", "assistant") => self.assistant(row, emit)?,
+            ("message", "toolResult") => {
+                if let Some(id) = message.tool_call_id.key() {
+                    emit(Event::ToolResult {
+                        id,
+                        output: message.content,
+                        failed: message.is_error.is_true(),
+                    });
+                }
+                self.call(row, ThreadKind::Aside, &message.usage, emit)?;
+            }
+            ("compaction", _) => {
+                self.call(row, ThreadKind::Compaction, &row.usage, emit)?;
+                emit(Event::Compaction(None));
+            }
+            ("branch_summary", _) => self.call(row, ThreadKind::Compaction, &row.usage, emit)?,
+            ("usage", _) if row.kind.word() == "cache_warm" => {
+                self.call(row, ThreadKind::CacheWarming, &row.usage, emit)?;
+            }
+            ("usage", _) => self.call(row, ThreadKind::Aside, &row.usage, emit)?,
+            ("model_change", _) => {
+                self.model = row.model.text().unwrap_or_default().into();
+                emit(Event::ModelChosen(&self.model));
+            }
+            ("thinking_level_change", _) => emit(Event::EffortChosen(row.thinking_level.word())),
+            ("session_info", _) => {
+                emit(Event::Title { text: &row.name.text().unwrap_or_default(), is_chosen: true })
+            }
+            _ => {}
+        }
+        self.latest_entry.map(Event::Entry).into_iter().for_each(emit);
+        Ok(())
+    }
+}
+
+impl Pi {
+    fn header(&mut self, row: &Row, emit: Sink) {
+        let mut state = |fact: Fact| emit(Event::Fact(fact));
+        state(Fact::Id(row.id.word()));
+        state(Fact::Directory(&row.cwd.text().unwrap_or_default()));
+        row.timestamp.time().map(Fact::Began).into_iter().for_each(&mut state);
+        if let Some(parent) = row.parent_session.text() {
+            state(Fact::ForkOf(files::id_in(&parent)));
+            self.forked_at = row.timestamp.time();
+        }
+    }
+
+    fn assistant(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+        if let Some(model) = row.message.model.text().filter(|model| *model != self.model) {
+            self.model = model.into();
+        }
+        self.call(row, ThreadKind::Main, &row.message.usage, emit)?;
+        for block in row.message.content.raw().parse::<Vec<Block>>() {
+            if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
+                let name = &*block.name.text().unwrap_or_default();
+                let accesses = tool_input::accesses(name, block.arguments);
+                let commits = tool_input::commits(name, block.arguments);
+                emit(Event::ToolUse(ToolUse {
+                    id,
+                    name,
+                    accesses,
+                    plan: None,
+                    commits,
+                    precedes_its_call: false,
+                }));
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&self, row: &Row, kind: ThreadKind, usage: &Usage, emit: Sink) -> Result<(), BadRow> {
+        let (written, for_an_hour) = (usage.cache_write.count()?, usage.cache_write_1h.count()?);
+        let tokens = Tokens {
+            input: usage.input.count()?,
+            cache_read: usage.cache_read.count()?,
+            cache_write_5m: written.saturating_sub(for_an_hour),
+            cache_write_1h: for_an_hour,
+            output: usage.output.count()?,
+        };
+        // Entry ids are short and the oldest format has none; a branched file copies both these fields.
+        let id = row.timestamp.key().map(|time| RowId::Unique(combine(time, key_of(row.id.word()))));
+        let model = row.message.model.or(row.model).text().unwrap_or(self.model.as_str().into());
+        let mut call = Sighting::new(id, kind, &model, tokens, row.timestamp.time());
+        // Pi writes 0 for a model whose price it does not know.
+        call.usage.recorded_cost = usage.cost.total.amount().filter(|cost| *cost > 0.0 && *cost < 1e6);
+        call.is_inherited = call.usage.at.zip(self.forked_at).is_some_and(|(at, forked)| at < forked);
+        emit(Event::Call(call));
+        Ok(())
+    }
+}

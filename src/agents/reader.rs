@@ -1,0 +1,145 @@
+//! One file's bytes to events.
+
+use std::io::{self, Read};
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Event, Sink};
+use super::json;
+use super::lines::{Line, Lines};
+use super::parsed::Parsed;
+use super::registry::{Agent, Format, Row};
+
+/// A file that shows no agent's row this early is refused without reading the rest.
+const RECOGNITION_BYTES: u64 = 4 << 20;
+const CHUNK_BYTES: usize = 32 << 10;
+
+/// Reads one file, in chunks of any size.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Reader {
+    lines: Lines,
+    rows: Rows,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+struct Rows {
+    format: Option<Format>,
+    skipped: u64,
+    is_own_thread: bool,
+}
+
+impl Reader {
+    /// For a subagent's file that is read as a conversation of its own.
+    pub fn of_own_thread() -> Self {
+        Self { rows: Rows { is_own_thread: true, ..Rows::default() }, ..Self::default() }
+    }
+
+    pub fn push(&mut self, bytes: &[u8], emit: Sink) {
+        self.lines.push(bytes, |line| match line {
+            Line::Whole(bytes) if self.rows.read_line(&json::text_of(bytes), emit).is_ok() => {}
+            Line::Whole(_) | Line::TooLong => self.rows.skipped += 1,
+        });
+    }
+
+    pub fn push_parsed(&mut self, parsed: &Parsed, emit: Sink) {
+        for (bytes, row) in &parsed.pieces {
+            match row {
+                // The first piece may be the end of a line that began in an earlier chunk.
+                Some(row) if self.agent() == Some(parsed.agent) && self.lines.is_between_lines() => {
+                    self.rows.read_row(row, emit);
+                    self.lines.pass_over(bytes.len());
+                }
+                _ => self.push(bytes, emit),
+            }
+        }
+    }
+
+    /// Reads the whole objects on a last line that has no newline yet.
+    pub fn flush(&mut self, emit: Sink) {
+        let text = self.lines.unfinished().utf8_chunks().next().map_or("", |chunk| chunk.valid());
+        let read = self.rows.read_line(text, emit).map_or_else(|read| read, |()| text.len());
+        self.lines.consume(read);
+    }
+
+    /// Reads `source` to its end, unless it is no transcript or `goes_on` says no. Returns how many bytes it read.
+    pub fn read_while(
+        &mut self,
+        source: &mut dyn Read,
+        emit: Sink,
+        goes_on: &dyn Fn() -> bool,
+    ) -> io::Result<u64> {
+        let (mut buffer, mut read) = (vec![0; CHUNK_BYTES], 0);
+        while goes_on() && !self.has_given_up() {
+            let length = source.read(&mut buffer)?;
+            if length == 0 {
+                self.flush(emit);
+                break;
+            }
+            self.push(&buffer[..length], emit);
+            read += length as u64;
+        }
+        Ok(read)
+    }
+
+    /// The next bytes come from elsewhere in the file, so reading goes on after their first newline.
+    pub fn jump(&mut self) {
+        self.lines.drop_line();
+    }
+
+    pub fn agent(&self) -> Option<Agent> {
+        self.rows.format.as_ref().map(Format::agent)
+    }
+
+    /// Whether so much has been read without an agent's row that the file is no transcript.
+    pub fn has_given_up(&self) -> bool {
+        self.agent().is_none() && self.lines.judged() >= RECOGNITION_BYTES
+    }
+
+    pub fn skipped_lines(&self) -> u64 {
+        self.rows.skipped
+    }
+
+    /// How many bytes a checkpoint accounts for. An unfinished line is not among them.
+    pub fn offset(&self) -> u64 {
+        self.lines.offset()
+    }
+}
+
+impl Rows {
+    /// Reads every object on a line. An error holds the length of the part that was read.
+    fn read_line(&mut self, line: &str, emit: Sink) -> Result<(), usize> {
+        let mut rest = line;
+        loop {
+            rest = rest.trim_start_matches([' ', '\t', '\r', '\u{feff}']);
+            if rest.is_empty() {
+                return Ok(());
+            }
+            let length = rest.starts_with('{').then(|| self.read_object(rest, emit)).flatten();
+            rest = &rest[length.ok_or(line.len() - rest.len())?..];
+        }
+    }
+
+    /// Reads the object that `text` starts with, and returns its length.
+    fn read_object(&mut self, text: &str, emit: Sink) -> Option<usize> {
+        let known = self.format.as_ref().map(Format::agent);
+        let mut length = 0;
+        for &agent in known.as_ref().map_or(Agent::ALL, std::slice::from_ref) {
+            let mut row = Row::empty(agent);
+            length = row.read(text)?;
+            if known.is_none() {
+                self.format = row.format();
+                self.format.iter_mut().filter(|_| self.is_own_thread).for_each(Format::take_as_own_thread);
+                self.format.iter().for_each(|_| emit(Event::Format(agent.key())));
+            }
+            if self.format.is_some() {
+                self.read_row(&row, emit);
+                break;
+            }
+        }
+        Some(length)
+    }
+
+    fn read_row(&mut self, row: &Row, emit: Sink) {
+        self.skipped += u64::from(self.format.as_mut().is_none_or(|format| format.read(row, emit).is_err()));
+    }
+}

@@ -1,0 +1,128 @@
+//! The list of agents. Adding one is a folder and a line here.
+
+use serde::{Deserialize, Serialize};
+
+use super::adapter::{Adapter, Profile};
+use super::event::Sink;
+use super::json::{self, BadRow};
+
+macro_rules! registry {
+    ($($(#[$doc:meta])* $agent:ident in $folder:ident,)+) => {
+        /// The coding agent that wrote a transcript.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+        #[serde(rename_all = "lowercase")]
+        pub enum Agent {
+            $($(#[$doc])* $agent,)+
+        }
+
+        impl Agent {
+            /// Every agent that carrycost reads.
+            pub const ALL: &[Self] = &[$(Self::$agent,)+];
+
+            pub(crate) fn profile(self) -> &'static Profile {
+                match self {
+                    $(Self::$agent => &super::$folder::$agent::PROFILE,)+
+                }
+            }
+        }
+
+        /// One row of any agent's.
+        // Boxing the larger rows would cost an allocation for every line.
+        #[allow(clippy::large_enum_variant)]
+        pub(super) enum Row<'a> {
+            $($agent(super::$folder::Row<'a>),)+
+        }
+
+        impl<'a> Row<'a> {
+            pub fn empty(agent: Agent) -> Self {
+                match agent {
+                    $(Agent::$agent => Self::$agent(Default::default()),)+
+                }
+            }
+
+            /// Reads the object that `text` starts with, and returns its length. A row is too large to pass around.
+            pub fn read(&mut self, text: &'a str) -> Option<usize> {
+                match self {
+                    $(Self::$agent(row) => json::read_into(row, text),)+
+                }
+            }
+
+            /// The adapter for a file with this row, if only the row's agent writes such a one.
+            pub fn format(&self) -> Option<Format> {
+                match self {
+                    $(Self::$agent(row) => {
+                        super::$folder::$agent::recognises(row).then(|| Format::$agent(Default::default()))
+                    })+
+                }
+            }
+        }
+
+        /// The adapter that turns one file's rows into events.
+        #[derive(Serialize, Deserialize)]
+        pub(super) enum Format {
+            $($agent(super::$folder::$agent),)+
+        }
+
+        impl Format {
+            pub fn agent(&self) -> Agent {
+                match self {
+                    $(Self::$agent(_) => Agent::$agent,)+
+                }
+            }
+
+            pub fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+                match (self, row) {
+                    $((Self::$agent(adapter), Row::$agent(row)) => adapter.read(row, emit),)+
+                    _ => Err(BadRow),
+                }
+            }
+
+            pub fn take_as_own_thread(&mut self) {
+                match self {
+                    $(Self::$agent(adapter) => adapter.take_as_own_thread(),)+
+                }
+            }
+        }
+    };
+}
+
+registry! {
+    /// Claude Code.
+    Claude in claude,
+    /// Codex.
+    Codex in codex,
+    /// Pi.
+    Pi in pi,
+}
+
+impl Agent {
+    /// The product's name.
+    pub fn name(self) -> &'static str {
+        self.profile().name
+    }
+
+    /// Its name in flags and JSON, such as `claude`.
+    pub fn key(self) -> &'static str {
+        self.profile().key
+    }
+
+    /// What its user does to hand off, as a sentence starts; and then to load the handoff, as one goes on.
+    pub fn handoff_steps(self) -> (&'static str, &'static str) {
+        self.profile().handoff_steps
+    }
+
+    /// The agent with this key or name, in any letter case.
+    pub fn named(name: &str) -> Option<Self> {
+        let is_named =
+            |agent: &Self| [agent.key(), agent.name()].iter().any(|own| own.eq_ignore_ascii_case(name));
+        Self::ALL.iter().copied().find(is_named)
+    }
+
+    /// All their names as in a sentence, with `conjunction` before the last.
+    pub fn listed(conjunction: &str) -> String {
+        let mut names: Vec<&str> = Self::ALL.iter().map(|agent| agent.name()).collect();
+        let last = names.pop().unwrap_or_default();
+        format!("{} {conjunction} {last}", names.join(", "))
+    }
+}

@@ -1,0 +1,98 @@
+//! What the file and shell tools touch, under the names that most agents give them.
+
+use super::event::{Access, Span};
+use super::json::{Body, Raw, fields};
+use super::shell;
+
+fields! {
+    struct Input {
+        file_path = "file_path" | "notebook_path": Raw<'a>,
+        path = "path": Raw<'a>,
+        offset = "offset": Raw<'a>,
+        limit = "limit": Raw<'a>,
+        content = "content": Body<'a>,
+        old_string = "old_string" | "oldText": Body<'a>,
+        new_string = "new_string" | "newText" | "new_source": Body<'a>,
+        edits = "edits": Raw<'a>,
+        command = "command": Raw<'a>,
+        skill = "skill": Raw<'a>,
+        numbers_lines = "-n": Raw<'a>,
+        context_lines = "-A" | "-B" | "-C" | "context": Raw<'a>,
+    }
+}
+
+pub(super) fn accesses(tool: &str, input: Raw) -> Vec<Access> {
+    let access = match tool {
+        "Read" | "read" => read,
+        "Write" | "write" => write,
+        "Edit" | "edit" | "MultiEdit" | "NotebookEdit" => edit,
+        "Grep" => search,
+        "grep" => search_from_operand,
+        "Skill" => skill,
+        "Bash" | "bash" => {
+            return shell::reads(&input.parse::<Input>().command.text().unwrap_or_default(), "");
+        }
+        _ => return Vec::new(),
+    };
+    access(&input.parse()).into_iter().collect()
+}
+
+/// Whether a shell tool runs `git commit`. The input is searched as the file spells it, which is quick.
+pub(super) fn commits(tool: &str, input: Raw) -> bool {
+    let is_commit = |arguments: &str| {
+        let mut words = arguments.split([' ', '"', '\\', ';']).filter(|word| !word.is_empty());
+        while let Some(word) = words.next() {
+            match word {
+                "-C" | "-c" => drop(words.next()),
+                word => return word == "commit",
+            }
+        }
+        false
+    };
+    matches!(tool, "Bash" | "bash" | "exec_command" | "shell_command")
+        && input.spelling().split("git ").skip(1).any(is_commit)
+}
+
+fn path(input: &Input) -> Option<String> {
+    input.file_path.or(input.path).text().map(String::from)
+}
+
+fn read(input: &Input) -> Option<Access> {
+    let span = match (input.offset.number().unwrap_or(1).max(1), input.limit.number()) {
+        (1, None) => Span::Whole,
+        (first, limit) => Span::Lines { first, limit },
+    };
+    Some(Access::Read { path: path(input)?, span })
+}
+
+fn write(input: &Input) -> Option<Access> {
+    let size = input.content.size();
+    Some(Access::Write { path: path(input)?, bytes: size.bytes, lines: size.lines })
+}
+
+fn edit(input: &Input) -> Option<Access> {
+    let more: Vec<Input> = input.edits.parse();
+    let edits = || more.iter().chain([input]);
+    Some(Access::Edit {
+        path: path(input)?,
+        added_bytes: edits().map(|edit| edit.new_string.size().bytes).sum(),
+        removed_bytes: edits().map(|edit| edit.old_string.size().bytes).sum(),
+    })
+}
+
+/// Without line numbers, a context line has nothing between its file's name and its text.
+fn search(input: &Input) -> Option<Access> {
+    let path = path(input).unwrap_or_default();
+    let names_within = (input.numbers_lines.is_true() || !input.context_lines.is_set()).then(|| path.clone());
+    Some(Access::Search { path, directory: String::new(), names_within })
+}
+
+/// This tool always numbers its lines, and names files from the folder that it searched.
+fn search_from_operand(input: &Input) -> Option<Access> {
+    let path = path(input).unwrap_or_default();
+    Some(Access::Search { directory: path.clone(), path, names_within: Some(String::new()) })
+}
+
+fn skill(input: &Input) -> Option<Access> {
+    Some(Access::Skill { name: input.skill.or(input.command).text()?.into() })
+}

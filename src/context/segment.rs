@@ -1,0 +1,65 @@
+//! The stretch of a session between two resets of its context.
+
+use serde::{Deserialize, Serialize};
+
+use super::holdings::Holdings;
+use super::meter::Meter;
+use crate::geometry::Position;
+use crate::policy::Course;
+use crate::report::SegmentCause;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Segment {
+    pub number: u32,
+    pub cause: SegmentCause,
+    pub floor: u64,
+    /// L; 0 until the segment has a call.
+    pub context: u64,
+    /// n, which starts above 0 when the segment keeps an earlier one's growth.
+    pub calls_after_first: f64,
+    pub holdings: Holdings,
+    pub meter: Meter,
+    pub course: Course,
+    /// Dollars paid for the context that each call inherited; none once a call had no price.
+    pub rent: Option<f64>,
+}
+
+impl Segment {
+    pub fn has_calls(&self) -> bool {
+        self.context > 0
+    }
+
+    /// Starts the next segment, unless this one is still empty.
+    pub fn restart(&mut self, cause: SegmentCause) {
+        if self.has_calls() {
+            *self =
+                Self { number: self.number + 1, cause, course: self.course.restarted(), ..Self::default() };
+        }
+    }
+
+    /// B.
+    pub fn baseline(&self) -> u64 {
+        (self.floor + self.holdings.file_tokens).min(self.context)
+    }
+
+    /// B_default.
+    pub fn default_baseline(&self) -> u64 {
+        (self.floor + self.holdings.included_tokens).min(self.context)
+    }
+
+    pub fn position(&self, c_ratio: f64) -> Position {
+        Position::after_calls(
+            self.context as f64,
+            self.default_baseline() as f64,
+            self.calls_after_first,
+            c_ratio,
+        )
+    }
+
+    /// Charges one call's re-read of the context so far, at `read_price` per million tokens.
+    pub fn charge_rent(&mut self, read_price: Option<f64>) {
+        let per_token = read_price.map(|price| price / 1e6);
+        self.holdings.rent_index += per_token.unwrap_or(0.0);
+        self.rent = self.rent.zip(per_token).map(|(rent, price)| rent + price * self.context as f64);
+    }
+}

@@ -1,0 +1,191 @@
+//! The sessions that lie in some folders, each with its outline.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::outline::Outline;
+use crate::host::{self, Host, Places, Source, Stamp};
+use crate::order::sorted;
+use crate::record::short_id;
+use crate::{Agent, Error, Result};
+
+/// Deeper than any agent files its sessions, with room for a folder of such homes.
+const DEPTH: usize = 10;
+/// A shorter piece of an id would match by chance.
+const LEAST_ID_CHARACTERS: usize = 4;
+
+/// The folders that hold the user's transcripts, whether or not they exist.
+pub fn session_folders(host: &dyn Host) -> Result<Vec<PathBuf>> {
+    let mut folders = Vec::new();
+    for profile in Agent::ALL.iter().map(|agent| agent.profile()) {
+        folders.extend((profile.session_folders)(&profile.folder(Places(host))?, Places(host)));
+    }
+    Ok(folders)
+}
+
+/// The titles that agents keep outside their transcripts, by session id. A later one replaces an earlier.
+pub fn titles(host: &dyn Host) -> Vec<(String, String)> {
+    let of =
+        |agent: &Agent| Some((agent.profile().titles)(&agent.profile().folder(Places(host)).ok()?, host));
+    Agent::ALL.iter().filter_map(of).flatten().collect()
+}
+
+/// One session's place and outline.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Entry {
+    /// Where it is kept.
+    pub source: Source,
+    /// The state of that when it was outlined.
+    pub stamp: Stamp,
+    /// What its two ends tell.
+    pub outline: Outline,
+}
+
+impl Entry {
+    /// When it was last at work, in Unix milliseconds. Only a file with no time in it goes by its own.
+    pub fn active_at(&self) -> i64 {
+        self.outline.active_at().unwrap_or(self.stamp.modified_at())
+    }
+
+    /// The agent's id for it.
+    pub fn id(&self) -> Option<&str> {
+        self.outline.info.id.as_deref()
+    }
+}
+
+/// The sessions found so far. A file is outlined again only when it has changed.
+#[derive(Default)]
+pub struct Catalogue {
+    /// By source.
+    entries: Vec<Entry>,
+    /// Outlines from an earlier run, by source, which no scan has confirmed yet.
+    remembered: Vec<Entry>,
+    has_news: bool,
+}
+
+impl Catalogue {
+    /// An empty catalogue that need not outline again what an earlier one [`saved`](Self::saved).
+    pub fn remembering(saved: &[u8]) -> Self {
+        Self { remembered: postcard::from_bytes(saved).unwrap_or_default(), ..Self::default() }
+    }
+
+    /// The outlines, as bytes that only this build can read; none if there is no new one.
+    /// With `is_whole`, those that no scan has met are dropped.
+    pub fn saved(&self, is_whole: bool) -> Option<Vec<u8>> {
+        let unmet = self.remembered.iter().filter(|entry| !is_whole && self.entry(&entry.source).is_none());
+        let has_changed = self.has_news || (is_whole && self.remembered.len() > self.entries.len());
+        let all = has_changed.then(|| self.entries.iter().chain(unmet).collect())?;
+        postcard::to_stdvec(&sorted(all, |one: &&Entry, other| one.source.cmp(&other.source))).ok()
+    }
+
+    /// Looks at everything in and below these folders afresh.
+    pub fn scan(&mut self, folders: &[PathBuf], host: &dyn Host) {
+        self.scan_to(DEPTH, folders, host);
+    }
+
+    /// Takes in one source, whatever its name and whether or not it can be read.
+    pub fn add(&mut self, source: Source, host: &dyn Host) {
+        if let Err(place) = self.entries.binary_search_by(|entry| entry.source.cmp(&source)) {
+            let entry = self.outlined(source, host);
+            self.entries.insert(place, entry);
+        }
+    }
+
+    /// Looks afresh wherever the relatives of `transcript` may be.
+    pub fn scan_around(&mut self, transcript: &Path, host: &dyn Host) {
+        let of = |agent: &Agent| (agent.profile().relatives_folders)(transcript);
+        match (Vec::from_iter(Agent::ALL.iter().flat_map(of)), transcript.parent()) {
+            (folders, Some(own)) if folders.is_empty() => self.scan_to(1, &[own.to_owned()], host),
+            (folders, _) => self.scan(&folders, host),
+        }
+    }
+
+    fn scan_to(&mut self, depth: usize, folders: &[PathBuf], host: &dyn Host) {
+        let is_part = |path: &Path| {
+            Agent::ALL.iter().any(|agent| (agent.profile().is_part_of_session)(host::file_name(path)))
+        };
+        let mut found = Vec::new();
+        for folder in folders {
+            host::walk(host, folder, depth, &|name| !is_part(name), &mut |path, stamp| {
+                let mut sources = Agent::ALL.iter().map(|agent| (agent.profile().sources_in)(&path, host));
+                if stamp.length > 0 && !is_part(&path) {
+                    found.extend(sources.find(|sources| !sources.is_empty()).unwrap_or_default());
+                }
+            });
+        }
+        let mut entries: Vec<Entry> = found.into_iter().map(|source| self.outlined(source, host)).collect();
+        let is_elsewhere =
+            |entry: &Entry| !folders.iter().any(|folder| entry.source.path.starts_with(folder));
+        entries.extend(std::mem::take(&mut self.entries).into_iter().filter(is_elsewhere));
+        // Two folders may overlap, or a link lead to a file that is listed already.
+        let is_twin = |one: &mut Entry, other: &mut Entry| {
+            one.stamp.identity != 0 && one.stamp == other.stamp && one.source.storage == other.source.storage
+        };
+        entries = sorted(entries, |one, other| one.stamp.identity.cmp(&other.stamp.identity));
+        entries.dedup_by(is_twin);
+        self.entries = sorted(entries, |one, other| one.source.cmp(&other.source));
+        self.entries.dedup_by(|one, other| one.source == other.source);
+    }
+
+    /// A file that cannot be read is listed with an empty outline, and gets its message when it is opened.
+    fn outlined(&mut self, source: Source, host: &dyn Host) -> Entry {
+        let stamp = source.stamp(host);
+        let is_current = |entry: &&Entry| stamp.as_ref().is_ok_and(|stamp| *stamp == entry.stamp);
+        let known =
+            [&self.entries, &self.remembered].into_iter().filter_map(|entries| find(entries, &source));
+        if let Some(known) = known.into_iter().find(is_current) {
+            return known.clone();
+        }
+        self.has_news = true;
+        let read = stamp.and_then(|stamp| Ok((stamp, Outline::of(&source, stamp.length, host)?)));
+        let (stamp, outline) = read.unwrap_or_default();
+        Entry { source, stamp, outline }
+    }
+
+    /// Every entry, children and files that are no transcripts included.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The entry for this source, if a scan has met it.
+    pub fn entry(&self, source: &Source) -> Option<&Entry> {
+        find(&self.entries, source)
+    }
+
+    /// The sessions that are nobody's child, the latest at work first.
+    pub fn newest_first(&self) -> Vec<&Entry> {
+        let own = self
+            .entries
+            .iter()
+            .filter(|entry| entry.outline.agent.is_some() && !entry.outline.info.is_child());
+        let time = |entry: &Entry| (entry.outline.active_at(), entry.stamp.modified);
+        sorted(own.collect(), |one, other| time(other).cmp(&time(one)))
+    }
+
+    /// The session whose id is `given`, or starts or ends with it. Of several copies, the latest.
+    pub fn named(&self, given: &str) -> Result<Option<&Entry>> {
+        let given = given.to_ascii_lowercase();
+        let matching = |is_match: &dyn Fn(&str) -> bool| {
+            let is_named = |entry: &&Entry| entry.id().is_some_and(|id| is_match(&id.to_ascii_lowercase()));
+            Vec::from_iter(self.entries.iter().filter(is_named))
+        };
+        let mut found = matching(&|id| id == given || short_id(id) == given);
+        if found.is_empty() && given.len() >= LEAST_ID_CHARACTERS {
+            found = matching(&|id| id.starts_with(&given) || id.ends_with(&given));
+        }
+        match found.iter().find(|entry| entry.id() != found[0].id()) {
+            None => Ok(found.into_iter().max_by_key(|entry| (entry.active_at(), entry.stamp.length))),
+            Some(other) => Err(Error::Refused(format!(
+                "{given} could be {} or {}; give more of the id",
+                found[0].id().unwrap_or_default(),
+                other.id().unwrap_or_default()
+            ))),
+        }
+    }
+}
+
+fn find<'a>(entries: &'a [Entry], source: &Source) -> Option<&'a Entry> {
+    entries.binary_search_by(|entry| entry.source.cmp(source)).ok().map(|at| &entries[at])
+}

@@ -1,0 +1,149 @@
+//! Which sessions are one another's children, forks and originals.
+
+use std::cmp::Reverse;
+
+use super::catalogue::{Catalogue, Entry};
+use crate::host::Source;
+use crate::order::sorted;
+
+/// A file that was made this long after its latest call was copied here, so its own time says nothing.
+const WRITING_DELAY_MS: i64 = 5_000;
+/// A fork of a fork of a fork… is followed back this far, which also ends a circle.
+const MAX_BASES: usize = 32;
+
+/// The other sessions that one session's figures depend on.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Family {
+    /// Its children and theirs, as far as they are filed as sessions. Their spend is its own.
+    pub children: Vec<Source>,
+    /// Older sessions that it may have copied calls from, eldest first, each with its id.
+    pub elders: Vec<(String, Source)>,
+    /// For a fork that copied nothing: the sessions that it goes on from, eldest first, and how many bytes of each.
+    pub bases: Vec<(String, Source, u64)>,
+}
+
+/// Finds the family of the session in a source, given the teams that it has led.
+pub type Relatives<'a> = &'a dyn Fn(&Source, &[String]) -> Family;
+
+impl Catalogue {
+    /// The family of the session in `source`, among those that the scans have met.
+    pub fn family_of(&self, source: &Source, teams: &[String]) -> Family {
+        self.family(source, teams, false)
+    }
+
+    /// The same for a sum over files, where a fuller copy of the session itself counts as an elder too.
+    pub fn family_among_copies(&self, source: &Source, teams: &[String]) -> Family {
+        self.family(source, teams, true)
+    }
+
+    fn family(&self, source: &Source, teams: &[String], with_copies: bool) -> Family {
+        let Some(own) = self.entry(source) else { return Family::default() };
+        let mut elders = self.elders_of(own);
+        elders.retain(|elder| with_copies || elder.id() != own.id());
+        let id = |entry: &Entry| entry.id().unwrap_or_default().to_owned();
+        Family {
+            children: self.children_of(own, teams, &elders),
+            elders: elders.iter().map(|elder| (id(elder), elder.source.clone())).collect(),
+            bases: self
+                .bases_of(own)
+                .into_iter()
+                .map(|(base, bytes)| (id(base), base.source.clone(), bytes))
+                .collect(),
+        }
+    }
+
+    fn of_same_agent<'a>(&'a self, own: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+        self.entries()
+            .iter()
+            .filter(|other| other.outline.agent == own.outline.agent && other.source != own.source)
+    }
+
+    fn children_of(&self, own: &Entry, teams: &[String], elders: &[&Entry]) -> Vec<Source> {
+        let mut others: Vec<&Entry> =
+            self.of_same_agent(own).filter(|other| other.outline.info.is_child()).collect();
+        // A teammate names only its team. A name is used again, so its leader is the one that was at work when it began.
+        let is_teammate = |child: &mut &Entry| {
+            let began_within = |leader: &Entry| leader.was_at_work_at(child.outline.info.began_at);
+            child.outline.info.teams.iter().any(|team| teams.contains(team))
+                && !own.outline.info.is_child()
+                && began_within(own)
+                && !elders.iter().any(|elder| began_within(elder))
+        };
+        let mut family = vec![own];
+        family.extend(others.extract_if(.., is_teammate));
+        let mut next = 0;
+        while let Some(parent) = family.get(next).map(|parent| parent.id()) {
+            family.extend(
+                others.extract_if(.., |child| {
+                    parent.is_some() && child.outline.info.parent.as_deref() == parent
+                }),
+            );
+            next += 1;
+        }
+        family[1..].iter().map(|child| child.source.clone()).collect()
+    }
+
+    fn elders_of<'a>(&'a self, own: &'a Entry) -> Vec<&'a Entry> {
+        let outline = &own.outline;
+        let may_share_calls = |other: &&Entry| {
+            // A fork of a compacted session copies only what came after the summary.
+            let holds_its_start = || outline.opens_compacted && other.was_at_work_at(outline.first_call_at);
+            let is_near = other.source.path.parent() == own.source.path.parent();
+            outline.first_call.is_some()
+                && (other.outline.first_call == outline.first_call || (is_near && holds_its_start()))
+        };
+        let holders = Vec::from_iter(self.of_same_agent(own).filter(may_share_calls).chain([own]));
+        // Copies of one session stand together, the fullest first.
+        let rank = |entry: &'a Entry| {
+            let copies = holders.iter().filter(|copy| copy.id() == entry.id());
+            (
+                copies.map(|copy| copy.seniority()).min(),
+                Reverse((entry.active_at(), entry.stamp.length)),
+                &entry.source,
+            )
+        };
+        let ranked = sorted(holders.iter().map(|&entry| (rank(entry), entry)).collect(), |one, other| {
+            one.0.cmp(&other.0)
+        });
+        ranked.into_iter().map(|(_, entry)| entry).take_while(|entry| entry.source != own.source).collect()
+    }
+
+    fn bases_of<'a>(&'a self, own: &'a Entry) -> Vec<(&'a Entry, u64)> {
+        let base_of = |&(fork, _): &(&'a Entry, u64)| {
+            let info = &fork.outline.info;
+            // A thread that was reverted goes on in a new file under the same id.
+            let is_base = |other: &&Entry| {
+                other.id() == info.forked_from.as_deref() && other.outline.info.began_at <= info.began_at
+            };
+            let bytes = info.history_base?;
+            Some((
+                self.of_same_agent(fork).filter(is_base).max_by_key(|base| base.outline.info.began_at)?,
+                bytes,
+            ))
+        };
+        let mut bases =
+            Vec::from_iter(std::iter::successors(Some((own, 0)), base_of).skip(1).take(MAX_BASES));
+        bases.reverse();
+        bases
+    }
+}
+
+impl Entry {
+    fn was_at_work_at(&self, moment: Option<i64>) -> bool {
+        moment.is_some() && self.outline.info.began_at <= moment && moment <= self.outline.last_call_at
+    }
+
+    /// Of the sessions that hold one call, the least by this made it. A copy's rows keep their times, so they
+    /// cannot tell; what a file says of itself does, then when it was made, then which session stopped first.
+    fn seniority(&self) -> (bool, bool, i64, &Source) {
+        let (info, active_at) = (&self.outline.info, self.active_at());
+        let made_at = self.stamp.created_at.filter(|made| *made <= active_at + WRITING_DELAY_MS);
+        (
+            info.is_child(),
+            info.forked_from.is_some() || self.outline.opens_compacted,
+            made_at.unwrap_or(active_at),
+            &self.source,
+        )
+    }
+}

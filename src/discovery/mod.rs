@@ -1,0 +1,18 @@
+//! Finds sessions, works out their families, and keeps in step with their files, over any [`Host`](crate::host::Host).
+
+mod catalogue;
+mod family;
+mod follower;
+mod mark;
+mod outline;
+mod scope;
+mod watch;
+mod workspace;
+
+pub use catalogue::{Catalogue, Entry, session_folders, titles};
+pub use family::{Family, Relatives};
+pub use follower::{Bookmarks, BulkRead, Extent, Follower, Pace, Progress};
+pub use outline::Outline;
+pub use scope::Scope;
+pub use watch::Watch;
+pub use workspace::{HostWorkspace, overrides_file, read_overrides};

@@ -1,0 +1,110 @@
+//! What the two ends of a transcript tell, which is enough to place it without reading it all.
+
+use std::cell::Cell;
+use std::io::{self, Seek, SeekFrom};
+
+use serde::{Deserialize, Serialize};
+
+use crate::Agent;
+use crate::agents::{Body, Event, Reader};
+use crate::host::{Host, Source, Storage};
+use crate::key::{Key, combine, key_of};
+use crate::record::{SessionInfo, Sighting};
+
+/// How much of a file's end is read first. It grows by [`TAIL_GROWTH`] until it holds a call.
+const TAIL_BYTES: u64 = 64 << 10;
+const TAIL_GROWTH: u64 = 16;
+
+/// A session in brief. It holds no conversation text. Times are Unix milliseconds.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outline {
+    /// None for a file that is no transcript.
+    pub agent: Option<Agent>,
+    /// Its identity and relations.
+    pub info: SessionInfo,
+    /// When its first call was made, which in a fork is a copy.
+    pub first_call_at: Option<i64>,
+    /// When the latest call that is not known to be a copy was made.
+    pub last_call_at: Option<i64>,
+    /// Equal in two files that begin with the same call.
+    pub(super) first_call: Option<Key>,
+    /// It begins with a summary, as a fork of a compacted session does.
+    pub(super) opens_compacted: bool,
+    /// The first and the latest handoff that a tool's result named.
+    pub(super) handoffs: Option<(Key, Key)>,
+}
+
+impl Outline {
+    /// Reads up to the first call.
+    pub(super) fn of_opening(source: &Source, host: &dyn Host) -> io::Result<Self> {
+        let mut outline = Self::default();
+        outline.read_opening(&mut Reader::default(), source, host)?;
+        Ok(outline)
+    }
+
+    /// Reads up to the first call, and back from the end to the last.
+    pub(super) fn of(source: &Source, length: u64, host: &dyn Host) -> io::Result<Self> {
+        let (mut outline, mut reader) = (Self::default(), Reader::default());
+        if source.storage != Storage::Appended {
+            reader.read_while(&mut source.read(host)?, &mut |event| _ = outline.note(event), &|| true)?;
+            return Ok(outline);
+        }
+        outline.read_opening(&mut reader, source, host)?;
+        let (opened, mut tail) = (reader.offset(), TAIL_BYTES);
+        while opened < length && !reader.has_given_up() {
+            // A jump skips to the next line, so it lands on the newline before the first unread one.
+            let start = length.saturating_sub(tail).max(opened.saturating_sub(1));
+            let (mut file, mut has_call) = (host.open(&source.path)?, false);
+            file.seek(SeekFrom::Start(start))?;
+            reader.jump();
+            reader.read_while(&mut file, &mut |event| has_call |= outline.note(event), &|| true)?;
+            if has_call || start < opened {
+                break;
+            }
+            tail *= TAIL_GROWTH;
+        }
+        Ok(outline)
+    }
+
+    fn read_opening(&mut self, reader: &mut Reader, source: &Source, host: &dyn Host) -> io::Result<()> {
+        let has_call = Cell::new(false);
+        let note = &mut |event: Event| has_call.set(self.note(event) | has_call.get());
+        reader.read_while(&mut source.read(host)?, note, &|| !has_call.get()).map(drop)
+    }
+
+    /// Tells whether the event is a call.
+    fn note(&mut self, event: Event) -> bool {
+        match event {
+            Event::Format(agent) => self.agent = Agent::named(agent),
+            Event::Fact(fact) => self.info.note(fact),
+            Event::Compaction(_) => self.opens_compacted |= self.first_call.is_none(),
+            Event::ToolResult { output, .. } => {
+                if let Some(token) = handoff_named_by(output) {
+                    self.handoffs = Some((self.handoffs.map_or(token, |(first, _)| first), token));
+                }
+            }
+            Event::Call(Sighting { id, usage, is_inherited, .. }) if !usage.tokens.is_zero() => {
+                if self.first_call.is_none() {
+                    let id = id.map_or(0, |id| id.key_with_time(usage.at));
+                    (self.first_call, self.first_call_at) = (Some(combine(id, usage.context)), usage.at);
+                }
+                self.last_call_at = self.last_call_at.max(usage.at.filter(|_| !is_inherited));
+                return true;
+            }
+            _ => {}
+        }
+        false
+    }
+
+    /// When the session was last at work: its latest call, or else its first row.
+    pub fn active_at(&self) -> Option<i64> {
+        self.last_call_at.or(self.info.began_at)
+    }
+}
+
+fn handoff_named_by(output: Body) -> Option<Key> {
+    let is_of_token = |c: char| c.is_ascii_alphanumeric() || c == '-';
+    let mut words = output.opening().split_once("load_token")?.1.split(|c| !is_of_token(c));
+    words.find(|word| !word.is_empty()).map(key_of)
+}

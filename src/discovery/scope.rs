@@ -1,0 +1,83 @@
+//! Which sessions belong to the project that the user is in.
+
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::catalogue::{Catalogue, Entry};
+use super::workspace::HostWorkspace;
+use crate::host::Host;
+use crate::project::{Checkout, Workspace, path};
+
+/// A checkout, as the place that sessions are looked for from.
+pub struct Scope {
+    /// The checkout itself.
+    pub checkout: Checkout,
+    workspace: HostWorkspace,
+    /// How near each folder that a session named is; none for one that is not on this machine.
+    judged: RefCell<BTreeMap<String, Option<Nearness>>>,
+}
+
+#[derive(Clone, Copy, PartialEq, PartialOrd, Eq, Ord)]
+enum Nearness {
+    Elsewhere,
+    SameProject,
+    SameCheckout,
+}
+
+impl Scope {
+    /// The scope of someone working in the canonical `directory`.
+    pub fn around(directory: &str, host: Arc<dyn Host>) -> Self {
+        let workspace = HostWorkspace::new(host);
+        Self { checkout: Checkout::at(directory, &workspace), workspace, judged: RefCell::default() }
+    }
+
+    /// Whether the session began in this project, or works in it now.
+    pub fn holds(&self, entry: &Entry) -> bool {
+        self.nearness(entry) > Nearness::Elsewhere
+    }
+
+    /// The project's sessions, the latest at work first. In a linked worktree, its own come before the others.
+    pub fn sessions<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a Entry> {
+        let is_linked = self.checkout.real_root != self.checkout.project;
+        let held = catalogue.newest_first().into_iter().filter(|entry| self.holds(entry));
+        let (mut first, later): (Vec<_>, Vec<_>) =
+            held.partition(|entry| !is_linked || self.nearness(entry) == Nearness::SameCheckout);
+        first.extend(later);
+        first
+    }
+
+    /// The latest session of this very checkout.
+    pub fn newest_here<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a Entry> {
+        catalogue.newest_first().into_iter().find(|entry| self.nearness(entry) == Nearness::SameCheckout)
+    }
+
+    fn nearness(&self, entry: &Entry) -> Nearness {
+        let info = &entry.outline.info;
+        let named = [&info.first_directory, &info.directory].into_iter().flatten();
+        named.filter_map(|directory| self.judge(directory)).max().unwrap_or_else(|| {
+            let is_filed_here = |agent: crate::Agent| {
+                (agent.profile().is_filed_under)(&entry.source.path, &self.checkout.root)
+            };
+            if entry.outline.agent.is_some_and(is_filed_here) {
+                Nearness::SameCheckout
+            } else {
+                Nearness::Elsewhere
+            }
+        })
+    }
+
+    fn judge(&self, directory: &str) -> Option<Nearness> {
+        *self.judged.borrow_mut().entry(directory.to_owned()).or_insert_with(|| {
+            let (ours, theirs) = (&self.checkout, Checkout::at(directory, &self.workspace));
+            let is_same = |one: &str, other: &str| path::comparable(one) == path::comparable(other);
+            if is_same(&theirs.real_root, &ours.real_root) {
+                Some(Nearness::SameCheckout)
+            } else if is_same(&theirs.project, &ours.project) {
+                Some(Nearness::SameProject)
+            } else {
+                self.workspace.real_path(&theirs.root).map(|_| Nearness::Elsewhere)
+            }
+        })
+    }
+}

@@ -1,0 +1,89 @@
+//! What a session has cost, in words.
+
+use crate::report::Status;
+use crate::text::{counted, dollars, printable};
+
+/// The client's total is worth showing beside ours when they differ by this share, and by a cent.
+const NOTABLE_DIFFERENCE: f64 = 0.02;
+
+/// A sum that may lack some calls: `$1.20`, `$1.20 + 3 unpriced calls` or `3 unpriced calls`.
+pub fn known(priced_cost: f64, unpriced_calls: u64) -> String {
+    let unpriced = counted(unpriced_calls, "unpriced call");
+    match (unpriced_calls, priced_cost > 0.0) {
+        (0, _) => dollars(priced_cost),
+        (_, true) => format!("{} + {unpriced}", dollars(priced_cost)),
+        (_, false) => unpriced,
+    }
+}
+
+/// The same for a table, whose caption counts the unpriced calls: `$1.20`, `$1.20+?` or `unknown`.
+pub fn in_cell(priced_cost: f64, lacks_some: bool) -> String {
+    match (lacks_some, priced_cost > 0.0) {
+        (false, _) => dollars(priced_cost),
+        (true, true) => format!("{}+?", dollars(priced_cost)),
+        (true, false) => "unknown".to_owned(),
+    }
+}
+
+/// The session's own cost, for a line.
+pub fn briefly(status: &Status) -> String {
+    match (status.cost, client_priced_calls(status)) {
+        (Some(cost), 0) => format!("{} at list price", dollars(cost)),
+        (Some(cost), _) => format!("{} spent", dollars(cost)),
+        (None, _) if status.priced_cost > 0.0 => known(status.priced_cost, status.unpriced_calls),
+        (None, _) => "price unknown".to_owned(),
+    }
+}
+
+/// The client's own total, as the host tells it or else the transcript, unless it is much the same as ours.
+pub fn clients_if_different(status: &Status, told: Option<f64>) -> Option<String> {
+    let theirs = told.or(status.client_cost).filter(|cost| *cost > 0.0)?;
+    let gap = (theirs - status.priced_cost).abs();
+    (gap >= 0.01 && gap >= theirs * NOTABLE_DIFFERENCE).then(|| dollars(theirs))
+}
+
+/// The session's own cost and what to know about it, a sentence or two in each item.
+pub fn in_full(status: &Status) -> Vec<String> {
+    let agent = status.agent.map_or("The client", |agent| agent.name());
+    let recorded = match client_priced_calls(status) {
+        0 => None,
+        calls => {
+            Some(format!("{} had no list price, so {agent}'s own figure counts.", counted(calls, "call")))
+        }
+    };
+    let clients = status.client_cost.map(|theirs| {
+        let cause = match clients_if_different(status, None) {
+            Some(_) if theirs > status.priced_cost => {
+                " It also counts calls that leave no row, such as titles, summaries and searches."
+            }
+            Some(_) => " It uses prices of its own, and may have started counting afresh.",
+            None => "",
+        };
+        format!("{agent}'s own total is {}.{cause}", dollars(theirs))
+    });
+    [Some(ours(status)), recorded, clients].into_iter().flatten().collect()
+}
+
+fn ours(status: &Status) -> String {
+    if let Some(cost) = status.cost {
+        return format!(
+            "{} recorded, at list price. A subscription is not billed by the token.",
+            dollars(cost)
+        );
+    }
+    let mut names: Vec<String> = Vec::new();
+    for unpriced in
+        status.main.spend.models.iter().chain(&status.subagents.models).filter(|model| model.cost.is_none())
+    {
+        names.extend(Some(printable(&unpriced.model)).filter(|name| !names.contains(name)));
+    }
+    let others = match status.priced_cost {
+        0.0 => String::new(),
+        cost => format!(" The other calls cost {} at list price.", dollars(cost)),
+    };
+    format!("No price is known for {}; add one under `models` in the settings.{others}", names.join(", "))
+}
+
+fn client_priced_calls(status: &Status) -> u64 {
+    status.main.spend.client_priced_calls + status.subagents.client_priced_calls
+}

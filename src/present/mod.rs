@@ -1,0 +1,5 @@
+//! Reports in words and money, the same on every surface.
+
+pub mod cost;
+pub mod relations;
+pub mod statusline;

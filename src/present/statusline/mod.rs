@@ -1,0 +1,67 @@
+//! A status as one or two lines of text.
+
+mod fields;
+mod layout;
+pub mod words;
+
+use crate::report::Status;
+pub use crate::settings::Style;
+
+/// The style and the terminal that it is drawn on.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Look {
+    /// The style.
+    pub style: Style,
+    /// The room there is; unlimited when none.
+    pub columns: Option<usize>,
+    /// Use ANSI colours.
+    pub color: bool,
+    /// Use ASCII only.
+    pub ascii: bool,
+}
+
+/// What the host knows and the transcript does not.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Host {
+    /// The time, in Unix milliseconds.
+    pub now: Option<i64>,
+    /// The selected model, shown until a call names one.
+    pub model: Option<String>,
+    /// When the client says that the cache expires, in Unix milliseconds.
+    pub cache_expires_at: Option<i64>,
+    /// The selected reasoning effort.
+    pub effort: Option<String>,
+    /// The client has seen the provider cache nothing, so there is no cache to go cold.
+    pub has_no_cache: bool,
+    /// The client's own total for the session, in US dollars.
+    pub client_cost: Option<f64>,
+    /// What the followed session is called, for a line that is not inside its own client.
+    pub session_name: Option<String>,
+    /// The percentage used of a subscriber's five-hour quota.
+    pub five_hour_quota: Option<f64>,
+    /// The same for the seven-day quota.
+    pub seven_day_quota: Option<f64>,
+    /// Something that the user should mend, such as a bad setting.
+    pub notice: Option<String>,
+}
+
+/// The statusline, without a final newline. With no status, or an unreliable one, it says `measuring…`.
+pub fn render(status: Option<&Status>, host: &Host, look: Look) -> String {
+    let reading = status.filter(|status| status.reliable);
+    let mut fields = match (reading, look.style) {
+        (None, _) => fields::measuring(status, host, look),
+        (Some(status), Style::Line) => fields::line(status, look),
+        (Some(status), Style::Plain) => fields::plain(status, host, look),
+        (Some(status), Style::Lamp) => fields::lamp(status, look),
+    };
+    fields.extend(fields::session_name(host));
+    let second_line =
+        Some(fields::second_line(reading, host)).filter(|said| !said.is_empty() && look.style != Style::Lamp);
+    [fields]
+        .into_iter()
+        .chain(second_line)
+        .map(|fields| layout::fit(fields, look))
+        .collect::<Vec<_>>()
+        .join("\n")
+}

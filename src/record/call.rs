@@ -1,0 +1,118 @@
+//! One billed call.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::Tier;
+use crate::Tokens;
+
+/// Names a call. It is the same in every file that holds the call, and on every machine.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct CallId(pub u64);
+
+impl fmt::Display for CallId {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "{:016x}", self.0)
+    }
+}
+
+/// What a line of calls is for. Only a main thread's calls carry the user's context.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum ThreadKind {
+    /// The conversation with the user.
+    #[default]
+    Main,
+    /// An agent that the session started, a teammate included.
+    Subagent,
+    /// A review of the session's work, or of a command that it wants to run.
+    Review,
+    /// Writes a summary of the context.
+    Compaction,
+    /// Reads the context only to keep it cached.
+    CacheWarming,
+    /// Any other call beside the conversation: an advisor, a tool's own, or an attempt that was declined.
+    Aside,
+}
+
+impl ThreadKind {
+    /// Every kind, in the order of their numbers.
+    pub const ALL: &[Self] =
+        &[Self::Main, Self::Subagent, Self::Review, Self::Compaction, Self::CacheWarming, Self::Aside];
+
+    /// The kind in a word or two.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Main => "main",
+            Self::Subagent => "subagent",
+            Self::Review => "review",
+            Self::Compaction => "compaction",
+            Self::CacheWarming => "cache warming",
+            Self::Aside => "aside",
+        }
+    }
+}
+
+/// Where a call was allowed to run, as its usage tells. A cloud's regional profile is part of the model's id.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Region {
+    /// Anywhere.
+    #[default]
+    Global,
+    /// In the United States only.
+    Us,
+}
+
+/// All that a call's price depends on, besides its model.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Usage {
+    /// When the call was made, in Unix milliseconds.
+    pub at: Option<i64>,
+    /// The five counts.
+    pub tokens: Tokens,
+    /// The size of the prompt. It is less than the prompt in `tokens` when a response took several passes.
+    pub context: u64,
+    /// How urgently it was served.
+    pub tier: Tier,
+    /// Where it ran.
+    pub region: Region,
+    /// Web searches that the provider ran for it, each for a fee.
+    pub searches: u16,
+    /// The US dollars that the client recorded for it.
+    pub recorded_cost: Option<f64>,
+}
+
+/// One billed call, on the main thread or not.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Call {
+    /// Its id.
+    pub id: CallId,
+    /// The agent's key, such as `claude`.
+    pub agent: &'static str,
+    /// The id of the session that pays for it, which for a child's call is the parent's.
+    pub session: Arc<str>,
+    /// The id of the child that made it; empty in the session's own file.
+    pub thread: Arc<str>,
+    /// What it was for.
+    pub kind: ThreadKind,
+    /// The session's repository, or else its folder.
+    pub project: Option<Arc<str>>,
+    /// The git branch at the time.
+    pub branch: Option<Arc<str>>,
+    /// The model, as the transcript writes it.
+    pub model: Arc<str>,
+    /// What it is billed by.
+    pub usage: Usage,
+    /// The client's own reason for a cache miss.
+    pub miss_reason: Option<Box<str>>,
+    /// A fork's copy of a call that another session made, and pays for.
+    pub is_inherited: bool,
+}

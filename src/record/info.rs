@@ -1,0 +1,99 @@
+//! What a transcript says about its session, and about how that is related to others.
+
+use serde::{Deserialize, Serialize};
+
+use super::ThreadKind;
+use crate::project::path;
+use crate::text::clipped;
+
+const MAX_NAME_CHARACTERS: usize = 200;
+const MAX_TEAMS: usize = 16;
+const SHORT_ID_CHARACTERS: usize = 8;
+
+/// One statement about the session. Each is given when it is first met, and again when it changes.
+#[derive(Clone, Copy)]
+pub(crate) enum Fact<'a> {
+    Id(&'a str),
+    Began(i64),
+    Directory(&'a str),
+    Branch(&'a str),
+    /// The session is a child. Its parent may go unnamed.
+    ChildOf(&'a str, ThreadKind),
+    Team(&'a str),
+    ForkOf(&'a str),
+    /// The fork copied nothing, and goes on from this many bytes of its parent's file.
+    HistoryBase(u64),
+    Process(&'a str),
+    FollowsClear,
+    Closed(i64),
+}
+
+/// A session's identity and relations. It holds no conversation text.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SessionInfo {
+    /// The agent's id for it.
+    pub id: Option<String>,
+    /// The time of its first row, in Unix milliseconds.
+    pub began_at: Option<i64>,
+    /// The canonical folder that it began in.
+    pub first_directory: Option<String>,
+    /// The canonical folder that it works in now.
+    pub directory: Option<String>,
+    /// The git branch that it is on.
+    pub branch: Option<String>,
+    /// `Main` unless another session started it.
+    pub kind: ThreadKind,
+    /// The id of the session that started it.
+    pub parent: Option<String>,
+    /// The teams that it has led or been part of.
+    pub teams: Vec<String>,
+    /// The id of the session that it is a fork of.
+    pub forked_from: Option<String>,
+    /// How many bytes of that session's file are its history, when it holds no copy of them.
+    pub history_base: Option<u64>,
+    /// The id of the first session of the client's process, which every `/clear` hands on.
+    pub process: Option<String>,
+    /// It began with `/clear`.
+    pub follows_clear: bool,
+    /// When the client last left it, where it records that.
+    pub closed_at: Option<i64>,
+}
+
+impl SessionInfo {
+    pub(crate) fn note(&mut self, fact: Fact) {
+        let name = |text: &str| (!text.is_empty()).then(|| clipped(text, MAX_NAME_CHARACTERS).to_owned());
+        match fact {
+            Fact::Id("") | Fact::Directory("") => {}
+            Fact::Id(id) => self.id = name(id),
+            Fact::Began(at) => self.began_at = Some(at),
+            Fact::Directory(directory) => {
+                self.directory = Some(path::canonical(directory, ""));
+                self.first_directory = self.first_directory.take().or_else(|| self.directory.clone());
+            }
+            Fact::Branch(branch) => self.branch = name(branch),
+            Fact::ChildOf(parent, kind) => (self.parent, self.kind) = (name(parent), kind),
+            Fact::Team(team) => {
+                let is_wanted = |team: &String| self.teams.len() < MAX_TEAMS && !self.teams.contains(team);
+                let team = name(team).filter(is_wanted);
+                self.teams.extend(team);
+            }
+            Fact::ForkOf(parent) => self.forked_from = name(parent),
+            Fact::HistoryBase(bytes) => self.history_base = Some(bytes),
+            Fact::Process(process) => self.process = name(process),
+            Fact::Closed(at) => self.closed_at = Some(at),
+            Fact::FollowsClear => self.follows_clear = true,
+        }
+    }
+
+    /// Whether another session started this one.
+    pub fn is_child(&self) -> bool {
+        self.kind != ThreadKind::Main
+    }
+}
+
+/// Eight characters of a session's id: the first, or the last where the id starts with a time.
+pub fn short_id(id: &str) -> &str {
+    let starts_with_time = id.len() == 36 && id.is_ascii() && id[13..].starts_with("-7");
+    if starts_with_time { &id[id.len() - SHORT_ID_CHARACTERS..] } else { clipped(id, SHORT_ID_CHARACTERS) }
+}

@@ -1,0 +1,269 @@
+//! Sends each event where it belongs. A call is admitted, priced, recorded, folded, judged and journalled, in that order.
+
+use serde::{Deserialize, Serialize};
+
+use super::breaks::Breaks;
+use super::journal::{self, Journal};
+use super::payback::Payback;
+use super::pricer::Pricer;
+use super::recorder::Recorder;
+use super::tally::Tally;
+use super::thread::Thread;
+use crate::Agent;
+use crate::agents::Event;
+use crate::context::{Aids, CallPrices, Context, Step};
+use crate::key::{combine, key_of};
+use crate::memory::Memory;
+use crate::policy::Observation;
+use crate::pricing::{self, Charge};
+use crate::project::{Project, Workspace};
+use crate::record::{self, Admission, Call, CallId, Fact, QuotaReading, SessionInfo, Sighting, ThreadKind};
+use crate::text::clipped;
+
+const MAX_TITLE_CHARACTERS: usize = 200;
+/// A plan has two windows, so more than this many lengths are noise.
+const MAX_QUOTA_WINDOWS: usize = 4;
+
+/// All that the events so far have told, as a checkpoint holds it.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Intake {
+    pub agent: Option<Agent>,
+    pub info: SessionInfo,
+    /// The children that have files. A call's thread number counts them from 1.
+    pub children: Vec<Thread>,
+    pub memory: Memory,
+    pub tally: Tally,
+    pub context: Context,
+    pub breaks: Breaks,
+    pub payback: Option<Payback>,
+    pub quota: Vec<QuotaReading>,
+    pub client_total: Option<f64>,
+    /// The session that holds the calls which were marked as inherited.
+    pub elder: Option<String>,
+    calls_without_id: u64,
+}
+
+/// What reading uses or leaves behind, and a checkpoint does not hold.
+pub(super) struct Transient {
+    pub pricer: Pricer,
+    pub workspace: Box<dyn Workspace>,
+    pub journal: Option<Journal>,
+    pub recorder: Option<Recorder>,
+    /// The title, which is conversation text, and whether the user chose it.
+    pub title: Option<(String, bool)>,
+}
+
+impl Intake {
+    /// Takes in an event of the session's own file.
+    pub fn own(&mut self, event: Event, transient: &mut Transient) {
+        match event {
+            Event::Format(agent) => self.agent = Agent::named(agent),
+            Event::Fact(fact) => self.note(fact, transient),
+            Event::Title { text, is_chosen } => {
+                if !text.trim().is_empty()
+                    && transient.title.as_ref().is_none_or(|known| is_chosen || !known.1)
+                {
+                    transient.title =
+                        Some((clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned(), is_chosen));
+                }
+            }
+            Event::ClientTotal(total) => self.client_total = Some(total),
+            Event::Quota(reading) => self.read_quota(reading, transient),
+            Event::Call(row) => self.call(row, transient),
+            event => self.between_calls(event, transient),
+        }
+    }
+
+    /// Takes in an event of the file that a fork goes on from. It shapes the context, and costs the fork nothing.
+    pub fn inherited(&mut self, event: Event, transient: &mut Transient) {
+        match event {
+            Event::Call(row) => self.call(Sighting { is_inherited: true, ..row }, transient),
+            Event::Fact(Fact::Directory(_)) => self.own(event, transient),
+            Event::Fact(_) | Event::Title { .. } | Event::ClientTotal(_) | Event::Quota(_) => {}
+            event => self.own(event, transient),
+        }
+    }
+
+    /// Takes in an event of a child's file, which leaves the main context alone whatever its rows call themselves.
+    pub fn of_child(&mut self, thread: u32, event: Event, transient: &mut Transient) {
+        let child = &mut self.children[thread as usize - 1];
+        match event {
+            Event::Fact(fact) => child.note(fact),
+            Event::Quota(reading) => self.read_quota(reading, transient),
+            // What a child copied is in its parent's own file.
+            Event::Call(row) if !row.is_inherited => {
+                let kind = if row.kind == ThreadKind::Main { child.kind } else { row.kind };
+                child.kind = if child.has_calls() { child.kind } else { kind };
+                let row = Sighting { thread, kind, measures_context: false, ..row };
+                let Some((admission, Some(charge))) = self.bill(row, transient) else { return };
+                let child = &mut self.children[thread as usize - 1];
+                let is_new = admission.replaced.is_none_or(|earlier| earlier.usage.context == 0);
+                if is_new && kind == child.kind && row.usage.context > 0 {
+                    child.observe(&row, charge.rates, &transient.pricer, self.agent);
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn note(&mut self, fact: Fact, transient: &Transient) {
+        self.info.note(fact);
+        if let (None, Some(directory)) = (&self.context.project.checkout, &self.info.directory) {
+            self.context.project = Project::at(directory, &*transient.workspace);
+        }
+    }
+
+    fn read_quota(&mut self, reading: QuotaReading, transient: &mut Transient) {
+        let has_room = self.quota.len() < MAX_QUOTA_WINDOWS;
+        match self.quota.iter_mut().find(|known| known.window_minutes == reading.window_minutes) {
+            Some(known)
+                if (known.used_percent, known.resets_at) == (reading.used_percent, reading.resets_at) =>
+            {
+                return;
+            }
+            Some(known) if known.at <= reading.at => *known = reading,
+            None if has_room => self.quota.push(reading),
+            _ => {}
+        }
+        transient.recorder.iter_mut().for_each(|recorder| recorder.records.quota.push(reading));
+    }
+
+    fn between_calls(&mut self, mut event: Event, transient: &mut Transient) {
+        let context = &mut self.context;
+        context.tick += 1;
+        if !context.is_replaying || matches!(event, Event::Prompt(_)) {
+            self.breaks.observe(&event);
+        }
+        if let Some(journal) = &mut transient.journal {
+            journal.agenda.observe(&mut event, context.tick, context.is_replaying);
+        }
+        if let (Event::ToolResult { output, .. }, false) = (&event, context.is_replaying)
+            && let Some(loaded) = Payback::from_result(*output, context.project.root().unwrap_or_default())
+        {
+            self.payback = Some(loaded);
+        }
+        let directory = self.info.directory.as_deref().unwrap_or_default();
+        if let (Some(tick), Some(journal)) =
+            (context.apply(event, directory, &mut self.memory), &mut transient.journal)
+        {
+            journal.agenda.rewind(tick);
+        }
+    }
+
+    fn call(&mut self, row: Sighting, transient: &mut Transient) {
+        let Some((Admission { id, call, replaced, moves_context }, charge)) = self.bill(row, transient)
+        else {
+            return;
+        };
+        match call.zip(charge) {
+            Some((call, charge)) if moves_context => self.advance(id, &call, charge, transient),
+            _ if row.measures_context => self.context.see_again(id, row.usage.tokens.output),
+            Some(_) if row.kind == ThreadKind::CacheWarming => self.context.cache.warm(&row.usage),
+            Some(_)
+                if row.kind == ThreadKind::Compaction && replaced.is_some() && self.context.withdraw(id) =>
+            {
+                transient.journal.iter_mut().for_each(|journal| journal.withdraw(id));
+            }
+            _ => {}
+        }
+    }
+
+    /// Enters a row in the totals and the records. The charge is none if the row told nothing new.
+    fn bill<'a>(
+        &mut self,
+        row: Sighting<'a>,
+        transient: &mut Transient,
+    ) -> Option<(Admission<'a>, Option<Charge>)> {
+        if row.usage.tokens.is_zero() {
+            return None;
+        }
+        let admission = record::admit(row, &mut self.memory);
+        let Some(call) = &admission.call else { return Some((admission, None)) };
+        if let Some(earlier) = &admission.replaced {
+            self.tally.take_back(earlier, transient.pricer.charge(earlier));
+        }
+        let charge = transient.pricer.charge(call);
+        self.tally.add(call, charge);
+        if let (Some(journal), Some(id)) = (&mut transient.journal, admission.id) {
+            journal.bill(id, call.usage.tokens, charge.cost);
+        }
+        self.calls_without_id += u64::from(admission.id.is_none());
+        if let Some(recorder) = &mut transient.recorder {
+            recorder.keep(self.record_of(admission.id, call, &mut transient.pricer, recorder));
+        }
+        Some((admission, Some(charge)))
+    }
+
+    fn record_of(
+        &self,
+        id: Option<CallId>,
+        call: &Sighting,
+        pricer: &mut Pricer,
+        recorder: &Recorder,
+    ) -> Call {
+        let (info, own) = (&self.info, self.info.id.as_deref().unwrap_or_default());
+        let child = call.thread.checked_sub(1).and_then(|index| self.children.get(index as usize));
+        let thread = child.map_or(if info.is_child() { own } else { "" }, |child| &child.id);
+        let branch = child.and_then(|child| child.branch.as_deref()).or(info.branch.as_deref());
+        let project = self.context.project.checkout.as_ref().map(|checkout| &checkout.project);
+        let made_up =
+            || combine(combine(key_of(own), self.calls_without_id), call.usage.at.unwrap_or(0) as u64);
+        Call {
+            id: id.unwrap_or_else(|| CallId(made_up())),
+            agent: self.agent.map_or("", Agent::key),
+            session: recorder.shared(info.parent.as_deref().unwrap_or(own), |call| Some(&call.session)),
+            thread: recorder.shared(thread, |call| Some(&call.thread)),
+            kind: if call.kind == ThreadKind::Main { info.kind } else { call.kind },
+            project: project.map(|project| recorder.shared(project, |call| call.project.as_ref())),
+            branch: branch.map(|branch| recorder.shared(branch, |call| call.branch.as_ref())),
+            model: pricer.shared(call.model),
+            usage: call.usage,
+            miss_reason: call.miss_reason().map(Box::from),
+            is_inherited: call.is_inherited,
+        }
+    }
+
+    /// Moves the reading on by one call of the conversation.
+    fn advance(&mut self, id: Option<CallId>, call: &Sighting, charge: Charge, transient: &mut Transient) {
+        let Transient { pricer, workspace, journal, .. } = transient;
+        // The client writes its total when it closes, so one that calls follow is out of date.
+        self.client_total = None;
+        self.context.cache.fill(&call.usage);
+        let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
+        let on_arrivals = &mut |arrivals: &[_], growth| {
+            let bytes_per_token = || pricing::bytes_per_token(call.model);
+            journal
+                .iter_mut()
+                .for_each(|journal| journal.rereads.take_in(arrivals, growth, bytes_per_token()));
+        };
+        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, on_arrivals };
+        let step = self.context.advance(id, call, prices, aids);
+        let handoff_from = self.payback.as_ref().and_then(Payback::just_loaded);
+        if let Some(payback) = &mut self.payback {
+            payback.advance(&self.context.segment, prices.rates, prices.c_ratio);
+        }
+        let after_milestone = self.breaks.pass_call();
+        self.context
+            .segment
+            .course
+            .observe(observation(&step, prices, after_milestone), &pricer.settings.rules(self.agent));
+        if let Some(journal) = journal {
+            let model = pricer.shared(call.model);
+            journal.record(
+                journal::Entry { id, call, model, charge, step, after_milestone, handoff_from },
+                &self.context,
+            );
+        }
+    }
+}
+
+fn observation(step: &Step, prices: CallPrices, after_milestone: bool) -> Observation {
+    Observation {
+        context: step.position.context,
+        baseline: step.position.baseline,
+        prices: pricing::in_reads(prices.rates, prices.c_ratio),
+        after_prompt: step.after_prompt,
+        after_milestone,
+        missed_cache: step.miss.is_some(),
+    }
+}
