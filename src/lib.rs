@@ -34,6 +34,7 @@ pub mod policy;
 pub mod present;
 pub mod pricing;
 pub mod project;
+pub mod query;
 pub mod record;
 pub mod report;
 pub mod restarts;

@@ -36,6 +36,8 @@ pub struct Settings {
     pub statusline: StatuslineSettings,
     /// Where step ledgers are kept.
     pub ledger: LedgerSettings,
+    /// What usage reports take into account.
+    pub usage: UsageSettings,
     /// What the user's own restarts have shown. It is learned, so no settings file holds it.
     #[serde(skip)]
     pub allowances: Allowances,
@@ -122,6 +124,50 @@ pub struct LedgerSettings {
 impl Default for LedgerSettings {
     fn default() -> Self {
         Self { live_dir: ".spur/run/dogfood".to_owned(), report_dir: "docs/dogfood".to_owned() }
+    }
+}
+
+/// What usage reports take into account.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(
+    default,
+    deny_unknown_fields,
+    rename_all = "camelCase",
+    expecting = "a table with `price_multiplier` or `plan_fee`"
+)]
+pub struct UsageSettings {
+    /// What the user pays over the list price: 0.8 for a fifth off.
+    #[serde(alias = "price_multiplier")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    price_multiplier: Option<Ratio>,
+    /// A subscription's US dollars a month.
+    #[serde(alias = "plan_fee")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    plan_fee: Option<Fee>,
+}
+
+impl UsageSettings {
+    /// What the user pays over the list price.
+    pub fn price_multiplier(&self) -> f64 {
+        self.price_multiplier.map_or(1.0, |ratio| ratio.0)
+    }
+
+    /// A subscription's US dollars a month.
+    pub fn plan_fee(&self) -> Option<f64> {
+        self.plan_fee.map(|fee| fee.0)
+    }
+}
+
+/// Dollars a month, from 1 to 100,000.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "f64")]
+struct Fee(f64);
+
+impl TryFrom<f64> for Fee {
+    type Error = String;
+    fn try_from(value: f64) -> std::result::Result<Self, String> {
+        within(value, 1.0, "dollars a month").map(Self)
     }
 }
 

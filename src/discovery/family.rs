@@ -26,7 +26,49 @@ pub struct Family {
 /// Finds the family of the session in a source, given the teams that it has led.
 pub type Relatives<'a> = &'a dyn Fn(&Source, &[String]) -> Family;
 
+/// Hands `entries` to `read` in rounds, so that each is read once: as a child where its parent is among them,
+/// and otherwise on its own. `read` returns the [names](Source::name) of the children that it took in.
+pub fn parents_first(entries: Vec<&Entry>, read: &mut dyn FnMut(&[&Entry]) -> Vec<String>) {
+    let (mut children, mut next): (Vec<&Entry>, Vec<&Entry>) =
+        entries.into_iter().partition(|entry| entry.outline.info.is_child());
+    while !next.is_empty() || !children.is_empty() {
+        let taken = sorted(read(&next), Ord::cmp);
+        children.retain(|child| taken.binary_search(&child.source.name()).is_err());
+        // An orphan's own children wait for it.
+        let ids = sorted(children.iter().filter_map(|child| child.id()).collect(), Ord::cmp);
+        let waits = |child: &Entry| {
+            child.outline.info.parent.as_deref().is_some_and(|id| ids.binary_search(&id).is_ok())
+        };
+        next = children.extract_if(.., |child| !waits(child)).collect();
+        if next.is_empty() {
+            // Those that are left name one another in a circle.
+            next.extend(children.pop());
+        }
+    }
+}
+
 impl Catalogue {
+    /// These entries, and every session whose spend may include one of them.
+    pub fn with_ancestors<'a>(&'a self, entries: Vec<&'a Entry>) -> Vec<&'a Entry> {
+        let mut is_in = vec![false; self.entries().len()];
+        let place = |entry: &Entry| self.entries().binary_search_by(|known| known.source.cmp(&entry.source));
+        entries.iter().filter_map(|entry| place(entry).ok()).for_each(|place| is_in[place] = true);
+        let (mut found, mut next) = (entries, 0);
+        while let Some(child) = found.get(next).map(|child| &child.outline) {
+            let others = self.entries().iter().zip(&mut is_in).filter(|(_, is_in)| !**is_in);
+            for (other, is_in) in others.take_while(|_| child.info.is_child()) {
+                let is_parent = child.info.parent.is_some() && child.info.parent.as_deref() == other.id();
+                let may_lead = !child.info.teams.is_empty() && other.was_at_work_at(child.info.began_at);
+                if other.outline.agent == child.agent && (is_parent || may_lead) {
+                    *is_in = true;
+                    found.push(other);
+                }
+            }
+            next += 1;
+        }
+        found
+    }
+
     /// The family of the session in `source`, among those that the scans have met.
     pub fn family_of(&self, source: &Source, teams: &[String]) -> Family {
         self.family(source, teams, false)

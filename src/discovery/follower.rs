@@ -102,7 +102,12 @@ impl Follower {
 
     /// Whether it has read `source`, as the session's own or as a child's.
     pub fn has_read(&self, source: &Source) -> bool {
-        self.source == *source || self.marks.contains_key(&name_of(source))
+        self.source == *source || self.marks.contains_key(&source.name())
+    }
+
+    /// The [names](Source::name) of the children that it has read.
+    pub fn children(&self) -> impl Iterator<Item = &str> {
+        self.marks.keys().map(String::as_str).filter(|name| *name != MAIN)
     }
 
     /// What the user should mend for the reading to be right.
@@ -183,21 +188,24 @@ impl Follower {
                 children.push(child);
             }
         }
-        let names: Vec<String> = children.iter().map(name_of).collect();
+        let names: Vec<String> = children.iter().map(Source::name).collect();
         if self.marks.keys().any(|marked| marked != MAIN && !names.contains(marked)) {
             return Ok(None);
         }
         let pace = Pace { is_late: pace.is_late, ..Pace::default() };
+        // One child that cannot be read does not keep the others from being counted.
+        let mut failure = None;
         for (child, name) in children.iter().zip(&names) {
             if progress == Progress::Unfinished {
                 break;
             }
-            match self.read(child, Some(name), pace).map_err(unreadable(child))? {
-                Some(more) => progress = progress.max(more),
-                None => return Ok(None),
+            match self.read(child, Some(name), pace) {
+                Ok(Some(more)) => progress = progress.max(more),
+                Ok(None) => return Ok(None),
+                Err(cause) => failure = failure.or(Some(unreadable(child)(cause))),
             }
         }
-        Ok(Some(progress))
+        failure.map_or(Ok(Some(progress)), Err)
     }
 
     /// Tells a fork what it has from older sessions. One of those that cannot be read counts as gone.
@@ -310,14 +318,6 @@ impl Follower {
         }
         self.session.flush();
         Ok((fed, Progress::Advanced))
-    }
-}
-
-/// The name that a child is read under: its path, and its key where a database holds many.
-fn name_of(child: &Source) -> String {
-    match &child.storage {
-        Storage::Rows { session, .. } => format!("{}/{session}", child.path.display()),
-        _ => child.path.display().to_string(),
     }
 }
 

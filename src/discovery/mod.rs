@@ -10,7 +10,7 @@ mod watch;
 mod workspace;
 
 pub use catalogue::{Catalogue, Entry, session_folders, titles};
-pub use family::{Family, Relatives};
+pub use family::{Family, Relatives, parents_first};
 pub use follower::{Bookmarks, BulkRead, Extent, Follower, Pace, Progress};
 pub use outline::Outline;
 pub use scope::Scope;

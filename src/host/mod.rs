@@ -117,6 +117,14 @@ impl Source {
         Self { path, storage: if is_compressed { Storage::Compressed } else { Storage::Appended } }
     }
 
+    /// Its path, and its key where a database holds many.
+    pub fn name(&self) -> String {
+        match &self.storage {
+            Storage::Rows { session, .. } => format!("{}/{session}", self.path.display()),
+            _ => self.path.display().to_string(),
+        }
+    }
+
     /// The state of the source, which must be a regular file.
     pub fn stamp(&self, host: &dyn Host) -> io::Result<Stamp> {
         let mut stamp = host.stamp(&self.path)?;

@@ -24,6 +24,8 @@ mod shell;
 mod skill;
 mod statusline;
 mod steps;
+#[allow(dead_code, unused_imports)]
+mod store;
 mod work;
 mod workspace;
 

@@ -44,6 +44,11 @@ impl ThreadKind {
     pub const ALL: &[Self] =
         &[Self::Main, Self::Subagent, Self::Review, Self::Compaction, Self::CacheWarming, Self::Aside];
 
+    /// Its name in JSON and in the store.
+    pub fn key(self) -> &'static str {
+        if self == Self::CacheWarming { "cache_warming" } else { self.name() }
+    }
+
     /// The kind in a word or two.
     pub fn name(self) -> &'static str {
         match self {
@@ -67,6 +72,16 @@ pub enum Region {
     Global,
     /// In the United States only.
     Us,
+}
+
+impl Region {
+    /// Its name in JSON and in the store.
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Global => "global",
+            Self::Us => "us",
+        }
+    }
 }
 
 /// All that a call's price depends on, besides its model.
@@ -115,4 +130,26 @@ pub struct Call {
     pub miss_reason: Option<Box<str>>,
     /// A fork's copy of a call that another session made, and pays for.
     pub is_inherited: bool,
+}
+
+impl Call {
+    /// This call, with what a later record of it adds. It keeps its earliest time and the place that it was first
+    /// given, since a fork's copy looks like the fork's own once the parent is gone. An older copy takes nothing away.
+    pub fn completed_by(&self, later: &Self) -> Self {
+        let fullness = |Usage { tokens, .. }: &Usage| (tokens.prompt() > 0, tokens.output);
+        let is_from_same_place = (&self.session, &self.thread) == (&later.session, &later.thread);
+        let mut call = self.clone();
+        if fullness(&later.usage) > fullness(&self.usage)
+            || (is_from_same_place && fullness(&later.usage) == fullness(&self.usage))
+        {
+            (call.usage, call.model) = (later.usage, later.model.clone());
+            call.miss_reason = later.miss_reason.clone().or(call.miss_reason);
+            // Only the end of a compaction shows what its call was, and an older copy may lack that.
+            if is_from_same_place && self.kind != ThreadKind::Compaction {
+                call.kind = later.kind;
+            }
+        }
+        call.usage.at = self.usage.at.into_iter().chain(later.usage.at).min();
+        call
+    }
 }

@@ -28,6 +28,11 @@ impl Tier {
     pub const ALL: &[Self] =
         &[Self::Standard, Self::Fast, Self::Flex, Self::Batch, Self::Ultrafast, Self::Unknown];
 
+    /// Its name in JSON and in the store.
+    pub fn key(self) -> &'static str {
+        ["standard", "fast", "flex", "batch", "ultrafast", "unknown"][self as usize]
+    }
+
     /// The tier that a client's word for it means, in any case.
     pub fn named(word: &str) -> Self {
         const WORDS: [(&str, Tier); 10] = [

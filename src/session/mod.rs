@@ -155,6 +155,12 @@ impl Session {
         self.info().id.as_deref()
     }
 
+    /// The id of the session that it is a fork of, by its own word or by the calls that it copied.
+    pub fn forked_from(&self) -> Option<&str> {
+        let Intake { info, elder, .. } = &self.state.intake;
+        info.forked_from.as_deref().or(elder.as_deref()).filter(|parent| Some(*parent) != self.id())
+    }
+
     /// The client's title for it, if a row read since any resume has one.
     pub fn title(&self) -> Option<&str> {
         self.transient.title.as_ref().map(|(title, _)| title.as_str())

@@ -1,19 +1,13 @@
 //! Reads transcripts for a command, with a progress bar when that takes a while.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
-
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
-use rayon::prelude::*;
 
 use super::output;
 use crate::discovery::{Catalogue, Entry, Follower};
-use crate::native::follow::{self, Extent, Pace, reading_threads};
+use crate::native::follow::{self, Extent, Pace, with_progress};
 use crate::native::machine::Machine;
 use crate::native::{discover, files};
 use crate::{Result, Session, Settings};
-
-const QUIET_TIME: Duration = Duration::from_millis(200);
 
 /// One transcript, and the form to report on it in.
 #[derive(clap::Args)]
@@ -56,38 +50,15 @@ pub fn read_each<T: Send>(
     (settings, extent): (&Settings, Extent),
     digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
 ) -> Vec<T> {
-    // This fails only if there is a pool already, or no further thread can be had.
-    let _ =
-        rayon::ThreadPoolBuilder::new().num_threads(reading_threads()).use_current_thread().build_global();
-    let outcomes: Vec<Result<T>> =
-        with_progress(entries.iter().map(|entry| entry.stamp.length).sum(), |pace| {
-            let read = |entry: &&Entry| {
-                let mut follower = Follower::new(entry.source.clone(), settings, extent, Machine::shared());
-                follow::refresh_among(
-                    &mut follower,
-                    &|source, teams| catalogue.family_among_copies(source, teams),
-                    pace,
-                )?;
-                follower.check().map(|()| digest(entry, &mut follower))
-            };
-            entries.par_iter().with_max_len(1).map(read).collect()
-        });
+    let outcomes = follow::on_every_core(entries, |entry, pace| {
+        let mut follower = Follower::new(entry.source.clone(), settings, extent, Machine::shared());
+        follow::refresh_among(
+            &mut follower,
+            &|source, teams| catalogue.family_among_copies(source, teams),
+            pace,
+        )?;
+        follower.check().map(|()| digest(entry, &mut follower))
+    });
     let report = |error: &crate::Error| output::warn(&format!("skipped: {error}"));
     outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(report).ok()).collect()
-}
-
-fn with_progress<T>(bytes: u64, work: impl FnOnce(Pace) -> T) -> T {
-    let style = ProgressStyle::with_template("reading {wide_bar} {bytes} of {total_bytes}, {eta} left");
-    let bar = ProgressBar::with_draw_target(Some(bytes), ProgressDrawTarget::hidden())
-        .with_style(style.expect("the template is valid"));
-    let shown = std::sync::Once::new();
-    let on_bytes = |count| {
-        if bar.elapsed() > QUIET_TIME {
-            shown.call_once(|| bar.set_draw_target(ProgressDrawTarget::stderr()));
-        }
-        bar.inc(count);
-    };
-    let outcome = work(Pace { on_bytes: Some(&on_bytes), ..Pace::default() });
-    bar.finish_and_clear();
-    outcome
 }

@@ -3,8 +3,7 @@
 use serde::Serialize;
 
 use super::{output, scan};
-use crate::discovery::{Catalogue, Entry, Follower};
-use crate::host::Source;
+use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::discover::{self, Titles};
 use crate::native::follow::Extent;
 use crate::native::now;
@@ -125,32 +124,19 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     })
 }
 
-/// A child whose parent is gone or too old gets a row of its own, so that no call is lost.
 fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Listed> {
     let recent = catalogue.entries().iter().filter(|entry| entry.active_at() >= since);
-    let (mut children, mut next): (Vec<&Entry>, Vec<&Entry>) =
-        recent.partition(|entry| entry.outline.info.is_child());
     let (titles, mut sessions) = (Titles::default(), Vec::new());
-    loop {
-        let digest = |entry: &Entry, follower: &mut Follower| {
-            let read = children.iter().map(|child| &child.source).filter(|child| follower.has_read(child));
-            (Listed::of(entry, follower, &titles), Vec::<Source>::from_iter(read.cloned()))
-        };
-        for (listed, read) in scan::read_each(&next, catalogue, (settings, Extent::Totals), digest) {
-            children.retain(|child| !read.contains(&child.source));
-            sessions.extend(Some(listed).filter(|listed| !listed.is_mere_copy()));
-        }
-        // An orphan's own children wait for it.
-        let ids = Vec::from_iter(children.iter().filter_map(|child| child.id()));
-        next = children
-            .extract_if(.., |child| {
-                child.outline.info.parent.as_deref().is_none_or(|parent| !ids.contains(&parent))
-            })
-            .collect();
-        if next.is_empty() {
-            return sessions;
-        }
-    }
+    let digest = |entry: &Entry, follower: &mut Follower| {
+        (Listed::of(entry, follower, &titles), Vec::from_iter(follower.children().map(str::to_owned)))
+    };
+    discovery::parents_first(recent.collect(), &mut |entries| {
+        let (listed, children): (Vec<_>, Vec<_>) =
+            scan::read_each(entries, catalogue, (settings, Extent::Totals), digest).into_iter().unzip();
+        sessions.extend(listed.into_iter().filter(|listed| !listed.is_mere_copy()));
+        children.concat()
+    });
+    sessions
 }
 
 impl Listed {

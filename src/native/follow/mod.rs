@@ -2,6 +2,7 @@
 
 mod archive;
 mod checkpoint;
+mod many;
 mod parallel;
 
 use std::fs::File;
@@ -9,7 +10,7 @@ use std::path::Path;
 use std::time::Instant;
 
 pub use checkpoint::refresh_cached;
-pub use parallel::reading_threads;
+pub use many::{on_every_core, with_progress};
 
 use super::discover;
 use super::machine::Machine;

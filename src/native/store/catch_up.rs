@@ -1,0 +1,204 @@
+//! Reads what the transcripts have gained into the store.
+
+use std::collections::{HashMap, HashSet};
+use std::path::PathBuf;
+use std::sync::Mutex;
+
+use rusqlite::{Connection, OptionalExtension, params};
+
+use super::{Store, calls, forget, quota, sessions};
+use crate::discovery::{self, Bookmarks, Catalogue, Entry, Extent, Follower};
+use crate::host::Stamp;
+use crate::key::{combine, key_of};
+use crate::native::discover::{self, Titles};
+use crate::native::follow::{self, Pace};
+use crate::native::machine::Machine;
+use crate::native::{cache, now};
+use crate::record::Records;
+use crate::{Error, Result, Settings};
+
+/// Raise it when the readers find more in the same bytes, and every transcript is read once more.
+const READER_VERSION: u64 = 1;
+/// A session that has rested for longer is unlikely to go on, and loses its checkpoint.
+const CHECKPOINT_LIFE_MS: i64 = 3 * 86_400_000;
+/// So many calls wait for one transaction. It bounds the memory, and the work that a kill undoes.
+const BATCH_CALLS: usize = 20_000;
+
+/// What was read from one session's files. It is stored whole or not at all.
+struct Harvest {
+    agent: &'static str,
+    session: String,
+    title: Option<String>,
+    forked_from: Option<String>,
+    records: Records,
+    /// The sources that were read to their ends, each with its state beforehand.
+    sources: Vec<(i64, i64)>,
+    checkpoint: Option<(i64, i64, Vec<u8>)>,
+}
+
+/// The store and the harvests that wait for it, as the reading threads share them.
+struct Barn<'a> {
+    store: &'a mut Store,
+    waiting: Vec<Harvest>,
+    skipped: Vec<Error>,
+    failure: Option<Error>,
+}
+
+impl Store {
+    /// The user's store, caught up; or, with paths, one in memory that holds only those.
+    /// Each error beside it names a file that could not be read.
+    pub fn caught_up(paths: &[PathBuf]) -> Result<(Self, Vec<Error>)> {
+        let mut store = if paths.is_empty() { Self::open()? } else { Self::in_memory()? };
+        let skipped = store.catch_up(&discover::catalogue_of(paths)?)?;
+        Ok((store, skipped))
+    }
+
+    /// Reads the sessions that have changed, and returns an error for each file that could not be read.
+    pub fn catch_up(&mut self, catalogue: &Catalogue) -> Result<Vec<Error>> {
+        let _turn = self.turn()?;
+        let known: HashMap<i64, i64> = self.run(|connection| {
+            connection.prepare("SELECT * FROM sources")?.query_map([], |row| row.try_into())?.collect()
+        })?;
+        let states =
+            HashMap::from_iter(catalogue.entries().iter().map(|entry| (source_key(entry), state_of(entry))));
+        let has_changed = |entry: &&Entry| known.get(&source_key(entry)) != states.get(&source_key(entry));
+        let due = catalogue.with_ancestors(catalogue.entries().iter().filter(has_changed).collect());
+        let reading = Reading { catalogue, states, titles: Titles::default(), is_lasting: self.is_lasting() };
+        let barn = Mutex::new(Barn { store: self, waiting: Vec::new(), skipped: Vec::new(), failure: None });
+        discovery::parents_first(due, &mut |entries| {
+            follow::on_every_core(entries, |entry, pace| reading.read(entry, pace, &barn)).concat()
+        });
+        let mut barn = barn.into_inner().expect("no reader panicked");
+        barn.store_waiting();
+        barn.skipped.sort_by_cached_key(Error::to_string);
+        barn.failure.map_or(Ok(barn.skipped), Err)
+    }
+}
+
+struct Reading<'a> {
+    catalogue: &'a Catalogue,
+    /// Taken before any file is read, so that what is written meanwhile shows as a change next time.
+    states: HashMap<i64, i64>,
+    titles: Titles,
+    is_lasting: bool,
+}
+
+impl Reading<'_> {
+    /// Returns the names of the children that were read with it.
+    fn read(&self, entry: &Entry, pace: Pace, barn: &Mutex<Barn>) -> Vec<String> {
+        let barn = || barn.lock().expect("no reader panicked");
+        if barn().failure.is_some() {
+            return Vec::new();
+        }
+        let (source, fingerprint) = (source_key(entry), cache::fingerprint(READER_VERSION));
+        let mut follower =
+            Follower::new(entry.source.clone(), &Settings::default(), Extent::Records, Machine::shared());
+        let sealed = barn().store.checkpoint(source);
+        if let Some(resumed) = sealed.and_then(|sealed| {
+            let (bookmarks, state): (Bookmarks, _) =
+                postcard::take_from_bytes(cache::unsealed(&sealed, fingerprint)?).ok()?;
+            follower.resumed(bookmarks, state)
+        }) {
+            follower = resumed;
+        }
+        let relatives = |source: &_, teams: &_| self.catalogue.family_among_copies(source, teams);
+        let outcome = follow::refresh_among(&mut follower, &relatives, pace);
+        let children = Vec::from_iter(follower.children().map(str::to_owned));
+        let is_whole = outcome.as_ref().is_ok_and(|progress| *progress != follow::Progress::Unfinished);
+        let Some(agent) = follower.session.agent() else {
+            barn().skipped.extend(outcome.and_then(|_| follower.check()).err());
+            return children;
+        };
+        let info = follower.session.info();
+        let is_own = !info.is_child() || info.parent.is_none();
+        let read = children.iter().map(|name| key_of(name) as i64).chain([source]).filter(|_| is_whole);
+        let is_live = self.is_lasting && is_whole && now() - entry.active_at() < CHECKPOINT_LIFE_MS;
+        let harvest = Harvest {
+            agent: agent.key(),
+            session: info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default(),
+            title: self.titles.of(&follower.session).filter(|_| is_own),
+            forked_from: follower.session.forked_from().filter(|_| is_own).map(str::to_owned),
+            sources: HashSet::<i64>::from_iter(read)
+                .into_iter()
+                .filter_map(|source| Some((source, *self.states.get(&source)?)))
+                .collect(),
+            checkpoint: is_live.then(|| {
+                let bookmarks = postcard::to_stdvec(&follower.bookmarks()).unwrap_or_default();
+                let content = [bookmarks, follower.session.checkpoint()].concat();
+                (source, entry.active_at(), cache::sealed(&content, fingerprint))
+            }),
+            records: follower.session.take_records(),
+        };
+        drop(follower);
+        barn().take(harvest, outcome.err());
+        children
+    }
+}
+
+impl Barn<'_> {
+    fn take(&mut self, harvest: Harvest, skipped: Option<Error>) {
+        self.skipped.extend(skipped);
+        self.waiting.push(harvest);
+        if self.waiting.iter().map(Harvest::weight).sum::<usize>() >= BATCH_CALLS {
+            self.store_waiting();
+        }
+    }
+
+    fn store_waiting(&mut self) {
+        let waiting = std::mem::take(&mut self.waiting);
+        if self.failure.is_none() && !waiting.is_empty() {
+            self.failure = self.store.transact(|connection| store_all(connection, &waiting)).err();
+        }
+    }
+}
+
+impl Harvest {
+    /// Its size, in calls. The one more makes many empty sessions fill a batch too.
+    fn weight(&self) -> usize {
+        let checkpoint = self.checkpoint.as_ref().map_or(0, |(.., sealed)| sealed.len());
+        self.records.calls.len() + checkpoint / size_of::<crate::record::Call>() + 1
+    }
+}
+
+impl Store {
+    /// One that cannot be had means reading afresh.
+    fn checkpoint(&self, source: i64) -> Option<Vec<u8>> {
+        let mut find =
+            self.connection.prepare_cached("SELECT sealed FROM checkpoints WHERE source = ?").ok()?;
+        find.query_row([source], |row| row.get(0)).optional().ok()?
+    }
+}
+
+fn store_all(connection: &Connection, harvests: &[Harvest]) -> rusqlite::Result<()> {
+    let horizon = forget::horizon(connection)?;
+    connection.execute("DELETE FROM checkpoints WHERE active_at < ?", [now() - CHECKPOINT_LIFE_MS])?;
+    for Harvest { agent, session, title, forked_from, records, sources, checkpoint } in harvests {
+        calls::add(connection, &records.calls, horizon)?;
+        quota::add(connection, agent, &records.quota, horizon)?;
+        let is_stored =
+            sessions::describe(connection, (agent, session), title.as_deref(), forked_from.as_deref())?;
+        for (source, state) in sources {
+            connection.prepare_cached("REPLACE INTO sources VALUES (?, ?)")?.execute([source, state])?;
+        }
+        // A checkpoint names files, so a forgotten session gets none.
+        if let Some((source, active_at, sealed)) = checkpoint.as_ref().filter(|_| is_stored) {
+            let mut put = connection.prepare_cached("REPLACE INTO checkpoints VALUES (?, ?, ?)")?;
+            put.execute(params![source, active_at, sealed])?;
+        }
+    }
+    Ok(())
+}
+
+fn source_key(entry: &Entry) -> i64 {
+    key_of(&entry.source.name()) as i64
+}
+
+/// Changes whenever the transcript does, or a subagent's file beside it.
+fn state_of(entry: &Entry) -> i64 {
+    let with =
+        |state, stamp: Stamp| [stamp.length, stamp.modified, stamp.identity].into_iter().fold(state, combine);
+    let parts =
+        entry.outline.agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), &Machine));
+    let stamps = parts.into_iter().flatten().map(|part| part.stamp(&Machine).unwrap_or_default());
+    stamps.fold(with(READER_VERSION, entry.stamp), with) as i64
+}

@@ -1,0 +1,14 @@
+//! The history: `history.db`, which keeps every call, session and quota reading after the transcripts are gone.
+
+mod calls;
+mod catch_up;
+mod database;
+mod forget;
+mod quota;
+mod report;
+mod sessions;
+
+pub use database::Store;
+pub use forget::Unwanted;
+pub use report::{Question, zone_named};
+pub use sessions::StoredSession;

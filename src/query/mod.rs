@@ -1,0 +1,29 @@
+//! What a period cost, summed from records of calls wherever they come from. Prices are applied here,
+//! so a corrected price corrects the past.
+//!
+//! ```
+//! use carrycost::query::{Key, Query, Summing, Utc};
+//! use carrycost::{Session, Settings};
+//!
+//! let settings = Settings::default();
+//! let mut session = Session::new(settings.clone()).with_records();
+//! session.push(carrycost::demo::transcript(0).as_bytes());
+//! let query = Query::by(&[Key::Month]);
+//! let mut summing = Summing::new(&query, &settings, &Utc);
+//! session.take_records().calls.iter().for_each(|call| summing.add(call));
+//! assert_eq!(summing.report().total.cost.map(f64::round), session.status().cost.map(f64::round));
+//! ```
+
+mod calendar;
+mod key;
+mod period;
+mod prices;
+mod report;
+mod summing;
+
+pub use calendar::{Day, Utc, Zone};
+pub use key::Key;
+pub use period::Period;
+pub use prices::Prices;
+pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};
+pub use summing::{Query, Summing};

@@ -1,0 +1,247 @@
+//! Sums a stream of calls. Its memory follows the rows, not the calls.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ops::Range;
+
+use super::calendar::QUARTER_HOUR_MS;
+use super::{Day, Key, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
+use crate::key::{combine, key_of};
+use crate::order::sorted;
+use crate::record::Call;
+use crate::{Agent, Settings, Tokens};
+
+/// Costs are summed as whole numbers of this fraction of a dollar, so that no order or grouping changes a total.
+const UNITS_PER_DOLLAR: f64 = 1e12;
+
+type Positions = HashMap<u64, usize, foldhash::fast::FixedState>;
+
+/// Which calls to sum, and by what.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Query {
+    /// The keys. With none, all calls are one row.
+    pub by: Vec<Key>,
+    /// The days. A call with no time counts only when there is no first day.
+    pub period: Period,
+    /// Only this agent's calls.
+    pub agent: Option<Agent>,
+    /// Only the calls in these projects.
+    pub projects: Option<Vec<String>>,
+    /// Each session's card, by the session's id.
+    pub cards: BTreeMap<String, String>,
+}
+
+impl Query {
+    /// All calls, by these keys. One that is given twice counts once.
+    pub fn by(keys: &[Key]) -> Self {
+        let firsts = keys.iter().enumerate().filter(|(place, key)| !keys[..*place].contains(key));
+        Self { by: firsts.map(|(_, key)| *key).collect(), ..Self::default() }
+    }
+
+    /// Whether the call is of the agent and the projects that are asked for, and no copy.
+    pub fn admits(&self, call: &Call) -> bool {
+        let is_its = |project: &String| call.project.as_deref() == Some(project);
+        !call.is_inherited
+            && self.agent.is_none_or(|agent| agent.key() == call.agent)
+            && self.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
+    }
+
+    fn value<'a>(&'a self, key: Key, call: &'a Call, day: Option<Day>) -> Value<'a> {
+        let text = match key {
+            Key::Day => return day.map_or(Value::Text(""), Value::Day),
+            Key::Week => return day.map_or(Value::Text(""), |day| Value::Day(day.first_of_week())),
+            Key::Month => return day.map_or(Value::Text(""), |day| Value::Day(day.first_of_month())),
+            Key::Project => call.project.as_deref(),
+            Key::Branch => call.branch.as_deref(),
+            Key::Model => Some(&*call.model),
+            Key::Agent => Some(call.agent),
+            Key::Session => Some(&*call.session),
+            Key::Thread => Some(call.kind.key()),
+            Key::Card => self.cards.get(&*call.session).map(String::as_str),
+        };
+        Value::Text(text.unwrap_or_default())
+    }
+}
+
+/// A call's value for a key. An empty text stands for not known.
+enum Value<'a> {
+    Day(Day),
+    Text(&'a str),
+}
+
+#[derive(Clone, Copy, Default)]
+struct Sum {
+    calls: u64,
+    tokens: Tokens,
+    units: u128,
+    unpriced_calls: u64,
+}
+
+impl Sum {
+    fn add(&mut self, other: &Self) {
+        self.calls += other.calls;
+        self.tokens = self.tokens.zip(other.tokens, u64::saturating_add);
+        self.units += other.units;
+        self.unpriced_calls += other.unpriced_calls;
+    }
+
+    fn finished(&self) -> UsageSum {
+        let Self { calls, tokens, units, unpriced_calls } = *self;
+        let priced_cost = units as f64 / UNITS_PER_DOLLAR;
+        UsageSum {
+            calls,
+            tokens,
+            cost: (unpriced_calls == 0).then_some(priced_cost),
+            priced_cost,
+            unpriced_calls,
+        }
+    }
+}
+
+struct Group {
+    row: UsageRow,
+    sum: Sum,
+    /// A digest of its first value, of its first two, and so on.
+    prefixes: Vec<u64>,
+}
+
+/// A query's answer so far. Each call must be given once, in any order.
+pub struct Summing<'a> {
+    query: &'a Query,
+    settings: &'a Settings,
+    zone: &'a dyn Zone,
+    span: Range<i64>,
+    prices: Prices<'a>,
+    parts_children: bool,
+    groups: Vec<Group>,
+    positions: Positions,
+    /// The latest call's quarter of an hour and its day, which spares most questions to the zone.
+    latest: Option<(i64, Day)>,
+    days: Option<(Day, Day)>,
+    unpriced_models: Vec<String>,
+}
+
+impl<'a> Summing<'a> {
+    /// An answer with no call in it yet.
+    pub fn new(query: &'a Query, settings: &'a Settings, zone: &'a dyn Zone) -> Self {
+        Self {
+            query,
+            settings,
+            zone,
+            span: query.period.span(zone),
+            prices: Prices::new(settings),
+            parts_children: query.by.contains(&Key::Session) && query.by.contains(&Key::Thread),
+            groups: Vec::new(),
+            positions: Positions::default(),
+            latest: None,
+            days: None,
+            unpriced_models: Vec::new(),
+        }
+    }
+
+    /// Counts a call, if the query asks for it.
+    pub fn add(&mut self, call: &Call) {
+        if !self.span.contains(&call.usage.at.unwrap_or(i64::MIN)) || !self.query.admits(call) {
+            return;
+        }
+        let cost = self.prices.cost(call);
+        if cost.is_none() && !self.unpriced_models.iter().any(|model| **model == *call.model) {
+            self.unpriced_models.push(call.model.to_string());
+        }
+        let day = call.usage.at.map(|at| self.day_at(at));
+        self.group_of(call, day).sum.add(&Sum {
+            calls: 1,
+            tokens: call.usage.tokens,
+            units: ((cost.unwrap_or(0.0) * UNITS_PER_DOLLAR + 0.5) as u64).into(),
+            unpriced_calls: cost.is_none().into(),
+        });
+    }
+
+    fn day_at(&mut self, at: i64) -> Day {
+        let quarter = at.div_euclid(QUARTER_HOUR_MS);
+        if let Some((_, day)) = self.latest.filter(|latest| latest.0 == quarter) {
+            return day;
+        }
+        let day = Day::at(at, self.zone);
+        self.latest = Some((quarter, day));
+        self.days = Some(self.days.map_or((day, day), |(first, last)| (first.min(day), last.max(day))));
+        day
+    }
+
+    fn group_of(&mut self, call: &Call, day: Option<Day>) -> &mut Group {
+        let query = self.query;
+        let prefixes = query.by.iter().scan(0, |digest, &key| {
+            *digest = match query.value(key, call, day) {
+                Value::Day(day) => combine(*digest, day.number() as u64),
+                Value::Text(text) => combine(*digest, key_of(text)),
+            };
+            Some(*digest)
+        });
+        let child = Some(&*call.thread).filter(|thread| self.parts_children && !thread.is_empty());
+        let digest = prefixes.clone().last().unwrap_or(0) ^ child.map_or(0, key_of);
+        let position = *self.positions.entry(digest).or_insert(self.groups.len());
+        if position == self.groups.len() {
+            let written = |key| match query.value(key, call, day) {
+                Value::Day(day) if key == Key::Month => Some(day.to_string()[..7].to_owned()),
+                Value::Day(day) => Some(day.to_string()),
+                Value::Text(text) => (!text.is_empty()).then(|| text.to_owned()),
+            };
+            let row = UsageRow {
+                values: query.by.iter().map(|&key| (key, written(key))).collect(),
+                thread_id: child.map(str::to_owned),
+                title: None,
+                sum: UsageSum::default(),
+            };
+            self.groups.push(Group { row, sum: Sum::default(), prefixes: prefixes.collect() });
+        }
+        &mut self.groups[position]
+    }
+
+    /// The rows and their total.
+    pub fn report(self) -> UsageReport {
+        let mut total = Sum::default();
+        self.groups.iter().for_each(|group| total.add(&group.sum));
+        UsageReport {
+            by: self.query.by.clone(),
+            since: self.query.period.since,
+            until: self.query.period.until,
+            total: total.finished(),
+            price_multiplier: self.settings.usage.price_multiplier(),
+            plan: self.plan(),
+            unpriced_models: sorted(self.unpriced_models, Ord::cmp),
+            rows: in_order(self.groups),
+        }
+    }
+
+    fn plan(&self) -> Option<PlanFee> {
+        let (monthly_fee, (first, last)) = (self.settings.usage.plan_fee()?, self.days?);
+        let Period { since, until } = self.query.period;
+        let (first, last) = (since.unwrap_or(first), until.unwrap_or(last));
+        let days = last.number() - first.number() + 1;
+        let months: f64 = (0..days).map(|day| 1.0 / first.plus(day).days_in_month() as f64).sum();
+        Some(PlanFee { monthly_fee, days: days as u32, fee: (months * monthly_fee * 100.0).round() / 100.0 })
+    }
+}
+
+/// Rows that share their first values stand together, ranked by what they cost together.
+fn in_order(groups: Vec<Group>) -> Vec<UsageRow> {
+    let (mut positions, mut costs) = (Positions::default(), Vec::new());
+    for group in &groups {
+        for &prefix in &group.prefixes {
+            let position = *positions.entry(prefix).or_insert(costs.len());
+            costs.resize(costs.len().max(position + 1), 0);
+            costs[position] += group.sum.units;
+        }
+    }
+    let groups = sorted(groups, |one, other| {
+        let by_key = one.row.values.iter().enumerate().map(|(level, (key, value))| {
+            let cost =
+                |group: &Group| if key.is_time() { 0 } else { costs[positions[&group.prefixes[level]]] };
+            cost(other).cmp(&cost(one)).then_with(|| value.cmp(&other.row.values[level].1))
+        });
+        let by_child =
+            || other.sum.units.cmp(&one.sum.units).then(one.row.thread_id.cmp(&other.row.thread_id));
+        by_key.into_iter().find(|order| order.is_ne()).unwrap_or_else(by_child)
+    });
+    groups.into_iter().map(|group| UsageRow { sum: group.sum.finished(), ..group.row }).collect()
+}
