@@ -34,7 +34,16 @@ impl Chooser for Live<'_> {
             Position::after_calls(context, baseline, self.course.habits.calls as f64, step.c_ratio);
         let (after_prompt, after_milestone) = (step.after_prompt, step.after_milestone);
         let prices = pricing::in_reads(step.rates, step.c_ratio);
-        let call = Observation { context, baseline, prices, after_prompt, after_milestone, missed_cache };
+        // A policy weighs the tokens only until the first restart, and that far they are the real ones.
+        let call = Observation {
+            context,
+            baseline,
+            tokens: step.tokens,
+            prices,
+            after_prompt,
+            after_milestone,
+            missed_cache,
+        };
         self.course.observe(call, &self.rules);
     }
 }
@@ -45,10 +54,12 @@ fn follow(
     chances: Chances,
     rule: &dyn Fn(&Live, Coming) -> bool,
 ) -> Replay {
-    let compaction = Compaction::of(segment.steps.first().and_then(|step| step.agent));
+    let first = segment.steps.first();
+    let compaction = Compaction::of(first.and_then(|step| step.agent));
+    let follows_another = first.is_some_and(|step| step.segment > 0);
     let mut live = Live {
         rules: Rules { tuning: options.tuning, allowance: options.allowance, compaction },
-        course: Course::above(segment.floor),
+        course: if follows_another { Course::above(segment.floor) } else { Course::default() },
         position: Position::after_calls(segment.floor, segment.floor, 0.0, 1.0),
         forgotten: 0.0,
         rule,

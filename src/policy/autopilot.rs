@@ -6,6 +6,11 @@ use super::{Course, Rules, Tuning};
 
 /// At a natural break a compaction may take this much longer to pay back, since it loses less there.
 const BREAK_LEEWAY: f64 = 1.05;
+/// A session's first compaction may stake this share of what the session has cost, since the work may end at once.
+/// The advice needs no such bound: a user knows when a task is nearly done.
+const LARGEST_STAKE: f64 = 0.14;
+/// A compaction that was due and did not come stays due, unless it would now take this much longer to pay back.
+const OVERDUE_LEEWAY: f64 = 2.0;
 /// Room for what a client adds to a prompt without writing it to the transcript first.
 pub const HEADROOM_TOKENS: u64 = 10_000;
 
@@ -73,15 +78,16 @@ impl Course {
 
     pub(super) fn compaction_pays(&self, at_break: bool, rules: &Rules) -> bool {
         let now = self.situation(rules);
-        // Once due it stays due, so that a client whose summary failed may try again.
         let leeway = match (self.is_overdue, at_break) {
-            (true, _) => 2.0,
+            (true, _) => OVERDUE_LEEWAY,
             (false, true) => BREAK_LEEWAY,
             (false, false) => 1.0,
         };
         let tuning = Tuning { horizon: rules.tuning.horizon * leeway, ..rules.tuning };
+        let compaction = now.compaction();
         self.habits.have_settled()
+            && self.first_segment_cost().is_none_or(|cost| now.stake(compaction) <= LARGEST_STAKE * cost)
             && now.context >= rules.compaction.earliest
-            && self.habits.case_for(now.compaction(), &now, tuning, 0.0) >= 1.0
+            && self.habits.case_for(compaction, &now, tuning, 0.0) >= 1.0
     }
 }

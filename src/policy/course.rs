@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Basis, Prices, Restart, Rules, Situation, Tuning};
+use crate::Tokens;
 use crate::geometry::MIN_GROWTH;
 
 /// No restart is asked for until this many calls have followed a segment's first.
@@ -14,7 +15,7 @@ const ASSUMED_CALLS: f64 = 20.0;
 /// The growth of such a call, in tokens.
 const ASSUMED_GROWTH: f64 = 1_500.0;
 /// The most calls that a restart may take to pay back, however slowly the context grows: the work may end.
-const LONGEST_PAYBACK: f64 = 30.0;
+const LONGEST_PAYBACK: f64 = 22.0;
 
 /// What to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -47,6 +48,7 @@ pub(crate) struct Observation {
     pub context: f64,
     /// The segment's floor and the files that a handoff would keep.
     pub baseline: f64,
+    pub tokens: Tokens,
     pub prices: Prices,
     pub after_prompt: bool,
     /// A commit was made, or a to-do finished, since the call before.
@@ -54,14 +56,17 @@ pub(crate) struct Observation {
     pub missed_cache: bool,
 }
 
-/// The whole state of the advice and the autopilot. Only the floor outlives a segment.
+/// The whole state of the advice and the autopilot. Of an earlier segment it keeps only the floor.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     pub habits: Habits,
     pub advises_restart: bool,
     /// The autopilot would have let a compaction through before some call, and none came.
     pub(super) is_overdue: bool,
-    floor: Option<f64>,
+    /// The least context that an earlier segment began with; none in the session's first.
+    earlier_floor: Option<f64>,
+    /// In cache-read tokens.
+    spent: f64,
     opening: f64,
     context: f64,
     prices: Prices,
@@ -70,21 +75,30 @@ pub(crate) struct Course {
 impl Course {
     /// The state before a session's next segment, where `floor` is the least that an earlier one began with.
     pub fn above(floor: f64) -> Self {
-        Self { floor: Some(floor), ..Self::default() }
+        Self { earlier_floor: Some(floor), ..Self::default() }
     }
 
     /// The state after a restart.
     pub fn restarted(&self) -> Self {
-        Self { floor: self.floor, ..Self::default() }
+        Self::above(self.floor())
+    }
+
+    fn floor(&self) -> f64 {
+        self.earlier_floor.map_or(self.opening, |floor| floor.min(self.opening))
+    }
+
+    /// Takes in output of the latest call that only a later row showed.
+    pub fn add_output(&mut self, output: u64) {
+        self.spent += self.prices.cost(&Tokens { output, ..Tokens::default() });
     }
 
     pub fn observe(&mut self, call: Observation, rules: &Rules) {
         self.is_overdue = self.compaction_pays(call.after_prompt || call.after_milestone, rules);
         if self.habits.calls == 0 {
             self.opening = call.context;
-            self.floor = Some(self.floor.map_or(call.context, |floor| floor.min(call.context)));
         }
         (self.context, self.prices) = (call.context, call.prices);
+        self.spent += call.prices.cost(&call.tokens);
         self.habits.calls += 1;
         self.habits.prompts += u64::from(call.after_prompt);
         self.habits.misses += u64::from(call.missed_cache);
@@ -99,8 +113,13 @@ impl Course {
     /// Where the latest call left the segment.
     pub fn situation(&self, rules: &Rules) -> Situation {
         let Rules { allowance, compaction, .. } = *rules;
-        let basis = Basis { floor: self.floor.unwrap_or(0.0), opening: self.opening, allowance, compaction };
+        let basis = Basis { floor: self.floor(), opening: self.opening, allowance, compaction };
         Situation { context: self.context, prices: self.prices, basis }
+    }
+
+    /// What the session has cost, in cache-read tokens; none once it has had a restart.
+    pub(super) fn first_segment_cost(&self) -> Option<f64> {
+        self.earlier_floor.is_none().then_some(self.spent)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -118,7 +137,10 @@ impl Habits {
         let wait = tuning.turn_share * self.calls as f64 / self.prompts.max(1) as f64;
         let case = |restart| self.case_for(restart, now, tuning, wait);
         let needed = if stood { WITHDRAW_BELOW } else { 1.0 };
-        self.have_settled() && case(now.compaction()).max(case(now.handoff(baseline))) >= needed
+        // A compaction is the restart that has been measured. Only where it is dear can a handoff be due well before it.
+        let is_dear = !now.basis.compaction.reads_cache;
+        self.have_settled()
+            && (case(now.compaction()) >= needed || is_dear && case(now.handoff(baseline)) >= needed)
     }
 
     /// At 1 `restart` just pays back within the horizon and `wait` more calls, and sheds enough to be worth it.

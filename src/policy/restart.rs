@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{ALLOWANCE_TOKENS, Compaction};
+use crate::Tokens;
 
 /// The handoff note that the model writes.
 const NOTE_TOKENS: f64 = 2_000.0;
@@ -28,6 +29,11 @@ impl Prices {
             input: input.unwrap_or(ASSUMED_INPUT_PRICE),
             output: output.unwrap_or(ASSUMED_OUTPUT_PRICE),
         }
+    }
+
+    pub fn cost(&self, tokens: &Tokens) -> f64 {
+        let written = tokens.input as f64 * self.input + tokens.cache_write() as f64 * self.write;
+        tokens.cache_read as f64 + written + tokens.output as f64 * self.output
     }
 }
 
@@ -85,7 +91,7 @@ impl Situation {
 
     /// The whole price of a handoff now whose fresh session starts when nothing is cached any more.
     pub fn handoff_before_break(&self, baseline: f64) -> f64 {
-        self.context + NOTE_TOKENS * self.prices.output + self.handoff(baseline).fresh * self.prices.write
+        self.context + self.stake(self.handoff(baseline))
     }
 
     /// With a cold cache, carrying on writes the whole context, so a drafted handoff saves at once.
@@ -95,9 +101,18 @@ impl Situation {
         Restart { fresh, shed, price: -shed * self.prices.write }
     }
 
+    /// The most that `restart` can lose: its price if the work ends at once, and nothing was still cached.
+    pub fn stake(&self, restart: Restart) -> f64 {
+        restart.price + self.cached() * (self.prices.write - 1.0)
+    }
+
+    fn cached(&self) -> f64 {
+        self.basis.compaction.stays_cached.min(self.basis.floor)
+    }
+
     /// After the `summary` is paid for, the fresh context is written to cache, but for what is still there.
     fn restart(&self, fresh: f64, summary: f64) -> Restart {
-        let cached = self.basis.compaction.stays_cached.min(self.basis.floor);
+        let cached = self.cached();
         Restart {
             fresh,
             shed: self.context - fresh,

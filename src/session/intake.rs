@@ -246,7 +246,7 @@ impl Intake {
         self.context
             .segment
             .course
-            .observe(observation(&step, prices, after_milestone), &pricer.settings.rules(self.agent));
+            .observe(observation(&step, call, prices, after_milestone), &pricer.settings.rules(self.agent));
         if let Some(journal) = journal {
             let model = pricer.shared(call.model);
             journal.record(
@@ -257,10 +257,11 @@ impl Intake {
     }
 }
 
-fn observation(step: &Step, prices: CallPrices, after_milestone: bool) -> Observation {
+fn observation(step: &Step, call: &Sighting, prices: CallPrices, after_milestone: bool) -> Observation {
     Observation {
         context: step.position.context,
         baseline: step.position.baseline,
+        tokens: call.usage.tokens,
         prices: pricing::in_reads(prices.rates, prices.c_ratio),
         after_prompt: step.after_prompt,
         after_milestone,

@@ -61,6 +61,7 @@ impl Thread {
         let observation = Observation {
             context,
             baseline: context,
+            tokens,
             prices: pricing::in_reads(rates, pricer.prices(call.model, rates, self.lifetime).c_ratio),
             after_prompt: false,
             after_milestone: false,

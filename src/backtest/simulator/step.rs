@@ -22,7 +22,7 @@ pub struct Step {
     #[serde(rename = "B_default")]
     pub(in crate::backtest) baseline: f64,
     pub(in crate::backtest) c_ratio: f64,
-    tokens: Tokens,
+    pub(in crate::backtest) tokens: Tokens,
     pub(in crate::backtest) rates: Option<Rates>,
     cache_lifetime: Option<Lifetime>,
     #[serde(skip)]
