@@ -65,11 +65,12 @@ pub(crate) struct Approach {
 impl Course {
     /// The autopilot's decision before the next call.
     pub(crate) fn decide(&self, next: Approach, ceiling: f64, rules: &Rules) -> Decision {
-        if self.habits.calls == 0 {
+        let context = self.situation(rules).context;
+        if context == 0.0 {
             Decision::CannotJudge
         } else if self.compaction_pays(next.at_break, rules) {
             Decision::Pays
-        } else if self.situation(rules).context + next.pending + HEADROOM_TOKENS as f64 >= ceiling {
+        } else if context + next.pending + HEADROOM_TOKENS as f64 >= ceiling {
             Decision::AtCeiling
         } else {
             Decision::TooEarly

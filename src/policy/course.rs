@@ -56,7 +56,7 @@ pub(crate) struct Observation {
     pub missed_cache: bool,
 }
 
-/// The whole state of the advice and the autopilot. Of an earlier segment it keeps only the floor.
+/// The whole state of the advice and the autopilot. Of an earlier segment, only its floor counts.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     pub habits: Habits,
@@ -78,9 +78,9 @@ impl Course {
         Self { earlier_floor: Some(floor), ..Self::default() }
     }
 
-    /// The state after a restart.
+    /// The state after a restart. Until a call shows the new context, the old one stands as the most that it can be.
     pub fn restarted(&self) -> Self {
-        Self::above(self.floor())
+        Self { context: self.context, ..Self::above(self.floor()) }
     }
 
     fn floor(&self) -> f64 {

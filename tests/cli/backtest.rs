@@ -1,6 +1,7 @@
 //! `carrycost backtest`.
 
 use crate::sandbox::{Sandbox, assert_has};
+use crate::support::Script;
 
 #[test]
 fn a_folder_is_replayed_and_a_bad_file_is_named_and_skipped() {
@@ -34,7 +35,30 @@ fn a_folder_is_replayed_and_a_bad_file_is_named_and_skipped() {
             "limit"
         ]
     );
-    assert_eq!(policies[7]["share"], 1.0);
+    assert_eq!((&policies[7]["share"], &policies[10]["shareOfLimit"]), (&1.0.into(), &1.0.into()));
+    assert!(policies[8]["size"].is_u64() && policies[9]["size"].is_null());
+}
+
+#[test]
+fn the_table_leads_with_dollars_and_the_sessions_that_they_come_from() {
+    let sandbox = Sandbox::new();
+    sandbox.write("logs/long.jsonl", carrycost::demo::transcript(0));
+    sandbox.write("logs/short.jsonl", Script::in_folder("/srv/shop").prompt("Go.").calls(3, 9_000).text());
+    insta::assert_snapshot!("backtest", sandbox.ok(&["backtest", "logs"]));
+
+    let backtest = sandbox.json(&["backtest", "logs/long.jsonl", "logs/short.jsonl"]);
+    let [long, short] = backtest["sessions"].as_array().unwrap().as_slice() else { panic!("{backtest}") };
+    assert_eq!((&long["file"], &short["autopilot"]["saved"]), (&"logs/long.jsonl".into(), &0.0.into()));
+    for (policy, index) in [("advice", 6), ("autopilot", 9)] {
+        let [own, all] =
+            [&long[policy], &backtest["policies"][index]].map(|part| part["saved"].as_f64().unwrap());
+        assert!(own > 0.0 && (own - all).abs() < 1e-9, "{policy}: {own} of {all}");
+    }
+    let unchanged = sandbox.ok(&["backtest", "logs/short.jsonl"]);
+    assert!(
+        unchanged.contains("would have changed nothing") && !unchanged.contains("autopilot on"),
+        "{unchanged}"
+    );
 }
 
 #[test]

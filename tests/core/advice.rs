@@ -10,15 +10,15 @@ use serde_json::json;
 use crate::fixtures::{case_text, fed, read};
 use crate::support::{Script, corpus};
 
-fn options() -> Options {
+pub fn options() -> Options {
     Options::new(Settings::default().tuning())
 }
 
-fn steps(text: impl AsRef<[u8]>) -> Vec<Step> {
+pub fn steps(text: impl AsRef<[u8]>) -> Vec<Step> {
     backtest::steps_of(&read(text.as_ref()).history())
 }
 
-fn growing(turns: usize) -> Script {
+pub fn growing(turns: usize) -> Script {
     let mut script = Script::in_folder("/srv/shop");
     script.prompt("Go.").call(40_000);
     for _ in 0..turns {

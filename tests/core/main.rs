@@ -3,6 +3,7 @@
 
 mod advice;
 mod answers;
+mod autopilot;
 mod calls;
 mod files;
 mod fixtures;
@@ -14,6 +15,7 @@ mod prices;
 mod progress;
 mod progress_text;
 mod progress_workers;
+mod restarts;
 mod resume;
 mod segments;
 mod statusline;

@@ -29,7 +29,9 @@ function compare(home, file) {
     assert.deepEqual(session[part](), JSON.parse(binary(home, [part, file, "--json"])));
     assert.deepEqual(report[part], session[part]());
   }
-  assert.deepEqual(backtest([report.history]), JSON.parse(binary(home, ["backtest", file, "--json"])));
+  const simulated = backtest([report.history]);
+  simulated.sessions[0].file = file;
+  assert.deepEqual(simulated, JSON.parse(binary(home, ["backtest", file, "--json"])));
   assert.equal(advisedContexts(report.history).length, report.history.calls.length);
   session.free();
   return report.status;

@@ -1,19 +1,22 @@
 //! `carrycost backtest`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{output, scan};
-use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult};
+use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult, SessionResult};
 use crate::native::discover;
 use crate::native::follow::Extent;
-use crate::text::{counted, dollars};
+use crate::text::{counted, dollars, tokens};
 use crate::{Error, Result, Settings};
+
+/// The sessions that are listed by name.
+const LISTED_SESSIONS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
     /// Transcripts, or folders of them [default: all of your own]
     paths: Vec<PathBuf>,
-    /// The tokens that a restart is charged for finding its feet, to see how much that matters
+    /// How far above the session's first prompt a restart leaves the context, to see how much that matters
     #[arg(long, value_name = "TOKENS", default_value_t = PROTOCOL_ALLOWANCE as u32)]
     allowance: u32,
     /// Print JSON
@@ -24,15 +27,20 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let catalogue = discover::catalogue_of(&arguments.paths)?;
     let entries = Vec::from_iter(catalogue.entries());
-    let sessions = scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |_, follower| {
-        backtest::steps_of(&follower.session.history())
+    let read = scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |entry, follower| {
+        (entry.path.clone(), backtest::steps_of(&follower.session.history()))
     });
+    let (files, sessions): (Vec<_>, Vec<_>) = read.into_iter().unzip();
     if sessions.is_empty() {
         let advice = "found no transcript to replay. Name a file or a folder, such as one from `carrycost demo --save demo.jsonl`";
         return Err(Error::Refused(advice.to_owned()));
     }
     let options = Options { tuning: settings.tuning(), allowance: arguments.allowance.into() };
-    output::show(&backtest::run(&sessions, options), arguments.json, describe)
+    let mut backtest = backtest::run(&sessions, options);
+    for (session, file) in backtest.sessions.iter_mut().zip(files) {
+        session.file = Some(file);
+    }
+    output::show(&backtest, arguments.json, describe)
 }
 
 fn describe(backtest: &Backtest) -> String {
@@ -40,38 +48,113 @@ fn describe(backtest: &Backtest) -> String {
         0 => String::new(),
         count => format!("\nLeft out for an unknown price: {}.", counted(count as u64, "segment")),
     };
-    let Some(advice) =
-        backtest.policies.iter().find(|policy| policy.name == "advice" && policy.saving.is_some())
+    let priced = |name| backtest.policy(name).filter(|policy| policy.saving.is_some());
+    let (Some(never), Some(autopilot), Some(advice)) =
+        (priced("never"), priced("autopilot"), priced("advice"))
     else {
         return format!("There is no priced call to replay.{left_out}");
     };
-    let percent = |fraction: Option<f64>| {
-        fraction.map_or("-".to_owned(), |fraction| format!("{:.1}%", fraction * 100.0))
-    };
-    let row = |policy: &PolicyResult| {
-        let worst = format!("+{}", percent(Some(policy.worst_segment)));
-        [
-            policy.name.clone(),
-            dollars(policy.cost),
-            percent(policy.saving),
-            percent(policy.share),
-            policy.restarts.to_string(),
-            worst,
-        ]
-    };
-    let headings = ["Restart policy", ">Cost", ">Saves", ">Of hindsight", ">Restarts", ">Worst segment"];
-    let direction = if advice.saving < Some(0.0) { "lost" } else { "saved" };
-    let (change, restarts) =
-        (percent(advice.saving.map(f64::abs)), counted(advice.restarts as u64, "restart"));
-    format!(
-        "{}\n\n{}\n\nA policy restarts at that context or lamp, or on the advice. Hindsight is the best schedule there was.\n\
-         A simulation of {} in {}, at list price, that holds the work constant.\n\
-         As the sessions really went, a handoff was advised {} and withdrawn {}.{left_out}",
-        output::bold(&format!("Following the advice would have {direction} {change}, with {restarts}.")),
-        output::table(headings, backtest.policies.iter().map(row)),
+    let opening = format!(
+        "{}\nFollowing the advice by hand would have {}.",
+        output::bold(&format!(
+            "Of {}, the autopilot would have {}.",
+            dollars(never.cost),
+            outcome(autopilot, "compaction")
+        )),
+        outcome(advice, "restart")
+    );
+    let method = format!(
+        "A simulation of {} in {}, at list price, that holds the work constant. A restart loses detail, and\n\
+         the quality of the work is not measured. As the sessions really went, a restart was advised {} and withdrawn {}.{left_out}",
         counted(backtest.calls as u64, "call"),
         counted(backtest.segments as u64, "segment"),
         counted(backtest.advised as u64, "time"),
         counted(backtest.withdrawn as u64, "time"),
+    );
+    let next =
+        (autopilot.saved > 0.0).then(|| "`carrycost autopilot on` sets it up, and asks first.".to_owned());
+    let sections =
+        [Some(opening), sessions(&backtest.sessions), Some(policies(backtest)), Some(method), next];
+    sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
+}
+
+fn percent(fraction: f64) -> String {
+    format!("{:.1}%", fraction * 100.0)
+}
+
+/// Dollars saved, or lost.
+fn gain(saved: f64) -> String {
+    if saved < 0.0 { format!("-{}", dollars(-saved)) } else { dollars(saved) }
+}
+
+fn outcome(policy: &PolicyResult, restart: &str) -> String {
+    let direction = match policy.saved {
+        _ if policy.restarts == 0 => return "changed nothing".to_owned(),
+        ..0.0 => "lost",
+        _ => "saved",
+    };
+    let (amount, share) = (dollars(policy.saved.abs()), percent(policy.saving.unwrap_or_default().abs()));
+    format!("{direction} {amount} ({share}), with {}", counted(policy.restarts as u64, restart))
+}
+
+/// Where the autopilot's saving comes from. One session needs no such table.
+fn sessions(all: &[SessionResult]) -> Option<String> {
+    let mut sessions: Vec<_> = all.iter().filter(|session| session.autopilot.saving.is_some()).collect();
+    if sessions.len() < 2 {
+        return None;
+    }
+    let mut savings: Vec<f64> = sessions.iter().filter_map(|session| session.autopilot.saving).collect();
+    savings.sort_by(f64::total_cmp);
+    let median = (savings[(savings.len() - 1) / 2] + savings[savings.len() / 2]) / 2.0;
+    let count = |wanted: fn(f64) -> bool| savings.iter().filter(|saving| wanted(**saving)).count();
+    let summary = format!(
+        "It saves in {} of {} and loses in {}. The median session saves {}.",
+        count(|saving| saving > 0.0),
+        counted(savings.len() as u64, "session"),
+        count(|saving| saving < 0.0),
+        percent(median),
+    );
+    sessions.retain(|session| session.autopilot.saved > 0.0);
+    sessions.sort_by(|one, other| other.autopilot.saved.total_cmp(&one.autopilot.saved));
+    let row = |session: &&SessionResult| {
+        let file = Path::new(session.file.as_deref().unwrap_or_default());
+        let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        [name, dollars(session.cost), gain(session.autopilot.saved), gain(session.advice.saved)]
+    };
+    let headings = ["Sessions that gain most", ">Cost", ">Autopilot saves", ">Advice saves"];
+    let table = output::table(headings, sessions.iter().take(LISTED_SESSIONS).map(row));
+    Some(if sessions.is_empty() { summary } else { format!("{summary}\n\n{table}") })
+}
+
+fn policies(backtest: &Backtest) -> String {
+    let row = |policy: &PolicyResult| {
+        let worst = match policy.worst_segment {
+            0.0 => "none".to_owned(),
+            rise => percent(rise),
+        };
+        let share = percent(policy.saving.unwrap_or_default());
+        [when(policy), gain(policy.saved), share, policy.restarts.to_string(), worst]
+    };
+    let by_name =
+        |names: &[&str]| names.iter().filter_map(|name| backtest.policy(name)).map(row).collect::<Vec<_>>();
+    let table = |chances, names: &[&str]| {
+        output::table([chances, ">Saves", ">Of the cost", ">Restarts", ">Worst loss"], by_name(names))
+    };
+    format!(
+        "{}\n\n{}\n\nThe worst loss is how much dearer it made one segment: the calls between two real restarts.",
+        table("Compacting at any call", &["autopilot", "window", "limit"]),
+        table("Restarting between turns", &["advice", "100k", "150k", "200k", "amber", "red", "hindsight"]),
     )
+}
+
+fn when(policy: &PolicyResult) -> String {
+    match (policy.name.as_str(), policy.size) {
+        ("autopilot", _) => "The autopilot".to_owned(),
+        ("window", Some(size)) => format!("At the best fixed size, {}", tokens(size as f64)),
+        ("window", None) => "At a fixed size (none saves)".to_owned(),
+        ("limit" | "hindsight", _) => "The best possible, in hindsight".to_owned(),
+        ("advice", _) => "When advised".to_owned(),
+        (lamp @ ("amber" | "red"), _) => format!("When the lamp is {lamp}"),
+        (size, _) => format!("At {size} tokens"),
+    }
 }
