@@ -20,7 +20,7 @@ pub struct Tuning {
 impl Tuning {
     /// The tuning for a user's `reluctance`: at 1 the cheapest, and above it with fewer restarts.
     pub fn with_reluctance(reluctance: f64) -> Self {
-        Self { horizon: 0.9 / reluctance, turn_share: 0.1 / reluctance, least_shed: 10_000.0 * reluctance }
+        Self { horizon: 0.9 / reluctance, turn_share: 0.05 / reluctance, least_shed: 10_000.0 * reluctance }
     }
 }
 

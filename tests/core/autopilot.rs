@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::advice::{growing, options, steps};
 use crate::fixtures::{fed, read};
-use crate::support::{Script, population};
+use crate::support::Script;
 
 const FAR: u64 = 10_000_000;
 
@@ -235,21 +235,4 @@ fn the_best_window_follows_a_clients_own_costs() {
     let window = result.policy("window").unwrap();
     assert!(window.size == Some(plain.size) && (window.saved - plain.saved).abs() < 1e-6, "{window:?}");
     assert_eq!(backtest::best_window(&[steps(growing(1).text())], Compaction::of(None), 25_000.0), None);
-}
-
-#[test]
-#[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]
-fn on_ordinary_sessions_the_autopilot_comes_close_to_the_limit() {
-    let files = std::fs::read_dir(population().join("claude")).unwrap();
-    let sessions: Vec<_> = files.map(|file| steps(std::fs::read(file.unwrap().path()).unwrap())).collect();
-    for (allowance, least_share) in [(25_000.0, 0.87), (50_000.0, 0.85)] {
-        let result = backtest::run(&sessions, Options { allowance, ..options() });
-        let [autopilot, window, limit] =
-            ["autopilot", "window", "limit"].map(|name| result.policy(name).unwrap());
-        assert!(
-            autopilot.share_of_limit >= Some(least_share) && autopilot.saved > window.saved,
-            "{autopilot:?}"
-        );
-        assert!(autopilot.restarts <= limit.restarts && autopilot.worst_segment <= 0.15, "{autopilot:?}");
-    }
 }

@@ -53,9 +53,9 @@ test("the demo opens offline", async () => {
   const page = await visit(VIEWER, { offline: true });
   await page.getByRole("button", { name: "Try the demo" }).click();
   await shows(page, "spent", /^\$\d+\.\d\d$/);
-  assert.equal(await page.locator("h1").textContent(), "Hand off at the next break.");
+  assert.equal(await page.locator("h1").textContent(), "Compact at the next break.");
   await shows(page, "away", /stays warm for 59m/);
-  await shows(page, "backtest", /would have saved \d+\.\d%, with \d+ restarts/);
+  await shows(page, "backtest", /autopilot would have saved \$[\d.]+ \(\d+\.\d%\), with \d+ compactions/);
   assert.equal(await page.title(), "demo.jsonl · carrycost");
 });
 

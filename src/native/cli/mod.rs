@@ -41,7 +41,7 @@ Examples:
   carrycost status FILE --json      any transcript, for a script
   carrycost sessions                every recent session, with its short id
   carrycost view                    a live dashboard in the browser
-  carrycost backtest                what the advice would have saved you
+  carrycost backtest                what the autopilot and the advice would have saved you
   carrycost watch                   a live line beside an agent that has none
   carrycost exclude notes/old.md    a restart would not need this file";
 

@@ -88,7 +88,7 @@ pub fn cold_cache(status: &Status, host: &Host) -> Option<String> {
     Some(format!("Cache cold{}. {}", if cache.is_estimate { " (est.)" } else { "" }, away.once_cold))
 }
 
-/// The advice to hand off, in one short sentence.
+/// The advice to restart, in one short sentence.
 pub fn handoff(status: &Status) -> Option<String> {
     let handoff = status.advice.best_restart().filter(|_| status.advice.verdict == Verdict::HandOff)?;
     let payback = text::counted(handoff.payback_calls?, "call");

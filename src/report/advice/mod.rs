@@ -16,6 +16,8 @@ use crate::pricing::{self, Rates};
 pub struct Advice {
     /// What to do.
     pub verdict: Verdict,
+    /// The restart to make, while the verdict asks for one.
+    pub restart: Option<Action>,
     /// The same in a few words.
     pub headline: String,
     /// Why, in a sentence or two.
@@ -106,6 +108,7 @@ impl Advice {
     pub(crate) fn without_reading(tuning: Tuning) -> Self {
         Self {
             verdict: Verdict::NotEnoughData,
+            restart: None,
             headline: words::NO_READING.to_owned(),
             reason: "The next call will give a reading.".to_owned(),
             options: Vec::new(),
@@ -152,6 +155,7 @@ impl Advice {
         (away.while_warm, away.once_cold) = words::away(&away, context, handoff.fresh.min(context));
         let mut advice = Self {
             verdict: if advises_restart { Verdict::HandOff } else { Verdict::KeepGoing },
+            restart: None,
             headline: String::new(),
             reason: String::new(),
             options: vec![
@@ -164,6 +168,7 @@ impl Advice {
             tuning,
             basis,
         };
+        advice.restart = advice.best_restart().filter(|_| advises_restart).map(|option| option.action);
         (advice.headline, advice.reason) = (words::headline(&advice).to_owned(), words::reason(&advice));
         advice
     }

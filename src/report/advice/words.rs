@@ -7,7 +7,7 @@ use crate::text::{counted, dollars, tokens};
 pub(super) const NO_READING: &str = "Not enough data";
 
 pub(super) fn headline(advice: &Advice) -> &'static str {
-    match (advice.verdict, advice.best_restart().map(|option| option.action)) {
+    match (advice.verdict, advice.restart) {
         (Verdict::NotEnoughData, _) => NO_READING,
         (Verdict::KeepGoing, _) => "Keep going",
         (Verdict::HandOff, Some(Action::Compact)) => "Compact at the next break",

@@ -11,7 +11,7 @@ const NAMES: Record<Action, [name: string, about: string]> = {
 };
 
 export function Choices({ advice }: { advice: Advice }): JSX.Element {
-  const advised: Action = advice.verdict === "hand_off" ? "handoff" : "carry";
+  const advised: Action = advice.restart ?? "carry";
   return (
     <Card title="Your choices" about="Estimates, each against carrying on as you are.">
       <div class="choices">

@@ -28,7 +28,7 @@ export function Hindsight({ history, tuning }: { history: History; tuning: Tunin
     ];
   }, [history, tuning]);
   return (
-    <Card title="What the advice would have saved">
+    <Card title="What restarting would have saved">
       <Policies histories={histories} tuning={tuning} />
       <div class="legend">
         <span class="key key-baseline">real context</span>

@@ -2,20 +2,45 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type uPlot from "uplot";
 import { backtest, type History, type PolicyResult, type Tuning } from "../../../pkg/carrycost.js";
-import { counted, dollars } from "../format";
+import { counted, dollars, tokens } from "../format";
 import { Chart, type ChartOptions, type Palette } from "./Chart";
 import { axis, BOTTOM_AXIS, caption, mark, WHOLE_NUMBERS } from "./paint";
 
 const NAMES: Record<string, string> = {
-  never: "Never restart",
-  amber: "At amber",
-  red: "At red",
-  advice: "Follow the advice",
-  hindsight: "With hindsight",
+  amber: "Between turns, at amber",
+  red: "Between turns, at red",
+  advice: "Between turns, when advised",
+  hindsight: "Between turns, in hindsight",
+  autopilot: "The autopilot",
+  limit: "At any call, in hindsight",
 };
+
+/** Ours lead the table and win the chart's labels; the two in hindsight show what there was to save. */
+const OURS = ["autopilot", "advice"];
+const IN_HINDSIGHT = ["limit", "hindsight"];
+
+function nameOf({ name, size }: PolicyResult): string {
+  if (name === "window")
+    return size === null ? "At any call, at a fixed size" : `At any call, at ${tokens(size)}`;
+  return NAMES[name] ?? `Between turns, at ${name}`;
+}
+
+function inOrderOfWeight(policies: PolicyResult[]): PolicyResult[] {
+  const leading = [...OURS, ...IN_HINDSIGHT];
+  const first = leading.flatMap((name) => policies.filter((policy) => policy.name === name));
+  return [...first, ...policies.filter((policy) => !leading.includes(policy.name))];
+}
 
 const share = (fraction: number | null): string =>
   fraction === null ? "–" : `${(fraction * 100).toFixed(1)}%`;
+
+const gain = (saved: number): string => (saved < 0 ? `-${dollars(-saved)}` : dollars(saved));
+
+function outcome({ saved, saving, restarts }: PolicyResult, restart: string): string {
+  if (restarts === 0) return "changed nothing";
+  const amount = `${dollars(Math.abs(saved))} (${share(Math.abs(saving ?? 0))})`;
+  return `${saved < 0 ? "lost" : "saved"} ${amount}, with ${counted(restarts, restart)}`;
+}
 
 function options(palette: Palette): ChartOptions {
   const withRoom = (_: uPlot, least: number, most: number): uPlot.Range.MinMax => {
@@ -36,16 +61,16 @@ function options(palette: Palette): ChartOptions {
 /** Labels in order of weight; one that would cover an earlier label is left to the table. */
 function annotate(policies: PolicyResult[], plot: uPlot, palette: Palette): void {
   const pointOf = (policy: PolicyResult): [number, number] => [policy.restarts, policy.saving ?? 0];
-  const weight = (policy: PolicyResult): number => ["hindsight", "advice"].indexOf(policy.name);
-  const ranked = policies.toSorted((one, other) => weight(other) - weight(one));
+  const ranked = inOrderOfWeight(policies);
   const labelled: [number, number][] = [];
   for (const policy of ranked.toReversed()) {
-    const [shape, colour] =
-      policy.name === "hindsight" ? (["diamond", palette.text] as const) : (["dot", palette.muted] as const);
-    mark(plot, pointOf(policy), shape, policy.name === "advice" ? palette.accent : colour, palette);
+    const [shape, colour] = IN_HINDSIGHT.includes(policy.name)
+      ? (["diamond", palette.text] as const)
+      : (["dot", palette.muted] as const);
+    mark(plot, pointOf(policy), shape, OURS.includes(policy.name) ? palette.accent : colour, palette);
   }
   for (const policy of ranked) {
-    const lift = policy.name === "advice" ? -19 : 10;
+    const lift = OURS.includes(policy.name) ? -19 : 10;
     const [x, y] = [plot.valToPos(policy.restarts, "x"), plot.valToPos(policy.saving ?? 0, "y") - lift];
     if (labelled.some(([left, top]) => Math.abs(left - x) < 48 && Math.abs(top - y) < 13)) continue;
     labelled.push([x, y]);
@@ -65,18 +90,19 @@ export function Policies({
     () => backtest(histories, tuning),
     [histories, tuning],
   );
-  const advice = policies.find((policy) => policy.name === "advice");
+  const [never, autopilot, advice] = ["never", ...OURS].map((name) =>
+    policies.find((policy) => policy.name === name),
+  );
   const leftOut =
     unpricedSegments > 0 ? ` Left out for an unknown price: ${counted(unpricedSegments, "segment")}.` : "";
-  if (!advice || advice.saving === null)
+  if (!never || !autopilot || !advice || advice.saving === null)
     return <p class="muted">There is no priced call to replay.{leftOut}</p>;
   const byRestarts = policies.toSorted((one, other) => one.restarts - other.restarts);
   return (
     <>
       <p class="outcome" data-testid="backtest">
-        {advice.restarts === 0
-          ? "The advice would not have asked for a restart."
-          : `Following the advice would have ${advice.saving < 0 ? "lost" : "saved"} ${share(Math.abs(advice.saving))}, with ${counted(advice.restarts, "restart")}.`}
+        Of {dollars(never.cost)}, the autopilot would have {outcome(autopilot, "compaction")}. Following the
+        advice by hand would have {outcome(advice, "restart")}.
       </p>
       <div class="policies">
         <div>
@@ -92,8 +118,8 @@ export function Policies({
         <table>
           <thead>
             <tr>
-              <th scope="col">Policy</th>
-              {["Restarts", "Cost", "Saves"].map((name) => (
+              <th scope="col">When to restart</th>
+              {["Saves", "Of the cost", "Restarts"].map((name) => (
                 <th key={name} scope="col" class="number">
                   {name}
                 </th>
@@ -101,20 +127,23 @@ export function Policies({
             </tr>
           </thead>
           <tbody>
-            {policies.map(({ name, restarts, cost, saving }) => (
-              <tr key={name} class={name === "advice" ? "outcome" : ""}>
-                <th scope="row">{NAMES[name] ?? `At ${name}`}</th>
-                <td class="number">{restarts}</td>
-                <td class="number">{dollars(cost)}</td>
-                <td class="number">{share(saving)}</td>
-              </tr>
-            ))}
+            {inOrderOfWeight(policies)
+              .filter((policy) => policy !== never)
+              .map((policy) => (
+                <tr key={policy.name} class={OURS.includes(policy.name) ? "outcome" : ""}>
+                  <th scope="row">{nameOf(policy)}</th>
+                  <td class="number">{gain(policy.saved)}</td>
+                  <td class="number">{share(policy.saving)}</td>
+                  <td class="number">{policy.restarts}</td>
+                </tr>
+              ))}
           </tbody>
         </table>
       </div>
       <p class="about">
         A simulation of {counted(calls, "main-thread call")} at list price, which holds the work constant and
-        charges each restart for finding its feet.{leftOut}
+        charges each restart for finding its feet. A restart loses detail, and the quality of the work is not
+        measured.{leftOut}
       </p>
     </>
   );

@@ -77,7 +77,7 @@ export function SessionList({ sessions, selectedId, onSelect }: Props): JSX.Elem
         </table>
       </div>
       <details onToggle={(event) => setReplaysAll(event.currentTarget.open)}>
-        <summary>What the advice would have saved on all of them</summary>
+        <summary>What restarting would have saved on all of them</summary>
         {replaysAll && <Policies histories={histories} tuning={sessions[0]?.report.status.advice.tuning} />}
       </details>
     </Card>

@@ -7,7 +7,7 @@ import type { Reading } from "./reading";
 const THEN = {
   not_enough_data: "Not enough data",
   keep_going: "Keep going",
-  hand_off: "Hand off at the next break",
+  hand_off: "Restart at the next break",
 };
 
 interface Props {

@@ -34,7 +34,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   /** Returns the binary's status, once the status bar and the panel agree with it. */
   const agree = async (transcript = file) => {
     const status = JSON.parse(box.run("status", transcript, "--json"));
-    const verdict = status.advice.verdict === "hand_off" ? "Hand off" : "Keep going";
+    const verdict = { compact: "Compact", handoff: "Hand off" }[status.advice.restart] ?? "Keep going";
     await editor.bar(new RegExp(`^${verdict} · ${thousands(status.L)}`));
     await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${status.lamp} lamp`));
     await shows(panel, "context", thousands(status.L));
@@ -49,7 +49,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await editor.item.click();
     panel = await editor.webview("panel");
     await panel.getByRole("button", { name: "Show the demo" }).click();
-    await says(panel, /Hand off at the next break.*cost curve/is);
+    await says(panel, /Compact at the next break.*cost curve/is);
     await panel.getByRole("button", { name: "Leave the demo" }).click();
   });
 

@@ -16,6 +16,9 @@ const LAMPS: Record<Lamp, [icon: string, background?: string]> = {
 
 const VERDICTS = { not_enough_data: "No reading", keep_going: "Keep going", hand_off: "Hand off" };
 
+const verdictOf = ({ advice }: Status): string =>
+  advice.restart === "compact" ? "Compact" : VERDICTS[advice.verdict];
+
 export function lampIcon(lamp: Lamp): string {
   return `$(${LAMPS[lamp][0]})`;
 }
@@ -44,7 +47,7 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
     const expiresAt = status?.advice.away?.expiresAt ?? null;
     const left = expiresAt === null ? null : expiresAt - Date.now();
     const fields = [
-      status ? VERDICTS[status.advice.verdict] : "carrycost",
+      status ? verdictOf(status) : "carrycost",
       status?.L && tokens(status.L),
       left !== null && (left > 0 ? `cache ~${duration(left / 1_000)}` : "cache cold (est.)"),
       snapshot.problems.length > 0 && "see panel",
