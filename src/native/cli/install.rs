@@ -1,13 +1,9 @@
 //! `carrycost install` and `carrycost uninstall`.
 
-use std::io::{self, IsTerminal};
-use std::path::Path;
-
 use clap::builder::PossibleValuesParser;
 
 use super::output;
 use crate::native::extras::With;
-use crate::native::files;
 use crate::native::install::agents::{self, AGENTS, Agent, Kit};
 use crate::native::install::plan::Plan;
 use crate::{Error, Result, text};
@@ -44,7 +40,7 @@ pub fn install(arguments: &Arguments, with: &With) -> Result<()> {
 
 pub fn uninstall(arguments: &Arguments) -> Result<()> {
     output::print(if carry_out(arguments, None)? {
-        "Uninstalled. Your handoffs and carrycost settings are kept."
+        "Uninstalled. Your history, handoffs and carrycost settings are kept."
     } else {
         "Not installed; nothing to change."
     })
@@ -64,7 +60,7 @@ fn carry_out(arguments: &Arguments, kit: Option<&Kit>) -> Result<bool> {
         return Ok(false);
     }
     if !arguments.yes {
-        confirm()?;
+        output::confirm("Make these changes?")?;
     }
     // A running agent may have rewritten its files while the question stood.
     if let Some(backup) = plan()?.apply()? {
@@ -83,17 +79,4 @@ fn describe(plan: &Plan, is_install: bool) -> String {
         ]
     });
     output::table(["Agent", "Change", "File"], rows)
-}
-
-fn confirm() -> Result<()> {
-    if !io::stdin().is_terminal() {
-        return Err(Error::Refused("no terminal to ask on; add --yes to make these changes".to_owned()));
-    }
-    eprint!("Make these changes? [y/N] ");
-    let mut answer = String::new();
-    io::stdin().read_line(&mut answer).map_err(files::failed("read", Path::new("standard input")))?;
-    match answer.trim().to_lowercase().as_str() {
-        "y" | "yes" => Ok(()),
-        _ => Err(Error::Refused("nothing was changed".to_owned())),
-    }
 }

@@ -16,6 +16,7 @@ mod report;
 mod scan;
 mod sessions;
 mod status;
+mod usage;
 mod view;
 mod watch;
 mod work;
@@ -40,6 +41,7 @@ Examples:
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
   carrycost sessions                every recent session, with its short id
+  carrycost usage --by project      what the last 30 days cost
   carrycost view                    a live dashboard in the browser
   carrycost backtest                what the autopilot and the advice would have saved you
   carrycost watch                   a live line beside an agent that has none
@@ -70,6 +72,8 @@ enum Command {
     Buckets(buckets::Arguments),
     /// List the recent sessions of every agent
     Sessions(sessions::Arguments),
+    /// Show what a day, a month, a project or a branch cost
+    Usage(usage::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
     Backtest(backtest::Arguments),
     /// Keep a live line in this terminal
@@ -135,6 +139,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
+        Command::Usage(arguments) => usage::run(arguments, settings)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,
         Command::View(arguments) => view::run(&arguments, &settings()?)?,

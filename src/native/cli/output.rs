@@ -1,13 +1,13 @@
 //! Tables, JSON and messages on the terminal.
 
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
 
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use serde::Serialize;
 
 use crate::native::files;
-use crate::{Result, text};
+use crate::{Error, Result, text};
 
 /// Prints `report` as JSON, or as `describe` words it.
 pub fn show<R: Serialize>(report: &R, json: bool, describe: impl FnOnce(&R) -> String) -> Result<()> {
@@ -36,6 +36,20 @@ pub fn warn(message: &str) {
     let _ = writeln!(io::stderr(), "carrycost: {}", text::printable(message));
 }
 
+/// Asks on the terminal, and refuses unless the answer is yes.
+pub fn confirm(question: &str) -> Result<()> {
+    if !io::stdin().is_terminal() {
+        return Err(Error::Refused("no terminal to ask on; add --yes to make these changes".to_owned()));
+    }
+    eprint!("{question} [y/N] ");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).map_err(files::failed("read", Path::new("standard input")))?;
+    match answer.trim().to_lowercase().as_str() {
+        "y" | "yes" => Ok(()),
+        _ => Err(Error::Refused("nothing was changed".to_owned())),
+    }
+}
+
 pub fn bold(text: &str) -> String {
     format!("\x1b[1m{text}\x1b[0m")
 }
@@ -47,19 +61,24 @@ pub fn columns() -> Option<usize> {
 
 /// A borderless table. A heading that starts with `>` is right-aligned; with all empty there is no header row.
 pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item = [String; N]>) -> String {
+    table_of(&headings, rows.into_iter().map(Vec::from))
+}
+
+/// The same, for columns that are chosen as the command runs.
+pub fn table_of(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);
     // Wrapping to a few columns would be unreadable.
     if columns() >= Some(40) {
         table.set_content_arrangement(ContentArrangement::Dynamic);
     }
-    let names = headings.map(|heading| heading.trim_start_matches('>'));
-    if names.iter().any(|name| !name.is_empty()) {
+    let names = headings.iter().map(|heading| heading.trim_start_matches('>'));
+    if names.clone().any(|name| !name.is_empty()) {
         table.set_header(
             names.map(|name| comfy_table::Cell::new(name).add_attribute(comfy_table::Attribute::Bold)),
         );
     }
-    table.add_rows(rows.into_iter().map(|row| row.map(|cell| text::printable(&cell))));
+    table.add_rows(rows.map(|row| row.into_iter().map(|cell| text::printable(&cell))));
     for (column, heading) in table.column_iter_mut().zip(headings) {
         if heading.starts_with('>') {
             column.set_cell_alignment(CellAlignment::Right);

@@ -1,5 +1,7 @@
 //! `carrycost sessions`.
 
+use std::collections::HashSet;
+
 use serde::Serialize;
 
 use super::{output, scan};
@@ -7,6 +9,7 @@ use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::discover::{self, Titles};
 use crate::native::follow::Extent;
 use crate::native::now;
+use crate::native::store::Store;
 use crate::present::cost;
 use crate::pricing::short_name;
 use crate::record::{ThreadKind, short_id};
@@ -71,6 +74,8 @@ struct Listing {
     cost: Option<f64>,
     priced_cost: f64,
     unpriced_calls: u64,
+    /// How many more of these days, of any project, only the history has; none if that cannot be read.
+    gone_sessions: Option<u64>,
 }
 
 #[derive(Serialize)]
@@ -88,7 +93,10 @@ struct Listed {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let since = now() - i64::from(arguments.days) * 86_400_000;
-    let mut sessions = read_since(since, &discover::catalogue()?, settings);
+    let catalogue = discover::catalogue()?;
+    let mut sessions = read_since(since, &catalogue, settings);
+    let gone_sessions =
+        count_gone(since, &catalogue).inspect_err(|error| output::warn(&error.to_string())).ok();
     let project = arguments.project.as_deref().map(discover::project_filter).transpose()?;
     let has_any = !sessions.is_empty();
     sessions.retain(|listed| {
@@ -107,21 +115,45 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     sessions.truncate(arguments.limit.unwrap_or(usize::MAX));
     let priced_cost = sessions.iter().fold(0.0, |sum, listed| sum + listed.status.priced_cost);
     let unpriced_calls = sessions.iter().map(|listed| listed.status.unpriced_calls).sum();
-    let listing =
-        Listing { sessions, cost: (unpriced_calls == 0).then_some(priced_cost), priced_cost, unpriced_calls };
+    let listing = Listing {
+        sessions,
+        cost: (unpriced_calls == 0).then_some(priced_cost),
+        priced_cost,
+        unpriced_calls,
+        gone_sessions,
+    };
     let (folders, period) = (discover::agent_folders()?, counted(arguments.days.into(), "day"));
-    output::show(&listing, arguments.json, |listing| match listing.sessions.len() {
-        0 if has_any => {
-            format!("No session of the last {period} matches. Leave out a filter, or raise --days.")
+    output::show(&listing, arguments.json, |listing| {
+        let listed = match listing.sessions.len() {
+            0 if has_any => {
+                format!("No session of the last {period} matches. Leave out a filter, or raise --days.")
+            }
+            0 => {
+                let looked = String::from_iter(
+                    folders.iter().map(|folder| format!("\n  {}", printable(&folder.to_string_lossy()))),
+                );
+                format!("No session in the last {period} in:{looked}\nTry `carrycost demo`.")
+            }
+            _ => describe(listing),
+        };
+        match gone_sessions {
+            Some(gone @ 1..) => format!(
+                "{listed}\nNot listed: {} with no transcript left. `carrycost usage --by session` still has the cost.",
+                counted(gone, "session")
+            ),
+            _ => listed,
         }
-        0 => {
-            let looked = String::from_iter(
-                folders.iter().map(|folder| format!("\n  {}", printable(&folder.to_string_lossy()))),
-            );
-            format!("No session in the last {period} in:{looked}\nTry `carrycost demo`.")
-        }
-        _ => describe(listing),
     })
+}
+
+/// Catches the history up. The listing has already named the files that cannot be read.
+fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
+    let mut store = Store::open()?;
+    store.catch_up(catalogue)?;
+    let ids = catalogue.entries().iter().flat_map(|entry| [entry.id(), entry.outline.info.parent.as_deref()]);
+    let present: HashSet<&str> = ids.flatten().chain([""]).collect();
+    Ok(store.sessions(since..i64::MAX)?.iter().filter(|session| !present.contains(&*session.id)).count()
+        as u64)
 }
 
 fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Listed> {
@@ -186,7 +218,7 @@ fn describe(listing: &Listing) -> String {
     };
     format!(
         "{table}\n\n{}: {} recorded, at list price{unpriced}. A cost is the whole session's, with the children under it.\n\
-         `carrycost status ID` explains one.",
+         `carrycost status ID` explains one, and `carrycost usage --by session` gives what a period cost.",
         counted(listing.sessions.len() as u64, "session"),
         dollars(listing.priced_cost),
     )

@@ -1,6 +1,7 @@
 //! `carrycost hook`: reads one payload, says little, and always exits 0.
 
 mod capture;
+mod history;
 mod notices;
 
 use std::path::Path;
@@ -63,6 +64,7 @@ pub fn main() -> ExitCode {
     host::survive_panics("");
     let payload: Payload = host::payload().inspect_err(log::failure).unwrap_or_default();
     capture::record(&payload);
+    history::catch_up(&payload);
     let mut answer = serde_json::Map::new();
     // The client shows this to the user, and never to the model.
     if let Some(message) = notices::for_the_user(&payload) {

@@ -10,7 +10,10 @@ use super::program::Program;
 use super::server_entry::Launch;
 use super::{hooks, plan, probe, server_entry, status_entry};
 use crate::native::extras::EXTRAS;
+use crate::native::store::Store;
 use crate::native::{config, files, workspace};
+use crate::query::Day;
+use crate::text::counted;
 use crate::{Error, Result};
 
 const MEND: &str = "run `carrycost install`";
@@ -26,6 +29,7 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
     let program = Program::current()?;
     let outcome = config::load(settings_file).map(|_| "valid".to_owned());
     let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
+    checks.push(Check { part: "carrycost history".to_owned(), outcome: history() });
     for agent in agents {
         let mut note =
             |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name), outcome });
@@ -45,6 +49,20 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
         }
     }
     Ok(checks)
+}
+
+fn history() -> Result<String> {
+    let reach = Store::existing()?.map(|store| store.check().and_then(|()| store.reach())).transpose()?;
+    let Some((sessions @ 1.., first)) = reach else {
+        return Ok("empty so far; `carrycost usage` or the next session fills it".to_owned());
+    };
+    let since = first.map(|at| format!("goes back to {}: ", Day::at(at, &jiff::tz::TimeZone::system())));
+    Ok(format!(
+        "{}{} in {}",
+        since.unwrap_or_default(),
+        counted(sessions, "session"),
+        Store::path()?.display()
+    ))
 }
 
 fn wrong<T>(problem: String) -> Result<T> {

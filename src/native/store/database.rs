@@ -106,18 +106,23 @@ impl Store {
         })
     }
 
-    /// Waits for the turn. A file that is not as the last turn left it is checked first, page by page.
+    /// Reads every page, and refuses a store that is damaged.
+    pub fn check(&self) -> Result<()> {
+        let finding: String =
+            self.run(|connection| connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0)))?;
+        match finding.lines().last().unwrap_or_default() {
+            "ok" => Ok(()),
+            cause => Err(damaged(self.name(), cause)),
+        }
+    }
+
+    /// Waits for the turn. A file that is not as the last turn left it is checked first.
     pub(super) fn turn(&self) -> Result<Turn> {
         let Some(path) = &self.path else { return Ok(Turn(None)) };
         let lock_path = path.with_extension("lock");
         let lock = files::lock(&lock_path)?;
         if fs::read(&lock_path).ok() != Some(state_of(path)) {
-            let check =
-                |connection: &Connection| connection.query_row("PRAGMA quick_check(1)", [], |row| row.get(0));
-            let finding: String = self.run(check)?;
-            if finding != "ok" {
-                return Err(damaged(path, finding.lines().last().unwrap_or_default()));
-            }
+            self.check()?;
         }
         Ok(Turn(Some((lock, path.clone()))))
     }

@@ -1,0 +1,59 @@
+//! The arguments that say which calls a command is about.
+
+use std::path::PathBuf;
+
+use crate::native::cli::output;
+use crate::native::cli::sessions::agent_named;
+use crate::native::files;
+use crate::native::store::{Question, Store};
+use crate::{Agent, Result};
+
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Transcripts or folders of them, to report on their own without storing them [default: the history]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// The first day: 2026-07-01, 2026-07, today, monday, "last month", 7d or all
+    #[arg(long, value_name = "DATE")]
+    since: Option<String>,
+    /// The last day, which is included
+    #[arg(long, value_name = "DATE")]
+    until: Option<String>,
+    /// The time zone that days are counted in: Europe/Berlin, UTC or +05:30 [default: yours]
+    #[arg(long, value_name = "ZONE", alias = "timezone", allow_hyphen_values = true)]
+    tz: Option<String>,
+    /// Only this project's calls: a folder in it, or a part of its path
+    #[arg(long)]
+    project: Option<String>,
+    /// Only this agent's calls
+    #[arg(long, value_parser = agent_named)]
+    agent: Option<Agent>,
+}
+
+impl Selection {
+    pub fn has_dates(&self) -> bool {
+        self.since.is_some() || self.until.is_some()
+    }
+
+    pub fn question(&self) -> Result<Question> {
+        let question = Question::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
+        Ok(Question { agent: self.agent, project: self.project.clone(), ..question })
+    }
+
+    /// The history, caught up, or else the calls of the paths. A file that cannot be read is named.
+    pub fn store(&self) -> Result<Store> {
+        // A mistyped path must not read as one with no calls. A bare word may be a session's id.
+        for path in
+            self.paths.iter().filter(|path| path.components().count() > 1 || path.extension().is_some())
+        {
+            path.metadata().map_err(files::failed("read", path))?;
+        }
+        caught_up(&self.paths)
+    }
+}
+
+pub fn caught_up(paths: &[PathBuf]) -> Result<Store> {
+    let (store, skipped) = Store::caught_up(paths)?;
+    skipped.iter().for_each(|error| output::warn(&format!("skipped: {error}")));
+    Ok(store)
+}

@@ -1,0 +1,257 @@
+//! A usage report for people.
+
+use std::collections::{HashMap, HashSet};
+
+use super::USUAL_DAYS;
+use super::selection::Selection;
+use crate::Result;
+use crate::native::cli::output;
+use crate::native::discover;
+use crate::native::store::{Question, Store};
+use crate::present::cost;
+use crate::query::{Day, Key, Period, UsageReport, UsageRow, UsageSum};
+use crate::record::short_id;
+use crate::text::{counted, dollars, fitted, printable, tokens, width};
+
+const BAR_COLUMNS: usize = 10;
+const MOST_NAME_COLUMNS: usize = 48;
+/// Figures give way before a name is cut to less than this, and no name is ever cut to less than a date.
+const FAIR_NAME_COLUMNS: usize = 24;
+const LEAST_NAME_COLUMNS: usize = 10;
+/// The space around each cell.
+const PADDING: usize = 2;
+const MOST_MODELS_NAMED: usize = 5;
+
+/// The figures to show, from the widest terminal to the narrowest.
+const LAYOUTS: [&[Figure]; 5] = {
+    use Figure::*;
+    [
+        &[Calls, Input, CacheWrite, CacheRead, Output, Cost, Share, Bar],
+        &[Calls, Tokens, Cost, Share, Bar],
+        &[Cost, Share, Bar],
+        &[Cost, Share],
+        &[Cost],
+    ]
+};
+
+#[derive(Clone, Copy)]
+enum Figure {
+    Calls,
+    Input,
+    CacheWrite,
+    CacheRead,
+    Output,
+    Tokens,
+    Cost,
+    Share,
+    Bar,
+}
+
+/// A heading, a cell for each row, and one for the total.
+struct Column {
+    heading: String,
+    cells: Vec<String>,
+}
+
+impl Column {
+    fn width(&self) -> usize {
+        let cells = self.cells.iter().map(|cell| width(cell));
+        cells.fold(self.heading.trim_start_matches('>').len(), usize::max)
+    }
+}
+
+pub fn describe(report: &UsageReport, question: &Question, is_usual: bool, ascii: bool) -> String {
+    let heading = output::bold(&format!("Usage {}", scope(question, is_usual)));
+    let notes = notes(report, is_usual).join("\n");
+    format!("{heading}\n\n{}\n\n{notes}", table(report, output::columns().unwrap_or(usize::MAX), ascii))
+}
+
+/// Why there are no rows, and what to try.
+pub fn nothing(store: &Store, question: &Question, selection: &Selection, is_usual: bool) -> Result<String> {
+    let sessions = store.sessions(i64::MIN..i64::MAX)?;
+    if sessions.is_empty() {
+        let is_given = !selection.paths.is_empty();
+        let folders = if is_given { selection.paths.clone() } else { discover::agent_folders()? };
+        let looked =
+            String::from_iter(folders.iter().map(|at| format!("\n  {}", printable(&at.to_string_lossy()))));
+        let next = if is_given { "" } else { "\nUse an agent and come back, or try `carrycost demo`." };
+        return Ok(format!("Found no calls in:{looked}{next}"));
+    }
+    let (span, day) = (question.period.span(&question.zone), |at| Day::at(at, &question.zone));
+    let first = sessions.iter().filter_map(|session| session.first_at).min().map(day);
+    let last = sessions.iter().filter_map(|session| session.last_at).max().map(day);
+    let next = match (&question.project, first.zip(last)) {
+        (Some(project), _) if store.projects_named(project)?.is_empty() => {
+            "No project matches; `carrycost usage --by project --since all` lists them.".to_owned()
+        }
+        _ if span == (i64::MIN..i64::MAX) => "Leave out --agent or --project.".to_owned(),
+        (_, Some((first, last))) => {
+            format!("There are calls from {first} to {last}; `--since all` shows them.")
+        }
+        (_, None) => "The calls have no times; `--since all` shows them.".to_owned(),
+    };
+    Ok(format!("No calls {}.\n{next}", scope(question, is_usual)))
+}
+
+fn scope(question: &Question, is_usual: bool) -> String {
+    let days = match question.period {
+        Period { since: Some(since), .. } if is_usual => {
+            format!("in the last {USUAL_DAYS} days, since {since}")
+        }
+        Period { since: Some(since), until: Some(until) } if since == until => format!("on {since}"),
+        Period { since: Some(since), until: Some(until) } => format!("from {since} to {until}"),
+        Period { since: Some(since), .. } => format!("since {since}"),
+        Period { until: Some(until), .. } => format!("up to {until}"),
+        _ => "over all time".to_owned(),
+    };
+    let agent = question.agent.map(|agent| format!("of {} ", agent.name())).unwrap_or_default();
+    let project = question.project.as_deref().map(|project| match project {
+        "." => "in this project ".to_owned(),
+        _ => format!("in \"{}\" ", printable(project)),
+    });
+    let offset =
+        || jiff::Timestamp::now().to_zoned_datetime(question.zone.clone()).strftime("UTC%:z").to_string();
+    let zone = question.zone.iana_name().map_or_else(offset, str::to_owned);
+    format!("{agent}{}{days} ({zone})", project.unwrap_or_default())
+}
+
+fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
+    let UsageSum { priced_cost, unpriced_calls, .. } = report.total;
+    let price = match report.price_multiplier {
+        1.0 => "Costs are at list price".to_owned(),
+        factor => format!("Costs are list prices times {factor}, as your settings say"),
+    };
+    let mut notes = vec![match report.plan {
+        None if report.price_multiplier == 1.0 => {
+            format!("{price}. A subscription is not billed by the token.")
+        }
+        _ => format!("{price}."),
+    }];
+    notes.extend(report.plan.map(|plan| {
+        format!(
+            "Your plan, at {} a month, costs {} for these {}. By the token, these calls come to {:.1} times that.",
+            dollars(plan.monthly_fee),
+            dollars(plan.fee),
+            counted(plan.days.into(), "day"),
+            priced_cost / plan.fee,
+        )
+        .replace("these 1 day", "this day")
+    }));
+    if unpriced_calls > 0 {
+        let models = &report.unpriced_models;
+        let mut names = Vec::from_iter(models.iter().take(MOST_MODELS_NAMED).map(|model| printable(model)));
+        names.extend((models.len() > names.len()).then(|| format!("{} more", models.len() - names.len())));
+        notes.push(format!(
+            "The costs lack {} (+?), since no price is known for {}.\nAdd prices under `models` in the settings.",
+            counted(unpriced_calls, "call"),
+            names.join(", ")
+        ));
+    }
+    if report.by.contains(&Key::Card) && report.rows.iter().any(|row| row.value(Key::Card).is_none()) {
+        notes.push("A session has a card only if the hooks were installed when it ran.".to_owned());
+    }
+    if is_usual {
+        notes.push(
+            "`--since all` shows everything; `--by project`, `branch` or `session` splits it.".to_owned(),
+        );
+    }
+    notes
+}
+
+fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
+    let mut names = Vec::from_iter(report.by.iter().map(|&key| names(report, key)));
+    names[0].cells[report.rows.len()] = "Total".to_owned();
+    let needs = |columns: &[Column], most: usize| -> usize {
+        columns.iter().map(|column| column.width().min(most) + PADDING).sum()
+    };
+    let mut figures = Vec::new();
+    for layout in LAYOUTS {
+        figures = Vec::from_iter(layout.iter().map(|figure| figure.column(report, ascii)));
+        if needs(&names, FAIR_NAME_COLUMNS) + needs(&figures, usize::MAX) <= room {
+            break;
+        }
+    }
+    let room = room.saturating_sub(needs(&figures, usize::MAX));
+    let most = (LEAST_NAME_COLUMNS..=MOST_NAME_COLUMNS).rfind(|&most| needs(&names, most) <= room);
+    for cell in names.iter_mut().flat_map(|column| &mut column.cells) {
+        *cell = fitted(cell, most.unwrap_or(LEAST_NAME_COLUMNS), if ascii { '~' } else { '…' });
+    }
+    let columns = Vec::from_iter(names.iter().chain(&figures));
+    let rows =
+        (0..=report.rows.len()).map(|row| columns.iter().map(|column| column.cells[row].clone()).collect());
+    let table = output::table_of(&Vec::from_iter(columns.iter().map(|column| &*column.heading)), rows);
+    match table.rsplit_once('\n') {
+        Some((rows, total)) => format!("{rows}\n{}", output::bold(total)),
+        None => table,
+    }
+}
+
+fn names(report: &UsageReport, key: Key) -> Column {
+    let values = || report.rows.iter().filter_map(|row| row.value(key));
+    let projects = if key == Key::Project { shortest_ends(values().collect()) } else { HashMap::new() };
+    let name = |row: &UsageRow| match (key, row.value(key)) {
+        (_, None) if key.is_time() => "(no date)".to_owned(),
+        (_, None) => format!("(no {})", key.name()),
+        (Key::Project, Some(path)) => projects[path].to_owned(),
+        (Key::Session, Some(id)) => format!("{} {}", short_id(id), row.title.as_deref().unwrap_or_default()),
+        (Key::Thread, Some(kind)) => {
+            let child = row.thread_id.as_deref().map(|id| short_id(id.trim_start_matches("agent-")));
+            format!("{} {}", kind.replace('_', " "), child.unwrap_or_default())
+        }
+        (_, Some(value)) => value.to_owned(),
+    };
+    let heading = match key {
+        Key::Week => "Week from".to_owned(),
+        _ => key.name()[..1].to_uppercase() + &key.name()[1..],
+    };
+    let cells = report.rows.iter().map(|row| printable(name(row).trim_end()));
+    Column { heading, cells: cells.chain([String::new()]).collect() }
+}
+
+/// For each path, as few of its last parts as tell it from the others.
+fn shortest_ends(paths: HashSet<&str>) -> HashMap<&str, &str> {
+    fn ends(path: &str) -> impl Iterator<Item = &str> {
+        path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).filter(|end| !end.is_empty())
+    }
+    let mut counts = HashMap::<&str, usize>::new();
+    paths.iter().flat_map(|path| ends(path)).for_each(|end| *counts.entry(end).or_default() += 1);
+    paths.into_iter().map(|path| (path, ends(path).find(|end| counts[end] == 1).unwrap_or(path))).collect()
+}
+
+impl Figure {
+    fn column(self, report: &UsageReport, ascii: bool) -> Column {
+        let dearest = report.rows.iter().map(|row| row.sum.priced_cost).fold(0.0, f64::max);
+        let count = |count: u64| match count {
+            ..999_950_000 => tokens(count as f64),
+            _ => format!("{:.1}B", count as f64 / 1e9),
+        };
+        let cell = |sum: &UsageSum| match self {
+            Self::Calls => sum.calls.to_string(),
+            Self::Input => count(sum.tokens.input),
+            Self::CacheWrite => count(sum.tokens.cache_write()),
+            Self::CacheRead => count(sum.tokens.cache_read),
+            Self::Output => count(sum.tokens.output),
+            Self::Tokens => count(sum.tokens.prompt() + sum.tokens.output),
+            Self::Cost => cost::in_cell(sum.priced_cost, sum.cost.is_none()),
+            Self::Share | Self::Bar if sum.priced_cost == 0.0 => String::new(),
+            Self::Share => match 100.0 * sum.priced_cost / report.total.priced_cost {
+                ..0.5 => "<1%".to_owned(),
+                percent => format!("{percent:.0}%"),
+            },
+            Self::Bar => bar(sum.priced_cost / dearest, ascii),
+        };
+        let total = if matches!(self, Self::Bar) { String::new() } else { cell(&report.total) };
+        let headings =
+            [">Calls", ">Input", ">Cache write", ">Cache read", ">Output", ">Tokens", ">Cost", ">Share", ""];
+        let cells = report.rows.iter().map(|row| cell(&row.sum)).chain([total]).collect();
+        Column { heading: headings[self as usize].to_owned(), cells }
+    }
+}
+
+fn bar(fraction: f64, ascii: bool) -> String {
+    let eighths = ((fraction * 8.0 * BAR_COLUMNS as f64).round() as usize).max(1);
+    if ascii {
+        return "#".repeat(eighths.div_ceil(8));
+    }
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
