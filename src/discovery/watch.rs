@@ -69,10 +69,12 @@ impl Watch {
 
     /// Those of `sessions` that are live and not followed, to offer in its place.
     pub fn others<'a>(&self, sessions: &[&'a Entry], now: i64) -> Vec<&'a Entry> {
+        // A session that was cleared is over, whoever's it was.
         let is_left = |entry: &Entry| {
-            self.followed.as_ref().is_some_and(|followed| {
-                followed.source == entry.source || is_cleared_into(followed, entry, sessions)
-            })
+            self.followed.as_ref().is_some_and(|followed| followed.source == entry.source)
+                || sessions
+                    .iter()
+                    .any(|next| next.source != entry.source && is_cleared_into(next, entry, sessions))
         };
         let is_live = |entry: &Entry| now - entry.active_at() < LIVE_FOR_MS;
         sessions.iter().copied().filter(|entry| is_live(entry) && !is_left(entry)).collect()
@@ -106,7 +108,7 @@ fn succeeds(next: &Entry, previous: &Entry, sessions: &[&Entry], host: &dyn Host
 /// Where the client records neither, it was the session that was last at work before.
 fn is_cleared_into(next: &Entry, previous: &Entry, sessions: &[&Entry]) -> bool {
     let (new, old) = (&next.outline.info, &previous.outline.info);
-    let is_same_client = match (&new.process, old.process.as_ref().or(old.id.as_ref())) {
+    let is_same_client = || match (&new.process, old.process.as_ref().or(old.id.as_ref())) {
         (Some(process), Some(earlier)) => process == earlier,
         _ if old.process.is_none() && old.closed_at.is_none() => {
             let earlier = sessions
@@ -119,5 +121,5 @@ fn is_cleared_into(next: &Entry, previous: &Entry, sessions: &[&Entry]) -> bool 
             .zip(old.closed_at)
             .is_some_and(|(began, closed)| (began - closed).abs() < CLEARING_MS),
     };
-    new.follows_clear && is_same_client && new.began_at >= previous.outline.active_at()
+    new.follows_clear && new.began_at >= previous.outline.active_at() && is_same_client()
 }

@@ -6,6 +6,8 @@ mod backtest;
 mod basics;
 mod checkpoints;
 mod discovery;
+mod families;
+mod following;
 mod formats;
 mod handoff;
 mod handoff_store;

@@ -4,6 +4,7 @@
 mod advice;
 mod answers;
 mod autopilot;
+mod cache;
 mod calls;
 mod files;
 mod fixtures;
@@ -15,8 +16,10 @@ mod prices;
 mod progress;
 mod progress_text;
 mod progress_workers;
+mod records;
 mod restarts;
 mod resume;
+mod search_text;
 mod segments;
 mod statusline;
 mod step_reading;

@@ -1,6 +1,7 @@
 //! What the test suites share: a transcript builder, and the way to the corpus.
 #![allow(dead_code)]
 
+pub mod rollout;
 pub mod worker;
 
 use std::path::PathBuf;

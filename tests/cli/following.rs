@@ -1,0 +1,188 @@
+//! The core's follower and watch, on this machine's files.
+
+use std::path::{Path, PathBuf};
+
+use carrycost::Settings;
+use carrycost::discovery::{Catalogue, Extent, Family, Follower, Pace, Progress, Scope, Watch};
+use carrycost::host::{Bytes, Host, Source, Stamp, Storage};
+use carrycost::native::Machine;
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+use crate::support::Script;
+use crate::support::rollout::Rollout;
+
+/// The real disk under a sandbox's home, with no environment.
+struct Sandboxed(PathBuf);
+
+impl Host for Sandboxed {
+    fn variable(&self, _: &str) -> Option<PathBuf> {
+        None
+    }
+    fn home(&self) -> Option<PathBuf> {
+        Some(self.0.clone())
+    }
+    fn is_windows(&self) -> bool {
+        false
+    }
+    fn stamp(&self, path: &Path) -> std::io::Result<Stamp> {
+        Machine.stamp(path)
+    }
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        Machine.list(folder)
+    }
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        Machine.real_path(path)
+    }
+    fn open(&self, path: &Path) -> std::io::Result<Box<dyn Bytes>> {
+        Machine.open(path)
+    }
+    fn select(&self, database: &Path, query: &str, parameters: &[&str]) -> std::io::Result<Vec<String>> {
+        Machine.select(database, query, parameters)
+    }
+}
+
+fn host(sandbox: &Sandbox) -> std::sync::Arc<Sandboxed> {
+    Sandboxed(sandbox.home.clone()).into()
+}
+
+fn refreshed(follower: &mut Follower) -> (Progress, u64, Option<u64>) {
+    let progress = follower.refresh(&|_, _| Family::default(), Pace::default()).unwrap();
+    let status = follower.session.status();
+    (progress, status.main.spend.calls, status.context)
+}
+
+#[test]
+fn a_source_may_be_a_file_that_is_rewritten() {
+    let sandbox = Sandbox::new();
+    let write = |context| {
+        let rows = sandbox.script().call(context).rows.clone();
+        sandbox.write("chat.json", serde_json::to_string_pretty(&rows[0]).unwrap().replace('\n', "\r\n"))
+    };
+    let source = Source { path: write(9_000).into(), storage: Storage::Document };
+    let mut follower = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(9_000)));
+    assert_eq!(refreshed(&mut follower).0, Progress::Unchanged);
+    write(12_000);
+    assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(12_000)));
+}
+
+#[test]
+fn a_source_may_be_rows_of_a_live_database() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.project.join("agent.db");
+    let database = rusqlite::Connection::open(&path).unwrap();
+    database.execute_batch("PRAGMA journal_mode = WAL; CREATE TABLE message (session, data)").unwrap();
+    let insert = |session: &str, row: &Value| {
+        database.execute("INSERT INTO message VALUES (?, ?)", [session, &row.to_string()]).unwrap()
+    };
+    let rows = sandbox.script().calls(3, 9_000).rows.clone();
+    insert("ours", &rows[0]);
+    insert("theirs", &rows[2]);
+    let query = "SELECT data FROM message WHERE session = ? ORDER BY rowid".to_owned();
+    let source = Source { path, storage: Storage::Rows { query, session: "ours".to_owned() } };
+    let mut follower = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(9_000)));
+    insert("ours", &rows[1]);
+    assert_eq!(refreshed(&mut follower), (Progress::Advanced, 2, Some(18_000)));
+}
+
+/// A watch on the sandbox's project.
+struct Watcher<'a>(&'a Sandbox, Catalogue, Watch);
+
+impl<'a> Watcher<'a> {
+    fn of(sandbox: &'a Sandbox) -> Self {
+        Self(sandbox, Catalogue::default(), Watch::default())
+    }
+
+    fn write(&self, id: &str, script: &Script) -> String {
+        let text = script.text().replace("\"s1\"", &format!("\"{id}\""));
+        self.0.write(self.0.home.join(format!(".claude/projects/shop/{id}.jsonl")), text)
+    }
+
+    /// The followed session's id, and those of the others that are offered.
+    fn look(&mut self) -> (String, Vec<String>) {
+        let (host, now) = (host(self.0), jiff::Timestamp::now().as_millisecond());
+        self.1.scan(&carrycost::discovery::session_folders(&*host).unwrap(), &*host);
+        let sessions = Scope::around(self.0.project.to_str().unwrap(), host.clone()).sessions(&self.1);
+        self.2.update(&sessions, &self.1, &*host, now);
+        let others = self.2.others(&sessions, now).into_iter().map(|entry| entry.id().unwrap().to_owned());
+        (self.2.followed().unwrap().id().unwrap().to_owned(), others.collect())
+    }
+}
+
+/// A session whose first row is `seconds` old, in a client process that began with the session `process`.
+fn running(sandbox: &Sandbox, seconds: i64, process: &str, first_prompt: &str) -> Script {
+    let mut script = sandbox.script().hours_ago(0);
+    script.clock -= seconds * 1_000;
+    script.prompt(first_prompt).call(20_000).rows[1]["session_id"] = process.into();
+    script
+}
+
+const CLEAR: &str = "<command-name>/clear</command-name>";
+
+#[test]
+fn a_watch_stays_with_its_session_and_moves_only_after_its_own_clear() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    let (mut theirs, ours) = (running(&sandbox, 900, "theirs", "Go"), running(&sandbox, 890, "ours", "Go"));
+    watcher.write("theirs", &theirs);
+    watcher.write("ours", &ours);
+    assert_eq!(watcher.look(), ("ours".into(), vec!["theirs".into()]));
+    watcher.write("theirs", theirs.calls(9, 100));
+    assert_eq!(watcher.look().0, "ours");
+    watcher.write("theirs-2", &running(&sandbox, 500, "theirs", CLEAR));
+    watcher.write("third", &running(&sandbox, 400, "third", "Go"));
+    assert_eq!(watcher.look().0, "ours");
+    watcher.write("ours-2", &running(&sandbox, 300, "ours", CLEAR));
+    assert_eq!(watcher.look(), ("ours-2".into(), vec!["third".into(), "theirs-2".into()]));
+}
+
+#[test]
+fn a_watch_goes_on_to_the_session_that_loads_its_handoff() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    let naming = |seconds, id: &str, token: &str| {
+        running(&sandbox, seconds, id, "Go")
+            .tool("mcp__carrycost", json!({}), &json!({"load_token": token}).to_string())
+            .clone()
+    };
+    watcher.write("old", &naming(900, "old", "cart-otter"));
+    watcher.look();
+    watcher.write("other", &naming(600, "other", "feed-heron"));
+    assert_eq!(watcher.look().0, "old");
+    watcher.write("new", &naming(300, "new", "cart-otter"));
+    assert_eq!(watcher.look().0, "new");
+}
+
+#[test]
+fn a_watch_keeps_a_session_that_is_gone_and_finds_one_that_was_moved() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    watcher.write("older", &running(&sandbox, 900, "older", "Go"));
+    let file = watcher.write("ours", &running(&sandbox, 600, "ours", "Go"));
+    watcher.look();
+    let text = std::fs::read(&file).unwrap();
+    std::fs::remove_file(&file).unwrap();
+    assert_eq!(watcher.look().0, "ours");
+    let moved = sandbox.write(file.replace("/shop/ours", "/shop-fix/ours"), text);
+    watcher.look();
+    assert_eq!(watcher.2.followed().unwrap().source.path, PathBuf::from(moved));
+}
+
+#[test]
+fn a_watch_leaves_a_codex_session_once_codex_has_let_go_of_it() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    let write = |id: &str, rollout: &Rollout| {
+        sandbox.write(sandbox.home.join(format!(".codex/sessions/{id}.jsonl")), rollout.text())
+    };
+    let mut old = Rollout::new("old", sandbox.project.to_str().unwrap());
+    write("old", old.call(20_000));
+    let lock = sandbox.write(sandbox.home.join(".codex/thread-writer-locks/old.lock"), "");
+    watcher.look();
+    write("new", old.relative("new", json!({})).call(9_000));
+    assert_eq!(watcher.look().0, "old");
+    std::fs::remove_file(lock).unwrap();
+    assert_eq!(watcher.look().0, "new");
+}
