@@ -172,14 +172,17 @@ impl Follower {
         if self.session.offset(None) == 0 && self.session.remembered() == 0 {
             self.inherit(relatives).map_err(unreadable(&source))?;
         }
-        let Some(mut progress) = self.read(&source, None, pace).map_err(unreadable(&source))? else {
-            return Ok(None);
-        };
-        let Some(profile) =
-            self.session.agent().filter(|_| self.extent != Extent::Reading).map(Agent::profile)
-        else {
-            return Ok(Some(progress));
-        };
+        match self.read(&source, None, pace).map_err(unreadable(&source))? {
+            Some(own @ (Progress::Unchanged | Progress::Advanced)) if self.extent != Extent::Reading => {
+                Ok(self.read_children(relatives, pace)?.map(|theirs| own.max(theirs)))
+            }
+            outcome => Ok(outcome),
+        }
+    }
+
+    fn read_children(&mut self, relatives: Relatives, pace: Pace) -> Result<Option<Progress>> {
+        let (source, mut progress) = (self.source.clone(), Progress::Unchanged);
+        let Some(profile) = self.session.agent().map(Agent::profile) else { return Ok(Some(progress)) };
         let (mut children, teams) =
             ((profile.parts_of)(&source.path, self.session.id(), &*self.host), &self.session.info().teams);
         if profile.files_children_as_sessions || !teams.is_empty() {
@@ -224,10 +227,13 @@ impl Follower {
             }
         }
         if may_have_copied && !family.elders.is_empty() {
-            let mut own = self.calls_in(&self.source);
+            // A fork has children of its own, and a copy has those of its original.
+            let is_copy = family.elders.iter().any(|(id, _)| opening.info.id.as_ref() == Some(id));
+            let calls_in = |source| self.calls_in(source, is_copy.then_some(relatives));
+            let mut own = calls_in(&self.source);
+            let theirs = Vec::from_iter(family.elders.iter().map(|(id, elder)| (id, calls_in(elder))));
             // The parent is the last elder that accounts for a call which no earlier one does.
-            for (id, elder) in &family.elders {
-                let theirs = self.calls_in(elder);
+            for (id, theirs) in theirs {
                 let shared = Vec::from_iter(own.extract_if(.., |call| theirs.binary_search(call).is_ok()));
                 if !shared.is_empty() {
                     self.session.inherit_calls(id, shared);
@@ -237,10 +243,12 @@ impl Follower {
         Ok(())
     }
 
-    /// The calls in one source, in the order of their ids.
-    fn calls_in(&self, source: &Source) -> Vec<CallId> {
+    /// The calls in one source, with its children's if given a way to find them, in the order of their ids.
+    fn calls_in(&self, source: &Source, relatives: Option<Relatives>) -> Vec<CallId> {
         let mut reading = Self::new(source.clone(), &Settings::default(), Extent::Records, self.host.clone());
-        let _ = reading.read(source, None, Pace::default());
+        if let (Ok(_), Some(relatives)) = (reading.read(source, None, Pace::default()), relatives) {
+            let _ = reading.read_children(relatives, Pace::default());
+        }
         crate::order::sorted(
             reading.session.take_records().calls.iter().map(|call| call.id).collect(),
             Ord::cmp,

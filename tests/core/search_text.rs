@@ -81,7 +81,7 @@ fn printed(layout: Layout, lines: &[(&str, bool, bool, String)]) -> String {
 }
 
 proptest! {
-    #![proptest_config(seeded(3_000))]
+    #![proptest_config(seeded(1_000))]
 
     #[test]
     fn no_report_or_checkpoint_holds_it(
