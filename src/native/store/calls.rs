@@ -1,207 +1,133 @@
 //! Stores each call once, and streams those of a period.
 
 use std::collections::HashMap;
-use std::collections::hash_map::Entry;
 use std::ops::Range;
 
-use rusqlite::{Connection, OptionalExtension, Row, params};
+use rusqlite::{Connection, params};
 
-use super::{Store, sessions};
-use crate::record::{Call, CallId, Region, ThreadKind, Tier, Usage};
-use crate::{Agent, Result, Tokens};
+use super::block::{Block, DAY_MS, Packed, UNDATED};
+use super::{Store, origins, sessions};
+use crate::Result;
+use crate::record::Call;
 
-/// The time of a call that has none.
-pub(super) const UNDATED: i64 = i64::MIN;
-const COLUMNS: &str = "at, id, origin, input, cache_read, cache_write_5m, cache_write_1h, output, context, searches, recorded_cost";
+/// Completing one call rewrites its block, so a block stays small.
+const MOST_CALLS_IN_BLOCK: usize = 256;
 
 impl Store {
-    /// Visits the calls that were made within `span`, in the order of time.
+    /// Visits the calls that were made within `span`, in the order of time. It holds one day's at once.
     pub fn each_call(&self, span: Range<i64>, mut visit: impl FnMut(&Call)) -> Result<()> {
+        let (mut origins, mut day) = (Vec::<Call>::new(), Vec::<(Packed, usize)>::new());
+        let mut end_day = |origins: &mut Vec<Call>, day: &mut Vec<(Packed, usize)>| {
+            day.sort_unstable_by_key(|(call, _)| (call.at, call.id));
+            day.drain(..).for_each(|(call, origin)| visit(call.onto(&mut origins[origin])));
+            origins.clear();
+        };
+        self.each_block(span, |origin, calls| {
+            if day.first().zip(calls.first()).is_some_and(|((held, _), next)| held.day() != next.day()) {
+                end_day(&mut origins, &mut day);
+            }
+            day.extend(calls.iter().map(|call| (*call, origins.len())));
+            origins.push(origin.clone());
+        })?;
+        end_day(&mut origins, &mut day);
+        Ok(())
+    }
+
+    /// The same calls in no order, which is quicker.
+    pub fn each_call_unordered(&self, span: Range<i64>, mut visit: impl FnMut(&Call)) -> Result<()> {
+        self.each_block(span, |origin, calls| calls.iter().for_each(|call| visit(call.onto(origin))))
+    }
+
+    /// Visits each block's origin and its calls within `span`, one day after the other.
+    fn each_block(&self, span: Range<i64>, mut visit: impl FnMut(&mut Call, &[Packed])) -> Result<()> {
         self.run(|connection| {
-            let mut statement = connection
-                .prepare(&format!("SELECT {COLUMNS} FROM calls WHERE at >= ? AND at < ? ORDER BY at"))?;
-            let mut rows = statement.query([span.start, span.end])?;
-            let mut origins = HashMap::<i64, Call, foldhash::fast::RandomState>::default();
-            while let Some(row) = rows.next()? {
-                let call = match origins.entry(row.get(2)?) {
-                    Entry::Occupied(known) => known.into_mut(),
-                    Entry::Vacant(place) => {
-                        let call = origin(connection, *place.key())?;
-                        place.insert(call)
-                    }
+            let within = "WHERE first_at >= ? AND first_at < ? AND last_at >= ? ORDER BY first_at";
+            let mut statement = connection.prepare(&format!("{} {within}", Block::SELECT))?;
+            let limits = [span.start.saturating_sub(DAY_MS), span.end, span.start];
+            let (mut origins, mut day) = (HashMap::new(), None);
+            for block in statement.query_map(limits, Block::in_row)? {
+                let mut block = block?;
+                let own_day = block.calls.first().map(Packed::day);
+                if std::mem::replace(&mut day, own_day) != own_day {
+                    origins.clear();
+                }
+                let origin = match origins.get_mut(&block.origin) {
+                    Some(origin) => origin,
+                    None => origins.entry(block.origin).or_insert(origins::load(connection, block.origin)?),
                 };
-                fill(call, row)?;
-                visit(call);
+                block.calls.retain(|call| span.contains(&call.at));
+                visit(origin, &block.calls);
             }
             Ok(())
         })
     }
-
-    /// Every project that has a call.
-    pub fn projects(&self) -> Result<Vec<String>> {
-        self.run(|connection| {
-            let query = "SELECT DISTINCT project FROM origins WHERE project NOT NULL ORDER BY 1";
-            connection.prepare(query)?.query_map([], |row| row.get(0))?.collect()
-        })
-    }
-}
-
-/// A call with all that its origin tells, and no usage yet.
-fn origin(connection: &Connection, key: i64) -> rusqlite::Result<Call> {
-    let mut statement = connection.prepare_cached(
-        "SELECT agent, id, thread, kind, project, branch, model, tier, region, miss_reason \
-         FROM origins JOIN sessions ON sessions.key = session WHERE origins.key = ?",
-    )?;
-    statement.query_row([key], |row| {
-        let text = |column| Ok::<_, rusqlite::Error>(row.get_ref(column)?.as_str()?);
-        let (kind, region) = (text(3)?, if text(8)? == "us" { Region::Us } else { Region::Global });
-        Ok(Call {
-            id: CallId(0),
-            agent: agent_key(text(0)?),
-            session: row.get(1)?,
-            thread: row.get(2)?,
-            kind: ThreadKind::ALL
-                .iter()
-                .copied()
-                .find(|known| known.key() == kind)
-                .unwrap_or(ThreadKind::Aside),
-            project: row.get(4)?,
-            branch: row.get(5)?,
-            model: row.get(6)?,
-            usage: Usage { tier: Tier::named(text(7)?), region, ..Usage::default() },
-            miss_reason: row.get(9)?,
-            is_inherited: false,
-        })
-    })
-}
-
-/// A later release may have stored an agent that this one does not know.
-pub(super) fn agent_key(stored: &str) -> &'static str {
-    Agent::named(stored).map_or("other", Agent::key)
-}
-
-fn fill(call: &mut Call, row: &Row) -> rusqlite::Result<()> {
-    let number = |column| Ok::<_, rusqlite::Error>(row.get_ref_unwrap(column).as_i64()?);
-    call.id = CallId(number(1)? as u64);
-    call.usage = Usage {
-        at: Some(number(0)?).filter(|at| *at != UNDATED),
-        tokens: Tokens {
-            input: number(3)? as u64,
-            cache_read: number(4)? as u64,
-            cache_write_5m: number(5)? as u64,
-            cache_write_1h: number(6)? as u64,
-            output: number(7)? as u64,
-        },
-        context: number(8)? as u64,
-        searches: number(9)? as u16,
-        recorded_cost: row.get_ref_unwrap(10).as_f64_or_null()?,
-        ..call.usage
-    };
-    Ok(())
 }
 
 /// Adds the calls that are new and not forgotten, and completes those that are known.
 pub(super) fn add(connection: &Connection, calls: &[Call], forgotten_before: i64) -> rusqlite::Result<()> {
-    let mut find = connection.prepare_cached(&format!("SELECT {COLUMNS} FROM calls WHERE id = ?"))?;
-    let mut is_forgotten = connection.prepare_cached("SELECT 1 FROM forgotten_calls WHERE id = ?")?;
-    let mut put = connection.prepare_cached(&format!(
-        "INSERT OR REPLACE INTO calls ({COLUMNS}) VALUES (?,?,?,?,?,?,?,?,?,?,?)"
-    ))?;
-    let mut run: Option<Run> = None;
-    for call in calls.iter().filter(|call| !call.is_inherited) {
-        let id = call.id.0 as i64;
-        let stored = |row: &Row| {
-            let mut known = origin(connection, row.get(2)?)?;
-            fill(&mut known, row).map(|()| known)
-        };
-        let completed;
-        let call = match find.query_row([id], stored).optional()? {
-            Some(known) => {
-                completed = known.completed_by(call);
-                if completed == known {
-                    continue;
-                }
-                &completed
+    let is_wanted = |call: &&Call| !call.is_inherited && call.usage.at.unwrap_or(UNDATED) >= forgotten_before;
+    let known = add_new(connection, &Vec::from_iter(calls.iter().filter(is_wanted)))?;
+    let completed = take_out_completed(connection, &known)?;
+    add_new(connection, &Vec::from_iter(&completed)).map(drop)
+}
+
+/// Returns the calls whose ids were there already.
+fn add_new<'a>(connection: &Connection, calls: &[&'a Call]) -> rusqlite::Result<Vec<&'a Call>> {
+    let mut claim = connection.prepare_cached("INSERT OR IGNORE INTO call_ids VALUES (?, ?)")?;
+    let mut last_key = connection.prepare_cached("SELECT ifnull(max(key), 0) FROM blocks")?;
+    let (mut key, mut known): (i64, _) = (last_key.query_row([], |row| row.get(0))?, Vec::new());
+    let day = |call: &Call| call.usage.at.map(|at| at.div_euclid(DAY_MS));
+    let runs = calls.chunk_by(|one, other| day(one) == day(other) && origins::is_same(one, other));
+    for run in runs.flat_map(|run| run.chunks(MOST_CALLS_IN_BLOCK)) {
+        let mut new = Vec::new();
+        for &call in run {
+            match claim.execute(params![call.id.0 as i64, key + 1])? {
+                0 => known.push(call),
+                _ => new.push(Packed::of(call)),
             }
-            None if call.usage.at.unwrap_or(UNDATED) < forgotten_before || is_forgotten.exists([id])? => {
-                continue;
-            }
-            None => call,
-        };
-        run.take_if(|run| !has_same_origin(&run.first, call)).map(|run| run.end(connection)).transpose()?;
-        let run = match &mut run {
-            Some(run) => run,
-            none => none.insert(Run::begin(connection, call)?),
-        };
-        run.note(call.usage.at);
-        let Usage { at, tokens, context, searches, recorded_cost, .. } = call.usage;
-        put.execute(params![
-            at.unwrap_or(UNDATED),
-            id,
-            run.origin,
-            tokens.input as i64,
-            tokens.cache_read as i64,
-            tokens.cache_write_5m as i64,
-            tokens.cache_write_1h as i64,
-            tokens.output as i64,
-            context as i64,
-            searches,
-            recorded_cost,
-        ])?;
-    }
-    run.map_or(Ok(()), |run| run.end(connection))
-}
-
-fn has_same_origin(one: &Call, other: &Call) -> bool {
-    (one.agent, &one.session, &one.thread, one.kind)
-        == (other.agent, &other.session, &other.thread, other.kind)
-        && (&one.project, &one.branch, &one.model) == (&other.project, &other.branch, &other.model)
-        && (one.usage.tier, one.usage.region) == (other.usage.tier, other.usage.region)
-        && one.miss_reason == other.miss_reason
-}
-
-/// Calls in a row that have one origin.
-struct Run {
-    first: Call,
-    session: i64,
-    origin: i64,
-    times: Option<(i64, i64)>,
-}
-
-impl Run {
-    fn begin(connection: &Connection, call: &Call) -> rusqlite::Result<Self> {
-        let session = sessions::key_of(connection, call.agent, &call.session)?;
-        let values = params![
-            session,
-            call.thread,
-            call.kind.key(),
-            call.project,
-            call.branch,
-            call.model,
-            call.usage.tier.key(),
-            call.usage.region.key(),
-            call.miss_reason,
-        ];
-        let mut find = connection.prepare_cached(
-            "SELECT key FROM origins WHERE session = ? AND thread = ? AND kind = ? AND project IS ? \
-             AND branch IS ? AND model = ? AND tier = ? AND region = ? AND miss_reason IS ?",
-        )?;
-        let origin = match find.query_row(values, |row| row.get(0)).optional()? {
-            Some(key) => key,
-            None => connection
-                .prepare_cached("INSERT INTO origins VALUES (NULL,?,?,?,?,?,?,?,?,?)")?
-                .insert(values)?,
-        };
-        Ok(Self { first: call.clone(), session, origin, times: None })
-    }
-
-    fn note(&mut self, at: Option<i64>) {
-        if let Some(at) = at {
-            self.times = Some(self.times.map_or((at, at), |(first, last)| (first.min(at), last.max(at))));
+        }
+        if new.is_empty() {
+            continue;
+        }
+        key += 1;
+        let session = sessions::key_of(connection, run[0].agent, &run[0].session)?;
+        let block = Block { key, origin: origins::key_of(connection, session, run[0])?, calls: new };
+        block.save(connection)?;
+        if let Some(times) = block.times().filter(|(first, _)| *first != UNDATED) {
+            sessions::widen(connection, session, times)?;
         }
     }
+    Ok(known)
+}
 
-    fn end(self, connection: &Connection) -> rusqlite::Result<()> {
-        self.times.map_or(Ok(()), |times| sessions::widen(connection, self.session, times))
+/// Removes the stored calls that these records tell more of, and returns them as they now stand.
+fn take_out_completed(connection: &Connection, records: &[&Call]) -> rusqlite::Result<Vec<Call>> {
+    let mut find = connection.prepare_cached("SELECT block FROM call_ids WHERE id = ?")?;
+    let mut placed = Vec::new();
+    for &record in records {
+        let block: Option<i64> = find.query_row([record.id.0 as i64], |row| row.get(0))?;
+        placed.extend(block.map(|block| (block, record)));
     }
+    placed.sort_by_key(|(block, _)| *block);
+    let mut completed = Vec::new();
+    for records in placed.chunk_by(|one, other| one.0 == other.0) {
+        let mut block = Block::load(connection, records[0].0)?;
+        let (mut origin, before) = (origins::load(connection, block.origin)?, completed.len());
+        block.calls.retain(|packed| {
+            let Some((_, record)) = records.iter().find(|(_, record)| record.id.0 == packed.id) else {
+                return true;
+            };
+            let stored = packed.onto(&mut origin);
+            let news = Some(stored.completed_by(record)).filter(|call| call != stored);
+            let stays = news.is_none();
+            completed.extend(news);
+            stays
+        });
+        if completed.len() > before {
+            block.save(connection)?;
+        }
+    }
+    let mut release = connection.prepare_cached("DELETE FROM call_ids WHERE id = ?")?;
+    completed.iter().try_for_each(|call| release.execute([call.id.0 as i64]).map(drop))?;
+    Ok(completed)
 }

@@ -3,8 +3,9 @@
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 
 use super::{Store, calls, forget, quota, sessions};
 use crate::discovery::{self, Bookmarks, Catalogue, Entry, Extent, Follower};
@@ -21,8 +22,8 @@ use crate::{Error, Result, Settings};
 const READER_VERSION: u64 = 1;
 /// A session that has rested for longer is unlikely to go on, and loses its checkpoint.
 const CHECKPOINT_LIFE_MS: i64 = 3 * 86_400_000;
-/// So many calls wait for one transaction. It bounds the memory, and the work that a kill undoes.
-const BATCH_CALLS: usize = 20_000;
+/// A kill undoes about this much work.
+const COMMIT_EVERY: Duration = Duration::from_secs(2);
 
 /// What was read from one session's files. It is stored whole or not at all.
 struct Harvest {
@@ -36,10 +37,10 @@ struct Harvest {
     checkpoint: Option<(i64, i64, Vec<u8>)>,
 }
 
-/// The store and the harvests that wait for it, as the reading threads share them.
-struct Barn<'a> {
+/// The store, as the reading threads share it.
+struct Writer<'a> {
     store: &'a mut Store,
-    waiting: Vec<Harvest>,
+    commit_at: Instant,
     skipped: Vec<Error>,
     failure: Option<Error>,
 }
@@ -64,14 +65,19 @@ impl Store {
         let has_changed = |entry: &&Entry| known.get(&source_key(entry)) != states.get(&source_key(entry));
         let due = catalogue.with_ancestors(catalogue.entries().iter().filter(has_changed).collect());
         let reading = Reading { catalogue, states, titles: Titles::default(), is_lasting: self.is_lasting() };
-        let barn = Mutex::new(Barn { store: self, waiting: Vec::new(), skipped: Vec::new(), failure: None });
-        discovery::parents_first(due, &mut |entries| {
-            follow::on_every_core(entries, |entry, pace| reading.read(entry, pace, &barn)).concat()
+        let writer = Mutex::new(Writer {
+            store: self,
+            commit_at: Instant::now() + COMMIT_EVERY,
+            skipped: Vec::new(),
+            failure: None,
         });
-        let mut barn = barn.into_inner().expect("no reader panicked");
-        barn.store_waiting();
-        barn.skipped.sort_by_cached_key(Error::to_string);
-        barn.failure.map_or(Ok(barn.skipped), Err)
+        discovery::parents_first(due, &mut |entries| {
+            follow::on_every_core(entries, |entry, pace| reading.read(entry, pace, &writer)).concat()
+        });
+        let mut writer = writer.into_inner().expect("no reader panicked");
+        writer.commit();
+        writer.skipped.sort_by_cached_key(Error::to_string);
+        writer.failure.map_or(Ok(writer.skipped), Err)
     }
 }
 
@@ -85,15 +91,15 @@ struct Reading<'a> {
 
 impl Reading<'_> {
     /// Returns the names of the children that were read with it.
-    fn read(&self, entry: &Entry, pace: Pace, barn: &Mutex<Barn>) -> Vec<String> {
-        let barn = || barn.lock().expect("no reader panicked");
-        if barn().failure.is_some() {
+    fn read(&self, entry: &Entry, pace: Pace, writer: &Mutex<Writer>) -> Vec<String> {
+        let writer = || writer.lock().expect("no reader panicked");
+        if writer().failure.is_some() {
             return Vec::new();
         }
         let (source, fingerprint) = (source_key(entry), cache::fingerprint(READER_VERSION));
         let mut follower =
             Follower::new(entry.source.clone(), &Settings::default(), Extent::Records, Machine::shared());
-        let sealed = barn().store.checkpoint(source);
+        let sealed = writer().checkpoint(source);
         if let Some(resumed) = sealed.and_then(|sealed| {
             let (bookmarks, state): (Bookmarks, _) =
                 postcard::take_from_bytes(cache::unsealed(&sealed, fingerprint)?).ok()?;
@@ -106,7 +112,7 @@ impl Reading<'_> {
         let children = Vec::from_iter(follower.children().map(str::to_owned));
         let is_whole = outcome.as_ref().is_ok_and(|progress| *progress != follow::Progress::Unfinished);
         let Some(agent) = follower.session.agent() else {
-            barn().skipped.extend(outcome.and_then(|_| follower.check()).err());
+            writer().skipped.extend(outcome.and_then(|_| follower.check()).err());
             return children;
         };
         let info = follower.session.info();
@@ -130,61 +136,70 @@ impl Reading<'_> {
             records: follower.session.take_records(),
         };
         drop(follower);
-        barn().take(harvest, outcome.err());
+        writer().take(&harvest);
+        writer().skipped.extend(outcome.err());
         children
     }
 }
 
-impl Barn<'_> {
-    fn take(&mut self, harvest: Harvest, skipped: Option<Error>) {
-        self.skipped.extend(skipped);
-        self.waiting.push(harvest);
-        if self.waiting.iter().map(Harvest::weight).sum::<usize>() >= BATCH_CALLS {
-            self.store_waiting();
+impl Writer<'_> {
+    /// Adds to the open transaction, and commits that when it is due.
+    fn take(&mut self, harvest: &Harvest) {
+        if self.failure.is_some() {
+            return;
+        }
+        let connection = &self.store.connection;
+        let begun =
+            if connection.is_autocommit() { connection.execute_batch("BEGIN IMMEDIATE") } else { Ok(()) };
+        self.attempt(|connection| begun.and_then(|()| store(connection, harvest)));
+        if Instant::now() >= self.commit_at {
+            self.commit();
         }
     }
 
-    fn store_waiting(&mut self) {
-        let waiting = std::mem::take(&mut self.waiting);
-        if self.failure.is_none() && !waiting.is_empty() {
-            self.failure = self.store.transact(|connection| store_all(connection, &waiting)).err();
+    fn commit(&mut self) {
+        let start = Instant::now();
+        if !self.store.connection.is_autocommit() {
+            self.attempt(|connection| {
+                connection
+                    .execute("DELETE FROM checkpoints WHERE active_at < ?", [now() - CHECKPOINT_LIFE_MS])?;
+                connection.execute_batch("COMMIT")
+            });
+        }
+        // In a large store a commit takes long, and should still be a small part of the work.
+        self.commit_at = Instant::now() + COMMIT_EVERY.max(start.elapsed() * 10);
+    }
+
+    fn attempt(&mut self, work: impl FnOnce(&Connection) -> rusqlite::Result<()>) {
+        if let Err(failure) = self.store.run(work) {
+            // After some failures SQLite has rolled back already.
+            let _ = self.store.connection.execute_batch("ROLLBACK");
+            self.failure = Some(failure);
         }
     }
-}
 
-impl Harvest {
-    /// Its size, in calls. The one more makes many empty sessions fill a batch too.
-    fn weight(&self) -> usize {
-        let checkpoint = self.checkpoint.as_ref().map_or(0, |(.., sealed)| sealed.len());
-        self.records.calls.len() + checkpoint / size_of::<crate::record::Call>() + 1
-    }
-}
-
-impl Store {
     /// One that cannot be had means reading afresh.
     fn checkpoint(&self, source: i64) -> Option<Vec<u8>> {
         let mut find =
-            self.connection.prepare_cached("SELECT sealed FROM checkpoints WHERE source = ?").ok()?;
-        find.query_row([source], |row| row.get(0)).optional().ok()?
+            self.store.connection.prepare_cached("SELECT sealed FROM checkpoints WHERE source = ?").ok()?;
+        find.query_row([source], |row| row.get(0)).ok()
     }
 }
 
-fn store_all(connection: &Connection, harvests: &[Harvest]) -> rusqlite::Result<()> {
+fn store(connection: &Connection, harvest: &Harvest) -> rusqlite::Result<()> {
+    let Harvest { agent, session, title, forked_from, records, sources, checkpoint } = harvest;
     let horizon = forget::horizon(connection)?;
-    connection.execute("DELETE FROM checkpoints WHERE active_at < ?", [now() - CHECKPOINT_LIFE_MS])?;
-    for Harvest { agent, session, title, forked_from, records, sources, checkpoint } in harvests {
-        calls::add(connection, &records.calls, horizon)?;
-        quota::add(connection, agent, &records.quota, horizon)?;
-        let is_stored =
-            sessions::describe(connection, (agent, session), title.as_deref(), forked_from.as_deref())?;
-        for (source, state) in sources {
-            connection.prepare_cached("REPLACE INTO sources VALUES (?, ?)")?.execute([source, state])?;
-        }
-        // A checkpoint names files, so a forgotten session gets none.
-        if let Some((source, active_at, sealed)) = checkpoint.as_ref().filter(|_| is_stored) {
-            let mut put = connection.prepare_cached("REPLACE INTO checkpoints VALUES (?, ?, ?)")?;
-            put.execute(params![source, active_at, sealed])?;
-        }
+    calls::add(connection, &records.calls, horizon)?;
+    quota::add(connection, agent, &records.quota, horizon)?;
+    let is_stored =
+        sessions::describe(connection, (agent, session), title.as_deref(), forked_from.as_deref())?;
+    for (source, state) in sources {
+        connection.prepare_cached("REPLACE INTO sources VALUES (?, ?)")?.execute([source, state])?;
+    }
+    // A checkpoint names files, so a forgotten session gets none.
+    if let Some((source, active_at, sealed)) = checkpoint.as_ref().filter(|_| is_stored) {
+        let mut put = connection.prepare_cached("REPLACE INTO checkpoints VALUES (?, ?, ?)")?;
+        put.execute(params![source, active_at, sealed])?;
     }
     Ok(())
 }

@@ -55,6 +55,8 @@ impl Store {
 
     fn prepared(self) -> Result<Self> {
         self.run(|connection| connection.busy_timeout(PATIENCE))?;
+        // The ids arrive in no order. This many kilobytes hold those of a million calls.
+        self.run(|connection| connection.pragma_update(None, "cache_size", -20_000))?;
         if self.is_empty()? {
             let _turn = self.turn()?;
             if self.is_empty()? {

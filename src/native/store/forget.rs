@@ -2,8 +2,8 @@
 
 use rusqlite::Connection;
 
-use super::Store;
-use super::calls::UNDATED;
+use super::block::{Block, UNDATED};
+use super::{Store, origins};
 use crate::Result;
 use crate::record::Call;
 
@@ -28,33 +28,52 @@ impl Store {
     /// Leaves only the calls' ids, which are digests, so that no transcript brings them back.
     pub fn forget(&self, unwanted: &Unwanted) -> Result<()> {
         let _turn = self.turn()?;
-        let mut ids = Vec::new();
-        self.each_call(UNDATED..unwanted.before.unwrap_or(i64::MAX), |call| {
-            ids.extend(unwanted.holds(call).then_some(call.id.0 as i64));
-        })?;
-        ids.sort_unstable();
         self.run(|connection| connection.pragma_update(None, "secure_delete", true))?;
         self.transact(|connection| {
-            let mut note = connection.prepare("INSERT OR IGNORE INTO forgotten_calls VALUES (?)")?;
-            ids.iter().try_for_each(|id| note.execute([id]).map(drop))?;
+            remove_calls(connection, unwanted)?;
             if let Unwanted { project: None, session: None, before: Some(before) } = unwanted {
                 connection.execute("INSERT OR IGNORE INTO forgotten_before VALUES (?)", [before])?;
                 connection.execute("DELETE FROM quota WHERE at < ?", [before])?;
             }
             connection.execute_batch(&format!(
-                "DELETE FROM calls WHERE id IN forgotten_calls;
-                 DELETE FROM origins WHERE key NOT IN (SELECT origin FROM calls);
+                "DELETE FROM origins WHERE key NOT IN (SELECT origin FROM blocks);
                  DELETE FROM sessions WHERE key NOT IN (SELECT session FROM origins);
                  DELETE FROM checkpoints;
                  UPDATE sessions SET first_at = remaining.first_at, last_at = remaining.last_at
-                 FROM (SELECT session, min(at) AS first_at, max(at) AS last_at
-                       FROM calls JOIN origins ON key = origin WHERE at > {UNDATED} GROUP BY session) AS remaining
+                 FROM (SELECT session, min(first_at) AS first_at, max(last_at) AS last_at
+                       FROM blocks JOIN origins ON origins.key = origin
+                       WHERE first_at > {UNDATED} GROUP BY session) AS remaining
                  WHERE key = session;"
             ))
         })?;
         // Earlier changes may have left copies in pages that are free.
-        self.run(|connection| connection.execute_batch("VACUUM"))
+        self.run(|connection| connection.execute_batch("VACUUM")).map_err(|error| {
+            error
+                .because("the calls are forgotten, but traces may remain in the file's free space".to_owned())
+        })
     }
+}
+
+fn remove_calls(connection: &Connection, unwanted: &Unwanted) -> rusqlite::Result<()> {
+    let mut keys = connection.prepare("SELECT key FROM blocks WHERE first_at < ?")?;
+    let keys = keys.query_map([unwanted.before.unwrap_or(i64::MAX)], |row| row.get(0))?;
+    let mut ids = Vec::new();
+    for key in keys.collect::<rusqlite::Result<Vec<i64>>>()? {
+        let mut block = Block::load(connection, key)?;
+        let (mut origin, before) = (origins::load(connection, block.origin)?, ids.len());
+        ids.extend(
+            block
+                .calls
+                .extract_if(.., |call| unwanted.holds(call.onto(&mut origin)))
+                .map(|call| call.id as i64),
+        );
+        if ids.len() > before {
+            block.save(connection)?;
+        }
+    }
+    ids.sort_unstable();
+    let mut mark = connection.prepare("UPDATE call_ids SET block = NULL WHERE id = ?")?;
+    ids.iter().try_for_each(|id| mark.execute([id]).map(drop))
 }
 
 /// Nothing from before this moment is stored.

@@ -1,9 +1,11 @@
 //! The history: `history.db`, which keeps every call, session and quota reading after the transcripts are gone.
 
+mod block;
 mod calls;
 mod catch_up;
 mod database;
 mod forget;
+mod origins;
 mod quota;
 mod report;
 mod sessions;

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rusqlite::{Connection, params};
 
-use super::calls::agent_key;
+use super::sessions::agent_key;
 use super::{Store, forget};
 use crate::Result;
 use crate::record::QuotaReading;

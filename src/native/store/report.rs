@@ -77,7 +77,7 @@ impl Store {
     pub fn usage(&self, question: &Question, settings: &Settings) -> Result<UsageReport> {
         let (query, span) = (self.query(question)?, question.period.span(&question.zone));
         let mut summing = Summing::new(&query, settings, &question.zone);
-        self.each_call(span.clone(), |call| summing.add(call))?;
+        self.each_call_unordered(span.clone(), |call| summing.add(call))?;
         let mut report = summing.report();
         if query.by.contains(&Key::Session) {
             let titles: HashMap<_, _> =

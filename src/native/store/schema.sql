@@ -27,22 +27,18 @@ CREATE TABLE origins (
 ) STRICT;
 CREATE INDEX origins_by_session ON origins (session, thread);
 
--- In the order of time, so that a period is one run of pages.
-CREATE TABLE calls (
-  at INTEGER NOT NULL,
-  id INTEGER NOT NULL,
+-- Calls of one origin and one UTC day, as block.rs packs them.
+CREATE TABLE blocks (
+  key INTEGER PRIMARY KEY,
   origin INTEGER NOT NULL,
-  input INTEGER NOT NULL,
-  cache_read INTEGER NOT NULL,
-  cache_write_5m INTEGER NOT NULL,
-  cache_write_1h INTEGER NOT NULL,
-  output INTEGER NOT NULL,
-  context INTEGER NOT NULL,
-  searches INTEGER NOT NULL,
-  recorded_cost REAL,
-  PRIMARY KEY (at, id)
-) STRICT, WITHOUT ROWID;
-CREATE UNIQUE INDEX calls_by_id ON calls (id);
+  first_at INTEGER NOT NULL,
+  last_at INTEGER NOT NULL,
+  calls BLOB NOT NULL
+) STRICT;
+CREATE INDEX blocks_by_time ON blocks (first_at);
+
+-- Every call that was ever stored. One with no block is forgotten, and must not come back from a transcript.
+CREATE TABLE call_ids (id INTEGER PRIMARY KEY, block INTEGER) STRICT;
 
 CREATE TABLE quota (
   agent TEXT NOT NULL,
@@ -53,8 +49,7 @@ CREATE TABLE quota (
   PRIMARY KEY (at, agent, window_minutes, used_percent)
 ) STRICT, WITHOUT ROWID;
 
--- What must not come back from a transcript: these calls, and everything before a moment.
-CREATE TABLE forgotten_calls (id INTEGER PRIMARY KEY) STRICT;
+-- Nothing from before this moment is stored again.
 CREATE TABLE forgotten_before (at INTEGER PRIMARY KEY) STRICT;
 
 -- These two only save time. A source is a digest of a transcript's path.

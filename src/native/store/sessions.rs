@@ -5,8 +5,8 @@ use std::ops::Range;
 use rusqlite::{Connection, OptionalExtension, params};
 
 use super::Store;
-use super::calls::{UNDATED, agent_key};
-use crate::Result;
+use super::block::UNDATED;
+use crate::{Agent, Result};
 
 /// A session that pays for calls. Times are Unix milliseconds.
 #[derive(Clone, Debug, PartialEq)]
@@ -77,4 +77,9 @@ pub(super) fn describe(
         "UPDATE sessions SET title = ifnull(?, title), forked_from = ifnull(forked_from, ?) WHERE agent = ? AND id = ?",
     )?;
     Ok(update.execute(params![title, forked_from, agent, id])? > 0)
+}
+
+/// A later release may have stored an agent that this one does not know.
+pub(super) fn agent_key(stored: &str) -> &'static str {
+    Agent::named(stored).map_or("other", Agent::key)
 }

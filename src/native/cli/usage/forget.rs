@@ -53,7 +53,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     };
     let queries = [Key::Project, Key::Session, Key::Day].map(|key| Query::by(&[key]));
     let mut sums = queries.each_ref().map(|query| Summing::new(query, settings, &question.zone));
-    store.each_call(i64::MIN..i64::MAX, |call| {
+    store.each_call_unordered(i64::MIN..i64::MAX, |call| {
         sums.iter_mut().filter(|_| unwanted.holds(call)).for_each(|sum| sum.add(call));
     })?;
     let [projects, sessions, days] = sums.map(Summing::report);
