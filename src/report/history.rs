@@ -16,6 +16,8 @@ use crate::{Agent, Tokens};
 #[non_exhaustive]
 pub struct History {
     /// Who wrote the transcript.
+    // The default makes it optional in TypeScript, where a program may put a history together itself.
+    #[serde(default)]
     pub agent: Option<Agent>,
     /// The main-thread calls that had a prompt, in file order.
     pub calls: Vec<CallPoint>,
