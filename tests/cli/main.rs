@@ -22,6 +22,7 @@ mod overrides;
 mod progress;
 mod progress_faults;
 mod report;
+mod reported;
 mod reports;
 mod sandbox;
 mod statusline;
