@@ -1,6 +1,7 @@
 // Children, forks, and sessions side by side. Every cost is checked against what the mock served.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setTimeout as pause } from "node:timers/promises";
 import { setUpClaude, setUpCodex, trustCodexHooks } from "./support/clients.mjs";
@@ -46,16 +47,18 @@ async function settledTurn(session, prompt, calls) {
   return settled(session);
 }
 
+/** Waits until the latest call is on disk, and returns its sender. */
 async function settled({ sandbox, model, terminal }) {
   const id = senderOf(model.latest);
-  const last = new RegExp(
-    `"(response_id|id)":"(resp|msg)_${model.requests.findLastIndex(({ main }) => main) + 1}"`,
-  );
+  const number = model.requests.findLastIndex(({ main }) => main) + 1;
+  // Codex gives a call's counts in a row after the one with its id.
+  const logged = new RegExp(`"id":"msg_${number}".*"usage"|"resp_${number}"[^]*"token_count"`);
   const home = sandbox.env.CODEX_HOME ?? sandbox.env.CLAUDE_CONFIG_DIR;
-  const rows = () => sandbox.run("find", home, "-name", `*${id}*.jsonl`, "-exec", "cat", "{}", "+");
-  // Codex repeats a call's counts in a later row, which the end of the turn follows.
-  const end = sandbox.env.CODEX_HOME ? "task_complete" : "turn_duration";
-  await terminal.until(() => rows().split(last).slice(1).at(-1)?.includes(end), "the turn to be on disk");
+  const files = () => sandbox.run("find", home, "-name", `*${id}*.jsonl`).split("\n").filter(Boolean);
+  await terminal.until(
+    () => files().some((file) => logged.test(readFileSync(file, "utf8"))),
+    `call ${number} to be on disk`,
+  );
   return id;
 }
 
@@ -353,4 +356,34 @@ test("Two Claude Code sessions at once", async (t) => {
     for (const row of Object.values(listed(client, ...ids)))
       assertCost(row.cost, served(model, row.sessionId));
   });
+});
+
+test("A Claude Code teammate belongs to its lead", async (t) => {
+  const client = await setUpClaude(t);
+  const { sandbox, model } = client;
+  sandbox.env.CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS = "1";
+  // In a pane of its own, a teammate writes a transcript beside the lead's.
+  const session = { ...client, terminal: await client.open("--teammate-mode", "tmux") };
+  await session.terminal.shows(/manual mode/);
+  let teammate;
+  model.on("Run the tests", [
+    (body) => {
+      teammate = senderOf(body);
+      return { text: "The tests pass" };
+    },
+  ]);
+  model.otherwise = { text: "Noted" };
+  const input = { name: "tester", description: "Test", prompt: "Run the tests" };
+  await turn(session, "Form a team", [{ tool: "Agent", input }]);
+  await session.terminal.shows(/@tester finished[\s\S]*Noted/);
+  const lead = await settled(session);
+
+  const status = sandbox.status();
+  assert.equal(status.sessionId, lead);
+  assertSpend(status.subagents, served(model, teammate));
+  const { children } = listed(session, lead)[lead];
+  assert.deepEqual(
+    children.map(({ id }) => id),
+    [teammate],
+  );
 });
