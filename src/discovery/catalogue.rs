@@ -149,6 +149,13 @@ impl Catalogue {
         &self.entries
     }
 
+    /// The same without the files that a rewind has left behind, which are read with the latest.
+    pub fn current(&self) -> Vec<&Entry> {
+        let later =
+            Vec::from_iter(self.entries.iter().filter(|entry| entry.outline.info.history_base.is_some()));
+        self.entries.iter().filter(|entry| !later.iter().any(|later| later.replaces(entry))).collect()
+    }
+
     /// The entry for this source, if a scan has met it.
     pub fn entry(&self, source: &Source) -> Option<&Entry> {
         find(&self.entries, source)
@@ -157,8 +164,8 @@ impl Catalogue {
     /// The sessions that are nobody's child, the latest at work first.
     pub fn newest_first(&self) -> Vec<&Entry> {
         let own = self
-            .entries
-            .iter()
+            .current()
+            .into_iter()
             .filter(|entry| entry.outline.agent.is_some() && !entry.outline.info.is_child());
         let time = |entry: &Entry| (entry.outline.active_at(), entry.stamp.modified);
         sorted(own.collect(), |one, other| time(other).cmp(&time(one)))

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::catalogue::{Catalogue, Entry};
-use crate::host::Source;
+use crate::host::{self, Source};
 use crate::order::sorted;
 
 /// A file that was made this long after its latest call was copied here, so its own time says nothing.
@@ -19,8 +19,10 @@ pub struct Family {
     pub children: Vec<Source>,
     /// Older sessions that it may have copied calls from, eldest first, each with its id.
     pub elders: Vec<(String, Source)>,
-    /// For a fork that copied nothing: the sessions that it goes on from, eldest first, and how many bytes of each.
+    /// For a file that copied nothing: the sessions that it goes on from, eldest first, and how many bytes of each.
     pub bases: Vec<(String, Source, u64)>,
+    /// Its own files from before a rewind. All of their calls are its spend, though some have left its context.
+    pub earlier_files: Vec<Source>,
 }
 
 /// Finds the family of the session in a source, given the teams that it has led.
@@ -92,6 +94,9 @@ impl Catalogue {
                 .into_iter()
                 .map(|(base, bytes)| (id(base), base.source.clone(), bytes))
                 .collect(),
+            earlier_files: (self.of_same_agent(own).filter(|other| own.replaces(other)))
+                .map(|earlier| earlier.source.clone())
+                .collect(),
         }
     }
 
@@ -153,16 +158,17 @@ impl Catalogue {
 
     fn bases_of<'a>(&'a self, own: &'a Entry) -> Vec<(&'a Entry, u64)> {
         let base_of = |&(fork, _): &(&'a Entry, u64)| {
-            let info = &fork.outline.info;
-            // A thread that was reverted goes on in a new file under the same id.
-            let is_base = |other: &&Entry| {
-                other.id() == info.forked_from.as_deref() && other.outline.info.began_at <= info.began_at
+            let (file, bytes) = fork.outline.info.history_base.as_ref()?;
+            let older = || {
+                self.of_same_agent(fork)
+                    .filter(|other| other.outline.info.began_at <= fork.outline.info.began_at)
             };
-            let bytes = info.history_base?;
-            Some((
-                self.of_same_agent(fork).filter(is_base).max_by_key(|base| base.outline.info.began_at)?,
-                bytes,
-            ))
+            // A session's first file has the session's id. A later one has its own id, and only in its name.
+            let first = older()
+                .filter(|other| other.id() == Some(file))
+                .min_by_key(|other| other.outline.info.began_at);
+            let later = || older().find(|other| host::file_name(&other.source.path).contains(file));
+            Some((first.or_else(later)?, *bytes))
         };
         let mut bases =
             Vec::from_iter(std::iter::successors(Some((own, 0)), base_of).skip(1).take(MAX_BASES));
@@ -172,6 +178,12 @@ impl Catalogue {
 }
 
 impl Entry {
+    /// Whether the session of `other` was rewound, and goes on in this file.
+    pub(super) fn replaces(&self, other: &Self) -> bool {
+        let (new, old) = (&self.outline.info, &other.outline.info);
+        new.history_base.is_some() && new.id == old.id && new.began_at > old.began_at
+    }
+
     fn was_at_work_at(&self, moment: Option<i64>) -> bool {
         moment.is_some() && self.outline.info.began_at <= moment && moment <= self.outline.last_call_at
     }

@@ -211,7 +211,7 @@ impl Follower {
         failure.map_or(Ok(Some(progress)), Err)
     }
 
-    /// Tells a fork what it has from older sessions. One of those that cannot be read counts as gone.
+    /// Tells a fork or a rewound session what it has from older files. One of those that cannot be read counts as gone.
     fn inherit(&mut self, relatives: Relatives) -> io::Result<()> {
         self.source.stamp(&*self.host)?;
         let opening = Outline::of_opening(&self.source, &*self.host)?;
@@ -222,8 +222,17 @@ impl Follower {
         }
         let family = relatives(&self.source, &[]);
         for (id, base, bytes) in &family.bases {
-            if let Ok(history) = base.read(&*self.host) {
-                self.session.inherit_history(id, &mut history.take(*bytes))?;
+            match base.read(&*self.host).map(|history| history.take(*bytes)) {
+                Ok(mut history) if family.earlier_files.contains(base) => {
+                    self.session.read_earlier(&mut history)?
+                }
+                Ok(mut history) => self.session.inherit_history(id, &mut history)?,
+                Err(_) => {}
+            }
+        }
+        for earlier in family.earlier_files.iter().filter(|_| self.extent != Extent::Reading) {
+            if let Ok(mut whole) = earlier.read(&*self.host) {
+                self.session.bill_dropped(&mut whole)?;
             }
         }
         if may_have_copied && !family.elders.is_empty() {

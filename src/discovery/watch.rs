@@ -81,7 +81,7 @@ impl Watch {
     }
 }
 
-/// Whether the user has gone on in `next` from `previous`: by `/clear`, a resume or fork, or a handoff.
+/// Whether the user has gone on in `next` from `previous`: by `/clear`, a rewind, a resume or fork, or a handoff.
 fn succeeds(next: &Entry, previous: &Entry, sessions: &[&Entry], host: &dyn Host) -> bool {
     let (new, old) = (&next.outline, &previous.outline);
     let is_fork = (new.info.forked_from.is_some() && new.info.forked_from == old.info.id)
@@ -98,7 +98,8 @@ fn succeeds(next: &Entry, previous: &Entry, sessions: &[&Entry], host: &dyn Host
     // A fork in a second terminal leaves its parent at work.
     let has_gone_quiet =
         previous.stamp.modified_at() <= next.stamp.created_at.unwrap_or(next.active_at()) + CLEARING_MS;
-    is_cleared_into(next, previous, sessions)
+    next.replaces(previous)
+        || is_cleared_into(next, previous, sessions)
         || loads_its_handoff
         || (is_fork && has_gone_quiet)
         || has_closed() == Some(true)

@@ -21,8 +21,8 @@ pub(crate) enum Fact<'a> {
     ChildOf(&'a str, ThreadKind),
     Team(&'a str),
     ForkOf(&'a str),
-    /// The fork copied nothing, and goes on from this many bytes of its parent's file.
-    HistoryBase(u64),
+    /// The file copied nothing, and goes on from this many bytes of the one with this id.
+    HistoryBase(&'a str, u64),
     Process(&'a str),
     FollowsClear,
     Closed(i64),
@@ -50,8 +50,9 @@ pub struct SessionInfo {
     pub teams: Vec<String>,
     /// The id of the session that it is a fork of.
     pub forked_from: Option<String>,
-    /// How many bytes of that session's file are its history, when it holds no copy of them.
-    pub history_base: Option<u64>,
+    /// Where its history lies, when it holds no copy: a file's id, and how many bytes of that file.
+    /// The file is its parent's after a fork, and an earlier one of its own after a rewind.
+    pub history_base: Option<(String, u64)>,
     /// The id of the first session of the client's process, which every `/clear` hands on.
     pub process: Option<String>,
     /// It began with `/clear`.
@@ -79,7 +80,7 @@ impl SessionInfo {
                 self.teams.extend(team);
             }
             Fact::ForkOf(parent) => self.forked_from = name(parent),
-            Fact::HistoryBase(bytes) => self.history_base = Some(bytes),
+            Fact::HistoryBase(file, bytes) => self.history_base = name(file).map(|file| (file, bytes)),
             Fact::Process(process) => self.process = name(process),
             Fact::Closed(at) => self.closed_at = Some(at),
             Fact::FollowsClear => self.follows_clear = true,

@@ -84,6 +84,13 @@ impl Intake {
         }
     }
 
+    /// Takes in an event of a file that a rewind has left behind. A call was paid for, and is in no context.
+    pub fn dropped(&mut self, event: Event, transient: &mut Transient) {
+        if let Event::Call(row @ Sighting { id: Some(_), .. }) = event {
+            self.bill(Sighting { measures_context: false, ..row }, transient);
+        }
+    }
+
     /// Takes in an event of a child's file, which leaves the main context alone whatever its rows call themselves.
     pub fn of_child(&mut self, thread: u32, event: Event, transient: &mut Transient) {
         let child = &mut self.children[thread as usize - 1];

@@ -125,6 +125,22 @@ impl Session {
             .map(drop)
     }
 
+    /// Before a rewound session's latest file is read: reads the part of an earlier one that it has kept.
+    pub(crate) fn read_earlier(&mut self, kept: &mut dyn Read) -> io::Result<()> {
+        let intake = &mut self.state.intake;
+        Reader::default()
+            .read_while(kept, &mut |event| intake.own(event, &mut self.transient), &|| true)
+            .map(drop)
+    }
+
+    /// After that: bills the calls of an earlier file that are not known yet, which the rewind dropped.
+    pub(crate) fn bill_dropped(&mut self, earlier: &mut dyn Read) -> io::Result<()> {
+        let intake = &mut self.state.intake;
+        Reader::default()
+            .read_while(earlier, &mut |event| intake.dropped(event, &mut self.transient), &|| true)
+            .map(drop)
+    }
+
     /// The calls and quota readings since the last time. Empty unless the session was made [`with_records`](Self::with_records).
     pub fn take_records(&mut self) -> Records {
         self.transient

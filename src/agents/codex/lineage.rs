@@ -50,11 +50,11 @@ impl Lineage {
             ));
         }
         let base: Detail = meta.history_base.parse();
-        let parent = base.thread_id.or(meta.forked_from_id);
+        let parent = meta.forked_from_id;
         state(Fact::ForkOf(parent.word()));
         (self.own, self.author) = (meta.id.key(), meta.id.key());
         if let Some(bytes) = base.end_byte_offset.amount() {
-            state(Fact::HistoryBase(bytes as u64));
+            state(Fact::HistoryBase(base.thread_id.word(), bytes as u64));
         } else if parent.is_set() {
             (self.author, self.copying_at) = (parent.key(), row.timestamp.time());
         }

@@ -26,7 +26,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let catalogue = discover::catalogue_of(&arguments.paths)?;
-    let entries = Vec::from_iter(catalogue.entries());
+    let entries = catalogue.current();
     let read = scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |entry, follower| {
         (entry.source.path.display().to_string(), backtest::steps_of(&follower.session.history()))
     });

@@ -157,7 +157,7 @@ fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
 }
 
 fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Listed> {
-    let recent = catalogue.entries().iter().filter(|entry| entry.active_at() >= since);
+    let recent = catalogue.current().into_iter().filter(|entry| entry.active_at() >= since);
     let (titles, mut sessions) = (Titles::default(), Vec::new());
     let digest = |entry: &Entry, follower: &mut Follower| {
         (Listed::of(entry, follower, &titles), Vec::from_iter(follower.children().map(str::to_owned)))
