@@ -109,9 +109,9 @@ impl Catalogue {
     fn children_of(&self, own: &Entry, teams: &[String], elders: &[&Entry]) -> Vec<Source> {
         let mut others: Vec<&Entry> =
             self.of_same_agent(own).filter(|other| other.outline.info.is_child()).collect();
-        // A teammate names only its team. A name is used again, so its leader is the one that was at work when it began.
+        // A teammate names only its team. A name is used again, so its leader is the one that was open when it began.
         let is_teammate = |child: &mut &Entry| {
-            let began_within = |leader: &Entry| leader.was_at_work_at(child.outline.info.began_at);
+            let began_within = |leader: &Entry| leader.was_open_at(child.outline.info.began_at);
             child.outline.info.teams.iter().any(|team| teams.contains(team))
                 && !own.outline.info.is_child()
                 && began_within(own)
@@ -186,6 +186,13 @@ impl Entry {
 
     fn was_at_work_at(&self, moment: Option<i64>) -> bool {
         moment.is_some() && self.outline.info.began_at <= moment && moment <= self.outline.last_call_at
+    }
+
+    /// A client that names its process also records when it leaves a session, which is open until then.
+    fn was_open_at(&self, moment: Option<i64>) -> bool {
+        let (info, last_call_at) = (&self.outline.info, self.outline.last_call_at);
+        let was_left = info.closed_at >= last_call_at && info.closed_at < moment;
+        self.was_at_work_at(moment) || (info.process.is_some() && moment > last_call_at && !was_left)
     }
 
     /// Of the sessions that hold one call, the least by this made it. A copy's rows keep their times, so they

@@ -10,6 +10,8 @@ use crate::record::{Fact, ThreadKind};
 
 /// What a team's leader is called, where its rows name it at all.
 const LEADER: &str = "team-lead";
+/// How the result of starting a teammate opens. In newer versions nothing else names a leader's team.
+const TEAMMATE_STARTED: &str = r#"{"status":"teammate_spawned""#;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Facts {
@@ -48,7 +50,10 @@ impl Facts {
             self.has_begun = true;
             state(Fact::Began(at));
         }
-        self.id.on_change(row.session_id, |id| state(Fact::Id(id)));
+        // The client's logs in a subagent's file are no sidechain, and carry the parent's id.
+        if !row.agent_id.is_set() {
+            self.id.on_change(row.session_id, |id| state(Fact::Id(id)));
+        }
         self.directory.on_change(row.cwd, |directory| state(Fact::Directory(directory)));
         self.process.on_change(row.process, |process| state(Fact::Process(process)));
         self.team.on_change(row.team_name, |team| {
@@ -57,6 +62,9 @@ impl Facts {
                 state(Fact::ChildOf("", ThreadKind::Subagent));
             }
         });
+        if row.tool_use_result.spelling().starts_with(TEAMMATE_STARTED) {
+            state(Fact::Team(&row.tool_use_result.parse::<Row>().team_name.text().unwrap_or_default()));
+        }
         if row.forked_from.is_set() {
             let parent = row.forked_from.parse::<Row>().session_id;
             self.forked_from.on_change(parent, |parent| state(Fact::ForkOf(parent)));
