@@ -37,7 +37,7 @@ impl Calls {
     /// Reports the calls in an assistant's row, and tells whether the reply's context is known by now.
     pub fn reply(&mut self, row: &Row, kind: ThreadKind, emit: Sink) -> Result<bool, BadRow> {
         let message = &row.message;
-        let (id, model) = (id_of(row), message.model.text().unwrap_or_default());
+        let (id, model) = (id_of(row), billed_model(row));
         let mut call = sighting(id, kind, &model, &message.usage, row)?;
         call.miss_reason = message.diagnostics.cache_miss_reason.r#type.word();
         let tokens = call.usage.tokens;
@@ -84,6 +84,17 @@ impl Calls {
         emit(Event::Call(sighting(id, ThreadKind::Compaction, &self.requested_model, &reply.usage, row)?));
         Ok(())
     }
+}
+
+/// Bedrock answers with a model's bare name, though the price follows the profile that was asked for.
+fn billed_model<'a>(row: &Row<'a>) -> Cow<'a, str> {
+    let answering = row.message.model.text().unwrap_or_default();
+    // Only a version or a window may follow the name, as in `us.anthropic.claude-opus-4-6-v1[1m]`.
+    let is_its_profile = |asked: &Cow<str>| {
+        let ending = asked.split_once(".anthropic.").and_then(|(_, name)| name.strip_prefix(&*answering));
+        ending.is_some_and(|ending| ending.is_empty() || ending.starts_with("-v") || ending.starts_with('['))
+    };
+    row.requested_model.text().filter(is_its_profile).unwrap_or(answering)
 }
 
 /// Only a call that went to the provider itself has a request id beside a random one.
