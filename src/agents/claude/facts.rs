@@ -51,7 +51,7 @@ impl Facts {
             state(Fact::Began(at));
         }
         // The client's logs in a subagent's file are no sidechain, and carry the parent's id.
-        if !row.agent_id.is_set() {
+        if row.is_sidechain.is_set() || !row.agent_id.is_set() {
             self.id.on_change(row.session_id, |id| state(Fact::Id(id)));
         }
         self.directory.on_change(row.cwd, |directory| state(Fact::Directory(directory)));
