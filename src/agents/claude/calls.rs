@@ -23,6 +23,8 @@ pub(super) struct Calls {
     opened: Option<Opened>,
     /// The model of a recorded compaction request, whose usage follows in a later row.
     requested_model: String,
+    /// The time of the latest compaction.
+    compacted_at: Option<i64>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +48,9 @@ impl Calls {
             && message.stop_reason.is_null()
             && tokens.output <= 1
             && (tokens.input > 0 && tokens.input == tokens.prompt());
-        call.measures_context &= !call.is_estimate;
+        // `/branch` puts the replies that a compaction kept after its boundary, with their old counts.
+        let was_compacted = call.is_inherited && call.usage.at.is_some() && call.usage.at < self.compacted_at;
+        call.measures_context &= !call.is_estimate && !was_compacted;
         report_iterations(&mut call, message, emit)?;
         if message.stop_reason.word() != "refusal" || is_billed(tokens.output, message.stop_details) {
             emit(Event::Call(call));
@@ -73,6 +77,10 @@ impl Calls {
             let call = Sighting::new(Some(id), ThreadKind::Main, &model, usage.tokens, usage.at);
             emit(Event::Call(Sighting { usage, is_inherited, is_estimate: true, ..call }));
         }
+    }
+
+    pub fn pass_boundary(&mut self, row: &Row) {
+        self.compacted_at = self.compacted_at.max(row.timestamp.time());
     }
 
     /// Reports a compaction's call, which the client logs as an attachment.

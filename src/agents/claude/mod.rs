@@ -72,6 +72,7 @@ impl Adapter for Claude {
         if is_main {
             self.calls.settle_before(row, emit);
             if row.subtype.word() == "compact_boundary" {
+                self.calls.pass_boundary(row);
                 emit(Event::Compaction(row.uuid.key()));
             } else if row.parent_uuid.is_null() {
                 emit(Event::Root);
