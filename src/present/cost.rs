@@ -53,6 +53,9 @@ pub fn in_full(status: &Status) -> Vec<String> {
     };
     let clients = status.client_cost.map(|theirs| {
         let cause = match clients_if_different(status, None) {
+            Some(_) if theirs > status.priced_cost && status.inherited.is_some() => {
+                " In a fork it may include the parent's, and it counts calls that leave no row."
+            }
             Some(_) if theirs > status.priced_cost => {
                 " It also counts calls that leave no row, such as titles, summaries and searches."
             }

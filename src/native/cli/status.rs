@@ -125,7 +125,12 @@ fn spend(status: &Status) -> String {
         ]
     };
     let subagents = (status.subagents.calls > 0).then(|| row("Subagents and others", &status.subagents));
-    let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents);
+    let inherited = status.inherited.as_ref().filter(|inherited| inherited.calls > 0).map(|inherited| {
+        let cost = inherited.cost.map_or("unknown".to_owned(), |cost| format!("-{}", dollars(cost)));
+        ["Less those before the fork", &format!("-{}", inherited.calls), "", "", "", "", &cost]
+            .map(str::to_owned)
+    });
+    let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents).chain(inherited);
     table(["", ">Calls", ">Input", ">Cache read", ">Cache write", ">Output", ">Cost"], rows)
 }
 
