@@ -44,8 +44,13 @@ function assertSpend(ours, spend) {
 /** A turn, until its last call is on disk. Returns the id of its session. */
 async function settledTurn(session, prompt, calls) {
   await turn(session, prompt, calls);
+  await idle(session);
   return settled(session);
 }
+
+/** The reply is shown before the hooks that end a turn have run, and Codex refuses commands until then. */
+const idle = ({ terminal }) =>
+  terminal.until(() => !terminal.screen().includes("esc to interrupt"), "the turn to end");
 
 /** Waits until the latest call is on disk, and returns its sender. */
 async function settled({ sandbox, model, terminal }) {
@@ -92,6 +97,7 @@ async function startCodex(t) {
 /** The session that our server describes when this terminal's model asks. */
 async function described(session, prompt) {
   const { reading } = await call(session, prompt, "get_bucket_summary");
+  await idle(session);
   await settled(session);
   return reading.session_id;
 }
@@ -153,6 +159,7 @@ test("Codex's children belong to their parent", async (t) => {
 
   await step(t, "a review is a child too, and the list has one row", async () => {
     model.on("Mind the rounding", [IDLE, child("reviewing")]);
+    await idle(session);
     await terminal.submit("/review Mind the rounding");
     await terminal.shows("Code review finished");
     await settled(session);
@@ -167,8 +174,10 @@ test("Codex's children belong to their parent", async (t) => {
 
   await step(t, "a compaction is billed, and is no call of the main thread", async () => {
     const before = sandbox.status();
+    await idle(session);
     await terminal.submit("/compact");
     await terminal.shows("Context compacted");
+    await idle(session);
     await settledTurn(session, "Carry on", [IDLE]);
     const after = sandbox.status();
     assert.equal(after.main.calls, before.main.calls + 2);
@@ -218,20 +227,24 @@ test("A rewound Codex session stays one session, and has paid for what it droppe
   const session = await startCodex(t);
   const { sandbox, model, terminal } = session;
   const id = await settledTurn(session, "Work on the cart", [IDLE, IDLE]);
+  const pane = watch(session);
 
   // Each rewind starts a file. The second one's history lies in the two before it.
   for (const attempt of ["first", "second"]) {
     await settledTurn(session, `Take the ${attempt} wrong turn`, [IDLE, IDLE, IDLE]);
-    await terminal.pressUntil("Escape", (screen) => screen.includes("rewind"));
-    await terminal.pressUntil("Enter", (screen) => !screen.includes("↵ rewind"));
-    await terminal.until(() => !terminal.screen().includes("Ask Codex"), "the prompt to come back");
+    terminal.press("Escape");
+    await terminal.shows(/esc.* again/i);
+    terminal.press("Escape");
+    await terminal.shows("↵ rewind");
+    terminal.press("Enter");
+    await terminal.until(() => !/↵ rewind|Ask Codex/.test(terminal.screen()), "the prompt to come back");
     await terminal.pressUntil("C-u", (screen) => screen.includes("Ask Codex"));
     await settledTurn(session, `Take the ${attempt} right turn`, [IDLE]);
 
     const status = sandbox.status();
     assert.deepEqual([status.sessionId, status.floor, status.L], [id, FLOOR, served(model, id).context]);
     assertCost(status.cost, served(model, id));
-    listed(session, id);
+    await pane.shows(listed(session, id)[id]);
   }
 
   const before = served(model, id).context;
