@@ -60,7 +60,7 @@ impl Catalogue {
             let others = self.entries().iter().zip(&mut is_in).filter(|(_, is_in)| !**is_in);
             for (other, is_in) in others.take_while(|_| child.info.is_child()) {
                 let is_parent = child.info.parent.is_some() && child.info.parent.as_deref() == other.id();
-                let may_lead = !child.info.teams.is_empty() && other.was_at_work_at(child.info.began_at);
+                let may_lead = !child.info.teams.is_empty() && other.was_open_at(child.info.began_at);
                 if other.outline.agent == child.agent && (is_parent || may_lead) {
                     *is_in = true;
                     found.push(other);
