@@ -15,6 +15,8 @@ pub struct Watch {
     followed: Option<Entry>,
     /// The sessions that were there at the latest move. None of them is a successor.
     known: Vec<Source>,
+    /// The sessions that it has moved on from, each with when it was last at work.
+    left: Vec<(Source, i64)>,
     /// Nothing was live when the watch began, so the session shown only stands in until one starts.
     is_stand_in: bool,
 }
@@ -31,7 +33,7 @@ impl Watch {
         *self = Self {
             followed: Some(entry.clone()),
             known: known.map(|entry| entry.source.clone()).collect(),
-            is_stand_in: false,
+            ..Self::default()
         };
     }
 
@@ -61,6 +63,7 @@ impl Watch {
         // After two quick clears, the earlier successor comes first.
         let next = sessions.iter().rev().find(is_next).copied();
         if let Some(next) = next {
+            self.left.push((followed.source.clone(), followed.active_at()));
             self.known.insert(self.known.partition_point(|known| *known < next.source), next.source.clone());
             (self.followed, self.is_stand_in) = (Some(next.clone()), false);
         }
@@ -72,6 +75,7 @@ impl Watch {
         // A session that was cleared is over, whoever's it was.
         let is_left = |entry: &Entry| {
             self.followed.as_ref().is_some_and(|followed| followed.source == entry.source)
+                || self.left.iter().any(|(source, at)| *source == entry.source && *at == entry.active_at())
                 || sessions
                     .iter()
                     .any(|next| next.source != entry.source && is_cleared_into(next, entry, sessions))

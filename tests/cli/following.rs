@@ -185,4 +185,9 @@ fn a_watch_leaves_a_codex_session_once_codex_has_let_go_of_it() {
     assert_eq!(watcher.look().0, "old");
     std::fs::remove_file(lock).unwrap();
     assert_eq!(watcher.look().0, "new");
+    let sessions = watcher.1.newest_first();
+    assert!(
+        watcher.2.others(&sessions, sessions[0].active_at()).is_empty(),
+        "the old one is offered as live"
+    );
 }
