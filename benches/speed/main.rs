@@ -3,6 +3,7 @@
 //! `cargo bench -- 4 100` picks other transcript sizes, in MB.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod autopilot;
 mod bench;
 mod capture;
 mod ledger;
@@ -31,6 +32,7 @@ fn main() {
         read::as_wasm(&bench, &transcript, slow_rounds);
         refresh(&bench, &transcript, slow_rounds);
         capture::hooks(&bench, &transcript);
+        autopilot::holding_back(&bench, &transcript);
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::control::Control;
 use super::event::Sink;
 use super::json::{BadRow, Field};
 use crate::Result;
@@ -57,6 +58,9 @@ pub(crate) struct Profile {
     pub turn_end: fn(i64, &[u8]) -> TurnEnd,
     /// What a user does to hand off, and to load the handoff.
     pub handoff_steps: (&'static str, &'static str),
+    /// How the autopilot can decide when it compacts, if at all.
+    #[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
+    pub control: Option<Control>,
 }
 
 impl Profile {
@@ -81,6 +85,7 @@ impl Profile {
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,
             handoff_steps: ("Run `carrycost handoff draft`", "run `carrycost handoff load`"),
+            control: None,
         }
     }
 

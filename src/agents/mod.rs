@@ -3,6 +3,7 @@
 mod adapter;
 mod claude;
 mod codex;
+pub(crate) mod control;
 mod event;
 mod json;
 mod lines;

@@ -34,6 +34,16 @@ pub enum Extent {
     Records,
     /// That, and the history.
     Everything,
+    /// The reading of this one file as a conversation of its own, though it be a subagent's.
+    OwnReading,
+    /// That, and its history.
+    OwnHistory,
+}
+
+impl Extent {
+    fn reads_relatives(self) -> bool {
+        matches!(self, Self::Totals | Self::Records | Self::Everything)
+    }
 }
 
 /// Feeds a range of an agent's file to a session, in a way that is quicker for much.
@@ -90,6 +100,8 @@ impl Follower {
             Extent::Reading | Extent::Totals => session.without_history(),
             Extent::Records => session.without_history().with_records(),
             Extent::Everything => session.with_records(),
+            Extent::OwnReading => session.as_own_thread().without_history(),
+            Extent::OwnHistory => session.as_own_thread(),
         };
         let (settings, marks) = (settings.clone(), BTreeMap::new());
         Self { session, source, settings, extent, host, workspace, marks, is_resumed: false }
@@ -173,7 +185,7 @@ impl Follower {
             self.inherit(relatives).map_err(unreadable(&source))?;
         }
         match self.read(&source, None, pace).map_err(unreadable(&source))? {
-            Some(own @ (Progress::Unchanged | Progress::Advanced)) if self.extent != Extent::Reading => {
+            Some(own @ (Progress::Unchanged | Progress::Advanced)) if self.extent.reads_relatives() => {
                 Ok(self.read_children(relatives, pace)?.map(|theirs| own.max(theirs)))
             }
             outcome => Ok(outcome),
@@ -216,7 +228,7 @@ impl Follower {
         self.source.stamp(&*self.host)?;
         let opening = Outline::of_opening(&self.source, &*self.host)?;
         let may_have_copied =
-            self.extent != Extent::Reading && opening.first_call.is_some() && !opening.info.is_child();
+            self.extent.reads_relatives() && opening.first_call.is_some() && !opening.info.is_child();
         if opening.info.history_base.is_none() && !may_have_copied {
             return Ok(());
         }

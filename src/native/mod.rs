@@ -1,6 +1,9 @@
 //! Everything that touches files, the clock, the environment or sockets.
 //! It serves the binary and is not part of the library's interface.
 
+mod allowance;
+mod autopilot;
+mod background;
 mod cache;
 mod choices;
 mod cli;
@@ -13,6 +16,7 @@ mod handoff;
 mod hook;
 mod host;
 mod install;
+mod line_options;
 mod live;
 mod log;
 mod machine;
@@ -26,6 +30,7 @@ mod statusline;
 mod steps;
 #[allow(dead_code, unused_imports)]
 mod store;
+mod versioned;
 mod work;
 mod workspace;
 

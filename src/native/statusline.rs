@@ -1,7 +1,7 @@
 //! `carrycost statusline`: always a line, always exit 0.
 
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
@@ -9,11 +9,11 @@ use clap::Parser;
 use serde_json::Value;
 
 use super::follow::{self, Extent, Pace, Progress};
+use super::line_options::Arguments;
 use super::shell::Job;
-use super::{config, host, log};
-use crate::report::Status;
-use crate::statusline::{self, Host, Look, Style};
-use crate::{Agent, Error, Settings};
+use super::{allowance, autopilot, config, host, log};
+use crate::statusline::{self, Host, Style};
+use crate::{Agent, Error, Session, Settings};
 
 /// A longer first scan goes on at the next refresh.
 const SCAN_BUDGET: Duration = Duration::from_millis(250);
@@ -21,46 +21,6 @@ const SCAN_BUDGET: Duration = Duration::from_millis(250);
 const BESIDE_BUDGET: Duration = Duration::from_secs(2);
 /// Claude Code keeps this many of `COLUMNS` for its own margins.
 const CLIENT_MARGIN: usize = 4;
-
-/// Print the line for the payload that Claude Code sends on standard input
-#[derive(Default, Parser)]
-#[command(
-    name = "carrycost statusline",
-    bin_name = "carrycost statusline",
-    after_help = "Example:\n  \
-    echo '{\"transcript_path\": \"session.jsonl\"}' | carrycost statusline --style plain"
-)]
-pub struct Arguments {
-    #[command(flatten)]
-    appearance: Appearance,
-    /// Read the settings from this file
-    #[arg(long, value_name = "FILE")]
-    config: Option<PathBuf>,
-    /// Also run this shell command on the payload, and show its output first
-    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
-    pub beside: Option<String>,
-}
-
-#[derive(Clone, Copy, Default, clap::Args)]
-pub struct Appearance {
-    /// How much the line says [default: line]
-    #[arg(long, value_enum, ignore_case = true)]
-    style: Option<Style>,
-    /// Draw with ASCII only
-    #[arg(long)]
-    ascii: bool,
-}
-
-impl Appearance {
-    pub fn look(self, settings: &Settings, columns: Option<usize>) -> Look {
-        Look {
-            style: self.style.unwrap_or(settings.statusline.style),
-            ascii: self.ascii || settings.statusline.ascii,
-            color: std::env::var_os("NO_COLOR").is_none_or(|value| value.is_empty()),
-            columns,
-        }
-    }
-}
 
 pub fn main() -> ExitCode {
     host::survive_panics(
@@ -81,21 +41,25 @@ pub fn main() -> ExitCode {
 pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let payload: Result<Value, String> = host::payload();
     problem = problem.or_else(|| payload.as_ref().err().cloned());
-    let payload = payload.unwrap_or_default();
+    let mut payload = payload.unwrap_or_default();
+    let settings = config::load(arguments.config.as_deref()).map_err(briefly);
+    let autopilot = autopilot::line::observe(&mut payload).map_err(briefly);
     let theirs = arguments.beside.as_deref().and_then(|command| start_beside(command, &payload));
-    let settings = config::load(arguments.config.as_deref()).unwrap_or_else(|error| {
-        problem = Some(briefly(error));
-        Settings::default()
-    });
+    let bad_setting = settings.as_ref().err().cloned();
+    problem = bad_setting.clone().or(problem);
+    let settings = settings.unwrap_or_default();
     let columns = std::env::var("COLUMNS").ok().and_then(|columns| columns.trim().parse::<usize>().ok());
     let room =
         columns.filter(|&columns| columns > 0).map(|columns| columns.saturating_sub(CLIENT_MARGIN).max(2));
     let look = arguments.appearance.look(&settings, room);
     let transcript = payload["transcript_path"].as_str().map(Path::new);
-    let status = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
+    let session = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
+    let status = session.as_ref().map(Session::status);
     problem.iter().for_each(log::failure);
-    let host =
-        Host { notice: problem.map(|problem| format!("carrycost: {problem}")), ..host_facts(&payload) };
+    status.iter().for_each(allowance::learn_if_due);
+    let notice = problem.map(|problem| format!("carrycost: {problem}"));
+    let mut host = Host { notice, ..host_facts(&payload) };
+    autopilot::line::show(autopilot, bad_setting.as_deref(), session.as_ref(), &mut host);
     for line in theirs.iter().flat_map(Job::lines).filter(|line| !line.trim().is_empty()) {
         host::print(&(line + "\n"));
     }
@@ -123,7 +87,7 @@ fn reading(
     settings: &Settings,
     style: Style,
     problem: &mut Option<String>,
-) -> Option<Status> {
+) -> Option<Session> {
     // Only the plain style shows money, so only it pays for finding the subagents' files.
     let extent = if style == Style::Plain { Extent::Totals } else { Extent::Reading };
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
@@ -146,7 +110,7 @@ fn reading(
         _ => None,
     };
     *problem = problem.take().or(hidden_by).or_else(|| refreshed.follower.problem());
-    (!is_unfinished).then(|| refreshed.follower.session.status())
+    (!is_unfinished).then_some(refreshed.follower.session)
 }
 
 fn host_facts(payload: &Value) -> Host {

@@ -1,12 +1,16 @@
 //! Puts the autopilot's question to the main thread's course, or to a subagent's own.
 
 use super::Session;
+use crate::Tokens;
+use crate::policy::Observation;
 use crate::policy::autopilot::{Approach, Decision, Request};
 
 /// Text is seldom denser than this, so bytes over it err toward too many tokens.
 const DENSE_BYTES_PER_TOKEN: f64 = 2.0;
 /// A subagent's tool results are not read, so its next call is taken to bring the largest that a client allows.
 const SUBAGENT_PENDING_TOKENS: f64 = 25_000.0;
+/// A forecast takes a call to add at least this many tokens, as nearly any does that uses a tool.
+const LEAST_GROWTH: f64 = 1_000.0;
 
 impl Session {
     /// Whether the client should compact before the call that it is about to make.
@@ -31,5 +35,38 @@ impl Session {
             }
         };
         course.decide(next, request.ceiling as f64, &self.transient.pricer.settings.rules(self.agent()))
+    }
+
+    /// The context from which the autopilot could let a compaction through, if the calls go on as they have.
+    /// None if that is more than `calls` away, or there is no call to go by.
+    pub fn next_compaction(&self, ceiling: u64, calls: u32) -> Option<u64> {
+        let rules = self.transient.pricer.settings.rules(self.agent());
+        let mut course = self.state.intake.context.segment.course;
+        let now = course.situation(&rules);
+        let gained = (now.context - now.basis.opening) / course.habits.calls.saturating_sub(1).max(1) as f64;
+        let (growth, mut context) = (gained.max(LEAST_GROWTH), now.context);
+        for _ in 0..=calls {
+            match course.decide(Approach { at_break: true, pending: 0.0 }, ceiling as f64, &rules) {
+                Decision::CannotJudge => return None,
+                Decision::TooEarly => {}
+                _ => return Some(context as u64),
+            }
+            let tokens =
+                Tokens { cache_read: context as u64, cache_write_5m: growth as u64, ..Tokens::default() };
+            context += growth;
+            let (after_prompt, after_milestone, missed_cache) = (false, false, false);
+            let (baseline, prices) = (context, now.prices);
+            let call = Observation {
+                context,
+                baseline,
+                tokens,
+                prices,
+                after_prompt,
+                after_milestone,
+                missed_cache,
+            };
+            course.observe(call, &rules);
+        }
+        None
     }
 }

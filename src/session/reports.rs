@@ -160,6 +160,12 @@ impl Session {
         crate::handoff::draft(&agenda.requests(), &agenda.open_todos(), &self.buckets())
     }
 
+    /// The user's latest requests, oldest first, and the open to-dos. Both are empty if the session keeps no history.
+    pub fn agenda(&self) -> (Vec<&str>, Vec<&str>) {
+        let agenda = self.transient.journal.as_ref().map(|journal| &journal.agenda);
+        agenda.map(|agenda| (agenda.requests(), agenda.open_todos())).unwrap_or_default()
+    }
+
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.
     pub fn bills(&self) -> impl Iterator<Item = (u64, f64)> {
         self.transient.journal.iter().flat_map(|journal| &journal.bills).map(|(key, cost)| (*key, *cost))

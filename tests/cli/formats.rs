@@ -99,3 +99,36 @@ fn a_work_ledger() {
     assert_eq!(card["tasks"].as_array().unwrap().last().unwrap()["turns"].as_array().unwrap().len(), 2);
     assert_eq!((board["cards"].as_array().unwrap().len(), &board["digests"][0]["pace"]), (6, &json!(7200.0)));
 }
+
+#[test]
+fn the_autopilot() {
+    let (sandbox, mut script) = (Sandbox::new(), Script::in_folder("/srv/shop"));
+    // The samples are moved to this home, and their compaction to an hour ago.
+    let shift = jiff::Timestamp::now().as_millisecond() - 3_600_000 - script.clock;
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2/data/autopilot");
+    for name in ["record.json", "allowance.json", "compactions.jsonl"] {
+        let text = fs::read_to_string(samples.join(name)).unwrap();
+        let text = [1_796_119_511_000, 1_796_119_510_000i64]
+            .iter()
+            .fold(text, |text, time| text.replace(&time.to_string(), &(time + shift).to_string()));
+        let text = text.replace("/home/user", sandbox.home.to_str().unwrap());
+        sandbox.write(sandbox.home.join(".local/share/carrycost/autopilot").join(name), text);
+    }
+    script.clock += shift;
+    script.prompt("Go").call(20_000).calls(60, 2_000).compact().call(40_000);
+    sandbox.write(sandbox.home.join(".claude/projects/shop/s1.jsonl"), script.text());
+    let claude =
+        sandbox.write(sandbox.home.join(".claude/settings.json"), r#"{"autoCompactWindow": 100000}"#);
+    let codex =
+        sandbox.write(sandbox.home.join(".codex/config.toml"), "model_auto_compact_token_limit = 120000\n");
+
+    let status = sandbox.json(&["autopilot", "status"]);
+    assert_eq!(status["agents"][0]["allowance"], json!({"tokens": 18_000, "restarts": 31}));
+    assert_eq!([&status["agents"][1]["size"], &status["receipts"][0]["before"]], [120_000, 140_000]);
+    assert_eq!(status["leftOut"], json!(["s7"]));
+    sandbox.ok(&["autopilot", "off", "--yes"]);
+    assert_eq!(
+        [claude, codex].map(|file| fs::read_to_string(file).unwrap()),
+        [r#"{"autoCompactWindow": 250000}"#, ""]
+    );
+}

@@ -2,6 +2,8 @@
 #![cfg(all(feature = "native", unix))]
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod autopilot;
+mod autopilot_hook;
 mod backtest;
 mod basics;
 mod checkpoints;

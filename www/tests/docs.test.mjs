@@ -23,7 +23,9 @@ for (const [page, text] of PAGES) {
       "home/.claude/projects/shop/s.jsonl",
       demo(Date.now()).replace(/"cwd":"[^"]*"/g, `"cwd":"${box.project}"`),
     );
-    assert.doesNotThrow(() => box.shell(script.replace(/^carrycost (un)?install/gm, "$& --yes")));
+    assert.doesNotThrow(() =>
+      box.shell(script.replace(/^carrycost (install|uninstall|autopilot (on|off))/gm, "$& --yes")),
+    );
   });
 }
 

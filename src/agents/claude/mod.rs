@@ -14,6 +14,7 @@ use row::{AttachedText, Attachment, Block, Message};
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile, TurnEnd};
+use super::control::Control;
 use super::event::{Access, Event, Sink, Span, ToolUse, Words};
 use super::json::{self, BadRow};
 use super::{plan, tool_input};
@@ -51,6 +52,7 @@ impl Adapter for Claude {
         is_filed_under: files::is_filed_under,
         turn_end,
         handoff_steps: ("Run /sw-handoff", "/sw-load"),
+        control: Some(Control::Hook),
         ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))
     };
 

@@ -14,6 +14,7 @@ pub(super) use row::Row;
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile, TurnEnd};
+use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, ToolUse, Words};
 use super::json::{self, BadRow};
 use super::{plan, tool_input};
@@ -39,6 +40,8 @@ impl Adapter for Codex {
         turn_end,
         // It gets the tools, but no slash commands for them.
         handoff_steps: ("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff"),
+        // It has a PreCompact hook, but one that says no ends the turn.
+        control: Some(Control::Size(SizeSetting::at("config.toml", &["model_auto_compact_token_limit"]))),
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
     };
 

@@ -5,6 +5,7 @@ mod files;
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile};
+use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, ToolUse, Words};
 use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
@@ -72,6 +73,16 @@ impl Adapter for Pi {
 
     const PROFILE: Profile = Profile {
         session_folders: files::session_folders,
+        // An extension can cancel a compaction, but the screen says so each time. And `reserveTokens` counts back
+        // from a window that no file of the user's holds, so it is the window that is set.
+        control: Some(Control::Size(SizeSetting {
+            file: "models.json",
+            key: &["providers", "{defaultProvider}", "modelOverrides", "{defaultModel}", "contextWindow"],
+            choices_file: Some("settings.json"),
+            model_choice: Some("defaultModel"),
+            margin: 16_384,
+            margin_choice: Some("/compaction/reserveTokens"),
+        })),
         ..Profile::usual("pi", "Pi", ("PI_CODING_AGENT_DIR", ".pi/agent"))
     };
 

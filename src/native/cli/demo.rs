@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{output, status};
-use crate::native::statusline::Appearance;
+use crate::native::line_options::Appearance;
 use crate::native::{files, now};
 use crate::statusline::{self, Host, Look, Style};
 use crate::{Result, Session, Settings, demo};

@@ -6,11 +6,13 @@ use std::process::ExitCode;
 use super::install::Selection;
 use super::output;
 use crate::Result;
+use crate::native::autopilot;
 use crate::native::install::doctor;
 
 pub fn run(selection: &Selection, settings_file: Option<&Path>) -> Result<ExitCode> {
     let agents = selection.agents();
-    let checks = doctor::examine(&agents, settings_file)?;
+    let mut checks = doctor::examine(&agents, settings_file)?;
+    checks.extend(autopilot::doctor::examine(&selection.steerable(), settings_file));
     let is_healthy = checks.iter().all(|check| check.outcome.is_ok());
     let rows = checks.into_iter().map(|check| match check.outcome {
         Ok(finding) => ["ok".to_owned(), check.part, finding],

@@ -2,11 +2,12 @@
 
 use clap::builder::PossibleValuesParser;
 
-use super::output;
+use super::{changes, output};
+use crate::Result;
+use crate::native::autopilot;
+use crate::native::autopilot::switch::Switch;
 use crate::native::extras::With;
 use crate::native::install::agents::{self, AGENTS, Agent, Kit};
-use crate::native::install::plan::Plan;
-use crate::{Error, Result, text};
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -18,6 +19,11 @@ pub struct Selection {
 impl Selection {
     pub fn agents(&self) -> Vec<&'static Agent> {
         agents::chosen(self.agent.as_deref())
+    }
+
+    /// The autopilot also reaches agents in which nothing is installed.
+    pub fn steerable(&self) -> Vec<crate::Agent> {
+        autopilot::agents(self.agent.as_deref())
     }
 }
 
@@ -46,37 +52,14 @@ pub fn uninstall(arguments: &Arguments) -> Result<()> {
     })
 }
 
-/// Shows the plan, asks, and applies it. Says whether there was anything to do.
+/// Says whether there was anything to do. Without its hook the autopilot must go too.
 fn carry_out(arguments: &Arguments, kit: Option<&Kit>) -> Result<bool> {
-    let agents = arguments.selection.agents();
-    let plan =
-        || Plan::new(&agents, kit).map_err(|error| Error::Refused(format!("{error}. Nothing was changed.")));
-    let shown = plan()?;
-    if !shown.changes.is_empty() {
-        output::print(&describe(&shown, kit.is_some()))?;
-    }
-    shown.notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
-    if shown.changes.is_empty() {
-        return Ok(false);
-    }
-    if !arguments.yes {
-        output::confirm("Make these changes?")?;
-    }
-    // A running agent may have rewritten its files while the question stood.
-    if let Some(backup) = plan()?.apply()? {
-        output::print(&text::printable(&format!("The files as they were are in {}", backup.display())))?;
-    }
-    Ok(true)
-}
-
-fn describe(plan: &Plan, is_install: bool) -> String {
-    let rows = plan.changes.iter().map(|change| {
-        let verb = if is_install && change.after.is_some() { "set up" } else { "remove" };
-        [
-            change.agent.name.to_owned(),
-            format!("{verb} {}", change.subject),
-            change.path.display().to_string(),
-        ]
-    });
-    output::table(["Agent", "Change", "File"], rows)
+    let plan = || {
+        let mut switch = if kit.is_some() { Switch::default() } else { Switch::new()? };
+        for agent in arguments.selection.steerable().into_iter().filter(|_| kit.is_none()) {
+            switch.turn_off(agent, false)?;
+        }
+        switch.plan.set_up(&arguments.selection.agents(), kit).map(|()| switch)
+    };
+    changes::carry_out(plan, arguments.yes)
 }

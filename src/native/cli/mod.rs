@@ -1,7 +1,9 @@
 //! The command line.
 
+mod autopilot;
 mod backtest;
 mod buckets;
+mod changes;
 mod demo;
 mod doctor;
 mod handoff;
@@ -38,6 +40,7 @@ const EXAMPLES: &str = "\
 Examples:
   carrycost demo                    try it on a generated session
   carrycost install                 set it up in Claude Code and Codex
+  carrycost autopilot on            compact when it pays, with no habit to change
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
   carrycost sessions                every recent session, with its short id
@@ -76,6 +79,8 @@ enum Command {
     Usage(usage::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
     Backtest(backtest::Arguments),
+    /// Have your agents compact by themselves, at the point where that pays
+    Autopilot(autopilot::Arguments),
     /// Keep a live line in this terminal
     Watch(watch::Arguments),
     /// Follow a session in the browser
@@ -105,7 +110,7 @@ enum Command {
     Uninstall(install::Arguments),
     /// Run what install set up, and say what is wrong
     Doctor(install::Selection),
-    Statusline(statusline::Arguments),
+    Statusline(super::line_options::Arguments),
     Hook(super::hook::Arguments),
     /// Serve the tools to an agent, on standard input and output
     Mcp(With),
@@ -141,6 +146,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
         Command::Usage(arguments) => usage::run(arguments, settings)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
+        Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,
         Command::View(arguments) => view::run(&arguments, &settings()?)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,

@@ -4,8 +4,9 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::output;
+use crate::native::autopilot::health;
+use crate::native::line_options::Appearance;
 use crate::native::live::Live;
-use crate::native::statusline::Appearance;
 use crate::native::{follow::Extent, now};
 use crate::statusline::{self, Host};
 use crate::{Result, Settings, text};
@@ -26,9 +27,15 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     loop {
         live.refresh();
         let columns = output::columns().map(|columns| columns - 1);
-        let host =
-            Host { now: Some(now()), notice: live.problem(), session_name: live.name(), ..Host::default() };
         let status = live.session().map(crate::Session::status);
+        let autopilot = status.as_ref().is_some_and(health::is_steering);
+        let host = Host {
+            now: Some(now()),
+            notice: live.problem(),
+            session_name: live.name(),
+            autopilot,
+            ..Host::default()
+        };
         let mut line =
             statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
         if let Some(offer) = live.offer("watch") {

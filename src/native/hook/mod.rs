@@ -3,6 +3,7 @@
 mod capture;
 mod history;
 mod notices;
+mod pre_compact;
 
 use std::path::Path;
 use std::process::ExitCode;
@@ -41,6 +42,9 @@ struct Payload {
     agent_id: Value,
     model: Value,
     stop_hook_active: Value,
+    trigger: Value,
+    prompt_id: Value,
+    context_window: Value,
     prompt: Option<Box<RawValue>>,
     tool_response: Option<Box<RawValue>>,
 }
@@ -63,6 +67,11 @@ impl Payload {
 pub fn main() -> ExitCode {
     host::survive_panics("");
     let payload: Payload = host::payload().inspect_err(log::failure).unwrap_or_default();
+    if payload.event() == "PreCompact" {
+        pre_compact::answer(&payload).into_iter().for_each(|answer| host::print(&(answer + "\n")));
+        return ExitCode::SUCCESS;
+    }
+    pre_compact::note_tool(&payload);
     capture::record(&payload);
     history::catch_up(&payload);
     let mut answer = serde_json::Map::new();
@@ -93,7 +102,7 @@ fn option(name: &str) -> Option<String> {
     }
 }
 
-/// The only thing that carrycost ever puts into the model's context unasked.
+/// Besides the autopilot's keep-list, the only thing that carrycost puts into the model's context unasked.
 fn waiting_handoffs(payload: &Payload) -> Option<Value> {
     if payload.event() != "SessionStart" || !matches!(payload.source.as_str()?, "startup" | "clear") {
         return None;

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 
 use super::{Payload, option};
 use crate::key::{combine, key_of};
+use crate::native::autopilot::health;
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::native::work::{self, Home};
-use crate::native::{config, log, now, places};
+use crate::native::{allowance, config, log, now, places};
 use crate::record::ThreadKind;
 use crate::statusline::{Host, words};
 
@@ -40,6 +41,7 @@ fn untold(payload: &Payload, is_return: bool) -> Option<String> {
     let status = (refreshed.progress != Progress::Unfinished).then(|| refreshed.follower.session.status())?;
     // A review runs hooks of its own, with nothing in the payload to show that.
     (status.thread == ThreadKind::Main).then_some(())?;
+    allowance::learn_if_due(&status);
     let session = key_of(&transcript.to_string_lossy());
     let (prepare, load) = status.agent?.handoff_steps();
     let alert = status.alert.filter(|alert| is_first_telling(combine(session, alert.call))).and_then(|_| {
@@ -50,7 +52,7 @@ fn untold(payload: &Payload, is_return: bool) -> Option<String> {
     let cold = words::cold_cache(&status, &host)
         .filter(|_| is_return && is_first_telling(combine(!session, status.main.spend.calls)))
         .map(|notice| format!("{notice} Run `carrycost handoff draft`, /clear and {load}."));
-    one_below_the_other([alert, cold])
+    one_below_the_other([alert, cold]).filter(|_| !health::is_steering(&status))
 }
 
 /// Creating the mark is atomic, so of several hooks one tells. If it cannot be made, none does.

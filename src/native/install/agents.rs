@@ -40,6 +40,18 @@ const fn on(event: &'static str) -> Hook {
     Hook { event, matcher: None }
 }
 
+/// Asked before each compaction. Only the autopilot installs it.
+pub const PRE_COMPACT: Hook = on("PreCompact");
+
+/// The agent that a changed file belongs to.
+#[derive(Clone)]
+pub struct Owner {
+    /// Names its folder among the backups.
+    pub key: &'static str,
+    pub name: &'static str,
+    pub folder: PathBuf,
+}
+
 /// How a file lists MCP servers.
 #[derive(Clone, Copy)]
 pub enum ServerFormat {
@@ -113,6 +125,10 @@ pub static AGENTS: [Agent; 2] = [
 ];
 
 impl Agent {
+    pub fn owner(&self) -> Result<Owner> {
+        Ok(Owner { key: self.key, name: self.name, folder: (self.folder)()? })
+    }
+
     pub fn settings_path(&self) -> Result<PathBuf> {
         Ok((self.folder)()?.join(self.settings_file))
     }
@@ -122,6 +138,10 @@ impl Agent {
     }
 }
 
+pub fn claude() -> &'static Agent {
+    &AGENTS[0]
+}
+
 /// The agent with this key; or else those whose folder exists, or Claude Code.
 pub fn chosen(key: Option<&str>) -> Vec<&'static Agent> {
     let is_chosen = |agent: &&Agent| match key {
@@ -129,5 +149,5 @@ pub fn chosen(key: Option<&str>) -> Vec<&'static Agent> {
         None => (agent.folder)().is_ok_and(|folder| folder.is_dir()),
     };
     let found: Vec<_> = AGENTS.iter().filter(is_chosen).collect();
-    if found.is_empty() { vec![&AGENTS[0]] } else { found }
+    if found.is_empty() { vec![claude()] } else { found }
 }

@@ -33,7 +33,7 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
     for agent in agents {
         let mut note =
             |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name), outcome });
-        match read(&agent.settings_path()?) {
+        match json_file::read(&agent.settings_path()?) {
             Ok(settings) => {
                 if agent.has_statusline {
                     note("settings", overrides(agent, &program));
@@ -69,10 +69,6 @@ fn wrong<T>(problem: String) -> Result<T> {
     Err(Error::Refused(problem))
 }
 
-fn read(path: &Path) -> Result<Object> {
-    json_file::parse(path, &files::read_if_present(path)?.unwrap_or_default())
-}
-
 /// Settings of the user or of this project that switch ours off.
 fn overrides(agent: &Agent, program: &Program) -> Result<String> {
     let project = workspace::project_of(&workspace::current_directory()?);
@@ -80,7 +76,7 @@ fn overrides(agent: &Agent, program: &Program) -> Result<String> {
     let of_project = agent.project_settings.iter().map(|file| Path::new(&project).join(file));
     let mut disabled_by = None;
     for path in std::iter::once(own.clone()).chain(of_project) {
-        let settings = read(&path)?;
+        let settings = json_file::read(&path)?;
         if let Some(is_disabled) = settings.get("disableAllHooks").and_then(Value::as_bool) {
             disabled_by = is_disabled.then(|| path.clone());
         }

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::agents::Agent;
+use super::agents::{Agent, Hook};
 use super::json_file::{self, Object};
 use super::program::Program;
 use crate::{Error, Result};
@@ -21,30 +21,32 @@ pub fn saved<'a>(settings: &'a Object, event: &str, program: &Program) -> Vec<&'
     handlers.filter_map(|handler| our_command(handler, program)).collect()
 }
 
-pub fn add(settings: &mut Object, agent: &Agent, program: &Program) -> Result<()> {
+pub fn add(settings: &mut Object, agent: &Agent, hook: &Hook, program: &Program) -> Result<()> {
     let command = program.command(agent.hook_arguments)?;
-    for hook in agent.hooks {
-        if saved(settings, hook.event, program) == [&command] {
-            continue;
-        }
-        let groups = json_file::object_at(settings, "hooks")?.entry(hook.event).or_insert(json!([]));
-        let not_a_list = || Error::Refused(format!("expected \"hooks.{}\" to be a list", hook.event));
-        let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
-        take_out(groups, program);
-        let mut group = json!({"hooks": [{"type": "command", "command": command, "timeout": agent.hook_timeout_seconds}]});
-        if let Some(matcher) = hook.matcher {
-            group["matcher"] = matcher.into();
-        }
-        groups.push(group);
+    if saved(settings, hook.event, program) == [&command] {
+        return Ok(());
     }
+    let groups = json_file::object_at(settings, "hooks")?.entry(hook.event).or_insert(json!([]));
+    let not_a_list = || Error::Refused(format!("expected \"hooks.{}\" to be a list", hook.event));
+    let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
+    take_out(groups, program);
+    let handler = json!({"type": "command", "command": command, "timeout": agent.hook_timeout_seconds});
+    let mut group = json!({"hooks": [handler]});
+    if let Some(matcher) = hook.matcher {
+        group["matcher"] = matcher.into();
+    }
+    groups.push(group);
     Ok(())
 }
 
-/// Also removes each list and object that only our entries filled.
-pub fn remove(settings: &mut Object, program: &Program) {
+/// Takes out our entries for `only` that event, or for all. Also each list and object that only they filled.
+pub fn remove(settings: &mut Object, only: Option<&str>, program: &Program) {
     let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) else { return };
     let had_events = !events.is_empty();
-    events.retain(|_, groups| !groups.as_array_mut().is_some_and(|groups| take_out(groups, program)));
+    events.retain(|event, groups| {
+        only.is_some_and(|only| only != event)
+            || !groups.as_array_mut().is_some_and(|groups| take_out(groups, program))
+    });
     if had_events && events.is_empty() {
         settings.remove("hooks");
     }

@@ -7,6 +7,7 @@ use jsonc_parser::cst::{CstArray, CstInputValue, CstObject, CstRootNode};
 use serde_json::{Map, Value};
 
 use super::stand_ins::StandIns;
+use crate::native::files;
 use crate::{Error, Result, surrogates};
 
 pub type Object = Map<String, Value>;
@@ -24,6 +25,11 @@ pub fn parse(path: &Path, text: &str) -> Result<Object> {
         line: error.line(),
         problem: error.to_string().replace(&format!(" at line {} column", error.line()), " at column"),
     })
+}
+
+/// The same for a file on disk, which need not exist.
+pub fn read(path: &Path) -> Result<Object> {
+    parse(path, &files::read_if_present(path)?.unwrap_or_default())
 }
 
 /// The text after `change`, whose error says which setting has the wrong shape.

@@ -2,11 +2,12 @@
 
 pub mod agents;
 pub mod doctor;
-mod hooks;
-mod json_file;
+pub mod hooks;
+pub mod json_file;
 pub mod plan;
-mod probe;
-mod program;
+pub mod probe;
+pub mod program;
 mod server_entry;
 mod stand_ins;
 mod status_entry;
+pub mod toml_file;

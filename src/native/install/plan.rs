@@ -1,9 +1,10 @@
 //! Works out every change before any is made, so that one bad file stops them all.
 
+use std::collections::HashSet;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::agents::{Agent, Kit, SKILLS};
+use super::agents::{Agent, Kit, Owner, PRE_COMPACT, SKILLS};
 use super::program::Program;
 use super::server_entry::{self, Launch};
 use super::{hooks, json_file, status_entry};
@@ -13,16 +14,17 @@ use crate::native::{files, places};
 
 /// One file's text before and after; none means no file.
 pub struct Change {
-    pub agent: &'static Agent,
+    pub owner: Owner,
     pub path: PathBuf,
-    /// What of ours the file holds, in words.
-    pub subject: String,
-    pub before: Option<String>,
-    pub after: Option<String>,
+    /// What is done, in words.
+    pub action: String,
+    before: Option<String>,
+    after: Option<String>,
 }
 
 #[derive(Default)]
 pub struct Plan {
+    /// A later change to a file builds on the earlier ones.
     pub changes: Vec<Change>,
     /// What of the user's is kept.
     pub notes: Vec<String>,
@@ -34,30 +36,40 @@ pub fn is_our_skill(text: &str) -> bool {
 }
 
 impl Plan {
-    /// The changes that install `kit`, or with none, that uninstall.
-    pub fn new(agents: &[&'static Agent], kit: Option<&Kit>) -> Result<Self> {
+    /// Adds the changes that install `kit`, or with none, that uninstall.
+    pub fn set_up(&mut self, agents: &[&Agent], kit: Option<&Kit>) -> Result<()> {
         let program = Program::current()?;
-        let mut plan = Self::default();
         for agent in agents {
-            plan.settings(agent, kit.is_some(), &program)?;
-            plan.server(agent, kit, &program)?;
+            self.settings(agent, kit.is_some(), &program)?;
+            self.server(agent, kit, &program)?;
             if agent.has_skills {
-                plan.skills(agent, kit)?;
+                self.skills(agent, kit)?;
             }
         }
-        plan.changes.retain(|change| {
-            change.before.as_deref().unwrap_or_default() != change.after.as_deref().unwrap_or_default()
-        });
-        Ok(plan)
+        Ok(())
     }
 
-    fn settings(&mut self, agent: &'static Agent, is_wanted: bool, program: &Program) -> Result<()> {
+    /// A file's text after the changes so far.
+    pub fn text_of(&self, path: &Path) -> Result<Option<String>> {
+        let latest = self.changes.iter().rfind(|change| change.path == path);
+        latest.map_or_else(|| files::read_if_present(path), |change| Ok(change.after.clone()))
+    }
+
+    /// Adds a change that gives a file the text `after`, unless it has that already.
+    pub fn write(&mut self, owner: &Owner, path: &Path, action: String, after: Option<String>) -> Result<()> {
+        let before = self.text_of(path)?;
+        if before.as_deref().unwrap_or_default() != after.as_deref().unwrap_or_default() {
+            self.changes.push(Change { owner: owner.clone(), path: path.to_owned(), action, before, after });
+        }
+        Ok(())
+    }
+
+    fn settings(&mut self, agent: &Agent, is_wanted: bool, program: &Program) -> Result<()> {
         let path = agent.settings_path()?;
-        let before = files::read_if_present(&path)?;
-        let after = json_file::edit(&path, before.as_deref().unwrap_or_default(), |settings| {
+        let after = json_file::edit(&path, &self.text_of(&path)?.unwrap_or_default(), |settings| {
             if !is_wanted {
                 status_entry::remove(settings, program);
-                hooks::remove(settings, program);
+                hooks::remove(settings, None, program);
                 return Ok(());
             }
             if agent.has_statusline {
@@ -67,38 +79,31 @@ impl Plan {
                     .extend(theirs.map(|command| format!("Your statusline stays, above ours: {command}")));
                 status_entry::add(settings, program)?;
             }
-            hooks::add(settings, agent, program)
+            // The autopilot's hook follows a binary that has moved, but only the autopilot adds it.
+            let has_autopilot = !hooks::saved(settings, PRE_COMPACT.event, program).is_empty();
+            let mut wanted = agent.hooks.iter().chain(has_autopilot.then_some(&PRE_COMPACT));
+            wanted.try_for_each(|hook| hooks::add(settings, agent, hook, program))
         })?;
-        let subject = if agent.has_statusline { "statusline and hooks" } else { "hooks" }.to_owned();
-        self.changes.push(Change { agent, path, subject, before, after: Some(after) });
-        Ok(())
+        let subject = if agent.has_statusline { "statusline and hooks" } else { "hooks" };
+        self.write(&agent.owner()?, &path, action(is_wanted, subject), Some(after))
     }
 
-    fn server(&mut self, agent: &'static Agent, kit: Option<&Kit>, program: &Program) -> Result<()> {
+    fn server(&mut self, agent: &Agent, kit: Option<&Kit>, program: &Program) -> Result<()> {
         let path = (agent.servers_file)()?;
-        let before = files::read_if_present(&path)?;
         let launch =
             kit.map(|kit| Launch { command: program.path.clone(), args: kit.server_arguments.clone() });
-        let text = before.as_deref().unwrap_or_default();
-        let after = server_entry::set(agent.server_format, &path, text, launch.as_ref(), program)?;
-        self.changes.push(Change {
-            agent,
-            path,
-            subject: "MCP server".to_owned(),
-            before,
-            after: Some(after),
-        });
-        Ok(())
+        let text = self.text_of(&path)?.unwrap_or_default();
+        let after = server_entry::set(agent.server_format, &path, &text, launch.as_ref(), program)?;
+        self.write(&agent.owner()?, &path, action(kit.is_some(), "MCP server"), Some(after))
     }
 
-    fn skills(&mut self, agent: &'static Agent, kit: Option<&Kit>) -> Result<()> {
+    fn skills(&mut self, agent: &Agent, kit: Option<&Kit>) -> Result<()> {
         for skill in SKILLS.iter().chain(EXTRAS.iter().map(|extra| &extra.skill)) {
             let path = agent.skill_path(skill)?;
-            let before = files::read_if_present(&path)?;
             let is_wanted = kit.is_some_and(|kit| kit.skills.iter().any(|wanted| wanted.name == skill.name));
-            if before.as_deref().is_none_or(is_our_skill) {
+            if self.text_of(&path)?.as_deref().is_none_or(is_our_skill) {
                 let after = is_wanted.then(|| skill.text.to_owned());
-                self.changes.push(Change { agent, path, subject: format!("/{}", skill.name), before, after });
+                self.write(&agent.owner()?, &path, action(is_wanted, &format!("/{}", skill.name)), after)?;
             } else if is_wanted {
                 self.notes
                     .push(format!("{} is another skill and stays; move it to get ours.", path.display()));
@@ -110,26 +115,36 @@ impl Plan {
     /// Makes the changes, and returns the folder that holds the files as they were, if there were any.
     pub fn apply(&self) -> Result<Option<PathBuf>> {
         let backup = self.back_up()?;
-        for Change { path, after, .. } in &self.changes {
-            if let Some(text) = after {
+        for Change { path, .. } in self.first_changes() {
+            if let Some(text) = self.text_of(path)? {
                 files::replace(path, text.as_bytes())?;
             } else {
                 fs::remove_file(path).map_err(files::failed("remove", path))?;
                 // Fails, as it should, when the user keeps something else in the skill's folder.
-                let _ = path.parent().map(fs::remove_dir);
+                let _ = path.parent().filter(|_| path.ends_with("SKILL.md")).map(fs::remove_dir);
             }
         }
         Ok(backup)
     }
 
+    /// The first change to each file, which holds its text as it is on disk.
+    fn first_changes(&self) -> impl Iterator<Item = &Change> {
+        let mut seen = HashSet::new();
+        self.changes.iter().filter(move |change| seen.insert(&change.path))
+    }
+
     fn back_up(&self) -> Result<Option<PathBuf>> {
         let moment = jiff::Timestamp::now().to_string().replace(':', "-");
         let folder = places::data()?.join("backups").join(moment);
-        for Change { agent, path, before, .. } in &self.changes {
+        for Change { owner, path, before, .. } in self.first_changes() {
             let Some(text) = before else { continue };
-            let name = path.strip_prefix((agent.folder)()?).ok().or(path.file_name().map(AsRef::as_ref));
-            files::replace(&folder.join(agent.key).join(name.unwrap_or("file".as_ref())), text.as_bytes())?;
+            let name = path.strip_prefix(&owner.folder).ok().or(path.file_name().map(AsRef::as_ref));
+            files::replace(&folder.join(owner.key).join(name.unwrap_or("file".as_ref())), text.as_bytes())?;
         }
         Ok(folder.is_dir().then_some(folder))
     }
+}
+
+fn action(is_wanted: bool, subject: &str) -> String {
+    format!("{} {subject}", if is_wanted { "set up" } else { "remove" })
 }

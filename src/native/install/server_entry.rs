@@ -4,11 +4,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::{Value, json};
-use toml_edit::{Array, DocumentMut, Item, Table};
+use toml_edit::{Array, Item, Table};
 
 use super::agents::{SERVER, ServerFormat};
-use super::json_file;
 use super::program::Program;
+use super::{json_file, toml_file};
 use crate::{Error, Result};
 
 const JSON_KEY: &str = "mcpServers";
@@ -34,7 +34,7 @@ pub fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Lau
             entry.map(|entry| Launch::deserialize(entry).unwrap_or_default())
         }
         ServerFormat::Toml => {
-            let document = parse_toml(path, text)?;
+            let document = toml_file::parse(path, text)?;
             document.get(TOML_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
                 let args = entry.get("args").and_then(Item::as_array).into_iter().flatten();
                 Launch {
@@ -86,7 +86,7 @@ fn set_in_json(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<Strin
 }
 
 fn set_in_toml(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<String> {
-    let mut document = parse_toml(path, text)?;
+    let mut document = toml_file::parse(path, text)?;
     let mut headless = Table::new();
     headless.set_implicit(true);
     let servers = document.entry(TOML_KEY).or_insert(headless.into()).as_table_like_mut();
@@ -103,18 +103,5 @@ fn set_in_toml(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<Strin
     } else {
         servers.remove(SERVER);
     }
-    let edited = document.to_string();
-    // toml_edit writes bare line feeds.
-    Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
-}
-
-fn parse_toml(path: &Path, text: &str) -> Result<DocumentMut> {
-    text.parse().map_err(|error: toml_edit::TomlError| {
-        let offset = error.span().map_or(0, |span| span.start);
-        Error::BadLine {
-            name: path.display().to_string(),
-            line: 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count(),
-            problem: error.message().to_owned(),
-        }
-    })
+    Ok(toml_file::text_like(text, &document))
 }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::json_file::{self, Object};
 use super::program::{self, Program};
 use crate::Result;
-use crate::native::statusline::Arguments;
+use crate::native::line_options::Arguments;
 
 const KEY: &str = "statusLine";
 

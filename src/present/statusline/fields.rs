@@ -15,10 +15,11 @@ pub(super) fn measuring(status: Option<&Status>, host: &Host, look: Look) -> Vec
     let model =
         host.model.as_deref().or_else(|| status?.model.as_deref()).filter(|_| look.style != Style::Lamp);
     let word = Field::new(if look.ascii { "measuring..." } else { "measuring…" });
-    [Some(light(Lamp::White, look)), Some(word), model_tag(model)].into_iter().flatten().collect()
+    let autopilot = autopilot_tag(host).filter(|_| look.style != Style::Lamp);
+    [Some(light(Lamp::White, look)), Some(word), autopilot, model_tag(model)].into_iter().flatten().collect()
 }
 
-pub(super) fn line(status: &Status, look: Look) -> Vec<Field> {
+pub(super) fn line(status: &Status, host: &Host, look: Look) -> Vec<Field> {
     let percent = text::percent(status.bill_progress).min(99);
     let (full, empty) = if look.ascii { ("#", "-") } else { ("▓", "░") };
     let filled = percent as usize / BAR_CELLS;
@@ -40,6 +41,7 @@ pub(super) fn line(status: &Status, look: Look) -> Vec<Field> {
             .growth
             .map(|growth| Field::new(format!("{delta}{}", text::tokens(growth))).in_new_group().minor(6)),
         sizes.map(|sizes| Field::new(sizes).minor(1)),
+        autopilot_tag(host),
         model_tag(status.model.as_deref()),
     ]
     .into_iter()
@@ -48,6 +50,8 @@ pub(super) fn line(status: &Status, look: Look) -> Vec<Field> {
 }
 
 pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
+    let headline =
+        if host.autopilot { autopilot_words("Autopilot", host) } else { status.advice.headline.clone() };
     let part = |text: String, drop_order| Field::new(text).in_new_group().minor(drop_order);
     let carried = status.context.map(|context| match status.rent_per_call {
         Some(rent) => format!("{} context at {} a call", text::tokens(context as f64), text::dollars(rent)),
@@ -65,7 +69,7 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
     };
     [
         Some(light(status.lamp, look)),
-        Some(Field::new(&status.advice.headline).colored(status.lamp)),
+        Some(Field::new(headline).colored(status.lamp)),
         carried.map(|text| part(text, 1)),
         Some(part(spent, 3)),
         clients.map(|text| part(text, 6)),
@@ -84,6 +88,7 @@ pub(super) fn second_line(status: Option<&Status>, host: &Host) -> Vec<Field> {
     match (&host.notice, status) {
         (Some(notice), _) => vec![Field::new(notice)],
         (None, None) => Vec::new(),
+        (None, Some(_)) if host.autopilot => Vec::new(),
         (None, Some(status)) => {
             let advice = words::cold_cache(status, host).or_else(|| words::handoff(status)).map(Field::new);
             let alert = words::alert(status).map(|alert| Field::new(alert).minor(u8::from(advice.is_some())));
@@ -114,6 +119,17 @@ fn premium(status: &Status) -> Field {
     let shown = status.bp.filter(|_| status.lamp != Lamp::White);
     Field::new(shown.map_or("b---%".to_owned(), |bp| format!("b+{}%", text::percent(bp))))
         .colored(status.lamp)
+}
+
+fn autopilot_words(name: &str, host: &Host) -> String {
+    match host.compacts_near {
+        Some(context) => format!("{name} compacts near {}", text::tokens(context as f64)),
+        None => format!("{name} on"),
+    }
+}
+
+fn autopilot_tag(host: &Host) -> Option<Field> {
+    host.autopilot.then(|| Field::new(autopilot_words("autopilot", host)).in_new_group().minor(1))
 }
 
 fn model_tag(model: Option<&str>) -> Option<Field> {

@@ -44,6 +44,10 @@ pub struct Host {
     pub seven_day_quota: Option<f64>,
     /// Something that the user should mend, such as a bad setting.
     pub notice: Option<String>,
+    /// The autopilot looks after the session, so the line says that and gives no advice.
+    pub autopilot: bool,
+    /// About the context at which it will compact. The client's own countdown goes by a window that is not meant.
+    pub compacts_near: Option<u64>,
 }
 
 /// The statusline, without a final newline. With no status, or an unreliable one, it says `measuring…`.
@@ -51,7 +55,7 @@ pub fn render(status: Option<&Status>, host: &Host, look: Look) -> String {
     let reading = status.filter(|status| status.reliable);
     let mut fields = match (reading, look.style) {
         (None, _) => fields::measuring(status, host, look),
-        (Some(status), Style::Line) => fields::line(status, look),
+        (Some(status), Style::Line) => fields::line(status, host, look),
         (Some(status), Style::Plain) => fields::plain(status, host, look),
         (Some(status), Style::Lamp) => fields::lamp(status, look),
     };

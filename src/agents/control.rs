@@ -1,0 +1,33 @@
+//! What an agent offers for deciding when it compacts.
+#![cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
+
+#[derive(Clone, Copy)]
+pub(crate) enum Control {
+    /// It asks a hook before each call once its window is full, and goes on if the hook says no.
+    Hook,
+    /// It can only be given a fixed size.
+    Size(SizeSetting),
+}
+
+/// Where an agent takes the size at which it compacts. Files are in the agent's folder.
+#[derive(Clone, Copy)]
+pub(crate) struct SizeSetting {
+    pub file: &'static str,
+    /// The names that lead to the setting. One in braces stands for that value in `choices_file`.
+    pub key: &'static [&'static str],
+    /// The JSON file that holds what the user has chosen.
+    pub choices_file: Option<&'static str>,
+    /// The choice that names the model, if the setting is one model's window.
+    pub model_choice: Option<&'static str>,
+    /// The agent compacts this far short of the setting, unless the choice at `margin_choice` says otherwise.
+    pub margin: u64,
+    /// A JSON pointer.
+    pub margin_choice: Option<&'static str>,
+}
+
+impl SizeSetting {
+    /// A setting that is the very context to compact at.
+    pub(super) const fn at(file: &'static str, key: &'static [&'static str]) -> Self {
+        Self { file, key, choices_file: None, model_choice: None, margin: 0, margin_choice: None }
+    }
+}

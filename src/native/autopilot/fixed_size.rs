@@ -1,0 +1,41 @@
+//! The compaction size of an agent that has no hook to hold a compaction back.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::agents::control::SizeSetting;
+use crate::native::install::json_file;
+use crate::{Agent, Result};
+
+/// A [`SizeSetting`] with the user's choices filled in.
+#[derive(Clone)]
+pub struct Place {
+    pub file: PathBuf,
+    pub key: Vec<String>,
+    /// The agent compacts this far short of the value.
+    pub margin: u64,
+    /// The one model that the value is the window of.
+    pub model: Option<String>,
+}
+
+impl Place {
+    /// None if the setting belongs to a model and the user has chosen none.
+    pub fn of(agent: Agent, setting: &SizeSetting) -> Result<Option<Self>> {
+        let folder = super::folder_of(agent)?;
+        let choices = setting.choices_file.map(|file| json_file::read(&folder.join(file))).transpose()?;
+        let choices = Value::Object(choices.unwrap_or_default());
+        let chosen = |name: &str| choices[name].as_str().map(str::to_owned);
+        let key = setting.key.iter().map(|&name| match name.strip_prefix('{') {
+            Some(choice) => chosen(choice.trim_end_matches('}')),
+            None => Some(name.to_owned()),
+        });
+        let margin = setting.margin_choice.and_then(|pointer| choices.pointer(pointer)?.as_u64());
+        Ok(key.collect::<Option<_>>().map(|key| Self {
+            file: folder.join(setting.file),
+            key,
+            margin: margin.unwrap_or(setting.margin),
+            model: setting.model_choice.and_then(chosen),
+        }))
+    }
+}
