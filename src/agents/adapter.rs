@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::compaction::Compaction;
 use super::control::Control;
 use super::event::Sink;
 use super::json::{BadRow, Field};
@@ -35,6 +36,7 @@ pub(crate) struct Profile {
     pub name: &'static str,
     /// The variable that moves its own folder, and that folder's usual place in the user's home.
     pub home: (&'static str, &'static str),
+    pub compaction: Compaction,
     /// The folders that hold its sessions, given its own.
     pub session_folders: fn(&Path, Places) -> Vec<PathBuf>,
     /// The sessions in a file that lies in one of those.
@@ -74,6 +76,7 @@ impl Profile {
             key,
             name,
             home,
+            compaction: Compaction::PLAIN,
             session_folders: |home, _| vec![home.join("sessions")],
             sources_in: |path, _| Vec::from_iter(lines_stem(path).map(|_| Source::lines(path))),
             is_part_of_session: |_| false,

@@ -3,6 +3,7 @@
 mod adapter;
 mod claude;
 mod codex;
+mod compaction;
 pub(crate) mod control;
 mod event;
 mod json;
@@ -18,6 +19,7 @@ mod tool_input;
 
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
+pub use compaction::Compaction;
 pub(crate) use event::{Access, Event, Span, ToolUse};
 pub(crate) use json::{Body, Size};
 pub use parsed::Parsed;

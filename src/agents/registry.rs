@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile};
+use super::compaction::Compaction;
 use super::event::Sink;
 use super::json::{self, BadRow};
 
@@ -124,5 +125,12 @@ impl Agent {
         let mut names: Vec<&str> = Self::ALL.iter().map(|agent| agent.name()).collect();
         let last = names.pop().unwrap_or_default();
         format!("{} {conjunction} {last}", names.join(", "))
+    }
+}
+
+impl Compaction {
+    /// How `agent` compacts.
+    pub fn of(agent: Option<Agent>) -> Self {
+        agent.map_or(Self::PLAIN, |agent| agent.profile().compaction)
     }
 }

@@ -2,13 +2,12 @@
 
 mod allowance;
 pub mod autopilot;
-mod compaction;
 mod course;
 mod restart;
 mod tuning;
 
+pub use crate::agents::Compaction;
 pub use allowance::{ALLOWANCE_TOKENS, Allowances, estimate_allowance};
-pub use compaction::Compaction;
 pub(crate) use course::{Course, Observation};
 pub use course::{Habits, Verdict};
 pub use restart::Basis;

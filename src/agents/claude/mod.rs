@@ -14,6 +14,7 @@ use row::{AttachedText, Attachment, Block, Message};
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile, TurnEnd};
+use super::compaction::Compaction;
 use super::control::Control;
 use super::event::{Access, Event, Sink, Span, ToolUse, Words};
 use super::json::{self, BadRow};
@@ -46,6 +47,8 @@ impl Adapter for Claude {
     type Row<'a> = Row<'a>;
 
     const PROFILE: Profile = Profile {
+        // Its lowest window is 100,000, and it begins to ask about 33,000 short of that.
+        compaction: Compaction { stays_cached: 18_000.0, earliest: 70_000.0, ..Compaction::PLAIN },
         session_folders: files::session_folders,
         is_part_of_session: files::is_part_of_session,
         parts_of: files::parts_of,

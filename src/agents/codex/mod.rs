@@ -14,6 +14,7 @@ pub(super) use row::Row;
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile, TurnEnd};
+use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, ToolUse, Words};
 use super::json::{self, BadRow};
@@ -32,6 +33,7 @@ impl Adapter for Codex {
     type Row<'a> = Row<'a>;
 
     const PROFILE: Profile = Profile {
+        compaction: Compaction { stays_cached: 10_000.0, ..Compaction::PLAIN },
         session_folders: |home, _| files::session_folders(home),
         relatives_folders: files::relatives_folders,
         files_children_as_sessions: true,

@@ -5,6 +5,7 @@ mod files;
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile};
+use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, ToolUse, Words};
 use super::json::{BadRow, Body, Raw, fields};
@@ -72,6 +73,7 @@ impl Adapter for Pi {
     type Row<'a> = Row<'a>;
 
     const PROFILE: Profile = Profile {
+        compaction: Compaction { reads_cache: false, kept: 20_000.0, ..Compaction::PLAIN },
         session_folders: files::session_folders,
         // An extension can cancel a compaction, but the screen says so each time. And `reserveTokens` counts back
         // from a window that no file of the user's holds, so it is the window that is set.

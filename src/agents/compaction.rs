@@ -2,8 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
-
 /// What one client's compaction does. Sizes are in tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -24,17 +22,6 @@ pub struct Compaction {
 
 impl Compaction {
     /// What is assumed of a client that has not been measured.
-    const PLAIN: Self =
+    pub(super) const PLAIN: Self =
         Self { summary: 4_000.0, reads_cache: true, stays_cached: 0.0, kept: 0.0, earliest: 0.0 };
-
-    /// How `agent` compacts.
-    pub fn of(agent: Option<Agent>) -> Self {
-        match agent {
-            // Its lowest window is 100,000, and it begins to ask about 33,000 short of that.
-            Some(Agent::Claude) => Self { stays_cached: 18_000.0, earliest: 70_000.0, ..Self::PLAIN },
-            Some(Agent::Codex) => Self { stays_cached: 10_000.0, ..Self::PLAIN },
-            Some(Agent::Pi) => Self { reads_cache: false, kept: 20_000.0, ..Self::PLAIN },
-            None => Self::PLAIN,
-        }
-    }
 }
