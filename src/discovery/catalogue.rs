@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::outline::Outline;
-use crate::host::{self, Host, Places, Source, Stamp};
+use crate::host::{self, Host, Kind, Places, Source, Stamp};
 use crate::order::sorted;
+use crate::project::path;
 use crate::record::short_id;
 use crate::{Agent, Error, Result};
 
@@ -85,6 +86,28 @@ impl Catalogue {
         self.scan_to(DEPTH, folders, host);
     }
 
+    /// Looks again at the canonical path `changed`, if it lies in one of these `folders` or holds some.
+    pub fn update(&mut self, changed: &str, folders: &[PathBuf], host: &dyn Host) {
+        for folder in folders {
+            let top = path::canonical(&folder.to_string_lossy(), "");
+            match path::below(changed, &top) {
+                None if path::below(&top, changed).is_none() => {}
+                None | Some("") => self.scan(std::slice::from_ref(folder), host),
+                Some(rest) if rest.split('/').any(is_part_of_session) => {}
+                Some(rest) => self.update_within(&folder.join(rest), host),
+            }
+        }
+    }
+
+    fn update_within(&mut self, changed: &Path, host: &dyn Host) {
+        let is_file = host.stamp(changed).is_ok_and(|stamp| stamp.kind == Kind::File);
+        let source = Source::lines(changed);
+        match self.entries.binary_search_by(|entry| entry.source.cmp(&source)) {
+            Ok(place) if is_file => self.entries[place] = self.outlined(source, host),
+            _ => self.scan(&[changed.parent().filter(|_| is_file).unwrap_or(changed).to_owned()], host),
+        }
+    }
+
     /// Takes in one source, whatever its name and whether or not it can be read.
     pub fn add(&mut self, source: Source, host: &dyn Host) {
         if let Err(place) = self.entries.binary_search_by(|entry| entry.source.cmp(&source)) {
@@ -103,9 +126,7 @@ impl Catalogue {
     }
 
     fn scan_to(&mut self, depth: usize, folders: &[PathBuf], host: &dyn Host) {
-        let is_part = |path: &Path| {
-            Agent::ALL.iter().any(|agent| (agent.profile().is_part_of_session)(host::file_name(path)))
-        };
+        let is_part = |path: &Path| is_part_of_session(host::file_name(path));
         let mut found = Vec::new();
         for folder in folders {
             host::walk(host, folder, depth, &|name| !is_part(name), &mut |path, stamp| {
@@ -191,6 +212,10 @@ impl Catalogue {
             ))),
         }
     }
+}
+
+fn is_part_of_session(name: &str) -> bool {
+    Agent::ALL.iter().any(|agent| (agent.profile().is_part_of_session)(name))
 }
 
 fn find<'a>(entries: &'a [Entry], source: &Source) -> Option<&'a Entry> {

@@ -14,6 +14,8 @@ pub struct Scope {
     /// The checkout itself.
     pub checkout: Checkout,
     workspace: HostWorkspace,
+    /// A folder whose sessions count too, whichever repository below it they are in.
+    open_folder: Option<String>,
     /// How near each folder that a session named is; none for one that is not on this machine.
     judged: RefCell<BTreeMap<String, Option<Nearness>>>,
 }
@@ -29,7 +31,14 @@ impl Scope {
     /// The scope of someone working in the canonical `directory`.
     pub fn around(directory: &str, host: Arc<dyn Host>) -> Self {
         let workspace = HostWorkspace::new(host);
-        Self { checkout: Checkout::at(directory, &workspace), workspace, judged: RefCell::default() }
+        let checkout = Checkout::at(directory, &workspace);
+        Self { checkout, workspace, open_folder: None, judged: RefCell::default() }
+    }
+
+    /// The scope of a folder that is open in an editor, which also holds every session below it.
+    pub fn of_open_folder(folder: &str, host: Arc<dyn Host>) -> Self {
+        let scope = Self::around(folder, host);
+        Self { open_folder: scope.workspace.real_path(folder), ..scope }
     }
 
     /// Whether the session began in this project, or works in it now.
@@ -39,10 +48,21 @@ impl Scope {
 
     /// The project's sessions, the latest at work first. In a linked worktree, its own come before the others.
     pub fn sessions<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a Entry> {
-        let is_linked = self.checkout.real_root != self.checkout.project;
-        let held = catalogue.newest_first().into_iter().filter(|entry| self.holds(entry));
+        Self::sessions_of_any(std::slice::from_ref(self), catalogue)
+    }
+
+    /// The same for several projects together.
+    pub fn sessions_of_any<'a>(scopes: &[Self], catalogue: &'a Catalogue) -> Vec<&'a Entry> {
+        let is_held = |entry: &&Entry| scopes.iter().any(|scope| scope.holds(entry));
+        let comes_first = |entry: &&Entry| {
+            scopes.iter().any(|scope| {
+                let is_linked = scope.checkout.real_root != scope.checkout.project;
+                scope.nearness(entry)
+                    >= if is_linked { Nearness::SameCheckout } else { Nearness::SameProject }
+            })
+        };
         let (mut first, later): (Vec<_>, Vec<_>) =
-            held.partition(|entry| !is_linked || self.nearness(entry) == Nearness::SameCheckout);
+            catalogue.newest_first().into_iter().filter(is_held).partition(comes_first);
         first.extend(later);
         first
     }
@@ -71,9 +91,12 @@ impl Scope {
         *self.judged.borrow_mut().entry(directory.to_owned()).or_insert_with(|| {
             let (ours, theirs) = (&self.checkout, Checkout::at(directory, &self.workspace));
             let is_same = |one: &str, other: &str| path::comparable(one) == path::comparable(other);
+            let is_below = |folder: &str| path::below(&theirs.real_root, folder).is_some();
             if is_same(&theirs.real_root, &ours.real_root) {
                 Some(Nearness::SameCheckout)
-            } else if is_same(&theirs.project, &ours.project) {
+            } else if is_same(&theirs.project, &ours.project)
+                || self.open_folder.as_deref().is_some_and(is_below)
+            {
                 Some(Nearness::SameProject)
             } else {
                 self.workspace.real_path(&theirs.root).map(|_| Nearness::Elsewhere)

@@ -80,8 +80,14 @@ impl Watch {
                     .iter()
                     .any(|next| next.source != entry.source && is_cleared_into(next, entry, sessions))
         };
-        let is_live = |entry: &Entry| now - entry.active_at() < LIVE_FOR_MS;
-        sessions.iter().copied().filter(|entry| is_live(entry) && !is_left(entry)).collect()
+        sessions.iter().copied().filter(|entry| entry.is_live_at(now) && !is_left(entry)).collect()
+    }
+}
+
+impl Entry {
+    /// Whether it was at work so shortly before `now` that its cache may still be warm.
+    pub fn is_live_at(&self, now: i64) -> bool {
+        now - self.active_at() < LIVE_FOR_MS
     }
 }
 

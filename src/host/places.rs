@@ -63,6 +63,11 @@ impl Places<'_> {
         Ok(self.base(["XDG_DATA_HOME", ".local/share"], ["APPDATA", "AppData/Roaming"])?.join("carrycost"))
     }
 
+    /// The home of the work ledger.
+    pub fn work_home(self) -> Result<PathBuf> {
+        self.named_by("CARRYCOST_WORK_HOME").map_or_else(|| self.data(), Ok)
+    }
+
     /// The user's ignore file for all repositories.
     pub fn global_gitignore(self) -> Result<PathBuf> {
         Ok(self.named_or("XDG_CONFIG_HOME", ".config")?.join(Path::new("git/ignore")))

@@ -27,6 +27,10 @@ pub fn data() -> Result<PathBuf> {
     PLACES.data()
 }
 
+pub fn work_home() -> Result<PathBuf> {
+    PLACES.work_home()
+}
+
 /// An agent's own folder.
 pub fn of(agent: Agent) -> Result<PathBuf> {
     agent.profile().folder(PLACES)

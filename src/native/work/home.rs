@@ -13,7 +13,7 @@ pub struct Home {
 impl Home {
     /// The named home, else `CARRYCOST_WORK_HOME`, else the user's data folder.
     pub fn of(named: Option<PathBuf>) -> Result<Home> {
-        let root = named.or_else(|| places::from_env("CARRYCOST_WORK_HOME")).map_or_else(places::data, Ok)?;
+        let root = named.map_or_else(places::work_home, Ok)?;
         Ok(Home { root })
     }
 
