@@ -15,4 +15,4 @@ pub use follower::{Bookmarks, BulkRead, Extent, Follower, Pace, Progress};
 pub use outline::Outline;
 pub use scope::Scope;
 pub use watch::Watch;
-pub use workspace::{HostWorkspace, overrides_file, read_overrides};
+pub use workspace::{CLAIM_LASTS_MS, HostWorkspace, OVERRIDES_CLAIMS, overrides_file, read_overrides};

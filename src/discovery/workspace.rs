@@ -9,6 +9,12 @@ use crate::host::{self, Host, Places, Stamp};
 use crate::project::{Overrides, Workspace, path};
 use crate::{Error, Result};
 
+/// The folder, below the data folder, in which a writer of overrides claims its turn. Node has no file locks, so each
+/// writer makes a file of its own there, and goes on only if it then sees no other. Otherwise it withdraws and tries again.
+pub const OVERRIDES_CLAIMS: &str = "overrides/.claims";
+/// A claim that is this many milliseconds older or newer than one's own was left by a writer that died.
+pub const CLAIM_LASTS_MS: u32 = 10_000;
+
 /// Answers a session's questions about ignore rules, worktrees and overrides.
 #[derive(Clone)]
 pub struct HostWorkspace {
