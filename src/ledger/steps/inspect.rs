@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::cell::plain;
 use super::check::{check_source, too_large};
 use super::parse::Source;
-use super::{Check, Column, Estimate, Finding, Row, StepKind};
+use super::{Check, Column, Estimate, Finding, Row, StepKind, Violation};
 
 /// A report's check, steps and findings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -88,6 +88,13 @@ pub fn inspect(text: &str) -> Option<Inspection> {
         steps: report.rows.iter().map(InspectedStep::of).collect(),
         findings: source.report.findings,
     })
+}
+
+/// The rules that `text` breaks if it is meant as a report. Any test plan may have a table of steps and outcomes,
+/// so one without figures must name the protocol somewhere.
+pub fn errors_if_report(text: &str) -> Vec<Violation> {
+    let is_meant = |check: &Check| check.fresh.is_some() || text.to_ascii_lowercase().contains("dogfood");
+    inspect(text).map(|report| report.check).filter(is_meant).map(|check| check.errors).unwrap_or_default()
 }
 
 impl InspectedStep {

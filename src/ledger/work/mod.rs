@@ -26,7 +26,7 @@ pub use card::{WorkCard, WorkExcluded, WorkExclusion, WorkExclusionKind, WorkSta
 pub use digest::WorkDigest;
 pub use id::TaskId;
 pub use span::WorkTurn;
-pub use sweep::{WorkSweep, sweep};
+pub use sweep::{WorkSweep, catch_up, sweep};
 pub use title::Title;
 pub use write::{Line, Spawn, field};
 

@@ -23,7 +23,26 @@ pub struct WorkSweep {
 
 /// The edges that `cursor` has not seen, at `now` in Unix milliseconds. Fails on a cursor of another version.
 pub fn sweep(store: &Store, cursor: Option<&str>, now: i64) -> Result<WorkSweep> {
-    let mut sweep = Sweep { cursor: Cursor::parse(cursor)?, lines: Vec::new(), lane: String::new() };
+    Ok(run(store, Cursor::parse(cursor)?, now, true).0)
+}
+
+/// A first sweep for a reader that joins late. The digests that are due count as told, since they are old news.
+pub fn catch_up(store: &Store, now: i64) -> Result<WorkSweep> {
+    let mut all = WorkSweep { lines: Vec::new(), cursor: String::new() };
+    loop {
+        let (sweep, has_digested) = run(store, Cursor::parse(Some(&all.cursor))?, now, false);
+        all.lines.extend(sweep.lines);
+        all.cursor = sweep.cursor;
+        if !has_digested {
+            return Ok(all);
+        }
+    }
+}
+
+/// Also tells whether a digest was due.
+fn run(store: &Store, cursor: Cursor, now: i64, tells_digests: bool) -> (WorkSweep, bool) {
+    let mut sweep = Sweep { cursor, lines: Vec::new(), lane: String::new(), tells_digests };
+    let mut has_digested = false;
     let mut tasks = Tasks::read(store, now);
     let (cards, median) = board::measure(&mut tasks);
     let tasks = sorted(tasks.all.iter().collect(), |one: &&Task, other| one.lane.cmp(other.lane));
@@ -32,18 +51,19 @@ pub fn sweep(store: &Store, cursor: Option<&str>, now: i64) -> Result<WorkSweep>
         sweep.lane = printable(lane.name);
         lane.cards.iter().for_each(|card| sweep.over_budget(card, &median));
         sweep.capture_dead(tasks);
-        sweep.digest(&lane);
+        has_digested |= sweep.digest(&lane);
     }
     for cause in &store.failures {
         sweep.failure(cause);
     }
-    Ok(WorkSweep { cursor: sweep.cursor.text(), lines: sweep.lines })
+    (WorkSweep { cursor: sweep.cursor.text(), lines: sweep.lines }, has_digested)
 }
 
 struct Sweep<'a> {
     cursor: Cursor<'a>,
     lines: Vec<String>,
     lane: String,
+    tells_digests: bool,
 }
 
 impl Sweep<'_> {
@@ -113,12 +133,12 @@ impl Sweep<'_> {
         }
     }
 
-    fn digest(&mut self, lane: &Lane) {
+    fn digest(&mut self, lane: &Lane) -> bool {
         let latest = self.mark_of("digest", "");
-        if let Some(record) = self.next_digest(lane, self.cursor.after(&latest)) {
-            self.cursor.forget(&latest);
-            self.cursor.mark(latest + &record);
-        }
+        let Some(record) = self.next_digest(lane, self.cursor.after(&latest)) else { return false };
+        self.cursor.forget(&latest);
+        self.cursor.mark(latest + &record);
+        true
     }
 
     /// Tells the digest that is due, and returns its end and its four figures for the next one to compare with.
@@ -150,9 +170,11 @@ impl Sweep<'_> {
             record += &format!(" {figure}");
         }
         let WorkExcluded { unrated, incomplete, unmeasured } = digest.excluded;
-        self.tell(format!(
+        if self.tells_digests {
+            self.tell(format!(
             "{line}. Excluded from pace: {unrated} unrated, {incomplete} incomplete, {unmeasured} unmeasured"
         ));
+        }
         Some(record)
     }
 
