@@ -18,9 +18,10 @@ pub fn tokens(count: f64) -> String {
 
 /// US dollars, with enough digits that a small amount does not read as nothing.
 pub fn dollars(amount: f64) -> String {
+    let sign = if amount < 0.0 { "-" } else { "" };
     match amount.abs() {
-        size if size == 0.0 || size >= 0.1 => format!("${amount:.2}"),
-        size if size >= 0.001 => format!("${amount:.3}"),
+        size if size == 0.0 || size >= 0.1 => format!("{sign}${size:.2}"),
+        size if size >= 0.001 => format!("{sign}${size:.3}"),
         _ => "<$0.001".to_owned(),
     }
 }

@@ -156,10 +156,14 @@ impl Live {
         self.following.as_ref().filter(|_| self.failure.is_none()).map(|follower| &follower.session)
     }
 
+    pub fn title(&self) -> Option<String> {
+        self.titles.of(&self.following.as_ref()?.session)
+    }
+
     /// The followed session's short id and title.
     pub fn name(&self) -> Option<String> {
-        let session = &self.following.as_ref()?.session;
-        session.id().map(|id| relations::name(Some(id), self.titles.of(session).as_deref()))
+        let id = self.following.as_ref()?.session.id()?;
+        Some(relations::name(Some(id), self.title().as_deref()))
     }
 
     /// The project's other live sessions, and how to follow one of them with `command`.

@@ -3,3 +3,6 @@
 pub mod cost;
 pub mod relations;
 pub mod statusline;
+mod words;
+
+pub use words::SessionWords;

@@ -30,12 +30,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     check_target(&arguments.output, settings)?;
     let report = scan::read(&file, settings, Extent::Everything)?.report();
     let (session, note) = if arguments.redact {
-        (
-            NamedReport { name: REDACTED_NAME.to_owned(), report: report.redacted() },
-            "with neutral names for paths",
-        )
+        (NamedReport::new(REDACTED_NAME.to_owned(), report.redacted()), "with neutral names for paths")
     } else {
-        (NamedReport { name: page::name_of(&file), report }, "which names your files; --redact hides them")
+        (NamedReport::new(page::name_of(&file), report), "which names your files; --redact hides them")
     };
     files::replace(&arguments.output, page::report(&[session]).as_bytes())?;
     output::print(&text::printable(&format!("Wrote {}, {note}", arguments.output.display())))

@@ -8,6 +8,7 @@ use tokio::sync::{oneshot, watch};
 
 use super::page;
 use crate::native::live::Live;
+use crate::present::SessionWords;
 use crate::report::Report;
 use crate::{Error, Result, Session};
 
@@ -19,6 +20,7 @@ type Order = (Change, oneshot::Sender<Result<()>>);
 pub struct Reading {
     pub name: String,
     pub problem: Option<String>,
+    pub words: Option<SessionWords>,
     pub report: Option<Report>,
 }
 
@@ -31,10 +33,12 @@ pub struct Snapshot {
 
 impl Snapshot {
     fn of(live: &Live) -> Arc<Self> {
+        let (report, title) = (live.session().map(Session::report), live.title());
         let reading = Reading {
             name: live.file().map(page::name_of).unwrap_or_default(),
             problem: live.problem(),
-            report: live.session().map(Session::report),
+            words: report.as_ref().map(|report| SessionWords::of(&report.status, title.as_deref())),
+            report,
         };
         let json = serde_json::to_vec(&reading).expect("reports always serialise");
         let etag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&json));

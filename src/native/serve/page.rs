@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::present::SessionWords;
 use crate::report::Report;
 
 const TEMPLATE: &str = include_str!("../../../pkg/viewer.html");
@@ -21,8 +22,16 @@ enum Data<'a> {
 /// One session of a saved report.
 #[derive(Serialize)]
 pub struct NamedReport {
-    pub name: String,
-    pub report: Report,
+    name: String,
+    words: SessionWords,
+    report: Report,
+}
+
+impl NamedReport {
+    /// The session's title is left out, since it may quote a prompt.
+    pub fn new(name: String, report: Report) -> Self {
+        Self { name, words: SessionWords::of(&report.status, None), report }
+    }
 }
 
 /// What the page calls a transcript.
