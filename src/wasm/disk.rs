@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use wasm_bindgen::prelude::*;
 
-use crate::project::{self, Overrides, Workspace, path};
+use crate::project::{Checkout, Overrides, Workspace, path};
 
 #[wasm_bindgen(typescript_custom_section)]
 const DISK: &str = r#"
@@ -12,7 +12,7 @@ const DISK: &str = r#"
 export interface Disk {
     /** Whether a file or folder is there. */
     exists(path: string): boolean;
-    /** The text of a repository's ignore file. */
+    /** The text of a repository's ignore file, or of a linked worktree's `.git`. */
     read(path: string): string | null;
     /** The text of the user's ignore file for all repositories. */
     globalGitignore(): string | null;
@@ -78,12 +78,12 @@ impl Workspace for Host {
     }
 }
 
-/// The repository that holds `directory`, or else that folder, spelt as a status's `project` is.
+/// The main worktree of the repository that holds `directory`, or else that folder, as a status's `project` is.
 #[wasm_bindgen(js_name = projectOf)]
 pub fn project_of(
     #[wasm_bindgen(unchecked_param_type = "string")] directory: &JsValue,
     disk: Disk,
 ) -> Result<String, JsError> {
     let directory = path::canonical(&super::steps::string("directory", directory)?, "");
-    Ok(project::repository_of(&directory, &Host::new(disk)).unwrap_or(&directory).to_owned())
+    Ok(Checkout::at(&directory, &Host::new(disk)).project)
 }

@@ -1,13 +1,19 @@
 //! The JavaScript bindings. They convert values and compute nothing.
 
 mod advice;
+mod catalogue;
 mod convert;
 mod disk;
+mod follower;
+mod format;
 mod handoff;
+mod host;
+mod places;
 mod progress;
 mod session;
 mod steps;
 mod steps_write;
+mod watch;
 mod work;
 mod work_write;
 

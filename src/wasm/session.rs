@@ -6,6 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::{from_js, from_optional_js, record_from_js, to_js};
 use super::disk::{self, Disk};
 use crate::Settings;
+use crate::present::SessionWords;
 use crate::project::{Choice, Overrides};
 use crate::report::{self, Preview};
 use crate::statusline::{self, Host, Look, words};
@@ -37,10 +38,7 @@ impl Session {
         #[wasm_bindgen(unchecked_optional_param_type = "Settings")] settings: Option<JsValue>,
         #[wasm_bindgen(unchecked_optional_param_type = "Disk")] disk: Option<Disk>,
     ) -> Result<Self, JsError> {
-        let settings: Settings = from_optional_js("settings", settings)?.unwrap_or_default();
-        if let Some((_, problem)) = settings.dangling_alias() {
-            return Err(JsError::new(&format!("settings.aliases: {problem}")));
-        }
+        let settings = settings_of(settings)?;
         let look =
             Look { style: settings.statusline.style, ascii: settings.statusline.ascii, ..Look::default() };
         let disk = disk.map(disk::Host::new);
@@ -121,9 +119,14 @@ impl Session {
     /// The gate or backstop alert on show, in words, with the advice.
     #[wasm_bindgen(unchecked_return_type = "string | null")]
     pub fn notice(&mut self) -> JsValue {
-        let status = self.flushed().status();
-        let advice = words::handoff(&status).map(|advice| format!(" {advice}")).unwrap_or_default();
-        words::alert(&status).map_or(JsValue::NULL, |alert| (alert + &advice).into())
+        notice_of(self.flushed())
+    }
+
+    /// The session's name, origin and cost, in words.
+    #[wasm_bindgen(unchecked_return_type = "SessionWords")]
+    pub fn words(&mut self) -> Result<JsValue, JsError> {
+        let core = self.flushed();
+        to_js(&SessionWords::of(&core.status(), core.title()))
     }
 
     /// Why the overrides on the disk could not be used.
@@ -139,23 +142,48 @@ impl Session {
         #[wasm_bindgen(unchecked_param_type = "string[]")] paths: &JsValue,
         included: bool,
     ) -> Result<JsValue, JsError> {
-        let paths: Vec<String> = record_from_js("paths", paths)?;
-        let in_view = self.flushed().buckets().files;
-        let (Some(disk), Some(project)) = (&self.disk, self.core.project()) else {
-            return Err(JsError::new("there is no disk or no project to save the choice for"));
-        };
-        let mut overrides = disk.stored_overrides(project)?;
-        let choice = if included { Choice::Include } else { Choice::Exclude };
-        for path in &paths {
-            overrides.choose_file(path, Some(choice), in_view.iter().map(|file| file.path.as_str()));
-        }
-        to_js(&StoredFile { name: Overrides::file_name(project), text: overrides.to_json(project) })
+        self.core.flush();
+        let disk = self.disk.as_ref();
+        chosen(&self.core, paths, included, &|root| disk.map(|disk| disk.stored_overrides(root)))
     }
 
     fn flushed(&mut self) -> &crate::Session {
         self.core.flush();
         &self.core
     }
+}
+
+pub(super) fn settings_of(settings: Option<JsValue>) -> Result<Settings, JsError> {
+    let settings: Settings = from_optional_js("settings", settings)?.unwrap_or_default();
+    match settings.dangling_alias() {
+        Some((_, problem)) => Err(JsError::new(&format!("settings.aliases: {problem}"))),
+        None => Ok(settings),
+    }
+}
+
+pub(super) fn notice_of(session: &crate::Session) -> JsValue {
+    let status = session.status();
+    let advice = words::handoff(&status).map(|advice| format!(" {advice}")).unwrap_or_default();
+    words::alert(&status).map_or(JsValue::NULL, |alert| (alert + &advice).into())
+}
+
+/// The overrides that are `stored` for the session's checkout, with a choice for `paths`, as a `StoredFile`.
+pub(super) fn chosen(
+    session: &crate::Session,
+    paths: &JsValue,
+    included: bool,
+    stored: &dyn Fn(&str) -> Option<crate::Result<Overrides>>,
+) -> Result<JsValue, JsError> {
+    let paths: Vec<String> = record_from_js("paths", paths)?;
+    let Some((root, overrides)) = session.project().and_then(|root| Some((root, stored(root)?))) else {
+        return Err(JsError::new("there is no disk or no project to save the choice for"));
+    };
+    let (mut overrides, in_view) = (overrides?, session.buckets().files);
+    let choice = if included { Choice::Include } else { Choice::Exclude };
+    for path in &paths {
+        overrides.choose_file(path, Some(choice), in_view.iter().map(|file| file.path.as_str()));
+    }
+    to_js(&StoredFile { name: Overrides::file_name(root), text: overrides.to_json(root) })
 }
 
 /// Unchecked, a string or an `ArrayBuffer` would be read as zeros or as nothing.

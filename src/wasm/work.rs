@@ -69,3 +69,13 @@ pub fn work_sweep(
     let cursor: Option<String> = record_from_js("cursor", cursor)?;
     to_js(&work::sweep(&store.borrowed(), cursor.as_deref(), super::moment("nowMs", now_ms)?)?)
 }
+
+/// A first sweep for a reader that joins late: the digests that are due count as told.
+#[wasm_bindgen(js_name = workCatchUp, unchecked_return_type = "WorkSweep")]
+pub fn work_catch_up(
+    #[wasm_bindgen(unchecked_param_type = "WorkStore")] store: &JsValue,
+    #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
+) -> Result<JsValue, JsError> {
+    let store: WorkStore = record_from_js("store", store)?;
+    to_js(&work::catch_up(&store.borrowed(), super::moment("nowMs", now_ms)?)?)
+}

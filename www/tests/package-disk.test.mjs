@@ -33,3 +33,11 @@ test("damaged overrides are named, and never replaced", () => {
   assert.match(session.problem(), /overrides\/.*mend or delete/);
   assert.throws(() => session.choose(["/srv/shop/src/cart.rs"], false), /mend or delete/);
 });
+
+test("a linked worktree's project is the main one", () => {
+  const link = (path) => (path === "/srv/shop/.git" ? "gitdir: /srv/main/.git/worktrees/shop\n" : null);
+  const disk = { exists: link, read: link, stored: () => null, globalGitignore: () => null };
+  const session = new Session({}, disk);
+  session.push(Buffer.from(shop().take()));
+  assert.deepEqual([session.status().project, projectOf("/srv/shop/src", disk)], ["/srv/main", "/srv/main"]);
+});

@@ -4,7 +4,15 @@ import assert from "node:assert/strict";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { binary, temporaryFolder, workBoard, workRow, workSweep, workTitle } from "./support/package.mjs";
+import {
+  binary,
+  temporaryFolder,
+  workBoard,
+  workCatchUp,
+  workRow,
+  workSweep,
+  workTitle,
+} from "./support/package.mjs";
 
 const spawned = `v1 ts=0 id=t1 row=spawn parent=- capture=supported rating=2
 v1 ts=0 id=t1 row=arm gen=g1 seq=1 state=busy event=user-prompt-submit
@@ -46,6 +54,19 @@ test("the board and the lines are the command's", (t) => {
   const work = (...args) => binary(home, ["work", "--home", home, ...args]);
   assert.deepEqual(workBoard(store, Date.now()), JSON.parse(work("cards", "--json")));
   assert.deepEqual(workSweep(store, null, Date.now()).lines, [work("check").trimEnd()]);
+});
+
+test("a reader that joins late hears the edges, and none of the past digests", () => {
+  const merged = Array.from({ length: 10 }, (_, n) => {
+    const ending = `v1 ts=600 id=t1 row=retire gen=g1 seq=2\nv1 ts=${900 + n} id=t1 row=merged\n`;
+    return { lane: "@primary", text: (spawned + ending).replaceAll("t1", `c${n}`) };
+  });
+  const store = { files: [...files, ...merged], live };
+  const kinds = ({ lines }) => lines.map((line) => line.split(" ")[1]);
+  assert.deepEqual(kinds(workSweep(store, null, minutes(70))), ["over-budget", "digest"]);
+  const first = workCatchUp(store, minutes(70));
+  assert.deepEqual(kinds(first), ["over-budget"]);
+  assert.deepEqual(kinds(workSweep(store, first.cursor, minutes(70))), []);
 });
 
 test("a bad argument is named", () => {

@@ -6,9 +6,9 @@ import { appendFileSync, readFileSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
-import { applyPrice, drag, eventually, pick, shows, useBrowser, VIEWER } from "./support/browser.mjs";
+import { applyPrice, drag, eventually, pick, says, shows, useBrowser, VIEWER } from "./support/browser.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { shop, Transcript } from "./support/transcript.mjs";
+import { forked, rollout, shop, Transcript } from "./support/transcript.mjs";
 
 const visit = useBrowser();
 
@@ -92,6 +92,48 @@ test("a dropped folder gives each session its subagents", async (t) => {
   assert.equal(await page.getByText("Drop to open").count(), 0);
 });
 
+test("a Codex child counts under its parent, and says whose it is when opened alone", async (t) => {
+  const box = sandbox(t);
+  const thread = (id, context, parent) => rollout({ cwd: "/srv/shop", id, context, parent });
+  box.write("sessions/12/01/rollout-lead.jsonl", thread("lead", 100_000));
+  const child = box.write("sessions/12/02/rollout-help.jsonl", thread("help", 60_000, "lead"));
+  const page = await visit(VIEWER);
+  await pick(page, "Open a folder", join(box.root, "sessions"));
+  await shows(page, "spent", "$0.80");
+  await finished(page);
+  assert.deepEqual(await listed(page), []);
+  await pick(page, "Open files", child);
+  await shows(page, "origin", "A subagent of lead, whose cost includes it.");
+  await page.getByRole("button", { name: "rollout-lead.jsonl" }).click();
+  await applyPrice(page, 20);
+  await shows(page, "spent", "$3.20");
+});
+
+test("a fork's cost leaves out its parent's calls", async (t) => {
+  const box = sandbox(t);
+  const rows = shop().take();
+  const own = new Transcript({ id: "f1", start: Date.UTC(2026, 11, 2) }).call(120_000).take();
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [
+    box.write("s1.jsonl", rows),
+    box.write("f1.jsonl", forked(rows, "s1", "f1") + own),
+  ]);
+  await shows(page, "origin", "A fork of s1. Its own cost leaves out the 3 calls ($1.00) made there.");
+  await shows(page, "spent", "$0.60");
+});
+
+test("unpriced calls are counted beside what is known, and the client's total is shown", async (t) => {
+  const transcript = shop();
+  transcript.model = "homemade";
+  const total = `${JSON.stringify({ type: "cost-state", totalCostUSD: 1.5 })}\n`;
+  const { page } = await opened(t, transcript.call(110_000).call(120_000).take() + total);
+  await shows(page, "spent", "$1.00+?");
+  await says(
+    page,
+    /\$1\.00 \+ 2 unpriced calls.*No price is known for homemade.*Claude Code's own total is \$1\.50/s,
+  );
+});
+
 test("a dropped folder opens on a hosted page in a browser without file handles", async (t) => {
   const server = createServer((_, response) => response.end(readFileSync(new URL(VIEWER))));
   await once(server.listen(0, "127.0.0.1"), "listening");
@@ -123,6 +165,18 @@ test("files that are no transcripts are named while the others load", async (t) 
   ]);
   await page.getByRole("button", { name: "Dismiss" }).click();
   await page.getByRole("alert").waitFor({ state: "detached" });
+});
+
+test("two files of one name both open, and a compressed one is sent to the command", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  const namesakes = ["one", "two"].map((id) => box.write(`${id}/s.jsonl`, shop({ id }).take()));
+  await pick(page, "Open files", [...namesakes, box.write("old.jsonl.zst", "(")]);
+  await eventually(async () => (await listed(page)).join(), "s.jsonl,s.jsonl");
+  await eventually(
+    async () => (await problems(page)).join(),
+    /^old\.jsonl\.zst .*use the carrycost command$/,
+  );
 });
 
 test("a folder without a transcript is named", async (t) => {

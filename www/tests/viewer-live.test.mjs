@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { applyPrice, eventually, shows, useBrowser } from "./support/browser.mjs";
 import { proxy } from "./support/proxy.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { shop } from "./support/transcript.mjs";
+import { shop, titled } from "./support/transcript.mjs";
 
 const visit = useBrowser();
 
@@ -32,6 +32,13 @@ test("an appended call appears without a reload", async (t) => {
   append(120_000);
   await shows(page, "context", "120k");
   await shows(page, "spent", "$1.60");
+});
+
+test("the page names its session", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(await box.view(box.write("shop.jsonl", shop().take() + titled("Mend <b>tax"))));
+  await shows(page, "session", "s1 Mend <b>tax");
+  await eventually(() => page.title(), "s1 Mend <b>tax · carrycost");
 });
 
 test("an untick is saved, for the commands and for the next visit", async (t) => {

@@ -6,7 +6,7 @@ import { test } from "node:test";
 import { pathToFileURL } from "node:url";
 import { eventually, shows, useBrowser } from "./support/browser.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { shop, Transcript } from "./support/transcript.mjs";
+import { shop, Transcript, titled } from "./support/transcript.mjs";
 
 const visit = useBrowser();
 
@@ -35,4 +35,10 @@ test("markup in a report's data is shown as text", async (t) => {
   const text = await page.locator("main").innerText();
   assert.ok(text.includes(model) && text.includes(name));
   assert.equal(await page.locator("img").count(), 0);
+});
+
+test("a report names its session without the title, which may quote a prompt", async (t) => {
+  const page = await reportOn(t, { take: () => shop().take() + titled("Mend the secret") });
+  await shows(page, "session", "s1");
+  assert.doesNotMatch(await page.content(), /Mend the secret/);
 });

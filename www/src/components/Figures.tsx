@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { dollars, percent, tokens } from "../format";
+import { cost, dollars, percent, shortCost, tokens } from "../format";
 import type { Reading } from "./reading";
 
 type Figure = [name: string, value: string, about: string];
@@ -8,17 +8,19 @@ export function premiumOf({ geometry }: Reading): string {
   return geometry.lamp === "white" || geometry.bp === null ? "none yet" : `+${percent(geometry.bp)}`;
 }
 
+function spentIn({ spent, known }: Reading): Figure {
+  if (known) return ["Spent", shortCost(known), cost(known)];
+  const about = spent === null ? "a model has no known price" : "as recorded, at list prices or your own";
+  return ["Spent", dollars(spent), about];
+}
+
 export function Figures({ reading }: { reading: Reading }): JSX.Element {
-  const { position, spent } = reading;
+  const { position } = reading;
   const figures: Figure[] = [
     ["Context", tokens(position.L), `tokens re-read by every call, gaining ${tokens(position.g)} a call`],
     ["Baseline", tokens(position.B_default), "tokens that a restart would write again, by estimate"],
     ["Premium", premiumOf(reading), "over what the cheapest session length would cost"],
-    [
-      "Spent",
-      dollars(spent),
-      spent === null ? "a model has no known price" : "as recorded, at list prices or your own",
-    ],
+    spentIn(reading),
   ];
   return <FigureRow figures={figures} />;
 }

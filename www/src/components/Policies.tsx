@@ -34,8 +34,6 @@ function inOrderOfWeight(policies: PolicyResult[]): PolicyResult[] {
 const share = (fraction: number | null): string =>
   fraction === null ? "–" : `${(fraction * 100).toFixed(1)}%`;
 
-const gain = (saved: number): string => (saved < 0 ? `-${dollars(-saved)}` : dollars(saved));
-
 function outcome({ saved, saving, restarts }: PolicyResult, restart: string): string {
   if (restarts === 0) return "changed nothing";
   const amount = `${dollars(Math.abs(saved))} (${share(Math.abs(saving ?? 0))})`;
@@ -132,7 +130,7 @@ export function Policies({
               .map((policy) => (
                 <tr key={policy.name} class={OURS.includes(policy.name) ? "outcome" : ""}>
                   <th scope="row">{nameOf(policy)}</th>
-                  <td class="number">{gain(policy.saved)}</td>
+                  <td class="number">{dollars(policy.saved)}</td>
                   <td class="number">{share(policy.saving)}</td>
                   <td class="number">{policy.restarts}</td>
                 </tr>

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import type { Report } from "../../../pkg/carrycost.js";
-import { agentName, counted, dollars, lastPart, moment, tokens } from "../format";
+import { agentName, cost, counted, lastPart, moment, shortCost, tokens } from "../format";
 import { Card } from "./Card";
 import { LampBadge } from "./LampBadge";
 import { Policies } from "./Policies";
@@ -19,7 +19,7 @@ const KEYS: SortKeys<ListedSession, "name" | "lamp" | "active" | "calls" | "cont
   active: ({ report }) => report.status.lastCallAt,
   calls: ({ report }) => report.status.main.calls,
   context: ({ report }) => report.status.L,
-  cost: ({ report }) => report.status.cost,
+  cost: ({ report }) => report.status.cost ?? (report.status.pricedCost || null),
 };
 
 interface Props {
@@ -70,7 +70,9 @@ export function SessionList({ sessions, selectedId, onSelect }: Props): JSX.Elem
                 <td class="number minor">{moment(status.lastCallAt)}</td>
                 <td class="number minor">{status.main.calls}</td>
                 <td class="number">{status.L === null ? "–" : tokens(status.L)}</td>
-                <td class="number">{dollars(status.cost)}</td>
+                <td class="number" title={cost(status)}>
+                  {shortCost(status)}
+                </td>
               </tr>
             ))}
           </tbody>

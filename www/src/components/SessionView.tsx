@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { ModelPrice, Report } from "../../../pkg/carrycost.js";
+import type { ModelPrice, Report, SessionWords } from "../../../pkg/carrycost.js";
 import { tokens } from "../format";
 import { Choices } from "./Choices";
 import { Contents } from "./Contents";
@@ -17,6 +17,7 @@ import { Failure, Marks } from "./WhatIf";
 
 export interface SessionViewProps {
   name: string;
+  words: SessionWords;
   report: Report;
   /** Saves a tick. Without it, ticks are a what-if. */
   onChoose?: OnChoose | undefined;
@@ -28,6 +29,7 @@ export interface SessionViewProps {
 
 export function SessionView({
   name,
+  words,
   report,
   onChoose,
   onPrice,
@@ -41,7 +43,7 @@ export function SessionView({
 
   return (
     <article class="session">
-      <Verdict name={name} status={status} reading={reading}>
+      <Verdict name={name} words={words} status={status} reading={reading}>
         <Marks whatIf={whatIf} />
       </Verdict>
       {children}
@@ -69,7 +71,7 @@ export function SessionView({
           )}
           {lastCall > 0 && <Hindsight history={history} tuning={status.advice.tuning} />}
           {status.main.calls + status.subagents.calls > 0 && (
-            <Spending status={status}>
+            <Spending status={status} words={words}>
               <PriceOverride
                 status={status}
                 ratio={ratio}

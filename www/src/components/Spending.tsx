@@ -1,9 +1,15 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { ModelSpend, Status } from "../../../pkg/carrycost.js";
+import type { ModelSpend, SessionWords, Status } from "../../../pkg/carrycost.js";
 import { dollars, tokens } from "../format";
 import { Card } from "./Card";
 
-export function Spending({ status, children }: { status: Status; children: ComponentChildren }): JSX.Element {
+interface Props {
+  status: Status;
+  words: SessionWords;
+  children: ComponentChildren;
+}
+
+export function Spending({ status, words, children }: Props): JSX.Element {
   const row = (lane: string, spend: ModelSpend): JSX.Element => (
     <tr key={lane + spend.model}>
       <th scope="row">
@@ -20,7 +26,7 @@ export function Spending({ status, children }: { status: Status; children: Compo
   return (
     <Card
       title="Spend by model"
-      about="What the transcript records, at list price. A subscription is not billed by the token. Subagents and compaction cost money but add nothing to the context."
+      about={[...words.cost, "Subagents and compaction cost money but add nothing to the context."].join(" ")}
     >
       <table>
         <thead>
@@ -42,6 +48,9 @@ export function Spending({ status, children }: { status: Status; children: Compo
           {status.subagents.models.map((spend) => row("subagents", spend))}
         </tbody>
       </table>
+      {(status.inherited?.calls ?? 0) > 0 && (
+        <p class="about">These rows also hold the calls from before the fork.</p>
+      )}
       {children}
     </Card>
   );

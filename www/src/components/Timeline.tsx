@@ -20,7 +20,7 @@ function contextOptions(palette: Palette): ChartOptions {
 
 function moneyOptions(palette: Palette): ChartOptions {
   const series = [{}, line(palette.text, { width: 1.5, fill: faded(palette.text, 6) })];
-  return { ...overCalls(palette, (amount) => `$${amount}`), series };
+  return { ...overCalls(palette, dollars), series };
 }
 
 interface Props extends Replay {

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Status } from "../../../pkg/carrycost.js";
+import type { SessionWords, Status } from "../../../pkg/carrycost.js";
 import { agentName, counted, lastPart, moment } from "../format";
 import { LampBadge } from "./LampBadge";
 import type { Reading } from "./reading";
@@ -12,13 +12,14 @@ const THEN = {
 
 interface Props {
   name: string;
+  words: SessionWords;
   status: Status;
   reading: Reading | null;
   /** Says that this is a replay or a what-if. */
   children?: ComponentChildren;
 }
 
-export function Verdict({ name, status, reading, children }: Props): JSX.Element {
+export function Verdict({ name, words, status, reading, children }: Props): JSX.Element {
   const lamp = reading?.geometry.lamp;
   const advice = reading ? reading.advice : status.advice;
   const facts = [
@@ -26,7 +27,7 @@ export function Verdict({ name, status, reading, children }: Props): JSX.Element
     agentName(status.agent),
     status.model,
     status.lastCallAt !== null && `last call ${moment(status.lastCallAt)}`,
-    name,
+    name !== words.name && name,
   ];
   return (
     <div class="verdict">
@@ -36,7 +37,20 @@ export function Verdict({ name, status, reading, children }: Props): JSX.Element
       </div>
       <h1>{advice ? advice.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
       <p class="reason">{advice?.reason ?? "This is what the advice was after the replayed call."}</p>
-      <p class="about">{facts.filter(Boolean).join(" · ")}</p>
+      <p class="about">
+        {words.name && (
+          <>
+            <strong data-testid="session">{words.name}</strong>
+            {" · "}
+          </>
+        )}
+        {facts.filter(Boolean).join(" · ")}
+      </p>
+      {words.origin && (
+        <p class="about" data-testid="origin">
+          {words.origin}
+        </p>
+      )}
       {status.skippedLines > 0 && (
         <p class="about">
           {counted(status.skippedLines, "line")} could not be read, so the totals may be low.

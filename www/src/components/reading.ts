@@ -8,6 +8,7 @@ import {
   preview,
   type Report,
   type Selection,
+  type Status,
   type Verdict,
 } from "../../../pkg/carrycost.js";
 
@@ -22,6 +23,8 @@ export interface Reading {
   billCycles: number;
   depth: Depth | null;
   spent: number | null;
+  /** Where `spent` is null for want of a price: what the other calls cost, and how many have none. A replay lacks it. */
+  known: Pick<Status, "pricedCost" | "unpricedCalls"> | null;
 }
 
 export function readingOf(report: Report, selection: Selection, replayed: number | null): Reading | null {
@@ -32,7 +35,18 @@ export function readingOf(report: Report, selection: Selection, replayed: number
   if (!position) return null;
   const { billProgress, billCycles, depth } = call ?? report.status;
   const spent = call ? call.totalCost : report.status.cost;
+  const known = !call && spent === null ? report.status : null;
   const advice = call ? null : adviseAt(report.status, position);
   const { verdict } = call ?? advice ?? report.status.advice;
-  return { position, geometry: geometry(position), verdict, advice, billProgress, billCycles, depth, spent };
+  return {
+    position,
+    geometry: geometry(position),
+    verdict,
+    advice,
+    billProgress,
+    billCycles,
+    depth,
+    spent,
+    known,
+  };
 }

@@ -20,8 +20,10 @@ export function LivePage() {
   const { connection, snapshot, work } = useStore(source);
   useEffect(() => source.start(), [source]);
   const sessions = useMemo(() => {
-    const name = snapshot?.name ?? "";
-    return snapshot?.report ? [{ id: name, name, report: snapshot.report }] : [];
+    if (!snapshot?.report || !snapshot.words) return [];
+    const { words, report } = snapshot;
+    const id = snapshot.name ?? "";
+    return [{ id, name: words.name || id, words, report }];
   }, [snapshot]);
 
   const [tab, chooseTab] = useState<"session" | "work">("session");

@@ -35,6 +35,7 @@ export function Sessions({ sessions, openedId, onChoose, onPrice }: Props) {
         <SessionView
           key={selected.id}
           name={selected.name}
+          words={selected.words}
           report={selected.report}
           onChoose={onChoose}
           onPrice={onPrice}

@@ -1,10 +1,6 @@
+import { agentName, places } from "../../../pkg/carrycost.js";
+import { FilesHost } from "../sources/host.ts";
 import { type Open, Pickers } from "./Pickers.tsx";
-
-const PLACES = [
-  ["Claude Code", "~/.claude/projects"],
-  ["Codex", "~/.codex/sessions"],
-  ["Pi", "~/.pi/agent/sessions"],
-];
 
 /** The page before any file is open. */
 export function Welcome({ onOpen, onDemo }: { onOpen: Open; onDemo: () => void }) {
@@ -30,9 +26,9 @@ export function Welcome({ onOpen, onDemo }: { onOpen: Open; onDemo: () => void }
       </div>
       <h2 class="page-places-title muted">Where agents keep their transcripts</h2>
       <dl class="page-places">
-        {PLACES.map(([agent, folder]) => (
+        {places(new FilesHost([])).agents.map(({ agent, folders: [folder] }) => (
           <div key={agent}>
-            <dt>{agent}</dt>
+            <dt>{agentName(agent)}</dt>
             <dd>
               <code>{folder}</code>
             </dd>

@@ -1,12 +1,11 @@
 // What the binary wrote into the page, which decides where its sessions come from.
 
-import type { Report } from "../../../pkg/carrycost.js";
 import type { NamedReport } from "./types.ts";
 
 const REPORT_VERSION = 1;
 
 type Written =
-  null | { mode: "live" } | { mode: "report"; version: number; sessions: { name: string; report: Report }[] };
+  null | { mode: "live" } | { mode: "report"; version: number; sessions: Omit<NamedReport, "id">[] };
 
 export type Embedded = { mode: "files" } | { mode: "live" } | { mode: "report"; sessions: NamedReport[] };
 

@@ -32,6 +32,8 @@ function idOf(content: Content): string {
 
 export class FilesSource extends Store<FilesState> {
   private readonly contents = new Map<string, Content>();
+  /** The files that each content was opened with, among which its relatives are. */
+  private readonly batches = new WeakMap<Content, Entry[]>();
   private models: Record<string, ModelPrice> = {};
   private queue: Promise<unknown> = Promise.resolve();
   private abort = new AbortController();
@@ -56,7 +58,7 @@ export class FilesSource extends Store<FilesState> {
       const entries = await listing;
       if (entries.length === 0) throw new Error("There is no file in that folder.");
       let openedId: string | undefined;
-      await this.read(entries, this.models, signal, (content) => {
+      await this.read(entries, null, this.models, signal, (content) => {
         openedId ??= idOf(content);
         this.keep([content]);
         this.update({ openedId });
@@ -75,9 +77,13 @@ export class FilesSource extends Store<FilesState> {
       const { [model]: _, ...others } = this.models;
       const models = price ? { ...others, [model]: price } : others;
       const sessions = [...this.contents.values()].filter((content) => content.kind === "session");
-      const entries = sessions.flatMap((content) => content.entries);
       const repriced: Content[] = [];
-      await this.read(entries, models, signal, (content) => repriced.push(content));
+      for (const batch of new Set(sessions.map((session) => this.batches.get(session) ?? []))) {
+        const places = sessions
+          .filter((session) => this.batches.get(session) === batch)
+          .map(({ place }) => place);
+        await this.read(batch, places, models, signal, (content) => repriced.push(content));
+      }
       if (repriced.length < sessions.length) {
         const [problem] = this.state.problems;
         throw new Error(problem ? `${problem.path} ${problem.cause}` : "Reading was stopped.");
@@ -120,14 +126,18 @@ export class FilesSource extends Store<FilesState> {
 
   private read(
     entries: Entry[],
+    only: string[] | null,
     models: Record<string, ModelPrice>,
     signal: AbortSignal,
     onContent: (content: Content) => void,
   ): Promise<void> {
-    return readInWorker(entries, { models }, signal, (event: ReadEvent) => {
+    return readInWorker({ entries, only, settings: { models } }, signal, (event: ReadEvent) => {
       if (event.type === "progress") this.update({ progress: event.progress });
       else if (event.type === "problem") this.update({ problems: [...this.state.problems, event.problem] });
-      else onContent(event.content);
+      else {
+        this.batches.set(event.content, entries);
+        onContent(event.content);
+      }
     });
   }
 }

@@ -1,6 +1,6 @@
 // The session that `carrycost view` follows.
 
-import type { ModelPrice, Report, WorkBoard } from "../../../pkg/carrycost.js";
+import type { ModelPrice, Report, SessionWords, WorkBoard } from "../../../pkg/carrycost.js";
 import { Store } from "./store.ts";
 
 const POLL_MS = 2_000;
@@ -15,6 +15,7 @@ export type Connection = "connecting" | "live" | "polling" | "offline" | "refuse
 export interface Snapshot {
   name: string | null;
   problem: string | null;
+  words: SessionWords | null;
   report: Report | null;
 }
 

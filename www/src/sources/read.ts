@@ -1,15 +1,13 @@
 import wasm from "bundled:wasm";
 import workerSource from "bundled:worker";
-import type { Settings } from "../../../pkg/carrycost.js";
-import type { Entry, ReadEvent, ReadRequest, WorkerReply } from "./types.ts";
+import type { ReadEvent, ReadRequest, WorkerReply } from "./types.ts";
 
 // A page opened from a file may start only a classic worker, and only from a Blob.
 const workerUrl = URL.createObjectURL(new Blob([workerSource], { type: "text/javascript" }));
 
 /** Reads files in a worker that ends with the job, which gives its memory back. An abort resolves early. */
 export function readInWorker(
-  entries: Entry[],
-  settings: Settings,
+  request: Omit<ReadRequest, "wasm">,
   signal: AbortSignal,
   onEvent: (event: ReadEvent) => void,
 ): Promise<void> {
@@ -23,6 +21,6 @@ export function readInWorker(
       else if (data.type === "failed") reject(new Error(data.message));
       else onEvent(data);
     };
-    worker.postMessage({ wasm, entries, settings } satisfies ReadRequest);
+    worker.postMessage({ wasm, ...request } satisfies ReadRequest);
   }).finally(() => worker.terminate());
 }

@@ -1,58 +1,52 @@
 // Decides by content what a file is. A new kind of file is one more entry in READERS.
 
-import { inspectReport, Session, type Settings, workBoard } from "../../../pkg/carrycost.js";
-import type { SubagentFiles } from "./subagents.ts";
+import {
+  type Catalogue,
+  Follower,
+  type Host,
+  inspectReport,
+  type Settings,
+  workBoard,
+} from "../../../pkg/carrycost.js";
 import type { Content, Entry } from "./types.ts";
 
-const CHUNK_BYTES = 1 << 20;
-const MAX_LEDGER_BYTES = 16 << 20;
-const RECOGNISE_WITHIN_BYTES = 4 << 20;
+export const MAX_LEDGER_MEGABYTES = 16;
 
 export interface Reading {
   settings: Settings;
-  subagents: SubagentFiles;
+  host: Host;
+  catalogue: Catalogue;
   /** Hears how far into a file the reader has come. */
   reached(entry: Entry, offset: number): void;
+  /** Hears of a file that was read as a part of a session. */
+  took(place: string): void;
 }
 
-/** Gives null for a file that is not of its kind. */
-type Reader = (entry: Entry, reading: Reading) => Promise<Content | null>;
+/** Gives null for a file that is not of its kind. `place` is the file's path on the host. */
+type Reader = (entry: Entry, place: string, reading: Reading) => Promise<Content | null>;
 
-async function* chunks(entry: Entry, reading: Reading, from = 0, to = entry.file.size) {
-  for (let offset = from; offset < to; offset += CHUNK_BYTES) {
-    const end = Math.min(offset + CHUNK_BYTES, to);
-    yield new Uint8Array(await entry.file.slice(offset, end).arrayBuffer());
-    reading.reached(entry, end);
-  }
-}
-
-const readTranscript: Reader = async (entry, reading) => {
-  const session = new Session(reading.settings);
+const readTranscript: Reader = async (entry, place, { settings, host, catalogue, reached, took }) => {
+  const follower = new Follower(host, place, settings);
   try {
-    const head = Math.min(RECOGNISE_WITHIN_BYTES, entry.file.size);
-    for await (const chunk of chunks(entry, reading, 0, head)) session.push(chunk);
-    if (!session.status().agent) return null;
-    for await (const chunk of chunks(entry, reading, head)) session.push(chunk);
-
-    const { sessionId } = session.status();
-    const subagents = await reading.subagents.claim(entry, sessionId);
-    for (const subagent of subagents) {
-      for await (const chunk of chunks(subagent, reading)) session.pushSubagent(subagent.path, chunk);
-    }
+    let offset = 0;
+    follower.refresh(catalogue, (count) => {
+      offset += count;
+      reached(entry, offset);
+    });
+    const report = follower.report();
+    if (!report.status.agent) return null;
+    follower.children().forEach(took);
     // The same file opened again replaces its older reading; a namesake from elsewhere does not.
-    const id = `${sessionId ?? ""}/${entry.path}`;
-    return {
-      kind: "session",
-      session: { id, name: entry.file.name, report: session.report() },
-      entries: [entry, ...subagents],
-    };
+    const id = `${report.status.sessionId ?? ""}/${entry.path}`;
+    const session = { id, name: entry.file.name, words: follower.words(catalogue), report };
+    return { kind: "session", session, place };
   } finally {
-    session.free();
+    follower.free();
   }
 };
 
 const readLedger: Reader = async ({ path, file }) => {
-  if (file.size > MAX_LEDGER_BYTES) return null;
+  if (file.size > MAX_LEDGER_MEGABYTES << 20) return null;
   const text = await file.text();
   if (inspectReport(text)) return { kind: "steps", name: path, text };
   const { cards } = workBoard({ files: [{ lane: "@primary", text }] }, Date.now());
@@ -61,11 +55,9 @@ const readLedger: Reader = async ({ path, file }) => {
 
 const READERS: Reader[] = [readTranscript, readLedger];
 
-export const UNRECOGNISED = "is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.";
-
-export async function readContent(entry: Entry, reading: Reading): Promise<Content | null> {
+export async function readContent(entry: Entry, place: string, reading: Reading): Promise<Content | null> {
   for (const read of READERS) {
-    const content = await read(entry, reading);
+    const content = await read(entry, place, reading);
     if (content) return content;
   }
   return null;

@@ -1,9 +1,10 @@
-import type { Report, Settings } from "../../../pkg/carrycost.js";
+import type { Report, SessionWords, Settings } from "../../../pkg/carrycost.js";
 
 /** A session as the page lists it. */
 export interface NamedReport {
   id: string;
   name: string;
+  words: SessionWords;
   report: Report;
 }
 
@@ -13,8 +14,8 @@ export interface Entry {
   file: File;
 }
 
-/** What a file turned out to be. `entries` are the files that it takes to read it again. */
-export type Content = { kind: "session"; session: NamedReport; entries: Entry[] } | Ledger;
+/** What a file turned out to be. `place` tells a session's file from the others that were opened with it. */
+export type Content = { kind: "session"; session: NamedReport; place: string } | Ledger;
 
 /** A ledger's file, kept as text. Its name is its path, so a namesake from another folder is another file. */
 export interface Ledger {
@@ -38,6 +39,8 @@ export interface Progress {
 export interface ReadRequest {
   wasm: Uint8Array<ArrayBuffer>;
   entries: Entry[];
+  /** The places of the sessions to read again; null for all that the files hold. */
+  only: string[] | null;
   settings: Settings;
 }
 

@@ -7,9 +7,9 @@ import { test } from "node:test";
 import { eventually, says, shows } from "../support/browser.mjs";
 import { openEditor } from "../support/editor.mjs";
 import { events } from "../support/events.mjs";
-import { caseFile } from "../support/package.mjs";
+import { formatDollars } from "../support/package.mjs";
 import { sandbox } from "../support/sandbox.mjs";
-import { MODEL, shop, Transcript } from "../support/transcript.mjs";
+import { MODEL, rollout, shop, Transcript, titled } from "../support/transcript.mjs";
 
 const thousands = (count) => `${Math.round(count / 1_000)}k`;
 
@@ -39,8 +39,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${status.lamp} lamp`));
     await shows(panel, "context", thousands(status.L));
     await shows(panel, "baseline", thousands(status.B_default));
-    const digits = { minimumFractionDigits: status.cost < 0.1 ? 3 : 2, style: "currency", currency: "USD" };
-    await shows(panel, "spent", status.cost.toLocaleString("en-US", digits));
+    await shows(panel, "spent", formatDollars(status.cost));
     return status;
   };
 
@@ -78,7 +77,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   await t.test("a first session appears, and follows what is appended", async () => {
     box.write(name, cached(session.take()));
     assert.equal((await agree()).L, 100_001);
-    await editor.bar(/cache ~5\dm$/);
+    await editor.bar(/cache ~5\dm · s1$/);
     const row = cached(session.call(120_000).take());
     appendFileSync(file, row.slice(0, 50));
     await page.waitForTimeout(500);
@@ -139,31 +138,59 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     writeFileSync(file, shop({ cwd: box.project }).prompt(whole).call(77_000).take());
     assert.equal((await agree()).L, 77_000);
     rmSync(file);
-    await says(panel, /No session here yet/);
+    await editor.bar("Transcript gone · s1");
+    await says(panel, /The transcript is gone\s+The file of session s1 /);
+    await editor.photograph("gone");
     writeFileSync(file, whole.slice(0, whole.indexOf("120000")));
     await agree();
   });
 
+  await t.test("it stays with its session while another writes, and offers that one", async () => {
+    const other = shop({ cwd: box.project, id: "s4", start: Date.now() + 600_000 });
+    const second = box.write(
+      "home/.claude/projects/shop/s4.jsonl",
+      other.take() + titled("Tidy $(bug) the cart"),
+    );
+    await editor.bar(/ · s1 · \+1 live$/);
+    appendFileSync(second, other.call(140_000).take());
+    await says(panel, /s4 Tidy .* · 140k/);
+    await agree();
+    await shows(panel, "session", "s1");
+    await panel.getByRole("button", { name: "1 other live session here" }).click();
+    await page.locator(".quick-input-list .monaco-list-row", { hasText: "s4 Tidy $(bug)" }).waitFor();
+    await editor.photograph("two-sessions");
+    await editor.pick("Tidy");
+    await agree(second);
+    await editor.bar(/ · s4 Tidy \$\(bug\) the cart$/);
+    rmSync(second);
+    await editor.bar(/^Transcript gone · s4 Tidy/);
+    await panel.getByRole("button", { name: "Choose another session" }).click();
+    await editor.pick("Follow the newest");
+    await agree();
+  });
+
   await t.test(
-    "the newest of any folder is followed, another can be pinned, and all are on the board",
+    "the newest of any folder can be taken up, never a child, and all are on the board",
     async () => {
-      const rows = readFileSync(caseFile("codex-two-usage-rows"), "utf8").replace(
-        /"cwd":\s*"[^"]*"/g,
-        `"cwd":"${notes}"`,
-      );
-      const rollout = box.write("moved-codex/sessions/2026/12/01/rollout-1.jsonl", rows);
-      await agree(rollout);
+      const thread = (id, context, more) =>
+        box.write(
+          `moved-codex/sessions/2026/12/01/rollout-${id}.jsonl`,
+          rollout({ cwd: notes, id, context, ...more }),
+        );
+      const lead = thread("lead", 50_000, { start: Date.now() + 600_000 });
+      const child = thread("help", 30_000, { start: Date.now() + 700_000, parent: "lead" });
       const elsewhere = shop({ cwd: "/srv/<b>far", id: "s2", start: Date.now() }).call(190_000);
       box.write("home/.claude/projects/far/s2.jsonl", cached(elsewhere.take()));
       await says(panel, /live sessions.*<b>far\s+\$1\.81.*warm.*shop\s+\$0\.95/is);
-      await agree(rollout);
+      await editor.bar(/ · s1 · \+1 live$/);
+      await editor.command("carrycost: Follow the Newest Session");
+      assert.equal((await agree(lead)).cost.toFixed(2), "0.40");
+      await editor.bar(/ · lead · \+1 live$/);
+      await editor.photograph("codex");
       await editor.command("carrycost: Pin a Session");
       await editor.pick("s1.jsonl");
-      appendFileSync(rollout, "\n");
       await agree();
-      await editor.command("carrycost: Follow the Newest Session");
-      await agree(rollout);
-      rmSync(rollout);
+      for (const path of [lead, child]) rmSync(path);
     },
   );
 
@@ -222,10 +249,13 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   });
 
   await t.test("a transcript of 100 MB is read", async () => {
-    const large = shop({ cwd: box.project, id: "s3" });
+    const large = shop({ cwd: box.project, id: "s3", start: Date.now() });
     for (let call = 0; call < 3_200; call++) large.read(40_000 + (call % 100) * 1_000, `src/${call % 40}.rs`);
     const rows = large.take();
     assert.ok(rows.length > 100e6);
-    await agree(box.write("home/.claude/projects/shop/s3.jsonl", rows));
+    const path = box.write("home/.claude/projects/shop/s3.jsonl", rows);
+    await says(panel, /s3 · Claude Code/);
+    await editor.command("carrycost: Follow the Newest Session");
+    await agree(path);
   });
 });

@@ -68,6 +68,11 @@ export async function openEditor(box, { folders = [box.project], settings = {}, 
     item,
     bar: (expected) => eventually(async () => (await item.innerText()).trim(), expected),
     toasts: async () => (await page.locator(".notification-list-item-message").allInnerTexts()).join("\n"),
+    /** Saves a screenshot, if CARRYCOST_SCREENSHOTS names a folder for them. */
+    async photograph(name) {
+      const folder = process.env.CARRYCOST_SCREENSHOTS;
+      if (folder) await page.screenshot({ path: join(folder, `${name}.png`) });
+    },
     /** The page of the sidebar ("panel") or of the tab ("viewer"). */
     async webview(layout) {
       let found;

@@ -1,12 +1,13 @@
 // A temporary home and project, and the binary run in them with nothing of the real environment.
 
-import { execFileSync, spawn } from "node:child_process";
+import { execFile, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 
 const BINARY =
   process.env.CARRYCOST_BIN ?? fileURLToPath(new URL("../../../target/debug/carrycost", import.meta.url));
@@ -36,6 +37,8 @@ export function sandbox(t) {
       return path;
     },
     run: (...args) => execFileSync(BINARY, args, { ...options, encoding: "utf8" }),
+    /** The same, without waiting for it. */
+    start: (...args) => promisify(execFile)(BINARY, args, options),
     /** Runs a shell script that finds the binary on its PATH, and stops at its first failure. */
     shell(script, input = "") {
       const env = { ...options.env, PATH: `${dirname(BINARY)}:/usr/bin:/bin` };

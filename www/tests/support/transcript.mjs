@@ -69,3 +69,24 @@ export class Transcript {
 export function shop(options) {
   return new Transcript(options).read(40_000, "src/cart.rs").read(60_000, "src/tax.rs").call(100_000);
 }
+
+/** A Codex rollout with one call of `context` input tokens. With a `parent`, it is that thread's child. */
+export function rollout({ cwd, id, context, parent, start = Date.now() }) {
+  const usage = { input_tokens: context, cached_input_tokens: 0, output_tokens: 0, total_tokens: context };
+  const origin = parent ? { parent_thread_id: parent, thread_source: "subagent" } : {};
+  const rows = [
+    ["session_meta", { id, cwd, ...origin }],
+    ["turn_context", { cwd, model: "gpt-5.5" }],
+    ["token_usage_record", { response_id: `r-${id}`, thread_id: id, model: "gpt-5.5", usage }],
+  ];
+  const lineOf = ([type, payload], n) =>
+    `${JSON.stringify({ timestamp: new Date(start + n).toISOString(), type, payload })}\n`;
+  return rows.map(lineOf).join("");
+}
+
+/** The row that holds the title that the user gave a Claude Code session. */
+export const titled = (customTitle) => `${JSON.stringify({ type: "custom-title", customTitle })}\n`;
+
+/** A copy of the rows of session `from`, as a fork called `id` begins. */
+export const forked = (rows, from, id) =>
+  rows.replaceAll(`"sessionId":"${from}"`, `"sessionId":"${id}","forkedFrom":{"sessionId":"${from}"}`);

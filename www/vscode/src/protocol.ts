@@ -1,11 +1,11 @@
 // What the reader's thread, the editor and the webviews say to each other.
 
-import type { Report, Status, WorkBoard } from "../../../pkg/carrycost.js";
+import type { Report, SessionWords, Status, WorkBoard } from "../../../pkg/carrycost.js";
 
 export type Environment = Record<string, string | undefined>;
 
 export interface Wishes {
-  /** The transcript that the user chose over the newest. */
+  /** The transcript that the user chose to stay with. */
   pinned: string | null;
   /** Whether a webview is on screen. Without one, only the followed session is read. */
   isShown: boolean;
@@ -16,27 +16,41 @@ export interface Wishes {
 export interface Followed {
   path: string;
   status: Status;
-  /** Null unless the session has been written lately. */
+  words: SessionWords;
+  /** Null unless the session is live. */
   notice: string | null;
 }
 
-export interface Snapshot {
-  followed: Followed | null;
+/** Which session is on show, and what stands in the way. */
+export interface Head {
+  path: string | null;
+  isPinned: boolean;
+  /** The session's name, once its transcript is gone. */
+  gone: string | null;
+  /** How many other sessions of the workspace are live. */
+  others: number;
   problems: string[];
+}
+
+export interface Snapshot {
+  head: Head;
+  followed: Followed | null;
   /** The work ledger's new edges, and the cursor to store before showing them. */
   sweep: { lines: string[]; cursor: string } | null;
   view: EncodedView | null;
 }
 
-export interface LiveSession {
+export interface ListedSession {
   path: string;
+  name: string;
   status: Status;
 }
 
 export interface View {
-  head: { path: string | null; isPinned: boolean; problems: string[] };
+  head: Head;
+  words: SessionWords | null;
   report: Report | null;
-  live: LiveSession[];
+  live: ListedSession[];
   work: WorkBoard | null;
 }
 

@@ -3,30 +3,36 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
-import { agentName, dollars, lastPart, moment, tokens } from "../../../src/format.ts";
-import type { LiveSession } from "../protocol.ts";
+import { agentName, cost, lastPart, moment, tokens } from "../../../src/format.ts";
+import type { ListedSession } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons, withoutLinks } from "./plain.ts";
 import { lampIcon } from "./statusBar.ts";
 
 type Item = vscode.QuickPickItem & { path: string | null };
 
-function itemOf({ path, status }: LiveSession): Item {
+function itemOf({ path, name, status }: ListedSession): Item {
   const facts = [
+    agentName(status.agent),
+    moment(status.lastCallAt),
     lastPart(status.project ?? ""),
     status.L && `${tokens(status.L)} context`,
-    dollars(status.cost),
+    cost(status),
   ];
   return {
     path,
-    label: `${lampIcon(status.lamp)} ${agentName(status.agent)}, ${moment(status.lastCallAt)}`,
+    label: `${lampIcon(status.lamp)} ${withoutIcons(name || basename(path))}`,
     description: withoutIcons(facts.filter(Boolean).join(" · ")),
     detail: withoutIcons(basename(path)),
   };
 }
 
 export async function pinSession(monitor: Monitor): Promise<void> {
-  const newest: Item = { path: null, label: "$(sync) Follow the newest" };
+  const newest: Item = {
+    path: null,
+    label: "$(sync) Follow the newest",
+    description: "and go on with it after a clear or a handoff",
+  };
   const items = monitor.reader
     .ask((reader) => reader.sessions())
     .then((sessions) => [newest, ...sessions.map(itemOf)]);

@@ -1,4 +1,5 @@
 import * as vscode from "vscode";
+import { loadCore } from "../host.ts";
 import { copyHandoff, pinSession } from "./commands.ts";
 import { showDiagnostics } from "./diagnostics.ts";
 import { Monitor } from "./monitor.ts";
@@ -7,6 +8,7 @@ import { showStatusBar } from "./statusBar.ts";
 import { Webviews } from "./webviews.ts";
 
 export function activate(context: vscode.ExtensionContext): void {
+  loadCore();
   const monitor = new Monitor(context);
   const webviews = new Webviews(monitor, vscode.Uri.joinPath(context.extensionUri, "out"));
   const { registerCommand } = vscode.commands;

@@ -2,11 +2,12 @@
 
 import { join } from "node:path";
 import * as vscode from "vscode";
+import { places } from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
-import { type Places, placesOf } from "../places.ts";
-import type { Environment, Snapshot } from "../protocol.ts";
+import { NodeHost } from "../host.ts";
+import type { Environment, Head, Snapshot } from "../protocol.ts";
 import { ReaderThread } from "./thread.ts";
-import { watchFile, watchPlaces } from "./watch.ts";
+import { sessionFolders, watchFile, watchPlaces } from "./watch.ts";
 
 /** A reply is written as several rows; this lets them land as one change. */
 const SETTLE_MS = 100;
@@ -32,7 +33,7 @@ export class Monitor implements vscode.Disposable {
   readonly onSnapshot = this.emitter.event;
   snapshot: Snapshot | null = null;
 
-  private places: Places = placesOf(environment());
+  private places = places(new NodeHost(environment()));
   private thread: ReaderThread | undefined;
   private watchers = watchPlaces(this.places, (path) => this.refresh(path));
   private fileWatcher: vscode.Disposable | undefined;
@@ -51,7 +52,7 @@ export class Monitor implements vscode.Disposable {
       vscode.workspace.onDidChangeConfiguration((change) => moves(change) && this.restart()),
       // A watcher can miss a change, as on a network drive.
       vscode.window.onDidChangeWindowState(
-        ({ focused }) => focused && this.refresh(...this.places.transcripts),
+        ({ focused }) => focused && this.refresh(...sessionFolders(this.places)),
       ),
     );
     this.refresh();
@@ -60,13 +61,15 @@ export class Monitor implements vscode.Disposable {
   get reader(): ReaderThread {
     if (!this.thread) {
       const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-      this.thread = new ReaderThread(this.places, folders);
-      this.refresh(...this.places.transcripts, join(this.places.workHome, "state"));
+      this.thread = new ReaderThread(environment(), folders);
+      this.refresh(join(this.places.workHome, "state"));
     }
     return this.thread;
   }
 
+  /** With null, it takes up the newest session, and goes on to that one's successors. */
   async pin(path: string | null): Promise<void> {
+    if (path === null) await this.reader.ask((reader) => reader.startOver());
     await this.context.workspaceState.update("pinned", path ?? undefined);
     this.refresh();
   }
@@ -100,7 +103,7 @@ export class Monitor implements vscode.Disposable {
     this.watchers.dispose();
     this.thread?.dispose();
     this.thread = undefined;
-    this.places = placesOf(environment());
+    this.places = places(new NodeHost(environment()));
     this.watchers = watchPlaces(this.places, (path) => this.refresh(path));
     this.refresh();
   }
@@ -135,12 +138,8 @@ export class Monitor implements vscode.Disposable {
     reader.dispose();
     this.thread = undefined;
     const problems = [`The reader stopped: ${messageOf(error)}`];
-    const head = JSON.stringify({ path: null, isPinned: false, problems });
-    return {
-      followed: null,
-      problems,
-      sweep: null,
-      view: { head, report: "null", live: "[]", work: "null" },
-    };
+    const head: Head = { path: null, isPinned: false, gone: null, others: 0, problems };
+    const view = { head: JSON.stringify(head), words: "null", report: "null", live: "[]", work: "null" };
+    return { head, followed: null, sweep: null, view };
   }
 }

@@ -1,10 +1,11 @@
-// The lamp, the verdict and the cache's countdown.
+// The lamp, the verdict, the cache's countdown, and the session that they are of.
 
 import * as vscode from "vscode";
 import type { Lamp, Status } from "../../../../pkg/carrycost.js";
-import { agentName, dollars, duration, tokens } from "../../../src/format.ts";
-import type { Snapshot } from "../protocol.ts";
+import { agentName, counted, duration, tokens } from "../../../src/format.ts";
+import type { Followed, Snapshot } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
+import { withoutIcons } from "./plain.ts";
 
 /** Each lamp has a shape of its own, so that colour is never the only signal. */
 const LAMPS: Record<Lamp, [icon: string, background?: string]> = {
@@ -23,11 +24,12 @@ export function lampIcon(lamp: Lamp): string {
   return `$(${LAMPS[lamp][0]})`;
 }
 
-function details({ advice, agent, model, cost }: Status, isCold: boolean): string[] {
+function details({ status: { advice, agent, model }, words }: Followed, isCold: boolean): string[] {
   return [
     `${advice.headline}. ${advice.reason}`,
     (isCold ? advice.away?.onceCold : advice.away?.whileWarm) ?? "",
-    [agentName(agent), model, `spent: ${dollars(cost)}`].filter(Boolean).join(" · "),
+    [words.name, agentName(agent), model].filter(Boolean).join(" · "),
+    [words.origin, ...words.cost].filter(Boolean).join(" "),
   ];
 }
 
@@ -43,24 +45,31 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
 
   const draw = (snapshot: Snapshot): void => {
     clearTimeout(countdown);
-    const status = snapshot.followed?.status;
+    const {
+      followed,
+      head: { gone, others, problems },
+    } = snapshot;
+    const status = followed?.status;
     const expiresAt = status?.advice.away?.expiresAt ?? null;
     const left = expiresAt === null ? null : expiresAt - Date.now();
     const fields = [
-      status ? verdictOf(status) : "carrycost",
+      status ? verdictOf(status) : gone ? "Transcript gone" : "carrycost",
       status?.L && tokens(status.L),
       left !== null && (left > 0 ? `cache ~${duration(left / 1_000)}` : "cache cold (est.)"),
-      snapshot.problems.length > 0 && "see panel",
+      followed?.words.name ?? gone,
+      others > 0 && `+${others} live`,
+      problems.length > 0 && "see panel",
     ];
     const lamp = status?.lamp ?? "white";
     const background = LAMPS[lamp][1];
     const words = fields.filter(Boolean).join(" · ");
-    const about = status
-      ? details(status, left !== null && left <= 0)
-      : ["No session in this workspace yet."];
-    item.text = `${lampIcon(lamp)} ${words}`;
+    const about = followed
+      ? details(followed, left !== null && left <= 0)
+      : [gone ? `The transcript of ${gone} is gone.` : "No session in this workspace yet."];
+    const offer = others > 0 && `${counted(others, "other live session")} here. Choose one in the panel.`;
+    item.text = `${lampIcon(lamp)} ${withoutIcons(words)}`;
     item.backgroundColor = background ? new vscode.ThemeColor(background) : undefined;
-    item.tooltip = [...snapshot.problems, ...about].filter(Boolean).join("\n\n");
+    item.tooltip = [...problems, ...about, offer].filter(Boolean).join("\n\n");
     item.accessibilityInformation = { label: `carrycost, ${lamp} lamp: ${words}` };
     // It wakes only when the figure on show changes, and not at all once the cache is cold.
     if (left !== null && left > 0)

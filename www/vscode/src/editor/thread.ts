@@ -3,7 +3,7 @@
 import { join } from "node:path";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { type Endpoint, type Remote, wrap } from "comlink";
-import type { Places } from "../places.ts";
+import type { Environment } from "../protocol.ts";
 import type { Reader } from "../reader/reader.ts";
 
 export class ReaderThread {
@@ -13,10 +13,10 @@ export class ReaderThread {
   /** Why the thread has ended. */
   private end: Error | null = null;
 
-  constructor(places: Places, folders: string[]) {
+  constructor(environment: Environment, folders: string[]) {
     const { port1, port2: port } = new MessageChannel();
     this.worker = new Worker(join(__dirname, "reader.js"), {
-      workerData: { port, places, folders },
+      workerData: { port, environment, folders },
       transferList: [port],
     });
     this.reader = wrap(port1 as unknown as Endpoint);

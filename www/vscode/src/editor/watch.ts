@@ -3,15 +3,19 @@
 import { watch } from "node:fs";
 import { dirname, join } from "node:path";
 import * as vscode from "vscode";
-import type { Places } from "../places.ts";
+import type { Places } from "../../../../pkg/carrycost.js";
 
 type Listener = (path: string) => void;
+
+export function sessionFolders(places: Places): string[] {
+  return places.agents.flatMap(({ folders }) => folders);
+}
 
 export function watchPlaces(places: Places, onChange: Listener): vscode.Disposable {
   const inside = (folder: string, glob: string): vscode.GlobPattern =>
     new vscode.RelativePattern(vscode.Uri.file(folder), glob);
   const patterns = [
-    ...[...places.transcripts, join(places.workHome, "state")].map((folder) => inside(folder, "**")),
+    ...[...sessionFolders(places), join(places.workHome, "state")].map((folder) => inside(folder, "**")),
     inside(join(places.data, "overrides"), "*"),
     // Of a folder that is made later, the editor reports only the folder, which a file's name would not match.
     ...[places.settings, places.globalGitignore].map((file) => inside(dirname(file), "*")),

@@ -1,27 +1,29 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { demo, type Report, Session } from "../../../../pkg/carrycost.js";
-import { SessionView } from "../../../src/components/SessionView.tsx";
+import { demo, Session } from "../../../../pkg/carrycost.js";
+import { SessionView, type SessionViewProps } from "../../../src/components/SessionView.tsx";
 import { Tabs } from "../../../src/components/Tabs.tsx";
 import { WorkBoardView } from "../../../src/components/work/WorkBoardView.tsx";
+import { counted } from "../../../src/format.ts";
 import { useStore } from "../../../src/page/useStore.ts";
 import type { Editor } from "./editor.ts";
+import { Gone } from "./Gone.tsx";
 import { LiveBoard } from "./LiveBoard.tsx";
 import { SessionColumn } from "./SessionColumn.tsx";
 import { Welcome } from "./Welcome.tsx";
 import { WorkCards } from "./WorkCards.tsx";
 
-function demoReport(): Report {
+function demoSession(): SessionViewProps {
   const session = new Session();
   session.push(new TextEncoder().encode(demo(Date.now())));
-  const report = session.report();
+  const shown = { name: "generated", words: session.words(), report: session.report() };
   session.free();
-  return report;
+  return shown;
 }
 
 export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean }): JSX.Element {
-  const { head, report, live = [], work } = useStore(editor);
-  const [shownDemo, showDemo] = useState<Report | null>(null);
+  const { head, words, report, live = [], work } = useStore(editor);
+  const [shownDemo, showDemo] = useState<SessionViewProps | null>(null);
   const [tab, chooseTab] = useState<"session" | "work">("session");
   if (!head) return <p class="muted lead">Reading this workspace’s sessions…</p>;
 
@@ -29,28 +31,40 @@ export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean })
   const board = live.length > 0 && (
     <LiveBoard sessions={live} followed={head.path} onPin={(path) => editor.ask({ type: "pin", path })} />
   );
-  const session = report ? (
-    <SessionLayout key={head.path} name="" report={report} onChoose={editor.choose} onOpen={editor.open}>
-      <p class="actions">
-        <button type="button" class="button primary" onClick={() => editor.ask({ type: "copyHandoff" })}>
-          Copy a handoff
-        </button>
-        <button type="button" class="link" onClick={() => editor.ask({ type: "pick" })}>
-          {head.isPinned ? "Pinned" : "Following the newest"}
-        </button>
-      </p>
-    </SessionLayout>
-  ) : shownDemo ? (
-    <SessionLayout name="generated" report={shownDemo}>
-      <p class="actions">
-        <button type="button" class="button" onClick={() => showDemo(null)}>
-          Leave the demo
-        </button>
-      </p>
-    </SessionLayout>
-  ) : (
-    <Welcome onDemo={() => showDemo(demoReport())} />
-  );
+  const pick = (): void => editor.ask({ type: "pick" });
+  const choice = head.others > 0 ? `${counted(head.others, "other live session")} here` : "Choose a session";
+  const session =
+    report && words ? (
+      <SessionLayout
+        key={head.path}
+        name=""
+        words={words}
+        report={report}
+        onChoose={editor.choose}
+        onOpen={editor.open}
+      >
+        <p class="actions">
+          <button type="button" class="button primary" onClick={() => editor.ask({ type: "copyHandoff" })}>
+            Copy a handoff
+          </button>
+          <button type="button" class="link" onClick={pick}>
+            {head.isPinned ? "Pinned" : choice}
+          </button>
+        </p>
+      </SessionLayout>
+    ) : head.gone !== null ? (
+      <Gone name={head.gone} onPick={pick} />
+    ) : shownDemo ? (
+      <SessionLayout {...shownDemo}>
+        <p class="actions">
+          <button type="button" class="button" onClick={() => showDemo(null)}>
+            Leave the demo
+          </button>
+        </p>
+      </SessionLayout>
+    ) : (
+      <Welcome onDemo={() => showDemo(demoSession())} />
+    );
   return (
     <>
       {head.problems.map((problem) => (

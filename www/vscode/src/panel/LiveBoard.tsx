@@ -3,15 +3,15 @@ import { Card } from "../../../src/components/Card.tsx";
 import { useNowUntil } from "../../../src/components/Choices.tsx";
 import { LampBadge } from "../../../src/components/LampBadge.tsx";
 import { agentName, dollars, duration, lastPart, tokens } from "../../../src/format.ts";
-import type { LiveSession } from "../protocol.ts";
+import type { ListedSession } from "../protocol.ts";
 
 interface Props {
-  sessions: LiveSession[];
+  sessions: ListedSession[];
   followed: string | null;
   onPin: (path: string) => void;
 }
 
-const expiryOf = ({ status }: LiveSession): number | null => status.advice.away?.expiresAt ?? null;
+const expiryOf = ({ status }: ListedSession): number | null => status.advice.away?.expiresAt ?? null;
 
 export function LiveBoard({ sessions, followed, onPin }: Props): JSX.Element {
   const coming = sessions.flatMap((session) => expiryOf(session) ?? []).filter((at) => at > Date.now());
@@ -38,13 +38,13 @@ export function LiveBoard({ sessions, followed, onPin }: Props): JSX.Element {
       <ul class="rows">
         {rows
           .sort((one, other) => rank(other) - rank(one))
-          .map(({ path, status, isCold, warmth, atRisk }) => (
+          .map(({ path, name, status, isCold, warmth, atRisk }) => (
             <li key={path} class={path === followed ? "selected" : ""}>
               <button type="button" title={path} aria-current={path === followed} onClick={() => onPin(path)}>
                 <LampBadge lamp={status.lamp} words={lastPart(status.project ?? path)} />
                 <strong>{isCold ? "–" : dollars(atRisk)}</strong>
                 <span class="about">
-                  {agentName(status.agent)} · {tokens(status.L ?? 0)}
+                  {[name, agentName(status.agent), tokens(status.L ?? 0)].filter(Boolean).join(" · ")}
                 </span>
                 <span class="about">{warmth}</span>
               </button>

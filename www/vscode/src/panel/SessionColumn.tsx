@@ -11,18 +11,26 @@ import { Verdict } from "../../../src/components/Verdict.tsx";
 import { Failure, Marks } from "../../../src/components/WhatIf.tsx";
 
 /** A session in the width of a sidebar. */
-export function SessionColumn({ name, report, onChoose, onOpen, children }: SessionViewProps): JSX.Element {
+export function SessionColumn({
+  name,
+  words,
+  report,
+  onChoose,
+  onOpen,
+  children,
+}: SessionViewProps): JSX.Element {
   const { status, history, buckets } = report;
   const whatIf = useWhatIf(report, onChoose);
   const { reading } = whatIf;
   return (
     <article>
       <div class="lead">
-        <Verdict name={name} status={status} reading={reading}>
+        <Verdict name={name} words={words} status={status} reading={reading}>
           <Marks whatIf={whatIf} />
         </Verdict>
         {children}
         {reading && <Figures reading={reading} />}
+        {(status.cost === null || words.cost.length > 1) && <p class="about">{words.cost.join(" ")}</p>}
         {status.advice.away && <SteppingAway away={status.advice.away} />}
       </div>
       {reading && <CostCurve reading={reading} isCompact />}

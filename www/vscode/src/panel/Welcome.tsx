@@ -1,11 +1,12 @@
 import type { JSX } from "preact";
+import { agentNames } from "../../../../pkg/carrycost.js";
 
 export function Welcome({ onDemo }: { onDemo: () => void }): JSX.Element {
   return (
     <section class="lead">
       <h1>No session here yet</h1>
       <p>
-        A coding agent pays to re-read its whole context on every call. Start Claude Code, Codex or Pi in this
+        A coding agent pays to re-read its whole context on every call. Start {agentNames("or")} in this
         workspace, and carrycost shows what that costs and when a restart is cheaper.
       </p>
       <p class="actions">

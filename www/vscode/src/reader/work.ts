@@ -1,23 +1,17 @@
 // The work ledger's cards and edges.
 
-import { type WorkStore, type WorkSweep, workBoard, workSweep } from "../../../../pkg/carrycost.js";
+import {
+  type WorkStore,
+  type WorkSweep,
+  workBoard,
+  workCatchUp,
+  workSweep,
+} from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
 import { gather } from "./ledger.ts";
 
 /** A running turn's minutes grow with no new row. */
 const FRESH_FOR_MS = 60_000;
-
-/** A first sweep would dribble out every past digest, so those count as told. */
-function firstSweep(store: WorkStore, now: number): WorkSweep {
-  const isDigest = (line: string): boolean => line.startsWith("work-ledger: digest ");
-  const lines: string[] = [];
-  let sweep: WorkSweep | null = null;
-  do {
-    sweep = workSweep(store, sweep ? sweep.cursor : null, now);
-    lines.push(...sweep.lines.filter((line) => !isDigest(line)));
-  } while (sweep.lines.some(isDigest));
-  return { lines, cursor: sweep.cursor };
-}
 
 export class Work {
   private store: WorkStore = { files: [] };
@@ -35,7 +29,7 @@ export class Work {
     try {
       this.store = gather(this.home);
       if (this.store.files.length === 0) return null;
-      return cursor === null ? firstSweep(this.store, now) : workSweep(this.store, cursor, now);
+      return cursor === null ? workCatchUp(this.store, now) : workSweep(this.store, cursor, now);
     } catch (error) {
       this.problem = `The work ledger could not be read: ${messageOf(error)}`;
       return null;

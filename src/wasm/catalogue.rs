@@ -1,0 +1,77 @@
+//! The `Catalogue` class.
+
+use std::cell::OnceCell;
+use std::path::PathBuf;
+
+use wasm_bindgen::prelude::*;
+
+use super::convert::record_from_js;
+use super::host::{JsHost, text_of};
+use crate::discovery::{self, Entry};
+use crate::project::path;
+
+/// The sessions in some folders of a host. A file is looked into again only when it has changed.
+#[wasm_bindgen]
+pub struct Catalogue {
+    pub(super) core: discovery::Catalogue,
+    pub(super) host: JsHost,
+    folders: Vec<PathBuf>,
+    /// By session id, as they were when first asked for after the latest update.
+    titles: OnceCell<Vec<(String, String)>>,
+}
+
+#[wasm_bindgen]
+impl Catalogue {
+    /// Finds the sessions in and below `folders`, or else in the agents' own.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        host: JsHost,
+        #[wasm_bindgen(unchecked_optional_param_type = "string[]")] folders: Option<JsValue>,
+    ) -> Result<Self, JsError> {
+        let host = host.checked()?;
+        let folders: Vec<String> = match folders {
+            Some(folders) => record_from_js("folders", &folders)?,
+            None => discovery::session_folders(&host)?.iter().map(|folder| text_of(folder).into()).collect(),
+        };
+        let folders = Vec::from_iter(folders.iter().map(|folder| PathBuf::from(host.spelt(folder))));
+        let mut core = discovery::Catalogue::default();
+        core.scan(&folders, &host);
+        Ok(Self { core, host, folders, titles: OnceCell::new() })
+    }
+
+    /// Looks again at a file or folder that has changed. One that has nothing to do with its folders is passed over.
+    pub fn update(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] changed: &JsValue,
+    ) -> Result<(), JsError> {
+        let changed = path::canonical(&self.host.argument("changed", changed)?, "");
+        self.core.update(&changed, &self.folders, &self.host);
+        self.titles.take();
+        Ok(())
+    }
+
+    /// The paths of the sessions that are nobody's child, the latest at work first.
+    pub fn sessions(&self) -> Vec<String> {
+        paths_of(self.core.newest_first())
+    }
+
+    /// Those of them that were at work in the hour before `nowMs`.
+    pub fn live(&self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<Vec<String>, JsError> {
+        let (now, mut sessions) = (super::moment("nowMs", now_ms)?, self.core.newest_first());
+        sessions.retain(|entry| entry.is_live_at(now));
+        Ok(paths_of(sessions))
+    }
+}
+
+impl Catalogue {
+    /// The title that the session's agent keeps outside the transcript, or else the one within it.
+    pub(super) fn title_of<'a>(&'a self, session: &'a crate::Session) -> Option<&'a str> {
+        let titles = self.titles.get_or_init(|| discovery::titles(&self.host));
+        let kept = titles.iter().rfind(|(id, _)| Some(id.as_str()) == session.id());
+        kept.map(|(_, title)| title.as_str()).or(session.title())
+    }
+}
+
+pub(super) fn paths_of(entries: Vec<&Entry>) -> Vec<String> {
+    entries.iter().map(|entry| text_of(&entry.source.path).to_owned()).collect()
+}

@@ -1,0 +1,74 @@
+//! Figures and names as the command prints them.
+
+use wasm_bindgen::prelude::*;
+
+use super::steps::string;
+use crate::present::cost;
+use crate::{Agent, text};
+
+/// A token count in about three digits: `950`, `1.1k`, `167k`, `1.2M`.
+#[wasm_bindgen(js_name = formatTokens)]
+pub fn format_tokens(count: f64) -> String {
+    text::tokens(count)
+}
+
+/// US dollars, with enough digits that a small amount does not read as nothing; `unknown` for null.
+#[wasm_bindgen(js_name = formatDollars)]
+pub fn format_dollars(amount: Option<f64>) -> String {
+    text::dollars_or_unknown(amount)
+}
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(typescript_type = "Pick<Status, \"pricedCost\" | \"unpricedCalls\">")]
+    pub type Sum;
+    #[wasm_bindgen(method, getter, js_name = pricedCost)]
+    fn priced_cost(this: &Sum) -> Option<f64>;
+    #[wasm_bindgen(method, getter, js_name = unpricedCalls)]
+    fn unpriced_calls(this: &Sum) -> Option<f64>;
+}
+
+fn parts_of(sum: &Sum) -> Result<(f64, u64), JsError> {
+    let parts = sum.is_object().then(|| sum.priced_cost().zip(sum.unpriced_calls())).flatten();
+    let (cost, calls) =
+        parts.ok_or_else(|| JsError::new("status: expected what Session.status() returns"))?;
+    Ok((cost, calls as u64))
+}
+
+/// A session's cost, which may lack some calls: `$1.20`, `$1.20 + 3 unpriced calls` or `3 unpriced calls`.
+#[wasm_bindgen(js_name = formatCost)]
+pub fn format_cost(status: &Sum) -> Result<String, JsError> {
+    parts_of(status).map(|(priced, unpriced)| cost::known(priced, unpriced))
+}
+
+/// The same where room is short: `$1.20`, `$1.20+?` or `unknown`.
+#[wasm_bindgen(js_name = formatShortCost)]
+pub fn format_short_cost(status: &Sum) -> Result<String, JsError> {
+    parts_of(status).map(|(priced, unpriced)| cost::in_cell(priced, unpriced > 0))
+}
+
+/// A fraction as a whole percentage, rounded down.
+#[wasm_bindgen(js_name = formatPercent)]
+pub fn format_percent(fraction: f64) -> String {
+    format!("{}%", text::percent(fraction))
+}
+
+/// A span in its two largest units at most: `45s`, `12m`, `3h 5m`, `2d`.
+#[wasm_bindgen(js_name = formatDuration)]
+pub fn format_duration(seconds: f64) -> String {
+    text::duration(seconds as u64)
+}
+
+/// The product's name for a status's `agent`; empty for null.
+#[wasm_bindgen(js_name = agentName)]
+pub fn agent_name(#[wasm_bindgen(unchecked_param_type = "Agent | null")] agent: &JsValue) -> String {
+    agent.as_string().and_then(|key| Agent::named(&key)).map_or("", Agent::name).to_owned()
+}
+
+/// The names of all agents as in a sentence, with `conjunction` before the last.
+#[wasm_bindgen(js_name = agentNames)]
+pub fn agent_names(
+    #[wasm_bindgen(unchecked_param_type = "string")] conjunction: &JsValue,
+) -> Result<String, JsError> {
+    Ok(Agent::listed(&string("conjunction", conjunction)?))
+}

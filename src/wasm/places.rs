@@ -1,0 +1,60 @@
+//! Where carrycost and the agents keep their files on a host.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use wasm_bindgen::prelude::*;
+
+use super::convert::to_js;
+use super::host::{JsHost, text_of};
+use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS};
+use crate::{Agent, host};
+
+/// A host's folders and files, whether or not they exist.
+#[derive(Serialize, tsify::Tsify)]
+#[serde(rename_all = "camelCase")]
+struct Places {
+    agents: Vec<AgentPlaces>,
+    /// carrycost's settings.
+    settings: String,
+    /// carrycost's data folder, which a `StoredFile` is named in.
+    data: String,
+    /// The home of the work ledger.
+    work_home: String,
+    /// The user's ignore file for all repositories.
+    global_gitignore: String,
+    /// Before you change overrides, make a file of your own in this folder. If it then holds another, delete yours and
+    /// try again later. Delete yours when you have written.
+    overrides_claims: String,
+    /// A claim that is this much older or newer than your own was left by a writer that died. Delete it.
+    claim_lasts_ms: u32,
+}
+
+/// Where one agent keeps its sessions.
+#[derive(Serialize, tsify::Tsify)]
+struct AgentPlaces {
+    agent: Agent,
+    /// The usual one first.
+    folders: Vec<String>,
+}
+
+/// Where carrycost and the agents keep their files. Throws if that takes a home folder, and the host has none.
+#[wasm_bindgen(unchecked_return_type = "Places")]
+pub fn places(host: JsHost) -> Result<JsValue, JsError> {
+    let host = host.checked()?;
+    let (places, text) = (host::Places(&host), |path: PathBuf| host.spelt(text_of(&path)));
+    let mut agents = Vec::new();
+    for &agent in Agent::ALL {
+        let folders = (agent.profile().session_folders)(&agent.profile().folder(places)?, places);
+        agents.push(AgentPlaces { agent, folders: folders.into_iter().map(text).collect() });
+    }
+    to_js(&Places {
+        agents,
+        settings: text(places.settings_file()?),
+        data: text(places.data()?),
+        work_home: text(places.work_home()?),
+        global_gitignore: text(places.global_gitignore()?),
+        overrides_claims: text(places.data()?.join(OVERRIDES_CLAIMS)),
+        claim_lasts_ms: CLAIM_LASTS_MS,
+    })
+}

@@ -1,0 +1,192 @@
+// The extension's reader, on the real wasm and a real disk, with no editor around it.
+
+import assert from "node:assert/strict";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { pathToFileURL } from "node:url";
+import { build } from "esbuild";
+import { places, root } from "./support/package.mjs";
+import { sandbox } from "./support/sandbox.mjs";
+import { forked, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
+
+const loadedPackage = {
+  name: "loaded package",
+  setup: (builder) =>
+    builder.onResolve({ filter: /pkg\/carrycost\.js$/ }, () => ({
+      path: pathToFileURL(join(root, "pkg/carrycost.js")).href,
+      external: true,
+    })),
+};
+const contents = ["host", "reader/reader", "reader/overrides"].map((name) => `export * from "./${name}.ts";`);
+const { outputFiles } = await build({
+  stdin: { contents: contents.join(""), resolveDir: join(root, "www/vscode/src") },
+  bundle: true,
+  format: "esm",
+  platform: "node",
+  plugins: [loadedPackage],
+  write: false,
+});
+const { changeOverrides, NodeHost, Reader } = await import(
+  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
+);
+
+const CLAIMS = "home/.local/share/carrycost/overrides/.claims";
+const minutesAgo = (count) => Date.now() - count * 60_000;
+
+function workspace(t) {
+  const box = sandbox(t);
+  const host = Object.assign(new NodeHost({}), { home: () => box.home });
+  const claude = (id, rows) => box.write(`home/.claude/projects/shop/${id}.jsonl`, rows);
+  const codex = (options) =>
+    box.write(
+      `home/.codex/sessions/12/01/rollout-${options.id}.jsonl`,
+      rollout({ cwd: box.project, ...options }),
+    );
+  const open = (folders = [box.project]) => {
+    const reader = new Reader(host, folders);
+    return {
+      reader,
+      look: (...changed) => reader.refresh(changed, { pinned: null, isShown: true, cursor: null }),
+    };
+  };
+  return { box, host, claude, codex, open };
+}
+
+test("it stays with one of two sessions that write in turn, and offers the other", (t) => {
+  const { box, claude, open } = workspace(t);
+  const [one, two] = [9, 10].map((age, n) =>
+    shop({ cwd: box.project, id: `s${n + 1}`, start: minutesAgo(age) }),
+  );
+  const [first, second] = [claude("s1", one.take() + titled("Mend tax")), claude("s2", two.take())];
+  const { reader, look } = open();
+  assert.equal(look().followed.words.name, "s1 Mend tax");
+  two.start = minutesAgo(1);
+  appendFileSync(second, two.call(150_000).take());
+  appendFileSync(first, one.call(110_000).take());
+  const { followed, head } = look(first, second);
+  assert.deepEqual([followed.path, followed.status.L, head.others], [first, 110_000, 1]);
+  assert.deepEqual(
+    reader.sessions().map(({ name }) => name),
+    ["s2", "s1 Mend tax"],
+  );
+  reader.startOver();
+  assert.equal(look().followed.status.L, 150_000);
+});
+
+test("it moves to a fork that its session goes on in, whose cost is its own", (t) => {
+  const { box, claude, open } = workspace(t);
+  const rows = shop({ cwd: box.project, start: minutesAgo(9) }).take();
+  claude("s1", rows);
+  const { look } = open();
+  assert.equal(look().followed.words.name, "s1");
+  const own = new Transcript({ cwd: box.project, id: "f1", start: Date.now() }).call(120_000).take();
+  const fork = claude("f1", forked(rows, "s1", "f1") + own);
+  const { status, words } = look(fork).followed;
+  assert.deepEqual(status, JSON.parse(box.run("status", fork, "--json")));
+  assert.equal(words.origin, "A fork of s1. Its own cost leaves out the 3 calls ($1.00) made there.");
+});
+
+test("a deleted transcript is named, no other takes its place, and it may come back", (t) => {
+  const { box, claude, open } = workspace(t);
+  const rows = shop({ cwd: box.project, start: minutesAgo(5) }).take() + titled("Mend tax");
+  const file = claude("s1", rows);
+  claude("s2", shop({ cwd: box.project, id: "s2", start: minutesAgo(9) }).take());
+  const { look } = open();
+  look();
+  rmSync(file);
+  const { followed, head } = look(file);
+  assert.deepEqual([followed, head.gone, head.others, head.problems], [null, "s1 Mend tax", 1, []]);
+  assert.equal(look(claude("s1", rows)).followed.status.L, 100_000);
+});
+
+test("a Codex child is never the workspace's session, and its spend is its parent's", (t) => {
+  const { box, codex, open } = workspace(t);
+  const child = codex({ id: "help", parent: "lead", context: 60_000 });
+  const { reader, look } = open();
+  assert.equal(look().followed, null);
+  const lead = codex({ id: "lead", context: 100_000, start: minutesAgo(5) });
+  box.write("home/.codex/session_index.jsonl", '{"id":"lead","thread_name":"Mend tax"}\n');
+  const { followed, head, view } = look(lead);
+  assert.deepEqual(
+    [followed.words.name, followed.status.cost.toFixed(2), head.others],
+    ["lead Mend tax", "0.80", 0],
+  );
+  assert.deepEqual([reader.sessions().length, JSON.parse(view.live).length], [1, 1]);
+  rmSync(child);
+  assert.equal(look().followed.status.cost.toFixed(2), "0.50");
+});
+
+test("an open folder holds the sessions of the repositories below it and of their other worktrees", (t) => {
+  const { box, claude, open } = workspace(t);
+  box.write("branch/.git", `gitdir: ${box.project}/.git/worktrees/branch\n`);
+  box.write("code/api/.git/HEAD", "");
+  box.write("codex/notes.md", "");
+  for (const [age, folder] of ["branch", "code/api", "codex"].entries()) {
+    claude(`s${age}`, shop({ cwd: join(box.root, folder), id: `s${age}`, start: minutesAgo(age) }).take());
+  }
+  const { reader } = open([box.project, join(box.root, "code")]);
+  assert.deepEqual(
+    reader.sessions().map(({ name }) => name),
+    ["s0", "s1"],
+  );
+});
+
+test("the extension and the command change overrides at once, and no choice is lost", async (t) => {
+  const { box, claude, open } = workspace(t);
+  const file = claude("s1", shop({ cwd: box.project }).take());
+  const { reader } = open();
+  const names = Array.from({ length: 24 }, (_, n) => `typed-${n}.rs`);
+  let isTyping = true;
+  const typing = Promise.all(names.map((name) => box.start("exclude", name))).finally(() => {
+    isTyping = false;
+  });
+  while (isTyping) {
+    names.push(`ticked-${names.length}.rs`);
+    reader.choose(file, [join(box.project, names.at(-1))], false);
+    await setImmediate();
+  }
+  await typing;
+  const folder = join(box.root, CLAIMS, "..");
+  const stored = readdirSync(folder).find((name) => name.endsWith(".json"));
+  const { files } = JSON.parse(readFileSync(join(folder, stored), "utf8")).overrides;
+  assert.deepEqual(
+    names.filter((name) => !files[join(box.project, name)]),
+    [],
+  );
+  assert.deepEqual(readdirSync(join(box.root, CLAIMS)), []);
+});
+
+test("each waits for a claim until it is withdrawn or stale", async (t) => {
+  const { box, host, claude } = workspace(t);
+  const file = claude("s1", shop({ cwd: box.project }).take());
+  const isIncluded = () =>
+    JSON.parse(box.run("buckets", file, "--json")).files.every(({ included }) => included);
+  const claim = box.write(`${CLAIMS}/other`, "");
+  const excluding = box.start("exclude", "src/tax.rs");
+  while (!existsSync(join(box.root, CLAIMS, "../.lock"))) await setTimeout(10);
+  await setTimeout(200);
+  assert.equal(isIncluded(), true);
+  rmSync(claim);
+  await excluding;
+  assert.equal(isIncluded(), false);
+
+  utimesSync(box.write(`${CLAIMS}/other`, ""), 1e9, 1e9);
+  box.run("include", "src/tax.rs");
+  assert.deepEqual([isIncluded(), existsSync(claim)], [true, false]);
+
+  const madeAt = Date.now() - places(host).claimLastsMs + 300;
+  utimesSync(box.write(`${CLAIMS}/other`, ""), madeAt / 1_000, madeAt / 1_000);
+  const refuse = () => assert.fail(existsSync(claim) ? "beside the claim" : "alone");
+  assert.throws(() => changeOverrides(places(host), refuse), /alone/);
+  assert.ok(Date.now() - madeAt >= places(host).claimLastsMs - 1);
+  assert.deepEqual(readdirSync(join(box.root, CLAIMS)), []);
+});
+
+test("a step report gets its errors, and a mere table of steps gets none", (t) => {
+  const { reader } = workspace(t).open();
+  const table = "| Step | Outcome |\n|---|---|\n| Pay | A receipt |\n";
+  assert.deepEqual(reader.violations(table), []);
+  assert.notDeepEqual(reader.violations(`# Dogfood run\n\n${table}`), []);
+});

@@ -1,0 +1,64 @@
+// The core's followers that are in use, each with what it last reported.
+
+import {
+  type Catalogue,
+  Follower,
+  type Host,
+  type Settings,
+  type Status,
+} from "../../../../pkg/carrycost.js";
+import { stampOf, statOf } from "./files.ts";
+import { loadSettings } from "./settings.ts";
+
+export interface OpenSession {
+  follower: Follower;
+  status: Status;
+  /** As JSON, once it has been asked for. */
+  report?: string;
+}
+
+export class OpenSessions {
+  private readonly byPath = new Map<string, OpenSession>();
+  private settings: Settings = {};
+  private settingsStamp = "";
+  settingsProblem: string | null = null;
+
+  constructor(
+    private readonly host: Host,
+    private readonly catalogue: Catalogue,
+    private readonly settingsFile: string,
+  ) {}
+
+  /** Closes the sessions that are not wanted, and all of them if the settings have changed. */
+  keep(wanted: (string | null)[]): void {
+    const stamp = stampOf(statOf(this.settingsFile));
+    const isOutdated = stamp !== this.settingsStamp;
+    if (isOutdated) {
+      ({ settings: this.settings, problem: this.settingsProblem } = loadSettings(this.settingsFile));
+      this.settingsStamp = stamp;
+    }
+    for (const [path, { follower }] of this.byPath) {
+      if (isOutdated || !wanted.includes(path)) this.close(path, follower);
+    }
+  }
+
+  /** The session as its files are now. Throws if one cannot be read. */
+  current(path: string): OpenSession {
+    const known = this.byPath.get(path);
+    const follower = known?.follower ?? new Follower(this.host, path, this.settings);
+    try {
+      const hasChanged = follower.refresh(this.catalogue);
+      const session = known && !hasChanged ? known : { follower, status: follower.status() };
+      this.byPath.set(path, session);
+      return session;
+    } catch (error) {
+      this.close(path, follower);
+      throw error;
+    }
+  }
+
+  private close(path: string, follower: Follower): void {
+    follower.free();
+    this.byPath.delete(path);
+  }
+}
