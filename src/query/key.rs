@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 
 /// One way to group calls.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename = "UsageKey", rename_all = "lowercase")]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "UsageKey"))]
+#[serde(rename_all = "lowercase")]
 #[non_exhaustive]
 pub enum Key {
     /// The date.

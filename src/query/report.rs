@@ -13,6 +13,7 @@ use crate::Tokens;
 #[non_exhaustive]
 pub struct UsageReport {
     /// The keys.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "UsageKey[]"))]
     pub by: Vec<Key>,
     /// The first day that was asked for; none for no limit.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | null"))]
