@@ -120,6 +120,7 @@ test("a fork's cost leaves out its parent's calls", async (t) => {
   ]);
   await shows(page, "origin", "A fork of s1. Its own cost leaves out the 3 calls ($1.00) made there.");
   await shows(page, "spent", "$0.60");
+  await says(page, /Less those before the fork\s+-3\s+-\$1\.00/);
 });
 
 test("unpriced calls are counted beside what is known, and the client's total is shown", async (t) => {

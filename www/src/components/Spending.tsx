@@ -46,11 +46,16 @@ export function Spending({ status, words, children }: Props): JSX.Element {
         <tbody>
           {status.main.models.map((spend) => row("main thread", spend))}
           {status.subagents.models.map((spend) => row("subagents", spend))}
+          {status.inherited && status.inherited.calls > 0 && (
+            <tr>
+              <th scope="row">Less those before the fork</th>
+              <td class="number">-{status.inherited.calls.toLocaleString("en-US")}</td>
+              <td class="minor" colSpan={4} />
+              <td class="number">{dollars(status.inherited.cost && -status.inherited.cost)}</td>
+            </tr>
+          )}
         </tbody>
       </table>
-      {(status.inherited?.calls ?? 0) > 0 && (
-        <p class="about">These rows also hold the calls from before the fork.</p>
-      )}
       {children}
     </Card>
   );
