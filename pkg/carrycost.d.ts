@@ -5,12 +5,46 @@
 export interface Disk {
     /** Whether a file or folder is there. */
     exists(path: string): boolean;
-    /** The text of a repository's ignore file. */
+    /** The text of a repository's ignore file, or of a linked worktree's `.git`. */
     read(path: string): string | null;
     /** The text of the user's ignore file for all repositories. */
     globalGitignore(): string | null;
     /** The text of the file `name` in carrycost's data folder. */
     stored(name: string): string | null;
+}
+
+
+
+/** An environment and its files, which are only ever read. On Windows, a path may come with `/` between its parts. */
+export interface Host {
+    /** Whether its paths and usual folders are those of Windows. */
+    isWindows(): boolean;
+    /** An environment variable. */
+    variable(name: string): string | null;
+    /** The user's home folder. */
+    home(): string | null;
+    /** The state of what `path` leads to; null if nothing is there. It throws if it cannot tell. */
+    stamp(path: string): FileStamp | null;
+    /** The names in a folder. If it throws, there are none. */
+    list(folder: string): string[];
+    /** `path` with every link followed. If it throws, nothing is there. */
+    realPath(path: string): string | null;
+    /** Up to `length` bytes of a regular file from `offset` on, and none at its end. They are copied at once. */
+    read(path: string, offset: number, length: number): Uint8Array;
+}
+
+/** What tells one state of a file from another without reading it. */
+export interface FileStamp {
+    /** A special file, such as a pipe, is never read. */
+    kind: "file" | "folder" | "special";
+    /** In bytes. */
+    size: number;
+    /** In Unix milliseconds, with any fraction. */
+    modifiedMs: number;
+    /** When the file was made, if that is known. */
+    createdMs?: number;
+    /** A number that changes when another file takes this one's place, such as its inode. */
+    identity?: number;
 }
 
 
@@ -96,6 +130,38 @@ export interface HandoffRequest {
      * The handoff that this one revises.
      */
     load_token?: string;
+}
+
+/**
+ * A host's folders and files, whether or not they exist.
+ */
+export interface Places {
+    agents: AgentPlaces[];
+    /**
+     * carrycost's settings.
+     */
+    settings: string;
+    /**
+     * carrycost's data folder, which a `StoredFile` is named in.
+     */
+    data: string;
+    /**
+     * The home of the work ledger.
+     */
+    workHome: string;
+    /**
+     * The user's ignore file for all repositories.
+     */
+    globalGitignore: string;
+    /**
+     * Before you change overrides, make a file of your own in this folder. If it then holds another, delete yours and
+     * try again later. Delete yours when you have written.
+     */
+    overridesClaims: string;
+    /**
+     * A claim that is this much older or newer than your own was left by a writer that died. Delete it.
+     */
+    claimLastsMs: number;
 }
 
 /**
@@ -337,6 +403,10 @@ export interface SegmentSpan {
  */
 export interface History {
     /**
+     * Who wrote the transcript.
+     */
+    agent?: Agent | null;
+    /**
      * The main-thread calls that had a prompt, in file order.
      */
     calls: CallPoint[];
@@ -359,9 +429,33 @@ export interface Status {
      */
     sessionId: string | null;
     /**
-     * The repository, or else the folder, that the session started in.
+     * The repository, or else the folder, that the session started in. All its worktrees have this one name.
      */
     project: string | null;
+    /**
+     * The root of the checkout that it started in.
+     */
+    worktree?: string | null;
+    /**
+     * The git branch that it is on.
+     */
+    branch?: string | null;
+    /**
+     * `main`, unless another session started this one.
+     */
+    thread?: ThreadKind;
+    /**
+     * The id of the session that started it.
+     */
+    parent?: string | null;
+    /**
+     * The id of the session that it is a fork of.
+     */
+    forkedFrom?: string | null;
+    /**
+     * The calls that a fork took over from that session. `main` and `subagents` hold them, and `cost` does not.
+     */
+    inherited?: Inherited | null;
     /**
      * The latest main-thread call's model.
      */
@@ -439,6 +533,22 @@ export interface Status {
      */
     cacheLifetime: Lifetime | null;
     /**
+     * How long the cache lasts without a read, which some providers fix whatever was written.
+     */
+    cacheSeconds?: number | null;
+    /**
+     * The model that the client asked for in the latest call, where it records that.
+     */
+    requestedModel?: string | null;
+    /**
+     * That call's reasoning effort, where another would void the cache.
+     */
+    effort?: string | null;
+    /**
+     * The model or the effort has been changed since, so the next call finds nothing cached.
+     */
+    cacheVoided?: boolean;
+    /**
      * What the next call pays to read the context from cache.
      */
     rentPerCall: number | null;
@@ -503,9 +613,21 @@ export interface Status {
      */
     skippedLines: number;
     /**
-     * The cost of the main thread and the subagents together.
+     * The cost of the session's own calls, on the main thread and off it. Null when any has no known price.
      */
     cost: number | null;
+    /**
+     * The cost of those that have a price.
+     */
+    pricedCost?: number;
+    /**
+     * Those that have none.
+     */
+    unpricedCalls?: number;
+    /**
+     * The client's own total, where it records one. It may hold calls that leave no row.
+     */
+    clientCost?: number | null;
     /**
      * The main thread's spend.
      */
@@ -514,6 +636,32 @@ export interface Status {
      * The spend of subagents, advisors and compaction.
      */
     subagents: Spend;
+    /**
+     * The part of that which each child with a file of its own has spent.
+     */
+    children?: ChildSpend[];
+    /**
+     * The latest reading of each quota window, where the transcript has them.
+     */
+    quota?: QuotaReading[];
+}
+
+/**
+ * A session's name, origin and cost, in words.
+ */
+export interface SessionWords {
+    /**
+     * Its short id and its title. Empty if it has neither.
+     */
+    name: string;
+    /**
+     * Whose child or fork it is, and what that means for its cost.
+     */
+    origin: string | null;
+    /**
+     * Its cost and what to know about that, such as the client's own total. Each item is a sentence or two.
+     */
+    cost: string[];
 }
 
 /**
@@ -589,6 +737,24 @@ export interface Sizes {
 }
 
 /**
+ * A subscription's fee, to set beside the list prices.
+ */
+export interface PlanFee {
+    /**
+     * US dollars a month.
+     */
+    monthlyFee: number;
+    /**
+     * The period's days. An open end stops at the first or the last call.
+     */
+    days: number;
+    /**
+     * The fee for those days.
+     */
+    fee: number;
+}
+
+/**
  * A thing that can be done with a context.
  */
 export type Action = "carry" | "compact" | "handoff";
@@ -660,6 +826,44 @@ export interface Update {
      * The next safe step. Its status is `work`, `ask`, `close` or `done`; its text is empty if none was given.
      */
     next: UpdatePart;
+}
+
+/**
+ * Calls summed by some keys. The rows add up to the total.
+ */
+export interface UsageReport {
+    /**
+     * The keys.
+     */
+    by: UsageKey[];
+    /**
+     * The first day that was asked for; none for no limit.
+     */
+    since: string | null;
+    /**
+     * The last day that was asked for; none for no limit.
+     */
+    until: string | null;
+    /**
+     * By each key in turn: times rise, and otherwise the dearest is first.
+     */
+    rows: (UsageSum & { [key in UsageKey | 'threadId' | 'title']?: string | null })[];
+    /**
+     * All rows together.
+     */
+    total: UsageSum;
+    /**
+     * The models of the calls that have no price.
+     */
+    unpricedModels: string[];
+    /**
+     * What every cost was multiplied by.
+     */
+    priceMultiplier: number;
+    /**
+     * The plan's fee, if the settings give one and there are calls.
+     */
+    plan: PlanFee | null;
 }
 
 /**
@@ -747,7 +951,7 @@ export interface Backtest {
      */
     unpricedSegments: number;
     /**
-     * How often the verdict turned to a handoff in the sessions as they really went.
+     * How often the verdict turned to a restart in the sessions as they really went.
      */
     advised: number;
     /**
@@ -755,9 +959,13 @@ export interface Backtest {
      */
     withdrawn: number;
     /**
-     * The results.
+     * The results: those of `Policy::ALL`, then the three that may restart before any call.
      */
     policies: PolicyResult[];
+    /**
+     * Each session, in the order given.
+     */
+    sessions: SessionResult[];
 }
 
 /**
@@ -796,6 +1004,10 @@ export interface Settings {
      * Where step ledgers are kept.
      */
     ledger?: LedgerSettings;
+    /**
+     * What usage reports take into account.
+     */
+    usage?: UsageSettings;
 }
 
 /**
@@ -928,6 +1140,11 @@ export interface StatuslineSettings {
 }
 
 /**
+ * How urgently a call was served, which changes its price.
+ */
+export type Tier = "standard" | "fast" | "flex" | "batch" | "ultrafast" | "unknown";
+
+/**
  * Meter cycles in deep water.
  */
 export interface Depth {
@@ -1003,6 +1220,22 @@ export interface CallPoint {
      * A person typed something since the previous call.
      */
     afterPrompt: boolean;
+    /**
+     * A commit was made, or a to-do finished, since the previous call.
+     */
+    afterMilestone: boolean;
+    /**
+     * Set on the first call after a handoff was loaded: the context of the session that handed off.
+     */
+    handoffFrom: number | null;
+    /**
+     * The tokens that it gained from reading files that the previous segment held.
+     */
+    rereadTokens: number;
+    /**
+     * The previous call did nothing but read those.
+     */
+    onlyReread: boolean;
     /**
      * Its model.
      */
@@ -1083,6 +1316,32 @@ export interface CallPoint {
      * Set when the call missed the cache.
      */
     miss: CacheMiss | null;
+}
+
+/**
+ * One child's totals.
+ */
+export interface ChildSpend {
+    /**
+     * Its session id, or else the name of its file.
+     */
+    id: string;
+    /**
+     * What it was for.
+     */
+    kind: ThreadKind;
+    /**
+     * API responses.
+     */
+    calls: number;
+    /**
+     * Null when any call has no known price.
+     */
+    cost: number | null;
+    /**
+     * The cost of the calls that have a price.
+     */
+    pricedCost: number;
 }
 
 /**
@@ -1280,21 +1539,33 @@ export interface CurvePoint {
  */
 export interface PolicyResult {
     /**
-     * `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice` or `hindsight`.
+     * `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice`, `hindsight`, `window`, `autopilot` or `limit`.
      */
     name: string;
+    /**
+     * For `window`, the context that it restarts at; null for the others, and when no size saves anything.
+     */
+    size: number | null;
     /**
      * In US dollars at list price.
      */
     cost: number;
     /**
-     * The fraction saved of what `never` costs; null with nothing replayed.
+     * The dollars saved of what `never` costs.
+     */
+    saved: number;
+    /**
+     * The same as a fraction; null with nothing replayed.
      */
     saving: number | null;
     /**
      * That saving over hindsight's; null when hindsight saves nothing.
      */
     share: number | null;
+    /**
+     * That saving over the limit's; null when the limit saves nothing.
+     */
+    shareOfLimit: number | null;
     /**
      * The restarts made.
      */
@@ -1303,6 +1574,28 @@ export interface PolicyResult {
      * The largest rise in one segment's cost, as a fraction.
      */
     worstSegment: number;
+}
+
+/**
+ * One quota window at one moment. Times are Unix milliseconds.
+ */
+export interface QuotaReading {
+    /**
+     * When it was read.
+     */
+    at: number;
+    /**
+     * The window's length: 300 for five hours.
+     */
+    windowMinutes: number;
+    /**
+     * How much of it is used, from 0 to 100.
+     */
+    usedPercent: number;
+    /**
+     * When it starts afresh.
+     */
+    resetsAt: number | null;
 }
 
 /**
@@ -1355,6 +1648,28 @@ export interface TrendRun {
      * The steps that are in none of these figures.
      */
     unknownRows: number;
+}
+
+/**
+ * One session's part in the result.
+ */
+export interface SessionResult {
+    /**
+     * Its transcript, where the caller has named it.
+     */
+    file: string | null;
+    /**
+     * What the calls that were replayed in it cost, in US dollars at list price.
+     */
+    cost: number;
+    /**
+     * Under the advice.
+     */
+    advice: Saving;
+    /**
+     * Under the autopilot.
+     */
+    autopilot: Saving;
 }
 
 /**
@@ -1414,6 +1729,11 @@ export interface WorkTurn {
      */
     open: boolean;
 }
+
+/**
+ * One way to group calls.
+ */
+export type UsageKey = "day" | "week" | "month" | "project" | "branch" | "model" | "agent" | "session" | "thread" | "card";
 
 /**
  * Runs in order, and how their reuse share moved.
@@ -1510,6 +1830,24 @@ export interface Curve {
 }
 
 /**
+ * The calls that a fork's parent made and pays for.
+ */
+export interface Inherited {
+    /**
+     * API responses.
+     */
+    calls: number;
+    /**
+     * Null when any call has no known price.
+     */
+    cost: number | null;
+    /**
+     * Neither the fork's file nor the parent's, which was not found, shows where the fork's own calls begin.
+     */
+    isUncertain: boolean;
+}
+
+/**
  * The coding agent that wrote a transcript.
  */
 export type Agent = "claude" | "codex" | "pi";
@@ -1537,17 +1875,7 @@ export interface Position {
 }
 
 /**
- * The main thread's spend.
- */
-export interface MainSpend extends Spend {
-    /**
-     * The largest L so far.
-     */
-    peakContext: number;
-}
-
-/**
- * The policy's free parameters.
+ * The free parameters of the advice and the autopilot.
  */
 export interface Tuning {
     /**
@@ -1555,13 +1883,23 @@ export interface Tuning {
      */
     horizon: number;
     /**
-     * How much of a usual turn is added to them, since the next chance comes only at its end.
+     * How much of a usual turn the advice adds to them, since a user's next chance comes only at its end.
      */
     turnShare: number;
     /**
      * A restart must shed at least this many tokens.
      */
     leastShed: number;
+}
+
+/**
+ * The main thread's spend.
+ */
+export interface MainSpend extends Spend {
+    /**
+     * The largest L so far.
+     */
+    peakContext: number;
 }
 
 /**
@@ -1618,6 +1956,10 @@ export interface Advice {
      */
     verdict: Verdict;
     /**
+     * The restart to make, while the verdict asks for one.
+     */
+    restart: Action | null;
+    /**
      * The same in a few words.
      */
     headline: string;
@@ -1641,6 +1983,10 @@ export interface Advice {
      * The policy's parameters.
      */
     tuning: Tuning;
+    /**
+     * What the options' sizes and prices are worked out from.
+     */
+    basis?: Basis;
 }
 
 /**
@@ -1716,6 +2062,10 @@ export interface Spend {
      */
     unpricedCalls: number;
     /**
+     * The calls that have no list price, and count at the cost that the client recorded.
+     */
+    clientPricedCalls?: number;
+    /**
      * Tokens.
      */
     tokens: Tokens;
@@ -1757,6 +2107,11 @@ export interface Rates {
 export type WorkExclusionKind = "unrated" | "incomplete" | "unmeasured";
 
 /**
+ * What a line of calls is for. Only a main thread's calls carry the user's context.
+ */
+export type ThreadKind = "main" | "subagent" | "review" | "compaction" | "cache_warming" | "aside";
+
+/**
  * What a point is expected to take.
  */
 export interface WorkMedian {
@@ -1772,6 +2127,24 @@ export interface WorkMedian {
      * The ledger's rated, complete and merged cards. From 13 on, the median is theirs.
      */
     cards: number;
+}
+
+/**
+ * What a policy would have saved in one session. A loss is negative.
+ */
+export interface Saving {
+    /**
+     * In US dollars.
+     */
+    saved: number;
+    /**
+     * As a fraction of the session's cost; null with nothing replayed.
+     */
+    saving: number | null;
+    /**
+     * The restarts made.
+     */
+    restarts: number;
 }
 
 /**
@@ -1904,6 +2277,58 @@ export interface WorkSweep {
 }
 
 /**
+ * What one client's compaction does. Sizes are in tokens.
+ */
+export interface Compaction {
+    /**
+     * The summary that the model writes: about the median of real ones.
+     */
+    summary: number;
+    /**
+     * Whether the call that writes it reads the context from cache. If not, it pays the input price.
+     */
+    readsCache: boolean;
+    /**
+     * The start of the prompt, such as tools and system text, that is still cached afterwards.
+     */
+    staysCached: number;
+    /**
+     * The latest messages, which are kept word for word beside the summary.
+     */
+    kept: number;
+    /**
+     * The context from which the client can be made to compact at all.
+     */
+    earliest: number;
+}
+
+/**
+ * What some calls come to. Costs are US dollars.
+ */
+export interface UsageSum {
+    /**
+     * How many there are.
+     */
+    calls: number;
+    /**
+     * Their tokens.
+     */
+    tokens: Tokens;
+    /**
+     * None if any has no price.
+     */
+    cost: number | null;
+    /**
+     * The cost of those that have one.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+}
+
+/**
  * What started a segment.
  */
 export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell";
@@ -1951,9 +2376,45 @@ export interface Away {
 }
 
 /**
+ * What the size and price of a restart are worked out from, in tokens.
+ */
+export interface Basis {
+    /**
+     * The smallest context that any segment of the session began with.
+     */
+    floor: number;
+    /**
+     * The context that this segment began with.
+     */
+    opening: number;
+    /**
+     * How far above the floor a restarted context stands once the work is under way again.
+     */
+    allowance: number;
+    /**
+     * How the client compacts.
+     */
+    compaction: Compaction;
+}
+
+/**
  * What to do.
  */
 export type Verdict = "not_enough_data" | "keep_going" | "hand_off";
+
+/**
+ * What usage reports take into account.
+ */
+export interface UsageSettings {
+    /**
+     * What the user pays over the list price: 0.8 for a fifth off.
+     */
+    priceMultiplier?: number | null;
+    /**
+     * A subscription's US dollars a month.
+     */
+    planFee?: number | null;
+}
 
 /**
  * Where a median comes from.
@@ -2007,6 +2468,17 @@ export interface Geometry {
 }
 
 /**
+ * Where one agent keeps its sessions.
+ */
+export interface AgentPlaces {
+    agent: Agent;
+    /**
+     * The usual one first.
+     */
+    folders: string[];
+}
+
+/**
  * Where step ledgers are kept. A relative path starts in the project.
  */
 export interface LedgerSettings {
@@ -2040,6 +2512,80 @@ export type Inclusion = "in_project" | "outside_project" | "gitignored" | "user_
  */
 export type Reason = "no_transcript" | "insufficient_data" | "low_pressure";
 
+
+/**
+ * The sessions in some folders of a host. A file is looked into again only when it has changed.
+ */
+export class Catalogue {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Those of them that were at work in the hour before `nowMs`.
+     */
+    live(nowMs: number): string[];
+    /**
+     * Finds the sessions in and below `folders`, or else in the agents' own.
+     */
+    constructor(host: Host, folders?: string[]);
+    /**
+     * The paths of the sessions that are nobody's child, the latest at work first.
+     */
+    sessions(): string[];
+    /**
+     * Looks again at a file or folder that has changed. One that has nothing to do with its folders is passed over.
+     */
+    update(changed: string): void;
+}
+
+/**
+ * One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
+ */
+export class Follower {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * The paths of the children's files, whose spend is part of the session's.
+     */
+    children(): string[];
+    /**
+     * The checkout's overrides file as it is now, with these files included or excluded. Hold a claim in
+     * `Places.overridesClaims` from before this call until you have written it.
+     */
+    choose(paths: string[], included: boolean): StoredFile;
+    /**
+     * A handoff made of the last requests, open to-dos and latest files; null if there are none.
+     */
+    draft(): HandoffRequest | null;
+    /**
+     * A follower of the transcript at `path` that has read nothing yet. Throws on a bad setting.
+     */
+    constructor(host: Host, path: string, settings?: Settings);
+    /**
+     * The gate or backstop alert on show, in words, with the advice.
+     */
+    notice(): string | null;
+    /**
+     * Why the overrides could not be used.
+     */
+    problem(): string | null;
+    /**
+     * Reads what is new, and tells whether anything was. Relatives are looked for in `catalogue`, and `onBytes`
+     * hears how many more bytes of the transcript were read. Throws if a file cannot be read.
+     */
+    refresh(catalogue: Catalogue, onBytes?: (count: number) => void): boolean;
+    /**
+     * The status, history and buckets together.
+     */
+    report(): Report;
+    /**
+     * The present reading and the totals.
+     */
+    status(): Status;
+    /**
+     * The session's name, origin and cost, in words.
+     */
+    words(catalogue: Catalogue): SessionWords;
+}
 
 /**
  * One task's record. Store `text()` after each change.
@@ -2142,6 +2688,34 @@ export class Session {
      * The statusline, without colour, in `style` or else that of the settings.
      */
     statusline(style?: Style): string;
+    /**
+     * The session's name, origin and cost, in words.
+     */
+    words(): SessionWords;
+}
+
+/**
+ * Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
+ */
+export class Watch {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * A watch over the sessions in and below `folders`, and in any worktree of their repositories.
+     */
+    constructor(host: Host, folders: string[]);
+    /**
+     * Those of them that are live and not shown, to offer in its place.
+     */
+    others(catalogue: Catalogue, nowMs: number): string[];
+    /**
+     * The paths of the folders' sessions, the best to show first. None is a child.
+     */
+    sessions(catalogue: Catalogue): string[];
+    /**
+     * The path of the session to show now, even if its file has gone; null until there has been one.
+     */
+    update(catalogue: Catalogue, nowMs: number): string | null;
 }
 
 /**
@@ -2158,6 +2732,16 @@ export function adviseAt(status: Status, position: Position): Advice;
  * The context that each call would have had under the advice; null in a segment with an unknown price.
  */
 export function advisedContexts(history: History, tuning?: Tuning): (number | null)[];
+
+/**
+ * The product's name for a status's `agent`; empty for null.
+ */
+export function agentName(agent: Agent | null): string;
+
+/**
+ * The names of all agents as in a sentence, with `conjunction` before the last.
+ */
+export function agentNames(conjunction: string): string;
 
 /**
  * What each restart policy would have cost on these sessions, in a simulation that holds the work constant.
@@ -2181,6 +2765,11 @@ export function curve(position: Position): Curve;
 export function demo(endMs: number): string;
 
 /**
+ * The rules that `text` breaks if it is meant as a step report; none for other text, such as a test plan.
+ */
+export function errorsIfReport(text: string): Violation[];
+
+/**
  * The step ledger's estimate of the tokens in `text`, to the nearest 100.
  */
 export function estimateTokens(text: string): number;
@@ -2189,6 +2778,36 @@ export function estimateTokens(text: string): number;
  * The report with its summary, cost and footer: `complete`, or `aborted` with the checks that it failed.
  */
 export function finalizeStepReport(report: string, finishedAt: string): string;
+
+/**
+ * A session's cost, which may lack some calls: `$1.20`, `$1.20 + 3 unpriced calls` or `3 unpriced calls`.
+ */
+export function formatCost(status: Pick<Status, "pricedCost" | "unpricedCalls">): string;
+
+/**
+ * US dollars, with enough digits that a small amount does not read as nothing; `unknown` for null.
+ */
+export function formatDollars(amount?: number | null): string;
+
+/**
+ * A span in its two largest units at most: `45s`, `12m`, `3h 5m`, `2d`.
+ */
+export function formatDuration(seconds: number): string;
+
+/**
+ * A fraction as a whole percentage, rounded down.
+ */
+export function formatPercent(fraction: number): string;
+
+/**
+ * The same where room is short: `$1.20`, `$1.20+?` or `unknown`.
+ */
+export function formatShortCost(status: Pick<Status, "pricedCost" | "unpricedCalls">): string;
+
+/**
+ * A token count in about three digits: `950`, `1.1k`, `167k`, `1.2M`.
+ */
+export function formatTokens(count: number): string;
 
 /**
  * Where a position lies on the cost curve. Throws unless its four numbers are positive.
@@ -2221,12 +2840,17 @@ export function loadToken(nextTask: string): string;
 export function openStepReport(opening: Opening): string;
 
 /**
+ * Where carrycost and the agents keep their files. Throws if that takes a home folder, and the host has none.
+ */
+export function places(host: Host): Places;
+
+/**
  * The position with other files carried over, or another `cRatio`; null while the status is not reliable.
  */
 export function preview(status: Status, buckets: Buckets, selection: Selection): Position | null;
 
 /**
- * The repository that holds `directory`, or else that folder, spelt as a status's `project` is.
+ * The main worktree of the repository that holds `directory`, or else that folder, as a status's `project` is.
  */
 export function projectOf(directory: string, disk: Disk): string;
 
@@ -2239,6 +2863,11 @@ export function reportTrend(files: { name: string; text: string }[]): Trend;
  * Every card with its minutes and budget, and the digests, at `nowMs`.
  */
 export function workBoard(store: WorkStore, nowMs: number): WorkBoard;
+
+/**
+ * A first sweep for a reader that joins late: the digests that are due count as told.
+ */
+export function workCatchUp(store: WorkStore, nowMs: number): WorkSweep;
 
 /**
  * One line of an event file. Throws if `id` is no task id.
@@ -2259,23 +2888,50 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
+    readonly __wbg_catalogue_free: (a: number, b: number) => void;
+    readonly __wbg_follower_free: (a: number, b: number) => void;
     readonly __wbg_progress_free: (a: number, b: number) => void;
     readonly __wbg_session_free: (a: number, b: number) => void;
+    readonly __wbg_watch_free: (a: number, b: number) => void;
     readonly addStep: (a: number, b: number, c: any) => [number, number, number, number];
     readonly adviseAt: (a: any, b: any) => [number, number, number];
     readonly advisedContexts: (a: any, b: number) => [number, number, number];
+    readonly agentName: (a: any) => [number, number];
+    readonly agentNames: (a: any) => [number, number, number, number];
     readonly backtest: (a: any, b: number) => [number, number, number];
+    readonly catalogue_live: (a: number, b: number) => [number, number, number, number];
+    readonly catalogue_new: (a: any, b: number) => [number, number, number];
+    readonly catalogue_sessions: (a: number) => [number, number];
+    readonly catalogue_update: (a: number, b: any) => [number, number];
     readonly checkReport: (a: any) => [number, number, number];
     readonly curve: (a: any) => [number, number, number];
     readonly demo: (a: number) => [number, number, number, number];
+    readonly errorsIfReport: (a: any) => [number, number, number];
     readonly estimateTokens: (a: any) => [number, number, number];
     readonly finalizeStepReport: (a: number, b: number, c: number, d: number) => [number, number, number, number];
+    readonly follower_children: (a: number) => [number, number];
+    readonly follower_choose: (a: number, b: any, c: number) => [number, number, number];
+    readonly follower_draft: (a: number) => [number, number, number];
+    readonly follower_new: (a: any, b: any, c: number) => [number, number, number];
+    readonly follower_notice: (a: number) => any;
+    readonly follower_problem: (a: number) => any;
+    readonly follower_refresh: (a: number, b: number, c: number) => [number, number, number];
+    readonly follower_report: (a: number) => [number, number, number];
+    readonly follower_status: (a: number) => [number, number, number];
+    readonly follower_words: (a: number, b: number) => [number, number, number];
+    readonly formatCost: (a: any) => [number, number, number, number];
+    readonly formatDollars: (a: number, b: number) => [number, number];
+    readonly formatDuration: (a: number) => [number, number];
+    readonly formatPercent: (a: number) => [number, number];
+    readonly formatShortCost: (a: any) => [number, number, number, number];
+    readonly formatTokens: (a: number) => [number, number];
     readonly geometry: (a: any) => [number, number, number];
     readonly handoffMarkdown: (a: any) => [number, number, number, number];
     readonly inspectReport: (a: any) => [number, number, number];
     readonly lintMessage: (a: any, b: any) => [number, number, number];
     readonly loadToken: (a: any) => [number, number, number, number];
     readonly openStepReport: (a: any) => [number, number, number, number];
+    readonly places: (a: any) => [number, number, number];
     readonly preview: (a: any, b: any, c: any) => [number, number, number];
     readonly progress_close: (a: number, b: any) => [number, number, number];
     readonly progress_new: (a: any) => [number, number, number];
@@ -2300,7 +2956,13 @@ export interface InitOutput {
     readonly session_report: (a: number) => [number, number, number];
     readonly session_status: (a: number) => [number, number, number];
     readonly session_statusline: (a: number, b: number) => [number, number, number, number];
+    readonly session_words: (a: number) => [number, number, number];
+    readonly watch_new: (a: any, b: any) => [number, number, number];
+    readonly watch_others: (a: number, b: number, c: number) => [number, number, number, number];
+    readonly watch_sessions: (a: number, b: number) => [number, number];
+    readonly watch_update: (a: number, b: number, c: number) => [number, number, number];
     readonly workBoard: (a: any, b: number) => [number, number, number];
+    readonly workCatchUp: (a: any, b: number) => [number, number, number];
     readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
     readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
     readonly workTitle: (a: number, b: number) => [number, number, number];
@@ -2311,6 +2973,7 @@ export interface InitOutput {
     readonly __wbindgen_exn_store: (a: number) => void;
     readonly __externref_table_alloc: () => number;
     readonly __wbindgen_externrefs: WebAssembly.Table;
+    readonly __externref_drop_slice: (a: number, b: number) => void;
     readonly __wbindgen_destroy_closure: (a: number, b: number) => void;
     readonly __externref_table_dealloc: (a: number) => void;
     readonly __wbindgen_start: () => void;

@@ -1,6 +1,204 @@
 /* @ts-self-types="./carrycost.d.ts" */
 
 /**
+ * The sessions in some folders of a host. A file is looked into again only when it has changed.
+ */
+export class Catalogue {
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        CatalogueFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_catalogue_free(ptr, 0);
+    }
+    /**
+     * Those of them that were at work in the hour before `nowMs`.
+     * @param {number} nowMs
+     * @returns {string[]}
+     */
+    live(nowMs) {
+        const ret = wasm.catalogue_live(this.__wbg_ptr, nowMs);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * Finds the sessions in and below `folders`, or else in the agents' own.
+     * @param {Host} host
+     * @param {string[]} [folders]
+     */
+    constructor(host, folders) {
+        const ret = wasm.catalogue_new(host, isLikeNone(folders) ? 0 : addToExternrefTable0(folders));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        this.__wbg_ptr = ret[0];
+        CatalogueFinalization.register(this, this.__wbg_ptr, this);
+        return this;
+    }
+    /**
+     * The paths of the sessions that are nobody's child, the latest at work first.
+     * @returns {string[]}
+     */
+    sessions() {
+        const ret = wasm.catalogue_sessions(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * Looks again at a file or folder that has changed. One that has nothing to do with its folders is passed over.
+     * @param {string} changed
+     */
+    update(changed) {
+        const ret = wasm.catalogue_update(this.__wbg_ptr, changed);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
+    }
+}
+if (Symbol.dispose) Catalogue.prototype[Symbol.dispose] = Catalogue.prototype.free;
+
+/**
+ * One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
+ */
+export class Follower {
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        FollowerFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_follower_free(ptr, 0);
+    }
+    /**
+     * The paths of the children's files, whose spend is part of the session's.
+     * @returns {string[]}
+     */
+    children() {
+        const ret = wasm.follower_children(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * The checkout's overrides file as it is now, with these files included or excluded. Hold a claim in
+     * `Places.overridesClaims` from before this call until you have written it.
+     * @param {string[]} paths
+     * @param {boolean} included
+     * @returns {StoredFile}
+     */
+    choose(paths, included) {
+        const ret = wasm.follower_choose(this.__wbg_ptr, paths, included);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * A handoff made of the last requests, open to-dos and latest files; null if there are none.
+     * @returns {HandoffRequest | null}
+     */
+    draft() {
+        const ret = wasm.follower_draft(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * A follower of the transcript at `path` that has read nothing yet. Throws on a bad setting.
+     * @param {Host} host
+     * @param {string} path
+     * @param {Settings} [settings]
+     */
+    constructor(host, path, settings) {
+        const ret = wasm.follower_new(host, path, isLikeNone(settings) ? 0 : addToExternrefTable0(settings));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        this.__wbg_ptr = ret[0];
+        FollowerFinalization.register(this, this.__wbg_ptr, this);
+        return this;
+    }
+    /**
+     * The gate or backstop alert on show, in words, with the advice.
+     * @returns {string | null}
+     */
+    notice() {
+        const ret = wasm.follower_notice(this.__wbg_ptr);
+        return ret;
+    }
+    /**
+     * Why the overrides could not be used.
+     * @returns {string | null}
+     */
+    problem() {
+        const ret = wasm.follower_problem(this.__wbg_ptr);
+        return ret;
+    }
+    /**
+     * Reads what is new, and tells whether anything was. Relatives are looked for in `catalogue`, and `onBytes`
+     * hears how many more bytes of the transcript were read. Throws if a file cannot be read.
+     * @param {Catalogue} catalogue
+     * @param {(count: number) => void} [onBytes]
+     * @returns {boolean}
+     */
+    refresh(catalogue, onBytes) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.follower_refresh(this.__wbg_ptr, catalogue.__wbg_ptr, isLikeNone(onBytes) ? 0 : addToExternrefTable0(onBytes));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] !== 0;
+    }
+    /**
+     * The status, history and buckets together.
+     * @returns {Report}
+     */
+    report() {
+        const ret = wasm.follower_report(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * The present reading and the totals.
+     * @returns {Status}
+     */
+    status() {
+        const ret = wasm.follower_status(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * The session's name, origin and cost, in words.
+     * @param {Catalogue} catalogue
+     * @returns {SessionWords}
+     */
+    words(catalogue) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.follower_words(this.__wbg_ptr, catalogue.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+}
+if (Symbol.dispose) Follower.prototype[Symbol.dispose] = Follower.prototype.free;
+
+/**
  * One task's record. Store `text()` after each change.
  */
 export class Progress {
@@ -296,8 +494,92 @@ export class Session {
             wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
         }
     }
+    /**
+     * The session's name, origin and cost, in words.
+     * @returns {SessionWords}
+     */
+    words() {
+        const ret = wasm.session_words(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
 }
 if (Symbol.dispose) Session.prototype[Symbol.dispose] = Session.prototype.free;
+
+/**
+ * Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
+ */
+export class Watch {
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        WatchFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_watch_free(ptr, 0);
+    }
+    /**
+     * A watch over the sessions in and below `folders`, and in any worktree of their repositories.
+     * @param {Host} host
+     * @param {string[]} folders
+     */
+    constructor(host, folders) {
+        const ret = wasm.watch_new(host, folders);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        this.__wbg_ptr = ret[0];
+        WatchFinalization.register(this, this.__wbg_ptr, this);
+        return this;
+    }
+    /**
+     * Those of them that are live and not shown, to offer in its place.
+     * @param {Catalogue} catalogue
+     * @param {number} nowMs
+     * @returns {string[]}
+     */
+    others(catalogue, nowMs) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.watch_others(this.__wbg_ptr, catalogue.__wbg_ptr, nowMs);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * The paths of the folders' sessions, the best to show first. None is a child.
+     * @param {Catalogue} catalogue
+     * @returns {string[]}
+     */
+    sessions(catalogue) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.watch_sessions(this.__wbg_ptr, catalogue.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * The path of the session to show now, even if its file has gone; null until there has been one.
+     * @param {Catalogue} catalogue
+     * @param {number} nowMs
+     * @returns {string | null}
+     */
+    update(catalogue, nowMs) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.watch_update(this.__wbg_ptr, catalogue.__wbg_ptr, nowMs);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+}
+if (Symbol.dispose) Watch.prototype[Symbol.dispose] = Watch.prototype.free;
 
 /**
  * The report with one more row. Throws if the row would break a rule.
@@ -352,6 +634,48 @@ export function advisedContexts(history, tuning) {
         throw takeFromExternrefTable0(ret[1]);
     }
     return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * The product's name for a status's `agent`; empty for null.
+ * @param {Agent | null} agent
+ * @returns {string}
+ */
+export function agentName(agent) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.agentName(agent);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
+ * The names of all agents as in a sentence, with `conjunction` before the last.
+ * @param {string} conjunction
+ * @returns {string}
+ */
+export function agentNames(conjunction) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.agentNames(conjunction);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
 }
 
 /**
@@ -420,6 +744,19 @@ export function demo(endMs) {
 }
 
 /**
+ * The rules that `text` breaks if it is meant as a step report; none for other text, such as a test plan.
+ * @param {string} text
+ * @returns {Violation[]}
+ */
+export function errorsIfReport(text) {
+    const ret = wasm.errorsIfReport(text);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * The step ledger's estimate of the tokens in `text`, to the nearest 100.
  * @param {string} text
  * @returns {number}
@@ -465,6 +802,126 @@ export function finalizeStepReport(report, finishedAt) {
         return getStringFromWasm0(ptr3, len3);
     } finally {
         wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+    }
+}
+
+/**
+ * A session's cost, which may lack some calls: `$1.20`, `$1.20 + 3 unpriced calls` or `3 unpriced calls`.
+ * @param {Pick<Status, "pricedCost" | "unpricedCalls">} status
+ * @returns {string}
+ */
+export function formatCost(status) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.formatCost(status);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
+ * US dollars, with enough digits that a small amount does not read as nothing; `unknown` for null.
+ * @param {number | null} [amount]
+ * @returns {string}
+ */
+export function formatDollars(amount) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.formatDollars(!isLikeNone(amount), isLikeNone(amount) ? 0 : amount);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
+ * A span in its two largest units at most: `45s`, `12m`, `3h 5m`, `2d`.
+ * @param {number} seconds
+ * @returns {string}
+ */
+export function formatDuration(seconds) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.formatDuration(seconds);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
+ * A fraction as a whole percentage, rounded down.
+ * @param {number} fraction
+ * @returns {string}
+ */
+export function formatPercent(fraction) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.formatPercent(fraction);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
+ * The same where room is short: `$1.20`, `$1.20+?` or `unknown`.
+ * @param {Pick<Status, "pricedCost" | "unpricedCalls">} status
+ * @returns {string}
+ */
+export function formatShortCost(status) {
+    let deferred2_0;
+    let deferred2_1;
+    try {
+        const ret = wasm.formatShortCost(status);
+        var ptr1 = ret[0];
+        var len1 = ret[1];
+        if (ret[3]) {
+            ptr1 = 0; len1 = 0;
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        deferred2_0 = ptr1;
+        deferred2_1 = len1;
+        return getStringFromWasm0(ptr1, len1);
+    } finally {
+        wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
+    }
+}
+
+/**
+ * A token count in about three digits: `950`, `1.1k`, `167k`, `1.2M`.
+ * @param {number} count
+ * @returns {string}
+ */
+export function formatTokens(count) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.formatTokens(count);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
     }
 }
 
@@ -581,6 +1038,19 @@ export function openStepReport(opening) {
 }
 
 /**
+ * Where carrycost and the agents keep their files. Throws if that takes a home folder, and the host has none.
+ * @param {Host} host
+ * @returns {Places}
+ */
+export function places(host) {
+    const ret = wasm.places(host);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * The position with other files carried over, or another `cRatio`; null while the status is not reliable.
  * @param {Status} status
  * @param {Buckets} buckets
@@ -596,7 +1066,7 @@ export function preview(status, buckets, selection) {
 }
 
 /**
- * The repository that holds `directory`, or else that folder, spelt as a status's `project` is.
+ * The main worktree of the repository that holds `directory`, or else that folder, as a status's `project` is.
  * @param {string} directory
  * @param {Disk} disk
  * @returns {string}
@@ -641,6 +1111,20 @@ export function reportTrend(files) {
  */
 export function workBoard(store, nowMs) {
     const ret = wasm.workBoard(store, nowMs);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * A first sweep for a reader that joins late: the digests that are due count as told.
+ * @param {WorkStore} store
+ * @param {number} nowMs
+ * @returns {WorkSweep}
+ */
+export function workCatchUp(store, nowMs) {
+    const ret = wasm.workCatchUp(store, nowMs);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
@@ -820,6 +1304,15 @@ function __wbg_get_imports() {
             const ret = arg0.call(arg1);
             return ret;
         }, arguments); },
+        __wbg_call_a410eb4b59ed5965: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.call(arg1, arg2);
+            return ret;
+        }, arguments); },
+        __wbg_createdMs_2d1d732cafc2bf1c: function(arg0, arg1) {
+            const ret = arg1.createdMs;
+            getDataViewMemory0().setFloat64((arg0 >>> 0) + 8 * 1, isLikeNone(ret) ? 0 : ret, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, !isLikeNone(ret), true);
+        },
         __wbg_done_57e08d0be6e30c02: function(arg0) {
             const ret = arg0.done;
             return ret;
@@ -863,6 +1356,15 @@ function __wbg_get_imports() {
             const ret = arg0.globalGitignore();
             return ret;
         }, arguments); },
+        __wbg_home_ef5e0dc494c31808: function() { return handleError(function (arg0) {
+            const ret = arg0.home();
+            return ret;
+        }, arguments); },
+        __wbg_identity_b895a89e2fdcd98f: function(arg0, arg1) {
+            const ret = arg1.identity;
+            getDataViewMemory0().setFloat64((arg0 >>> 0) + 8 * 1, isLikeNone(ret) ? 0 : ret, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, !isLikeNone(ret), true);
+        },
         __wbg_instanceof_ArrayBuffer_12cdaa4161423e6b: function(arg0) {
             let result;
             try {
@@ -905,8 +1407,16 @@ function __wbg_get_imports() {
             const ret = ArrayBuffer.isView(arg0);
             return ret;
         },
+        __wbg_isWindows_8638a9e0baa4f2c4: function() { return handleError(function (arg0) {
+            const ret = arg0.isWindows();
+            return ret;
+        }, arguments); },
         __wbg_iterator_e4c5e8f68ada7b58: function() {
             const ret = Symbol.iterator;
+            return ret;
+        },
+        __wbg_kind_5298aa6f06688e2f: function(arg0) {
+            const ret = arg0.kind;
             return ret;
         },
         __wbg_length_186163212ffe79c3: function(arg0) {
@@ -915,6 +1425,17 @@ function __wbg_get_imports() {
         },
         __wbg_length_b03a0fabb109b1e9: function(arg0) {
             const ret = arg0.length;
+            return ret;
+        },
+        __wbg_list_1305a3bc0eea1222: function() { return handleError(function (arg0, arg1, arg2, arg3) {
+            const ret = arg1.list(getStringFromWasm0(arg2, arg3));
+            const ptr1 = passArrayJsValueToWasm0(ret, wasm.__wbindgen_malloc);
+            const len1 = WASM_VECTOR_LEN;
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 1, len1, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, ptr1, true);
+        }, arguments); },
+        __wbg_modifiedMs_94b62189e024f45d: function(arg0) {
+            const ret = arg0.modifiedMs;
             return ret;
         },
         __wbg_new_13de428334042d26: function(arg0) {
@@ -949,11 +1470,24 @@ function __wbg_get_imports() {
             const ret = JSON.parse(getStringFromWasm0(arg0, arg1));
             return ret;
         }, arguments); },
+        __wbg_pricedCost_ca25e353b4606843: function(arg0, arg1) {
+            const ret = arg1.pricedCost;
+            getDataViewMemory0().setFloat64((arg0 >>> 0) + 8 * 1, isLikeNone(ret) ? 0 : ret, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, !isLikeNone(ret), true);
+        },
         __wbg_prototypesetcall_13162965d1fe7aa3: function(arg0, arg1, arg2) {
             Uint8Array.prototype.set.call(getArrayU8FromWasm0(arg0, arg1), arg2);
         },
         __wbg_read_4a663f9149a3a6c5: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.read(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
+        __wbg_read_dd8fbfe47c352f73: function() { return handleError(function (arg0, arg1, arg2, arg3, arg4) {
+            const ret = arg0.read(getStringFromWasm0(arg1, arg2), arg3, arg4 >>> 0);
+            return ret;
+        }, arguments); },
+        __wbg_realPath_13ea74d2c5648a58: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.realPath(getStringFromWasm0(arg1, arg2));
             return ret;
         }, arguments); },
         __wbg_set_8282f7e0d2d01336: function(arg0, arg1, arg2) {
@@ -966,6 +1500,14 @@ function __wbg_get_imports() {
         __wbg_set_e4b9a833d288759a: function(arg0, arg1, arg2) {
             arg0[arg1] = arg2;
         },
+        __wbg_size_c2e56245d9f606d1: function(arg0) {
+            const ret = arg0.size;
+            return ret;
+        },
+        __wbg_stamp_64b4e1bad1e2a7fb: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.stamp(getStringFromWasm0(arg1, arg2));
+            return isLikeNone(ret) ? 0 : addToExternrefTable0(ret);
+        }, arguments); },
         __wbg_stored_1963cedc6aeac782: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.stored(getStringFromWasm0(arg1, arg2));
             return ret;
@@ -986,12 +1528,21 @@ function __wbg_get_imports() {
             const ret = arg0.toLowerCase();
             return ret;
         },
+        __wbg_unpricedCalls_37261a1f9378c029: function(arg0, arg1) {
+            const ret = arg1.unpricedCalls;
+            getDataViewMemory0().setFloat64((arg0 >>> 0) + 8 * 1, isLikeNone(ret) ? 0 : ret, true);
+            getDataViewMemory0().setInt32((arg0 >>> 0) + 4 * 0, !isLikeNone(ret), true);
+        },
         __wbg_value_e0f328965e184931: function(arg0) {
             const ret = arg0.value;
             return ret;
         },
+        __wbg_variable_51bbf191a5cd3c79: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.variable(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 21, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 23, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
             const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56);
             return ret;
         },
@@ -1035,17 +1586,32 @@ function wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56(arg0, arg
     return ret;
 }
 
+const CatalogueFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_catalogue_free(ptr, 1));
+const FollowerFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_follower_free(ptr, 1));
 const ProgressFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_progress_free(ptr, 1));
 const SessionFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_session_free(ptr, 1));
+const WatchFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_watch_free(ptr, 1));
 
 function addToExternrefTable0(obj) {
     const idx = wasm.__externref_table_alloc();
     wasm.__wbindgen_externrefs.set(idx, obj);
     return idx;
+}
+
+function _assertClass(instance, klass) {
+    if (!(instance instanceof klass)) {
+        throw new Error(`expected instance of ${klass.name}`);
+    }
 }
 
 const CLOSURE_DTORS = (typeof FinalizationRegistry === 'undefined')
@@ -1110,6 +1676,17 @@ function debugString(val) {
     }
 }
 
+function getArrayJsValueFromWasm0(ptr, len) {
+    ptr = ptr >>> 0;
+    const mem = getDataViewMemory0();
+    const result = [];
+    for (let i = ptr; i < ptr + 4 * len; i += 4) {
+        result.push(wasm.__wbindgen_externrefs.get(mem.getUint32(i, true)));
+    }
+    wasm.__externref_drop_slice(ptr, len);
+    return result;
+}
+
 function getArrayU8FromWasm0(ptr, len) {
     ptr = ptr >>> 0;
     return getUint8ArrayMemory0().subarray(ptr / 1, ptr / 1 + len);
@@ -1172,6 +1749,16 @@ function makeClosure(arg0, arg1, f) {
     };
     CLOSURE_DTORS.register(real, state, state);
     return real;
+}
+
+function passArrayJsValueToWasm0(array, malloc) {
+    const ptr = malloc(array.length * 4, 4) >>> 0;
+    for (let i = 0; i < array.length; i++) {
+        const add = addToExternrefTable0(array[i]);
+        getDataViewMemory0().setUint32(ptr + 4 * i, add, true);
+    }
+    WASM_VECTOR_LEN = array.length;
+    return ptr;
 }
 
 function passStringToWasm0(arg, malloc, realloc) {
