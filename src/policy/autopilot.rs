@@ -20,14 +20,12 @@ pub const HEADROOM_TOKENS: u64 = 10_000;
 pub struct Request {
     /// The context at which the client would have compacted alone, clear of the model's real window.
     pub ceiling: u64,
-    /// The subagent that is asking, by the name that its file was pushed under; none for the main thread.
-    pub subagent: Option<String>,
 }
 
 impl Request {
-    /// A request of the main thread.
+    /// A request with this ceiling.
     pub fn below(ceiling: u64) -> Self {
-        Self { ceiling, subagent: None }
+        Self { ceiling }
     }
 }
 

@@ -100,14 +100,11 @@ impl Intake {
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => {
                 let kind = if row.kind == ThreadKind::Main { child.kind } else { row.kind };
-                child.kind = if child.has_calls() { child.kind } else { kind };
+                child.kind = if child.has_calls { child.kind } else { kind };
                 let row = Sighting { thread, kind, measures_context: false, ..row };
-                let Some((admission, Some(charge))) = self.bill(row, transient) else { return };
+                let Some((_, Some(_))) = self.bill(row, transient) else { return };
                 let child = &mut self.children[thread as usize - 1];
-                let is_new = admission.replaced.is_none_or(|earlier| earlier.usage.context == 0);
-                if is_new && kind == child.kind && row.usage.context > 0 {
-                    child.observe(&row, charge.rates, &transient.pricer, self.agent);
-                }
+                child.has_calls |= kind == child.kind && row.usage.context > 0;
             }
             _ => {}
         }

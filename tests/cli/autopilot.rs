@@ -238,6 +238,21 @@ fn install_takes_the_hook_along_to_a_moved_binary() {
 }
 
 #[test]
+fn on_and_install_share_the_hook_after_tools() {
+    let sandbox = Sandbox::new();
+    let after_tools = || read_json(claude_settings(&sandbox))["hooks"]["PostToolUse"].to_string();
+    sandbox.ok(ON);
+    assert_has(&after_tools(), "carrycost hook --only autopilot");
+    sandbox.ok(&["install", "--yes"]);
+    let whole = after_tools();
+    assert!(whole.matches("carrycost hook").count() == 1 && !whole.contains("--only"), "{whole}");
+    for command in [ON, OFF] {
+        sandbox.ok(command);
+        assert_eq!(after_tools(), whole);
+    }
+}
+
+#[test]
 fn what_overrules_the_window_is_named() {
     for variable in ["CLAUDE_CODE_AUTO_COMPACT_WINDOW", "DISABLE_AUTO_COMPACT"] {
         let shown = Sandbox::new().command(ON).env(variable, "150000").ok();

@@ -60,10 +60,9 @@ impl Client {
     }
 
     fn tell_real_window(&self, tokens: u64) {
-        self.hook(
-            json!({"hook_event_name": "PostToolUse", "context_window": {"context_window_size": tokens}}),
-        )
-        .ok();
+        let fields =
+            json!({"hook_event_name": "PostToolUse", "context_window": {"context_window_size": tokens}});
+        assert_eq!(self.command(&["hook", "--only", "autopilot"]).stdin(self.payload(fields)).ok(), "");
     }
 
     fn line(&self, arguments: &[&str], fields: Value) -> String {

@@ -125,14 +125,8 @@ proptest! {
 
 #[test]
 fn with_nothing_to_judge_by_it_lets_through() {
-    let subagent = |name: &str| {
-        let mut request = Request::below(FAR);
-        request.subagent = Some(name.to_owned());
-        request
-    };
     assert_eq!(decision(Script::in_folder("/srv/shop").prompt("Go.")), Decision::CannotJudge);
     assert_eq!(read("not a transcript\n").autopilot(&Request::below(FAR)), Decision::CannotJudge);
-    assert_eq!(read(growing(1).text()).autopilot(&subagent("absent")), Decision::CannotJudge);
     assert!(Decision::CannotJudge.lets_through());
 }
 
@@ -194,22 +188,15 @@ fn a_session_that_ends_at_its_first_compaction_loses_little() {
 
 #[test]
 fn a_subagent_is_judged_by_its_own_context() {
-    let ask = |main: &Script, subagent: &Script, ceiling| {
-        let mut session = read(main.text());
-        let rows = subagent
-            .text()
-            .replace("\"id\":\"m", "\"id\":\"sub")
-            .replace("\"cwd\"", "\"isSidechain\":true,\"cwd\"");
-        session.push_subagent("agent-1", rows.as_bytes());
-        let mut request = Request::below(ceiling);
-        request.subagent = Some("agent-1".to_owned());
-        [session.autopilot(&Request::below(ceiling)), session.autopilot(&request)]
+    let ask = |subagent: &Script| {
+        let rows = subagent.text().replace("\"cwd\"", "\"isSidechain\":true,\"cwd\"");
+        [read(&rows), fed(Session::new(Settings::default()).as_own_thread(), &rows)]
+            .map(|session| session.autopilot(&Request::below(FAR)))
     };
-    let (short, mut long) = (growing(2), growing(10));
-    assert_eq!(ask(&long, &short, FAR), [Decision::Pays, Decision::TooEarly]);
-    assert_eq!(ask(&short, &long, FAR), [Decision::TooEarly, Decision::Pays]);
-    assert_eq!(ask(&short, &short, 100_000), [Decision::TooEarly, Decision::AtCeiling]);
-    assert_eq!(ask(&short, long.compact().call(150_000), FAR)[1], Decision::TooEarly);
+    let mut long = growing(10);
+    assert_eq!(ask(&growing(2)), [Decision::CannotJudge, Decision::TooEarly]);
+    assert_eq!(ask(&long), [Decision::CannotJudge, Decision::Pays]);
+    assert_eq!(ask(long.compact().call(150_000))[1], Decision::TooEarly);
 }
 
 #[test]

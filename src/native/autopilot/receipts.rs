@@ -46,7 +46,10 @@ impl Passed {
     }
 
     pub fn since(start: i64) -> Result<Vec<Self>> {
-        let text = files::read_if_present(&Self::file()?)?.unwrap_or_default();
+        let path = Self::file()?;
+        let bytes =
+            path.exists().then(|| std::fs::read(&path)).transpose().map_err(files::failed("read", &path))?;
+        let text = String::from_utf8_lossy(bytes.as_deref().unwrap_or_default());
         let entries = text.lines().filter_map(|line| versioned::parse::<Self>(line, VERSION).ok());
         Ok(entries.filter(|passed| passed.at >= start).collect())
     }

@@ -7,7 +7,7 @@ use super::fixed_size::Place;
 use super::record::{Engagement, Record};
 use super::window::{self, KEY, LOWEST, PER_MODEL_KEY};
 use crate::agents::control::Control;
-use crate::native::install::agents::{self, PRE_COMPACT};
+use crate::native::install::agents::{self, AFTER_TOOLS, PRE_COMPACT};
 use crate::native::install::plan::Plan;
 use crate::native::install::program::Program;
 use crate::native::install::{hooks, json_file};
@@ -53,7 +53,7 @@ impl Switch {
         let earlier = self.engagement(agent)?;
         let (file, keys, ours, (size, peak)) = match steering {
             Steering::Hook => {
-                self.set_hook(true)?;
+                self.set_hooks(true)?;
                 let file = agents::claude().settings_path()?;
                 let settings = json_file::read(&file)?;
                 let of_models =
@@ -108,6 +108,9 @@ impl Switch {
         if !matches!(agent.profile().control, Some(Control::Hook)) {
             return Ok(());
         }
+        if self.record.on.iter().all(|other| other.agent != agent) {
+            self.record.left_out.clear();
+        }
         let earlier = std::mem::take(&mut self.record.low_window_pids);
         let is_low = |pid: &u32| (engagement.is_some() || earlier.contains(pid)) && is_running(*pid);
         self.record.low_window_pids = client_pids(&owner.folder).filter(is_low).collect();
@@ -128,7 +131,7 @@ impl Switch {
             return Ok(());
         }
         self.record.low_window_pids.clear();
-        if may_linger { self.set_hook(false) } else { Ok(()) }
+        if may_linger { self.set_hooks(false) } else { Ok(()) }
     }
 
     /// The recorded engagement. Settings that came from another machine have none, but our hook gives them away.
@@ -146,18 +149,24 @@ impl Switch {
         Ok(has_hook.then(|| Engagement { agent, folder, since: now(), size: None, ceiling: None, edits }))
     }
 
-    fn set_hook(&mut self, is_wanted: bool) -> Result<()> {
+    fn set_hooks(&mut self, is_wanted: bool) -> Result<()> {
         let (client, program) = (agents::claude(), Program::current()?);
         let path = client.settings_path()?;
-        let after = json_file::edit(&path, &self.plan.text_of(&path)?.unwrap_or_default(), |settings| {
-            if is_wanted {
-                return hooks::add(settings, client, &PRE_COMPACT, &program);
-            }
-            hooks::remove(settings, Some(PRE_COMPACT.event), &program);
-            Ok(())
-        })?;
-        let action = format!("{} the {} hook", if is_wanted { "add" } else { "remove" }, PRE_COMPACT.event);
-        self.plan.write(&client.owner()?, &path, action, Some(after))
+        for hook in [&PRE_COMPACT, &AFTER_TOOLS] {
+            let after = json_file::edit(&path, &self.plan.text_of(&path)?.unwrap_or_default(), |settings| {
+                // An entry without the autopilot's flags is the one that `install` made.
+                let saved = hooks::saved(settings, hook.event, &program);
+                match (saved.iter().all(|command| command.ends_with(hook.flags)), is_wanted) {
+                    (true, true) => hooks::add(settings, client, hook, &program)?,
+                    (true, false) => hooks::remove(settings, Some(hook.event), &program),
+                    (false, _) => {}
+                }
+                Ok(())
+            })?;
+            let action = format!("{} the {} hook", if is_wanted { "add" } else { "remove" }, hook.event);
+            self.plan.write(&client.owner()?, &path, action, Some(after))?;
+        }
+        Ok(())
     }
 
     /// Makes the changes, and returns the folder of backups. At no moment is a user's own value in neither place.

@@ -97,8 +97,13 @@ impl Layers {
                 None => Some(value.to_string()),
             }
         };
-        let window = match self.variable(WINDOW_VARIABLE).or_else(from_files).as_deref() {
-            None | Some("null" | "auto" | "\"auto\"") => AUTOMATIC,
+        let window = match self
+            .variable(WINDOW_VARIABLE)
+            .or_else(from_files)
+            .as_deref()
+            .map(|text| text.trim_matches('"'))
+        {
+            None | Some("null" | "auto") => AUTOMATIC,
             Some(number) => number.trim().parse::<f64>().map_or(LOWEST, |number| (number as u64).max(LOWEST)),
         };
         window.min(real_window)

@@ -25,6 +25,9 @@ pub struct Arguments {
     /// The agent that runs the hook: claude, codex, or another, whose work is unmeasured [default: claude]
     #[arg(long)]
     agent: Option<String>,
+    /// Do only this part's work: no notices, and nothing recorded
+    #[arg(long, value_name = "PART", value_parser = ["autopilot"])]
+    only: Option<String>,
 }
 
 /// Each field may be absent or of any type. The tool's response, often large, is decoded only when needed.
@@ -72,6 +75,9 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     pre_compact::note_tool(&payload);
+    if option("--only").is_some() {
+        return ExitCode::SUCCESS;
+    }
     capture::record(&payload);
     history::catch_up(&payload);
     let mut answer = serde_json::Map::new();

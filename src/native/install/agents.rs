@@ -34,14 +34,18 @@ impl Kit {
 pub struct Hook {
     pub event: &'static str,
     pub matcher: Option<&'static str>,
+    /// Added to the agent's own arguments.
+    pub flags: &'static str,
 }
 
 const fn on(event: &'static str) -> Hook {
-    Hook { event, matcher: None }
+    Hook { event, matcher: None, flags: "" }
 }
 
 /// Asked before each compaction. Only the autopilot installs it.
 pub const PRE_COMPACT: Hook = on("PreCompact");
+/// Tells the autopilot the model's real window, where `install` has not set up the whole hook.
+pub const AFTER_TOOLS: Hook = Hook { flags: " --only autopilot", ..on("PostToolUse") };
 
 /// The agent that a changed file belongs to.
 #[derive(Clone)]
@@ -90,7 +94,7 @@ pub static AGENTS: [Agent; 2] = [
             on("SessionStart"),
             on("UserPromptSubmit"),
             // Tells the server which transcript is live, which changes at /clear.
-            Hook { event: "PreToolUse", matcher: Some("mcp__carrycost__.*") },
+            Hook { matcher: Some("mcp__carrycost__.*"), ..on("PreToolUse") },
             on("PostToolUse"),
             on("Stop"),
             on("StopFailure"),

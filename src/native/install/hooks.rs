@@ -22,7 +22,7 @@ pub fn saved<'a>(settings: &'a Object, event: &str, program: &Program) -> Vec<&'
 }
 
 pub fn add(settings: &mut Object, agent: &Agent, hook: &Hook, program: &Program) -> Result<()> {
-    let command = program.command(agent.hook_arguments)?;
+    let command = program.command(agent.hook_arguments)? + hook.flags;
     if saved(settings, hook.event, program) == [&command] {
         return Ok(());
     }

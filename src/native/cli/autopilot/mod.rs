@@ -46,7 +46,7 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
     match arguments.action.unwrap_or(Action::Status { json: false }) {
         Action::On(arguments) => turn::on(&arguments, settings()?),
         Action::Off(arguments) => turn::off(&arguments),
-        Action::Status { json } => status::run(json, settings()),
+        Action::Status { json } => status::run(json, &settings()?),
         Action::Learn => forecast::learn(&history(&settings()?)?).save(),
     }
 }

@@ -78,8 +78,8 @@ impl Total {
     }
 }
 
-pub fn run(json: bool, settings: Result<Settings>) -> Result<()> {
-    let (settings, record, learned) = (settings?, Record::load()?, Learned::load());
+pub fn run(json: bool, settings: &Settings) -> Result<()> {
+    let (record, learned) = (Record::load()?, Learned::load());
     let mut agents = Vec::new();
     for agent in autopilot::agents(None) {
         let (state, problem) = match health::here(agent, &record)? {
@@ -93,7 +93,7 @@ pub fn run(json: bool, settings: Result<Settings>) -> Result<()> {
         let (since, size) = (engagement.map(|it| it.since), engagement.and_then(|it| it.size));
         agents.push(AgentReport { agent, state, problem, since, size, allowance: learned.of(agent) });
     }
-    let receipts = receipts_since(now() - MONTH, &record, &settings)?;
+    let receipts = receipts_since(now() - MONTH, &record, settings)?;
     let (week, month) = (Total::since(now() - 7 * DAY, &receipts), Total::since(now() - MONTH, &receipts));
     output::show(&Report { agents, left_out: record.left_out, week, month, receipts }, json, describe)
 }

@@ -118,7 +118,7 @@ fn describe(agent: Agent, forecast: &Forecast, size: Option<u64>) -> String {
         Forecast::Steer(Steering::Hook, outcome) => format!(
             "{name} will compact at the call where that pays. It gets its lowest window, and a hook that\n\
              holds each compaction back until then. Its footer (\"auto-compact next\") and /context go by that\n\
-             window, so ignore them: carrycost's statusline says where it will really compact.\n{}",
+             window, so ignore them: the statusline from `carrycost install` says where it will compact.\n{}",
             simulation(outcome)
         ),
         Forecast::Steer(Steering::Size { place, size, .. }, outcome) => {
