@@ -15,6 +15,7 @@
 pub mod advice;
 mod agents;
 pub mod backtest;
+pub mod budget;
 mod context;
 pub mod demo;
 pub mod discovery;

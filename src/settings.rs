@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budgets;
 use crate::policy::{Allowances, Compaction, Rules, Tuning};
 use crate::{Agent, Error, Result};
 
@@ -38,6 +39,9 @@ pub struct Settings {
     pub ledger: LedgerSettings,
     /// What usage reports take into account.
     pub usage: UsageSettings,
+    /// The sums for a day, a week and a month that the user wants to hear about.
+    #[serde(alias = "budgets")]
+    pub budget: Budgets,
     /// What the user's own restarts have shown. It is learned, so no settings file holds it.
     #[serde(skip)]
     pub allowances: Allowances,

@@ -41,6 +41,8 @@ fn refresh(bench: &Bench, transcript: &Transcript, slow_rounds: usize) {
         "hook_event_name": "PostToolUse", "session_id": "session", "transcript_path": transcript.path, "cwd": bench.home(),
         "model": {"id": "claude-opus-4-6", "display_name": "Opus 4.6"},
         "workspace": {"current_dir": bench.home(), "project_dir": bench.home()},
+        // A subscriber's line also keeps its quota readings.
+        "rate_limits": {"five_hour": {"used_percentage": 42, "resets_at": 4_000_000_000_u64}},
     })
     .to_string();
     let statusline = || bench.carrycost(&["statusline"]);

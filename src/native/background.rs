@@ -5,7 +5,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 
 /// It shares neither pipe nor process group with the hook: the client waits on the one and kills the other.
-pub fn start(subcommand: [&str; 2], file: Option<&Path>) -> io::Result<()> {
+pub fn start<'a>(subcommand: impl IntoIterator<Item = &'a str>, file: Option<&Path>) -> io::Result<()> {
     let mut command = Command::new(std::env::current_exe()?);
     command.args(subcommand).args(file);
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());

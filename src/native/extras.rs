@@ -8,13 +8,14 @@ use super::skill::{Skill, skill};
 pub struct Extra {
     /// The value of `--with`.
     pub name: &'static str,
-    pub skill: Skill,
+    pub skill: Option<Skill>,
     pub tools: fn() -> Vec<Tool>,
 }
 
 pub static EXTRAS: &[Extra] = &[
-    Extra { name: "ledger", skill: skill!("sw-ledger"), tools: mcp::ledger_tools::all },
-    Extra { name: "progress", skill: skill!("sw-progress"), tools: mcp::progress_tools::all },
+    Extra { name: "ledger", skill: Some(skill!("sw-ledger")), tools: mcp::ledger_tools::all },
+    Extra { name: "progress", skill: Some(skill!("sw-progress")), tools: mcp::progress_tools::all },
+    Extra { name: "usage", skill: None, tools: mcp::usage_tool::all },
 ];
 
 #[derive(clap::Args)]

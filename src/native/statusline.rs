@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::follow::{self, Extent, Pace, Progress};
 use super::line_options::Arguments;
 use super::shell::Job;
-use super::{allowance, autopilot, config, host, log};
+use super::{allowance, autopilot, config, host, log, quota};
 use crate::statusline::{self, Host, Style};
 use crate::{Agent, Error, Session, Settings};
 
@@ -58,7 +58,8 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     problem.iter().for_each(log::failure);
     status.iter().for_each(allowance::learn_if_due);
     let notice = problem.map(|problem| format!("carrycost: {problem}"));
-    let mut host = Host { notice, ..host_facts(&payload) };
+    let quota_per_dollar = quota::for_the_line(&payload, status.as_ref());
+    let mut host = Host { notice, quota_per_dollar, ..host_facts(&payload) };
     autopilot::line::show(autopilot, bad_setting.as_deref(), session.as_ref(), &mut host);
     for line in theirs.iter().flat_map(Job::lines).filter(|line| !line.trim().is_empty()) {
         host::print(&(line + "\n"));

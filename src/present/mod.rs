@@ -1,6 +1,8 @@
 //! Reports in words and money, the same on every surface.
 
+pub mod budget;
 pub mod cost;
+pub mod quota;
 pub mod relations;
 pub mod statusline;
 mod words;

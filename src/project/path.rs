@@ -86,6 +86,11 @@ pub fn parent(path: &str) -> Option<&str> {
     Some(&path[..folder.len() + usize::from(is_root)])
 }
 
+/// The last part of `path`, or all of a root.
+pub fn name(path: &str) -> &str {
+    path.rsplit('/').next().filter(|name| !name.is_empty()).unwrap_or(path)
+}
+
 /// `path`, then each folder above it.
 pub fn ancestors(path: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(path), |path| parent(path))

@@ -85,7 +85,7 @@ impl Day {
     }
 
     /// Days since 1970-01-01.
-    pub(super) fn number(self) -> i64 {
+    pub(crate) fn number(self) -> i64 {
         i64::from(self.0.to_julian_day()) - JULIAN_EPOCH
     }
 

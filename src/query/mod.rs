@@ -18,6 +18,7 @@ mod calendar;
 mod key;
 mod period;
 mod prices;
+pub mod quota;
 mod report;
 mod summing;
 

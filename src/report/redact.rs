@@ -39,11 +39,14 @@ impl Names {
         parts.join("/")
     }
 
-    /// A cloud's resource name for a model holds the account or the project.
     fn model(&mut self, real: &str) -> String {
-        let is_resource = real.starts_with("arn:") || real.starts_with('/') || real.matches('/').count() > 1;
-        if is_resource { self.neutral("model", real) } else { real.to_owned() }
+        if is_private_model(real) { self.neutral("model", real) } else { real.to_owned() }
     }
+}
+
+/// A cloud's resource name for a model holds the account or the project.
+pub fn is_private_model(model: &str) -> bool {
+    model.starts_with("arn:") || model.starts_with('/') || model.matches('/').count() > 1
 }
 
 fn listed(list: &'static str, word: &str) -> Option<&'static str> {

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
 use crate::Agent;
+use crate::budget::Budget;
 use crate::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
 use crate::record::{QuotaReading, ThreadKind};
@@ -146,6 +147,13 @@ pub struct Status {
     /// The latest reading of each quota window, where the transcript has them.
     #[serde(default)]
     pub quota: Vec<QuotaReading>,
+    /// The US dollars of a `(budget: $5)` in the first prompt.
+    #[serde(default)]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    pub budget: Option<Budget>,
+    /// That prompt has a budget which is no sum in US dollars.
+    #[serde(default)]
+    pub is_budget_unreadable: bool,
 }
 
 impl Advice {

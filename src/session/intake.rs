@@ -11,6 +11,7 @@ use super::tally::Tally;
 use super::thread::Thread;
 use crate::Agent;
 use crate::agents::Event;
+use crate::budget::Stated;
 use crate::context::{Aids, CallPrices, Context, Step};
 use crate::key::{combine, key_of};
 use crate::memory::Memory;
@@ -38,6 +39,9 @@ pub(super) struct Intake {
     pub payback: Option<Payback>,
     pub quota: Vec<QuotaReading>,
     pub client_total: Option<f64>,
+    pub budget: Option<Stated>,
+    /// The conversation has had a call, so its first prompt is over.
+    has_begun: bool,
     /// The session that holds the calls which were marked as inherited.
     pub elder: Option<String>,
     calls_without_id: u64,
@@ -138,6 +142,10 @@ impl Intake {
         if !context.is_replaying || matches!(event, Event::Prompt(_)) {
             self.breaks.observe(&event);
         }
+        // Commands such as /clear and /model count as prompts, and may come before the first real one.
+        if let (Event::Prompt(words), false) = (&event, self.has_begun) {
+            self.budget = Stated::in_prompt(&words.text()).or(self.budget);
+        }
         if let Some(journal) = &mut transient.journal {
             journal.agenda.observe(&mut event, context.tick, context.is_replaying);
         }
@@ -232,6 +240,7 @@ impl Intake {
         let Transient { pricer, workspace, journal, .. } = transient;
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
+        self.has_begun = true;
         self.context.cache.fill(&call.usage);
         let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
         let on_arrivals = &mut |arrivals: &[_], growth| {

@@ -2,6 +2,7 @@
 
 use super::Session;
 use super::payback::Payback;
+use crate::budget::Stated;
 use crate::geometry::{Lamp, Position};
 use crate::order::sorted;
 use crate::pricing::{self, Lifetime};
@@ -90,6 +91,8 @@ impl Session {
             main: MainSpend { peak_context: context.extremes.peak_context, spend: intake.tally.spend(true) },
             subagents: intake.tally.spend(false),
             children: self.children(),
+            budget: intake.budget.and_then(Stated::sum),
+            is_budget_unreadable: intake.budget == Some(Stated::Unreadable),
             quota: sorted(intake.quota.clone(), |one, other| one.window_minutes.cmp(&other.window_minutes)),
         }
     }

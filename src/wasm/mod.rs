@@ -10,6 +10,7 @@ mod handoff;
 mod host;
 mod places;
 mod progress;
+mod quota;
 mod session;
 mod steps;
 mod steps_write;

@@ -4,6 +4,7 @@
 mod advice;
 mod answers;
 mod autopilot;
+mod budgets;
 mod cache;
 mod calls;
 mod files;
@@ -16,6 +17,7 @@ mod prices;
 mod progress;
 mod progress_text;
 mod progress_workers;
+mod quota;
 mod records;
 mod restarts;
 mod resume;

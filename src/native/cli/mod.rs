@@ -14,6 +14,7 @@ mod ledger_run;
 mod output;
 mod overrides;
 mod progress;
+mod quota;
 mod report;
 mod scan;
 mod sessions;
@@ -77,6 +78,8 @@ enum Command {
     Sessions(sessions::Arguments),
     /// Show what a day, a month, a project or a branch cost
     Usage(usage::Arguments),
+    /// Show how full your plan's quota and your budgets are, and which sessions used the quota
+    Quota(quota::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
     Backtest(backtest::Arguments),
     /// Have your agents compact by themselves, at the point where that pays
@@ -145,6 +148,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
         Command::Usage(arguments) => usage::run(arguments, settings)?,
+        Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, &settings()?)?,

@@ -4,7 +4,8 @@ use super::output::{bold, table};
 use crate::Agent;
 use crate::advice::{Action, PricedOption};
 use crate::native::now;
-use crate::present::{cost, relations};
+use crate::native::quota::rate;
+use crate::present::{budget, cost, quota, relations};
 use crate::report::{Spend, Status};
 use crate::statusline::{Host, words};
 use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
@@ -24,9 +25,11 @@ pub fn describe(status: &Status, title: Option<&str>) -> String {
         status.branch.as_deref(),
     ];
     let about = printable(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));
+    let per_dollar = rate::of(status, now());
     let opening = [
         Some(headline),
         Some(status.advice.reason.clone()),
+        per_dollar.and_then(|rate| quota::restart(status, rate)),
         lamp,
         words::alert(status),
         Some(about),
@@ -42,6 +45,7 @@ pub fn describe(status: &Status, title: Option<&str>) -> String {
         options(status),
         reading(status),
         Some(spend(status)),
+        limits(status, per_dollar),
         Some(notes(status)),
     ];
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
@@ -132,6 +136,18 @@ fn spend(status: &Status) -> String {
     });
     let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents).chain(inherited);
     table(["", ">Calls", ">Input", ">Cache read", ">Cache write", ">Output", ">Cost"], rows)
+}
+
+/// What the session has taken of its budget and of the quota.
+fn limits(status: &Status, per_dollar: Option<f64>) -> Option<String> {
+    let unreadable = status.is_budget_unreadable.then(|| budget::UNREADABLE.to_owned());
+    let of_quota = per_dollar.zip(status.cost).map(|(rate, cost)| {
+        format!("On your plan, its calls come to {} (estimate).", quota::share(cost, rate))
+    });
+    [budget::of_session(status), unreadable, of_quota]
+        .into_iter()
+        .flatten()
+        .reduce(|first, next| format!("{first}\n{next}"))
 }
 
 fn notes(status: &Status) -> String {

@@ -7,6 +7,7 @@ use super::output;
 use crate::native::autopilot::health;
 use crate::native::line_options::Appearance;
 use crate::native::live::Live;
+use crate::native::quota::rate;
 use crate::native::{follow::Extent, now};
 use crate::statusline::{self, Host};
 use crate::{Result, Settings, text};
@@ -34,6 +35,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
             notice: live.problem(),
             session_name: live.name(),
             autopilot,
+            quota_per_dollar: status.as_ref().and_then(|status| rate::of(status, now())),
             ..Host::default()
         };
         let mut line =

@@ -1,17 +1,39 @@
 //! Gets sessions into the history, from a process of its own that the client does not wait for.
 
-use super::Payload;
-use crate::native::{background, log};
+use std::path::Path;
+
+use super::{Payload, option};
+use crate::Settings;
+use crate::native::{background, budgets, log};
 
 /// A session's start also makes up for an earlier one that was killed before its end.
 pub fn catch_up(payload: &Payload) {
-    let transcript = payload.transcript().filter(|path| path.is_absolute() && path.is_file());
+    let transcript = stored_transcript(payload);
     let is_due = match payload.event() {
         "SessionStart" => payload.transcript().is_some() && payload.source == "startup",
         "Stop" | "StopFailure" | "SessionEnd" => transcript.is_some(),
         _ => false,
     };
-    if is_due && let Err(error) = background::start(["usage", "catch-up"], transcript) {
+    if is_due {
+        start(transcript);
+    }
+}
+
+/// A day's budget can run out within one long turn, so with one set the history also catches up during turns.
+pub fn catch_up_for_budgets(payload: &Payload, settings: &Settings) {
+    if matches!(payload.event(), "UserPromptSubmit" | "PostToolUse") && budgets::claim_refresh(settings) {
+        start(stored_transcript(payload));
+    }
+}
+
+fn stored_transcript(payload: &Payload) -> Option<&Path> {
+    payload.transcript().filter(|path| path.is_absolute() && path.is_file())
+}
+
+fn start(transcript: Option<&Path>) {
+    let settings_file = option("--config").map(|file| format!("--config={file}"));
+    let words = ["usage", "catch-up"].into_iter().chain(settings_file.as_deref());
+    if let Err(error) = background::start(words, transcript) {
         log::failure(&format!("cannot start to store the session: {error}"));
     }
 }

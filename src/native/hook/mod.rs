@@ -1,9 +1,11 @@
 //! `carrycost hook`: reads one payload, says little, and always exits 0.
 
+mod budgets;
 mod capture;
 mod history;
 mod notices;
 mod pre_compact;
+mod told;
 
 use std::path::Path;
 use std::process::ExitCode;

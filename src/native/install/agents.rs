@@ -25,7 +25,7 @@ impl Kit {
         let names: Vec<&str> = with.chosen().map(|extra| extra.name).collect();
         let extras = (!names.is_empty()).then(|| ["--with".to_owned(), names.join(",")]);
         Self {
-            skills: SKILLS.iter().copied().chain(with.chosen().map(|extra| extra.skill)).collect(),
+            skills: SKILLS.iter().copied().chain(with.chosen().filter_map(|extra| extra.skill)).collect(),
             server_arguments: ["mcp".to_owned()].into_iter().chain(extras.into_iter().flatten()).collect(),
         }
     }

@@ -145,7 +145,7 @@ fn skills(agent: &Agent) -> Result<String> {
     let arguments = saved_server(agent).unwrap_or_default().unwrap_or_default().args.join(",");
     let extras = EXTRAS.iter().filter(|extra| arguments.split(',').any(|word| word == extra.name));
     let mut names = Vec::new();
-    for skill in SKILLS.iter().copied().chain(extras.map(|extra| extra.skill)) {
+    for skill in SKILLS.iter().copied().chain(extras.filter_map(|extra| extra.skill)) {
         let path = agent.skill_path(&skill)?;
         match files::read_if_present(&path)? {
             Some(text) if plan::is_our_skill(&text) => names.push(format!("/{}", skill.name)),

@@ -98,7 +98,7 @@ impl Plan {
     }
 
     fn skills(&mut self, agent: &Agent, kit: Option<&Kit>) -> Result<()> {
-        for skill in SKILLS.iter().chain(EXTRAS.iter().map(|extra| &extra.skill)) {
+        for skill in SKILLS.iter().chain(EXTRAS.iter().filter_map(|extra| extra.skill.as_ref())) {
             let path = agent.skill_path(skill)?;
             let is_wanted = kit.is_some_and(|kit| kit.skills.iter().any(|wanted| wanted.name == skill.name));
             if self.text_of(&path)?.as_deref().is_none_or(is_our_skill) {

@@ -5,6 +5,7 @@ mod handoff_tools;
 mod input;
 pub mod ledger_tools;
 pub mod progress_tools;
+pub mod usage_tool;
 
 use std::sync::Arc;
 
@@ -12,7 +13,7 @@ use caller::Caller;
 pub use caller::TRANSCRIPT_ARGUMENT;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
-    PaginatedRequestParams, ServerCapabilities, ServerConfig,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, ToolAnnotations,
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -59,7 +60,11 @@ impl ServerHandler for Server {
     ) -> std::result::Result<ListToolsResult, ErrorData> {
         let listed = self.tools.iter().map(|tool| {
             let schema = json!({"type": "object", "properties": tool.arguments, "required": tool.required});
-            rmcp::model::Tool::new(tool.name, tool.description, Arc::new(rmcp::model::object(schema)))
+            let mut listed =
+                rmcp::model::Tool::new(tool.name, tool.description, Arc::new(rmcp::model::object(schema)));
+            listed.annotations =
+                (tool.name == usage_tool::NAME).then(|| ToolAnnotations::new().read_only(true));
+            listed
         });
         Ok(ListToolsResult::with_all_items(listed.collect()))
     }

@@ -12,5 +12,4 @@ mod sessions;
 
 pub use database::Store;
 pub use forget::Unwanted;
-pub use report::{Question, zone_named};
-pub use sessions::StoredSession;
+pub use report::Question;

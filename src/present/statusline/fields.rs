@@ -3,7 +3,7 @@
 use super::layout::Field;
 use super::{Host, Look, Style, words};
 use crate::geometry::Lamp;
-use crate::present::cost;
+use crate::present::{cost, quota};
 use crate::pricing::short_name;
 use crate::record::QuotaReading;
 use crate::report::Status;
@@ -58,6 +58,7 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
         None => format!("{} context", text::tokens(context as f64)),
     });
     let spent = cost::briefly(status);
+    let in_quota = host.quota_per_dollar.zip(status.cost).map(|(rate, cost)| quota::share(cost, rate));
     let clients =
         cost::clients_if_different(status, host.client_cost).map(|cost| format!("client says {cost}"));
     let cache = words::Cache::of(status, host).map(words::Cache::in_words);
@@ -72,6 +73,8 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
         Some(Field::new(headline).colored(status.lamp)),
         carried.map(|text| part(text, 1)),
         Some(part(spent, 3)),
+        in_quota.map(|text| Field::new(format!("({text})")).minor(5)),
+        status.budget.map(|budget| part(format!("budget {}", text::dollars(budget.dollars())), 4)),
         clients.map(|text| part(text, 6)),
         cache.map(|text| part(text, 2)),
         quota("5h", QuotaReading::FIVE_HOURS, host.five_hour_quota).map(|text| part(text, 4)),
@@ -90,9 +93,12 @@ pub(super) fn second_line(status: Option<&Status>, host: &Host) -> Vec<Field> {
         (None, None) => Vec::new(),
         (None, Some(_)) if host.autopilot => Vec::new(),
         (None, Some(status)) => {
-            let advice = words::cold_cache(status, host).or_else(|| words::handoff(status)).map(Field::new);
+            let cold = words::cold_cache(status, host);
+            let in_quota = if cold.is_some() { quota::resume } else { quota::restart };
+            let in_quota = host.quota_per_dollar.and_then(|rate| in_quota(status, rate));
+            let advice = cold.or_else(|| words::handoff(status)).map(Field::new);
             let alert = words::alert(status).map(|alert| Field::new(alert).minor(u8::from(advice.is_some())));
-            alert.into_iter().chain(advice).collect()
+            alert.into_iter().chain(advice).chain(in_quota.map(|text| Field::new(text).minor(2))).collect()
         }
     }
 }

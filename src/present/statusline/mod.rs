@@ -42,6 +42,8 @@ pub struct Host {
     pub five_hour_quota: Option<f64>,
     /// The same for the seven-day quota.
     pub seven_day_quota: Option<f64>,
+    /// The percentage of the five-hour quota that a dollar at list price takes, by estimate.
+    pub quota_per_dollar: Option<f64>,
     /// Something that the user should mend, such as a bad setting.
     pub notice: Option<String>,
     /// The autopilot looks after the session, so the line says that and gives no advice.

@@ -22,6 +22,8 @@ export class MockModel {
   requests = [];
   /** The step for a main-thread request that no script covers. */
   otherwise = { text: "No script for this request." };
+  /** Gives the further headers of the reply to a request, as `requests` holds it. */
+  headers = () => ({});
   #scripts = new Map();
   #dialect;
   #server = createServer((request, response) => {
@@ -84,7 +86,8 @@ export class MockModel {
     const usage = step.usage ?? usageAfter(turns.filter((turn) => turn.reply).length);
     const id = this.requests.push({ body, main, usage });
 
-    response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${id}` });
+    const headers = this.headers(this.requests.at(-1));
+    response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${id}`, ...headers });
     for (const event of dialect.events({ id, model: body.model, step, usage })) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     }

@@ -1,6 +1,7 @@
 //! `carrycost usage`.
 
 mod csv;
+mod export;
 mod forget;
 mod selection;
 mod table;
@@ -13,7 +14,7 @@ use super::output;
 use crate::host::Source;
 use crate::native::machine::Machine;
 use crate::native::store::Store;
-use crate::native::{discover, log};
+use crate::native::{budgets, discover, log, quota};
 use crate::query::Key;
 use crate::{Result, Settings};
 
@@ -49,6 +50,8 @@ pub struct Arguments {
 
 #[derive(clap::Subcommand)]
 enum Action {
+    /// Write one row for each call to a Parquet or CSV file, for a team's SQL engine
+    Export(export::Arguments),
     /// Remove a project, a session or all before a date from the history
     Forget(forget::Arguments),
     /// Store what is new, and say nothing. The hook runs this in the background
@@ -66,8 +69,9 @@ fn key_named(word: &str) -> std::result::Result<Key, String> {
 
 pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<()> {
     match arguments.action {
+        Some(Action::Export(arguments)) => export::run(&arguments, &settings()?),
         Some(Action::Forget(arguments)) => forget::run(&arguments, &settings()?),
-        Some(Action::CatchUp { transcript }) => catch_up(transcript),
+        Some(Action::CatchUp { transcript }) => catch_up(transcript, settings),
         None => report(&arguments, &settings()?),
     }
 }
@@ -91,9 +95,15 @@ fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Set
     }
 }
 
-fn catch_up(transcript: Option<PathBuf>) -> Result<()> {
+fn catch_up(transcript: Option<PathBuf>, settings: impl Fn() -> Result<Settings>) -> Result<()> {
     let mut catalogue = discover::catalogue()?;
     transcript.into_iter().for_each(|path| catalogue.add(Source::lines(path), &Machine));
-    Store::open()?.catch_up(&catalogue)?.iter().for_each(log::failure);
+    let mut store = Store::open()?;
+    let mut skipped = store.catch_up(&catalogue)?;
+    // The hooks and the statusline read what these two leave in the cache.
+    let settings = settings().inspect_err(log::failure).unwrap_or_default();
+    budgets::summed(&store, &settings)?;
+    quota::windows(&store, &settings, &mut skipped)?;
+    skipped.iter().for_each(log::failure);
     Ok(())
 }

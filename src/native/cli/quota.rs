@@ -1,0 +1,83 @@
+//! `carrycost quota`.
+
+use serde::Serialize;
+
+use super::output::{self, bold, table};
+use crate::budget::PeriodBudget;
+use crate::native::store::Store;
+use crate::native::{budgets, now, quota};
+use crate::present::quota::{headline, outlook, points};
+use crate::present::{budget, cost, relations};
+use crate::query::quota::{QuotaWindow, SessionShare};
+use crate::text::{counted, dollars};
+use crate::{Result, Settings, project};
+
+const MOST_SESSIONS: usize = 10;
+const NO_READINGS: &str = "No quota reading in the last 14 days. Only a subscription has a quota.
+Codex writes its readings into its transcripts. Claude Code gives them to the
+statusline alone, which `carrycost install` sets up.
+`carrycost usage` shows the list cost either way.";
+const METHOD: &str = "The split is an estimate: each rise is shared among this machine's calls since
+the reading before, by their list cost.";
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Serialize)]
+struct Report {
+    windows: Vec<QuotaWindow>,
+    budgets: Vec<PeriodBudget>,
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let (store, mut skipped) = Store::caught_up(&[])?;
+    let windows = quota::windows(&store, settings, &mut skipped)?;
+    skipped.iter().for_each(|error| output::warn(&format!("skipped: {error}")));
+    let report = Report { windows, budgets: budgets::summed(&store, settings)? };
+    output::show(&report, arguments.json, |report| describe(report, settings))
+}
+
+fn describe(Report { windows, budgets }: &Report, settings: &Settings) -> String {
+    let is_split = windows.iter().any(|window| !window.has_reset && !window.sessions.is_empty());
+    let note = windows.is_empty().then_some(NO_READINGS).or(is_split.then_some(METHOD));
+    let standings =
+        budgets.iter().map(|period| budget::of_period(period, settings.usage.price_multiplier() != 1.0));
+    let standings = standings.fold(bold("Budgets"), |all, next| all + "\n" + &next);
+    let parts = windows.iter().map(of_window).chain(note.map(str::to_owned));
+    Vec::from_iter(parts.chain((!budgets.is_empty()).then_some(standings))).join("\n\n")
+}
+
+fn of_window(window: &QuotaWindow) -> String {
+    let outlook = outlook(window, now(), &|at| output::local_time(Some(at)));
+    let rate = window
+        .percent_per_dollar
+        .map(|rate| format!("\n1% of it is about {} at list price.", dollars(1.0 / rate)));
+    let opening = format!("{}\n{outlook}{}", bold(&headline(window)), rate.unwrap_or_default());
+    if window.has_reset || window.used_percent == 0.0 {
+        return opening;
+    }
+    let (shown, others) = window.sessions.split_at(window.sessions.len().min(MOST_SESSIONS));
+    let rest = [
+        (counted(others.len() as u64, "more session"), others.iter().map(|share| share.used_percent).sum()),
+        ("elsewhere (no call here)".to_owned(), window.elsewhere_percent),
+        ("before the first reading".to_owned(), window.before_readings_percent),
+    ];
+    let rest = rest.into_iter().filter(|(_, used)| *used > 0.0);
+    let rest = rest.map(|(name, used)| [name, String::new(), points(used), String::new(), String::new()]);
+    let headings = ["Session", "Project", ">Used", ">Calls", ">List cost"];
+    format!("{opening}\n\n{}", table(headings, shown.iter().map(row).chain(rest)))
+}
+
+fn row(share: &SessionShare) -> [String; 5] {
+    [
+        relations::name(Some(&share.session_id), share.title.as_deref()),
+        share.project.as_deref().map(project::path::name).unwrap_or_default().to_owned(),
+        points(share.used_percent),
+        share.calls.to_string(),
+        cost::in_cell(share.priced_cost, share.unpriced_calls > 0),
+    ]
+}

@@ -1,0 +1,163 @@
+//! Writes the history as one row for each call, for a team's own SQL engine.
+
+mod columns;
+mod parquet;
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::path::Path;
+
+use columns::{COLUMNS, Column, Row};
+
+use super::store::{Question, Store};
+use super::{csv, files, now};
+use crate::query::{Day, Prices};
+use crate::{Error, Result, Settings};
+
+/// A file to write, and what its rows may say.
+pub struct Export<'a> {
+    path: &'a Path,
+    format: Format,
+    pub label: Option<&'a str>,
+    pub is_redacted: bool,
+    pub has_titles: bool,
+}
+
+#[derive(Clone, Copy)]
+enum Format {
+    Parquet,
+    Csv,
+}
+
+impl<'a> Export<'a> {
+    /// Refuses a name that ends in no known format, or that cannot be a file's.
+    pub fn to(path: &'a Path) -> Result<Self> {
+        let refusal = |why| Err(Error::Refused(format!("cannot export to {}: {why}", path.display())));
+        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("parquet") => Format::Parquet,
+            Some("csv") => Format::Csv,
+            _ => return refusal("the name must end in .parquet or .csv"),
+        };
+        if path.metadata().is_ok_and(|found| !found.is_file()) {
+            return refusal("it is there already, and is not a file");
+        }
+        if !folder_of(path).is_dir() {
+            return refusal("there is no such folder; create it first");
+        }
+        Ok(Self { path, format, label: None, is_redacted: false, has_titles: false })
+    }
+
+    /// Writes the calls that the question asks for, and returns their number. The file appears whole or not at all.
+    pub fn write(&self, store: &Store, question: &Question, settings: &Settings) -> Result<u64> {
+        let failed = files::failed("write", self.path);
+        // A link stays a link.
+        let target = self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned());
+        let draft = draft_beside(&target).map_err(&failed)?;
+        let mut writer = Writer::new(self.format, draft.as_file()).map_err(&failed)?;
+        let (mut count, mut written) = (0, Ok(()));
+        self.each_row(store, question, settings, |row| {
+            if written.is_ok() {
+                (count, written) = (count + 1, writer.add(row));
+            }
+        })?;
+        written.and_then(|()| writer.finish()).and_then(|()| draft.as_file().sync_all()).map_err(&failed)?;
+        draft.persist(&target).map_err(|refusal| failed(refusal.error))?;
+        Ok(count)
+    }
+
+    fn each_row(
+        &self,
+        store: &Store,
+        question: &Question,
+        settings: &Settings,
+        mut visit: impl FnMut(&Row),
+    ) -> Result<()> {
+        let (query, span) = (store.query(question)?, question.period.span(&question.zone));
+        let sessions = if self.has_titles { store.sessions(span.clone())? } else { Vec::new() };
+        let titles: HashMap<_, _> = sessions
+            .iter()
+            .filter_map(|session| Some(((session.agent, &*session.id), session.title.as_deref()?)))
+            .collect();
+        let (mut prices, exported_at) = (Prices::new(settings), now());
+        store.each_call(span, |call| {
+            if query.admits(call) {
+                visit(&Row {
+                    call,
+                    day: call.usage.at.map(|at| Day::at(at, &question.zone)),
+                    cost: prices.cost(call),
+                    list_cost: prices.charge(call).cost,
+                    title: titles.get(&(call.agent, &*call.session)).copied(),
+                    label: self.label,
+                    exported_at,
+                    is_redacted: self.is_redacted,
+                });
+            }
+        })
+    }
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
+}
+
+/// A hidden file, which an engine that reads the folder meanwhile passes over. It is removed when dropped.
+fn draft_beside(target: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let mut builder = tempfile::Builder::new();
+    // An export is for others to read, as far as the umask lets them.
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    let draft = builder.prefix(".carrycost-").suffix(".tmp").tempfile_in(folder_of(target))?;
+    if let Ok(existing) = target.metadata() {
+        draft.as_file().set_permissions(existing.permissions())?;
+    }
+    Ok(draft)
+}
+
+enum Writer<'a> {
+    Parquet(Box<parquet::Writer<'a>>),
+    Csv(BufWriter<&'a File>),
+}
+
+impl<'a> Writer<'a> {
+    fn new(format: Format, file: &'a File) -> io::Result<Self> {
+        Ok(match format {
+            Format::Parquet => Self::Parquet(Box::new(parquet::Writer::new(file)?)),
+            Format::Csv => {
+                let mut file = BufWriter::new(file);
+                file.write_all(csv::line(COLUMNS.iter().map(|(name, _)| name.to_string())).as_bytes())?;
+                Self::Csv(file)
+            }
+        })
+    }
+
+    fn add(&mut self, row: &Row) -> io::Result<()> {
+        match self {
+            Self::Parquet(writer) => Ok(writer.add(row)?),
+            Self::Csv(file) => {
+                file.write_all(csv::line(COLUMNS.iter().map(|(_, column)| cell(column, row))).as_bytes())
+            }
+        }
+    }
+
+    fn finish(self) -> io::Result<()> {
+        match self {
+            Self::Parquet(writer) => Ok(writer.finish()?),
+            Self::Csv(mut file) => file.flush(),
+        }
+    }
+}
+
+/// A value as CSV has it, and nothing for a null.
+fn cell(column: &Column, row: &Row) -> String {
+    let moment = |at| Some(format!("{:.3}", jiff::Timestamp::from_millisecond(at).ok()?));
+    match column {
+        Column::Text(of) => of(row).map(String::from),
+        Column::Count(of) => Some(of(row).to_string()),
+        // With a point in each, no engine takes the column for whole numbers.
+        Column::Dollars(of) => of(row).map(|amount| format!("{amount:.9}")),
+        Column::Moment(of) => of(row).and_then(moment),
+        Column::Day(of) => of(row).map(|day| day.to_string()),
+    }
+    .unwrap_or_default()
+}

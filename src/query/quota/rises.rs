@@ -1,0 +1,97 @@
+//! Turns one window's readings, which come late, twice and out of order, into the rises between them.
+
+use crate::record::QuotaReading;
+
+const MINUTE: i64 = 60_000;
+/// Reset times this close are one reset, since a provider works the time out anew for each reply.
+const RESET_JITTER: i64 = 10 * MINUTE;
+/// A fall is believed once this many readings have climbed from it, over `FALL_SPAN`, without reaching the peak.
+const FALL_READINGS: usize = 3;
+const FALL_SPAN: i64 = 30 * MINUTE;
+
+/// The use that was added after `from`, up to and including `to`.
+#[derive(Clone, Copy)]
+pub(super) struct Rise {
+    pub from: i64,
+    pub to: i64,
+    pub points: f64,
+}
+
+/// A window from one reset to the next.
+pub(super) struct Period {
+    /// The highest reading, which is the newest that is not stale.
+    pub peak: QuotaReading,
+    /// What was used already when the readings began.
+    pub unseen: f64,
+    pub rises: Vec<Rise>,
+}
+
+impl Period {
+    fn first_seen(reading: QuotaReading) -> Self {
+        Self { peak: reading, unseen: reading.used_percent, rises: Vec::new() }
+    }
+
+    /// The period after one that was read, which is known to have started at nothing.
+    fn after(earlier: QuotaReading, reading: QuotaReading) -> Self {
+        let from = start_of(&reading).map_or(earlier.at, |start| start.max(earlier.at));
+        let mut period = Self::first_seen(QuotaReading { at: from, used_percent: 0.0, ..reading });
+        period.climb(reading);
+        period
+    }
+
+    fn climb(&mut self, reading: QuotaReading) {
+        let points = reading.used_percent - self.peak.used_percent;
+        self.rises.extend((points > 0.0).then_some(Rise { from: self.peak.at, to: reading.at, points }));
+        self.peak = reading;
+    }
+}
+
+/// When the reading's window began.
+pub(super) fn start_of(reading: &QuotaReading) -> Option<i64> {
+    Some(reading.resets_at?.saturating_sub(i64::from(reading.window_minutes) * MINUTE))
+}
+
+/// The periods that `readings` show, which are of one window and in the order of time.
+///
+/// A session that sat idle, or ran a long tool, repeats what it was last told. Use only grows within a period,
+/// so a reading that is no higher than the peak, or that belongs to an earlier period, is such a repeat.
+pub(super) fn periods(readings: &[QuotaReading]) -> Vec<Period> {
+    let (mut periods, mut below_peak) = (Vec::<Period>::new(), Vec::<QuotaReading>::new());
+    for &reading in readings {
+        let Some(period) = periods.last_mut() else {
+            periods.push(Period::first_seen(reading));
+            continue;
+        };
+        let peak = period.peak;
+        let later_by = reading.resets_at.zip(peak.resets_at).map(|(own, peaks)| own.saturating_sub(peaks));
+        if !reading.stands_at(reading.at) || later_by.is_some_and(|later_by| later_by < -RESET_JITTER) {
+            continue;
+        }
+        if later_by.map_or(!peak.stands_at(reading.at), |later_by| later_by > RESET_JITTER) {
+            periods.push(Period::after(peak, reading));
+        } else if reading.used_percent > peak.used_percent {
+            period.climb(reading);
+        } else if reading.used_percent < peak.used_percent {
+            periods.extend(real_fall(&mut below_peak, reading));
+            continue;
+        }
+        below_peak.clear();
+    }
+    periods
+}
+
+/// The period that begins with a real fall, as after a change of plan, once `reading` has shown it to be one.
+fn real_fall(below_peak: &mut Vec<QuotaReading>, reading: QuotaReading) -> Option<Period> {
+    match below_peak.last().map(|last| reading.used_percent - last.used_percent) {
+        Some(0.0) => return None,
+        Some(..0.0) => below_peak.clear(),
+        _ => {}
+    }
+    below_peak.push(reading);
+    if below_peak.len() < FALL_READINGS || reading.at - below_peak[0].at < FALL_SPAN {
+        return None;
+    }
+    let mut period = Period::first_seen(below_peak[0]);
+    below_peak.drain(..).skip(1).for_each(|reading| period.climb(reading));
+    Some(period)
+}
