@@ -23,20 +23,10 @@ impl Transcript {
         let path = bench.home().join(".claude/projects/-bench/session.jsonl");
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         let mut file = File::create(&path).unwrap();
-        let mut room = megabytes as usize * 1_000_000;
-        for (copy, session) in sessions.iter().cycle().enumerate() {
-            let rename = |text: String, field: &&str| {
-                text.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"{copy}"))
-            };
-            let text = ID_FIELDS.iter().fold(session.trim_end().to_owned() + "\n", rename);
-            let end =
-                text.bytes().skip(room).position(|byte| byte == b'\n').map_or(text.len(), |at| room + at + 1);
-            file.write_all(&text.as_bytes()[..end]).unwrap();
-            if end >= room {
-                break;
-            }
-            room -= end;
-        }
+        file.write_all(
+            joined(&mut sessions.iter().cycle().enumerate(), megabytes as usize * 1_000_000).as_bytes(),
+        )
+        .unwrap();
         file.sync_all().unwrap();
         Self { path, source, appended: Cell::new(0) }
     }
@@ -61,8 +51,22 @@ impl Transcript {
     }
 }
 
+/// The next sessions, each with its number in its ids, up to the end of the line that reaches `bytes`.
+pub fn joined(sessions: &mut dyn Iterator<Item = (usize, &String)>, bytes: usize) -> String {
+    let mut text = String::new();
+    while text.len() <= bytes {
+        let (copy, session) = sessions.next().unwrap();
+        let rename = |text: String, field: &&str| {
+            text.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"{copy}"))
+        };
+        text += &ID_FIELDS.iter().fold(session.trim_end().to_owned() + "\n", rename);
+    }
+    text.truncate(bytes + text.bytes().skip(bytes).position(|byte| byte == b'\n').unwrap() + 1);
+    text
+}
+
 /// The Claude Code transcripts of the corpus, largest first, or else the demo.
-fn sessions(bench: &Bench) -> (&'static str, Vec<String>) {
+pub fn sessions(bench: &Bench) -> (&'static str, Vec<String>) {
     let Some(corpus) = std::env::var_os("CARRYCOST_CORPUS") else {
         bench::run(bench.carrycost(&["demo", "--save", "demo.jsonl"]), "");
         return ("the demo session", vec![fs::read_to_string(bench.home().join("demo.jsonl")).unwrap()]);

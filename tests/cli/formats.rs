@@ -132,3 +132,31 @@ fn the_autopilot() {
         [r#"{"autoCompactWindow": 250000}"#, ""]
     );
 }
+
+#[test]
+fn a_history() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        sandbox.home.join(".local/share/carrycost/history.db"),
+        include_bytes!("../formats/2/data/history.db"),
+    );
+    // The first call is stored, and the second was forgotten, so neither may be added.
+    let usage =
+        json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700});
+    let mut script = sandbox.script();
+    script.reply(usage.clone(), json!([])).reply(usage, json!([]));
+    let rows = script.text().replace("\"m0\"", "\"msg_1\"").replace("\"m1\"", "\"msg_4\"");
+    sandbox.write(sandbox.home.join(".claude/projects/p/s.jsonl"), rows);
+    let csv = sandbox.ok(&["usage", "--by", "day,agent,session,thread,project,branch,model", "--csv"]);
+    let shop = "/srv/shop,feat/cart,claude-opus-4-6";
+    let expected = [
+        format!("2026-07-01,claude,s-shop,main,{shop},,1,10,20000,300,400,50,0.017175,"),
+        // A batch call, held to the United States, with two searches.
+        format!("2026-07-02,claude,s-shop,main,{shop},,1,10,20000,300,400,50,0.02944625,"),
+        format!("2026-07-02,claude,s-shop,subagent,{shop},agent-a1,1,10,20000,300,400,50,0.017175,"),
+        "2026-07-04,codex,s-api,main,/srv/api,,gpt-5,,1,2000,1000,0,0,10,0.002725,".to_owned(),
+    ];
+    assert_eq!(csv.lines().count(), 1 + expected.len(), "{csv}");
+    expected.iter().for_each(|row| assert_has(&csv, row));
+    assert_eq!(sandbox.json(&["usage", "--by", "session"])["rows"][0]["title"], "Gift cards");
+}

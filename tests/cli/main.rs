@@ -32,9 +32,11 @@ mod reports;
 mod sandbox;
 mod statusline;
 mod step_reports;
+mod store;
 #[path = "../support/mod.rs"]
 mod support;
 mod surrogates;
+mod usage;
 mod usage_tool;
 mod view;
 mod viewer;

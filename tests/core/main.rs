@@ -12,6 +12,7 @@ mod fixtures;
 mod handoff;
 mod inclusion;
 mod model;
+mod periods;
 mod preview;
 mod prices;
 mod progress;

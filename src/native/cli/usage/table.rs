@@ -15,22 +15,21 @@ use crate::text::{counted, dollars, fitted, printable, tokens, width};
 
 const BAR_COLUMNS: usize = 10;
 const MOST_NAME_COLUMNS: usize = 48;
-/// Figures give way before a name is cut to less than this, and no name is ever cut to less than a date.
-const FAIR_NAME_COLUMNS: usize = 24;
+/// As wide as a date.
 const LEAST_NAME_COLUMNS: usize = 10;
 /// The space around each cell.
 const PADDING: usize = 2;
 const MOST_MODELS_NAMED: usize = 5;
 
-/// The figures to show, from the widest terminal to the narrowest.
-const LAYOUTS: [&[Figure]; 5] = {
+/// The figures to show, from the widest terminal to the narrowest, and how far names are cut to keep them.
+const LAYOUTS: [(&[Figure], usize); 5] = {
     use Figure::*;
     [
-        &[Calls, Input, CacheWrite, CacheRead, Output, Cost, Share, Bar],
-        &[Calls, Tokens, Cost, Share, Bar],
-        &[Cost, Share, Bar],
-        &[Cost, Share],
-        &[Cost],
+        (&[Calls, Input, CacheWrite, CacheRead, Output, Cost, Share, Bar], 32),
+        (&[Calls, Tokens, Cost, Share, Bar], 24),
+        (&[Cost, Share, Bar], 14),
+        (&[Cost, Share], 14),
+        (&[Cost], LEAST_NAME_COLUMNS),
     ]
 };
 
@@ -142,8 +141,8 @@ fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
         let mut names = Vec::from_iter(models.iter().take(MOST_MODELS_NAMED).map(|model| printable(model)));
         names.extend((models.len() > names.len()).then(|| format!("{} more", models.len() - names.len())));
         notes.push(format!(
-            "The costs lack {} (+?), since no price is known for {}.\nAdd prices under `models` in the settings.",
-            counted(unpriced_calls, "call"),
+            "A cost with +? leaves out unpriced calls: {} in all.\nNo price is known for {}; add one under `models` in the settings.",
+            unpriced_calls,
             names.join(", ")
         ));
     }
@@ -165,9 +164,9 @@ fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
         columns.iter().map(|column| column.width().min(most) + PADDING).sum()
     };
     let mut figures = Vec::new();
-    for layout in LAYOUTS {
+    for (layout, name_columns) in LAYOUTS {
         figures = Vec::from_iter(layout.iter().map(|figure| figure.column(report, ascii)));
-        if needs(&names, FAIR_NAME_COLUMNS) + needs(&figures, usize::MAX) <= room {
+        if needs(&names, name_columns) + needs(&figures, usize::MAX) <= room {
             break;
         }
     }

@@ -1,0 +1,95 @@
+//! `usage`: beside ccusage on a well-used home, and alone on a store of millions of calls.
+
+use std::fmt::Write;
+use std::fs;
+use std::path::PathBuf;
+
+use crate::bench::{self, Bench, Contender, race};
+use crate::transcript;
+
+const SESSIONS: usize = 500;
+const HOME_BYTES: usize = 600_000_000;
+const CALLS_IN_SESSION: u64 = 200;
+/// The transcripts of this many calls are written, stored and deleted at a time.
+const CALLS_AT_ONCE: u64 = 500_000;
+
+fn transcripts(bench: &Bench) -> PathBuf {
+    let folder = bench.home().join(".claude/projects/-bench");
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+fn store(bench: &Bench) -> PathBuf {
+    bench.home().join(".local/share/carrycost/history.db")
+}
+
+fn stored_calls(bench: &Bench) -> u64 {
+    let report = bench::run(bench.carrycost(&["usage", "--by", "agent", "--json"]), "").1;
+    serde_json::from_str::<serde_json::Value>(&report).unwrap()["total"]["calls"].as_u64().unwrap()
+}
+
+pub fn against_ccusage(bench: &Bench) {
+    let ((source, sessions), folder) = (transcript::sessions(bench), transcripts(bench));
+    let mut sessions = sessions.iter().cycle().enumerate();
+    for number in 0..SESSIONS {
+        let text = transcript::joined(&mut sessions, HOME_BYTES / SESSIONS);
+        let text = text.replace("\"sessionId\":\"", &format!("\"sessionId\":\"{number}"));
+        fs::write(folder.join(format!("{number}.jsonl")), text).unwrap();
+    }
+    println!("\n## {SESSIONS} sessions and 600 MB of {source}, with {} calls", stored_calls(bench));
+    let later = || bench.carrycost(&["usage", "--since", "all"]);
+    let first = || {
+        fs::remove_file(store(bench)).unwrap();
+        fs::remove_dir_all(bench.home().join(".cache/carrycost")).unwrap();
+        later()
+    };
+    let ccusage = || bench.peer("ccusage", &["daily", "--offline"]);
+    let peer = ccusage().map(|_| Contender::new("ccusage daily", 7, || ccusage().unwrap()));
+    let ours =
+        [Contender::new("carrycost, first read", 7, first), Contender::new("carrycost, later", 7, later)];
+    race("Usage by day", peer.into_iter().chain(ours).collect(), "", || {});
+    let peak = |command| bench.peak_memory(&command).map_or("unknown".to_owned(), |mb| format!("{mb} MB"));
+    println!(
+        "\nPeak memory: first read {}, ccusage {}",
+        peak(first()),
+        ccusage().map_or("not run".to_owned(), peak)
+    );
+}
+
+pub fn millions(small: &Bench, large: &Bench) {
+    println!();
+    for (bench, calls) in [(small, 1_000_000), (large, 10_000_000)] {
+        for first in (0..calls).step_by(CALLS_AT_ONCE as usize) {
+            let folder = transcripts(bench);
+            for session in first / CALLS_IN_SESSION..(first + CALLS_AT_ONCE) / CALLS_IN_SESSION {
+                fs::write(folder.join(format!("{session}.jsonl")), bare_session(session)).unwrap();
+            }
+            assert_eq!(stored_calls(bench), first + CALLS_AT_ONCE);
+            fs::remove_dir_all(folder).unwrap();
+        }
+        println!(
+            "{calls} stored calls: {} MB on disk",
+            fs::metadata(store(bench)).unwrap().len() / 1_000_000
+        );
+    }
+    let by_month = |bench: &Bench| bench.carrycost(&["usage", "--by", "month", "--since", "all"]);
+    let contenders = vec![
+        Contender::new("a million calls", 7, || by_month(small)),
+        Contender::new("ten million", 7, || by_month(large)),
+    ];
+    race("Usage by month", contenders, "", || {});
+}
+
+/// Calls and nothing else. Sessions begin half an hour apart, and change their branch every 50 calls.
+fn bare_session(session: u64) -> String {
+    let mut text = String::new();
+    for call in 0..CALLS_IN_SESSION {
+        let at = jiff::Timestamp::from_second(1_700_000_000 + (session * 1_800 + call * 20) as i64).unwrap();
+        let (project, branch, read) = (session % 20, call / 50, 20_000 + call * 900);
+        let _ = writeln!(
+            text,
+            r#"{{"type":"assistant","sessionId":"{session:036}","cwd":"/srv/project-{project}","gitBranch":"feat/{branch}","timestamp":"{at}","message":{{"id":"msg_{session}_{call}","role":"assistant","model":"claude-opus-4-6","usage":{{"input_tokens":3,"cache_read_input_tokens":{read},"cache_creation_input_tokens":900,"output_tokens":400}}}}}}"#
+        );
+    }
+    text
+}

@@ -1,0 +1,268 @@
+//! The history keeps each call once, whatever happens to the transcripts, and forgets when told to.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has};
+use crate::support::{START, Script};
+use crate::usage::{DAY, as_session, busy_home, calls_at, counts, file};
+
+fn database(sandbox: &Sandbox) -> PathBuf {
+    sandbox.home.join(".local/share/carrycost/history.db")
+}
+
+fn everything(sandbox: &Sandbox) -> Value {
+    sandbox.json(&["usage", "--by", "day,project,branch,model,session,thread"])
+}
+
+fn by_session(sandbox: &Sandbox) -> Value {
+    counts(&sandbox.json(&["usage", "--by", "session"]), "session")
+}
+
+fn delete_transcripts(sandbox: &Sandbox) {
+    fs::remove_dir_all(sandbox.home.join(".claude")).unwrap();
+}
+
+fn holds(sandbox: &Sandbox, text: &str) -> bool {
+    let files = fs::read_dir(database(sandbox).parent().unwrap()).unwrap();
+    let mut contents = files.filter_map(|file| fs::read(file.unwrap().path()).ok());
+    contents.any(|bytes| memchr::memmem::find(&bytes, text.as_bytes()).is_some())
+}
+
+/// Returns how many calls it wrote.
+fn many_sessions(sandbox: &Sandbox) -> usize {
+    let mut script = sandbox.script();
+    script.calls(100, 100);
+    (0..40).for_each(|number| {
+        drop(file(sandbox, &format!("n{number}"), as_session(&format!("n{number}"), &script)))
+    });
+    4_000
+}
+
+#[test]
+fn a_report_outlives_the_transcripts() {
+    let sandbox = busy_home();
+    let before = everything(&sandbox);
+    delete_transcripts(&sandbox);
+    assert_eq!(everything(&sandbox), before);
+    assert_has(&sandbox.ok(&["sessions", "--days", "9999"]), "2 sessions with no transcript left");
+    assert_has(&sandbox.command(&["doctor"]).outcome().stdout, "goes back to 2026-11-30: 2 sessions");
+}
+
+#[test]
+fn a_file_that_is_moved_compressed_or_restored_adds_nothing() {
+    let sandbox = busy_home();
+    let (before, folder) = (everything(&sandbox), sandbox.home.join(".claude/projects"));
+    fs::rename(folder.join("p"), folder.join("q")).unwrap();
+    assert_eq!(everything(&sandbox), before);
+    let text = fs::read_to_string(folder.join("q/blog-one.jsonl")).unwrap();
+    sandbox.write(folder.join("r/blog-one.jsonl.zst"), zstd::encode_all(text.as_bytes(), 1).unwrap());
+    let older = text.lines().next().unwrap().replace("\"output_tokens\":100", "\"output_tokens\":1");
+    sandbox.write(folder.join("q/blog-one.jsonl"), older);
+    assert_eq!(everything(&sandbox), before);
+}
+
+#[test]
+fn a_growing_session_gives_what_one_read_would() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script().hours_ago(1);
+    script
+        .prompt("a secret prompt")
+        .tool("Bash", json!({"command": "echo secret"}), "secret output")
+        .calls(2, 500);
+    // The last call's second row, a day later, has its whole output.
+    let mut fuller = script.rows.last().unwrap().clone();
+    fuller["message"]["usage"]["output_tokens"] = 900.into();
+    fuller.as_object_mut().unwrap().retain(|field, _| field != "timestamp" && field != "uuid");
+    script.clock += DAY;
+    let text = script.row(fuller).call(700).text();
+    let path = file(&sandbox, "s", "");
+    for piece in text.as_bytes().chunks(300) {
+        sandbox.append(&path, piece);
+        sandbox.command(&["usage"]).outcome();
+    }
+    let report = sandbox.json(&["usage"]);
+    assert_eq!(report, sandbox.json(&["usage", &path]));
+    assert_eq!([&report["total"]["calls"], &report["total"]["tokens"]["output"]], [4, 1_200]);
+    assert!(!holds(&sandbox, "secret"));
+}
+
+#[test]
+fn a_subagent_that_works_on_is_noticed() {
+    let sandbox = busy_home();
+    everything(&sandbox);
+    file(&sandbox, "shop-one/subagents/agent-a2", as_session("late", &calls_at("/srv/shop", &[START])));
+    assert_eq!(by_session(&sandbox), json!([["shop-one", 6], ["blog-one", 2]]));
+}
+
+#[test]
+fn a_forks_copies_stay_the_parents_after_it_is_gone() {
+    let sandbox = Sandbox::new();
+    let mut script = calls_at("/srv/shop", &[START, START + 1_000, START + 2_000]);
+    let parent = file(&sandbox, "a", as_session("a", &script));
+    let as_fork = |script: &Script| as_session("a", script).replace("\"a\"", "\"b\"");
+    file(&sandbox, "b", as_fork(script.call(100)));
+    assert_eq!(by_session(&sandbox), json!([["a", 3], ["b", 1]]));
+    fs::remove_file(parent).unwrap();
+    file(&sandbox, "b", as_fork(script.call(100)));
+    assert_eq!(by_session(&sandbox), json!([["a", 3], ["b", 2]]));
+    sandbox.ok(&["usage", "forget", "--session", "a", "--yes"]);
+    file(&sandbox, "b", as_fork(script.call(100)));
+    assert_eq!(by_session(&sandbox), json!([["b", 3]]));
+}
+
+#[test]
+fn a_codex_child_counts_with_or_without_its_parent() {
+    let rollout = |meta: Value, input: u64| {
+        let usage = json!({"input_tokens": input, "output_tokens": 10});
+        let info = json!({"total_token_usage": usage, "last_token_usage": usage});
+        let rows = [
+            ("session_meta", meta),
+            ("turn_context", json!({"model": "gpt-5"})),
+            ("event_msg", json!({"type": "token_count", "info": info})),
+        ];
+        let row =
+            |(kind, payload)| json!({"timestamp": "2026-12-01T10:00:00Z", "type": kind, "payload": payload});
+        rows.map(|fields| format!("{}\n", row(fields))).concat()
+    };
+    let child = |id, input| {
+        let source = json!({"subagent": {"thread_spawn": {"parent_thread_id": "lead"}}});
+        rollout(json!({"id": id, "cwd": "/srv", "parent_thread_id": "lead", "source": source}), input)
+    };
+    let sandbox = Sandbox::new();
+    let put =
+        |name, text| sandbox.write(sandbox.home.join(format!(".codex/sessions/rollout-{name}.jsonl")), text);
+    put("one", child("one", 2_000));
+    assert_eq!(by_session(&sandbox), json!([["lead", 1]]));
+    put("lead", rollout(json!({"id": "lead", "cwd": "/srv"}), 1_000));
+    assert_eq!(by_session(&sandbox), json!([["lead", 2]]));
+    put("two", child("two", 3_000));
+    assert_eq!(by_session(&sandbox), json!([["lead", 3]]));
+}
+
+#[test]
+fn the_hook_stores_a_session_and_does_not_wait_for_that() {
+    let sandbox = Sandbox::new();
+    let path = sandbox.write("elsewhere/s.jsonl", sandbox.script().calls(3, 1_000).text());
+    let payload = json!({"hook_event_name": "Stop", "transcript_path": path, "cwd": sandbox.project});
+    sandbox.command(&["statusline"]).stdin(&payload).ok();
+    assert!(!database(&sandbox).exists(), "the statusline never opens it");
+    let turn = fs::File::open(sandbox.write(database(&sandbox).with_extension("lock"), "")).unwrap();
+    turn.lock().unwrap();
+    sandbox.command(&["hook"]).stdin(&payload).ok();
+    drop(turn);
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while sandbox.json(&["usage"])["total"]["calls"] != 3 {
+        assert!(Instant::now() < deadline, "the session never arrived");
+    }
+}
+
+#[test]
+fn what_is_forgotten_is_shown_first_and_never_comes_back() {
+    let sandbox = busy_home();
+    let live =
+        as_session("shop-live", Script::in_folder("/srv/shop").hours_ago(1).read("/srv/shop/tax.rs", 9));
+    file(&sandbox, "shop-live", live);
+    let asked = sandbox.command(&["usage", "forget", "--project", "shop"]).outcome();
+    assert_has(&asked.stdout, "7 calls of 2 sessions");
+    assert_has(&asked.stderr, "--yes");
+    assert_has(&sandbox.command(&["usage", "forget", "--project", "srv"]).refused(), "fits 2 projects");
+    let traces = || ["shop", "Gift cards", "feat/cart", "tax.rs"].map(|text| holds(&sandbox, text));
+    assert_eq!(traces(), [true; 4]);
+    sandbox.ok(&["usage", "forget", "--project", "shop", "--yes"]);
+    assert_eq!(traces(), [false; 4]);
+    let folder = sandbox.home.join(".claude/projects");
+    fs::rename(folder.join("p"), folder.join("q")).unwrap();
+    assert_eq!(by_session(&sandbox), json!([["blog-one", 2]]));
+    assert_eq!(traces(), [false; 4]);
+}
+
+#[test]
+fn all_before_a_date_is_forgotten_even_if_it_turns_up_later() {
+    let sandbox = busy_home();
+    sandbox.ok(&["usage", "forget", "--before", "2026-12", "--yes"]);
+    file(&sandbox, "restored", as_session("restored", &calls_at("/srv/shop", &[START - 9 * DAY])));
+    assert_eq!(counts(&sandbox.json(&["usage"]), "day"), json!([["2026-12-01", 4], ["2026-12-07", 2]]));
+    assert_has(&sandbox.command(&["doctor"]).outcome().stdout, "goes back to 2026-12-01");
+}
+
+#[test]
+fn an_unreadable_file_is_named_and_the_rest_are_counted() {
+    let sandbox = busy_home();
+    file(&sandbox, "noise", "not JSON\n");
+    sandbox.write(sandbox.home.join(".claude/projects/p/torn.jsonl.zst"), "not Zstandard");
+    for _ in 0..2 {
+        let outcome = sandbox.command(&["usage", "--json"]).outcome();
+        ["noise.jsonl", "torn.jsonl.zst"].iter().for_each(|name| assert_has(&outcome.stderr, name));
+        assert_eq!(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["total"]["calls"], 7);
+    }
+}
+
+#[test]
+fn twenty_first_readers_agree() {
+    let sandbox = Sandbox::new();
+    let calls = many_sessions(&sandbox);
+    std::thread::scope(|scope| {
+        for _ in 0..20 {
+            scope.spawn(|| assert_eq!(sandbox.json(&["usage"])["total"]["calls"], calls));
+        }
+    });
+}
+
+#[test]
+fn a_kill_loses_nothing_and_counts_nothing_twice() {
+    let sandbox = busy_home();
+    everything(&sandbox);
+    delete_transcripts(&sandbox);
+    let calls = 7 + many_sessions(&sandbox);
+    for step in 0..25 {
+        sandbox.command(&["usage"]).killed_after(Duration::from_millis(step * step));
+    }
+    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], calls);
+}
+
+#[test]
+fn a_full_disk_is_named_and_loses_nothing() {
+    let sandbox = busy_home();
+    everything(&sandbox);
+    delete_transcripts(&sandbox);
+    let calls = 7 + many_sessions(&sandbox);
+    for blocks in [0, 20, 200] {
+        let complaint =
+            sandbox.command(&["usage"]).under(&format!("trap '' XFSZ; ulimit -f {blocks}")).refused();
+        assert_has(&complaint, "history.db");
+        assert_has(&complaint, "Nothing stored is lost");
+    }
+    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], calls);
+}
+
+#[test]
+fn a_damaged_or_newer_store_is_named_and_left_as_it_is() {
+    type Harm = fn(&mut Vec<u8>);
+    let harms: [(Harm, &str); 4] = [
+        (|bytes| bytes[..16].fill(b'x'), "damaged"),
+        (|bytes| bytes.truncate(bytes.len() / 2), "damaged"),
+        (|bytes| bytes[4_096 * 5..][..4_096].fill(7), "damaged"),
+        // The last byte of SQLite's user_version.
+        (|bytes| bytes[63] = 2, "newer"),
+    ];
+    for (harm, word) in harms {
+        let sandbox = busy_home();
+        everything(&sandbox);
+        let mut bytes = fs::read(database(&sandbox)).unwrap();
+        harm(&mut bytes);
+        sandbox.write(database(&sandbox), &bytes);
+        let new = file(&sandbox, "new", as_session("new", &calls_at("/srv/shop", &[START])));
+        for args in [&["usage"][..], &["usage"], &["usage", "forget", "--before", "today", "--yes"]] {
+            let complaint = sandbox.command(args).refused();
+            [word, "history.db"].iter().for_each(|part| assert_has(&complaint, part));
+        }
+        assert_has(&sandbox.command(&["doctor"]).outcome().stdout, word);
+        assert_eq!(sandbox.command(&["sessions"]).outcome().code, Some(0));
+        assert_eq!(sandbox.json(&["usage", &new])["total"]["calls"], 1);
+        assert!(fs::read(database(&sandbox)).unwrap() == bytes, "it was changed");
+    }
+}

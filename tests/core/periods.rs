@@ -1,0 +1,79 @@
+//! Dates as people type them, and where a day begins.
+
+use carrycost::query::{Day, Period, Zone};
+
+/// Today is Tuesday, 31 March 2026.
+fn read(text: &str) -> Result<String, String> {
+    let period = Period::typed(Some(text), Some(text), Day::new(2026, 3, 31).unwrap());
+    let days = period.map_err(|error| error.to_string()).map(|period| [period.since, period.until])?;
+    let mut days = Vec::from_iter(days.iter().flatten().map(Day::to_string));
+    days.dedup();
+    Ok(days.join(" "))
+}
+
+#[test]
+fn each_spelling_names_its_days() {
+    for (spellings, days) in [
+        ("2026-07-01|2026/7/1|20260701| 1 July 2026 |Jul 1st, 2026|01-JUL-2026", "2026-07-01"),
+        ("25.12.2025|12/25/2025|dec 25|25/12", "2025-12-25"),
+        ("3/3/2026", "2026-03-03"),
+        ("2026-02|2/2026|February 2026|feb|last month|last-month", "2026-02-01 2026-02-28"),
+        ("2025|last year", "2025-01-01 2025-12-31"),
+        ("Today|1d|tuesday", "2026-03-31"),
+        ("yesterday|mon|1 day ago", "2026-03-30"),
+        ("7d|7 days|last 7 days|1w|wednesday", "2026-03-25"),
+        ("1mo", "2026-03-01"),
+        ("this week", "2026-03-30 2026-04-05"),
+        ("all", ""),
+    ] {
+        spellings.split('|').for_each(|text| assert_eq!(read(text).as_deref(), Ok(days), "{text}"));
+    }
+}
+
+#[test]
+fn a_date_with_two_readings_is_refused_with_both() {
+    for (text, readings) in [
+        ("01/07/2026", "2026-01-07 or 2026-07-01"),
+        ("1.2.", "2026-01-02 or 2026-02-01"),
+        ("26-07-01", "2001-07-26 or 2026-07-01"),
+    ] {
+        assert!(read(text).unwrap_err().contains(readings), "{text}: {:?}", read(text));
+    }
+}
+
+#[test]
+fn anything_else_is_refused_with_the_spellings_that_work() {
+    for text in [
+        "",
+        "2026-02-30",
+        "2026-13",
+        "7",
+        "3m",
+        "0d",
+        "99999999999d",
+        "soon",
+        "２０２６",
+        "é2345678",
+        "2026-07-01T10:00",
+    ] {
+        assert!(
+            read(text).is_err_and(|error| error.contains("2026-07-01, 2026-07")),
+            "{text}: {:?}",
+            read(text)
+        );
+    }
+}
+
+#[test]
+fn a_day_whose_midnight_is_skipped_starts_at_one() {
+    /// Santiago's clocks went from 24:00 to 1:00 at 2026-09-06T04:00Z.
+    const CHANGE: i64 = 1_788_667_200_000;
+    struct Santiago;
+    impl Zone for Santiago {
+        fn offset_at(&self, at: i64) -> i32 {
+            3_600 * if at < CHANGE { -4 } else { -3 }
+        }
+    }
+    let day = Day::new(2026, 9, 6);
+    assert_eq!(Period::new(day, day).span(&Santiago), CHANGE..CHANGE + 23 * 3_600_000);
+}
