@@ -15,6 +15,7 @@
 //! ```
 
 mod calendar;
+mod call_set;
 mod key;
 mod period;
 mod prices;
@@ -23,6 +24,7 @@ mod report;
 mod summing;
 
 pub use calendar::{Day, Utc, Zone};
+pub use call_set::CallSet;
 pub use key::Key;
 pub use period::Period;
 pub use prices::Prices;

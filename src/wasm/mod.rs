@@ -14,6 +14,7 @@ mod quota;
 mod session;
 mod steps;
 mod steps_write;
+mod usage;
 mod watch;
 mod work;
 mod work_write;

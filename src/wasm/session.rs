@@ -187,7 +187,7 @@ pub(super) fn chosen(
 }
 
 /// Unchecked, a string or an `ArrayBuffer` would be read as zeros or as nothing.
-fn in_slices(bytes: &Uint8Array, mut read: impl FnMut(&[u8])) -> Result<(), JsError> {
+pub(super) fn in_slices(bytes: &Uint8Array, mut read: impl FnMut(&[u8])) -> Result<(), JsError> {
     if !js_sys::ArrayBuffer::is_view(bytes) || bytes.byte_length() != bytes.length() {
         return Err(JsError::new(
             "bytes: expected a Uint8Array; for text, use new TextEncoder().encode(text)",

@@ -144,7 +144,10 @@ fn a_history() {
     let usage =
         json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700});
     let mut script = sandbox.script();
-    script.reply(usage.clone(), json!([])).reply(usage, json!([]));
+    for at in [1_782_900_000_000, 1_783_072_800_000] {
+        script.clock = at - 5_000;
+        script.reply(usage.clone(), json!([]));
+    }
     let rows = script.text().replace("\"m0\"", "\"msg_1\"").replace("\"m1\"", "\"msg_4\"");
     sandbox.write(sandbox.home.join(".claude/projects/p/s.jsonl"), rows);
     let csv = sandbox.ok(&["usage", "--by", "day,agent,session,thread,project,branch,model", "--csv"]);

@@ -1,0 +1,30 @@
+//! Calls from many transcripts, for a host that has no store.
+
+use std::collections::HashMap;
+
+use crate::record::Call;
+
+/// Each call once, by the rules that the store goes by.
+#[derive(Default)]
+pub struct CallSet {
+    calls: Vec<Call>,
+    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+}
+
+impl CallSet {
+    /// Takes in a session's records. A known call is completed, and an inherited one left to its own session.
+    pub fn add(&mut self, records: Vec<Call>) {
+        for call in records.into_iter().filter(|call| !call.is_inherited) {
+            let position = *self.positions.entry(call.id.0).or_insert(self.calls.len());
+            match self.calls.get_mut(position) {
+                Some(known) => *known = known.completed_by(&call),
+                None => self.calls.push(call),
+            }
+        }
+    }
+
+    /// The calls, in the order that they first came in.
+    pub fn calls(&self) -> &[Call] {
+        &self.calls
+    }
+}
