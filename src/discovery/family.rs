@@ -103,7 +103,7 @@ impl Catalogue {
     fn of_same_agent<'a>(&'a self, own: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         self.entries()
             .iter()
-            .filter(|other| other.outline.agent == own.outline.agent && other.source != own.source)
+            .filter(|other| other.outline.agent == own.outline.agent && !std::ptr::eq(*other, own))
     }
 
     fn children_of(&self, own: &Entry, teams: &[String], elders: &[&Entry]) -> Vec<Source> {
@@ -136,9 +136,9 @@ impl Catalogue {
         let may_share_calls = |other: &&Entry| {
             // A fork of a compacted session copies only what came after the summary.
             let holds_its_start = || outline.opens_compacted && other.was_at_work_at(outline.first_call_at);
-            let is_near = other.source.path.parent() == own.source.path.parent();
+            let is_near = || other.source.path.parent() == own.source.path.parent();
             outline.first_call.is_some()
-                && (other.outline.first_call == outline.first_call || (is_near && holds_its_start()))
+                && (other.outline.first_call == outline.first_call || (holds_its_start() && is_near()))
         };
         let holders = Vec::from_iter(self.of_same_agent(own).filter(may_share_calls).chain([own]));
         // Copies of one session stand together, the fullest first.

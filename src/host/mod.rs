@@ -25,6 +25,11 @@ pub trait Host: Send + Sync {
     /// The names in a folder; none if it cannot be read.
     fn list(&self, folder: &Path) -> Vec<PathBuf>;
 
+    /// Those of them that are wanted. A host may remember the answer while many sessions ask.
+    fn list_where(&self, folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
+        self.list(folder).into_iter().filter(|name| is_wanted(file_name(name))).collect()
+    }
+
     /// `path` with every link followed.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 

@@ -19,6 +19,7 @@ use crate::{Agent, Session, Settings};
 #[serde(default, deny_unknown_fields)]
 struct UsageQuery {
     /// By day when left out.
+    #[tsify(type = "UsageKey[] | null")]
     by: Option<Vec<Key>>,
     /// A date as `carrycost usage` takes it, such as `2026-07` or `7d`.
     since: Option<String>,

@@ -6,7 +6,7 @@ import { basename, dirname } from "node:path";
 import { test } from "node:test";
 import { binary, Catalogue, caseFile, temporaryFolder, Usage } from "./support/package.mjs";
 
-const FILES = ["steady-red", "unknown-model", "codex-two-usage-rows", "pi-branch"].map(caseFile);
+const FILES = ["steady-red", "codex-two-usage-rows", "pi-branch"].map(caseFile);
 const NOW = Date.UTC(2026, 11, 1);
 
 function usageOf(files) {

@@ -51,8 +51,7 @@ pub(super) fn parts_of(transcript: &Path, session_id: Option<&str>, host: &dyn H
     if let (Some(folder), Some(id), false) =
         (transcript.parent(), session_id, is_subagent_file(host::file_name(transcript)))
     {
-        let names = host.list(folder).into_iter().filter(|name| is_subagent_file(host::file_name(name)));
-        let beside = crate::order::sorted(names.collect(), Ord::cmp).into_iter();
+        let beside = crate::order::sorted(host.list_where(folder, is_subagent_file), Ord::cmp).into_iter();
         parts.extend(
             beside.map(|name| Source::lines(folder.join(name))).filter(|part| is_of_session(part, id, host)),
         );

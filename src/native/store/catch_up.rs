@@ -2,18 +2,18 @@
 
 use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, params};
 
+use super::survey::Survey;
 use super::{Store, calls, forget, quota, sessions};
 use crate::discovery::{self, Bookmarks, Catalogue, Entry, Extent, Follower};
 use crate::host::Stamp;
 use crate::key::{combine, key_of};
 use crate::native::discover::{self, Titles};
 use crate::native::follow::{self, Pace};
-use crate::native::machine::Machine;
 use crate::native::{cache, now};
 use crate::record::Records;
 use crate::{Error, Result, Settings};
@@ -60,11 +60,14 @@ impl Store {
         let known: HashMap<i64, i64> = self.run(|connection| {
             connection.prepare("SELECT * FROM sources")?.query_map([], |row| row.try_into())?.collect()
         })?;
-        let states =
-            HashMap::from_iter(catalogue.entries().iter().map(|entry| (source_key(entry), state_of(entry))));
+        let host = Arc::new(Survey::default());
+        let states = HashMap::from_iter(
+            catalogue.entries().iter().map(|entry| (source_key(entry), state_of(entry, &host))),
+        );
         let has_changed = |entry: &&Entry| known.get(&source_key(entry)) != states.get(&source_key(entry));
         let due = catalogue.with_ancestors(catalogue.entries().iter().filter(has_changed).collect());
-        let reading = Reading { catalogue, states, titles: Titles::default(), is_lasting: self.is_lasting() };
+        let reading =
+            Reading { catalogue, host, states, titles: Titles::default(), is_lasting: self.is_lasting() };
         let writer = Mutex::new(Writer {
             store: self,
             commit_at: Instant::now() + COMMIT_EVERY,
@@ -83,6 +86,7 @@ impl Store {
 
 struct Reading<'a> {
     catalogue: &'a Catalogue,
+    host: Arc<Survey>,
     /// Taken before any file is read, so that what is written meanwhile shows as a change next time.
     states: HashMap<i64, i64>,
     titles: Titles,
@@ -98,7 +102,7 @@ impl Reading<'_> {
         }
         let (source, fingerprint) = (source_key(entry), cache::fingerprint(READER_VERSION));
         let mut follower =
-            Follower::new(entry.source.clone(), &Settings::default(), Extent::Records, Machine::shared());
+            Follower::new(entry.source.clone(), &Settings::default(), Extent::Records, self.host.clone());
         let sealed = writer().checkpoint(source);
         if let Some(resumed) = sealed.and_then(|sealed| {
             let (bookmarks, state): (Bookmarks, _) =
@@ -209,11 +213,11 @@ fn source_key(entry: &Entry) -> i64 {
 }
 
 /// Changes whenever the transcript does, or a subagent's file beside it.
-fn state_of(entry: &Entry) -> i64 {
+fn state_of(entry: &Entry, host: &Survey) -> i64 {
     let with =
         |state, stamp: Stamp| [stamp.length, stamp.modified, stamp.identity].into_iter().fold(state, combine);
     let parts =
-        entry.outline.agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), &Machine));
-    let stamps = parts.into_iter().flatten().map(|part| part.stamp(&Machine).unwrap_or_default());
+        entry.outline.agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), host));
+    let stamps = parts.into_iter().flatten().map(|part| part.stamp(host).unwrap_or_default());
     stamps.fold(with(READER_VERSION, entry.stamp), with) as i64
 }

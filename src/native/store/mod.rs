@@ -9,6 +9,7 @@ mod origins;
 mod quota;
 mod report;
 mod sessions;
+mod survey;
 
 pub use database::Store;
 pub use forget::Unwanted;
