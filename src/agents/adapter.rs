@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use super::compaction::Compaction;
 use super::control::Control;
@@ -25,8 +25,20 @@ pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
     /// Turns one row into events.
     fn read(&mut self, row: &Self::Row<'_>, emit: Sink) -> std::result::Result<(), BadRow>;
 
-    /// The file is a subagent's, and its rows are to be read as a conversation of their own.
-    fn take_as_own_thread(&mut self) {}
+    /// Tells it, before the first row, what the file is read for.
+    fn set_purpose(&mut self, _purpose: Purpose) {}
+}
+
+/// What a file is read for.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Purpose {
+    /// The session's context and its calls.
+    #[default]
+    Session,
+    /// The same for a subagent's file, whose rows are to be read as a conversation of their own.
+    OwnThread,
+    /// The calls and the facts alone, so an adapter may spare itself the other events.
+    Calls,
 }
 
 /// What is known of an agent before any row is read. [`Profile::usual`] has the defaults.

@@ -17,6 +17,7 @@ mod search;
 pub(crate) mod shell;
 mod tool_input;
 
+pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
 pub use compaction::Compaction;

@@ -4,6 +4,7 @@ use std::io::{self, Read};
 
 use serde::{Deserialize, Serialize};
 
+use super::adapter::Purpose;
 use super::event::{Event, Sink};
 use super::json;
 use super::lines::{Line, Lines};
@@ -25,13 +26,12 @@ pub(crate) struct Reader {
 struct Rows {
     format: Option<Format>,
     skipped: u64,
-    is_own_thread: bool,
+    purpose: Purpose,
 }
 
 impl Reader {
-    /// For a subagent's file that is read as a conversation of its own.
-    pub fn of_own_thread() -> Self {
-        Self { rows: Rows { is_own_thread: true, ..Rows::default() }, ..Self::default() }
+    pub fn new(purpose: Purpose) -> Self {
+        Self { rows: Rows { purpose, ..Rows::default() }, ..Self::default() }
     }
 
     pub fn push(&mut self, bytes: &[u8], emit: Sink) {
@@ -128,8 +128,10 @@ impl Rows {
             length = row.read(text)?;
             if known.is_none() {
                 self.format = row.format();
-                self.format.iter_mut().filter(|_| self.is_own_thread).for_each(Format::take_as_own_thread);
-                self.format.iter().for_each(|_| emit(Event::Format(agent.key())));
+                if let Some(format) = &mut self.format {
+                    format.set_purpose(self.purpose);
+                    emit(Event::Format(agent.key()));
+                }
             }
             if self.format.is_some() {
                 self.read_row(&row, emit);

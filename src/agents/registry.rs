@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::adapter::{Adapter, Profile};
+use super::adapter::{Adapter, Profile, Purpose};
 use super::compaction::Compaction;
 use super::event::Sink;
 use super::json::{self, BadRow};
@@ -79,9 +79,9 @@ macro_rules! registry {
                 }
             }
 
-            pub fn take_as_own_thread(&mut self) {
+            pub fn set_purpose(&mut self, purpose: Purpose) {
                 match self {
-                    $(Self::$agent(adapter) => adapter.take_as_own_thread(),)+
+                    $(Self::$agent(adapter) => adapter.set_purpose(purpose),)+
                 }
             }
         }

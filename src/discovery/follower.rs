@@ -30,9 +30,9 @@ pub enum Extent {
     Reading,
     /// That, and what the session has cost: with its children, and without what it inherited.
     Totals,
-    /// That, and a record of each call.
+    /// What it has cost and a record of each call, but no reading.
     Records,
-    /// That, and the history.
+    /// The reading, the totals, the records and the history.
     Everything,
     /// The reading of this one file as a conversation of its own, though it be a subagent's.
     OwnReading,
@@ -98,7 +98,7 @@ impl Follower {
         let session = Session::in_workspace(settings.clone(), Box::new(workspace.clone()));
         let session = match extent {
             Extent::Reading | Extent::Totals => session.without_history(),
-            Extent::Records => session.without_history().with_records(),
+            Extent::Records => session.with_records_alone(),
             Extent::Everything => session.with_records(),
             Extent::OwnReading => session.as_own_thread().without_history(),
             Extent::OwnHistory => session.as_own_thread(),

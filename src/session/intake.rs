@@ -44,6 +44,8 @@ pub(super) struct Intake {
     has_begun: bool,
     /// The session that holds the calls which were marked as inherited.
     pub elder: Option<String>,
+    /// Only the calls are wanted.
+    pub has_no_context: bool,
     calls_without_id: u64,
 }
 
@@ -74,6 +76,7 @@ impl Intake {
             Event::ClientTotal(total) => self.client_total = Some(total),
             Event::Quota(reading) => self.read_quota(reading, transient),
             Event::Call(row) => self.call(row, transient),
+            _ if self.has_no_context => {}
             event => self.between_calls(event, transient),
         }
     }
@@ -168,6 +171,7 @@ impl Intake {
             return;
         };
         match call.zip(charge) {
+            _ if self.has_no_context => {}
             Some((call, charge)) if moves_context => self.advance(id, &call, charge, transient),
             _ if row.measures_context => self.context.see_again(id, row.usage.tokens.output),
             Some(_) if row.kind == ThreadKind::CacheWarming => self.context.cache.warm(&row.usage),

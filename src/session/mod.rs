@@ -24,7 +24,7 @@ use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 use thread::Thread;
 
-use crate::agents::Reader;
+use crate::agents::{Purpose, Reader};
 pub use crate::memory::Archive;
 use crate::project::{NoWorkspace, Workspace};
 use crate::record::{self, CallId, Records, SessionInfo};
@@ -74,8 +74,14 @@ impl Session {
 
     /// The same empty session, for a subagent's file that is to be read as a conversation of its own.
     pub fn as_own_thread(mut self) -> Self {
-        self.state.main = Reader::of_own_thread();
+        self.state.main = Reader::new(Purpose::OwnThread);
         self
+    }
+
+    /// The same empty session keeping the records and the totals, and no reading. That saves following the context.
+    pub fn with_records_alone(mut self) -> Self {
+        (self.state.main, self.state.intake.has_no_context) = (Reader::new(Purpose::Calls), true);
+        self.without_history().with_records()
     }
 
     /// Reads the next bytes of the transcript. A chunk may end anywhere.
@@ -95,7 +101,7 @@ impl Session {
         let State { children, intake, .. } = &mut self.state;
         let (thread, reader) = children.entry(name.to_owned()).or_insert_with(|| {
             intake.children.push(Thread::in_file(name));
-            (intake.children.len() as u32, Reader::default())
+            (intake.children.len() as u32, Reader::new(Purpose::Calls))
         });
         reader.push(bytes, &mut |event| intake.of_child(*thread, event, &mut self.transient));
     }

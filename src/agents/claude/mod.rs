@@ -13,7 +13,7 @@ pub(super) use row::Row;
 use row::{AttachedText, Attachment, Block, Message};
 use serde::{Deserialize, Serialize};
 
-use super::adapter::{Adapter, Profile, TurnEnd};
+use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
 use super::control::Control;
 use super::event::{Access, Event, Sink, Span, ToolUse, Words};
@@ -37,7 +37,7 @@ const NOT_TYPED: [&str; 5] = [
 pub(super) struct Claude {
     facts: Facts,
     calls: Calls,
-    is_own_thread: bool,
+    purpose: Purpose,
     has_been_prompted: bool,
     /// Skills that the model launched, whose text follows in a row of its own.
     launched_skills: Vec<(Key, String)>,
@@ -72,7 +72,7 @@ impl Adapter for Claude {
     }
 
     fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
-        let is_main = self.is_own_thread || !row.is_sidechain.is_true();
+        let is_main = self.purpose == Purpose::OwnThread || !row.is_sidechain.is_true();
         self.facts.read(row, is_main, emit);
         if is_main {
             self.calls.settle_before(row, emit);
@@ -83,11 +83,12 @@ impl Adapter for Claude {
                 emit(Event::Root);
             }
         }
+        let wants_context = self.purpose != Purpose::Calls;
         match (row.r#type.word(), is_main) {
             ("assistant", _) if row.message.model.word() == SYNTHETIC => {}
             ("assistant", true) => {
                 let precedes_its_call = !self.calls.reply(row, ThreadKind::Main, emit)?;
-                for block in row.message.blocks("tool_use") {
+                for block in row.message.blocks("tool_use").filter(|_| wants_context) {
                     self.tool_use(block, precedes_its_call, emit);
                 }
             }
@@ -99,18 +100,20 @@ impl Adapter for Claude {
                     emit,
                 )?;
             }
-            ("user", true) => self.user(row, emit),
+            ("user", true) if wants_context => self.user(row, emit),
             ("attachment", _) if row.attachment.r#type.word() == "model_call" => {
                 self.calls.recorded(row, emit)?
             }
-            ("attachment", true) => attached_file(&row.attachment).into_iter().for_each(emit),
+            ("attachment", true) if wants_context => {
+                attached_file(&row.attachment).into_iter().for_each(emit)
+            }
             _ => {}
         }
         Ok(())
     }
 
-    fn take_as_own_thread(&mut self) {
-        self.is_own_thread = true;
+    fn set_purpose(&mut self, purpose: Purpose) {
+        self.purpose = purpose;
     }
 }
 
