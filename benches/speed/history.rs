@@ -13,12 +13,6 @@ const CALLS_IN_SESSION: u64 = 200;
 /// The transcripts of this many calls are written, stored and deleted at a time.
 const CALLS_AT_ONCE: u64 = 500_000;
 
-fn transcripts(bench: &Bench) -> PathBuf {
-    let folder = bench.home().join(".claude/projects/-bench");
-    fs::create_dir_all(&folder).unwrap();
-    folder
-}
-
 fn store(bench: &Bench) -> PathBuf {
     bench.home().join(".local/share/carrycost/history.db")
 }
@@ -29,13 +23,7 @@ fn stored_calls(bench: &Bench) -> u64 {
 }
 
 pub fn against_ccusage(bench: &Bench) {
-    let ((source, sessions), folder) = (transcript::sessions(bench), transcripts(bench));
-    let mut sessions = sessions.iter().cycle().enumerate();
-    for number in 0..SESSIONS {
-        let text = transcript::joined(&mut sessions, HOME_BYTES / SESSIONS);
-        let text = text.replace("\"sessionId\":\"", &format!("\"sessionId\":\"{number}"));
-        fs::write(folder.join(format!("{number}.jsonl")), text).unwrap();
-    }
+    let source = transcript::write_sessions(bench, SESSIONS, HOME_BYTES / SESSIONS);
     println!("\n## {SESSIONS} sessions and 600 MB of {source}, with {} calls", stored_calls(bench));
     let later = || bench.carrycost(&["usage", "--since", "all"]);
     let first = || {
@@ -60,7 +48,7 @@ pub fn millions(small: &Bench, large: &Bench) {
     println!();
     for (bench, calls) in [(small, 1_000_000), (large, 10_000_000)] {
         for first in (0..calls).step_by(CALLS_AT_ONCE as usize) {
-            let folder = transcripts(bench);
+            let folder = transcript::folder(bench);
             for session in first / CALLS_IN_SESSION..(first + CALLS_AT_ONCE) / CALLS_IN_SESSION {
                 fs::write(folder.join(format!("{session}.jsonl")), bare_session(session)).unwrap();
             }

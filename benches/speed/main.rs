@@ -1,6 +1,6 @@
 //! Times the binary beside an empty process and its peers, and prints ratios. `docs/speed.md` has the method.
 //!
-//! `cargo bench -- 4 100` picks other transcript sizes, in MB, and `cargo bench -- history` times only `usage`.
+//! `cargo bench -- 4 100` picks transcript sizes in MB and leaves out the history; `cargo bench -- history` times only `usage`.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod autopilot;
@@ -17,12 +17,14 @@ use serde_json::json;
 use transcript::Transcript;
 
 fn main() {
-    history::against_ccusage(&Bench::new());
-    history::millions(&Bench::new(), &Bench::new());
+    let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    if sizes.is_empty() {
+        history::against_ccusage(&Bench::new());
+        history::millions(&Bench::new(), &Bench::new());
+    }
     if std::env::args().any(|argument| argument == "history") {
         return;
     }
-    let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     if sizes.is_empty() {
         sizes = vec![4, 100, 1_000];
     }

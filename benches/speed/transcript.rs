@@ -20,8 +20,7 @@ pub struct Transcript {
 impl Transcript {
     pub fn write(bench: &Bench, megabytes: u64) -> Self {
         let (source, sessions) = sessions(bench);
-        let path = bench.home().join(".claude/projects/-bench/session.jsonl");
-        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        let path = folder(bench).join("session.jsonl");
         let mut file = File::create(&path).unwrap();
         file.write_all(
             joined(&mut sessions.iter().cycle().enumerate(), megabytes as usize * 1_000_000).as_bytes(),
@@ -51,8 +50,27 @@ impl Transcript {
     }
 }
 
+/// Where the transcripts go.
+pub fn folder(bench: &Bench) -> PathBuf {
+    let folder = bench.home().join(".claude/projects/-bench");
+    fs::create_dir_all(&folder).unwrap();
+    folder
+}
+
+/// Writes `count` unrelated sessions of about `bytes` each, and returns what they are made of.
+pub fn write_sessions(bench: &Bench, count: usize, bytes: usize) -> &'static str {
+    let (source, sessions) = sessions(bench);
+    let mut sessions = sessions.iter().cycle().enumerate();
+    for number in 0..count {
+        let text =
+            joined(&mut sessions, bytes).replace("\"sessionId\":\"", &format!("\"sessionId\":\"{number}"));
+        fs::write(folder(bench).join(format!("{number}.jsonl")), text).unwrap();
+    }
+    source
+}
+
 /// The next sessions, each with its number in its ids, up to the end of the line that reaches `bytes`.
-pub fn joined(sessions: &mut dyn Iterator<Item = (usize, &String)>, bytes: usize) -> String {
+fn joined(sessions: &mut dyn Iterator<Item = (usize, &String)>, bytes: usize) -> String {
     let mut text = String::new();
     while text.len() <= bytes {
         let (copy, session) = sessions.next().unwrap();
@@ -66,7 +84,7 @@ pub fn joined(sessions: &mut dyn Iterator<Item = (usize, &String)>, bytes: usize
 }
 
 /// The Claude Code transcripts of the corpus, largest first, or else the demo.
-pub fn sessions(bench: &Bench) -> (&'static str, Vec<String>) {
+fn sessions(bench: &Bench) -> (&'static str, Vec<String>) {
     let Some(corpus) = std::env::var_os("CARRYCOST_CORPUS") else {
         bench::run(bench.carrycost(&["demo", "--save", "demo.jsonl"]), "");
         return ("the demo session", vec![fs::read_to_string(bench.home().join("demo.jsonl")).unwrap()]);

@@ -251,14 +251,18 @@ impl Follower {
             // A fork has children of its own, and a copy has those of its original.
             let is_copy = family.elders.iter().any(|(id, _)| opening.info.id.as_ref() == Some(id));
             let calls_in = |source| self.calls_in(source, is_copy.then_some(relatives));
-            let mut own = calls_in(&self.source);
-            let theirs = Vec::from_iter(family.elders.iter().map(|(id, elder)| (id, calls_in(elder))));
+            let (mut own, mut copied) = (calls_in(&self.source), Vec::new());
+            for (id, elder) in &family.elders {
+                // A mere copy is all accounted for by the first.
+                let theirs = if own.is_empty() { break } else { calls_in(elder) };
+                copied.push((
+                    id,
+                    Vec::from_iter(own.extract_if(.., |call| theirs.binary_search(call).is_ok())),
+                ));
+            }
             // The parent is the last elder that accounts for a call which no earlier one does.
-            for (id, theirs) in theirs {
-                let shared = Vec::from_iter(own.extract_if(.., |call| theirs.binary_search(call).is_ok()));
-                if !shared.is_empty() {
-                    self.session.inherit_calls(id, shared);
-                }
+            for (id, shared) in copied.into_iter().filter(|(_, shared)| !shared.is_empty()) {
+                self.session.inherit_calls(id, shared);
             }
         }
         Ok(())
