@@ -644,6 +644,14 @@ export interface Status {
      * The latest reading of each quota window, where the transcript has them.
      */
     quota?: QuotaReading[];
+    /**
+     * The US dollars of a `(budget: $5)` in the first prompt.
+     */
+    budget?: number | null;
+    /**
+     * That prompt has a budget which is no sum in US dollars.
+     */
+    isBudgetUnreadable?: boolean;
 }
 
 /**
@@ -1008,6 +1016,10 @@ export interface Settings {
      * What usage reports take into account.
      */
     usage?: UsageSettings;
+    /**
+     * The sums for a day, a week and a month that the user wants to hear about.
+     */
+    budget?: Budgets;
 }
 
 /**
@@ -1673,6 +1685,40 @@ export interface SessionResult {
 }
 
 /**
+ * One session's part of a window, with its children's.
+ */
+export interface SessionShare {
+    /**
+     * The agent's id for it.
+     */
+    sessionId: string;
+    /**
+     * Its part of the whole window, by estimate.
+     */
+    usedPercent: number;
+    /**
+     * The calls that this is for.
+     */
+    calls: number;
+    /**
+     * The list cost of those that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+    /**
+     * Its repository or folder, where the caller knows it.
+     */
+    project: string | null;
+    /**
+     * The client's title for it, likewise.
+     */
+    title: string | null;
+}
+
+/**
  * One task of a card.
  */
 export interface WorkTask {
@@ -1734,6 +1780,56 @@ export interface WorkTurn {
  * One way to group calls.
  */
 export type UsageKey = "day" | "week" | "month" | "project" | "branch" | "model" | "agent" | "session" | "thread" | "card";
+
+/**
+ * One window of one agent's plan, since its latest reset. Times are Unix milliseconds.
+ */
+export interface QuotaWindow {
+    /**
+     * Whose plan it belongs to.
+     */
+    agent: Agent;
+    /**
+     * Its length: 300 for five hours.
+     */
+    windowMinutes: number;
+    /**
+     * How much of it was used at `readAt`, from 0 to 100.
+     */
+    usedPercent: number;
+    /**
+     * When that was read.
+     */
+    readAt: number;
+    /**
+     * When it starts afresh.
+     */
+    resetsAt: number | null;
+    /**
+     * It has started afresh since, so these figures are those of the period that ended.
+     */
+    hasReset: boolean;
+    /**
+     * How it fills; null when it has reset, has only just begun, or has no reset time.
+     */
+    pace: QuotaPace | null;
+    /**
+     * The sessions that used it, by estimate, largest first.
+     */
+    sessions: SessionShare[];
+    /**
+     * What it rose by while this machine made no call.
+     */
+    elsewherePercent: number;
+    /**
+     * What was used already at the first reading. With the sessions and `elsewherePercent` it makes `usedPercent`.
+     */
+    beforeReadingsPercent: number;
+    /**
+     * How much of it a dollar at list price takes, by estimate; null until there are enough readings.
+     */
+    percentPerDollar: number | null;
+}
 
 /**
  * Runs in order, and how their reuse share moved.
@@ -1930,6 +2026,24 @@ export interface Buckets {
      * The rest, by tool, largest first. It sums to `L − B`.
      */
     residual: ResidualBucket[];
+}
+
+/**
+ * The sums for all sessions on this machine together.
+ */
+export interface Budgets {
+    /**
+     * For each calendar day.
+     */
+    daily?: number | null;
+    /**
+     * For each week, from Monday.
+     */
+    weekly?: number | null;
+    /**
+     * For each calendar month.
+     */
+    monthly?: number | null;
 }
 
 /**
@@ -2376,6 +2490,24 @@ export interface Away {
 }
 
 /**
+ * What the quota query needs to know of a call.
+ */
+export interface QuotaCall {
+    /**
+     * When it was made, in Unix milliseconds.
+     */
+    at: number;
+    /**
+     * The session that pays for it.
+     */
+    sessionId: string;
+    /**
+     * Its list cost; null if it has none.
+     */
+    cost: number | null;
+}
+
+/**
  * What the size and price of a restart are worked out from, in tokens.
  */
 export interface Basis {
@@ -2468,6 +2600,24 @@ export interface Geometry {
 }
 
 /**
+ * Where a window is heading, if it goes on filling as it has on average since its start.
+ */
+export interface QuotaPace {
+    /**
+     * That average.
+     */
+    percentPerHour: number;
+    /**
+     * Its use at the reset, which may be above 100.
+     */
+    percentAtReset: number;
+    /**
+     * When it is full; null if it lasts until the reset.
+     */
+    fullAt: number | null;
+}
+
+/**
  * Where one agent keeps its sessions.
  */
 export interface AgentPlaces {
@@ -2501,6 +2651,30 @@ export type Choice = "include" | "exclude";
  * Whether the outcome can be relied on.
  */
 export type Readiness = "ready" | "ready_with_risks" | "not_ready";
+
+/**
+ * Which calls to sum, and by what.
+ */
+export interface UsageQuery {
+    /**
+     * By day when left out.
+     */
+    by?: UsageKey[] | null;
+    /**
+     * A date as `carrycost usage` takes it, such as `2026-07` or `7d`.
+     */
+    since?: string | null;
+    until?: string | null;
+    agent?: Agent | null;
+    /**
+     * Whole paths, as a report by project gives them.
+     */
+    projects?: string[] | null;
+    /**
+     * Each session's card, by the session's id.
+     */
+    cards?: Record<string, string>;
+}
 
 /**
  * Why a file is, or is not, part of `B_default`.
@@ -2695,6 +2869,31 @@ export class Session {
 }
 
 /**
+ * The calls of many sessions, each counted once, to sum as `carrycost usage` does.
+ */
+export class Usage {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Reads every session of the catalogue, and returns a message for each file that could not be read.
+     */
+    addAll(catalogue: Catalogue): string[];
+    /**
+     * Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
+     */
+    add(bytes: Uint8Array): boolean;
+    /**
+     * No calls yet. Throws on a bad setting.
+     */
+    constructor(settings?: Settings);
+    /**
+     * The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.
+     * Throws on a date that is unknown or could be read two ways.
+     */
+    report(query: UsageQuery, nowMs: number, offsetAt?: (atMs: number) => number): UsageReport;
+}
+
+/**
  * Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
  */
 export class Watch {
@@ -2855,6 +3054,11 @@ export function preview(status: Status, buckets: Buckets, selection: Selection):
 export function projectOf(directory: string, disk: Disk): string;
 
 /**
+ * One agent's quota windows at `nowMs`, from its readings and each of its calls once, both in any order.
+ */
+export function quota(agent: Agent, readings: QuotaReading[], calls: QuotaCall[], nowMs: number): QuotaWindow[];
+
+/**
  * The estimated reuse share across step reports. Files that are no report are left out.
  */
 export function reportTrend(files: { name: string; text: string }[]): Trend;
@@ -2892,6 +3096,7 @@ export interface InitOutput {
     readonly __wbg_follower_free: (a: number, b: number) => void;
     readonly __wbg_progress_free: (a: number, b: number) => void;
     readonly __wbg_session_free: (a: number, b: number) => void;
+    readonly __wbg_usage_free: (a: number, b: number) => void;
     readonly __wbg_watch_free: (a: number, b: number) => void;
     readonly addStep: (a: number, b: number, c: any) => [number, number, number, number];
     readonly adviseAt: (a: any, b: any) => [number, number, number];
@@ -2942,6 +3147,7 @@ export interface InitOutput {
     readonly progress_text: (a: number) => [number, number];
     readonly progress_update: (a: number, b: number) => [number, number, number];
     readonly projectOf: (a: any, b: any) => [number, number, number, number];
+    readonly quota: (a: any, b: any, c: any, d: number) => [number, number, number];
     readonly reportTrend: (a: any) => [number, number, number];
     readonly session_buckets: (a: number) => [number, number, number];
     readonly session_choose: (a: number, b: any, c: number) => [number, number, number];
@@ -2957,6 +3163,10 @@ export interface InitOutput {
     readonly session_status: (a: number) => [number, number, number];
     readonly session_statusline: (a: number, b: number) => [number, number, number, number];
     readonly session_words: (a: number) => [number, number, number];
+    readonly usage_add: (a: number, b: any) => [number, number, number];
+    readonly usage_addAll: (a: number, b: number) => [number, number];
+    readonly usage_new: (a: number) => [number, number, number];
+    readonly usage_report: (a: number, b: any, c: number, d: number) => [number, number, number];
     readonly watch_new: (a: any, b: any) => [number, number, number];
     readonly watch_others: (a: number, b: number, c: number) => [number, number, number, number];
     readonly watch_sessions: (a: number, b: number) => [number, number];

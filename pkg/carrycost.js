@@ -509,6 +509,76 @@ export class Session {
 if (Symbol.dispose) Session.prototype[Symbol.dispose] = Session.prototype.free;
 
 /**
+ * The calls of many sessions, each counted once, to sum as `carrycost usage` does.
+ */
+export class Usage {
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        UsageFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_usage_free(ptr, 0);
+    }
+    /**
+     * Reads every session of the catalogue, and returns a message for each file that could not be read.
+     * @param {Catalogue} catalogue
+     * @returns {string[]}
+     */
+    addAll(catalogue) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.usage_addAll(this.__wbg_ptr, catalogue.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
+     * @param {Uint8Array} bytes
+     * @returns {boolean}
+     */
+    add(bytes) {
+        const ret = wasm.usage_add(this.__wbg_ptr, bytes);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return ret[0] !== 0;
+    }
+    /**
+     * No calls yet. Throws on a bad setting.
+     * @param {Settings} [settings]
+     */
+    constructor(settings) {
+        const ret = wasm.usage_new(isLikeNone(settings) ? 0 : addToExternrefTable0(settings));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        this.__wbg_ptr = ret[0];
+        UsageFinalization.register(this, this.__wbg_ptr, this);
+        return this;
+    }
+    /**
+     * The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.
+     * Throws on a date that is unknown or could be read two ways.
+     * @param {UsageQuery} query
+     * @param {number} nowMs
+     * @param {(atMs: number) => number} [offsetAt]
+     * @returns {UsageReport}
+     */
+    report(query, nowMs, offsetAt) {
+        const val1 = +nowMs;
+        const ret = wasm.usage_report(this.__wbg_ptr, query, val1, isLikeNone(offsetAt) ? 0 : addToExternrefTable0(offsetAt));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+}
+if (Symbol.dispose) Usage.prototype[Symbol.dispose] = Usage.prototype.free;
+
+/**
  * Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
  */
 export class Watch {
@@ -1091,6 +1161,22 @@ export function projectOf(directory, disk) {
 }
 
 /**
+ * One agent's quota windows at `nowMs`, from its readings and each of its calls once, both in any order.
+ * @param {Agent} agent
+ * @param {QuotaReading[]} readings
+ * @param {QuotaCall[]} calls
+ * @param {number} nowMs
+ * @returns {QuotaWindow[]}
+ */
+export function quota(agent, readings, calls, nowMs) {
+    const ret = wasm.quota(agent, readings, calls, nowMs);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * The estimated reuse share across step reports. Files that are no report are left out.
  * @param {{ name: string; text: string }[]} files
  * @returns {Trend}
@@ -1332,6 +1418,10 @@ function __wbg_get_imports() {
         __wbg_getRandomValues_2dd18d196cda08aa: function() { return handleError(function (arg0, arg1) {
             globalThis.crypto.getRandomValues(getArrayU8FromWasm0(arg0, arg1));
         }, arguments); },
+        __wbg_getTimezoneOffset_87127d92c2c117e9: function(arg0) {
+            const ret = arg0.getTimezoneOffset();
+            return ret;
+        },
         __wbg_get_2080c49015e35254: function() { return handleError(function (arg0, arg1) {
             const ret = Reflect.get(arg0, arg1);
             return ret;
@@ -1446,6 +1536,10 @@ function __wbg_get_imports() {
             const ret = new Array();
             return ret;
         },
+        __wbg_new_3e95cd7386bb9a6c: function(arg0) {
+            const ret = new Date(arg0);
+            return ret;
+        },
         __wbg_new_7075786089b89c5e: function() {
             const ret = new Map();
             return ret;
@@ -1542,7 +1636,7 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 23, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 26, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
             const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56);
             return ret;
         },
@@ -1598,6 +1692,9 @@ const ProgressFinalization = (typeof FinalizationRegistry === 'undefined')
 const SessionFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_session_free(ptr, 1));
+const UsageFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_usage_free(ptr, 1));
 const WatchFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_watch_free(ptr, 1));
