@@ -58,7 +58,7 @@ fn a_budget_in_another_currency_is_named_once() {
 #[test]
 fn the_settings_budgets_are_for_all_sessions_and_for_the_present_period() {
     let sandbox = Sandbox::new();
-    sandbox.settings(include_str!("../formats/budgets-1/config.toml"));
+    sandbox.settings(include_str!("../formats/2/config.toml"));
     spend_a_dollar(&sandbox, "old", now() - 40 * 86_400_000);
     let spend = |session| {
         let file = spend_a_dollar(&sandbox, session, now());

@@ -51,7 +51,7 @@ fn parquet_rows(path: &Path) -> Vec<Vec<(String, parquet::record::Field)>> {
 #[test]
 fn every_column_and_id_of_version_1_is_written_as_it_was() {
     let (sandbox, samples) =
-        (with_two_calls(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/export-1"));
+        (with_two_calls(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2/export"));
     let flags = ["--label", "ann", "--titles"];
     let (now, then) = (
         csv_rows(&exported(&sandbox, &flags)),

@@ -164,8 +164,10 @@ fn a_past_days_readings_move_to_the_store_and_a_newer_file_is_named_and_left() {
 #[test]
 fn the_sample_of_version_1_reaches_the_store() {
     let sandbox = Sandbox::new();
-    sandbox
-        .write(inbox(&sandbox).join("2026-12-01.jsonl"), include_str!("../formats/quota-1/2026-12-01.jsonl"));
+    sandbox.write(
+        inbox(&sandbox).join("2026-12-01.jsonl"),
+        include_str!("../formats/2/data/quota/2026-12-01.jsonl"),
+    );
     sandbox.ok(&["quota"]);
     let store = rusqlite::Connection::open(sandbox.home.join(".local/share/carrycost/history.db")).unwrap();
     let query = "SELECT count(*), max(used_percent), min(resets_at) FROM quota WHERE agent = 'claude'";

@@ -202,6 +202,15 @@ fn an_unreadable_file_is_named_and_the_rest_are_counted() {
 }
 
 #[test]
+fn a_line_that_cannot_be_read_is_told_of_when_it_is_met() {
+    let sandbox = Sandbox::new();
+    file(&sandbox, "torn", &(sandbox.script().call(9_000).text() + "{\"type\": \"assis\n"));
+    let outcome = sandbox.command(&["usage", "--json"]).outcome();
+    ["1 line of", "torn.jsonl", "may be low"].iter().for_each(|part| assert_has(&outcome.stderr, part));
+    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], 1);
+}
+
+#[test]
 fn twenty_first_readers_agree() {
     let sandbox = Sandbox::new();
     let calls = many_sessions(&sandbox);

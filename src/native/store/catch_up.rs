@@ -16,6 +16,7 @@ use crate::native::discover::{self, Titles};
 use crate::native::follow::{self, Pace};
 use crate::native::{cache, now};
 use crate::record::Records;
+use crate::text::counted;
 use crate::{Error, Result, Settings};
 
 /// Raise it when the readers find more in the same bytes, and every transcript is read once more.
@@ -111,6 +112,7 @@ impl Reading<'_> {
         }) {
             follower = resumed;
         }
+        let skipped_before = follower.session.status().skipped_lines;
         let relatives = |source: &_, teams: &_| self.catalogue.family_among_copies(source, teams);
         let outcome = follow::refresh_among(&mut follower, &relatives, pace);
         let children = Vec::from_iter(follower.children().map(str::to_owned));
@@ -119,6 +121,12 @@ impl Reading<'_> {
             writer().skipped.extend(outcome.and_then(|_| follower.check()).err());
             return children;
         };
+        if let lines @ 1.. = follower.session.status().skipped_lines.saturating_sub(skipped_before) {
+            let (lines, file) = (counted(lines, "line"), entry.source.path.display());
+            writer().skipped.push(Error::Refused(format!(
+                "{lines} of {file} that cannot be read, so the totals may be low"
+            )));
+        }
         let info = follower.session.info();
         let is_own = !info.is_child() || info.parent.is_none();
         let read = children.iter().map(|name| key_of(name) as i64).chain([source]).filter(|_| is_whole);
