@@ -208,7 +208,7 @@ fn store(connection: &Connection, harvest: &Harvest) -> rusqlite::Result<()> {
     for (source, state) in sources {
         connection.prepare_cached("REPLACE INTO sources VALUES (?, ?)")?.execute([source, state])?;
     }
-    // A checkpoint names files, so a forgotten session gets none.
+    // A checkpoint names the project and the branch, so a forgotten session gets none.
     if let Some((source, active_at, sealed)) = checkpoint.as_ref().filter(|_| is_stored) {
         let mut put = connection.prepare_cached("REPLACE INTO checkpoints VALUES (?, ?, ?)")?;
         put.execute(params![source, active_at, sealed])?;
