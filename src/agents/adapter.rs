@@ -37,8 +37,17 @@ pub(crate) enum Purpose {
     Session,
     /// The same for a subagent's file, whose rows are to be read as a conversation of their own.
     OwnThread,
-    /// The calls and the facts alone, so an adapter may spare itself the other events.
+    /// The calls, the facts and the uses alone, so an adapter may spare itself the other events.
     Calls,
+    /// The session, and also the pieces of its floor and their uses.
+    Account,
+}
+
+impl Purpose {
+    /// A child's file is read for its calls, and what only a child uses is not unused.
+    pub(super) fn wants_uses(self) -> bool {
+        matches!(self, Self::Account | Self::Calls)
+    }
 }
 
 /// What is known of an agent before any row is read. [`Profile::usual`] has the defaults.

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Body;
 use super::plan::PlanChange;
+use super::preamble::{Piece, PieceKind};
 use crate::key::Key;
 use crate::record::{Fact, QuotaReading, Sighting};
 
@@ -40,6 +41,10 @@ pub(crate) enum Event<'a> {
         access: Access,
         bytes: u64,
     },
+    /// Text that the client put into the context by itself. Only told for an account.
+    Piece(Piece<'a>),
+    /// A skill, an agent or an MCP server was used. Not told for a reading alone.
+    Used(PieceKind, &'a str),
     /// Something that a person typed.
     Prompt(Words<'a>),
     /// A prompt's place in the tree. A second prompt under one parent is a rewind.

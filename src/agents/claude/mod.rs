@@ -3,12 +3,14 @@
 mod calls;
 mod facts;
 mod files;
+mod preamble;
 mod row;
 
 use std::borrow::Cow;
 
 use calls::Calls;
 use facts::Facts;
+use preamble::Preamble;
 pub(super) use row::Row;
 use row::{AttachedText, Attachment, Block, Message};
 use serde::{Deserialize, Serialize};
@@ -37,6 +39,7 @@ const NOT_TYPED: [&str; 5] = [
 pub(super) struct Claude {
     facts: Facts,
     calls: Calls,
+    preamble: Preamble,
     purpose: Purpose,
     has_been_prompted: bool,
     /// Skills that the model launched, whose text follows in a row of its own.
@@ -78,6 +81,7 @@ impl Adapter for Claude {
             self.calls.settle_before(row, emit);
             if row.subtype.word() == "compact_boundary" {
                 self.calls.pass_boundary(row);
+                self.preamble = Preamble::default();
                 emit(Event::Compaction(row.uuid.key()));
             } else if row.parent_uuid.is_null() {
                 emit(Event::Root);
@@ -105,9 +109,19 @@ impl Adapter for Claude {
                 self.calls.recorded(row, emit)?
             }
             ("attachment", true) if wants_context => {
-                attached_file(&row.attachment).into_iter().for_each(emit)
+                attached_file(&row.attachment).into_iter().for_each(&mut *emit)
             }
             _ => {}
+        }
+        if self.purpose.wants_uses() {
+            match row.r#type.word() {
+                "attachment" if is_main && wants_context => self.preamble.attachment(row, emit),
+                "assistant" => {
+                    row.message.blocks("tool_use").for_each(|block| preamble::tool_use(block, emit))
+                }
+                "user" => preamble::prompt(row.message.content.text.word(), emit),
+                _ => {}
+            }
         }
         Ok(())
     }

@@ -35,6 +35,7 @@ fields! {
         origin = "origin": Origin<'a>,
         message = "message": Message<'a>,
         attachment = "attachment": Attachment<'a>,
+        rendered = "rendered": Raw<'a>,
     }
 
     pub(in crate::agents) struct Origin {
@@ -133,6 +134,9 @@ fields! {
         content = "content": Raw<'a>,
         sent = "sent": Raw<'a>,
         came = "came": Raw<'a>,
+        names = "names" | "addedNames" | "addedTypes": Raw<'a>,
+        entries = "files" | "addedLines" | "addedBlocks" | "systemPrompt": Raw<'a>,
+        detail = "tools" | "builtInTypes" | "hookEvent": Raw<'a>,
     }
 
     /// The `content` of a `nested_memory` or `file` attachment.

@@ -4,16 +4,18 @@ mod calls;
 mod files;
 mod lineage;
 mod patch;
+mod preamble;
 mod row;
 mod tools;
 
 use calls::Calls;
 use lineage::Lineage;
+use preamble::Preamble;
 use row::Payload;
 pub(super) use row::Row;
 use serde::{Deserialize, Serialize};
 
-use super::adapter::{Adapter, Profile, TurnEnd};
+use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, ToolUse, Words};
@@ -25,6 +27,8 @@ use crate::record::Fact;
 pub(super) struct Codex {
     lineage: Lineage,
     calls: Calls,
+    preamble: Preamble,
+    purpose: Purpose,
     /// A command has failed since a script was started. What the script prints need not show that.
     has_failed_command: bool,
 }
@@ -80,6 +84,9 @@ impl Adapter for Codex {
             },
             ("response_item", "function_call" | "custom_tool_call") => {
                 self.has_failed_command = false;
+                if self.purpose.wants_uses() {
+                    preamble::tool_use(payload, emit);
+                }
                 if let Some(id) = payload.call_id.key() {
                     let (name, accesses) =
                         (&*payload.name.text().unwrap_or_default(), tools::accesses(payload));
@@ -109,7 +116,14 @@ impl Adapter for Codex {
             }
             _ => {}
         }
+        if self.purpose == Purpose::Account {
+            self.preamble.read(row, emit);
+        }
         Ok(())
+    }
+
+    fn set_purpose(&mut self, purpose: Purpose) {
+        self.purpose = purpose;
     }
 }
 

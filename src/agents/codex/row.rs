@@ -40,6 +40,10 @@ fields! {
         output = "output": Body<'a>,
         message = "message": Body<'a>,
         item = "item": Item<'a>,
+        role = "role": Raw<'a>,
+        namespace = "namespace": Raw<'a>,
+        contents = "content" | "tools" | "base_instructions" | "replacement_history": Raw<'a>,
+        labels = "internal_chat_message_metadata_passthrough": Raw<'a>,
     }
 
     pub(in crate::agents) struct Item {

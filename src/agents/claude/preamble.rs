@@ -1,0 +1,141 @@
+//! What Claude Code's attachments tell of the text that it adds to the context, and which of it gets used.
+
+use serde::{Deserialize, Serialize};
+
+use super::row::{Block, Row};
+use crate::agents::event::{Event, Sink};
+use crate::agents::json::{Body, Raw, fields};
+use crate::agents::preamble::{PieceKind, add, add_at_head, add_listing, owner_of, server_of};
+
+/// The agents that come with the client, for the versions that do not say which those are.
+const BUILT_IN_AGENTS: [&str; 6] =
+    ["claude", "claude-code-guide", "Explore", "general-purpose", "Plan", "statusline-setup"];
+
+fields! {
+    /// An instruction file, a tool, or a text as it was sent.
+    struct Entry {
+        name = "path" | "name": Raw<'a>,
+        content = "content": Body<'a>,
+        schema = "schema": Raw<'a>,
+    }
+}
+
+/// The client logs its prompt again and again, and each part counts once between two compactions.
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Preamble {
+    has_told_prompt: bool,
+    has_told_tools: bool,
+}
+
+impl Preamble {
+    pub fn attachment(&mut self, row: &Row, emit: Sink) {
+        let attachment = &row.attachment;
+        // Newer versions log the very text that was sent. What it holds beyond the named pieces is their frame.
+        let sent: u64 = entries(row.rendered).iter().map(|text| text.content.size().bytes).sum();
+        let mut named = 0;
+        let tell = &mut |event: Event| {
+            if let Event::Piece(piece) = &event {
+                named += piece.bytes;
+            }
+            emit(event);
+        };
+        let (names, texts) = (attachment.names.parse::<Vec<Raw>>(), attachment.entries.parse::<Vec<Body>>());
+        let lines = names.iter().map(|name| name.word()).zip(texts.iter().map(|text| text.size().bytes + 1));
+        let hook = attachment.detail.word();
+        let (frame, frame_name) = match attachment.r#type.word() {
+            "prompt_snapshot" => return self.snapshot(&texts, attachment.detail, emit),
+            // These are the work's own files and prompts.
+            "file" | "nested_memory" | "edited_text_file" | "queued_command" | "invoked_skills" => return,
+            "instructions" => {
+                for file in entries(attachment.entries) {
+                    let path = file.name.text().unwrap_or_default();
+                    add(PieceKind::Instructions, &path, file.content.size().bytes, tell);
+                }
+                (PieceKind::Notes, "")
+            }
+            "skill_listing" => {
+                let is_skill = |label: &str| match names.is_empty() {
+                    true => !label.contains(' '),
+                    false => names.iter().any(|name| name.word() == label),
+                };
+                let listing = attachment.content.text().unwrap_or_default();
+                add_listing(PieceKind::Skill, &listing, &|label| is_skill(label).then_some(label), tell);
+                (PieceKind::Skill, "")
+            }
+            "agent_listing_delta" => {
+                let built_in = attachment.detail.parse::<Vec<Raw>>();
+                for (name, bytes) in lines {
+                    let is_built_in =
+                        BUILT_IN_AGENTS.contains(&name) || built_in.iter().any(|agent| agent.word() == name);
+                    add(PieceKind::Agent, if is_built_in { "" } else { name }, bytes, tell);
+                }
+                (PieceKind::Agent, "")
+            }
+            "deferred_tools_delta" => {
+                for (tool, bytes) in lines {
+                    let (kind, name) = owner_of(tool, PieceKind::DeferredTools);
+                    add(kind, name, bytes, tell);
+                }
+                (PieceKind::DeferredTools, "")
+            }
+            "mcp_instructions_delta" => {
+                lines.for_each(|(server, bytes)| add(PieceKind::McpServer, server, bytes, tell));
+                (PieceKind::Notes, "")
+            }
+            "hook_additional_context" => {
+                let texts = attachment.content.parse::<Vec<Body>>();
+                add(PieceKind::Hook, hook, texts.iter().map(|text| text.size().bytes).sum(), tell);
+                (PieceKind::Hook, hook)
+            }
+            // Only on these two events does a hook's plain output reach the model.
+            "hook_success" if matches!(hook, "SessionStart" | "UserPromptSubmit") => {
+                add(PieceKind::Hook, hook, attachment.content.parse::<Body>().size().bytes, tell);
+                (PieceKind::Hook, hook)
+            }
+            kind if kind.contains("hook_") => (PieceKind::Hook, hook),
+            _ => (PieceKind::Notes, ""),
+        };
+        add(frame, frame_name, sent.saturating_sub(named), emit);
+    }
+
+    fn snapshot(&mut self, prompt: &[Body], tools: Raw, emit: Sink) {
+        if !std::mem::replace(&mut self.has_told_prompt, true) {
+            add_at_head(PieceKind::SystemPrompt, "", prompt.iter().map(|part| part.size().bytes).sum(), emit);
+        }
+        if tools.is_set() && !std::mem::replace(&mut self.has_told_tools, true) {
+            for tool in entries(tools) {
+                let (kind, name) = owner_of(tool.name.word(), PieceKind::Tools);
+                add_at_head(kind, name, tool.schema.spelling().len() as u64, emit);
+            }
+        }
+    }
+}
+
+fn entries(list: Raw) -> Vec<Entry> {
+    list.parse()
+}
+
+/// Tells which skill, agent or server a tool call uses.
+pub(super) fn tool_use(block: &Block, emit: Sink) {
+    fields! {
+        struct Input { chosen = "skill" | "command" | "subagent_type" | "server": Raw<'a> }
+    }
+    let chosen = || block.input.parse::<Input>().chosen.word();
+    let (kind, name) = match block.name.word() {
+        "Skill" => (PieceKind::Skill, chosen().trim_start_matches('/')),
+        "Agent" | "Task" => (PieceKind::Agent, chosen()),
+        "ReadMcpResourceTool" | "ListMcpResourcesTool" => (PieceKind::McpServer, chosen()),
+        tool => (PieceKind::McpServer, server_of(tool).unwrap_or_default()),
+    };
+    if !name.is_empty() {
+        emit(Event::Used(kind, name));
+    }
+}
+
+/// Tells which skill a typed slash command uses.
+pub(super) fn prompt(text: &str, emit: Sink) {
+    let command = text.starts_with("<command-").then(|| text.split_once("<command-name>")).flatten();
+    if let Some((name, _)) = command.and_then(|(_, rest)| rest.split_once('<')) {
+        emit(Event::Used(PieceKind::Skill, name.trim_start_matches('/')));
+    }
+}

@@ -1,0 +1,88 @@
+//! Text that a client puts into the context by itself: its prompt and tools, instruction files, listings and hooks' text.
+
+use serde::{Deserialize, Serialize};
+
+use super::event::{Event, Sink};
+
+/// What an MCP tool's name starts with, before its server's.
+const MCP_PREFIX: &str = "mcp__";
+
+/// What a [`Piece`] is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum PieceKind {
+    SystemPrompt,
+    /// The definitions of the client's own tools.
+    Tools,
+    /// An instruction file, named by its path.
+    Instructions,
+    /// A skill's entry in the listing.
+    Skill,
+    /// An agent's entry in the listing.
+    Agent,
+    /// The names of the client's own tools that are loaded only on request.
+    DeferredTools,
+    /// A server's instructions, or the names or definitions of its tools.
+    McpServer,
+    /// What a hook added, named by its event.
+    Hook,
+    /// The client's remarks: the environment, the date, permissions and reminders.
+    Notes,
+}
+
+/// The size of one such text. Several may have the same kind and name, and then add up.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub kind: PieceKind,
+    /// Empty for a listing's frame and built-in entries, and for the kinds that have no names.
+    pub name: &'a str,
+    pub bytes: u64,
+    /// It has been in the context since the segment began, even if a call was logged before it.
+    pub heads_context: bool,
+}
+
+/// Tells of a text that enters the context now.
+pub(super) fn add(kind: PieceKind, name: &str, bytes: u64, emit: Sink) {
+    if bytes > 0 {
+        emit(Event::Piece(Piece { kind, name, bytes, heads_context: false }));
+    }
+}
+
+/// Tells of a text that stands before all messages.
+pub(super) fn add_at_head(kind: PieceKind, name: &str, bytes: u64, emit: Sink) {
+    if bytes > 0 {
+        emit(Event::Piece(Piece { kind, name, bytes, heads_context: true }));
+    }
+}
+
+/// Tells of each entry in a list of `- name: description` lines, which may run over several.
+/// `name_of` gives the name in an entry's label, or none if the line only looks like an entry.
+pub(super) fn add_listing(kind: PieceKind, text: &str, name_of: &dyn Fn(&str) -> Option<&str>, emit: Sink) {
+    let (mut name, mut bytes) = ("", 0);
+    for line in text.split_inclusive('\n') {
+        let label = line.strip_prefix("- ").and_then(|entry| entry.split(": ").next());
+        let ends_list = line.starts_with("</") || line.starts_with("### ");
+        if let Some(next) = label.and_then(|label| name_of(label.trim_end())).or(ends_list.then_some("")) {
+            add(kind, name, std::mem::take(&mut bytes), emit);
+            name = next;
+        }
+        bytes += line.len() as u64;
+    }
+    add(kind, name, bytes, emit);
+}
+
+/// The server in a name such as `mcp__tickets__find`.
+pub(super) fn server_of(tool: &str) -> Option<&str> {
+    tool.strip_prefix(MCP_PREFIX)?.split("__").next().filter(|server| !server.is_empty())
+}
+
+/// A tool's MCP server, or else the `built_in` kind.
+pub(super) fn owner_of(tool: &str, built_in: PieceKind) -> (PieceKind, &str) {
+    server_of(tool).map_or((built_in, ""), |server| (PieceKind::McpServer, server))
+}
+
+/// The servers whose tools a script names.
+pub(super) fn servers_in(script: &str) -> impl Iterator<Item = &str> {
+    script.match_indices(MCP_PREFIX).filter_map(|(at, _)| {
+        server_of(script[at..].split(|c: char| !c.is_ascii_alphanumeric() && !"_-".contains(c)).next()?)
+    })
+}
