@@ -11,6 +11,11 @@ const PAGES = ["README.md", "pkg/README.md", ...readdirSync(join(root, "docs")).
   .filter((page) => page.endsWith(".md"))
   .map((page) => [page, readFileSync(join(root, page), "utf8")]);
 
+const session = (id, project) =>
+  demo(Date.now())
+    .replace(/"cwd":"[^"]*"/g, `"cwd":"${project}"`)
+    .replace(/"(sessionId":"|msg-|row-)(demo)?/g, `"$1${id}`);
+
 for (const [page, text] of PAGES) {
   const blocks = [...text.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block);
   // `view` runs until it is stopped, and has tests of its own.
@@ -19,12 +24,17 @@ for (const [page, text] of PAGES) {
   test(`the commands in ${page} run`, (t) => {
     const box = sandbox(t);
     box.write("shop/src/cart.rs", "fn total() {}\n");
-    box.write(
-      "home/.claude/projects/shop/s.jsonl",
-      demo(Date.now()).replace(/"cwd":"[^"]*"/g, `"cwd":"${box.project}"`),
-    );
+    box.write("home/.claude/projects/shop/s.jsonl", session("demo", box.project));
+    box.write("home/backup/projects/shop/s.jsonl", session("demo", box.project));
+    box.write("home/.claude/projects/acme/a.jsonl", session("acme", join(box.home, "clients/acme")));
+    box.write("home/.claude/projects/blog/b.jsonl", session("37eb1c02", join(box.home, "blog")));
     assert.doesNotThrow(() =>
-      box.shell(script.replace(/^carrycost (install|uninstall|autopilot (on|off))/gm, "$& --yes")),
+      box.shell(
+        script.replace(
+          /^carrycost (install|uninstall|autopilot (on|off)|usage forget|audit (apply|undo))/gm,
+          "$& --yes",
+        ),
+      ),
     );
   });
 }

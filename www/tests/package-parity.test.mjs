@@ -1,7 +1,7 @@
 // The package and the binary give the same reports, to the last digit.
 
 import assert from "node:assert/strict";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { test } from "node:test";
 import { advisedContexts, backtest } from "../../pkg/carrycost.js";
@@ -14,6 +14,15 @@ const filesUnder = (folder) =>
     .map((name) => join(folder, name));
 
 const isSubagentFile = (file) => /^(agent-.*\.jsonl|calls\.jsonl\.record)$/.test(basename(file));
+
+/** A copy with only its subagents beside it. The binary would find a fork's ancestor, which the package is not given. */
+function alone(home, file) {
+  const copy = join(mkdtempSync(join(home, "alone-")), basename(file));
+  const folderOf = (transcript) => transcript.replace(/\.jsonl$/, "");
+  cpSync(file, copy);
+  if (existsSync(folderOf(file))) cpSync(folderOf(file), folderOf(copy), { recursive: true });
+  return copy;
+}
 
 function compare(home, file) {
   const session = read(readFileSync(file));
@@ -41,7 +50,7 @@ async function compareAll(t, folder) {
   const home = temporaryFolder(t);
   const statuses = [];
   for (const file of filesUnder(folder).filter((file) => file.endsWith(".jsonl"))) {
-    await t.test(file.slice(folder.length + 1), () => void statuses.push(compare(home, file)));
+    await t.test(file.slice(folder.length + 1), () => void statuses.push(compare(home, alone(home, file))));
   }
   assert.ok(statuses.some((status) => status.reliable));
   return statuses;
