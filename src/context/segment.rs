@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::holdings::Holdings;
 use super::meter::Meter;
 use crate::geometry::Position;
-use crate::policy::Course;
+use crate::policy::{Course, Delay, Observation, Overstay, Rules};
 use crate::report::SegmentCause;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -20,6 +20,8 @@ pub(crate) struct Segment {
     pub holdings: Holdings,
     pub meter: Meter,
     pub course: Course,
+    /// Set from the first call after which a restart was advised.
+    delay: Option<Delay>,
     /// Dollars paid for the context that each call inherited; none once a call had no price.
     pub rent: Option<f64>,
 }
@@ -35,6 +37,23 @@ impl Segment {
             *self =
                 Self { number: self.number + 1, cause, course: self.course.restarted(), ..Self::default() };
         }
+    }
+
+    /// Has the policy judge a call. `read_price` is per million tokens.
+    pub fn judge(&mut self, call: Observation, rules: &Rules, read_price: Option<f64>) {
+        self.course.observe(call, rules);
+        let (is_advised, per_token) = (self.course.advises_restart, read_price.map(|price| price / 1e6));
+        match &mut self.delay {
+            Some(delay) => delay.observe(&call, is_advised, per_token),
+            None if is_advised => {
+                self.delay = Some(Delay::after(self.course.situation(rules).best(call.baseline), per_token));
+            }
+            None => {}
+        }
+    }
+
+    pub fn overstay(&self) -> Option<Overstay> {
+        self.delay.map(|delay| delay.overstay)
     }
 
     /// B.

@@ -11,7 +11,7 @@ use serde_json::Value;
 use super::follow::{self, Extent, Pace, Progress};
 use super::line_options::Arguments;
 use super::shell::Job;
-use super::{allowance, autopilot, config, host, log, quota};
+use super::{allowance, autopilot, circumstances, config, host, log, quota};
 use crate::statusline::{self, Host, Style};
 use crate::{Agent, Error, Session, Settings};
 
@@ -60,6 +60,7 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let notice = problem.map(|problem| format!("carrycost: {problem}"));
     let quota_per_dollar = quota::for_the_line(&payload, status.as_ref());
     let mut host = Host { notice, quota_per_dollar, ..host_facts(&payload) };
+    circumstances::add_handoff(payload["session_id"].as_str(), status.as_ref(), &mut host);
     autopilot::line::show(autopilot, bad_setting.as_deref(), session.as_ref(), &mut host);
     for line in theirs.iter().flat_map(Job::lines).filter(|line| !line.trim().is_empty()) {
         host::print(&(line + "\n"));

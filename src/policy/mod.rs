@@ -3,6 +3,7 @@
 mod allowance;
 pub mod autopilot;
 mod course;
+mod delay;
 mod restart;
 mod tuning;
 
@@ -10,6 +11,8 @@ pub use crate::agents::Compaction;
 pub use allowance::{ALLOWANCE_TOKENS, Allowances, estimate_allowance};
 pub(crate) use course::{Course, Observation};
 pub use course::{Habits, Verdict};
+pub(crate) use delay::Delay;
+pub use delay::Overstay;
 pub use restart::Basis;
 pub(crate) use restart::{Prices, Restart, Situation};
 pub(crate) use tuning::Rules;

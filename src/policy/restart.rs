@@ -67,7 +67,7 @@ pub(crate) struct Situation {
 }
 
 /// A way to a smaller context. Its price is in cache-read tokens, over carrying on.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Restart {
     pub fresh: f64,
     pub shed: f64,
@@ -87,6 +87,12 @@ impl Situation {
     pub fn handoff(&self, baseline: f64) -> Restart {
         let fresh = (self.basis.floor + self.basis.allowance).max(baseline + NOTE_TOKENS);
         self.restart(fresh, NOTE_TOKENS * self.prices.output)
+    }
+
+    /// The compaction or the handoff, whichever pays back sooner.
+    pub fn best(&self, baseline: f64) -> Restart {
+        let (compaction, handoff) = (self.compaction(), self.handoff(baseline));
+        if compaction.shed * handoff.price > handoff.shed * compaction.price { compaction } else { handoff }
     }
 
     /// The whole price of a handoff now whose fresh session starts when nothing is cached any more.

@@ -79,6 +79,12 @@ pub fn restart(status: &Status, percent_per_dollar: f64) -> Option<String> {
     Some(format!("Every 20 calls then save {saving}."))
 }
 
+/// What waiting has taken from the window, once the signal speaks of a loss.
+pub fn loss(status: &Status, percent_per_dollar: f64) -> Option<String> {
+    let loss = status.advice.loss_in_words().and(status.advice.overstay?.loss)?;
+    Some(format!("That is {}.", share(loss, percent_per_dollar)))
+}
+
 /// What resuming with a cold cache takes from the window.
 pub fn resume(status: &Status, percent_per_dollar: f64) -> Option<String> {
     let cost = status.advice.away.as_ref()?.resume_cost?;

@@ -84,6 +84,8 @@ pub struct CallPoint {
     pub lamp: Lamp,
     /// What to do.
     pub verdict: Verdict,
+    /// The colour that goes with the verdict.
+    pub signal: Lamp,
     /// The meter within its cycle.
     pub bill_progress: f64,
     /// The meter's whole cycles.

@@ -12,7 +12,7 @@ mod spend;
 mod status;
 
 pub(crate) use advice::Grounds;
-pub use advice::{Action, Advice, Away, PricedOption};
+pub use advice::{Action, Advice, Away, PricedOption, Signal};
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
 #[cfg(target_arch = "wasm32")]

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
+use super::advice::saving_in_words;
+use super::{Advice, Away, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
 use crate::Agent;
 use crate::budget::Budget;
 use crate::geometry::{Lamp, Position};
@@ -159,9 +160,17 @@ pub struct Status {
 impl Advice {
     /// The advice if `status` stood at another position, as after a change of baseline or price ratio.
     pub fn supposing(status: &Status, position: Position) -> Self {
-        let Self { verdict, habits, tuning, basis, ref away, .. } = status.advice;
+        let Self { verdict, habits, tuning, basis, overstay, ref away, .. } = status.advice;
         let expires_at = away.as_ref().and_then(|away| away.expires_at);
-        Self::at(position, Grounds { verdict, habits, tuning, basis }, status.rates, expires_at)
+        Self::at(position, Grounds { verdict, habits, tuning, basis, overstay }, status.rates, expires_at)
+    }
+}
+
+impl Away {
+    /// What each call after a fresh start from a draft saves, such as `$0.09 a call`.
+    pub fn draft_saving(&self, status: &Status) -> String {
+        let shed = status.context.unwrap_or_default().saturating_sub(self.draft_context);
+        saving_in_words(status.rates.map(|rates| shed as f64 * rates.cache_read / 1e6), shed)
     }
 }
 

@@ -260,10 +260,11 @@ impl Intake {
             payback.advance(&self.context.segment, prices.rates, prices.c_ratio);
         }
         let after_milestone = self.breaks.pass_call();
-        self.context
-            .segment
-            .course
-            .observe(observation(&step, call, prices, after_milestone), &pricer.settings.rules(self.agent));
+        self.context.segment.judge(
+            observation(&step, call, prices, after_milestone),
+            &pricer.settings.rules(self.agent),
+            prices.rates.map(|rates| rates.cache_read),
+        );
         if let Some(journal) = journal {
             let model = pricer.shared(call.model);
             journal.record(

@@ -9,7 +9,7 @@ use crate::Tokens;
 use crate::context::{Context, Step};
 use crate::pricing::Charge;
 use crate::record::{CallId, Sighting};
-use crate::report::{CallPoint, SegmentSpan};
+use crate::report::{CallPoint, SegmentSpan, Signal};
 
 #[derive(Default)]
 pub(super) struct Journal {
@@ -65,6 +65,7 @@ impl Journal {
             rates: charge.rates,
             cache_lifetime: context.cache.lifetime,
             verdict: segment.course.verdict(),
+            signal: Signal::lamp_for(segment.course.verdict(), segment.overstay()),
             total_cost: None,
             context: call.usage.context,
             baseline: segment.baseline(),

@@ -137,7 +137,8 @@ impl Session {
             return Advice::without_reading(tuning);
         };
         let basis = course.situation(&rules).basis;
-        let grounds = Grounds { verdict: course.verdict(), habits: course.habits, tuning, basis };
+        let overstay = context.segment.overstay();
+        let grounds = Grounds { verdict: course.verdict(), habits: course.habits, tuning, basis, overstay };
         let lasts = if self.is_cache_voided() { Some(0) } else { self.cache_seconds() };
         let expires_at = context.cache.touched_at.zip(lasts).map(|(at, seconds)| at + seconds as i64 * 1_000);
         Advice::at(position, grounds, latest.prices.rates, expires_at)

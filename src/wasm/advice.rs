@@ -6,7 +6,7 @@ use wasm_bindgen::prelude::*;
 use super::checked;
 use super::convert::{record_from_js, report_from_js, to_js};
 use crate::backtest::{self, Options, Step};
-use crate::policy::{Basis, Habits, Tuning, Verdict};
+use crate::policy::{Basis, Habits, Overstay, Tuning, Verdict};
 use crate::pricing::Rates;
 use crate::report::{Advice, Grounds};
 use crate::{Agent, Settings};
@@ -38,6 +38,7 @@ struct Earlier {
     tuning: Tuning,
     #[serde(default)]
     basis: Basis,
+    overstay: Option<Overstay>,
     away: Option<Expiry>,
 }
 
@@ -58,10 +59,15 @@ pub fn advise_at(
     #[wasm_bindgen(unchecked_param_type = "Status")] status: &JsValue,
     #[wasm_bindgen(unchecked_param_type = "Position")] position: &JsValue,
 ) -> Result<JsValue, JsError> {
-    let Advised { rates, advice: Earlier { verdict, habits, tuning, basis, away } } =
+    let Advised { rates, advice: Earlier { verdict, habits, tuning, basis, overstay, away } } =
         report_from_js("status", status)?;
     let expires_at = away.and_then(|away| away.expires_at);
-    to_js(&Advice::at(checked(position)?, Grounds { verdict, habits, tuning, basis }, rates, expires_at))
+    to_js(&Advice::at(
+        checked(position)?,
+        Grounds { verdict, habits, tuning, basis, overstay },
+        rates,
+        expires_at,
+    ))
 }
 
 /// What each restart policy would have cost on these sessions, in a simulation that holds the work constant.

@@ -323,7 +323,7 @@ fn the_user_is_neither_nagged_nor_misled() {
     client.ok(OFF);
     assert_has(&client.line(&beside, json!({"context_window": context})), "\"used_percentage\":100\n");
     client.save(&grown_to(&client, 202_000));
-    assert_has(&notices("UserPromptSubmit"), "Cache cold");
+    assert_has(&notices("SessionStart"), "The cache is cold");
 }
 
 #[test]

@@ -5,13 +5,13 @@ use serde_json::{Value, json};
 use crate::sandbox::{Sandbox, assert_has};
 use crate::support::Script;
 
-fn hook(sandbox: &Sandbox, payload: Value) -> Value {
+pub fn hook(sandbox: &Sandbox, payload: Value) -> Value {
     let text = sandbox.command(&["hook"]).stdin(payload).ok();
     if text.is_empty() { Value::Null } else { serde_json::from_str(&text).unwrap() }
 }
 
-/// A session that has just fired its gate, with a last call at about `clock`.
-fn past_the_gate(sandbox: &Sandbox, clock: i64) -> Script {
+/// A session whose verdict has lately turned, with a last call at about `clock`.
+pub fn due_for_a_restart(sandbox: &Sandbox, clock: i64) -> Script {
     let mut script = sandbox.script();
     script.clock = clock - 360_000;
     script.prompt("Go.").call(40_000).calls(69, 1_100);
@@ -36,9 +36,9 @@ fn whatever_it_is_given_it_exits_0_in_silence() {
 }
 
 #[test]
-fn each_alert_goes_to_the_user_once() {
+fn the_user_is_told_when_the_verdict_turns_and_when_the_loss_has_doubled() {
     let sandbox = Sandbox::new();
-    let mut script = past_the_gate(&sandbox, jiff::Timestamp::now().as_millisecond());
+    let mut script = due_for_a_restart(&sandbox, jiff::Timestamp::now().as_millisecond());
     let file = sandbox.write("s.jsonl", script.text());
     let event = |name| {
         hook(
@@ -46,28 +46,33 @@ fn each_alert_goes_to_the_user_once() {
             json!({"hook_event_name": name, "transcript_path": file, "tool_response": "x".repeat(300_000)}),
         )
     };
-    let gate = event("PostToolUse");
-    assert_eq!(gate.as_object().unwrap().keys().collect::<Vec<_>>(), ["systemMessage"]);
-    assert_has(gate["systemMessage"].as_str().unwrap(), "carrycost: Past the sweet spot");
+    let turn = event("PostToolUse");
+    assert_eq!(turn.as_object().unwrap().keys().collect::<Vec<_>>(), ["systemMessage"]);
+    assert_has(turn["systemMessage"].as_str().unwrap(), "carrycost: Hand off at the next break. Run ");
+    sandbox.write("s.jsonl", script.calls(10, 1_100).text());
     assert_eq!([event("Stop"), event("UserPromptSubmit")], [Value::Null, Value::Null]);
     sandbox.write("s.jsonl", script.calls(25, 1_100).text());
-    assert_has(event("Stop")["systemMessage"].as_str().unwrap(), "Still carrying");
+    assert_has(event("Stop")["systemMessage"].as_str().unwrap(), " calls has cost about $");
     assert_eq!(event("Stop"), Value::Null);
 }
 
 #[test]
-fn a_cold_cache_is_told_once_on_return_and_never_without_a_place_to_note_it() {
+fn a_cold_cache_is_told_once_before_the_prompt_and_never_without_a_place_to_note_it() {
     let sandbox = Sandbox::new();
-    let file = sandbox.write("s.jsonl", past_the_gate(&sandbox, 1_000_000_000_000).prompt("Back.").text());
+    let file =
+        sandbox.write("s.jsonl", due_for_a_restart(&sandbox, 1_000_000_000_000).prompt("Back.").text());
     let payload = |name| json!({"hook_event_name": name, "source": "resume", "transcript_path": file});
     let unwritable = sandbox.command(&["hook"]).env("XDG_CACHE_HOME", &file);
     assert_eq!(unwritable.stdin(payload("SessionStart")).ok(), "");
-    assert_eq!(hook(&sandbox, payload("Stop")), Value::Null);
+    assert_eq!(
+        ["Stop", "UserPromptSubmit"].map(|name| hook(&sandbox, payload(name))),
+        [Value::Null, Value::Null]
+    );
     assert_has(
         hook(&sandbox, payload("SessionStart"))["systemMessage"].as_str().unwrap(),
-        "Cache cold (est.)",
+        "The cache is cold. Run ",
     );
-    assert_eq!(hook(&sandbox, payload("UserPromptSubmit")), Value::Null);
+    assert_eq!(hook(&sandbox, payload("SessionStart")), Value::Null);
 }
 
 #[test]
@@ -104,7 +109,7 @@ fn only_our_own_tools_are_given_the_transcript() {
 #[test]
 fn it_takes_the_settings_that_the_statusline_would() {
     let sandbox = Sandbox::new();
-    let transcript = past_the_gate(&sandbox, jiff::Timestamp::now().as_millisecond()).text();
+    let transcript = due_for_a_restart(&sandbox, jiff::Timestamp::now().as_millisecond()).text();
     let stop = |name, arguments| {
         let payload = json!({"hook_event_name": "Stop", "transcript_path": sandbox.write(name, &transcript)});
         sandbox.command(arguments).stdin(payload).ok()
@@ -113,6 +118,6 @@ fn it_takes_the_settings_that_the_statusline_would() {
     assert_eq!(stop("a.jsonl", &["hook", "--config", "Dear-Writes.toml"]), "");
     assert_eq!(stop("b.jsonl", &["hook", "--config=Dear-Writes.toml"]), "");
     sandbox.settings("floor = 3");
-    assert_has(&stop("c.jsonl", &["hook"]), "Past the sweet spot");
+    assert_has(&stop("c.jsonl", &["hook"]), "at the next break");
     assert_has(&sandbox.ok(&["hook", "-h"]), "--config");
 }

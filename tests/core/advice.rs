@@ -231,7 +231,7 @@ fn the_cache_countdown_is_the_clients_or_is_labelled() {
     };
     assert!(line(60, None).contains("cache warm 4m (est.) ·"));
     assert!(line(600, Some(last_call + 3_600_000)).contains("cache warm 50m ·"));
-    assert!(line(600, None).ends_with("Cache cold (est.). Resuming costs about $1.04; a fresh start from a drafted handoff costs about $0.47."));
+    assert!(line(600, None).contains("cache cold (est.) ·"));
 }
 
 #[test]

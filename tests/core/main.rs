@@ -24,6 +24,7 @@ mod restarts;
 mod resume;
 mod search_text;
 mod segments;
+mod signal;
 mod statusline;
 mod step_reading;
 mod step_rules;

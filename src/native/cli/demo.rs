@@ -34,13 +34,13 @@ pub fn run(arguments: &Arguments, settings: Settings) -> Result<()> {
         let first_line = |style| line(style).lines().next().unwrap_or_default().to_owned();
         format!(
             "A generated session: an agent adds discount codes to a shop.\n\n\
-             Its statusline, in the styles line, plain and lamp:\n\n  {}\n  {}\n  {}\n\n\
+             Its statusline, in the styles plain, line and lamp:\n\n  {}\n  {}\n  {}\n\n\
              Its `carrycost status`:\n\n{}\n\n\
              Next: `carrycost sessions` lists your own; `carrycost demo --save demo.jsonl` keeps this one.",
-            first_line(Style::Line),
             first_line(Style::Plain),
+            first_line(Style::Line),
             first_line(Style::Lamp),
-            status::describe(status, None)
+            status::describe(status, None, &host)
         )
     })
 }

@@ -141,7 +141,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
             let session = target.read(&settings()?, Extent::Totals)?;
             let title = discover::Titles::default().of(&session);
             output::show(&session.status(), target.json, |status| {
-                status::describe(status, title.as_deref())
+                status::describe(status, title.as_deref(), &super::circumstances::of(status))
             })?;
         }
         Command::History(arguments) => history::run(&arguments, &settings()?)?,

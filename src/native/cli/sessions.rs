@@ -8,13 +8,13 @@ use super::{output, scan};
 use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::discover::{self, Titles};
 use crate::native::follow::Extent;
-use crate::native::now;
 use crate::native::store::Store;
+use crate::native::{circumstances, now};
 use crate::present::cost;
 use crate::pricing::short_name;
 use crate::record::{ThreadKind, short_id};
 use crate::report::{ChildSpend, Status};
-use crate::statusline::words;
+use crate::statusline::{signal, words};
 use crate::text::{counted, dollars, duration, fitted, printable, tokens};
 use crate::{Agent, Result, Settings};
 
@@ -237,7 +237,11 @@ fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> 
     let title = title.as_deref().map(|title| fitted(title, TITLE_COLUMNS, '…'));
     let agent = [status.agent.map(|agent| agent.key().to_owned()), status.model.as_deref().map(short_name)];
     [
-        format!("{} {}", words::emoji(status.lamp), id.as_deref().unwrap_or("-")),
+        format!(
+            "{} {}",
+            words::emoji(signal::now(Some(status), &circumstances::of(status)).lamp),
+            id.as_deref().unwrap_or("-")
+        ),
         format!("{} ago", duration((now() - active_at).max(0) as u64 / 1_000)),
         status.context.map_or("-".to_owned(), |context| tokens(context as f64)),
         cost::in_cell(status.priced_cost, status.unpriced_calls > 0),

@@ -3,18 +3,14 @@
 use super::output::{bold, table};
 use crate::Agent;
 use crate::advice::{Action, PricedOption};
-use crate::native::now;
-use crate::native::quota::rate;
 use crate::present::{budget, cost, quota, relations};
-use crate::report::{Spend, Status};
-use crate::statusline::{Host, words};
+use crate::report::{Signal, Spend, Status};
+use crate::statusline::{Host, signal, words};
 use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
 
-pub fn describe(status: &Status, title: Option<&str>) -> String {
-    let headline = bold(&format!("{} {}", words::emoji(status.lamp), status.advice.headline));
-    let lamp = status
-        .reliable
-        .then(|| format!("The lamp is {}: {}.", status.lamp.name(), words::headline(status).to_lowercase()));
+pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
+    let Signal { lamp, headline, reason, .. } = signal::now(Some(status), host);
+    let step = signal::step(status, host);
     let name = status.session_id.as_deref().map(|id| relations::name(Some(id), title));
     let place = status.worktree.as_deref();
     let about = [
@@ -25,13 +21,13 @@ pub fn describe(status: &Status, title: Option<&str>) -> String {
         status.branch.as_deref(),
     ];
     let about = printable(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-    let per_dollar = rate::of(status, now());
+    let per_dollar = host.quota_per_dollar;
+    let in_quota = if signal::cold(status, host).is_some() { quota::resume } else { quota::restart };
     let opening = [
-        Some(headline),
-        Some(status.advice.reason.clone()),
-        per_dollar.and_then(|rate| quota::restart(status, rate)),
-        lamp,
-        words::alert(status),
+        Some(bold(&format!("{} {headline}", words::emoji(lamp)))),
+        Some(reason),
+        per_dollar.filter(|_| step.is_some()).and_then(|rate| in_quota(status, rate)),
+        step.map(|step| step + "."),
         Some(about),
         relations::origin(status),
     ]
@@ -42,7 +38,7 @@ pub fn describe(status: &Status, title: Option<&str>) -> String {
     let sections = [
         Some(opening.join("\n")),
         receipt,
-        options(status),
+        options(status, host),
         reading(status),
         Some(spend(status)),
         limits(status, per_dollar),
@@ -51,24 +47,35 @@ pub fn describe(status: &Status, title: Option<&str>) -> String {
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-fn options(status: &Status) -> Option<String> {
+fn options(status: &Status, host: &Host) -> Option<String> {
     let away = status.advice.away.as_ref()?;
+    let is_cold = signal::cold(status, host).is_some();
     let row = |option: &PricedOption| {
         let payback = option.payback_calls.map_or("never".to_owned(), |calls| counted(calls, "call"));
-        let figures = [dollars_or_unknown(option.one_off_cost), option.saving_in_words(), payback];
-        let [once, saving, payback] =
-            if option.action == Action::Carry { figures.map(|_| "-".to_owned()) } else { figures };
+        let once = dollars_or_unknown(if is_cold { option.cost_when_cold } else { option.one_off_cost });
+        let dash = || "-".to_owned();
+        let [once, saving, payback] = match option.action {
+            Action::Carry => [if is_cold { once } else { dash() }, dash(), dash()],
+            _ => [once, option.saving_in_words(), payback],
+        };
         [format!("{:?}", option.action), tokens(option.context as f64), once, saving, payback]
     };
+    let draft = (is_cold && away.advises_draft).then(|| {
+        let (context, once) = (tokens(away.draft_context as f64), dollars_or_unknown(away.draft_cost));
+        let saving = away.draft_saving(status);
+        ["Start afresh", &context, &once, &saving, "at once"].map(str::to_owned)
+    });
+    let once = if is_cold { ">Costs once, cold" } else { ">Costs once" };
     let options = table(
-        ["By estimate", ">Context", ">Costs once", ">Saves", ">Pays back in"],
-        status.advice.options.iter().map(row),
+        ["By estimate", ">Context", once, ">Saves", ">Pays back in"],
+        status.advice.options.iter().map(row).chain(draft),
     );
-    let cache = words::Cache::of(status, &Host { now: Some(now()), ..Host::default() });
-    let advice =
-        if cache.is_some_and(|cache| cache.seconds_left == 0) { &away.once_cold } else { &away.while_warm };
+    if is_cold {
+        return Some(options);
+    }
+    let cache = words::Cache::of(status, host);
     let state = cache.map_or("the cache's lifetime is unknown".to_owned(), words::Cache::in_words);
-    Some(format!("{options}\n\nStepping away: {state}. {advice}"))
+    Some(format!("{options}\n\nStepping away: {state}. {}", away.while_warm))
 }
 
 fn reading(status: &Status) -> Option<String> {

@@ -4,11 +4,9 @@ use std::io::{IsTerminal, Write};
 use std::path::PathBuf;
 
 use super::output;
-use crate::native::autopilot::health;
 use crate::native::line_options::Appearance;
 use crate::native::live::Live;
-use crate::native::quota::rate;
-use crate::native::{follow::Extent, now};
+use crate::native::{circumstances, follow::Extent};
 use crate::statusline::{self, Host};
 use crate::{Result, Settings, text};
 
@@ -29,15 +27,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         live.refresh();
         let columns = output::columns().map(|columns| columns - 1);
         let status = live.session().map(crate::Session::status);
-        let autopilot = status.as_ref().is_some_and(health::is_steering);
-        let host = Host {
-            now: Some(now()),
-            notice: live.problem(),
-            session_name: live.name(),
-            autopilot,
-            quota_per_dollar: status.as_ref().and_then(|status| rate::of(status, now())),
-            ..Host::default()
-        };
+        let known = status.as_ref().map(circumstances::of).unwrap_or_default();
+        let host = Host { notice: live.problem(), session_name: live.name(), ..known };
         let mut line =
             statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
         if let Some(offer) = live.offer("watch") {

@@ -104,6 +104,7 @@ fn save(
             token
         }
     };
+    session.into_iter().for_each(super::stage::note_saved);
     Ok(Prepared { load_token, paths, baseline })
 }
 

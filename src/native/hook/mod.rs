@@ -5,6 +5,7 @@ mod capture;
 mod history;
 mod notices;
 mod pre_compact;
+mod stages;
 mod told;
 
 use std::path::Path;
@@ -14,9 +15,10 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{handoff, host, log, mcp, now, workspace};
+use super::{handoff, host, log, mcp, now, stage, workspace};
 use crate::project::path;
-use crate::text;
+use crate::statusline::signal::Stage;
+use crate::{surrogates, text};
 
 /// More waiting handoffs than this are not worth the model's context.
 const MOST_ANNOUNCED: usize = 3;
@@ -63,6 +65,11 @@ impl Payload {
         self.transcript_path.as_str().map(Path::new)
     }
 
+    fn prompt(&self) -> String {
+        let decoded = |raw: &RawValue| serde_json::from_slice(&surrogates::mended(raw.get())).ok();
+        self.prompt.as_deref().and_then(decoded).unwrap_or_default()
+    }
+
     fn project(&self) -> Option<String> {
         let directory = self.cwd.as_str().map(|cwd| path::canonical(cwd, ""));
         Some(workspace::project_of(&directory.or_else(|| workspace::current_directory().ok())?))
@@ -82,6 +89,7 @@ pub fn main() -> ExitCode {
     }
     capture::record(&payload);
     history::catch_up(&payload);
+    stages::follow(&payload);
     let mut answer = serde_json::Map::new();
     // The client shows this to the user, and never to the model.
     if let Some(message) = notices::for_the_user(&payload) {
@@ -116,6 +124,7 @@ fn waiting_handoffs(payload: &Payload) -> Option<Value> {
         return None;
     }
     let waiting = handoff::undelivered(&payload.project()?).ok().filter(|waiting| !waiting.is_empty())?;
+    payload.session_id.as_str().into_iter().for_each(|session| stage::note(session, Stage::Waiting, 0));
     let lines = waiting.iter().take(MOST_ANNOUNCED).map(|listed| {
         let age = text::duration((now() - listed.created_at).max(0) as u64 / 1_000);
         let task = text::clipped(listed.next_task.lines().next().unwrap_or_default(), 80);

@@ -58,8 +58,9 @@ fn bucket_summary(caller: &Caller, _: Value) -> Result<String> {
     answer(&json!({
         "reading": {
             "session_id": status.session_id,
-            "advice": format!("{}. {}", status.advice.headline, status.advice.reason),
+            "advice": format!("{}. {}", status.advice.headline, status.advice.signal.reason),
             "lamp": status.lamp,
+            "signal": status.advice.signal.lamp,
             "L": status.context,
             "B_default": status.default_baseline,
             "floor": status.floor,

@@ -1,12 +1,12 @@
 //! The fields of each style. A field with nothing to say is left out.
 
 use super::layout::Field;
-use super::{Host, Look, Style, words};
+use super::{Host, Look, Style, signal, words};
 use crate::geometry::Lamp;
 use crate::present::{cost, quota};
 use crate::pricing::short_name;
 use crate::record::QuotaReading;
-use crate::report::Status;
+use crate::report::{Signal, Status};
 use crate::text;
 
 const BAR_CELLS: usize = 10;
@@ -14,9 +14,15 @@ const BAR_CELLS: usize = 10;
 pub(super) fn measuring(status: Option<&Status>, host: &Host, look: Look) -> Vec<Field> {
     let model =
         host.model.as_deref().or_else(|| status?.model.as_deref()).filter(|_| look.style != Style::Lamp);
-    let word = Field::new(if look.ascii { "measuring..." } else { "measuring…" });
+    let (lamp, word) = match signal::now(status, host) {
+        signal if host.handoff.is_some() && look.style == Style::Plain => (signal.lamp, signal.headline),
+        _ => (Lamp::White, if look.ascii { "measuring..." } else { "measuring…" }.to_owned()),
+    };
     let autopilot = autopilot_tag(host).filter(|_| look.style != Style::Lamp);
-    [Some(light(Lamp::White, look)), Some(word), autopilot, model_tag(model)].into_iter().flatten().collect()
+    [Some(light(lamp, look)), Some(Field::new(word)), autopilot, model_tag(model)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 pub(super) fn line(status: &Status, host: &Host, look: Look) -> Vec<Field> {
@@ -50,8 +56,7 @@ pub(super) fn line(status: &Status, host: &Host, look: Look) -> Vec<Field> {
 }
 
 pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
-    let headline =
-        if host.autopilot { autopilot_words("Autopilot", host) } else { status.advice.headline.clone() };
+    let Signal { lamp, headline, .. } = signal::now(Some(status), host);
     let part = |text: String, drop_order| Field::new(text).in_new_group().minor(drop_order);
     let carried = status.context.map(|context| match status.rent_per_call {
         Some(rent) => format!("{} context at {} a call", text::tokens(context as f64), text::dollars(rent)),
@@ -69,8 +74,8 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
             .map(|used| format!("{window} quota {}% used", used as u32))
     };
     [
-        Some(light(status.lamp, look)),
-        Some(Field::new(headline).colored(status.lamp)),
+        Some(light(lamp, look)),
+        Some(Field::new(headline).colored(lamp)),
         carried.map(|text| part(text, 1)),
         Some(part(spent, 3)),
         in_quota.map(|text| Field::new(format!("({text})")).minor(5)),
@@ -86,21 +91,30 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
     .collect()
 }
 
-/// Something to mend, or else the alert and the advice.
-pub(super) fn second_line(status: Option<&Status>, host: &Host) -> Vec<Field> {
+/// Something to mend, or else the step that is asked for, or else a handoff's receipt.
+pub(super) fn second_line(status: Option<&Status>, host: &Host, look: Look) -> Vec<Field> {
+    let is_plain = look.style == Style::Plain;
     match (&host.notice, status) {
         (Some(notice), _) => vec![Field::new(notice)],
+        // The plain style has the stage as its headline.
+        _ if host.handoff.is_some() && is_plain => Vec::new(),
+        _ if host.handoff.is_some() => vec![Field::new(signal::now(status, host).headline)],
         (None, None) => Vec::new(),
-        (None, Some(_)) if host.autopilot => Vec::new(),
         (None, Some(status)) => {
-            let cold = words::cold_cache(status, host);
-            let in_quota = if cold.is_some() { quota::resume } else { quota::restart };
-            let in_quota = host.quota_per_dollar.and_then(|rate| in_quota(status, rate));
-            let advice = cold.or_else(|| words::handoff(status)).map(Field::new);
-            let alert = words::alert(status).map(|alert| Field::new(alert).minor(u8::from(advice.is_some())));
-            alert.into_iter().chain(advice).chain(in_quota.map(|text| Field::new(text).minor(2))).collect()
+            let sentences = signal::request(status, host).into_iter().zip(0..);
+            let request: Vec<Field> = sentences.map(|(text, rank)| Field::new(text).minor(rank)).collect();
+            let opening = if is_plain || host.autopilot { None } else { opening(status, host) };
+            let opening = opening.map(|text| Field::new(text).minor(u8::from(!request.is_empty())));
+            let receipt = signal::receipt(status).filter(|_| request.is_empty() && opening.is_none());
+            opening.into_iter().chain(request).chain(receipt.map(Field::new)).collect()
         }
     }
+}
+
+/// The `line` style has no headline, so its second line opens with the cause.
+fn opening(status: &Status, host: &Host) -> Option<String> {
+    let is_cold = signal::cold(status, host).is_some_and(|away| away.advises_draft);
+    is_cold.then(|| "Cache cold.".to_owned()).or_else(|| words::alert(status))
 }
 
 /// Which session the line is about, where the host says.
@@ -127,15 +141,8 @@ fn premium(status: &Status) -> Field {
         .colored(status.lamp)
 }
 
-fn autopilot_words(name: &str, host: &Host) -> String {
-    match host.compacts_near {
-        Some(context) => format!("{name} compacts near {}", text::tokens(context as f64)),
-        None => format!("{name} on"),
-    }
-}
-
 fn autopilot_tag(host: &Host) -> Option<Field> {
-    host.autopilot.then(|| Field::new(autopilot_words("autopilot", host)).in_new_group().minor(1))
+    host.autopilot.then(|| Field::new(signal::autopilot("autopilot", host)).in_new_group().minor(1))
 }
 
 fn model_tag(model: Option<&str>) -> Option<Field> {

@@ -2,6 +2,7 @@
 
 mod fields;
 mod layout;
+pub mod signal;
 pub mod words;
 
 use crate::report::Status;
@@ -50,6 +51,10 @@ pub struct Host {
     pub autopilot: bool,
     /// About the context at which it will compact. The client's own countdown goes by a window that is not meant.
     pub compacts_near: Option<u64>,
+    /// How far a handoff has come, if one is under way.
+    pub handoff: Option<signal::Stage>,
+    /// What the user does to hand off and to load, where what is installed differs from the agent's usual steps.
+    pub handoff_steps: Option<(&'static str, &'static str)>,
 }
 
 /// The statusline, without a final newline. With no status, or an unreliable one, it says `measuring…`.
@@ -62,8 +67,8 @@ pub fn render(status: Option<&Status>, host: &Host, look: Look) -> String {
         (Some(status), Style::Lamp) => fields::lamp(status, look),
     };
     fields.extend(fields::session_name(host));
-    let second_line =
-        Some(fields::second_line(reading, host)).filter(|said| !said.is_empty() && look.style != Style::Lamp);
+    let second_line = Some(fields::second_line(reading, host, look))
+        .filter(|said| !said.is_empty() && look.style != Style::Lamp);
     [fields]
         .into_iter()
         .chain(second_line)

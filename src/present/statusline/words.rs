@@ -32,8 +32,8 @@ pub fn headline(status: &Status) -> String {
 pub fn alert(status: &Status) -> Option<String> {
     let paid = text::counted(status.bill_cycles, "restart");
     Some(match status.alert?.kind {
-        AlertKind::Gate => format!("Past the sweet spot: rent has cost {paid}."),
-        AlertKind::Backstop => format!("Still carrying: rent has now cost {paid}."),
+        AlertKind::Gate => format!("Past the sweet spot, by the price of {paid}."),
+        AlertKind::Backstop => format!("Still past the sweet spot, by the price of {paid}."),
     })
 }
 

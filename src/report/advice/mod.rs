@@ -1,12 +1,18 @@
 //! The advice as a report: the policy's verdict, with each choice priced and put in words.
 
+mod signal;
 mod words;
 
 use serde::{Deserialize, Serialize};
+pub use signal::Signal;
+pub(super) use words::saving_in_words;
 
 use crate::geometry::Position;
-use crate::policy::{Basis, Habits, Restart, Situation, Tuning, Verdict};
+use crate::policy::{Basis, Habits, Overstay, Restart, Situation, Tuning, Verdict};
 use crate::pricing::{self, Rates};
+
+/// Unless a restart is due anyway, a draft must shed this share of the context to be worth the detail that it loses.
+const LEAST_DRAFT_SHARE: f64 = 1.0 / 3.0;
 
 /// The verdict, and the choices behind it. Every figure is an estimate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +28,11 @@ pub struct Advice {
     pub headline: String,
     /// Why, in a sentence or two.
     pub reason: String,
+    /// The colour, words and notice to show while the cache is warm. `away` has those for a cold one.
+    #[cfg_attr(not(target_arch = "wasm32"), serde(default))]
+    pub signal: Signal,
+    /// What waiting has cost, once this segment has been advised to restart.
+    pub overstay: Option<Overstay>,
     /// Carry, compact and handoff, in that order; empty with no reading.
     pub options: Vec<PricedOption>,
     /// What a break would cost.
@@ -43,6 +54,7 @@ pub(crate) struct Grounds {
     pub habits: Habits,
     pub tuning: Tuning,
     pub basis: Basis,
+    pub overstay: Option<Overstay>,
 }
 
 /// A thing that can be done with a context.
@@ -72,6 +84,8 @@ pub struct PricedOption {
     pub shed: u64,
     /// What it costs once.
     pub one_off_cost: Option<f64>,
+    /// The same once the cache is cold, with the context that the next call then writes again.
+    pub cost_when_cold: Option<f64>,
     /// What each later call saves.
     pub saving_per_call: Option<f64>,
     /// The calls until it has paid for itself; null when it never does.
@@ -102,15 +116,21 @@ pub struct Away {
     pub while_warm: String,
     /// The advice once it is cold.
     pub once_cold: String,
+    /// The colour and words to show once it is cold.
+    #[cfg_attr(not(target_arch = "wasm32"), serde(default))]
+    pub signal: Signal,
 }
 
 impl Advice {
     pub(crate) fn without_reading(tuning: Tuning) -> Self {
+        let signal = Signal::default();
         Self {
             verdict: Verdict::NotEnoughData,
             restart: None,
-            headline: words::NO_READING.to_owned(),
-            reason: "The next call will give a reading.".to_owned(),
+            headline: signal.headline.clone(),
+            reason: signal.reason.clone(),
+            signal,
+            overstay: None,
             options: Vec::new(),
             away: None,
             habits: Habits::default(),
@@ -126,21 +146,28 @@ impl Advice {
         rates: Option<Rates>,
         expires_at: Option<i64>,
     ) -> Self {
-        let Grounds { verdict, habits, tuning, basis } = grounds;
+        let Grounds { verdict, habits, tuning, basis, overstay } = grounds;
         let Position { context, baseline, c_ratio, .. } = position;
         let now = Situation { context, prices: pricing::in_reads(rates, c_ratio), basis };
         let advises_restart = habits.advise_restart(verdict == Verdict::HandOff, &now, baseline, tuning);
         let dollars = |reads: f64| rates.map(|rates| reads * rates.cache_read / 1e6);
+        // A compaction that never reads the cache has the input price in its own, and writes nothing first.
+        let cold_read = |action| match action {
+            Action::Compact if !basis.compaction.reads_cache => context,
+            _ => context * c_ratio,
+        };
         let priced = |action, restart: Restart| PricedOption {
             action,
             context: restart.fresh.min(context) as u64,
             shed: restart.shed as u64,
             one_off_cost: dollars(restart.price),
+            cost_when_cold: dollars(restart.price + cold_read(action)),
             saving_per_call: dollars(restart.shed.max(0.0)),
             payback_calls: (restart.shed >= 1.0).then(|| (restart.price / restart.shed).ceil() as u64),
         };
         let (handoff, draft) = (now.handoff(baseline), now.draft(baseline));
-        let least_shed = if advises_restart { 0.0 } else { tuning.least_shed };
+        let least_shed =
+            if advises_restart { 0.0 } else { tuning.least_shed.max(context * LEAST_DRAFT_SHARE) };
         let mut away = Away {
             expires_at,
             resume_cost: dollars(context * c_ratio),
@@ -151,6 +178,7 @@ impl Advice {
             advises_draft: habits.have_settled() && draft.shed > least_shed,
             while_warm: String::new(),
             once_cold: String::new(),
+            signal: Signal::default(),
         };
         (away.while_warm, away.once_cold) = words::away(&away, context, handoff.fresh.min(context));
         let mut advice = Self {
@@ -158,18 +186,23 @@ impl Advice {
             restart: None,
             headline: String::new(),
             reason: String::new(),
+            signal: Signal::default(),
+            overstay,
             options: vec![
                 priced(Action::Carry, Restart { fresh: context, shed: 0.0, price: 0.0 }),
                 priced(Action::Compact, now.compaction()),
                 priced(Action::Handoff, handoff),
             ],
-            away: Some(away),
+            away: None,
             habits,
             tuning,
             basis,
         };
         advice.restart = advice.best_restart().filter(|_| advises_restart).map(|option| option.action);
         (advice.headline, advice.reason) = (words::headline(&advice).to_owned(), words::reason(&advice));
+        advice.signal = Signal::while_warm(&advice);
+        away.signal = Signal::once_cold(&advice, &away);
+        advice.away = Some(away);
         advice
     }
 

@@ -18,9 +18,38 @@ pub(super) fn headline(advice: &Advice) -> &'static str {
 impl PricedOption {
     /// What the action saves, such as `$0.09 a call`.
     pub fn saving_in_words(&self) -> String {
-        let amount =
-            self.saving_per_call.map_or_else(|| format!("{} tokens", tokens(self.shed as f64)), dollars);
-        format!("{amount} a call")
+        saving_in_words(self.saving_per_call, self.shed)
+    }
+}
+
+pub(crate) fn saving_in_words(saving: Option<f64>, shed: u64) -> String {
+    format!("{} a call", saving.map_or_else(|| format!("{} tokens", tokens(shed as f64)), dollars))
+}
+
+impl Advice {
+    /// What waiting has cost, once that is twice the price of the restart which is still advised.
+    pub fn loss_in_words(&self) -> Option<String> {
+        let overstay = self.overstay.filter(|overstay| overstay.reminders > 0 && self.restart.is_some())?;
+        let calls = counted(overstay.calls, "call");
+        Some(match overstay.loss {
+            Some(loss) => format!("Waiting {calls} has cost about {}.", dollars(loss)),
+            None => format!("It has been due for {calls}."),
+        })
+    }
+}
+
+/// The choices with the cold write in each.
+pub(super) fn cold_reason(advice: &Advice, away: &Away) -> String {
+    let restart = advice.best_restart().filter(|_| advice.restart.is_some()).and_then(|option| {
+        let (step, cost) = (option.action.as_noun(), dollars(option.cost_when_cold?));
+        Some(format!(" A {step} by the agent reads all the context first, so it costs about {cost}."))
+    });
+    format!("The cache is cold. {}{}", away.once_cold, restart.unwrap_or_default())
+}
+
+impl Action {
+    fn as_noun(self) -> &'static str {
+        if self == Self::Compact { "compaction" } else { "handoff" }
     }
 }
 
@@ -43,8 +72,7 @@ pub(super) fn reason(advice: &Advice) -> String {
         }
         _ if !advice.habits.have_settled() => "This context has only just begun.".to_owned(),
         Some((option, payback)) => {
-            let step = if option.action == Action::Compact { "compaction" } else { "handoff" };
-            format!("A {step} would take about {payback} to pay back.")
+            format!("A {} would take about {payback} to pay back.", option.action.as_noun())
         }
         None => "A fresh session would be no smaller than this one.".to_owned(),
     }

@@ -9,8 +9,8 @@ export const PACKAGE = {
   paths_to_keep: [{ path: SOURCE, symbols: ["total"] }],
 };
 
-/** The gate's notice on the screen. The group is the start of its words. */
-export const NOTICE = /carrycost: (.*sweet spot.{20})/;
+/** The verdict's notice on the screen. The group is the start of its words. */
+export const NOTICE = /carrycost: (.*at the next break.{20})/;
 
 /** A subtest that later ones build on, so its failure ends the whole test. */
 export async function step(t, name, body) {

@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { Action, Advice, Away, PricedOption } from "../../../pkg/carrycost.js";
 import { counted, dollars, duration, tokens } from "../format";
+import { isColdAt } from "../signal";
 import { Card } from "./Card";
 
 const NAMES: Record<Action, [name: string, about: string]> = {
@@ -11,12 +12,13 @@ const NAMES: Record<Action, [name: string, about: string]> = {
 };
 
 export function Choices({ advice }: { advice: Advice }): JSX.Element {
-  const advised: Action = advice.restart ?? "carry";
+  const isCold = isColdAt(advice, useNowUntil(advice.away?.expiresAt ?? null));
+  const advised = isCold && advice.away?.advisesDraft ? null : (advice.restart ?? "carry");
   return (
     <Card title="Your choices" about="Estimates, each against carrying on as you are.">
       <div class="choices">
         {advice.options.map((option) => (
-          <Choice key={option.action} option={option} isAdvised={option.action === advised} />
+          <Choice key={option.action} option={option} isCold={isCold} isAdvised={option.action === advised} />
         ))}
       </div>
       {advice.away && <SteppingAway away={advice.away} />}
@@ -24,13 +26,19 @@ export function Choices({ advice }: { advice: Advice }): JSX.Element {
   );
 }
 
-function Choice({ option, isAdvised }: { option: PricedOption; isAdvised: boolean }): JSX.Element {
-  const { action, context, shed, oneOffCost, savingPerCall, paybackCalls } = option;
+interface ChoiceProps {
+  option: PricedOption;
+  isCold: boolean;
+  isAdvised: boolean;
+}
+
+function Choice({ option, isCold, isAdvised }: ChoiceProps): JSX.Element {
+  const { action, context, shed, oneOffCost, costWhenCold, savingPerCall, paybackCalls } = option;
   const [name, about] = NAMES[action];
   const orDash = (figure: string): string => (action === "carry" ? "–" : figure);
   const figures = [
     ["Context", tokens(context)],
-    ["Costs once", orDash(dollars(oneOffCost))],
+    isCold ? ["Costs once, cold", dollars(costWhenCold)] : ["Costs once", orDash(dollars(oneOffCost))],
     ["Saves a call", orDash(savingPerCall === null ? `${tokens(shed)} tokens` : dollars(savingPerCall))],
     ["Pays back in", orDash(paybackCalls === null ? "never" : counted(paybackCalls, "call"))],
   ];

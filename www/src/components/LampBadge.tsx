@@ -2,10 +2,10 @@ import type { JSX } from "preact";
 import type { Lamp } from "../../../pkg/carrycost.js";
 
 export const LAMP_WORDS: Record<Lamp, string> = {
-  white: "Light context",
-  green: "Near the sweet spot",
-  amber: "Past the sweet spot",
-  red: "Far past the sweet spot",
+  white: "No reading",
+  green: "Nothing to do",
+  amber: "A restart pays",
+  red: "Waiting is costly",
 };
 
 /** Each lamp has a shape and words of its own, so that colour is never the only signal. */

@@ -3,6 +3,7 @@ import { useMemo, useState } from "preact/hooks";
 import type { Report } from "../../../pkg/carrycost.js";
 import { agentName, cost, counted, lastPart, moment, shortCost, tokens } from "../format";
 import { Card } from "./Card";
+import { signalAt } from "../signal";
 import { LampBadge } from "./LampBadge";
 import { Policies } from "./Policies";
 import { type SortKeys, useSorting } from "./sorting";
@@ -13,9 +14,11 @@ export interface ListedSession {
   report: Report;
 }
 
+const lampOf = ({ status }: Pick<Report, "status">) => signalAt(status.advice, Date.now()).lamp;
+
 const KEYS: SortKeys<ListedSession, "name" | "lamp" | "active" | "calls" | "context" | "cost"> = {
   name: ({ name }) => name,
-  lamp: ({ report }) => ["white", "green", "amber", "red"].indexOf(report.status.lamp),
+  lamp: ({ report }) => ["white", "green", "amber", "red"].indexOf(lampOf(report)),
   active: ({ report }) => report.status.lastCallAt,
   calls: ({ report }) => report.status.main.calls,
   context: ({ report }) => report.status.L,
@@ -65,7 +68,7 @@ export function SessionList({ sessions, selectedId, onSelect }: Props): JSX.Elem
                   </span>
                 </th>
                 <td>
-                  <LampBadge lamp={status.lamp} words={status.lamp} />
+                  <LampBadge lamp={lampOf({ status })} words={lampOf({ status })} />
                 </td>
                 <td class="number minor">{moment(status.lastCallAt)}</td>
                 <td class="number minor">{status.main.calls}</td>

@@ -1,6 +1,8 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { SessionWords, Status } from "../../../pkg/carrycost.js";
 import { agentName, counted, lastPart, moment } from "../format";
+import { signalAt } from "../signal";
+import { useNowUntil } from "./Choices";
 import { LampBadge } from "./LampBadge";
 import type { Reading } from "./reading";
 
@@ -20,8 +22,9 @@ interface Props {
 }
 
 export function Verdict({ name, words, status, reading, children }: Props): JSX.Element {
-  const lamp = reading?.geometry.lamp;
   const advice = reading ? reading.advice : status.advice;
+  const now = useNowUntil(advice?.away?.expiresAt ?? null);
+  const signal = advice && signalAt(advice, now);
   const facts = [
     status.project && lastPart(status.project),
     agentName(status.agent),
@@ -32,11 +35,11 @@ export function Verdict({ name, words, status, reading, children }: Props): JSX.
   return (
     <div class="verdict">
       <div class="verdict-head">
-        {lamp ? <LampBadge lamp={lamp} /> : <LampBadge lamp="white" words="No reading" />}
+        <LampBadge lamp={signal?.lamp ?? reading?.lamp ?? "white"} />
         {children}
       </div>
-      <h1>{advice ? advice.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
-      <p class="reason">{advice?.reason ?? "This is what the advice was after the replayed call."}</p>
+      <h1>{signal ? signal.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
+      <p class="reason">{signal?.reason ?? "This is what the advice was after the replayed call."}</p>
       <p class="about">
         {words.name && (
           <>

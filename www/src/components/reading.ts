@@ -4,6 +4,7 @@ import {
   type Depth,
   type Geometry,
   geometry,
+  type Lamp,
   type Position,
   preview,
   type Report,
@@ -17,6 +18,8 @@ export interface Reading {
   position: Position;
   geometry: Geometry;
   verdict: Verdict;
+  /** The colour of the verdict while the cache is warm. */
+  lamp: Lamp;
   /** A replayed call has its verdict only. */
   advice: Advice | null;
   billProgress: number;
@@ -42,6 +45,7 @@ export function readingOf(report: Report, selection: Selection, replayed: number
     position,
     geometry: geometry(position),
     verdict,
+    lamp: call ? call.signal : (advice ?? report.status.advice).signal.lamp,
     advice,
     billProgress,
     billCycles,

@@ -34,9 +34,11 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   /** Returns the binary's status, once the status bar and the panel agree with it. */
   const agree = async (transcript = file) => {
     const status = JSON.parse(box.run("status", transcript, "--json"));
-    const verdict = { compact: "Compact", handoff: "Hand off" }[status.advice.restart] ?? "Keep going";
+    const { signal, away } = status.advice;
+    const { lamp, headline } = (away.expiresAt ?? Number.POSITIVE_INFINITY) <= Date.now() ? away.signal : signal;
+    const verdict = headline.replace(" at the next break", "");
     await editor.bar(new RegExp(`^${verdict} · ${thousands(status.L)}`));
-    await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${status.lamp} lamp`));
+    await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${lamp} lamp`));
     await shows(panel, "context", thousands(status.L));
     await shows(panel, "baseline", thousands(status.B_default));
     await shows(panel, "spent", formatDollars(status.cost));
@@ -115,20 +117,20 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await page.getByRole("tab", { name: /cart\.rs/ }).waitFor();
   });
 
-  await t.test("the gate is told once, and its handoff can be copied", async () => {
+  await t.test("a turn of the verdict is told once, and its handoff can be copied", async () => {
     const grow = async (context) => {
       appendFileSync(file, session.call(context).take());
-      return JSON.parse(box.run("status", file, "--json")).alert;
+      return JSON.parse(box.run("status", file, "--json")).advice.signal.notice;
     };
     let context = 300_000;
-    while (!(await grow(context))) context += 1_000;
+    while ((await grow(context)) === null) context += 1_000;
     await agree();
-    await eventually(editor.toasts, /Past the sweet spot/);
+    await eventually(editor.toasts, /at the next break/);
     await page.getByRole("button", { name: "Copy a handoff" }).click();
     await eventually(() => page.evaluate(() => navigator.clipboard.readText()), /Fix the failing test/);
-    assert.equal((await grow(context + 2_000)).kind, "gate");
+    assert.equal(await grow(context + 2_000), 0);
     await agree();
-    assert.doesNotMatch(await editor.toasts(), /sweet spot/);
+    assert.doesNotMatch(await editor.toasts(), /at the next break/);
   });
 
   await t.test("a cut, rewritten or deleted transcript recovers", async () => {

@@ -17,8 +17,8 @@ export interface Followed {
   path: string;
   status: Status;
   words: SessionWords;
-  /** Null unless the session is live. */
-  notice: string | null;
+  /** Only a live session brings notifications. */
+  isLive: boolean;
 }
 
 /** Which session is on show, and what stands in the way. */

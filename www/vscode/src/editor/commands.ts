@@ -7,6 +7,7 @@ import { agentName, cost, lastPart, moment, tokens } from "../../../src/format.t
 import type { ListedSession } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons, withoutLinks } from "./plain.ts";
+import { signalAt } from "../../../src/signal.ts";
 import { lampIcon } from "./statusBar.ts";
 
 type Item = vscode.QuickPickItem & { path: string | null };
@@ -21,7 +22,7 @@ function itemOf({ path, name, status }: ListedSession): Item {
   ];
   return {
     path,
-    label: `${lampIcon(status.lamp)} ${withoutIcons(name || basename(path))}`,
+    label: `${lampIcon(signalAt(status.advice, Date.now()).lamp)} ${withoutIcons(name || basename(path))}`,
     description: withoutIcons(facts.filter(Boolean).join(" · ")),
     detail: withoutIcons(basename(path)),
   };

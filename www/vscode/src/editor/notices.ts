@@ -1,6 +1,7 @@
-// One notification for each gate, backstop and edge of the work ledger.
+// One notification when the verdict turns, one each time that the loss doubles, and one for each edge of the work ledger.
 
 import * as vscode from "vscode";
+import { signalAt } from "../../../src/signal.ts";
 import type { Snapshot } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutLinks } from "./plain.ts";
@@ -20,11 +21,13 @@ async function tell(text: string, path?: string): Promise<void> {
 export function showNotices(monitor: Monitor, memory: vscode.Memento): vscode.Disposable {
   return monitor.onSnapshot(({ followed, sweep }: Snapshot) => {
     for (const line of sweep?.lines ?? []) void tell(line);
-    if (!followed?.notice) return;
-    const alert = `${followed.status.alert?.call} ${followed.path}`;
+    if (!followed?.isLive) return;
+    const { notice, headline, reason } = signalAt(followed.status.advice, Date.now());
+    if (notice === null) return;
+    const alert = `${followed.status.segment}.${notice} ${followed.path}`;
     const told = memory.get<string[]>("told", []);
     if (told.includes(alert)) return;
     void memory.update("told", [alert, ...told].slice(0, MOST_REMEMBERED));
-    void tell(followed.notice, followed.path);
+    void tell(`${headline}. ${reason}`, followed.path);
   });
 }

@@ -1,8 +1,9 @@
 // The lamp, the verdict, the cache's countdown, and the session that they are of.
 
 import * as vscode from "vscode";
-import type { Lamp, Status } from "../../../../pkg/carrycost.js";
+import type { Lamp, Signal } from "../../../../pkg/carrycost.js";
 import { agentName, counted, duration, tokens } from "../../../src/format.ts";
+import { isColdAt, signalAt } from "../../../src/signal.ts";
 import type { Followed, Snapshot } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons } from "./plain.ts";
@@ -15,19 +16,18 @@ const LAMPS: Record<Lamp, [icon: string, background?: string]> = {
   red: ["error", "statusBarItem.errorBackground"],
 };
 
-const VERDICTS = { not_enough_data: "No reading", keep_going: "Keep going", hand_off: "Hand off" };
-
-const verdictOf = ({ advice }: Status): string =>
-  advice.restart === "compact" ? "Compact" : VERDICTS[advice.verdict];
+/** The bar is narrow, and the tooltip has the whole headline. */
+const briefly = ({ headline }: Signal): string => headline.replace(" at the next break", "");
 
 export function lampIcon(lamp: Lamp): string {
   return `$(${LAMPS[lamp][0]})`;
 }
 
-function details({ status: { advice, agent, model }, words }: Followed, isCold: boolean): string[] {
+function details({ status: { advice, agent, model }, words }: Followed, now: number): string[] {
+  const { headline, reason } = signalAt(advice, now);
   return [
-    `${advice.headline}. ${advice.reason}`,
-    (isCold ? advice.away?.onceCold : advice.away?.whileWarm) ?? "",
+    `${headline}. ${reason}`,
+    isColdAt(advice, now) ? "" : (advice.away?.whileWarm ?? ""),
     [words.name, agentName(agent), model].filter(Boolean).join(" · "),
     [words.origin, ...words.cost].filter(Boolean).join(" "),
   ];
@@ -51,20 +51,22 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
     } = snapshot;
     const status = followed?.status;
     const expiresAt = status?.advice.away?.expiresAt ?? null;
-    const left = expiresAt === null ? null : expiresAt - Date.now();
+    const now = Date.now();
+    const left = expiresAt === null ? null : expiresAt - now;
+    const signal = status && signalAt(status.advice, now);
     const fields = [
-      status ? verdictOf(status) : gone ? "Transcript gone" : "carrycost",
+      signal ? briefly(signal) : gone ? "Transcript gone" : "carrycost",
       status?.L && tokens(status.L),
       left !== null && (left > 0 ? `cache ~${duration(left / 1_000)}` : "cache cold (est.)"),
       followed?.words.name ?? gone,
       others > 0 && `+${others} live`,
       problems.length > 0 && "see panel",
     ];
-    const lamp = status?.lamp ?? "white";
+    const lamp = signal?.lamp ?? "white";
     const background = LAMPS[lamp][1];
     const words = fields.filter(Boolean).join(" · ");
     const about = followed
-      ? details(followed, left !== null && left <= 0)
+      ? details(followed, now)
       : [gone ? `The transcript of ${gone} is gone.` : "No session in this workspace yet."];
     const offer = others > 0 && `${counted(others, "other live session")} here. Choose one in the panel.`;
     item.text = `${lampIcon(lamp)} ${withoutIcons(words)}`;

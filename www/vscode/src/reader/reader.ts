@@ -64,10 +64,10 @@ export class Reader {
       if (path !== null && head.gone === null) {
         const session = open.current(path);
         const { follower, status } = session;
-        const [notice, problem] = [live.includes(path) ? follower.notice() : null, follower.problem()];
+        const problem = follower.problem();
         if (problem !== null) head.problems.push(problem);
         if (isShown) report = session.report ??= JSON.stringify(follower.report());
-        followed = this.shown = { path, status, words: follower.words(catalogue), notice };
+        followed = this.shown = { path, status, words: follower.words(catalogue), isLive: live.includes(path) };
       }
     } catch (error) {
       head.problems.push(`The session could not be read: ${messageOf(error)}`);

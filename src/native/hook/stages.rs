@@ -1,0 +1,26 @@
+//! Notes when a handoff is asked for, and when the user goes on without one.
+
+use super::Payload;
+use crate::native::stage;
+use crate::statusline::signal::Stage;
+
+const HANDOFF_SKILLS: [&str; 2] = ["carrycost-handoff", "sw-handoff"];
+
+pub fn follow(payload: &Payload) {
+    let Some(session) = payload.session_id.as_str().filter(|_| payload.agent_id.is_null()) else { return };
+    match payload.event() {
+        "UserPromptSubmit" if asks_for_handoff(&payload.prompt()) => {
+            stage::note(session, Stage::Writing, u64::MAX);
+        }
+        "UserPromptSubmit" => stage::clear(session),
+        "Stop" | "StopFailure" | "SessionEnd" if stage::of(session, None) == Some(Stage::Writing) => {
+            stage::clear(session);
+        }
+        _ => {}
+    }
+}
+
+fn asks_for_handoff(prompt: &str) -> bool {
+    let command = prompt.split_whitespace().next().and_then(|word| word.strip_prefix(['/', '$']));
+    command.is_some_and(|command| HANDOFF_SKILLS.contains(&command))
+}

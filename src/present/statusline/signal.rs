@@ -1,0 +1,137 @@
+//! The signal at this moment, with what only the host knows: the time, the autopilot, and a handoff under way.
+
+use serde::{Deserialize, Serialize};
+
+use super::Host;
+use super::words::Cache;
+use crate::geometry::Lamp;
+use crate::present::quota;
+use crate::report::{Action, Away, Signal, Status};
+use crate::text::{counted, dollars, tokens};
+
+/// A receipt stays on the line for this many calls after its handoff has paid back.
+const RECEIPT_LINGERS: u64 = 10;
+/// One that has not paid back by then goes too.
+const RECEIPT_PATIENCE: u64 = 60;
+
+/// How far a handoff has come.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Stage {
+    /// The user has asked for one, and the model is writing it.
+    Writing,
+    /// This session has stored one.
+    Saved,
+    /// This session is new, and can load one.
+    Waiting,
+    /// This session is new, and was given one.
+    Loaded,
+}
+
+/// What to show and to tell. `status` is none before the session has a transcript.
+pub fn now(status: Option<&Status>, host: &Host) -> Signal {
+    if let Some(stage) = host.handoff {
+        return of_stage(stage, status, host);
+    }
+    let Some(status) = status.filter(|status| status.reliable) else { return Signal::default() };
+    if host.autopilot {
+        let reason = "The agent compacts by itself where that pays, so there is nothing to do.";
+        return Signal::quiet(Lamp::Green, &autopilot("Autopilot", host), reason);
+    }
+    cold(status, host).map_or(&status.advice.signal, |away| &away.signal).clone()
+}
+
+fn of_stage(stage: Stage, status: Option<&Status>, host: &Host) -> Signal {
+    match stage {
+        Stage::Writing => Signal::quiet(Lamp::White, "Saving a handoff", "The agent is writing it."),
+        Stage::Saved => Signal::quiet(Lamp::Amber, "Saved. Run /clear", "A fresh session can go on from it."),
+        Stage::Waiting => {
+            let headline = format!("A handoff waits: {}", steps(status, host).1);
+            Signal::quiet(Lamp::White, &headline, "It has not been loaded yet.")
+        }
+        Stage::Loaded => Signal::quiet(Lamp::Green, "Handoff loaded. Type to go on", "The agent has it."),
+    }
+}
+
+pub(super) fn autopilot(name: &str, host: &Host) -> String {
+    match host.compacts_near {
+        Some(context) => format!("{name} compacts near {}", tokens(context as f64)),
+        None => format!("{name} on"),
+    }
+}
+
+/// What coming back costs, if the cache is cold.
+pub fn cold<'a>(status: &'a Status, host: &Host) -> Option<&'a Away> {
+    Cache::of(status, host).filter(|cache| cache.seconds_left == 0).and(status.advice.away.as_ref())
+}
+
+/// What the user does to hand off, and to load the handoff.
+fn steps(status: Option<&Status>, host: &Host) -> (&'static str, &'static str) {
+    let of_agent = || Some(status?.agent?.handoff_steps());
+    host.handoff_steps.or_else(of_agent).unwrap_or(crate::Agent::Claude.handoff_steps())
+}
+
+/// What to type, as a sentence without its full stop. None while the signal asks for nothing.
+pub fn step(status: &Status, host: &Host) -> Option<String> {
+    if host.autopilot || host.handoff.is_some() {
+        return None;
+    }
+    if cold(status, host).is_some_and(|away| away.advises_draft) {
+        return Some("Run `carrycost handoff draft` in a shell, then /clear".to_owned());
+    }
+    Some(match status.advice.restart? {
+        Action::Compact => "Run /compact".to_owned(),
+        _ => steps(Some(status), host).0.to_owned(),
+    })
+}
+
+/// The step and what it is worth, in short sentences. The first matters most, and the last least.
+pub fn request(status: &Status, host: &Host) -> Vec<String> {
+    let Some(step) = step(status, host) else { return Vec::new() };
+    let (advice, away) = (&status.advice, cold(status, host));
+    let in_quota = |say: fn(&Status, f64) -> Option<String>| say(status, host.quota_per_dollar?);
+    let sentences = match away.filter(|away| away.advises_draft) {
+        Some(away) => {
+            let prices = match away.draft_cost.zip(away.resume_cost) {
+                Some((fresh, resume)) => format!("about {}, against {}", dollars(fresh), dollars(resume)),
+                None => {
+                    let context = tokens(status.context.unwrap_or_default() as f64);
+                    format!("about {} tokens, against {context}", tokens(away.draft_context as f64))
+                }
+            };
+            [Some(format!("{step}: {prices} to resume.")), None, in_quota(quota::resume)]
+        }
+        None => {
+            let worth = advice.best_restart().and_then(|option| {
+                let price = if away.is_some() { option.cost_when_cold } else { option.one_off_cost };
+                let price = price.map_or(String::new(), |price| format!("costs {} once, ", dollars(price)));
+                let (saving, payback) = (option.saving_in_words(), counted(option.payback_calls?, "call"));
+                Some(format!("{step}: by estimate it {price}saves {saving} and pays back in {payback}."))
+            });
+            [worth, advice.loss_in_words(), in_quota(quota::loss).or_else(|| in_quota(quota::restart))]
+        }
+    };
+    sentences.into_iter().flatten().collect()
+}
+
+/// The notice that is due: its number, which is told once in a segment, and its words.
+pub fn notice(status: &Status, host: &Host) -> Option<(u32, String)> {
+    let Signal { notice, headline, .. } = now(Some(status), host);
+    Some((notice?, format!("{headline}. {}", request(status, host).join(" "))))
+}
+
+/// What the handoff that opened this session has come to, while that is news.
+pub(super) fn receipt(status: &Status) -> Option<String> {
+    let receipt = status.receipt.as_ref().filter(|_| status.segment == 0)?;
+    let last_call = receipt.paid_back_after.map_or(RECEIPT_PATIENCE, |calls| calls + RECEIPT_LINGERS);
+    let outcome = match (receipt.paid_back_after, receipt.cost.zip(receipt.saved)) {
+        (Some(calls), _) => format!("paid back after {}", counted(calls, "call")),
+        (None, Some((cost, saved))) => {
+            format!("has saved about {} of the {} that it cost", dollars(saved), dollars(cost))
+        }
+        (None, None) => "has not paid back yet".to_owned(),
+    };
+    let [before, after] = [receipt.previous_context, receipt.fresh_context].map(|size| tokens(size as f64));
+    (receipt.calls <= last_call)
+        .then(|| format!("The handoff took the context from {before} to {after}, and {outcome}."))
+}

@@ -1,0 +1,116 @@
+//! The one signal: colour, words and notices follow the verdict.
+
+use std::collections::BTreeSet;
+
+use carrycost::Session;
+use carrycost::advice::Verdict;
+use carrycost::geometry::Lamp;
+use carrycost::report::Status;
+use carrycost::statusline::signal::{self, Stage};
+use carrycost::statusline::{Host, Look, Style, render};
+
+use crate::advice::growing;
+use crate::fixtures::{case_text, read};
+use crate::support::corpus;
+
+fn plain(status: &Status, host: &Host) -> String {
+    render(Some(status), host, Look { style: Style::Plain, ..Look::default() })
+}
+
+fn once_cold() -> Host {
+    let mut host = Host::default();
+    (host.now, host.cache_expires_at) = (Some(9), Some(0));
+    host
+}
+
+#[test]
+fn the_loss_is_what_the_restart_that_was_first_advised_would_have_saved() {
+    let mut script = growing(0);
+    while read(script.call(1_500).text()).status().advice.signal.notice.is_none() {}
+    let turned = read(script.text()).status().advice;
+    let missed = turned.best_restart().unwrap();
+    let (price, saving) = (missed.one_off_cost.unwrap(), missed.saving_per_call.unwrap());
+    assert_eq!((turned.signal.lamp, turned.signal.notice), (Lamp::Amber, Some(0)));
+    let (mut told, mut reminders) = (price, 0);
+    for calls in 1..=200 {
+        let advice = read(script.call(1_500).text()).status().advice;
+        let loss = calls as f64 * saving - price;
+        if loss >= 2.0 * told {
+            (told, reminders) = (loss, reminders + 1);
+        }
+        assert!((advice.overstay.unwrap().loss.unwrap() - loss).abs() < 1e-6);
+        let lamp = if reminders > 0 { Lamp::Red } else { Lamp::Amber };
+        assert_eq!((advice.signal.lamp, advice.signal.notice), (lamp, Some(reminders)));
+    }
+    assert_eq!(reminders, 3);
+    let after = read(script.compact().call(30_000).text()).status().advice;
+    assert_eq!((after.signal.lamp, after.signal.notice, after.overstay), (Lamp::Green, None, None));
+}
+
+#[test]
+fn with_a_cold_cache_each_choice_has_the_cold_write_in_it() {
+    let status = read(case_text("steady-red")).status();
+    // Writing 166,500 tokens costs $1.040625, and comes before whatever asks the model.
+    for (option, expected) in status.advice.options.iter().zip([1.040625, 1.443375, 1.393375]) {
+        assert!((option.cost_when_cold.unwrap() - expected).abs() < 1e-9, "{option:?}");
+    }
+    let signal = signal::now(Some(&status), &once_cold());
+    assert_eq!((&*signal.headline, signal.notice), ("Start afresh", None));
+    assert!(signal.reason.ends_with("costs about $1.39.") && !signal.reason.contains("$0.35"), "{signal:?}");
+    assert!(plain(&status, &once_cold()).ends_with("then /clear: about $0.47, against $1.04 to resume."));
+}
+
+#[test]
+fn the_autopilot_and_a_handoff_under_way_ask_for_no_restart() {
+    let status = read(case_text("steady-red")).status();
+    for mut host in [Host::default(), once_cold()] {
+        for (autopilot, stage, opening) in [
+            (true, None, "🟢 Autopilot on ·"),
+            (false, Some(Stage::Writing), "⚪ Saving a handoff ·"),
+            (false, Some(Stage::Saved), "🟡 Saved. Run /clear ·"),
+        ] {
+            (host.autopilot, host.handoff) = (autopilot, stage);
+            let line = plain(&status, &host);
+            assert!(line.starts_with(opening) && line.lines().count() == 1, "{line}");
+            assert_eq!(signal::notice(&status, &host), None);
+        }
+    }
+}
+
+#[test]
+#[cfg_attr(not(corpus), ignore = "CARRYCOST_CORPUS is not set")]
+fn on_the_corpus_the_lamp_agrees_with_the_headline_and_notices_are_few_and_on_time() {
+    let folders = ["claude", "codex", "pi"].map(|agent| std::fs::read_dir(corpus().join(agent)).unwrap());
+    let files = folders.into_iter().flatten().map(|file| file.unwrap().path());
+    let mut counts = Vec::new();
+    for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "jsonl")) {
+        let (mut session, mut told) = (Session::new(Default::default()).without_history(), BTreeSet::new());
+        for row in std::fs::read(&file).unwrap().split_inclusive(|&byte| byte == b'\n') {
+            session.push(row);
+            let status = session.status();
+            for host in [Host::default(), once_cold()] {
+                let signal = signal::now(Some(&status), &host);
+                let expected: &[Lamp] = match &*signal.headline {
+                    "Not enough data" => &[Lamp::White],
+                    "Keep going" => &[Lamp::Green],
+                    _ => &[Lamp::Amber, Lamp::Red],
+                };
+                assert!(expected.contains(&signal.lamp), "{file:?}: {signal:?}");
+                assert_eq!(signal::step(&status, &host).is_some(), signal.lamp >= Lamp::Amber, "{file:?}");
+            }
+            let notice = status.advice.signal.notice;
+            assert_eq!(notice.is_some(), status.advice.verdict == Verdict::HandOff, "{file:?}");
+            told.extend(notice.map(|number| (status.segment, number)));
+        }
+        assert!(told.iter().all(|&(segment, _)| told.contains(&(segment, 0))), "{file:?} was told late");
+        let (calls, most) = (session.status().main.spend.calls, told.iter().map(|told| told.1 + 1).max());
+        assert!(
+            most <= Some(6) && told.len() as u64 <= 1 + calls / 25,
+            "{file:?}: {told:?} in {calls} calls"
+        );
+        counts.push((told.len(), calls));
+    }
+    counts.sort();
+    assert!(counts.iter().filter(|(notices, _)| *notices > 1).count() > 5, "{counts:?}");
+    println!("notices and calls in each session: {counts:?}");
+}
