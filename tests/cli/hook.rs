@@ -51,7 +51,7 @@ fn the_user_is_told_when_the_verdict_turns_and_when_the_loss_has_doubled() {
     assert_has(turn["systemMessage"].as_str().unwrap(), "carrycost: Hand off at the next break. Run ");
     sandbox.write("s.jsonl", script.calls(10, 1_100).text());
     assert_eq!([event("Stop"), event("UserPromptSubmit")], [Value::Null, Value::Null]);
-    sandbox.write("s.jsonl", script.calls(25, 1_100).text());
+    sandbox.write("s.jsonl", script.calls(35, 1_100).text());
     assert_has(event("Stop")["systemMessage"].as_str().unwrap(), " calls has cost about $");
     assert_eq!(event("Stop"), Value::Null);
 }

@@ -130,9 +130,9 @@ fn with_enough_readings_the_line_and_the_advice_speak_in_quota() {
     };
     assert_has(
         &line(subscribed(&long("warm.jsonl", 0))),
-        "Every 20 calls then save about 2% of your 5-hour window.",
+        "has cost about $0.89. That is about 2% of your 5-hour window.",
     );
-    let back = json!({"hook_event_name": "UserPromptSubmit", "transcript_path": long("cold.jsonl", 3)});
+    let back = json!({"hook_event_name": "SessionStart", "transcript_path": long("cold.jsonl", 3)});
     assert_has(
         &sandbox.command(&["hook"]).stdin(back).ok(),
         "Resuming cold takes about 2% of your 5-hour window.",

@@ -32,7 +32,7 @@ fn red(args: &[&str]) -> String {
 #[test]
 fn each_style_has_its_line() {
     assert_eq!(first(&red(&[])), RED);
-    assert_has(red(&[]).lines().nth(1).unwrap(), "14 restarts");
+    assert_has(red(&[]).lines().nth(1).unwrap(), "Cache cold. Run `carrycost handoff draft");
     assert_eq!(red(&["--style", "LAMP"]), "🔴 b+39%\n");
     assert_has(&red(&["--style", "plain"]), "167k context at $0.083 a call · $7.24 at list price");
     for style in ["line", "plain", "lamp"] {

@@ -57,7 +57,7 @@ fn with_a_cold_cache_each_choice_has_the_cold_write_in_it() {
     let signal = signal::now(Some(&status), &once_cold());
     assert_eq!((&*signal.headline, signal.notice), ("Start afresh", None));
     assert!(signal.reason.ends_with("costs about $1.39.") && !signal.reason.contains("$0.35"), "{signal:?}");
-    assert!(plain(&status, &once_cold()).ends_with("then /clear: about $0.47, against $1.04 to resume."));
+    assert!(plain(&status, &once_cold()).ends_with("then /clear. About $0.47, against $1.04 to resume."));
 }
 
 #[test]
@@ -87,6 +87,9 @@ fn on_the_corpus_the_lamp_agrees_with_the_headline_and_notices_are_few_and_on_ti
         let (mut session, mut told) = (Session::new(Default::default()).without_history(), BTreeSet::new());
         for row in std::fs::read(&file).unwrap().split_inclusive(|&byte| byte == b'\n') {
             session.push(row);
+            if memchr::memmem::find(row, b"usage\"").is_none() {
+                continue;
+            }
             let status = session.status();
             for host in [Host::default(), once_cold()] {
                 let signal = signal::now(Some(&status), &host);

@@ -16,9 +16,7 @@ fn each_style_says_its_part() {
         Some("🔴 ▓▓▓▓▓░░░░░ 54% 1/4 · b+39% u3.8 · Δ1.1k L167k/b40k · opus")
     );
     assert_eq!(drawn(Style::Lamp), "🔴 b+39%");
-    for part in
-        ["Hand off at the next break", "167k context at $0.08", "at list price", "cache cold", "5h quota 42%"]
-    {
+    for part in ["Start afresh", "167k context at $0.08", "at list price", "cache cold", "5h quota 42%"] {
         assert!(drawn(Style::Plain).contains(part), "{part} in {}", drawn(Style::Plain));
     }
 }

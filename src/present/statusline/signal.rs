@@ -6,8 +6,9 @@ use super::Host;
 use super::words::Cache;
 use crate::geometry::Lamp;
 use crate::present::quota;
+use crate::record::short_id;
 use crate::report::{Action, Away, Signal, Status};
-use crate::text::{counted, dollars, tokens};
+use crate::text::{counted, dollars, printable, tokens};
 
 /// A receipt stays on the line for this many calls after its handoff has paid back.
 const RECEIPT_LINGERS: u64 = 10;
@@ -77,7 +78,10 @@ pub fn step(status: &Status, host: &Host) -> Option<String> {
         return None;
     }
     if cold(status, host).is_some_and(|away| away.advises_draft) {
-        return Some("Run `carrycost handoff draft` in a shell, then /clear".to_owned());
+        // Claude Code has the model answer a `!` command, which would pay for the whole context after all.
+        let id = status.session_id.as_deref().map(|id| format!(" {}", printable(short_id(id))));
+        let id = id.unwrap_or_default();
+        return Some(format!("Run `carrycost handoff draft{id}` in another terminal, then /clear"));
     }
     Some(match status.advice.restart? {
         Action::Compact => "Run /compact".to_owned(),
@@ -93,13 +97,13 @@ pub fn request(status: &Status, host: &Host) -> Vec<String> {
     let sentences = match away.filter(|away| away.advises_draft) {
         Some(away) => {
             let prices = match away.draft_cost.zip(away.resume_cost) {
-                Some((fresh, resume)) => format!("about {}, against {}", dollars(fresh), dollars(resume)),
+                Some((fresh, resume)) => format!("{}, against {}", dollars(fresh), dollars(resume)),
                 None => {
                     let context = tokens(status.context.unwrap_or_default() as f64);
-                    format!("about {} tokens, against {context}", tokens(away.draft_context as f64))
+                    format!("{} tokens, against {context}", tokens(away.draft_context as f64))
                 }
             };
-            [Some(format!("{step}: {prices} to resume.")), None, in_quota(quota::resume)]
+            [Some(step + "."), Some(format!("About {prices} to resume.")), in_quota(quota::resume)]
         }
         None => {
             let worth = advice.best_restart().and_then(|option| {

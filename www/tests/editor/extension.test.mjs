@@ -35,7 +35,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   const agree = async (transcript = file) => {
     const status = JSON.parse(box.run("status", transcript, "--json"));
     const { signal, away } = status.advice;
-    const { lamp, headline } = (away.expiresAt ?? Number.POSITIVE_INFINITY) <= Date.now() ? away.signal : signal;
+    const { lamp, headline } =
+      (away.expiresAt ?? Number.POSITIVE_INFINITY) <= Date.now() ? away.signal : signal;
     const verdict = headline.replace(" at the next break", "");
     await editor.bar(new RegExp(`^${verdict} · ${thousands(status.L)}`));
     await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${lamp} lamp`));

@@ -4,10 +4,10 @@ import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { agentName, cost, lastPart, moment, tokens } from "../../../src/format.ts";
+import { signalAt } from "../../../src/signal.ts";
 import type { ListedSession } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons, withoutLinks } from "./plain.ts";
-import { signalAt } from "../../../src/signal.ts";
 import { lampIcon } from "./statusBar.ts";
 
 type Item = vscode.QuickPickItem & { path: string | null };

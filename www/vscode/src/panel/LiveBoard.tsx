@@ -1,9 +1,9 @@
 import type { JSX } from "preact";
 import { Card } from "../../../src/components/Card.tsx";
 import { useNowUntil } from "../../../src/components/Choices.tsx";
-import { signalAt } from "../../../src/signal.ts";
 import { LampBadge } from "../../../src/components/LampBadge.tsx";
 import { agentName, dollars, duration, lastPart, tokens } from "../../../src/format.ts";
+import { signalAt } from "../../../src/signal.ts";
 import type { ListedSession } from "../protocol.ts";
 
 interface Props {
@@ -42,7 +42,10 @@ export function LiveBoard({ sessions, followed, onPin }: Props): JSX.Element {
           .map(({ path, name, status, isCold, warmth, atRisk }) => (
             <li key={path} class={path === followed ? "selected" : ""}>
               <button type="button" title={path} aria-current={path === followed} onClick={() => onPin(path)}>
-                <LampBadge lamp={signalAt(status.advice, Date.now()).lamp} words={lastPart(status.project ?? path)} />
+                <LampBadge
+                  lamp={signalAt(status.advice, Date.now()).lamp}
+                  words={lastPart(status.project ?? path)}
+                />
                 <strong>{isCold ? "–" : dollars(atRisk)}</strong>
                 <span class="about">
                   {[name, agentName(status.agent), tokens(status.L ?? 0)].filter(Boolean).join(" · ")}

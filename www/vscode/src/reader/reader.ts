@@ -67,7 +67,12 @@ export class Reader {
         const problem = follower.problem();
         if (problem !== null) head.problems.push(problem);
         if (isShown) report = session.report ??= JSON.stringify(follower.report());
-        followed = this.shown = { path, status, words: follower.words(catalogue), isLive: live.includes(path) };
+        followed = this.shown = {
+          path,
+          status,
+          words: follower.words(catalogue),
+          isLive: live.includes(path),
+        };
       }
     } catch (error) {
       head.problems.push(`The session could not be read: ${messageOf(error)}`);
