@@ -4,6 +4,7 @@
 mod allowance;
 mod autopilot;
 mod background;
+mod beside;
 mod budgets;
 mod cache;
 mod choices;
@@ -49,6 +50,7 @@ pub fn main() -> ExitCode {
     match std::env::args_os().nth(1) {
         Some(command) if command == "statusline" => statusline::main(),
         Some(command) if command == "hook" && !asks_for_help() => hook::main(),
+        Some(command) if command == beside::SUBCOMMAND => beside::main(),
         _ => cli::main(),
     }
 }

@@ -8,17 +8,15 @@ use std::time::{Duration, Instant};
 use clap::Parser;
 use serde_json::Value;
 
+use super::beside::Beside;
 use super::follow::{self, Extent, Pace, Progress};
 use super::line_options::Arguments;
-use super::shell::Job;
 use super::{allowance, autopilot, circumstances, config, host, log, quota};
 use crate::statusline::{self, Host, Style};
 use crate::{Agent, Error, Session, Settings};
 
 /// A longer first scan goes on at the next refresh.
 const SCAN_BUDGET: Duration = Duration::from_millis(250);
-/// How long the command given as `--beside` may take.
-const BESIDE_BUDGET: Duration = Duration::from_secs(2);
 /// Claude Code keeps this many of `COLUMNS` for its own margins.
 const CLIENT_MARGIN: usize = 4;
 
@@ -44,7 +42,7 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let mut payload = payload.unwrap_or_default();
     let settings = config::load(arguments.config.as_deref()).map_err(briefly);
     let autopilot = autopilot::line::observe(&mut payload).map_err(briefly);
-    let theirs = arguments.beside.as_deref().and_then(|command| start_beside(command, &payload));
+    let theirs = arguments.beside.as_deref().map(|command| Beside::start(command, &payload));
     let bad_setting = settings.as_ref().err().cloned();
     problem = bad_setting.clone().or(problem);
     let settings = settings.unwrap_or_default();
@@ -62,17 +60,8 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let mut host = Host { notice, quota_per_dollar, ..host_facts(&payload) };
     circumstances::add_handoff(payload["session_id"].as_str(), status.as_ref(), &mut host);
     autopilot::line::show(autopilot, bad_setting.as_deref(), session.as_ref(), &mut host);
-    for line in theirs.iter().flat_map(Job::lines).filter(|line| !line.trim().is_empty()) {
-        host::print(&(line + "\n"));
-    }
+    theirs.into_iter().for_each(|theirs| host::print(&theirs.output()));
     host::print(&(statusline::render(status.as_ref(), &host, look) + "\n"));
-}
-
-fn start_beside(command: &str, payload: &Value) -> Option<Job> {
-    let mut job = Job::shell(command, BESIDE_BUDGET).ok()?;
-    job.send_line(payload);
-    job.close_input();
-    Some(job)
 }
 
 /// A long path would push the line number and the cause off the screen.

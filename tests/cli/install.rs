@@ -7,6 +7,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has};
+use crate::statusline::MEASURING;
 
 const PATH: &str = "/usr/bin:/bin";
 const SETTINGS: &str = ".claude/settings.json";
@@ -107,6 +108,9 @@ fn one_bad_file_stops_every_change() {
     for (file, bad, cause) in [
         (SETTINGS, "{\n\"a\": 1,\n}", "line 3"),
         (SETTINGS, "[]", "line 1"),
+        (SETTINGS, "{\n  // dark at night\n  \"a\": 1\n}", "line 2: JSON allows no comments"),
+        (SETTINGS, "{\"é\": 1 /* one */}", "no comments"),
+        (SETTINGS, "// mine\r\n{}", "no comments"),
         (SETTINGS, r#"{"hooks": {"Stop": 3}}"#, "hooks.Stop"),
         (SETTINGS, r#"{"hooks": {}, "hooks": {}}"#, "twice"),
         (".claude.json", r#"{"mcpServers": {"carrycost": {"command": "npx"}}}"#, "another MCP server"),
@@ -145,12 +149,126 @@ fn the_users_statusline_gets_the_payload_and_cannot_hold_ours_up() {
     let command = parsed(&sandbox, SETTINGS)["statusLine"]["command"].as_str().unwrap().to_owned();
     let both = shell(&sandbox, &format!(r#"echo '{{"cwd": "shop"}}' | NO_COLOR=1 {command}"#));
     assert_eq!(both, format!("it's shop\n{ours}"));
-    for theirs in ["sleep 20; echo late", "no-such-program"] {
+    for theirs in ["sleep 3", "no-such-program"] {
         assert_eq!(
             sandbox.command(&["statusline", "--beside", theirs]).env("PATH", PATH).stdin("{}").ok(),
             ours
         );
     }
+}
+
+#[test]
+fn a_slow_statusline_shows_its_last_output_and_doctor_says_so() {
+    let sandbox = Sandbox::new();
+    let theirs = "sleep 2.2; grep -o 'turn [0-9]'";
+    let line = |session: &str| {
+        let run = sandbox.command(&["statusline", "--beside", theirs]).env("PATH", PATH);
+        run.stdin(json!({"session_id": session, "note": "turn 1"})).ok()
+    };
+    assert_eq!(line("a"), MEASURING);
+    let later = (0..600).map(|_| line("a")).find(|shown| {
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        shown != MEASURING
+    });
+    assert_eq!(later, Some(format!("turn 1\n{MEASURING}")));
+    put(&sandbox, SETTINGS, &json!({"statusLine": {"command": theirs}}).to_string());
+    sandbox.ok(&["install", "--yes"]);
+    assert_has(&doctor(&sandbox, 0), "yours takes over 2 s");
+}
+
+#[test]
+fn a_first_install_sets_the_plain_style_and_a_later_one_only_a_style_that_is_named() {
+    let arguments = |sandbox: &Sandbox, flags: &[&str]| {
+        sandbox.ok(&[&["install", "--yes"], flags].concat());
+        let command = parsed(sandbox, SETTINGS)["statusLine"]["command"].as_str().unwrap().to_owned();
+        command.split_once(" statusline").unwrap().1.to_owned()
+    };
+    let sandbox = Sandbox::new();
+    assert_eq!(arguments(&sandbox, &[]), " --style plain");
+    assert_eq!(arguments(&sandbox, &["--style", "LAMP"]), " --style lamp");
+    assert_eq!(arguments(&sandbox, &[]), " --style lamp");
+    for (earlier, later) in [
+        ("", " --style line"),
+        (
+            " --beside 'x --style y' --style=plain --config ~/c",
+            " --beside 'x --style y' --style line --config ~/c",
+        ),
+    ] {
+        let entry = json!({"statusLine": {"command": format!("carrycost statusline{earlier}")}});
+        put(&sandbox, SETTINGS, &entry.to_string());
+        assert_eq!(arguments(&sandbox, &[]), earlier);
+        assert_eq!(arguments(&sandbox, &["--style", "line"]), later);
+    }
+    let chosen = Sandbox::new();
+    chosen.settings("[statusline]\nstyle = 'lamp'");
+    assert_eq!(arguments(&chosen, &[]), "");
+}
+
+#[test]
+fn a_link_to_the_binary_is_saved_as_the_link() {
+    let sandbox = Sandbox::new();
+    let link = sandbox.project.join("bin/carrycost");
+    fs::create_dir(link.parent().unwrap()).unwrap();
+    symlink(env!("CARGO_BIN_EXE_carrycost"), &link).unwrap();
+    for start in ["PATH=/nowhere:$PWD/bin carrycost", "./bin/carrycost"] {
+        shell(&sandbox, &format!("{start} install --yes"));
+        assert_eq!(parsed(&sandbox, ".claude.json")["mcpServers"]["carrycost"]["command"], json!(link));
+        assert!(!text(&sandbox, SETTINGS).contains(env!("CARGO_BIN_EXE_carrycost")));
+        sandbox.ok(&["uninstall", "--yes"]);
+    }
+}
+
+#[test]
+fn uninstall_gives_back_any_layout() {
+    const TOML: &str = ".codex/config.toml";
+    for (file, before) in [
+        (SETTINGS, r#"{"theme":"dark","permissions":{"allow":["Read","Edit"]}}"#),
+        (SETTINGS, "{ \"a\": 1 , \"hooks\": { \"Stop\": [ {\"hooks\": [{\"command\": \"x\"}]} ] } }\n"),
+        (SETTINGS, "{\n  \"hooks\": {\"Stop\": [{\"hooks\": []}, {\"hooks\": []}]},\n\n  \"z\": [1, 2]\n}"),
+        (SETTINGS, "{}"),
+        (".claude.json", r#"{"mcpServers":{"db":{"command":"db","args":["a"]}},"z":1}"#),
+        (TOML, "\u{feff}model = 'gpt'\r\n"),
+        (TOML, "\u{feff}# mine\n[tui]\nlist = [ 1,2 ]"),
+        (TOML, "model = 'gpt'\n# the end\n"),
+        (TOML, "# only a comment"),
+        (TOML, "mcp_servers = { db = { command = 'db' } }\n"),
+        (TOML, "mcp_servers.db.command = 'db'\n[tui]\n"),
+        (TOML, "[mcp_servers.db]\ncommand = 'db'\n\n# colours\n[tui]\n"),
+    ] {
+        let sandbox = Sandbox::new();
+        put(&sandbox, ".claude/CLAUDE.md", "");
+        put(&sandbox, file, before);
+        sandbox.ok(&["install", "--yes"]);
+        assert_has(&text(&sandbox, file), "carrycost");
+        assert_has(&sandbox.ok(&["install"]), "nothing to change");
+        sandbox.ok(&["uninstall", "--yes"]);
+        assert_eq!(text(&sandbox, file), before);
+    }
+    let sandbox = Sandbox::new();
+    put(&sandbox, TOML, "model = 'gpt'\n");
+    sandbox.ok(&["install", "--yes"]);
+    let noted = text(&sandbox, TOML).replace("[mcp_servers.", "# effort = 'high'\n[mcp_servers.");
+    put(&sandbox, TOML, &(noted + "\n[mcp_servers.carrycost.env]\nA = '1'\n\n[tui]\n"));
+    sandbox.ok(&["uninstall", "--yes"]);
+    assert_eq!(text(&sandbox, TOML), "model = 'gpt'\n\n# effort = 'high'\n\n[tui]\n");
+}
+
+#[test]
+fn a_hard_link_stays_one_and_every_file_keeps_its_owner() {
+    let sandbox = Sandbox::new();
+    let other_name = put(&sandbox, "dotfiles/settings.json", OWN_SETTINGS);
+    put(&sandbox, ".claude.json", "{}");
+    fs::create_dir(sandbox.home.join(".claude")).unwrap();
+    fs::hard_link(other_name, sandbox.home.join(SETTINGS)).unwrap();
+    // Only root can give the home to another user. For anyone else, the owner is never in doubt.
+    shell(&sandbox, r#"[ "$(id -u)" != 0 ] || chown -R 4321:4321 ~"#);
+    let owners = || shell(&sandbox, "find ~ -exec ls -dn {} + | awk '{print $3, $4}' | sort -u");
+    let before = owners();
+    sandbox.ok(&["install", "--yes"]);
+    assert_has(&text(&sandbox, "dotfiles/settings.json"), "statusline --style");
+    assert_eq!(owners(), before);
+    sandbox.ok(&["uninstall", "--yes"]);
+    assert_eq!((text(&sandbox, "dotfiles/settings.json").as_str(), owners()), (OWN_SETTINGS, before));
 }
 
 #[test]

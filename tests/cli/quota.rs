@@ -57,6 +57,8 @@ fn the_statusline_keeps_each_change_and_an_idle_session_adds_no_rise() {
     let idle = spend_a_dollar(&sandbox, "idle", now());
     refresh("idle", &idle, 10.0);
     for used in [14.0, 20.0] {
+        // A call in the same millisecond as the reading before it would count as earlier.
+        std::thread::sleep(std::time::Duration::from_millis(2));
         let busy = spend_a_dollar(&sandbox, "busy", now());
         for _ in 0..3 {
             refresh("busy", &busy, used);

@@ -87,7 +87,7 @@ impl Edit {
                 }
                 document[&name] = value.into();
             }
-            None => drop(document.remove(&name)),
+            None => toml_file::remove(document.as_table_mut(), &name),
         }
         Ok(toml_file::text_like(text, &document))
     }

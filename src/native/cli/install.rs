@@ -8,6 +8,7 @@ use crate::native::autopilot;
 use crate::native::autopilot::switch::Switch;
 use crate::native::extras::With;
 use crate::native::install::agents::{self, AGENTS, Agent, Kit};
+use crate::statusline::Style;
 
 #[derive(clap::Args)]
 pub struct Selection {
@@ -36,8 +37,8 @@ pub struct Arguments {
     yes: bool,
 }
 
-pub fn install(arguments: &Arguments, with: &With) -> Result<()> {
-    if !carry_out(arguments, Some(&Kit::new(with)))? {
+pub fn install(arguments: &Arguments, with: &With, style: Option<Style>) -> Result<()> {
+    if !carry_out(arguments, Some(&Kit::new(with, style)))? {
         return output::print("Already installed; nothing to change.");
     }
     output::print("Installed. Restart the agent; `carrycost doctor` checks the setup.")?;

@@ -108,6 +108,9 @@ enum Command {
         arguments: install::Arguments,
         #[command(flatten)]
         with: With,
+        /// How much the statusline says [default: plain, or what is installed already]
+        #[arg(long, value_enum, ignore_case = true)]
+        style: Option<crate::statusline::Style>,
     },
     /// Take out what install put in
     Uninstall(install::Arguments),
@@ -160,7 +163,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Progress(arguments) => return progress::run(arguments),
         Command::Include(arguments) => overrides::run(&arguments, Choice::Include, &settings()?)?,
         Command::Exclude(arguments) => overrides::run(&arguments, Choice::Exclude, &settings()?)?,
-        Command::Install { arguments, with } => install::install(&arguments, &with)?,
+        Command::Install { arguments, with, style } => install::install(&arguments, &with, style)?,
         Command::Doctor(selection) => return doctor::run(&selection, cli.config.as_deref()),
         Command::Uninstall(arguments) => install::uninstall(&arguments)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),

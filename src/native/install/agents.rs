@@ -6,6 +6,7 @@ use crate::Result;
 use crate::native::extras::With;
 use crate::native::places;
 use crate::native::skill::{Skill, skill};
+use crate::statusline::Style;
 
 /// The name of the MCP server, and so part of each tool's name.
 pub const SERVER: &str = "carrycost";
@@ -18,14 +19,17 @@ pub const SKILLS: &[Skill] = &[skill!("sw-handoff"), skill!("sw-load"), skill!("
 pub struct Kit {
     pub skills: Vec<Skill>,
     pub server_arguments: Vec<String>,
+    /// The statusline's style, if the user has named one.
+    pub style: Option<Style>,
 }
 
 impl Kit {
-    pub fn new(with: &With) -> Self {
+    pub fn new(with: &With, style: Option<Style>) -> Self {
         let names: Vec<&str> = with.chosen().map(|extra| extra.name).collect();
         let extras = (!names.is_empty()).then(|| ["--with".to_owned(), names.join(",")]);
         Self {
             skills: SKILLS.iter().copied().chain(with.chosen().filter_map(|extra| extra.skill)).collect(),
+            style,
             server_arguments: ["mcp".to_owned()].into_iter().chain(extras.into_iter().flatten()).collect(),
         }
     }

@@ -11,7 +11,7 @@ use super::server_entry::Launch;
 use super::{hooks, plan, probe, server_entry, status_entry};
 use crate::native::extras::EXTRAS;
 use crate::native::store::Store;
-use crate::native::{config, files, workspace};
+use crate::native::{beside, config, files, workspace};
 use crate::query::Day;
 use crate::text::counted;
 use crate::{Error, Result};
@@ -107,7 +107,14 @@ fn statusline(settings: &Object, program: &Program) -> Result<String> {
         return wrong(format!("not installed; {MEND}"));
     };
     still_there(&invocation.binary)?;
-    probe::statusline(command).map(|()| "prints a line".to_owned())
+    probe::statusline(command)?;
+    let theirs = status_entry::ours(command, program).and_then(|(_, arguments)| arguments.beside);
+    Ok(if theirs.is_some_and(|theirs| beside::is_slow(&theirs, &Value::Null)) {
+        let seconds = beside::PATIENCE.as_secs();
+        format!("prints a line; yours takes over {seconds} s, so its output shows one refresh late")
+    } else {
+        "prints a line".to_owned()
+    })
 }
 
 fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> {

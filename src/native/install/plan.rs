@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::agents::{Agent, Kit, Owner, PRE_COMPACT, SKILLS};
 use super::program::Program;
 use super::server_entry::{self, Launch};
-use super::{hooks, json_file, status_entry};
+use super::{hooks, json_file, status_entry, write};
 use crate::Result;
 use crate::native::extras::EXTRAS;
 use crate::native::{files, places};
@@ -40,7 +40,7 @@ impl Plan {
     pub fn set_up(&mut self, agents: &[&Agent], kit: Option<&Kit>) -> Result<()> {
         let program = Program::current()?;
         for agent in agents {
-            self.settings(agent, kit.is_some(), &program)?;
+            self.settings(agent, kit, &program)?;
             self.server(agent, kit, &program)?;
             if agent.has_skills {
                 self.skills(agent, kit)?;
@@ -64,8 +64,8 @@ impl Plan {
         Ok(())
     }
 
-    fn settings(&mut self, agent: &Agent, is_wanted: bool, program: &Program) -> Result<()> {
-        let path = agent.settings_path()?;
+    fn settings(&mut self, agent: &Agent, kit: Option<&Kit>, program: &Program) -> Result<()> {
+        let (path, is_wanted) = (agent.settings_path()?, kit.is_some());
         let after = json_file::edit(&path, &self.text_of(&path)?.unwrap_or_default(), |settings| {
             if !is_wanted {
                 status_entry::remove(settings, program);
@@ -77,7 +77,7 @@ impl Plan {
                     .filter(|command| status_entry::ours(command, program).is_none());
                 self.notes
                     .extend(theirs.map(|command| format!("Your statusline stays, above ours: {command}")));
-                status_entry::add(settings, program)?;
+                status_entry::add(settings, kit.and_then(|kit| kit.style), program)?;
             }
             // The autopilot's hook follows a binary that has moved, but only the autopilot adds it.
             let has_autopilot = !hooks::saved(settings, PRE_COMPACT.event, program).is_empty();
@@ -91,7 +91,7 @@ impl Plan {
     fn server(&mut self, agent: &Agent, kit: Option<&Kit>, program: &Program) -> Result<()> {
         let path = (agent.servers_file)()?;
         let launch =
-            kit.map(|kit| Launch { command: program.path.clone(), args: kit.server_arguments.clone() });
+            kit.map(|kit| Launch { command: program.lasting_path(), args: kit.server_arguments.clone() });
         let text = self.text_of(&path)?.unwrap_or_default();
         let after = server_entry::set(agent.server_format, &path, &text, launch.as_ref(), program)?;
         self.write(&agent.owner()?, &path, action(kit.is_some(), "MCP server"), Some(after))
@@ -117,7 +117,7 @@ impl Plan {
         let backup = self.back_up()?;
         for Change { path, .. } in self.first_changes() {
             if let Some(text) = self.text_of(path)? {
-                files::replace(path, text.as_bytes())?;
+                write::in_place_of(path, &text)?;
             } else {
                 fs::remove_file(path).map_err(files::failed("remove", path))?;
                 // Fails, as it should, when the user keeps something else in the skill's folder.
@@ -139,7 +139,7 @@ impl Plan {
         for Change { owner, path, before, .. } in self.first_changes() {
             let Some(text) = before else { continue };
             let name = path.strip_prefix(&owner.folder).ok().or(path.file_name().map(AsRef::as_ref));
-            files::replace(&folder.join(owner.key).join(name.unwrap_or("file".as_ref())), text.as_bytes())?;
+            write::in_place_of(&folder.join(owner.key).join(name.unwrap_or("file".as_ref())), text)?;
         }
         Ok(folder.is_dir().then_some(folder))
     }

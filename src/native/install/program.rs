@@ -7,7 +7,8 @@ use crate::{Error, Result};
 
 /// This binary.
 pub struct Program {
-    pub path: String,
+    /// With every link followed.
+    path: String,
 }
 
 /// A saved shell command that runs carrycost, from wherever it was at the time.
@@ -25,7 +26,20 @@ impl Program {
     }
 
     pub fn command(&self, arguments: &str) -> Result<String> {
-        Ok(format!("{} {arguments}", quoted(&self.path)?))
+        Ok(format!("{} {arguments}", quoted(&self.lasting_path())?))
+    }
+
+    /// The path that it was started by. A package manager keeps its link over an upgrade, and removes what that led to.
+    pub fn lasting_path(&self) -> String {
+        let typed = PathBuf::from(std::env::args_os().next().unwrap_or_default());
+        let folders =
+            std::env::var_os("PATH").filter(|_| typed.components().count() == 1).unwrap_or_default();
+        let found = std::env::split_paths(&folders).map(|folder| folder.join(&typed));
+        let target = std::fs::canonicalize(&self.path).ok();
+        (found.filter(|link| std::fs::canonicalize(link).ok() == target))
+            .find_map(|link| std::path::absolute(link).ok()?.into_os_string().into_string().ok())
+            .filter(|link| self.is_named_by(link))
+            .unwrap_or_else(|| self.path.clone())
     }
 
     pub fn is_named_by(&self, binary: &str) -> bool {

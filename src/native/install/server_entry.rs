@@ -101,7 +101,7 @@ fn set_in_toml(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<Strin
         entry["args"] = toml_edit::value(Array::from_iter(&launch.args));
         entry["env_vars"].or_insert(toml_edit::value(Array::from_iter(FORWARDED)));
     } else {
-        servers.remove(SERVER);
+        toml_file::remove(servers, SERVER);
     }
     Ok(toml_file::text_like(text, &document))
 }

@@ -1,12 +1,14 @@
 //! The `statusLine` setting. The user's own command is kept inside ours, as `--beside`, so it needs no other store.
 
-use clap::Parser;
+use clap::{Parser, ValueEnum};
 use serde_json::Value;
 
 use super::json_file::{self, Object};
 use super::program::{self, Program};
 use crate::Result;
+use crate::native::config;
 use crate::native::line_options::Arguments;
+use crate::statusline::Style;
 
 const KEY: &str = "statusLine";
 
@@ -20,17 +22,38 @@ pub fn ours<'a>(command: &'a str, program: &Program) -> Option<(&'a str, Argumen
     Some((written, Arguments::try_parse_from(shlex::split(written)?).ok()?))
 }
 
-pub fn add(settings: &mut Object, program: &Program) -> Result<()> {
+/// `style` replaces that of an earlier install. A first one gets the plain style, unless our own settings choose another.
+pub fn add(settings: &mut Object, style: Option<Style>, program: &Program) -> Result<()> {
+    let first_style = || {
+        let has_chosen = config::load(None).is_ok_and(|own| own.statusline.style != Style::default());
+        style.or((!has_chosen).then_some(Style::Plain))
+    };
     let arguments = match command(settings).map(|command| (command, ours(command, program))) {
-        Some((_, Some((written, _)))) => written.to_owned(),
-        Some((theirs, None)) => format!("statusline --beside {}", program::quoted(theirs)?),
-        None => "statusline".to_owned(),
+        Some((_, Some((written, _)))) => with_style(written, style),
+        Some((theirs, None)) => {
+            with_style(&format!("statusline --beside {}", program::quoted(theirs)?), first_style())
+        }
+        None => with_style("statusline", first_style()),
     };
     settings.retain(|key, value| key != KEY || !value.is_null());
     let entry = json_file::object_at(settings, KEY)?;
     entry.insert("type".to_owned(), "command".into());
     entry.insert("command".to_owned(), program.command(&arguments)?.into());
     Ok(())
+}
+
+/// The other arguments stay as they are written, since the shell may expand them.
+fn with_style(written: &str, style: Option<Style>) -> String {
+    let Some(style) = style.and_then(|style| style.to_possible_value()) else { return written.to_owned() };
+    let is_outside_quotes = |at: &usize| shlex::split(&written[..*at]).is_some();
+    let (before, after) = match written.match_indices(" --style").map(|(at, _)| at).find(is_outside_quotes) {
+        Some(at) => {
+            let value = written[at + " --style".len()..].trim_start_matches([' ', '=']);
+            (&written[..at], &value[value.find(' ').unwrap_or(value.len())..])
+        }
+        None => written.split_at("statusline".len()),
+    };
+    format!("{before} --style {}{after}", style.get_name())
 }
 
 pub fn remove(settings: &mut Object, program: &Program) {

@@ -1,0 +1,124 @@
+//! Respells a JSON value so that what is added takes the layout around it, and taking it out again gives the same bytes.
+
+use jsonc_parser::ast::Value as Node;
+use jsonc_parser::common::Ranged;
+use serde::Serialize;
+use serde_json::Value;
+use serde_json::ser::{PrettyFormatter, Serializer};
+
+/// A document, and its habits.
+pub struct Layout<'a> {
+    text: &'a str,
+    /// One level of indentation.
+    step: &'a str,
+    line_end: &'static str,
+}
+
+/// A property or an element.
+struct Member<'a> {
+    start: usize,
+    key: Option<&'a str>,
+    node: &'a Node<'a>,
+}
+
+impl<'a> Layout<'a> {
+    pub fn of(text: &'a str) -> Self {
+        let step = text.lines().map(indentation).find(|step| !step.is_empty()).unwrap_or("  ");
+        Self { text, step, line_end: if text.contains("\r\n") { "\r\n" } else { "\n" } }
+    }
+
+    /// The whole document with `root`, whose value is `old`, changed to `new`.
+    /// None if an object that changes has a key twice.
+    pub fn changed(&self, root: &Node, old: &Value, new: &Value) -> Option<String> {
+        let respelled = self.respelled(root, old, new, true)?;
+        Some([&self.text[..root.start()], &respelled, &self.text[root.end()..]].concat())
+    }
+
+    /// `may_break` says whether the container around `node` has its members on lines of their own.
+    fn respelled(&self, node: &Node, old: &Value, new: &Value, may_break: bool) -> Option<String> {
+        let members: Vec<Member> = match (node, new) {
+            _ if old == new => return Some(self.text[node.start()..node.end()].to_owned()),
+            (Node::Object(object), _)
+                if old.as_object().is_some_and(|old| old.len() < object.properties.len()) =>
+            {
+                return None;
+            }
+            (Node::Object(object), Value::Object(_)) => (object.properties.iter())
+                .map(|it| Member { start: it.start(), key: Some(it.name.as_str()), node: &it.value })
+                .collect(),
+            (Node::Array(array), Value::Array(_)) => {
+                array.elements.iter().map(|node| Member { start: node.start(), key: None, node }).collect()
+            }
+            _ => Vec::new(),
+        };
+        let (Some(first), Some(last)) = (members.first(), members.last()) else {
+            return Some(self.spelled(new, may_break.then(|| self.indentation_at(node.start()))));
+        };
+        let opening = &self.text[node.start()..first.start];
+        let separator = match members.as_slice() {
+            [.., before, _] => self.text[before.node.end()..last.start].to_owned(),
+            _ => format!(",{}", &opening[1..]),
+        };
+        let breaks = separator.contains('\n');
+        let (fates, added) = paired(&members, old, new);
+        let mut pieces = Vec::new();
+        for (at, (member, (old, new))) in members.iter().zip(fates).enumerate() {
+            let Some(new) = new else { continue };
+            let gap =
+                at.checked_sub(1).map_or("", |before| &self.text[members[before].node.end()..member.start]);
+            let name = &self.text[member.start..member.node.start()];
+            pieces.push((gap, name.to_owned() + &self.respelled(member.node, old, new, breaks)?));
+        }
+        for (key, value) in added {
+            let colon = if breaks { ": " } else { ":" };
+            let name = key.map_or(String::new(), |key| format!("{}{colon}", Value::from(key)));
+            pieces.push((
+                &separator,
+                name + &self.spelled(value, breaks.then(|| self.indentation_at(last.start))),
+            ));
+        }
+        let Some((_, head)) = pieces.first() else { return Some(new.to_string()) };
+        let rest = String::from_iter(pieces[1..].iter().flat_map(|(gap, piece)| [*gap, piece]));
+        Some([opening, head, &rest, &self.text[last.node.end()..node.end()]].concat())
+    }
+
+    /// On one line, or on several below a line with this `indentation`.
+    fn spelled(&self, value: &Value, indentation: Option<&str>) -> String {
+        let Some(indentation) = indentation else { return value.to_string() };
+        let mut writer =
+            Serializer::with_formatter(Vec::new(), PrettyFormatter::with_indent(self.step.as_bytes()));
+        value.serialize(&mut writer).expect("a JSON value can be written to memory");
+        String::from_utf8_lossy(&writer.into_inner())
+            .replace('\n', &format!("{}{indentation}", self.line_end))
+    }
+
+    fn indentation_at(&self, offset: usize) -> &str {
+        indentation(self.text[..offset].rsplit('\n').next().unwrap_or_default())
+    }
+}
+
+fn indentation(line: &str) -> &str {
+    &line[..line.len() - line.trim_start_matches([' ', '\t']).len()]
+}
+
+type Fates<'v> = Vec<(&'v Value, Option<&'v Value>)>;
+
+/// Each member's old value with its new one, if it stays; and the members to add, with their keys in an object.
+fn paired<'v>(
+    members: &[Member],
+    old: &'v Value,
+    new: &'v Value,
+) -> (Fates<'v>, Vec<(Option<&'v str>, &'v Value)>) {
+    if let Value::Object(new) = new {
+        let keys = members.iter().filter_map(|member| member.key);
+        let added = new.iter().filter(|(key, _)| old.get(key).is_none());
+        return (
+            keys.map(|key| (&old[key], new.get(key))).collect(),
+            added.map(|(key, value)| (Some(key.as_str()), value)).collect(),
+        );
+    }
+    let [old, new] = [old, new].map(|list| list.as_array().map_or(&[][..], Vec::as_slice));
+    let mut wanted = new.iter().peekable();
+    let fates = old.iter().map(|value| (value, wanted.next_if_eq(&value))).collect();
+    (fates, wanted.map(|value| (None, value)).collect())
+}

@@ -1,0 +1,41 @@
+//! Writes a file that belongs to the user or to an agent, and leaves it theirs.
+
+use std::path::Path;
+
+use crate::Result;
+use crate::native::files;
+
+/// Keeps the file's other names and its owner. What is new belongs to the owner of the folder that it is made in.
+#[cfg(unix)]
+pub fn in_place_of(path: &Path, text: &str) -> Result<()> {
+    use std::fs::{self, File};
+    use std::io::Write;
+    use std::os::unix::fs::{MetadataExt, chown};
+
+    let missing: Vec<&Path> = path.ancestors().take_while(|above| !above.exists()).collect();
+    let nearest = path.ancestors().find_map(|above| fs::metadata(above).ok());
+    if missing.is_empty() && nearest.as_ref().is_some_and(|file| file.nlink() > 1) {
+        // An atomic rename would part it from its other names, so here the backup is what survives a crash.
+        let overwrite = || {
+            let mut file = File::options().write(true).open(path)?;
+            file.write_all(text.as_bytes())?;
+            file.set_len(text.len() as u64)?;
+            file.sync_all()
+        };
+        return overwrite().map_err(files::failed("write", path));
+    }
+    files::replace(path, text.as_bytes())?;
+    if let Some(owner) = nearest {
+        // Only root may give a file away, and anyone else has just written one of their own.
+        missing
+            .into_iter()
+            .chain([path])
+            .for_each(|made| drop(chown(made, Some(owner.uid()), Some(owner.gid()))));
+    }
+    Ok(())
+}
+
+#[cfg(not(unix))]
+pub fn in_place_of(path: &Path, text: &str) -> Result<()> {
+    files::replace(path, text.as_bytes())
+}
