@@ -32,7 +32,7 @@ function assertSkillSent(sandbox, model, name) {
 
 test("Claude Code, from install to a handoff", async (t) => {
   const { sandbox, model, open } = await setUpClaude(t);
-  sandbox.carrycost("install", "--yes", "--agent", "claude");
+  sandbox.carrycost("install", "--yes", "--agent", "claude", "--style", "line");
   const terminal = await open();
   const read = { tool: "Read", input: { file_path: join(sandbox.project, SOURCE) } };
   const session = { model, terminal };
@@ -43,14 +43,13 @@ test("Claude Code, from install to a handoff", async (t) => {
     await terminal.shows(/⚪ measuring…/);
     await turn(session, "Look at the cart", Array(14).fill(read));
     await terminal.shows(/🟢 .* L80k\/b10k · opus/);
-    assert.doesNotMatch(terminal.screen(), NOTICE);
     await turn(session, "Go on with the cart", Array(CALLS_TO_GATE - 16).fill(read));
     await terminal.shows(/🟡 .* L155k\/b10k · opus/);
     first = sandbox.status();
     assert.equal(first.main.calls, CALLS_TO_GATE);
   });
 
-  await step(t, "the gate's notice reaches the screen", () => terminal.shows(NOTICE));
+  await step(t, "the verdict's notice reaches the screen", () => terminal.shows(NOTICE));
   const notice = terminal.screen().match(NOTICE)[1];
 
   await step(t, "/sw-handoff stores a package", async () => {

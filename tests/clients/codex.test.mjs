@@ -15,7 +15,7 @@ test("Codex, from install to a handoff", async (t) => {
 
   await step(t, "Codex finds the hooks, and asks for trust", () => trustCodexHooks(terminal));
 
-  await step(t, "the gate's notice reaches the screen", async () => {
+  await step(t, "the verdict's notice reaches the screen", async () => {
     await turn(session, "Work on the cart", Array(CALLS_TO_GATE - 1).fill(IDLE));
     await terminal.shows(NOTICE);
     await terminal.until(() => sandbox.status().main.calls === CALLS_TO_GATE, "every call to be on disk");

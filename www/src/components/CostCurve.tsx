@@ -37,7 +37,7 @@ export function CostCurve({ reading, isCompact }: { reading: Reading; isCompact?
       Math.max(position.L, plot.scales.x?.min ?? 0),
       Math.min(geometry.bp ?? top, top * 0.8),
     ];
-    mark(plot, here, "dot", geometry.lamp === "white" ? palette.muted : palette[geometry.lamp], palette);
+    mark(plot, here, "dot", palette.text, palette);
     caption(plot, here, `here: ${tokens(position.L)}`, palette, {
       side: position.L < sweet ? 1 : -1,
       lift: 8,
@@ -54,8 +54,8 @@ export function CostCurve({ reading, isCompact }: { reading: Reading; isCompact?
       />
       <div class="legend">
         <LampBadge lamp="green" words={`cheapest at ${tokens(sweet)}`} />
-        <LampBadge lamp="amber" words={`amber from ${tokens(amber)}`} />
-        <LampBadge lamp="red" words={`red from ${tokens(red)}`} />
+        <LampBadge lamp="amber" words={`10% over from ${tokens(amber)}`} />
+        <LampBadge lamp="red" words={`25% over from ${tokens(red)}`} />
       </div>
     </Card>
   );
