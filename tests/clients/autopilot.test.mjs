@@ -120,7 +120,7 @@ test("Claude Code on the autopilot", async (t) => {
       named,
     );
     assert.ok(rig.task.compactions[0].context > 100_000, "the client asks from 67,000 on");
-    await rig.terminal.shows(/autopilot compacts near \d+k/);
+    await rig.terminal.shows(/🟢 Autopilot compacts near \d+k/);
     t.diagnostic(`compacted at ${rig.task.compactions.map(({ context }) => context).join(" and ")}`);
   });
 
