@@ -12,6 +12,7 @@
 //! assert!(session.status().reliable);
 //! ```
 
+pub mod account;
 pub mod advice;
 mod agents;
 pub mod backtest;
@@ -26,6 +27,7 @@ pub mod host;
 mod key;
 pub mod ledger;
 mod memory;
+mod money;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]

@@ -37,6 +37,14 @@ pub fn percent(fraction: f64) -> u64 {
     (fraction * 100.0 + 1e-9) as u64
 }
 
+/// A share of a whole: `44%` or `<1%`.
+pub fn share(fraction: f64) -> String {
+    match 100.0 * fraction {
+        ..0.5 => "<1%".to_owned(),
+        percent => format!("{percent:.0}%"),
+    }
+}
+
 /// A span in its two largest units at most: `45s`, `12m`, `3h 5m`, `2d`.
 pub fn duration(seconds: u64) -> String {
     match seconds {

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Body;
 use super::plan::PlanChange;
-use super::preamble::{Piece, PieceKind};
+use super::preamble::Piece;
 use crate::key::Key;
-use crate::record::{Fact, QuotaReading, Sighting};
+use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
 
 /// Receives the events of a transcript, in file order.
 pub(crate) type Sink<'s> = &'s mut dyn FnMut(Event<'_>);
@@ -44,7 +44,7 @@ pub(crate) enum Event<'a> {
     /// Text that the client put into the context by itself. Only told for an account.
     Piece(Piece<'a>),
     /// A skill, an agent or an MCP server was used. Not told for a reading alone.
-    Used(PieceKind, &'a str),
+    Used(ItemKind, &'a str),
     /// Something that a person typed.
     Prompt(Words<'a>),
     /// A prompt's place in the tree. A second prompt under one parent is a rewind.
@@ -89,6 +89,8 @@ pub(crate) struct ToolUse<'a> {
     pub name: &'a str,
     pub accesses: Vec<Access>,
     pub plan: Option<PlanChange>,
+    /// A shell command's program and subcommand, which are worked out only if they are wanted.
+    pub command: &'a dyn Fn() -> Option<String>,
     /// It runs `git commit`.
     pub commits: bool,
     /// The call that asked for the tool has not been reported yet.

@@ -3,6 +3,7 @@
 mod adapter;
 mod claude;
 mod codex;
+mod command;
 mod compaction;
 pub(crate) mod control;
 mod event;
@@ -25,6 +26,6 @@ pub use compaction::Compaction;
 pub(crate) use event::{Access, Event, Span, ToolUse};
 pub(crate) use json::{Body, Size};
 pub use parsed::Parsed;
-pub(crate) use preamble::{Piece, PieceKind};
+pub(crate) use preamble::Piece;
 pub(crate) use reader::Reader;
 pub use registry::Agent;

@@ -1,38 +1,15 @@
 //! Text that a client puts into the context by itself: its prompt and tools, instruction files, listings and hooks' text.
 
-use serde::{Deserialize, Serialize};
-
 use super::event::{Event, Sink};
+use crate::record::ItemKind;
 
 /// What an MCP tool's name starts with, before its server's.
 const MCP_PREFIX: &str = "mcp__";
 
-/// What a [`Piece`] is.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub(crate) enum PieceKind {
-    SystemPrompt,
-    /// The definitions of the client's own tools.
-    Tools,
-    /// An instruction file, named by its path.
-    Instructions,
-    /// A skill's entry in the listing.
-    Skill,
-    /// An agent's entry in the listing.
-    Agent,
-    /// The names of the client's own tools that are loaded only on request.
-    DeferredTools,
-    /// A server's instructions, or the names or definitions of its tools.
-    McpServer,
-    /// What a hook added, named by its event.
-    Hook,
-    /// The client's remarks: the environment, the date, permissions and reminders.
-    Notes,
-}
-
 /// The size of one such text. Several may have the same kind and name, and then add up.
 #[derive(Clone, Copy)]
 pub(crate) struct Piece<'a> {
-    pub kind: PieceKind,
+    pub kind: ItemKind,
     /// Empty for a listing's frame and built-in entries, and for the kinds that have no names.
     pub name: &'a str,
     pub bytes: u64,
@@ -41,14 +18,14 @@ pub(crate) struct Piece<'a> {
 }
 
 /// Tells of a text that enters the context now.
-pub(super) fn add(kind: PieceKind, name: &str, bytes: u64, emit: Sink) {
+pub(super) fn add(kind: ItemKind, name: &str, bytes: u64, emit: Sink) {
     if bytes > 0 {
         emit(Event::Piece(Piece { kind, name, bytes, heads_context: false }));
     }
 }
 
 /// Tells of a text that stands before all messages.
-pub(super) fn add_at_head(kind: PieceKind, name: &str, bytes: u64, emit: Sink) {
+pub(super) fn add_at_head(kind: ItemKind, name: &str, bytes: u64, emit: Sink) {
     if bytes > 0 {
         emit(Event::Piece(Piece { kind, name, bytes, heads_context: true }));
     }
@@ -56,7 +33,7 @@ pub(super) fn add_at_head(kind: PieceKind, name: &str, bytes: u64, emit: Sink) {
 
 /// Tells of each entry in a list of `- name: description` lines, which may run over several.
 /// `name_of` gives the name in an entry's label, or none if the line only looks like an entry.
-pub(super) fn add_listing(kind: PieceKind, text: &str, name_of: &dyn Fn(&str) -> Option<&str>, emit: Sink) {
+pub(super) fn add_listing(kind: ItemKind, text: &str, name_of: &dyn Fn(&str) -> Option<&str>, emit: Sink) {
     let (mut name, mut bytes) = ("", 0);
     for line in text.split_inclusive('\n') {
         let label = line.strip_prefix("- ").and_then(|entry| entry.split(": ").next());
@@ -76,8 +53,8 @@ pub(super) fn server_of(tool: &str) -> Option<&str> {
 }
 
 /// A tool's MCP server, or else the `built_in` kind.
-pub(super) fn owner_of(tool: &str, built_in: PieceKind) -> (PieceKind, &str) {
-    server_of(tool).map_or((built_in, ""), |server| (PieceKind::McpServer, server))
+pub(super) fn owner_of(tool: &str, built_in: ItemKind) -> (ItemKind, &str) {
+    server_of(tool).map_or((built_in, ""), |server| (ItemKind::McpServer, server))
 }
 
 /// The servers whose tools a script names.

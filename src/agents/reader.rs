@@ -34,6 +34,19 @@ impl Reader {
         Self { rows: Rows { purpose, ..Rows::default() }, ..Self::default() }
     }
 
+    /// Says whether a session's own file is also read for the account.
+    pub fn read_for_account(&mut self, is_wanted: bool) {
+        if matches!(self.rows.purpose, Purpose::Session | Purpose::Account) {
+            self.rows.purpose = if is_wanted { Purpose::Account } else { Purpose::Session };
+            self.rows.format.iter_mut().for_each(|format| format.set_purpose(self.rows.purpose));
+        }
+    }
+
+    /// A reader for an earlier file of the same conversation.
+    pub fn of_earlier_file(&self) -> Self {
+        Self::new(if self.rows.purpose == Purpose::Account { Purpose::Account } else { Purpose::Session })
+    }
+
     pub fn push(&mut self, bytes: &[u8], emit: Sink) {
         self.lines.push(bytes, |line| match line {
             Line::Whole(bytes) if self.rows.read_line(&json::text_of(bytes), emit).is_ok() => {}

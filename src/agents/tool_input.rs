@@ -2,7 +2,7 @@
 
 use super::event::{Access, Span};
 use super::json::{Body, Raw, fields};
-use super::shell;
+use super::{command, shell};
 
 fields! {
     struct Input {
@@ -35,6 +35,12 @@ pub(super) fn accesses(tool: &str, input: Raw) -> Vec<Access> {
         _ => return Vec::new(),
     };
     access(&input.parse()).into_iter().collect()
+}
+
+/// The program and subcommand that a shell tool runs.
+pub(super) fn command(tool: &str, input: Raw) -> Option<String> {
+    matches!(tool, "Bash" | "bash" | "PowerShell")
+        .then(|| command::name(&input.parse::<Input>().command.text()?))?
 }
 
 /// Whether a shell tool runs `git commit`. The input is searched as the file spells it, which is quick.

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::search_hits;
+use super::{Detail, search_hits};
 use crate::agents::{Access, Body, Size, Span, ToolUse};
 use crate::key::Key;
 use crate::project::{SKILL_PREFIX, path};
@@ -26,6 +26,7 @@ pub(crate) struct Arrivals {
 struct Request {
     id: Key,
     tool: String,
+    command: Option<String>,
     accesses: Vec<Access>,
     directory: String,
     due: u64,
@@ -37,6 +38,7 @@ pub(crate) struct Moment<'a> {
     pub tick: u64,
     pub calls: u64,
     pub directory: &'a str,
+    pub detail: Detail,
 }
 
 /// Bytes on their way into the context.
@@ -44,6 +46,8 @@ pub(crate) struct Moment<'a> {
 pub(crate) struct Arrival {
     /// A canonical path, a skill, or for `Output` a tool's name.
     pub name: String,
+    /// For `Output`, the program and subcommand that printed it.
+    pub command: Option<String>,
     pub kind: Kind,
     pub bytes: u64,
     pub tick: u64,
@@ -63,11 +67,18 @@ pub(crate) enum Kind {
 
 impl Arrivals {
     pub fn request(&mut self, tool_use: ToolUse, now: Moment) {
-        let ToolUse { id, name, accesses, precedes_its_call, .. } = tool_use;
+        let ToolUse { id, name, accesses, command, precedes_its_call, .. } = tool_use;
         let directory = if accesses.is_empty() { "" } else { now.directory }.to_owned();
         let tool = crate::text::clipped(name, 100).to_owned();
-        let request =
-            Request { id, tool, accesses, directory, due: now.calls + 1 + u64::from(precedes_its_call) };
+        let command = now.detail.names_commands.then(command).flatten();
+        let request = Request {
+            id,
+            tool,
+            command,
+            accesses,
+            directory,
+            due: now.calls + 1 + u64::from(precedes_its_call),
+        };
         let early = self.early_results.iter().position(|(early, ..)| *early == id);
         match early.and_then(|at| self.early_results.remove(at)) {
             Some((_, size, failed)) => self.deliver(request, Body::default(), size, failed, now),
@@ -92,6 +103,7 @@ impl Arrivals {
         let request = Request {
             id: 0,
             tool: "attachments".to_owned(),
+            command: None,
             accesses: Vec::new(),
             directory: now.directory.to_owned(),
             due: now.calls + 1,
@@ -131,6 +143,7 @@ impl Arrivals {
         let due = request.due;
         self.waiting.push(Arrival {
             name: request.tool,
+            command: request.command,
             kind: Kind::Output,
             bytes: unclaimed,
             tick: now.tick,
@@ -149,7 +162,7 @@ impl Arrivals {
     ) -> u64 {
         let file = |path: &str| path::canonical(path, &request.directory);
         let mut arrive = |name, kind, bytes| {
-            self.waiting.push(Arrival { name, kind, bytes, tick: now.tick, due: request.due });
+            self.waiting.push(Arrival { name, command: None, kind, bytes, tick: now.tick, due: request.due });
             bytes
         };
         match access {
@@ -171,6 +184,7 @@ impl Arrivals {
                 arrive(file(&path), Kind::Edit { removed_bytes }, added_bytes);
                 0
             }
+            Access::Search { .. } if !now.detail.holds_files => 0,
             Access::Search { path, directory, names_within } => {
                 let text = output.text();
                 let within = names_within.map(|folder| (!folder.is_empty()).then(|| file(&folder)));

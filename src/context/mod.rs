@@ -13,7 +13,6 @@ use cache::Cache;
 use segment::Segment;
 use serde::{Deserialize, Serialize};
 
-use crate::Tokens;
 use crate::agents::Event;
 use crate::geometry::{Geometry, Position};
 use crate::memory::Memory;
@@ -39,8 +38,17 @@ pub(crate) struct Context {
     /// Counts events, to order a file's first read against a rewind's target.
     pub tick: u64,
     /// Counts the calls that set L.
-    calls: u64,
+    pub calls: u64,
     after_root: bool,
+}
+
+/// How much of the tools' results is followed.
+#[derive(Clone, Copy)]
+pub(crate) struct Detail {
+    /// The lines that each file holds, which the reading needs and the account does not.
+    pub holds_files: bool,
+    /// Each shell command's program, which only the account needs.
+    pub names_commands: bool,
 }
 
 /// What is counted over all segments.
@@ -84,14 +92,21 @@ pub(crate) struct Step {
 pub(crate) struct Aids<'a> {
     pub floor: FloorRule,
     pub workspace: &'a dyn Workspace,
-    /// Sees what the call's prompt gained, and by how many tokens it grew.
-    pub on_arrivals: &'a mut dyn FnMut(&[Arrival], u64),
+    pub detail: Detail,
+    /// Sees what the call's prompt gained, and by how many tokens it grew unless it opens a segment.
+    pub on_arrivals: &'a mut dyn FnMut(&[Arrival], Option<u64>),
 }
 
 impl Context {
     /// Takes in an event between two calls. If it is a rewind, returns the tick that the conversation went back to.
-    pub fn apply(&mut self, event: Event, directory: &str, memory: &mut Memory) -> Option<u64> {
-        let now = Moment { tick: self.tick, calls: self.calls, directory };
+    pub fn apply(
+        &mut self,
+        event: Event,
+        directory: &str,
+        detail: Detail,
+        memory: &mut Memory,
+    ) -> Option<u64> {
+        let now = Moment { tick: self.tick, calls: self.calls, directory, detail };
         match event {
             Event::ToolUse(tool_use) if !self.is_replaying => self.arrivals.request(tool_use, now),
             Event::ToolResult { id, output, failed } if !self.is_replaying => {
@@ -201,8 +216,8 @@ impl Context {
         } else {
             self.segment.charge_rent(prices.rates.map(|rates| rates.cache_read));
             let growth = context.saturating_sub(previous_context);
-            (aids.on_arrivals)(&arrivals, growth);
-            if !arrivals.is_empty() {
+            (aids.on_arrivals)(&arrivals, Some(growth));
+            if aids.detail.holds_files && !arrivals.is_empty() {
                 let inclusion_of = |file: &str| self.project.inclusion(file, aids.workspace);
                 self.segment.holdings.take_in(
                     arrivals,
@@ -215,6 +230,7 @@ impl Context {
             self.segment.context = context;
             return previous_context;
         }
+        (aids.on_arrivals)(&arrivals, None);
         self.segment.context = context;
         self.segment.rent = prices.rates.map(|_| 0.0);
         0
@@ -224,12 +240,11 @@ impl Context {
 /// The miss's cost is what the unread part of the previous context cost over reading it.
 fn miss(call: &Sighting, previous_context: u64, rates: Option<Rates>) -> CacheMiss {
     let tokens = previous_context.min(call.usage.context).saturating_sub(call.usage.tokens.cache_read);
-    let unread = Tokens { cache_read: 0, output: 0, ..call.usage.tokens };
-    let surcharge =
-        |rates: Rates| rates.cost(&unread) / unread.prompt().max(1) as f64 - rates.cache_read / 1e6;
     CacheMiss {
         tokens,
-        cost: rates.map(|rates| tokens as f64 * surcharge(rates).max(0.0)),
+        cost: rates.map(|rates| rates.over_reading(tokens, &call.usage.tokens)),
         reason: call.miss_reason().map(str::to_owned),
+        cause: None,
+        why: "",
     }
 }

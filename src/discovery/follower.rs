@@ -38,11 +38,13 @@ pub enum Extent {
     OwnReading,
     /// That, and its history.
     OwnHistory,
+    /// What it has cost, and a record of each call with its note: all that an audit needs.
+    Account,
 }
 
 impl Extent {
     fn reads_relatives(self) -> bool {
-        matches!(self, Self::Totals | Self::Records | Self::Everything)
+        matches!(self, Self::Totals | Self::Records | Self::Account | Self::Everything)
     }
 }
 
@@ -99,6 +101,7 @@ impl Follower {
         let session = match extent {
             Extent::Reading | Extent::Totals => session.without_history(),
             Extent::Records => session.with_records_alone(),
+            Extent::Account => session.with_account_alone(),
             Extent::Everything => session.with_records(),
             Extent::OwnReading => session.as_own_thread().without_history(),
             Extent::OwnHistory => session.as_own_thread(),

@@ -4,6 +4,7 @@ mod aliases;
 mod charge;
 mod family;
 mod model_id;
+pub(crate) mod prices;
 mod schedule;
 #[rustfmt::skip]
 mod table;
@@ -113,7 +114,13 @@ impl Rates {
         (ratio.is_finite() && ratio > 0.0).then_some(ratio)
     }
 
-    fn times(self, factor: f64) -> Self {
+    /// What `missed` tokens of a call's unread prompt cost over reading them from the cache, in US dollars.
+    pub(crate) fn over_reading(&self, missed: u64, tokens: &Tokens) -> f64 {
+        let unread = Tokens { cache_read: 0, output: 0, ..*tokens };
+        missed as f64 * (self.cost(&unread) / unread.prompt().max(1) as f64 - self.cache_read / 1e6).max(0.0)
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
         Self {
             input: self.input * factor,
             cache_read: self.cache_read * factor,

@@ -13,7 +13,7 @@ pub fn is_windows(path: &str) -> bool {
         || path.starts_with("\\\\")
 }
 
-fn is_rooted(path: &str) -> bool {
+pub(crate) fn is_rooted(path: &str) -> bool {
     path.starts_with('/') || path == "~" || path.starts_with("~/") || is_windows(path)
 }
 

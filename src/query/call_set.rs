@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::order::sorted;
 use crate::record::Call;
 
 /// Each call once, by the rules that the store goes by.
@@ -26,5 +27,16 @@ impl CallSet {
     /// The calls, in the order that they first came in.
     pub fn calls(&self) -> &[Call] {
         &self.calls
+    }
+
+    /// Visits the calls of one session after the other.
+    pub fn each_session(&self, visit: &mut dyn FnMut(&[Call])) {
+        let order =
+            |one: &&Call, other: &&Call| (&one.session, one.agent).cmp(&(&other.session, other.agent));
+        for session in
+            sorted(Vec::from_iter(&self.calls), order).chunk_by(|one, other| order(one, other).is_eq())
+        {
+            visit(&Vec::from_iter(session.iter().copied().cloned()));
+        }
     }
 }

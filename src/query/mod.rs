@@ -14,19 +14,21 @@
 //! assert_eq!(summing.report().total.cost.map(f64::round), session.status().cost.map(f64::round));
 //! ```
 
+mod audit;
 mod calendar;
 mod call_set;
 mod key;
 mod period;
-mod prices;
 pub mod quota;
 mod report;
 mod summing;
 
+pub use audit::{Audit, AuditWords, EachSession, Finding, audit};
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
 pub use key::Key;
 pub use period::Period;
-pub use prices::Prices;
 pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};
 pub use summing::{Query, Summing};
+
+pub use crate::pricing::prices::Prices;

@@ -6,12 +6,10 @@ use std::ops::Range;
 use super::calendar::QUARTER_HOUR_MS;
 use super::{Day, Key, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
 use crate::key::{combine, key_of};
+use crate::money::Money;
 use crate::order::sorted;
 use crate::record::Call;
 use crate::{Agent, Settings, Tokens};
-
-/// Costs are summed as whole numbers of this fraction of a dollar, so that no order or grouping changes a total.
-const UNITS_PER_DOLLAR: f64 = 1e12;
 
 type Positions = HashMap<u64, usize, foldhash::fast::FixedState>;
 
@@ -73,7 +71,7 @@ enum Value<'a> {
 struct Sum {
     calls: u64,
     tokens: Tokens,
-    units: u128,
+    money: Money,
     unpriced_calls: u64,
 }
 
@@ -81,13 +79,13 @@ impl Sum {
     fn add(&mut self, other: &Self) {
         self.calls += other.calls;
         self.tokens = self.tokens.zip(other.tokens, u64::saturating_add);
-        self.units += other.units;
+        self.money += other.money;
         self.unpriced_calls += other.unpriced_calls;
     }
 
     fn finished(&self) -> UsageSum {
-        let Self { calls, tokens, units, unpriced_calls } = *self;
-        let priced_cost = units as f64 / UNITS_PER_DOLLAR;
+        let Self { calls, tokens, money, unpriced_calls } = *self;
+        let priced_cost = money.dollars();
         UsageSum {
             calls,
             tokens,
@@ -152,7 +150,7 @@ impl<'a> Summing<'a> {
         self.group_of(call, day).sum.add(&Sum {
             calls: 1,
             tokens: call.usage.tokens,
-            units: ((cost.unwrap_or(0.0) * UNITS_PER_DOLLAR + 0.5) as u64).into(),
+            money: Money::of(cost.unwrap_or(0.0)),
             unpriced_calls: cost.is_none().into(),
         });
     }
@@ -229,18 +227,19 @@ fn in_order(groups: Vec<Group>) -> Vec<UsageRow> {
     for group in &groups {
         for &prefix in &group.prefixes {
             let position = *positions.entry(prefix).or_insert(costs.len());
-            costs.resize(costs.len().max(position + 1), 0);
-            costs[position] += group.sum.units;
+            costs.resize(costs.len().max(position + 1), Money::default());
+            costs[position] += group.sum.money;
         }
     }
     let groups = sorted(groups, |one, other| {
         let by_key = one.row.values.iter().enumerate().map(|(level, (key, value))| {
-            let cost =
-                |group: &Group| if key.is_time() { 0 } else { costs[positions[&group.prefixes[level]]] };
+            let cost = |group: &Group| {
+                if key.is_time() { Money::default() } else { costs[positions[&group.prefixes[level]]] }
+            };
             cost(other).cmp(&cost(one)).then_with(|| value.cmp(&other.row.values[level].1))
         });
         let by_child =
-            || other.sum.units.cmp(&one.sum.units).then(one.row.thread_id.cmp(&other.row.thread_id));
+            || other.sum.money.cmp(&one.sum.money).then(one.row.thread_id.cmp(&other.row.thread_id));
         by_key.into_iter().find(|order| order.is_ne()).unwrap_or_else(by_child)
     });
     groups.into_iter().map(|group| UsageRow { sum: group.sum.finished(), ..group.row }).collect()

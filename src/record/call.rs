@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Tier;
+use super::{Note, Tier};
 use crate::Tokens;
 
 /// Names a call. It is the same in every file that holds the call, and on every machine.
@@ -130,6 +130,8 @@ pub struct Call {
     pub miss_reason: Option<Box<str>>,
     /// A fork's copy of a call that another session made, and pays for.
     pub is_inherited: bool,
+    /// What its prompt was made of; none where the context was not followed.
+    pub note: Option<Arc<Note>>,
 }
 
 impl Call {
@@ -148,6 +150,11 @@ impl Call {
             if is_from_same_place && self.kind != ThreadKind::Compaction {
                 call.kind = later.kind;
             }
+        }
+        // A reader that was resumed in the middle of a child's call has only the rest of its uses.
+        let fullness = |call: &Self| call.note.as_ref().map(|note| (note.number > 0, note.uses.len()));
+        if is_from_same_place && fullness(later) >= fullness(self) {
+            call.note.clone_from(&later.note);
         }
         call.usage.at = self.usage.at.into_iter().chain(later.usage.at).min();
         call

@@ -4,6 +4,7 @@
 
 mod call;
 mod info;
+pub(crate) mod note;
 mod quota;
 mod same_call;
 mod tier;
@@ -11,6 +12,7 @@ mod tier;
 pub use call::{Call, CallId, Region, ThreadKind, Usage};
 pub(crate) use info::Fact;
 pub use info::{SessionInfo, short_id};
+pub use note::{Item, ItemKind, MissCause, Note};
 pub use quota::QuotaReading;
 pub(crate) use same_call::{Admission, RowId, Sighting, admit, inherit};
 pub use tier::Tier;

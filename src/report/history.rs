@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AlertKind, Depth};
+use super::{AlertKind, Depth, SegmentCause};
+use crate::account::Account;
 use crate::geometry::Lamp;
 use crate::policy::Verdict;
 use crate::pricing::{Lifetime, Rates};
+use crate::record::MissCause;
 use crate::{Agent, Tokens};
 
 /// A session call by call.
@@ -23,6 +25,9 @@ pub struct History {
     pub calls: Vec<CallPoint>,
     /// The segments that have a call.
     pub segments: Vec<SegmentSpan>,
+    /// Where the session's own money went, over all its segments and with its children. Null without a history.
+    #[serde(default)]
+    pub account: Option<Account>,
 }
 
 /// One call and the reading after it.
@@ -109,6 +114,12 @@ pub struct CacheMiss {
     pub cost: Option<f64>,
     /// The client's own reason.
     pub reason: Option<String>,
+    /// The cause, as far as the transcript shows it.
+    #[serde(default)]
+    pub cause: Option<MissCause>,
+    /// The cause in plain words.
+    #[serde(default)]
+    pub why: &'static str,
 }
 
 /// A segment's place in the history.
@@ -127,20 +138,13 @@ pub struct SegmentSpan {
     pub first_call: usize,
     /// How many calls it has.
     pub calls: usize,
-}
-
-/// What started a segment.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, serde::Deserialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "snake_case")]
-pub enum SegmentCause {
-    /// The session began.
-    #[default]
-    Start,
-    /// The agent compacted its context.
-    Compaction,
-    /// The conversation began again in the same file.
-    NewRoot,
-    /// The context fell by more than half with no marker.
-    ContextFell,
+    /// Its largest context.
+    #[serde(default)]
+    pub peak: u64,
+    /// What its calls cost; null if one has no price.
+    #[serde(default)]
+    pub cost: Option<f64>,
+    /// The part of that which went on reading the cache.
+    #[serde(default)]
+    pub rent: Option<f64>,
 }

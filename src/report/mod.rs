@@ -14,7 +14,7 @@ mod status;
 pub(crate) use advice::Grounds;
 pub use advice::{Action, Advice, Away, PricedOption, Signal};
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
-pub use history::{CacheMiss, CallPoint, History, SegmentCause, SegmentSpan};
+pub use history::{CacheMiss, CallPoint, History, SegmentSpan};
 #[cfg(target_arch = "wasm32")]
 pub(crate) use preview::Standing;
 pub use preview::{Preview, Selection, preview};
@@ -22,6 +22,8 @@ pub use receipt::Receipt;
 pub use redact::is_private_model;
 pub use spend::{ChildSpend, Inherited, MainSpend, ModelSpend, Spend};
 pub use status::{Alert, AlertKind, Depth, Reason, Status};
+
+pub use crate::record::note::SegmentCause;
 
 /// All three reports on one session.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]

@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::{Report, ResidualBucket};
-use crate::project::SKILL_PREFIX;
+use crate::project::{SKILL_PREFIX, path};
+use crate::record::ItemKind;
 
 const PROJECT: &str = "/project";
 const ELSEWHERE: &str = "/elsewhere";
@@ -39,6 +40,34 @@ impl Names {
         parts.join("/")
     }
 
+    /// A file's whole path and its name, given the real ones.
+    fn file(&mut self, whole: &str, name: &str) -> (String, String) {
+        if whole == name {
+            let path = format!("{ELSEWHERE}/{}", self.path(whole));
+            return (path.clone(), path);
+        }
+        let name = self.path(name);
+        (format!("{PROJECT}/{name}"), name)
+    }
+
+    fn tool(&mut self, real: &str) -> String {
+        if listed(AGENT_TOOLS, real).is_some() { real.to_owned() } else { self.neutral("tool", real) }
+    }
+
+    /// An item's whole name and its short one, in a session of the real `project`.
+    fn item(&mut self, kind: ItemKind, real: &str, project: &str) -> (String, String) {
+        let name = match kind {
+            ItemKind::File | ItemKind::Instructions => {
+                return self.file(real, path::below(real, project).unwrap_or(real));
+            }
+            ItemKind::Output => self.tool(real),
+            ItemKind::Skill | ItemKind::SkillText => self.neutral("skill", &format!("{SKILL_PREFIX}{real}")),
+            ItemKind::Command => self.neutral("command", real),
+            _ => self.neutral("name", real),
+        };
+        (name.clone(), name)
+    }
+
     fn model(&mut self, real: &str) -> String {
         if is_private_model(real) { self.neutral("model", real) } else { real.to_owned() }
     }
@@ -54,11 +83,11 @@ fn listed(list: &'static str, word: &str) -> Option<&'static str> {
 }
 
 impl Report {
-    /// The same figures with neutral names for paths, skills, outside tools, the project, the branch and the sessions.
+    /// The same figures with neutral names for paths, skills, commands, outside tools, the project, the branch and the sessions.
     #[must_use]
     pub fn redacted(mut self) -> Self {
         let mut names = Names::default();
-        let status = &mut self.status;
+        let (project, status) = (self.status.project.clone().unwrap_or_default(), &mut self.status);
         status.session_id = status.session_id.take().map(|_| "session".to_owned());
         for relative in [&mut status.parent, &mut status.forked_from].into_iter().flatten() {
             *relative = names.neutral("session", relative);
@@ -88,19 +117,19 @@ impl Report {
             (file.path, file.name) = if file.is_skill {
                 let skill = format!("{SKILL_PREFIX}{}", names.neutral("skill", &file.path));
                 (skill.clone(), skill)
-            } else if file.name == file.path {
-                let path = format!("{ELSEWHERE}/{}", names.path(&file.path));
-                (path.clone(), path)
             } else {
-                let name = names.path(&file.name);
-                (format!("{PROJECT}/{name}"), name)
+                names.file(&file.path, &file.name)
             };
         }
         for bucket in &mut self.buckets.residual {
             let is_ours = [ResidualBucket::CONVERSATION, ResidualBucket::SUPERSEDED].contains(&&*bucket.name);
-            if !is_ours && listed(AGENT_TOOLS, &bucket.name).is_none() {
-                bucket.name = names.neutral("tool", &bucket.name);
+            if !is_ours {
+                bucket.name = names.tool(&bucket.name);
             }
+        }
+        if let Some(account) = &mut self.history.account {
+            account.rename("session", &mut |kind, real| names.item(kind, real, &project));
+            account.unpriced.models.iter_mut().for_each(|model| *model = names.model(model));
         }
         self
     }

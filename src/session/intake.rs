@@ -1,18 +1,20 @@
 //! Sends each event where it belongs. A call is admitted, priced, recorded, folded, judged and journalled, in that order.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::breaks::Breaks;
 use super::journal::{self, Journal};
+use super::notes::{Moved, Notes};
 use super::payback::Payback;
 use super::pricer::Pricer;
 use super::recorder::Recorder;
 use super::tally::Tally;
 use super::thread::Thread;
-use crate::Agent;
 use crate::agents::Event;
 use crate::budget::Stated;
-use crate::context::{Aids, CallPrices, Context, Step};
+use crate::context::{Aids, CallPrices, Context, Detail, Step};
 use crate::key::{combine, key_of};
 use crate::memory::Memory;
 use crate::policy::Observation;
@@ -20,6 +22,7 @@ use crate::pricing::{self, Charge};
 use crate::project::{Project, Workspace};
 use crate::record::{self, Admission, Call, CallId, Fact, QuotaReading, SessionInfo, Sighting, ThreadKind};
 use crate::text::clipped;
+use crate::{Agent, account};
 
 const MAX_TITLE_CHARACTERS: usize = 200;
 /// A plan has two windows, so more than this many lengths are noise.
@@ -46,6 +49,10 @@ pub(super) struct Intake {
     pub elder: Option<String>,
     /// Only the calls are wanted.
     pub has_no_context: bool,
+    /// The context is followed for the notes alone.
+    pub has_no_reading: bool,
+    /// None unless records or a history are kept.
+    notes: Option<Box<Notes>>,
     calls_without_id: u64,
 }
 
@@ -59,7 +66,26 @@ pub(super) struct Transient {
     pub title: Option<(String, bool)>,
 }
 
+impl Transient {
+    fn recorders(&mut self) -> impl Iterator<Item = &mut Recorder> {
+        self.journal.as_mut().map(|journal| &mut journal.recorder).into_iter().chain(&mut self.recorder)
+    }
+}
+
 impl Intake {
+    /// None unless something keeps them.
+    fn notes(&mut self, transient: &mut Transient) -> Option<&mut Notes> {
+        let takes_notes = !self.has_no_context && transient.recorders().next().is_some();
+        if takes_notes != self.notes.is_some() {
+            self.notes = takes_notes.then(Box::default);
+        }
+        self.notes.as_deref_mut()
+    }
+
+    fn detail(&mut self, transient: &mut Transient) -> Detail {
+        Detail { holds_files: !self.has_no_reading, names_commands: self.notes(transient).is_some() }
+    }
+
     /// Takes in an event of the session's own file.
     pub fn own(&mut self, event: Event, transient: &mut Transient) {
         match event {
@@ -77,6 +103,11 @@ impl Intake {
             Event::Quota(reading) => self.read_quota(reading, transient),
             Event::Call(row) => self.call(row, transient),
             _ if self.has_no_context => {}
+            Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
+            Event::Piece(piece) => self.notes(transient).into_iter().for_each(|notes| notes.piece(piece)),
+            Event::Used(kind, name) => {
+                self.notes(transient).into_iter().for_each(|notes| notes.used(kind, name))
+            }
             event => self.between_calls(event, transient),
         }
     }
@@ -103,6 +134,9 @@ impl Intake {
         let child = &mut self.children[thread as usize - 1];
         match event {
             Event::Fact(fact) => child.note(fact),
+            Event::Used(kind, name) => {
+                self.notes(transient).into_iter().for_each(|notes| notes.used(kind, name))
+            }
             Event::Quota(reading) => self.read_quota(reading, transient),
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => {
@@ -112,6 +146,9 @@ impl Intake {
                 let Some((_, Some(_))) = self.bill(row, transient) else { return };
                 let child = &mut self.children[thread as usize - 1];
                 child.has_calls |= kind == child.kind && row.usage.context > 0;
+                if let Some(note) = self.notes.as_mut().and_then(|notes| notes.take_uses()).map(Arc::new) {
+                    transient.recorders().for_each(|recorder| recorder.annotate(&note));
+                }
             }
             _ => {}
         }
@@ -140,28 +177,34 @@ impl Intake {
     }
 
     fn between_calls(&mut self, mut event: Event, transient: &mut Transient) {
+        let detail = self.detail(transient);
         let context = &mut self.context;
         context.tick += 1;
         if !context.is_replaying || matches!(event, Event::Prompt(_)) {
             self.breaks.observe(&event);
         }
         // Commands such as /clear and /model count as prompts, and may come before the first real one.
-        if let (Event::Prompt(words), false) = (&event, self.has_begun) {
+        if let (Event::Prompt(words), false) = (&event, self.has_begun || self.has_no_reading) {
             self.budget = Stated::in_prompt(&words.text()).or(self.budget);
         }
         if let Some(journal) = &mut transient.journal {
             journal.agenda.observe(&mut event, context.tick, context.is_replaying);
         }
-        if let (Event::ToolResult { output, .. }, false) = (&event, context.is_replaying)
+        match (&mut self.notes, &event) {
+            (Some(notes), Event::Prompt(words)) => notes.prompt(words.bytes()),
+            (Some(notes), Event::Compaction(_)) => notes.compact(),
+            _ => {}
+        }
+        if let (Event::ToolResult { output, .. }, false) =
+            (&event, context.is_replaying || self.has_no_reading)
             && let Some(loaded) = Payback::from_result(*output, context.project.root().unwrap_or_default())
         {
             self.payback = Some(loaded);
         }
         let directory = self.info.directory.as_deref().unwrap_or_default();
-        if let (Some(tick), Some(journal)) =
-            (context.apply(event, directory, &mut self.memory), &mut transient.journal)
-        {
-            journal.agenda.rewind(tick);
+        if let Some(tick) = context.apply(event, directory, detail, &mut self.memory) {
+            transient.journal.iter_mut().for_each(|journal| journal.agenda.rewind(tick));
+            self.notes.iter_mut().for_each(|notes| notes.rewind());
         }
     }
 
@@ -204,8 +247,9 @@ impl Intake {
             journal.bill(id, call.usage.tokens, charge.cost);
         }
         self.calls_without_id += u64::from(admission.id.is_none());
-        if let Some(recorder) = &mut transient.recorder {
-            recorder.keep(self.record_of(admission.id, call, &mut transient.pricer, recorder));
+        let Transient { pricer, journal, recorder, .. } = transient;
+        for recorder in journal.as_mut().map(|journal| &mut journal.recorder).into_iter().chain(recorder) {
+            recorder.keep(self.record_of(admission.id, call, pricer, recorder));
         }
         Some((admission, Some(charge)))
     }
@@ -236,37 +280,50 @@ impl Intake {
             usage: call.usage,
             miss_reason: call.miss_reason().map(Box::from),
             is_inherited: call.is_inherited,
+            note: None,
         }
     }
 
     /// Moves the reading on by one call of the conversation.
     fn advance(&mut self, id: Option<CallId>, call: &Sighting, charge: Charge, transient: &mut Transient) {
+        let detail = self.detail(transient);
         let Transient { pricer, workspace, journal, .. } = transient;
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
         self.has_begun = true;
+        let cache = (self.context.cache.touched_at, self.context.cache.lifetime);
         self.context.cache.fill(&call.usage);
         let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
         let on_arrivals = &mut |arrivals: &[_], growth| {
-            let bytes_per_token = || pricing::bytes_per_token(call.model);
-            journal
-                .iter_mut()
-                .for_each(|journal| journal.rereads.take_in(arrivals, growth, bytes_per_token()));
+            if let (Some(journal), Some(growth)) = (journal.as_mut(), growth) {
+                journal.rereads.take_in(arrivals, growth, pricing::bytes_per_token(call.model));
+            }
+            self.notes.iter_mut().for_each(|notes| notes.results(arrivals));
         };
-        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, on_arrivals };
-        let step = self.context.advance(id, call, prices, aids);
+        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, detail, on_arrivals };
+        let mut step = self.context.advance(id, call, prices, aids);
         let handoff_from = self.payback.as_ref().and_then(Payback::just_loaded);
         if let Some(payback) = &mut self.payback {
             payback.advance(&self.context.segment, prices.rates, prices.c_ratio);
         }
         let after_milestone = self.breaks.pass_call();
-        self.context.segment.judge(
-            observation(&step, call, prices, after_milestone),
-            &pricer.settings.rules(self.agent),
-            prices.rates.map(|rates| rates.cache_read),
-        );
-        if let Some(journal) = journal {
-            let model = pricer.shared(call.model);
+        if !self.has_no_reading {
+            self.context.segment.judge(
+                observation(&step, call, prices, after_milestone),
+                &pricer.settings.rules(self.agent),
+                prices.rates.map(|rates| rates.cache_read),
+            );
+        }
+        if let Some(notes) = &mut self.notes {
+            let note =
+                Arc::new(notes.take(Moved { call, step: &step, after_milestone, cache }, &self.context));
+            if let Some((miss, cause)) = step.miss.as_mut().zip(note.miss) {
+                (miss.cause, miss.why) = (Some(cause), account::cause_of_miss(cause).1);
+            }
+            transient.recorders().for_each(|recorder| recorder.annotate(&note));
+        }
+        if let Some(journal) = &mut transient.journal {
+            let model = transient.pricer.shared(call.model);
             journal.record(
                 journal::Entry { id, call, model, charge, step, after_milestone, handoff_from },
                 &self.context,

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::agenda::Agenda;
+use super::recorder::Recorder;
 use super::rereads::Rereads;
 use crate::Tokens;
 use crate::context::{Context, Step};
@@ -15,6 +16,8 @@ use crate::report::{CallPoint, SegmentSpan, Signal};
 pub(super) struct Journal {
     pub calls: Vec<CallPoint>,
     pub segments: Vec<SegmentSpan>,
+    /// Every call of any thread, for the account.
+    pub recorder: Recorder,
     pub agenda: Agenda,
     pub rereads: Rereads,
     /// The cost of every priced call in any thread.
@@ -43,7 +46,17 @@ impl Journal {
         self.positions.extend(id.map(|id| (id.0, self.calls.len())));
         if self.segments.last().is_none_or(|span| span.segment != segment.number) {
             let (cause, floor, first_call) = (segment.cause, segment.floor, self.calls.len());
-            self.segments.push(SegmentSpan { segment: segment.number, cause, floor, first_call, calls: 0 });
+            let (segment, cost, rent) = (segment.number, None, None);
+            self.segments.push(SegmentSpan {
+                segment,
+                cause,
+                floor,
+                first_call,
+                calls: 0,
+                peak: 0,
+                cost,
+                rent,
+            });
         }
         if let Some(span) = self.segments.last_mut() {
             span.calls += 1;

@@ -6,6 +6,7 @@ mod breaks;
 mod buckets;
 mod intake;
 mod journal;
+mod notes;
 mod payback;
 mod pricer;
 mod recorder;
@@ -55,7 +56,7 @@ impl Session {
     pub fn in_workspace(settings: Settings, workspace: Box<dyn Workspace>) -> Self {
         let (pricer, journal) = (Pricer::new(settings), Some(Journal::default()));
         Self {
-            state: State::default(),
+            state: State { main: Reader::new(Purpose::Account), ..State::default() },
             transient: Transient { pricer, workspace, journal, recorder: None, title: None },
         }
     }
@@ -63,12 +64,14 @@ impl Session {
     /// The same session keeping no reading per call, so that its history stays empty.
     pub fn without_history(mut self) -> Self {
         self.transient.journal = None;
+        self.state.main.read_for_account(self.transient.recorder.is_some());
         self
     }
 
     /// The same session keeping a record of each call that it reads from now on, also after a resume.
     pub fn with_records(mut self) -> Self {
         self.transient.recorder.get_or_insert_default();
+        self.state.main.read_for_account(true);
         self
     }
 
@@ -81,6 +84,13 @@ impl Session {
     /// The same empty session keeping the records and the totals, and no reading. That saves following the context.
     pub fn with_records_alone(mut self) -> Self {
         (self.state.main, self.state.intake.has_no_context) = (Reader::new(Purpose::Calls), true);
+        self.without_history().with_records()
+    }
+
+    /// The same empty session keeping the totals and the records with their notes, which is all that an audit needs.
+    /// Its reading holds no files and gives no advice.
+    pub fn with_account_alone(mut self) -> Self {
+        self.state.intake.has_no_reading = true;
         self.without_history().with_records()
     }
 
@@ -124,7 +134,7 @@ impl Session {
 
     /// Before a fork that copied nothing is read: reads the part of the session `parent` that it goes on from.
     pub fn inherit_history(&mut self, parent: &str, transcript: &mut dyn Read) -> io::Result<()> {
-        let (intake, mut reader) = (&mut self.state.intake, Reader::default());
+        let (intake, mut reader) = (&mut self.state.intake, self.state.main.of_earlier_file());
         intake.elder = Some(parent.to_owned());
         reader
             .read_while(transcript, &mut |event| intake.inherited(event, &mut self.transient), &|| true)
@@ -134,7 +144,9 @@ impl Session {
     /// Before a rewound session's latest file is read: reads the part of an earlier one that it has kept.
     pub(crate) fn read_earlier(&mut self, kept: &mut dyn Read) -> io::Result<()> {
         let intake = &mut self.state.intake;
-        Reader::default()
+        self.state
+            .main
+            .of_earlier_file()
             .read_while(kept, &mut |event| intake.own(event, &mut self.transient), &|| true)
             .map(drop)
     }

@@ -3,12 +3,14 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use crate::record::{Call, CallId, Records};
+use crate::record::{Call, CallId, Note, Records};
 
 #[derive(Default)]
 pub(super) struct Recorder {
     pub records: Records,
     positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    /// The position of the call that was kept last.
+    latest: usize,
 }
 
 impl Recorder {
@@ -16,14 +18,24 @@ impl Recorder {
     pub fn keep(&mut self, call: Call) {
         let (CallId(id), calls) = (call.id, &mut self.records.calls);
         let position = *self.positions.entry(id).or_insert(calls.len());
+        self.latest = position;
         match calls.get_mut(position) {
             // Its time stays that of its first row.
             Some(known) => {
-                let at = known.usage.at.or(call.usage.at);
+                let (at, note) = (known.usage.at.or(call.usage.at), known.note.take());
                 *known = call;
-                known.usage.at = at;
+                (known.usage.at, known.note) = (at, note);
             }
             None => calls.push(call),
+        }
+    }
+
+    /// Adds a note to the call that was kept last. A note of uses alone adds to one that it has.
+    pub fn annotate(&mut self, note: &Arc<Note>) {
+        let Some(call) = self.records.calls.get_mut(self.latest) else { return };
+        match &mut call.note {
+            Some(known) if note.number == 0 => Arc::make_mut(known).uses.extend_from_slice(&note.uses),
+            known => *known = Some(note.clone()),
         }
     }
 

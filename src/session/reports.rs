@@ -2,9 +2,11 @@
 
 use super::Session;
 use super::payback::Payback;
+use crate::account::{Accounting, Priced};
 use crate::budget::Stated;
 use crate::geometry::{Lamp, Position};
 use crate::order::sorted;
+use crate::pricing::prices::Prices;
 use crate::pricing::{self, Lifetime};
 use crate::report::{Advice, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Status};
 
@@ -147,8 +149,21 @@ impl Session {
     /// The reading after each main-thread call.
     pub fn history(&self) -> History {
         let Some(journal) = &self.transient.journal else { return History::default() };
+        let (mut prices, mut accounting) =
+            (Prices::new(&self.transient.pricer.settings), Accounting::default());
+        accounting.add(&Priced::all(&journal.recorder.records.calls, &mut prices, 1.0, &|_| true));
+        let (calls, segments) = (journal.calls.clone(), journal.segments.clone());
         let mut history =
-            History { agent: self.agent(), calls: journal.calls.clone(), segments: journal.segments.clone() };
+            History { agent: self.agent(), calls, segments, account: Some(accounting.finish()) };
+        for span in &mut history.segments {
+            let calls = &history.calls[span.first_call..][..span.calls];
+            span.peak = calls.iter().map(|call| call.context).max().unwrap_or(0);
+            span.cost = calls.iter().map(|call| call.cost).sum();
+            span.rent = calls
+                .iter()
+                .map(|call| Some(call.tokens.cache_read as f64 * call.rates?.cache_read / 1e6))
+                .sum();
+        }
         let mut total = Some(0.0);
         for call in &mut history.calls {
             total = total.zip(call.cost).map(|(total, cost)| total + cost);

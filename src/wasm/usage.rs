@@ -11,7 +11,7 @@ use super::catalogue::Catalogue;
 use super::convert::{from_js, to_js};
 use super::session::{in_slices, settings_of};
 use crate::discovery::{self, Entry, Extent, Follower, Pace};
-use crate::query::{CallSet, Day, Key, Period, Query, Summing, Zone};
+use crate::query::{self, CallSet, Day, Key, Period, Query, Summing, Zone};
 use crate::{Agent, Session, Settings};
 
 /// Which calls to sum, and by what.
@@ -46,7 +46,7 @@ impl Zone for JsZone {
     }
 }
 
-/// The calls of many sessions, each counted once, to sum as `carrycost usage` does.
+/// The calls of many sessions, each counted once, to sum as `carrycost usage` does, or to audit.
 #[wasm_bindgen]
 pub struct Usage {
     settings: Settings,
@@ -65,7 +65,7 @@ impl Usage {
 
     /// Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
     pub fn add(&mut self, bytes: &Uint8Array) -> Result<bool, JsError> {
-        let mut session = Session::new(self.settings.clone()).without_history().with_records();
+        let mut session = Session::new(self.settings.clone()).with_account_alone();
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
         self.calls.add(session.take_records().calls);
@@ -78,7 +78,7 @@ impl Usage {
         let (host, catalogue, mut skipped) = (Arc::new(catalogue.host.clone()), &catalogue.core, Vec::new());
         let mut read = |entry: &&Entry| {
             let mut follower =
-                Follower::new(entry.source.clone(), &self.settings, Extent::Records, host.clone());
+                Follower::new(entry.source.clone(), &self.settings, Extent::Account, host.clone());
             let outcome = follower
                 .refresh(&|source, teams| catalogue.family_among_copies(source, teams), Pace::default());
             skipped.extend(outcome.and_then(|_| follower.check()).err().map(|error| error.to_string()));
@@ -101,20 +101,38 @@ impl Usage {
         #[wasm_bindgen(js_name = offsetAt, unchecked_optional_param_type = "(atMs: number) => number")]
         offset_at: Option<Function>,
     ) -> Result<JsValue, JsError> {
-        let (asked, now): (UsageQuery, _) = (from_js("query", query)?, super::moment("nowMs", now_ms)?);
-        let answers = |offset: &Function| {
-            let minutes =
-                offset.call1(&JsValue::NULL, &now_ms.into()).ok().and_then(|minutes| minutes.as_f64());
-            minutes.is_some_and(|minutes| minutes.abs() <= 15.0 * 60.0)
-        };
-        if !offset_at.as_ref().is_none_or(answers) {
-            return Err(JsError::new("offsetAt: expected a function that returns minutes ahead of UTC"));
-        }
-        let (zone, mut query) = (JsZone(offset_at), Query::by(asked.by.as_deref().unwrap_or(&[Key::Day])));
-        query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
-        (query.agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
+        let (query, zone) = question(query, now_ms, offset_at)?;
         let mut summing = Summing::new(&query, &self.settings, &zone);
         self.calls.calls().iter().for_each(|call| summing.add(call));
         to_js(&summing.report())
     }
+
+    /// Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
+    /// whose `by` and `cards` do not matter here.
+    #[wasm_bindgen(unchecked_return_type = "Audit")]
+    pub fn audit(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "UsageQuery")] query: &JsValue,
+        #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
+        #[wasm_bindgen(js_name = offsetAt, unchecked_optional_param_type = "(atMs: number) => number")]
+        offset_at: Option<Function>,
+    ) -> Result<JsValue, JsError> {
+        let (query, zone) = question(query, now_ms, offset_at)?;
+        to_js(&query::audit(&query, &self.settings, &zone, &|visit| self.calls.each_session(visit)))
+    }
+}
+
+fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result<(Query, JsZone), JsError> {
+    let (asked, now): (UsageQuery, _) = (from_js("query", query)?, super::moment("nowMs", now_ms)?);
+    let answers = |offset: &Function| {
+        let minutes = offset.call1(&JsValue::NULL, &now_ms.into()).ok().and_then(|minutes| minutes.as_f64());
+        minutes.is_some_and(|minutes| minutes.abs() <= 15.0 * 60.0)
+    };
+    if !offset_at.as_ref().is_none_or(answers) {
+        return Err(JsError::new("offsetAt: expected a function that returns minutes ahead of UTC"));
+    }
+    let (zone, mut query) = (JsZone(offset_at), Query::by(asked.by.as_deref().unwrap_or(&[Key::Day])));
+    query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
+    (query.agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
+    Ok((query, zone))
 }

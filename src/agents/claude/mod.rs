@@ -142,7 +142,8 @@ impl Claude {
         }
         let plan = plan::change(name, block.input);
         let commits = tool_input::commits(name, block.input);
-        emit(Event::ToolUse(ToolUse { id, name, accesses, plan, commits, precedes_its_call }));
+        let command = &|| tool_input::command(name, block.input);
+        emit(Event::ToolUse(ToolUse { id, name, accesses, plan, command, commits, precedes_its_call }));
     }
 
     fn user(&mut self, row: &Row, emit: Sink) {

@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::row::{Block, Row};
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::{Body, Raw, fields};
-use crate::agents::preamble::{PieceKind, add, add_at_head, add_listing, owner_of, server_of};
+use crate::agents::preamble::{add, add_at_head, add_listing, owner_of, server_of};
+use crate::record::ItemKind;
 
 /// The agents that come with the client, for the versions that do not say which those are.
 const BUILT_IN_AGENTS: [&str; 6] =
@@ -49,9 +50,9 @@ impl Preamble {
             "instructions" => {
                 for file in entries(attachment.entries) {
                     let path = file.name.text().unwrap_or_default();
-                    add(PieceKind::Instructions, &path, file.content.size().bytes, tell);
+                    add(ItemKind::Instructions, &path, file.content.size().bytes, tell);
                 }
-                (PieceKind::Notes, "")
+                (ItemKind::Notes, "")
             }
             "skill_listing" => {
                 let is_skill = |label: &str| match names.is_empty() {
@@ -59,52 +60,52 @@ impl Preamble {
                     false => names.iter().any(|name| name.word() == label),
                 };
                 let listing = attachment.content.text().unwrap_or_default();
-                add_listing(PieceKind::Skill, &listing, &|label| is_skill(label).then_some(label), tell);
-                (PieceKind::Skill, "")
+                add_listing(ItemKind::Skill, &listing, &|label| is_skill(label).then_some(label), tell);
+                (ItemKind::Skill, "")
             }
             "agent_listing_delta" => {
                 let built_in = attachment.detail.parse::<Vec<Raw>>();
                 for (name, bytes) in lines {
                     let is_built_in =
                         BUILT_IN_AGENTS.contains(&name) || built_in.iter().any(|agent| agent.word() == name);
-                    add(PieceKind::Agent, if is_built_in { "" } else { name }, bytes, tell);
+                    add(ItemKind::Agent, if is_built_in { "" } else { name }, bytes, tell);
                 }
-                (PieceKind::Agent, "")
+                (ItemKind::Agent, "")
             }
             "deferred_tools_delta" => {
                 for (tool, bytes) in lines {
-                    let (kind, name) = owner_of(tool, PieceKind::DeferredTools);
+                    let (kind, name) = owner_of(tool, ItemKind::DeferredTools);
                     add(kind, name, bytes, tell);
                 }
-                (PieceKind::DeferredTools, "")
+                (ItemKind::DeferredTools, "")
             }
             "mcp_instructions_delta" => {
-                lines.for_each(|(server, bytes)| add(PieceKind::McpServer, server, bytes, tell));
-                (PieceKind::Notes, "")
+                lines.for_each(|(server, bytes)| add(ItemKind::McpServer, server, bytes, tell));
+                (ItemKind::Notes, "")
             }
             "hook_additional_context" => {
                 let texts = attachment.content.parse::<Vec<Body>>();
-                add(PieceKind::Hook, hook, texts.iter().map(|text| text.size().bytes).sum(), tell);
-                (PieceKind::Hook, hook)
+                add(ItemKind::Hook, hook, texts.iter().map(|text| text.size().bytes).sum(), tell);
+                (ItemKind::Hook, hook)
             }
             // Only on these two events does a hook's plain output reach the model.
             "hook_success" if matches!(hook, "SessionStart" | "UserPromptSubmit") => {
-                add(PieceKind::Hook, hook, attachment.content.parse::<Body>().size().bytes, tell);
-                (PieceKind::Hook, hook)
+                add(ItemKind::Hook, hook, attachment.content.parse::<Body>().size().bytes, tell);
+                (ItemKind::Hook, hook)
             }
-            kind if kind.contains("hook_") => (PieceKind::Hook, hook),
-            _ => (PieceKind::Notes, ""),
+            kind if kind.contains("hook_") => (ItemKind::Hook, hook),
+            _ => (ItemKind::Notes, ""),
         };
         add(frame, frame_name, sent.saturating_sub(named), emit);
     }
 
     fn snapshot(&mut self, prompt: &[Body], tools: Raw, emit: Sink) {
         if !std::mem::replace(&mut self.has_told_prompt, true) {
-            add_at_head(PieceKind::SystemPrompt, "", prompt.iter().map(|part| part.size().bytes).sum(), emit);
+            add_at_head(ItemKind::SystemPrompt, "", prompt.iter().map(|part| part.size().bytes).sum(), emit);
         }
         if tools.is_set() && !std::mem::replace(&mut self.has_told_tools, true) {
             for tool in entries(tools) {
-                let (kind, name) = owner_of(tool.name.word(), PieceKind::Tools);
+                let (kind, name) = owner_of(tool.name.word(), ItemKind::Tools);
                 add_at_head(kind, name, tool.schema.spelling().len() as u64, emit);
             }
         }
@@ -122,10 +123,10 @@ pub(super) fn tool_use(block: &Block, emit: Sink) {
     }
     let chosen = || block.input.parse::<Input>().chosen.word();
     let (kind, name) = match block.name.word() {
-        "Skill" => (PieceKind::Skill, chosen().trim_start_matches('/')),
-        "Agent" | "Task" => (PieceKind::Agent, chosen()),
-        "ReadMcpResourceTool" | "ListMcpResourcesTool" => (PieceKind::McpServer, chosen()),
-        tool => (PieceKind::McpServer, server_of(tool).unwrap_or_default()),
+        "Skill" => (ItemKind::Skill, chosen().trim_start_matches('/')),
+        "Agent" | "Task" => (ItemKind::Agent, chosen()),
+        "ReadMcpResourceTool" | "ListMcpResourcesTool" => (ItemKind::McpServer, chosen()),
+        tool => (ItemKind::McpServer, server_of(tool).unwrap_or_default()),
     };
     if !name.is_empty() {
         emit(Event::Used(kind, name));
@@ -136,6 +137,6 @@ pub(super) fn tool_use(block: &Block, emit: Sink) {
 pub(super) fn prompt(text: &str, emit: Sink) {
     let command = text.starts_with("<command-").then(|| text.split_once("<command-name>")).flatten();
     if let Some((name, _)) = command.and_then(|(_, rest)| rest.split_once('<')) {
-        emit(Event::Used(PieceKind::Skill, name.trim_start_matches('/')));
+        emit(Event::Used(ItemKind::Skill, name.trim_start_matches('/')));
     }
 }

@@ -97,6 +97,7 @@ impl Adapter for Codex {
                         name,
                         accesses,
                         plan,
+                        command: &|| tools::command(payload),
                         commits,
                         precedes_its_call: true,
                     }));

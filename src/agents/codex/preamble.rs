@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::row::{Payload, Row};
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::{Body, Raw, fields};
-use crate::agents::preamble::{PieceKind, add, add_at_head, add_listing, owner_of, servers_in};
+use crate::agents::preamble::{add, add_at_head, add_listing, owner_of, servers_in};
+use crate::record::ItemKind;
 
 const INSTRUCTIONS_OPENING: &str = "# AGENTS.md instructions";
 /// Stands between the user's own instructions and the project's.
@@ -32,13 +33,13 @@ impl Preamble {
         match (row.r#type.word(), payload.r#type.word()) {
             ("session_meta", _) => self.prompt(payload.contents.parse::<Part>().text.size().bytes, emit),
             ("compacted", _) => {
-                add_at_head(PieceKind::SystemPrompt, "", self.prompt, emit);
-                add_at_head(PieceKind::Tools, "", self.tools, emit);
+                add_at_head(ItemKind::SystemPrompt, "", self.prompt, emit);
+                add_at_head(ItemKind::Tools, "", self.tools, emit);
                 payload.contents.parse::<Vec<Payload>>().iter().for_each(|item| self.message(item, emit));
             }
             ("response_item", "additional_tools") if self.tools == 0 => {
                 self.tools = payload.contents.spelling().len() as u64;
-                add_at_head(PieceKind::Tools, "", self.tools, emit);
+                add_at_head(ItemKind::Tools, "", self.tools, emit);
             }
             ("response_item", "message") => self.message(payload, emit),
             _ => {}
@@ -48,7 +49,7 @@ impl Preamble {
     fn prompt(&mut self, bytes: u64, emit: Sink) {
         if self.prompt == 0 {
             self.prompt = bytes;
-            add_at_head(PieceKind::SystemPrompt, "", bytes, emit);
+            add_at_head(ItemKind::SystemPrompt, "", bytes, emit);
         }
     }
 
@@ -64,17 +65,17 @@ impl Preamble {
             let bytes = text.size().bytes;
             match labels.get(index).map_or("", |label| label.word()) {
                 "model.base_instructions" => self.prompt(bytes, emit),
-                label if label.starts_with("hooks.") => add(PieceKind::Hook, "", bytes, emit),
+                label if label.starts_with("hooks.") => add(ItemKind::Hook, "", bytes, emit),
                 _ if opens_with(INSTRUCTIONS_OPENING) => instructions(&text.text(), emit),
                 _ if opens_with("<skills_instructions>") => skills(&text.text(), emit),
                 _ if opens_with("<tools>") => deferred_tools(&text.text(), emit),
                 _ if opens_with("<skill>") => {
                     let text = text.text();
                     let name = text.split_once("<name>").and_then(|(_, rest)| rest.split('<').next());
-                    name.into_iter().for_each(|name| emit(Event::Used(PieceKind::Skill, name)));
+                    name.into_iter().for_each(|name| emit(Event::Used(ItemKind::Skill, name)));
                 }
                 _ if is_from_client || opens_with("<environment_context>") => {
-                    add(PieceKind::Notes, "", bytes, emit)
+                    add(ItemKind::Notes, "", bytes, emit)
                 }
                 _ => {}
             }
@@ -88,27 +89,22 @@ fn instructions(text: &str, emit: Sink) {
     let path =
         heading.split_once(" for ").map_or("AGENTS.md".to_owned(), |(_, dir)| format!("{dir}/AGENTS.md"));
     let own = text.find(PROJECT_DOC).unwrap_or(0);
-    add(PieceKind::Instructions, "$CODEX_HOME/AGENTS.md", own as u64, emit);
-    add(PieceKind::Instructions, &path, (text.len() - own) as u64, emit);
+    add(ItemKind::Instructions, "$CODEX_HOME/AGENTS.md", own as u64, emit);
+    add(ItemKind::Instructions, &path, (text.len() - own) as u64, emit);
 }
 
 /// Other lists stand around the skills, but their labels are code or several words.
 fn skills(text: &str, emit: Sink) {
     let end = text.find("### How to use").unwrap_or(text.len());
-    add_listing(
-        PieceKind::Skill,
-        &text[..end],
-        &|label| (!label.contains([' ', '`'])).then_some(label),
-        emit,
-    );
-    add(PieceKind::Skill, "", (text.len() - end) as u64, emit);
+    add_listing(ItemKind::Skill, &text[..end], &|label| (!label.contains([' ', '`'])).then_some(label), emit);
+    add(ItemKind::Skill, "", (text.len() - end) as u64, emit);
 }
 
 /// Each line is a group of tools: one server's, or Codex's own.
 fn deferred_tools(text: &str, emit: Sink) {
     for line in text.split_inclusive('\n') {
         let label = line.strip_prefix("- ").and_then(|entry| entry.split([':', '\n']).next());
-        let (kind, name) = owner_of(label.unwrap_or_default(), PieceKind::DeferredTools);
+        let (kind, name) = owner_of(label.unwrap_or_default(), ItemKind::DeferredTools);
         add(kind, name, line.len() as u64, emit);
     }
 }
@@ -117,10 +113,10 @@ fn deferred_tools(text: &str, emit: Sink) {
 pub(super) fn tool_use(call: &Payload, emit: Sink) {
     let input = call.arguments.or(call.input).spelling();
     for server in [call.name.word(), call.namespace.word(), input].into_iter().flat_map(servers_in) {
-        emit(Event::Used(PieceKind::McpServer, server));
+        emit(Event::Used(ItemKind::McpServer, server));
     }
     for (at, _) in input.match_indices("SKILL.md") {
         let folder = input[..at].trim_end_matches(['/', '\\']).rsplit(['/', '\\', ' ', '"']).next();
-        emit(Event::Used(PieceKind::Skill, folder.unwrap_or_default()));
+        emit(Event::Used(ItemKind::Skill, folder.unwrap_or_default()));
     }
 }

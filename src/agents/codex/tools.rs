@@ -4,7 +4,7 @@ use super::patch;
 use super::row::Payload;
 use crate::agents::event::Access;
 use crate::agents::json::{self, Body, Raw, fields};
-use crate::agents::shell;
+use crate::agents::{command, shell};
 
 fields! {
     struct Command {
@@ -19,16 +19,37 @@ pub(super) fn accesses(call: &Payload) -> Vec<Access> {
     match call.name.word() {
         "apply_patch" => patch::accesses(&input()),
         "exec" => script_accesses(&input()),
-        "exec_command" | "shell_command" | "shell" => {
-            let arguments = input();
-            let Some((command, _)) = json::first::<Command>(&arguments) else { return Vec::new() };
-            // `shell` takes a list such as ["bash", "-lc", script].
-            let listed = command.command.parse::<Vec<Raw>>().pop().unwrap_or(command.command);
-            let script = command.cmd.or(listed).text().unwrap_or_default();
-            shell::reads(&script, &command.workdir.text().unwrap_or_default())
-        }
+        "exec_command" | "shell_command" | "shell" => with_script(&input(), shell::reads).unwrap_or_default(),
         _ => Vec::new(),
     }
+}
+
+/// The program and subcommand that it runs; of a script with several, the first.
+pub(super) fn command(call: &Payload) -> Option<String> {
+    let input = || call.arguments.or(call.input).text();
+    match call.name.word() {
+        "exec" => command::name(&field(input()?.split_once("exec_command(")?.1, "cmd")?),
+        "exec_command" | "shell_command" | "shell" => {
+            with_script(&input()?, |script, _| command::name(script))?
+        }
+        _ => None,
+    }
+}
+
+/// What `read` makes of a shell tool's script and folder.
+fn with_script<T>(arguments: &str, read: impl FnOnce(&str, &str) -> T) -> Option<T> {
+    let (command, _) = json::first::<Command>(arguments)?;
+    // `shell` takes a list such as ["bash", "-lc", script], or a program and its arguments.
+    let list = command.command.parse::<Vec<Raw>>();
+    let is_script = list.len() > 1 && matches!(list[list.len() - 2].word(), "-c" | "-lc" | "-Command" | "/c");
+    let listed = if is_script && list[0].word().contains("sh") { list.last() } else { list.first() };
+    let script = command.cmd.or(listed.copied().unwrap_or(command.command)).text().unwrap_or_default();
+    Some(read(&script, &command.workdir.text().unwrap_or_default()))
+}
+
+/// The string that a call in JavaScript gives for `name`.
+fn field(call: &str, name: &str) -> Option<String> {
+    literal(call.split_once(name)?.1.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?)
 }
 
 /// The `exec` tool takes JavaScript, which holds its commands and patches as string literals.
@@ -37,9 +58,6 @@ fn script_accesses(script: &str) -> Vec<Access> {
         let text = script.get(start.saturating_sub(1)..).and_then(literal);
         return patch::accesses(text.as_deref().unwrap_or(&script[start..]));
     }
-    let field = |call: &str, name: &str| {
-        literal(call.split_once(name)?.1.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?)
-    };
     let reads = |call: &str| {
         let found = shell::reads(&field(call, "cmd")?, &field(call, "workdir").unwrap_or_default());
         (!found.is_empty()).then_some(found)

@@ -172,6 +172,7 @@ impl Pi {
                     name,
                     accesses,
                     plan: None,
+                    command: &|| tool_input::command(name, block.arguments),
                     commits,
                     precedes_its_call: false,
                 }));

@@ -1,14 +1,17 @@
 //! `carrycost buckets`.
 
+use super::account::Drawing;
 use super::output::{self, table};
 use super::scan::Target;
+use crate::account::Account;
 use crate::native::follow::Extent;
 use crate::project::Inclusion;
 use crate::report::Buckets;
-use crate::text::{counted, dollars_or_unknown, tokens};
+use crate::text::{counted, dollars, dollars_or_unknown, tokens};
 use crate::{Result, Settings};
 
 const FILES_SHOWN: usize = 25;
+const ROWS_OF_ACCOUNT: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,9 +23,35 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let buckets = arguments.target.read(settings, Extent::Reading)?.buckets();
-    let limit = if arguments.all { usize::MAX } else { FILES_SHOWN };
-    output::show(&buckets, arguments.target.json, |buckets| describe(buckets, limit))
+    let session = arguments.target.read(settings, Extent::Everything)?;
+    let held = Held { buckets: session.buckets(), account: session.history().account.unwrap_or_default() };
+    let (limit, rows) = if arguments.all { (usize::MAX, usize::MAX) } else { (FILES_SHOWN, ROWS_OF_ACCOUNT) };
+    let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
+    output::show(&held, arguments.target.json, |Held { buckets, account }| {
+        let mut sections = whole_session(account, drawing);
+        sections.push(format!(
+            "{}\n{}",
+            output::bold("What the context holds now"),
+            describe(buckets, limit)
+        ));
+        sections.join("\n\n")
+    })
+}
+
+/// What the context holds now, and what all that it ever held has cost.
+#[derive(serde::Serialize)]
+struct Held {
+    #[serde(flatten)]
+    buckets: Buckets,
+    account: Account,
+}
+
+fn whole_session(account: &Account, drawing: Drawing) -> Vec<String> {
+    let heading = output::bold(&format!("The whole session: {}", dollars(account.priced_cost)));
+    let bars = (account.priced_cost > 0.0).then(|| format!("{heading}\n{}", drawing.bars(account)));
+    let opened = drawing.opened(account, |name| matches!(name, "floor" | "carried" | "misses"));
+    let lists = [drawing.results(account), drawing.compactions(account)].into_iter().flatten();
+    bars.into_iter().chain(account.unpriced.words()).chain(opened).chain(lists).collect()
 }
 
 fn describe(buckets: &Buckets, limit: usize) -> String {
@@ -58,7 +87,7 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
     });
     let residual = table([">Tokens", ">Rent paid", ">Results", "Shed by a restart"], residual);
     format!(
-        "{held}{more}\n\n{residual}\n\nSizes are estimates. Rent is what re-reading has cost in this segment, at list price.\n\
+        "{held}{more}\n\n{residual}\n\nSizes are estimates. Rent is what re-reading has cost, at list price; in the last two tables, in this segment only.\n\
          Change the baseline with `carrycost include PATH` and `carrycost exclude PATH`."
     )
 }

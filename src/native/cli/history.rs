@@ -1,5 +1,6 @@
 //! `carrycost history`.
 
+use super::account::Drawing;
 use super::output::{self, local_time};
 use super::scan::Target;
 use crate::geometry::Lamp;
@@ -7,6 +8,8 @@ use crate::native::follow::Extent;
 use crate::report::{AlertKind, CallPoint, History, SegmentCause};
 use crate::text::{dollars, dollars_or_unknown, duration, percent, tokens};
 use crate::{Result, Settings};
+
+const RESULTS_SHOWN: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,10 +22,12 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let history = arguments.target.read(settings, Extent::Everything)?.history();
-    output::show(&history, arguments.target.json, |history| describe(history, arguments.all))
+    let rows = if arguments.all { usize::MAX } else { RESULTS_SHOWN };
+    let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
+    output::show(&history, arguments.target.json, |history| describe(history, arguments.all, drawing))
 }
 
-fn describe(history: &History, all: bool) -> String {
+fn describe(history: &History, all: bool, drawing: Drawing) -> String {
     let count = history.calls.len();
     if count == 0 {
         return "The session has no main-thread call yet.".to_owned();
@@ -54,25 +59,56 @@ fn describe(history: &History, all: bool) -> String {
         [">Call", ">Time", ">Context", "Lamp", ">Premium", ">Cost", ">So far", "What happened"],
         rows,
     );
-    format!("{table}\n\n{left_out}Money is recorded, at list price.")
+    let mut sections = vec![table];
+    sections.extend((history.segments.len() > 1).then(|| segments(history)));
+    if let Some(account) = &history.account {
+        sections.extend(drawing.opened(account, |name| name == "misses"));
+        sections.extend(drawing.results(account));
+    }
+    format!(
+        "{}\n\n{left_out}Money is recorded, at list price. A result's size and rent are estimates.",
+        sections.join("\n\n")
+    )
 }
 
-fn events(history: &History, index: usize, call: &CallPoint) -> Vec<String> {
-    let opened = history.segments.iter().find(|span| span.first_call == index).map(|span| match span.cause {
+fn segments(history: &History) -> String {
+    let compactions = history.account.iter().flat_map(|account| &account.compactions);
+    let rows = history.segments.iter().map(|span| {
+        let compaction = compactions.clone().find(|compaction| compaction.segment == span.segment);
+        [
+            format!("{}-{}", span.first_call + 1, span.first_call + span.calls),
+            tokens(span.floor as f64),
+            tokens(span.peak as f64),
+            dollars_or_unknown(span.cost),
+            dollars_or_unknown(span.rent),
+            opening(span.cause).to_owned()
+                + &compaction.map(|compaction| format!(" {}", compaction.words)).unwrap_or_default(),
+        ]
+    });
+    let table = output::table([">Calls", ">Floor", ">Peak", ">Cost", ">Rent", "How it began"], rows);
+    format!("{}\n{table}", output::bold("Segments"))
+}
+
+fn opening(cause: SegmentCause) -> &'static str {
+    match cause {
         SegmentCause::Start => "start",
         SegmentCause::Compaction => "compacted",
         SegmentCause::NewRoot => "began again",
         SegmentCause::ContextFell => "context fell",
-    });
+    }
+}
+
+fn events(history: &History, index: usize, call: &CallPoint) -> Vec<String> {
+    let opened =
+        history.segments.iter().find(|span| span.first_call == index).map(|span| opening(span.cause));
     let previous = index.checked_sub(1).map(|previous| &history.calls[previous]);
     let switched =
         previous.filter(|previous| previous.model != call.model).map(|_| format!("now {}", call.model));
     let missed = call.miss.as_ref().map(|miss| {
         let idle = call.idle_seconds.map_or(String::new(), |idle| format!(" after {}", duration(idle)));
         let cost = miss.cost.map_or(String::new(), |cost| format!(", {} extra", dollars(cost)));
-        let reason =
-            miss.reason.as_ref().map_or(String::new(), |reason| format!(" ({})", reason.replace('_', " ")));
-        format!("cache miss{idle}{cost}{reason}")
+        let (initial, why) = miss.why.split_at(miss.why.len().min(1));
+        format!("cache miss{idle}{cost}: {}{why}", initial.to_lowercase())
     });
     // Reminders recur every few calls late in a session, and would bury the rest.
     let gate = (call.alert == Some(AlertKind::Gate)).then(|| "first alert".to_owned());

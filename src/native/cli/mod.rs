@@ -1,5 +1,7 @@
 //! The command line.
 
+mod account;
+mod audit;
 mod autopilot;
 mod backtest;
 mod buckets;
@@ -78,6 +80,8 @@ enum Command {
     Sessions(sessions::Arguments),
     /// Show what a day, a month, a project or a branch cost
     Usage(usage::Arguments),
+    /// Show where the money went, and what to change
+    Audit(audit::Arguments),
     /// Show how full your plan's quota and your budgets are, and which sessions used the quota
     Quota(quota::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
@@ -151,6 +155,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
         Command::Usage(arguments) => usage::run(arguments, settings)?,
+        Command::Audit(arguments) => audit::run(&arguments, &settings()?)?,
         Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,

@@ -54,6 +54,32 @@ pub fn bold(text: &str) -> String {
     format!("\x1b[1m{text}\x1b[0m")
 }
 
+pub fn dim(text: &str) -> String {
+    format!("\x1b[2m{text}\x1b[0m")
+}
+
+/// A bar that fills `fraction` of `columns`, and is never empty.
+pub fn bar(fraction: f64, columns: usize, ascii: bool) -> String {
+    let eighths = ((fraction * 8.0 * columns as f64).round() as usize).max(1);
+    if ascii {
+        return "#".repeat(eighths.div_ceil(8));
+    }
+    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
+}
+
+/// `text` indented, and broken between words to fit the terminal.
+pub fn wrapped(text: &str, indent: usize) -> String {
+    let room = columns().unwrap_or(usize::MAX).saturating_sub(indent);
+    let mut lines: Vec<String> = Vec::new();
+    for word in text.split(' ') {
+        match lines.last_mut().filter(|line| text::width(line) + text::width(word) < room) {
+            Some(line) => line.extend([" ", word]),
+            None => lines.push(word.to_owned()),
+        }
+    }
+    Vec::from_iter(lines.iter().map(|line| " ".repeat(indent) + line)).join("\n")
+}
+
 /// The terminal's width. One with no size set, as in a container, reports 0.
 pub fn columns() -> Option<usize> {
     Table::new().width().map(usize::from).filter(|&columns| columns > 0)

@@ -26,7 +26,7 @@ impl Store {
             if day.first().zip(calls.first()).is_some_and(|((held, _), next)| held.day() != next.day()) {
                 end_day(&mut origins, &mut day);
             }
-            day.extend(calls.iter().map(|call| (*call, origins.len())));
+            day.extend(calls.iter().map(|call| (call.clone(), origins.len())));
             origins.push(origin.clone());
         })?;
         end_day(&mut origins, &mut day);

@@ -20,7 +20,7 @@ use crate::text::counted;
 use crate::{Error, Result, Settings};
 
 /// Raise it when the readers find more in the same bytes, and every transcript is read once more.
-const READER_VERSION: u64 = 1;
+const READER_VERSION: u64 = 2;
 /// A session that has rested for longer is unlikely to go on, and loses its checkpoint.
 const CHECKPOINT_LIFE_MS: i64 = 3 * 86_400_000;
 /// A kill undoes about this much work.
@@ -103,7 +103,7 @@ impl Reading<'_> {
         }
         let (source, fingerprint) = (source_key(entry), cache::fingerprint(READER_VERSION));
         let mut follower =
-            Follower::new(entry.source.clone(), &Settings::default(), Extent::Records, self.host.clone());
+            Follower::new(entry.source.clone(), &Settings::default(), Extent::Account, self.host.clone());
         let sealed = writer().checkpoint(source);
         if let Some(resumed) = sealed.and_then(|sealed| {
             let (bookmarks, state): (Bookmarks, _) =
@@ -208,7 +208,7 @@ fn store(connection: &Connection, harvest: &Harvest) -> rusqlite::Result<()> {
     for (source, state) in sources {
         connection.prepare_cached("REPLACE INTO sources VALUES (?, ?)")?.execute([source, state])?;
     }
-    // A checkpoint names the project and the branch, so a forgotten session gets none.
+    // A checkpoint names the project, the branch and files, so a forgotten session gets none.
     if let Some((source, active_at, sealed)) = checkpoint.as_ref().filter(|_| is_stored) {
         let mut put = connection.prepare_cached("REPLACE INTO checkpoints VALUES (?, ?, ?)")?;
         put.execute(params![source, active_at, sealed])?;

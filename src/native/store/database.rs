@@ -57,6 +57,8 @@ impl Store {
         self.run(|connection| connection.busy_timeout(PATIENCE))?;
         // The ids arrive in no order. This many kilobytes hold those of a million calls.
         self.run(|connection| connection.pragma_update(None, "cache_size", -20_000))?;
+        // Storing one session takes more statements than are kept by default.
+        self.connection.set_prepared_statement_cache_capacity(32);
         if self.is_empty()? {
             let _turn = self.turn()?;
             if self.is_empty()? {

@@ -1,10 +1,12 @@
 //! The history: `history.db`, which keeps every call, session and quota reading after the transcripts are gone.
 
+mod audit;
 mod block;
 mod calls;
 mod catch_up;
 mod database;
 mod forget;
+mod notes;
 mod origins;
 mod quota;
 mod report;

@@ -42,6 +42,7 @@ pub(super) fn load(connection: &Connection, key: i64) -> rusqlite::Result<Call> 
             usage: Usage { tier: Tier::named(text(7)?), region, ..Usage::default() },
             miss_reason: row.get(9)?,
             is_inherited: false,
+            note: None,
         })
     })
 }

@@ -36,6 +36,10 @@ CREATE TABLE blocks (
   calls BLOB NOT NULL
 ) STRICT;
 CREATE INDEX blocks_by_time ON blocks (first_at);
+CREATE INDEX blocks_by_origin ON blocks (origin);
+
+-- What the prompts of a block's calls were made of, as notes.rs packs it. A block need not have a row here.
+CREATE TABLE notes (block INTEGER PRIMARY KEY, notes BLOB NOT NULL) STRICT;
 
 -- Every call that was ever stored. One with no block is forgotten, and must not come back from a transcript.
 CREATE TABLE call_ids (id INTEGER PRIMARY KEY, block INTEGER) STRICT;

@@ -8,7 +8,8 @@ mod table;
 
 use std::path::PathBuf;
 
-use selection::Selection;
+pub(super) use selection::Selection;
+pub(super) use table::{nothing, scope};
 
 use super::output;
 use crate::host::Source;
@@ -19,7 +20,7 @@ use crate::query::Key;
 use crate::{Result, Settings};
 
 /// What a table shows when no date is given.
-const USUAL_DAYS: i64 = 30;
+pub(super) const USUAL_DAYS: i64 = 30;
 
 const EXAMPLES: &str = "\
 Examples:

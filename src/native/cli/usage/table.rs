@@ -11,7 +11,7 @@ use crate::native::store::{Question, Store};
 use crate::present::cost;
 use crate::query::{Day, Key, Period, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
-use crate::text::{counted, dollars, fitted, printable, tokens, width};
+use crate::text::{counted, dollars, fitted, printable, share, tokens, width};
 
 const BAR_COLUMNS: usize = 10;
 const MOST_NAME_COLUMNS: usize = 48;
@@ -92,7 +92,8 @@ pub fn nothing(store: &Store, question: &Question, selection: &Selection, is_usu
     Ok(format!("No calls {}.\n{next}", scope(question, is_usual)))
 }
 
-fn scope(question: &Question, is_usual: bool) -> String {
+/// Which calls a question is about, in words.
+pub fn scope(question: &Question, is_usual: bool) -> String {
     let days = match question.period {
         Period { since: Some(since), .. } if is_usual => {
             format!("in the last {USUAL_DAYS} days, since {since}")
@@ -233,11 +234,8 @@ impl Figure {
             Self::Tokens => count(sum.tokens.prompt() + sum.tokens.output),
             Self::Cost => cost::in_cell(sum.priced_cost, sum.cost.is_none()),
             Self::Share | Self::Bar if sum.priced_cost == 0.0 => String::new(),
-            Self::Share => match 100.0 * sum.priced_cost / report.total.priced_cost {
-                ..0.5 => "<1%".to_owned(),
-                percent => format!("{percent:.0}%"),
-            },
-            Self::Bar => bar(sum.priced_cost / dearest, ascii),
+            Self::Share => share(sum.priced_cost / report.total.priced_cost),
+            Self::Bar => output::bar(sum.priced_cost / dearest, BAR_COLUMNS, ascii),
         };
         let total = if matches!(self, Self::Bar) { String::new() } else { cell(&report.total) };
         let headings =
@@ -245,12 +243,4 @@ impl Figure {
         let cells = report.rows.iter().map(|row| cell(&row.sum)).chain([total]).collect();
         Column { heading: headings[self as usize].to_owned(), cells }
     }
-}
-
-fn bar(fraction: f64, ascii: bool) -> String {
-    let eighths = ((fraction * 8.0 * BAR_COLUMNS as f64).round() as usize).max(1);
-    if ascii {
-        return "#".repeat(eighths.div_ceil(8));
-    }
-    "█".repeat(eighths / 8) + ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"][eighths % 8]
 }

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::{Charge, Tariff};
 use crate::Settings;
 use crate::key::key_of;
-use crate::pricing::{Charge, Tariff};
 use crate::record::Call;
 
 /// Prices any call, and looks each model up once.

@@ -1,0 +1,13 @@
+//! Where the money went: every priced dollar of some sessions' calls, in exactly one part.
+
+mod accounting;
+mod holdings;
+mod parts;
+mod report;
+mod split;
+mod words;
+
+pub(crate) use accounting::Accounting;
+pub use report::{Account, CompactionCost, DearResult, Part, Unpriced};
+pub(crate) use split::{Priced, Split};
+pub(crate) use words::cause_of_miss;

@@ -1,0 +1,93 @@
+//! One call's cost, by what it paid for.
+
+use crate::order::sorted;
+use crate::pricing::Rates;
+use crate::pricing::prices::Prices;
+use crate::record::{Call, Note, ThreadKind};
+
+/// A call with its prices.
+#[derive(Clone, Copy)]
+pub(crate) struct Priced<'a> {
+    pub call: &'a Call,
+    /// None when no list price is known.
+    pub rates: Option<Rates>,
+    /// In US dollars. Without a list price it is what the client recorded, if it did.
+    pub cost: Option<f64>,
+    /// Its dollars are asked for. Any other call only tells what the later ones carry.
+    pub is_counted: bool,
+}
+
+impl<'a> Priced<'a> {
+    /// One session's own calls in the order of time, at `multiplier` times the list price.
+    pub fn all(
+        calls: &'a [Call],
+        prices: &mut Prices,
+        multiplier: f64,
+        is_counted: &dyn Fn(&Call) -> bool,
+    ) -> Vec<Self> {
+        let own = calls.iter().filter(|call| !call.is_inherited).collect();
+        let order = |call: &Call| (call.usage.at, call.note.as_ref().map(|note| note.number), call.id);
+        let priced = |call| {
+            let charge = prices.charge(call);
+            let (rates, cost) = (
+                charge.rates.map(|rates| rates.times(multiplier)),
+                charge.cost.map(|cost| cost * multiplier),
+            );
+            Self { call, rates, cost, is_counted: is_counted(call) }
+        };
+        sorted(own, |one: &&Call, other| order(one).cmp(&order(other))).into_iter().map(priced).collect()
+    }
+
+    /// Its note, if it is a call of the conversation.
+    pub fn note(&self) -> Option<&'a Note> {
+        self.call.note.as_deref().filter(|note| note.number > 0 && self.call.kind == ThreadKind::Main)
+    }
+
+    /// The part of the previous context that it did not read from the cache, if it missed.
+    pub fn missed_tokens(&self) -> u64 {
+        let usage = &self.call.usage;
+        let missed = |note: &Note| note.previous.min(usage.context).saturating_sub(usage.tokens.cache_read);
+        self.note().filter(|note| note.miss.is_some()).map_or(0, missed)
+    }
+}
+
+/// US dollars, which add up to the call's cost.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Split {
+    /// Cache reads of the segment's floor.
+    pub floor: f64,
+    /// All other cache reads.
+    pub carried: f64,
+    /// What a cache miss cost over reading.
+    pub misses: f64,
+    /// All other input and cache writes.
+    pub written: f64,
+    pub output: f64,
+    /// The tokens of a call off the main thread.
+    pub subagents: f64,
+    pub fees: f64,
+    /// A main-thread call whose only price is the client's total.
+    pub unsplit: f64,
+}
+
+impl Split {
+    pub fn of(priced: &Priced) -> Self {
+        let (Priced { call, rates, .. }, cost) = (*priced, priced.cost.unwrap_or(0.0));
+        let (tokens, is_main) = (call.usage.tokens, call.kind == ThreadKind::Main);
+        let fees = rates
+            .filter(|_| call.usage.searches > 0)
+            .map_or(0.0, |rates| (cost - rates.cost(&tokens)).max(0.0));
+        let rates = match rates {
+            _ if !is_main => return Self { subagents: cost - fees, fees, ..Self::default() },
+            None => return Self { unsplit: cost, ..Self::default() },
+            Some(rates) => rates,
+        };
+        let in_floor = tokens.cache_read.min(priced.note().map_or(0, |note| note.floor));
+        let [floor, carried] =
+            [in_floor, tokens.cache_read - in_floor].map(|read| read as f64 * rates.cache_read / 1e6);
+        let misses = rates.over_reading(priced.missed_tokens(), &tokens);
+        let output = tokens.output as f64 * rates.output / 1e6;
+        let written = (cost - fees - floor - carried - misses - output).max(0.0);
+        Self { floor, carried, misses, written, output, fees, ..Self::default() }
+    }
+}

@@ -1,0 +1,84 @@
+//! The notes of a block's calls, packed into one row beside it, so that a usage report never reads them.
+//! Each row has its own names, which therefore go with the last call that needs them.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::record::{Item, ItemKind, MissCause, Note};
+use crate::report::SegmentCause;
+
+/// A note, with names by their place in the row. This layout, in postcard's format, is part of the store's version.
+#[derive(Serialize, Deserialize)]
+struct PackedNote {
+    number: u32,
+    segment: u32,
+    opening: Option<SegmentCause>,
+    floor: u64,
+    previous: u64,
+    miss: Option<MissCause>,
+    /// After a prompt, a milestone and a rewind.
+    after: [bool; 3],
+    effort: Option<usize>,
+    /// The floor's pieces, what was gained and what was used: each one's kind, name and tokens.
+    items: [Vec<(ItemKind, usize, u32)>; 3],
+}
+
+/// The names, and then a note or none for each call of the block.
+pub(super) fn packed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Vec<u8> {
+    let (mut names, mut places) = (Vec::new(), HashMap::<&str, usize, foldhash::fast::FixedState>::default());
+    let mut place_of = |name: &'a str| {
+        *places.entry(name).or_insert_with(|| {
+            names.push(name);
+            names.len() - 1
+        })
+    };
+    let mut pack = |note: &'a Note| PackedNote {
+        number: note.number,
+        segment: note.segment,
+        opening: note.opening,
+        floor: note.floor,
+        previous: note.previous,
+        miss: note.miss,
+        after: [note.after_prompt, note.after_milestone, note.after_rewind],
+        effort: note.effort.as_deref().map(&mut place_of),
+        items: [&note.floor_pieces, &note.gained, &note.uses]
+            .map(|items| items.iter().map(|item| (item.kind, place_of(&item.name), item.tokens)).collect()),
+    };
+    let notes = Vec::from_iter(notes.map(|note| note.map(&mut pack)));
+    postcard::to_stdvec(&(names, notes)).expect("lists of names and numbers can be written")
+}
+
+pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>> {
+    let (names, notes): (Vec<&str>, Vec<Option<PackedNote>>) = postcard::from_bytes(bytes)?;
+    let names = Vec::from_iter(names.into_iter().map(Arc::<str>::from));
+    let name_at = |place: usize| names.get(place).cloned().ok_or(postcard::Error::DeserializeBadEncoding);
+    let items = |items: Vec<(ItemKind, usize, u32)>| -> postcard::Result<Vec<Item>> {
+        items
+            .into_iter()
+            .map(|(kind, name, tokens)| Ok(Item { kind, name: name_at(name)?, tokens }))
+            .collect()
+    };
+    let unpack = |note: PackedNote| {
+        let PackedNote { number, segment, opening, floor, previous, miss, .. } = note;
+        let ([after_prompt, after_milestone, after_rewind], [floor_pieces, gained, uses]) =
+            (note.after, note.items);
+        Ok(Arc::new(Note {
+            number,
+            segment,
+            opening,
+            floor,
+            previous,
+            miss,
+            after_prompt,
+            after_milestone,
+            after_rewind,
+            effort: note.effort.map(name_at).transpose()?,
+            floor_pieces: items(floor_pieces)?,
+            gained: items(gained)?,
+            uses: items(uses)?,
+        }))
+    };
+    notes.into_iter().map(|note| note.map(unpack).transpose()).collect()
+}

@@ -1,0 +1,70 @@
+//! What an audit answers.
+
+use serde::Serialize;
+
+use crate::account::Account;
+use crate::query::Day;
+
+/// Where a period's money went, and what to change. Money is in US dollars.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Audit {
+    /// The first day that was asked for; none for no limit.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | null"))]
+    pub since: Option<Day>,
+    /// The last day that was asked for; none for no limit.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string | null"))]
+    pub until: Option<Day>,
+    /// How many sessions have a call in the period.
+    pub sessions: u64,
+    /// What every cost was multiplied by.
+    pub price_multiplier: f64,
+    /// Where the money went.
+    #[serde(flatten)]
+    pub account: Account,
+    /// There are enough priced calls to look for changes. If not, there is no finding and no saving.
+    pub is_enough: bool,
+    /// The changes, the best first.
+    pub findings: Vec<Finding>,
+    /// What all the changes together would have saved, as a simulation.
+    pub saving: f64,
+    /// The same in sentences.
+    pub words: AuditWords,
+}
+
+/// One change, and what it would have saved.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its name for `audit apply`.
+    pub id: String,
+    /// The change, in one short line.
+    pub title: String,
+    /// What it alone would have saved, as a simulation.
+    pub saving: f64,
+    /// What in the user's calls speaks for it.
+    pub evidence: String,
+    /// The exact setting or command.
+    pub action: String,
+    /// What it costs besides money.
+    pub gives_up: String,
+    /// `audit apply` can make it.
+    pub can_apply: bool,
+}
+
+/// An audit's sentences.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct AuditWords {
+    /// What the period cost.
+    pub headline: String,
+    /// What the changes would have saved, or why there is none.
+    pub verdict: String,
+    /// What to know about the prices, a sentence or two in each.
+    pub notes: Vec<String>,
+}

@@ -1,0 +1,33 @@
+//! The sessions that an audit is about, priced.
+
+use std::ops::Range;
+
+use crate::Settings;
+use crate::account::Priced;
+use crate::query::{Prices, Query};
+use crate::record::Call;
+
+/// Hands over the calls of one whole session after the other, each call once, and the same every time it is run.
+/// It may leave out the sessions that have no call in the period.
+pub type EachSession<'a> = &'a dyn Fn(&mut dyn FnMut(&[Call]));
+
+pub(super) struct Sessions<'a> {
+    pub source: EachSession<'a>,
+    pub query: &'a Query,
+    pub span: Range<i64>,
+    pub settings: &'a Settings,
+}
+
+impl Sessions<'_> {
+    /// Visits each session that has a counted call, with the calls of all its threads in the order of time.
+    pub fn each(&self, visit: &mut dyn FnMut(&[Priced])) {
+        let (mut prices, multiplier) = (Prices::new(self.settings), self.settings.usage.price_multiplier());
+        let is_counted =
+            |call: &Call| self.span.contains(&call.usage.at.unwrap_or(i64::MIN)) && self.query.admits(call);
+        (self.source)(&mut |calls| {
+            if calls.iter().any(is_counted) {
+                visit(&Priced::all(calls, &mut prices, multiplier, &is_counted));
+            }
+        });
+    }
+}

@@ -1,0 +1,45 @@
+//! An audit in sentences.
+
+use super::{Audit, AuditWords, ENOUGH_CALLS};
+use crate::text::{counted, dollars, percent};
+
+impl AuditWords {
+    pub(super) fn of(audit: &Audit) -> Self {
+        let prices = match audit.price_multiplier {
+            1.0 => "Costs are at list price. A subscription is not billed by the token.".to_owned(),
+            factor => format!("Costs are list prices times {factor}, as your settings say."),
+        };
+        let notes = audit.account.unpriced.words().into_iter().chain([prices]).collect();
+        Self { headline: headline(audit), verdict: verdict(audit), notes }
+    }
+}
+
+fn headline(Audit { account, sessions, .. }: &Audit) -> String {
+    let (calls, sessions) =
+        (counted(account.priced_calls + account.unpriced.calls, "call"), counted(*sessions, "session"));
+    match (account.priced_calls, account.unpriced.calls) {
+        (0, 0) => "No calls".to_owned(),
+        (0, _) => format!("{calls} in {sessions}, with no known price"),
+        (_, 0) => format!("{} for {calls} in {sessions}", dollars(account.priced_cost)),
+        _ => format!("At least {} for {calls} in {sessions}", dollars(account.priced_cost)),
+    }
+}
+
+fn verdict(Audit { account, is_enough, findings, saving, .. }: &Audit) -> String {
+    let share = percent(saving / account.priced_cost);
+    match findings.len() {
+        _ if !is_enough => format!(
+            "Too little history to say what to change: {}, and it takes {ENOUGH_CALLS}.",
+            counted(account.priced_calls, "priced call")
+        ),
+        0 => "Nothing to change: no change that was tried would have saved 1%.".to_owned(),
+        1 => format!(
+            "This change would have saved {} ({share}%), in a simulation of your own calls.",
+            dollars(*saving)
+        ),
+        count => format!(
+            "All {count} changes together would have saved {} ({share}%), in a simulation of your own calls.",
+            dollars(*saving)
+        ),
+    }
+}

@@ -1,0 +1,233 @@
+//! Notes what each call's prompt was made of, for the account. A session that only gives a reading keeps none.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::agents::Piece;
+use crate::context::arrivals::{Arrival, Kind};
+use crate::context::{Context, Step};
+use crate::pricing::{self, Lifetime, canonical_id};
+use crate::project::{SKILL_PREFIX, path};
+use crate::record::{Item, ItemKind, MissCause, Note, Sighting, Tier};
+use crate::report::SegmentCause;
+use crate::text::clipped;
+
+/// Between two calls, further items are left to the unnamed rest.
+const MAX_ITEMS: usize = 2_000;
+const MAX_NAME_CHARACTERS: usize = 300;
+
+#[derive(Default, Serialize, Deserialize)]
+pub(super) struct Notes {
+    /// What the next call's prompt will gain.
+    waiting: Vec<Waiting>,
+    uses: Vec<Item>,
+    after_rewind: bool,
+    /// The open segment's floor, and how many of its pieces a call of this session has told.
+    floor: Vec<Item>,
+    told: usize,
+    /// What a fork's copied calls gained in the open segment.
+    inherited: Vec<Item>,
+    has_cached: bool,
+    latest: Latest,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Waiting {
+    kind: ItemKind,
+    name: Arc<str>,
+    bytes: u64,
+    /// It is part of the floor, whenever it is told.
+    heads_context: bool,
+}
+
+/// The call before.
+#[derive(Default, Serialize, Deserialize)]
+struct Latest {
+    model: Arc<str>,
+    bytes_per_token: f64,
+    effort: Option<Arc<str>>,
+    tier: Tier,
+    context: u64,
+}
+
+/// A call that has just moved the context.
+#[derive(Clone, Copy)]
+pub(super) struct Moved<'a> {
+    pub call: &'a Sighting<'a>,
+    pub step: &'a Step,
+    pub after_milestone: bool,
+    /// When the cache was last touched before this call, and the lifetime of its latest write.
+    pub cache: (Option<i64>, Option<Lifetime>),
+}
+
+impl Notes {
+    /// Takes in text that reached the context with no tool.
+    pub fn piece(&mut self, Piece { kind, name, bytes, heads_context }: Piece) {
+        let name = clipped(name, MAX_NAME_CHARACTERS);
+        let is_same = |known: &&mut Waiting| {
+            (known.kind, &*known.name, known.heads_context) == (kind, name, heads_context)
+        };
+        match self.waiting.iter_mut().find(is_same) {
+            Some(known) => known.bytes += bytes,
+            None => self.wait(Waiting { kind, name: name.into(), bytes, heads_context }),
+        }
+    }
+
+    pub fn prompt(&mut self, bytes: u64) {
+        self.piece(Piece { kind: ItemKind::Prompt, name: "", bytes, heads_context: false });
+    }
+
+    /// Takes in the use of a skill, an agent or an MCP server.
+    pub fn used(&mut self, kind: ItemKind, name: &str) {
+        let used = Item { kind, name: clipped(name, MAX_NAME_CHARACTERS).into(), tokens: 0 };
+        if self.uses.len() < MAX_ITEMS && !self.uses.contains(&used) {
+            self.uses.push(used);
+        }
+    }
+
+    /// The note of a child's call, if anything was used.
+    pub fn take_uses(&mut self) -> Option<Note> {
+        (!self.uses.is_empty()).then(|| Note { uses: std::mem::take(&mut self.uses), ..Note::default() })
+    }
+
+    pub fn rewind(&mut self) {
+        self.after_rewind = true;
+    }
+
+    /// What came before a compaction is not in the prompt after it.
+    pub fn compact(&mut self) {
+        self.waiting.clear();
+    }
+
+    /// Takes in the tools' results that the next call's prompt holds. A search's hits count as its tool's output.
+    pub fn results(&mut self, arrivals: &[Arrival]) {
+        let mut hits = 0;
+        for Arrival { name, command, kind, bytes, .. } in arrivals {
+            let (kind, name, bytes) = match (kind, command, name.strip_prefix(SKILL_PREFIX)) {
+                (Kind::Hit { .. }, ..) => {
+                    hits += bytes;
+                    continue;
+                }
+                (Kind::Output, Some(command), _) => {
+                    (ItemKind::Command, &**command, bytes + std::mem::take(&mut hits))
+                }
+                (Kind::Output, None, _) => (ItemKind::Output, &**name, bytes + std::mem::take(&mut hits)),
+                (_, _, Some(skill)) => (ItemKind::SkillText, skill, *bytes),
+                _ => (ItemKind::File, &**name, *bytes),
+            };
+            self.wait(Waiting {
+                kind,
+                name: clipped(name, MAX_NAME_CHARACTERS).into(),
+                bytes,
+                heads_context: false,
+            });
+        }
+    }
+
+    fn wait(&mut self, waiting: Waiting) {
+        if waiting.bytes > 0 && self.waiting.len() < MAX_ITEMS {
+            self.waiting.push(waiting);
+        }
+    }
+
+    /// The note of a call that has just moved `context`.
+    pub fn take(&mut self, moved: Moved, context: &Context) -> Note {
+        let (Moved { call, step, after_milestone, .. }, segment) = (moved, &context.segment);
+        let (previous, effort) = (self.latest.context, context.cache.cached.effort.as_deref());
+        self.has_cached |= call.usage.tokens.cache_read + call.usage.tokens.cache_write() > 0;
+        let miss = step.miss.as_ref().map(|_| self.cause_of_miss(moved, effort));
+        self.latest.update(call, effort);
+        let opening = step.opens_segment.then_some(segment.cause);
+        for file in self.waiting.iter_mut().filter(|waiting| waiting.kind == ItemKind::File) {
+            let relative = context.project.root().and_then(|root| path::below(&file.name, root));
+            file.name = relative.map_or_else(|| file.name.clone(), Arc::from);
+        }
+        let gained = self.place(opening, segment.floor, call.usage.context.saturating_sub(previous));
+        let mut note = Note {
+            number: context.calls as u32,
+            segment: segment.number,
+            opening,
+            floor: segment.floor,
+            previous,
+            miss,
+            after_prompt: step.after_prompt,
+            after_milestone,
+            after_rewind: std::mem::take(&mut self.after_rewind),
+            effort: self.latest.effort.clone(),
+            uses: std::mem::take(&mut self.uses),
+            ..Note::default()
+        };
+        // A fork's copies are not stored, so its first own call tells what they brought.
+        self.inherited.extend(gained);
+        if !call.is_inherited {
+            note.gained = std::mem::take(&mut self.inherited);
+            note.floor_pieces = self.floor[self.told..].to_vec();
+            self.told = self.floor.len();
+        }
+        note
+    }
+
+    /// Puts what was waiting into the floor if it belongs there, and returns the rest, within the `growth` that was measured.
+    fn place(&mut self, opening: Option<SegmentCause>, floor: u64, growth: u64) -> Vec<Item> {
+        if let Some(cause) = opening {
+            self.floor.retain(|_| cause == SegmentCause::ContextFell);
+            (self.told, self.inherited) = (0, Vec::new());
+        }
+        let is_fresh = opening.is_some_and(|cause| cause != SegmentCause::ContextFell);
+        let (pieces, rest) = self.waiting.drain(..).partition(|waiting| is_fresh || waiting.heads_context);
+        self.floor.extend(in_tokens(pieces, self.latest.bytes_per_token, floor));
+        in_tokens(rest, self.latest.bytes_per_token, growth)
+    }
+
+    fn cause_of_miss(
+        &self,
+        Moved { call, cache: (touched_at, lifetime), .. }: Moved,
+        effort: Option<&str>,
+    ) -> MissCause {
+        let (before, usage) = (&self.latest, call.usage);
+        let lasts = pricing::provider_cache_seconds(&before.model).max(lifetime.map(Lifetime::seconds));
+        let lasts_ms = lasts.unwrap_or(Lifetime::default().seconds()) as i64 * 1_000;
+        let causes = [
+            (!self.has_cached, MissCause::Uncached),
+            (usage.at.zip(touched_at).is_some_and(|(now, then)| now - then > lasts_ms), MissCause::Pause),
+            (canonical_id(call.model) != canonical_id(&before.model), MissCause::Model),
+            (effort.zip(before.effort.as_deref()).is_some_and(|(now, then)| now != then), MissCause::Effort),
+            ((usage.tier == Tier::Fast) != (before.tier == Tier::Fast), MissCause::Speed),
+            (call.miss_reason == "tools_changed", MissCause::Tools),
+            (call.miss_reason == "system_changed", MissCause::System),
+            (self.after_rewind, MissCause::Rewind),
+            (call.miss_reason == "messages_changed" || usage.context < before.context, MissCause::Edited),
+        ];
+        causes.into_iter().find(|(holds, _)| *holds).map_or(MissCause::Unknown, |(_, cause)| cause)
+    }
+}
+
+impl Latest {
+    fn update(&mut self, call: &Sighting, effort: Option<&str>) {
+        if *self.model != *call.model {
+            (self.model, self.bytes_per_token) = (call.model.into(), pricing::bytes_per_token(call.model));
+        }
+        if self.effort.as_deref() != effort {
+            self.effort = effort.map(Arc::from);
+        }
+        (self.tier, self.context) = (call.usage.tier, call.usage.context);
+    }
+}
+
+/// The tokens in `bytes` of this kind of text, given the model's ratio for source code.
+fn piece_tokens(_kind: ItemKind, bytes: u64, bytes_per_token: f64) -> f64 {
+    bytes as f64 / bytes_per_token
+}
+
+/// Scaled down, if need be, to `most` tokens together.
+fn in_tokens(waiting: Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item> {
+    let estimate = |waiting: &Waiting| piece_tokens(waiting.kind, waiting.bytes, bytes_per_token);
+    let scale = (most as f64 / waiting.iter().map(estimate).sum::<f64>()).min(1.0);
+    let item = |waiting: Waiting| Item {
+        tokens: (estimate(&waiting) * scale) as u32,
+        kind: waiting.kind,
+        name: waiting.name,
+    };
+    waiting.into_iter().map(item).filter(|item| item.tokens > 0).collect()
+}
