@@ -124,25 +124,18 @@ impl Account {
         self.parts.iter().find(|part| part.name == name)
     }
 
-    /// Gives each named item the whole name and the short one that `rename` returns, and each session one name.
-    pub(crate) fn rename(
-        &mut self,
-        session: &str,
-        rename: &mut dyn FnMut(ItemKind, &str) -> (String, String),
-    ) {
+    /// Gives named items the whole name and the short one that `rename` returns, where it returns any.
+    pub(crate) fn rename(&mut self, rename: &mut dyn FnMut(ItemKind, &str) -> Option<(String, String)>) {
         for part in self.parts.iter_mut().flat_map(|part| &mut part.parts).flat_map(|group| &mut group.parts)
         {
-            if let Some(kind) = part.kind {
-                (part.name, part.label) = rename(kind, &part.name);
+            if let Some(names) = part.kind.and_then(|kind| rename(kind, &part.name)) {
+                (part.name, part.label) = names;
             }
         }
         for result in self.results.iter_mut().filter(|result| !result.name.is_empty()) {
-            let (name, short) = rename(result.kind, &result.name);
-            (result.name, result.label) = (name, words::item_label(result.kind, &short));
-        }
-        let sessions = self.results.iter_mut().map(|result| &mut result.session);
-        for id in sessions.chain(self.compactions.iter_mut().map(|compaction| &mut compaction.session)) {
-            *id = session.to_owned();
+            if let Some((name, short)) = rename(result.kind, &result.name) {
+                (result.name, result.label) = (name, words::item_label(result.kind, &short));
+            }
         }
     }
 }

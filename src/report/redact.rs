@@ -83,6 +83,16 @@ fn listed(list: &'static str, word: &str) -> Option<&'static str> {
 }
 
 impl Report {
+    /// The same figures with neutral names for shell commands, which no shared report holds.
+    #[must_use]
+    pub fn without_commands(mut self) -> Self {
+        let mut names = Names::default();
+        if let Some(account) = &mut self.history.account {
+            account.rename(&mut |kind, real| (kind == ItemKind::Command).then(|| names.item(kind, real, "")));
+        }
+        self
+    }
+
     /// The same figures with neutral names for paths, skills, commands, outside tools, the project, the branch and the sessions.
     #[must_use]
     pub fn redacted(mut self) -> Self {
@@ -128,7 +138,9 @@ impl Report {
             }
         }
         if let Some(account) = &mut self.history.account {
-            account.rename("session", &mut |kind, real| names.item(kind, real, &project));
+            account.rename(&mut |kind, real| Some(names.item(kind, real, &project)));
+            account.results.iter_mut().for_each(|result| result.session = "session".to_owned());
+            account.compactions.iter_mut().for_each(|compaction| compaction.session = "session".to_owned());
             account.unpriced.models.iter_mut().for_each(|model| *model = names.model(model));
         }
         self

@@ -162,4 +162,7 @@ fn a_history() {
     assert_eq!(csv.lines().count(), 1 + expected.len(), "{csv}");
     expected.iter().for_each(|row| assert_has(&csv, row));
     assert_eq!(sandbox.json(&["usage", "--by", "session"])["rows"][0]["title"], "Gift cards");
+    // The first call's note has an instruction file that is a tenth of its floor.
+    let file = &sandbox.json(&["audit"])["parts"][0]["parts"][0]["parts"][0];
+    assert_eq!(json!([file["name"], file["tokens"]]), json!(["/srv/shop/CLAUDE.md", 2_071]));
 }

@@ -2,6 +2,7 @@
 #![cfg(all(feature = "native", unix))]
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod account;
 mod autopilot;
 mod autopilot_hook;
 mod backtest;

@@ -171,8 +171,7 @@ fn what_is_forgotten_is_shown_first_and_never_comes_back() {
     assert_has(&asked.stderr, "--yes");
     assert_has(&sandbox.command(&["usage", "forget", "--project", "srv"]).refused(), "fits 2 projects");
     let traces = || ["shop", "Gift cards", "feat/cart", "tax.rs"].map(|text| holds(&sandbox, text));
-    // The names of the files that a session read are never stored.
-    assert_eq!(traces(), [true, true, true, false]);
+    assert_eq!(traces(), [true; 4]);
     sandbox.ok(&["usage", "forget", "--project", "shop", "--yes"]);
     assert_eq!(traces(), [false; 4]);
     let folder = sandbox.home.join(".claude/projects");

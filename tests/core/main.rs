@@ -1,6 +1,7 @@
 //! The library through its public API, one module per topic.
 #![allow(clippy::disallowed_methods)]
 
+mod account;
 mod advice;
 mod answers;
 mod autopilot;

@@ -74,6 +74,7 @@ fn the_records_of_real_transcripts_add_up_to_their_totals() {
     let folders = ["claude", "codex", "pi"].map(|agent| std::fs::read_dir(corpus().join(agent)).unwrap());
     for bytes in folders.into_iter().flatten().filter_map(|file| std::fs::read(file.unwrap().path()).ok()) {
         let alone = fed(Session::new(Settings::default()).with_records_alone(), &bytes).take_records();
+        let noted = fed(Session::new(Settings::default()).with_account_alone(), &bytes).take_records();
         let mut session = fed(recording(), bytes);
         let (status, calls) = (session.status(), session.take_records().calls);
         let charge = |call: &Call| {
@@ -81,7 +82,10 @@ fn the_records_of_real_transcripts_add_up_to_their_totals() {
         };
         let own: f64 =
             calls.iter().filter(|call| !call.is_inherited).filter_map(|call| charge(call).cost).sum();
-        assert_eq!(alone.calls, calls);
+        assert!(noted.calls == calls, "the notes depend on the reading");
+        let mut bare = noted.calls;
+        bare.iter_mut().for_each(|call| call.note = None);
+        assert_eq!(alone.calls, bare);
         assert_eq!(calls.len() as u64, status.main.spend.calls + status.subagents.calls);
         assert!((own - status.priced_cost).abs() < 1e-6, "{own} against {}", status.priced_cost);
     }

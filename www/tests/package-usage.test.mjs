@@ -23,6 +23,12 @@ test("a report equals the command's, and a file that is added twice counts once"
   assert.deepEqual(report, expected);
 });
 
+test("an audit equals the command's", (t) => {
+  const expected = JSON.parse(binary(temporaryFolder(t), ["audit", ...FILES, "--json"]));
+  assert.ok(expected.pricedCost > 0);
+  assert.deepEqual(usageOf(FILES).audit({}, NOW), expected);
+});
+
 test("a catalogue's sessions are read, and a file that is none is named", () => {
   const folder = dirname(FILES[0]);
   const files = new Map(FILES.map((file) => [file, readFileSync(file)]));

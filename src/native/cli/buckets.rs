@@ -23,12 +23,12 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let session = arguments.target.read(settings, Extent::Everything)?;
-    let held = Held { buckets: session.buckets(), account: session.history().account.unwrap_or_default() };
+    let target = &arguments.target;
+    let session = target.read(settings, if target.json { Extent::Reading } else { Extent::Everything })?;
     let (limit, rows) = if arguments.all { (usize::MAX, usize::MAX) } else { (FILES_SHOWN, ROWS_OF_ACCOUNT) };
     let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
-    output::show(&held, arguments.target.json, |Held { buckets, account }| {
-        let mut sections = whole_session(account, drawing);
+    output::show(&session.buckets(), target.json, |buckets| {
+        let mut sections = whole_session(&session.history().account.unwrap_or_default(), drawing);
         sections.push(format!(
             "{}\n{}",
             output::bold("What the context holds now"),
@@ -36,14 +36,6 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         ));
         sections.join("\n\n")
     })
-}
-
-/// What the context holds now, and what all that it ever held has cost.
-#[derive(serde::Serialize)]
-struct Held {
-    #[serde(flatten)]
-    buckets: Buckets,
-    account: Account,
 }
 
 fn whole_session(account: &Account, drawing: Drawing) -> Vec<String> {

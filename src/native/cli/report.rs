@@ -32,7 +32,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let (session, note) = if arguments.redact {
         (NamedReport::new(REDACTED_NAME.to_owned(), report.redacted()), "with neutral names for paths")
     } else {
-        (NamedReport::new(page::name_of(&file), report), "which names your files; --redact hides them")
+        (
+            NamedReport::new(page::name_of(&file), report.without_commands()),
+            "which names your files; --redact hides them",
+        )
     };
     files::replace(&arguments.output, page::report(&[session]).as_bytes())?;
     output::print(&text::printable(&format!("Wrote {}, {note}", arguments.output.display())))
