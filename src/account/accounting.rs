@@ -1,5 +1,6 @@
 //! Builds an account one session at a time. Its memory follows the names, not the calls.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use super::holdings::{Holdings, Paid};
@@ -37,7 +38,7 @@ impl Accounting {
             let split = if priced.is_counted { self.count(priced) } else { Split::default() };
             let Some(note) = priced.note() else { continue };
             if priced.is_counted && note.opening == Some(SegmentCause::Compaction) {
-                self.account.compactions.push(compaction(priced, note, &session[since..place], session));
+                self.account.compactions.push(compaction(session, since..place, note));
             }
             holdings.advance(priced, note, &split, &mut |paid| self.credit(&paid));
             since = place + 1;
@@ -146,18 +147,20 @@ fn set_shares(parts: &mut [Part], whole: f64) {
     }
 }
 
-/// `between` are the calls since the conversation's previous one.
-fn compaction(opening: &Priced, note: &Note, between: &[Priced], session: &[Priced]) -> CompactionCost {
+/// The compaction that lies `between` two calls of the conversation. `note` is that of the later one.
+fn compaction(session: &[Priced], between: Range<usize>, note: &Note) -> CompactionCost {
+    let (previous, opening) = (session[..between.start].last(), &session[between.end]);
     // A child that has other calls compacted a context of its own.
     let wrote_summary = |priced: &&Priced| {
         let Call { kind, thread, .. } = priced.call;
         let does_more = |other: &Priced| other.call.thread == *thread && other.call.kind != *kind;
         *kind == ThreadKind::Compaction && (thread.is_empty() || !session.iter().any(does_more))
     };
-    let costs = between.iter().filter(wrote_summary).map(|priced| priced.cost);
+    let costs = session[between].iter().filter(wrote_summary).map(|priced| priced.cost);
     let summary = costs.reduce(|sum, cost| Some(sum? + cost?));
     let (call, rewrite_cost) = (opening.call, opening.rates.map(|_| Split::of(opening).written));
-    let (before, after) = (note.previous, call.usage.context);
+    let (before, after) =
+        (previous.map_or(note.previous, |priced| priced.call.usage.context), call.usage.context);
     CompactionCost {
         session: call.session.to_string(),
         segment: note.segment,

@@ -68,6 +68,7 @@ impl<'a> Holdings<'a> {
             std::mem::take(&mut self.carried).release(&|_| true, false, on_paid);
         }
         self.floor.add(&note.floor_pieces, call);
+        self.carried.add(&note.inherited, call);
         self.floor.charge(split.floor, note.floor as f64);
         self.carried.charge(split.carried, held.min(now));
         self.carried.add(&note.gained, call);

@@ -48,6 +48,8 @@ pub(crate) struct Arrival {
     pub name: String,
     /// For `Output`, the program and subcommand that printed it.
     pub command: Option<String>,
+    /// For `Output`, its size with the search hits that it showed, which `bytes` leaves to their files.
+    pub with_hits: u64,
     pub kind: Kind,
     pub bytes: u64,
     pub tick: u64,
@@ -122,13 +124,14 @@ impl Arrivals {
             Access::Read { .. } => size.bytes < NOTICE_BYTES && output.opening().contains("unchanged since"),
             _ => false,
         };
-        let mut unclaimed = size.bytes;
+        let (mut with_hits, mut hits) = (size.bytes, 0);
         if !failed {
             // Several files printed by one command share its output, by the lines each asked for.
             let total_weight: f64 = accesses.iter().map(weight).sum();
             let mut searched = false;
             for access in accesses.into_iter().filter(|access| !is_notice(access)) {
-                if matches!(access, Access::Search { .. }) && std::mem::replace(&mut searched, true) {
+                let is_search = matches!(access, Access::Search { .. });
+                if is_search && std::mem::replace(&mut searched, true) {
                     continue;
                 }
                 let share = weight(&access) / total_weight;
@@ -136,8 +139,10 @@ impl Arrivals {
                     bytes: (size.bytes as f64 * share) as u64,
                     lines: (f64::from(size.lines) * share) as u32,
                 };
-                unclaimed =
-                    unclaimed.saturating_sub(self.deliver_access(&request, access, output, part, now));
+                match self.deliver_access(&request, access, output, part, now) {
+                    claimed if is_search => hits = claimed,
+                    claimed => with_hits = with_hits.saturating_sub(claimed),
+                }
             }
         }
         let due = request.due;
@@ -145,7 +150,8 @@ impl Arrivals {
             name: request.tool,
             command: request.command,
             kind: Kind::Output,
-            bytes: unclaimed,
+            with_hits,
+            bytes: with_hits.saturating_sub(hits),
             tick: now.tick,
             due,
         });
@@ -162,7 +168,15 @@ impl Arrivals {
     ) -> u64 {
         let file = |path: &str| path::canonical(path, &request.directory);
         let mut arrive = |name, kind, bytes| {
-            self.waiting.push(Arrival { name, command: None, kind, bytes, tick: now.tick, due: request.due });
+            self.waiting.push(Arrival {
+                name,
+                command: None,
+                with_hits: 0,
+                kind,
+                bytes,
+                tick: now.tick,
+                due: request.due,
+            });
             bytes
         };
         match access {

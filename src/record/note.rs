@@ -30,8 +30,10 @@ pub struct Note {
     pub effort: Option<Arc<str>>,
     /// The pieces of the floor that no earlier call of this session and segment has told.
     pub floor_pieces: Vec<Item>,
-    /// What this call wrote to the cache, and the segment's later calls carry. A fork's first call has all that it inherited.
+    /// What this call wrote to the cache, and the segment's later calls carry.
     pub gained: Vec<Item>,
+    /// On a fork's first own call, what the copied calls of the segment had gained.
+    pub inherited: Vec<Item>,
     /// The skills, agents and MCP servers that were used since the call before.
     pub uses: Vec<Item>,
 }

@@ -102,17 +102,11 @@ impl Notes {
 
     /// Takes in the tools' results that the next call's prompt holds. A search's hits count as its tool's output.
     pub fn results(&mut self, arrivals: &[Arrival]) {
-        let mut hits = 0;
-        for Arrival { name, command, kind, bytes, .. } in arrivals {
+        for Arrival { name, command, with_hits, kind, bytes, .. } in arrivals {
             let (kind, name, bytes) = match (kind, command, name.strip_prefix(SKILL_PREFIX)) {
-                (Kind::Hit { .. }, ..) => {
-                    hits += bytes;
-                    continue;
-                }
-                (Kind::Output, Some(command), _) => {
-                    (ItemKind::Command, &**command, bytes + std::mem::take(&mut hits))
-                }
-                (Kind::Output, None, _) => (ItemKind::Output, &**name, bytes + std::mem::take(&mut hits)),
+                (Kind::Hit { .. }, ..) => continue,
+                (Kind::Output, Some(command), _) => (ItemKind::Command, &**command, *with_hits),
+                (Kind::Output, None, _) => (ItemKind::Output, &**name, *with_hits),
                 (_, _, Some(skill)) => (ItemKind::SkillText, skill, *bytes),
                 _ => (ItemKind::File, &**name, *bytes),
             };
@@ -159,9 +153,10 @@ impl Notes {
             ..Note::default()
         };
         // A fork's copies are not stored, so its first own call tells what they brought.
-        self.inherited.extend(gained);
-        if !call.is_inherited {
-            note.gained = std::mem::take(&mut self.inherited);
+        if call.is_inherited {
+            self.inherited.extend(gained);
+        } else {
+            (note.gained, note.inherited) = (gained, std::mem::take(&mut self.inherited));
             note.floor_pieces = self.floor[self.told..].to_vec();
             self.told = self.floor.len();
         }

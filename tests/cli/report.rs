@@ -94,6 +94,21 @@ fn redacting_hides_names_and_keeps_figures_and_the_tree() {
 }
 
 #[test]
+fn the_account_of_a_priced_session_names_no_command_and_is_redacted_too() {
+    let sandbox = planted();
+    sandbox.settings(
+        "[aliases]\n'arn:aws:bedrock:us-east-1:zebra:application-inference-profile/zebra' = 'claude-opus-4-6'",
+    );
+    assert_has(&sandbox.json(&["history", FILE])["account"].to_string(), "$ PLANTED");
+    let (page, session) = saved(&sandbox, &[]);
+    assert!(!page.contains("PLANTED"));
+    assert_has(&session["report"]["history"]["account"].to_string(), "zebra/deep/zebra.rs");
+    let (page, session) = saved(&sandbox, &["--redact"]);
+    assert!(["PLANTED", "zebra", "shop", "srv"].iter().all(|secret| !data_of(&page).contains(secret)));
+    assert_eq!(session["report"]["history"]["account"]["results"][0]["label"], "folder-1/folder-2/file-1.rs");
+}
+
+#[test]
 fn markup_in_a_path_or_model_stays_data() {
     let (sandbox, markup) = (Sandbox::new(), "<!--<script></script><img src=x onerror=alert(1)>");
     let mut script = sandbox.script();

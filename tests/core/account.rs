@@ -122,7 +122,7 @@ fn a_result_stops_paying_when_it_is_rewound_and_pays_less_when_the_context_shrin
 #[test]
 fn the_floor_opens_into_its_pieces_and_a_rest() {
     let attach = |script: &mut Script, attachment| {
-        drop(script.row(json!({"type": "attachment", "attachment": attachment})))
+        script.row(json!({"type": "attachment", "attachment": attachment}));
     };
     let hook = json!({"type": "hook_additional_context", "hookEvent": "SessionStart", "content": ["x".repeat(5_800)]});
     let mut script = Script::in_folder("/p");
@@ -295,20 +295,20 @@ fn any_session() -> impl Strategy<Value = String> {
         let usage =
             json!({"input_tokens": size, "output_tokens": 7, "server_tool_use": {"web_search_requests": 2}});
         match action {
-            0 => drop(script.prompt(&"x".repeat(size as usize))),
-            1 => drop(script.read(&format!("/p/{}.rs", size % 70), size as usize / 50)),
-            2 => drop(script.tool("Bash", json!({"command": "make"}), &"x".repeat(size as usize)).call(size / 9)),
-            3 => drop(script.tool("Grep", json!({"-n": true}), &"a.rs:1:x\n".repeat(size as usize / 99))),
-            4 => drop(script.compact().call(size)),
+            0 => _ = script.prompt(&"x".repeat(size as usize)),
+            1 => _ = script.read(&format!("/p/{}.rs", size % 70), size as usize / 50),
+            2 => _ = script.tool("Bash", json!({"command": "make"}), &"x".repeat(size as usize)).call(size / 9),
+            3 => _ = script.tool("Grep", json!({"-n": true}), &"a.rs:1:x\n".repeat(size as usize / 99)),
+            4 => _ = script.compact().call(size),
             5 => drop(miss(script)),
             6 => script.clock += 9 * HOUR,
             7 => script.context = script.context * size / 9_000,
             8 => script.model = ["claude-opus-4-6", "claude-haiku-4-5", "house-model"][size as usize % 3].to_owned(),
             9 => on_last_row(script.reply(usage, json!([])), "", "isSidechain", json!(size % 2 == 0)),
-            10 => drop(script.row(json!({"type": "user", "parentUuid": null, "message": {"role": "user", "content": "Anew"}}))),
-            11 => drop(script.row(json!({"type": "user", "parentUuid": "u1", "message": {"role": "user", "content": "Back"}}))),
-            12 => drop(script.row(json!({"type": "attachment", "attachment": {"type": "skill_listing", "content": "x".repeat(size as usize * 9)}}))),
-            _ => drop(script.call(size)),
+            10 => _ = script.row(json!({"type": "user", "parentUuid": null, "message": {"role": "user", "content": "Anew"}})),
+            11 => _ = script.row(json!({"type": "user", "parentUuid": "u1", "message": {"role": "user", "content": "Back"}})),
+            12 => _ = script.row(json!({"type": "attachment", "attachment": {"type": "skill_listing", "content": "x".repeat(size as usize * 9)}})),
+            _ => _ = script.call(size),
         }
     };
     let generated = prop::collection::vec((0..18_u8, 1..9_000_u64), 0..50).prop_map(move |actions| {

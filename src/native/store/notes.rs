@@ -21,8 +21,8 @@ struct PackedNote {
     /// After a prompt, a milestone and a rewind.
     after: [bool; 3],
     effort: Option<usize>,
-    /// The floor's pieces, what was gained and what was used: each one's kind, name and tokens.
-    items: [Vec<(ItemKind, usize, u32)>; 3],
+    /// The floor's pieces, and what was gained, used and inherited: each one's kind, name and tokens.
+    items: [Vec<(ItemKind, usize, u32)>; 4],
 }
 
 /// The names, and then a note or none for each call of the block.
@@ -43,7 +43,7 @@ pub(super) fn packed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Vec<u
         miss: note.miss,
         after: [note.after_prompt, note.after_milestone, note.after_rewind],
         effort: note.effort.as_deref().map(&mut place_of),
-        items: [&note.floor_pieces, &note.gained, &note.uses]
+        items: [&note.floor_pieces, &note.gained, &note.uses, &note.inherited]
             .map(|items| items.iter().map(|item| (item.kind, place_of(&item.name), item.tokens)).collect()),
     };
     let notes = Vec::from_iter(notes.map(|note| note.map(&mut pack)));
@@ -62,7 +62,7 @@ pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>>
     };
     let unpack = |note: PackedNote| {
         let PackedNote { number, segment, opening, floor, previous, miss, .. } = note;
-        let ([after_prompt, after_milestone, after_rewind], [floor_pieces, gained, uses]) =
+        let ([after_prompt, after_milestone, after_rewind], [floor_pieces, gained, uses, inherited]) =
             (note.after, note.items);
         Ok(Arc::new(Note {
             number,
@@ -78,6 +78,7 @@ pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>>
             floor_pieces: items(floor_pieces)?,
             gained: items(gained)?,
             uses: items(uses)?,
+            inherited: items(inherited)?,
         }))
     };
     notes.into_iter().map(|note| note.map(unpack).transpose()).collect()
