@@ -3,6 +3,7 @@
 mod accounting;
 mod holdings;
 mod parts;
+mod rename;
 mod report;
 mod split;
 mod words;

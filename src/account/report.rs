@@ -2,7 +2,6 @@
 
 use serde::Serialize;
 
-use super::words;
 use crate::Tokens;
 use crate::record::ItemKind;
 
@@ -122,20 +121,5 @@ impl Account {
     /// The top-level part with this name.
     pub fn part(&self, name: &str) -> Option<&Part> {
         self.parts.iter().find(|part| part.name == name)
-    }
-
-    /// Gives named items the whole name and the short one that `rename` returns, where it returns any.
-    pub(crate) fn rename(&mut self, rename: &mut dyn FnMut(ItemKind, &str) -> Option<(String, String)>) {
-        for part in self.parts.iter_mut().flat_map(|part| &mut part.parts).flat_map(|group| &mut group.parts)
-        {
-            if let Some(names) = part.kind.and_then(|kind| rename(kind, &part.name)) {
-                (part.name, part.label) = names;
-            }
-        }
-        for result in self.results.iter_mut().filter(|result| !result.name.is_empty()) {
-            if let Some((name, short)) = rename(result.kind, &result.name) {
-                (result.name, result.label) = (name, words::item_label(result.kind, &short));
-            }
-        }
     }
 }

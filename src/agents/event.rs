@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Body;
 use super::plan::PlanChange;
-use super::preamble::Piece;
 use crate::key::Key;
 use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
 
@@ -82,6 +81,17 @@ impl Words<'_> {
             Self::Spelled(body) => Cow::Owned(body.text()),
         }
     }
+}
+
+/// The size of a text that the client added by itself. Several may have the same kind and name, and then add up.
+#[derive(Clone, Copy)]
+pub(crate) struct Piece<'a> {
+    pub kind: ItemKind,
+    /// Empty for a listing's frame and built-in entries, and for the kinds that have no names.
+    pub name: &'a str,
+    pub bytes: u64,
+    /// It has been in the context since the segment began, even if a call was logged before it.
+    pub heads_context: bool,
 }
 
 pub(crate) struct ToolUse<'a> {

@@ -23,9 +23,8 @@ pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
 pub use compaction::Compaction;
-pub(crate) use event::{Access, Event, Span, ToolUse};
+pub(crate) use event::{Access, Event, Piece, Span, ToolUse};
 pub(crate) use json::{Body, Size};
 pub use parsed::Parsed;
-pub(crate) use preamble::Piece;
 pub(crate) use reader::Reader;
 pub use registry::Agent;

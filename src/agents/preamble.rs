@@ -1,21 +1,10 @@
 //! Text that a client puts into the context by itself: its prompt and tools, instruction files, listings and hooks' text.
 
-use super::event::{Event, Sink};
+use super::event::{Event, Piece, Sink};
 use crate::record::ItemKind;
 
 /// What an MCP tool's name starts with, before its server's.
 const MCP_PREFIX: &str = "mcp__";
-
-/// The size of one such text. Several may have the same kind and name, and then add up.
-#[derive(Clone, Copy)]
-pub(crate) struct Piece<'a> {
-    pub kind: ItemKind,
-    /// Empty for a listing's frame and built-in entries, and for the kinds that have no names.
-    pub name: &'a str,
-    pub bytes: u64,
-    /// It has been in the context since the segment began, even if a call was logged before it.
-    pub heads_context: bool,
-}
 
 /// Tells of a text that enters the context now.
 pub(super) fn add(kind: ItemKind, name: &str, bytes: u64, emit: Sink) {

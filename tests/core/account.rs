@@ -157,7 +157,8 @@ fn a_miss_has_the_first_cause_that_holds() {
             miss(script);
         }
     };
-    let cases: [(&str, &dyn Fn(&mut Script)); 10] = [
+    type Plant<'a> = &'a dyn Fn(&mut Script);
+    let cases: [(&str, Plant); 10] = [
         ("pause", &after(300_000, "claude-opus-4-6")),
         ("unknown", &after(290_000, "claude-opus-4-6")),
         ("model", &after(0, "claude-opus-4-5")),
