@@ -2,7 +2,6 @@
 
 use std::fmt::Write;
 use std::fs;
-use std::path::PathBuf;
 
 use crate::bench::{self, Bench, Contender, race};
 use crate::transcript;
@@ -12,10 +11,6 @@ const HOME_BYTES: usize = 600_000_000;
 const CALLS_IN_SESSION: u64 = 200;
 /// The transcripts of this many calls are written, stored and deleted at a time.
 const CALLS_AT_ONCE: u64 = 500_000;
-
-fn store(bench: &Bench) -> PathBuf {
-    bench.home().join(".local/share/carrycost/history.db")
-}
 
 fn stored_calls(bench: &Bench) -> u64 {
     let report = bench::run(bench.carrycost(&["usage", "--by", "agent", "--json"]), "").1;
@@ -27,8 +22,7 @@ pub fn against_ccusage(bench: &Bench) {
     println!("\n## {SESSIONS} sessions and 600 MB of {source}, with {} calls", stored_calls(bench));
     let later = || bench.carrycost(&["usage", "--since", "all"]);
     let first = || {
-        fs::remove_file(store(bench)).unwrap();
-        fs::remove_dir_all(bench.home().join(".cache/carrycost")).unwrap();
+        bench.forget_history();
         later()
     };
     let ccusage = || bench.peer("ccusage", &["daily", "--offline"]);
@@ -36,12 +30,7 @@ pub fn against_ccusage(bench: &Bench) {
     let ours =
         [Contender::new("carrycost, first read", 7, first), Contender::new("carrycost, later", 7, later)];
     race("Usage by day", peer.into_iter().chain(ours).collect(), "", || {});
-    let peak = |command| bench.peak_memory(&command).map_or("unknown".to_owned(), |mb| format!("{mb} MB"));
-    println!(
-        "\nPeak memory: first read {}, ccusage {}",
-        peak(first()),
-        ccusage().map_or("not run".to_owned(), peak)
-    );
+    println!("\nPeak memory: first read {}, ccusage {}", bench.peak(Some(first())), bench.peak(ccusage()));
 }
 
 pub fn millions(small: &Bench, large: &Bench) {
@@ -57,7 +46,7 @@ pub fn millions(small: &Bench, large: &Bench) {
         }
         println!(
             "{calls} stored calls: {} MB on disk",
-            fs::metadata(store(bench)).unwrap().len() / 1_000_000
+            fs::metadata(bench.store()).unwrap().len() / 1_000_000
         );
     }
     let by_month = |bench: &Bench| bench.carrycost(&["usage", "--by", "month", "--since", "all"]);

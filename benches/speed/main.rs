@@ -1,8 +1,9 @@
 //! Times the binary beside an empty process and its peers, and prints ratios. `docs/speed.md` has the method.
 //!
-//! `cargo bench -- 4 100` picks transcript sizes in MB and leaves out the history; `cargo bench -- history` times only `usage`.
+//! Arguments pick the parts: transcript sizes in MB, `history` for `usage` and `audit`, and `millions` for large stores.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
+mod audit;
 mod autopilot;
 mod bench;
 mod capture;
@@ -18,15 +19,21 @@ use transcript::Transcript;
 
 fn main() {
     let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
-    if sizes.is_empty() {
-        history::against_ccusage(&Bench::new());
+    let is_named = |part: &str| std::env::args().any(|argument| argument == part);
+    let is_whole = sizes.is_empty() && !is_named("history") && !is_named("millions");
+    if is_whole || is_named("history") {
+        let bench = Bench::new();
+        history::against_ccusage(&bench);
+        audit::against_codeburn(&bench);
+    }
+    if is_whole || is_named("millions") {
         history::millions(&Bench::new(), &Bench::new());
     }
-    if std::env::args().any(|argument| argument == "history") {
-        return;
+    if is_whole {
+        sizes = vec![4, 100, 1_000];
     }
     if sizes.is_empty() {
-        sizes = vec![4, 100, 1_000];
+        return;
     }
     ledger::check(&Bench::new());
     work::check(&Bench::new());

@@ -64,9 +64,22 @@ pub fn write_sessions(bench: &Bench, count: usize, bytes: usize) -> &'static str
     for number in 0..count {
         let text =
             joined(&mut sessions, bytes).replace("\"sessionId\":\"", &format!("\"sessionId\":\"{number}"));
-        fs::write(folder(bench).join(format!("{number}.jsonl")), text).unwrap();
+        let day = jiff::Timestamp::now() - std::time::Duration::from_secs((1 + number as u64 % 28) * 86_400);
+        fs::write(
+            folder(bench).join(format!("{number}.jsonl")),
+            dated(&text, &day.strftime("%Y-%m-%d").to_string()),
+        )
+        .unwrap();
     }
     source
+}
+
+/// With every row on `day`, since codeburn passes over what is older than six months.
+fn dated(text: &str, day: &str) -> String {
+    const FIELD: &str = "\"timestamp\":\"";
+    let mut parts = text.split(FIELD);
+    let head = parts.next().unwrap_or_default().to_owned();
+    parts.fold(head, |text, part| text + FIELD + day + part.get(day.len()..).unwrap_or(part))
 }
 
 /// The next sessions, each with its number in its ids, up to the end of the line that reaches `bytes`.

@@ -74,6 +74,12 @@ pub fn demo(#[wasm_bindgen(js_name = endMs)] end_ms: f64) -> Result<String, JsEr
     Ok(crate::demo::transcript(moment("endMs", end_ms)?))
 }
 
+/// A month of generated Claude Code and Codex transcripts, of which the last is [`demo`]'s.
+#[wasm_bindgen(js_name = demoMonth, unchecked_return_type = "Generated[]")]
+pub fn demo_month(#[wasm_bindgen(js_name = endMs)] end_ms: f64) -> Result<JsValue, JsError> {
+    to_js(&crate::demo::month(moment("endMs", end_ms)?))
+}
+
 fn moment(name: &str, milliseconds: f64) -> Result<i64, JsError> {
     if !(0.0..=LATEST_MOMENT).contains(&milliseconds) {
         return Err(JsError::new(&format!("{name}: expected Unix milliseconds, found {milliseconds}")));
