@@ -42,6 +42,7 @@ pub mod record;
 pub mod report;
 pub mod restarts;
 mod rfc3339;
+mod secrets;
 pub mod session;
 pub mod settings;
 mod surrogates;

@@ -46,6 +46,8 @@ pub(crate) enum Event<'a> {
     Used(ItemKind, &'a str),
     /// Something that a person typed.
     Prompt(Words<'a>),
+    /// Words that no figure needs, only a draft or a search.
+    Said(Speech, Body<'a>),
     /// A prompt's place in the tree. A second prompt under one parent is a rewind.
     PromptUnder {
         parent: Key,
@@ -59,6 +61,21 @@ pub(crate) enum Event<'a> {
     Root,
     /// The context was summarised. The id tells a marker that is written again from a new one.
     Compaction(Option<Key>),
+}
+
+/// Whose words an [`Event::Said`] holds.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Speech {
+    /// The agent's message that ends a turn.
+    Answer,
+    /// Its message in the middle of one.
+    Remark,
+    /// A compaction's summary.
+    Summary,
+    /// What a hook told the model.
+    Hook,
+    /// The arguments of the tool use just before.
+    ToolInput,
 }
 
 /// A prompt's text, which is decoded only if it is wanted.

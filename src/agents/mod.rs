@@ -23,7 +23,7 @@ pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
 pub use compaction::Compaction;
-pub(crate) use event::{Access, Event, Piece, Span, ToolUse};
+pub(crate) use event::{Access, Event, Piece, Span, Speech, ToolUse};
 pub(crate) use json::{Body, Size};
 pub use parsed::Parsed;
 pub(crate) use reader::Reader;

@@ -29,7 +29,8 @@ pub fn session_folders(host: &dyn Host) -> Result<Vec<PathBuf>> {
 pub fn titles(host: &dyn Host) -> Vec<(String, String)> {
     let of =
         |agent: &Agent| Some((agent.profile().titles)(&agent.profile().folder(Places(host)).ok()?, host));
-    Agent::ALL.iter().filter_map(of).flatten().collect()
+    let masked = |(id, title): (String, String)| (id, crate::secrets::masked(&title).into_owned());
+    Agent::ALL.iter().filter_map(of).flatten().map(masked).collect()
 }
 
 /// One session's place and outline.

@@ -6,7 +6,7 @@ use std::io::{self, Seek, SeekFrom};
 use serde::{Deserialize, Serialize};
 
 use crate::Agent;
-use crate::agents::{Body, Event, Reader};
+use crate::agents::{Body, Event, Reader, Speech};
 use crate::host::{Host, Source, Storage};
 use crate::key::{Key, combine, key_of};
 use crate::record::{SessionInfo, Sighting};
@@ -31,7 +31,7 @@ pub struct Outline {
     pub(super) first_call: Option<Key>,
     /// It begins with a summary, as a fork of a compacted session does.
     pub(super) opens_compacted: bool,
-    /// The first and the latest handoff that a tool's result named.
+    /// The first and the latest handoff that a tool's result or a hook named.
     pub(super) handoffs: Option<(Key, Key)>,
 }
 
@@ -79,7 +79,7 @@ impl Outline {
             Event::Format(agent) => self.agent = Agent::named(agent),
             Event::Fact(fact) => self.info.note(fact),
             Event::Compaction(_) => self.opens_compacted |= self.first_call.is_none(),
-            Event::ToolResult { output, .. } => {
+            Event::ToolResult { output, .. } | Event::Said(Speech::Hook, output) => {
                 if let Some(token) = handoff_named_by(output) {
                     self.handoffs = Some((self.handoffs.map_or(token, |(first, _)| first), token));
                 }

@@ -1,8 +1,9 @@
 //! A handoff built from the transcript alone, and a handoff as text to paste.
 
 use super::request::MAX_NAME;
-use super::{KeptPath, MAX_NEXT_TASK, Request};
+use super::{Conversation, KeptPath, MAX_NEXT_TASK, MAX_SUMMARY, Request, abridged};
 use crate::project::SKILL_PREFIX;
+use crate::record::SessionInfo;
 use crate::report::{Buckets, FileBucket};
 use crate::text;
 
@@ -10,40 +11,113 @@ use crate::text;
 const PATHS: usize = 12;
 const SKILLS: usize = 5;
 
-/// `requests` are oldest first. None when there is nothing to carry over.
-pub(crate) fn draft(requests: &[&str], todos: &[&str], buckets: &Buckets) -> Option<Request> {
+const EARLIER_REQUEST_CHARACTERS: usize = 400;
+const QUOTED_CHARACTERS: usize = 700;
+
+const NOTHING_OPEN: &str = "No task is open: the agent had answered the last request. Do not repeat that work. \
+    Take the next task from the user, who may be answering the agent's last message.";
+
+/// The open items of the agent's to-do list.
+pub(crate) struct Todos<'a> {
+    pub open: Vec<&'a str>,
+    /// The user has not moved on to other things since the list last changed.
+    pub are_current: bool,
+}
+
+/// None when there is nothing to carry over.
+pub(crate) fn draft(
+    conversation: &Conversation,
+    todos: &Todos,
+    info: &SessionInfo,
+    buckets: &Buckets,
+) -> Option<Request> {
     let files: Vec<&FileBucket> = buckets
         .files
         .iter()
         .filter(|file| file.included && file.name.len() <= MAX_NAME && !file.name.is_empty())
+        .filter(|file| !file.name.starts_with(".git/"))
         .collect();
     let files = crate::order::sorted(files, |one, other| other.last_use.cmp(&one.last_use));
-    if requests.is_empty() && todos.is_empty() && files.is_empty() {
+    let has_words = !conversation.opening().is_empty() || conversation.summary().is_some();
+    if !has_words && todos.open.is_empty() && files.is_empty() {
         return None;
     }
     let paths = files.iter().filter(|file| !file.is_skill).take(PATHS);
     let skills = files.iter().filter_map(|file| file.path.strip_prefix(SKILL_PREFIX)).take(SKILLS);
     let edited: Vec<&str> =
         paths.clone().filter(|file| file.edits > 0).map(|file| file.name.as_str()).collect();
-
-    let mut summary = "Drafted from the transcript without a model, so it records no decisions.".to_owned();
-    for (heading, items) in [("The last requests, oldest first", requests), ("Edited", &edited)] {
-        if !items.is_empty() {
-            summary += &format!("\n\n{heading}:\n{}", bullets(items));
-        }
-    }
-    let next_task = if todos.is_empty() {
-        requests.last().copied().unwrap_or_default().to_owned()
-    } else {
-        bullets(todos)
-    };
     Some(Request {
-        summary: shortened(&summary, super::MAX_SUMMARY),
-        next_task: shortened(&next_task, MAX_NEXT_TASK),
+        summary: abridged(&summary(conversation, todos, info, &edited), MAX_SUMMARY),
+        next_task: shortened(&next_task(conversation, todos), MAX_NEXT_TASK),
         paths_to_keep: paths.map(|file| KeptPath { path: file.name.clone(), symbols: Vec::new() }).collect(),
         skills_to_keep: skills.filter(|skill| !skill.is_empty()).map(str::to_owned).collect(),
         load_token: None,
     })
+}
+
+fn summary(conversation: &Conversation, todos: &Todos, info: &SessionInfo, edited: &[&str]) -> String {
+    let opening = conversation.opening();
+    let later = conversation.requests().into_iter().filter(|request| !opening.contains(request));
+    let later: Vec<String> = later.map(|request| abridged(request, EARLIER_REQUEST_CHARACTERS)).collect();
+    let last_reply = conversation.turn.reply.as_ref().filter(|_| !conversation.turn.is_open);
+    let mut summary = "Drafted from the transcript without a model.".to_owned();
+    for (label, value) in [("Project", &info.directory), ("Branch", &info.branch)] {
+        summary.extend(value.iter().map(|value| format!("\n{label}: {}", shortened(value, 300))));
+    }
+    for (heading, body) in [
+        ("The first request", quoted(Some(&opening.join("\n")))),
+        ("The user's standing instructions", bullets(&conversation.instructions())),
+        ("The latest summary of earlier work", quoted(conversation.summary())),
+        ("The latest requests, oldest first", bullets(&later)),
+        ("The user's last words, already answered", quoted(last_reply.map(|(words, _)| words.as_str()))),
+        ("The agent's last message", quoted(conversation.last_message().as_deref())),
+        (
+            "To-dos left open earlier",
+            shortened(&bullets(if todos.are_current { &[] } else { &todos.open }), 600),
+        ),
+        ("Edited", bullets(edited)),
+    ] {
+        if !body.is_empty() {
+            summary += &format!("\n\n{heading}:\n{body}");
+        }
+    }
+    summary
+}
+
+/// What is still to do. A request that was answered is not, and a bare reply comes with what it answers.
+fn next_task(conversation: &Conversation, todos: &Todos) -> String {
+    let request = conversation.requests().pop();
+    let under_way = match (&conversation.turn.reply, request) {
+        _ if !conversation.turn.is_open => None,
+        (Some((words, answered)), _) if !answered.is_empty() => Some(format!(
+            "Act on the user's reply \"{words}\" to this message of the agent's:\n{}",
+            quoted(Some(&abridged(answered, QUOTED_CHARACTERS)))
+        )),
+        (Some((words, _)), Some(request)) => Some(format!("{request}\n\nThe user added: {words}")),
+        (_, Some(request)) => Some(request.to_owned()),
+        (_, None) => Some("Go on with the work that the summary describes.".to_owned()),
+    };
+    let todos = Some(bullets(&todos.open)).filter(|list| todos.are_current && !list.is_empty());
+    match (under_way, todos) {
+        (Some(task), Some(todos)) => format!("{task}\n\nStill to do:\n{todos}"),
+        (Some(task), None) => {
+            format!("{task}\n\nThis was not finished. Check what is done before you go on.")
+        }
+        (None, todos) => todos.unwrap_or_else(|| NOTHING_OPEN.to_owned()),
+    }
+}
+
+/// Marked line by line, so that its own headings cannot pass for ours.
+fn quoted(text: Option<&str>) -> String {
+    filled_lines(text.unwrap_or_default())
+        .iter()
+        .map(|line| format!("> {line}"))
+        .collect::<Vec<_>>()
+        .join("\n")
+}
+
+fn filled_lines(text: &str) -> Vec<&str> {
+    text.lines().filter(|line| !line.trim().is_empty()).collect()
 }
 
 impl Request {
@@ -64,9 +138,7 @@ impl Request {
         ] {
             if !body.trim().is_empty() {
                 // It will be pasted into a terminal.
-                let lines: Vec<String> =
-                    body.trim().lines().map(|line| text::printable(&line.replace('\t', "    "))).collect();
-                markdown += &format!("\n## {heading}\n\n{}\n", lines.join("\n"));
+                markdown += &format!("\n## {heading}\n\n{}\n", text::printable_lines(body.trim()));
             }
         }
         markdown
@@ -85,7 +157,7 @@ pub(crate) fn shortened(whole: &str, limit: usize) -> String {
 fn bullets(items: &[impl AsRef<str>]) -> String {
     items
         .iter()
-        .map(|item| format!("- {}", item.as_ref().replace('\n', "\n  ")))
+        .map(|item| format!("- {}", filled_lines(item.as_ref()).join("\n  ")))
         .collect::<Vec<_>>()
         .join("\n")
 }

@@ -1,11 +1,14 @@
 //! Handoff packages: what one session leaves for the next.
 
+mod conversation;
 mod draft;
 mod package;
 mod request;
 mod token;
+mod wording;
 
-pub(crate) use draft::{draft, shortened};
+pub(crate) use conversation::{Conversation, abridged};
+pub(crate) use draft::{Todos, draft, shortened};
 pub use package::{Listed, Loaded, LoadedPath, Origin, Prepared, PreparedPath, Symbol};
 pub use request::{KeptPath, MAX_NEXT_TASK, MAX_PATHS, MAX_SUMMARY, Request};
 pub use token::{content_words, load_token};

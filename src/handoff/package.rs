@@ -4,6 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::report::Status;
 
+/// The calls that a note takes: one finds the tool, one writes the note, and one tells the user.
+const NOTE_CALLS: f64 = 3.0;
+
 /// A handoff that was just stored.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Prepared {
@@ -83,10 +86,14 @@ pub struct Origin {
 }
 
 impl Origin {
-    /// For a note that the model wrote: one cache read of the context, and the note as output.
+    /// For a note that the model wrote. Each of its calls reads the context from cache, and the note is
+    /// written as output, and then once to the cache.
     pub fn of_note(status: &Status, note_tokens: u64) -> Option<Self> {
         let prices = status.rent_per_call.zip(status.rates);
-        let cost = prices.map(|(read, rates)| read + note_tokens as f64 * rates.output / 1e6);
+        let cost = prices.map(|(read, rates)| {
+            let write = rates.cache_read * status.c_ratio.unwrap_or(0.0);
+            NOTE_CALLS * read + note_tokens as f64 * (rates.output + write) / 1e6
+        });
         Some(Self { context: status.context?, cost })
     }
 

@@ -1,5 +1,6 @@
 //! Load tokens: names for handoffs that a person can say and type.
 
+use crate::secrets::{MASK, masked};
 use crate::{Error, Result};
 
 const LONGEST_WORD: usize = 20;
@@ -25,9 +26,10 @@ pub fn content_words(text: &str) -> impl Iterator<Item = String> {
     words.map(crate::text::lowercase).filter(|word| STOP_WORDS.split(' ').all(|stop| stop != word))
 }
 
-/// Two content words of `next_task` and a word drawn from the system's random source.
+/// Two content words of `next_task` and a word drawn from the system's random source. Neither is part of a secret.
 pub fn load_token(next_task: &str) -> Result<String> {
     let draw = getrandom::u32().map_err(|_| Error::Refused("the system gave no random number".to_owned()))?;
+    let next_task = &masked(next_task).replace(MASK, " ");
     let mut words: Vec<String> = Vec::new();
     // ASCII only, so that any keyboard can type the token.
     let usable =

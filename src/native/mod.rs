@@ -37,6 +37,7 @@ mod statusline;
 mod steps;
 mod store;
 mod versioned;
+mod whereabouts;
 mod work;
 mod workspace;
 

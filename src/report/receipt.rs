@@ -24,7 +24,7 @@ pub struct Receipt {
     pub reread_tokens: u64,
     /// Calls since the load.
     pub calls: u64,
-    /// The note, and writing the fresh context to cache.
+    /// The calls that wrote the note, and writing the fresh context to cache.
     pub cost: Option<f64>,
     /// The rent not paid since.
     pub saved: Option<f64>,

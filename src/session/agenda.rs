@@ -1,28 +1,32 @@
-//! The last requests and the open to-dos, for a draft. This is conversation text, so only the journal holds it.
+//! What was said and the open to-dos, for a draft. This is conversation text, so only the journal holds it.
 
 use crate::agents::plan::{self, PlanChange, Todo};
-use crate::agents::{Event, ToolUse};
-use crate::handoff::shortened;
+use crate::agents::{Body, Event, Speech, ToolUse};
+use crate::handoff::{Conversation, Todos, abridged};
 use crate::key::Key;
 
-const REQUESTS: usize = 5;
-const REQUEST_CHARACTERS: usize = 1_200;
+/// A to-do list that has outlasted this many requests was probably abandoned.
+const REQUESTS_TO_STALE: usize = 3;
 const TODOS: usize = 200;
 const TODO_CHARACTERS: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Agenda {
-    /// Oldest first, each with the tick that it came at.
-    requests: Vec<(u64, String)>,
+    pub conversation: Conversation,
     todos: Vec<(Option<u32>, String)>,
+    /// The tick of their latest change.
+    planned_at: u64,
     /// Changes whose tool has not answered yet.
     unanswered: Vec<(Key, PlanChange)>,
 }
 
 impl Agenda {
     pub fn observe(&mut self, event: &mut Event, tick: u64, replaying: bool) {
+        if matches!(event, Event::ToolUse(_)) && !replaying {
+            self.conversation.agent_acts(None, false);
+        }
         match event {
-            Event::Prompt(words) => self.request(&words.text(), tick),
+            Event::Prompt(words) => self.conversation.prompt(&words.text(), tick),
             Event::ToolUse(ToolUse { id, plan, .. }) if !replaying && plan.is_some() => {
                 self.unanswered.retain(|(known, _)| known != id);
                 self.unanswered.truncate(TODOS);
@@ -30,6 +34,7 @@ impl Agenda {
             }
             Event::ToolResult { id, output, failed } => {
                 let Some(at) = self.unanswered.iter().position(|(known, _)| known == id) else { return };
+                self.planned_at = tick;
                 match self.unanswered.remove(at).1 {
                     _ if *failed => {}
                     PlanChange::Replace(todos) => {
@@ -43,26 +48,21 @@ impl Agenda {
         }
     }
 
-    /// Forgets the requests that were made after `tick`.
-    pub fn rewind(&mut self, tick: u64) {
-        self.requests.retain(|(made, _)| *made <= tick);
-    }
-
-    pub fn requests(&self) -> Vec<&str> {
-        self.requests.iter().map(|(_, text)| text.as_str()).collect()
-    }
-
-    pub fn open_todos(&self) -> Vec<&str> {
-        self.todos.iter().map(|(_, text)| text.as_str()).collect()
-    }
-
-    fn request(&mut self, typed: &str, tick: u64) {
-        let Some(text) = as_request(typed.trim()) else { return };
-        self.requests.retain(|(_, earlier)| *earlier != text);
-        if self.requests.len() == REQUESTS {
-            self.requests.remove(0);
+    pub fn hear(&mut self, speech: Speech, words: Body, tick: u64) {
+        match speech {
+            Speech::Answer | Speech::Remark => {
+                self.conversation.agent_acts(Some((tick, words.text())), speech == Speech::Answer)
+            }
+            Speech::Summary => self.conversation.summarised(&words.text()),
+            Speech::Hook | Speech::ToolInput => {}
         }
-        self.requests.push((tick, text));
+    }
+
+    pub fn todos(&self) -> Todos<'_> {
+        Todos {
+            open: self.todos.iter().map(|(_, text)| text.as_str()).collect(),
+            are_current: self.conversation.requests_since(self.planned_at) < REQUESTS_TO_STALE,
+        }
     }
 
     fn update(&mut self, todo: Todo) {
@@ -78,22 +78,9 @@ impl Agenda {
     }
 }
 
-/// A slash command is a request only if it has arguments, and is not one of the client's or of ours.
-fn as_request(typed: &str) -> Option<String> {
-    let tagged = |tag: &str| Some(typed.split_once(tag)?.1.split("</command-").next()?.trim());
-    if typed.starts_with("<command-") {
-        let (name, arguments) = (tagged("<command-name>")?, tagged("<command-args>")?);
-        let is_work =
-            !arguments.is_empty() && !name.starts_with("/sw-") && !matches!(name, "/model" | "/compact");
-        return is_work.then(|| shortened(&format!("{name} {arguments}"), REQUEST_CHARACTERS));
-    }
-    (!typed.is_empty() && !typed.starts_with("<bash-input>")).then(|| shortened(typed, REQUEST_CHARACTERS))
-}
-
 /// Without long texts, and without a whole list's closed items.
 fn bounded(change: PlanChange) -> PlanChange {
-    let cut =
-        |todo: Todo| Todo { text: todo.text.map(|text| shortened(text.trim(), TODO_CHARACTERS)), ..todo };
+    let cut = |todo: Todo| Todo { text: todo.text.map(|text| abridged(&text, TODO_CHARACTERS)), ..todo };
     match change {
         PlanChange::Replace(todos) => {
             let open = todos.into_iter().filter(|todo| todo.is_open != Some(false));

@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 use super::breaks::Breaks;
 use super::journal::{self, Journal};
 use super::notes::{Moved, Notes};
-use super::payback::Payback;
+use super::payback::{self, Payback};
 use super::pricer::Pricer;
 use super::recorder::Recorder;
 use super::tally::Tally;
 use super::thread::Thread;
-use crate::agents::Event;
+use crate::agents::{Body, Event, Speech};
 use crate::budget::Stated;
 use crate::context::{Aids, CallPrices, Context, Detail, Step};
 use crate::key::{combine, key_of};
@@ -95,6 +95,7 @@ impl Intake {
                 if !text.trim().is_empty()
                     && transient.title.as_ref().is_none_or(|known| is_chosen || !known.1)
                 {
+                    let text = crate::secrets::masked(text);
                     transient.title =
                         Some((clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned(), is_chosen));
                 }
@@ -107,6 +108,12 @@ impl Intake {
             Event::Piece(piece) => self.notes(transient).into_iter().for_each(|notes| notes.piece(piece)),
             Event::Used(kind, name) => {
                 self.notes(transient).into_iter().for_each(|notes| notes.used(kind, name))
+            }
+            Event::Said(..) if self.context.is_replaying || self.has_no_reading => {}
+            Event::Said(Speech::Hook, text) => self.look_for_handoff(text, transient),
+            Event::Said(speech, words) => {
+                let tick = self.context.tick;
+                transient.journal.iter_mut().for_each(|journal| journal.agenda.hear(speech, words, tick));
             }
             event => self.between_calls(event, transient),
         }
@@ -176,7 +183,25 @@ impl Intake {
         transient.recorder.iter_mut().for_each(|recorder| recorder.records.quota.push(reading));
     }
 
+    /// Takes up a handoff that `text` brings into the context.
+    fn look_for_handoff(&mut self, text: Body, transient: &mut Transient) {
+        let Some(package) = payback::package_of(text) else { return };
+        let root = self.context.project.root().unwrap_or_default();
+        self.payback = Payback::of(&package, root).or(self.payback.take());
+        if let Some(journal) = &mut transient.journal {
+            let [summary, task] =
+                ["summary", "next_task"].map(|key| package[key].as_str().unwrap_or_default());
+            journal.agenda.conversation.summarised(&format!("{summary}\nThe next task was: {task}"));
+            journal.loaded = package["load_token"].as_str().map(str::to_owned);
+        }
+    }
+
     fn between_calls(&mut self, mut event: Event, transient: &mut Transient) {
+        if let (Event::ToolResult { output, .. }, false) =
+            (&event, self.context.is_replaying || self.has_no_reading)
+        {
+            self.look_for_handoff(*output, transient);
+        }
         let detail = self.detail(transient);
         let context = &mut self.context;
         context.tick += 1;
@@ -195,15 +220,9 @@ impl Intake {
             (Some(notes), Event::Compaction(_)) => notes.compact(),
             _ => {}
         }
-        if let (Event::ToolResult { output, .. }, false) =
-            (&event, context.is_replaying || self.has_no_reading)
-            && let Some(loaded) = Payback::from_result(*output, context.project.root().unwrap_or_default())
-        {
-            self.payback = Some(loaded);
-        }
         let directory = self.info.directory.as_deref().unwrap_or_default();
         if let Some(tick) = context.apply(event, directory, detail, &mut self.memory) {
-            transient.journal.iter_mut().for_each(|journal| journal.agenda.rewind(tick));
+            transient.journal.iter_mut().for_each(|journal| journal.agenda.conversation.rewind(tick));
             self.notes.iter_mut().for_each(|notes| notes.rewind());
         }
     }

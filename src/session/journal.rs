@@ -19,6 +19,8 @@ pub(super) struct Journal {
     /// Every call of any thread, for the account.
     pub recorder: Recorder,
     pub agenda: Agenda,
+    /// The token of the latest handoff that the session loaded.
+    pub loaded: Option<String>,
     pub rereads: Rereads,
     /// The cost of every priced call in any thread.
     pub bills: HashMap<u64, f64, foldhash::fast::FixedState>,

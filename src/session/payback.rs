@@ -26,12 +26,8 @@ pub(super) struct Payback {
 }
 
 impl Payback {
-    /// Starts following if `output` is a loaded package that knows where it came from.
-    pub fn from_result(output: Body, project: &str) -> Option<Self> {
-        if !output.opening().contains("load_token") || output.size().bytes > MAX_PACKAGE_BYTES {
-            return None;
-        }
-        let package = package_in(&Value::String(output.text()))?;
+    /// Starts following if the package knows where it came from.
+    pub fn of(package: &Value, project: &str) -> Option<Self> {
         let paths =
             package["paths"].as_array().into_iter().flatten().filter_map(|kept| kept["path"].as_str());
         let kept: Vec<Key> =
@@ -98,6 +94,14 @@ impl Payback {
     pub fn receipt(&self) -> Option<Receipt> {
         self.start.map(|_| Receipt { summary: self.receipt.in_words(), ..self.receipt.clone() })
     }
+}
+
+/// The loaded handoff that `output` holds, if it is one.
+pub(super) fn package_of(output: Body) -> Option<Value> {
+    if !output.opening().contains("load_token") || output.size().bytes > MAX_PACKAGE_BYTES {
+        return None;
+    }
+    package_in(&Value::String(output.text()))
 }
 
 /// Clients wrap a tool's JSON in status lines, in lists, and in strings within more JSON.

@@ -172,17 +172,32 @@ impl Session {
         history
     }
 
-    /// A handoff made of the last requests, open to-dos and latest files, with no model call.
-    /// None if there are none, or if the session keeps no history.
+    /// A handoff made of the requests, the latest summary and message, open to-dos and files, with no model call.
+    /// Secrets are masked. None if there is nothing to hand over, or if the session keeps no history.
     pub fn draft(&self) -> Option<crate::handoff::Request> {
         let agenda = &self.transient.journal.as_ref()?.agenda;
-        crate::handoff::draft(&agenda.requests(), &agenda.open_todos(), &self.buckets())
+        crate::handoff::draft(&agenda.conversation, &agenda.todos(), self.info(), &self.buckets())
+    }
+
+    /// Counts a prompt that never reached the transcript as the latest request of the draft.
+    #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+    pub(crate) fn note_unsent(&mut self, prompt: &str) {
+        let tick = self.state.intake.context.tick;
+        self.transient
+            .journal
+            .iter_mut()
+            .for_each(|journal| journal.agenda.conversation.prompt(prompt, tick));
+    }
+
+    /// The token of the latest handoff that the session loaded. None if the session keeps no history.
+    pub fn loaded_handoff(&self) -> Option<&str> {
+        self.transient.journal.as_ref()?.loaded.as_deref()
     }
 
     /// The user's latest requests, oldest first, and the open to-dos. Both are empty if the session keeps no history.
     pub fn agenda(&self) -> (Vec<&str>, Vec<&str>) {
         let agenda = self.transient.journal.as_ref().map(|journal| &journal.agenda);
-        agenda.map(|agenda| (agenda.requests(), agenda.open_todos())).unwrap_or_default()
+        agenda.map(|agenda| (agenda.conversation.requests(), agenda.todos().open)).unwrap_or_default()
     }
 
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.

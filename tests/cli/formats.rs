@@ -65,6 +65,25 @@ fn handoffs() {
 }
 
 #[test]
+fn handoffs_with_their_sessions_and_the_signs_of_their_project() {
+    let (sandbox, samples) =
+        (Sandbox::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2/data"));
+    let mark = fs::read_dir(samples.join("projects")).unwrap().next().unwrap().unwrap().file_name();
+    for name in [Path::new("handoffs.db"), &Path::new("projects").join(mark)] {
+        sandbox.write(
+            sandbox.home.join(".local/share/carrycost").join(name),
+            fs::read(samples.join(name)).unwrap(),
+        );
+    }
+    // The sample's project has moved here, and its transcript too.
+    sandbox.write(".git/logs/HEAD", "first commit\n");
+    let transcript = sandbox.script().prompt("Round half to even").call(20_000).text();
+    sandbox.write(sandbox.home.join(".claude/projects/shop/s1.jsonl"), transcript);
+    assert_eq!(sandbox.json(&["handoff", "load"])["summary"], "Totals work");
+    assert_eq!(sandbox.json(&["handoff", "search", "even"])["excerpts"][0]["text"], "Round half to even");
+}
+
+#[test]
 fn a_progress_record() {
     let sandbox = restored();
     let shown = at_root(&sandbox, &["progress", "show"]).to_string();

@@ -108,7 +108,9 @@ fn the_session_gives_weights_and_an_origin_and_a_draft_is_free() {
     let origin = load(&sandbox)["origin"].take();
     assert_eq!(origin["context"], script.context);
     assert!(
-        (origin["cost"].as_f64().unwrap() - (script.context as f64 * 0.5 + 10.0 * 25.0) / 1e6).abs() < 1e-12
+        (origin["cost"].as_f64().unwrap() - (3.0 * script.context as f64 * 0.5 + 10.0 * (25.0 + 6.25)) / 1e6)
+            .abs()
+            < 1e-12
     );
 
     assert_has(&sandbox.ok(&["handoff", "draft"]), "Stored round-totals-");

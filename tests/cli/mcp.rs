@@ -65,7 +65,7 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
     assert_has(&client.call("prepare_handoff", json!({"summary": 7})).unwrap_err(), "bad arguments");
     assert_has(&client.call("get_bucket_summary", json!({})).unwrap_err(), "no transcript yet");
     assert_has(&client.call("no_such_tool", json!({})).unwrap_err(), "no tool called");
-    assert_eq!(client.tools(), ["get_bucket_summary", "prepare_handoff", "load_handoff"]);
+    assert_eq!(client.tools(), ["get_bucket_summary", "prepare_handoff", "load_handoff", "search_handoff"]);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_handoff_crosses_to_a_new_session_and_earns_a_receipt() {
     sandbox.write(&file, new.read("cart.rs", 500).calls(5, 900).text());
     let receipt = &sandbox.json(&["status", &file])["receipt"];
     let fields = ["previousContext", "freshContext", "keptFiles", "rereadFiles", "calls", "paidBackAfter"];
-    assert_eq!(fields.map(|field| receipt[field].as_u64().unwrap()), [200_000, 25_500, 2, 1, 8, 3]);
+    assert_eq!(fields.map(|field| receipt[field].as_u64().unwrap()), [200_000, 25_500, 2, 1, 8, 6]);
     let written = receipt["cost"].as_f64().unwrap() - loaded["origin"]["cost"].as_f64().unwrap();
     assert!((written - 25_500.0 * 6.25e-6).abs() < 1e-9);
     assert!((receipt["saved"].as_f64().unwrap() - (2.0 * 179_500.0 + 6.0 * 174_500.0) * 0.5e-6).abs() < 1e-9);

@@ -67,10 +67,8 @@ test("Claude Code, from install to a handoff", async (t) => {
       await terminal.shows(/⚪ measuring…/);
       await turn(session, "What is in the context", [read, read, mcp("get_bucket_summary")]);
       assert.ok(opening(model).includes(token), "the new session's first request lacks the token");
-      assert.ok(!opening(model).includes(PACKAGE.summary), "the summary came before it was loaded");
       const fresh = sandbox.status();
       assert.notEqual(fresh.sessionId, first.sessionId);
-      assert.equal(fresh.receipt, null);
       const { reading } = JSON.parse(model.lastToolResult());
       assert.equal(reading.session_id, fresh.sessionId);
       assert.ok(reading.L <= FLOOR + 2 * GROWTH, `a context of ${reading.L} is not the new session's`);

@@ -326,7 +326,7 @@ test("the ticked files become a request for a handoff", async (t) => {
   await page.getByRole("checkbox", { name: "Cargo.toml" }).uncheck();
   await page.getByText(/^Start a handoff with/).click();
   const request = await page.getByLabel(/Send this to the agent/).inputValue();
-  assert.match(request, /^\/sw-handoff .*"src\/cart\/pricing\.rs"/);
+  assert.match(request, /^\/carrycost-handoff .*"src\/cart\/pricing\.rs"/);
   assert.doesNotMatch(request, /Cargo\.toml/);
 
   const loaded = JSON.stringify({

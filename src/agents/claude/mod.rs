@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
 use super::control::Control;
-use super::event::{Access, Event, Sink, Span, ToolUse, Words};
-use super::json::{self, BadRow};
+use super::event::{Access, Event, Sink, Span, Speech, ToolUse, Words};
+use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
 use crate::key::Key;
 use crate::record::{Fact, ThreadKind};
@@ -57,7 +57,7 @@ impl Adapter for Claude {
         parts_of: files::parts_of,
         is_filed_under: files::is_filed_under,
         turn_end,
-        handoff_steps: ("Run /sw-handoff", "/sw-load"),
+        handoff_steps: ("Run /carrycost-handoff", "/carrycost-load"),
         control: Some(Control::Hook),
         ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))
     };
@@ -92,6 +92,11 @@ impl Adapter for Claude {
             ("assistant", _) if row.message.model.word() == SYNTHETIC => {}
             ("assistant", true) => {
                 let precedes_its_call = !self.calls.reply(row, ThreadKind::Main, emit)?;
+                let goes_on = row.message.stop_reason.word() == "tool_use" || row.is_aborted.is_true();
+                for block in row.message.blocks("text").filter(|_| wants_context) {
+                    let speech = if goes_on { Speech::Remark } else { Speech::Answer };
+                    emit(Event::Said(speech, Body::of(block.text)));
+                }
                 for block in row.message.blocks("tool_use").filter(|_| wants_context) {
                     self.tool_use(block, precedes_its_call, emit);
                 }
@@ -109,6 +114,10 @@ impl Adapter for Claude {
                 self.calls.recorded(row, emit)?
             }
             ("attachment", true) if wants_context => {
+                if row.attachment.r#type.word() == "hook_additional_context" {
+                    let texts = row.attachment.content.parse::<Vec<Body>>();
+                    texts.into_iter().for_each(|text| emit(Event::Said(Speech::Hook, text)));
+                }
                 attached_file(&row.attachment).into_iter().for_each(&mut *emit)
             }
             _ => {}
@@ -144,6 +153,7 @@ impl Claude {
         let commits = tool_input::commits(name, block.input);
         let command = &|| tool_input::command(name, block.input);
         emit(Event::ToolUse(ToolUse { id, name, accesses, plan, command, commits, precedes_its_call }));
+        emit(Event::Said(Speech::ToolInput, Body::of(block.input)));
     }
 
     fn user(&mut self, row: &Row, emit: Sink) {
@@ -153,6 +163,10 @@ impl Claude {
             if let Some(id) = block.tool_use_id.key() {
                 emit(Event::ToolResult { id, output: block.content, failed: block.is_error.is_true() });
             }
+        }
+        if row.is_compact_summary.is_true() {
+            let in_block = || row.message.blocks("text").next().map(|block| block.text).unwrap_or_default();
+            emit(Event::Said(Speech::Summary, Body::of(row.message.content.text.or(in_block()))));
         }
         if answers_a_tool || row.is_compact_summary.is_true() {
             return;

@@ -31,6 +31,7 @@ fields! {
         is_sidechain = "isSidechain": Raw<'a>,
         is_meta = "isMeta": Raw<'a>,
         is_compact_summary = "isCompactSummary": Raw<'a>,
+        is_aborted = "isAbortedMidStream": Raw<'a>,
         source_tool_use_id = "sourceToolUseID": Raw<'a>,
         origin = "origin": Origin<'a>,
         message = "message": Message<'a>,

@@ -18,8 +18,8 @@ use serde::{Deserialize, Serialize};
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
-use super::event::{Event, Sink, ToolUse, Words};
-use super::json::{self, BadRow};
+use super::event::{Event, Sink, Speech, ToolUse, Words};
+use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
 use crate::record::Fact;
 
@@ -44,8 +44,7 @@ impl Adapter for Codex {
         titles: files::titles,
         has_closed: files::has_closed,
         turn_end,
-        // It gets the tools, but no slash commands for them.
-        handoff_steps: ("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff"),
+        handoff_steps: ("Run $carrycost-handoff", "$carrycost-load"),
         // It has a PreCompact hook, but one that says no ends the turn.
         control: Some(Control::Size(SizeSetting::at("config.toml", &["model_auto_compact_token_limit"]))),
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
@@ -75,7 +74,14 @@ impl Adapter for Codex {
             ("compacted", _) => {
                 self.calls.compacted(row, emit);
                 emit(Event::Compaction(None));
+                emit(Event::Said(Speech::Summary, payload.message));
             }
+            ("response_item", "message") => match (payload.role.word(), payload.phase.word()) {
+                ("assistant", "commentary") => emit(Event::Said(Speech::Remark, Body::of(payload.contents))),
+                ("assistant", _) => emit(Event::Said(Speech::Answer, Body::of(payload.contents))),
+                ("developer", _) => emit(Event::Said(Speech::Hook, Body::of(payload.contents))),
+                _ => {}
+            },
             ("event_msg", "user_message") => emit(Event::Prompt(Words::Spelled(payload.message))),
             ("event_msg", "item_completed") => match payload.item.r#type.word() {
                 "UserMessage" => emit(Event::Prompt(Words::Spelled(payload.item.content))),
@@ -101,6 +107,7 @@ impl Adapter for Codex {
                         commits,
                         precedes_its_call: true,
                     }));
+                    emit(Event::Said(Speech::ToolInput, Body::of(payload.arguments.or(payload.input))));
                 }
             }
             ("response_item", kind @ ("function_call_output" | "custom_tool_call_output")) => {

@@ -39,6 +39,7 @@ fields! {
         input = "input": Raw<'a>,
         output = "output": Body<'a>,
         message = "message": Body<'a>,
+        phase = "phase": Raw<'a>,
         item = "item": Item<'a>,
         role = "role": Raw<'a>,
         namespace = "namespace": Raw<'a>,

@@ -21,6 +21,16 @@ fields! {
 }
 
 impl<'a> Body<'a> {
+    pub(in crate::agents) fn of(raw: Raw<'a>) -> Self {
+        Self(raw)
+    }
+
+    /// The value as the file spells it, for one that is no text.
+    #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+    pub fn spelling(self) -> &'a str {
+        self.0.spelling()
+    }
+
     pub(in crate::agents) fn raw(self) -> Raw<'a> {
         self.0
     }

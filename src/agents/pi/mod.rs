@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
-use super::event::{Event, Sink, ToolUse, Words};
+use super::event::{Event, Sink, Speech, ToolUse, Words};
 use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
 use crate::Tokens;
@@ -23,6 +23,7 @@ fields! {
         cwd = "cwd": Raw<'a>,
         parent_session = "parentSession" | "branchedFrom": Raw<'a>,
         name = "name": Raw<'a>,
+        summary = "summary": Body<'a>,
         kind = "kind": Raw<'a>,
         model = "model" | "modelId": Raw<'a>,
         thinking_level = "thinkingLevel": Raw<'a>,
@@ -35,6 +36,7 @@ fields! {
         model = "model": Raw<'a>,
         content = "content": Body<'a>,
         usage = "usage": Usage<'a>,
+        stop_reason = "stopReason": Raw<'a>,
         tool_call_id = "toolCallId": Raw<'a>,
         is_error = "isError": Raw<'a>,
     }
@@ -56,6 +58,7 @@ fields! {
         r#type = "type": Raw<'a>,
         id = "id": Raw<'a>,
         name = "name": Raw<'a>,
+        text = "text": Body<'a>,
         arguments = "arguments": Raw<'a>,
     }
 }
@@ -124,6 +127,7 @@ impl Adapter for Pi {
             ("compaction", _) => {
                 self.call(row, ThreadKind::Compaction, &row.usage, emit)?;
                 emit(Event::Compaction(None));
+                emit(Event::Said(Speech::Summary, row.summary));
             }
             ("branch_summary", _) => self.call(row, ThreadKind::Compaction, &row.usage, emit)?,
             ("usage", _) if row.kind.word() == "cache_warm" => {
@@ -163,6 +167,10 @@ impl Pi {
         }
         self.call(row, ThreadKind::Main, &row.message.usage, emit)?;
         for block in row.message.content.raw().parse::<Vec<Block>>() {
+            if block.r#type.word() == "text" {
+                let is_final = matches!(row.message.stop_reason.word(), "stop" | "");
+                emit(Event::Said(if is_final { Speech::Answer } else { Speech::Remark }, block.text));
+            }
             if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
                 let name = &*block.name.text().unwrap_or_default();
                 let accesses = tool_input::accesses(name, block.arguments);
@@ -176,6 +184,7 @@ impl Pi {
                     commits,
                     precedes_its_call: false,
                 }));
+                emit(Event::Said(Speech::ToolInput, Body::of(block.arguments)));
             }
         }
         Ok(())

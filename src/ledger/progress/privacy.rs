@@ -1,16 +1,13 @@
 //! What a record must not hold, recognised by its form.
 
 use super::listed;
+use crate::secrets::{self, Kind};
 
 const MOST_LINES: usize = 8;
-const KEY_PREFIXES: &str = "sk- sk_live_ sk_test_ rk_live_ ghp_ gho_ ghs_ ghu_ github_pat_ glpat- xoxb- xoxp- hf_ npm_ AKIA ASIA AIza eyJ";
-const SECRET_NAMES: &str =
-    "password passwd secret token apikey api_key api-key access_key secret_key private_key";
 const TOKEN_KINDS: &str = "input output cache cached prompt completion reasoning thinking total context";
 
 /// Marks in lower case, separated by `|`. One that starts with a line break must start a line.
-const MARKS: [(&str, &str); 4] = [
-    ("a secret", "private key-----|authorization: basic "),
+const MARKS: [(&str, &str); 3] = [
     (
         "reasoning",
         "<thinking>|<think>|<reasoning>|\nthinking:|\nreasoning:|\nchain of thought:|\nlet me think",
@@ -35,9 +32,7 @@ pub(super) fn forbidden(text: &str, is_id: bool) -> Option<&'static str> {
         lines.push('\n');
         lines.push_str(line);
     }
-    let words: Vec<&str> = lower.split_whitespace().collect();
-    let mut runs = text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_' && c != '-');
-    if runs.any(|run| is_key(run) || (!is_id && is_random(run))) || names_a_secret(&words) {
+    if !secrets::find(text, if is_id { Kind::Id } else { Kind::Prose }).is_empty() {
         return Some("a secret");
     }
     if let Some((found, _)) =
@@ -54,53 +49,6 @@ pub(super) fn forbidden(text: &str, is_id: bool) -> Option<&'static str> {
 
 fn has_digit(word: &str) -> bool {
     word.bytes().any(|byte| byte.is_ascii_digit())
-}
-
-/// A key has a long unbroken part, which `sk-learn-2-migration` lacks.
-fn is_key(run: &str) -> bool {
-    let is_body =
-        |part: &str| part.len() >= 16 && (has_digit(part) || part.bytes().any(|b| b.is_ascii_uppercase()));
-    KEY_PREFIXES.split(' ').any(|prefix| run.starts_with(prefix)) && run.split(['-', '_']).any(is_body)
-}
-
-/// Random text switches between capitals, small letters and digits far more often than a name does.
-/// A hash has only one case.
-fn is_random(run: &str) -> bool {
-    let class = |byte: u8| (byte.is_ascii_uppercase(), byte.is_ascii_lowercase());
-    let switches = run.as_bytes().windows(2).filter(|pair| class(pair[0]) != class(pair[1])).count();
-    let has = |wanted| run.bytes().any(|byte| class(byte) == wanted);
-    run.len() >= 32 && switches * 2 >= run.len() && has((true, false)) && has((false, true)) && has_digit(run)
-}
-
-/// `password=…`, `api_key: …`, `Bearer …`, or a URL with a password.
-fn names_a_secret(words: &[&str]) -> bool {
-    fn bare(word: &str) -> &str {
-        word.trim_matches(['"', '\'', '`', ',', '.', ';', '{', '}', '(', ')'])
-    }
-    let is_name = |word: &str| SECRET_NAMES.split(' ').any(|name| bare(word).ends_with(name));
-    let is_value = |word: &str| bare(word).len() >= 4 && !bare(word).starts_with(['$', '<', '*', '[']);
-    // After a colon or "is" comes prose as often as a value.
-    let is_odd_value = |word: &str| {
-        is_value(word) && bare(word).len() >= 6 && has_digit(word) && word.contains(char::is_alphabetic)
-    };
-    words.iter().enumerate().any(|(index, word)| {
-        let following = |distance: usize| words.get(index + distance).copied().unwrap_or_default();
-        let host = word.split_once("://").and_then(|(_, rest)| rest.split('/').next());
-        let login = host.and_then(|host| host.split_once('@')).and_then(|(login, _)| login.split_once(':'));
-        login.is_some_and(|(_, password)| is_value(password))
-            || (*word == "bearer" && is_odd_value(following(1)))
-            || (is_name(word) && following(1) == "=" && is_value(following(2)))
-            || (bare(word) == "password" && following(1) == "is" && is_odd_value(following(2)))
-            || word.match_indices(['=', ':']).any(|(at, sign)| {
-                let value = &word[at + 1..];
-                is_name(&word[..at])
-                    && match sign {
-                        "=" => is_value(value),
-                        _ if value.is_empty() => is_odd_value(following(1)),
-                        _ => !value.starts_with(':') && is_odd_value(value),
-                    }
-            })
-    })
 }
 
 /// `12k tokens`, `1,200 input tokens`, `input_tokens: 950` or `token usage was 48000`.

@@ -3,12 +3,16 @@
 use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use super::handoff_words::{
+    describe_answer, describe_list, describe_loaded, describe_note, describe_prepared,
+};
 use super::{output, scan};
-use crate::handoff::{KeptPath, Listed, Loaded, Prepared, Request, Symbol};
+use crate::handoff::{KeptPath, Request};
 use crate::native::follow::Extent;
+use crate::native::handoff::{Author, Question};
 use crate::native::{discover, files, handoff, workspace};
 use crate::project::path;
-use crate::{Error, Result, Settings, text};
+use crate::{Error, Result, Session, Settings, text};
 
 /// More than any request within the limits.
 const LONGEST_INPUT: u64 = 4 << 20;
@@ -16,7 +20,8 @@ const LONGEST_INPUT: u64 = 4 << 20;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     carrycost handoff prepare --summary 'Totals work' --next-task 'Add tax' --path src/cart.rs#total\n  \
-    carrycost handoff prepare < request.json\n  carrycost handoff draft\n  carrycost handoff load --query tax")]
+    carrycost handoff prepare < request.json\n  carrycost handoff draft\n  carrycost handoff load --query tax\n  \
+    carrycost handoff search 'rounding error'")]
 pub struct Arguments {
     #[command(subcommand)]
     action: Action,
@@ -36,14 +41,32 @@ enum Action {
     },
     /// Print a handoff, and mark it delivered
     Load {
-        /// Its load token [default: this project's newest handoff]
+        /// Its load token, from any folder [default: this project's newest handoff]
         token: Option<String>,
         /// Find it by words of its summary, task or paths
         #[arg(long, conflicts_with = "token", allow_hyphen_values = true, value_name = "TEXT")]
         query: Option<String>,
     },
-    /// List this project's handoffs, newest first
-    List,
+    /// Find or read turns of the sessions behind a handoff
+    Search(Question),
+    /// List the handoffs of this project and its worktrees, newest first
+    List {
+        /// Those of every project
+        #[arg(long)]
+        all: bool,
+    },
+    /// Erase handoffs for good
+    Forget {
+        /// Their load tokens
+        #[arg(required_unless_present = "here")]
+        tokens: Vec<String>,
+        /// Every handoff of this checkout
+        #[arg(long, conflicts_with = "tokens")]
+        here: bool,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
 }
 
 #[derive(clap::Args)]
@@ -70,23 +93,45 @@ struct Note {
 
 pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
     let here = workspace::current_directory()?;
-    let project = workspace::project_of(&here);
+    let (project, json) = (workspace::project_of(&here), arguments.json);
     match arguments.action {
         Action::Prepare(note) => {
-            let session = scan::read_if_any(note.session.as_deref(), &project, settings)?;
-            let prepared = handoff::prepare(&project, note.into_request(&here)?, session.as_ref())?;
-            output::show(&prepared, arguments.json, describe_prepared)
+            let read = |file: PathBuf| Ok((scan::read(&file, settings, Extent::Everything)?, file));
+            // A session that the user named must be readable.
+            let found: Option<(Session, PathBuf)> = match &note.session {
+                Some(named) => Some(discover::given(named).and_then(read)?),
+                None => discover::newest_of(&project)?.and_then(|file| read(file).ok()),
+            };
+            let author = found.as_ref().map(|(session, transcript)| Author { session, transcript });
+            let prepared = handoff::prepare(&project, note.into_request(&here)?, author)?;
+            output::show(&prepared, json, describe_prepared)
         }
         Action::Draft { file } => {
-            let session =
-                scan::read(&discover::given_or_newest(file.as_deref())?, settings, Extent::Everything)?;
-            output::show(&handoff::draft(&project, &session)?, arguments.json, describe_prepared)
+            let transcript = &discover::given_or_newest(file.as_deref())?;
+            let session = &scan::read(transcript, settings, Extent::Everything)?;
+            let prepared = handoff::draft(Author { session, transcript })?;
+            let note = describe_note(&handoff::note(&project, &prepared.load_token)?);
+            output::show(&prepared, json, |prepared| format!("{note}\n\n{}", describe_prepared(prepared)))
         }
         Action::Load { token, query } => {
-            let loaded = handoff::load(&project, token.as_deref(), query.as_deref())?;
-            output::show(&loaded, arguments.json, describe_loaded)
+            let loaded = handoff::open(&project, token.as_deref(), query.as_deref(), settings)?.deliver()?;
+            output::show(&loaded, json, describe_loaded)
         }
-        Action::List => output::show(&handoff::list(&project)?, arguments.json, |all| describe_list(all)),
+        Action::Search(question) => {
+            output::show(&handoff::search(&project, &question)?, json, describe_answer)
+        }
+        Action::List { all } => output::show(&handoff::list(&project, all)?, json, |all| describe_list(all)),
+        Action::Forget { tokens, here, yes } => {
+            if here && !yes {
+                output::confirm(&format!("Erase every handoff of {}?", text::printable(&project)))?;
+            }
+            let erased =
+                if here { handoff::forget_own(&project) } else { handoff::forget(&project, &tokens) }?;
+            output::show(&serde_json::json!({"forgotten": erased}), json, |_| match erased.join(", ") {
+                tokens if tokens.is_empty() => "This checkout has no handoff.".to_owned(),
+                tokens => format!("Erased {}. The transcripts are as they were.", text::printable(&tokens)),
+            })
+        }
     }
 }
 
@@ -131,78 +176,4 @@ fn request_on_stdin() -> Result<Request> {
         Err(error) => format!("standard input is no handoff request: {error}"),
     };
     Err(Error::Refused(problem))
-}
-
-fn describe_prepared(prepared: &Prepared) -> String {
-    let token = &prepared.load_token;
-    let mut parts = vec![format!("Stored {}", output::bold(token))];
-    if !prepared.paths.is_empty() {
-        let rows = prepared.paths.iter().map(|kept| {
-            let note = match (kept.missing, kept.missing_symbols.join(", ")) {
-                (Some(false), symbols) if !symbols.is_empty() => format!("does not define {symbols}"),
-                (missing, _) => state(missing, None).to_owned(),
-            };
-            let tokens =
-                kept.tokens.map_or_else(|| "unknown".to_owned(), |tokens| text::tokens(tokens as f64));
-            [kept.path.clone(), tokens, note]
-        });
-        parts.push(output::table(["Path", ">Tokens", ""], rows));
-    }
-    let baseline =
-        |tokens| format!("The next session will start with about {} tokens.", text::tokens(tokens as f64));
-    parts.extend(prepared.baseline.map(baseline));
-    parts.push(format!("Load it with /sw-load {token}, or with: carrycost handoff load {token}"));
-    parts.join("\n\n")
-}
-
-fn describe_loaded(loaded: &Loaded) -> String {
-    let rows = loaded.paths.iter().map(|kept| {
-        let symbols: Vec<String> = kept.symbols.iter().map(describe_symbol).collect();
-        [kept.path.clone(), state(kept.missing, kept.stale).to_owned(), symbols.join(", ")]
-    });
-    let sections = [
-        ("Next task", loaded.next_task.clone()),
-        ("Summary", loaded.summary.clone()),
-        ("Paths", output::table(["", "", ""], rows)),
-        ("Skills", loaded.skills.join(", ")),
-    ];
-    let mut described = output::bold(&text::printable(&loaded.load_token));
-    for (heading, body) in sections.iter().filter(|(_, body)| !body.trim().is_empty()) {
-        let lines: Vec<String> =
-            body.lines().map(|line| text::printable(&line.replace('\t', "    "))).collect();
-        described += &format!("\n\n{}\n{}", output::bold(heading), lines.join("\n"));
-    }
-    described
-}
-
-fn state(missing: Option<bool>, stale: Option<bool>) -> &'static str {
-    match (missing, stale) {
-        (None, _) => "not opened",
-        (Some(true), _) => "missing",
-        (_, Some(true)) => "stale",
-        _ => "",
-    }
-}
-
-fn describe_symbol(symbol: &Symbol) -> String {
-    match (symbol.line.zip(symbol.end_line), symbol.missing) {
-        (Some((first, last)), _) if first == last => format!("{} (line {first})", symbol.name),
-        (Some((first, last)), _) => format!("{} (lines {first}-{last})", symbol.name),
-        (None, Some(true)) => format!("{} (gone)", symbol.name),
-        (None, _) => symbol.name.clone(),
-    }
-}
-
-fn describe_list(all: &[Listed]) -> String {
-    if all.is_empty() {
-        return "This project has no handoff. Make one with /sw-handoff, or with: carrycost handoff draft"
-            .to_owned();
-    }
-    let rows = all.iter().map(|listed| {
-        let loaded =
-            listed.delivered_at.map_or_else(|| "not yet".to_owned(), |at| output::local_time(Some(at)));
-        let task = text::fitted(listed.next_task.trim().lines().next().unwrap_or_default(), 60, '…');
-        [listed.load_token.clone(), output::local_time(Some(listed.created_at)), loaded, task]
-    });
-    output::table(["Token", "Prepared", "Loaded", "Next task"], rows)
 }

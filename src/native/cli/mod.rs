@@ -9,6 +9,7 @@ mod changes;
 mod demo;
 mod doctor;
 mod handoff;
+mod handoff_words;
 mod history;
 mod install;
 mod ledger;

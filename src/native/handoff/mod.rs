@@ -1,145 +1,184 @@
-//! Prepares, stores and loads handoffs. A project is the canonical path of its root.
+//! Prepares, stores, loads and searches handoffs. A project is the canonical path of its root.
 
+mod aftermath;
+mod choose;
 mod inspect;
+mod save;
+mod search;
 mod store;
 mod symbols;
+mod turns;
 
-use inspect::{Fence, Sight};
-use store::{Package, Store, StoredPath, Wanted};
+use std::path::Path;
 
-use crate::handoff::{KeptPath, MAX_NEXT_TASK, Origin, PreparedPath};
-pub use crate::handoff::{Listed, Loaded, Prepared, Request};
-use crate::project::{SKILL_PREFIX, path};
-use crate::{Error, Result, Session};
+use aftermath::Aftermath;
+use choose::{Placed, Wanted};
+use inspect::Fence;
+pub use save::{Author, draft, draft_with_prompt, prepare};
+pub use search::{Answer, Question};
+use serde::Serialize;
+use store::{Package, Store};
+use turns::Transcripts;
 
-/// Stores a handoff, or revises the one that the request names. `session` gives the weights.
-pub fn prepare(project: &str, request: Request, session: Option<&Session>) -> Result<Prepared> {
-    let origin = session.and_then(|session| Origin::of_note(&session.status(), request.note_tokens()));
-    save(project, request, session, origin)
+use super::now;
+use super::whereabouts::{Relation, Whereabouts};
+pub use crate::handoff::{Listed, Loaded, Request};
+use crate::project::path;
+use crate::secrets::masked;
+use crate::{Result, Settings};
+
+/// An older handoff is no longer announced. Three days span a weekend.
+const RECENT_MS: i64 = 3 * 86_400_000;
+
+/// A stored handoff in a list.
+#[derive(Serialize)]
+pub struct Listing {
+    #[serde(flatten)]
+    pub listed: Listed,
+    /// The checkout that it was prepared in.
+    pub project: String,
+    /// That is the checkout at hand, perhaps before a move.
+    #[serde(skip)]
+    pub is_own: bool,
+    /// The agent and the id of the session that made it.
+    #[serde(skip)]
+    pub agent: Option<String>,
+    #[serde(skip)]
+    pub session: Option<String>,
 }
 
-/// Stores the session's model-free draft. The session must have been read with its history.
-pub fn draft(project: &str, session: &Session) -> Result<Prepared> {
-    let empty = || Error::Refused("the session has no request, to-do or file to hand over".to_owned());
-    save(project, session.draft().ok_or_else(empty)?, Some(session), Origin::of_draft(&session.status()))
-}
-
-/// The handoff with that token, or else the best match for `query`, or else the newest. Marks it delivered.
-pub fn load(project: &str, load_token: Option<&str>, query: Option<&str>) -> Result<Loaded> {
-    let token = load_token.and_then(as_token);
-    let wanted = match (&token, query.map(str::trim).filter(|query| !query.is_empty())) {
-        (Some(token), _) => Wanted::Token(token),
-        (None, Some(query)) if query.chars().count() > MAX_NEXT_TASK => {
-            return Err(Error::Refused(format!("query is past the limit of {MAX_NEXT_TASK} characters")));
+impl Listing {
+    fn of(placed: Placed) -> Self {
+        let (load_token, Placed { entry, relation }) = (placed.shown_token(), placed);
+        let (created_at, delivered_at) = (entry.created_at, entry.delivered_at);
+        let next_task = masked(&entry.next_task).into_owned();
+        Self {
+            listed: Listed { load_token, created_at, delivered_at, next_task },
+            project: entry.project,
+            is_own: relation == Relation::Own,
+            agent: entry.agent,
+            session: entry.session,
         }
-        (None, Some(query)) => Wanted::Matching(query),
-        (None, None) => Wanted::Newest,
-    };
-    let store = Store::existing(project, store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?;
-    let found = store.find(wanted)?.ok_or_else(|| wanted.not_found(project))?;
-    let fence = Fence::around(project);
-    let (paths, hashes): (Vec<_>, Vec<_>) = (found.package.paths.iter())
+    }
+}
+
+/// A handoff that has been read, and is not yet marked as delivered.
+pub struct Opened {
+    pub loaded: Loaded,
+    /// The calls that its session made after it.
+    pub later_calls: usize,
+    store: Store,
+    id: i64,
+    hashes: Vec<Option<String>>,
+}
+
+impl Opened {
+    pub fn deliver(self) -> Result<Loaded> {
+        self.store.mark_delivered(self.id, &self.hashes).map(|()| self.loaded)
+    }
+}
+
+fn found(project: &str, wanted: &Wanted) -> Result<(Store, Placed)> {
+    let store = Store::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?;
+    wanted.among(&store, project).map(|placed| (store, placed))
+}
+
+/// The handoff with that token, or else the best match for `query`, or else the newest.
+pub fn open(
+    project: &str,
+    load_token: Option<&str>,
+    query: Option<&str>,
+    settings: &Settings,
+) -> Result<Opened> {
+    let (store, placed) = found(project, &Wanted::of(load_token, query)?)?;
+    let package = store.package(&placed.entry)?;
+    let Aftermath { cost, later_calls } = Aftermath::of(&package, placed.entry.created_at, settings);
+    // Another project's files are looked at where they are, and named in full.
+    let is_elsewhere = placed.relation == Relation::Foreign && Path::new(&placed.entry.project).is_dir();
+    let root = if is_elsewhere { &placed.entry.project } else { project };
+    let fence = Fence::around(root);
+    let (paths, hashes) = (package.paths.iter())
         .map(|stored| {
             let sight = fence.look(&stored.path);
-            (sight.compared_with(stored), sight.hash())
+            let mut kept = sight.compared_with(stored);
+            if is_elsewhere {
+                kept.path = path::canonical(&kept.path, root);
+            }
+            (kept, sight.hash())
         })
         .unzip();
-    store.mark_delivered(&found, &hashes)?;
-    let Package { summary, next_task, skills, origin, .. } = found.package;
-    Ok(Loaded { load_token: found.load_token, summary, next_task, paths, skills, origin })
+    let Package { summary, next_task, skills, mut origin, .. } = package;
+    origin.iter_mut().for_each(|origin| origin.cost = cost.or(origin.cost));
+    let loaded = Loaded { load_token: placed.shown_token(), summary, next_task, paths, skills, origin };
+    Ok(Opened { loaded, later_calls, store, id: placed.entry.id, hashes })
 }
 
-/// The project's handoffs, newest first.
-pub fn list(project: &str) -> Result<Vec<Listed>> {
-    Store::existing(project, store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.list(false))
+/// The stored text of the handoff with that token.
+pub fn note(project: &str, load_token: &str) -> Result<Request> {
+    let (store, placed) = found(project, &Wanted::Token(load_token.to_owned()))?;
+    let Package { summary, next_task, .. } = store.package(&placed.entry)?;
+    Ok(Request { summary, next_task, ..Request::default() })
 }
 
-/// Those that were never loaded. Made for a hook: it creates nothing and hardly waits for a lock.
-pub fn undelivered(project: &str) -> Result<Vec<Listed>> {
-    Store::existing(project, store::HASTY)?.map_or(Ok(Vec::new()), |store| store.list(true))
-}
-
-fn save(
-    project: &str,
-    request: Request,
-    session: Option<&Session>,
-    origin: Option<Origin>,
-) -> Result<Prepared> {
-    request.check()?;
-    let note_tokens = request.note_tokens();
-    let Request { summary, next_task, paths_to_keep, skills_to_keep, load_token } = request;
-    let fence = Fence::around(project);
-    let kept = merged(project, paths_to_keep);
-    let mut skills: Vec<String> = Vec::new();
-    for skill in skills_to_keep.iter().map(|skill| skill.trim().trim_start_matches(SKILL_PREFIX)) {
-        if skills.iter().all(|known| known != skill) {
-            skills.push(skill.to_owned());
-        }
-    }
-
-    let buckets = session.map(Session::buckets);
-    let places: Vec<String> = kept.iter().map(|kept| path::canonical(&kept.path, project)).collect();
-    let weight = |places: &[String]| {
-        let files = buckets.iter().flat_map(|buckets| &buckets.files);
-        let held = files.filter(|file| places.iter().any(|place| path::below(&file.path, place).is_some()));
-        held.map(|file| file.tokens).reduce(|sum, tokens| sum + tokens)
+/// Searches the sessions behind the handoff that the question names, or else the one that was loaded last here.
+pub fn search(project: &str, question: &Question) -> Result<Answer> {
+    let loaded_last = || -> Result<Option<String>> {
+        let loaded =
+            list(project, false)?.into_iter().filter(|listing| listing.listed.delivered_at.is_some());
+        let last = loaded.max_by_key(|listing| (listing.is_own, listing.listed.delivered_at));
+        Ok(last.map(|listing| listing.listed.load_token))
     };
-    let carried: Vec<String> =
-        skills.iter().map(|skill| format!("{SKILL_PREFIX}{skill}")).chain(places.iter().cloned()).collect();
-    let floor = buckets.as_ref().and_then(|buckets| buckets.floor);
-    let baseline = floor.map(|floor| floor + note_tokens + weight(&carried).unwrap_or(0));
-
-    let (paths, stored) = (kept.into_iter().zip(places))
-        .map(|(kept, place)| stamped(&fence.look(&kept.path), kept.clone(), weight(&[place])))
-        .unzip();
-    let package = Package { summary, next_task, paths: stored, skills, origin };
-    let load_token = match load_token.as_deref().and_then(as_token) {
-        None => Store::created(project)?.add(&package)?,
-        Some(token) => {
-            let unknown = || Wanted::Token(&token).not_found(project);
-            let store = Store::existing(project, store::PATIENT)?.ok_or_else(unknown)?;
-            if !store.revise(&token, &package)? {
-                return Err(unknown());
-            }
-            token
-        }
-    };
-    session.into_iter().for_each(super::stage::note_saved);
-    Ok(Prepared { load_token, paths, baseline })
+    let token = question.load_token.clone().map_or_else(loaded_last, |token| Ok(Some(token)))?;
+    let (store, placed) = found(project, &Wanted::of(token.as_deref(), None)?)?;
+    question.answer(placed.shown_token(), &Transcripts::of(&store.package(&placed.entry)?.sessions)?)
 }
 
-fn stamped(sight: &Sight, kept: KeptPath, tokens: Option<u64>) -> (PreparedPath, StoredPath) {
-    let stored = StoredPath { path: kept.path, symbols: kept.symbols, hash: sight.hash() };
-    let now = sight.compared_with(&stored);
-    let gone = now.symbols.into_iter().filter(|symbol| symbol.missing == Some(true));
-    let missing_symbols = gone.map(|symbol| symbol.name).collect();
-    (PreparedPath { path: now.path, tokens, missing: now.missing, missing_symbols }, stored)
-}
-
-/// One entry for each file however it was spelled, named from the project's root where it lies inside.
-fn merged(project: &str, given: Vec<KeptPath>) -> Vec<KeptPath> {
-    let mut merged: Vec<KeptPath> = Vec::new();
-    for kept in given {
-        let place = path::canonical(kept.path.trim(), project);
-        let name =
-            path::below(&place, project).map_or(&*place, |rest| if rest.is_empty() { "." } else { rest });
-        let entry = match merged.iter().position(|known| known.path == name) {
-            Some(at) => &mut merged[at],
-            None => merged.push_mut(KeptPath { path: name.to_owned(), symbols: Vec::new() }),
-        };
-        for symbol in kept.symbols {
-            if !entry.symbols.contains(&symbol) {
-                entry.symbols.push(symbol);
-            }
-        }
+/// The handoffs of the project and its worktrees, or of `all` projects, newest first.
+pub fn list(project: &str, all: bool) -> Result<Vec<Listing>> {
+    let entries = Store::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
+    let mut placed = choose::placed(entries, project);
+    // What the first release stored can then follow a move too.
+    if placed.iter().any(|placed| placed.entry.project == path::comparable(project)) {
+        Whereabouts::of(project).remember().unwrap_or_else(|error| super::log::failure(&error));
     }
-    merged
+    placed.retain(|placed| all || placed.relation != Relation::Foreign);
+    Ok(placed.into_iter().map(Listing::of).collect())
 }
 
-/// A token as it is stored, from one as it was typed or pasted.
-fn as_token(typed: &str) -> Option<String> {
-    let words: Vec<&str> =
-        typed.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
-    let token = if words.is_empty() { typed.trim().to_owned() } else { words.join("-").to_lowercase() };
-    Some(token).filter(|token| !token.is_empty())
+/// The recent ones that were never loaded, and any of `session`'s. Made for a hook: it creates nothing and hardly
+/// waits for a lock.
+pub fn undelivered(project: &str, session: Option<&str>) -> Result<Vec<Listing>> {
+    let Some(store) = Store::existing(store::HASTY)? else { return Ok(Vec::new()) };
+    let mut placed = choose::placed(store.entries(Some(now() - RECENT_MS))?, project);
+    placed.retain(|placed| {
+        placed.relation != Relation::Foreign
+            || (session.is_some() && placed.entry.session.as_deref() == session)
+    });
+    Ok(placed.into_iter().map(Listing::of).collect())
+}
+
+/// Erases the handoffs with these tokens, and their revisions. Returns the tokens as they are shown.
+pub fn forget(project: &str, load_tokens: &[String]) -> Result<Vec<String>> {
+    let mut chosen = Vec::new();
+    for token in load_tokens {
+        let wanted = Wanted::of(Some(token), None)?;
+        let Wanted::Token(_) = wanted else { return Err(Wanted::Token(token.clone()).not_found(project)) };
+        chosen.push(found(project, &wanted)?.1);
+    }
+    erase(&chosen)
+}
+
+/// Erases all of this checkout's handoffs.
+pub fn forget_own(project: &str) -> Result<Vec<String>> {
+    let entries = Store::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
+    let mut placed = choose::placed(entries, project);
+    placed.retain(|placed| placed.relation == Relation::Own);
+    erase(&placed)
+}
+
+fn erase(chosen: &[Placed]) -> Result<Vec<String>> {
+    if let Some(store) = Store::existing(store::PATIENT)? {
+        store.erase(chosen.iter().map(|placed| &placed.entry))?;
+    }
+    Ok(chosen.iter().map(Placed::shown_token).collect())
 }

@@ -7,15 +7,14 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use rusqlite::{
-    Connection, ErrorCode, OpenFlags, OptionalExtension, Row, Transaction, TransactionBehavior, params,
-};
+use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, Transaction, TransactionBehavior, params};
 use serde::{Deserialize, Serialize};
 
-use crate::handoff::{self, Listed, Origin};
+use crate::handoff::{self, Origin};
 use crate::native::{files, now, places};
 use crate::project::path::comparable;
-use crate::{Error, Result, text};
+use crate::secrets::{Kind, masked, masked_as};
+use crate::{Error, Result};
 
 /// How long a command waits for another's lock.
 pub const PATIENT: Duration = Duration::from_secs(5);
@@ -48,6 +47,34 @@ pub struct Package {
     pub paths: Vec<StoredPath>,
     pub skills: Vec<String>,
     pub origin: Option<Origin>,
+    /// The sessions behind it, its own first. The first release stored none, and passes over them.
+    #[serde(default)]
+    pub sessions: Vec<Writer>,
+    #[serde(default)]
+    pub is_draft: bool,
+}
+
+impl Package {
+    /// Applied on the way in, and on the way out for what the first release stored.
+    pub fn masked(mut self) -> Self {
+        for text in [&mut self.summary, &mut self.next_task] {
+            *text = masked(text).into_owned();
+        }
+        let of_paths = self.paths.iter_mut().flat_map(|kept| kept.symbols.iter_mut().chain([&mut kept.path]));
+        for name in of_paths.chain(&mut self.skills) {
+            *name = masked_as(name, Kind::Id).into_owned();
+        }
+        self
+    }
+}
+
+/// A session behind a handoff.
+#[derive(Serialize, Deserialize)]
+pub struct Writer {
+    pub agent: Option<String>,
+    pub id: Option<String>,
+    /// Empty when only the id is known.
+    pub transcript: PathBuf,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,35 +84,23 @@ pub struct StoredPath {
     pub hash: Option<String>,
 }
 
-pub struct Found {
-    id: i64,
+/// A handoff's row without its package. Its texts are not masked.
+#[derive(Clone)]
+pub struct Entry {
+    pub id: i64,
+    pub project: String,
     pub load_token: String,
-    pub package: Package,
+    pub created_at: i64,
+    pub delivered_at: Option<i64>,
+    pub next_task: String,
+    pub agent: Option<String>,
+    pub session: Option<String>,
+    pub is_draft: bool,
 }
 
-#[derive(Clone, Copy)]
-pub enum Wanted<'a> {
-    Token(&'a str),
-    Matching(&'a str),
-    Newest,
-}
-
-impl Wanted<'_> {
-    pub fn not_found(self, project: &str) -> Error {
-        let (which, remedy) = match self {
-            Self::Token(token) => (format!(" called \"{}\"", text::clipped(token, 100)), "list"),
-            Self::Matching(query) => (format!(" that mentions \"{}\"", text::clipped(query, 100)), "list"),
-            Self::Newest => (String::new(), "draft"),
-        };
-        Error::Refused(format!("{project} has no handoff{which}; try `carrycost handoff {remedy}`"))
-    }
-}
-
-/// One project's view of the database.
 pub struct Store {
     connection: Connection,
     file: PathBuf,
-    project: String,
 }
 
 fn database() -> Result<PathBuf> {
@@ -94,17 +109,17 @@ fn database() -> Result<PathBuf> {
 
 impl Store {
     /// The store, if a handoff was ever written.
-    pub fn existing(project: &str, patience: Duration) -> Result<Option<Self>> {
+    pub fn existing(patience: Duration) -> Result<Option<Self>> {
         let file = database()?;
         if !file.try_exists().map_err(files::failed("open", &file))? {
             return Ok(None);
         }
-        let store = Self::open(file, project, patience)?;
+        let store = Self::open(file, patience)?;
         Ok(store.has_schema()?.then_some(store))
     }
 
     /// The store, made first if need be.
-    pub fn created(project: &str) -> Result<Self> {
+    pub fn created() -> Result<Self> {
         let file = database()?;
         files::create_private_folder(&places::data()?)?;
         // SQLite would make the file readable to all. Its journal takes the file's mode.
@@ -115,7 +130,7 @@ impl Store {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => {}
             outcome => outcome.map_err(files::failed("create", &file))?,
         }
-        let store = Self::open(file, project, PATIENT)?;
+        let store = Self::open(file, PATIENT)?;
         store.writing(|| {
             if store.has_schema()? {
                 return Ok(());
@@ -127,12 +142,12 @@ impl Store {
         Ok(store)
     }
 
-    fn open(file: PathBuf, project: &str, patience: Duration) -> Result<Self> {
+    fn open(file: PathBuf, patience: Duration) -> Result<Self> {
         // Even a reader may write, to undo what a killed writer left half done.
         let connection = Connection::open_with_flags(&file, OpenFlags::SQLITE_OPEN_READ_WRITE)
             .and_then(|connection| connection.busy_timeout(patience).map(|()| connection))
             .map_err(|error| explained(&file, &error))?;
-        Ok(Self { connection, file, project: comparable(project).into_owned() })
+        Ok(Self { connection, file })
     }
 
     /// False for an empty database. One that this version cannot use is an error.
@@ -152,107 +167,127 @@ impl Store {
         }
     }
 
-    /// Stores a new handoff and returns its token.
-    pub fn add(&self, package: &Package) -> Result<String> {
+    /// Stores a new handoff under a token drawn from `subject`, which no project has yet, and returns that.
+    pub fn add(&self, project: &str, subject: &str, package: &Package) -> Result<String> {
         self.writing(|| {
-            let mut token = handoff::load_token(&package.next_task)?;
+            let sql = "SELECT load_token FROM handoffs WHERE NOT revised";
+            let taken: Vec<String> = self.rows(sql, [], |row| row.get(0))?;
+            let mut token = handoff::load_token(subject)?;
             let mut draws = 1;
-            while self.id_of(&token)?.is_some() {
+            while taken.contains(&token) {
                 draws += 1;
-                token = handoff::load_token(&package.next_task)?;
+                token = handoff::load_token(subject)?;
                 if draws > PLAIN_DRAWS {
                     token += &(draws - PLAIN_DRAWS + 1).to_string();
                 }
             }
-            self.insert(&token, package).map(|()| token)
+            self.insert(project, &token, package).map(|()| token)
         })
     }
 
-    /// Puts `package` in the place of the handoff called `token`, whose row stays. False if there is none.
-    pub fn revise(&self, token: &str, package: &Package) -> Result<bool> {
+    /// Puts `package` in the place of `earlier`, whose rows stay and go with it to `project` and `token`.
+    pub fn revise(&self, earlier: &Entry, project: &str, token: &str, package: &Package) -> Result<String> {
         self.writing(|| {
-            let Some(id) = self.id_of(token)? else { return Ok(false) };
-            self.checked(self.connection.execute("UPDATE handoffs SET revised = 1 WHERE id = ?", [id]))?;
-            self.insert(token, package).map(|()| true)
+            let sql = "UPDATE handoffs SET revised = 1, project = ?, load_token = ? WHERE project = ? AND load_token = ?";
+            let values = [&*comparable(project), token, &earlier.project, &earlier.load_token];
+            self.checked(self.connection.execute(sql, values))?;
+            self.insert(project, token, package).map(|()| token.to_owned())
         })
     }
 
-    pub fn find(&self, wanted: Wanted) -> Result<Option<Found>> {
-        match wanted {
-            Wanted::Token(token) => self.first("", "AND load_token = ?2", &[token]),
-            Wanted::Newest => self.first("", "ORDER BY id DESC", &[]),
-            Wanted::Matching(query) => {
-                // Quoted, a word is never an operator.
-                let words: Vec<String> =
-                    handoff::content_words(query).map(|word| format!("\"{word}\"")).collect();
-                let (join, best) =
-                    ("JOIN words ON words.rowid = id", "AND words MATCH ?2 ORDER BY rank, id DESC");
-                if let Some(found) = self.first("", "AND load_token = lower(?2)", &[query])? {
-                    return Ok(Some(found));
-                }
-                if !words.is_empty()
-                    && let Some(found) = self.first(join, best, &[&words.join(" OR ")])?
-                {
-                    return Ok(Some(found));
-                }
-                // Part of a word, as in a script that has no spaces.
-                let holds = "AND instr(lower(next_task || ' ' || (package ->> 'summary')), lower(?2)) ORDER BY id DESC";
-                self.first("", holds, &[query])
-            }
-        }
+    /// Newest first. With `waiting_since`, only those from then on that were never loaded.
+    pub fn entries(&self, waiting_since: Option<i64>) -> Result<Vec<Entry>> {
+        // One damaged package must not hide the others.
+        let sql = "SELECT id, project, load_token, created_at, delivered_at, next_task,
+                sound ->> '$.sessions[0].agent', sound ->> '$.sessions[0].id', ifnull(sound ->> 'is_draft', 0)
+            FROM (SELECT *, iif(json_valid(package), package, '{}') AS sound FROM handoffs)
+            WHERE NOT revised AND (?1 IS NULL OR delivered_at IS NULL AND created_at >= ?1) ORDER BY id DESC";
+        self.rows(sql, [waiting_since], |row| {
+            let (id, project, load_token, created_at, delivered_at, next_task, agent, session, is_draft) =
+                row.try_into()?;
+            Ok(Entry {
+                id,
+                project,
+                load_token,
+                created_at,
+                delivered_at,
+                next_task,
+                agent,
+                session,
+                is_draft,
+            })
+        })
     }
 
-    pub fn mark_delivered(&self, found: &Found, hashes: &[Option<String>]) -> Result<()> {
+    pub fn package(&self, entry: &Entry) -> Result<Package> {
+        let sql = "SELECT package FROM handoffs WHERE id = ?";
+        let text: String = self.checked(self.connection.query_row(sql, [entry.id], |row| row.get(0)))?;
+        serde_json::from_str(&text).map(Package::masked).map_err(|error| damaged(&self.file, &error))
+    }
+
+    /// The ids of the rows that mention `query`, the best first.
+    pub fn matching(&self, query: &str) -> Result<Vec<i64>> {
+        // Quoted, a word is never an operator.
+        let words: Vec<String> = handoff::content_words(query).map(|word| format!("\"{word}\"")).collect();
+        let mut ids = Vec::new();
+        if !words.is_empty() {
+            let sql = "SELECT rowid FROM words WHERE words MATCH ? ORDER BY rank, rowid DESC";
+            ids = self.rows(sql, [words.join(" OR ")], |row| row.get(0))?;
+        }
+        // Part of a word, as in a script that has no spaces.
+        let sql = "SELECT id FROM handoffs WHERE json_valid(package)
+            AND instr(lower(next_task || ' ' || (package ->> 'summary')), lower(?)) ORDER BY id DESC";
+        ids.extend(self.rows(sql, [query], |row| row.get::<_, i64>(0))?);
+        Ok(ids)
+    }
+
+    pub fn mark_delivered(&self, id: i64, hashes: &[Option<String>]) -> Result<()> {
         let sql =
             "UPDATE handoffs SET delivered_at = coalesce(delivered_at, ?), hashes_at_load = ? WHERE id = ?";
         self.writing(|| {
-            self.checked(self.connection.execute(sql, params![now(), json(&hashes), found.id])).map(drop)
+            self.checked(self.connection.execute(sql, params![now(), json(&hashes), id])).map(drop)
         })
     }
 
-    /// Newest first.
-    pub fn list(&self, only_undelivered: bool) -> Result<Vec<Listed>> {
-        let sql = "SELECT load_token, created_at, delivered_at, next_task FROM handoffs
-            WHERE project = ? AND NOT revised AND (delivered_at IS NULL OR NOT ?) ORDER BY id DESC";
-        let listed = |row: &Row| {
-            let (load_token, created_at, delivered_at, next_task) = row.try_into()?;
-            Ok(Listed { load_token, created_at, delivered_at, next_task })
-        };
+    /// Takes these handoffs and their revisions out, and leaves none of their words in the file.
+    pub fn erase<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> Result<()> {
+        self.writing(|| {
+            for Entry { project, load_token, .. } in entries {
+                let sql = "DELETE FROM handoffs WHERE project = ? AND load_token = ?";
+                self.checked(self.connection.execute(sql, [project, load_token]))?;
+            }
+            // The index keeps no text to delete by, so it is built again.
+            self.checked(self.connection.execute("INSERT INTO words (words) VALUES ('delete-all')", []))?;
+            self.index_from(0)
+        })?;
+        let _turn = files::lock(&self.file.with_extension("lock"))?;
+        self.checked(self.connection.execute_batch("VACUUM"))
+    }
+
+    fn rows<T>(
+        &self,
+        sql: &str,
+        values: impl Params,
+        read: impl FnMut(&Row) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
         let mut statement = self.checked(self.connection.prepare(sql))?;
-        self.checked(
-            statement.query_map(params![self.project, only_undelivered], listed).and_then(Iterator::collect),
-        )
+        self.checked(statement.query_map(values, read).and_then(Iterator::collect))
     }
 
-    fn first(&self, join: &str, rest: &str, values: &[&str]) -> Result<Option<Found>> {
-        let sql = format!(
-            "SELECT id, load_token, package FROM handoffs {join} WHERE project = ?1 AND NOT revised {rest} LIMIT 1"
-        );
-        let values =
-            rusqlite::params_from_iter([self.project.as_str()].into_iter().chain(values.iter().copied()));
-        let row: Option<(i64, String, String)> =
-            self.checked(self.connection.query_row(&sql, values, |row| row.try_into()).optional())?;
-        let Some((id, load_token, package)) = row else { return Ok(None) };
-        let package = serde_json::from_str(&package).map_err(|error| damaged(&self.file, &error))?;
-        Ok(Some(Found { id, load_token, package }))
-    }
-
-    fn id_of(&self, token: &str) -> Result<Option<i64>> {
-        let sql = "SELECT id FROM handoffs WHERE project = ? AND load_token = ? AND NOT revised";
-        self.checked(self.connection.query_row(sql, [&self.project, token], |row| row.get(0)).optional())
-    }
-
-    fn insert(&self, token: &str, package: &Package) -> Result<()> {
+    fn insert(&self, project: &str, token: &str, package: &Package) -> Result<()> {
         let sql = "INSERT INTO handoffs (project, load_token, created_at, next_task, package) VALUES (?, ?, ?, ?, ?)";
-        self.checked(
-            self.connection
-                .execute(sql, params![self.project, token, now(), package.next_task, json(package)]),
-        )?;
-        let paths = package.paths.iter().map(|stored| stored.path.as_str());
-        let text: Vec<&str> =
-            [token, &package.next_task, &package.summary].into_iter().chain(paths).collect();
-        let sql = "INSERT INTO words (rowid, text) VALUES (last_insert_rowid(), ?)";
-        self.checked(self.connection.execute(sql, [text.join("\n")])).map(drop)
+        let values = params![comparable(project), token, now(), package.next_task, json(package)];
+        self.checked(self.connection.execute(sql, values))?;
+        self.index_from(self.connection.last_insert_rowid())
+    }
+
+    /// Adds the rows from `id` on to the index of words.
+    fn index_from(&self, id: i64) -> Result<()> {
+        let sql = "INSERT INTO words (rowid, text)
+            SELECT id, concat_ws(' ', load_token, next_task, package ->> 'summary',
+                (SELECT group_concat(value ->> 'path', ' ') FROM json_each(package, '$.paths')))
+            FROM handoffs WHERE id >= ? AND json_valid(package)";
+        self.checked(self.connection.execute(sql, [id])).map(drop)
     }
 
     /// Runs `change` as the only writer, and returns once it is on the disk.

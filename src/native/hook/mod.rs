@@ -2,6 +2,7 @@
 
 mod budgets;
 mod capture;
+mod handoffs;
 mod history;
 mod notices;
 mod pre_compact;
@@ -15,13 +16,9 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{handoff, host, log, mcp, now, stage, workspace};
+use super::{host, log, mcp, workspace};
 use crate::project::path;
-use crate::statusline::signal::Stage;
-use crate::{surrogates, text};
-
-/// More waiting handoffs than this are not worth the model's context.
-const MOST_ANNOUNCED: usize = 3;
+use crate::surrogates;
 
 /// Handle one hook event from Claude Code or Codex, given on standard input
 #[derive(clap::Args)]
@@ -42,6 +39,7 @@ struct Payload {
     transcript_path: Value,
     cwd: Value,
     source: Value,
+    reason: Value,
     agent_type: Value,
     tool_name: Value,
     tool_input: Value,
@@ -91,11 +89,15 @@ pub fn main() -> ExitCode {
     history::catch_up(&payload);
     stages::follow(&payload);
     let mut answer = serde_json::Map::new();
+    let handoffs::Words { for_user, for_model } = handoffs::follow(&payload);
     // The client shows this to the user, and never to the model.
-    if let Some(message) = notices::for_the_user(&payload) {
+    if let Some(message) =
+        for_user.into_iter().chain(notices::for_the_user(&payload)).reduce(|a, b| a + "\n" + &b)
+    {
         answer.insert("systemMessage".to_owned(), message.into());
     }
-    if let Some(mut specific) = waiting_handoffs(&payload).or_else(|| live_transcript(&payload)) {
+    let context = for_model.map(|context| json!({"additionalContext": context}));
+    if let Some(mut specific) = context.or_else(|| live_transcript(&payload)) {
         specific["hookEventName"] = payload.event().into();
         answer.insert("hookSpecificOutput".to_owned(), specific);
     }
@@ -116,25 +118,6 @@ fn option(name: &str) -> Option<String> {
             _ => {}
         }
     }
-}
-
-/// Besides the autopilot's keep-list, the only thing that carrycost puts into the model's context unasked.
-fn waiting_handoffs(payload: &Payload) -> Option<Value> {
-    if payload.event() != "SessionStart" || !matches!(payload.source.as_str()?, "startup" | "clear") {
-        return None;
-    }
-    let waiting = handoff::undelivered(&payload.project()?).ok().filter(|waiting| !waiting.is_empty())?;
-    payload.session_id.as_str().into_iter().for_each(|session| stage::note(session, Stage::Waiting, 0));
-    let lines = waiting.iter().take(MOST_ANNOUNCED).map(|listed| {
-        let age = text::duration((now() - listed.created_at).max(0) as u64 / 1_000);
-        let task = text::clipped(listed.next_task.lines().next().unwrap_or_default(), 80);
-        format!("\n- {} ({age} old): {}", listed.load_token, Value::from(task))
-    });
-    let context = format!(
-        "Handoffs waiting in this project; load one only if the user asks:{}",
-        lines.collect::<String>()
-    );
-    Some(json!({"additionalContext": context}))
 }
 
 /// The MCP server outlives `/clear` and is never told of it, so each of its calls is given the live transcript.

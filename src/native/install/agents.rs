@@ -10,10 +10,21 @@ use crate::statusline::Style;
 
 /// The name of the MCP server, and so part of each tool's name.
 pub const SERVER: &str = "carrycost";
-pub const TOOLS: &[&str] = &["get_bucket_summary", "prepare_handoff", "load_handoff"];
+pub const TOOLS: &[&str] = &["get_bucket_summary", "prepare_handoff", "load_handoff", "search_handoff"];
+
+const HANDOFF: Skill = skill!("carrycost-handoff");
+const LOAD: Skill = skill!("carrycost-load");
+const EXPLAIN: Skill = skill!("carrycost-explain");
 
 /// The skills of every install.
-pub const SKILLS: &[Skill] = &[skill!("sw-handoff"), skill!("sw-load"), skill!("sw-explain")];
+pub const SKILLS: &[Skill] = &[
+    HANDOFF,
+    LOAD,
+    EXPLAIN,
+    HANDOFF.called("sw-handoff"),
+    LOAD.called("sw-load"),
+    EXPLAIN.called("sw-explain"),
+];
 
 /// The parts of an install that can vary.
 pub struct Kit {
@@ -82,7 +93,9 @@ pub struct Agent {
     pub servers_file: fn() -> Result<PathBuf>,
     pub server_format: ServerFormat,
     pub has_statusline: bool,
-    pub has_skills: bool,
+    /// What the user types before a skill's name.
+    pub skill_sign: char,
+    pub has_old_skills: bool,
     /// What the user has to do that no file shows.
     pub reminder: Option<&'static str>,
 }
@@ -112,7 +125,8 @@ pub static AGENTS: [Agent; 2] = [
         },
         server_format: ServerFormat::Json,
         has_statusline: true,
-        has_skills: true,
+        skill_sign: '/',
+        has_old_skills: true,
         reminder: None,
     },
     Agent {
@@ -127,7 +141,8 @@ pub static AGENTS: [Agent; 2] = [
         servers_file: || Ok(places::of(crate::Agent::Codex)?.join("config.toml")),
         server_format: ServerFormat::Toml,
         has_statusline: false,
-        has_skills: false,
+        skill_sign: '$',
+        has_old_skills: false,
         reminder: Some("Codex skips hooks until you trust them: start codex and review them with /hooks."),
     },
 ];
@@ -139,6 +154,15 @@ impl Agent {
 
     pub fn settings_path(&self) -> Result<PathBuf> {
         Ok((self.folder)()?.join(self.settings_file))
+    }
+
+    pub fn takes(&self, skill: &Skill) -> bool {
+        self.has_old_skills || !skill.has_old_name()
+    }
+
+    /// The skill as the user invokes it.
+    pub fn invocation(&self, skill: &Skill) -> String {
+        format!("{}{}", self.skill_sign, skill.name)
     }
 
     pub fn skill_path(&self, skill: &Skill) -> Result<PathBuf> {

@@ -44,9 +44,7 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
             Err(error) => note("settings", Err(error)),
         }
         note("MCP server", server(agent));
-        if agent.has_skills {
-            note("skills", skills(agent));
-        }
+        note("skills", skills(agent));
     }
     Ok(checks)
 }
@@ -152,12 +150,17 @@ fn skills(agent: &Agent) -> Result<String> {
     let arguments = saved_server(agent).unwrap_or_default().unwrap_or_default().args.join(",");
     let extras = EXTRAS.iter().filter(|extra| arguments.split(',').any(|word| word == extra.name));
     let mut names = Vec::new();
-    for skill in SKILLS.iter().copied().chain(extras.filter_map(|extra| extra.skill)) {
+    for skill in SKILLS
+        .iter()
+        .copied()
+        .chain(extras.filter_map(|extra| extra.skill))
+        .filter(|skill| agent.takes(skill))
+    {
         let path = agent.skill_path(&skill)?;
         match files::read_if_present(&path)? {
-            Some(text) if plan::is_our_skill(&text) => names.push(format!("/{}", skill.name)),
+            Some(text) if plan::is_our_skill(&text) => names.push(agent.invocation(&skill)),
             Some(_) => return wrong(format!("{} is another skill; move it and {MEND}", path.display())),
-            None => return wrong(format!("/{} is not installed; {MEND}", skill.name)),
+            None => return wrong(format!("{} is not installed; {MEND}", agent.invocation(&skill))),
         }
     }
     Ok(names.join(", "))

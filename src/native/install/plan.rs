@@ -42,9 +42,7 @@ impl Plan {
         for agent in agents {
             self.settings(agent, kit, &program)?;
             self.server(agent, kit, &program)?;
-            if agent.has_skills {
-                self.skills(agent, kit)?;
-            }
+            self.skills(agent, kit)?;
         }
         Ok(())
     }
@@ -98,12 +96,13 @@ impl Plan {
     }
 
     fn skills(&mut self, agent: &Agent, kit: Option<&Kit>) -> Result<()> {
-        for skill in SKILLS.iter().chain(EXTRAS.iter().filter_map(|extra| extra.skill.as_ref())) {
+        let all = SKILLS.iter().chain(EXTRAS.iter().filter_map(|extra| extra.skill.as_ref()));
+        for skill in all.filter(|skill| agent.takes(skill)) {
             let path = agent.skill_path(skill)?;
             let is_wanted = kit.is_some_and(|kit| kit.skills.iter().any(|wanted| wanted.name == skill.name));
             if self.text_of(&path)?.as_deref().is_none_or(is_our_skill) {
-                let after = is_wanted.then(|| skill.text.to_owned());
-                self.write(&agent.owner()?, &path, action(is_wanted, &format!("/{}", skill.name)), after)?;
+                let after = is_wanted.then(|| skill.text());
+                self.write(&agent.owner()?, &path, action(is_wanted, &agent.invocation(skill)), after)?;
             } else if is_wanted {
                 self.notes
                     .push(format!("{} is another skill and stays; move it to get ours.", path.display()));

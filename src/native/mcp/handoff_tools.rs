@@ -1,15 +1,17 @@
-//! The three tools of a handoff.
+//! The tools of a handoff.
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Caller, Tool, answer, arguments};
-use crate::native::handoff;
+use crate::native::handoff::{self, Author, Question};
 use crate::report::FileBucket;
 use crate::{Error, Result};
 
 /// A handoff keeps at most this many paths, so a longer list would only cost context.
 const MOST_LISTED: usize = 50;
+
+pub const SEARCH: &str = "search_handoff";
 
 pub fn all() -> Vec<Tool> {
     let strings = json!({"type": "array", "items": {"type": "string"}});
@@ -41,6 +43,18 @@ pub fn all() -> Vec<Tool> {
             arguments: json!({"load_token": {"type": "string"}, "query": {"type": "string"}}),
             required: &[],
             call: load,
+        },
+        Tool {
+            name: SEARCH,
+            description: "Look up what was said or run in the sessions behind the loaded handoff. Give words to find, or a turn to read from, or neither to list the user's messages.",
+            arguments: json!({
+                "query": {"type": "string"},
+                "turn": {"type": "integer"},
+                "offset": {"type": "integer", "description": "Characters of that turn to skip"},
+                "load_token": {"type": "string", "description": "For another handoff"},
+            }),
+            required: &[],
+            call: search,
         },
     ]
 }
@@ -80,8 +94,11 @@ fn bucket_summary(caller: &Caller, _: Value) -> Result<String> {
 
 fn prepare(caller: &Caller, given: Value) -> Result<String> {
     // The note has been paid for, so an unreadable session costs it only its weights.
-    let session = caller.session().unwrap_or_default();
-    answer(&handoff::prepare(&caller.project, arguments(given)?, session.as_ref())?)
+    let (session, transcript) =
+        (caller.session().unwrap_or_default(), caller.transcript().unwrap_or_default());
+    let author = session.as_ref().zip(transcript.as_deref());
+    let author = author.map(|(session, transcript)| Author { session, transcript });
+    answer(&handoff::prepare(&caller.project, arguments(given)?, author)?)
 }
 
 fn load(caller: &Caller, given: Value) -> Result<String> {
@@ -91,5 +108,14 @@ fn load(caller: &Caller, given: Value) -> Result<String> {
         query: Option<String>,
     }
     let Wanted { load_token, query } = arguments(given)?;
-    answer(&handoff::load(&caller.project, load_token.as_deref(), query.as_deref())?)
+    let settings = caller.settings().unwrap_or_default();
+    answer(&handoff::open(&caller.project, load_token.as_deref(), query.as_deref(), &settings)?.deliver()?)
+}
+
+fn search(caller: &Caller, given: Value) -> Result<String> {
+    let mut question: Question = arguments(given)?;
+    // Two sessions of one project may each have loaded their own.
+    let loaded = || Some(caller.session().ok()??.loaded_handoff()?.to_owned());
+    question.load_token = question.load_token.filter(|token| !token.trim().is_empty()).or_else(loaded);
+    answer(&handoff::search(&caller.project, &question)?)
 }

@@ -62,8 +62,9 @@ impl ServerHandler for Server {
             let schema = json!({"type": "object", "properties": tool.arguments, "required": tool.required});
             let mut listed =
                 rmcp::model::Tool::new(tool.name, tool.description, Arc::new(rmcp::model::object(schema)));
-            listed.annotations =
-                (tool.name == usage_tool::NAME).then(|| ToolAnnotations::new().read_only(true));
+            listed.annotations = [usage_tool::NAME, handoff_tools::SEARCH]
+                .contains(&tool.name)
+                .then(|| ToolAnnotations::new().read_only(true));
             listed
         });
         Ok(ListToolsResult::with_all_items(listed.collect()))

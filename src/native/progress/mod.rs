@@ -53,7 +53,7 @@ impl Tasks<'_> {
             Some(id) => store::checked_id(id)?,
             None => (1..).map(|number| format!("task-{number}")).find(|id| !is_taken(id)).unwrap_or_default(),
         };
-        if is_taken(&id) {
+        if store.own_files()?.iter().any(|(taken, _)| *taken == id) {
             return Err(Error::Refused(format!("there is a task called {id} already")));
         }
         let record = ProgressRecord::open(Entry {

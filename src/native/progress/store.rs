@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use crate::key::key_of;
 use crate::ledger::progress::{MAX_RECORD_BYTES, ProgressRecord};
+use crate::native::whereabouts::{Relation, Whereabouts};
 use crate::native::{files, places};
 use crate::project::path::comparable;
 use crate::{Error, Result};
@@ -16,6 +17,9 @@ const IN_REPOSITORY: &str = ".carrycost/progress";
 pub struct Store {
     private: PathBuf,
     shared: PathBuf,
+    here: Whereabouts,
+    /// The private folders of the paths that the project had before, and of its other worktrees.
+    others: Vec<(Relation, PathBuf)>,
 }
 
 pub struct Task {
@@ -64,12 +68,28 @@ impl Task {
 impl Store {
     pub fn of(project: &str) -> Result<Self> {
         let private = places::data()?.join(format!("progress/{:016x}", key_of(&comparable(project))));
-        Ok(Self { private, shared: Path::new(project).join(IN_REPOSITORY) })
+        let here = Whereabouts::of(project);
+        let folders = private.parent().and_then(|all| fs::read_dir(all).ok()).into_iter().flatten().flatten();
+        let related = |folder: PathBuf| {
+            let relation = here.relation_of(&root_of(&folder)?);
+            (relation != Relation::Foreign).then_some((relation, folder))
+        };
+        let mut others: Vec<_> = folders
+            .map(|entry| entry.path())
+            .filter(|folder| *folder != private)
+            .filter_map(related)
+            .collect();
+        others.sort();
+        Ok(Self { private, shared: Path::new(project).join(IN_REPOSITORY), here, others })
     }
 
-    /// Held from reading a record until it is saved.
-    pub fn lock(&self) -> Result<File> {
-        files::lock(&self.private.with_extension("lock"))
+    /// Held from reading a record until it is saved. Every writer takes them in one order.
+    pub fn lock(&self) -> Result<Vec<File>> {
+        self.here.remember()?;
+        let mut folders: Vec<_> =
+            self.others.iter().map(|(_, folder)| folder).chain([&self.private]).collect();
+        folders.sort();
+        folders.into_iter().map(|folder| files::lock(&folder.with_extension("lock"))).collect()
     }
 
     /// Where a new task goes.
@@ -80,32 +100,37 @@ impl Store {
         Ok(if self.shared.is_dir() { &self.shared } else { &self.private }.join(format!("{id}.jsonl")))
     }
 
-    /// Each task's id and file, the latest written last.
-    pub fn files(&self) -> Result<Vec<(String, PathBuf)>> {
-        let mut found = Vec::new();
-        for folder in [&self.private, &self.shared] {
-            let entries = match fs::read_dir(folder) {
-                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
-                    continue;
-                }
-                entries => entries.map_err(files::failed("read", folder))?,
-            };
-            for entry in entries {
-                let entry = entry.map_err(files::failed("read", folder))?;
-                let id =
-                    entry.file_name().to_str().and_then(|name| checked_id(name.strip_suffix(".jsonl")?).ok());
-                found.extend(id.map(|id| (id, entry.path())));
-            }
-        }
-        found.sort_by_cached_key(|(_, file)| files::stamp_at(file).map(|stamp| stamp.modified));
+    /// The id and file of each of this checkout's tasks, the latest written last.
+    pub fn own_files(&self) -> Result<Vec<(String, PathBuf)>> {
+        let mut found = [tasks_in(&self.private)?, tasks_in(&self.shared)?].concat();
+        self.add_others(Relation::Own, &mut found)?;
         Ok(found)
     }
 
-    /// The task called `id`, or else the only open one, or else the latest.
+    /// The same with the other worktrees' tasks, where no task of this checkout has their id.
+    pub fn files(&self) -> Result<Vec<(String, PathBuf)>> {
+        let mut found = self.own_files()?;
+        self.add_others(Relation::Near, &mut found)?;
+        Ok(found)
+    }
+
+    fn add_others(&self, wanted: Relation, found: &mut Vec<(String, PathBuf)>) -> Result<()> {
+        for (_, folder) in self.others.iter().filter(|(relation, _)| *relation == wanted) {
+            let mut tasks = tasks_in(folder)?;
+            tasks.retain(|(id, _)| found.iter().all(|(known, _)| known != id));
+            found.extend(tasks);
+        }
+        found.sort_by_cached_key(|(_, file)| files::stamp_at(file).map(|stamp| stamp.modified));
+        Ok(())
+    }
+
+    /// The task called `id`, or else the only open one, or else the latest. Without an id, another worktree's
+    /// tasks count only where this checkout has none.
     pub fn find(&self, id: Option<&str>) -> Result<Task> {
         let wanted = id.map(checked_id).transpose()?;
-        let files =
-            self.files()?.into_iter().filter(|(id, _)| wanted.as_ref().is_none_or(|wanted| wanted == id));
+        let own = self.own_files()?;
+        let files = if wanted.is_some() || own.is_empty() { self.files()? } else { own };
+        let files = files.into_iter().filter(|(id, _)| wanted.as_ref().is_none_or(|wanted| wanted == id));
         let tasks = files.map(|(id, file)| Task::read(id, file)).collect::<Result<Vec<_>>>()?;
         let (mut closed, mut open): (Vec<_>, Vec<_>) =
             tasks.into_iter().partition(|task| task.record.is_closed());
@@ -125,4 +150,30 @@ impl Store {
             })
         })
     }
+}
+
+fn tasks_in(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let entries = match fs::read_dir(folder) {
+        Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            return Ok(Vec::new());
+        }
+        entries => entries.map_err(files::failed("read", folder))?,
+    };
+    let mut found = Vec::new();
+    for entry in entries {
+        let entry = entry.map_err(files::failed("read", folder))?;
+        let id = entry.file_name().to_str().and_then(|name| checked_id(name.strip_suffix(".jsonl")?).ok());
+        found.extend(id.map(|id| (id, entry.path())));
+    }
+    Ok(found)
+}
+
+/// The path that a private folder is named after. Each record's opening entry has it.
+fn root_of(folder: &Path) -> Option<String> {
+    tasks_in(folder).ok()?.iter().find_map(|(_, file)| {
+        let root = |line: &str| {
+            Some(serde_json::from_str::<serde_json::Value>(line).ok()?["root"].as_str()?.to_owned())
+        };
+        read_text(file).ok()?.lines().find_map(root)
+    })
 }

@@ -9,7 +9,7 @@ const MOST_KEPT = 50;
 /** Turns the ticked files into the request that starts a handoff. The agent has to write the note. */
 export function StartHandoff({ kept }: { kept: FileBucket[] }): JSX.Element {
   const [outcome, setOutcome] = useState("");
-  const request = `/sw-handoff Keep exactly these: ${JSON.stringify(kept.map((file) => file.name))}`;
+  const request = `/carrycost-handoff Keep exactly these: ${JSON.stringify(kept.map((file) => file.name))}`;
   const copy = async (): Promise<void> => {
     try {
       await navigator.clipboard.writeText(request);
@@ -26,7 +26,7 @@ export function StartHandoff({ kept }: { kept: FileBucket[] }): JSX.Element {
       ) : (
         <div class="fields">
           <label class="whole">
-            Send this to the agent, then /clear and /sw-load
+            Send this to the agent, then /clear
             <textarea readOnly rows={3} value={request} />
           </label>
           <button type="button" class="button primary" onClick={copy}>

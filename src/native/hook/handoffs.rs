@@ -1,0 +1,145 @@
+//! A handoff in two steps: the user is shown what was saved, and `/clear` loads it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Payload, option};
+use crate::handoff::abridged;
+use crate::native::handoff::{self, Listing};
+use crate::native::{cache, config, files, log, now, places, stage};
+use crate::statusline::signal::Stage;
+use crate::{Result, text};
+
+/// More waiting handoffs than this are not worth the model's context.
+const MOST_ANNOUNCED: usize = 3;
+/// A session that made more calls after its handoff has gone on, and the handoff is out of date.
+const MOST_LATER_CALLS: usize = 10;
+/// Where the client does not say which session was cleared, only a handoff this recent is taken for its.
+const UNPAIRED_MS: i64 = 3_600_000;
+/// A client starts the next session within this time of ending the last.
+const CLEARING_MS: i64 = 30_000;
+/// Both clients cut a hook's text at about 10,000 bytes.
+const MOST_BYTES: usize = 9_500;
+const SHOWN_CHARACTERS: usize = 7_000;
+
+const HOW_TO_GO_ON: &str = "If the user's message only says to go on, start on next_task; otherwise their message comes first. \
+    Read the kept paths that the task needs, only the given lines where there are symbols. A stale file has changed since. \
+    carrycost's search_handoff tool finds what the summary leaves out.";
+
+#[derive(Default)]
+pub struct Words {
+    pub for_user: Option<String>,
+    /// Besides the autopilot's keep-list, the only thing that carrycost puts into the model's context unasked.
+    pub for_model: Option<String>,
+}
+
+pub fn follow(payload: &Payload) -> Words {
+    let is_preparing = payload.tool_name == "mcp__carrycost__prepare_handoff";
+    let words = match (payload.event(), payload.source.as_str()) {
+        ("PostToolUse", _) if is_preparing => saved(payload),
+        ("SessionStart", Some("clear")) => start(payload, true),
+        ("SessionStart", Some("startup")) => start(payload, false),
+        ("SessionEnd", _) if payload.reason == "clear" => note_cleared(payload).map(|()| Words::default()),
+        _ => return Words::default(),
+    };
+    words.inspect_err(log::failure).unwrap_or_default()
+}
+
+/// The note as it was stored, which costs no call, where the agent's own retelling would.
+fn saved(payload: &Payload) -> Result<Words> {
+    let (Some(project), Some(response)) = (payload.project(), &payload.tool_response) else {
+        return Ok(Words::default());
+    };
+    let waiting = handoff::undelivered(&project, payload.session_id.as_str())?;
+    let mut tokens = waiting.iter().map(|listing| &listing.listed.load_token);
+    let Some(token) = tokens.find(|token| response.get().contains(*token)) else {
+        return Ok(Words::default());
+    };
+    let note = handoff::note(&project, token)?;
+    let message = format!(
+        "carrycost: saved {token}.\n{}\nNext task: {}\nRun /clear to go on from this, or first say what to change.",
+        abridged(&note.summary, SHOWN_CHARACTERS),
+        note.next_task.trim()
+    );
+    Ok(Words { for_user: Some(text::printable_lines(&message)), for_model: None })
+}
+
+fn agent() -> String {
+    option("--agent").map_or_else(|| "claude".to_owned(), |agent| agent.to_lowercase())
+}
+
+/// Holds the id of the agent's session that was cleared last, which the next one's payload lacks.
+fn cleared_file() -> Result<PathBuf> {
+    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::key::key_of(&agent()))))
+}
+
+fn note_cleared(payload: &Payload) -> Result<()> {
+    files::create_private_folder(&places::cache()?)?;
+    cache::swap_in(&cleared_file()?, payload.session_id.as_str().unwrap_or_default().as_bytes())
+}
+
+fn cleared_session() -> Option<String> {
+    let file = cleared_file().ok()?;
+    files::stamp_at(&file).filter(|stamp| now() - stamp.modified_at() < CLEARING_MS)?;
+    fs::read_to_string(file).ok()
+}
+
+fn start(payload: &Payload, follows_clear: bool) -> Result<Words> {
+    let Some(project) = payload.project() else { return Ok(Words::default()) };
+    let cleared = follows_clear.then(cleared_session).flatten();
+    let waiting = handoff::undelivered(&project, cleared.as_deref())?;
+    let is_due = |listing: &&Listing| match &cleared {
+        Some(_) => listing.session == cleared,
+        None => {
+            let is_recent = now() - listing.listed.created_at < UNPAIRED_MS;
+            follows_clear && listing.is_own && is_recent && listing.agent == Some(agent())
+        }
+    };
+    let load = |due| load(&project, due).inspect_err(log::failure).ok().flatten();
+    let (words, reached) = match waiting.iter().find(is_due).and_then(load) {
+        Some(words) => (words, Stage::Loaded),
+        None if waiting.is_empty() => return Ok(Words::default()),
+        None => (Words { for_user: None, for_model: Some(announcement(&waiting)) }, Stage::Waiting),
+    };
+    payload.session_id.as_str().into_iter().for_each(|session| stage::note(session, reached, 0));
+    Ok(words)
+}
+
+/// None if the handoff is out of date.
+fn load(project: &str, due: &Listing) -> Result<Option<Words>> {
+    let settings = config::load(option("--config").as_deref().map(Path::new)).unwrap_or_default();
+    let token = &due.listed.load_token;
+    let opened = handoff::open(project, Some(token), None, &settings)?;
+    if opened.later_calls > MOST_LATER_CALLS {
+        return Ok(None);
+    }
+    let opening = "The user saved a carrycost handoff and cleared the context, to go on from it.";
+    let package = serde_json::to_string(&opened.loaded).unwrap_or_default();
+    let mut for_model = format!("{opening}\n{package}\n{HOW_TO_GO_ON}");
+    if for_model.len() > MOST_BYTES {
+        for_model = format!(
+            "{opening} First call carrycost's load_handoff tool with load_token {token}. {HOW_TO_GO_ON}"
+        );
+    } else {
+        opened.deliver()?;
+    }
+    let task = text::printable(&text::fitted(first_line(due), 100, '…'));
+    let for_user = format!("carrycost: going on from {token}. Next task: {task}");
+    Ok(Some(Words { for_user: Some(for_user), for_model: Some(for_model) }))
+}
+
+fn first_line(listing: &Listing) -> &str {
+    listing.listed.next_task.trim().lines().next().unwrap_or_default()
+}
+
+fn announcement(waiting: &[Listing]) -> String {
+    let lines = waiting.iter().take(MOST_ANNOUNCED).map(|listing| {
+        let age = text::duration((now() - listing.listed.created_at).max(0) as u64 / 1_000);
+        let place = if listing.is_own { "" } else { ", from another checkout" };
+        let task = Value::from(text::clipped(first_line(listing), 80));
+        format!("\n- {} ({age} old{place}): {task}", listing.listed.load_token)
+    });
+    format!("Handoffs waiting in this project; load one only if the user asks:{}", lines.collect::<String>())
+}
