@@ -116,10 +116,3 @@ pub struct Unpriced {
     /// Their models.
     pub models: Vec<String>,
 }
-
-impl Account {
-    /// The top-level part with this name.
-    pub fn part(&self, name: &str) -> Option<&Part> {
-        self.parts.iter().find(|part| part.name == name)
-    }
-}

@@ -15,11 +15,9 @@ pub(super) const SUBAGENTS: Heading = ("subagents", "Subagents", "calls beside t
 pub(super) const FEES: Heading = ("fees", "Fees", "web searches");
 pub(super) const UNSPLIT: Heading = ("unsplit", "Not split", "calls that only the client priced");
 
-pub(super) const UNEXPLAINED: Heading = ("unexplained", "Unexplained", "what the transcripts do not show");
-pub(super) const CONVERSATION: Heading =
-    ("conversation", "The conversation", "replies, reasoning, and all that has no name");
-pub(super) const STARTS: Heading =
-    ("starts", "Starts", "the first prompt, and the first after each compaction");
+pub(super) const UNEXPLAINED: Heading = ("unexplained", "Unexplained", "not in the transcripts");
+pub(super) const CONVERSATION: Heading = ("conversation", "The conversation", "replies and the rest");
+pub(super) const STARTS: Heading = ("starts", "Starts", "first prompts, also after a compaction");
 pub(super) const GROWTH: Heading = ("growth", "Growth", "what each later call added");
 
 pub(super) fn group(kind: ItemKind) -> Heading {

@@ -233,6 +233,28 @@ fn a_command_is_kept_as_its_program_and_subcommand_alone() {
 }
 
 #[test]
+fn what_codex_fetches_of_a_running_command_is_that_commands_output() {
+    let mut rollout = Rollout::new("x", "/p");
+    for (id, name, arguments, output) in [
+        ("a", "exec_command", r#"{"cmd":"go test ./..."}"#, "Process running with session ID 49\nOutput:\n"),
+        ("b", "exec_command", r#"{"cmd":"make"}"#, "Process running with session ID 50\nOutput:\n"),
+        ("c", "write_stdin", r#"{"session_id":49}"#, "ok, after a long while"),
+        ("d", "write_stdin", r#"{"session_id":7}"#, "of an unknown process"),
+    ] {
+        rollout.row(
+            "response_item",
+            json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments}),
+        );
+        rollout
+            .call(9_000)
+            .row("response_item", json!({"type": "function_call_output", "call_id": id, "output": output}));
+    }
+    let notes = records_of(rollout.call(9_000).text()).into_iter().filter_map(|call| call.note);
+    let names = Vec::from_iter(notes.flat_map(|note| note.gained.clone()).map(|item| item.name.to_string()));
+    assert_eq!(names, ["go test", "make", "go test", "write_stdin"]);
+}
+
+#[test]
 fn a_period_counts_only_its_own_rent_on_what_came_earlier() {
     let mut script = started();
     run(&mut script, "make").calls(2, 0).clock += 24 * HOUR;

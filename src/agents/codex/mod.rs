@@ -5,12 +5,14 @@ mod files;
 mod lineage;
 mod patch;
 mod preamble;
+mod processes;
 mod row;
 mod tools;
 
 use calls::Calls;
 use lineage::Lineage;
 use preamble::Preamble;
+use processes::Processes;
 use row::Payload;
 pub(super) use row::Row;
 use serde::{Deserialize, Serialize};
@@ -28,6 +30,7 @@ pub(super) struct Codex {
     lineage: Lineage,
     calls: Calls,
     preamble: Preamble,
+    processes: Processes,
     purpose: Purpose,
     /// A command has failed since a script was started. What the script prints need not show that.
     has_failed_command: bool,
@@ -98,12 +101,14 @@ impl Adapter for Codex {
                         (&*payload.name.text().unwrap_or_default(), tools::accesses(payload));
                     let plan = plan::change(name, payload.arguments);
                     let commits = tool_input::commits(name, payload.arguments);
+                    let command =
+                        (self.purpose == Purpose::Account).then(|| self.processes.command(id, payload));
                     emit(Event::ToolUse(ToolUse {
                         id,
                         name,
                         accesses,
                         plan,
-                        command: &|| tools::command(payload),
+                        command: &|| command.clone().flatten(),
                         commits,
                         precedes_its_call: true,
                     }));
@@ -115,6 +120,7 @@ impl Adapter for Codex {
                     kind == "custom_tool_call_output" && std::mem::take(&mut self.has_failed_command);
                 if let Some(id) = payload.call_id.key() {
                     let output = payload.output;
+                    self.processes.output(id, output);
                     emit(Event::ToolResult {
                         id,
                         output,

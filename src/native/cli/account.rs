@@ -66,6 +66,9 @@ impl Drawing {
         let (shown, others) = part.parts.split_at(if is_cut { self.rows } else { part.parts.len() });
         for child in shown {
             rows.push(row(child.cost, child.share, &child.label, remark(child, top)));
+            if top == "misses" {
+                rows.push([String::new(), String::new(), format!("  {}", child.note), String::new()]);
+            }
             if !child.parts.is_empty() {
                 self.add_rows(child, top, depth + 1, rows);
             }
@@ -148,7 +151,8 @@ fn remark(part: &Part, top: &str) -> String {
         ("floor", _) => format!("{size} tokens"),
         ("carried", 1) => format!("once, {size} tokens"),
         ("carried", _) => format!("{count} times, {size} tokens each"),
-        ("misses", _) => format!("{}: {}", counted(count, "time"), part.note),
+        ("misses", 1) => "once".to_owned(),
+        ("misses", _) => format!("{count} times"),
         _ if part.note.is_empty() => counted(count, "call"),
         _ => part.note.clone(),
     }
