@@ -9,6 +9,7 @@ use super::compaction::Compaction;
 use super::control::Control;
 use super::event::Sink;
 use super::json::{BadRow, Field};
+use super::wish::{Setting, Wish};
 use crate::Result;
 use crate::host::{self, Host, Places, Source};
 
@@ -82,8 +83,9 @@ pub(crate) struct Profile {
     /// What a user does to hand off, and to load the handoff.
     pub handoff_steps: (&'static str, &'static str),
     /// How the autopilot can decide when it compacts, if at all.
-    #[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
     pub control: Option<Control>,
+    /// The settings that grant a wish of the audit's; none if it has no such setting.
+    pub granting: fn(Wish) -> Vec<Setting>,
 }
 
 impl Profile {
@@ -110,6 +112,7 @@ impl Profile {
             turn_end: |_, _| TurnEnd::Unanswered,
             handoff_steps: ("Run `carrycost handoff draft`", "run `carrycost handoff load`"),
             control: None,
+            granting: |_| Vec::new(),
         }
     }
 

@@ -18,6 +18,7 @@ mod registry;
 mod search;
 pub(crate) mod shell;
 mod tool_input;
+pub(crate) mod wish;
 
 pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]

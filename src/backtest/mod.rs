@@ -10,7 +10,7 @@ use simulator::{Chances, Segment, Terms};
 pub use simulator::{PROTOCOL_ALLOWANCE, Replay, Step};
 pub use window::{Window, best_window};
 
-use crate::policy::Tuning;
+use crate::policy::{Compaction, Tuning};
 use crate::report::History;
 
 /// A rule for when to restart, for a user who can do so only between turns.
@@ -179,6 +179,21 @@ pub fn replay_autopilot(steps: &[Step], options: Options) -> Replay {
         whole.contexts.extend(replayed.contexts);
     }
     whole
+}
+
+/// The dollars that the autopilot would have saved in one session, and its compactions: by its hook, or at a fixed `size`.
+pub(crate) fn steered(steps: &[Step], size: Option<u64>, options: Options) -> (f64, usize) {
+    segments::split(steps).fold((0.0, 0), |(saved, restarts), segment| {
+        let replayed = match size {
+            Some(size) => {
+                let terms = window::terms_of(Compaction::of(segment.steps[0].agent), options.allowance);
+                policies::at_size(segment, size as f64, &terms, Chances::AnyCall)
+            }
+            None => policies::autopilot(segment, options),
+        };
+        let real = policies::between_turns(segment, Policy::Never, options);
+        (saved + real.cost - replayed.cost, restarts + replayed.restarts.len())
+    })
 }
 
 /// The context that each call of one session would have had under the advice; none in an unpriced segment.

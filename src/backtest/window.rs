@@ -29,9 +29,12 @@ pub struct Window {
 /// The best fixed size for `sessions` of one client, at the price of that client's own `compaction`.
 /// None if no size would have saved anything.
 pub fn best_window(sessions: &[Vec<Step>], compaction: Compaction, allowance: f64) -> Option<Window> {
-    let Compaction { summary, reads_cache, stays_cached, kept, earliest } = compaction;
-    let terms = Terms { allowance: allowance + kept, summary, reads_cache, stays_cached };
-    search(&segments::distinct(sessions).0, &terms, earliest as u64)
+    search(&segments::distinct(sessions).0, &terms_of(compaction, allowance), compaction.earliest as u64)
+}
+
+pub(super) fn terms_of(compaction: Compaction, allowance: f64) -> Terms {
+    let Compaction { summary, reads_cache, stays_cached, kept, .. } = compaction;
+    Terms { allowance: allowance + kept, summary, reads_cache, stays_cached }
 }
 
 pub(super) fn search(segments: &[Distinct], terms: &Terms, earliest: u64) -> Option<Window> {

@@ -2,6 +2,7 @@
 //! It serves the binary and is not part of the library's interface.
 
 mod allowance;
+mod audit;
 mod autopilot;
 mod background;
 mod beside;

@@ -8,7 +8,7 @@ use crate::Tokens;
 /// The handoff note that the model writes.
 const NOTE_TOKENS: f64 = 2_000.0;
 /// What a fresh session reads on top when its note was drafted without the model.
-const DRAFT_GAP_TOKENS: f64 = 10_000.0;
+pub(crate) const DRAFT_GAP_TOKENS: f64 = 10_000.0;
 /// Output and uncached input over cache read on Claude models, taken when prices are unknown.
 const ASSUMED_OUTPUT_PRICE: f64 = 50.0;
 const ASSUMED_INPUT_PRICE: f64 = 10.0;

@@ -14,7 +14,7 @@
 //! assert_eq!(summing.report().total.cost.map(f64::round), session.status().cost.map(f64::round));
 //! ```
 
-mod audit;
+pub(crate) mod audit;
 mod calendar;
 mod call_set;
 mod key;
@@ -23,7 +23,7 @@ pub mod quota;
 mod report;
 mod summing;
 
-pub use audit::{Audit, AuditWords, EachSession, Finding, audit};
+pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit};
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
 pub use key::Key;

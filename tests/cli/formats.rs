@@ -153,6 +153,19 @@ fn the_autopilot() {
 }
 
 #[test]
+fn applied_findings() {
+    let sandbox = Sandbox::new();
+    let record = include_str!("../formats/2/data/audit/applied.json")
+        .replace("/home/user", sandbox.home.to_str().unwrap());
+    sandbox.write(sandbox.home.join(".local/share/carrycost/audit/applied.json"), record);
+    let settings = sandbox
+        .write(sandbox.home.join(".claude/settings.json"), include_str!("../formats/2/claude-settings.json"));
+    assert_eq!(sandbox.json(&["audit"])["applied"][1]["id"], "unused");
+    sandbox.ok(&["audit", "undo", "--yes"]);
+    assert_eq!(fs::read_to_string(settings).unwrap(), "{ \"fastMode\":true }");
+}
+
+#[test]
 fn a_history() {
     let sandbox = Sandbox::new();
     sandbox.write(

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod account;
+mod apply;
 mod autopilot;
 mod autopilot_hook;
 mod backtest;
@@ -12,6 +13,7 @@ mod checkpoints;
 mod discovery;
 mod export;
 mod families;
+mod findings;
 mod following;
 mod formats;
 mod handoff;
@@ -28,6 +30,7 @@ mod ledger_run;
 mod limits;
 mod mcp;
 mod overrides;
+mod planted;
 mod progress;
 mod progress_faults;
 mod quota;

@@ -5,6 +5,7 @@ mod facts;
 mod files;
 mod preamble;
 mod row;
+mod settings;
 
 use std::borrow::Cow;
 
@@ -59,6 +60,7 @@ impl Adapter for Claude {
         turn_end,
         handoff_steps: ("Run /carrycost-handoff", "/carrycost-load"),
         control: Some(Control::Hook),
+        granting: settings::granting,
         ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))
     };
 

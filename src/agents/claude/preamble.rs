@@ -133,10 +133,15 @@ pub(super) fn tool_use(block: &Block, emit: Sink) {
     }
 }
 
-/// Tells which skill a typed slash command uses.
+/// Tells which skill, or which server's prompt, a typed slash command uses.
 pub(super) fn prompt(text: &str, emit: Sink) {
     let command = text.starts_with("<command-").then(|| text.split_once("<command-name>")).flatten();
     if let Some((name, _)) = command.and_then(|(_, rest)| rest.split_once('<')) {
-        emit(Event::Used(ItemKind::Skill, name.trim_start_matches('/')));
+        let name = name.trim_start_matches('/');
+        emit(
+            server_of(name).map_or(Event::Used(ItemKind::Skill, name), |server| {
+                Event::Used(ItemKind::McpServer, server)
+            }),
+        );
     }
 }

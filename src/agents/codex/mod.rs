@@ -7,6 +7,7 @@ mod patch;
 mod preamble;
 mod processes;
 mod row;
+mod settings;
 mod tools;
 
 use calls::Calls;
@@ -50,6 +51,7 @@ impl Adapter for Codex {
         handoff_steps: ("Run $carrycost-handoff", "$carrycost-load"),
         // It has a PreCompact hook, but one that says no ends the turn.
         control: Some(Control::Size(SizeSetting::at("config.toml", &["model_auto_compact_token_limit"]))),
+        granting: settings::granting,
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
     };
 

@@ -12,24 +12,24 @@ use crate::{Agent, Tokens};
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Step {
-    pub(in crate::backtest) id: Option<u64>,
-    pub(in crate::backtest) segment: u32,
-    pub(in crate::backtest) after_prompt: bool,
+    pub(crate) id: Option<u64>,
+    pub(crate) segment: u32,
+    pub(crate) after_prompt: bool,
     #[serde(default)]
-    pub(in crate::backtest) after_milestone: bool,
+    pub(crate) after_milestone: bool,
     #[serde(rename = "L")]
-    pub(in crate::backtest) context: f64,
+    pub(crate) context: f64,
     #[serde(rename = "B_default")]
-    pub(in crate::backtest) baseline: f64,
-    pub(in crate::backtest) c_ratio: f64,
-    pub(in crate::backtest) tokens: Tokens,
-    pub(in crate::backtest) rates: Option<Rates>,
-    cache_lifetime: Option<Lifetime>,
+    pub(crate) baseline: f64,
+    pub(crate) c_ratio: f64,
+    pub(crate) tokens: Tokens,
+    pub(crate) rates: Option<Rates>,
+    pub(crate) cache_lifetime: Option<Lifetime>,
     #[serde(skip)]
-    pub(in crate::backtest) agent: Option<Agent>,
+    pub(crate) agent: Option<Agent>,
     /// Another file replays this call, so here it is context only.
     #[serde(skip)]
-    pub(in crate::backtest) is_shared: bool,
+    pub(crate) is_shared: bool,
 }
 
 impl From<&CallPoint> for Step {

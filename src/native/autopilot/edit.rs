@@ -1,5 +1,6 @@
-//! One number set in an agent's JSON or TOML settings, with all that it takes to put the user's own back.
+//! One value set in an agent's JSON or TOML settings, with all that it takes to put the user's own back.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -13,20 +14,21 @@ use crate::{Error, Result};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Edit {
+pub struct Edit<Ours = u64> {
     pub file: PathBuf,
-    /// The names that lead to the setting. In TOML there is only one.
+    /// The names that lead to the setting.
     pub key: Vec<String>,
-    pub ours: u64,
+    /// A number, or any value as the file spells it.
+    pub ours: Ours,
     /// The user's own value, spelled as in the file; none if they had not set it.
     pub own: Option<String>,
     /// How many of the objects around the setting were made for it, the file itself being the outermost.
     pub made: usize,
 }
 
-impl Edit {
+impl<Ours: Display> Edit<Ours> {
     /// The edit that would set `key` in a file whose text is now `text`.
-    pub fn new(file: &Path, text: Option<&str>, key: Vec<String>, ours: u64) -> Result<Self> {
+    pub fn new(file: &Path, text: Option<&str>, key: Vec<String>, ours: Ours) -> Result<Self> {
         let (own, present) = match text {
             Some(text) => find(file, text, &key)?,
             None => (None, 0),
@@ -45,7 +47,10 @@ impl Edit {
 
     /// Whether `text` still has our value. Any other is the user's later choice.
     pub fn stands_in(&self, text: &str) -> Result<bool> {
-        Ok(find(&self.file, text, &self.key)?.0.as_deref().and_then(number) == Some(self.ours))
+        let ours = self.ours.to_string();
+        let is_ours =
+            |value: String| value == ours || number(&value).is_some_and(|value| Some(value) == number(&ours));
+        Ok(find(&self.file, text, &self.key)?.0.is_some_and(is_ours))
     }
 
     pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
@@ -71,29 +76,34 @@ impl Edit {
     }
 
     fn with_value(&self, text: &str, spelling: Option<&str>) -> Result<String> {
-        let unreadable = |error: &dyn std::fmt::Display| {
+        let unreadable = |error: &dyn Display| {
             Error::Refused(format!("cannot put back your own {}: {error}", self.name()))
         };
         if !is_toml(&self.file) {
             let value = spelling.map(serde_json::from_str).transpose().map_err(|error| unreadable(&error))?;
             return json_file::edit(&self.file, text, |settings| set(settings, &self.key, value, self.made));
         }
-        let (mut document, name) = (toml_file::parse(&self.file, text)?, self.name());
+        let mut document = toml_file::parse(&self.file, text)?;
+        let table_and_name = self.key.split_last().and_then(|(name, around)| {
+            let table = around.iter().try_fold(document.as_item_mut(), |item, name| item.get_mut(name))?;
+            Some((table.as_table_like_mut()?, name))
+        });
+        let (table, name) = table_and_name.ok_or_else(|| unreadable(&"its table is gone"))?;
         match spelling.map(str::parse::<toml_edit::Value>).transpose().map_err(|error| unreadable(&error))? {
             Some(mut value) => {
                 // A comment behind the value stays there.
-                if let Some(present) = document.get(&name).and_then(toml_edit::Item::as_value) {
+                if let Some(present) = table.get(name).and_then(toml_edit::Item::as_value) {
                     *value.decor_mut() = present.decor().clone();
                 }
-                document[&name] = value.into();
+                *table.entry(name).or_insert(toml_edit::Item::None) = value.into();
             }
-            None => toml_file::remove(document.as_table_mut(), &name),
+            None => toml_file::remove(table, name),
         }
         Ok(toml_file::text_like(text, &document))
     }
 }
 
-fn is_toml(file: &Path) -> bool {
+pub fn is_toml(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension == "toml")
 }
 
@@ -104,8 +114,9 @@ fn number(spelling: &str) -> Option<u64> {
 /// The value as it is spelled, and how many of the objects around it there are.
 fn find(file: &Path, text: &str, key: &[String]) -> Result<(Option<String>, usize)> {
     if is_toml(file) {
-        let value =
-            toml_file::parse(file, text)?.remove(&key.join(".")).and_then(|item| item.into_value().ok());
+        let document = toml_file::parse(file, text)?;
+        let item = key.iter().try_fold(document.as_item(), |item, name| item.get(name));
+        let value = item.and_then(|item| item.clone().into_value().ok());
         return Ok((value.map(|value| value.decorated("", "").to_string()), key.len()));
     }
     let root = Value::Object(json_file::parse(file, text)?);
@@ -115,7 +126,7 @@ fn find(file: &Path, text: &str, key: &[String]) -> Result<(Option<String>, usiz
 }
 
 /// With no value it removes the key, and the `made` innermost objects if that empties them.
-fn set(object: &mut Object, key: &[String], value: Option<Value>, made: usize) -> Result<()> {
+pub fn set(object: &mut Object, key: &[String], value: Option<Value>, made: usize) -> Result<()> {
     match (key, value) {
         ([], _) => {}
         ([name], Some(value)) => drop(object.insert(name.clone(), value)),

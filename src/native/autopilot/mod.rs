@@ -4,7 +4,7 @@
 //! [`steer`] before every call; the other agents get a [`fixed_size`]. [`receipts`] says what came of it.
 
 pub mod doctor;
-mod edit;
+pub mod edit;
 pub mod fixed_size;
 pub mod forecast;
 pub mod health;
@@ -34,6 +34,6 @@ pub fn folder_of(agent: Agent) -> Result<PathBuf> {
     places::of(agent).map(|folder| std::path::absolute(&folder).unwrap_or(folder))
 }
 
-fn owner(agent: Agent) -> Result<Owner> {
+pub fn owner(agent: Agent) -> Result<Owner> {
     Ok(Owner { key: agent.key(), name: agent.name(), folder: folder_of(agent)? })
 }

@@ -40,10 +40,6 @@ impl Switch {
         Ok(Self { plan: Plan::default(), before: record.clone(), record })
     }
 
-    pub fn changes_nothing(&self) -> bool {
-        self.plan.changes.is_empty() && !self.changes_record()
-    }
-
     pub fn changes_record(&self) -> bool {
         self.record != self.before
     }

@@ -1,9 +1,34 @@
 //! Shows the changes to the agents' settings, asks, and makes them.
 
+use std::path::PathBuf;
+
 use super::output;
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::Switch;
+use crate::native::install::plan::Plan;
 use crate::{Error, Result, text};
+
+/// Changes to the agents' files, with whatever is recorded of them.
+pub trait Planned {
+    fn plan(&self) -> &Plan;
+    fn changes_record(&self) -> bool;
+    /// Returns the folder of backups.
+    fn apply(&self) -> Result<Option<PathBuf>>;
+}
+
+impl Planned for Switch {
+    fn plan(&self) -> &Plan {
+        &self.plan
+    }
+
+    fn changes_record(&self) -> bool {
+        self.changes_record()
+    }
+
+    fn apply(&self) -> Result<Option<PathBuf>> {
+        self.apply()
+    }
+}
 
 /// The error of a plan that could not be made.
 pub fn refusal(error: Error) -> Error {
@@ -11,16 +36,16 @@ pub fn refusal(error: Error) -> Error {
 }
 
 /// Says whether there was anything to do.
-pub fn carry_out(plan: impl Fn() -> Result<Switch>, is_confirmed: bool) -> Result<bool> {
+pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -> Result<bool> {
     let shown = plan().map_err(refusal)?;
-    if !shown.plan.changes.is_empty() {
-        let rows = shown.plan.changes.iter().map(|change| {
+    if !shown.plan().changes.is_empty() {
+        let rows = shown.plan().changes.iter().map(|change| {
             [change.owner.name.to_owned(), change.action.clone(), change.path.display().to_string()]
         });
         output::print(&output::table(["Agent", "Change", "File"], rows))?;
     }
-    shown.plan.notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
-    if shown.changes_nothing() {
+    shown.plan().notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
+    if shown.plan().changes.is_empty() && !shown.changes_record() {
         return Ok(false);
     }
     if !is_confirmed {

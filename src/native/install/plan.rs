@@ -62,6 +62,13 @@ impl Plan {
         Ok(())
     }
 
+    /// Lets the last change to a file, if there is one, leave it with the text `after`.
+    pub fn end_with(&mut self, path: &Path, after: Option<String>) {
+        if let Some(last) = self.changes.iter_mut().rfind(|change| change.path == path) {
+            last.after = after;
+        }
+    }
+
     fn settings(&mut self, agent: &Agent, kit: Option<&Kit>, program: &Program) -> Result<()> {
         let (path, is_wanted) = (agent.settings_path()?, kit.is_some());
         let after = json_file::edit(&path, &self.text_of(&path)?.unwrap_or_default(), |settings| {

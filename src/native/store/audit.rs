@@ -5,18 +5,18 @@ use std::ops::Range;
 
 use super::block::{Block, UNDATED};
 use super::{Question, Store, origins};
-use crate::query::{self, Audit};
+use crate::query::audit::{Audit, Setup, audit_with};
 use crate::record::Call;
 use crate::{Result, Settings};
 
 impl Store {
-    pub fn audit(&self, question: &Question, settings: &Settings) -> Result<Audit> {
+    pub fn audit(&self, question: &Question, settings: &Settings, setup: &Setup) -> Result<Audit> {
         let (query, span) = (self.query(question)?, question.period.span(&question.zone));
         // The audit reads more than once, and a hook may be storing meanwhile.
         let mut reading = None;
         self.run(|_| self.connection.unchecked_transaction().map(|begun| reading = Some(begun)))?;
         let failure = RefCell::new(None);
-        let audit = query::audit(&query, settings, &question.zone, &|visit| {
+        let audit = audit_with(setup, &query, settings, &question.zone, &|visit| {
             if let Err(error) = self.each_session(&span, visit) {
                 failure.replace(Some(error));
             }

@@ -1,10 +1,16 @@
 //! Where a period's money went, and what to change.
 
+mod findings;
 mod report;
 mod sessions;
 mod words;
 
-pub use report::{Audit, AuditWords, Finding};
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use findings::Applied;
+use findings::Gathering;
+pub(crate) use findings::{Change, Setup};
+pub use findings::{Figure, Finding, FollowUp};
+pub use report::{Audit, AuditWords};
 pub use sessions::EachSession;
 use sessions::Sessions;
 
@@ -17,22 +23,38 @@ const ENOUGH_CALLS: u64 = 100;
 
 /// Audits the calls that `query` asks for. Its cost is that of a usage report on the same query.
 pub fn audit(query: &Query, settings: &Settings, zone: &dyn Zone, source: EachSession) -> Audit {
+    audit_with(&Setup::UNKNOWN, query, settings, zone, source)
+}
+
+/// The same where the agents' own settings are known, so that no change is offered which is in force.
+pub(crate) fn audit_with(
+    setup: &Setup,
+    query: &Query,
+    settings: &Settings,
+    zone: &dyn Zone,
+    source: EachSession,
+) -> Audit {
     let sessions = Sessions { source, query, span: query.period.span(zone), settings };
     let (mut accounting, mut count) = (Accounting::default(), 0);
+    let mut gathering = Gathering::new(settings);
     sessions.each(&mut |session| {
+        gathering.add(session);
         accounting.add(session);
         count += 1;
     });
     let account = accounting.finish();
+    let is_enough = account.priced_calls >= ENOUGH_CALLS && account.priced_cost > 0.0;
+    let found = findings::find(&gathering.finish(setup), is_enough.then_some(account.priced_cost));
     let mut audit = Audit {
         since: query.period.since,
         until: query.period.until,
         sessions: count,
         price_multiplier: settings.usage.price_multiplier(),
-        is_enough: account.priced_calls >= ENOUGH_CALLS && account.priced_cost > 0.0,
+        is_enough,
         account,
-        findings: Vec::new(),
-        saving: 0.0,
+        findings: found.findings,
+        saving: found.saving,
+        applied: found.applied,
         words: AuditWords::default(),
     };
     audit.words = AuditWords::of(&audit);

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::{Finding, FollowUp};
 use crate::account::Account;
 use crate::query::Day;
 
@@ -30,30 +31,10 @@ pub struct Audit {
     pub findings: Vec<Finding>,
     /// What all the changes together would have saved, as a simulation.
     pub saving: f64,
+    /// What has come of each change that `audit apply` made.
+    pub applied: Vec<FollowUp>,
     /// The same in sentences.
     pub words: AuditWords,
-}
-
-/// One change, and what it would have saved.
-#[derive(Clone, Debug, PartialEq, Serialize)]
-#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Finding {
-    /// Its name for `audit apply`.
-    pub id: String,
-    /// The change, in one short line.
-    pub title: String,
-    /// What it alone would have saved, as a simulation.
-    pub saving: f64,
-    /// What in the user's calls speaks for it.
-    pub evidence: String,
-    /// The exact setting or command.
-    pub action: String,
-    /// What it costs besides money.
-    pub gives_up: String,
-    /// `audit apply` can make it.
-    pub can_apply: bool,
 }
 
 /// An audit's sentences.

@@ -38,7 +38,8 @@ fn verdict(Audit { account, is_enough, findings, saving, .. }: &Audit) -> String
             dollars(*saving)
         ),
         count => format!(
-            "All {count} changes together would have saved {} ({share}%), in a simulation of your own calls.",
+            "{} together would have saved {} ({share}%), in a simulation of your own calls.",
+            if count == 2 { "Both changes".to_owned() } else { format!("All {count} changes") },
             dollars(*saving)
         ),
     }

@@ -1,21 +1,26 @@
 //! `carrycost audit`.
 
+mod apply;
 mod screen;
 
 use super::output;
 use super::usage::{self, Selection};
+use crate::native::audit::setup;
 use crate::{Result, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
   carrycost audit                        the last 30 days: where the money went, and what to change
   carrycost audit --details              each part opened, down to files, commands and single results
+  carrycost audit apply                  make the changes that are settings, after showing them
   carrycost audit --project . --since 7d this project's week
   carrycost audit ~/backup/projects      other transcripts, which are not stored";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true, after_help = EXAMPLES)]
 pub struct Arguments {
+    #[command(subcommand)]
+    action: Option<Action>,
     #[command(flatten)]
     selection: Selection,
     /// Open each part, and give every change with its evidence
@@ -26,18 +31,42 @@ pub struct Arguments {
     json: bool,
 }
 
+#[derive(clap::Subcommand)]
+enum Action {
+    /// Make the changes that are settings. It shows them, asks, and keeps a backup
+    Apply(apply::Apply),
+    /// Take back the changes that `apply` made
+    Undo(apply::Undo),
+}
+
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let Arguments { selection, details, json } = arguments;
+    match &arguments.action {
+        Some(Action::Apply(arguments)) => apply::apply(arguments, settings),
+        Some(Action::Undo(arguments)) => apply::undo(arguments),
+        None => report(arguments, settings),
+    }
+}
+
+fn report(Arguments { selection, details, json, .. }: &Arguments, settings: &Settings) -> Result<()> {
     let mut question = selection.question()?;
     let is_usual = !json && !selection.has_dates() && selection.paths.is_empty();
     if is_usual {
         question.period.since = Some(question.today().plus(1 - usage::USUAL_DAYS));
     }
     let store = selection.store()?;
-    let audit = store.audit(&question, settings)?;
+    let audit = setup::with(|setup| store.audit(&question, settings, setup))?;
     if audit.sessions == 0 && !json {
         return output::print(&usage::nothing(&store, &question, selection, is_usual)?);
     }
     let scope = usage::scope(&question, is_usual);
-    output::show(&audit, *json, |audit| screen::describe(audit, &scope, *details, settings.statusline.ascii))
+    output::show(&audit, *json, |audit| {
+        screen::describe(audit, &scope, *details, settings.statusline.ascii)
+    })?;
+    let is_as_for_apply = is_usual && question.project.is_none();
+    if *json || is_as_for_apply || !audit.findings.iter().any(|finding| finding.can_apply) {
+        return Ok(());
+    }
+    output::print(&output::dim(
+        "`audit apply` goes by all your own projects, in the last 30 days or from its `--since`.",
+    ))
 }

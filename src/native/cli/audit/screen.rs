@@ -20,6 +20,13 @@ pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> Strin
         sections.extend(drawing.compactions(account));
     }
     sections.push(changes(audit, details));
+    if !audit.applied.is_empty() {
+        let lines = audit
+            .applied
+            .iter()
+            .map(|applied| output::wrapped(&format!("{}: {}", applied.id, applied.summary), 2));
+        sections.push(format!("{}\n{}", bold("What you have applied"), Vec::from_iter(lines).join("\n")));
+    }
     let next = match details {
         true => "Sizes and rents below a part are estimates. `--json` has longer lists.",
         false => "`--details` opens each part, and gives each change's evidence.",

@@ -1,0 +1,161 @@
+//! Plans the changes that apply findings, or take them back.
+
+use std::path::{Path, PathBuf};
+
+use super::document::Document;
+use super::list_item::ListItem;
+use super::record::{Entry, Made, Original, Record};
+use crate::agents::control::Control;
+use crate::agents::wish::{Placing, Setting};
+use crate::key::key_of;
+use crate::native::autopilot::edit::Edit;
+use crate::native::autopilot::fixed_size::Place;
+use crate::native::autopilot::switch::{Steering, Switch};
+use crate::native::{autopilot, files, now};
+use crate::query::audit::{Change, Finding};
+use crate::{Agent, Result};
+
+/// Changes to the agents' files, and the record as it will be after them.
+pub struct Batch {
+    pub switch: Switch,
+    record: Record,
+    before: Record,
+}
+
+impl Batch {
+    fn new() -> Result<Self> {
+        let record = Record::load()?;
+        Ok(Self { switch: Switch::new()?, before: record.clone(), record })
+    }
+
+    pub fn applying(findings: &[&Finding]) -> Result<Self> {
+        let mut batch = Self::new()?;
+        for finding in findings {
+            for &agent in Agent::ALL.iter() {
+                let changes = finding.changes.iter().filter(|(owner, _)| *owner == agent);
+                batch.make(&finding.id, agent, changes.map(|(_, change)| change.clone()).collect())?;
+            }
+        }
+        batch.keep_originals()?;
+        Ok(batch)
+    }
+
+    /// Takes back the findings with these ids, or with none, all.
+    pub fn undoing(ids: &[String]) -> Result<Self> {
+        let mut batch = Self::new()?;
+        let is_chosen = |entry: &mut Entry| entry.is_here() && (ids.is_empty() || ids.contains(&entry.id));
+        for entry in Vec::from_iter(batch.record.applied.extract_if(.., is_chosen)).iter().rev() {
+            let owner = autopilot::owner(entry.agent)?;
+            for edit in entry.edits.iter().rev() {
+                Document::parse(edit.file(), &batch.switch.plan.text_of(edit.file())?.unwrap_or_default())?;
+                edit.undo(&mut batch.switch.plan, &owner)?;
+            }
+            if entry.autopilot {
+                batch.switch.turn_off(entry.agent, true)?;
+            }
+        }
+        batch.keep_originals()?;
+        batch.restore_originals()?;
+        Ok(batch)
+    }
+
+    /// The ids that can be taken back here.
+    pub fn applied_ids() -> Result<Vec<String>> {
+        Ok(Record::load()?.applied.into_iter().filter(Entry::is_here).map(|entry| entry.id).collect())
+    }
+
+    /// Makes one finding's changes to one agent.
+    fn make(&mut self, id: &str, agent: Agent, changes: Vec<Change>) -> Result<()> {
+        let (folder, edits) = (autopilot::folder_of(agent)?, Vec::new());
+        let mut entry = Entry { id: id.to_owned(), agent, folder, at: now(), autopilot: false, edits };
+        for change in changes {
+            let steering = match (change, agent.profile().control) {
+                (Change::Setting(setting), _) => {
+                    entry.edits.extend(self.set(agent, &setting)?);
+                    continue;
+                }
+                (Change::AutopilotAtSize { size, peak }, Some(Control::Size(setting))) => {
+                    let Some(place) = Place::of(agent, &setting)? else { continue };
+                    Steering::Size { place, size, peak }
+                }
+                _ => Steering::Hook,
+            };
+            self.switch.turn_on(agent, &steering)?;
+            entry.autopilot = self.switch.record.engagement(agent).is_some();
+        }
+        if entry.autopilot || !entry.edits.is_empty() {
+            self.record.applied.push(entry);
+        }
+        Ok(())
+    }
+
+    /// None if the file has the setting already.
+    fn set(&mut self, agent: Agent, setting: &Setting) -> Result<Option<Made>> {
+        let (owner, plan) = (autopilot::owner(agent)?, &mut self.switch.plan);
+        let file = owner.folder.join(setting.file);
+        let text = plan.text_of(&file)?;
+        let document = Document::parse(&file, text.as_deref().unwrap_or_default())?;
+        let Some(key) = document.key_of(setting).filter(|_| !document.has(setting)) else { return Ok(None) };
+        let made = match setting.placing {
+            Placing::Item => Made::Item(ListItem::new(&file, &document, key, &setting.value)),
+            _ => Made::Value(Edit::new(&file, text.as_deref(), key, setting.value.clone())?),
+        };
+        made.make(plan, &owner)?;
+        Ok(Some(made))
+    }
+
+    /// Notes, for each file that changes, its text as the user last left it.
+    fn keep_originals(&mut self) -> Result<()> {
+        for file in self.changed_files() {
+            let on_disk = files::read_if_present(&file)?;
+            let known = self.record.originals.extract_if(.., |original| original.file == file).next();
+            let text =
+                known.filter(|known| known.written == hash(&on_disk)).map_or(on_disk, |known| known.text);
+            let written = hash(&self.switch.plan.text_of(&file)?);
+            self.record.originals.push(Original { file, text, written });
+        }
+        Ok(())
+    }
+
+    /// Where a file would say again what its original said, it gets the original's very bytes.
+    fn restore_originals(&mut self) -> Result<()> {
+        let changed = self.changed_files();
+        for Original { file, text, .. } in
+            self.record.originals.iter().filter(|original| changed.contains(&original.file))
+        {
+            let parsed = |text: &Option<String>| Document::parse(file, text.as_deref().unwrap_or_default());
+            if parsed(text)?.says_the_same_as(&parsed(&self.switch.plan.text_of(file)?)?) {
+                self.switch.plan.end_with(file, text.clone());
+            }
+        }
+        let is_still_changed =
+            |file: &Path| self.record.applied.iter().any(|entry| file.starts_with(&entry.folder));
+        self.record.originals.retain(|original| is_still_changed(&original.file));
+        Ok(())
+    }
+
+    fn changed_files(&self) -> Vec<PathBuf> {
+        let mut files = Vec::from_iter(self.switch.plan.changes.iter().map(|change| change.path.clone()));
+        files.sort();
+        files.dedup();
+        files
+    }
+
+    pub fn changes_record(&self) -> bool {
+        self.record != self.before || self.switch.changes_record()
+    }
+
+    /// Makes the changes, and returns the folder of backups. At no moment is a user's own value in neither place.
+    pub fn apply(&self) -> Result<Option<PathBuf>> {
+        if self.record.applied.len() > self.before.applied.len() {
+            self.record.save()?;
+            return self.switch.apply();
+        }
+        let backup = self.switch.apply()?;
+        self.record.save().map(|()| backup)
+    }
+}
+
+fn hash(text: &Option<String>) -> String {
+    format!("{:016x}", key_of(text.as_deref().unwrap_or_default()))
+}

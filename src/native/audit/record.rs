@@ -1,0 +1,103 @@
+//! The stored record of the findings that were applied, and of what the files held before.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::list_item::ListItem;
+use crate::native::autopilot::edit::Edit;
+use crate::native::install::agents::Owner;
+use crate::native::install::plan::Plan;
+use crate::native::{autopilot, places, versioned};
+use crate::{Agent, Result};
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    /// The oldest first.
+    pub applied: Vec<Entry>,
+    pub originals: Vec<Original>,
+}
+
+/// One finding in one of an agent's folders.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Entry {
+    pub id: String,
+    pub agent: Agent,
+    pub folder: PathBuf,
+    /// In Unix milliseconds.
+    pub at: i64,
+    /// It turned the autopilot on, whose own record has those edits.
+    pub autopilot: bool,
+    pub edits: Vec<Made>,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Made {
+    Value(Edit<String>),
+    Item(ListItem),
+}
+
+/// A file as the user last left it.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Original {
+    pub file: PathBuf,
+    /// None if there was no such file.
+    pub text: Option<String>,
+    /// A hash of the text that we last wrote there. With any other, the user has edited it since.
+    pub written: String,
+}
+
+impl Record {
+    fn file() -> Result<PathBuf> {
+        Ok(places::data()?.join("audit/applied.json"))
+    }
+
+    /// An empty record when nothing has been applied.
+    pub fn load() -> Result<Self> {
+        Ok(versioned::read(&Self::file()?, VERSION)?.unwrap_or_default())
+    }
+
+    pub fn save(&self) -> Result<()> {
+        versioned::write(&Self::file()?, VERSION, self)
+    }
+}
+
+impl Entry {
+    /// Whether it is in the folder that its agent uses in this environment.
+    pub fn is_here(&self) -> bool {
+        autopilot::folder_of(self.agent).is_ok_and(|folder| folder == self.folder)
+    }
+}
+
+impl Made {
+    pub fn file(&self) -> &Path {
+        match self {
+            Self::Value(edit) => &edit.file,
+            Self::Item(item) => &item.file,
+        }
+    }
+
+    pub fn stands_in(&self, text: &str) -> Result<bool> {
+        match self {
+            Self::Value(edit) => edit.stands_in(text),
+            Self::Item(item) => item.stands_in(text),
+        }
+    }
+
+    pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
+        match self {
+            Self::Value(edit) => edit.make(plan, owner),
+            Self::Item(item) => item.make(plan, owner),
+        }
+    }
+
+    pub fn undo(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
+        match self {
+            Self::Value(edit) => edit.undo(plan, owner),
+            Self::Item(item) => item.undo(plan, owner),
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! `carrycost audit apply` and `undo`.
+
+use std::path::PathBuf;
+
+use crate::native::audit::batch::Batch;
+use crate::native::audit::setup;
+use crate::native::autopilot::health::{self, Health};
+use crate::native::cli::changes::{self, Planned};
+use crate::native::cli::output::{self, bold, dim};
+use crate::native::cli::sessions::agent_named;
+use crate::native::cli::usage;
+use crate::native::install::plan::Plan;
+use crate::native::store::Question;
+use crate::query::audit::{Audit, Change, Finding};
+use crate::text::{dollars, printable};
+use crate::{Agent, Error, Result, Settings};
+
+#[derive(clap::Args)]
+pub struct Apply {
+    /// The changes to make, as `audit --details` names them [default: all that are settings]
+    #[arg(value_name = "ID", value_delimiter = ',', value_parser = id_named)]
+    ids: Vec<String>,
+    /// The first day of the history to go by, as for `audit` [default: the last 30 days]
+    #[arg(long, value_name = "DATE")]
+    since: Option<String>,
+    /// Only this agent's calls and settings
+    #[arg(long, value_parser = agent_named)]
+    agent: Option<Agent>,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+#[derive(clap::Args)]
+pub struct Undo {
+    /// The changes to take back [default: all]
+    #[arg(value_name = "ID", value_delimiter = ',', value_parser = id_named)]
+    ids: Vec<String>,
+    /// Do not ask first
+    #[arg(long, short)]
+    yes: bool,
+}
+
+fn id_named(word: &str) -> std::result::Result<String, std::convert::Infallible> {
+    Ok(word.trim().to_ascii_lowercase().replace('_', "-"))
+}
+
+impl Planned for Batch {
+    fn plan(&self) -> &Plan {
+        &self.switch.plan
+    }
+
+    fn changes_record(&self) -> bool {
+        self.changes_record()
+    }
+
+    fn apply(&self) -> Result<Option<PathBuf>> {
+        self.apply()
+    }
+}
+
+pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
+    let mut question =
+        Question { agent: arguments.agent, ..Question::between(arguments.since.as_deref(), None, None)? };
+    if arguments.since.is_none() {
+        question.period.since = Some(question.today().plus(1 - usage::USUAL_DAYS));
+    }
+    let store = usage::caught_up(&[])?;
+    let audit = setup::with(|setup| store.audit(&question, settings, setup))?;
+    let chosen = choose(&audit, &arguments.ids)?;
+    let shown = Batch::applying(&chosen).map_err(changes::refusal)?;
+    if chosen.is_empty() {
+        return output::print(&match audit.findings.is_empty() {
+            true => audit.words.verdict.clone(),
+            false => "No setting is left to change. `carrycost audit --details` has the changes that are yours to make.".to_owned(),
+        });
+    }
+    output::print(&bold("What each change would have saved, in a simulation, and what it gives up"))?;
+    let columns = chosen.iter().map(|finding| dollars(finding.saving).len()).max().unwrap_or(0);
+    for Finding { id, title, saving, gives_up, .. } in &chosen {
+        let catch = dim(&output::wrapped(gives_up, columns + 4));
+        output::print(&format!("  {:>columns$}  {title} ({id})\n{catch}", dollars(*saving)))?;
+    }
+    output::print("")?;
+    if !changes::carry_out(|| Batch::applying(&chosen), arguments.yes)? {
+        return output::print("Your settings have all of this already; nothing to change.");
+    }
+    output::print(
+        "Done. The changes apply from each agent's next start. A later `carrycost audit` shows what came of them,\n\
+         and `carrycost audit undo` takes them back.",
+    )?;
+    let turned_on =
+        |agent| chosen.iter().any(|finding| finding.changes.contains(&(agent, Change::AutopilotByHook)));
+    for engagement in &shown.switch.record.on {
+        if turned_on(engagement.agent) {
+            output::print(&format!(
+                "{}'s footer will soon say \"auto-compact next\". Ignore it: the autopilot waits until that pays.",
+                engagement.agent.name()
+            ))?;
+        }
+        if let Health::Idle(problem) | Health::Broken(problem) =
+            health::here(engagement.agent, &shown.switch.record)?
+        {
+            let name = engagement.agent.name();
+            output::print(&printable(&format!("But the autopilot cannot act in {name} yet: {problem}.")))?;
+        }
+    }
+    Ok(())
+}
+
+fn choose<'a>(audit: &'a Audit, ids: &[String]) -> Result<Vec<&'a Finding>> {
+    let settable = || audit.findings.iter().filter(|finding| finding.can_apply);
+    for id in ids {
+        let problem = match audit.findings.iter().find(|finding| finding.id == *id) {
+            Some(finding) if finding.can_apply => continue,
+            Some(finding) => format!("{id} is no setting, so it is yours to make. {}", finding.action),
+            None if audit.applied.iter().any(|applied| applied.id == *id) => continue,
+            None => {
+                let offered = Vec::from_iter(settable().map(|finding| finding.id.clone()));
+                format!(
+                    "the audit does not offer `{id}`; it offers {}. `--since` chooses another period",
+                    named(offered)
+                )
+            }
+        };
+        return Err(Error::Refused(printable(&problem)));
+    }
+    Ok(settable().filter(|finding| ids.is_empty() || ids.contains(&finding.id)).collect())
+}
+
+fn named(mut ids: Vec<String>) -> String {
+    ids.dedup();
+    if ids.is_empty() { "none".to_owned() } else { ids.join(", ") }
+}
+
+pub fn undo(Undo { ids, yes }: &Undo) -> Result<()> {
+    let applied = Batch::applied_ids().map_err(changes::refusal)?;
+    if let Some(id) = ids.iter().find(|id| !applied.contains(id)) {
+        return Err(Error::Refused(printable(&format!(
+            "`{id}` has not been applied; you have applied {}",
+            named(applied)
+        ))));
+    }
+    output::print(match changes::carry_out(|| Batch::undoing(ids), *yes)? {
+        true => {
+            "Your own settings are back, from each agent's next start. Any that you have changed since stay as they are."
+        }
+        false => "`carrycost audit apply` has changed nothing, so there is nothing to take back.",
+    })
+}

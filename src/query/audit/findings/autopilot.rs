@@ -1,0 +1,105 @@
+//! The autopilot, replayed in the backtest's simulator.
+
+use super::history::History;
+use super::past::Turn;
+use super::replay::Replay;
+use super::{Change, Proposal, counted};
+use crate::agents::control::Control;
+use crate::backtest::{self, Options, Step};
+use crate::policy::Compaction;
+use crate::{Agent, Settings, text};
+
+pub(super) const AUTOPILOT: &str = "autopilot";
+
+pub(super) fn autopilot<'a>(history: &'a History) -> Option<Proposal<'a>> {
+    let settings = history.settings;
+    let (mut changes, mut compactions, mut sessions, mut peak) = (Vec::new(), 0, 0, 0);
+    for &agent in Agent::ALL {
+        let Some(change) = steering(history, agent) else { continue };
+        let outcomes = history.of_agent(agent).map(|past| steered(&past.turns, agent, &change, settings));
+        let outcomes = Vec::from_iter(outcomes.filter(|(_, compactions)| *compactions > 0));
+        if outcomes.iter().map(|(saved, _)| saved).sum::<f64>() > 0.0 {
+            compactions += outcomes.iter().map(|(_, compactions)| compactions).sum::<usize>();
+            sessions += outcomes.len();
+            peak = peak.max(peak_of(history, agent));
+            changes.push((agent, change));
+        }
+    }
+    let steered_by = changes.clone();
+    (!changes.is_empty()).then(|| Proposal {
+        id: AUTOPILOT,
+        title: "Turn the autopilot on".to_owned(),
+        evidence: format!(
+            "Contexts grew to {} tokens, and every call pays for all of it. It would have compacted {} in {}.",
+            text::tokens(peak as f64),
+            counted(compactions, "time"),
+            counted(sessions, "session")
+        ),
+        action: "Run `carrycost autopilot on`.".to_owned(),
+        gives_up: "A compaction replaces the conversation with a summary, and loses detail.",
+        changes,
+        rework: Box::new(move |replay: &mut Replay| {
+            if let Some((agent, change)) = steered_by.iter().find(|(agent, _)| *agent == replay.past.agent) {
+                replay.saved_besides += steered(&replay.turns, *agent, change, settings).0;
+            }
+        }),
+    })
+}
+
+/// None where the autopilot is on already, or would need to know which model the user has chosen.
+fn steering(history: &History, agent: Agent) -> Option<Change> {
+    if (history.setup.is_in_force)(agent, &Change::AutopilotByHook) {
+        return None;
+    }
+    match agent.profile().control? {
+        Control::Hook => Some(Change::AutopilotByHook),
+        Control::Size(setting) if setting.choices_file.is_some() => None,
+        Control::Size(_) => {
+            let sessions = Vec::from_iter(
+                history.of_agent(agent).map(|past| steps(&past.turns, agent, history.settings)),
+            );
+            let allowance = history.settings.allowances.of(Some(agent));
+            let size = backtest::best_window(&sessions, Compaction::of(Some(agent)), allowance)?.size;
+            let change = Change::AutopilotAtSize { size, peak: peak_of(history, agent) };
+            Some(change).filter(|change| !(history.setup.is_in_force)(agent, change))
+        }
+    }
+}
+
+fn peak_of(history: &History, agent: Agent) -> u64 {
+    history.of_agent(agent).flat_map(|past| past.counted()).map(|turn| turn.context).max().unwrap_or(0)
+}
+
+/// The dollars saved, and the compactions made.
+fn steered(turns: &[Turn], agent: Agent, change: &Change, settings: &Settings) -> (f64, usize) {
+    let size = if let Change::AutopilotAtSize { size, .. } = change { Some(*size) } else { None };
+    let earliest = size.unwrap_or(Compaction::of(Some(agent)).earliest as u64);
+    if turns.iter().all(|turn| turn.context < earliest) {
+        return (0.0, 0);
+    }
+    let options = Options { tuning: settings.tuning(), allowance: settings.allowances.of(Some(agent)) };
+    backtest::steered(&steps(turns, agent, settings), size, options)
+}
+
+fn steps(turns: &[Turn], agent: Agent, settings: &Settings) -> Vec<Step> {
+    let mut segment = 0;
+    let step = |(index, turn): (usize, &Turn)| {
+        segment += u32::from(turn.opens_segment && index > 0);
+        let c_ratio = settings.c_ratio.map(|fixed| fixed.0).or_else(|| turn.rates?.c_ratio(turn.lifetime));
+        Step {
+            id: None,
+            segment,
+            after_prompt: turn.after_prompt,
+            after_milestone: turn.after_milestone,
+            context: turn.context as f64,
+            baseline: turn.floor as f64,
+            c_ratio: c_ratio.unwrap_or_else(|| crate::pricing::assumed_c_ratio("", turn.lifetime)),
+            tokens: turn.tokens,
+            rates: turn.rates,
+            cache_lifetime: Some(turn.lifetime),
+            agent: Some(agent),
+            is_shared: !turn.is_counted,
+        }
+    };
+    turns.iter().enumerate().map(step).collect()
+}

@@ -1,0 +1,141 @@
+//! What has become of a change that was applied: the figure that it should move, before and after.
+
+use serde::Serialize;
+
+use super::autopilot::AUTOPILOT;
+use super::cache::LIFETIME;
+use super::history::History;
+use super::past::{Past, Turn};
+use super::speed::{FAST_MODE, is_fast};
+use super::texts::{LONG_OUTPUT, excess};
+use super::unused::{UNUSED, is_listing};
+use super::{Applied, counted};
+use crate::{Agent, Tokens, text};
+
+/// With fewer calls or sessions on either side, a difference says more about the work than about the change.
+const LEAST_CALLS: usize = 200;
+const LEAST_SESSIONS: usize = 5;
+
+/// A change that `audit apply` made, and how its figure has moved. The work has changed too, so it is no saving.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct FollowUp {
+    /// The finding's id.
+    pub id: String,
+    /// The agent that was changed.
+    pub agent: Agent,
+    /// When, in Unix milliseconds.
+    pub at: i64,
+    /// What the figures are, in words.
+    pub measure: String,
+    /// Over the calls before it.
+    pub before: Figure,
+    /// Over the sessions begun since.
+    pub after: Figure,
+    /// One side has too few calls or sessions to tell anything.
+    pub is_too_few: bool,
+    /// All of this in a sentence.
+    pub summary: String,
+}
+
+/// A mean over calls.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Figure {
+    /// In tokens, in dollars or as a fraction; null with no call.
+    pub value: Option<f64>,
+    /// The calls behind it.
+    pub calls: usize,
+    /// Their sessions.
+    pub sessions: usize,
+}
+
+/// A figure's name, its value for the call at an index, and its wording.
+type Measure = (&'static str, fn(&Past, usize) -> f64, fn(f64) -> String);
+
+fn measure(id: &str) -> Option<Measure> {
+    let tokens: fn(f64) -> String = |count| format!("{} tokens", text::tokens(count));
+    Some(match id {
+        AUTOPILOT => ("the context of a call", |past, index| past.turns[index].context as f64, tokens),
+        LIFETIME => {
+            ("the cache writes of a call", |past, index| cost_of_writes(&past.turns[index]), text::dollars)
+        }
+        FAST_MODE => (
+            "the calls in fast mode",
+            |past, index| f64::from(is_fast(&past.turns[index])),
+            |share| format!("{}%", text::percent(share)),
+        ),
+        UNUSED => (
+            "the listed skills, agents and servers",
+            |past, index| {
+                held(past, index, |text| if is_listing(text) { text.item.tokens.into() } else { 0 })
+            },
+            tokens,
+        ),
+        LONG_OUTPUT => {
+            ("the output past the limit that a call carries", |past, index| held(past, index, excess), tokens)
+        }
+        _ => return None,
+    })
+}
+
+fn cost_of_writes(turn: &Turn) -> f64 {
+    Turn { tokens: Tokens { input: 0, cache_read: 0, output: 0, ..turn.tokens }, ..*turn }.cost()
+}
+
+/// The tokens that `size` finds in the texts which the call at `index` holds.
+fn held(past: &Past, index: usize, size: fn(&super::past::Text) -> u64) -> f64 {
+    let start = past.turns[..=index].iter().rposition(|turn| turn.opens_segment).unwrap_or(0);
+    let texts = &past.texts[past.texts.partition_point(|text| text.turn < start)..];
+    texts.iter().take_while(|text| text.turn <= index).map(size).sum::<u64>() as f64
+}
+
+pub(super) fn of(Applied { id, agent, at }: &Applied, history: &History) -> Option<FollowUp> {
+    let (name, value_of, worded) = measure(id)?;
+    let figure = |includes: &dyn Fn(&Past, &Turn) -> bool| {
+        let (mut figure, mut sum) = (Figure::default(), 0.0);
+        for past in history.of_agent(*agent) {
+            let calls_before = figure.calls;
+            for (index, _) in
+                past.turns.iter().enumerate().filter(|(_, turn)| turn.is_counted && includes(past, turn))
+            {
+                sum += value_of(past, index);
+                figure.calls += 1;
+            }
+            figure.sessions += usize::from(figure.calls > calls_before);
+        }
+        Figure { value: (figure.calls > 0).then(|| sum / figure.calls as f64), ..figure }
+    };
+    // A session that was running may or may not have taken the setting up, so its later calls are on neither side.
+    let before = figure(&|_, turn| turn.at.is_some_and(|made| made < *at));
+    let after = figure(&|past, _| past.began() >= Some(*at));
+    let is_too_few =
+        [before, after].iter().any(|side| side.calls < LEAST_CALLS || side.sessions < LEAST_SESSIONS);
+    let side = |figure: Figure, when: &str| match figure.value {
+        Some(value) => format!("{} {when} ({})", worded(value), counted(figure.calls, "call")),
+        None => format!("no call {when}"),
+    };
+    let mut summary =
+        format!("In {}, {name}: {}, {}.", agent.name(), side(before, "before"), side(after, "since"));
+    if is_too_few {
+        summary += &format!(
+            " Too few to tell: that takes {LEAST_CALLS} calls in {LEAST_SESSIONS} sessions on each side."
+        );
+    }
+    if before.calls == 0 {
+        summary += " `--since all` looks further back.";
+    }
+    Some(FollowUp {
+        id: id.clone(),
+        agent: *agent,
+        at: *at,
+        measure: name.to_owned(),
+        before,
+        after,
+        is_too_few,
+        summary,
+    })
+}

@@ -1,0 +1,147 @@
+//! All the sessions that the findings are drawn from.
+
+use super::past::{Keys, Past, Text, Turn};
+use super::replay::{Replay, Rework};
+use super::{Change, Setup};
+use crate::account::Priced;
+use crate::agents::wish::Wish;
+use crate::query::Prices;
+use crate::{Agent, Settings};
+
+/// This many of an agent's newest sessions show how it is used now.
+const RECENT_SESSIONS: usize = 5;
+
+/// A history that is still being read.
+pub struct Gathering<'a> {
+    sessions: Vec<Past>,
+    used: Keys,
+    prices: Prices<'a>,
+    settings: &'a Settings,
+}
+
+pub struct History<'a> {
+    /// The newest first.
+    sessions: Vec<Past>,
+    /// The skills, agents and servers that any call has used.
+    pub used: Keys,
+    /// The indices of the sessions that show each project as it is now, in each agent.
+    current: Vec<usize>,
+    pub settings: &'a Settings,
+    pub setup: &'a Setup<'a>,
+}
+
+/// All the texts of one kind and name.
+pub(super) struct Named<'a> {
+    pub agent: Agent,
+    /// The newest of them.
+    pub text: &'a Text,
+    pub count: usize,
+    pub sessions: usize,
+    pub tokens: u64,
+    /// The largest of them in a project's newest session; none if it is gone from all of those.
+    pub size_now: Option<u64>,
+    latest_session: usize,
+}
+
+impl<'a> Gathering<'a> {
+    pub fn new(settings: &'a Settings) -> Self {
+        Self { sessions: Vec::new(), used: Keys::default(), prices: Prices::new(settings), settings }
+    }
+
+    pub fn add(&mut self, session: &[Priced]) {
+        self.sessions.extend(Past::of(session, &mut self.prices, &mut self.used));
+    }
+
+    pub fn finish(self, setup: &'a Setup) -> History<'a> {
+        let Self { sessions, used, settings, .. } = self;
+        let oldest_first = crate::order::sorted(sessions, |one, other| one.began().cmp(&other.began()));
+        let mut sessions: Vec<Past> = Vec::with_capacity(oldest_first.len());
+        for past in oldest_first {
+            match past
+                .forked_at
+                .and_then(|place| sessions.iter_mut().rfind(|earlier| earlier.ends_at == place))
+            {
+                Some(parent) => parent.go_on_with(past),
+                None => sessions.push(past),
+            }
+        }
+        sessions.reverse();
+        let mut seen = Keys::default();
+        let is_current = |&index: &usize| seen.insert(sessions[index].workplace());
+        let current = (0..sessions.len()).filter(is_current).collect();
+        History { sessions, used, current, settings, setup }
+    }
+}
+
+impl History<'_> {
+    /// The dollars that `reworks` would have saved together.
+    pub(super) fn saving(&self, reworks: &[&Rework]) -> f64 {
+        self.sessions.iter().fold(0.0, |sum, past| sum + Replay::saving(past, reworks))
+    }
+
+    pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &Past> {
+        self.sessions.iter().filter(move |past| past.agent == agent)
+    }
+
+    /// Whether some call in the agent's newest sessions passes `test`.
+    pub(super) fn has_lately(&self, agent: Agent, test: &dyn Fn(&Turn) -> bool) -> bool {
+        self.of_agent(agent).take(RECENT_SESSIONS).any(|past| past.turns.iter().any(test))
+    }
+
+    /// The counted calls that pass `test`, given their session's agent and the call before.
+    pub(super) fn turns_that(&self, test: &dyn Fn(Agent, &Turn, &Turn) -> bool) -> Vec<&Turn> {
+        let mut found = Vec::new();
+        for past in &self.sessions {
+            let pairs = past.turns.iter().zip(past.turns.iter().skip(1));
+            found.extend(
+                pairs
+                    .filter(|(before, turn)| turn.is_counted && test(past.agent, before, turn))
+                    .map(|(_, turn)| turn),
+            );
+        }
+        found
+    }
+
+    /// What it takes to grant `wish`; nothing if the agent has no setting for it, or it is granted already.
+    pub(super) fn changes_for(&self, agent: Agent, wish: Wish) -> Vec<(Agent, Change)> {
+        let changes = (agent.profile().granting)(wish).into_iter().map(Change::Setting);
+        changes
+            .filter(|change| !(self.setup.is_in_force)(agent, change))
+            .map(|change| (agent, change))
+            .collect()
+    }
+
+    /// The texts that pass `test`, gathered by agent, kind and name. Those with the most tokens come first.
+    pub(super) fn named(&self, test: &dyn Fn(&Text) -> bool) -> Vec<Named<'_>> {
+        let mut all: Vec<Named> = Vec::new();
+        let mut places = std::collections::HashMap::<u64, usize, foldhash::fast::FixedState>::default();
+        for (index, past) in self.sessions.iter().enumerate() {
+            let (agent, is_current) = (past.agent, self.current.binary_search(&index).is_ok());
+            for text in past.texts.iter().filter(|text| test(text)) {
+                let place = *places.entry(text.key ^ agent as u64).or_insert(all.len());
+                if place == all.len() {
+                    all.push(Named {
+                        agent,
+                        text,
+                        count: 0,
+                        sessions: 1,
+                        tokens: 0,
+                        size_now: None,
+                        latest_session: index,
+                    });
+                }
+                let (named, tokens) = (&mut all[place], u64::from(text.item.tokens));
+                // Of a server's two spellings, the one with fewer underscores is its real name.
+                let underscores = |text: &Text| text.item.name.matches('_').count();
+                if text.item.name != named.text.item.name && underscores(text) < underscores(named.text) {
+                    named.text = text;
+                }
+                named.count += 1;
+                named.sessions += usize::from(std::mem::replace(&mut named.latest_session, index) != index);
+                named.tokens += tokens;
+                named.size_now = named.size_now.max(is_current.then_some(tokens));
+            }
+        }
+        crate::order::sorted(all, |one, other| other.tokens.cmp(&one.tokens))
+    }
+}

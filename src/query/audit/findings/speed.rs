@@ -1,0 +1,51 @@
+//! Fast mode's surcharge.
+
+use super::history::History;
+use super::past::Turn;
+use super::replay::Replay;
+use super::{Proposal, counted, spelled_out};
+use crate::Agent;
+use crate::agents::wish::Wish;
+use crate::record::MissCause;
+
+pub(super) const FAST_MODE: &str = "fast-mode";
+
+pub(super) fn is_fast(turn: &Turn) -> bool {
+    turn.surcharge > 0.0
+}
+
+pub(super) fn fast_mode<'a>(history: &'a History) -> Option<Proposal<'a>> {
+    let users = Agent::ALL.iter().filter(|&&agent| history.has_lately(agent, &is_fast));
+    let changes = Vec::from_iter(users.flat_map(|&agent| history.changes_for(agent, Wish::StandardSpeed)));
+    let agents = Vec::from_iter(changes.iter().map(|(agent, _)| *agent));
+    let sessions = agents.iter().flat_map(|&agent| history.of_agent(agent));
+    let fast = Vec::from_iter(sessions.flat_map(|past| past.counted()).filter(|turn| is_fast(turn)));
+    let times = 1.0 / (1.0 - fast.first()?.surcharge);
+    Some(Proposal {
+        id: FAST_MODE,
+        title: "Turn fast mode off".to_owned(),
+        evidence: format!(
+            "{} ran in fast mode, lately at {} times the standard price.",
+            counted(fast.len(), "call"),
+            (times * 10.0).round() / 10.0
+        ),
+        action: spelled_out(&changes),
+        gives_up: "The same model answers more slowly.",
+        changes,
+        rework: Box::new(move |replay: &mut Replay| {
+            if agents.contains(&replay.past.agent) {
+                slow_down(replay);
+            }
+        }),
+    })
+}
+
+fn slow_down(replay: &mut Replay) {
+    replay.saved_besides += replay.past.side_surcharge;
+    if replay.turns.iter().any(is_fast) {
+        replay.spare_misses(&|_, turn| turn.miss == Some(MissCause::Speed));
+        for turn in replay.turns.to_mut() {
+            turn.rates = turn.rates.map(|rates| rates.times(1.0 - turn.surcharge));
+        }
+    }
+}

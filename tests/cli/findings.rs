@@ -1,0 +1,289 @@
+//! Each finding on a planted history, whose saving is worked out here, and on a clean one where it is silent.
+//! Sums are in millionths of a dollar, at the prices in `planted.rs`.
+
+use serde_json::{Value, json};
+
+use crate::planted::*;
+use crate::sandbox::{Sandbox, assert_has};
+use crate::support::{Script, population};
+
+#[track_caller]
+fn assert_dollars(found: &Value, millionths: f64) {
+    assert!((found.as_f64().unwrap() * 1e6 - millionths).abs() < 0.01, "{found} is not {millionths}e-6");
+}
+
+/// Returns all that the finding says.
+#[track_caller]
+fn assert_saves(sandbox: &Sandbox, id: &str, millionths: f64) -> String {
+    let audit = sandbox.json(&["audit"]);
+    let place = ids(&audit).iter().position(|found| *found == id);
+    let finding = &audit["findings"][place.unwrap_or_else(|| panic!("no {id} in {}", audit["findings"]))];
+    assert_dollars(&finding["saving"], millionths);
+    ["title", "evidence", "action", "givesUp"].map(|part| finding[part].as_str().unwrap()).join("\n")
+}
+
+#[track_caller]
+fn assert_silent(sandbox: &Sandbox, id: &str) {
+    let audit = sandbox.json(&["audit"]);
+    assert_eq!(audit["isEnough"], true);
+    assert!(!ids(&audit).contains(&id), "{}", audit["findings"]);
+}
+
+fn plain(write: impl Fn(&mut Script) -> &mut Script) -> Sandbox {
+    history(|script, _| _ = write(script))
+}
+
+#[test]
+fn thrifty_sessions_have_nothing_to_change() {
+    let audit = plain(work).json(&["audit"]);
+    assert_eq!(
+        (&audit["isEnough"], &audit["findings"], &audit["saving"]),
+        (&json!(true), &json!([]), &json!(0.0))
+    );
+}
+
+#[test]
+fn too_little_history_claims_no_saving() {
+    let sandbox = Sandbox::new();
+    add_sessions(&sandbox, 0..8, |script, _| fast(sprawl(script)));
+    let audit = sandbox.json(&["audit"]);
+    assert_eq!((&audit["findings"], &audit["saving"]), (&json!([]), &json!(0.0)));
+    assert_has(&sandbox.ok(&["audit", "apply", "--yes"]), "Too little history");
+}
+
+#[test]
+fn an_hours_cache() {
+    let pausing = |minutes| plain(move |script| miss_after(script.call(20_000).calls(10, 100), minutes));
+    // The last call reads 21,000 tokens and does not write them. All 21,100 are written once, for 3.75 more.
+    let saving = 21_000.0 * (6.25 - 0.5) - 21_100.0 * 3.75;
+    let words = assert_saves(&pausing(10), "cache-lifetime", 10.0 * saving);
+    assert_has(&words, "10 pauses of 5 to 60 minutes");
+    assert_has(&words, "set promptCacheTtl to \"1h\"");
+    assert_silent(&pausing(120), "cache-lifetime");
+    let also_switching = plain(|script| {
+        script.call(20_000).calls(10, 100).model = "claude-opus-4-7".to_owned();
+        miss_after(script, 10)
+    });
+    assert_silent(&also_switching, "cache-lifetime");
+}
+
+#[test]
+fn a_five_minute_cache() {
+    let pausing_in = |sessions| {
+        history(|script, number| {
+            script.call(20_000).calls(10, 100).clock += if number < sessions { 10 * MINUTE } else { 0 };
+            each_usage(script.call(100), |usage| {
+                usage["cache_creation"] =
+                    json!({"ephemeral_1h_input_tokens": usage["cache_creation_input_tokens"]});
+            });
+        })
+    };
+    // Every write costs 3.75 less, and the one pause now has 21,000 tokens written again.
+    let words =
+        assert_saves(&pausing_in(1), "cache-lifetime", 10.0 * 21_100.0 * 3.75 - 21_000.0 * (6.25 - 0.5));
+    assert_has(&words, "only 1 of 110 calls");
+    assert_has(&words, "set promptCacheTtl to \"5m\"");
+    assert_silent(&pausing_in(10), "cache-lifetime");
+}
+
+#[test]
+fn a_change_of_model_or_effort() {
+    let switching = |minutes| {
+        history(|script, number| {
+            script.call(20_000).calls(10, 100);
+            if number < 5 {
+                script.model = "claude-opus-4-7".to_owned();
+            }
+            miss_after(script, minutes);
+            let last = script.rows.len() - 1;
+            for (index, row) in script.rows.iter_mut().enumerate() {
+                row["effort"] = if number >= 5 && index == last { "high" } else { "low" }.into();
+            }
+        })
+    };
+    assert_has(&assert_saves(&switching(0), "switches", 10.0 * 21_000.0 * (6.25 - 0.5)), "10 changes");
+    assert_silent(&switching(120), "switches");
+}
+
+/// What `work` costs at the standard price: 21,100 tokens written, 225,500 read and 1,200 of output.
+const WORK: f64 = 21_100.0 * 6.25 + 225_500.0 * 0.5 + 1_200.0 * 25.0;
+
+#[test]
+fn fast_mode() {
+    let words = assert_saves(&history(|script, _| fast(work(script))), "fast-mode", 10.0 * WORK);
+    assert_has(&words, "120 calls ran in fast mode, lately at 2 times");
+    assert_has(&words, "set fastMode to false");
+    let given_up = history(|script, number| if number < 5 { fast(work(script)) } else { _ = work(script) });
+    assert_silent(&given_up, "fast-mode");
+}
+
+#[test]
+fn what_is_listed_and_never_used() {
+    let using = |uses: &[(&str, Value)]| {
+        history(|script, number| {
+            let uses = if number == 3 { uses } else { &[] };
+            listings(script).call(20_000).calls(10 - uses.len(), 100);
+            uses.iter().for_each(|(tool, input)| _ = script.tool(tool, input.clone(), "ok"));
+            script.call(100);
+        })
+    };
+    let lint = ("Skill", json!({"skill": "lint"}));
+    // One skill, the agent and the server. No setting hides a plugin's skill, and the client's own agent stays.
+    let words =
+        assert_saves(&using(std::slice::from_ref(&lint)), "unused", 10.0 * (1_000.0 + 400.0 + 600.0) * 11.75);
+    assert_has(&words, "Hide 1 MCP server, 1 skill and 1 agent");
+    assert_has(&words, "about 2.0k tokens a session, and never used: deploy, my.wiki and reviewer.");
+    assert_has(&words, r#"add {"serverName":"my.wiki"} to deniedMcpServers"#);
+    let all = [
+        lint,
+        ("Skill", json!({"skill": "deploy"})),
+        ("Agent", json!({"subagent_type": "reviewer"})),
+        ("mcp__my_wiki__find", json!({})),
+    ];
+    assert_silent(&using(&all), "unused");
+
+    let removed_since = plain(|script| work(listings(script)));
+    add_sessions(&removed_since, 10..11, |script, _| _ = work(script));
+    assert_silent(&removed_since, "unused");
+    let new = history(|script, number| _ = work(if number > 0 { listings(script) } else { script }));
+    assert_silent(&new, "unused");
+}
+
+#[test]
+fn a_typed_command_and_a_subagents_call_are_uses() {
+    let sandbox = plain(|script| work(listings(script).prompt("<command-name>/deploy</command-name>")));
+    let mut child = sandbox.script().hours_ago(50);
+    child.tool("mcp__my_wiki__find", json!({}), "ok").call(100);
+    let rows = child.text().replace("\"sessionId\"", "\"isSidechain\":true,\"agentId\":\"a1\",\"sessionId\"");
+    sandbox.write(sandbox.home.join(".claude/projects/shop/s1/subagents/agent-a1.jsonl"), rows);
+    assert_has(&assert_saves(&sandbox, "unused", 10.0 * 1_200.0 * 11.75), "never used: lint and reviewer.");
+    let typed =
+        plain(|script| work(listings(script).prompt("<command-name>/mcp__my_wiki__ask</command-name>")));
+    assert_saves(&typed, "unused", 10.0 * 2_200.0 * 11.75);
+}
+
+#[test]
+fn a_long_instruction_file() {
+    let with_file = |tokens| plain(move |script| work(instructions(script, tokens)));
+    let words = assert_saves(&with_file(6_000), "instructions", 10.0 * (6_000.0 - 2_000.0) * 11.75);
+    assert_has(&words, "CLAUDE.md has about 6.0k tokens, which cost $0.7");
+    assert_silent(&with_file(2_000), "instructions");
+    let cut_since =
+        history(|script, number| _ = work(instructions(script, if number < 9 { 6_000 } else { 1_000 })));
+    assert_silent(&cut_since, "instructions");
+}
+
+#[test]
+fn text_from_hooks() {
+    let hooked = |event: &'static str, tokens| {
+        plain(move |script| {
+            work(attach(
+                script,
+                json!({"type": "hook_success", "hookEvent": event, "content": line_of(tokens, "") + "\n"}),
+            ))
+        })
+    };
+    let words = assert_saves(&hooked("SessionStart", 1_000), "hook-text", 10.0 * 1_000.0 * 11.75);
+    assert_has(&words, "SessionStart hooks added about 1.0k tokens 10 times");
+    assert_silent(&hooked("PostToolUse", 1_000), "hook-text");
+    // 1% of a session's cost is the rent of 234 tokens.
+    assert_saves(&hooked("SessionStart", 240), "hook-text", 10.0 * 240.0 * 11.75);
+    assert_silent(&hooked("SessionStart", 228), "hook-text");
+}
+
+#[test]
+fn long_output() {
+    let printing = |tokens: usize| {
+        plain(move |script| {
+            let (command, output) = (json!({"command": "cargo test --all"}), line_of(tokens, "") + "\n");
+            script.call(20_000).tool("Bash", command, &output).call(tokens as u64 + 200).calls(9, 100);
+            script.compact().call(20_000).calls(5, 100)
+        })
+    };
+    // 10,000 characters are 4,444 tokens. The rest is written once, and read by nine calls until the compaction.
+    let words =
+        assert_saves(&printing(10_000), "long-output", 10.0 * (10_000.0 - 4_444.0) * (6.25 + 9.0 * 0.5));
+    assert_has(&words, "`cargo test` (10 times, about 10k tokens)");
+    assert_has(&words, "set bashOutputMaxChars to 10000");
+    assert_silent(&printing(4_000), "long-output");
+}
+
+#[test]
+fn a_big_context_resumed_cold() {
+    let resuming = |growth, minutes| {
+        plain(move |script| miss_after(script.call(20_000).call(growth), minutes).calls(9, 100))
+    };
+    // A fresh session holds the floor, the allowance of 25,000 and 10,000 for what a draft leaves out: 55,000.
+    let saving = (150_000.0 - 55_000.0) * (6.25 + 9.0 * 0.5);
+    assert_has(&assert_saves(&resuming(130_000, 120), "cold-resumes", 10.0 * saving), "of 150k tokens");
+    assert_silent(&resuming(60_000, 120), "cold-resumes");
+    assert_silent(&resuming(130_000, 20), "cold-resumes");
+}
+
+/// In `sprawl` the autopilot waits for six calls. Then a summary of 4,000 tokens and a fresh 45,000 spare five calls 355,000 each.
+const COMPACTING: f64 = 5.0 * 355_000.0 * 0.5 - 4_000.0 * 25.0 - 45_000.0 * 6.25;
+
+#[test]
+fn the_autopilot() {
+    let sandbox = plain(sprawl);
+    assert_has(&assert_saves(&sandbox, "autopilot", 10.0 * COMPACTING), "compacted 10 times in 10 sessions");
+    assert_silent(&plain(|script| script.call(20_000).calls(20, 2_000)), "autopilot");
+    sandbox.ok(&["autopilot", "on", "--yes"]);
+    assert_silent(&sandbox, "autopilot");
+}
+
+#[test]
+fn a_change_lasts_into_a_fork() {
+    let sandbox = plain(sprawl);
+    let folder = sandbox.home.join(".claude/projects/shop");
+    let mut fork =
+        Script { model: "claude-opus-4-8".to_owned(), context: 400_000, ..sandbox.script().hours_ago(1) };
+    let copied = std::fs::read_to_string(folder.join("s9.jsonl")).unwrap();
+    fork.rows = copied.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
+    let rows =
+        fork.prompt("Go on").calls(3, 0).text().replace("\"s9\"", "\"fork\"").replace("\"s1\"", "\"fork\"");
+    sandbox.write(folder.join("fork.jsonl"), rows);
+    // Three calls are too few for a compaction of their own, but they go on from the one before the fork.
+    assert_saves(&sandbox, "autopilot", 10.0 * COMPACTING + 3.0 * 355_000.0 * 0.5);
+}
+
+#[test]
+fn the_total_counts_an_overlap_once() {
+    let sandbox = history(|script, _| fast(work(instructions(script, 6_000))));
+    let shorter = 10.0 * 4_000.0 * 11.75;
+    assert_saves(&sandbox, "instructions", 2.0 * shorter);
+    let audit = sandbox.json(&["audit"]);
+    assert_eq!(ids(&audit), ["fast-mode", "instructions"]);
+    assert_dollars(&audit["saving"], 10.0 * WORK + shorter);
+}
+
+#[test]
+fn only_the_periods_calls_count() {
+    let sandbox = history(|script, _| fast(work(script)));
+    add_sessions(&sandbox, -300..-290, |script, _| fast(work(script)));
+    assert_dollars(&sandbox.json(&["audit", "--since", "30d"])["saving"], 10.0 * WORK);
+    sandbox.settings("[usage]\nprice_multiplier = 0.5\n");
+    assert_dollars(&sandbox.json(&["audit", "--since", "all"])["saving"], 0.5 * 20.0 * WORK);
+}
+
+#[test]
+#[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]
+fn the_population() {
+    let sandbox = Sandbox::new();
+    let figure = |value: &Value| value.as_f64().unwrap();
+    let documented = [
+        ("claude", 24.8, &[("autopilot", 464.0), ("cold-resumes", 178.0)][..]),
+        (
+            "codex",
+            28.6,
+            &[("autopilot", 53.0), ("fast-mode", 17.0), ("long-output", 14.0), ("cold-resumes", 3.0)],
+        ),
+    ];
+    for (agent, percent, findings) in documented {
+        let audit = sandbox.json(&["audit", population().join(agent).to_str().unwrap()]);
+        let savings = audit["findings"].as_array().unwrap().iter().map(|one| figure(&one["saving"]).round());
+        assert_eq!(Vec::from_iter(ids(&audit).into_iter().zip(savings)), findings);
+        let together = 100.0 * figure(&audit["saving"]) / figure(&audit["pricedCost"]);
+        assert!((together - percent).abs() < 0.05, "{agent}: {together}");
+    }
+}
