@@ -4,9 +4,8 @@ use super::autopilot::health;
 use super::quota::rate;
 use super::{now, places, stage};
 use crate::Agent;
-use crate::report::{Action, Status};
+use crate::report::{Action, Advice, Status};
 use crate::statusline::Host;
-use crate::statusline::signal::Stage;
 
 /// For a surface outside the client, which sends it no payload.
 pub fn of(status: &Status) -> Host {
@@ -24,8 +23,10 @@ pub fn of(status: &Status) -> Host {
 pub fn add_handoff(session: Option<&str>, status: Option<&Status>, host: &mut Host) {
     let session = session.or_else(|| status?.session_id.as_deref());
     host.handoff = session.and_then(|session| stage::of(session, status));
-    let is_advised = status.is_some_and(|status| status.advice.restart == Some(Action::Handoff));
-    if is_advised || host.handoff == Some(Stage::Waiting) {
+    let needs_steps = |advice: &Advice| {
+        advice.restart == Some(Action::Handoff) || advice.away.as_ref().is_some_and(|away| away.advises_draft)
+    };
+    if host.handoff.is_some() || status.is_some_and(|status| needs_steps(&status.advice)) {
         host.handoff_steps = older_steps(status.and_then(|status| status.agent).unwrap_or(Agent::Claude));
     }
 }

@@ -13,5 +13,6 @@ pub fn mark_of(notice: u64) -> Result<PathBuf> {
 
 /// Creating the mark is atomic, so of several hooks one tells. If it cannot be made, none does.
 pub fn is_first_telling(notice: u64) -> bool {
-    mark_of(notice).is_ok_and(|mark| files::open_creating(&mark, File::options().write(true).create_new(true)).is_ok())
+    mark_of(notice)
+        .is_ok_and(|mark| files::open_creating(&mark, File::options().write(true).create_new(true)).is_ok())
 }

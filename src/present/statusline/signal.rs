@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Host;
 use super::words::Cache;
+use crate::Agent;
 use crate::geometry::Lamp;
 use crate::present::quota;
 use crate::record::short_id;
@@ -45,6 +46,10 @@ pub fn now(status: Option<&Status>, host: &Host) -> Signal {
 fn of_stage(stage: Stage, status: Option<&Status>, host: &Host) -> Signal {
     match stage {
         Stage::Writing => Signal::quiet(Lamp::White, "Saving a handoff", "The agent is writing it."),
+        Stage::Saved if has_only_the_shell(status, host) => {
+            let headline = format!("Saved. Have a new session {}", steps(status, host).1);
+            Signal::quiet(Lamp::Amber, &headline, "It can go on from there.")
+        }
         Stage::Saved => Signal::quiet(Lamp::Amber, "Saved. Run /clear", "A fresh session can go on from it."),
         Stage::Waiting => {
             let headline = format!("A handoff waits: {}", steps(status, host).1);
@@ -69,7 +74,7 @@ pub fn cold<'a>(status: &'a Status, host: &Host) -> Option<&'a Away> {
 /// What the user does to hand off, and to load the handoff.
 fn steps(status: Option<&Status>, host: &Host) -> (&'static str, &'static str) {
     let of_agent = || Some(status?.agent?.handoff_steps());
-    host.handoff_steps.or_else(of_agent).unwrap_or(crate::Agent::Claude.handoff_steps())
+    host.handoff_steps.or_else(of_agent).unwrap_or(Agent::Claude.handoff_steps())
 }
 
 /// What to type, as a sentence without its full stop. None while the signal asks for nothing.
@@ -77,16 +82,25 @@ pub fn step(status: &Status, host: &Host) -> Option<String> {
     if host.autopilot || host.handoff.is_some() {
         return None;
     }
-    if cold(status, host).is_some_and(|away| away.advises_draft) {
-        // Claude Code has the model answer a `!` command, which would pay for the whole context after all.
-        let id = status.session_id.as_deref().map(|id| format!(" {}", printable(short_id(id))));
-        let id = id.unwrap_or_default();
-        return Some(format!("Run `carrycost handoff draft{id}` in another terminal, then /clear"));
+    let wants_draft = cold(status, host).is_some_and(|away| away.advises_draft);
+    if !wants_draft && status.advice.restart? == Action::Compact {
+        return Some("Run /compact".to_owned());
     }
-    Some(match status.advice.restart? {
-        Action::Compact => "Run /compact".to_owned(),
-        _ => steps(Some(status), host).0.to_owned(),
+    let id = status.session_id.as_deref().map_or(String::new(), |id| format!(" {}", printable(short_id(id))));
+    let (prepare, load) = steps(Some(status), host);
+    Some(if has_only_the_shell(Some(status), host) {
+        format!("Run `carrycost handoff draft{id}`, and have a new session {load}")
+    } else if wants_draft {
+        // Claude Code has the model answer a `!` command, which would pay for the whole context after all.
+        format!("Run `carrycost handoff draft{id}` in another terminal, then /clear")
+    } else {
+        prepare.to_owned()
     })
+}
+
+/// Nothing of ours is installed in the agent, so no hook loads a handoff after `/clear`.
+fn has_only_the_shell(status: Option<&Status>, host: &Host) -> bool {
+    steps(status, host) == Agent::Pi.handoff_steps()
 }
 
 /// The step and what it is worth, in short sentences. The first matters most, and the last least.
@@ -103,19 +117,19 @@ pub fn request(status: &Status, host: &Host) -> Vec<String> {
                     format!("{} tokens, against {context}", tokens(away.draft_context as f64))
                 }
             };
-            [Some(step + "."), Some(format!("About {prices} to resume.")), in_quota(quota::resume)]
+            [Some(format!("About {prices} to resume.")), in_quota(quota::resume), None]
         }
         None => {
             let worth = advice.best_restart().and_then(|option| {
                 let price = if away.is_some() { option.cost_when_cold } else { option.one_off_cost };
                 let price = price.map_or(String::new(), |price| format!("costs {} once, ", dollars(price)));
                 let (saving, payback) = (option.saving_in_words(), counted(option.payback_calls?, "call"));
-                Some(format!("{step}: by estimate it {price}saves {saving} and pays back in {payback}."))
+                Some(format!("It {price}saves about {saving} and pays back in {payback}."))
             });
             [worth, advice.loss_in_words(), in_quota(quota::loss).or_else(|| in_quota(quota::restart))]
         }
     };
-    sentences.into_iter().flatten().collect()
+    [step + "."].into_iter().chain(sentences.into_iter().flatten()).collect()
 }
 
 /// The notice that is due: its number, which is told once in a segment, and its words.

@@ -44,7 +44,7 @@ impl Signal {
 
     pub(super) fn while_warm(advice: &Advice) -> Self {
         let reason = match advice.loss_in_words() {
-            Some(loss) => format!("{loss} {}", advice.reason),
+            Some(loss) => format!("{} {loss}", advice.reason),
             None => advice.reason.clone(),
         };
         let reminders = advice.overstay.map_or(0, |overstay| overstay.reminders);
