@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::budget::Budgets;
+use crate::budget::{Budget, Budgets};
 use crate::policy::{Allowances, Compaction, Rules, Tuning};
 use crate::{Agent, Error, Result};
 
@@ -29,6 +29,9 @@ pub struct Settings {
     /// Above 1, a restart must pay back that many times sooner, so fewer are advised.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "number"))]
     pub reluctance: Reluctance,
+    /// The hook holds back one prompt that would pay more US dollars than this for a cold cache.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "number | null"))]
+    pub guard: Option<Budget>,
     /// Prices by model id. They win over the built-in table.
     pub models: BTreeMap<String, ModelPrice>,
     /// Other names for priced models.

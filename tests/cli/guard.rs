@@ -54,7 +54,10 @@ fn nothing_is_held_unasked_below_the_sum_or_where_nobody_can_answer() {
     let warm = sandbox.write("warm.jsonl", due_for_a_restart(&sandbox, now).text());
     assert!(!plainly(prompt(&warm, "Go")) && !plainly(prompt(&file, "<task-notification>done")));
     assert!(!holds(prompt(&file, "Go"), "CLAUDE_CODE_SESSION_ATTENDED", "0"));
-    assert!(!holds(prompt(&file, "Go"), "XDG_CACHE_HOME", &file), "it could never let the second one through");
+    assert!(
+        !holds(prompt(&file, "Go"), "XDG_CACHE_HOME", &file),
+        "it could never let the second one through"
+    );
     assert!(plainly(prompt(&file, "Go")));
 }
 

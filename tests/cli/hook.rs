@@ -14,7 +14,7 @@ pub fn hook(sandbox: &Sandbox, payload: Value) -> Value {
 pub fn due_for_a_restart(sandbox: &Sandbox, clock: i64) -> Script {
     let mut script = sandbox.script();
     script.clock = clock - 360_000;
-    script.prompt("Go.").call(40_000).calls(69, 1_100);
+    script.prompt("Add discount codes to the cart.").call(40_000).calls(69, 1_100);
     script
 }
 

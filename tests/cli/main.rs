@@ -16,6 +16,7 @@ mod families;
 mod findings;
 mod following;
 mod formats;
+mod guard;
 mod handoff;
 mod handoff_places;
 mod handoff_search;

@@ -2,18 +2,19 @@
 
 use std::fs;
 use std::path::Path;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Payload;
 use super::told::{self, is_first_telling};
+use crate::Agent;
 use crate::key::{combine, key_of};
+use crate::native::follow::Pace;
 use crate::native::quota::rate;
 use crate::native::{handoff, log, now};
 use crate::present::quota;
 use crate::report::Status;
 use crate::statusline::{Host, signal};
 use crate::text::{dollars, tokens};
-use crate::Agent;
 
 /// The user has asked for this, so a first scan gets longer than a notice's. The client waits three seconds at least.
 const SCAN_BUDGET: Duration = Duration::from_secs(1);
@@ -23,7 +24,7 @@ pub fn holds(payload: &Payload) -> Option<String> {
     (payload.event() == "UserPromptSubmit" && payload.agent_id.is_null()).then_some(())?;
     let (most, transcript) = (payload.settings().guard?.dollars(), payload.transcript()?);
     let prompt = Some(payload.prompt()).filter(|prompt| is_from_a_person(prompt))?;
-    let status = payload.reading(SCAN_BUDGET)?;
+    let status = payload.reading(Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() })?;
     let away = signal::cold(&status, &Host { now: Some(now()), ..Host::default() })?;
     let cost = away.resume_cost.filter(|cost| *cost > most)?;
     let pause = combine(key_of(&format!("guard {}", transcript.display())), status.main.spend.calls);
@@ -53,7 +54,8 @@ fn forget_draft(mark: &Path, payload: &Payload) -> Option<()> {
 }
 
 fn in_words(status: &Status, cost: f64, fresh_start: Option<f64>) -> String {
-    let in_quota = rate::of(status, now()).map_or(String::new(), |rate| format!(" ({})", quota::share(cost, rate)));
+    let in_quota =
+        rate::of(status, now()).map_or(String::new(), |rate| format!(" ({})", quota::share(cost, rate)));
     let (cost, context) = (dollars(cost), tokens(status.context.unwrap_or_default() as f64));
     // Claude Code puts the text back in the input, and Codex in its history.
     let (send, clear) = match status.agent {

@@ -2,6 +2,7 @@
 
 mod budgets;
 mod capture;
+mod guard;
 mod handoffs;
 mod history;
 mod notices;
@@ -9,6 +10,7 @@ mod pre_compact;
 mod stages;
 mod told;
 
+use std::cell::OnceCell;
 use std::path::Path;
 use std::process::ExitCode;
 
@@ -16,9 +18,12 @@ use serde::Deserialize;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::{host, log, mcp, workspace};
+use super::follow::{self, Extent, Pace, Progress};
+use super::{config, host, log, mcp, workspace};
 use crate::project::path;
-use crate::surrogates;
+use crate::record::ThreadKind;
+use crate::report::Status;
+use crate::{Settings, surrogates};
 
 /// Handle one hook event from Claude Code or Codex, given on standard input
 #[derive(clap::Args)]
@@ -52,6 +57,8 @@ struct Payload {
     context_window: Value,
     prompt: Option<Box<RawValue>>,
     tool_response: Option<Box<RawValue>>,
+    #[serde(skip)]
+    settings: OnceCell<Settings>,
 }
 
 impl Payload {
@@ -66,6 +73,21 @@ impl Payload {
     fn prompt(&self) -> String {
         let decoded = |raw: &RawValue| serde_json::from_slice(&surrogates::mended(raw.get())).ok();
         self.prompt.as_deref().and_then(decoded).unwrap_or_default()
+    }
+
+    /// A bad setting is the statusline's to name, and here too the defaults apply.
+    fn settings(&self) -> &Settings {
+        self.settings
+            .get_or_init(|| config::load(option("--config").as_deref().map(Path::new)).unwrap_or_default())
+    }
+
+    /// The session's status, if it can be read in time and a person sits at it.
+    fn reading(&self, pace: Pace) -> Option<Status> {
+        let refreshed = follow::refresh_cached(self.transcript()?, self.settings(), Extent::Reading, pace);
+        let refreshed =
+            refreshed.inspect_err(log::failure).ok().filter(|it| it.progress != Progress::Unfinished)?;
+        // A review runs hooks of its own, with nothing in the payload to show that.
+        Some(refreshed.follower.session.status()).filter(|status| status.thread == ThreadKind::Main)
     }
 
     fn project(&self) -> Option<String> {
@@ -83,6 +105,10 @@ pub fn main() -> ExitCode {
     }
     pre_compact::note_tool(&payload);
     if option("--only").is_some() {
+        return ExitCode::SUCCESS;
+    }
+    if let Some(reason) = guard::holds(&payload) {
+        host::print(&format!("{}\n", json!({"decision": "block", "reason": reason})));
         return ExitCode::SUCCESS;
     }
     capture::record(&payload);

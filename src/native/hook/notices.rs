@@ -1,15 +1,13 @@
 //! The signal's, cold-cache and budget notices and the work ledger's edges, each told once.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::told::is_first_telling;
-use super::{Payload, budgets, history, option};
+use super::{Payload, budgets, history};
 use crate::key::{Key, combine, key_of};
-use crate::native::follow::{self, Extent, Pace, Progress};
+use crate::native::follow::Pace;
 use crate::native::work::{self, Home};
-use crate::native::{allowance, circumstances, config, log};
-use crate::record::ThreadKind;
+use crate::native::{allowance, circumstances};
 use crate::report::Status;
 use crate::statusline::signal;
 
@@ -33,18 +31,11 @@ fn one_below_the_other(texts: [Option<String>; 2]) -> Option<String> {
 fn untold(payload: &Payload) -> Option<String> {
     let transcript = payload.transcript()?;
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
-    // A bad setting is the statusline's to name, and here too the defaults apply.
-    let settings = config::load(option("--config").as_deref().map(Path::new)).unwrap_or_default();
-    history::catch_up_for_budgets(payload, &settings);
-    let refreshed = follow::refresh_cached(transcript, &settings, Extent::Reading, pace)
-        .inspect_err(log::failure)
-        .ok()?;
-    let status = (refreshed.progress != Progress::Unfinished).then(|| refreshed.follower.session.status())?;
-    // A review runs hooks of its own, with nothing in the payload to show that.
-    (status.thread == ThreadKind::Main).then_some(())?;
+    history::catch_up_for_budgets(payload, payload.settings());
+    let status = payload.reading(pace)?;
     allowance::learn_if_due(&status);
     let advice = advice(payload, &status, key_of(&transcript.to_string_lossy()));
-    one_below_the_other([advice, budgets::untold(transcript, &status, &settings, pace)])
+    one_below_the_other([advice, budgets::untold(transcript, &status, payload.settings(), pace)])
 }
 
 fn advice(payload: &Payload, status: &Status, session: Key) -> Option<String> {
