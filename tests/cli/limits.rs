@@ -49,7 +49,7 @@ fn every_reader_skips_a_long_a_deep_and_an_absurd_line() {
 
     let line = (0..500).map(|_| capped(statusline(&sandbox, &file, &[])).ok()).find(|line| line != MEASURING);
     assert_has(&line.unwrap(), "L158k/b40k");
-    let payload = json!({"hook_event_name": "Stop", "transcript_path": file});
+    let payload = json!({"hook_event_name": "SessionStart", "transcript_path": file});
     assert_has(&capped(sandbox.command(&["hook"]).stdin(payload)).ok(), "systemMessage");
 }
 
