@@ -7,7 +7,7 @@ use crate::text::{counted, dollars, printable, tokens};
 pub(super) type Heading = (&'static str, &'static str, &'static str);
 
 pub(super) const FLOOR: Heading = ("floor", "Floor", "re-reading what a session starts with");
-pub(super) const CARRIED: Heading = ("carried", "Carried", "re-reading all that came after");
+pub(super) const CARRIED: Heading = ("carried", "Carried", "re-reading what the work has added");
 pub(super) const MISSES: Heading = ("misses", "Cache misses", "paying for a whole context again");
 pub(super) const WRITTEN: Heading = ("written", "New input", "sending new text the first time");
 pub(super) const OUTPUT: Heading = ("output", "Output", "replies, edits and reasoning");

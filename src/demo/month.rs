@@ -77,7 +77,7 @@ fn claude_session(setup: Setup, request: &str, dice: &mut Dice) -> Script {
             log_floor(&mut script);
         }
         if reach > 0 {
-            script.prompt(dice.pick(&FOLLOW_UPS), dice.pick(&[1, 1, 2, 3, 4, 9, 14, 25, 80]));
+            script.prompt(dice.pick(&FOLLOW_UPS), dice.pick(&[1, 2, 3, 4, 6, 7, 9, 12, 14, 25, 40, 80]));
         }
         match dice.below(12) {
             0 | 1 => script.subagent(),

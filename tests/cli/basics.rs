@@ -5,7 +5,7 @@ use crate::sandbox::{Sandbox, assert_has};
 #[test]
 fn the_demo_needs_no_agent_and_never_overwrites() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.ok(&["demo"]), "Main thread");
+    assert_has(&sandbox.ok(&["demo"]), "The statusline");
     let shown = sandbox.json(&["demo", "--save", "demo.jsonl"]);
     assert_eq!(shown["reliable"], true);
     assert_eq!(sandbox.json(&["status", "demo.jsonl"])["main"], shown["main"]);
@@ -47,4 +47,29 @@ fn a_bad_setting_is_named_with_its_line() {
     sandbox.settings("cRatio = \"20\"");
     assert_has(&sandbox.command(&["demo"]).refused(), "expected a number");
     assert_has(&sandbox.command(&["demo", "--config", "absent.toml"]).refused(), "absent.toml");
+}
+
+#[test]
+fn the_demo_shows_the_audit_of_a_month_that_it_can_save_and_stores_nothing() {
+    let sandbox = Sandbox::new();
+    let shown = sandbox.ok(&["demo", "--save-month", "month"]);
+    let audit = sandbox.json(&["audit", "month"]);
+    assert_has(&shown, audit["words"]["headline"].as_str().unwrap());
+    let found = Vec::from_iter(audit["findings"].as_array().unwrap().iter().map(|finding| &finding["id"]));
+    for planted in ["autopilot", "cache-lifetime", "unused", "instructions"] {
+        assert!(found.iter().any(|id| *id == planted), "{planted} is not among {found:?}");
+    }
+    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], 0);
+    assert_has(&sandbox.command(&["demo", "--save-month", "month"]).refused(), "month");
+}
+
+#[test]
+fn with_no_arguments_a_newcomer_gets_their_own_audit_or_the_way_to_the_demo() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.ok(&[]), "carrycost demo");
+    let transcript = carrycost::demo::transcript(jiff::Timestamp::now().as_millisecond());
+    sandbox.write(sandbox.home.join(".claude/projects/shop/s.jsonl"), transcript);
+    let audit = sandbox.ok(&["audit"]);
+    assert_has(&audit, "Where it went");
+    assert_has(&sandbox.ok(&[]), audit.trim_end());
 }

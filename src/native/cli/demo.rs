@@ -1,46 +1,73 @@
 //! `carrycost demo`.
 
-use std::path::PathBuf;
+use std::io::Write;
+use std::path::{Path, PathBuf};
 
-use super::{output, status};
+use super::audit;
+use super::output::{self, bold};
+use crate::demo::{self, Generated};
 use crate::native::line_options::Appearance;
+use crate::native::store::Question;
 use crate::native::{files, now};
+use crate::query::{self, Audit, CallSet, Query};
 use crate::statusline::{self, Host, Look, Style};
-use crate::{Result, Session, Settings, demo};
+use crate::{Result, Session, Settings};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Also save the transcript, to try the other commands on
+    /// Also save the last session's transcript, to try the other commands on
     #[arg(long, value_name = "FILE")]
     save: Option<PathBuf>,
-    /// Print the status as JSON
+    /// Also save the whole month's transcripts, in a new folder
+    #[arg(long, value_name = "FOLDER")]
+    save_month: Option<PathBuf>,
+    /// Print the last session's status as JSON
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(arguments: &Arguments, settings: Settings) -> Result<()> {
-    let transcript = demo::transcript(now());
+    let end = now();
+    let transcript = demo::transcript(end);
     if let Some(file) = &arguments.save {
-        let write = std::fs::File::create_new(file)
-            .and_then(|mut new| std::io::Write::write_all(&mut new, transcript.as_bytes()));
-        write.map_err(files::failed("create", file))?;
+        create(file, &transcript)?;
     }
-    let look = Appearance::default().look(&settings, None);
-    let mut session = Session::new(settings);
+    if let Some(folder) = &arguments.save_month {
+        std::fs::create_dir(folder).map_err(files::failed("create", folder))?;
+        demo::month(end).iter().try_for_each(|session| create(&folder.join(&session.name), &session.text))?;
+    }
+    let zone = Question::between(None, None, None)?.zone;
+    let mut session = Session::new(settings.clone());
     session.push(transcript.as_bytes());
     output::show(&session.status(), arguments.json, |status| {
-        let host = Host { now: Some(now()), ..Host::default() };
-        let line = |style| statusline::render(Some(status), &host, Look { style, ..look });
-        let first_line = |style| line(style).lines().next().unwrap_or_default().to_owned();
+        let audit = audited(&demo::month(end), &settings, &zone);
+        let look = Look { style: Style::Plain, ..Appearance::default().look(&settings, None) };
+        let line = statusline::render(Some(status), &Host { now: Some(end), ..Host::default() }, look);
         format!(
-            "A generated session: an agent adds discount codes to a shop.\n\n\
-             Its statusline, in the styles plain, line and lamp:\n\n  {}\n  {}\n  {}\n\n\
-             Its `carrycost status`:\n\n{}\n\n\
-             Next: `carrycost sessions` lists your own; `carrycost demo --save demo.jsonl` keeps this one.",
-            first_line(Style::Plain),
-            first_line(Style::Line),
-            first_line(Style::Lamp),
-            status::describe(status, None, &host)
+            "{}\n\n{}\n  {}\n\n\
+             All this is generated. For your own figures, run {}\n\
+             To try the other commands on this month: carrycost demo --save-month demo",
+            audit::describe(&audit, "of a generated month", false, settings.statusline.ascii),
+            bold("The statusline, in the month's last session"),
+            line.replace('\n', "\n  "),
+            bold("carrycost audit")
         )
     })
+}
+
+fn audited(month: &[Generated], settings: &Settings, zone: &dyn query::Zone) -> Audit {
+    let mut calls = CallSet::default();
+    for generated in month {
+        let mut session = Session::new(settings.clone()).without_history().with_records();
+        session.push(generated.text.as_bytes());
+        session.flush();
+        calls.add(session.take_records().calls);
+    }
+    query::audit(&Query::by(&[]), settings, zone, &|visit| calls.each_session(visit))
+}
+
+fn create(file: &Path, text: &str) -> Result<()> {
+    std::fs::File::create_new(file)
+        .and_then(|mut new| new.write_all(text.as_bytes()))
+        .map_err(files::failed("create", file))
 }

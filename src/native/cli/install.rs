@@ -42,7 +42,8 @@ pub fn install(arguments: &Arguments, with: &With, style: Option<Style>) -> Resu
         return output::print("Already installed; nothing to change.");
     }
     output::print("Installed. Restart the agent; `carrycost doctor` checks the setup.")?;
-    arguments.selection.agents().iter().filter_map(|agent| agent.reminder).try_for_each(output::print)
+    arguments.selection.agents().iter().filter_map(|agent| agent.reminder).try_for_each(output::print)?;
+    output::print("Next: `carrycost audit` shows where your money has gone so far, and what to change.")
 }
 
 pub fn uninstall(arguments: &Arguments) -> Result<()> {

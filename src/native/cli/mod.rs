@@ -42,7 +42,7 @@ use crate::project::Choice;
 
 const EXAMPLES: &str = "\
 Examples:
-  carrycost demo                    try it on a generated session
+  carrycost demo                    try it on a generated month
   carrycost install                 set it up in Claude Code and Codex
   carrycost autopilot on            compact when it pays, with no habit to change
   carrycost status                  this project's newest session
@@ -54,6 +54,13 @@ Examples:
   carrycost watch                   a live line beside an agent that has none
   carrycost exclude notes/old.md    a restart would not need this file";
 
+const FIRST_STEPS: &str = "
+That was `carrycost audit`. Also:
+  carrycost install    put a cost line in your agent
+  carrycost view       see all this in the browser
+  carrycost demo       try it on a generated month
+  carrycost --help     every command";
+
 /// What your coding agent's context costs to carry, and when a restart is cheaper.
 ///
 /// Reads your coding agents' transcripts on this machine, and sends nothing anywhere.
@@ -61,7 +68,7 @@ Examples:
 #[command(name = "carrycost", version, after_help = EXAMPLES)]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
     /// Read the settings from this file
     #[arg(long, global = true, display_order = 100, value_name = "FILE")]
     config: Option<PathBuf>,
@@ -69,7 +76,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Show a generated session, for a machine with no agent
+    /// Show a generated month, for a machine with no agent
     Demo(demo::Arguments),
     /// Show a session's reading and what it has cost
     Status(scan::Target),
@@ -143,7 +150,12 @@ pub fn main() -> ExitCode {
 
 fn run(cli: Cli) -> Result<ExitCode> {
     let settings = || config::load(cli.config.as_deref());
-    match cli.command {
+    let Some(command) = cli.command else {
+        audit::run(&audit::Arguments::default(), &settings()?)?;
+        output::print(FIRST_STEPS)?;
+        return Ok(ExitCode::SUCCESS);
+    };
+    match command {
         Command::Demo(arguments) => demo::run(&arguments, settings()?)?,
         Command::Status(target) => {
             let session = target.read(&settings()?, Extent::Totals)?;

@@ -3,6 +3,8 @@
 mod apply;
 mod screen;
 
+pub use screen::describe;
+
 use super::output;
 use super::usage::{self, Selection};
 use crate::native::audit::setup;
@@ -16,7 +18,7 @@ Examples:
   carrycost audit --project . --since 7d this project's week
   carrycost audit ~/backup/projects      other transcripts, which are not stored";
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
@@ -59,9 +61,7 @@ fn report(Arguments { selection, details, json, .. }: &Arguments, settings: &Set
         return output::print(&usage::nothing(&store, &question, selection, is_usual)?);
     }
     let scope = usage::scope(&question, is_usual);
-    output::show(&audit, *json, |audit| {
-        screen::describe(audit, &scope, *details, settings.statusline.ascii)
-    })?;
+    output::show(&audit, *json, |audit| describe(audit, &scope, *details, settings.statusline.ascii))?;
     let is_as_for_apply = is_usual && question.project.is_none();
     if *json || is_as_for_apply || !audit.findings.iter().any(|finding| finding.can_apply) {
         return Ok(());

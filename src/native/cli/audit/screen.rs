@@ -57,7 +57,9 @@ fn change(finding: &Finding, columns: usize, details: bool) -> String {
     let saving = format!("\x1b[1;32m{:>columns$}\x1b[0m", dollars(finding.saving));
     let title = format!("  {saving}  {}", below(&finding.title).trim_start());
     if !details {
-        return format!("{title}\n{}", dim(&below(&finding.action)));
+        // One command applies the settings, so for those the reason is the more useful line.
+        let line = if finding.can_apply { &finding.evidence } else { &finding.action };
+        return format!("{title}\n{}", dim(&below(line)));
     }
     let apply = finding.can_apply.then(|| format!("Apply: carrycost audit apply {}", finding.id));
     let lines = [

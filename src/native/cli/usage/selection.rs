@@ -8,7 +8,7 @@ use crate::native::files;
 use crate::native::store::{Question, Store};
 use crate::{Agent, Result};
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Selection {
     /// Transcripts or folders of them, to report on their own without storing them [default: the history]
     #[arg(value_name = "PATH")]
