@@ -146,7 +146,7 @@ impl Request {
 }
 
 /// `whole` within `limit` characters, ending in an ellipsis if it was cut.
-pub(crate) fn shortened(whole: &str, limit: usize) -> String {
+fn shortened(whole: &str, limit: usize) -> String {
     if text::clipped(whole, limit).len() == whole.len() {
         whole.to_owned()
     } else {

@@ -8,7 +8,7 @@ mod token;
 mod wording;
 
 pub(crate) use conversation::{Conversation, abridged};
-pub(crate) use draft::{Todos, draft, shortened};
+pub(crate) use draft::{Todos, draft};
 pub use package::{Listed, Loaded, LoadedPath, Origin, Prepared, PreparedPath, Symbol};
 pub use request::{KeptPath, MAX_NEXT_TASK, MAX_PATHS, MAX_SUMMARY, Request};
 pub use token::{content_words, load_token};

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::Session;
-use crate::handoff::shortened;
+use crate::handoff::abridged;
 
 const FILES: usize = 15;
 const TODOS: usize = 30;
@@ -23,7 +23,7 @@ pub fn of(session: Option<&Session>) -> String {
     files.retain(|file| file.included && !file.is_skill);
     files.sort_by_key(|file| std::cmp::Reverse((file.edits > 0, file.last_use)));
     let files = files.iter().take(FILES).map(|file| {
-        quoted(&shortened(&file.name, NAME_CHARACTERS)) + if file.edits > 0 { " (edited)" } else { "" }
+        quoted(&abridged(&file.name, NAME_CHARACTERS)) + if file.edits > 0 { " (edited)" } else { "" }
     });
     let (requests, todos) = session.agenda();
     let lists: [(&str, Vec<String>); 3] = [

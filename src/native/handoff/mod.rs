@@ -180,5 +180,8 @@ fn erase(chosen: &[Placed]) -> Result<Vec<String>> {
     if let Some(store) = Store::existing(store::PATIENT)? {
         store.erase(chosen.iter().map(|placed| &placed.entry))?;
     }
+    // Their sessions' lines would go on asking for /clear.
+    let waiting = chosen.iter().filter(|placed| placed.entry.delivered_at.is_none());
+    waiting.filter_map(|placed| placed.entry.session.as_deref()).for_each(super::stage::clear);
     Ok(chosen.iter().map(Placed::shown_token).collect())
 }
