@@ -25,7 +25,7 @@ fn read_capped(command: &str, middle: impl Fn(&mut Script) -> &mut Script) -> se
 #[test]
 fn every_reader_skips_a_long_a_deep_and_an_absurd_line() {
     let sandbox = Sandbox::new();
-    let good = sandbox.script().prompt("Go").call(40_000).calls(59, 2_000).text();
+    let good = sandbox.script().hours_ago(0).prompt("Go").call(40_000).calls(59, 2_000).text();
     let (before, after) = good.split_at(good[..good.len() / 2].rfind('\n').unwrap() + 1);
     let file = sandbox.write(sandbox.home.join(".claude/projects/shop/a.jsonl"), before);
     File::options().write(true).open(&file).unwrap().set_len(34 << 20).unwrap();
