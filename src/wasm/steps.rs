@@ -30,6 +30,14 @@ pub fn inspect_report(
     to_js(&steps::inspect(&string("text", text)?))
 }
 
+/// Whether `text` is meant as a step report, unlike a test plan that only has a table of steps.
+#[wasm_bindgen(js_name = isStepReport)]
+pub fn is_step_report(
+    #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
+) -> Result<bool, JsError> {
+    Ok(steps::is_report(&string("text", text)?))
+}
+
 /// The rules that `text` breaks if it is meant as a step report; none for other text, such as a test plan.
 #[wasm_bindgen(js_name = errorsIfReport, unchecked_return_type = "Violation[]")]
 pub fn errors_if_report(
@@ -38,7 +46,7 @@ pub fn errors_if_report(
     to_js(&steps::errors_if_report(&string("text", text)?))
 }
 
-/// The estimated reuse share across step reports. Files that are no report are left out.
+/// The estimated reuse share across step reports, with each run once. Files that are no report are left out.
 #[wasm_bindgen(js_name = reportTrend, unchecked_return_type = "Trend")]
 pub fn report_trend(
     #[wasm_bindgen(unchecked_param_type = "{ name: string; text: string }[]")] files: &JsValue,

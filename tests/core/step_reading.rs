@@ -143,6 +143,43 @@ fn a_trend_runs_oldest_first_and_passes_over_unknown_runs() {
 }
 
 #[test]
+fn a_run_that_several_files_hold_counts_once() {
+    let counted = |files: &[(&str, &str)]| {
+        let reports = files.iter().map(|(name, text)| (name.to_string(), inspect(text).unwrap()));
+        Vec::from_iter(steps::trend(&Vec::from_iter(reports)).runs.into_iter().map(|run| run.name))
+    };
+    assert_eq!(counted(&[("docs/a.md", REPORT), (".spur/a.md", REPORT)]), ["docs/a.md"]);
+    let running = REPORT.replace("status: complete", "status: running");
+    assert_eq!(counted(&[("mirror", &running), ("live", REPORT)]), ["live"]);
+    assert_eq!(
+        counted(&[("broken", &REPORT.replace("| PASS |", "| MAYBE |")), ("valid", REPORT)]),
+        ["broken"]
+    );
+    assert_eq!(counted(&[("a", REPORT), ("b", &REPORT.replace("run_id: 2026", "run_id: x"))]), ["a", "b"]);
+}
+
+#[test]
+fn only_what_is_meant_as_a_report_gets_errors() {
+    let table = "| Step | Outcome |\n|---|---|\n| Pay | A receipt |\n";
+    for other in [
+        format!("# How we dogfood\n\n{table}"),
+        format!("---\ntitle: Dogfood\nstatus: draft\n---\n### 3. Steps\n{table}"),
+        format!("A report looks like this:\n\n```\n{REPORT}```\n"),
+    ] {
+        assert_eq!((steps::is_report(&other), steps::errors_if_report(&other)), (false, vec![]), "{other}");
+    }
+    for report in [
+        "---\nprotocol: sp:dogfood-testing@1.2\n---\n".to_owned(),
+        format!("---\ntestee: shop\n---\n{table}"),
+        format!("### 3. Monitor Ledger\n{table}"),
+        format!("{table}\n── Dogfood Summary ──\n"),
+        "| Step | Fresh | Cached |\n|-|-|-|\n| Pay | ~unknown | ~unknown |\n".to_owned(),
+    ] {
+        assert!(!steps::errors_if_report(&report).is_empty(), "{report}");
+    }
+}
+
+#[test]
 fn markup_in_a_cell_stays_text() {
     assert_eq!(escape_cell("# <b>*a*</b>|\nrun_id"), r"\# \<b>\*a\*\</b>&#124;<br>run_id");
     assert_eq!(escape_cell("_a_ \u{1b}[2J \u{202e}b"), r"\_a\_ &#27;\[2J &#8238;b");

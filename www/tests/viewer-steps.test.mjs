@@ -2,6 +2,7 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import { pick, says, useBrowser, VIEWER } from "./support/browser.mjs";
 import { sandbox } from "./support/sandbox.mjs";
@@ -43,4 +44,21 @@ test("several reports give a trend, beside the sessions opened with them", async
   await says(page, /Step ledger: a\.md/);
   await page.getByRole("button", { name: "Sessions" }).click();
   await page.getByTestId("context").waitFor();
+});
+
+test("a project's folder counts each run once, and a broken report is shown and marked", async (t) => {
+  const box = sandbox(t);
+  const onDay = (day) => SAMPLE.replaceAll("20260302", `2026030${day}`).replaceAll("03-02", `03-0${day}`);
+  for (const day of [2, 3]) {
+    box.write(`site/.spur/run/dogfood/live-${day}.md`, onDay(day));
+    box.write(`site/docs/dogfood/run-${day}.md`, onDay(day));
+  }
+  box.write("site/README.md", "# How we dogfood\n\n| Step | Outcome |\n|-|-|\n| Pay | A receipt |\n");
+  const page = await visit(VIEWER);
+  await pick(page, "Open a folder", join(box.root, "site"));
+  await says(page, /Reuse across 2 runs.*A valid report.*run-3\.md/s);
+  await pick(page, "Open files", [box.write("old.md", onDay(1).replace("| PASS |", "| MAYBE |"))]);
+  await says(page, /across 3 runs.*1 report with errors.*old\.md\s+1 error.*1 error to mend/s);
+  await pick(page, "Open files", [box.write("new.md", onDay(4))]);
+  await says(page, /across 4 runs.*old\.md\s+1 error.*A valid report.*new\.md/s);
 });

@@ -5,7 +5,10 @@ use serde::Serialize;
 use super::cell::plain;
 use super::check::{check_source, too_large};
 use super::parse::Source;
-use super::{Check, Column, Estimate, Finding, Row, StepKind, Violation};
+use super::{Check, Column, Estimate, Finding, Row, StepKind, StepReport, Violation};
+
+/// A large file's opening is enough to tell a report from other text.
+const OPENING_BYTES: usize = 65_536;
 
 /// A report's check, steps and findings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -64,14 +67,12 @@ pub struct InspectedStep {
 /// Reads and checks a report; none if `text` neither claims the protocol nor has a ledger table.
 pub fn inspect(text: &str) -> Option<Inspection> {
     if let Some(check) = too_large(text) {
-        // Its opening is enough to tell a report from other text.
-        return inspect(crate::text::clipped(text, 65_536))
+        return inspect(crate::text::clipped(text, OPENING_BYTES))
             .map(|_| Inspection { check, ..Inspection::default() });
     }
     let source = Source::read(text);
     let report = &source.report;
-    let claims_protocol = report.field("protocol").is_some_and(|protocol| protocol.contains("dogfood"));
-    if !claims_protocol && report.table.is_none() && report.footer.is_none() {
+    if !claims_protocol(report) && report.table.is_none() && report.footer.is_none() {
         return None;
     }
     let result = source.summary("result:").and_then(|(_, text)| {
@@ -90,11 +91,29 @@ pub fn inspect(text: &str) -> Option<Inspection> {
     })
 }
 
-/// The rules that `text` breaks if it is meant as a report. Any test plan may have a table of steps and outcomes,
-/// so one without figures must name the protocol somewhere.
+/// Whether `text` is meant as a report. Any test plan may have a table of steps and outcomes, and any page may speak
+/// of the protocol, so it takes a part that only a report has.
+pub fn is_report(text: &str) -> bool {
+    let text = if too_large(text).is_some() { crate::text::clipped(text, OPENING_BYTES) } else { text };
+    let report = Source::read(text).report;
+    let has = |column| report.columns.contains(&Some(column));
+    let has_ledger_section =
+        report.section(3).is_some_and(|section| plain(&section.title).contains("ledger"));
+    let has_table_of_a_run = report.table.is_some()
+        && ((has(Column::Fresh) && has(Column::Cached)) || report.field("testee").is_some());
+    claims_protocol(&report)
+        || has_table_of_a_run
+        || (has_ledger_section && report.table.is_some())
+        || (report.footer.is_some() && (has_ledger_section || report.table.is_some()))
+}
+
+/// The rules that `text` breaks if it [is meant as a report](is_report).
 pub fn errors_if_report(text: &str) -> Vec<Violation> {
-    let is_meant = |check: &Check| check.fresh.is_some() || text.to_ascii_lowercase().contains("dogfood");
-    inspect(text).map(|report| report.check).filter(is_meant).map(|check| check.errors).unwrap_or_default()
+    if is_report(text) { super::check(text).errors } else { Vec::new() }
+}
+
+fn claims_protocol(report: &StepReport) -> bool {
+    report.field("protocol").is_some_and(|protocol| protocol.contains("dogfood"))
 }
 
 impl InspectedStep {

@@ -21,7 +21,7 @@ pub mod write;
 pub use cell::{escape_cell, unescape_cell};
 pub use check::{Check, Violation, check};
 pub use estimate::{Estimate, estimate, share};
-pub use inspect::{InspectedStep, Inspection, errors_if_report, inspect};
+pub use inspect::{InspectedStep, Inspection, errors_if_report, inspect, is_report};
 pub(crate) use parse::lines_of;
 pub use parse::{Field, Finding, Section, StepReport, parse};
 pub use row::{Column, Row, StepKind};

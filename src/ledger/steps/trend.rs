@@ -39,8 +39,10 @@ pub struct TrendRun {
     pub unknown_rows: usize,
 }
 
-/// The trend over reports, each with its file's name.
+/// The trend over reports, each with its file's name. A run that several files hold counts once.
 pub fn trend(reports: &[(String, Inspection)]) -> Trend {
+    let is_outdone = |file: &&File| reports.iter().any(|other| outdoes(other, file));
+    let reports = Vec::from_iter(reports.iter().filter(|file| !is_outdone(file)));
     let runs = reports.iter().map(|(name, report)| TrendRun {
         name: name.clone(),
         run_id: report.run_id.clone(),
@@ -71,4 +73,18 @@ pub fn trend(reports: &[(String, Inspection)]) -> Trend {
         change: ends.map(|(first, last)| last as i32 - first as i32),
         label: label + " [~estimate]",
     }
+}
+
+/// A report, with its file's name.
+type File = (String, Inspection);
+
+/// Whether both hold the same run, as its live file and its report do, and `one` is the copy to count:
+/// the finished one, then the longer, then one with errors, which must not be hidden.
+fn outdoes(one: &File, other: &File) -> bool {
+    fn rank((name, report): &File) -> (bool, usize, bool, &str) {
+        (report.status.as_deref() != Some("running"), report.check.rows, !report.check.ok, name)
+    }
+    let (first, second) = (&one.1, &other.1);
+    let is_same_run = first.started_at == second.started_at && first.run_id == second.run_id;
+    is_same_run && first.run_id.is_some() && rank(one) > rank(other)
 }

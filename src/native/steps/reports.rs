@@ -45,6 +45,7 @@ pub fn trend_in(folder: &Path, left_out: fn(Error)) -> Result<Trend> {
         if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
             let name = entry.file_name().to_string_lossy().into_owned();
             match read(&path) {
+                Ok(text) if !steps::is_report(&text) => {}
                 Ok(text) => reports.extend(steps::inspect(&text).map(|report| (name, report))),
                 Err(error) => left_out(error),
             }

@@ -37,7 +37,7 @@ export function OpenFiles({ source, state }: { source: FilesSource; state: Files
         onChoose={choose}
       />
       {shown === "session" && <Sessions sessions={sessions} openedId={openedId} onPrice={source.setPrice} />}
-      {shown === "steps" && <StepReports files={files} />}
+      {shown === "steps" && <StepReports files={files} isReading={state.isReading} />}
       {board && <WorkBoardView board={board} />}
     </>
   );

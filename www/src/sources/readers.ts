@@ -4,7 +4,7 @@ import {
   type Catalogue,
   Follower,
   type Host,
-  inspectReport,
+  isStepReport,
   type Settings,
   workBoard,
 } from "../../../pkg/carrycost.js";
@@ -48,7 +48,7 @@ const readTranscript: Reader = async (entry, place, { settings, host, catalogue,
 const readLedger: Reader = async ({ path, file }) => {
   if (file.size > MAX_LEDGER_MEGABYTES << 20) return null;
   const text = await file.text();
-  if (inspectReport(text)) return { kind: "steps", name: path, text };
+  if (isStepReport(text)) return { kind: "steps", name: path, text };
   const { cards } = workBoard({ files: [{ lane: "@primary", text }] }, Date.now());
   return cards.length > 0 ? { kind: "work", name: path, text } : null;
 };

@@ -3,7 +3,7 @@ import type { Trend } from "../../../../pkg/carrycost.js";
 import { counted, moment } from "../../format";
 import { Card } from "../Card";
 import { Chart, type ChartOptions, type Palette } from "../Chart";
-import { line, overCalls } from "../paint";
+import { line, mark, overCalls } from "../paint";
 import { estimated, estimatedShare } from "./estimates";
 
 function options(palette: Palette): ChartOptions {
@@ -13,25 +13,36 @@ function options(palette: Palette): ChartOptions {
 
 interface Props {
   trend: Trend;
+  /** How many errors each report has, by its name. */
+  errors: Map<string, number>;
   chosen: string | undefined;
   onChoose: (name: string) => void;
 }
 
-export function ReuseTrend({ trend: { runs, change }, chosen, onChoose }: Props): JSX.Element {
+export function ReuseTrend({ trend: { runs, change }, errors, chosen, onChoose }: Props): JSX.Element {
   const moved =
     change === null
       ? ""
       : ` From the first run to the last it moved by ${change > 0 ? "+" : ""}${change} points.`;
+  const broken = runs.filter(({ name }) => errors.get(name)).length;
+  const warning =
+    broken > 0 ? ` It counts ${counted(broken, "report")} with errors, marked by a triangle.` : "";
   return (
     <Card
       title={`Reuse across ${counted(runs.length, "run")}`}
-      about={`The estimated share of each run’s context that was reused. It comes from character counts, not from the provider’s cache.${moved}`}
+      about={`The estimated share of each run’s context that was reused. It comes from character counts, not from the provider’s cache.${moved}${warning}`}
     >
       <Chart
         label="Estimated reuse share by run"
         height={150}
         data={[runs.map((_, index) => index + 1), runs.map((run) => run.share)]}
         options={options}
+        annotate={(plot, palette) =>
+          runs.forEach(({ name, share }, index) => {
+            if (errors.get(name) && share !== null)
+              mark(plot, [index + 1, share], "triangle", palette.red, palette);
+          })
+        }
       />
       <div class="session-list">
         <table>
@@ -57,7 +68,10 @@ export function ReuseTrend({ trend: { runs, change }, chosen, onChoose }: Props)
                     onClick={() => onChoose(run.name)}
                   >
                     {run.name}
-                  </button>
+                  </button>{" "}
+                  {errors.get(run.name) ? (
+                    <span class="tag has-errors">{counted(errors.get(run.name) ?? 0, "error")}</span>
+                  ) : null}
                 </th>
                 <td class="number minor">{moment(run.startedAt)}</td>
                 <td class="number minor">{estimated(run.fresh)}</td>
