@@ -42,6 +42,12 @@ fn the_card_is_the_variable_else_the_branch_else_the_session() {
     assert_eq!(parent(Agent::new(&sandbox, "s6")), "");
     let elsewhere = Agent { folder: sandbox.project.with_file_name("other"), ..Agent::new(&sandbox, "s7") };
     assert_eq!(parent(elsewhere), "feat-cart.2");
+    let own = sandbox.project.file_name().unwrap().to_str().unwrap();
+    let cards = sandbox.ok(&["work", "cards"]);
+    assert!(
+        cards.contains(&format!("feat-cart ({own})")) && cards.contains("feat-cart.2 (other)"),
+        "{cards}"
+    );
 }
 
 #[test]

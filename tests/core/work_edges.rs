@@ -80,6 +80,17 @@ fn a_card_alarms_only_while_a_worker_is_in_flight() {
 }
 
 #[test]
+fn a_merged_card_is_not_running_away_though_its_session_stays_open() {
+    let late = Worker::spawned("t1", "rating=2 project=shop").turn(0, 70);
+    let is_running_away =
+        |worker: &Worker| work::board(&store(std::slice::from_ref(worker)), at(80)).cards[0].is_running_away;
+    let merged = late.clone().row(71, "merged");
+    assert_eq!([&late, &merged].map(is_running_away), [true, false]);
+    assert_eq!(Watcher::default().thrice(&[merged]), [0, 0, 0]);
+    assert!(Watcher::default().sweep(&[late], 80)[0].ends_with("capture complete; project shop"));
+}
+
+#[test]
 fn parallel_sub_cards_alarm_by_their_union_and_as_their_parent() {
     let workers = ["a", "b", "c"].map(|id| Worker::spawned(id, "parent=epic rating=2").begin(0));
     let mut watcher = Watcher::default();

@@ -67,7 +67,7 @@ proptest! {
         // Silence would pass the above, so everything that is due at the end must have been told.
         let board = work::board(&store(workers), at(*minute));
         prop_assert_eq!(digest_ends.len(), board.digests.len() * 2);
-        for card in board.cards.iter().filter(|card| card.in_flight && card.over_budget > 0) {
+        for card in board.cards.iter().filter(|card| card.is_running_away) {
             let is_told = [card.over_budget, 6].iter().any(|&level| levels.contains(&(card.id.clone(), level)));
             prop_assert!(is_told, "never told: {card:?}");
         }

@@ -33,7 +33,9 @@ test("a home's folder shows each card once, what is left out, and the pace", asy
 test("the live dashboard follows a card as it runs away", async (t) => {
   const box = sandbox(t);
   const start = Math.floor(Date.now() / 1_000) - 4 * 3_600;
-  const [early, late] = [[10], [10, 60]].map((turns) => events("tax", { start, turns, rating: 2 }));
+  const [early, late] = [[10], [10, 60]].map((turns) =>
+    events("tax", { start, turns, rating: 2, project: "shop" }),
+  );
   const state = "home/.local/share/carrycost/state";
   const file = box.write(`${state}/work-ledger/tax.events`, early);
   box.write(`${state}/tax.busy-gen`, "g1\n");
@@ -41,7 +43,22 @@ test("the live dashboard follows a card as it runs away", async (t) => {
   const page = await visit(await box.view(box.write("shop.jsonl", shop().take())));
   await page.getByRole("button", { name: "Work cards" }).click();
   await says(page, /No card in flight is running away/);
+  await page.getByRole("button", { name: "Session", exact: true }).click();
   appendFileSync(file, late.slice(early.length));
   box.write(`${state}/tax.busy-state`, "v1 gen=g1 seq=4 state=idle\n");
-  await says(page, /tax is taking far longer.*70 min\s+20 min\s+3\.5×/s);
+  await says(page, /Running away\s+tax in shop is taking far longer/);
+  await page.getByRole("button", { name: "Show the cards" }).click();
+  await says(page, /tax in shop is taking far longer.*tax\s+shop.*70 min\s+20 min\s+3\.5×/s);
+  appendFileSync(file, `v1 ts=${start + 9_000} id=tax row=merged pr=-\n`);
+  await says(page, /0 cards in flight\s+No rated, measured card is in flight/);
+});
+
+test("a branch's own file opens, and says where its turns are", async (t) => {
+  const file = sandbox(t).write(
+    "feat-cart.events",
+    `v1 ts=${START} id=feat-cart row=branch name=feat/cart\n`,
+  );
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [file]);
+  await says(page, /Turns of feat-cart\s+These rows only name the card/);
 });

@@ -18,6 +18,8 @@ pub struct WorkCard {
     pub id: String,
     /// The home that it is worked in.
     pub lane: String,
+    /// The name of the repository or folder that it is worked in, where a row gives it.
+    pub project: Option<String>,
     /// How far it has come.
     pub stage: WorkStage,
     /// One of its workers has not retired.
@@ -33,6 +35,8 @@ pub struct WorkCard {
     /// The multiple of its budget that it has crossed.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "0 | 3 | 6"))]
     pub over_budget: u8,
+    /// It has crossed one, is not merged, and has a worker in flight.
+    pub is_running_away: bool,
     /// Its first row.
     pub started_at: Option<i64>,
     /// Its latest row.
@@ -127,6 +131,7 @@ impl WorkCard {
         let mut card = Self {
             id: root.id.to_owned(),
             lane: root.lane.to_owned(),
+            project: family.members.iter().find_map(|&member| tasks[member].project).map(str::to_owned),
             stage: WorkStage::Idle,
             in_flight: false,
             rating: family.rating,
@@ -134,6 +139,7 @@ impl WorkCard {
             budget_minutes: None,
             of_budget: None,
             over_budget: 0,
+            is_running_away: false,
             started_at: None,
             last_at: None,
             merged_at: family.merged_at,
@@ -194,6 +200,7 @@ impl WorkCard {
         // The margin keeps a card at exactly three budgets from reading as 2.999….
         let is_crossed = |&level: &u8| self.of_budget >= Some(f64::from(level) - 1e-9);
         self.over_budget = LEVELS.into_iter().rfind(is_crossed).unwrap_or(0);
+        self.is_running_away = self.over_budget > 0 && self.in_flight && self.merged_at.is_none();
     }
 
     /// Its points and minutes, unless it is left out.

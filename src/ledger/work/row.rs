@@ -7,6 +7,7 @@ pub struct Row<'a> {
     seq: &'a str,
     rating: &'a str,
     parent: &'a str,
+    project: &'a str,
     pub id: &'a str,
     pub kind: &'a str,
     pub generation: &'a str,
@@ -34,6 +35,7 @@ impl<'a> Row<'a> {
                 b"state" => &mut row.state,
                 b"event" => &mut row.event,
                 b"parent" => &mut row.parent,
+                b"project" => &mut row.project,
                 b"capture" => &mut row.capture,
                 b"rating" => &mut row.rating,
                 _ => continue,
@@ -58,6 +60,10 @@ impl<'a> Row<'a> {
 
     pub fn parent(&self) -> Option<&'a str> {
         Some(self.parent).filter(|parent| is_value(parent))
+    }
+
+    pub fn project(&self) -> Option<&'a str> {
+        Some(self.project).filter(|project| is_value(project))
     }
 }
 

@@ -86,7 +86,7 @@ impl Sweep<'_> {
             return;
         };
         let (id, crossed) = (&card.id, card.over_budget);
-        if !card.in_flight || crossed == 0 {
+        if !card.is_running_away {
             return;
         }
         let mark = |sweep: &Self, level: u8| sweep.mark_of("over", &format!("{id}\t{level}"));
@@ -97,9 +97,10 @@ impl Sweep<'_> {
             self.cursor.mark(mark(self, level));
         }
         let capture = if card.exclusions.is_empty() { "complete" } else { "incomplete" };
+        let project = card.project.as_ref().map_or(String::new(), |name| format!("; project {name}"));
         self.tell(format!(
             "over-budget {id} in {} (rated {rating}): {minutes:.0} worker-min = {of_budget:.1}x budget, \
-             crossed {crossed}x ({}); capture {capture}",
+             crossed {crossed}x ({}); capture {capture}{project}",
             self.lane,
             median.label()
         ));

@@ -29,6 +29,7 @@ pub struct Task<'a> {
     pub spawned_at: Option<i64>,
     pub parent: Option<&'a str>,
     pub rating: Option<f64>,
+    pub project: Option<&'a str>,
     pub is_unsupported: bool,
     pub first_at: Option<i64>,
     pub last_at: Option<i64>,
@@ -50,7 +51,10 @@ pub struct Task<'a> {
 
 impl<'a> Task<'a> {
     fn take(&mut self, row: &Row<'a>, at: i64) {
+        self.project = self.project.or(row.project());
         match row.kind {
+            // It only names a card, whose times are those of its sessions.
+            "branch" => return,
             "spawn" => {
                 if self.spawned_at.is_none() {
                     (self.spawned_at, self.parent, self.rating) = (Some(at), row.parent(), row.rating());
@@ -178,7 +182,7 @@ impl<'a> Tasks<'a> {
     fn read_line(&mut self, lane: &'a str, line: &'a str, latest: &mut Option<usize>) -> Option<()> {
         let row = Row::parse(line)?;
         let at = row.at()?;
-        if !matches!(row.kind, "turn" | "arm" | "retire" | "spawn" | "pr-ready" | "merged") {
+        if !matches!(row.kind, "turn" | "arm" | "retire" | "spawn" | "branch" | "pr-ready" | "merged") {
             return (!row.kind.is_empty()).then_some(());
         }
         // Such a row was cut short, and could not be told from a copy of itself.

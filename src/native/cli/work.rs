@@ -31,7 +31,7 @@ pub struct Arguments {
 enum Command {
     /// Show every card, with its minutes against its budget
     #[command(
-        after_help = "Example:\n  carrycost work cards --json | jq '.cards[] | select(.overBudget > 0)'"
+        after_help = "Example:\n  carrycost work cards --json | jq '.cards[] | select(.isRunningAway)'"
     )]
     Cards {
         /// Print JSON

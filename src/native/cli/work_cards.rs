@@ -60,7 +60,7 @@ fn card_row(card: &WorkCard) -> [String; 8] {
     let over = (card.over_budget > 0).then(|| format!("over {}x", card.over_budget));
     let notes: Vec<&str> = over.as_deref().into_iter().chain(exclusions.map(|word| word as &str)).collect();
     [
-        card.id.clone(),
+        card.project.as_ref().map_or(card.id.clone(), |project| format!("{} ({project})", card.id)),
         card.lane.clone(),
         stage.to_owned(),
         card.rating.map_or("-".to_owned(), |rating| rating.to_string()),

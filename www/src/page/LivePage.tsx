@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from "preact/hooks";
 import { Tabs } from "../components/Tabs.tsx";
+import { RunningAway } from "../components/work/RunningAway.tsx";
 import { WorkBoardView } from "../components/work/WorkBoardView.tsx";
 import { type Connection, LiveSource } from "../sources/live.ts";
 import { Notice, Placeholder } from "./Notice.tsx";
@@ -57,6 +58,9 @@ export function LivePage() {
           chosen={tab}
           onChoose={chooseTab}
         />
+      )}
+      {hasWork && tab !== "work" && "cards" in work && (
+        <RunningAway board={work} onShow={() => chooseTab("work")} />
       )}
       {hasWork && tab === "work" ? (
         "error" in work ? (

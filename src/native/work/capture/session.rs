@@ -118,13 +118,14 @@ impl Session<'_> {
         }
         if let Some(place) = memory.place.as_ref().filter(|_| !was_spawned) {
             let model = if self.report.model.is_empty() { &memory.model } else { self.report.model };
-            task.spawn(&Spawn {
+            let spawn = Spawn {
                 harness: self.report.agent,
                 model,
                 kind: "session",
                 is_captured,
                 title: &place.title,
-            });
+            };
+            task.append(spawn.row(now(), self.id).with("project", &self.project()));
         }
         let cause = Cause { source: &self.source(), event, at: now() };
         match live {
@@ -170,6 +171,15 @@ impl Session<'_> {
             self.hang(&card, parent);
         }
         Ok(Place { card, is_branch, since: now(), title })
+    }
+
+    /// The name of the repository, which is the same in all its worktrees, or else of the folder.
+    fn project(&self) -> String {
+        let repository = Checkout::at(self.report.directory).map(|checkout| checkout.repository.0);
+        let folder = repository.as_deref().unwrap_or(self.report.directory);
+        let name = folder.iter().map(|part| part.to_string_lossy()).rfind(|part| part != ".git");
+        name.and_then(|name| TaskId::like(name.trim_end_matches(".git")))
+            .map_or(String::new(), |id| id.as_str().to_owned())
     }
 
     /// Codex's daemon keeps the environment of the launch that started it, which was meant for one session.

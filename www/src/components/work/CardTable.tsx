@@ -47,6 +47,7 @@ export function CardTable({ cards, chosen, onChoose }: Props): JSX.Element {
         >
           {card.id}
         </button>{" "}
+        {card.project !== null && <span class="muted">{card.project} </span>}
         {hasLanes && <span class="muted">{card.lane} </span>}
         {[...new Set(card.exclusions.map(({ kind }) => kind))].map((kind) => (
           <span key={kind} class="tag">

@@ -16,7 +16,9 @@ export function Turns({ card }: { card: WorkCard }): JSX.Element {
       about={
         turns.length > 0
           ? "A turn runs from a prompt to the agent’s stop. Turns that overlap count once, and a striped one has not ended."
-          : "No turn has been recorded."
+          : card.tasks.length > 0
+            ? "No turn has been recorded."
+            : "These rows only name the card. Its turns are in the files of its sessions, so open the whole work-ledger folder."
       }
     >
       {turns.length > 0 && (

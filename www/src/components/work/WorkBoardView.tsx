@@ -7,12 +7,13 @@ import { FigureRow } from "../Figures";
 import { LampBadge } from "../LampBadge";
 import { CardTable, keyOf } from "./CardTable";
 import { Digests } from "./Digests";
+import { runawayHeadline } from "./RunningAway";
 import { Turns } from "./Turns";
 
 export function WorkBoardView({ board }: { board: WorkBoard }): JSX.Element {
   const { cards, median, excluded, digests, skippedLines } = board;
-  const inFlight = cards.filter((card) => card.inFlight);
-  const drifting = inFlight.filter((card) => card.overBudget > 0);
+  const inFlight = cards.filter((card) => card.inFlight && card.stage !== "merged");
+  const drifting = cards.filter((card) => card.isRunningAway);
   const isJudged = inFlight.some((card) => card.ofBudget !== null);
   const [chosenKey, choose] = useState<string>();
   const chosen = cards.find((card) => keyOf(card) === chosenKey) ?? drifting[0] ?? cards[0];
@@ -30,10 +31,8 @@ export function WorkBoardView({ board }: { board: WorkBoard }): JSX.Element {
           />
         </div>
         <h1>
-          {headline(
-            drifting.map((card) => card.id),
-            isJudged,
-          )}
+          {runawayHeadline(cards) ??
+            (isJudged ? "No card in flight is running away." : "No rated, measured card is in flight.")}
         </h1>
         <p class="reason">
           A card is one piece of work, such as a branch. Its minutes are those in which any of its agents had
@@ -67,11 +66,4 @@ export function WorkBoardView({ board }: { board: WorkBoard }): JSX.Element {
       {digests.length > 0 && <Digests digests={digests} />}
     </article>
   );
-}
-
-function headline(drifting: string[], isJudged: boolean): string {
-  if (drifting.length > 1)
-    return `${drifting.length} cards are taking far longer than their ratings warrant.`;
-  if (drifting.length === 1) return `${drifting[0]} is taking far longer than its rating warrants.`;
-  return isJudged ? "No card in flight is running away." : "No rated, measured card is in flight.";
 }
