@@ -19,7 +19,9 @@ const loadedPackage = {
       external: true,
     })),
 };
-const contents = ["host", "reader/reader", "reader/overrides"].map((name) => `export * from "./${name}.ts";`);
+const contents = ["host", "editor/alerts", "reader/reader", "reader/overrides"].map(
+  (name) => `export * from "./${name}.ts";`,
+);
 const { outputFiles } = await build({
   stdin: { contents: contents.join(""), resolveDir: join(root, "www/vscode/src") },
   bundle: true,
@@ -28,7 +30,7 @@ const { outputFiles } = await build({
   plugins: [loadedPackage],
   write: false,
 });
-const { changeOverrides, NodeHost, Reader } = await import(
+const { Alerts, changeOverrides, NodeHost, Reader } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -68,11 +70,57 @@ test("it stays with one of two sessions that write in turn, and offers the other
   const { followed, head } = look(first, second);
   assert.deepEqual([followed.path, followed.status.L, head.others], [first, 110_000, 1]);
   assert.deepEqual(
-    reader.sessions().map(({ name }) => name),
+    reader.sessions().map(({ words }) => words.name),
     ["s2", "s1 Mend tax"],
   );
+  assert.equal(reader.draft(first).name, "s1 Mend tax");
   reader.startOver();
   assert.equal(look().followed.status.L, 150_000);
+});
+
+test("a pin on another project's session is marked, and the workspace's own sessions still alert", (t) => {
+  const { box, claude, open } = workspace(t);
+  const [own, second] = [5, 9].map((age, n) =>
+    claude(`s${n}`, shop({ cwd: box.project, id: `s${n}`, start: minutesAgo(age) }).take()),
+  );
+  const rows = shop({ cwd: "/srv/far", id: "far", start: minutesAgo(1) }).take();
+  const far = box.write("home/.claude/projects/far/far.jsonl", rows);
+  const { reader } = open();
+  const look = (pinned, ...changed) => {
+    const { head, alerting } = reader.refresh(changed, { pinned, isShown: false, cursor: null });
+    return [head.path, head.isElsewhere, alerting.map(({ words }) => words.name)];
+  };
+  assert.deepEqual(look(far), [far, true, ["far", "s0"]]);
+  assert.deepEqual(look(far, second), [far, true, ["far", "s0", "s1"]]);
+  assert.deepEqual(look(second), [second, false, ["s0", "s1"]]);
+  assert.deepEqual(look(null, far), [own, false, ["s0"]]);
+});
+
+test("a long session brings one notification, and the next only after an answer or half an hour", async (t) => {
+  const { box, claude, open } = workspace(t);
+  const session = shop({ cwd: box.project, start: minutesAgo(30) });
+  const file = claude("s1", session.take());
+  const { look } = open();
+  const [shown, answers] = [[], []];
+  let [told, context] = [[], 100_000];
+  const alerts = new Alerts({ get: () => told, set: (all) => (told = all) }, (text) => {
+    shown.push(text);
+    return new Promise((answer) => answers.push(answer));
+  });
+  const growUntil = (notices, now = Date.now()) => {
+    while (told.length < notices && context < 900_000) {
+      context += 3_000;
+      appendFileSync(file, session.call(context).take());
+      for (const reading of look(file).alerting) alerts.consider(reading, now);
+    }
+    return [told.length, shown.length];
+  };
+  assert.deepEqual(growUntil(2), [2, 1]);
+  assert.match(shown[0], /^s1: \w+.* at the next break\. .*\$/);
+  answers[0]();
+  await setImmediate();
+  assert.deepEqual(growUntil(3), [3, 2]);
+  assert.deepEqual(growUntil(4, Date.now() + 31 * 60_000), [4, 3]);
 });
 
 test("it moves to a fork that its session goes on in, whose cost is its own", (t) => {
@@ -128,7 +176,7 @@ test("an open folder holds the sessions of the repositories below it and of thei
   }
   const { reader } = open([box.project, join(box.root, "code")]);
   assert.deepEqual(
-    reader.sessions().map(({ name }) => name),
+    reader.sessions().map(({ words }) => words.name),
     ["s0", "s1"],
   );
 });
@@ -187,6 +235,6 @@ test("each waits for a claim until it is withdrawn or stale", async (t) => {
 test("a step report gets its errors, and a mere table of steps gets none", (t) => {
   const { reader } = workspace(t).open();
   const table = "| Step | Outcome |\n|---|---|\n| Pay | A receipt |\n";
-  assert.deepEqual(reader.violations(table), []);
-  assert.notDeepEqual(reader.violations(`# Dogfood run\n\n${table}`), []);
+  assert.deepEqual(reader.violations(`# How we dogfood\n\n${table}`), []);
+  assert.notDeepEqual(reader.violations(`### 3. Monitor Ledger\n\n${table}`), []);
 });

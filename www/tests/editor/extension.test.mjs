@@ -118,7 +118,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await page.getByRole("tab", { name: /cart\.rs/ }).waitFor();
   });
 
-  await t.test("a turn of the verdict is told once, and its handoff can be copied", async () => {
+  await t.test("a long overstay brings one notification, and its handoff can be copied", async () => {
     const grow = async (context) => {
       appendFileSync(file, session.call(context).take());
       return JSON.parse(box.run("status", file, "--json")).advice.signal.notice;
@@ -126,12 +126,12 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     let context = 300_000;
     while ((await grow(context)) === null) context += 1_000;
     await agree();
-    await eventually(editor.toasts, /at the next break/);
+    await eventually(editor.toasts, /^s1: .* at the next break/);
+    while ((await grow(context)) < 3) context += 1_000;
+    await agree();
+    assert.equal((await editor.toasts()).match(/at the next break/g).length, 1);
     await page.getByRole("button", { name: "Copy a handoff" }).click();
     await eventually(() => page.evaluate(() => navigator.clipboard.readText()), /Fix the failing test/);
-    assert.equal(await grow(context + 2_000), 0);
-    await agree();
-    assert.doesNotMatch(await editor.toasts(), /at the next break/);
   });
 
   await t.test("a cut, rewritten or deleted transcript recovers", async () => {
@@ -156,19 +156,21 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     );
     await editor.bar(/ · s1 · \+1 live$/);
     appendFileSync(second, other.call(140_000).take());
-    await says(panel, /s4 Tidy .* · 140k/);
+    await says(panel, /s4 Tidy .* · 140k/s);
     await agree();
     await shows(panel, "session", "s1");
+    await panel.getByRole("button", { name: "Copy a handoff" }).click();
+    await eventually(editor.toasts, /The handoff of s1 is copied/);
     await panel.getByRole("button", { name: "1 other live session here" }).click();
     await page.locator(".quick-input-list .monaco-list-row", { hasText: "s4 Tidy $(bug)" }).waitFor();
     await editor.photograph("two-sessions");
     await editor.pick("Tidy");
     await agree(second);
-    await editor.bar(/ · s4 Tidy \$\(bug\) the cart$/);
+    await editor.bar(/ · s4 Tidy \$\(bug\) the cart · pinned$/);
     rmSync(second);
     await editor.bar(/^Transcript gone · s4 Tidy/);
-    await panel.getByRole("button", { name: "Choose another session" }).click();
-    await editor.pick("Follow the newest");
+    await panel.getByRole("button", { name: "Dismiss" }).click();
+    await editor.bar(/ · s1$/);
     await agree();
   });
 
@@ -184,7 +186,13 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       const child = thread("help", 30_000, { start: Date.now() + 700_000, parent: "lead" });
       const elsewhere = shop({ cwd: "/srv/<b>far", id: "s2", start: Date.now() }).call(190_000);
       box.write("home/.claude/projects/far/s2.jsonl", cached(elsewhere.take()));
-      await says(panel, /live sessions.*<b>far\s+\$1\.81.*warm.*shop\s+\$0\.95/is);
+      const unpriced = shop({ cwd: "/srv/lab", id: "s5", model: "home-made", start: Date.now() });
+      box.write("home/.claude/projects/lab/s5.jsonl", cached(unpriced.take()));
+      await says(panel, /live sessions.*s2\s+\$1\.81\s+<b>far.*warm.*s1\s+\$0\.95.*s5\s+no price/is);
+      await panel.getByRole("button", { name: /<b>far/ }).click();
+      await editor.bar(/ · s2 · pinned from <b>far$/);
+      await shows(panel, "pinned", /from another project, <b>far/);
+      await panel.getByRole("button", { name: "Back to this workspace" }).click();
       await editor.bar(/ · s1 · \+1 live$/);
       await editor.command("carrycost: Follow the Newest Session");
       assert.equal((await agree(lead)).cost.toFixed(2), "0.40");
@@ -203,17 +211,21 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       box.write(`${state}/${id}.busy-gen`, "g1\n");
       box.write(`${state}/${id}.busy-state`, "v1 gen=g1 seq=2 state=idle\n");
       const start = Math.floor(Date.now() / 1_000) - 7_200;
-      box.write(`${state}/work-ledger/${id}.events`, events(id, { start, turns: [70], rating: 2 }));
-      return says(panel, new RegExp(`work cards.*${id}\\s+3\\.5×`, "is"));
+      const rows = events(id, { start, turns: [70], rating: 2, project: "shop" });
+      box.write(`${state}/work-ledger/${id}.events`, rows);
     };
-    await runAway("tax");
+    runAway("tax");
+    await says(panel, /Running away\s+tax in shop is taking far longer/);
+    await panel.getByRole("button", { name: "Show the cards" }).click();
+    await says(panel, /work cards.*tax\s+3\.5×\s+shop · idle/is);
     await eventually(editor.toasts, /over-budget tax/);
     await page.getByRole("button", { name: "Mute" }).click();
     await eventually(
       () => readFileSync(join(box.root, "editor/User/settings.json"), "utf8"),
       /notifications": false/,
     );
-    await runAway("cart");
+    runAway("cart");
+    await says(panel, /cart\s+3\.5×/);
     assert.doesNotMatch(await editor.toasts(), /over-budget/);
   });
 
@@ -221,11 +233,13 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     const transcript = box.write("away.jsonl", "");
     const prompt = { hook_event_name: "UserPromptSubmit", session_id: "away", prompt: "(rating: 2)" };
     box.shell("carrycost hook", JSON.stringify({ ...prompt, transcript_path: transcript }));
-    await says(panel, /away\s+\S+\s+working/);
+    await says(panel, /away\s+\S+\s+shop · working/);
     const anHourAgo = new Date(Date.now() - 3_600_000);
     utimesSync(transcript, anHourAgo, anHourAgo);
     box.run("work", "pr-ready", "tax");
-    await says(panel, /away\s+\S+\s+idle · incomplete/);
+    await says(panel, /away\s+\S+\s+shop · idle · incomplete/);
+    await editor.item.click();
+    await agree();
   });
 
   await t.test(
@@ -239,7 +253,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       const line = sample.slice(0, sample.indexOf("| PASS |")).split("\n").length;
       const problems = () => page.locator(".markers-panel").innerText();
       await eventually(problems, new RegExp(`carrycost.*Ln ${line},`, "s"));
-      writeFileSync(report, "| Step | Outcome |\n|---|---|\n| Pay | A receipt |\n");
+      writeFileSync(report, "# How we dogfood\n\n| Step | Outcome |\n|---|---|\n| Pay | A receipt |\n");
       await eventually(problems, /No problems have been detected/);
     },
   );
@@ -257,7 +271,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     const rows = large.take();
     assert.ok(rows.length > 100e6);
     const path = box.write("home/.claude/projects/shop/s3.jsonl", rows);
-    await says(panel, /s3 · Claude Code/);
+    await says(panel, /s3\s/);
     await editor.command("carrycost: Follow the Newest Session");
     await agree(path);
   });

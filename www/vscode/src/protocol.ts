@@ -7,24 +7,24 @@ export type Environment = Record<string, string | undefined>;
 export interface Wishes {
   /** The transcript that the user chose to stay with. */
   pinned: string | null;
-  /** Whether a webview is on screen. Without one, only the followed session is read. */
+  /** Whether a webview is on screen. Without one, no other project's session is read. */
   isShown: boolean;
   /** What the work ledger's earlier sweeps have told. */
   cursor: string | null;
 }
 
-export interface Followed {
+export interface Reading {
   path: string;
   status: Status;
   words: SessionWords;
-  /** Only a live session brings notifications. */
-  isLive: boolean;
 }
 
 /** Which session is on show, and what stands in the way. */
 export interface Head {
   path: string | null;
   isPinned: boolean;
+  /** The pinned session is not one of the workspace's. */
+  isElsewhere: boolean;
   /** The session's name, once its transcript is gone. */
   gone: string | null;
   /** How many other sessions of the workspace are live. */
@@ -34,36 +34,38 @@ export interface Head {
 
 export interface Snapshot {
   head: Head;
-  followed: Followed | null;
+  followed: Reading | null;
+  /** The live sessions that may bring a notification: the one on show, and the workspace's that are at work. */
+  alerting: Reading[];
   /** The work ledger's new edges, and the cursor to store before showing them. */
   sweep: { lines: string[]; cursor: string } | null;
   view: EncodedView | null;
-}
-
-export interface ListedSession {
-  path: string;
-  name: string;
-  status: Status;
 }
 
 export interface View {
   head: Head;
   words: SessionWords | null;
   report: Report | null;
-  live: ListedSession[];
+  live: Reading[];
   work: WorkBoard | null;
 }
 
 /** Each part as JSON, so that the editor's thread only compares and forwards text. */
 export type EncodedView = Record<keyof View, string>;
 
+export type Tab = "overview" | "session" | "work";
+
 export type Request =
   | { type: "ready" }
   | { type: "open"; path: string }
-  | { type: "pin"; path: string | null }
+  | { type: "pin"; path: string }
+  | { type: "unpin" }
+  | { type: "followNewest" }
   | { type: "pick" }
-  | { type: "copyHandoff" }
-  | { type: "choose"; paths: string[]; included: boolean };
+  | { type: "copyHandoff"; path: string }
+  | { type: "choose"; session: string; paths: string[]; included: boolean };
 
 export type Reply =
-  { type: "view"; parts: Partial<EncodedView> } | { type: "chosen"; failure: string | null };
+  | { type: "view"; parts: Partial<EncodedView> }
+  | { type: "tab"; tab: Tab }
+  | { type: "chosen"; failure: string | null };

@@ -5,14 +5,14 @@ import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import { agentName, cost, lastPart, moment, tokens } from "../../../src/format.ts";
 import { signalAt } from "../../../src/signal.ts";
-import type { ListedSession } from "../protocol.ts";
+import type { Reading } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons, withoutLinks } from "./plain.ts";
 import { lampIcon } from "./statusBar.ts";
 
 type Item = vscode.QuickPickItem & { path: string | null };
 
-function itemOf({ path, name, status }: ListedSession): Item {
+function itemOf({ path, words: { name }, status }: Reading): Item {
   const facts = [
     agentName(status.agent),
     moment(status.lastCallAt),
@@ -39,15 +39,15 @@ export async function pinSession(monitor: Monitor): Promise<void> {
     .then((sessions) => [newest, ...sessions.map(itemOf)]);
   const options = { title: "This workspace’s sessions", matchOnDescription: true, matchOnDetail: true };
   const chosen = await vscode.window.showQuickPick(items, options);
-  if (chosen) await monitor.pin(chosen.path);
+  if (chosen) await (chosen.path === null ? monitor.followNewest() : monitor.pin(chosen.path));
 }
 
 export async function copyHandoff(monitor: Monitor, path = monitor.snapshot?.followed?.path): Promise<void> {
   const draft = path && (await monitor.reader.ask((reader) => reader.draft(path)));
-  if (draft) await vscode.env.clipboard.writeText(draft);
+  if (draft) await vscode.env.clipboard.writeText(draft.text);
   void vscode.window.showInformationMessage(
     draft
-      ? "The handoff is copied. Start a fresh session and paste it."
+      ? withoutLinks(`The handoff of ${draft.name} is copied. Start a fresh session and paste it.`)
       : "There is no session to draft a handoff from.",
   );
 }

@@ -20,7 +20,10 @@ export function activate(context: vscode.ExtensionContext): void {
     vscode.window.registerWebviewViewProvider("carrycost.panel", webviews),
     registerCommand("carrycost.openViewer", () => webviews.openViewer()),
     registerCommand("carrycost.pinSession", () => pinSession(monitor)),
-    registerCommand("carrycost.followNewest", () => monitor.pin(null)),
+    registerCommand("carrycost.followNewest", () => monitor.followNewest()),
+    registerCommand("carrycost.unpin", () => monitor.pin(null)),
+    registerCommand("carrycost.showSession", () => webviews.showInPanel("session")),
+    registerCommand("carrycost.showCards", () => webviews.showInPanel("work")),
     registerCommand("carrycost.copyHandoff", (path: unknown) =>
       copyHandoff(monitor, typeof path === "string" ? path : undefined),
     ),

@@ -67,11 +67,16 @@ export class Monitor implements vscode.Disposable {
     return this.thread;
   }
 
-  /** With null, it takes up the newest session, and goes on to that one's successors. */
+  /** With null, it goes back to the workspace's own session. */
   async pin(path: string | null): Promise<void> {
-    if (path === null) await this.reader.ask((reader) => reader.startOver());
     await this.context.workspaceState.update("pinned", path ?? undefined);
     this.refresh();
+  }
+
+  /** Takes up the workspace's newest session, and goes on to that one's successors. */
+  async followNewest(): Promise<void> {
+    await this.reader.ask((reader) => reader.startOver());
+    await this.pin(null);
   }
 
   show(isShown: boolean): void {
@@ -138,8 +143,8 @@ export class Monitor implements vscode.Disposable {
     reader.dispose();
     this.thread = undefined;
     const problems = [`The reader stopped: ${messageOf(error)}`];
-    const head: Head = { path: null, isPinned: false, gone: null, others: 0, problems };
+    const head: Head = { path: null, isPinned: false, isElsewhere: false, gone: null, others: 0, problems };
     const view = { head: JSON.stringify(head), words: "null", report: "null", live: "[]", work: "null" };
-    return { head, followed: null, sweep: null, view };
+    return { head, followed: null, alerting: [], sweep: null, view };
   }
 }

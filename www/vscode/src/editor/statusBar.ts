@@ -2,9 +2,9 @@
 
 import * as vscode from "vscode";
 import type { Lamp, Signal } from "../../../../pkg/carrycost.js";
-import { agentName, counted, duration, tokens } from "../../../src/format.ts";
+import { agentName, counted, duration, lastPart, tokens } from "../../../src/format.ts";
 import { isColdAt, signalAt } from "../../../src/signal.ts";
-import type { Followed, Snapshot } from "../protocol.ts";
+import type { Reading, Snapshot } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons } from "./plain.ts";
 
@@ -23,7 +23,7 @@ export function lampIcon(lamp: Lamp): string {
   return `$(${LAMPS[lamp][0]})`;
 }
 
-function details({ status: { advice, agent, model }, words }: Followed, now: number): string[] {
+function details({ status: { advice, agent, model }, words }: Reading, now: number): string[] {
   const { headline, reason } = signalAt(advice, now);
   return [
     `${headline}. ${reason}`,
@@ -37,7 +37,7 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
   const item = vscode.window.createStatusBarItem("status", vscode.StatusBarAlignment.Right, 100);
   Object.assign(item, {
     name: "carrycost",
-    command: "carrycost.panel.focus",
+    command: "carrycost.showSession",
     text: "$(loading~spin) carrycost",
   });
   item.show();
@@ -47,7 +47,7 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
     clearTimeout(countdown);
     const {
       followed,
-      head: { gone, others, problems },
+      head: { gone, others, problems, isPinned, isElsewhere },
     } = snapshot;
     const status = followed?.status;
     const expiresAt = status?.advice.away?.expiresAt ?? null;
@@ -59,6 +59,7 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
       status?.L && tokens(status.L),
       left !== null && (left > 0 ? `cache ~${duration(left / 1_000)}` : "cache cold (est.)"),
       followed?.words.name ?? gone,
+      isPinned && (isElsewhere && status?.project ? `pinned from ${lastPart(status.project)}` : "pinned"),
       others > 0 && `+${others} live`,
       problems.length > 0 && "see panel",
     ];
@@ -69,9 +70,11 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
       ? details(followed, now)
       : [gone ? `The transcript of ${gone} is gone.` : "No session in this workspace yet."];
     const offer = others > 0 && `${counted(others, "other live session")} here. Choose one in the panel.`;
+    const pin =
+      isPinned && "It is pinned. Unpin it in the panel; this workspace’s own sessions still notify you.";
     item.text = `${lampIcon(lamp)} ${withoutIcons(words)}`;
     item.backgroundColor = background ? new vscode.ThemeColor(background) : undefined;
-    item.tooltip = [...problems, ...about, offer].filter(Boolean).join("\n\n");
+    item.tooltip = [...problems, ...about, offer, pin].filter(Boolean).join("\n\n");
     item.accessibilityInformation = { label: `carrycost, ${lamp} lamp: ${words}` };
     // It wakes only when the figure on show changes, and not at all once the cache is cold.
     if (left !== null && left > 0)

@@ -3,7 +3,7 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { messageOf } from "../../../src/sources/types.ts";
-import type { EncodedView, Reply, Request } from "../protocol.ts";
+import type { EncodedView, Reply, Request, Tab } from "../protocol.ts";
 import { copyHandoff, openFile, pinSession } from "./commands.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutLinks } from "./plain.ts";
@@ -30,6 +30,9 @@ export class Webviews implements vscode.WebviewViewProvider {
   /** What each frame's page has been sent. */
   private readonly frames = new Map<Frame, Partial<EncodedView>>();
   private viewer: vscode.WebviewPanel | undefined;
+  private panel: vscode.WebviewView | undefined;
+  /** The tab for the panel to open on, once its page is ready. */
+  private awaited: Tab | undefined;
 
   constructor(
     private readonly monitor: Monitor,
@@ -40,7 +43,18 @@ export class Webviews implements vscode.WebviewViewProvider {
 
   resolveWebviewView(view: vscode.WebviewView): void {
     view.onDidChangeVisibility(() => this.tellVisibility());
+    view.onDidDispose(() => {
+      this.panel = undefined;
+    });
+    this.panel = view;
     this.adopt(view, "panel");
+  }
+
+  async showInPanel(tab: Tab): Promise<void> {
+    this.awaited = tab;
+    // A panel that was hidden loads its page again.
+    if (this.panel?.visible && this.frames.has(this.panel)) this.sendTab(this.panel);
+    await vscode.commands.executeCommand("carrycost.panel.focus");
   }
 
   openViewer(): void {
@@ -87,23 +101,32 @@ export class Webviews implements vscode.WebviewViewProvider {
     }
   }
 
+  private sendTab({ webview }: Frame): void {
+    if (this.awaited) void webview.postMessage({ type: "tab", tab: this.awaited } satisfies Reply);
+    this.awaited = undefined;
+  }
+
   private async serve(frame: Frame, request: Request): Promise<void> {
     switch (request.type) {
       case "ready":
         this.frames.set(frame, {});
+        if (frame === this.panel) this.sendTab(frame);
         return this.tellVisibility();
       case "open":
         return openFile(request.path);
       case "pin":
         return this.monitor.pin(request.path);
+      case "unpin":
+        return this.monitor.pin(null);
+      case "followNewest":
+        return this.monitor.followNewest();
       case "pick":
         return pinSession(this.monitor);
       case "copyHandoff":
-        return copyHandoff(this.monitor);
+        return copyHandoff(this.monitor, request.path);
       case "choose": {
-        const path = this.monitor.snapshot?.followed?.path ?? "";
         const saving = this.monitor.reader.ask((reader) =>
-          reader.choose(path, request.paths, request.included),
+          reader.choose(request.session, request.paths, request.included),
         );
         const failure = await saving.then(() => null, messageOf);
         this.monitor.refresh();

@@ -1,6 +1,12 @@
 import type { JSX } from "preact";
 
-export function Gone({ name, onPick }: { name: string; onPick: () => void }): JSX.Element {
+interface Props {
+  name: string;
+  onPick: () => void;
+  onDismiss: () => void;
+}
+
+export function Gone({ name, onPick, onDismiss }: Props): JSX.Element {
   return (
     <section class="lead">
       <h1>The transcript is gone</h1>
@@ -8,6 +14,14 @@ export function Gone({ name, onPick }: { name: string; onPick: () => void }): JS
       <p class="actions">
         <button type="button" class="button primary" onClick={onPick}>
           Choose another session
+        </button>
+        <button
+          type="button"
+          class="button"
+          title="Follow this workspace’s newest session"
+          onClick={onDismiss}
+        >
+          Dismiss
         </button>
       </p>
     </section>

@@ -1,60 +1,68 @@
 import type { JSX } from "preact";
+import { useState } from "preact/hooks";
 import { Card } from "../../../src/components/Card.tsx";
 import { useNowUntil } from "../../../src/components/Choices.tsx";
 import { LampBadge } from "../../../src/components/LampBadge.tsx";
 import { agentName, dollars, duration, lastPart, tokens } from "../../../src/format.ts";
-import { signalAt } from "../../../src/signal.ts";
-import type { ListedSession } from "../protocol.ts";
+import { isColdAt, signalAt } from "../../../src/signal.ts";
+import type { Reading } from "../protocol.ts";
+
+/** More rows would push the session's own figures off the screen. */
+const FIRST_SHOWN = 4;
 
 interface Props {
-  sessions: ListedSession[];
-  followed: string | null;
+  sessions: Reading[];
+  shown: string | null;
   onPin: (path: string) => void;
 }
 
-const expiryOf = ({ status }: ListedSession): number | null => status.advice.away?.expiresAt ?? null;
+/** Most at risk first. A cold cache has nothing left to lose, and a session with no price cannot be ranked. */
+function rank({ status: { advice } }: Reading, now: number): number {
+  const atRisk = advice.away?.atRisk ?? null;
+  return atRisk === null ? -2 : isColdAt(advice, now) ? -1 : atRisk;
+}
 
-export function LiveBoard({ sessions, followed, onPin }: Props): JSX.Element {
-  const coming = sessions.flatMap((session) => expiryOf(session) ?? []).filter((at) => at > Date.now());
-  const now = useNowUntil(coming.length > 0 ? Math.min(...coming) : null);
-  const rows = sessions.map((session) => {
-    const expiresAt = expiryOf(session);
-    const isCold = expiresAt !== null && expiresAt <= now;
-    const warmth =
-      expiresAt === null
-        ? "expiry unknown"
-        : isCold
-          ? "cold"
-          : `warm ~${duration((expiresAt - now) / 1_000)}`;
-    return { ...session, isCold, warmth, atRisk: session.status.advice.away?.atRisk ?? null };
-  });
-  // A cold cache has nothing left to lose, and an unknown price is not a low one.
-  const rank = ({ isCold, atRisk }: (typeof rows)[number]): number =>
-    isCold ? -1 : (atRisk ?? Number.MAX_VALUE);
+function Row({ session: { path, status, words }, now }: { session: Reading; now: number }): JSX.Element {
+  const { expiresAt = null, atRisk = null } = status.advice.away ?? {};
+  const isCold = isColdAt(status.advice, now);
+  const facts = [lastPart(status.project ?? ""), agentName(status.agent), tokens(status.L ?? 0)];
   return (
-    <Card
-      title="Live sessions"
-      about="What each would pay extra, by estimate, if its cache went cold. Click one to pin it."
-    >
+    <>
+      <LampBadge lamp={signalAt(status.advice, now).lamp} words={words.name || lastPart(path)} />
+      <strong>{atRisk === null ? "no price" : isCold ? "–" : dollars(atRisk)}</strong>
+      <span class="about">{facts.filter(Boolean).join(" · ")}</span>
+      <span class="about">
+        {expiresAt !== null && (isCold ? "cold" : `warm ~${duration((expiresAt - now) / 1_000)}`)}
+      </span>
+    </>
+  );
+}
+
+export function LiveBoard({ sessions, shown, onPin }: Props): JSX.Element {
+  const [isWhole, setWhole] = useState(false);
+  const expiries = sessions.flatMap(({ status }) => status.advice.away?.expiresAt ?? []);
+  const coming = expiries.filter((at) => at > Date.now());
+  const now = useNowUntil(coming.length > 0 ? Math.min(...coming) : null);
+  const ranked = [...sessions].sort((one, other) => rank(other, now) - rank(one, now));
+  return (
+    <Card title="Live sessions" about="What a cold cache would cost each, by estimate. Click one to pin it.">
       <ul class="rows">
-        {rows
-          .sort((one, other) => rank(other) - rank(one))
-          .map(({ path, name, status, isCold, warmth, atRisk }) => (
-            <li key={path} class={path === followed ? "selected" : ""}>
-              <button type="button" title={path} aria-current={path === followed} onClick={() => onPin(path)}>
-                <LampBadge
-                  lamp={signalAt(status.advice, Date.now()).lamp}
-                  words={lastPart(status.project ?? path)}
-                />
-                <strong>{isCold ? "–" : dollars(atRisk)}</strong>
-                <span class="about">
-                  {[name, agentName(status.agent), tokens(status.L ?? 0)].filter(Boolean).join(" · ")}
-                </span>
-                <span class="about">{warmth}</span>
+        {ranked.slice(0, isWhole ? undefined : FIRST_SHOWN).map((session) => {
+          const { path } = session;
+          return (
+            <li key={path} class={path === shown ? "selected" : ""}>
+              <button type="button" title={path} aria-current={path === shown} onClick={() => onPin(path)}>
+                <Row session={session} now={now} />
               </button>
             </li>
-          ))}
+          );
+        })}
       </ul>
+      {ranked.length > FIRST_SHOWN && (
+        <button type="button" class="link" onClick={() => setWhole(!isWhole)}>
+          {isWhole ? "Show fewer" : `Show all ${ranked.length}`}
+        </button>
+      )}
     </Card>
   );
 }

@@ -4,7 +4,7 @@ import { Card } from "../../../src/components/Card.tsx";
 import { BudgetBar, keyOf, minutes } from "../../../src/components/work/CardTable.tsx";
 
 /** The latest cards make up this number when fewer are in flight. */
-const LEAST_SHOWN = 3;
+const LEAST_SHOWN = 10;
 
 export function WorkCards({ board: { cards } }: { board: WorkBoard }): JSX.Element {
   const shown = cards.filter((card, index) => card.inFlight || index < LEAST_SHOWN);
@@ -18,7 +18,9 @@ export function WorkCards({ board: { cards } }: { board: WorkBoard }): JSX.Eleme
               <strong>{card.ofBudget === null ? "–" : `${card.ofBudget.toFixed(1)}×`}</strong>
               <BudgetBar card={card} />
               <span class="about">
-                {[card.stage, ...new Set(card.exclusions.map(({ kind }) => kind))].join(" · ")}
+                {[card.project, card.stage, ...new Set(card.exclusions.map(({ kind }) => kind))]
+                  .filter(Boolean)
+                  .join(" · ")}
               </span>
               <span class="about">{minutes(card.minutes)}</span>
             </div>

@@ -12,7 +12,7 @@ import {
   Watch,
 } from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
-import type { EncodedView, Followed, Head, ListedSession, Snapshot, Wishes } from "../protocol.ts";
+import type { EncodedView, Head, Reading, Snapshot, Wishes } from "../protocol.ts";
 import { isWithin, statOf } from "./files.ts";
 import { OpenSessions } from "./open.ts";
 import { changeOverrides } from "./overrides.ts";
@@ -27,7 +27,7 @@ export class Reader {
   private readonly work: Work;
   private watch: Watch;
   /** The session last shown, to name it if its file goes. */
-  private shown: Followed | null = null;
+  private shown: Reading | null = null;
 
   constructor(
     private readonly host: Host,
@@ -45,7 +45,8 @@ export class Reader {
     const { catalogue, watch, open, work } = this;
     for (const path of changed) catalogue.update(path);
     const now = Date.now();
-    const [path, live] = [pinned ?? watch.update(catalogue, now), catalogue.live(now)];
+    const [own, live] = [watch.update(catalogue, now), catalogue.live(now)];
+    const [path, others] = [pinned ?? own, watch.others(catalogue, now)];
     open.keep([path, ...live]);
     const isOfLedger = (file: string): boolean =>
       ["state", "data"].some((part) => isWithin(file, join(this.places.workHome, part)));
@@ -54,12 +55,13 @@ export class Reader {
     const head: Head = {
       path,
       isPinned: pinned !== null,
+      isElsewhere: pinned !== null && !watch.sessions(catalogue).includes(pinned),
       gone: path !== null && !statOf(path) ? this.lastNameOf(path) : null,
       // Who has pinned a session has chosen among them.
-      others: pinned === null ? watch.others(catalogue, now).length : 0,
+      others: pinned === null ? others.length : 0,
       problems: [open.settingsProblem, work.problem].filter((problem) => problem !== null),
     };
-    let [followed, report]: [Followed | null, string] = [null, "null"];
+    let [followed, report]: [Reading | null, string] = [null, "null"];
     try {
       if (path !== null && head.gone === null) {
         const session = open.current(path);
@@ -67,26 +69,23 @@ export class Reader {
         const problem = follower.problem();
         if (problem !== null) head.problems.push(problem);
         if (isShown) report = session.report ??= JSON.stringify(follower.report());
-        followed = this.shown = {
-          path,
-          status,
-          words: follower.words(catalogue),
-          isLive: live.includes(path),
-        };
+        followed = this.shown = { path, status, words: follower.words(catalogue) };
       }
     } catch (error) {
       head.problems.push(`The session could not be read: ${messageOf(error)}`);
     }
+    const atWork = others.filter((other) => changed.some((file) => isWithin(file, other)));
+    const alerting = this.readings(live.filter((session) => [path, own, ...atWork].includes(session)));
     const view: EncodedView | null = isShown
       ? {
           head: JSON.stringify(head),
           words: JSON.stringify(followed?.words ?? null),
           report,
-          live: JSON.stringify(this.listed(live).filter(({ status }) => status.reliable)),
+          live: JSON.stringify(this.readings(live).filter(({ status }) => status.reliable)),
           work: work.board(),
         }
       : null;
-    return { head, followed, sweep, view };
+    return { head, followed, alerting, sweep, view };
   }
 
   /** Lets go of the session on show, so that the next refresh takes the newest. */
@@ -96,13 +95,15 @@ export class Reader {
   }
 
   /** The workspace's latest sessions. */
-  sessions(): ListedSession[] {
-    return this.listed(this.watch.sessions(this.catalogue).slice(0, MOST_LISTED));
+  sessions(): Reading[] {
+    return this.readings(this.watch.sessions(this.catalogue).slice(0, MOST_LISTED));
   }
 
-  draft(path: string): string | null {
-    const draft = this.open.current(path).follower.draft();
-    return draft && handoffMarkdown(draft);
+  /** A handoff drafted from the transcript, with the session's name. */
+  draft(path: string): { name: string; text: string } | null {
+    const { follower } = this.open.current(path);
+    const draft = follower.draft();
+    return draft && { name: follower.words(this.catalogue).name, text: handoffMarkdown(draft) };
   }
 
   choose(path: string, files: string[], included: boolean): void {
@@ -118,11 +119,11 @@ export class Reader {
     return (this.shown?.path === path && this.shown.words.name) || basename(path);
   }
 
-  private listed(paths: string[]): ListedSession[] {
+  private readings(paths: string[]): Reading[] {
     return paths.flatMap((path) => {
       try {
         const { follower, status } = this.open.current(path);
-        return [{ path, name: follower.words(this.catalogue).name, status }];
+        return [{ path, status, words: follower.words(this.catalogue) }];
       } catch {
         // It has gone, or it gets its message when it is followed.
         return [];
