@@ -13,7 +13,7 @@ const KEEP_LIST = "The user's standing instructions";
 const REQUEST = "Rework the cart and never round before checkout";
 /** What would nag or alarm. The spinner names the hook and the footer counts down, which no setting can stop. */
 const UNWANTED =
-  /Hand off|handoff|sweet spot|Cache cold|Context low|Context limit|blocked|would not pay|hook (failed|error)/i;
+  /Hand off|handoff|sweet spot|cache is cold|Start afresh|Context low|Context limit|blocked|would not pay|hook (failed|error)/i;
 
 async function setUp(t) {
   const client = await setUpClaude(t);

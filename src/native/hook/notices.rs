@@ -7,9 +7,9 @@ use super::{Payload, budgets, history};
 use crate::key::{Key, combine, key_of};
 use crate::native::follow::Pace;
 use crate::native::work::{self, Home};
-use crate::native::{allowance, circumstances};
+use crate::native::{allowance, circumstances, now};
 use crate::report::Status;
-use crate::statusline::signal;
+use crate::statusline::{Host, signal};
 
 /// A hook delays the agent, so it gives a first scan less time than the statusline does.
 const SCAN_BUDGET: Duration = Duration::from_millis(100);
@@ -38,17 +38,16 @@ fn untold(payload: &Payload) -> Option<String> {
     one_below_the_other([advice, budgets::untold(transcript, &status, payload.settings(), pace)])
 }
 
+/// Most events have nothing new to tell, so the machine is asked about the circumstances last.
 fn advice(payload: &Payload, status: &Status, session: Key) -> Option<String> {
-    let away = status.advice.away.as_ref()?;
-    // Most events end here, before anything more is read.
-    (status.advice.signal.notice.is_some() || away.advises_draft).then_some(())?;
-    let host = circumstances::of(status);
-    // Only a resumed session can be told of a cold cache before its prompt has paid for it.
-    if payload.event() == "SessionStart" && signal::cold(status, &host).is_some() && away.advises_draft {
-        let request = Some(signal::request(status, &host).join(" ")).filter(|said| !said.is_empty())?;
-        let is_news = is_first_telling(combine(!session, status.main.spend.calls));
-        return is_news.then(|| format!("The cache is cold. {request}"));
+    if let Some(away) = signal::cold(status, &Host { now: Some(now()), ..Host::default() }) {
+        // Only a resumed session can be told of a cold cache before its prompt has paid for it.
+        let is_in_time = payload.event() == "SessionStart" && away.advises_draft;
+        (is_in_time && is_first_telling(combine(!session, status.main.spend.calls))).then_some(())?;
+        let request = signal::request(status, &circumstances::of(status));
+        return (!request.is_empty()).then(|| format!("The cache is cold. {}", request.join(" ")));
     }
-    let (number, words) = signal::notice(status, &host)?;
-    is_first_telling(combine(combine(session, status.segment.into()), number.into())).then_some(words)
+    let number = status.advice.signal.notice?;
+    is_first_telling(combine(combine(session, status.segment.into()), number.into())).then_some(())?;
+    signal::notice(status, &circumstances::of(status))
 }

@@ -132,10 +132,10 @@ pub fn request(status: &Status, host: &Host) -> Vec<String> {
     [step + "."].into_iter().chain(sentences.into_iter().flatten()).collect()
 }
 
-/// The notice that is due: its number, which is told once in a segment, and its words.
-pub fn notice(status: &Status, host: &Host) -> Option<(u32, String)> {
+/// The words of the signal's notice, if it has one.
+pub fn notice(status: &Status, host: &Host) -> Option<String> {
     let Signal { notice, headline, .. } = now(Some(status), host);
-    Some((notice?, format!("{headline}. {}", request(status, host).join(" "))))
+    notice.map(|_| format!("{headline}. {}", request(status, host).join(" ")))
 }
 
 /// What the handoff that opened this session has come to, while that is news.
