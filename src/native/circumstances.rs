@@ -20,9 +20,14 @@ pub fn of(status: &Status) -> Host {
 }
 
 /// Adds how far a handoff has come, and the steps that work with what is installed.
+/// `session` is the id in the client's payload, where there is one.
 pub fn add_handoff(session: Option<&str>, status: Option<&Status>, host: &mut Host) {
-    let session = session.or_else(|| status?.session_id.as_deref());
-    host.handoff = session.and_then(|session| stage::of(session, status));
+    host.handoff = match session {
+        Some(session) if status.is_none_or(|status| status.main.spend.calls == 0) => {
+            stage::once_started(session)
+        }
+        _ => session.or_else(|| status?.session_id.as_deref()).and_then(|session| stage::of(session, status)),
+    };
     let needs_steps = |advice: &Advice| {
         advice.restart == Some(Action::Handoff) || advice.away.as_ref().is_some_and(|away| away.advises_draft)
     };

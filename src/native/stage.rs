@@ -2,8 +2,9 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::time::Duration;
 
-use super::{cache, files, log, places};
+use super::{cache, files, log, now, places};
 use crate::key::key_of;
 use crate::report::Status;
 use crate::statusline::signal::Stage;
@@ -13,6 +14,10 @@ use crate::{Result, Session};
 const CALLS_AFTER_SAVING: u64 = 3;
 /// The stage does not depend on the build, so the file outlives an update.
 const FINGERPRINT: u64 = 1;
+/// Stands for the session that a `/clear` is about to start, whose id is not known yet.
+const SUCCESSOR: &str = "the next session";
+/// How long after that `/clear` the line waits for the hook to load the handoff.
+const LOADING_MS: i64 = 2_000;
 
 fn file_of(session: &str) -> Result<PathBuf> {
     Ok(places::cache()?.join(format!("{:016x}.stage", key_of(session))))
@@ -36,6 +41,25 @@ pub fn note_saved(session: &Session) {
 
 pub fn clear(session: &str) {
     let _ = file_of(session).map(fs::remove_file);
+}
+
+/// A session that has saved a handoff is being cleared.
+pub fn expect_successor() {
+    note(SUCCESSOR, Stage::Waiting, 0);
+}
+
+/// For a session with no call yet. Claude Code draws its line beside the hook that loads a handoff, and not again after it.
+pub fn once_started(session: &str) -> Option<Stage> {
+    let cleared_at =
+        file_of(SUCCESSOR).ok().and_then(|file| files::stamp_at(&file)).map(|it| it.modified_at());
+    loop {
+        match of(session, None) {
+            None if cleared_at.is_some_and(|at| (now() - at).abs() < LOADING_MS) => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            stage => return stage,
+        }
+    }
 }
 
 /// `status` is none while the session has no transcript.

@@ -41,6 +41,11 @@ test("Claude Code: the plain line through a handoff, a cold cache and the guard"
   const { sandbox, model, open } = await setUpClaude(t);
   sandbox.carrycost("install", "--yes", "--agent", "claude");
   sandbox.write("home/.config/carrycost/config.toml", "guard = 0.50\n");
+  // A slow start loses its race with the line, which is not drawn again.
+  const settings = JSON.parse(readFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, "settings.json"), "utf8"));
+  const [start] = settings.hooks.SessionStart[0].hooks;
+  start.command = `sleep 0.5; ${start.command}`;
+  sandbox.write("claude/settings.json", JSON.stringify(settings));
   const session = { model, terminal: await open() };
   const read = { tool: "Read", input: { file_path: join(sandbox.project, SOURCE) } };
 

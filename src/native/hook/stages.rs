@@ -13,6 +13,9 @@ pub fn follow(payload: &Payload) {
             stage::note(session, Stage::Writing, u64::MAX);
         }
         "UserPromptSubmit" => stage::clear(session),
+        "SessionEnd" if payload.reason == "clear" && stage::of(session, None) == Some(Stage::Saved) => {
+            stage::expect_successor();
+        }
         "Stop" | "StopFailure" | "SessionEnd" if stage::of(session, None) == Some(Stage::Writing) => {
             stage::clear(session);
         }
