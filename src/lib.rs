@@ -51,7 +51,7 @@ mod tokens;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use agents::{Agent, Parsed};
+pub use agents::{Agent as AnyAgent, ClosedAgent as Agent, Parsed};
 pub use error::{Error, Result};
 pub use present::statusline;
 pub use session::Session;

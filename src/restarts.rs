@@ -102,7 +102,7 @@ pub fn measure(history: &History) -> Vec<Restart> {
         }
     }
     let growth = usual_growth(calls, &restarts);
-    let kept = Compaction::of(history.agent).kept;
+    let kept = Compaction::of_any(history.any_agent).kept;
     for (restart, floor) in restarts.iter_mut().zip(floors) {
         let recovered =
             calls.get(restart.call + RECOVERY_CALLS).filter(|_| restart.recovery_calls == RECOVERY_CALLS);
@@ -134,7 +134,7 @@ fn usual_growth(calls: &[CallPoint], restarts: &[Restart]) -> Option<f64> {
 /// One goes on saving through later ones among `restarts`. All accounts close at any other restart, and when the
 /// context that would have been carried reaches `ceiling`, since the client would then have compacted alone.
 pub fn receipts(history: &History, restarts: &[Restart], ceiling: u64) -> Vec<Receipt> {
-    let compaction = Compaction::of(history.agent);
+    let compaction = Compaction::of_any(history.any_agent);
     let (mut receipts, mut first_open) = (Vec::<Receipt>::new(), 0);
     // What the context lacks thanks to each.
     let mut sheds: Vec<f64> = Vec::new();

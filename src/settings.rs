@@ -4,9 +4,10 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::agents::Agent;
 use crate::budget::{Budget, Budgets};
 use crate::policy::{Allowances, Compaction, Rules, Tuning};
-use crate::{Agent, Error, Result};
+use crate::{Error, Result};
 
 /// The version of the settings format.
 pub const SETTINGS_VERSION: u32 = 1;
@@ -288,8 +289,8 @@ impl Settings {
     pub(crate) fn rules(&self, agent: Option<Agent>) -> Rules {
         Rules {
             tuning: self.tuning(),
-            allowance: self.allowances.of(agent),
-            compaction: Compaction::of(agent),
+            allowance: self.allowances.of_any(agent),
+            compaction: Compaction::of_any(agent),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod adapter;
 mod claude;
+mod closed;
 mod codex;
 mod command;
 mod compaction;
@@ -23,6 +24,7 @@ pub(crate) mod wish;
 pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
+pub use closed::ClosedAgent;
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Event, Piece, Span, Speech, ToolUse};
 pub(crate) use json::{Body, Size};

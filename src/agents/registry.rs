@@ -13,6 +13,7 @@ macro_rules! registry {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
         #[serde(rename_all = "lowercase")]
+        #[non_exhaustive]
         pub enum Agent {
             $($(#[$doc])* $agent,)+
         }
@@ -122,15 +123,18 @@ impl Agent {
 
     /// All their names as in a sentence, with `conjunction` before the last.
     pub fn listed(conjunction: &str) -> String {
-        let mut names: Vec<&str> = Self::ALL.iter().map(|agent| agent.name()).collect();
-        let last = names.pop().unwrap_or_default();
-        format!("{} {conjunction} {last}", names.join(", "))
+        listed(Self::ALL.iter().map(|agent| agent.name()).collect(), conjunction)
     }
+}
+
+pub(super) fn listed(mut names: Vec<&str>, conjunction: &str) -> String {
+    let last = names.pop().unwrap_or_default();
+    format!("{} {conjunction} {last}", names.join(", "))
 }
 
 impl Compaction {
     /// How `agent` compacts.
-    pub fn of(agent: Option<Agent>) -> Self {
+    pub fn of_any(agent: Option<Agent>) -> Self {
         agent.map_or(Self::PLAIN, |agent| agent.profile().compaction)
     }
 }

@@ -152,7 +152,7 @@ impl Backtest {
 
 /// The calls of a history, as the backtest takes them.
 pub fn steps_of(history: &History) -> Vec<Step> {
-    history.calls.iter().map(|call| Step::from(call).made_by(history.agent)).collect()
+    history.calls.iter().map(|call| Step::from(call).made_by_any(history.any_agent)).collect()
 }
 
 /// `steps` as the first segment of a session.
@@ -186,7 +186,7 @@ pub(crate) fn steered(steps: &[Step], size: Option<u64>, options: Options) -> (f
     segments::split(steps).fold((0.0, 0), |(saved, restarts), segment| {
         let replayed = match size {
             Some(size) => {
-                let terms = window::terms_of(Compaction::of(segment.steps[0].agent), options.allowance);
+                let terms = window::terms_of(Compaction::of_any(segment.steps[0].agent), options.allowance);
                 policies::at_size(segment, size as f64, &terms, Chances::AnyCall)
             }
             None => policies::autopilot(segment, options),

@@ -55,7 +55,7 @@ fn follow(
     rule: &dyn Fn(&Live, Coming) -> bool,
 ) -> Replay {
     let first = segment.steps.first();
-    let compaction = Compaction::of(first.and_then(|step| step.agent));
+    let compaction = Compaction::of_any(first.and_then(|step| step.agent));
     let follows_another = first.is_some_and(|step| step.segment > 0);
     let mut live = Live {
         rules: Rules { tuning: options.tuning, allowance: options.allowance, compaction },

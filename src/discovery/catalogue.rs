@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::outline::Outline;
+use crate::agents::Agent;
 use crate::host::{self, Host, Kind, Places, Source, Stamp};
 use crate::order::sorted;
 use crate::project::path;
 use crate::record::short_id;
-use crate::{Agent, Error, Result};
+use crate::{Error, Result};
 
 /// Deeper than any agent files its sessions, with room for a folder of such homes.
 const DEPTH: usize = 10;
@@ -188,7 +189,7 @@ impl Catalogue {
         let own = self
             .current()
             .into_iter()
-            .filter(|entry| entry.outline.agent.is_some() && !entry.outline.info.is_child());
+            .filter(|entry| entry.outline.any_agent.is_some() && !entry.outline.info.is_child());
         let time = |entry: &Entry| (entry.outline.active_at(), entry.stamp.modified);
         sorted(own.collect(), |one, other| time(other).cmp(&time(one)))
     }

@@ -61,7 +61,7 @@ impl Catalogue {
             for (other, is_in) in others.take_while(|_| child.info.is_child()) {
                 let is_parent = child.info.parent.is_some() && child.info.parent.as_deref() == other.id();
                 let may_lead = !child.info.teams.is_empty() && other.was_open_at(child.info.began_at);
-                if other.outline.agent == child.agent && (is_parent || may_lead) {
+                if other.outline.any_agent == child.any_agent && (is_parent || may_lead) {
                     *is_in = true;
                     found.push(other);
                 }
@@ -103,7 +103,7 @@ impl Catalogue {
     fn of_same_agent<'a>(&'a self, own: &'a Entry) -> impl Iterator<Item = &'a Entry> {
         self.entries()
             .iter()
-            .filter(|other| other.outline.agent == own.outline.agent && !std::ptr::eq(*other, own))
+            .filter(|other| other.outline.any_agent == own.outline.any_agent && !std::ptr::eq(*other, own))
     }
 
     fn children_of(&self, own: &Entry, teams: &[String], elders: &[&Entry]) -> Vec<Source> {

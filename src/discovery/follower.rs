@@ -12,9 +12,10 @@ use super::family::Relatives;
 use super::mark::Mark;
 use super::outline::Outline;
 use super::workspace::{Consulted, HostWorkspace};
+use crate::agents::{Agent, ClosedAgent};
 use crate::host::{Host, Source, Storage};
 use crate::record::CallId;
-use crate::{Agent, Error, Result, Session, Settings};
+use crate::{Error, Result, Session, Settings};
 
 const CHUNK_BYTES: u64 = 256 << 10;
 /// A bulk read starts with this much in the usual way, to learn which agent wrote the file.
@@ -49,7 +50,7 @@ impl Extent {
 }
 
 /// Feeds a range of an agent's file to a session, in a way that is quicker for much.
-pub type BulkRead<'a> = &'a dyn Fn(&mut Session, Agent, &Path, Range<u64>) -> io::Result<()>;
+pub type BulkRead<'a> = &'a dyn Fn(&mut Session, ClosedAgent, &Path, Range<u64>) -> io::Result<()>;
 
 /// When to stop reading, and whom to tell how far it has come.
 #[derive(Clone, Copy, Default)]
@@ -133,7 +134,7 @@ impl Follower {
     /// Refuses a file that has shown no agent's row, and a reading that rests on something broken.
     pub fn check(&self) -> Result<()> {
         let unknown = || Error::NotATranscript { name: self.source.path.display().to_string() };
-        match (self.session.agent(), self.problem()) {
+        match (self.session.any_agent(), self.problem()) {
             (None, _) => {
                 Err(unknown()
                     .because(format!("expected UTF-8 JSON lines written by {}", Agent::listed("or"))))
@@ -197,7 +198,7 @@ impl Follower {
 
     fn read_children(&mut self, relatives: Relatives, pace: Pace) -> Result<Option<Progress>> {
         let (source, mut progress) = (self.source.clone(), Progress::Unchanged);
-        let Some(profile) = self.session.agent().map(Agent::profile) else { return Ok(Some(progress)) };
+        let Some(profile) = self.session.any_agent().map(Agent::profile) else { return Ok(Some(progress)) };
         let (mut children, teams) =
             ((profile.parts_of)(&source.path, self.session.id(), &*self.host), &self.session.info().teams);
         if profile.files_children_as_sessions || !teams.is_empty() {

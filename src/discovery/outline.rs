@@ -5,8 +5,7 @@ use std::io::{self, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
-use crate::agents::{Body, Event, Reader, Speech};
+use crate::agents::{Agent, Body, ClosedAgent, Event, Reader, Speech};
 use crate::host::{Host, Source, Storage};
 use crate::key::{Key, combine, key_of};
 use crate::record::{SessionInfo, Sighting};
@@ -20,7 +19,10 @@ const TAIL_GROWTH: u64 = 16;
 #[non_exhaustive]
 pub struct Outline {
     /// None for a file that is no transcript.
-    pub agent: Option<Agent>,
+    #[serde(default)]
+    pub any_agent: Option<Agent>,
+    /// The same, if it is one of the first three.
+    pub agent: Option<ClosedAgent>,
     /// Its identity and relations.
     pub info: SessionInfo,
     /// When its first call was made, which in a fork is a copy.
@@ -76,7 +78,9 @@ impl Outline {
     /// Tells whether the event is a call.
     fn note(&mut self, event: Event) -> bool {
         match event {
-            Event::Format(agent) => self.agent = Agent::named(agent),
+            Event::Format(agent) => {
+                (self.any_agent, self.agent) = (Agent::named(agent), ClosedAgent::named(agent))
+            }
             Event::Fact(fact) => self.info.note(fact),
             Event::Compaction(_) => self.opens_compacted |= self.first_call.is_none(),
             Event::ToolResult { output, .. } | Event::Said(Speech::Hook, output) => {

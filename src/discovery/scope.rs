@@ -76,10 +76,10 @@ impl Scope {
         let info = &entry.outline.info;
         let named = [&info.first_directory, &info.directory].into_iter().flatten();
         named.filter_map(|directory| self.judge(directory)).max().unwrap_or_else(|| {
-            let is_filed_here = |agent: crate::Agent| {
+            let is_filed_here = |agent: crate::agents::Agent| {
                 (agent.profile().is_filed_under)(&entry.source.path, &self.checkout.root)
             };
-            if entry.outline.agent.is_some_and(is_filed_here) {
+            if entry.outline.any_agent.is_some_and(is_filed_here) {
                 Nearness::SameCheckout
             } else {
                 Nearness::Elsewhere

@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::versioned;
+use crate::Result;
+use crate::agents::Agent;
 use crate::key::{combine, key_of};
 use crate::native::{background, log, now, places};
 use crate::policy::{Allowances, estimate_allowance};
 use crate::report::Status;
 use crate::restarts::RECOVERY_CALLS;
-use crate::{Agent, Result};
 
 const VERSION: u32 = 1;
 /// However many restarts there are, the history is read no more often than this for them.
@@ -61,7 +62,7 @@ impl Learned {
     pub fn allowances(&self) -> Allowances {
         let mut allowances = Allowances::default();
         for agent in Agent::ALL.iter().copied().filter(|&agent| self.of(agent).restarts > 0) {
-            allowances.set(agent, self.of(agent).tokens);
+            allowances.set_any(agent, self.of(agent).tokens);
         }
         allowances
     }

@@ -3,7 +3,7 @@
 use super::autopilot::health;
 use super::quota::rate;
 use super::{now, places, stage};
-use crate::Agent;
+use crate::agents::Agent;
 use crate::report::{Action, Advice, Status};
 use crate::statusline::Host;
 
@@ -32,7 +32,7 @@ pub fn add_handoff(session: Option<&str>, status: Option<&Status>, host: &mut Ho
         advice.restart == Some(Action::Handoff) || advice.away.as_ref().is_some_and(|away| away.advises_draft)
     };
     if host.handoff.is_some() || status.is_some_and(|status| needs_steps(&status.advice)) {
-        host.handoff_steps = older_steps(status.and_then(|status| status.agent).unwrap_or(Agent::Claude));
+        host.handoff_steps = older_steps(status.and_then(|status| status.any_agent).unwrap_or(Agent::Claude));
     }
 }
 

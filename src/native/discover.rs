@@ -6,11 +6,12 @@ use std::sync::LazyLock;
 
 use super::machine::Machine;
 use super::{cache, files, log, places, workspace};
+use crate::agents::Agent;
 use crate::discovery::{self, Catalogue, Entry, Family, Scope};
 use crate::host::Source;
 use crate::key::key_of;
 use crate::project::path;
-use crate::{Agent, Error, Result, Session};
+use crate::{Error, Result, Session};
 
 const CACHE_FILE: &str = "catalogue";
 

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use super::machine::Machine;
+use crate::Result;
+use crate::agents::Agent;
 use crate::host::Places;
-use crate::{Agent, Result};
 
 const PLACES: Places = Places(&Machine);
 

@@ -12,8 +12,9 @@ use super::beside::Beside;
 use super::follow::{self, Extent, Pace, Progress};
 use super::line_options::Arguments;
 use super::{allowance, autopilot, circumstances, config, host, log, quota};
+use crate::agents::Agent;
 use crate::statusline::{self, Host, Style};
-use crate::{Agent, Error, Session, Settings};
+use crate::{Error, Session, Settings};
 
 /// A longer first scan goes on at the next refresh.
 const SCAN_BUDGET: Duration = Duration::from_millis(250);
@@ -95,7 +96,7 @@ fn reading(
     refreshed.unsaved.iter().for_each(log::failure);
     let hidden_by = match refreshed.unsaved {
         Some(error) if is_unfinished => Some(error.to_string()),
-        _ if session.agent().is_none() && session.offset(None) > 0 => {
+        _ if session.any_agent().is_none() && session.offset(None) > 0 => {
             Some(format!("the transcript holds no row of {}", Agent::listed("or")))
         }
         _ => None,

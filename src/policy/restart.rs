@@ -54,7 +54,7 @@ pub struct Basis {
 
 impl Default for Basis {
     fn default() -> Self {
-        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, compaction: Compaction::of(None) }
+        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, compaction: Compaction::of_any(None) }
     }
 }
 

@@ -44,7 +44,7 @@ pub fn clients_if_different(status: &Status, told: Option<f64>) -> Option<String
 
 /// The session's own cost and what to know about it, a sentence or two in each item.
 pub fn in_full(status: &Status) -> Vec<String> {
-    let agent = status.agent.map_or("The client", |agent| agent.name());
+    let agent = status.any_agent.map_or("The client", |agent| agent.name());
     let recorded = match client_priced_calls(status) {
         0 => None,
         calls => {

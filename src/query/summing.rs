@@ -5,11 +5,12 @@ use std::ops::Range;
 
 use super::calendar::QUARTER_HOUR_MS;
 use super::{Day, Key, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
+use crate::agents::{Agent, ClosedAgent};
 use crate::key::{combine, key_of};
 use crate::money::Money;
 use crate::order::sorted;
 use crate::record::Call;
-use crate::{Agent, Settings, Tokens};
+use crate::{Settings, Tokens};
 
 type Positions = HashMap<u64, usize, foldhash::fast::FixedState>;
 
@@ -22,7 +23,9 @@ pub struct Query {
     /// The days. A call with no time counts only when there is no first day.
     pub period: Period,
     /// Only this agent's calls.
-    pub agent: Option<Agent>,
+    pub any_agent: Option<Agent>,
+    /// The same, for one of the first three.
+    pub agent: Option<ClosedAgent>,
     /// Only the calls in these projects.
     pub projects: Option<Vec<String>>,
     /// Each session's card, by the session's id.
@@ -40,7 +43,7 @@ impl Query {
     pub fn admits(&self, call: &Call) -> bool {
         let is_its = |project: &String| call.project.as_deref() == Some(project);
         !call.is_inherited
-            && self.agent.is_none_or(|agent| agent.key() == call.agent)
+            && self.any_agent.or(self.agent.map(Agent::from)).is_none_or(|agent| agent.key() == call.agent)
             && self.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
     }
 

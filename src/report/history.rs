@@ -5,12 +5,13 @@ use std::sync::Arc;
 use serde::Serialize;
 
 use super::{AlertKind, Depth, SegmentCause};
+use crate::Tokens;
 use crate::account::Account;
+use crate::agents::{Agent, ClosedAgent};
 use crate::geometry::Lamp;
 use crate::policy::Verdict;
 use crate::pricing::{Lifetime, Rates};
 use crate::record::MissCause;
-use crate::{Agent, Tokens};
 
 /// A session call by call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -19,8 +20,11 @@ use crate::{Agent, Tokens};
 pub struct History {
     /// Who wrote the transcript.
     // The default makes it optional in TypeScript, where a program may put a history together itself.
-    #[serde(default)]
-    pub agent: Option<Agent>,
+    #[serde(default, rename = "agent")]
+    pub any_agent: Option<Agent>,
+    /// The same, if it is one of the first three.
+    #[serde(skip)]
+    pub agent: Option<ClosedAgent>,
     /// The main-thread calls that had a prompt, in file order.
     pub calls: Vec<CallPoint>,
     /// The segments that have a call.

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::advice::saving_in_words;
 use super::{Advice, Away, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
-use crate::Agent;
+use crate::agents::{Agent, ClosedAgent};
 use crate::budget::Budget;
 use crate::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
@@ -13,11 +13,15 @@ use crate::record::{QuotaReading, ThreadKind};
 /// A session now. The geometry is null while `reliable` is false.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+#[serde(remote = "Self", rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Status {
     /// Who wrote the transcript.
-    pub agent: Option<Agent>,
+    #[serde(rename = "agent")]
+    pub any_agent: Option<Agent>,
+    /// The same, if it is one of the first three.
+    #[serde(skip)]
+    pub agent: Option<ClosedAgent>,
     /// The agent's id for the session.
     pub session_id: Option<String>,
     /// The repository, or else the folder, that the session started in. All its worktrees have this one name.
@@ -155,6 +159,20 @@ pub struct Status {
     /// That prompt has a budget which is no sum in US dollars.
     #[serde(default)]
     pub is_budget_unreadable: bool,
+}
+
+impl Serialize for Status {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        Self::serialize(self, serializer)
+    }
+}
+
+/// JSON has one `agent`, which fills both fields.
+impl<'de> Deserialize<'de> for Status {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        let status = Self::deserialize(deserializer)?;
+        Ok(Self { agent: status.any_agent.and_then(Agent::closed), ..status })
+    }
 }
 
 impl Advice {

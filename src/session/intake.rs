@@ -12,7 +12,8 @@ use super::pricer::Pricer;
 use super::recorder::Recorder;
 use super::tally::Tally;
 use super::thread::Thread;
-use crate::agents::{Body, Event, Speech};
+use crate::account;
+use crate::agents::{Agent, Body, Event, Speech};
 use crate::budget::Stated;
 use crate::context::{Aids, CallPrices, Context, Detail, Step};
 use crate::key::{combine, key_of};
@@ -22,7 +23,6 @@ use crate::pricing::{self, Charge};
 use crate::project::{Project, Workspace};
 use crate::record::{self, Admission, Call, CallId, Fact, QuotaReading, SessionInfo, Sighting, ThreadKind};
 use crate::text::clipped;
-use crate::{Agent, account};
 
 const MAX_TITLE_CHARACTERS: usize = 200;
 /// A plan has two windows, so more than this many lengths are noise.

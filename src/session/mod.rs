@@ -25,11 +25,11 @@ use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 use thread::Thread;
 
-use crate::agents::{Purpose, Reader};
+use crate::agents::{Agent, ClosedAgent, Purpose, Reader};
 pub use crate::memory::Archive;
 use crate::project::{NoWorkspace, Workspace};
 use crate::record::{self, CallId, Records, SessionInfo};
-use crate::{Agent, Parsed, Settings};
+use crate::{Parsed, Settings};
 
 /// One transcript, with its children's files, read so far.
 pub struct Session {
@@ -170,8 +170,13 @@ impl Session {
     }
 
     /// The agent that wrote the transcript, once a row has shown it.
-    pub fn agent(&self) -> Option<Agent> {
+    pub fn any_agent(&self) -> Option<Agent> {
         self.state.main.agent()
+    }
+
+    /// The same, if it is one of the first three.
+    pub fn agent(&self) -> Option<ClosedAgent> {
+        self.any_agent()?.closed()
     }
 
     /// Whether so much has been read without an agent's row that the file is no transcript.

@@ -25,7 +25,7 @@ impl Session {
         let geometry = position.map(|position| position.geometry());
         let measured = |tokens: u64| position.map(|_| tokens);
         let reason = match geometry {
-            None if self.agent().is_none() => Some(Reason::NoTranscript),
+            None if self.any_agent().is_none() => Some(Reason::NoTranscript),
             None => Some(Reason::InsufficientData),
             Some(geometry) => (geometry.lamp == Lamp::White).then_some(Reason::LowPressure),
         };
@@ -33,6 +33,7 @@ impl Session {
         let readers = self.state.children.values().map(|(_, reader)| reader).chain([&self.state.main]);
         let checkout = context.project.checkout.as_ref();
         Status {
+            any_agent: self.any_agent(),
             agent: self.agent(),
             session_id: info.id.clone(),
             project: checkout.map(|checkout| checkout.project.clone()),
@@ -133,7 +134,7 @@ impl Session {
 
     fn advice(&self, position: Option<Position>) -> Advice {
         let (context, rules) =
-            (&self.state.intake.context, self.transient.pricer.settings.rules(self.agent()));
+            (&self.state.intake.context, self.transient.pricer.settings.rules(self.any_agent()));
         let (course, tuning) = (&context.segment.course, rules.tuning);
         let Some((position, latest)) = position.zip(context.latest.as_ref()) else {
             return Advice::without_reading(tuning);
@@ -153,8 +154,13 @@ impl Session {
             (Prices::new(&self.transient.pricer.settings), Accounting::default());
         accounting.add(&Priced::all(&journal.recorder.records.calls, &mut prices, 1.0, &|_| true));
         let (calls, segments) = (journal.calls.clone(), journal.segments.clone());
-        let mut history =
-            History { agent: self.agent(), calls, segments, account: Some(accounting.finish()) };
+        let mut history = History {
+            any_agent: self.any_agent(),
+            agent: self.agent(),
+            calls,
+            segments,
+            account: Some(accounting.finish()),
+        };
         for span in &mut history.segments {
             let calls = &history.calls[span.first_call..][..span.calls];
             span.peak = calls.iter().map(|call| call.context).max().unwrap_or(0);

@@ -5,11 +5,12 @@ use wasm_bindgen::prelude::*;
 
 use super::checked;
 use super::convert::{record_from_js, report_from_js, to_js};
+use crate::Settings;
+use crate::agents::Agent;
 use crate::backtest::{self, Options, Step};
 use crate::policy::{Basis, Habits, Overstay, Tuning, Verdict};
 use crate::pricing::Rates;
 use crate::report::{Advice, Grounds};
-use crate::{Agent, Settings};
 
 /// The part of a history that the backtest takes.
 #[derive(Deserialize)]
@@ -20,7 +21,7 @@ struct Steps {
 
 impl Steps {
     fn into_steps(self) -> Vec<Step> {
-        self.calls.into_iter().map(|step| step.made_by(self.agent)).collect()
+        self.calls.into_iter().map(|step| step.made_by_any(self.agent)).collect()
     }
 }
 

@@ -7,8 +7,9 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::to_js;
 use super::host::{JsHost, text_of};
+use crate::agents::Agent;
 use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS};
-use crate::{Agent, host};
+use crate::host;
 
 /// A host's folders and files, whether or not they exist.
 #[derive(Serialize, tsify::Tsify)]

@@ -10,9 +10,10 @@ use wasm_bindgen::prelude::*;
 use super::catalogue::Catalogue;
 use super::convert::{from_js, to_js};
 use super::session::{in_slices, settings_of};
+use crate::agents::Agent;
 use crate::discovery::{self, Entry, Extent, Follower, Pace};
 use crate::query::{self, CallSet, Day, Key, Period, Query, Summing, Zone};
-use crate::{Agent, Session, Settings};
+use crate::{Session, Settings};
 
 /// Which calls to sum, and by what.
 #[derive(Default, Deserialize, tsify::Tsify)]
@@ -69,7 +70,7 @@ impl Usage {
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
         self.calls.add(session.take_records().calls);
-        Ok(session.agent().is_some())
+        Ok(session.any_agent().is_some())
     }
 
     /// Reads every session of the catalogue, and returns a message for each file that could not be read.
@@ -133,6 +134,6 @@ fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result
     }
     let (zone, mut query) = (JsZone(offset_at), Query::by(asked.by.as_deref().unwrap_or(&[Key::Day])));
     query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
-    (query.agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
+    (query.any_agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
     Ok((query, zone))
 }

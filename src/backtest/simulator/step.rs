@@ -4,9 +4,10 @@
 use serde::Deserialize;
 
 use super::Terms;
+use crate::Tokens;
+use crate::agents::{Agent, ClosedAgent};
 use crate::pricing::{Lifetime, Rates};
 use crate::report::CallPoint;
-use crate::{Agent, Tokens};
 
 /// What the backtest needs of one real call. It deserialises from a history's call.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -62,7 +63,13 @@ pub(super) struct Outcome {
 impl Step {
     /// The same call in `agent`, whose way of compacting the policies allow for.
     #[must_use]
-    pub fn made_by(self, agent: Option<Agent>) -> Self {
+    pub fn made_by(self, agent: Option<ClosedAgent>) -> Self {
+        self.made_by_any(agent.map(Agent::from))
+    }
+
+    /// The same for any agent.
+    #[must_use]
+    pub fn made_by_any(self, agent: Option<Agent>) -> Self {
         Self { agent, ..self }
     }
 

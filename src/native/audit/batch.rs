@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 use super::document::Document;
 use super::list_item::ListItem;
 use super::record::{Entry, Made, Original, Record};
+use crate::Result;
+use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::agents::wish::{Placing, Setting};
 use crate::key::key_of;
@@ -13,7 +15,6 @@ use crate::native::autopilot::fixed_size::Place;
 use crate::native::autopilot::switch::{Steering, Switch};
 use crate::native::{autopilot, files, now};
 use crate::query::audit::{Change, Finding};
-use crate::{Agent, Result};
 
 /// Changes to the agents' files, and the record as it will be after them.
 pub struct Batch {

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::list_item::ListItem;
+use crate::Result;
+use crate::agents::Agent;
 use crate::native::autopilot::edit::Edit;
 use crate::native::install::agents::Owner;
 use crate::native::install::plan::Plan;
 use crate::native::{autopilot, places, versioned};
-use crate::{Agent, Result};
 
 const VERSION: u32 = 1;
 

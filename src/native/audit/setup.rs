@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::document::Document;
 use super::record::{Entry, Made, Record};
-use crate::Agent;
+use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::agents::wish::{Placing, Setting};
 use crate::native::{autopilot, files};

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::Result;
+use crate::agents::Agent;
 use crate::agents::control::SizeSetting;
 use crate::native::install::json_file;
-use crate::{Agent, Result};
 
 /// A [`SizeSetting`] with the user's choices filled in.
 #[derive(Clone)]

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::record::{Engagement, Record};
 use super::window::{LOWEST, Layers, MARGIN};
+use crate::agents::Agent;
 use crate::native::install::program::Program;
 use crate::native::{files, install, workspace};
 use crate::report::Status;
-use crate::{Agent, Result, text};
+use crate::{Result, text};
 
 /// In order of how much it should worry the user.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -41,7 +42,7 @@ pub fn here(agent: Agent, record: &Record) -> Result<Health> {
 pub fn is_steering(status: &Status) -> bool {
     let health = || {
         let record = Record::load().ok()?;
-        let engagement = record.engagement(status.agent?)?;
+        let engagement = record.engagement(status.any_agent?)?;
         if engagement.size.is_some() {
             return of_fixed_size(engagement).ok();
         }

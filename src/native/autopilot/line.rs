@@ -8,8 +8,9 @@ use super::health::{self, Health};
 use super::record::Record;
 use super::thread::Thread;
 use super::window::{ASSUMED_REAL_WINDOW, Layers};
+use crate::agents::Agent;
 use crate::statusline::Host;
-use crate::{Agent, Result, Session};
+use crate::{Result, Session};
 
 /// Enough to get from any floor to any window.
 const FORECAST_CALLS: u32 = 400;

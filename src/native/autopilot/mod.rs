@@ -21,7 +21,8 @@ use std::path::PathBuf;
 
 use super::install::agents::Owner;
 use super::places;
-use crate::{Agent, Result};
+use crate::Result;
+use crate::agents::Agent;
 
 /// The agents that can be steered, or the one of them with this key.
 pub fn agents(key: Option<&str>) -> Vec<Agent> {

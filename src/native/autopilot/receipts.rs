@@ -7,11 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::record::Engagement;
+use crate::agents::Agent;
 use crate::native::versioned::{self, Versioned};
 use crate::native::{files, places};
 use crate::report::History;
 use crate::restarts::{self, Restart};
-use crate::{Agent, Result, Session};
+use crate::{Result, Session};
 
 const VERSION: u32 = 1;
 /// The last call before a compaction at a fixed size stands below that size by what its tools brought.
@@ -92,7 +93,7 @@ pub fn of(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Enga
     });
     let ceiling = passed.iter().map(|passed| passed.ceiling).min().or(fixed.and_then(|fixed| fixed.ceiling));
     let entry = |receipt: restarts::Receipt| Entry {
-        agent: session.agent(),
+        agent: session.any_agent(),
         session_id: session.id().map(str::to_owned),
         project: session.project().map(str::to_owned),
         file: file.display().to_string(),

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::edit::Edit;
+use crate::Result;
+use crate::agents::Agent;
 use crate::native::{files, places, versioned};
-use crate::{Agent, Result};
 
 const VERSION: u32 = 1;
 

@@ -8,13 +8,13 @@ use super::receipts::Passed;
 use super::record::{Engagement, Record};
 use super::thread::{Hold, Thread};
 use super::window::{ASSUMED_REAL_WINDOW, Layers};
-use crate::agents::TurnEnd;
+use crate::agents::{Agent, TurnEnd};
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::native::machine::Machine;
 use crate::native::{config, files, log, now};
 use crate::policy::autopilot::{Decision, HEADROOM_TOKENS, Request};
 use crate::report::Status;
-use crate::{Agent, Error, Result, Session, Settings};
+use crate::{Error, Result, Session, Settings};
 
 /// The client gives the hook 5 seconds. Reading the transcript, for the decision and the keep-list, gets these.
 const READING_BUDGET: Duration = Duration::from_secs(3);

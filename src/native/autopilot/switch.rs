@@ -6,13 +6,14 @@ use super::edit::Edit;
 use super::fixed_size::Place;
 use super::record::{Engagement, Record};
 use super::window::{self, KEY, LOWEST, PER_MODEL_KEY};
+use crate::Result;
+use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::native::install::agents::{self, AFTER_TOOLS, PRE_COMPACT};
 use crate::native::install::plan::Plan;
 use crate::native::install::program::Program;
 use crate::native::install::{hooks, json_file};
 use crate::native::now;
-use crate::{Agent, Result};
 
 /// How the autopilot will act on one agent.
 #[derive(Clone)]

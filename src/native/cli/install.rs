@@ -23,7 +23,7 @@ impl Selection {
     }
 
     /// The autopilot also reaches agents in which nothing is installed.
-    pub fn steerable(&self) -> Vec<crate::Agent> {
+    pub fn steerable(&self) -> Vec<crate::agents::Agent> {
         autopilot::agents(self.agent.as_deref())
     }
 }

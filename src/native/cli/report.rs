@@ -47,7 +47,7 @@ fn check_target(target: &Path, settings: &Settings) -> Result<()> {
     let is_transcript = || {
         let mut follower = follow::follower_of(target, settings, Extent::Reading);
         let _ = follow::refresh(&mut follower, Pace::default());
-        follower.session.agent().is_some()
+        follower.session.any_agent().is_some()
     };
     let obstacle = if !existing.is_file() {
         "is not a regular file"

@@ -1,8 +1,8 @@
 //! A status in words and tables.
 
 use super::output::{bold, table};
-use crate::Agent;
 use crate::advice::{Action, PricedOption};
+use crate::agents::Agent;
 use crate::present::{budget, cost, quota, relations};
 use crate::report::{Signal, Spend, Status};
 use crate::statusline::{Host, signal, words};
@@ -15,7 +15,7 @@ pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
     let place = status.worktree.as_deref();
     let about = [
         name.as_deref(),
-        status.agent.map(Agent::name),
+        status.any_agent.map(Agent::name),
         status.model.as_deref(),
         place,
         status.branch.as_deref(),

@@ -46,7 +46,7 @@ pub fn refresh_cached(path: &Path, settings: &Settings, extent: Extent, pace: Pa
         follower = follower.afresh();
         progress = refresh(&mut follower, pace)?;
     }
-    let has_news = progress != Progress::Unchanged && follower.session.agent().is_some();
+    let has_news = progress != Progress::Unchanged && follower.session.any_agent().is_some();
     let unsaved = has_news.then(|| slot?.save(&mut follower)).and_then(Result::err);
     Ok(Refreshed { follower, progress, unsaved })
 }

@@ -7,7 +7,8 @@ use std::ops::Range;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
-use crate::{Agent, Parsed, Session};
+use crate::agents::ClosedAgent;
+use crate::{Parsed, Session};
 
 const CHUNK_BYTES: u64 = 256 << 10;
 /// A chunk grows by up to this much to end with its line, since a line that is cut is parsed serially.
@@ -32,7 +33,7 @@ pub fn reading_threads() -> usize {
 /// Feeds `range` of the file to the session.
 pub fn feed(
     session: &mut Session,
-    agent: Agent,
+    agent: ClosedAgent,
     file: &File,
     range: Range<u64>,
     on_bytes: Option<&(dyn Fn(u64) + Sync)>,

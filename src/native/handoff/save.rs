@@ -112,7 +112,7 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
 /// The author, the session that it forked from, and those behind the handoff that it loaded.
 fn sessions_behind(Author { session, transcript }: Author, store: &Store, project: &str) -> Vec<Writer> {
     let writer = |id: Option<&str>, transcript| Writer {
-        agent: session.agent().map(|agent| agent.key().to_owned()),
+        agent: session.any_agent().map(|agent| agent.key().to_owned()),
         id: id.map(str::to_owned),
         transcript,
     };

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use super::Payload;
 use super::told::{self, is_first_telling};
-use crate::Agent;
+use crate::agents::Agent;
 use crate::key::{combine, key_of};
 use crate::native::follow::Pace;
 use crate::native::quota::rate;
@@ -58,7 +58,7 @@ fn in_words(status: &Status, cost: f64, fresh_start: Option<f64>) -> String {
         rate::of(status, now()).map_or(String::new(), |rate| format!(" ({})", quota::share(cost, rate)));
     let (cost, context) = (dollars(cost), tokens(status.context.unwrap_or_default() as f64));
     // Claude Code puts the text back in the input, and Codex in its history.
-    let (send, clear) = match status.agent {
+    let (send, clear) = match status.any_agent {
         Some(Agent::Claude) => ("Enter", "empty the input and run /clear"),
         _ => ("Up and Enter", "run /clear"),
     };

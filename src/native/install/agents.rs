@@ -104,7 +104,7 @@ pub static AGENTS: [Agent; 2] = [
     Agent {
         key: "claude",
         name: "Claude Code",
-        folder: || places::of(crate::Agent::Claude),
+        folder: || places::of(crate::agents::Agent::Claude),
         settings_file: "settings.json",
         project_settings: &[".claude/settings.json", ".claude/settings.local.json"],
         hooks: &[
@@ -132,13 +132,13 @@ pub static AGENTS: [Agent; 2] = [
     Agent {
         key: "codex",
         name: "Codex",
-        folder: || places::of(crate::Agent::Codex),
+        folder: || places::of(crate::agents::Agent::Codex),
         settings_file: "hooks.json",
         project_settings: &[],
         hooks: &[on("SessionStart"), on("UserPromptSubmit"), on("PostToolUse"), on("Stop"), on("SessionEnd")],
         hook_arguments: "hook --agent codex",
         hook_timeout_seconds: 3,
-        servers_file: || Ok(places::of(crate::Agent::Codex)?.join("config.toml")),
+        servers_file: || Ok(places::of(crate::agents::Agent::Codex)?.join("config.toml")),
         server_format: ServerFormat::Toml,
         has_statusline: false,
         skill_sign: '$',

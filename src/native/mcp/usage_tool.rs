@@ -4,11 +4,12 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Caller, Tool, answer, arguments};
+use crate::agents::Agent;
 use crate::native::store::{Question, Store};
 use crate::native::{budgets, quota};
 use crate::query::{Key, UsageReport};
 use crate::text::clipped;
-use crate::{Agent, Error, Result, Settings};
+use crate::{Error, Result, Settings};
 
 pub const NAME: &str = "get_usage";
 const DEFAULT_SINCE: &str = "30d";
@@ -133,7 +134,7 @@ fn of_quota(
 ) -> Result<Value> {
     let windows = quota::windows(store, settings, skipped)?.into_iter();
     let windows =
-        windows.filter(|window| agent.is_none_or(|agent| agent == window.agent)).map(|mut window| {
+        windows.filter(|window| agent.is_none_or(|agent| agent == window.agent.into())).map(|mut window| {
             let others = window.sessions.split_off(window.sessions.len().min(MOST_SESSIONS));
             let mut found = json!(window);
             if !others.is_empty() {

@@ -10,13 +10,14 @@ use serde_json::Value;
 
 use super::store::Store;
 use super::{files, log, now};
+use crate::agents::ClosedAgent;
 use crate::query::Prices;
 use crate::query::quota::{self, QuotaWindow, REACH, Spent};
 use crate::report::Status;
-use crate::{Agent, Error, Result, Settings};
+use crate::{Error, Result, Settings};
 
 /// The agent whose statusline fills the inbox.
-const INBOX_AGENT: Agent = Agent::Claude;
+const INBOX_AGENT: ClosedAgent = ClosedAgent::Claude;
 
 /// Keeps the readings in a statusline's payload, and gives a subscriber's session its rate for a dollar.
 pub fn for_the_line(payload: &Value, status: Option<&Status>) -> Option<f64> {
@@ -41,13 +42,13 @@ pub fn windows(store: &Store, settings: &Settings, skipped: &mut Vec<Error>) -> 
         calls
             .extend(call.usage.at.map(|at| (call.agent, at, call.session.clone(), prices.charge(call).cost)));
     })?;
-    let of_agent = |&agent: &Agent| {
+    let of_agent = |&agent: &ClosedAgent| {
         let readings = readings.iter().filter(|(own, _)| *own == agent.key()).map(|(_, reading)| *reading);
         let calls = calls.iter().filter(|(own, ..)| *own == agent.key());
         let calls = calls.map(|(_, at, session, cost)| Spent::new(*at, session, *cost));
         quota::windows(agent, &Vec::from_iter(readings), &Vec::from_iter(calls), now)
     };
-    let mut windows = Vec::from_iter(Agent::ALL.iter().flat_map(of_agent));
+    let mut windows = Vec::from_iter(ClosedAgent::ALL.iter().flat_map(of_agent));
     let titles: HashMap<_, _> =
         store.sessions(span)?.into_iter().map(|session| (session.id, session.title)).collect();
     for share in windows.iter_mut().flat_map(|window| &mut window.sessions) {

@@ -117,7 +117,7 @@ impl Reading<'_> {
         let outcome = follow::refresh_among(&mut follower, &relatives, pace);
         let children = Vec::from_iter(follower.children().map(str::to_owned));
         let is_whole = outcome.as_ref().is_ok_and(|progress| *progress != follow::Progress::Unfinished);
-        let Some(agent) = follower.session.agent() else {
+        let Some(agent) = follower.session.any_agent() else {
             writer().skipped.extend(outcome.and_then(|_| follower.check()).err());
             return children;
         };
@@ -225,7 +225,7 @@ fn state_of(entry: &Entry, host: &Survey) -> i64 {
     let with =
         |state, stamp: Stamp| [stamp.length, stamp.modified, stamp.identity].into_iter().fold(state, combine);
     let parts =
-        entry.outline.agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), host));
+        entry.outline.any_agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), host));
     let stamps = parts.into_iter().flatten().map(|part| part.stamp(host).unwrap_or_default());
     stamps.fold(with(READER_VERSION, entry.stamp), with) as i64
 }

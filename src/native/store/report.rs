@@ -6,12 +6,13 @@ use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 
 use super::Store;
+use crate::agents::Agent;
 use crate::ledger::work::{PRIMARY_LANE, TaskId};
 use crate::native::work::{self, Home};
 use crate::native::{discover, now};
 use crate::query::{Day, Key, Period, Query, Summing, UsageReport, Zone};
 use crate::text::clipped;
-use crate::{Agent, Error, Result, Settings};
+use crate::{Error, Result, Settings};
 
 impl Zone for TimeZone {
     fn offset_at(&self, at: i64) -> i32 {
@@ -92,7 +93,7 @@ impl Store {
     /// The question with its project and the cards looked up.
     pub fn query(&self, question: &Question) -> Result<Query> {
         let mut query = Query::by(&question.by);
-        (query.period, query.agent) = (question.period, question.agent);
+        (query.period, query.any_agent) = (question.period, question.agent);
         query.projects = question.project.as_deref().map(|named| self.projects_named(named)).transpose()?;
         if query.by.contains(&Key::Card) {
             query.cards = self.cards()?;

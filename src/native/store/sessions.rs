@@ -6,7 +6,8 @@ use rusqlite::{Connection, OptionalExtension, params};
 
 use super::Store;
 use super::block::UNDATED;
-use crate::{Agent, Result};
+use crate::Result;
+use crate::agents::Agent;
 
 /// A session that pays for calls. Times are Unix milliseconds.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Host;
 use super::words::Cache;
-use crate::Agent;
+use crate::agents::Agent;
 use crate::geometry::Lamp;
 use crate::present::quota;
 use crate::record::short_id;
@@ -73,7 +73,7 @@ pub fn cold<'a>(status: &'a Status, host: &Host) -> Option<&'a Away> {
 
 /// What the user does to hand off, and to load the handoff.
 fn steps(status: Option<&Status>, host: &Host) -> (&'static str, &'static str) {
-    let of_agent = || Some(status?.agent?.handoff_steps());
+    let of_agent = || Some(status?.any_agent?.handoff_steps());
     host.handoff_steps.or_else(of_agent).unwrap_or(Agent::Claude.handoff_steps())
 }
 

@@ -6,7 +6,7 @@ mod shares;
 use rises::{Period, start_of};
 use serde::{Deserialize, Serialize};
 
-use crate::Agent;
+use crate::agents::ClosedAgent;
 use crate::order::sorted;
 use crate::record::QuotaReading;
 
@@ -42,7 +42,8 @@ impl<'a> Spent<'a> {
 #[non_exhaustive]
 pub struct QuotaWindow {
     /// Whose plan it belongs to.
-    pub agent: Agent,
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "Agent"))]
+    pub agent: ClosedAgent,
     /// Its length: 300 for five hours.
     pub window_minutes: u32,
     /// How much of it was used at `readAt`, from 0 to 100.
@@ -109,7 +110,7 @@ impl SessionShare {
 
 /// The windows that one agent's `readings` show at `now`, shortest first. `calls` holds each of that agent's calls
 /// once. Both may come in any order.
-pub fn windows(agent: Agent, readings: &[QuotaReading], calls: &[Spent], now: i64) -> Vec<QuotaWindow> {
+pub fn windows(agent: ClosedAgent, readings: &[QuotaReading], calls: &[Spent], now: i64) -> Vec<QuotaWindow> {
     let calls = sorted(calls.to_vec(), |one, other| one.at.cmp(&other.at));
     let is_in_reach = |reading: &QuotaReading| (now.saturating_sub(REACH)..=now).contains(&reading.at);
     let readings = sorted(readings.iter().copied().filter(is_in_reach).collect(), |one, other| {
@@ -120,7 +121,7 @@ pub fn windows(agent: Agent, readings: &[QuotaReading], calls: &[Spent], now: i6
     of_one_window.filter_map(|readings| window(agent, &rises::periods(readings), &calls, now)).collect()
 }
 
-fn window(agent: Agent, periods: &[Period], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
+fn window(agent: ClosedAgent, periods: &[Period], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
     let Period { peak, unseen, rises } = periods.last()?;
     let (sessions, elsewhere_percent) = shares::by_session(rises, calls);
     let all_rises: Vec<_> = periods.iter().flat_map(|period| period.rises.iter().copied()).collect();

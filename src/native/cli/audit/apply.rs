@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use crate::agents::Agent;
 use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
 use crate::native::autopilot::health::{self, Health};
@@ -13,7 +14,7 @@ use crate::native::install::plan::Plan;
 use crate::native::store::Question;
 use crate::query::audit::{Audit, Change, Finding};
 use crate::text::{dollars, printable};
-use crate::{Agent, Error, Result, Settings};
+use crate::{Error, Result, Settings};
 
 #[derive(clap::Args)]
 pub struct Apply {

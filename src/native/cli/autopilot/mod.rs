@@ -54,7 +54,7 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
 fn history(settings: &Settings) -> Result<Vec<Past>> {
     let catalogue = discover::catalogue()?;
     let mut entries = catalogue.newest_first();
-    entries.retain(|entry| entry.outline.agent.is_some());
+    entries.retain(|entry| entry.outline.any_agent.is_some());
     entries.truncate(MOST_SESSIONS);
     Ok(scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |_, read| {
         Past::of(&read.session)

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::agents::Agent;
 use crate::discovery::{self, Catalogue};
 use crate::host::Source;
 use crate::native::allowance::{Allowance, Learned};
@@ -17,7 +18,7 @@ use crate::native::follow::Extent;
 use crate::native::machine::Machine;
 use crate::native::{autopilot, discover, now};
 use crate::text::{self, counted, dollars, tokens};
-use crate::{Agent, Result, Settings};
+use crate::{Result, Settings};
 
 const DAY: i64 = 86_400_000;
 /// Claude Code deletes older transcripts, and a receipt is worked out from its transcript.
@@ -101,7 +102,7 @@ pub fn run(json: bool, settings: &Settings) -> Result<()> {
 fn receipts_since(start: i64, record: &Record, settings: &Settings) -> Result<Vec<Entry>> {
     let passed = Passed::since(start)?;
     let fixed = |entry: &discovery::Entry| {
-        let engagement = record.engagement(entry.outline.agent?)?;
+        let engagement = record.engagement(entry.outline.any_agent?)?;
         (engagement.size.is_some() && entry.active_at() >= start.max(engagement.since)).then_some(engagement)
     };
     let has_fixed = record.on.iter().any(|engagement| engagement.size.is_some());

@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::Result;
+use crate::agents::Agent;
 use crate::native::cli::output;
 use crate::native::cli::sessions::agent_named;
 use crate::native::files;
 use crate::native::store::{Question, Store};
-use crate::{Agent, Result};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {

@@ -4,10 +4,11 @@ use super::history::History;
 use super::past::Turn;
 use super::replay::Replay;
 use super::{Change, Proposal, counted};
+use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::backtest::{self, Options, Step};
 use crate::policy::Compaction;
-use crate::{Agent, Settings, text};
+use crate::{Settings, text};
 
 pub(super) const AUTOPILOT: &str = "autopilot";
 
@@ -58,8 +59,8 @@ fn steering(history: &History, agent: Agent) -> Option<Change> {
             let sessions = Vec::from_iter(
                 history.of_agent(agent).map(|past| steps(&past.turns, agent, history.settings)),
             );
-            let allowance = history.settings.allowances.of(Some(agent));
-            let size = backtest::best_window(&sessions, Compaction::of(Some(agent)), allowance)?.size;
+            let allowance = history.settings.allowances.of_any(Some(agent));
+            let size = backtest::best_window(&sessions, Compaction::of_any(Some(agent)), allowance)?.size;
             let change = Change::AutopilotAtSize { size, peak: peak_of(history, agent) };
             Some(change).filter(|change| !(history.setup.is_in_force)(agent, change))
         }
@@ -73,11 +74,11 @@ fn peak_of(history: &History, agent: Agent) -> u64 {
 /// The dollars saved, and the compactions made.
 fn steered(turns: &[Turn], agent: Agent, change: &Change, settings: &Settings) -> (f64, usize) {
     let size = if let Change::AutopilotAtSize { size, .. } = change { Some(*size) } else { None };
-    let earliest = size.unwrap_or(Compaction::of(Some(agent)).earliest as u64);
+    let earliest = size.unwrap_or(Compaction::of_any(Some(agent)).earliest as u64);
     if turns.iter().all(|turn| turn.context < earliest) {
         return (0.0, 0);
     }
-    let options = Options { tuning: settings.tuning(), allowance: settings.allowances.of(Some(agent)) };
+    let options = Options { tuning: settings.tuning(), allowance: settings.allowances.of_any(Some(agent)) };
     backtest::steered(&steps(turns, agent, settings), size, options)
 }
 

@@ -4,11 +4,12 @@ use super::history::History;
 use super::past::Turn;
 use super::replay::Replay;
 use super::{Proposal, counted, spelled_out};
+use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::policy::DRAFT_GAP_TOKENS;
 use crate::pricing::Lifetime::{self, FiveMinutes, OneHour};
 use crate::record::MissCause;
-use crate::{Agent, text};
+use crate::text;
 
 pub(super) const LIFETIME: &str = "cache-lifetime";
 /// A context is worth leaving behind after a break from this size on, if a fresh one is at most half of it.
@@ -115,7 +116,7 @@ pub(super) fn switches<'a>(history: &'a History) -> Option<Proposal<'a>> {
 pub(super) fn cold_resumes<'a>(history: &'a History) -> Option<Proposal<'a>> {
     // The tokens that a fresh session with a drafted handoff would not hold; none where that is not worth it.
     let shed = |agent: Agent, before: &Turn, turn: &Turn| {
-        let fresh = turn.floor + (history.settings.allowances.of(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
+        let fresh = turn.floor + (history.settings.allowances.of_any(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
         let is_cold = turn.miss.is_some() && turn.after_prompt && turn.pause > OneHour.seconds();
         let carried = before.context.min(turn.context);
         (turn.is_counted && is_cold && carried >= BIG_CONTEXT.max(2 * fresh)).then(|| carried - fresh)

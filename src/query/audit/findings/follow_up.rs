@@ -10,7 +10,8 @@ use super::speed::{FAST_MODE, is_fast};
 use super::texts::{LONG_OUTPUT, excess};
 use super::unused::{UNUSED, is_listing};
 use super::{Applied, counted};
-use crate::{Agent, Tokens, text};
+use crate::agents::Agent;
+use crate::{Tokens, text};
 
 /// With fewer calls or sessions on either side, a difference says more about the work than about the change.
 const LEAST_CALLS: usize = 200;

@@ -3,10 +3,11 @@
 use super::past::{Keys, Past, Text, Turn};
 use super::replay::{Replay, Rework};
 use super::{Change, Setup};
+use crate::Settings;
 use crate::account::Priced;
+use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::query::Prices;
-use crate::{Agent, Settings};
 
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;

@@ -16,8 +16,9 @@ use history::History;
 use replay::Rework;
 use serde::Serialize;
 
+use crate::agents::Agent;
 use crate::agents::wish::Setting;
-use crate::{Agent, text};
+use crate::text;
 
 /// A change that saves less than this share of the period's cost is not worth its trouble.
 const LEAST_SAVING: f64 = 0.01;

@@ -3,13 +3,14 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
+use crate::Tokens;
 use crate::account::Priced;
+use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, server_key};
 use crate::key::{Key, combine, key_of};
 use crate::pricing::{self, Lifetime, Rates};
 use crate::query::Prices;
 use crate::record::{Call, Item, ItemKind, MissCause, Note, ThreadKind, Tier};
-use crate::{Agent, Tokens};
 
 pub(super) type Keys = HashSet<Key, foldhash::fast::FixedState>;
 

@@ -4,7 +4,7 @@ use super::history::History;
 use super::past::Turn;
 use super::replay::Replay;
 use super::{Proposal, counted, spelled_out};
-use crate::Agent;
+use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::record::MissCause;
 

@@ -4,9 +4,10 @@ use super::history::{History, Named};
 use super::past::{Keys, Text};
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
+use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, Wish};
 use crate::record::ItemKind;
-use crate::{Agent, text};
+use crate::text;
 
 pub(super) const LONG_OUTPUT: &str = "long-output";
 /// An instruction file is replayed at this size, which is about 150 lines.
