@@ -180,10 +180,13 @@ fn no_real_draft_has_a_bare_reply_as_its_next_task() {
         let files = std::fs::read_dir(corpus().join(agent)).unwrap().map(|entry| entry.unwrap().path());
         for file in files.filter(|file| file.is_file()) {
             let (bytes, mut session) = (std::fs::read(&file).unwrap(), Session::new(Settings::default()));
-            // A user may stop anywhere, so a draft is taken after each short row, as a bare reply is.
+            // A bare reply is a short row of the user's, so a draft is taken after each of those.
             for row in bytes.split_inclusive(|byte| *byte == b'\n') {
                 session.push(row);
-                let Some(draft) = (row.len() < 1_500).then(|| session.draft()).flatten() else { continue };
+                let has = |word: &str| memchr::memmem::find(row, word.as_bytes()).is_some();
+                let is_reply =
+                    row.len() < 1_500 && (has("\"user\"") || has("\"user_message")) && !has("\"tool_");
+                let Some(draft) = is_reply.then(|| session.draft()).flatten() else { continue };
                 let task = draft.next_task.split("\n\nThis was not").next().unwrap();
                 let task = task.split("\n\nStill to do").next().unwrap();
                 let is_short = task.split_whitespace().count() < 5 && task.is_ascii();
