@@ -82,6 +82,10 @@ pub(crate) struct Profile {
     pub turn_end: fn(i64, &[u8]) -> TurnEnd,
     /// What a user does to hand off, and to load the handoff.
     pub handoff_steps: (&'static str, &'static str),
+    /// What a user types to start our handoff skill, if it takes skills from us.
+    pub handoff_skill: Option<&'static str>,
+    /// What a user types to start a fresh session.
+    pub clear_command: &'static str,
     /// How the autopilot can decide when it compacts, if at all.
     pub control: Option<Control>,
     /// The settings that grant a wish of the audit's; none if it has no such setting.
@@ -111,6 +115,8 @@ impl Profile {
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,
             handoff_steps: ("Run `carrycost handoff draft`", "run `carrycost handoff load`"),
+            handoff_skill: None,
+            clear_command: "/clear",
             control: None,
             granting: |_| Vec::new(),
         }

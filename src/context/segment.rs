@@ -42,6 +42,8 @@ impl Segment {
     /// Has the policy judge a call. `read_price` is per million tokens.
     pub fn judge(&mut self, call: Observation, rules: &Rules, read_price: Option<f64>) {
         self.course.observe(call, rules);
+        // Where reading is free, a restart has no rent to save.
+        self.course.advises_restart &= read_price != Some(0.0);
         let (is_advised, per_token) = (self.course.advises_restart, read_price.map(|price| price / 1e6));
         match &mut self.delay {
             Some(delay) => delay.observe(&call, is_advised, per_token),

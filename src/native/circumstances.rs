@@ -1,11 +1,13 @@
 //! What this machine knows about a session that its transcript does not, for the signal to go by.
 
 use super::autopilot::health;
+use super::machine::Machine;
 use super::quota::rate;
-use super::{now, places, stage};
+use super::{now, stage};
 use crate::agents::Agent;
+use crate::present::{SessionWords, Skills};
 use crate::report::{Action, Advice, Status};
-use crate::statusline::Host;
+use crate::statusline::{Host, signal};
 
 /// For a surface outside the client, which sends it no payload.
 pub fn of(status: &Status) -> Host {
@@ -36,13 +38,22 @@ pub fn add_handoff(session: Option<&str>, status: Option<&Status>, host: &mut Ho
     }
 }
 
-/// An update of the binary installs no skill, so whoever installed earlier lacks those under our own name.
+/// The steps for an agent that lacks the skills under our own name.
 fn older_steps(agent: Agent) -> Option<(&'static str, &'static str)> {
-    let has = |skill: &str| places::of(agent).is_ok_and(|folder| folder.join("skills").join(skill).exists());
-    match agent {
-        _ if has("carrycost-handoff") => None,
-        Agent::Claude if has("sw-handoff") => Some(("Run /sw-handoff", "/sw-load")),
-        Agent::Codex => Some(("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff")),
+    match (Skills::on(&Machine, agent), agent) {
+        (Skills::Current, _) => None,
+        (Skills::FirstRelease, _) => Some(("Run /sw-handoff", "/sw-load")),
+        (_, Agent::Codex) => {
+            Some(("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff"))
+        }
         _ => Some(Agent::Pi.handoff_steps()),
     }
+}
+
+/// What a page says of the session, with what is installed and what stands in place of the advice.
+pub fn words(status: &Status, title: Option<&str>) -> SessionWords {
+    let skills = status.agent.map(|agent| Skills::on(&Machine, agent)).unwrap_or_default();
+    let host = of(status);
+    let standing = (host.autopilot || host.handoff.is_some()).then(|| signal::now(Some(status), &host));
+    SessionWords { standing, ..SessionWords::with_skills(status, title, skills) }
 }

@@ -115,6 +115,11 @@ impl Default for Titles {
 }
 
 impl Titles {
+    /// Without reading the transcript, so only a title that is kept outside it.
+    pub fn of_entry(&self, entry: &Entry) -> Option<&str> {
+        self.0.get(entry.id()?).map(String::as_str)
+    }
+
     pub fn of(&self, session: &Session) -> Option<String> {
         session.id().and_then(|id| self.0.get(id).cloned()).or_else(|| session.title().map(str::to_owned))
     }

@@ -25,6 +25,7 @@ mod install;
 mod line_options;
 mod live;
 mod log;
+mod lookout;
 mod machine;
 mod mcp;
 mod places;

@@ -11,8 +11,9 @@ pub const UNREADABLE: &str = "This session has no budget: the one in its first p
 /// How a session stands against the budget in its first prompt, if that has one.
 pub fn of_session(status: &Status) -> Option<String> {
     let spent = format!(
-        "This session has cost {} at list price",
-        cost::known(status.priced_cost, status.unpriced_calls)
+        "This session has cost {} at {}",
+        cost::known(status.priced_cost, status.unpriced_calls),
+        cost::basis(status)
     );
     Some(standing(&spent, status.budget?, status.priced_cost, status.unpriced_calls))
 }

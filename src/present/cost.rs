@@ -25,10 +25,20 @@ pub fn in_cell(priced_cost: f64, lacks_some: bool) -> String {
     }
 }
 
+/// Whether the user has set the price of any of the session's models.
+pub fn has_own_prices(status: &Status) -> bool {
+    status.main.spend.models.iter().chain(&status.subagents.models).any(|model| model.is_own_price)
+}
+
+/// What the session's money is at: `list price` or `your prices`.
+pub fn basis(status: &Status) -> &'static str {
+    if has_own_prices(status) { "your prices" } else { "list price" }
+}
+
 /// The session's own cost, for a line.
 pub fn briefly(status: &Status) -> String {
     match (status.cost, client_priced_calls(status)) {
-        (Some(cost), 0) => format!("{} at list price", dollars(cost)),
+        (Some(cost), 0) => format!("{} at {}", dollars(cost), basis(status)),
         (Some(cost), _) => format!("{} spent", dollars(cost)),
         (None, _) if status.priced_cost > 0.0 => known(status.priced_cost, status.unpriced_calls),
         (None, _) => "price unknown".to_owned(),
@@ -70,8 +80,9 @@ pub fn in_full(status: &Status) -> Vec<String> {
 fn ours(status: &Status) -> String {
     if let Some(cost) = status.cost {
         return format!(
-            "{} recorded, at list price. A subscription is not billed by the token.",
-            dollars(cost)
+            "{} recorded, at {}. A subscription is not billed by the token.",
+            dollars(cost),
+            basis(status)
         );
     }
     let mut names: Vec<String> = Vec::new();
@@ -82,7 +93,7 @@ fn ours(status: &Status) -> String {
     }
     let others = match status.priced_cost {
         0.0 => String::new(),
-        cost => format!(" The other calls cost {} at list price.", dollars(cost)),
+        cost => format!(" The other calls cost {} at {}.", dollars(cost), basis(status)),
     };
     format!("No price is known for {}; add one under `models` in the settings.{others}", names.join(", "))
 }

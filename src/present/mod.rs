@@ -5,6 +5,8 @@ pub mod cost;
 pub mod quota;
 pub mod relations;
 pub mod statusline;
+mod steps;
 mod words;
 
+pub use steps::{CopiedStep, RestartSteps, Skills};
 pub use words::SessionWords;

@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::{cost, relations};
-use crate::report::Status;
+use super::{RestartSteps, Skills, cost, relations};
+use crate::report::{Signal, Status};
 
-/// A session's name, origin and cost, in words.
+/// A session's name, origin, cost and next steps, in words.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
@@ -17,15 +17,29 @@ pub struct SessionWords {
     pub origin: Option<String>,
     /// Its cost and what to know about that, such as the client's own total. Each item is a sentence or two.
     pub cost: Vec<String>,
+    /// Which prices its money is in: `list prices` or `your prices`.
+    pub prices: &'static str,
+    /// How to restart it.
+    pub steps: RestartSteps,
+    /// What to show in place of the advice, while the autopilot steers or a handoff is under way.
+    pub standing: Option<Signal>,
 }
 
 impl SessionWords {
-    /// The words for the session with this status and title.
+    /// The words for the session with this status and title, where nothing is known to be installed.
     pub fn of(status: &Status, title: Option<&str>) -> Self {
+        Self::with_skills(status, title, Skills::Absent)
+    }
+
+    /// The same for an agent that has these skills.
+    pub fn with_skills(status: &Status, title: Option<&str>, skills: Skills) -> Self {
         Self {
             name: relations::name(status.session_id.as_deref(), title),
             origin: relations::origin(status),
             cost: cost::in_full(status),
+            prices: if cost::has_own_prices(status) { "your prices" } else { "list prices" },
+            steps: RestartSteps::of(status, skills),
+            standing: None,
         }
     }
 }

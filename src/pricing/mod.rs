@@ -136,6 +136,7 @@ impl Rates {
 pub struct Tariff {
     /// Rates that do not come from the table: the user's own, or those of a free variant.
     fixed: Option<Rates>,
+    pub(crate) is_own: bool,
     listed: Option<&'static Model>,
     /// What the region that the id names costs over the list price.
     region_factor: f64,
@@ -148,14 +149,15 @@ impl Tariff {
         let alias = settings.aliases.iter().find(|(name, _)| canonical_id(name) == written);
         let target = alias.map_or(model, |(_, target)| target);
         let id = canonical_id(target);
-        let fixed = own_rates(&id, settings).or(is_free(&id).then_some(FREE));
+        let own = own_rates(&id, settings);
+        let fixed = own.or(is_free(&id).then_some(FREE));
         let listed = listed(&moving_name(target).unwrap_or(id));
         let region_factor = match (Region::of(target).or_else(|| Region::of(model)), fixed, listed) {
             (Some(Region::Government), None, _) => GOVERNMENT_FACTOR,
             (Some(Region::Commercial), None, Some(model)) => model.extras.regional,
             _ => 1.0,
         };
-        Self { fixed, listed, region_factor }
+        Self { fixed, is_own: own.is_some(), listed, region_factor }
     }
 
     /// The rates for one call in the standard tier, or in the fast one if `terms` says so.

@@ -76,7 +76,18 @@ impl Overrides {
         choice: Option<Choice>,
         in_view: impl Iterator<Item = &'a str>,
     ) {
-        self.known.extend(in_view.filter(|file| are_siblings(file, path)).map(str::to_owned));
+        let siblings = in_view.filter(|file| are_siblings(file, path));
+        let followed =
+            |file: &str| choice.and(self.of_siblings(file)).filter(|_| self.of_path(file).is_none());
+        let siblings = Vec::from_iter(siblings.map(|file| (file.to_owned(), followed(file))));
+        for (file, followed) in siblings {
+            // One that has followed its siblings so far stays as it is, also once they disagree.
+            match followed {
+                Some(_) if followed == choice => {}
+                Some(state) => drop(self.files.insert(file, state)),
+                None => drop(self.known.insert(file)),
+            }
+        }
         self.clear(path);
         self.files.extend(choice.map(|choice| (path.to_owned(), choice)));
         self.known.retain(|file| self.files.keys().any(|chosen| are_siblings(file, chosen)));

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::Tokens;
+use crate::pricing::Rates;
 use crate::record::ThreadKind;
 
 /// The main thread's spend.
@@ -44,6 +45,7 @@ pub struct Spend {
 /// One model's totals.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct ModelSpend {
     /// The id as the transcript writes it.
@@ -54,6 +56,12 @@ pub struct ModelSpend {
     pub cost: Option<f64>,
     /// Tokens.
     pub tokens: Tokens,
+    /// Its prices before any surcharge, such as that for a long context.
+    #[serde(default)]
+    pub price: Option<Rates>,
+    /// Those are the user's own, not the list's.
+    #[serde(default)]
+    pub is_own_price: bool,
 }
 
 /// One child's totals.

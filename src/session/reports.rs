@@ -7,8 +7,10 @@ use crate::budget::Stated;
 use crate::geometry::{Lamp, Position};
 use crate::order::sorted;
 use crate::pricing::prices::Prices;
-use crate::pricing::{self, Lifetime};
-use crate::report::{Advice, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Status};
+use crate::pricing::{self, Lifetime, Tariff, Terms};
+use crate::report::{
+    Advice, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Spend, Status,
+};
 
 impl Session {
     /// The status, history and buckets together.
@@ -91,13 +93,26 @@ impl Session {
             priced_cost: own.priced_cost(),
             unpriced_calls: own.unpriced_calls,
             client_cost: intake.client_total.or(own.client_cost()),
-            main: MainSpend { peak_context: context.extremes.peak_context, spend: intake.tally.spend(true) },
-            subagents: intake.tally.spend(false),
+            main: MainSpend { peak_context: context.extremes.peak_context, spend: self.spend(true) },
+            subagents: self.spend(false),
             children: self.children(),
             budget: intake.budget.and_then(Stated::sum),
             is_budget_unreadable: intake.budget == Some(Stated::Unreadable),
             quota: sorted(intake.quota.clone(), |one, other| one.window_minutes.cmp(&other.window_minutes)),
         }
+    }
+
+    /// The spend on the main thread or off it, with each model's price.
+    fn spend(&self, is_main: bool) -> Spend {
+        let intake = &self.state.intake;
+        let at = intake.context.latest.as_ref().and_then(|latest| latest.at);
+        let mut spend = intake.tally.spend(is_main);
+        for model in &mut spend.models {
+            let tariff = Tariff::of(&model.model, &self.transient.pricer.settings);
+            (model.price, model.is_own_price) =
+                (tariff.rates(Terms { at, ..Terms::default() }), tariff.is_own);
+        }
+        spend
     }
 
     /// None unless the session is a fork.

@@ -89,6 +89,8 @@ impl Tally {
                 calls: sums.calls,
                 cost: sums.cost(),
                 tokens: sums.tokens,
+                price: None,
+                is_own_price: false,
             }
         };
         let total = self.total(&is_wanted);

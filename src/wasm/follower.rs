@@ -11,7 +11,7 @@ use super::host::JsHost;
 use super::session::{chosen, notice_of, settings_of};
 use crate::discovery::{self, Extent, Pace, Progress};
 use crate::host::{Host, Source};
-use crate::present::SessionWords;
+use crate::present::{SessionWords, Skills};
 
 /// One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
 #[wasm_bindgen]
@@ -76,7 +76,8 @@ impl Follower {
     #[wasm_bindgen(unchecked_return_type = "SessionWords")]
     pub fn words(&self, catalogue: &Catalogue) -> Result<JsValue, JsError> {
         let session = &self.core.session;
-        to_js(&SessionWords::of(&session.status(), catalogue.title_of(session)))
+        let skills = session.agent().map(|agent| Skills::on(&self.host, agent)).unwrap_or_default();
+        to_js(&SessionWords::with_skills(&session.status(), catalogue.title_of(session), skills))
     }
 
     /// The paths of the children's files, whose spend is part of the session's.
@@ -102,8 +103,8 @@ impl Follower {
         self.core.problem().map_or(JsValue::NULL, JsValue::from)
     }
 
-    /// The checkout's overrides file as it is now, with these files included or excluded. Hold a claim in
-    /// `Places.overridesClaims` from before this call until you have written it.
+    /// The checkout's overrides file as it is now, with these files included or excluded. A folder ends in `/`.
+    /// Hold a claim in `Places.overridesClaims` from before this call until you have written it.
     #[wasm_bindgen(unchecked_return_type = "StoredFile")]
     pub fn choose(
         &self,

@@ -181,7 +181,10 @@ pub(super) fn chosen(
     let (mut overrides, in_view) = (overrides?, session.buckets().files);
     let choice = if included { Choice::Include } else { Choice::Exclude };
     for path in &paths {
-        overrides.choose_file(path, Some(choice), in_view.iter().map(|file| file.path.as_str()));
+        match path.strip_suffix('/') {
+            Some(folder) => overrides.choose_folder(folder, Some(choice)),
+            None => overrides.choose_file(path, Some(choice), in_view.iter().map(|file| file.path.as_str())),
+        }
     }
     to_js(&StoredFile { name: Overrides::file_name(root), text: overrides.to_json(root) })
 }

@@ -10,16 +10,19 @@ export {
   formatTokens as tokens,
 } from "../../pkg/carrycost.js";
 
-const MOMENT = new Intl.DateTimeFormat("en-US", {
+const WITHIN_YEAR = {
   month: "short",
   day: "numeric",
   hour: "2-digit",
   minute: "2-digit",
   hourCycle: "h23",
-});
+} as const;
+const THIS_YEAR = new Intl.DateTimeFormat("en-US", WITHIN_YEAR);
+const OTHER_YEAR = new Intl.DateTimeFormat("en-US", { ...WITHIN_YEAR, year: "numeric" });
 
 export function moment(at: number | null): string {
-  return at === null ? "time unknown" : MOMENT.format(at);
+  if (at === null) return "time unknown";
+  return (new Date(at).getFullYear() === new Date().getFullYear() ? THIS_YEAR : OTHER_YEAR).format(at);
 }
 
 export function counted(count: number, noun: string): string {

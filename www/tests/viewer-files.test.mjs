@@ -237,7 +237,7 @@ test("a price override changes the money until it is taken back", async (t) => {
   const { page } = await opened(t, shop().take());
   await applyPrice(page, 20);
   await shows(page, "spent", "$4.00");
-  await page.getByRole("button", { name: "Use list prices" }).click();
+  await page.getByRole("button", { name: "Reset" }).click();
   await shows(page, "spent", "$1.00");
 });
 
@@ -320,15 +320,7 @@ test("nothing sticks out of a narrow window", async (t) => {
   await eventually(width, 360);
 });
 
-test("the ticked files become a request for a handoff", async (t) => {
-  const page = await visit(VIEWER);
-  await page.getByRole("button", { name: "Try the demo" }).click();
-  await page.getByRole("checkbox", { name: "Cargo.toml" }).uncheck();
-  await page.getByText(/^Start a handoff with/).click();
-  const request = await page.getByLabel(/Send this to the agent/).inputValue();
-  assert.match(request, /^\/carrycost-handoff .*"src\/cart\/pricing\.rs"/);
-  assert.doesNotMatch(request, /Cargo\.toml/);
-
+test("a session that loaded a handoff shows its receipt", async (t) => {
   const loaded = JSON.stringify({
     load_token: "fix-cart-elk",
     origin: { context: 300_000, cost: 0.2 },

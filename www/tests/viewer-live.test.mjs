@@ -64,7 +64,7 @@ test("a price holds for the run of the server, and can be taken back", async (t)
   await shows(page, "spent", "$4.00");
   assert.equal(ask("status").cost.toFixed(2), "1.00");
   await page.getByText("Try other prices").click();
-  await page.getByRole("button", { name: "Use list prices" }).click();
+  await page.getByRole("button", { name: "Reset" }).click();
   await shows(page, "spent", "$1.00");
 });
 
@@ -88,37 +88,15 @@ test("a dropped connection is shown, and the page catches up when it is back", a
   assert.equal(await page.getByText("connection is lost").count(), 0);
 });
 
-test("without events the page polls, and returns to them when it can", async (t) => {
-  const { address, append } = await served(t);
-  const link = await proxy(t, address);
-  link.cut("/api/events");
-  const page = await visit(link.address, CUT);
-  await shows(page, "connection", "Polling");
-  await page.waitForResponse((response) => response.status() === 304);
-  await shows(page, "context", "100k");
-  append(120_000);
-  await shows(page, "context", "120k");
-  await shows(page, "connection", "Polling");
-  link.mend();
-  await shows(page, "connection", "Live");
-});
-
-test("events that fall silent are given up, and the page catches up", async (t) => {
-  const { address, append } = await served(t);
-  const link = await proxy(t, address);
-  const page = await visit(link.address);
-  await shows(page, "connection", "Live");
-  link.silence("/api/events");
-  await Promise.all([page.waitForRequest(/api\/events/), append(120_000)]);
-  await shows(page, "context", "120k");
-});
-
 test("a page left over from another run says that its address has expired", async (t) => {
   const [first, second] = [await served(t), await served(t)];
   const link = await proxy(t, first.address);
   const page = await visit(link.address, { expectedErrors: /net::ERR_|401/ });
   await shows(page, "connection", "Live");
   link.moveTo(second.address);
+  await shows(page, "connection", "Refused");
+  assert.match(await page.getByRole("alert").textContent(), /address has expired/);
+  await page.reload();
   await shows(page, "connection", "Refused");
   assert.match(await page.getByRole("alert").textContent(), /address has expired/);
 });

@@ -59,6 +59,7 @@ impl Adapter for Claude {
         is_filed_under: files::is_filed_under,
         turn_end,
         handoff_steps: ("Run /carrycost-handoff", "/carrycost-load"),
+        handoff_skill: Some("/carrycost-handoff"),
         control: Some(Control::Hook),
         granting: settings::granting,
         ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))

@@ -78,6 +78,7 @@ impl Adapter for Pi {
     const PROFILE: Profile = Profile {
         compaction: Compaction { reads_cache: false, kept: 20_000.0, ..Compaction::PLAIN },
         session_folders: files::session_folders,
+        clear_command: "/new",
         // An extension can cancel a compaction, but the screen says so each time. And `reserveTokens` counts back
         // from a window that no file of the user's holds, so it is the window that is set.
         control: Some(Control::Size(SizeSetting {

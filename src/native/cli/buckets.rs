@@ -79,7 +79,7 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
     });
     let residual = table([">Tokens", ">Rent paid", ">Results", "Shed by a restart"], residual);
     format!(
-        "{held}{more}\n\n{residual}\n\nSizes are estimates. Rent is what re-reading has cost, at list price.\nThe last two tables cover only the present segment.\n\
+        "{held}{more}\n\n{residual}\n\nSizes are estimates. Rent is what re-reading has cost.\nThe last two tables cover only the present segment.\n\
          Change the baseline with `carrycost include PATH` and `carrycost exclude PATH`."
     )
 }

@@ -66,7 +66,7 @@ fn describe(history: &History, all: bool, drawing: Drawing) -> String {
         sections.extend(drawing.results(account));
     }
     format!(
-        "{}\n\n{left_out}Money is recorded, at list price. A result's size and rent are estimates.",
+        "{}\n\n{left_out}Money is recorded, at list price unless you set others. A result's size and rent are estimates.",
         sections.join("\n\n")
     )
 }

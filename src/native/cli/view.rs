@@ -1,13 +1,13 @@
 //! `carrycost view`: the viewer, live, in the browser.
 
 use std::io::IsTerminal;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output;
+use crate::Result;
 use crate::native::follow::Extent;
 use crate::native::live::Live;
 use crate::native::serve::Server;
-use crate::{Result, Settings};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  carrycost view\n  carrycost view session.jsonl --port 7070 --no-open")]
@@ -22,9 +22,9 @@ pub struct Arguments {
     no_open: bool,
 }
 
-pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+pub fn run(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
     let server = Server::bind(arguments.port.unwrap_or(0))?;
-    let live = Live::new(arguments.file.as_deref(), settings, Extent::Everything)?;
+    let live = Live::new(arguments.file.as_deref(), config, Extent::Everything)?;
     output::print(&server.url())?;
     if std::io::stdout().is_terminal() {
         output::print("Press Ctrl-C to stop.")?;

@@ -1,14 +1,14 @@
 //! `carrycost watch`: the statusline in a pane of its own, for agents that cannot run one.
 
 use std::io::{IsTerminal, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::native::line_options::Appearance;
 use crate::native::live::Live;
 use crate::native::{circumstances, follow::Extent};
 use crate::statusline::{self, Host};
-use crate::{Result, Settings, text};
+use crate::{Result, text};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -19,8 +19,8 @@ pub struct Arguments {
 }
 
 /// Redraws in place on a terminal, and prints each change elsewhere. Ends when nobody listens.
-pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let mut live = Live::new(arguments.file.as_deref(), settings, Extent::Totals)?;
+pub fn run(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
+    let mut live = Live::new(arguments.file.as_deref(), config, Extent::Totals)?;
     let is_terminal = std::io::stdout().is_terminal();
     let mut shown = String::new();
     loop {
@@ -30,7 +30,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         let known = status.as_ref().map(circumstances::of).unwrap_or_default();
         let host = Host { notice: live.problem(), session_name: live.name(), ..known };
         let mut line =
-            statusline::render(status.as_ref(), &host, arguments.appearance.look(settings, columns));
+            statusline::render(status.as_ref(), &host, arguments.appearance.look(live.settings(), columns));
         if let Some(offer) = live.offer("watch") {
             line = format!("{line}\n{}", text::fitted(&offer, columns.unwrap_or(usize::MAX), '.'));
         }

@@ -9,6 +9,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use subtle::ConstantTimeEq;
 
+use super::page;
 use super::routes::Refusal;
 use crate::{Error, Result};
 
@@ -45,11 +46,21 @@ pub fn protect(router: Router, token: Token) -> Router {
 
 async fn screen(State(token): State<Token>, request: Request, next: Next) -> Response {
     let mut response = match refusal(&request, &token) {
+        // The page holds no data. It finds its address expired, and says so in words.
+        Some(Refusal(status @ StatusCode::UNAUTHORIZED, _)) if is_for_page(&request) => {
+            (status, page::live()).into_response()
+        }
         Some(refusal) => refusal.into_response(),
         None => next.run(request).await,
     };
     response.headers_mut().extend(HEADERS.map(|(name, value)| (name, HeaderValue::from_static(value))));
     response
+}
+
+/// Whether a browser is opening the page, as on a reload.
+fn is_for_page(request: &Request) -> bool {
+    let accepted = request.headers().get(header::ACCEPT).and_then(|value| value.to_str().ok());
+    request.uri().path() == "/" && accepted.is_some_and(|types| types.contains("text/html"))
 }
 
 fn refusal(request: &Request, token: &Token) -> Option<Refusal> {

@@ -7,7 +7,8 @@ use axum::body::Bytes;
 use tokio::sync::{oneshot, watch};
 
 use super::page;
-use crate::native::live::Live;
+use crate::native::circumstances;
+use crate::native::live::{Live, Offered};
 use crate::present::SessionWords;
 use crate::report::Report;
 use crate::{Error, Result, Session};
@@ -18,10 +19,36 @@ type Order = (Change, oneshot::Sender<Result<()>>);
 /// The session at one moment.
 #[derive(serde::Serialize)]
 pub struct Reading {
-    pub name: String,
-    pub problem: Option<String>,
-    pub words: Option<SessionWords>,
+    #[serde(flatten)]
+    pub head: Head,
     pub report: Option<Report>,
+}
+
+/// The small part of a reading, which can change while the transcript does not.
+#[derive(PartialEq, serde::Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Head {
+    name: String,
+    source: Option<String>,
+    pub problem: Option<String>,
+    is_gone: bool,
+    words: Option<SessionWords>,
+    offered: Vec<Offered>,
+}
+
+impl Head {
+    fn of(live: &Live) -> Self {
+        Self {
+            name: live.file().map(page::name_of).unwrap_or_default(),
+            source: live.source(),
+            problem: live.problem(),
+            is_gone: live.is_gone(),
+            words: live
+                .session()
+                .map(|session| circumstances::words(&session.status(), live.title().as_deref())),
+            offered: live.offered().to_vec(),
+        }
+    }
 }
 
 /// A reading, serialised once for all who ask.
@@ -33,17 +60,15 @@ pub struct Snapshot {
 
 impl Snapshot {
     fn of(live: &Live) -> Arc<Self> {
-        let (report, title) = (live.session().map(Session::report), live.title());
-        let reading = Reading {
-            name: live.file().map(page::name_of).unwrap_or_default(),
-            problem: live.problem(),
-            words: report.as_ref().map(|report| SessionWords::of(&report.status, title.as_deref())),
-            report,
-        };
+        let reading = Reading { head: Head::of(live), report: live.session().map(Session::report) };
         let json = serde_json::to_vec(&reading).expect("reports always serialise");
-        let etag = format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(&json));
+        let etag = etag_of(&json);
         Arc::new(Self { reading, json: json.into(), etag })
     }
+}
+
+pub fn etag_of(json: &[u8]) -> String {
+    format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(json))
 }
 
 pub struct Keeper {
@@ -88,7 +113,7 @@ impl Keeper {
     }
 
     fn refresh(&mut self) {
-        if self.live.refresh() {
+        if self.live.refresh() || Head::of(&self.live) != self.snapshots.borrow().reading.head {
             let snapshot = Snapshot::of(&self.live);
             if snapshot.etag != self.snapshots.borrow().etag {
                 self.snapshots.send_replace(snapshot);
@@ -102,11 +127,29 @@ impl Link {
         self.snapshots.borrow().clone()
     }
 
+    /// Asks the session as it stands.
+    pub async fn ask<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&Live) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (tell, answer) = oneshot::channel();
+        self.change(move |live| {
+            let _ = tell.send(question(live));
+            Ok(())
+        })
+        .await?;
+        answer.await.map_err(|_| stopping())
+    }
+
     /// Runs `change` on the session's thread, and returns once the snapshot shows its effect.
     pub async fn change(&self, change: impl FnOnce(&mut Live) -> Result<()> + Send + 'static) -> Result<()> {
         let (answer, outcome) = oneshot::channel();
         let _ = self.orders.send((Box::new(change), answer));
         let _ = self.waker.try_send(());
-        outcome.await.map_err(|_| Error::Refused("the viewer is stopping".to_owned()))?
+        outcome.await.map_err(|_| stopping())?
     }
+}
+
+fn stopping() -> Error {
+    Error::Refused("the viewer is stopping".to_owned())
 }

@@ -1,7 +1,10 @@
 //! The viewer's page, with the data that tells it what to show.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
+use axum::body::Bytes;
+use axum::response::Html;
 use serde::Serialize;
 
 use crate::present::SessionWords;
@@ -40,8 +43,9 @@ pub fn name_of(file: &Path) -> String {
 }
 
 /// The page that asks its server for the session.
-pub fn live() -> String {
-    filled(&Data::Live)
+pub fn live() -> Html<Bytes> {
+    static PAGE: LazyLock<Bytes> = LazyLock::new(|| filled(&Data::Live).into());
+    Html(PAGE.clone())
 }
 
 /// The page that holds its sessions and needs nothing else.

@@ -4,13 +4,13 @@ use axum::body::Bytes;
 use axum::extract::State;
 use axum::extract::rejection::JsonRejection;
 use axum::http::{HeaderMap, StatusCode, header};
-use axum::response::{Html, IntoResponse, Response};
+use axum::response::{IntoResponse, Response};
 use axum::routing::{MethodRouter, get, post};
 use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::keeper::Link;
+use super::keeper::{Link, etag_of};
 use super::{events, page};
 use crate::native::{choices, work};
 use crate::project::Choice;
@@ -20,7 +20,7 @@ use crate::{Error, pricing};
 
 pub fn router(link: Link) -> Router {
     Router::new()
-        .route("/", get(Html(Bytes::from(page::live()))))
+        .route("/", get(page::live()))
         .route("/api/status", part(|report| &report.status))
         .route("/api/history", part(|report| &report.history))
         .route("/api/buckets", part(|report| &report.buckets))
@@ -29,12 +29,14 @@ pub fn router(link: Link) -> Router {
         .route("/api/events", get(events::stream))
         .route("/api/overrides", post(choose))
         .route("/api/prices", post(reprice))
+        .route("/api/follow", post(follow))
+        .route("/api/draft", post(draft))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, "there is no such route"))
         .with_state(link)
 }
 
 /// An answer of the form `{"error": …}`.
-pub struct Refusal(StatusCode, String);
+pub struct Refusal(pub StatusCode, pub String);
 
 impl Refusal {
     pub fn new(status: StatusCode, reason: impl ToString) -> Self {
@@ -66,7 +68,7 @@ type Body<T> = Result<Json<T>, JsonRejection>;
 fn part<T: Serialize + 'static>(pick: fn(&Report) -> &T) -> MethodRouter<Link> {
     get(move |State(link): State<Link>| async move {
         let reading = &link.snapshot().reading;
-        let problem = reading.problem.as_deref().unwrap_or("there is no session");
+        let problem = reading.head.problem.as_deref().unwrap_or("there is no session");
         match &reading.report {
             Some(report) => Json(pick(report)).into_response(),
             None => Refusal::new(StatusCode::SERVICE_UNAVAILABLE, problem).into_response(),
@@ -76,17 +78,22 @@ fn part<T: Serialize + 'static>(pick: fn(&Report) -> &T) -> MethodRouter<Link> {
 
 async fn whole(State(link): State<Link>, headers: HeaderMap) -> Response {
     let snapshot = link.snapshot();
-    let etag = [(header::ETAG, snapshot.etag.as_str())];
-    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| *known == snapshot.etag) {
-        return (StatusCode::NOT_MODIFIED, etag).into_response();
-    }
-    (etag, [(header::CONTENT_TYPE, "application/json")], snapshot.json.clone()).into_response()
+    unless_known(&snapshot.etag, snapshot.json.clone(), &headers)
 }
 
-async fn work_board() -> Result<Response, Refusal> {
+/// The JSON, or 304 to a client that has it already.
+fn unless_known(etag: &str, json: Bytes, asked: &HeaderMap) -> Response {
+    if asked.get(header::IF_NONE_MATCH).is_some_and(|known| *known == etag) {
+        return (StatusCode::NOT_MODIFIED, [(header::ETAG, etag)]).into_response();
+    }
+    ([(header::ETAG, etag), (header::CONTENT_TYPE, "application/json")], json).into_response()
+}
+
+async fn work_board(headers: HeaderMap) -> Result<Response, Refusal> {
     let board = tokio::task::spawn_blocking(|| work::board(&work::Home::of(None)?)).await;
     let board = board.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
-    Ok(Json(board?).into_response())
+    let json = serde_json::to_vec(&board?).expect("reports always serialise");
+    Ok(unless_known(&etag_of(&json), json.into(), &headers))
 }
 
 #[derive(Deserialize)]
@@ -129,4 +136,27 @@ async fn reprice(State(link): State<Link>, body: Body<Repricing>) -> Result<Stat
     })
     .await?;
     Ok(StatusCode::NO_CONTENT)
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Naming {
+    source: String,
+}
+
+async fn follow(State(link): State<Link>, body: Body<Naming>) -> Result<StatusCode, Refusal> {
+    let Json(Naming { source }) = body?;
+    link.change(move |live| live.pick(&source)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// The page names the session that it shows, since another tab or a `/clear` may just have moved on from it.
+async fn draft(State(link): State<Link>, body: Body<Naming>) -> Result<Response, Refusal> {
+    let Json(Naming { source }) = body?;
+    let drafted = link.ask(move |live| match live.session().filter(|_| live.source() == Some(source)) {
+        Some(session) => session.draft().ok_or("this session has nothing to hand over yet"),
+        None => Err("that session is no longer followed"),
+    });
+    let request = drafted.await?.map_err(|cause| Refusal::new(StatusCode::BAD_REQUEST, cause))?;
+    Ok(Json(json!({"markdown": request.markdown()})).into_response())
 }

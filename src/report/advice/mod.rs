@@ -149,7 +149,11 @@ impl Advice {
         let Grounds { verdict, habits, tuning, basis, overstay } = grounds;
         let Position { context, baseline, c_ratio, .. } = position;
         let now = Situation { context, prices: pricing::in_reads(rates, c_ratio), basis };
-        let advises_restart = habits.advise_restart(verdict == Verdict::HandOff, &now, baseline, tuning);
+        // The policy counts in cache reads, so where those are free it has nothing to save and no sums to give.
+        let pays_rent = rates.is_none_or(|rates| rates.cache_read > 0.0);
+        let rates = rates.filter(|_| pays_rent);
+        let advises_restart =
+            pays_rent && habits.advise_restart(verdict == Verdict::HandOff, &now, baseline, tuning);
         let dollars = |reads: f64| rates.map(|rates| reads * rates.cache_read / 1e6);
         // A compaction that never reads the cache has the input price in its own, and writes nothing first.
         let cold_read = |action| match action {
@@ -163,7 +167,8 @@ impl Advice {
             one_off_cost: dollars(restart.price),
             cost_when_cold: dollars(restart.price + cold_read(action)),
             saving_per_call: dollars(restart.shed.max(0.0)),
-            payback_calls: (restart.shed >= 1.0).then(|| (restart.price / restart.shed).ceil() as u64),
+            payback_calls: (pays_rent && restart.shed >= 1.0)
+                .then(|| (restart.price / restart.shed).ceil() as u64),
         };
         let (handoff, draft) = (now.handoff(baseline), now.draft(baseline));
         let least_shed =
@@ -175,7 +180,7 @@ impl Advice {
             handoff_cost: dollars(now.handoff_before_break(baseline)),
             draft_cost: dollars(draft.fresh * c_ratio),
             draft_context: draft.fresh as u64,
-            advises_draft: habits.have_settled() && draft.shed > least_shed,
+            advises_draft: pays_rent && habits.have_settled() && draft.shed > least_shed,
             while_warm: String::new(),
             once_cold: String::new(),
             signal: Signal::default(),
@@ -199,7 +204,8 @@ impl Advice {
             basis,
         };
         advice.restart = advice.best_restart().filter(|_| advises_restart).map(|option| option.action);
-        (advice.headline, advice.reason) = (words::headline(&advice).to_owned(), words::reason(&advice));
+        advice.headline = words::headline(&advice).to_owned();
+        advice.reason = if pays_rent { words::reason(&advice) } else { words::NO_RENT.to_owned() };
         advice.signal = Signal::while_warm(&advice);
         away.signal = Signal::once_cold(&advice, &away);
         advice.away = Some(away);

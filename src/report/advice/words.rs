@@ -5,6 +5,8 @@ use crate::policy::Verdict;
 use crate::text::{counted, dollars, tokens};
 
 pub(super) const NO_READING: &str = "Not enough data";
+pub(super) const NO_RENT: &str =
+    "At these prices re-reading the context is free, so a restart saves nothing.";
 
 pub(super) fn headline(advice: &Advice) -> &'static str {
     match (advice.verdict, advice.restart) {

@@ -30,6 +30,11 @@ export interface Choosing {
   onOpen?: ((path: string) => void) | undefined;
 }
 
+/** A path that wraps at its slashes rather than inside a name. */
+function breakable(path: string): (string | JSX.Element)[] {
+  return path.split(/(?<=\/)/).flatMap((part, place) => (place === 0 ? [part] : [<wbr key={place} />, part]));
+}
+
 export function BucketTree({
   files,
   isIncluded,
@@ -46,11 +51,6 @@ export function BucketTree({
     const file = node.children.length === 0 ? node.files[0] : undefined;
     const included = node.files.filter(isIncluded).length;
     const toggle = (): void => setToggled({ ...toggled, [node.id]: !isOpen });
-    const choose = (checked: boolean): void =>
-      onChoose(
-        node.files.map((held) => held.path),
-        checked,
-      );
     const row = (
       <tr key={node.id} class={included === 0 ? "left-out" : ""}>
         <th scope="row">
@@ -60,25 +60,25 @@ export function BucketTree({
               aria-label={file?.name ?? node.name}
               checked={included === node.files.length}
               indeterminate={included > 0 && included < node.files.length}
-              onChange={(event) => choose(event.currentTarget.checked)}
+              onChange={(event) => onChoose(node.paths, event.currentTarget.checked)}
             />
             {!file && (
               <button type="button" class="folder" aria-expanded={isOpen} onClick={toggle}>
-                {node.name} <span class="muted">{node.files.length}</span>
+                {breakable(node.name)} <span class="muted">{node.files.length}</span>
               </button>
             )}
             {file && onOpen && !file.isSkill ? (
               <button type="button" class="link" title={file.path} onClick={() => onOpen(file.path)}>
-                {node.name}
+                {breakable(node.name)}
               </button>
             ) : (
-              file && <span title={file.path}>{node.name}</span>
+              file && <span title={file.path}>{breakable(node.name)}</span>
             )}
             {file && REASONS[file.reason] && <span class="tag">{REASONS[file.reason]}</span>}
           </div>
         </th>
         <SizeCell count={node.tokens} largest={largest} />
-        <td class="number">{dollars(node.rent)}</td>
+        <td class="number rent">{dollars(node.rent)}</td>
         <td class="number minor">{node.rereads || ""}</td>
       </tr>
     );
@@ -90,7 +90,7 @@ export function BucketTree({
         <tr>
           {heading("name", "File or skill")}
           {heading("tokens", "Tokens", "number size")}
-          {heading("rent", "Rent paid", "number")}
+          {heading("rent", "Rent", "number rent")}
           {heading("rereads", "Re-reads", "number minor")}
         </tr>
       </thead>

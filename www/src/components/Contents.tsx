@@ -1,33 +1,54 @@
 import type { JSX } from "preact";
-import type { Buckets, ResidualBucket } from "../../../pkg/carrycost.js";
+import type { Buckets, ResidualBucket, SessionWords } from "../../../pkg/carrycost.js";
 import { dollars, tokens } from "../format";
-import { BucketTree, type Choosing, SizeCell } from "./BucketTree";
+import { BucketTree, SizeCell } from "./BucketTree";
 import { Card } from "./Card";
-import { StartHandoff } from "./StartHandoff";
+import { premiumOf } from "./Figures";
+import { Copying, handoffStep, MOST_KEPT } from "./NextStep";
 import { type SortKeys, useSorting } from "./sorting";
+import type { WhatIf } from "./useWhatIf";
+import { Failure } from "./WhatIf";
 
-interface Props extends Choosing {
+interface Props {
   buckets: Buckets;
-  /** What the present ticks come to, repeated here because the curve may be off screen. */
-  outcome: string;
+  words: SessionWords;
+  whatIf: WhatIf;
+  onOpen?: ((path: string) => void) | undefined;
 }
 
-export function Contents({ buckets, outcome, ...choosing }: Props): JSX.Element {
+export function Contents({ buckets, words, whatIf, onOpen }: Props): JSX.Element {
+  const { files, floor, residual } = buckets;
+  const { reading, isIncluded, choose } = whatIf;
+  const kept = files.filter(isIncluded);
+  // Repeated here, because the figures may be off screen.
+  const outcome = reading && (
+    <p class="about" aria-live="polite">
+      Baseline <strong>{tokens(reading.position.B_default)}</strong> · premium{" "}
+      <strong>{premiumOf(reading)}</strong>
+    </p>
+  );
   return (
     <Card
-      title="What the context holds"
-      about={`Ticked files are what you would read again after a restart. With the floor of ${tokens(buckets.floor ?? 0)} (system prompt, tools and first request) they make the baseline. Untick what you are done with. Sizes are estimates; rent is what re-reading has cost.`}
+      title="What the context holds now"
+      action={outcome}
+      about={`Untick what you are done with. The ticked files and the floor of ${tokens(floor ?? 0)} (system prompt, tools and first request) are the baseline. Sizes are estimates, and rent counts since the last reset.`}
     >
-      <p class="outcome" aria-live="polite">
-        {outcome}
-      </p>
-      {buckets.files.length > 0 ? (
-        <BucketTree files={buckets.files} {...choosing} />
+      <Failure whatIf={whatIf} />
+      <div class="scrolling">
+        {files.length > 0 ? (
+          <BucketTree files={files} isIncluded={isIncluded} onChoose={choose} onOpen={onOpen} />
+        ) : (
+          <p class="muted">No file has been read since the context was last reset.</p>
+        )}
+        {residual.length > 0 && <Residual buckets={residual} />}
+      </div>
+      {kept.length > MOST_KEPT ? (
+        <p class="about">Tick at most {MOST_KEPT} files to name those that a handoff keeps.</p>
       ) : (
-        <p class="muted">No file has been read since the context was last reset.</p>
+        kept.length > 0 && (
+          <Copying other={{ ...handoffStep(words, kept), button: "Hand off with the ticked files" }} />
+        )
       )}
-      <StartHandoff kept={buckets.files.filter(choosing.isIncluded)} />
-      {buckets.residual.length > 0 && <Residual buckets={buckets.residual} />}
     </Card>
   );
 }
@@ -48,7 +69,7 @@ function Residual({ buckets }: { buckets: ResidualBucket[] }): JSX.Element {
         <tr>
           {heading("name", "Shed by a restart")}
           {heading("tokens", "Tokens", "number size")}
-          {heading("rent", "Rent paid", "number")}
+          {heading("rent", "Rent", "number rent")}
           {heading("uses", "Results", "number minor")}
         </tr>
       </thead>
@@ -57,7 +78,7 @@ function Residual({ buckets }: { buckets: ResidualBucket[] }): JSX.Element {
           <tr key={bucket.name}>
             <th scope="row">{bucket.name}</th>
             <SizeCell count={bucket.tokens} largest={largest} />
-            <td class="number">{dollars(bucket.rent)}</td>
+            <td class="number rent">{dollars(bucket.rent)}</td>
             <td class="number minor">{bucket.uses || ""}</td>
           </tr>
         ))}

@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import type uPlot from "uplot";
 import { curve } from "../../../pkg/carrycost.js";
 import { percent, tokens } from "../format";
@@ -9,8 +9,7 @@ import { axis, BOTTOM_AXIS, band, caption, faded, line, mark, rule } from "./pai
 import type { Reading } from "./reading";
 
 const ABOUT = "How much more the work costs if you restart at each context size.";
-const WHY =
-  "Too early, and you keep rewriting the baseline. Too late, and you pay rent on text that you no longer need.";
+const WHY = "Too early rewrites the baseline; too late pays rent.";
 
 function options(palette: Palette): ChartOptions {
   // The left arm rises without bound, so the scale follows the right one.
@@ -23,7 +22,13 @@ function options(palette: Palette): ChartOptions {
   };
 }
 
-export function CostCurve({ reading, isCompact }: { reading: Reading; isCompact?: boolean }): JSX.Element {
+interface Props {
+  reading: Reading;
+  isCompact?: boolean;
+  children?: ComponentChildren;
+}
+
+export function CostCurve({ reading, isCompact, children }: Props): JSX.Element {
   const { position, geometry } = reading;
   const { points, early, sweet, amber, red } = curve(position);
   const annotate = (plot: uPlot, palette: Palette): void => {
@@ -47,7 +52,7 @@ export function CostCurve({ reading, isCompact }: { reading: Reading; isCompact?
     <Card title="Cost curve" about={isCompact ? ABOUT : `${ABOUT} ${WHY}`}>
       <Chart
         label={`The context is ${tokens(position.L)} tokens; restarting is cheapest at ${tokens(sweet)}.`}
-        height={isCompact ? 140 : 220}
+        height={isCompact ? 140 : 190}
         data={[points.map((point) => point.L), points.map((point) => point.bp)]}
         options={options}
         annotate={annotate}
@@ -57,6 +62,7 @@ export function CostCurve({ reading, isCompact }: { reading: Reading; isCompact?
         <LampBadge lamp="amber" words={`10% over from ${tokens(amber)}`} />
         <LampBadge lamp="red" words={`25% over from ${tokens(red)}`} />
       </div>
+      {children}
     </Card>
   );
 }

@@ -8,19 +8,28 @@ export function premiumOf({ geometry }: Reading): string {
   return geometry.lamp === "white" || geometry.bp === null ? "none yet" : `+${percent(geometry.bp)}`;
 }
 
-function spentIn({ spent, known }: Reading): Figure {
+function spentIn({ spent, known, advice }: Reading, prices: string): Figure {
   if (known) return ["Spent", shortCost(known), cost(known)];
-  const about = spent === null ? "a model has no known price" : "as recorded, at list prices or your own";
+  const about =
+    spent === null
+      ? "a model has no known price"
+      : `${advice ? "as recorded" : "on the main thread"}, at ${prices}`;
   return ["Spent", dollars(spent), about];
 }
 
-export function Figures({ reading }: { reading: Reading }): JSX.Element {
+export function Figures({
+  reading,
+  prices = "list prices or your own",
+}: {
+  reading: Reading;
+  prices?: string;
+}): JSX.Element {
   const { position } = reading;
   const figures: Figure[] = [
-    ["Context", tokens(position.L), `tokens re-read by every call, gaining ${tokens(position.g)} a call`],
-    ["Baseline", tokens(position.B_default), "tokens that a restart would write again, by estimate"],
-    ["Premium", premiumOf(reading), "over what the cheapest session length would cost"],
-    spentIn(reading),
+    ["Context", tokens(position.L), `re-read by every call, +${tokens(position.g)} a call`],
+    ["Baseline", tokens(position.B_default), "to write again on a restart, by estimate"],
+    ["Premium", premiumOf(reading), "over the cheapest session length"],
+    spentIn(reading, prices),
   ];
   return <FigureRow figures={figures} />;
 }

@@ -29,17 +29,18 @@ export function Hindsight({ history, tuning }: { history: History; tuning: Tunin
   }, [history, tuning]);
   return (
     <Card title="What restarting would have saved">
-      <Policies histories={histories} tuning={tuning} />
-      <div class="legend">
-        <span class="key key-baseline">real context</span>
-        <span class="key key-context">context under the advice</span>
-      </div>
-      <Chart
-        label="The real context beside the advised one, by call"
-        height={170}
-        data={data}
-        options={options}
-      />
+      <Policies histories={histories} tuning={tuning}>
+        <div class="legend">
+          <span class="key key-baseline">real context</span>
+          <span class="key key-context">context under the advice</span>
+        </div>
+        <Chart
+          label="The real context beside the advised one, by call"
+          height={170}
+          data={data}
+          options={options}
+        />
+      </Policies>
     </Card>
   );
 }

@@ -9,7 +9,7 @@ export const LAMP_WORDS: Record<Lamp, string> = {
 };
 
 /** Each lamp has a shape and words of its own, so that colour is never the only signal. */
-export function LampBadge({ lamp, words }: { lamp: Lamp; words?: string }): JSX.Element {
+export function LampBadge({ lamp, words }: { lamp: Lamp; words?: string | undefined }): JSX.Element {
   return (
     <span class={`lamp lamp-${lamp}`}>
       <span class="lamp-shape" aria-hidden="true" />

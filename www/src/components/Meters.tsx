@@ -1,6 +1,5 @@
 import type { JSX } from "preact";
 import { counted, percent } from "../format";
-import { Card } from "./Card";
 import type { Reading } from "./reading";
 
 interface MeterProps {
@@ -26,7 +25,8 @@ export function Meter({ name, figure, share, about }: MeterProps): JSX.Element {
 export function Meters({ reading }: { reading: Reading }): JSX.Element {
   const { billProgress, billCycles, depth } = reading;
   return (
-    <Card title="Meters">
+    <details>
+      <summary>Rent meters</summary>
       <Meter
         name="Rent cycle"
         figure={percent(billProgress)}
@@ -37,8 +37,8 @@ export function Meters({ reading }: { reading: Reading }): JSX.Element {
         name="Depth"
         figure={depth ? `${depth.n} of ${depth.N}` : "not started"}
         share={depth ? depth.n / depth.N : 0}
-        about="Cycles spent at amber or red since the last alert. A reminder comes when it is full."
+        about="Cycles spent 10% or more over the cheapest. It starts again when it is full."
       />
-    </Card>
+    </details>
   );
 }

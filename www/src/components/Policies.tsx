@@ -1,4 +1,4 @@
-import type { JSX } from "preact";
+import type { ComponentChildren, JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type uPlot from "uplot";
 import { backtest, type History, type PolicyResult, type Tuning } from "../../../pkg/carrycost.js";
@@ -80,9 +80,12 @@ function annotate(policies: PolicyResult[], plot: uPlot, palette: Palette): void
 export function Policies({
   histories,
   tuning,
+  children,
 }: {
   histories: History[];
   tuning: Tuning | undefined;
+  /** More to show with the policies, behind their fold. */
+  children?: ComponentChildren;
 }): JSX.Element {
   const { policies, calls, unpricedSegments } = useMemo(
     () => backtest(histories, tuning),
@@ -102,47 +105,51 @@ export function Policies({
         Of {dollars(never.cost)}, the autopilot would have {outcome(autopilot, "compaction")}. Following the
         advice by hand would have {outcome(advice, "restart")}.
       </p>
-      <div class="policies">
-        <div>
-          <Chart
-            label="Saving against number of restarts, for each policy"
-            height={240}
-            data={[byRestarts.map((policy) => policy.restarts), byRestarts.map((policy) => policy.saving)]}
-            options={options}
-            annotate={(plot, palette) => annotate(policies, plot, palette)}
-          />
-          <p class="about axis-name">Saving against number of restarts</p>
-        </div>
-        <table>
-          <thead>
-            <tr>
-              <th scope="col">When to restart</th>
-              {["Saves", "Of the cost", "Restarts"].map((name) => (
-                <th key={name} scope="col" class="number">
-                  {name}
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {inOrderOfWeight(policies)
-              .filter((policy) => policy !== never)
-              .map((policy) => (
-                <tr key={policy.name} class={OURS.includes(policy.name) ? "outcome" : ""}>
-                  <th scope="row">{nameOf(policy)}</th>
-                  <td class="number">{dollars(policy.saved)}</td>
-                  <td class="number">{share(policy.saving)}</td>
-                  <td class="number">{policy.restarts}</td>
-                </tr>
-              ))}
-          </tbody>
-        </table>
-      </div>
       <p class="about">
-        A simulation of {counted(calls, "main-thread call")} at list price, which holds the work constant and
-        charges each restart for finding its feet. A restart loses detail, and the quality of the work is not
-        measured.{leftOut}
+        A simulation of {counted(calls, "main-thread call")}, which holds the work constant and charges each
+        restart for finding its feet. A restart loses detail, and the quality of the work is not measured.
+        {leftOut}
       </p>
+      <details>
+        <summary>Compare the policies</summary>
+        {children}
+        <div class="policies">
+          <div>
+            <Chart
+              label="Saving against number of restarts, for each policy"
+              height={240}
+              data={[byRestarts.map((policy) => policy.restarts), byRestarts.map((policy) => policy.saving)]}
+              options={options}
+              annotate={(plot, palette) => annotate(policies, plot, palette)}
+            />
+            <p class="about axis-name">Saving against number of restarts</p>
+          </div>
+          <table>
+            <thead>
+              <tr>
+                <th scope="col">When to restart</th>
+                {["Saves", "Of the cost", "Restarts"].map((name) => (
+                  <th key={name} scope="col" class="number">
+                    {name}
+                  </th>
+                ))}
+              </tr>
+            </thead>
+            <tbody>
+              {inOrderOfWeight(policies)
+                .filter((policy) => policy !== never)
+                .map((policy) => (
+                  <tr key={policy.name} class={OURS.includes(policy.name) ? "outcome" : ""}>
+                    <th scope="row">{nameOf(policy)}</th>
+                    <td class="number">{dollars(policy.saved)}</td>
+                    <td class="number">{share(policy.saving)}</td>
+                    <td class="number">{policy.restarts}</td>
+                  </tr>
+                ))}
+            </tbody>
+          </table>
+        </div>
+      </details>
     </>
   );
 }

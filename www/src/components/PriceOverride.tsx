@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { ModelPrice, Status } from "../../../pkg/carrycost.js";
+import { FailedChange, useAttempts } from "./Failure";
 
 const PRICES = [
   ["input", "Input"],
@@ -10,19 +11,23 @@ const PRICES = [
   ["output", "Output"],
 ] as const;
 
+/** Sets a model's price. Null gives it its usual one back. */
+export type OnPrice = (model: string, price: ModelPrice | null) => Promise<void>;
+
 interface Props {
   status: Status;
   ratio: number | undefined;
   onRatio: (ratio: number | undefined) => void;
-  onPrice?: ((model: string, price: ModelPrice | null) => void) | undefined;
+  onPrice?: OnPrice | undefined;
 }
 
 export function PriceOverride({ status, ratio, onRatio, onPrice }: Props): JSX.Element {
+  const isUnpriced = status.cRatioAssumed && status.rates === null;
   const takeRatio = (input: HTMLInputElement): void =>
     onRatio(input.value !== "" && input.validity.valid ? input.valueAsNumber : undefined);
   return (
-    <details open={status.cRatioAssumed}>
-      <summary>Try other prices{status.cRatioAssumed && ": this model’s are unknown"}</summary>
+    <details open={isUnpriced}>
+      <summary>Try other prices{isUnpriced && ": this model’s are unknown"}</summary>
       <div class="fields">
         <label>
           Price ratio
@@ -46,29 +51,32 @@ export function PriceOverride({ status, ratio, onRatio, onPrice }: Props): JSX.E
   );
 }
 
-function PriceForm({
-  status,
-  onPrice,
-}: {
-  status: Status;
-  onPrice: NonNullable<Props["onPrice"]>;
-}): JSX.Element {
-  const models = [
-    ...new Set([...status.main.models, ...status.subagents.models].map((spend) => spend.model)),
-  ];
+function PriceForm({ status, onPrice }: { status: Status; onPrice: OnPrice }): JSX.Element {
+  const spends = [...status.main.models, ...status.subagents.models];
+  const models = [...new Set(spends.map((spend) => spend.model))];
   const [model, setModel] = useState(status.model ?? models[0] ?? "");
-  const rates = model === status.model ? status.rates : null;
+  const [isUnchanged, setUnchanged] = useState(false);
+  const { failure, attempt } = useAttempts();
+  const { price, isOwnPrice } = spends.find((spend) => spend.model === model) ?? {};
+  const shown = (name: (typeof PRICES)[number][0]): number | undefined =>
+    price ? Number(price[name].toPrecision(8)) : undefined;
   const submit = (event: SubmitEvent): void => {
     event.preventDefault();
     const form = new FormData(event.currentTarget as HTMLFormElement);
-    const given = PRICES.filter(([name]) => form.get(name) !== "");
-    onPrice(
-      model,
-      Object.fromEntries(given.map(([name]) => [name, Number(form.get(name))])) as unknown as ModelPrice,
+    const given = PRICES.filter(([name]) => form.get(name) !== "").map(
+      ([name]) => [name, Number(form.get(name))] as const,
     );
+    // An own price is flat, so even the list's figures would drop its rates for a long context.
+    const isSame = given.length === PRICES.length && given.every(([name, value]) => value === shown(name));
+    setUnchanged(isSame);
+    if (!isSame) attempt(onPrice(model, Object.fromEntries(given) as unknown as ModelPrice));
+  };
+  const reset = (): void => {
+    setUnchanged(false);
+    attempt(isOwnPrice ? onPrice(model, null) : undefined);
   };
   return (
-    <form class="fields" onSubmit={submit} onReset={() => onPrice(model, null)}>
+    <form class="fields" onSubmit={submit} onReset={reset}>
       <label class="whole">
         Dollars per million tokens for
         <select value={model} onChange={(event) => setModel(event.currentTarget.value)}>
@@ -78,7 +86,7 @@ function PriceForm({
         </select>
       </label>
       {PRICES.map(([name, words]) => (
-        <label key={model + name}>
+        <label key={`${model} ${name} ${shown(name)}`}>
           {words}
           <input
             name={name}
@@ -87,7 +95,7 @@ function PriceForm({
             max={100_000}
             step="any"
             required={!name.startsWith("cacheWrite")}
-            defaultValue={rates ? Number(rates[name].toPrecision(8)) : undefined}
+            defaultValue={shown(name)}
           />
         </label>
       ))}
@@ -95,8 +103,13 @@ function PriceForm({
         Apply prices
       </button>
       <button type="reset" class="button">
-        Use list prices
+        Reset
       </button>
+      <p class="about whole" aria-live="polite">
+        {isUnchanged && <strong>These are the prices in use, so nothing has changed. </strong>}
+        Your own price holds for every call to the model, with no surcharge for a long context.
+      </p>
+      <FailedChange cause={failure} />
     </form>
   );
 }

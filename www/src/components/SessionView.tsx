@@ -1,19 +1,20 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { ModelPrice, Report, SessionWords } from "../../../pkg/carrycost.js";
-import { tokens } from "../format";
+import type { Report, SessionWords } from "../../../pkg/carrycost.js";
 import { Choices } from "./Choices";
 import { Contents } from "./Contents";
 import { CostCurve } from "./CostCurve";
-import { Figures, premiumOf } from "./Figures";
+import { Figures } from "./Figures";
 import { HandoffReceipt } from "./HandoffReceipt";
 import { Hindsight } from "./Hindsight";
 import { Meters } from "./Meters";
-import { PriceOverride } from "./PriceOverride";
+import { NextStep, type OnDraft } from "./NextStep";
+import { type OnPrice, PriceOverride } from "./PriceOverride";
+import { SessionAccount } from "./SessionAccount";
 import { Spending } from "./Spending";
 import { Timeline } from "./Timeline";
 import { type OnChoose, useWhatIf } from "./useWhatIf";
-import { Verdict } from "./Verdict";
-import { Failure, Marks } from "./WhatIf";
+import { Headline, Identity } from "./Verdict";
+import { Marks } from "./WhatIf";
 
 export interface SessionViewProps {
   name: string;
@@ -21,65 +22,86 @@ export interface SessionViewProps {
   report: Report;
   /** Saves a tick. Without it, ticks are a what-if. */
   onChoose?: OnChoose | undefined;
-  onPrice?: ((model: string, price: ModelPrice | null) => Promise<void>) | undefined;
+  onPrice?: OnPrice | undefined;
   onOpen?: ((path: string) => void) | undefined;
+  onDraft?: OnDraft | undefined;
+  /** The host's way to another session, beside this one's name. */
+  picker?: ComponentChildren;
   /** The host's own actions, under the verdict. */
   children?: ComponentChildren;
 }
 
-export function SessionView({
-  name,
-  words,
-  report,
-  onChoose,
-  onPrice,
-  onOpen,
-  children,
-}: SessionViewProps): JSX.Element {
+export function SessionView(props: SessionViewProps): JSX.Element {
+  const { name, words, report, onChoose, onPrice, onOpen, onDraft, picker, children } = props;
   const { status, history, buckets } = report;
   const whatIf = useWhatIf(report, onChoose);
-  const { reading, replayed, onReplay, ratio, setRatio, attempt, isIncluded, choose } = whatIf;
+  const { reading, present, replayed, onReplay, ratio, setRatio, isIncluded } = whatIf;
   const lastCall = history.calls.length - 1;
+  const isReplay = replayed !== null;
+  const advice = present?.advice ?? null;
 
   return (
-    <article class="session">
-      <Verdict name={name} words={words} status={status} reading={reading}>
-        <Marks whatIf={whatIf} />
-      </Verdict>
-      {children}
-      <Failure whatIf={whatIf} />
-      {reading && <Figures reading={reading} />}
-      <div class="columns">
-        {reading && (
-          <div class="column beside">
-            <CostCurve reading={reading} />
-            <Meters reading={reading} />
+    <article class="session one-session">
+      <div class="session-head">
+        <Identity name={name} words={words} status={status} />
+        {picker}
+      </div>
+      {/* The present keeps its room during a replay, so that the slider stays under the pointer. */}
+      <div class="stacked">
+        <div class={isReplay ? "hero unseen" : "hero"}>
+          <div class="verdict">
+            <Headline words={words} status={status} reading={present}>
+              {!isReplay && <Marks whatIf={whatIf} />}
+            </Headline>
+            <NextStep
+              words={words}
+              advice={advice}
+              kept={buckets.files.filter(isIncluded)}
+              onDraft={onDraft}
+            />
+            {children}
+          </div>
+          {advice && <Choices advice={advice} isAdvising={!words.standing} />}
+        </div>
+        {isReplay && (
+          <div class="verdict">
+            <Headline words={words} status={status} reading={reading}>
+              <Marks whatIf={whatIf} />
+            </Headline>
           </div>
         )}
-        <div class="column">
-          {status.receipt && <HandoffReceipt receipt={status.receipt} />}
-          {status.reliable && <Choices advice={reading?.advice ?? status.advice} />}
-          {lastCall >= 0 && <Timeline history={history} replayed={replayed} onReplay={onReplay} />}
-          {status.reliable && reading && (
-            <Contents
-              buckets={buckets}
-              outcome={`Baseline ${tokens(reading.position.B_default)} · premium ${premiumOf(reading)}`}
-              isIncluded={isIncluded}
-              onChoose={choose}
-              onOpen={onOpen}
-            />
+      </div>
+      {reading && <Figures reading={reading} prices={words.prices} />}
+      {lastCall >= 0 && (
+        <div class="pair">
+          <Timeline history={history} replayed={replayed} onReplay={onReplay} />
+          {reading && (
+            <CostCurve reading={reading}>
+              <Meters reading={reading} />
+            </CostCurve>
           )}
-          {lastCall > 0 && <Hindsight history={history} tuning={status.advice.tuning} />}
-          {status.main.calls + status.subagents.calls > 0 && (
-            <Spending status={status} words={words}>
-              <PriceOverride
-                status={status}
-                ratio={ratio}
-                onRatio={setRatio}
-                onPrice={onPrice && ((model, price) => attempt(onPrice(model, price)))}
-              />
-            </Spending>
-          )}
+        </div>
+      )}
+      {isReplay && (
+        <p class="replay-note about">
+          The choices, the files and the totals are known only for the present, so a replay hides them.
+        </p>
+      )}
+      <div class="session" hidden={isReplay}>
+        {status.receipt && <HandoffReceipt receipt={status.receipt} />}
+        {history.account && history.account.pricedCost > 0 && (
+          <SessionAccount account={history.account} onReplay={onReplay} />
+        )}
+        <div class="pair even">
+          {present && <Contents buckets={buckets} words={words} whatIf={whatIf} onOpen={onOpen} />}
+          <div class="session">
+            {lastCall > 0 && <Hindsight history={history} tuning={status.advice.tuning} />}
+            {status.main.calls + status.subagents.calls > 0 && (
+              <Spending status={status} words={words}>
+                <PriceOverride status={status} ratio={ratio} onRatio={setRatio} onPrice={onPrice} />
+              </Spending>
+            )}
+          </div>
         </div>
       </div>
     </article>

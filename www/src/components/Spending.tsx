@@ -13,7 +13,8 @@ export function Spending({ status, words, children }: Props): JSX.Element {
   const row = (lane: string, spend: ModelSpend): JSX.Element => (
     <tr key={lane + spend.model}>
       <th scope="row">
-        {spend.model} <span class="tag">{lane}</span>
+        {spend.model} <span class="tag">{lane}</span>{" "}
+        {spend.isOwnPrice && <span class="tag">your price</span>}
       </th>
       <td class="number">{spend.calls.toLocaleString("en-US")}</td>
       <td class="number minor">{tokens(spend.tokens.input)}</td>
@@ -24,10 +25,7 @@ export function Spending({ status, words, children }: Props): JSX.Element {
     </tr>
   );
   return (
-    <Card
-      title="Spend by model"
-      about={[...words.cost, "Subagents and compaction cost money but add nothing to the context."].join(" ")}
-    >
+    <Card title="Spend by model" about={words.cost.join(" ")}>
       <table>
         <thead>
           <tr>

@@ -7,7 +7,7 @@ import { Card } from "./Card";
 import { Chart, type ChartOptions, type Palette } from "./Chart";
 import { EventList } from "./EventList";
 import { eventsOf } from "./events";
-import { faded, line, mark, overCalls, rule } from "./paint";
+import { axis, faded, line, mark, overCalls, rule } from "./paint";
 import { type Replay, Scrubber } from "./Scrubber";
 
 function contextOptions(palette: Palette): ChartOptions {
@@ -20,7 +20,9 @@ function contextOptions(palette: Palette): ChartOptions {
 
 function moneyOptions(palette: Palette): ChartOptions {
   const series = [{}, line(palette.text, { width: 1.5, fill: faded(palette.text, 6) })];
-  return { ...overCalls(palette, dollars), series };
+  // It stands right under the context's chart, whose numbers of calls serve both.
+  const axes = [{ show: false }, axis(palette, dollars, { space: 20 })];
+  return { ...overCalls(palette, dollars), padding: [6, 10, 6, 0], axes, series };
 }
 
 interface Props extends Replay {
@@ -51,35 +53,42 @@ export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX
     }
     cursor(plot, palette);
   };
-  const total = calls.at(-1)?.totalCost ?? null;
-  const contextChart = (
-    <>
-      <div class="legend">
-        <span class="key key-context">context</span>
-        <span class="key key-baseline">baseline</span>
-        <span class="key key-segment">reset</span>
-        <span class="key key-miss">cache miss</span>
-        <span class="key key-model">model switch</span>
-      </div>
-      <Chart
-        label="Context by call"
-        height={isCompact ? 120 : 210}
-        data={contexts}
-        options={contextOptions}
-        annotate={marks}
-        onPick={onPick}
-      />
-    </>
+  const isPriced = calls[0]?.totalCost !== null;
+  const kinds = new Set(events.map((event) => event.kind));
+  const legend = (
+    <div class="legend">
+      <span class="key key-context">context</span>
+      <span class="key key-baseline">baseline</span>
+      {kinds.has("segment") && <span class="key key-segment">reset</span>}
+      {kinds.has("miss") && <span class="key key-miss">cache miss</span>}
+      {kinds.has("model") && <span class="key key-model">model switch</span>}
+      {!isCompact && isPriced && <span class="key key-money">spent, main thread</span>}
+    </div>
   );
-  if (isCompact) return <Card title="Call by call">{contextChart}</Card>;
+  const contextChart = (
+    <Chart
+      label="Context by call"
+      height={isCompact ? 120 : 160}
+      data={contexts}
+      options={contextOptions}
+      annotate={marks}
+      onPick={onPick}
+    />
+  );
+  if (isCompact)
+    return (
+      <Card title="Call by call">
+        {legend}
+        {contextChart}
+      </Card>
+    );
   return (
-    <Card title="Call by call" about="The context that each call read, and the money spent up to it.">
+    <Card title="Call by call" action={legend}>
       {contextChart}
-      <h3>Spent on the main thread: {dollars(total)}</h3>
-      {calls[0]?.totalCost !== null && (
+      {isPriced && (
         <Chart
           label="Money by call"
-          height={110}
+          height={64}
           data={money}
           options={moneyOptions}
           annotate={cursor}
@@ -87,7 +96,7 @@ export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX
         />
       )}
       <Scrubber calls={calls} replayed={replayed} onReplay={onReplay} />
-      {events.length > 0 && <EventList events={events} onReplay={onReplay} />}
+      <EventList events={events} replayed={replayed} onReplay={onReplay} />
     </Card>
   );
 }

@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from "preact";
 import type { SessionWords, Status } from "../../../pkg/carrycost.js";
 import { agentName, counted, lastPart, moment } from "../format";
 import { signalAt } from "../signal";
-import { useNowUntil } from "./Choices";
+import { useNowUntil } from "./clock";
 import { LampBadge } from "./LampBadge";
 import type { Reading } from "./reading";
 
@@ -21,10 +21,37 @@ interface Props {
   children?: ComponentChildren;
 }
 
-export function Verdict({ name, words, status, reading, children }: Props): JSX.Element {
+/** The headline and the session's name together, for a narrow column. */
+export function Verdict({ name, ...headline }: Props): JSX.Element {
+  return (
+    <div class="verdict">
+      <Headline {...headline} />
+      <Identity name={name} words={headline.words} status={headline.status} />
+    </div>
+  );
+}
+
+/** The one signal: its colour, its words and its reason. */
+export function Headline({ words, status, reading, children }: Omit<Props, "name">): JSX.Element {
   const advice = reading ? reading.advice : status.advice;
   const now = useNowUntil(advice?.away?.expiresAt ?? null);
-  const signal = advice && signalAt(advice, now);
+  const standing = advice && words.standing;
+  const signal = standing ?? (advice && signalAt(advice, now));
+  const lamp = signal?.lamp ?? reading?.lamp ?? "white";
+  return (
+    <>
+      <div class="verdict-head">
+        <LampBadge lamp={lamp} words={standing && lamp !== "green" ? "A handoff is under way" : undefined} />
+        {children}
+      </div>
+      <h1>{signal ? signal.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
+      <p class="reason">{signal?.reason ?? "This is what the advice was after the replayed call."}</p>
+    </>
+  );
+}
+
+/** Which session this is, and what to know about its figures. */
+export function Identity({ name, words, status }: Pick<Props, "name" | "words" | "status">): JSX.Element {
   const facts = [
     status.project && lastPart(status.project),
     agentName(status.agent),
@@ -33,14 +60,8 @@ export function Verdict({ name, words, status, reading, children }: Props): JSX.
     name !== words.name && name,
   ];
   return (
-    <div class="verdict">
-      <div class="verdict-head">
-        <LampBadge lamp={signal?.lamp ?? reading?.lamp ?? "white"} />
-        {children}
-      </div>
-      <h1>{signal ? signal.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
-      <p class="reason">{signal?.reason ?? "This is what the advice was after the replayed call."}</p>
-      <p class="about">
+    <div class="identity about">
+      <p>
         {words.name && (
           <>
             <strong data-testid="session">{words.name}</strong>
@@ -49,15 +70,9 @@ export function Verdict({ name, words, status, reading, children }: Props): JSX.
         )}
         {facts.filter(Boolean).join(" · ")}
       </p>
-      {words.origin && (
-        <p class="about" data-testid="origin">
-          {words.origin}
-        </p>
-      )}
+      {words.origin && <p data-testid="origin">{words.origin}</p>}
       {status.skippedLines > 0 && (
-        <p class="about">
-          {counted(status.skippedLines, "line")} could not be read, so the totals may be low.
-        </p>
+        <p>{counted(status.skippedLines, "line")} could not be read, so the totals may be low.</p>
       )}
     </div>
   );

@@ -1,4 +1,5 @@
 import type { JSX } from "preact";
+import { FailedChange } from "./Failure";
 import type { WhatIf } from "./useWhatIf";
 
 /** Says that what is on show is not the session as it stands. */
@@ -6,7 +7,7 @@ export function Marks({ whatIf: { replayed, onReplay, isUnsaved } }: { whatIf: W
   return (
     <>
       {replayed !== null && (
-        <button type="button" class="tag" onClick={() => onReplay(Number.POSITIVE_INFINITY)}>
+        <button type="button" class="tag back" onClick={() => onReplay(Number.POSITIVE_INFINITY)}>
           Replaying call {replayed + 1}. Back to now
         </button>
       )}
@@ -15,10 +16,7 @@ export function Marks({ whatIf: { replayed, onReplay, isUnsaved } }: { whatIf: W
   );
 }
 
-export function Failure({ whatIf: { failure } }: { whatIf: WhatIf }): JSX.Element | null {
-  return failure === null ? null : (
-    <p class="failure" role="alert">
-      That change did not go through: {failure}
-    </p>
-  );
+/** Why a tick did not go through. It belongs beside the files. */
+export function Failure({ whatIf }: { whatIf: WhatIf }): JSX.Element {
+  return <FailedChange cause={whatIf.failure} />;
 }

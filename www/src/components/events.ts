@@ -1,5 +1,5 @@
 import type { CallPoint, History, SegmentCause } from "../../../pkg/carrycost.js";
-import { duration } from "../format";
+import { duration, tokens } from "../format";
 
 /** Something in a session's history that is worth a mark on its chart. */
 export interface SessionEvent {
@@ -13,22 +13,25 @@ const CAUSES: Record<SegmentCause, string> = {
   start: "Started",
   compaction: "Compacted",
   new_root: "Began again",
-  context_fell: "Context fell by over half",
+  context_fell: "Context fell",
 };
 
-export function eventsOf({ calls, segments }: History): SessionEvent[] {
+export function eventsOf({ calls, segments, account }: History): SessionEvent[] {
+  const compactions = new Map(account?.compactions.map(({ call, words }) => [call - 1, words]));
   const openings = new Map(segments.slice(1).map((span) => [span.firstCall, span.cause]));
   const events: SessionEvent[] = [];
   calls.forEach((call, index) => {
     const cause = openings.get(index);
-    if (cause) events.push({ index, call, kind: "segment", words: CAUSES[cause] });
+    if (cause) {
+      const sizes = compactions.get(index) ?? `${tokens(calls[index - 1]?.L ?? 0)} to ${tokens(call.L)}`;
+      events.push({ index, call, kind: "segment", words: `${CAUSES[cause]} from ${sizes}` });
+    }
     if (index > 0 && calls[index - 1]?.model !== call.model) {
       events.push({ index, call, kind: "model", words: `Switched to ${call.model}` });
     }
     if (call.miss) {
       const pause = call.idleSeconds === null ? "" : ` after ${duration(call.idleSeconds)} idle`;
-      const reason = call.miss.reason === null ? "" : `: ${call.miss.reason.replaceAll("_", " ")}`;
-      events.push({ index, call, kind: "miss", words: `Cache miss${pause}${reason}` });
+      events.push({ index, call, kind: "miss", words: `Cache miss${pause}. ${call.miss.why}` });
     }
   });
   return events;

@@ -4,6 +4,8 @@ import type { FileBucket } from "../../../pkg/carrycost.js";
 export interface TreeNode {
   id: string;
   name: string;
+  /** What a tick on it chooses. A folder of the project is one path, so that the tick covers later files. */
+  paths: string[];
   files: FileBucket[];
   children: TreeNode[];
   tokens: number;
@@ -46,8 +48,12 @@ function nodesAt(
     if (only && children.length === 1 && !isGroup) return { ...only, name: name + only.name };
     const sum = (of: (file: FileBucket) => number): number =>
       held.reduce((total, file) => total + of(file), 0);
+    // A folder outside the project may hold the project itself.
+    const inProject = held.find((file) => !file.isSkill && file.name !== file.path);
+    const root = inProject?.path.slice(0, -inProject.name.length);
     return {
       id,
+      paths: root && children.length > 0 ? [root + id] : held.map((file) => file.path),
       name: isGroup ? name.replace(/\/$/, "") : name,
       files: held,
       children,

@@ -1,21 +1,37 @@
 // The session that `carrycost view` follows.
+//
+// The page asks every second whether anything has changed, which costs a few hundred bytes. It holds no stream
+// open, because a browser gives all the tabs of one server only six connections.
 
 import type { ModelPrice, Report, SessionWords, WorkBoard } from "../../../pkg/carrycost.js";
 import { Store } from "./store.ts";
 
-const POLL_MS = 2_000;
+const POLL_MS = 1_000;
 const WORK_POLL_MS = 5_000;
-/** Three of the server's ticks, and a margin. */
-const SILENCE_MS = 10_000;
+/** The server answers a poll from memory, so a longer silence means that it is suspended. */
+const SILENCE_MS = 3_000;
 const ANSWER_WITHIN_MS = 30_000;
+const NO_ANSWER = "carrycost view does not answer.";
 
 /** `refused`: the server answers, but not to this page's token. */
-export type Connection = "connecting" | "live" | "polling" | "offline" | "refused";
+export type Connection = "connecting" | "live" | "offline" | "refused";
+
+/** A session of the project that the user may pick. */
+export interface Offered {
+  source: string;
+  name: string;
+  branch: string | null;
+  beganAt: number | null;
+  isOtherLive: boolean;
+}
 
 export interface Snapshot {
-  name: string | null;
+  name: string;
+  source: string | null;
   problem: string | null;
+  isGone: boolean;
   words: SessionWords | null;
+  offered: Offered[];
   report: Report | null;
 }
 
@@ -27,8 +43,7 @@ export interface LiveState {
 }
 
 export class LiveSource extends Store<LiveState> {
-  private events: EventSource | null = null;
-  private etag: string | null = null;
+  private readonly etags = new Map<string, string>();
   private running: Promise<void> = Promise.resolve();
   private waiting: Promise<void> | null = null;
 
@@ -37,61 +52,35 @@ export class LiveSource extends Store<LiveState> {
   }
 
   start(): void {
-    this.listen();
-    void this.poll();
-    void this.pollWork();
-  }
-
-  readonly choose = (paths: string[], included: boolean): Promise<void> => {
-    return this.save("/api/overrides", { paths, choice: included ? "include" : "exclude" });
-  };
-
-  readonly setPrice = (model: string, price: ModelPrice | null): Promise<void> => {
-    return this.save("/api/prices", { model, price });
-  };
-
-  private get isStreaming(): boolean {
-    return this.events?.readyState === EventSource.OPEN;
-  }
-
-  private listen(): void {
-    const events = new EventSource(`/api/events?token=${encodeURIComponent(this.token)}`);
-    this.events = events;
-    // The browser's own retries end for good at the first error status, so `poll` does the retrying.
-    const giveUp = (): void => {
-      clearTimeout(silence);
-      events.close();
-      this.events = null;
-      void this.refresh();
-    };
-    // A connection can die without an error, as when a laptop sleeps.
-    let silence = setTimeout(giveUp, SILENCE_MS);
-    events.addEventListener("tick", () => {
-      clearTimeout(silence);
-      silence = setTimeout(giveUp, SILENCE_MS);
+    document.addEventListener("visibilitychange", () => document.hidden || void this.refresh());
+    void this.refresh().then(() => {
+      void this.repeat(POLL_MS, () => this.refresh());
+      void this.repeat(WORK_POLL_MS, () => this.fetchWork());
     });
-    events.addEventListener("scan", () => void this.refresh());
-    events.addEventListener("error", giveUp);
   }
 
-  private async poll(): Promise<void> {
-    if (this.state.connection !== "live") {
-      await this.refresh();
-      if (!this.events && this.state.connection === "polling") this.listen();
-    }
-    setTimeout(() => void this.poll(), POLL_MS);
-  }
+  readonly choose = async (paths: string[], included: boolean): Promise<void> => {
+    await this.post("/api/overrides", { paths, choice: included ? "include" : "exclude" });
+  };
 
-  private async pollWork(): Promise<void> {
-    // A lost connection has its own notice, and the last cards stay.
-    if (!document.hidden && !["offline", "refused"].includes(this.state.connection)) {
-      await this.request("/api/work", {})
-        .then(async (response) => {
-          if (response.ok || response.status === 400) this.update({ work: await response.json() });
-        })
-        .catch(() => {});
-    }
-    setTimeout(() => void this.pollWork(), WORK_POLL_MS);
+  readonly setPrice = async (model: string, price: ModelPrice | null): Promise<void> => {
+    await this.post("/api/prices", { model, price });
+  };
+
+  readonly follow = async (source: string): Promise<void> => {
+    await this.post("/api/follow", { source });
+  };
+
+  /** The drafted handoff of the session on show, as Markdown. */
+  readonly draft = async (): Promise<string> => {
+    const response = await this.post("/api/draft", { source: this.state.snapshot?.source });
+    return ((await response.json()) as { markdown: string }).markdown;
+  };
+
+  /** A hidden tab asks for nothing, and catches up when it is shown. */
+  private async repeat(pause: number, job: () => Promise<void>): Promise<void> {
+    if (!document.hidden) await job();
+    setTimeout(() => void this.repeat(pause, job), pause);
   }
 
   /** One request at a time, and at most one waiting, so that an old answer never overwrites a new one. */
@@ -105,28 +94,59 @@ export class LiveSource extends Store<LiveState> {
   }
 
   private async fetchSnapshot(): Promise<void> {
+    const show = (connection: Connection): void => {
+      if (connection !== this.state.connection) this.update({ connection });
+    };
+    const silence = setTimeout(() => show("offline"), SILENCE_MS);
     try {
-      const response = await this.request("/api/report", this.etag ? { "If-None-Match": this.etag } : {});
-      if (response.status === 401 || response.status === 403) return this.update({ connection: "refused" });
-      if (!response.ok && response.status !== 304) return this.update({ connection: "offline" });
-      const snapshot = response.ok ? ((await response.json()) as Snapshot) : this.state.snapshot;
-      if (response.ok) this.etag = response.headers.get("ETag");
-      this.update({ snapshot, connection: this.isStreaming ? "live" : "polling" });
+      const response = await this.requestIfChanged("/api/report");
+      if (response.status === 401 || response.status === 403) return show("refused");
+      if (!response.ok) return show(response.status === 304 ? "live" : "offline");
+      this.update({ snapshot: await this.bodyOf<Snapshot>("/api/report", response), connection: "live" });
     } catch {
-      this.update({ connection: "offline" });
+      show("offline");
+    } finally {
+      clearTimeout(silence);
     }
   }
 
-  private async save(route: string, change: object): Promise<void> {
+  private async fetchWork(): Promise<void> {
+    if (this.state.connection !== "live") return;
+    try {
+      const response = await this.requestIfChanged("/api/work");
+      if (response.ok || response.status === 400) {
+        this.update({ work: await this.bodyOf<LiveState["work"]>("/api/work", response) });
+      }
+    } catch {
+      // A lost connection has its own notice, and the last cards stay.
+    }
+  }
+
+  private requestIfChanged(route: string): Promise<Response> {
+    const etag = this.etags.get(route);
+    return this.request(route, etag ? { "If-None-Match": etag } : {});
+  }
+
+  /** The tag counts only once the whole body has come. */
+  private async bodyOf<Body>(route: string, response: Response): Promise<Body> {
+    const body = (await response.json()) as Body;
+    this.etags.set(route, response.headers.get("ETag") ?? "");
+    return body;
+  }
+
+  private async post(route: string, body: object): Promise<Response> {
+    // A suspended server would keep the request, and carry it out long after the page had taken it back.
+    if (this.state.connection === "offline") throw new Error(NO_ANSWER);
     const headers = { "Content-Type": "application/json" };
-    const response = await this.request(route, headers, JSON.stringify(change)).catch(() => {
-      throw new Error("carrycost view does not answer.");
+    const response = await this.request(route, headers, JSON.stringify(body)).catch(() => {
+      throw new Error(NO_ANSWER);
     });
     if (!response.ok) throw new Error(((await response.json()) as { error: string }).error);
     await this.refresh();
+    return response;
   }
 
-  private request(route: string, headers: Record<string, string>, body?: string): Promise<Response> {
+  request(route: string, headers: Record<string, string> = {}, body?: string): Promise<Response> {
     return fetch(route, {
       method: body === undefined ? "GET" : "POST",
       headers: { ...headers, Authorization: `Bearer ${this.token}` },

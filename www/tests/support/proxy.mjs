@@ -39,10 +39,6 @@ export async function proxy(t, address) {
       isBlocked = (path) => path.startsWith(prefix);
       for (const [outgoing, path] of open) if (isBlocked(path)) outgoing.destroy();
     },
-    /** Leaves the open answers under `prefix` open, but lets nothing more through. */
-    silence(prefix) {
-      for (const [outgoing, path] of open) if (path.startsWith(prefix)) outgoing.cork();
-    },
     /** Puts another server behind the same address. */
     moveTo(other) {
       target = new URL(other);

@@ -19,6 +19,7 @@ export function sandbox(t) {
   mkdirSync(join(project, ".git"), { recursive: true });
   const options = { cwd: project, env: { HOME: home, TZ: "UTC", NO_COLOR: "1" } };
   const stops = [];
+  const servers = [];
   t.after(async () => {
     await Promise.all(stops.map((stop) => stop()));
     rmSync(root, { recursive: true, force: true });
@@ -44,13 +45,16 @@ export function sandbox(t) {
       const env = { ...options.env, PATH: `${dirname(BINARY)}:/usr/bin:/bin` };
       return execFileSync("sh", ["-ec", script], { ...options, env, input, encoding: "utf8", stdio: "pipe" });
     },
+    /** Sends a signal to the servers that `view` has started. */
+    signal: (name) => servers.map((server) => server.kill(name)),
     /** Starts `carrycost view` and returns the address that it prints. */
     async view(...args) {
       const stdio = ["ignore", "pipe", "inherit"];
       const server = spawn(BINARY, ["view", ...args, "--no-open"], { ...options, stdio });
       await once(server, "spawn");
       const exited = once(server, "exit");
-      stops.push(() => server.kill() && exited);
+      servers.push(server);
+      stops.push(() => server.kill("SIGKILL") && exited);
       for await (const line of createInterface(server.stdout)) return line;
       throw new Error("carrycost view ended without an address");
     },

@@ -1,0 +1,108 @@
+//! The steps that the advice can name, as text to copy that works for the agent and for what is installed.
+
+use serde::Serialize;
+
+use crate::Agent;
+use crate::host::{Host, Places};
+use crate::record::short_id;
+use crate::report::Status;
+use crate::text::printable;
+
+/// Where the agent is asked to leave its note when it has no skill of ours.
+const NOTE_FILE: &str = "HANDOFF.md";
+
+/// Which of our skills an agent has.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Skills {
+    /// None, or nothing can tell, as in a browser.
+    #[default]
+    Absent,
+    /// Only those of the first release, since an update of the binary installs no skill.
+    FirstRelease,
+    /// Those of `carrycost install`.
+    Current,
+}
+
+impl Skills {
+    /// Looks in the agent's folder.
+    pub fn on(host: &dyn Host, agent: Agent) -> Self {
+        let folder = agent.profile().folder(Places(host));
+        let has =
+            |skill| folder.as_ref().is_ok_and(|own| host.stamp(&own.join("skills").join(skill)).is_ok());
+        match agent {
+            _ if has("carrycost-handoff") => Self::Current,
+            Agent::Claude if has("sw-handoff") => Self::FirstRelease,
+            _ => Self::Absent,
+        }
+    }
+}
+
+/// One step, as a button that copies some text.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct CopiedStep {
+    /// The button's words.
+    pub button: String,
+    /// What it copies.
+    pub text: String,
+    /// What to do with that.
+    pub usage: String,
+}
+
+/// The ways to restart one session.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct RestartSteps {
+    /// The agent summarises its context.
+    pub compact: CopiedStep,
+    /// The agent writes a handoff. The files to keep may follow the text.
+    pub handoff: CopiedStep,
+    /// The command drafts a handoff with no model call, for a surface that cannot draft one itself.
+    pub draft: CopiedStep,
+    /// What to do with a drafted handoff that was copied as text.
+    pub draft_usage: String,
+}
+
+impl RestartSteps {
+    pub(super) fn of(status: &Status, skills: Skills) -> Self {
+        let profile = status.agent.unwrap_or(Agent::Claude).profile();
+        let (agent, clear) = (profile.name, profile.clear_command);
+        let step = |button: &str, text: &str, usage: String| CopiedStep {
+            button: format!("Copy {button}"),
+            text: text.to_owned(),
+            usage,
+        };
+        let skill = match skills {
+            Skills::Absent => None,
+            Skills::FirstRelease => Some("/sw-handoff"),
+            Skills::Current => profile.handoff_skill,
+        };
+        let handoff = match skill {
+            Some(skill) => step(skill, skill, format!("Send it to {agent}, then run {clear}.")),
+            None => step(
+                "a handoff request",
+                &format!(
+                    "Write {NOTE_FILE} for a fresh session: what is done, what was decided and why, \
+                     the next task, and the files to read first."
+                ),
+                format!("Send it to {agent}, run {clear}, and say \"Go on from {NOTE_FILE}\"."),
+            ),
+        };
+        let id = status.session_id.as_deref().map(|id| format!(" {}", printable(short_id(id))));
+        let loading = if skill.is_some() { "" } else { ", and paste what it printed" };
+        Self {
+            compact: step("/compact", "/compact", format!("Send it to {agent}.")),
+            handoff,
+            draft: step(
+                "the command for a handoff",
+                &format!("carrycost handoff draft{}", id.unwrap_or_default()),
+                format!("Run it in another terminal, then run {clear} in {agent}{loading}."),
+            ),
+            draft_usage: format!("Run {clear} in {agent}, and paste it as the first message."),
+        }
+    }
+}

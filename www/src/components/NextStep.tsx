@@ -1,0 +1,87 @@
+import type { JSX } from "preact";
+import { useState } from "preact/hooks";
+import type { Advice, CopiedStep, FileBucket, SessionWords } from "../../../pkg/carrycost.js";
+import { isColdAt } from "../signal";
+import { useNowUntil } from "./clock";
+import { FailedChange, useAttempts } from "./Failure";
+
+/** The most paths that a handoff keeps. */
+export const MOST_KEPT = 50;
+
+/** Gives the session's drafted handoff, as Markdown. */
+export type OnDraft = () => Promise<string>;
+
+type Step = Omit<CopiedStep, "text"> & { text: string | OnDraft };
+
+/** Asks the agent for a handoff that keeps these files. Of too many, it picks its own. */
+export function handoffStep({ steps: { handoff } }: SessionWords, kept: FileBucket[]): Step {
+  if (kept.length === 0 || kept.filter((file) => !file.isSkill).length > MOST_KEPT) return handoff;
+  const names = JSON.stringify(kept.map((file) => file.name));
+  return { ...handoff, text: `${handoff.text} Keep exactly these: ${names}` };
+}
+
+interface Props {
+  words: SessionWords;
+  /** Null where there is none to act on, as in a replay. */
+  advice: Advice | null;
+  kept: FileBucket[];
+  onDraft?: OnDraft | undefined;
+}
+
+/** The step that the headline names, as one click. A drafted handoff is on offer at any time. */
+export function NextStep({ words, advice, kept, onDraft }: Props): JSX.Element | null {
+  const now = useNowUntil(advice?.away?.expiresAt ?? null);
+  if (!advice) return null;
+  const { steps, standing } = words;
+  const drafted = onDraft && { button: "Copy a handoff", text: onDraft, usage: steps.draftUsage };
+  const advisedStep = (): Step | undefined => {
+    if (standing) return undefined;
+    if (isColdAt(advice, now) && advice.away?.advisesDraft) return drafted ?? steps.draft;
+    if (advice.restart === "compact") return steps.compact;
+    return advice.restart === "handoff" ? handoffStep(words, kept) : undefined;
+  };
+  const advised = advisedStep();
+  return <Copying advised={advised} other={drafted === advised ? undefined : drafted} />;
+}
+
+/** Buttons that copy a step's text, and then say what to do with it. */
+export function Copying({ advised, other }: { advised?: Step | undefined; other?: Step | undefined }) {
+  const { failure, attempt } = useAttempts();
+  const [last, setLast] = useState<{ step: Step; text: string; isCopied: boolean } | null>(null);
+  const steps = [advised, other].filter((step) => step !== undefined);
+  if (steps.length === 0) return null;
+  const copy = async (step: Step): Promise<void> => {
+    setLast(null);
+    const text = typeof step.text === "string" ? step.text : await step.text();
+    const isCopied = await Promise.resolve()
+      .then(() => navigator.clipboard.writeText(text))
+      .then(
+        () => true,
+        () => false,
+      );
+    setLast({ step, text, isCopied });
+  };
+  const done = steps.some((step) => step.button === last?.step.button) ? last : null;
+  const outcome = done?.isCopied ? "Copied." : "The browser refused, so copy the text below.";
+  return (
+    <div class="step">
+      {steps.map((step) => (
+        <button
+          key={step.button}
+          type="button"
+          class={step === advised ? "button primary" : "button"}
+          title={typeof step.text === "string" ? step.text : "A note drafted from the transcript, at no cost"}
+          onClick={() => attempt(copy(step))}
+        >
+          {step.button}
+        </button>
+      ))}
+      <p class="about" aria-live="polite">
+        {done && <strong>{outcome} </strong>}
+        {(done?.step ?? advised)?.usage}
+      </p>
+      {done && !done.isCopied && <textarea aria-label="Text to copy" readOnly rows={4} value={done.text} />}
+      <FailedChange cause={failure} />
+    </div>
+  );
+}

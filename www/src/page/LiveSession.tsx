@@ -1,0 +1,80 @@
+import { useLayoutEffect } from "preact/hooks";
+import { FailedChange, useAttempts } from "../components/Failure.tsx";
+import { SessionView } from "../components/SessionView.tsx";
+import { counted, moment } from "../format.ts";
+import type { LiveSource, Offered, Snapshot } from "../sources/live.ts";
+import { Notice, Placeholder } from "./Notice.tsx";
+import { useStore } from "./useStore.ts";
+
+/** The session that the server follows, or why there is none. */
+export function LiveSession({ source }: { source: LiveSource }) {
+  const { snapshot, connection } = useStore(source);
+  const name = snapshot?.words?.name || snapshot?.name;
+  useLayoutEffect(() => {
+    document.title = name ? `${name} · carrycost` : "carrycost";
+  }, [name]);
+  if (!snapshot) {
+    return connection === "refused" ? null : (
+      <Placeholder title="Waiting for carrycost">
+        The figures appear here as soon as there are any.
+      </Placeholder>
+    );
+  }
+  const { words, report, problem, isGone } = snapshot;
+  const picker = <Picker snapshot={snapshot} onPick={source.follow} />;
+  if (!words || !report) {
+    return (
+      <div class="page-absent">
+        <Placeholder title={isGone ? "This session’s transcript is gone" : "Nothing to show yet"}>
+          {problem}
+        </Placeholder>
+        {picker}
+      </div>
+    );
+  }
+  return (
+    <>
+      {problem && <Notice title="These figures may be off">{problem}</Notice>}
+      <SessionView
+        key={snapshot.source}
+        name={name ?? ""}
+        words={words}
+        report={report}
+        onChoose={source.choose}
+        onPrice={source.setPrice}
+        onDraft={source.draft}
+        picker={picker}
+      />
+    </>
+  );
+}
+
+function labelOf({ name, branch, beganAt, isOtherLive }: Offered): string {
+  return [name, branch, `began ${moment(beganAt)}`, isOtherLive && "live"].filter(Boolean).join(" · ");
+}
+
+function Picker({ snapshot, onPick }: { snapshot: Snapshot; onPick: (source: string) => Promise<void> }) {
+  const { failure, attempt } = useAttempts();
+  const others = snapshot.offered.filter(({ source }) => source !== snapshot.source);
+  if (others.length === 0) return null;
+  const live = others.filter((session) => session.isOtherLive).length;
+  const pick = (select: HTMLSelectElement): void => {
+    attempt(onPick(select.value));
+    select.value = "";
+  };
+  return (
+    <div class="session-picker">
+      <select aria-label="Follow another session" onChange={(event) => pick(event.currentTarget)}>
+        <option value="" hidden>
+          {live > 0 ? `${counted(live, "other live session")} here` : "Follow another session"}
+        </option>
+        {others.map((session) => (
+          <option key={session.source} value={session.source}>
+            {labelOf(session)}
+          </option>
+        ))}
+      </select>
+      <FailedChange cause={failure} />
+    </div>
+  );
+}
