@@ -37,7 +37,7 @@ fn every_route_needs_this_runs_token_and_a_loopback_host_and_origin() {
     let (host, token) = (format!("Host: {}\r\n", viewer.host), &viewer.token);
     let stale = Viewer::start(&sandbox, &[FILE]).token;
     let reads = ["", "api/status", "api/history", "api/buckets", "api/report", "api/events", "nothing"];
-    let writes = ["POST /api/overrides".to_owned(), "POST /api/prices".to_owned()];
+    let writes = ["overrides", "prices", "follow", "draft"].map(|name| format!("POST /api/{name}"));
     for route in reads.map(|path| format!("GET /{path}")).into_iter().chain(writes) {
         for (shown, headers, code) in [
             ("", host.clone(), 401),
@@ -119,6 +119,8 @@ fn a_bad_body_is_refused_with_its_cause_and_changes_nothing() {
         ("/api/overrides", r#"{"paths": ["src"]}"#, "choice"),
         ("/api/overrides", r#"{"paths": ["src"], "choice": "drop"}"#, "exclude"),
         ("/api/overrides", r#"{"paths": ["src", ""], "choice": "exclude"}"#, "empty"),
+        ("/api/follow", r#"{"source": "other.jsonl"}"#, "among this project's"),
+        ("/api/draft", r#"{"source": "other.jsonl"}"#, "no longer followed"),
         ("/api/prices", r#"{"model": " ", "price": null}"#, "empty"),
         ("/api/prices", r#"{"model": "m", "price": {"input": -1, "output": 1, "cacheRead": 1}}"#, "found -1"),
     ] {

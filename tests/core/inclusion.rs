@@ -77,3 +77,18 @@ fn leaving_a_file_out_raises_the_premium() {
     assert_eq!(carried.baseline, left_out.baseline);
     assert!(left_out.bp > carried.bp);
 }
+
+#[test]
+fn a_choice_for_one_file_leaves_the_others_in_view_as_they_were() {
+    let files = ["/p/docs/a", "/p/docs/b", "/p/docs/c"];
+    for (second, included) in [(Include, [false, true, false]), (Exclude, [false; 3])] {
+        let mut overrides = Overrides::default();
+        overrides.choose_file(files[0], Some(Exclude), files[..1].iter().copied());
+        overrides.choose_file(files[1], Some(second), files.into_iter());
+        let is_included = |file| {
+            let session = Session::in_workspace(Settings::default(), Box::new(Repository(overrides.clone())));
+            fed(session, started().read(file, 100).text()).buckets().files[0].included
+        };
+        assert_eq!(files.map(is_included), included);
+    }
+}

@@ -1,12 +1,12 @@
 // The page as `carrycost view` serves it.
 
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
-import { applyPrice, eventually, shows, useBrowser } from "./support/browser.mjs";
+import { applyPrice, CLIPBOARD, copied, eventually, says, shows, useBrowser } from "./support/browser.mjs";
 import { proxy } from "./support/proxy.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { shop, titled } from "./support/transcript.mjs";
+import { MODEL, shop, Transcript, titled } from "./support/transcript.mjs";
 
 const visit = useBrowser();
 
@@ -18,6 +18,7 @@ async function served(t) {
   const transcript = shop({ cwd: box.project });
   const path = box.write("shop.jsonl", transcript.take());
   return {
+    box,
     address: await box.view(path),
     append: (context) => appendFileSync(path, transcript.call(context).take()),
     ask: (command) => JSON.parse(box.run(command, path, "--json")),
@@ -99,4 +100,105 @@ test("a page left over from another run says that its address has expired", asyn
   await page.reload();
   await shows(page, "connection", "Refused");
   assert.match(await page.getByRole("alert").textContent(), /address has expired/);
+});
+
+/** Two live sessions of the sandbox's project, of which `ours` is the later. */
+async function twoSessions(t) {
+  const box = sandbox(t);
+  const session = (id, minutesAgo, context) => {
+    const transcript = new Transcript({ cwd: box.project, id, start: Date.now() - minutesAgo * 60_000 });
+    const rows = transcript.prompt(`The task of ${id}.`).call(context).take();
+    const path = box.write(`home/.claude/projects/shop/${id}.jsonl`, rows);
+    return { path, append: (grown) => appendFileSync(path, transcript.call(grown).take()) };
+  };
+  const [theirs, ours] = [session("theirs", 9, 50_000), session("ours", 5, 70_000)];
+  const page = await visit(`${await box.view()}#view=live`, CLIPBOARD);
+  await shows(page, "session", "ours");
+  return { page, ours, theirs, session, picker: page.getByLabel("Follow another session") };
+}
+
+test("of two sessions written in turn the page stays with one, until the other is picked", async (t) => {
+  const { page, ours, theirs, session, picker } = await twoSessions(t);
+  ours.append(71_000);
+  await shows(page, "context", "71k");
+  theirs.append(51_000);
+  session("third", 1, 30_000);
+  await eventually(() => picker.textContent(), /^2 other live sessions here/);
+  await shows(page, "session", "ours");
+  assert.match(await copied(page, "Copy a handoff"), /The task of ours/);
+
+  await picker.selectOption(theirs.path);
+  await shows(page, "session", "theirs");
+  ours.append(72_000);
+  theirs.append(52_000);
+  await shows(page, "context", "52k");
+  assert.match(await copied(page, "Copy a handoff"), /The task of theirs/);
+});
+
+test("a deleted transcript leaves a message that lasts, and a way on", async (t) => {
+  const { page, ours, theirs, session, picker } = await twoSessions(t);
+  rmSync(ours.path);
+  await says(page, /transcript is gone/);
+  theirs.append(51_000);
+  session("third", 1, 30_000);
+  await eventually(() => picker.textContent(), /third/);
+  await says(page, /transcript is gone/);
+  await shows(page, "connection", "No session");
+  await picker.selectOption(theirs.path);
+  await shows(page, "context", "51k");
+  await shows(page, "connection", "Live");
+});
+
+test("eight tabs all keep up", async (t) => {
+  const { address, append } = await served(t);
+  const tabs = [await visit(address)];
+  while (tabs.length < 8) {
+    tabs.push(await tabs[0].context().newPage());
+    await tabs.at(-1).goto(address);
+    await shows(tabs.at(-1), "connection", "Live");
+  }
+  append(120_000);
+  for (const tab of tabs) await shows(tab, "context", "120k");
+});
+
+test("an idle page is sent no report twice", async (t) => {
+  const page = await visit((await served(t)).address);
+  await shows(page, "context", "100k");
+  for (const route of ["/api/report", "/api/work"]) {
+    await page.waitForResponse((response) => response.url().endsWith(route) && response.status() === 304);
+  }
+});
+
+test("a suspended server is not called live, and a failed change is told where it was made", async (t) => {
+  const { address, box, append } = await served(t);
+  const page = await visit(address, { viewport: { width: 700, height: 600 } });
+  await shows(page, "connection", "Live");
+  box.signal("SIGSTOP");
+  await shows(page, "connection", "Disconnected");
+  const file = page.getByRole("checkbox", { name: "cart.rs" });
+  await file.click();
+  await applyPrice(page, 20);
+  for (const card of ["What the context holds now", "Spend by model"]) {
+    await page.getByRole("region", { name: card }).getByText("does not answer").waitFor();
+  }
+  assert.equal(await file.isChecked(), true);
+  box.signal("SIGCONT");
+  append(120_000);
+  await shows(page, "spent", "$1.60");
+  await shows(page, "connection", "Live");
+});
+
+test("a changed settings file reaches the page, and a broken one is named", async (t) => {
+  const { address, box } = await served(t);
+  const page = await visit(address);
+  const settle = (text) => box.write("home/.config/carrycost/config.toml", text);
+  await shows(page, "spent", "$1.00");
+  settle(`[models."${MODEL}"]\ninput = 10\noutput = 10\ncache_read = 1\n`);
+  await says(page, /\$2\.00 recorded, at your prices/);
+  settle("[models");
+  await says(page, /earlier settings still apply.*config\.toml/);
+  await shows(page, "spent", "$2.00");
+  settle("");
+  await shows(page, "spent", "$1.00");
+  assert.equal(await page.getByRole("alert").count(), 0);
 });

@@ -40,7 +40,7 @@ export function CostCurve({ reading, isCompact, children }: Props): JSX.Element 
     caption(plot, [sweet, top], "sweet spot", palette, { side: 0, lift: -13 });
     const here: [number, number] = [
       Math.max(position.L, plot.scales.x?.min ?? 0),
-      Math.min(geometry.bp ?? top, top * 0.8),
+      Math.min(geometry.bp ?? top, top * 0.72),
     ];
     mark(plot, here, "dot", palette.text, palette);
     caption(plot, here, `here: ${tokens(position.L)}`, palette, {
@@ -52,7 +52,7 @@ export function CostCurve({ reading, isCompact, children }: Props): JSX.Element 
     <Card title="Cost curve" about={isCompact ? ABOUT : `${ABOUT} ${WHY}`}>
       <Chart
         label={`The context is ${tokens(position.L)} tokens; restarting is cheapest at ${tokens(sweet)}.`}
-        height={isCompact ? 140 : 190}
+        height={isCompact ? 140 : 210}
         data={[points.map((point) => point.L), points.map((point) => point.bp)]}
         options={options}
         annotate={annotate}

@@ -47,7 +47,7 @@ export function NextStep({ words, advice, kept, onDraft }: Props): JSX.Element |
 /** Buttons that copy a step's text, and then say what to do with it. */
 export function Copying({ advised, other }: { advised?: Step | undefined; other?: Step | undefined }) {
   const { failure, attempt } = useAttempts();
-  const [last, setLast] = useState<{ step: Step; text: string; isCopied: boolean } | null>(null);
+  const [last, setLast] = useState<{ button: string; text: string; isCopied: boolean } | null>(null);
   const steps = [advised, other].filter((step) => step !== undefined);
   if (steps.length === 0) return null;
   const copy = async (step: Step): Promise<void> => {
@@ -59,28 +59,31 @@ export function Copying({ advised, other }: { advised?: Step | undefined; other?
         () => true,
         () => false,
       );
-    setLast({ step, text, isCopied });
+    setLast({ button: step.button, text, isCopied });
   };
-  const done = steps.some((step) => step.button === last?.step.button) ? last : null;
-  const outcome = done?.isCopied ? "Copied." : "The browser refused, so copy the text below.";
+  const outcome = last?.isCopied ? "Copied." : "The browser refused, so copy the text below.";
+  const isDone = (step: Step): boolean => step.button === last?.button;
   return (
-    <div class="step">
+    <div class="next-steps">
       {steps.map((step) => (
-        <button
-          key={step.button}
-          type="button"
-          class={step === advised ? "button primary" : "button"}
-          title={typeof step.text === "string" ? step.text : "A note drafted from the transcript, at no cost"}
-          onClick={() => attempt(copy(step))}
-        >
-          {step.button}
-        </button>
+        <div key={step.button} class="next-step">
+          <button
+            type="button"
+            class={step === advised ? "button primary" : "button"}
+            title={
+              typeof step.text === "string" ? step.text : "A note drafted from the transcript, at no cost"
+            }
+            onClick={() => attempt(copy(step))}
+          >
+            {step.button}
+          </button>
+          <span class="about" aria-live="polite">
+            {isDone(step) && <strong>{outcome} </strong>}
+            {(isDone(step) || step === advised) && step.usage}
+          </span>
+        </div>
       ))}
-      <p class="about" aria-live="polite">
-        {done && <strong>{outcome} </strong>}
-        {(done?.step ?? advised)?.usage}
-      </p>
-      {done && !done.isCopied && <textarea aria-label="Text to copy" readOnly rows={4} value={done.text} />}
+      {last && !last.isCopied && <textarea aria-label="Text to copy" readOnly rows={4} value={last.text} />}
       <FailedChange cause={failure} />
     </div>
   );

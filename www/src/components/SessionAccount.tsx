@@ -27,7 +27,7 @@ export function SessionAccount({ account, onReplay }: Props): JSX.Element {
   const files = (carried.find((group) => group.name === "file")?.parts ?? []).map(
     ({ label, cost, count, kind }): Row => ({
       name: label,
-      about: kind && count && count > 1 ? `${count} copies` : "",
+      about: kind && count ? counted(count, "result") : "",
       cost,
     }),
   );

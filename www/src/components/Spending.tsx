@@ -10,10 +10,10 @@ interface Props {
 }
 
 export function Spending({ status, words, children }: Props): JSX.Element {
-  const row = (lane: string, spend: ModelSpend): JSX.Element => (
-    <tr key={lane + spend.model}>
+  const row = (lane: string | null, spend: ModelSpend): JSX.Element => (
+    <tr key={`${lane} ${spend.model}`}>
       <th scope="row">
-        {spend.model} <span class="tag">{lane}</span>{" "}
+        {spend.model} {lane && <span class="tag">{lane}</span>}{" "}
         {spend.isOwnPrice && <span class="tag">your price</span>}
       </th>
       <td class="number">{spend.calls.toLocaleString("en-US")}</td>
@@ -26,7 +26,7 @@ export function Spending({ status, words, children }: Props): JSX.Element {
   );
   return (
     <Card title="Spend by model" about={words.cost.join(" ")}>
-      <table>
+      <table class="spending">
         <thead>
           <tr>
             <th scope="col">Model</th>
@@ -42,7 +42,7 @@ export function Spending({ status, words, children }: Props): JSX.Element {
           </tr>
         </thead>
         <tbody>
-          {status.main.models.map((spend) => row("main thread", spend))}
+          {status.main.models.map((spend) => row(null, spend))}
           {status.subagents.models.map((spend) => row("subagents", spend))}
           {status.inherited && status.inherited.calls > 0 && (
             <tr>

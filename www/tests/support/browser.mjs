@@ -106,3 +106,15 @@ export async function applyPrice(page, dollars) {
   for (const field of await page.locator("form input[type=number]").all()) await field.fill(`${dollars}`);
   await page.getByRole("button", { name: "Apply prices" }).click();
 }
+
+/** The options of a page whose clipboard a test reads. */
+export const CLIPBOARD = { permissions: ["clipboard-read", "clipboard-write"] };
+
+/** Presses a button, and returns what it copied. */
+export async function copied(page, button) {
+  const read = () => page.evaluate(() => navigator.clipboard.readText());
+  await page.evaluate(() => navigator.clipboard.writeText(""));
+  await page.getByRole("button", { name: button }).click();
+  await eventually(read, /./);
+  return read();
+}

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import { Card } from "../../../src/components/Card.tsx";
-import { useNowUntil } from "../../../src/components/Choices.tsx";
+import { useNowUntil } from "../../../src/components/clock.ts";
 import { LampBadge } from "../../../src/components/LampBadge.tsx";
 import { agentName, dollars, duration, lastPart, tokens } from "../../../src/format.ts";
 import { isColdAt, signalAt } from "../../../src/signal.ts";

@@ -1,0 +1,201 @@
+// One session's page: the next step, ticks, prices, the account and the replay.
+
+import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { applyPrice, CLIPBOARD, copied, eventually, says, shows, useBrowser } from "./support/browser.mjs";
+import { demo } from "./support/package.mjs";
+import { corpus } from "./support/real.mjs";
+import { sandbox } from "./support/sandbox.mjs";
+import { rollout, shop, Transcript } from "./support/transcript.mjs";
+
+const visit = useBrowser();
+
+const DAY_MS = 86_400_000;
+const headline = (page, expected) =>
+  eventually(() => page.getByRole("heading", { level: 1 }).innerText(), expected);
+const tick = (page, name) => page.getByRole("checkbox", { name, exact: true });
+
+async function viewing(box, text, options = CLIPBOARD) {
+  const path = box.write("s.jsonl", text);
+  const page = await visit(await box.view(path), options);
+  await page.getByTestId("context").waitFor();
+  return { page, path };
+}
+
+function reportOn(box, path, options) {
+  const out = join(box.root, "report.html");
+  box.run("report", path, "-o", out);
+  return visit(pathToFileURL(out).href, options);
+}
+
+test("the advised step is one click, and goes once the autopilot is on", async (t) => {
+  const box = sandbox(t);
+  const { page } = await viewing(box, demo(Date.now()));
+  await headline(page, "Compact at the next break.");
+  assert.equal(await copied(page, "Copy /compact"), "/compact");
+  await says(page, /Copied\. Send it to Claude Code/);
+  box.write("home/.claude/settings.json", "{}");
+  box.run("autopilot", "on", "--yes");
+  await headline(page, "Autopilot on.");
+  assert.equal(await page.locator(".verdict .lamp-green").count(), 1);
+  assert.equal(await page.getByRole("button", { name: "Copy /compact" }).count(), 0);
+  assert.equal(await page.locator(".advised").count(), 0);
+});
+
+test("a cold session's step is a drafted handoff", async (t) => {
+  const { page } = await viewing(sandbox(t), demo(Date.now() - DAY_MS));
+  await headline(page, "Start afresh.");
+  assert.match(await page.locator(".advised").innerText(), /Start afresh from a draft/);
+  assert.equal(await page.locator(".next-steps .primary").innerText(), "Copy a handoff");
+  assert.match(await copied(page, "Copy a handoff"), /Run everything once more and tidy up/);
+});
+
+test("a handoff of the ticked files uses the skill that is installed, or none", async (t) => {
+  const box = sandbox(t);
+  const { page } = await viewing(box, shop({ cwd: box.project }).take());
+  const request = () => copied(page, "Hand off with the ticked files");
+  await tick(page, "cart.rs").uncheck();
+  assert.match(await request(), /^Write HANDOFF\.md .* Keep exactly these: \["src\/tax\.rs"\]$/);
+  box.write("home/.claude/skills/sw-handoff/SKILL.md", "");
+  await eventually(request, /^\/sw-handoff Keep/);
+  box.write("home/.claude/skills/carrycost-handoff/SKILL.md", "");
+  await eventually(request, /^\/carrycost-handoff Keep/);
+});
+
+test("Codex is given its own skill, and never that of Claude Code", async (t) => {
+  const box = sandbox(t);
+  box.write("home/.claude/skills/carrycost-handoff/SKILL.md", "");
+  const { page } = await viewing(box, rollout({ cwd: box.project, id: "c1", context: 90_000 }));
+  const step = async () => {
+    const answer = await fetch(page.url().replace("/?", "/api/report?"));
+    return (await answer.json()).words.steps.handoff.text;
+  };
+  assert.match(await step(), /^Write HANDOFF\.md/);
+  box.write("home/.codex/skills/carrycost-handoff/SKILL.md", "");
+  await eventually(step, "$carrycost-handoff");
+});
+
+test("an unticked folder covers the files that come later", async (t) => {
+  const box = sandbox(t);
+  const transcript = shop({ cwd: box.project }).read(110_000, "docs/a/one.md").read(120_000, "docs/b/two.md");
+  const { page, path } = await viewing(box, transcript.call(130_000).take());
+  await tick(page, "docs/").uncheck();
+  await says(page, /two\.md\s+your choice/);
+  appendFileSync(path, transcript.read(140_000, "docs/new.md").call(150_000).take());
+  assert.equal(await tick(page, "new.md").isChecked(), false);
+  assert.equal(await tick(page, "cart.rs").isChecked(), true);
+});
+
+test("ticking a file that was out like its siblings leaves the others out", async (t) => {
+  const box = sandbox(t);
+  const transcript = new Transcript({ cwd: box.project }).read(40_000, "first.md").call(50_000);
+  const { page, path } = await viewing(box, transcript.take());
+  await tick(page, "first.md").uncheck();
+  await says(page, /your choice/);
+  appendFileSync(path, transcript.read(60_000, "second.md").read(70_000, "third.md").call(80_000).take());
+  await says(page, /third\.md\s+like its siblings/);
+  await tick(page, "second.md").check();
+  await says(page, /second\.md\s+your choice/);
+  const states = ["first.md", "second.md", "third.md"].map((name) => tick(page, name).isChecked());
+  assert.deepEqual(await Promise.all(states), [false, true, false]);
+});
+
+test("the untouched price form changes nothing past 200k, and own prices are called so", async (t) => {
+  // 100k at $3, and 300k at the long context's $6.
+  const transcript = new Transcript({ model: "claude-sonnet-4-5" }).call(100_000).call(300_000);
+  const { page } = await viewing(sandbox(t), transcript.take());
+  await shows(page, "spent", "$2.10");
+  await page.getByText("Try other prices").click();
+  assert.equal(await page.getByLabel("Input", { exact: true }).inputValue(), "3");
+  await page.getByRole("button", { name: "Apply prices" }).click();
+  await says(page, /nothing has changed/);
+  await page.reload();
+  await says(page, /\$2\.10 recorded, at list price/);
+  await applyPrice(page, 10);
+  await says(page, /\$4\.00 recorded, at your prices/);
+  assert.doesNotMatch(await page.locator("main").innerText(), /list price/);
+});
+
+test("a read price of nothing advises nothing", async (t) => {
+  const { page } = await viewing(sandbox(t), demo(Date.now()));
+  await page.getByText("Try other prices").click();
+  await page.getByLabel("Cache read").fill("0");
+  await page.getByRole("button", { name: "Apply prices" }).click();
+  await headline(page, "Keep going.");
+  await says(page, /re-reading the context is free/);
+});
+
+test("a replay moves the page, hides what is only of the present, and leaves the slider in place", async (t) => {
+  const { page } = await viewing(sandbox(t), demo(Date.now()));
+  const slider = page.getByRole("slider", { name: "Replay the session" });
+  const present = [
+    /Your choices/,
+    /Copy \/compact/,
+    /What the context holds/,
+    /Spend by model/,
+    /Compacted from/,
+  ];
+  const shown = async () => {
+    const text = await page.locator("main").innerText();
+    return present.filter((pattern) => pattern.test(text)).length;
+  };
+  await eventually(shown, present.length);
+  await slider.focus();
+  const place = await slider.boundingBox();
+  await page.keyboard.press("Home");
+  await headline(page, "Keep going.");
+  assert.equal(await shown(), 0);
+  assert.deepEqual(await slider.boundingBox(), place);
+  await page.getByRole("button", { name: /Back to now/ }).click();
+  await eventually(shown, present.length);
+});
+
+test(
+  "a compacted session shows its whole rent, its compactions and what was dearest",
+  corpus(),
+  async (t) => {
+    const box = sandbox(t);
+    const path = join(corpus().folder, "claude/c14.jsonl");
+    const { account } = JSON.parse(box.run("history", path, "--json"));
+    assert.ok(account.rent > 10 && account.compactions.length === 2);
+    const page = await reportOn(box, path);
+    await shows(page, "rent", `$${account.rent.toFixed(2)}`);
+    const text = await page.locator("main").innerText();
+    const [file] = account.parts[1].parts.find(({ name }) => name === "file").parts;
+    for (const words of [
+      ...account.compactions.map(({ words }) => words),
+      file.label,
+      account.results[0].label,
+    ]) {
+      assert.ok(text.includes(words), words);
+    }
+    assert.ok((await page.evaluate(() => document.documentElement.scrollHeight)) < 2_000);
+  },
+);
+
+test("a date has its year unless that is this one", async (t) => {
+  const old = await viewing(sandbox(t), shop({ start: Date.UTC(2025, 2, 15, 12) }).take());
+  await says(old.page, /last call Mar 1\d, 2025/);
+  const fresh = await viewing(sandbox(t), shop({ start: Date.now() }).take());
+  await says(fresh.page, /last call \w+ \d+, \d\d:\d\d/);
+});
+
+test("file names stay whole in the width of a side bar", async (t) => {
+  const box = sandbox(t);
+  const transcript = shop()
+    .read(110_000, "src/shop/checkout.rs")
+    .read(120_000, "src/shop/tax.rs")
+    .call(130_000);
+  const page = await reportOn(box, box.write("s.jsonl", transcript.take()));
+  const name = page.locator(".buckets").getByText("checkout.rs");
+  // The page's margins take 32 px that a side bar does not have.
+  for (const width of [220, 170]) {
+    await page.setViewportSize({ width: width + 32, height: 800 });
+    const isOnOneLine = () =>
+      name.evaluate((span) => span.offsetHeight < 25 && span.scrollWidth <= span.clientWidth);
+    await eventually(isOnOneLine, true);
+  }
+});
