@@ -57,7 +57,7 @@ test("a handoff of the ticked files uses the skill that is installed, or none", 
   const box = sandbox(t);
   const { page } = await viewing(box, shop({ cwd: box.project }).take());
   const request = () => copied(page, "Hand off with the ticked files");
-  await tick(page, "cart.rs").uncheck();
+  await tick(page, "src/cart.rs").uncheck();
   assert.match(await request(), /^Write HANDOFF\.md .* Keep exactly these: \["src\/tax\.rs"\]$/);
   box.write("home/.claude/skills/sw-handoff/SKILL.md", "");
   await eventually(request, /^\/sw-handoff Keep/);
@@ -85,8 +85,8 @@ test("an unticked folder covers the files that come later", async (t) => {
   await tick(page, "docs/").uncheck();
   await says(page, /two\.md\s+your choice/);
   appendFileSync(path, transcript.read(140_000, "docs/new.md").call(150_000).take());
-  assert.equal(await tick(page, "new.md").isChecked(), false);
-  assert.equal(await tick(page, "cart.rs").isChecked(), true);
+  assert.equal(await tick(page, "docs/new.md").isChecked(), false);
+  assert.equal(await tick(page, "src/cart.rs").isChecked(), true);
 });
 
 test("ticking a file that was out like its siblings leaves the others out", async (t) => {
