@@ -52,7 +52,7 @@ fn older_steps(agent: Agent) -> Option<(&'static str, &'static str)> {
 
 /// What a page says of the session, with what is installed and what stands in place of the advice.
 pub fn words(status: &Status, title: Option<&str>) -> SessionWords {
-    let skills = status.agent.map(|agent| Skills::on(&Machine, agent)).unwrap_or_default();
+    let skills = status.any_agent.map(|agent| Skills::on(&Machine, agent)).unwrap_or_default();
     let host = of(status);
     let standing = (host.autopilot || host.handoff.is_some()).then(|| signal::now(Some(status), &host));
     SessionWords { standing, ..SessionWords::with_skills(status, title, skills) }

@@ -10,6 +10,7 @@ use notify::{RecursiveMode, Watcher};
 use super::discover;
 use super::machine::Machine;
 use crate::Result;
+use crate::agents::Agent;
 use crate::discovery::Catalogue;
 use crate::project::path;
 
@@ -41,8 +42,8 @@ impl Lookout {
     /// For the relatives of one transcript. Its own folder may be any, so only an agent's folders are watched.
     pub fn around(transcript: &Path) -> Self {
         let transcript = std::path::absolute(transcript).unwrap_or_else(|_| transcript.to_owned());
-        let of = |agent: &crate::Agent| (agent.profile().relatives_folders)(&transcript);
-        let folders = crate::Agent::ALL.iter().flat_map(of).collect();
+        let of = |agent: &Agent| (agent.profile().relatives_folders)(&transcript);
+        let folders = Agent::ALL.iter().flat_map(of).collect();
         Self::new(Catalogue::default(), Some(transcript), folders)
     }
 

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use crate::Agent;
+use crate::agents::Agent;
 use crate::host::{Host, Places};
 use crate::record::short_id;
 use crate::report::Status;
@@ -69,7 +69,7 @@ pub struct RestartSteps {
 
 impl RestartSteps {
     pub(super) fn of(status: &Status, skills: Skills) -> Self {
-        let profile = status.agent.unwrap_or(Agent::Claude).profile();
+        let profile = status.any_agent.unwrap_or(Agent::Claude).profile();
         let (agent, clear) = (profile.name, profile.clear_command);
         let step = |button: &str, text: &str, usage: String| CopiedStep {
             button: format!("Copy {button}"),
