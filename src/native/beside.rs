@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::shell::Job;
+use super::shell::{Job, Shell};
 use super::{background, cache, files, log, places};
 use crate::Result;
 use crate::key::{combine, key_of};
@@ -40,7 +40,7 @@ pub fn is_slow(command: &str, payload: &Value) -> bool {
 }
 
 fn start(command: &str, payload: &str, patience: Duration) -> Option<Job> {
-    let mut job = Job::shell(command, patience).ok()?;
+    let mut job = Shell::here(true).start(command, patience).ok()?;
     job.send_line(payload);
     job.close_input();
     Some(job)

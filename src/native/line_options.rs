@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use clap::Parser;
 
+use super::quoting;
 use crate::Settings;
 use crate::statusline::{Look, Style};
 
@@ -23,7 +24,17 @@ pub struct Arguments {
     pub config: Option<PathBuf>,
     /// Also run this shell command on the payload, and show its output first
     #[arg(long, value_name = "COMMAND", allow_hyphen_values = true)]
-    pub beside: Option<String>,
+    beside: Option<String>,
+    /// The same, percent-encoded, so that it passes through any shell
+    #[arg(long, value_name = "COMMAND", allow_hyphen_values = true, conflicts_with = "beside")]
+    beside_encoded: Option<String>,
+}
+
+impl Arguments {
+    /// The user's own statusline command.
+    pub fn beside(&self) -> Option<String> {
+        self.beside.clone().or_else(|| self.beside_encoded.as_deref().map(quoting::decoded))
+    }
 }
 
 #[derive(Clone, Copy, Default, clap::Args)]

@@ -31,6 +31,7 @@ mod mcp;
 mod places;
 mod progress;
 mod quota;
+mod quoting;
 mod serve;
 mod shell;
 mod skill;

@@ -25,9 +25,12 @@ impl Skill {
 
 macro_rules! skill {
     ($name:literal) => {
+        skill!("skills", $name)
+    };
+    ($folder:literal, $name:literal) => {
         Skill {
             name: $name,
-            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/skills/", $name, "/SKILL.md")),
+            source: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/", $folder, "/", $name, "/SKILL.md")),
         }
     };
 }

@@ -43,7 +43,8 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let mut payload = payload.unwrap_or_default();
     let settings = config::load(arguments.config.as_deref()).map_err(briefly);
     let autopilot = autopilot::line::observe(&mut payload).map_err(briefly);
-    let theirs = arguments.beside.as_deref().map(|command| Beside::start(command, &payload));
+    let their_command = arguments.beside();
+    let theirs = their_command.as_deref().map(|command| Beside::start(command, &payload));
     let bad_setting = settings.as_ref().err().cloned();
     problem = bad_setting.clone().or(problem);
     let settings = settings.unwrap_or_default();

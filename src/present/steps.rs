@@ -20,7 +20,7 @@ pub enum Skills {
     Absent,
     /// Only those of the first release, since an update of the binary installs no skill.
     FirstRelease,
-    /// Those of `carrycost install`.
+    /// Those of `carrycost install`, or of the plugin.
     Current,
 }
 
@@ -33,8 +33,22 @@ impl Skills {
         match agent {
             _ if has("carrycost-handoff") => Self::Current,
             Agent::Claude if has("sw-handoff") => Self::FirstRelease,
+            Agent::Claude if Self::has_plugin(host) => Self::Current,
             _ => Self::Absent,
         }
+    }
+
+    /// Whether the user's settings of Claude Code turn our plugin on, which brings the skills.
+    pub(crate) fn has_plugin(host: &dyn Host) -> bool {
+        let is_on = || {
+            let file = Agent::Claude.profile().folder(Places(host)).ok()?.join("settings.json");
+            let text = std::io::read_to_string(host.open(&file).ok()?).ok()?;
+            let settings: serde_json::Value =
+                serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+            let mut plugins = settings["enabledPlugins"].as_object()?.iter();
+            Some(plugins.any(|(name, is_on)| name.starts_with("carrycost@") && is_on == true))
+        };
+        is_on().unwrap_or(false)
     }
 }
 

@@ -322,3 +322,30 @@ fn doctor_checks_the_skills_of_the_optional_tools() {
     fs::remove_dir_all(sandbox.home.join(".claude/skills/sw-ledger")).unwrap();
     assert_has(&doctor(&sandbox, 1), "/sw-ledger is not installed");
 }
+
+#[test]
+fn a_binary_from_an_npm_package_is_copied_renewed_and_removed() {
+    let sandbox = Sandbox::new();
+    put(&sandbox, ".claude/CLAUDE.md", "");
+    put(&sandbox, ".codex/config.toml", "");
+    let (packaged, kept) = ("node_modules/carrycost", ".local/share/carrycost/bin/carrycost");
+    fs::create_dir(sandbox.project.join("node_modules")).unwrap();
+    shell(&sandbox, &format!("cp {} {packaged}", shlex::try_quote(env!("CARGO_BIN_EXE_carrycost")).unwrap()));
+    let run = |arguments: &str| shell(&sandbox, &format!("{packaged} {arguments}"));
+    assert_has(&run("autopilot on --agent claude --yes"), "copy this program");
+    assert_has(&text(&sandbox, SETTINGS), kept);
+    run("autopilot off --yes");
+
+    put(&sandbox, kept, "an older version");
+    assert_has(&run("doctor || true"), "another version");
+    assert_has(&run("install --yes"), "copy this program");
+    assert_has(&run("install"), "nothing to change");
+    assert_eq!(shell(&sandbox, "grep -rl node_modules ~/.claude* ~/.codex || true"), "");
+    fs::remove_file(sandbox.project.join(packaged)).unwrap();
+    doctor(&sandbox, 0);
+
+    sandbox.ok(&["uninstall", "--yes", "--agent", "codex"]);
+    assert!(sandbox.home.join(kept).exists());
+    shell(&sandbox, &format!("~/{kept} uninstall --yes"));
+    assert!(!sandbox.home.join(kept).exists());
+}

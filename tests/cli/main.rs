@@ -32,6 +32,8 @@ mod limits;
 mod mcp;
 mod overrides;
 mod planted;
+mod plugin;
+mod powershell;
 mod progress;
 mod progress_faults;
 mod quota;

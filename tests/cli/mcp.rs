@@ -69,6 +69,43 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
 }
 
 #[test]
+fn each_line_gets_the_answer_that_its_version_of_the_protocol_expects() {
+    let meta = |version| json!({"_meta": {"io.modelcontextprotocol/protocolVersion": version}});
+    let ask =
+        |method, params: Value| json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params});
+    let exchanges = [
+        (ask("server/discover", meta("2026-07-28")), "/result/supportedVersions/4", json!("2026-07-28")),
+        (ask("tools/list", meta("2026-07-28")), "/result/resultType", json!("complete")),
+        (ask("tools/list", meta("2099-01-01")), "/error/data/requested", json!("2099-01-01")),
+        (
+            ask("initialize", json!({"protocolVersion": "2024-11-05"})),
+            "/result/protocolVersion",
+            json!("2024-11-05"),
+        ),
+        (
+            ask("initialize", json!({"protocolVersion": "2099-01-01"})),
+            "/result/protocolVersion",
+            json!("2025-11-25"),
+        ),
+        (ask("ping", Value::Null), "/result", json!({})),
+        (ask("tools/list", Value::Null), "/result/tools/3/annotations/readOnlyHint", json!(true)),
+        (ask("resources/list", json!({})), "/error/code", json!(-32601)),
+        (ask("tools/call", json!({"name": "load_handoff", "arguments": 3})), "/error/code", json!(-32602)),
+        (json!({"id": 3}), "/error/code", json!(-32600)),
+        (json!([]), "/error/code", json!(-32600)),
+    ];
+    let unanswered = "\r\n{\"method\": \"notifications/cancelled\"}\n{\"id\": 1, \"result\": {}}\n";
+    let lines = String::from_iter(exchanges.iter().map(|(request, ..)| format!("{request}\r\n{unanswered}")));
+    let output = Sandbox::new().command(&["mcp"]).stdin(format!("\u{feff}{lines}{{\"cut")).ok();
+    let replies = Vec::from_iter(output.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    for ((request, place, expected), reply) in exchanges.iter().zip(&replies) {
+        assert_eq!((reply.pointer(place), reply.get("id")), (Some(expected), request.get("id")), "{reply}");
+    }
+    assert_eq!(replies.len(), exchanges.len() + 1);
+    assert_eq!(replies[exchanges.len()]["error"]["code"], -32700);
+}
+
+#[test]
 fn a_handoff_crosses_to_a_new_session_and_earns_a_receipt() {
     let sandbox = Sandbox::new();
     sandbox.write("cart.rs", "fn total() {}\n");

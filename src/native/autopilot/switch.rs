@@ -10,6 +10,7 @@ use crate::Result;
 use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::native::install::agents::{self, AFTER_TOOLS, PRE_COMPACT};
+use crate::native::install::kept::Upkeep;
 use crate::native::install::plan::Plan;
 use crate::native::install::program::Program;
 use crate::native::install::{hooks, json_file};
@@ -149,6 +150,9 @@ impl Switch {
     fn set_hooks(&mut self, is_wanted: bool) -> Result<()> {
         let (client, program) = (agents::claude(), Program::current()?);
         let path = client.settings_path()?;
+        if is_wanted {
+            self.plan.upkeep = Upkeep::copy(&program)?;
+        }
         for hook in [&PRE_COMPACT, &AFTER_TOOLS] {
             let after = json_file::edit(&path, &self.plan.text_of(&path)?.unwrap_or_default(), |settings| {
                 // An entry without the autopilot's flags is the one that `install` made.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use super::output;
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::Switch;
+use crate::native::install::kept::Upkeep;
 use crate::native::install::plan::Plan;
 use crate::{Error, Result, text};
 
@@ -38,14 +39,22 @@ pub fn refusal(error: Error) -> Error {
 /// Says whether there was anything to do.
 pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -> Result<bool> {
     let shown = plan().map_err(refusal)?;
-    if !shown.plan().changes.is_empty() {
+    if !shown.plan().is_empty() {
         let rows = shown.plan().changes.iter().map(|change| {
             [change.owner.name.to_owned(), change.action.clone(), change.path.display().to_string()]
         });
-        output::print(&output::table(["Agent", "Change", "File"], rows))?;
+        let program = (shown.plan().upkeep.iter())
+            .map(|upkeep| ["All".to_owned(), upkeep.action().to_owned(), upkeep.path.display().to_string()]);
+        output::print(&output::table(["Agent", "Change", "File"], program.chain(rows)))?;
     }
+    shown
+        .plan()
+        .upkeep
+        .iter()
+        .filter_map(Upkeep::note)
+        .try_for_each(|note| output::print(&text::printable(&note)))?;
     shown.plan().notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
-    if shown.plan().changes.is_empty() && !shown.changes_record() {
+    if shown.plan().is_empty() && !shown.changes_record() {
         return Ok(false);
     }
     if !is_confirmed {

@@ -131,7 +131,13 @@ enum Command {
     Statusline(super::line_options::Arguments),
     Hook(super::hook::Arguments),
     /// Serve the tools to an agent, on standard input and output
-    Mcp(With),
+    Mcp {
+        #[command(flatten)]
+        with: With,
+        /// For the Claude Code plugin: offer no tools if `install` has set up a server
+        #[arg(long)]
+        plugin: bool,
+    },
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
     Completions {
@@ -186,7 +192,10 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Uninstall(arguments) => install::uninstall(&arguments)?,
         Command::Statusline(arguments) => statusline::run(&arguments, None),
         Command::Hook(_) => return Ok(super::hook::main()),
-        Command::Mcp(with) => super::mcp::run(with.tools(), cli.config)?,
+        Command::Mcp { plugin: true, .. } if super::install::plugin::has_own_server() => {
+            super::mcp::run(Vec::new(), None)?
+        }
+        Command::Mcp { with, .. } => super::mcp::run(super::mcp::tools_with(with.tools()), cli.config)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);

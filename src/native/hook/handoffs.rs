@@ -36,7 +36,7 @@ pub struct Words {
 }
 
 pub fn follow(payload: &Payload) -> Words {
-    let is_preparing = payload.tool_name == "mcp__carrycost__prepare_handoff";
+    let is_preparing = payload.our_tool() == Some("prepare_handoff");
     let words = match (payload.event(), payload.source.as_str()) {
         ("PostToolUse", _) if is_preparing => saved(payload),
         ("SessionStart", Some("clear")) => start(payload, true),

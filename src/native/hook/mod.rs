@@ -19,6 +19,7 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::follow::{self, Extent, Pace, Progress};
+use super::install::plugin::{self, Covered};
 use super::{config, host, log, mcp, workspace};
 use crate::project::path;
 use crate::record::ThreadKind;
@@ -34,6 +35,9 @@ pub struct Arguments {
     /// Do only this part's work: no notices, and nothing recorded
     #[arg(long, value_name = "PART", value_parser = ["autopilot"])]
     only: Option<String>,
+    /// For the Claude Code plugin: leave to the hooks that `install` has set up what they do
+    #[arg(long)]
+    plugin: bool,
 }
 
 /// Each field may be absent or of any type. The tool's response, often large, is decoded only when needed.
@@ -70,6 +74,12 @@ impl Payload {
         self.transcript_path.as_str().map(Path::new)
     }
 
+    /// The tool's own name, if it is one of our server's.
+    fn our_tool(&self) -> Option<&str> {
+        let name = self.tool_name.as_str()?;
+        name.strip_prefix("mcp__carrycost__").or_else(|| name.strip_prefix(plugin::TOOL_PREFIX))
+    }
+
     fn prompt(&self) -> String {
         let decoded = |raw: &RawValue| serde_json::from_slice(&surrogates::mended(raw.get())).ok();
         self.prompt.as_deref().and_then(decoded).unwrap_or_default()
@@ -103,8 +113,12 @@ pub fn main() -> ExitCode {
         pre_compact::answer(&payload).into_iter().for_each(|answer| host::print(&(answer + "\n")));
         return ExitCode::SUCCESS;
     }
-    pre_compact::note_tool(&payload);
-    if option("--only").is_some() {
+    let is_plugin = std::env::args_os().any(|word| word == "--plugin");
+    let covered = if is_plugin { plugin::covered(payload.event()) } else { Covered::Nothing };
+    if covered == Covered::Nothing {
+        pre_compact::note_tool(&payload);
+    }
+    if option("--only").is_some() || covered == Covered::Everything {
         return ExitCode::SUCCESS;
     }
     if let Some(reason) = guard::holds(&payload) {
@@ -148,7 +162,7 @@ fn option(name: &str) -> Option<String> {
 
 /// The MCP server outlives `/clear` and is never told of it, so each of its calls is given the live transcript.
 fn live_transcript(payload: &Payload) -> Option<Value> {
-    if payload.event() != "PreToolUse" || !payload.tool_name.as_str()?.starts_with("mcp__carrycost__") {
+    if payload.event() != "PreToolUse" || payload.our_tool().is_none() {
         return None;
     }
     let mut input = payload.tool_input.as_object().cloned().unwrap_or_default();

@@ -23,7 +23,8 @@ pub fn follow(payload: &Payload) {
     }
 }
 
+/// A skill of the plugin may have the plugin's name in front.
 fn asks_for_handoff(prompt: &str) -> bool {
     let command = prompt.split_whitespace().next().and_then(|word| word.strip_prefix(['/', '$']));
-    command.is_some_and(|command| HANDOFF_SKILLS.contains(&command))
+    command.is_some_and(|command| HANDOFF_SKILLS.contains(&command.trim_start_matches("carrycost:")))
 }

@@ -12,9 +12,9 @@ use crate::statusline::Style;
 pub const SERVER: &str = "carrycost";
 pub const TOOLS: &[&str] = &["get_bucket_summary", "prepare_handoff", "load_handoff", "search_handoff"];
 
-const HANDOFF: Skill = skill!("carrycost-handoff");
-const LOAD: Skill = skill!("carrycost-load");
-const EXPLAIN: Skill = skill!("carrycost-explain");
+const HANDOFF: Skill = skill!("plugin/skills", "carrycost-handoff");
+const LOAD: Skill = skill!("plugin/skills", "carrycost-load");
+const EXPLAIN: Skill = skill!("plugin/skills", "carrycost-explain");
 
 /// The skills of every install.
 pub const SKILLS: &[Skill] = &[

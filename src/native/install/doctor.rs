@@ -6,9 +6,9 @@ use serde_json::Value;
 
 use super::agents::{Agent, SKILLS};
 use super::json_file::{self, Object};
+use super::kept::Upkeep;
 use super::program::Program;
-use super::server_entry::Launch;
-use super::{hooks, plan, probe, server_entry, status_entry};
+use super::{hooks, plan, plugin, probe, server_entry, status_entry};
 use crate::native::extras::EXTRAS;
 use crate::native::store::Store;
 use crate::native::{beside, config, files, workspace};
@@ -30,10 +30,19 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
     let outcome = config::load(settings_file).map(|_| "valid".to_owned());
     let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
     checks.push(Check { part: "carrycost history".to_owned(), outcome: history() });
+    checks.extend(kept_copy(&program).map(|outcome| Check { part: "carrycost program".to_owned(), outcome }));
     for agent in agents {
         let mut note =
             |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name), outcome });
         match json_file::read(&agent.settings_path()?) {
+            Ok(settings) if plugin::is_alone(agent, &settings, &program) => {
+                note("settings", overrides(agent, &program));
+                note(
+                    "plugin",
+                    Ok(format!("on, with its hooks, tools and skills; for the statusline, {MEND}")),
+                );
+                continue;
+            }
             Ok(settings) => {
                 if agent.has_statusline {
                     note("settings", overrides(agent, &program));
@@ -61,6 +70,15 @@ fn history() -> Result<String> {
         counted(sessions, "session"),
         Store::path()?.display()
     ))
+}
+
+/// An upgrade of the npm package does not reach the copy that the agents run.
+fn kept_copy(program: &Program) -> Option<Result<String>> {
+    let (_, kept) = program.to_keep().filter(|(_, kept)| kept.exists())?;
+    Some(Upkeep::copy(program).and_then(|needed| match needed {
+        Some(_) => wrong(format!("the agents run another version, {}; {MEND}", kept.display())),
+        None => Ok(format!("the agents run a copy of this one, {}", kept.display())),
+    }))
 }
 
 fn wrong<T>(problem: String) -> Result<T> {
@@ -106,7 +124,7 @@ fn statusline(settings: &Object, program: &Program) -> Result<String> {
     };
     still_there(&invocation.binary)?;
     probe::statusline(command)?;
-    let theirs = status_entry::ours(command, program).and_then(|(_, arguments)| arguments.beside);
+    let theirs = status_entry::ours(command, program).and_then(|(_, arguments)| arguments.beside());
     Ok(if theirs.is_some_and(|theirs| beside::is_slow(&theirs, &Value::Null)) {
         let seconds = beside::PATIENCE.as_secs();
         format!("prints a line; yours takes over {seconds} s, so its output shows one refresh late")
@@ -127,18 +145,13 @@ fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> 
     }
     for command in events().flat_map(saved).collect::<std::collections::BTreeSet<_>>() {
         program.invocation(command, "hook").map(|invocation| still_there(&invocation.binary)).transpose()?;
-        probe::hook(command)?;
+        probe::hook(agent, command)?;
     }
-    Ok(format!("set for {} events, and the command runs", agent.hooks.len()))
-}
-
-fn saved_server(agent: &Agent) -> Result<Option<Launch>> {
-    let path = (agent.servers_file)()?;
-    server_entry::saved(agent.server_format, &path, &files::read_if_present(&path)?.unwrap_or_default())
+    Ok(format!("set for {} events, and the command runs in {}", agent.hooks.len(), probe::shell_of(agent)))
 }
 
 fn server(agent: &Agent) -> Result<String> {
-    let Some(launch) = saved_server(agent)? else {
+    let Some(launch) = server_entry::of(agent)? else {
         return wrong(format!("not installed; {MEND}"));
     };
     still_there(Path::new(&launch.command))?;
@@ -147,7 +160,7 @@ fn server(agent: &Agent) -> Result<String> {
 
 fn skills(agent: &Agent) -> Result<String> {
     // The server's arguments are the only record of `install --with`.
-    let arguments = saved_server(agent).unwrap_or_default().unwrap_or_default().args.join(",");
+    let arguments = server_entry::of(agent).unwrap_or_default().unwrap_or_default().args.join(",");
     let extras = EXTRAS.iter().filter(|extra| arguments.split(',').any(|word| word == extra.name));
     let mut names = Vec::new();
     for skill in SKILLS

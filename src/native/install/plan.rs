@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::agents::{Agent, Kit, Owner, PRE_COMPACT, SKILLS};
+use super::agents::{self, Agent, Kit, Owner, PRE_COMPACT, SKILLS};
+use super::kept::Upkeep;
 use super::program::Program;
 use super::server_entry::{self, Launch};
 use super::{hooks, json_file, status_entry, write};
@@ -28,6 +29,8 @@ pub struct Plan {
     pub changes: Vec<Change>,
     /// What of the user's is kept.
     pub notes: Vec<String>,
+    /// What happens to the agents' copy of this program.
+    pub upkeep: Option<Upkeep>,
 }
 
 /// A skill of the same name that uses none of our tools is someone else's.
@@ -39,12 +42,22 @@ impl Plan {
     /// Adds the changes that install `kit`, or with none, that uninstall.
     pub fn set_up(&mut self, agents: &[&Agent], kit: Option<&Kit>) -> Result<()> {
         let program = Program::current()?;
+        let is_among = |other: &&Agent| agents.iter().any(|agent| agent.key == other.key);
+        self.upkeep = match kit {
+            Some(_) => Upkeep::copy(&program)?,
+            None if agents::chosen(None).iter().all(is_among) => Upkeep::removal()?,
+            None => None,
+        };
         for agent in agents {
             self.settings(agent, kit, &program)?;
             self.server(agent, kit, &program)?;
             self.skills(agent, kit)?;
         }
         Ok(())
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.changes.is_empty() && self.upkeep.is_none()
     }
 
     /// A file's text after the changes so far.
@@ -121,6 +134,7 @@ impl Plan {
     /// Makes the changes, and returns the folder that holds the files as they were, if there were any.
     pub fn apply(&self) -> Result<Option<PathBuf>> {
         let backup = self.back_up()?;
+        self.upkeep.iter().try_for_each(Upkeep::apply)?;
         for Change { path, .. } in self.first_changes() {
             if let Some(text) = self.text_of(path)? {
                 write::in_place_of(path, &text)?;

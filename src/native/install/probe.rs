@@ -6,16 +6,16 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::agents::TOOLS;
+use super::agents::{self, Agent, TOOLS};
 use super::server_entry::Launch;
 use crate::native::files;
-use crate::native::shell::Job;
+use crate::native::shell::{Job, Shell};
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(10);
 
 pub fn statusline(command: &str) -> Result<()> {
-    let lines = run(command, &json!({}))?;
+    let lines = run(agents::claude(), command, &json!({}))?;
     match lines.iter().find_map(|line| line.split_once("carrycost: ")) {
         Some((_, complaint)) => {
             Err(Error::Refused(format!("shows \"{}\"", anstream::adapter::strip_str(complaint))))
@@ -25,18 +25,24 @@ pub fn statusline(command: &str) -> Result<()> {
     }
 }
 
-pub fn hook(command: &str) -> Result<()> {
-    run(command, &json!({"hook_event_name": "Doctor"})).map(drop)
+pub fn hook(agent: &Agent, command: &str) -> Result<()> {
+    run(agent, command, &json!({"hook_event_name": "Doctor"})).map(drop)
 }
 
-fn run(command: &str, payload: &Value) -> Result<Vec<String>> {
-    let mut job = Job::shell(command, PATIENCE).map_err(files::failed("run", Path::new(command)))?;
+/// The shell in which `agent` runs its commands.
+pub fn shell_of(agent: &Agent) -> Shell {
+    Shell::here(agent.key == agents::claude().key)
+}
+
+fn run(agent: &Agent, command: &str, payload: &Value) -> Result<Vec<String>> {
+    let shell = shell_of(agent);
+    let mut job = shell.start(command, PATIENCE).map_err(files::failed("run", Path::new(command)))?;
     job.send_line(payload);
     job.close_input();
     let lines = job.lines().collect();
     match job.finish() {
         Some(status) if status.success() => Ok(lines),
-        Some(status) => Err(Error::Refused(format!("`{command}` failed with {status}"))),
+        Some(status) => Err(Error::Refused(format!("`{command}` failed in {shell} with {status}"))),
         None => Err(Error::Refused(format!("`{command}` did not end in {} s", PATIENCE.as_secs()))),
     }
 }

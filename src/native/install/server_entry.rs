@@ -6,9 +6,10 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toml_edit::{Array, Item, Table};
 
-use super::agents::{SERVER, ServerFormat};
+use super::agents::{Agent, SERVER, ServerFormat};
 use super::program::Program;
 use super::{json_file, toml_file};
+use crate::native::files;
 use crate::{Error, Result};
 
 const JSON_KEY: &str = "mcpServers";
@@ -23,6 +24,12 @@ const FORWARDED: [&str; 5] =
 pub struct Launch {
     pub command: String,
     pub args: Vec<String>,
+}
+
+/// The server of our name in the agent's own list.
+pub fn of(agent: &Agent) -> Result<Option<Launch>> {
+    let path = (agent.servers_file)()?;
+    saved(agent.server_format, &path, &files::read_if_present(&path)?.unwrap_or_default())
 }
 
 /// The server that has our name, whoever put it there.

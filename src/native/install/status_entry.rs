@@ -6,8 +6,8 @@ use serde_json::Value;
 use super::json_file::{self, Object};
 use super::program::{self, Program};
 use crate::Result;
-use crate::native::config;
 use crate::native::line_options::Arguments;
+use crate::native::{config, quoting};
 use crate::statusline::Style;
 
 const KEY: &str = "statusLine";
@@ -30,9 +30,7 @@ pub fn add(settings: &mut Object, style: Option<Style>, program: &Program) -> Re
     };
     let arguments = match command(settings).map(|command| (command, ours(command, program))) {
         Some((_, Some((written, _)))) => with_style(written, style),
-        Some((theirs, None)) => {
-            with_style(&format!("statusline --beside {}", program::quoted(theirs)?), first_style())
-        }
+        Some((theirs, None)) => with_style(&format!("statusline {}", beside(theirs)?), first_style()),
         None => with_style("statusline", first_style()),
     };
     settings.retain(|key, value| key != KEY || !value.is_null());
@@ -40,6 +38,10 @@ pub fn add(settings: &mut Object, style: Option<Style>, program: &Program) -> Re
     entry.insert("type".to_owned(), "command".into());
     entry.insert("command".to_owned(), program.command(&arguments)?.into());
     Ok(())
+}
+
+fn beside(theirs: &str) -> Result<String> {
+    Ok(if cfg!(windows) { quoting::beside(theirs) } else { format!("--beside {}", program::quoted(theirs)?) })
 }
 
 /// The other arguments stay as they are written, since the shell may expand them.
@@ -58,7 +60,7 @@ fn with_style(written: &str, style: Option<Style>) -> String {
 
 pub fn remove(settings: &mut Object, program: &Program) {
     let Some((_, arguments)) = command(settings).and_then(|command| ours(command, program)) else { return };
-    match arguments.beside {
+    match arguments.beside() {
         Some(theirs) => settings[KEY]["command"] = Value::String(theirs),
         None => drop(settings.remove(KEY)),
     }

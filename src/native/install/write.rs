@@ -7,7 +7,7 @@ use crate::native::files;
 
 /// Keeps the file's other names and its owner. What is new belongs to the owner of the folder that it is made in.
 #[cfg(unix)]
-pub fn in_place_of(path: &Path, text: &str) -> Result<()> {
+pub fn in_place_of(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     use std::fs::{self, File};
     use std::io::Write;
     use std::os::unix::fs::{MetadataExt, chown};
@@ -18,13 +18,13 @@ pub fn in_place_of(path: &Path, text: &str) -> Result<()> {
         // An atomic rename would part it from its other names, so here the backup is what survives a crash.
         let overwrite = || {
             let mut file = File::options().write(true).open(path)?;
-            file.write_all(text.as_bytes())?;
-            file.set_len(text.len() as u64)?;
+            file.write_all(content.as_ref())?;
+            file.set_len(content.as_ref().len() as u64)?;
             file.sync_all()
         };
         return overwrite().map_err(files::failed("write", path));
     }
-    files::replace(path, text.as_bytes())?;
+    files::replace(path, content.as_ref())?;
     if let Some(owner) = nearest {
         // Only root may give a file away, and anyone else has just written one of their own.
         missing
@@ -36,6 +36,6 @@ pub fn in_place_of(path: &Path, text: &str) -> Result<()> {
 }
 
 #[cfg(not(unix))]
-pub fn in_place_of(path: &Path, text: &str) -> Result<()> {
-    files::replace(path, text.as_bytes())
+pub fn in_place_of(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
+    files::replace(path, content.as_ref())
 }

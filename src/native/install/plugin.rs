@@ -1,0 +1,54 @@
+//! The Claude Code plugin. It yields to whatever `install` has set up, so that nothing runs twice.
+
+use std::path::Path;
+
+use super::agents::{self, AFTER_TOOLS, Agent};
+use super::json_file::{self, Object};
+use super::program::Program;
+use super::{hooks, server_entry, status_entry};
+use crate::Result;
+use crate::native::machine::Machine;
+use crate::present::Skills;
+
+/// What Claude Code puts before the name of each tool of the plugin's server.
+pub const TOOL_PREFIX: &str = "mcp__plugin_carrycost_carrycost__";
+
+/// How much of an event's work the hooks in the user's settings do.
+#[derive(PartialEq)]
+pub enum Covered {
+    Nothing,
+    Autopilot,
+    Everything,
+}
+
+pub fn covered(event: &str) -> Covered {
+    let from_settings = || -> Result<Covered> {
+        let (settings, program) = (json_file::read(&agents::claude().settings_path()?)?, Program::current()?);
+        let mut commands = hooks::saved(&settings, event, &program);
+        commands.retain(|command| program.invocation(command, "hook").is_some_and(|it| can_run(&it.binary)));
+        Ok(match commands.iter().all(|command| command.ends_with(AFTER_TOOLS.flags)) {
+            _ if commands.is_empty() => Covered::Nothing,
+            true => Covered::Autopilot,
+            false => Covered::Everything,
+        })
+    };
+    // At PreToolUse, each hook matches only the tools of its own server.
+    (event != "PreToolUse").then(from_settings).and_then(Result::ok).unwrap_or(Covered::Nothing)
+}
+
+pub fn has_own_server() -> bool {
+    let launch = server_entry::of(agents::claude()).ok().flatten();
+    launch.is_some_and(|launch| can_run(launch.command.as_ref()))
+}
+
+fn can_run(binary: &Path) -> bool {
+    !binary.is_absolute() || binary.exists()
+}
+
+/// Whether the plugin is on, and the agent's `settings` hold nothing of `install`.
+pub fn is_alone(agent: &Agent, settings: &Object, program: &Program) -> bool {
+    agent.key == agents::claude().key
+        && Skills::has_plugin(&Machine)
+        && hooks::saved(settings, "SessionStart", program).is_empty()
+        && status_entry::command(settings).and_then(|command| status_entry::ours(command, program)).is_none()
+}
