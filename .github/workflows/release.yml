@@ -31,6 +31,9 @@ jobs:
       SUFFIX: ${{ matrix.suffix }}
     steps:
       - uses: actions/checkout@v4
+      - name: Check that the tag names this version, since cargo-binstall goes by it
+        if: github.ref_type == 'tag'
+        run: grep "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install --profile minimal --target "$TARGET" "$RUSTUP_TOOLCHAIN"
       - run: cargo build --locked --release --bin carrycost --target "$TARGET"
       - run: tar -czf "carrycost-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/release" "carrycost$SUFFIX"
@@ -39,7 +42,8 @@ jobs:
           name: ${{ matrix.target }}
           path: carrycost-*.tar.gz
 
-  javascript:
+  packages:
+    needs: binary
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v4
@@ -49,18 +53,34 @@ jobs:
       - run: npm --prefix www ci
       - run: npm --prefix www run pkg -- --check
       - run: npm --prefix www run vsix
-      - run: npm pack ./pkg && cp www/dist/carrycost.vsix pkg/viewer.html .
+      - uses: actions/download-artifact@v4
+        with:
+          path: binaries
+      - name: Pack the npm packages
+        run: |
+          binaries=()
+          for target in binaries/*; do
+            mkdir "$target/unpacked"
+            tar -xzf "$target"/*.tar.gz -C "$target/unpacked"
+            binaries+=("${target#binaries/}=$(echo "$target"/unpacked/carrycost*)")
+          done
+          node www/npm/pack.mjs release "${binaries[@]}"
+      - name: Pack the plugin with its marketplace
+        run: tar -czf release/carrycost-plugin.tar.gz .claude-plugin plugin
+      - name: Pack the crate, with the address at which cargo-binstall looks for binaries
+        run: |
+          rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"
+          sed -i "/^\[package\]$/a repository = \"$GITHUB_SERVER_URL/$GITHUB_REPOSITORY\"" Cargo.toml
+          cargo package --locked --no-verify --allow-dirty
+      - run: cp target/package/carrycost-*.crate www/dist/carrycost.vsix pkg/viewer.html release
       - uses: actions/upload-artifact@v4
         with:
-          name: javascript
-          path: |
-            carrycost-*.tgz
-            carrycost.vsix
-            viewer.html
+          name: packages
+          path: release
 
   draft:
     if: github.ref_type == 'tag'
-    needs: [binary, javascript]
+    needs: [binary, packages]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

@@ -14,7 +14,7 @@ env:
 jobs:
   everything:
     runs-on: ubuntu-24.04
-    timeout-minutes: 30
+    timeout-minutes: 35
     env:
       CHROMIUM: /usr/bin/google-chrome
     steps:
@@ -43,10 +43,14 @@ jobs:
       - uses: actions/checkout@v4
       - run: rustup toolchain install --profile minimal "$RUSTUP_TOOLCHAIN"
       - run: cargo test --locked
-      - if: runner.os != 'Windows'
+      - if: runner.os == 'macOS'
         run: scripts/test-install --debug
       - if: runner.os == 'Windows'
         run: |
           export USERPROFILE="$RUNNER_TEMP" APPDATA="$RUNNER_TEMP" LOCALAPPDATA="$RUNNER_TEMP"
           target/debug/carrycost demo --save demo.jsonl
           echo '{"transcript_path": "demo.jsonl"}' | target/debug/carrycost statusline | grep opus
+          mkdir "$RUNNER_TEMP/Jo's bin" "$RUNNER_TEMP/.claude" "$RUNNER_TEMP/.codex"
+          cp target/debug/carrycost.exe "$RUNNER_TEMP/Jo's bin"
+          "$RUNNER_TEMP/Jo's bin/carrycost" install --yes
+          target/debug/carrycost doctor
