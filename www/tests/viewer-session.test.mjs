@@ -43,6 +43,9 @@ test("the advised step is one click, and goes once the autopilot is on", async (
   assert.equal(await page.locator(".verdict .lamp-green").count(), 1);
   assert.equal(await page.getByRole("button", { name: "Copy /compact" }).count(), 0);
   assert.equal(await page.locator(".advised").count(), 0);
+  box.write("home/.claude/settings.json", "{}");
+  await says(page, /The autopilot is on, but not at work/);
+  await headline(page, "Compact at the next break.");
 });
 
 test("a cold session's step is a drafted handoff", async (t) => {

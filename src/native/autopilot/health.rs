@@ -40,17 +40,26 @@ pub fn here(agent: Agent, record: &Record) -> Result<Health> {
 
 /// Whether the autopilot looks after this session, so that its user needs no advice.
 pub fn is_steering(status: &Status) -> bool {
-    let health = || {
-        let record = Record::load().ok()?;
-        let engagement = record.engagement(status.any_agent?)?;
-        if engagement.size.is_some() {
-            return of_fixed_size(engagement).ok();
-        }
-        (!record.leaves_out(status.session_id.as_deref()?)).then_some(())?;
-        let layers = Layers::read(status.project.as_deref().map(Path::new)).ok()?;
-        of_hook(engagement, &layers, status.model.as_deref()).ok()
-    };
-    health() == Some(Health::Working)
+    of_session(status) == Some(Health::Working)
+}
+
+/// Why the autopilot, though it is on, does not look after this session.
+pub fn fault_in(status: &Status) -> Option<String> {
+    match of_session(status)? {
+        Health::Idle(fault) | Health::Broken(fault) => Some(fault),
+        Health::Off | Health::Working => None,
+    }
+}
+
+fn of_session(status: &Status) -> Option<Health> {
+    let record = Record::load().ok()?;
+    let engagement = record.engagement(status.any_agent?)?;
+    if engagement.size.is_some() {
+        return of_fixed_size(engagement).ok();
+    }
+    (!record.leaves_out(status.session_id.as_deref()?)).then_some(())?;
+    let layers = Layers::read(status.project.as_deref().map(Path::new)).ok()?;
+    of_hook(engagement, &layers, status.model.as_deref()).ok()
 }
 
 pub fn of_hook(engagement: &Engagement, layers: &Layers, model: Option<&str>) -> Result<Health> {

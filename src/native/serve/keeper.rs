@@ -7,6 +7,7 @@ use axum::body::Bytes;
 use tokio::sync::{oneshot, watch};
 
 use super::page;
+use crate::native::autopilot::health;
 use crate::native::circumstances;
 use crate::native::live::{Live, Offered};
 use crate::present::SessionWords;
@@ -33,19 +34,20 @@ pub struct Head {
     pub problem: Option<String>,
     is_gone: bool,
     words: Option<SessionWords>,
+    autopilot_fault: Option<String>,
     offered: Vec<Offered>,
 }
 
 impl Head {
     fn of(live: &Live) -> Self {
+        let status = live.session().map(Session::status);
         Self {
             name: live.file().map(page::name_of).unwrap_or_default(),
             source: live.source(),
             problem: live.problem(),
             is_gone: live.is_gone(),
-            words: live
-                .session()
-                .map(|session| circumstances::words(&session.status(), live.title().as_deref())),
+            words: status.as_ref().map(|status| circumstances::words(status, live.title().as_deref())),
+            autopilot_fault: status.as_ref().and_then(health::fault_in),
             offered: live.offered().to_vec(),
         }
     }

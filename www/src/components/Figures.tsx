@@ -27,7 +27,7 @@ export function Figures({
   const { position } = reading;
   const figures: Figure[] = [
     ["Context", tokens(position.L), `re-read by every call, +${tokens(position.g)} a call`],
-    ["Baseline", tokens(position.B_default), "a restart writes about this"],
+    ["Baseline", tokens(position.B_default), "about what a restart writes again"],
     ["Premium", premiumOf(reading), "over the cheapest session length"],
     spentIn(reading, prices),
   ];

@@ -67,9 +67,9 @@ function Parts({ parts }: { parts: Part[] }): JSX.Element {
       <h3>By kind</h3>
       <ul class="priced">
         {parts.map(({ name, label, note, cost, share }) => (
-          <li key={name} title={`${label}: ${note}. ${percent(share)} of the money.`}>
+          <li key={name} title={`${percent(share)} of the money`}>
             <span class={`key share-${name}`}>{label}</span>
-            <span class="about clipped">{note}</span>
+            <span class="about note">{note}</span>
             <span class="number">{dollars(cost)}</span>
           </li>
         ))}

@@ -89,7 +89,8 @@ export function SessionView(props: SessionViewProps): JSX.Element {
       )}
       <div class="session" hidden={isReplay}>
         {status.receipt && <HandoffReceipt receipt={status.receipt} />}
-        {history.account && history.account.pricedCost > 0 && (
+        {/* A child's calls are one part of its parent's account, and are not split further. */}
+        {status.thread === "main" && history.account && history.account.pricedCost > 0 && (
           <SessionAccount account={history.account} onReplay={onReplay} />
         )}
         <div class="pair even">

@@ -20,7 +20,7 @@ export function LiveSession({ source }: { source: LiveSource }) {
       </Placeholder>
     );
   }
-  const { words, report, problem, isGone } = snapshot;
+  const { words, report, problem, isGone, autopilotFault } = snapshot;
   const picker = <Picker snapshot={snapshot} onPick={source.follow} />;
   if (!words || !report) {
     return (
@@ -35,6 +35,7 @@ export function LiveSession({ source }: { source: LiveSource }) {
   return (
     <>
       {problem && <Notice title="These figures may be off">{problem}</Notice>}
+      {autopilotFault && <Notice title="The autopilot is on, but not at work">{autopilotFault}</Notice>}
       <SessionView
         key={snapshot.source}
         name={name ?? ""}

@@ -31,6 +31,7 @@ export interface Snapshot {
   problem: string | null;
   isGone: boolean;
   words: SessionWords | null;
+  autopilotFault: string | null;
   offered: Offered[];
   report: Report | null;
 }
@@ -99,14 +100,12 @@ export class LiveSource extends Store<LiveState> {
     };
     const silence = setTimeout(() => show("offline"), SILENCE_MS);
     try {
-      const response = await this.requestIfChanged("/api/report");
+      const response = await this.requestIfChanged("/api/report").finally(() => clearTimeout(silence));
       if (response.status === 401 || response.status === 403) return show("refused");
       if (!response.ok) return show(response.status === 304 ? "live" : "offline");
       this.update({ snapshot: await this.bodyOf<Snapshot>("/api/report", response), connection: "live" });
     } catch {
       show("offline");
-    } finally {
-      clearTimeout(silence);
     }
   }
 
