@@ -98,7 +98,7 @@ impl RestartSteps {
         let handoff = match skill {
             Some(skill) => step(skill, skill, format!("Send it to {agent}, then run {clear}.")),
             None => step(
-                "a handoff request",
+                "the request",
                 &format!(
                     "Write {NOTE_FILE} for a fresh session: what is done, what was decided and why, \
                      the next task, and the files to read first."

@@ -11,7 +11,7 @@ export const MOST_KEPT = 50;
 /** Gives the session's drafted handoff, as Markdown. */
 export type OnDraft = () => Promise<string>;
 
-type Step = Omit<CopiedStep, "text"> & { text: string | OnDraft };
+type Step = Omit<CopiedStep, "text"> & { text: string | OnDraft; about?: string };
 
 /** Asks the agent for a handoff that keeps these files. Of too many, it picks its own. */
 export function handoffStep({ steps: { handoff } }: SessionWords, kept: FileBucket[]): Step {
@@ -33,7 +33,12 @@ export function NextStep({ words, advice, kept, onDraft }: Props): JSX.Element |
   const now = useNowUntil(advice?.away?.expiresAt ?? null);
   if (!advice) return null;
   const { steps, standing } = words;
-  const drafted = onDraft && { button: "Copy a handoff", text: onDraft, usage: steps.draftUsage };
+  const drafted = onDraft && {
+    button: "Copy a handoff",
+    text: onDraft,
+    usage: steps.draftUsage,
+    about: "A note drafted from the transcript, with no model call.",
+  };
   const advisedStep = (): Step | undefined => {
     if (standing) return undefined;
     if (isColdAt(advice, now) && advice.away?.advisesDraft) return drafted ?? steps.draft;
@@ -70,16 +75,14 @@ export function Copying({ advised, other }: { advised?: Step | undefined; other?
           <button
             type="button"
             class={step === advised ? "button primary" : "button"}
-            title={
-              typeof step.text === "string" ? step.text : "A note drafted from the transcript, at no cost"
-            }
+            title={typeof step.text === "string" ? step.text : step.about}
             onClick={() => attempt(copy(step))}
           >
             {step.button}
           </button>
           <span class="about" aria-live="polite">
             {isDone(step) && <strong>{outcome} </strong>}
-            {(isDone(step) || step === advised) && step.usage}
+            {isDone(step) || step === advised ? step.usage : step.about}
           </span>
         </div>
       ))}

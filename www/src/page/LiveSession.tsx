@@ -26,7 +26,7 @@ export function LiveSession({ source }: { source: LiveSource }) {
     return (
       <div class="page-absent">
         <Placeholder title={isGone ? "This session’s transcript is gone" : "Nothing to show yet"}>
-          {problem}
+          {isGone ? `${snapshot.source} has been deleted or moved.` : problem}
         </Placeholder>
         {picker}
       </div>
