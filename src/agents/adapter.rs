@@ -58,11 +58,18 @@ pub(crate) struct Profile {
     pub name: &'static str,
     /// The variable that moves its own folder, and that folder's usual place in the user's home.
     pub home: (&'static str, &'static str),
+    /// Its own folder is this one within that, unless this is empty.
+    pub below_home: &'static str,
     pub compaction: Compaction,
-    /// The folders that hold its sessions, given its own.
+    /// The folders or databases that hold its sessions, given its own folder.
     pub session_folders: fn(&Path, Places) -> Vec<PathBuf>,
     /// The sessions in a file that lies in one of those.
     pub sources_in: fn(&Path, &dyn Host) -> Vec<Source>,
+    /// The source that a path stands for, where that is not a file of JSON lines.
+    pub source_named: fn(&Path, &dyn Host) -> Option<Source>,
+    /// Its sessions are in a database, which only the binary can open.
+    #[cfg_attr(not(target_arch = "wasm32"), allow(dead_code))]
+    pub has_database: bool,
     /// Whether a file or folder of this name is a part of some session, and no session itself.
     pub is_part_of_session: fn(&str) -> bool,
     /// Those parts, for a transcript and its session's id.
@@ -103,9 +110,12 @@ impl Profile {
             key,
             name,
             home,
+            below_home: "",
             compaction: Compaction::PLAIN,
             session_folders: |home, _| vec![home.join("sessions")],
             sources_in: |path, _| Vec::from_iter(lines_stem(path).map(|_| Source::lines(path))),
+            source_named: |_, _| None,
+            has_database: false,
             is_part_of_session: |_| false,
             parts_of: |_, _, _| Vec::new(),
             relatives_folders: |_| Vec::new(),
@@ -124,7 +134,8 @@ impl Profile {
 
     /// The agent's own folder, whether or not it exists.
     pub fn folder(&self, places: Places) -> Result<PathBuf> {
-        places.named_or(self.home.0, self.home.1)
+        let home = places.named_or(self.home.0, self.home.1)?;
+        Ok(if self.below_home.is_empty() { home } else { home.join(self.below_home) })
     }
 }
 

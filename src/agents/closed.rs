@@ -5,7 +5,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::compaction::Compaction;
-use super::registry::{self, Agent};
+use super::registry::Agent;
 
 /// One of the first three agents. [`AnyAgent`](crate::AnyAgent) has them all.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl ClosedAgent {
 
     /// Their names as in a sentence, with `conjunction` before the last.
     pub fn listed(conjunction: &str) -> String {
-        registry::listed(Self::ALL.iter().map(|agent| agent.name()).collect(), conjunction)
+        Agent::listed_where(|agent| agent.closed().is_some(), conjunction)
     }
 }
 

@@ -1,6 +1,12 @@
 //! What an agent offers for deciding when it compacts.
 #![cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
 
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::host::Places;
+
 #[derive(Clone, Copy)]
 pub(crate) enum Control {
     /// It asks a hook before each call once its window is full, and goes on if the hook says no.
@@ -23,11 +29,33 @@ pub(crate) struct SizeSetting {
     pub margin: u64,
     /// A JSON pointer.
     pub margin_choice: Option<&'static str>,
+    /// For a setting of one model's that the fields above cannot describe.
+    pub locate: Option<Locate>,
+}
+
+/// Is given the agent's folder, and a reader of JSON files. None if the user's model or its limits are unknown.
+pub(crate) type Locate = fn(&Path, Places, &dyn Fn(&Path) -> Value) -> Option<Located>;
+
+/// One model's setting.
+pub(crate) struct Located {
+    pub key: Vec<String>,
+    pub margin: u64,
+    pub model: String,
+    /// The values without which the agent refuses the setting.
+    pub required: Vec<(Vec<String>, u64)>,
 }
 
 impl SizeSetting {
     /// A setting that is the very context to compact at.
     pub(super) const fn at(file: &'static str, key: &'static [&'static str]) -> Self {
-        Self { file, key, choices_file: None, model_choice: None, margin: 0, margin_choice: None }
+        Self {
+            file,
+            key,
+            choices_file: None,
+            model_choice: None,
+            margin: 0,
+            margin_choice: None,
+            locate: None,
+        }
     }
 }

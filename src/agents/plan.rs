@@ -31,7 +31,7 @@ fields! {
 pub(super) fn change(tool: &str, input: Raw) -> Option<PlanChange> {
     let whole = |list: List| PlanChange::Replace(list.items.iter().map(todo).collect());
     match tool {
-        "TodoWrite" => Some(whole(input.parse())),
+        "TodoWrite" | "todowrite" => Some(whole(input.parse())),
         "update_plan" => Some(whole(json::first(&input.text()?)?.0)),
         "TaskCreate" => Some(PlanChange::Create(todo(&input.parse()))),
         "TaskUpdate" => Some(PlanChange::Update(todo(&input.parse()))),
@@ -45,6 +45,7 @@ pub(crate) fn created_id(result: Body) -> Option<u32> {
 }
 
 fn todo(item: &Item) -> Todo {
-    let is_open = item.status.is_set().then(|| !matches!(item.status.word(), "completed" | "deleted"));
+    let is_open =
+        item.status.is_set().then(|| !matches!(item.status.word(), "completed" | "deleted" | "cancelled"));
     Todo { id: item.id.number(), text: item.text.text().map(String::from), is_open }
 }

@@ -1,11 +1,14 @@
 //! The list of agents. Adding one is a folder and a line here.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile, Purpose};
 use super::compaction::Compaction;
 use super::event::Sink;
 use super::json::{self, BadRow};
+use crate::host::{Host, Source};
 
 macro_rules! registry {
     ($($(#[$doc:meta])* $agent:ident in $folder:ident,)+) => {
@@ -96,6 +99,8 @@ registry! {
     Codex in codex,
     /// Pi.
     Pi in pi,
+    /// OpenCode.
+    OpenCode in opencode,
 }
 
 impl Agent {
@@ -123,13 +128,21 @@ impl Agent {
 
     /// All their names as in a sentence, with `conjunction` before the last.
     pub fn listed(conjunction: &str) -> String {
-        listed(Self::ALL.iter().map(|agent| agent.name()).collect(), conjunction)
+        Self::listed_where(|_| true, conjunction)
+    }
+
+    pub(crate) fn listed_where(is_wanted: fn(&Self) -> bool, conjunction: &str) -> String {
+        let mut names = Vec::from_iter(Self::ALL.iter().copied().filter(is_wanted).map(Self::name));
+        let last = names.pop().unwrap_or_default();
+        if names.is_empty() { last.to_owned() } else { format!("{} {conjunction} {last}", names.join(", ")) }
     }
 }
 
-pub(super) fn listed(mut names: Vec<&str>, conjunction: &str) -> String {
-    let last = names.pop().unwrap_or_default();
-    format!("{} {conjunction} {last}", names.join(", "))
+/// The source with this [`location`](Source::location). What no agent claims is a file of JSON lines.
+pub(crate) fn source_at(path: impl Into<PathBuf>, host: &dyn Host) -> Source {
+    let path = path.into();
+    let claimed = Agent::ALL.iter().find_map(|agent| (agent.profile().source_named)(&path, host));
+    claimed.unwrap_or_else(|| Source::lines(path))
 }
 
 impl Compaction {

@@ -6,13 +6,13 @@ use super::{command, shell};
 
 fields! {
     struct Input {
-        file_path = "file_path" | "notebook_path": Raw<'a>,
+        file_path = "file_path" | "filePath" | "notebook_path": Raw<'a>,
         path = "path": Raw<'a>,
         offset = "offset": Raw<'a>,
         limit = "limit": Raw<'a>,
         content = "content": Body<'a>,
-        old_string = "old_string" | "oldText": Body<'a>,
-        new_string = "new_string" | "newText" | "new_source": Body<'a>,
+        old_string = "old_string" | "oldString" | "oldText": Body<'a>,
+        new_string = "new_string" | "newString" | "newText" | "new_source": Body<'a>,
         edits = "edits": Raw<'a>,
         command = "command": Raw<'a>,
         skill = "skill": Raw<'a>,

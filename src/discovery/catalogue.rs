@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::outline::Outline;
 use crate::agents::Agent;
-use crate::host::{self, Host, Kind, Places, Source, Stamp};
+use crate::host::{self, Host, Kind, Places, Source, Stamp, Storage};
 use crate::order::sorted;
 use crate::project::path;
 use crate::record::short_id;
@@ -50,6 +50,11 @@ impl Entry {
     /// When it was last at work, in Unix milliseconds. Only a file with no time in it goes by its own.
     pub fn active_at(&self) -> i64 {
         self.outline.active_at().unwrap_or(self.stamp.modified_at())
+    }
+
+    /// Whether it stands for sessions that cannot be had, and so has no time.
+    pub fn is_unreadable(&self) -> bool {
+        matches!(self.source.storage, Storage::Unreadable(_))
     }
 
     /// The agent's id for it.
@@ -130,13 +135,18 @@ impl Catalogue {
     fn scan_to(&mut self, depth: usize, folders: &[PathBuf], host: &dyn Host) {
         let is_part = |path: &Path| is_part_of_session(host::file_name(path));
         let mut found = Vec::new();
+        let mut visit = |path: PathBuf, stamp: Stamp| {
+            let mut sources = Agent::ALL.iter().map(|agent| (agent.profile().sources_in)(&path, host));
+            if stamp.length > 0 && !is_part(&path) {
+                found.extend(sources.find(|sources| !sources.is_empty()).unwrap_or_default());
+            }
+        };
         for folder in folders {
-            host::walk(host, folder, depth, &|name| !is_part(name), &mut |path, stamp| {
-                let mut sources = Agent::ALL.iter().map(|agent| (agent.profile().sources_in)(&path, host));
-                if stamp.length > 0 && !is_part(&path) {
-                    found.extend(sources.find(|sources| !sources.is_empty()).unwrap_or_default());
-                }
-            });
+            match host.stamp(folder) {
+                // A database stands where another agent has a folder.
+                Ok(stamp) if stamp.kind == Kind::File => visit(folder.clone(), stamp),
+                _ => host::walk(host, folder, depth, &|name| !is_part(name), &mut visit),
+            }
         }
         let mut entries: Vec<Entry> = found.into_iter().map(|source| self.outlined(source, host)).collect();
         let is_elsewhere =

@@ -359,5 +359,5 @@ impl Follower {
 }
 
 fn unreadable(source: &Source) -> impl Fn(io::Error) -> Error {
-    move |cause| Error::File { action: "read", name: source.path.display().to_string(), source: cause }
+    move |cause| Error::File { action: "read", name: source.name(), source: cause }
 }

@@ -43,7 +43,7 @@ pub trait Host: Send + Sync {
 
     /// The first column of what `query` selects from a SQLite file, with `parameters` bound in order.
     fn select(&self, _database: &Path, _query: &str, _parameters: &[&str]) -> io::Result<Vec<String>> {
-        Err(io::Error::other("databases cannot be read here; use the carrycost command"))
+        Err(io::Error::other("only the carrycost command reads a database; run `carrycost view`"))
     }
 }
 
@@ -84,6 +84,20 @@ impl Stamp {
     pub fn modified_at(&self) -> i64 {
         (self.modified / 1_000_000) as i64
     }
+
+    /// The stamp of one session in this file, from the state that was selected for it.
+    fn of_rows(self, state: &[String]) -> io::Result<Self> {
+        let state =
+            state.first().ok_or_else(|| io::Error::new(io::ErrorKind::NotFound, "it has no such session"))?;
+        let mut numbers = state.split(' ').map(|number| number.parse::<u64>().unwrap_or_default());
+        let [length, modified_at, created_at] = [(); 3].map(|()| numbers.next().unwrap_or_default());
+        Ok(Self {
+            length,
+            modified: modified_at.saturating_mul(1_000_000),
+            created_at: Some(created_at as i64),
+            ..self
+        })
+    }
 }
 
 /// How a session is kept, which decides how it is read again after a change.
@@ -98,11 +112,15 @@ pub enum Storage {
     Document,
     /// Rows of a SQLite file.
     Rows {
-        /// Selects one JSON object for each row, in order. Its one parameter is `session`.
+        /// Selects one JSON object for each row, in order. Its one parameter is `session`. After a semicolon, a second
+        /// statement may select the session's size, latest change and start in Unix milliseconds, with spaces between.
+        /// Without that, a change to any session counts as a change to all.
         query: String,
         /// The session's key in the database.
         session: String,
     },
+    /// Sessions in the file that cannot be had, for this reason.
+    Unreadable(String),
 }
 
 /// Where one session is kept.
@@ -130,13 +148,27 @@ impl Source {
         }
     }
 
+    /// The same as a path, by which a user can name it.
+    pub fn location(&self) -> PathBuf {
+        match &self.storage {
+            Storage::Rows { session, .. } => self.path.join(session),
+            _ => self.path.clone(),
+        }
+    }
+
     /// The state of the source, which must be a regular file.
     pub fn stamp(&self, host: &dyn Host) -> io::Result<Stamp> {
         let mut stamp = host.stamp(&self.path)?;
         if stamp.kind != Kind::File {
             return Err(io::Error::other("it is not a regular file"));
         }
-        if let Storage::Rows { .. } = self.storage {
+        if let Storage::Unreadable(reason) = &self.storage {
+            return Err(io::Error::other(reason.clone()));
+        }
+        if let Storage::Rows { query, session } = &self.storage {
+            if let Some((_, state)) = query.split_once(';') {
+                return stamp.of_rows(&host.select(&self.path, state, &[session])?);
+            }
             // A live database takes its changes in a log beside it.
             let mut log = self.path.clone().into_os_string();
             log.push("-wal");
@@ -154,8 +186,10 @@ impl Source {
             Storage::Compressed => return host.decompress(&self.path),
             Storage::Document => one_line(&text_at(host, &self.path)?),
             Storage::Rows { query, session } => {
-                host.select(&self.path, query, &[session])?.iter().map(|row| one_line(row)).collect()
+                let rows = query.split_once(';').map_or(&**query, |(rows, _)| rows);
+                host.select(&self.path, rows, &[session])?.into_iter().map(|row| one_line(&row)).collect()
             }
+            Storage::Unreadable(reason) => return Err(io::Error::other(reason.clone())),
         };
         Ok(Box::new(io::Cursor::new(lines)))
     }

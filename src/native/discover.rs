@@ -6,9 +6,9 @@ use std::sync::LazyLock;
 
 use super::machine::Machine;
 use super::{cache, files, log, places, workspace};
-use crate::agents::Agent;
+use crate::agents::{Agent, source_at};
 use crate::discovery::{self, Catalogue, Entry, Family, Scope};
-use crate::host::Source;
+use crate::host::{Source, Storage};
 use crate::key::key_of;
 use crate::project::path;
 use crate::{Error, Result, Session};
@@ -34,7 +34,16 @@ pub fn catalogue_of(paths: &[PathBuf]) -> Result<Catalogue> {
     let paths = paths.iter().map(|path| given(path)).collect::<Result<Vec<_>>>()?;
     let mut catalogue = Catalogue::default();
     catalogue.scan(&paths, &Machine);
-    paths.iter().filter(|path| !path.is_dir()).for_each(|file| catalogue.add(Source::lines(file), &Machine));
+    for file in paths.iter().filter(|path| !path.is_dir()) {
+        let source = source_at(file, &Machine);
+        // The scan has listed the sessions of a database that was named as a whole.
+        if !matches!(source.storage, Storage::Unreadable(_)) || !file.is_file() {
+            if source.path != *file {
+                family_of(&source, &[]).children.into_iter().for_each(|child| catalogue.add(child, &Machine));
+            }
+            catalogue.add(source, &Machine);
+        }
+    }
     Ok(catalogue)
 }
 
@@ -102,7 +111,7 @@ pub fn newest_of(root: &str) -> Result<Option<PathBuf>> {
 }
 
 fn path_of(entry: &Entry) -> PathBuf {
-    entry.source.path.clone()
+    entry.source.location()
 }
 
 /// Sessions' titles, some of which the agents keep outside the transcripts.

@@ -95,6 +95,7 @@ impl SessionInfo {
 
 /// Eight characters of a session's id: the first, or the last where the id starts with a time.
 pub fn short_id(id: &str) -> &str {
-    let starts_with_time = id.len() == 36 && id.is_ascii() && id[13..].starts_with("-7");
+    let starts_with_time = id.is_ascii()
+        && ((id.len() == 36 && id[13..].starts_with("-7")) || (id.len() == 30 && id.starts_with("ses_")));
     if starts_with_time { &id[id.len() - SHORT_ID_CHARACTERS..] } else { clipped(id, SHORT_ID_CHARACTERS) }
 }

@@ -9,6 +9,7 @@ use super::catalogue::Catalogue;
 use super::convert::to_js;
 use super::host::JsHost;
 use super::session::{chosen, notice_of, settings_of};
+use crate::agents::source_at;
 use crate::discovery::{self, Extent, Pace, Progress};
 use crate::host::{Host, Source};
 use crate::present::{SessionWords, Skills};
@@ -30,7 +31,7 @@ impl Follower {
         #[wasm_bindgen(unchecked_optional_param_type = "Settings")] settings: Option<JsValue>,
     ) -> Result<Self, JsError> {
         let (host, settings) = (host.checked()?, settings_of(settings)?);
-        let source = Source::lines(host.argument("path", path)?);
+        let source = source_at(host.argument("path", path)?, &host);
         let core = discovery::Follower::new(source, &settings, Extent::Everything, Arc::new(host.clone()));
         Ok(Self { core, host })
     }

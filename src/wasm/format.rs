@@ -66,10 +66,19 @@ pub fn agent_name(#[wasm_bindgen(unchecked_param_type = "Agent | null")] agent: 
     agent.as_string().and_then(|key| Agent::named(&key)).map_or("", Agent::name).to_owned()
 }
 
-/// The names of all agents as in a sentence, with `conjunction` before the last.
+/// The names of the agents that can be read here as in a sentence, with `conjunction` before the last.
 #[wasm_bindgen(js_name = agentNames)]
 pub fn agent_names(
     #[wasm_bindgen(unchecked_param_type = "string")] conjunction: &JsValue,
 ) -> Result<String, JsError> {
-    Ok(Agent::listed(&string("conjunction", conjunction)?))
+    Ok(Agent::listed_where(|agent| !agent.profile().has_database, &string("conjunction", conjunction)?))
+}
+
+/// Says which agents cannot be read here, and what to use for them.
+#[wasm_bindgen(js_name = databaseNote)]
+pub fn database_note() -> String {
+    let agents = Agent::listed_where(|agent| agent.profile().has_database, "and");
+    format!(
+        "Sessions of {agents} are in a database that cannot be read here. For those, run carrycost view in a terminal."
+    )
 }

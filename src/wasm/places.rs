@@ -15,6 +15,7 @@ use crate::host;
 #[derive(Serialize, tsify::Tsify)]
 #[serde(rename_all = "camelCase")]
 struct Places {
+    /// Without those that `databaseNote` names.
     agents: Vec<AgentPlaces>,
     /// carrycost's settings.
     settings: String,
@@ -45,7 +46,7 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
     let host = host.checked()?;
     let (places, text) = (host::Places(&host), |path: PathBuf| host.spelt(text_of(&path)));
     let mut agents = Vec::new();
-    for &agent in Agent::ALL {
+    for &agent in Agent::ALL.iter().filter(|agent| !agent.profile().has_database) {
         let folders = (agent.profile().session_folders)(&agent.profile().folder(places)?, places);
         agents.push(AgentPlaces { agent, folders: folders.into_iter().map(text).collect() });
     }

@@ -30,6 +30,7 @@ mod ledger_meters;
 mod ledger_run;
 mod limits;
 mod mcp;
+mod opencode;
 mod overrides;
 mod planted;
 mod plugin;

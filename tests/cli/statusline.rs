@@ -95,7 +95,7 @@ fn a_hidden_reading_says_why_and_the_log_has_the_details() {
         (String::new(), "no payload came"),
         ("{\"transcript_pa".to_owned(), "cut short"),
         ("hello".to_owned(), "not the expected JSON"),
-        (named("notes.jsonl"), "holds no row of Claude Code, Codex or Pi"),
+        (named("notes.jsonl"), "holds no row of Claude Code, Codex"),
         (named(".git"), "cannot read .git: it is not a regular file"),
     ] {
         let shown = sandbox.command(&["statusline"]).env("CARRYCOST_LOG", "~/logs/c.log").stdin(payload).ok();

@@ -3,7 +3,6 @@
 mod calls;
 mod files;
 mod lineage;
-mod patch;
 mod preamble;
 mod processes;
 mod row;

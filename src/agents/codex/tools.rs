@@ -1,9 +1,9 @@
 //! What Codex's tools touch, and whether they worked.
 
-use super::patch;
 use super::row::Payload;
 use crate::agents::event::Access;
 use crate::agents::json::{self, Body, Raw, fields};
+use crate::agents::patch;
 use crate::agents::{command, shell};
 
 fields! {

@@ -88,6 +88,7 @@ impl Adapter for Pi {
             model_choice: Some("defaultModel"),
             margin: 16_384,
             margin_choice: Some("/compaction/reserveTokens"),
+            locate: None,
         })),
         ..Profile::usual("pi", "Pi", ("PI_CODING_AGENT_DIR", ".pi/agent"))
     };

@@ -1,13 +1,15 @@
 //! The compaction size of an agent that has no hook to hold a compaction back.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::control::SizeSetting;
+use crate::agents::control::{Located, SizeSetting};
+use crate::host::Places;
 use crate::native::install::json_file;
+use crate::native::machine::Machine;
 
 /// A [`SizeSetting`] with the user's choices filled in.
 #[derive(Clone)]
@@ -18,12 +20,26 @@ pub struct Place {
     pub margin: u64,
     /// The one model that the value is the window of.
     pub model: Option<String>,
+    /// The values without which the agent refuses this one.
+    pub required: Vec<(Vec<String>, u64)>,
 }
 
 impl Place {
     /// None if the setting belongs to a model and the user has chosen none.
     pub fn of(agent: Agent, setting: &SizeSetting) -> Result<Option<Self>> {
         let folder = super::folder_of(agent)?;
+        if let Some(locate) = setting.locate {
+            let read = |file: &Path| Value::Object(json_file::read(file).unwrap_or_default());
+            return Ok(locate(&folder, Places(&Machine), &read).map(
+                |Located { key, margin, model, required }| Self {
+                    file: folder.join(setting.file),
+                    key,
+                    margin,
+                    model: Some(model),
+                    required,
+                },
+            ));
+        }
         let choices = setting.choices_file.map(|file| json_file::read(&folder.join(file))).transpose()?;
         let choices = Value::Object(choices.unwrap_or_default());
         let chosen = |name: &str| choices[name].as_str().map(str::to_owned);
@@ -37,6 +53,7 @@ impl Place {
             key,
             margin: margin.unwrap_or(setting.margin),
             model: setting.model_choice.and_then(chosen),
+            required: Vec::new(),
         }))
     }
 }

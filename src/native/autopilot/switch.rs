@@ -49,6 +49,7 @@ impl Switch {
     pub fn turn_on(&mut self, agent: Agent, steering: &Steering) -> Result<()> {
         let owner = super::owner(agent)?;
         let earlier = self.engagement(agent)?;
+        let required = if let Steering::Size { place, .. } = steering { &place.required[..] } else { &[] };
         let (file, keys, ours, (size, peak)) = match steering {
             Steering::Hook => {
                 self.set_hooks(true)?;
@@ -65,12 +66,19 @@ impl Switch {
                 )
             }
             Steering::Size { place, size, peak } => {
-                (place.file.clone(), vec![place.key.clone()], size + place.margin, (Some(*size), Some(*peak)))
+                let keys = [&place.key].into_iter().chain(required.iter().map(|(key, _)| key));
+                (
+                    place.file.clone(),
+                    keys.cloned().collect::<Vec<_>>(),
+                    size + place.margin,
+                    (Some(*size), Some(*peak)),
+                )
             }
         };
         let earlier_edits = earlier.as_ref().map_or(&[][..], |earlier| &earlier.edits);
         let (text, mut edits) = (self.plan.text_of(&file)?, Vec::new());
         for key in &keys {
+            let ours = required.iter().find(|(other, _)| other == key).map_or(ours, |(_, value)| *value);
             edits.push(match earlier_edits.iter().find(|old| old.file == file && old.key == *key) {
                 // What an earlier `on` wrote is not the user's own value.
                 Some(old) if old.stands_in(text.as_deref().unwrap_or_default())? => {
@@ -100,6 +108,11 @@ impl Switch {
     pub fn turn_off(&mut self, agent: Agent, may_linger: bool) -> Result<()> {
         let (owner, engagement) = (super::owner(agent)?, self.engagement(agent)?);
         for edit in engagement.iter().flat_map(|engagement| &engagement.edits) {
+            // A size that the user has changed stays, and so does what it requires.
+            let is_sized = engagement.as_ref().is_some_and(|engagement| engagement.size.is_some());
+            if is_sized && !edit.stands_in(&self.plan.text_of(&edit.file)?.unwrap_or_default())? {
+                break;
+            }
             edit.undo(&mut self.plan, &owner)?;
         }
         self.record.remove(agent);

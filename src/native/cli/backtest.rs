@@ -28,7 +28,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let catalogue = discover::catalogue_of(&arguments.paths)?;
     let entries = catalogue.current();
     let read = scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |entry, follower| {
-        (entry.source.path.display().to_string(), backtest::steps_of(&follower.session.history()))
+        (entry.source.name(), backtest::steps_of(&follower.session.history()))
     });
     let (files, sessions): (Vec<_>, Vec<_>) = read.into_iter().unzip();
     if sessions.is_empty() {

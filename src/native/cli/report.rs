@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::{output, scan};
+use crate::host::Storage;
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::serve::page::{self, NamedReport};
 use crate::native::{discover, files};
@@ -47,7 +48,8 @@ fn check_target(target: &Path, settings: &Settings) -> Result<()> {
     let is_transcript = || {
         let mut follower = follow::follower_of(target, settings, Extent::Reading);
         let _ = follow::refresh(&mut follower, Pace::default());
-        follower.session.any_agent().is_some()
+        // An agent's database is no one session, and holds them all.
+        follower.session.any_agent().is_some() || matches!(follower.source().storage, Storage::Unreadable(_))
     };
     let obstacle = if !existing.is_file() {
         "is not a regular file"

@@ -158,7 +158,8 @@ fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
 }
 
 fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Listed> {
-    let recent = catalogue.current().into_iter().filter(|entry| entry.active_at() >= since);
+    let recent =
+        catalogue.current().into_iter().filter(|entry| entry.active_at() >= since || entry.is_unreadable());
     let (titles, mut sessions) = (Titles::default(), Vec::new());
     let digest = |entry: &Entry, follower: &mut Follower| {
         (Listed::of(entry, follower, &titles), Vec::from_iter(follower.children().map(str::to_owned)))
@@ -175,7 +176,7 @@ fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Lis
 impl Listed {
     fn of(entry: &Entry, follower: &Follower, titles: &Titles) -> Self {
         Self {
-            path: entry.source.path.display().to_string(),
+            path: entry.source.name(),
             short_id: follower.session.id().map(|id| short_id(id).to_owned()),
             title: titles.of(&follower.session),
             active_at: entry.active_at(),

@@ -37,7 +37,7 @@ pub struct Refreshed {
 /// Resumes the transcript's checkpoint, reads what is new, and saves it again. It waits on no lock.
 pub fn refresh_cached(path: &Path, settings: &Settings, extent: Extent, pace: Pace) -> Result<Refreshed> {
     let mut follower = follower_of(path, settings, extent);
-    let mut slot = Slot::of(&follower.source().path, settings, extent);
+    let mut slot = Slot::of(&follower.source().location(), settings, extent);
     if let Some(resumed) = slot.as_mut().ok().and_then(|slot| slot.load(&follower)) {
         follower = resumed;
     }

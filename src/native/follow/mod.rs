@@ -14,9 +14,9 @@ pub use many::{on_every_core, with_progress};
 
 use super::discover;
 use super::machine::Machine;
+use crate::agents::source_at;
 use crate::discovery::{self, BulkRead, Relatives};
 pub use crate::discovery::{Extent, Follower, Progress};
-use crate::host::Source;
 use crate::{Result, Settings};
 
 /// When to stop reading, and whom to tell how far it has come.
@@ -31,7 +31,7 @@ pub struct Pace<'a> {
 /// A follower of the transcript at `path` that has read nothing yet.
 pub fn follower_of(path: &Path, settings: &Settings, extent: Extent) -> Follower {
     let path = std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-    Follower::new(Source::lines(path), settings, extent, Machine::shared())
+    Follower::new(source_at(path, &Machine), settings, extent, Machine::shared())
 }
 
 /// Reads a whole transcript, and refuses a file that is none.

@@ -6,8 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::store::Writer;
-use crate::agents::{Event, Reader, Speech};
-use crate::host::Source;
+use crate::agents::{Event, Reader, Speech, source_at};
 use crate::key::key_of;
 use crate::native::machine::Machine;
 use crate::native::{discover, files};
@@ -42,10 +41,10 @@ impl Transcripts {
     /// `writers` are newest first. A client may have moved a transcript, so its id is tried too.
     pub fn of(writers: &[Writer]) -> Result<Self> {
         let catalogue = std::cell::LazyCell::new(discover::catalogue);
-        let by_id = |id: &str| Some(catalogue.as_ref().ok()?.named(id).ok()??.source.path.clone());
+        let by_id = |id: &str| Some(catalogue.as_ref().ok()?.named(id).ok()??.source.location());
         let find = |writer: &Writer| {
             Some(writer.transcript.clone())
-                .filter(|file| file.is_file())
+                .filter(|file| source_at(file, &Machine).stamp(&Machine).is_ok())
                 .or_else(|| by_id(writer.id.as_ref()?))
         };
         let files: Vec<PathBuf> = writers.iter().rev().filter_map(find).collect();
@@ -90,7 +89,7 @@ impl Transcripts {
             }
         };
         for file in &self.files {
-            let read = Source::lines(file)
+            let read = source_at(file, &Machine)
                 .read(&Machine)
                 .and_then(|mut bytes| Reader::default().read_while(&mut bytes, &mut take, &|| true));
             read.map_err(files::failed("read", file))?;

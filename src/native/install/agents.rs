@@ -76,6 +76,8 @@ pub struct Owner {
 pub enum ServerFormat {
     Json,
     Toml,
+    /// JSON, with the program and its arguments in one list.
+    OpenCode,
 }
 
 pub struct Agent {
@@ -100,7 +102,7 @@ pub struct Agent {
     pub reminder: Option<&'static str>,
 }
 
-pub static AGENTS: [Agent; 2] = [
+pub static AGENTS: &[Agent] = &[
     Agent {
         key: "claude",
         name: "Claude Code",
@@ -144,6 +146,22 @@ pub static AGENTS: [Agent; 2] = [
         skill_sign: '$',
         has_old_skills: false,
         reminder: Some("Codex skips hooks until you trust them: start codex and review them with /hooks."),
+    },
+    Agent {
+        key: "opencode",
+        name: "OpenCode",
+        folder: || places::of(crate::agents::Agent::OpenCode),
+        settings_file: "opencode.json",
+        project_settings: &[],
+        hooks: &[],
+        hook_arguments: "",
+        hook_timeout_seconds: 0,
+        servers_file: || Ok(places::of(crate::agents::Agent::OpenCode)?.join("opencode.json")),
+        server_format: ServerFormat::OpenCode,
+        has_statusline: false,
+        skill_sign: '/',
+        has_old_skills: false,
+        reminder: Some("OpenCode shows no statusline of ours: run `carrycost watch` beside it."),
     },
 ];
 

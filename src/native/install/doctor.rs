@@ -43,6 +43,7 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
                 );
                 continue;
             }
+            Ok(_) if agent.hooks.is_empty() => {}
             Ok(settings) => {
                 if agent.has_statusline {
                     note("settings", overrides(agent, &program));

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use jsonc_parser::CollectOptions;
 use serde_json::{Map, Value};
 
 use super::json_layout::Layout;
@@ -19,11 +20,33 @@ pub fn parse(path: &Path, text: &str) -> Result<Object> {
     if text.trim().is_empty() {
         return Ok(Object::new());
     }
+    let strict = allows_comments(path).then(|| without_comments(text)).flatten();
+    let text = strict.as_deref().unwrap_or(text);
     serde_json::from_slice(&surrogates::mended(text)).map_err(|error| Error::BadLine {
         name: path.display().to_string(),
         line: error.line(),
         problem: problem_of(&error, text),
     })
+}
+
+/// Whether the file's agent reads it as JSON with comments and trailing commas.
+fn allows_comments(path: &Path) -> bool {
+    path.file_stem().is_some_and(|stem| stem == "opencode")
+}
+
+/// The text with those two blanked out; none if it has some other fault.
+fn without_comments(text: &str) -> Option<String> {
+    let collect = CollectOptions { tokens: true, ..CollectOptions::default() };
+    let tokens = jsonc_parser::parse_to_ast(text, &collect, &Default::default()).ok()?.tokens?;
+    let mut strict = Vec::from_iter(text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }));
+    let spans = Vec::from_iter(tokens.iter().map(|token| token.range.start..token.range.end));
+    for (at, span) in spans.iter().enumerate() {
+        let is_last = || spans.get(at + 1).is_some_and(|next| matches!(&text[next.clone()], "}" | "]"));
+        if &text[span.clone()] != "," || !is_last() {
+            strict[span.clone()].copy_from_slice(text[span.clone()].as_bytes());
+        }
+    }
+    String::from_utf8(strict).ok()
 }
 
 fn problem_of(error: &serde_json::Error, text: &str) -> String {

@@ -59,6 +59,12 @@ impl<'a> Layout<'a> {
             [.., before, _] => self.text[before.node.end()..last.start].to_owned(),
             _ => format!(",{}", &opening[1..]),
         };
+        // A comment there is not said again.
+        let separator = if separator.contains('/') {
+            format!(",{}{}", self.line_end, self.indentation_at(last.start))
+        } else {
+            separator
+        };
         let breaks = separator.contains('\n');
         let (fates, added) = paired(&members, old, new);
         let mut pieces = Vec::new();

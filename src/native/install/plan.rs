@@ -49,7 +49,9 @@ impl Plan {
             None => None,
         };
         for agent in agents {
-            self.settings(agent, kit, &program)?;
+            if !agent.hooks.is_empty() {
+                self.settings(agent, kit, &program)?;
+            }
             self.server(agent, kit, &program)?;
             self.skills(agent, kit)?;
         }

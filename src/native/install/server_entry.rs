@@ -13,6 +13,7 @@ use crate::native::files;
 use crate::{Error, Result};
 
 const JSON_KEY: &str = "mcpServers";
+const OPENCODE_KEY: &str = "mcp";
 const TOML_KEY: &str = "mcp_servers";
 /// Codex gives a server only the variables that it names, and these say where our files are.
 const FORWARDED: [&str; 5] =
@@ -39,6 +40,13 @@ pub fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Lau
             let settings = json_file::parse(path, text)?;
             let entry = settings.get(JSON_KEY).and_then(|servers| servers.get(SERVER));
             entry.map(|entry| Launch::deserialize(entry).unwrap_or_default())
+        }
+        ServerFormat::OpenCode => {
+            let settings = json_file::parse(path, text)?;
+            settings.get(OPENCODE_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
+                let mut words = Vec::<String>::deserialize(&entry["command"]).unwrap_or_default().into_iter();
+                Launch { command: words.next().unwrap_or_default(), args: words.collect() }
+            })
         }
         ServerFormat::Toml => {
             let document = toml_file::parse(path, text)?;
@@ -73,20 +81,38 @@ pub fn set(
         return Ok(text.to_owned());
     }
     match format {
-        ServerFormat::Json => set_in_json(path, text, wanted),
+        ServerFormat::Json => set_in_json(
+            path,
+            text,
+            (JSON_KEY, "stdio"),
+            wanted.map(|launch| vec![("command", json!(launch.command)), ("args", json!(launch.args))]),
+        ),
+        ServerFormat::OpenCode => set_in_json(
+            path,
+            text,
+            (OPENCODE_KEY, "local"),
+            wanted.map(|launch| {
+                vec![("command", [&launch.command].into_iter().chain(&launch.args).cloned().collect())]
+            }),
+        ),
         ServerFormat::Toml => set_in_toml(path, text, wanted),
     }
 }
 
-fn set_in_json(path: &Path, text: &str, wanted: Option<&Launch>) -> Result<String> {
+/// The servers are under `key`, and `kind` is the agent's word for one that it starts itself.
+fn set_in_json(
+    path: &Path,
+    text: &str,
+    (key, kind): (&str, &str),
+    wanted: Option<Vec<(&str, Value)>>,
+) -> Result<String> {
     json_file::edit(path, text, |settings| {
-        let servers = json_file::object_at(settings, JSON_KEY)?;
-        if let Some(launch) = wanted {
-            let entry = servers.entry(SERVER).or_insert(json!({"type": "stdio"}));
-            entry["command"] = Value::from(launch.command.as_str());
-            entry["args"] = json!(launch.args);
+        let servers = json_file::object_at(settings, key)?;
+        if let Some(fields) = wanted {
+            let entry = servers.entry(SERVER).or_insert(json!({"type": kind}));
+            fields.into_iter().for_each(|(name, value)| entry[name] = value);
         } else if servers.remove(SERVER).is_some() && servers.is_empty() {
-            settings.remove(JSON_KEY);
+            settings.remove(key);
         }
         Ok(())
     })

@@ -44,7 +44,7 @@ impl Caller {
         match (&self.transcript, &self.thread) {
             (Some(named), _) => Ok(Some(named.clone()).filter(|named| named.exists())),
             (None, Some(thread)) => {
-                Ok(discover::catalogue()?.named(thread)?.map(|entry| entry.source.path.clone()))
+                Ok(discover::catalogue()?.named(thread)?.map(|entry| entry.source.location()))
             }
             (None, None) => discover::newest_of(&self.project),
         }

@@ -122,7 +122,7 @@ impl Reading<'_> {
             return children;
         };
         if let lines @ 1.. = follower.session.status().skipped_lines.saturating_sub(skipped_before) {
-            let (lines, file) = (counted(lines, "line"), entry.source.path.display());
+            let (lines, file) = (counted(lines, "line"), entry.source.name());
             writer().skipped.push(Error::Refused(format!(
                 "{lines} of {file} that cannot be read, so the totals may be low"
             )));

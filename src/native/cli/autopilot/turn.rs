@@ -145,7 +145,7 @@ fn describe(agent: Agent, forecast: &Forecast, size: Option<u64>) -> String {
         }
         Forecast::NoModel => {
             format!(
-                "{fixed}\nThat is set for one model, and you have saved no default, so it is left as it is."
+                "{fixed}\nThat is set for one model, and you have saved no default, or its limits are unknown, so it is left as it is."
             )
         }
     }

@@ -54,7 +54,7 @@ fn steering(history: &History, agent: Agent) -> Option<Change> {
     }
     match agent.profile().control? {
         Control::Hook => Some(Change::AutopilotByHook),
-        Control::Size(setting) if setting.choices_file.is_some() => None,
+        Control::Size(setting) if setting.choices_file.is_some() || setting.locate.is_some() => None,
         Control::Size(_) => {
             let sessions = Vec::from_iter(
                 history.of_agent(agent).map(|past| steps(&past.turns, agent, history.settings)),

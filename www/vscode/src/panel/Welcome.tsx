@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import { agentNames } from "../../../../pkg/carrycost.js";
+import { agentNames, databaseNote } from "../../../../pkg/carrycost.js";
 
 export function Welcome({ onDemo }: { onDemo: () => void }): JSX.Element {
   return (
@@ -16,7 +16,7 @@ export function Welcome({ onDemo }: { onDemo: () => void }): JSX.Element {
       </p>
       <p class="about">
         If you have moved an agent’s folder, name it in the setting <code>carrycost.environment</code>.
-        Nothing leaves your computer.
+        Nothing leaves your computer. {databaseNote()}
       </p>
     </section>
   );

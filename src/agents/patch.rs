@@ -1,4 +1,4 @@
-//! The files that a Codex `apply_patch` writes.
+//! The files that an `apply_patch` of OpenAI's models writes.
 
 use crate::agents::event::Access;
 
