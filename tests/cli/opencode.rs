@@ -151,7 +151,7 @@ fn it_is_read_in_the_middle_of_a_write_and_never_changed() {
     assert_eq!(tokens(&sandbox, &[])["input"], 1_200);
     drop(database.connection);
     let before = fs::read(&database.path).unwrap();
-    assert_eq!(sandbox.json(&["status"])["context"], 200);
+    assert_eq!(sandbox.json(&["status"])["main"]["calls"], 2);
     assert_eq!(fs::read(&database.path).unwrap(), before);
 }
 
@@ -179,7 +179,8 @@ fn a_locked_newer_or_damaged_database_is_named_and_the_other_agents_count() {
             assert_eq!(outcome.code, Some(0), "{}", outcome.stderr);
             [path.to_str().unwrap(), reason].into_iter().for_each(|part| assert_has(&outcome.stderr, part));
         }
-        assert_eq!(tokens(&sandbox, &[]), alone);
+        let usage = sandbox.command(&["usage", "--since", "2020", "--json"]).outcome().stdout;
+        assert_eq!(serde_json::from_str::<Value>(&usage).unwrap()["total"]["tokens"], alone);
     }
 }
 
@@ -195,7 +196,7 @@ fn a_moved_database_is_found_and_the_repositories_beside_it_are_not_searched() {
     assert_eq!(sandbox.json(&["sessions", "--days", "99999"])["sessions"].as_array().unwrap().len(), 1);
     let moved = sandbox.home.join("mine.sqlite");
     fs::rename(database.path.with_file_name("opencode-dev.db"), &moved).unwrap();
-    assert_eq!(sandbox.command(&["status"]).env("OPENCODE_DB", moved).json()["sessionId"], MAIN);
+    assert_eq!(sandbox.command(&["status", "--json"]).env("OPENCODE_DB", moved).json()["sessionId"], MAIN);
 }
 
 #[test]
