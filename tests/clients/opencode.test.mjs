@@ -62,7 +62,7 @@ test("OpenCode, from install to the autopilot", async (t) => {
   await step(t, "the server has described the live session, and stored its handoff", () => {
     const results = model.requests.findLast(({ usage }) => usage.read === WINDOW - 30_000).body.messages;
     const [described] = results.at(-3).content;
-    assert.match(JSON.stringify(described), new RegExp(`${first.sessionId}.*${SOURCE}`));
+    assert.match(JSON.stringify(described), new RegExp(`${SOURCE}.*${first.sessionId}`));
     assert.match(sandbox.carrycost("handoff", "search", "Looked"), /Looked\./);
     assert.match(sandbox.carrycost("doctor"), /OpenCode MCP server/);
   });
