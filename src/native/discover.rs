@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
+use super::agent_database::kept_open_during;
 use super::machine::Machine;
 use super::{cache, files, log, places, workspace};
 use crate::agents::{Agent, source_at};
@@ -33,7 +34,7 @@ pub fn catalogue_of(paths: &[PathBuf]) -> Result<Catalogue> {
     }
     let paths = paths.iter().map(|path| given(path)).collect::<Result<Vec<_>>>()?;
     let mut catalogue = Catalogue::default();
-    catalogue.scan(&paths, &Machine);
+    kept_open_during(|| catalogue.scan(&paths, &Machine));
     for file in paths.iter().filter(|path| !path.is_dir()) {
         let source = source_at(file, &Machine);
         // The scan has listed the sessions of a database that was named as a whole.
@@ -57,7 +58,7 @@ fn cached(is_whole: bool, scan: impl FnOnce(&mut Catalogue)) -> Catalogue {
     let bytes =
         folder.as_ref().and_then(|folder| std::fs::read(folder.join(CACHE_FILE)).ok()).unwrap_or_default();
     let mut catalogue = Catalogue::remembering(cache::unsealed(&bytes, fingerprint).unwrap_or_default());
-    scan(&mut catalogue);
+    kept_open_during(|| scan(&mut catalogue));
     // One file is outlined sooner than its outline is stored.
     if let Some((folder, saved)) =
         folder.zip(catalogue.saved(is_whole)).filter(|_| is_whole || catalogue.entries().len() > 1)

@@ -2,29 +2,28 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { ccusageTokens, ownTokens } from "./support/ccusage.mjs";
 import { setUpOpenCode, WINDOW } from "./support/opencode.mjs";
 import { SOURCE } from "./support/sandbox.mjs";
 import { PACKAGE, step } from "./support/story.mjs";
+import { counted, countedByCcusage, served } from "./support/tokens.mjs";
 
 const FLOOR = 20_000;
-const GROWTH = 25_000;
+const GROWTH = 95_000;
 const LONG_OUTPUT = { tool: "bash", input: { command: "seq -f %040g 1000", description: "Count" } };
 
 const asks = (request, words) => JSON.stringify(request.body.system).includes(words);
 const summaries = (model) => model.requests.filter((request) => asks(request, "summarization agent"));
 
 /** All that the mock has served, less the calls for a title, which OpenCode records nowhere. */
-function served(model) {
-  const usages = model.requests
-    .filter((request) => !asks(request, "title generator"))
-    .map(({ usage }) => usage);
-  const sum = (count) => usages.reduce((total, usage) => total + usage[count], 0);
-  return { input: 0, read: sum("read"), write: sum("write"), output: sum("output") };
-}
+const recorded = (model) => served(model.requests.filter((request) => !asks(request, "title generator")));
 
+/** The context grows early, and is then carried: a history in which compacting would have paid. */
 const growing = (reply, call) => ({
-  usage: { read: call && FLOOR + (call - 1) * GROWTH, write: call ? GROWTH : FLOOR, output: 100 },
+  usage: {
+    read: call && FLOOR + Math.min(call - 1, 2) * GROWTH,
+    write: call ? (call < 3 ? GROWTH : 100) : FLOOR,
+    output: 100,
+  },
   ...reply,
 });
 
@@ -49,8 +48,8 @@ test("OpenCode, from install to the autopilot", async (t) => {
     model.on("Work on the cart", work.map(growing));
     await run("Work on the cart");
     assert.equal(summaries(model).length, 1);
-    assert.deepEqual(ownTokens(sandbox), served(model));
-    assert.deepEqual(ccusageTokens(sandbox, "opencode"), served(model));
+    assert.deepEqual(counted(sandbox), recorded(model));
+    assert.deepEqual(countedByCcusage(sandbox, "opencode"), recorded(model));
     first = sandbox.status();
     assert.deepEqual([first.agent, first.project], ["opencode", sandbox.project]);
     const kinds = json("usage", "--by", "thread").rows.map(({ thread, calls }) => [thread, calls]);
@@ -74,13 +73,14 @@ test("OpenCode, from install to the autopilot", async (t) => {
       tool_output: { max_bytes: 10_000 },
     };
     writeFileSync(settingsFile, JSON.stringify(settings));
-    sandbox.carrycost("autopilot", "on", "--yes");
+    assert.match(sandbox.carrycost("autopilot", "on", "--yes"), /autopilot is on in OpenCode/);
     size = json("autopilot", "status").agents.find(({ agent }) => agent === "opencode").size;
     const at = (context) => ({ ...LONG_OUTPUT, usage: { read: context - 100, write: 0, output: 100 } });
     model.on("Call carrycost's `load_handoff`", [at(size - 1), at(size)]);
     await run("--continue", "--fork", "--command", "carrycost-load");
     const [before, summary] = model.requests.slice(-3);
-    assert.deepEqual([before.usage.read, summary], [size - 100, summaries(model)[1]]);
+    assert.equal(before.usage.read, size - 100);
+    assert.ok(summary === summaries(model)[1], "the next request asks for the second summary");
     const output = JSON.stringify(before.body.messages.at(-1));
     assert.ok(output.length > 9_000 && output.length < 12_000, `${output.length} characters`);
     assert.equal(json("autopilot", "status").receipts.length, 1);
@@ -88,7 +88,7 @@ test("OpenCode, from install to the autopilot", async (t) => {
 
   await step(t, "the fork names its parent, and pays only for its own calls", () => {
     assert.equal(sandbox.status().forkedFrom, first.sessionId);
-    assert.deepEqual(ownTokens(sandbox), served(model));
+    assert.deepEqual(counted(sandbox), recorded(model));
   });
 
   await step(t, "uninstall leaves nothing of ours", () => {
