@@ -25,7 +25,7 @@ pub fn kept_open_during<T>(scan: impl FnOnce() -> T) -> T {
 }
 
 pub fn select(database: &Path, query: &str, parameters: &[&str]) -> io::Result<Vec<String>> {
-    let select = || {
+    let select = || -> rusqlite::Result<Vec<String>> {
         let kept = OPEN.take().filter(|(path, _)| path == database);
         let connection = kept.map_or_else(|| open(database), |(_, connection)| Ok(connection))?;
         let text = |row: &Row| {

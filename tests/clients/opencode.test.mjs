@@ -8,7 +8,7 @@ import { PACKAGE, step } from "./support/story.mjs";
 import { counted, countedByCcusage, served } from "./support/tokens.mjs";
 
 const FLOOR = 20_000;
-const GROWTH = 95_000;
+const GROWTH = 150_000;
 const LONG_OUTPUT = { tool: "bash", input: { command: "seq -f %040g 1000", description: "Count" } };
 
 const asks = (request, words) => JSON.stringify(request.body.system).includes(words);
@@ -19,11 +19,7 @@ const recorded = (model) => served(model.requests.filter((request) => !asks(requ
 
 /** The context grows early, and is then carried: a history in which compacting would have paid. */
 const growing = (reply, call) => ({
-  usage: {
-    read: call && FLOOR + Math.min(call - 1, 2) * GROWTH,
-    write: call ? (call < 3 ? GROWTH : 100) : FLOOR,
-    output: 100,
-  },
+  usage: { read: call && FLOOR + (call > 1 ? GROWTH : 0), write: [FLOOR, GROWTH][call] ?? 100, output: 100 },
   ...reply,
 });
 
@@ -39,7 +35,7 @@ test("OpenCode, from install to the autopilot", async (t) => {
     const work = [
       { tool: "read", input: { filePath: join(sandbox.project, SOURCE) } },
       { tool: "task", input: { description: "Look", prompt: "Look around", subagent_type: "general" } },
-      ...Array(16).fill(LONG_OUTPUT),
+      ...Array(40).fill({ tool: "todowrite", input: { todos: [] } }),
       { tool: "carrycost_get_bucket_summary", input: {} },
       { tool: "carrycost_prepare_handoff", input: PACKAGE },
       { text: "Full.", usage: { read: WINDOW - 30_000, write: 0, output: 100 } },

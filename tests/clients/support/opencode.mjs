@@ -7,7 +7,7 @@ import { MockModel } from "./model.mjs";
 import { clientPath, requireLoopbackOnly, Sandbox } from "./sandbox.mjs";
 
 const MODEL = "claude-sonnet-4-5";
-export const WINDOW = 1_000_000;
+export const WINDOW = 220_000;
 
 /** `run(...args)` gives one prompt to `opencode run`, and waits for the end of the turn. */
 export async function setUpOpenCode(t) {
