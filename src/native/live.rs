@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher};
 
-use super::agent_database::kept_open_during;
 use super::config::Reloading;
 use super::discover::{self, Titles};
 use super::follow::{self, Extent, Follower, Pace, Progress};

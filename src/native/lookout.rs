@@ -7,10 +7,11 @@ use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher};
 
+use super::agent_database::kept_open_during;
 use super::discover;
 use super::machine::Machine;
 use crate::Result;
-use crate::agents::Agent;
+use crate::agents::{Agent, source_at};
 use crate::discovery::Catalogue;
 use crate::project::path;
 
@@ -26,11 +27,13 @@ pub struct Lookout {
     /// Set when only this transcript's relatives matter.
     around: Option<PathBuf>,
     folders: Vec<PathBuf>,
-    /// Those of the folders that do not exist yet, and so cannot be watched.
+    /// Those of the folders that do not exist yet, and so cannot be watched; and the databases.
     awaited: Vec<PathBuf>,
     changed: Arc<Mutex<BTreeSet<PathBuf>>>,
     watcher: Option<notify::RecommendedWatcher>,
     next_scan: Instant,
+    /// A database changes with every word that its agent writes, so it is looked at by the clock and not watched.
+    next_database_scan: Instant,
 }
 
 impl Lookout {
@@ -42,6 +45,7 @@ impl Lookout {
     /// For the relatives of one transcript. Its own folder may be any, so only an agent's folders are watched.
     pub fn around(transcript: &Path) -> Self {
         let transcript = std::path::absolute(transcript).unwrap_or_else(|_| transcript.to_owned());
+        let transcript = source_at(transcript, &Machine).path;
         let of = |agent: &Agent| (agent.profile().relatives_folders)(&transcript);
         let folders = Agent::ALL.iter().flat_map(of).collect();
         Self::new(Catalogue::default(), Some(transcript), folders)
@@ -58,7 +62,17 @@ impl Lookout {
             }
         };
         let (watcher, awaited) = (notify::recommended_watcher(on_event).ok(), folders.clone());
-        Self { catalogue, around, folders, awaited, changed, watcher, next_scan: Instant::now() }
+        let now = Instant::now();
+        Self {
+            catalogue,
+            around,
+            folders,
+            awaited,
+            changed,
+            watcher,
+            next_scan: now,
+            next_database_scan: now,
+        }
     }
 
     /// Takes in what has changed, and tells whether it had to look at any file.
@@ -70,13 +84,25 @@ impl Lookout {
         }
         let changed = self.changed.lock().map(|mut noted| std::mem::take(&mut *noted)).unwrap_or_default();
         if changed.len() > MOST_CHANGES || Instant::now() >= self.next_scan {
-            self.scan();
+            kept_open_during(|| self.scan());
             return true;
         }
         for place in &changed {
             self.catalogue.update(&path::canonical(&place.to_string_lossy(), ""), &self.folders, &Machine);
         }
-        !changed.is_empty()
+        self.scan_databases() || !changed.is_empty()
+    }
+
+    fn scan_databases(&mut self) -> bool {
+        if Instant::now() < self.next_database_scan {
+            return false;
+        }
+        self.next_database_scan = Instant::now() + LEAST_SCAN_PAUSE;
+        let databases = Vec::from_iter(self.awaited.iter().filter(|place| place.is_file()).cloned());
+        if !databases.is_empty() {
+            kept_open_during(|| self.catalogue.scan(&databases, &Machine));
+        }
+        !databases.is_empty()
     }
 
     fn scan(&mut self) {
