@@ -33,6 +33,7 @@ mod money;
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod native;
 mod order;
+pub mod overview;
 pub mod policy;
 pub mod present;
 pub mod pricing;

@@ -51,7 +51,8 @@ pub fn month(end: i64) -> Vec<Generated> {
                 let (id, branch, seed) = (id.clone(), Some(branch), dice.0);
                 let setup =
                     Setup { id, project, branch, seed, floor: 34_000, cache_minutes: 5, test_noise: 3 };
-                claude_session(setup, request, &mut dice).ending_at(end)
+                let title = json!({"type": "ai-title", "aiTitle": request});
+                format!("{}{title}\n", claude_session(setup, request, &mut dice).ending_at(end))
             };
             sessions.push(Generated { name: format!("{id}.jsonl"), text });
         }

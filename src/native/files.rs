@@ -33,6 +33,11 @@ pub fn create_private_folder(folder: &Path) -> Result<()> {
 
 /// Replaces a file so that a crash leaves either the old content or the new. A new file is private.
 pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
+    replace_with(path, &|file| file.write_all(content))
+}
+
+/// The same for content that is too large to hold, which `fill` writes.
+pub fn replace_with(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     // A link stays a link, as in a dotfiles repository.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
@@ -42,7 +47,7 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
         if let Ok(existing) = fs::metadata(&target) {
             draft.as_file().set_permissions(existing.permissions())?;
         }
-        draft.as_file().write_all(content)?;
+        fill(&mut draft.as_file())?;
         draft.as_file().sync_all()?;
         draft.persist(&target)?;
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }

@@ -29,6 +29,7 @@ mod log;
 mod lookout;
 mod machine;
 mod mcp;
+mod overview;
 mod places;
 mod progress;
 mod quota;

@@ -7,7 +7,7 @@ use time::{Date, Month};
 
 const DAY_MS: i64 = 86_400_000;
 /// Every zone's offset, and every change of one, falls on a quarter of an hour.
-pub(super) const QUARTER_HOUR_MS: i64 = 900_000;
+pub(crate) const QUARTER_HOUR_MS: i64 = 900_000;
 /// No zone is further ahead of UTC.
 const FURTHEST_AHEAD_MS: i64 = 15 * 3_600_000;
 const JULIAN_EPOCH: i64 = 2_440_588;

@@ -24,6 +24,13 @@ impl CallSet {
         }
     }
 
+    /// Takes out the calls of the session with this id.
+    pub fn remove(&mut self, session: &str) {
+        let mut calls = std::mem::take(self).calls;
+        calls.retain(|call| *call.session != *session);
+        self.add(calls);
+    }
+
     /// The calls, in the order that they first came in.
     pub fn calls(&self) -> &[Call] {
         &self.calls

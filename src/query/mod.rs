@@ -24,6 +24,7 @@ mod report;
 mod summing;
 
 pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit};
+pub(crate) use calendar::QUARTER_HOUR_MS;
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
 pub use key::Key;

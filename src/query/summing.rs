@@ -28,6 +28,8 @@ pub struct Query {
     pub agent: Option<ClosedAgent>,
     /// Only the calls in these projects.
     pub projects: Option<Vec<String>>,
+    /// Only the calls to this model, as the transcripts write it.
+    pub model: Option<String>,
     /// Each session's card, by the session's id.
     pub cards: BTreeMap<String, String>,
 }
@@ -39,11 +41,12 @@ impl Query {
         Self { by: firsts.map(|(_, key)| *key).collect(), ..Self::default() }
     }
 
-    /// Whether the call is of the agent and the projects that are asked for, and no copy.
+    /// Whether the call is of the agent, the model and the projects that are asked for, and no copy.
     pub fn admits(&self, call: &Call) -> bool {
         let is_its = |project: &String| call.project.as_deref() == Some(project);
         !call.is_inherited
             && self.any_agent.or(self.agent.map(Agent::from)).is_none_or(|agent| agent.key() == call.agent)
+            && self.model.as_ref().is_none_or(|model| **model == *call.model)
             && self.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
     }
 

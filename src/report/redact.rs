@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Report, ResidualBucket};
+use crate::account::Account;
 use crate::project::{SKILL_PREFIX, path};
 use crate::record::ItemKind;
 
@@ -19,17 +20,17 @@ const AGENT_TOOLS: &str = "agent apply_patch askuserquestion bash bashoutput edi
 
 /// Numbers each kind of name in the order met. A hash would let a reader test guesses.
 #[derive(Default)]
-struct Names(BTreeMap<&'static str, BTreeMap<String, usize>>);
+pub(crate) struct Names(BTreeMap<&'static str, BTreeMap<String, usize>>);
 
 impl Names {
-    fn neutral(&mut self, kind: &'static str, real: &str) -> String {
+    pub fn neutral(&mut self, kind: &'static str, real: &str) -> String {
         let numbers = self.0.entry(kind).or_default();
         let next = numbers.len() + 1;
         format!("{kind}-{}", numbers.entry(real.to_owned()).or_insert(next))
     }
 
     /// A path of the same depth, which shares folders with others as the real one does.
-    fn path(&mut self, real: &str) -> String {
+    pub fn path(&mut self, real: &str) -> String {
         let folders =
             real.match_indices('/').map(|(end, _)| &real[..end]).filter(|folder| !folder.is_empty());
         let mut parts: Vec<String> = folders.map(|folder| self.neutral("folder", folder)).collect();
@@ -55,7 +56,7 @@ impl Names {
     }
 
     /// An item's whole name and its short one, in a session of the real `project`.
-    fn item(&mut self, kind: ItemKind, real: &str, project: &str) -> (String, String) {
+    pub fn item(&mut self, kind: ItemKind, real: &str, project: &str) -> (String, String) {
         let name = match kind {
             ItemKind::File | ItemKind::Instructions => {
                 return self.file(real, path::below(real, project).unwrap_or(real));
@@ -68,7 +69,11 @@ impl Names {
         (name.clone(), name)
     }
 
-    fn model(&mut self, real: &str) -> String {
+    pub fn hide_commands(&mut self, account: &mut Account) {
+        account.rename(&mut |kind, real| (kind == ItemKind::Command).then(|| self.item(kind, real, "")));
+    }
+
+    pub fn model(&mut self, real: &str) -> String {
         if is_private_model(real) { self.neutral("model", real) } else { real.to_owned() }
     }
 }
@@ -86,10 +91,7 @@ impl Report {
     /// The same figures with neutral names for shell commands, which no shared report holds.
     #[must_use]
     pub fn without_commands(mut self) -> Self {
-        let mut names = Names::default();
-        if let Some(account) = &mut self.history.account {
-            account.rename(&mut |kind, real| (kind == ItemKind::Command).then(|| names.item(kind, real, "")));
-        }
+        self.history.account.iter_mut().for_each(|account| Names::default().hide_commands(account));
         self
     }
 

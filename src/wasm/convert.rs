@@ -1,6 +1,6 @@
 //! Values on their way to and from JavaScript.
 
-use js_sys::{JSON, Map, Object};
+use js_sys::{Function, JSON, Map, Object};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use wasm_bindgen::prelude::*;
@@ -40,6 +40,15 @@ pub fn from_optional_js<T: DeserializeOwned>(
     value: Option<JsValue>,
 ) -> Result<Option<T>, JsError> {
     value.map(|value| from_js(name, &value)).transpose()
+}
+
+/// Passes each count on to `listener`, if there is one.
+pub fn teller(listener: Option<Function>) -> impl Fn(u64) {
+    move |count| {
+        if let Some(listener) = &listener {
+            let _ = listener.call1(&JsValue::NULL, &(count as f64).into());
+        }
+    }
 }
 
 /// JSON would turn NaN into null and a `Map` into `{}`, and both would pass for "not set".

@@ -6,7 +6,7 @@ use js_sys::Function;
 use wasm_bindgen::prelude::*;
 
 use super::catalogue::Catalogue;
-use super::convert::to_js;
+use super::convert::{teller, to_js};
 use super::host::JsHost;
 use super::session::{chosen, notice_of, settings_of};
 use crate::agents::source_at;
@@ -50,11 +50,7 @@ impl Follower {
             family.children.retain(|child| self.host.stamp(&child.path).is_ok());
             family
         };
-        let tell = |count: u64| {
-            if let Some(listener) = &on_bytes {
-                let _ = listener.call1(&JsValue::NULL, &(count as f64).into());
-            }
-        };
+        let tell = teller(on_bytes);
         let progress = self.core.refresh(&relatives, Pace { on_bytes: Some(&tell), ..Pace::default() })?;
         // Nothing here hands the records on, so they would only pile up.
         self.core.session.take_records();

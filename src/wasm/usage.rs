@@ -4,15 +4,20 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use js_sys::{Date, Function, Uint8Array};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 
 use super::catalogue::Catalogue;
-use super::convert::{from_js, to_js};
+use super::convert::{from_js, record_from_js, teller, to_js};
 use super::session::{in_slices, settings_of};
-use crate::agents::Agent;
-use crate::discovery::{self, Entry, Extent, Follower, Pace};
+use super::steps::string;
+use crate::agents::{Agent, ClosedAgent};
+use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
+use crate::host::Source;
+use crate::overview::{self, OverviewQuery, Surroundings};
+use crate::query::audit::Setup;
 use crate::query::{self, CallSet, Day, Key, Period, Query, Summing, Zone};
+use crate::record::{QuotaReading, Records, ThreadKind};
 use crate::{Session, Settings};
 
 /// Which calls to sum, and by what.
@@ -52,6 +57,29 @@ impl Zone for JsZone {
 pub struct Usage {
     settings: Settings,
     calls: CallSet,
+    quota: Vec<(Agent, QuotaReading)>,
+    /// The transcripts that stand for the sessions, in the order of their ids.
+    files: Vec<SessionFile>,
+}
+
+struct SessionFile {
+    id: String,
+    path: String,
+    title: Option<String>,
+    /// Of several files with one id, the greatest by this is the session's own and fullest.
+    fullness: (bool, usize),
+}
+
+/// What a transcript gave to a `Usage`.
+#[derive(Serialize, tsify::Tsify)]
+#[serde(rename_all = "camelCase")]
+struct AddedSession {
+    /// The id of the session that pays for its calls.
+    id: String,
+    /// The paths of the children's files that were read with it.
+    children: Vec<String>,
+    /// Why its cost may be too low, in words that follow its file's name.
+    gaps: Vec<String>,
 }
 
 #[wasm_bindgen]
@@ -61,7 +89,12 @@ impl Usage {
     pub fn new(
         #[wasm_bindgen(unchecked_optional_param_type = "Settings")] settings: Option<JsValue>,
     ) -> Result<Self, JsError> {
-        Ok(Self { settings: settings_of(settings)?, calls: CallSet::default() })
+        Ok(Self {
+            settings: settings_of(settings)?,
+            calls: CallSet::default(),
+            quota: Vec::new(),
+            files: Vec::new(),
+        })
     }
 
     /// Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
@@ -69,27 +102,98 @@ impl Usage {
         let mut session = Session::new(self.settings.clone()).with_account_alone();
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
-        self.calls.add(session.take_records().calls);
+        let records = session.take_records();
+        self.keep(session.any_agent(), records);
         Ok(session.any_agent().is_some())
     }
 
     /// Reads every session of the catalogue, and returns a message for each file that could not be read.
     #[wasm_bindgen(js_name = addAll)]
     pub fn add_all(&mut self, catalogue: &Catalogue) -> Vec<String> {
-        let (host, catalogue, mut skipped) = (Arc::new(catalogue.host.clone()), &catalogue.core, Vec::new());
+        let mut skipped = Vec::new();
         let mut read = |entry: &&Entry| {
-            let mut follower =
-                Follower::new(entry.source.clone(), &self.settings, Extent::Account, host.clone());
-            let outcome = follower
-                .refresh(&|source, teams| catalogue.family_among_copies(source, teams), Pace::default());
+            let (outcome, follower, _) = self.read(catalogue, entry.source.clone(), Pace::default());
             skipped.extend(outcome.and_then(|_| follower.check()).err().map(|error| error.to_string()));
-            self.calls.add(follower.session.take_records().calls);
             Vec::from_iter(follower.children().map(str::to_owned))
         };
-        discovery::parents_first(catalogue.entries().iter().collect(), &mut |entries| {
+        discovery::parents_first(catalogue.core.entries().iter().collect(), &mut |entries| {
             entries.iter().flat_map(&mut read).collect()
         });
         skipped
+    }
+
+    /// Reads one transcript with its children; null if it is none. It may be read again after it has grown.
+    /// `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
+    #[wasm_bindgen(js_name = addSession, unchecked_return_type = "AddedSession | null")]
+    pub fn add_session(
+        &mut self,
+        catalogue: &Catalogue,
+        #[wasm_bindgen(unchecked_param_type = "string")] path: &JsValue,
+        #[wasm_bindgen(js_name = onBytes, unchecked_optional_param_type = "(count: number) => void")]
+        on_bytes: Option<Function>,
+    ) -> Result<JsValue, JsError> {
+        let source = Source::lines(catalogue.host.argument("path", path)?);
+        let pace = Pace { on_bytes: Some(&teller(on_bytes)), ..Pace::default() };
+        let (outcome, _, added) = self.read(catalogue, source, pace);
+        outcome?;
+        to_js(&added)
+    }
+
+    /// The path of the transcript of the session with this id, or else that of a child of it.
+    #[wasm_bindgen(js_name = pathOf)]
+    pub fn path_of(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] id: &JsValue,
+    ) -> Result<Option<String>, JsError> {
+        Ok(self.place_of(&string("id", id)?).ok().map(|place| self.files[place].path.clone()))
+    }
+
+    /// Prices the same calls by other settings from now on. Throws on a bad setting.
+    pub fn reprice(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
+    ) -> Result<(), JsError> {
+        self.settings = settings_of(Some(settings))?;
+        Ok(())
+    }
+
+    /// Takes out the calls of the session with this id.
+    pub fn remove(
+        &mut self,
+        #[wasm_bindgen(unchecked_param_type = "string")] id: &JsValue,
+    ) -> Result<(), JsError> {
+        let id = string("id", id)?;
+        self.calls.remove(&id);
+        self.files.retain(|file| file.id != id);
+        Ok(())
+    }
+
+    /// The spend over time, the audit, the quota and a row for each session. The zone is as for `report`.
+    #[wasm_bindgen(unchecked_return_type = "Overview")]
+    pub fn overview(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "OverviewQuery")] query: &JsValue,
+        #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
+        #[wasm_bindgen(js_name = offsetAt, unchecked_optional_param_type = "(atMs: number) => number")]
+        offset_at: Option<Function>,
+    ) -> Result<JsValue, JsError> {
+        let (now, zone) = now_and_zone(now_ms, offset_at)?;
+        let query = record_from_js::<OverviewQuery>("query", query)?.read(Day::at(now, &zone))?;
+        let mut windows = Vec::new();
+        for &agent in ClosedAgent::ALL {
+            let readings =
+                self.quota.iter().filter(|(own, _)| *own == Agent::from(agent)).map(|(_, reading)| *reading);
+            windows.extend(query::quota::windows(agent, &Vec::from_iter(readings), &[], now));
+        }
+        let around = Surroundings {
+            settings: &self.settings,
+            setup: &Setup::UNKNOWN,
+            zone: &zone,
+            now,
+            title_of: &|id| self.files[self.place_of(id).ok()?].title.clone(),
+            windows: &windows,
+        };
+        to_js(&overview::overview(&query, &around, &|visit| self.calls.each_session(visit)))
     }
 
     /// The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.
@@ -123,8 +227,50 @@ impl Usage {
     }
 }
 
-fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result<(Query, JsZone), JsError> {
-    let (asked, now): (UsageQuery, _) = (from_js("query", query)?, super::moment("nowMs", now_ms)?);
+impl Usage {
+    /// What could be read is kept, whatever the outcome.
+    fn read(
+        &mut self,
+        catalogue: &Catalogue,
+        source: Source,
+        pace: Pace,
+    ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
+        let (path, length) = (source.name(), source.stamp(&catalogue.host).map_or(0, |stamp| stamp.length));
+        let mut follower =
+            Follower::new(source, &self.settings, Extent::Account, Arc::new(catalogue.host.clone()));
+        let outcome =
+            follower.refresh(&|source, teams| catalogue.core.family_among_copies(source, teams), pace);
+        let records = follower.session.take_records();
+        let (session, info) = (&follower.session, follower.session.info());
+        let added = session.any_agent().map(|_| {
+            let id = info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default();
+            let is_own = records.calls.iter().any(|call| call.kind == ThreadKind::Main);
+            let title = catalogue.title_of(session).filter(|_| is_own).map(str::to_owned);
+            let file = SessionFile { id: id.clone(), path, title, fullness: (is_own, records.calls.len()) };
+            match self.place_of(&id) {
+                Ok(place) if self.files[place].fullness > file.fullness => {}
+                Ok(place) => self.files[place] = file,
+                Err(place) => self.files.insert(place, file),
+            }
+            let children = follower.children().map(str::to_owned).collect();
+            AddedSession { id, children, gaps: overview::gaps(session, &records.calls, length) }
+        });
+        self.keep(session.any_agent(), records);
+        (outcome, follower, added)
+    }
+
+    fn keep(&mut self, agent: Option<Agent>, records: Records) {
+        self.calls.add(records.calls);
+        self.quota.extend(records.quota.into_iter().filter_map(|reading| Some((agent?, reading))));
+    }
+
+    fn place_of(&self, id: &str) -> Result<usize, usize> {
+        self.files.binary_search_by(|file| file.id.as_str().cmp(id))
+    }
+}
+
+fn now_and_zone(now_ms: f64, offset_at: Option<Function>) -> Result<(i64, JsZone), JsError> {
+    let now = super::moment("nowMs", now_ms)?;
     let answers = |offset: &Function| {
         let minutes = offset.call1(&JsValue::NULL, &now_ms.into()).ok().and_then(|minutes| minutes.as_f64());
         minutes.is_some_and(|minutes| minutes.abs() <= 15.0 * 60.0)
@@ -132,7 +278,12 @@ fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result
     if !offset_at.as_ref().is_none_or(answers) {
         return Err(JsError::new("offsetAt: expected a function that returns minutes ahead of UTC"));
     }
-    let (zone, mut query) = (JsZone(offset_at), Query::by(asked.by.as_deref().unwrap_or(&[Key::Day])));
+    Ok((now, JsZone(offset_at)))
+}
+
+fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result<(Query, JsZone), JsError> {
+    let (asked, (now, zone)): (UsageQuery, _) = (from_js("query", query)?, now_and_zone(now_ms, offset_at)?);
+    let mut query = Query::by(asked.by.as_deref().unwrap_or(&[Key::Day]));
     query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
     (query.any_agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
     Ok((query, zone))

@@ -32,6 +32,7 @@ mod limits;
 mod mcp;
 mod opencode;
 mod overrides;
+mod overview;
 mod planted;
 mod plugin;
 mod powershell;

@@ -7,8 +7,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { applyPrice, drag, eventually, pick, says, shows, useBrowser, VIEWER } from "./support/browser.mjs";
+import { finished, listed, openDemoSession, openSession, problems } from "./support/overview.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { forked, rollout, shop, Transcript } from "./support/transcript.mjs";
+import { forked, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
 
 const visit = useBrowser();
 
@@ -19,10 +20,6 @@ async function opened(t, content) {
   await page.getByTestId("context").waitFor();
   return { page, path };
 }
-
-const listed = (page) => page.locator(".session-list tbody button").allTextContents();
-const problems = (page) => page.getByRole("alert").getByRole("listitem").allTextContents();
-const finished = (page) => page.getByRole("button", { name: "Stop" }).waitFor({ state: "detached" });
 
 /** The subagents of `first` add $0.85. That of `second`, the newer session, lies beside it and adds $2.00. */
 function projectFolder(t) {
@@ -40,18 +37,16 @@ function projectFolder(t) {
 }
 
 async function showsProjectFolder(page) {
-  await eventually(async () => (await listed(page)).sort().join(), "first.jsonl,second.jsonl");
-  await finished(page);
-  await shows(page, "spent", "$3.00");
-  await page.getByRole("button", { name: "first.jsonl" }).click();
+  await eventually(() => listed(page), "two $3.00, one $1.85");
+  assert.deepEqual(await problems(page), []);
+  await openSession(page, "one");
   await shows(page, "spent", "$1.85");
-  assert.equal((await listed(page)).length, 2);
   assert.deepEqual(await problems(page), []);
 }
 
 test("the demo opens offline", async () => {
   const page = await visit(VIEWER, { offline: true });
-  await page.getByRole("button", { name: "Try the demo" }).click();
+  await openDemoSession(page);
   await shows(page, "spent", /^\$\d+\.\d\d$/);
   assert.equal(await page.locator("h1").textContent(), "Compact at the next break.");
   await shows(page, "away", /stays warm for 59m/);
@@ -67,7 +62,7 @@ test("a picked file shows its figures, and picked again after it grew, its new o
   appendFileSync(path, transcript.call(120_000).take());
   await pick(page, "Open files", path);
   await shows(page, "context", "120k");
-  assert.deepEqual(await listed(page), []);
+  assert.equal(await listed(page), "");
 });
 
 test("a byte order mark, CRLF, blank rows and no last line end change nothing", async (t) => {
@@ -100,13 +95,11 @@ test("a Codex child counts under its parent, and says whose it is when opened al
   const page = await visit(VIEWER);
   await pick(page, "Open a folder", join(box.root, "sessions"));
   await shows(page, "spent", "$0.80");
-  await finished(page);
-  assert.deepEqual(await listed(page), []);
-  await pick(page, "Open files", child);
-  await shows(page, "origin", "A subagent of lead, whose cost includes it.");
-  await page.getByRole("button", { name: "rollout-lead.jsonl" }).click();
   await applyPrice(page, 20);
   await shows(page, "spent", "$3.20");
+  await page.getByRole("button", { name: "Close all" }).click();
+  await pick(page, "Open files", child);
+  await shows(page, "origin", "A subagent of lead, whose cost includes it.");
 });
 
 test("a fork's cost leaves out its parent's calls", async (t) => {
@@ -118,6 +111,9 @@ test("a fork's cost leaves out its parent's calls", async (t) => {
     box.write("s1.jsonl", rows),
     box.write("f1.jsonl", forked(rows, "s1", "f1") + own),
   ]);
+  await eventually(() => listed(page), "s1 $1.00, f1 $0.60");
+  await shows(page, "headline", "$1.60 for 4 calls in 2 sessions");
+  await openSession(page, "f1");
   await shows(page, "origin", "A fork of s1. Its own cost leaves out the 3 calls ($1.00) made there.");
   await shows(page, "spent", "$0.60");
   await says(page, /Less those before the fork\s+-3\s+-\$1\.00/);
@@ -173,7 +169,7 @@ test("two files of one name both open, and a compressed one is sent to the comma
   const page = await visit(VIEWER);
   const namesakes = ["one", "two"].map((id) => box.write(`${id}/s.jsonl`, shop({ id }).take()));
   await pick(page, "Open files", [...namesakes, box.write("old.jsonl.zst", "(")]);
-  await eventually(async () => (await listed(page)).join(), "s.jsonl,s.jsonl");
+  await eventually(() => listed(page), "one $1.00, two $1.00");
   await eventually(
     async () => (await problems(page)).join(),
     /^old\.jsonl\.zst .*use the carrycost command$/,
@@ -246,10 +242,7 @@ test("a price override keeps the session when its file has changed since it was 
   const { page, path } = await opened(t, transcript.take());
   appendFileSync(path, transcript.call(120_000).take());
   await applyPrice(page, 20);
-  await eventually(
-    async () => (await problems(page)).join(),
-    /^shop\.jsonl could not be read.*open it again/,
-  );
+  await says(page, /shop\.jsonl could not be read.*open it again/);
   await shows(page, "spent", "$1.00");
 });
 
@@ -273,6 +266,7 @@ test("100 MB is read in a worker while the page goes on running", async (t) => {
   await shows(page, "context", "123k");
   const partway = await page.evaluate(() => [...window.seen].filter((share) => share > 0 && share < 1));
   assert.ok(partway.length > 1, `the page saw the progress at ${partway}`);
+  await page.getByRole("button", { name: "Close all" }).click();
   await eventually(() => page.workers().length, 0);
 });
 
@@ -292,7 +286,7 @@ test("Stop ends the reading, and the next file still opens", async (t) => {
   await pick(page, "Open files", box.write("stopped.jsonl", shop({ id: "stopped" }).take()));
   await pick(page, "Open files", box.write("next.jsonl", shop().call(120_000).take()));
   await shows(page, "context", "120k");
-  assert.deepEqual(await listed(page), []);
+  assert.equal(await listed(page), "");
 });
 
 test("the theme follows the system until one is chosen, and the choice outlasts a reload", async () => {
@@ -313,10 +307,17 @@ test("nothing sticks out of a narrow window", async (t) => {
   const width = () => page.evaluate(() => document.documentElement.scrollWidth);
   await page.getByText("Drop transcripts").waitFor();
   assert.equal(await width(), 360);
-  await page.getByRole("button", { name: "Try the demo" }).click();
+  await openDemoSession(page);
   await page.getByTestId("context").waitFor();
   await pick(page, "Open files", sandbox(t).write(`${"0123456789".repeat(7)}.jsonl`, shop().take()));
   await shows(page, "spent", "$1.00");
+  await eventually(width, 360);
+  await pick(
+    page,
+    "Open files",
+    sandbox(t).write("long.jsonl", shop({ id: "x" }).take() + titled("w".repeat(99))),
+  );
+  await page.getByTestId("headline").waitFor();
   await eventually(width, 360);
 });
 

@@ -1,19 +1,28 @@
 //! The compactions that are the autopilot's doing, and what each has come to.
 
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::record::Engagement;
+use super::record::{Engagement, Record};
 use crate::agents::Agent;
+use crate::discovery::{self, Catalogue};
+use crate::host::Source;
+use crate::native::follow::{self, Extent};
+use crate::native::machine::Machine;
 use crate::native::versioned::{self, Versioned};
-use crate::native::{files, places};
+use crate::native::{discover, files, places};
 use crate::report::History;
 use crate::restarts::{self, Restart};
-use crate::{Result, Session};
+use crate::text::{counted, dollars};
+use crate::{Error, Result, Session, Settings};
 
+/// Claude Code deletes transcripts after these 30 days, and a receipt is worked out from its transcript.
+pub const REACH: i64 = 30 * 86_400_000;
 const VERSION: u32 = 1;
 /// The last call before a compaction at a fixed size stands below that size by what its tools brought.
 const NEAR_SIZE: f64 = 0.8;
@@ -78,7 +87,7 @@ pub struct Entry {
 }
 
 /// The receipts in one transcript: for what the hook `passed`, or for compactions at the `fixed` size.
-pub fn of(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Engagement>) -> Vec<Entry> {
+fn of(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Engagement>) -> Vec<Entry> {
     let history = session.history();
     let passed: Vec<_> = passed.iter().filter(|passed| passed.transcript == file).collect();
     let is_at_size = |restart: &Restart| {
@@ -102,4 +111,65 @@ pub fn of(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Enga
         receipt,
     };
     restarts::receipts(&history, &ours, ceiling.unwrap_or(0)).into_iter().map(entry).collect()
+}
+
+/// The receipts from `start` on, the newest first. `skip` hears of each transcript that cannot be read.
+pub fn since(start: i64, record: &Record, settings: &Settings, skip: &dyn Fn(&Error)) -> Result<Vec<Entry>> {
+    let passed = Passed::since(start)?;
+    let fixed = |entry: &discovery::Entry| {
+        let engagement = record.engagement(entry.outline.any_agent?)?;
+        (engagement.size.is_some() && entry.active_at() >= start.max(engagement.since)).then_some(engagement)
+    };
+    let has_fixed = record.on.iter().any(|engagement| engagement.size.is_some());
+    let mut catalogue = if has_fixed { discover::catalogue()? } else { Catalogue::default() };
+    let logged: BTreeSet<&Path> = passed.iter().map(|passed| &*passed.transcript).collect();
+    for source in logged.iter().filter(|file| file.is_file()).map(Source::lines) {
+        if catalogue.entry(&source).is_none() {
+            catalogue.add(source, &Machine);
+        }
+    }
+    let is_wanted =
+        |entry: &&discovery::Entry| logged.contains(&*entry.source.path) || fixed(entry).is_some();
+    let wanted: Vec<_> = catalogue.entries().iter().filter(is_wanted).collect();
+    let each = follow::read_each(&wanted, &catalogue, (settings, Extent::OwnHistory), skip, |entry, read| {
+        of(&entry.source.path, &read.session, &passed, fixed(entry))
+    });
+    let mut entries: Vec<Entry> = each.into_iter().flatten().collect();
+    entries.retain(|entry| entry.receipt.restart.at >= Some(start));
+    entries.sort_by_key(|entry| Reverse((entry.receipt.restart.at, entry.receipt.calls)));
+    // A fork repeats the compactions of its parent.
+    entries.dedup_by_key(|entry| (entry.receipt.restart.at, entry.receipt.restart.before));
+    Ok(entries)
+}
+
+/// What some compactions come to.
+#[derive(Serialize)]
+pub struct Total {
+    pub compactions: usize,
+    /// Those with an unknown price, which `net` leaves out.
+    unpriced: usize,
+    net: f64,
+}
+
+impl Total {
+    pub fn since(start: i64, receipts: &[Entry]) -> Self {
+        let recent = || receipts.iter().filter(|entry| entry.receipt.restart.at >= Some(start));
+        Self {
+            compactions: recent().count(),
+            unpriced: recent().filter(|entry| entry.net.is_none()).count(),
+            net: recent().filter_map(|entry| entry.net).fold(0.0, |sum, net| sum + net),
+        }
+    }
+
+    pub fn in_words(&self, period: &str) -> String {
+        let count = format!("{} {period}", counted(self.compactions as u64, "time"));
+        let money =
+            format!("about {} {}", dollars(self.net.abs()), if self.net < 0.0 { "lost" } else { "saved" });
+        match self.unpriced {
+            _ if self.compactions == 0 => format!("No compaction {period}."),
+            0 => format!("Compacted {count}, {money}."),
+            all if all == self.compactions => format!("Compacted {count}, at an unknown price."),
+            some => format!("Compacted {count}, {money}, not counting {some} at an unknown price."),
+        }
+    }
 }

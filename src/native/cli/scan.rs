@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::discovery::{Catalogue, Entry, Follower};
 use crate::native::follow::{self, Extent, Pace, with_progress};
-use crate::native::machine::Machine;
 use crate::native::{discover, files};
 use crate::{Result, Session, Settings};
 
@@ -47,18 +46,12 @@ pub fn read_if_any(file: Option<&Path>, project: &str, settings: &Settings) -> R
 pub fn read_each<T: Send>(
     entries: &[&Entry],
     catalogue: &Catalogue,
-    (settings, extent): (&Settings, Extent),
+    reading: (&Settings, Extent),
     digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
 ) -> Vec<T> {
-    let outcomes = follow::on_every_core(entries, |entry, pace| {
-        let mut follower = Follower::new(entry.source.clone(), settings, extent, Machine::shared());
-        follow::refresh_among(
-            &mut follower,
-            &|source, teams| catalogue.family_among_copies(source, teams),
-            pace,
-        )?;
-        follower.check().map(|()| digest(entry, &mut follower))
-    });
-    let report = |error: &crate::Error| output::warn(&format!("skipped: {error}"));
-    outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(report).ok()).collect()
+    follow::read_each(entries, catalogue, reading, &skip, digest)
+}
+
+pub fn skip(error: &crate::Error) {
+    output::warn(&format!("skipped: {error}"));
 }

@@ -15,9 +15,9 @@ pub use many::{on_every_core, with_progress};
 use super::discover;
 use super::machine::Machine;
 use crate::agents::source_at;
-use crate::discovery::{self, BulkRead, Relatives};
+use crate::discovery::{self, BulkRead, Catalogue, Entry, Relatives};
 pub use crate::discovery::{Extent, Follower, Progress};
-use crate::{Result, Settings};
+use crate::{Error, Result, Settings};
 
 /// When to stop reading, and whom to tell how far it has come.
 #[derive(Clone, Copy, Default)]
@@ -57,4 +57,21 @@ pub fn refresh_among(follower: &mut Follower, relatives: Relatives, pace: Pace) 
         relatives,
         discovery::Pace { is_late: Some(&is_late), on_bytes, bulk: pace.parallel.then_some(bulk) },
     )
+}
+
+/// Reads entries of `catalogue` on every core and keeps what `digest` takes from each.
+/// `skip` hears of each that cannot be read.
+pub fn read_each<T: Send>(
+    entries: &[&Entry],
+    catalogue: &Catalogue,
+    (settings, extent): (&Settings, Extent),
+    skip: &dyn Fn(&Error),
+    digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
+) -> Vec<T> {
+    let outcomes = on_every_core(entries, |entry, pace| {
+        let mut follower = Follower::new(entry.source.clone(), settings, extent, Machine::shared());
+        refresh_among(&mut follower, &|source, teams| catalogue.family_among_copies(source, teams), pace)?;
+        follower.check().map(|()| digest(entry, &mut follower))
+    });
+    outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(skip).ok()).collect()
 }

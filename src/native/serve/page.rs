@@ -1,5 +1,6 @@
 //! The viewer's page, with the data that tells it what to show.
 
+use std::io::{self, BufWriter, Write};
 use std::path::Path;
 use std::sync::LazyLock;
 
@@ -7,6 +8,7 @@ use axum::body::Bytes;
 use axum::response::Html;
 use serde::Serialize;
 
+use crate::overview::Overview;
 use crate::present::SessionWords;
 use crate::report::Report;
 
@@ -20,6 +22,7 @@ const REPORT_VERSION: u32 = 1;
 enum Data<'a> {
     Live,
     Report { version: u32, sessions: &'a [NamedReport] },
+    Overview { version: u32, overview: &'a Overview },
 }
 
 /// One session of a saved report.
@@ -48,14 +51,43 @@ pub fn live() -> Html<Bytes> {
     Html(PAGE.clone())
 }
 
-/// The page that holds its sessions and needs nothing else.
-pub fn report(sessions: &[NamedReport]) -> String {
-    filled(&Data::Report { version: REPORT_VERSION, sessions })
+/// Writes the page that holds its sessions and needs nothing else.
+pub fn report(sessions: &[NamedReport], out: &mut dyn Write) -> io::Result<()> {
+    write(&Data::Report { version: REPORT_VERSION, sessions }, out)
 }
 
-fn filled(data: &Data) -> String {
-    // With no `<`, no path or model name can end the script element.
-    let json = serde_json::to_string(data).expect("reports always serialise").replace('<', "\\u003c");
+/// The same for an overview.
+pub fn overview(overview: &Overview, out: &mut dyn Write) -> io::Result<()> {
+    write(&Data::Overview { version: REPORT_VERSION, overview }, out)
+}
+
+fn filled(data: &Data) -> Vec<u8> {
+    let mut page = Vec::new();
+    write(data, &mut page).expect("reports always serialise");
+    page
+}
+
+/// A long session's JSON is larger than the session, so it is never held whole.
+fn write(data: &Data, out: &mut dyn Write) -> io::Result<()> {
     let (before, after) = TEMPLATE.split_once(&format!("{SLOT_START}null")).expect("the page has its slot");
-    [before, SLOT_START, &json, after].concat()
+    let mut out = BufWriter::new(out);
+    write!(out, "{before}{SLOT_START}")?;
+    data.serialize(&mut serde_json::Serializer::with_formatter(&mut out, WithoutTags))?;
+    out.write_all(after.as_bytes())?;
+    out.flush()
+}
+
+/// With no `<`, no path or model name can end the script element.
+struct WithoutTags;
+
+impl serde_json::ser::Formatter for WithoutTags {
+    fn write_string_fragment<W: ?Sized + Write>(&mut self, out: &mut W, text: &str) -> io::Result<()> {
+        for (place, piece) in text.split('<').enumerate() {
+            if place > 0 {
+                out.write_all(b"\\u003c")?;
+            }
+            out.write_all(piece.as_bytes())?;
+        }
+        Ok(())
+    }
 }

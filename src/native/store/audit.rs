@@ -5,23 +5,28 @@ use std::ops::Range;
 
 use super::block::{Block, UNDATED};
 use super::{Question, Store, origins};
-use crate::query::audit::{Audit, Setup, audit_with};
+use crate::query::audit::{Audit, EachSession, Setup, audit_with};
 use crate::record::Call;
 use crate::{Result, Settings};
 
 impl Store {
     pub fn audit(&self, question: &Question, settings: &Settings, setup: &Setup) -> Result<Audit> {
         let (query, span) = (self.query(question)?, question.period.span(&question.zone));
-        // The audit reads more than once, and a hook may be storing meanwhile.
+        self.over_sessions(&span, |sessions| audit_with(setup, &query, settings, &question.zone, sessions))
+    }
+
+    /// What `report` makes of the sessions that were at work within `span`.
+    pub fn over_sessions<T>(&self, span: &Range<i64>, report: impl FnOnce(EachSession) -> T) -> Result<T> {
+        // A report may read more than once, and a hook may be storing meanwhile.
         let mut reading = None;
         self.run(|_| self.connection.unchecked_transaction().map(|begun| reading = Some(begun)))?;
         let failure = RefCell::new(None);
-        let audit = audit_with(setup, &query, settings, &question.zone, &|visit| {
-            if let Err(error) = self.each_session(&span, visit) {
+        let made = report(&|visit| {
+            if let Err(error) = self.each_session(span, visit) {
                 failure.replace(Some(error));
             }
         });
-        failure.into_inner().map_or(Ok(audit), Err)
+        failure.into_inner().map_or(Ok(made), Err)
     }
 
     /// Visits all calls, with their notes, of each session that was at work within `span`.

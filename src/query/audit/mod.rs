@@ -5,10 +5,10 @@ mod report;
 mod sessions;
 mod words;
 
-#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
-pub(crate) use findings::Applied;
 use findings::Gathering;
-pub(crate) use findings::{Change, Setup};
+pub(crate) use findings::Setup;
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use findings::{Applied, Change};
 pub use findings::{Figure, Finding, FollowUp};
 pub use report::{Audit, AuditWords};
 pub use sessions::EachSession;
@@ -56,7 +56,8 @@ pub(crate) fn audit_with(
         saving: found.saving,
         applied: found.applied,
         words: AuditWords::default(),
+        savings: found.by_session,
     };
-    audit.words = AuditWords::of(&audit);
+    audit.reword();
     audit
 }

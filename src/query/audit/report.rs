@@ -1,5 +1,7 @@
 //! What an audit answers.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 
 use super::{Finding, FollowUp};
@@ -35,6 +37,17 @@ pub struct Audit {
     pub applied: Vec<FollowUp>,
     /// The same in sentences.
     pub words: AuditWords,
+    /// Each session's part of the saving, in the order of their ids.
+    #[serde(skip)]
+    pub(super) savings: Vec<(Arc<str>, f64)>,
+}
+
+impl Audit {
+    /// The part of the saving that falls in the session with this id.
+    pub(crate) fn saving_in(&self, session: &str) -> f64 {
+        let place = self.savings.binary_search_by(|(id, _)| (**id).cmp(session));
+        place.map_or(0.0, |place| self.savings[place].1)
+    }
 }
 
 /// An audit's sentences.

@@ -3,14 +3,15 @@
 use super::{Audit, AuditWords, ENOUGH_CALLS};
 use crate::text::{counted, dollars, percent};
 
-impl AuditWords {
-    pub(super) fn of(audit: &Audit) -> Self {
-        let prices = match audit.price_multiplier {
+impl Audit {
+    /// Makes its sentences from its figures and names.
+    pub(crate) fn reword(&mut self) {
+        let prices = match self.price_multiplier {
             1.0 => "Costs are at list price. A subscription is not billed by the token.".to_owned(),
             factor => format!("Costs are list prices times {factor}, as your settings say."),
         };
-        let notes = audit.account.unpriced.words().into_iter().chain([prices]).collect();
-        Self { headline: headline(audit), verdict: verdict(audit), notes }
+        let notes = self.account.unpriced.words().into_iter().chain([prices]).collect();
+        self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };
     }
 }
 

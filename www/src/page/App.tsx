@@ -1,6 +1,7 @@
 import type { Embedded } from "../sources/embedded.ts";
 import { FilesPage } from "./FilesPage.tsx";
 import { LivePage } from "./LivePage.tsx";
+import { SavedOverview } from "./SavedOverview.tsx";
 import { Sessions } from "./Sessions.tsx";
 import { Shell } from "./Shell.tsx";
 
@@ -11,9 +12,14 @@ export function App({ embedded }: { embedded: Embedded }) {
     case "live":
       return <LivePage />;
     case "report":
+    case "overview":
       return (
         <Shell tools={<span class="page-badge">Saved report</span>}>
-          <Sessions sessions={embedded.sessions} />
+          {embedded.mode === "report" ? (
+            <Sessions sessions={embedded.sessions} />
+          ) : (
+            <SavedOverview overview={embedded.overview} />
+          )}
         </Shell>
       );
   }

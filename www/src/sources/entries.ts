@@ -63,3 +63,28 @@ export async function droppedEntries(transfer: DataTransfer): Promise<Entry[]> {
   }
   return found;
 }
+
+/** Enough of a file's start to hold a session's id. */
+const START_BYTES = 4_096;
+
+/** A file that has changed since it was chosen can no longer be read. */
+async function isOlderCopy(old: File, fresh: File): Promise<boolean> {
+  try {
+    const length = Math.min(START_BYTES, old.size);
+    const [one, other] = await Promise.all([old, fresh].map((file) => file.slice(0, length).text()));
+    return one === other && old.size <= fresh.size;
+  } catch {
+    return true;
+  }
+}
+
+/** A file that is opened again replaces itself. A namesake from elsewhere does not. */
+export async function notReplacedBy(fresh: Entry[], known: Entry[]): Promise<Entry[]> {
+  const files = new Map(fresh.map(({ path, file }) => [path, file]));
+  const kept: Entry[] = [];
+  for (const entry of known) {
+    const namesake = files.get(entry.path);
+    if (!namesake || !(await isOlderCopy(entry.file, namesake))) kept.push(entry);
+  }
+  return kept;
+}

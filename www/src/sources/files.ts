@@ -1,99 +1,92 @@
 // Sessions from files that the user opens in the page.
 
-import { demo, type ModelPrice } from "../../../pkg/carrycost.js";
-import { readInWorker } from "./read.ts";
+import { proxy } from "comlink";
+import type { ModelPrice } from "../../../pkg/carrycost.js";
+import { notReplacedBy } from "./entries.ts";
 import { Store } from "./store.ts";
+import { Thread } from "./thread.ts";
 import {
-  type Content,
   type Entry,
+  type HistorySource,
+  type Holdings,
   type Ledger,
   messageOf,
-  type NamedReport,
   type Problem,
   type Progress,
-  type ReadEvent,
 } from "./types.ts";
 
 export interface FilesState {
-  sessions: NamedReport[];
+  /** The ids of the open sessions, and what answers for them. */
+  ids: string[];
+  history: HistorySource | null;
   documents: Ledger[];
-  /** The first of the files opened last. */
-  openedId: string | null;
+  /** What was opened last. */
+  opened: Holdings | null;
+  isDemo: boolean;
   problems: Problem[];
+  gaps: Problem[];
   /** What stopped a whole batch. */
   failure: string | null;
   isReading: boolean;
   progress: Progress | null;
 }
 
-function idOf(content: Content): string {
-  return content.kind === "session" ? content.session.id : content.name;
-}
+const NO_NOTICES = { problems: [], gaps: [], failure: null };
+const NOTHING_OPEN = { ids: [], history: null, documents: [], opened: null, isDemo: false, ...NO_NOTICES };
 
 export class FilesSource extends Store<FilesState> {
-  private readonly contents = new Map<string, Content>();
-  /** The files that each content was opened with, among which its relatives are. */
-  private readonly batches = new WeakMap<Content, Entry[]>();
+  private entries: Entry[] = [];
+  private closed: string[] = [];
   private models: Record<string, ModelPrice> = {};
+  /** The worker that holds what is open. */
+  private thread: Thread | null = null;
   private queue: Promise<unknown> = Promise.resolve();
   private abort = new AbortController();
 
   constructor() {
-    super({
-      sessions: [],
-      documents: [],
-      openedId: null,
-      problems: [],
-      failure: null,
-      isReading: false,
-      progress: null,
-    });
+    super({ ...NOTHING_OPEN, isReading: false, progress: null });
   }
 
-  /** Adds files to those already open. */
+  /** Adds files to those already open. They take the demo's place. */
   readonly open = (listing: Promise<Entry[]>): void => {
     // A listing that fails while it waits its turn must not count as unhandled.
     listing.catch(() => {});
-    this.inTurn(async (signal) => {
-      const entries = await listing;
-      if (entries.length === 0) throw new Error("There is no file in that folder.");
-      let openedId: string | undefined;
-      await this.read(entries, null, this.models, signal, (content) => {
-        openedId ??= idOf(content);
-        this.keep([content]);
-        this.update({ openedId });
-      });
-    }).catch((error: unknown) => this.update({ failure: messageOf(error) }));
+    this.readInTurn(() => listing, false);
   };
 
   readonly openDemo = (): void => {
-    const file = new File([demo(Date.now())], "demo.jsonl");
-    this.open(Promise.resolve([{ path: file.name, file }]));
+    this.readInTurn((thread) => thread.ask((remote) => remote.demo(Date.now())), true);
   };
 
-  /** Reads everything again at the new price. All sessions change or none, so that they stay comparable. */
   readonly setPrice = (model: string, price: ModelPrice | null): Promise<void> => {
-    return this.inTurn(async (signal) => {
+    return this.inTurn(async () => {
       const { [model]: _, ...others } = this.models;
       const models = price ? { ...others, [model]: price } : others;
-      const sessions = [...this.contents.values()].filter((content) => content.kind === "session");
-      const repriced: Content[] = [];
-      for (const batch of new Set(sessions.map((session) => this.batches.get(session) ?? []))) {
-        const places = sessions
-          .filter((session) => this.batches.get(session) === batch)
-          .map(({ place }) => place);
-        await this.read(batch, places, models, signal, (content) => repriced.push(content));
-      }
-      if (repriced.length < sessions.length) {
-        const [problem] = this.state.problems;
-        throw new Error(problem ? `${problem.path} ${problem.cause}` : "Reading was stopped.");
-      }
+      await this.thread?.ask(({ library }) => library.reprice({ models }));
       this.models = models;
-      this.keep(repriced);
+      this.update({ history: this.history() });
     });
   };
 
-  /** Ends the reading. What has been read stays. */
+  readonly close = (id: string): void => {
+    void this.inTurn(async () => {
+      await this.thread?.ask(({ library }) => library.close(id));
+      this.closed.push(id);
+      const ids = this.state.ids.filter((open) => open !== id);
+      this.update({ ids, history: this.history(), ...NO_NOTICES });
+    });
+  };
+
+  readonly closeAll = (): void => {
+    this.stop();
+    this.forget();
+  };
+
+  readonly leaveDemo = (): void => {
+    if (this.state.isDemo) this.forget();
+  };
+
+  /** Gives up the files that are being read. What was open before stays. */
   readonly stop = (): void => {
     this.abort.abort();
     this.abort = new AbortController();
@@ -103,41 +96,73 @@ export class FilesSource extends Store<FilesState> {
     this.update({ problems: [], failure: null });
   };
 
-  private keep(contents: Content[]): void {
-    for (const content of contents) this.contents.set(idOf(content), content);
-    const all = [...this.contents.values()];
-    this.update({
-      sessions: all.flatMap((content) => (content.kind === "session" ? [content.session] : [])),
-      documents: all.filter((content) => content.kind !== "session"),
-    });
+  readonly dismissGaps = (): void => {
+    this.update({ gaps: [] });
+  };
+
+  private forget(): void {
+    this.thread?.stop();
+    [this.thread, this.entries, this.closed, this.models] = [null, [], [], {}];
+    this.update(NOTHING_OPEN);
   }
 
-  private inTurn(job: (signal: AbortSignal) => Promise<void>): Promise<void> {
-    const { signal } = this.abort;
-    const turn = this.queue
-      .then(() => {
-        this.update({ isReading: true, problems: [], failure: null });
-        return job(signal);
-      })
-      .finally(() => this.update({ isReading: false, progress: null }));
+  private history(): HistorySource | null {
+    const { thread } = this;
+    return (
+      thread && {
+        overview: (query) => thread.ask(({ library }) => library.overview(query)),
+        session: (id) => thread.ask(({ library }) => library.session(id)),
+      }
+    );
+  }
+
+  private inTurn(job: () => Promise<void>): Promise<void> {
+    const turn = this.queue.then(job);
     this.queue = Promise.allSettled([turn]);
     return turn;
   }
 
-  private read(
-    entries: Entry[],
-    only: string[] | null,
-    models: Record<string, ModelPrice>,
-    signal: AbortSignal,
-    onContent: (content: Content) => void,
-  ): Promise<void> {
-    return readInWorker({ entries, only, settings: { models } }, signal, (event: ReadEvent) => {
-      if (event.type === "progress") this.update({ progress: event.progress });
-      else if (event.type === "problem") this.update({ problems: [...this.state.problems, event.problem] });
-      else {
-        this.batches.set(event.content, entries);
-        onContent(event.content);
+  /** A new worker reads, while the old one goes on answering. */
+  private readInTurn(list: (thread: Thread) => Promise<Entry[]>, isDemo: boolean): void {
+    const { signal } = this.abort;
+    void this.inTurn(async () => {
+      if (signal.aborted) return;
+      const thread = new Thread();
+      const stop = () => thread.stop();
+      signal.addEventListener("abort", stop);
+      this.update({ isReading: true, ...NO_NOTICES });
+      try {
+        await this.read(await list(thread), thread, isDemo);
+      } catch (error) {
+        stop();
+        if (!signal.aborted) this.update({ failure: messageOf(error) });
+      } finally {
+        signal.removeEventListener("abort", stop);
+        this.update({ isReading: false, progress: null });
       }
+    });
+  }
+
+  private async read(fresh: Entry[], thread: Thread, isDemo: boolean): Promise<void> {
+    if (fresh.length === 0) throw new Error("There is no file in that folder.");
+    this.leaveDemo();
+    const known = await notReplacedBy(fresh, this.entries);
+    const request = { known, fresh, closed: this.closed, settings: { models: this.models } };
+    const onProgress = proxy((progress: Progress) => this.update({ progress }));
+    const opened = await thread.ask(({ library }) => library.read(request, onProgress));
+    const { ids, freshIds, problems, gaps } = opened;
+    this.thread?.stop();
+    [this.thread, this.entries] = [thread, [...known, ...fresh]];
+    this.closed = this.closed.filter((id) => !freshIds.includes(id));
+    const byName = new Map([...this.state.documents, ...opened.documents].map((file) => [file.name, file]));
+    this.update({
+      ids,
+      history: this.history(),
+      documents: [...byName.values()],
+      opened,
+      isDemo,
+      problems,
+      gaps,
     });
   }
 }

@@ -17,13 +17,17 @@ export class FilesHost implements Host {
       // Files from several folders, as in a search's results, may share a name.
       let place = entry.path;
       for (let copy = 2; this.entries.has(place); copy++) place = `(${copy})/${entry.path}`;
-      this.entries.set(place, entry);
-      const parts = place.split("/");
-      parts.forEach((name, depth) => {
-        const folder = parts.slice(0, depth).join("/");
-        this.folders.set(folder, (this.folders.get(folder) ?? new Set<string>()).add(name));
-      });
+      this.add(place, entry);
     }
+  }
+
+  add(place: string, entry: Entry): void {
+    this.entries.set(place, entry);
+    const parts = place.split("/");
+    parts.forEach((name, depth) => {
+      const folder = parts.slice(0, depth).join("/");
+      this.folders.set(folder, (this.folders.get(folder) ?? new Set<string>()).add(name));
+    });
   }
 
   isWindows(): boolean {

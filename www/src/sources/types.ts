@@ -1,11 +1,19 @@
-import type { Report, SessionWords, Settings } from "../../../pkg/carrycost.js";
+import type { Report, SessionWords } from "../../../pkg/carrycost.js";
+import type { OverviewSource } from "../components/overview/source.ts";
 
-/** A session as the page lists it. */
+/** A session in full. */
 export interface NamedReport {
   id: string;
   name: string;
   words: SessionWords;
   report: Report;
+  /** Why its cost may be too low. */
+  gaps?: Problem[];
+}
+
+/** Many sessions: their overview, and each in full. */
+export interface HistorySource extends OverviewSource {
+  session(id: string): Promise<NamedReport>;
 }
 
 /** A file that the user gave, with its path from the folder that they chose, or else its name. */
@@ -14,9 +22,6 @@ export interface Entry {
   file: File;
 }
 
-/** What a file turned out to be. `place` tells a session's file from the others that were opened with it. */
-export type Content = { kind: "session"; session: NamedReport; place: string } | Ledger;
-
 /** A ledger's file, kept as text. Its name is its path, so a namesake from another folder is another file. */
 export interface Ledger {
   kind: "steps" | "work";
@@ -24,7 +29,7 @@ export interface Ledger {
   text: string;
 }
 
-/** A file that could not be shown, and why, in words that follow its name. */
+/** What is wrong with a file, in words that follow its name. */
 export interface Problem {
   path: string;
   cause: string;
@@ -36,20 +41,14 @@ export interface Progress {
   bytesInAll: number;
 }
 
-export interface ReadRequest {
-  wasm: Uint8Array<ArrayBuffer>;
-  entries: Entry[];
-  /** The places of the sessions to read again; null for all that the files hold. */
-  only: string[] | null;
-  settings: Settings;
+/** What the open files hold. Only `ids` is about all of them; the rest is about those that came last. */
+export interface Holdings {
+  ids: string[];
+  freshIds: string[];
+  documents: Ledger[];
+  problems: Problem[];
+  gaps: Problem[];
 }
-
-export type ReadEvent =
-  | { type: "progress"; progress: Progress }
-  | { type: "content"; content: Content }
-  | { type: "problem"; problem: Problem };
-
-export type WorkerReply = ReadEvent | { type: "done" } | { type: "failed"; message: string };
 
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);

@@ -1,28 +1,20 @@
 //! `carrycost autopilot status`.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
 use std::path::Path;
 
 use serde::Serialize;
 
 use crate::agents::Agent;
-use crate::discovery::{self, Catalogue};
-use crate::host::Source;
 use crate::native::allowance::{Allowance, Learned};
 use crate::native::autopilot::health::{self, Health};
-use crate::native::autopilot::receipts::{self, Entry, Passed};
+use crate::native::autopilot::receipts::{self, Entry, REACH, Total};
 use crate::native::autopilot::record::Record;
 use crate::native::cli::{output, scan};
-use crate::native::follow::Extent;
-use crate::native::machine::Machine;
-use crate::native::{autopilot, discover, now};
+use crate::native::{autopilot, now};
 use crate::text::{self, counted, dollars, tokens};
 use crate::{Result, Settings};
 
 const DAY: i64 = 86_400_000;
-/// Claude Code deletes older transcripts, and a receipt is worked out from its transcript.
-const MONTH: i64 = 30 * DAY;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -48,37 +40,6 @@ struct AgentReport {
     allowance: Allowance,
 }
 
-#[derive(Serialize)]
-struct Total {
-    compactions: usize,
-    /// Those with an unknown price, which `net` leaves out.
-    unpriced: usize,
-    net: f64,
-}
-
-impl Total {
-    fn since(start: i64, receipts: &[Entry]) -> Self {
-        let recent = || receipts.iter().filter(|entry| entry.receipt.restart.at >= Some(start));
-        Self {
-            compactions: recent().count(),
-            unpriced: recent().filter(|entry| entry.net.is_none()).count(),
-            net: recent().filter_map(|entry| entry.net).fold(0.0, |sum, net| sum + net),
-        }
-    }
-
-    fn in_words(&self, period: &str) -> String {
-        let count = format!("{} {period}", counted(self.compactions as u64, "time"));
-        let money =
-            format!("about {} {}", dollars(self.net.abs()), if self.net < 0.0 { "lost" } else { "saved" });
-        match self.unpriced {
-            _ if self.compactions == 0 => format!("No compaction {period}."),
-            0 => format!("Compacted {count}, {money}."),
-            all if all == self.compactions => format!("Compacted {count}, at an unknown price."),
-            some => format!("Compacted {count}, {money}, not counting {some} at an unknown price."),
-        }
-    }
-}
-
 pub fn run(json: bool, settings: &Settings) -> Result<()> {
     let (record, learned) = (Record::load()?, Learned::load());
     let mut agents = Vec::new();
@@ -94,37 +55,9 @@ pub fn run(json: bool, settings: &Settings) -> Result<()> {
         let (since, size) = (engagement.map(|it| it.since), engagement.and_then(|it| it.size));
         agents.push(AgentReport { agent, state, problem, since, size, allowance: learned.of(agent) });
     }
-    let receipts = receipts_since(now() - MONTH, &record, settings)?;
-    let (week, month) = (Total::since(now() - 7 * DAY, &receipts), Total::since(now() - MONTH, &receipts));
+    let receipts = receipts::since(now() - REACH, &record, settings, &scan::skip)?;
+    let (week, month) = (Total::since(now() - 7 * DAY, &receipts), Total::since(now() - REACH, &receipts));
     output::show(&Report { agents, left_out: record.left_out, week, month, receipts }, json, describe)
-}
-
-fn receipts_since(start: i64, record: &Record, settings: &Settings) -> Result<Vec<Entry>> {
-    let passed = Passed::since(start)?;
-    let fixed = |entry: &discovery::Entry| {
-        let engagement = record.engagement(entry.outline.any_agent?)?;
-        (engagement.size.is_some() && entry.active_at() >= start.max(engagement.since)).then_some(engagement)
-    };
-    let has_fixed = record.on.iter().any(|engagement| engagement.size.is_some());
-    let mut catalogue = if has_fixed { discover::catalogue()? } else { Catalogue::default() };
-    let logged: BTreeSet<&Path> = passed.iter().map(|passed| &*passed.transcript).collect();
-    for source in logged.iter().filter(|file| file.is_file()).map(Source::lines) {
-        if catalogue.entry(&source).is_none() {
-            catalogue.add(source, &Machine);
-        }
-    }
-    let is_wanted =
-        |entry: &&discovery::Entry| logged.contains(&*entry.source.path) || fixed(entry).is_some();
-    let wanted: Vec<_> = catalogue.entries().iter().filter(is_wanted).collect();
-    let each = scan::read_each(&wanted, &catalogue, (settings, Extent::OwnHistory), |entry, read| {
-        receipts::of(&entry.source.path, &read.session, &passed, fixed(entry))
-    });
-    let mut entries: Vec<Entry> = each.into_iter().flatten().collect();
-    entries.retain(|entry| entry.receipt.restart.at >= Some(start));
-    entries.sort_by_key(|entry| Reverse((entry.receipt.restart.at, entry.receipt.calls)));
-    // A fork repeats the compactions of its parent.
-    entries.dedup_by_key(|entry| (entry.receipt.restart.at, entry.receipt.restart.before));
-    Ok(entries)
 }
 
 fn describe(report: &Report) -> String {

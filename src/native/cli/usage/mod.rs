@@ -8,7 +8,7 @@ mod table;
 
 use std::path::PathBuf;
 
-pub(super) use selection::{Selection, caught_up};
+pub(super) use selection::{Filter, Selection, caught_up};
 pub(super) use table::{nothing, scope};
 
 use super::output;

@@ -14,6 +14,12 @@ pub struct Selection {
     /// Transcripts or folders of them, to report on their own without storing them [default: the history]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
+    #[command(flatten)]
+    filter: Filter,
+}
+
+#[derive(Default, clap::Args)]
+pub struct Filter {
     /// The first day: 2026-07-01, 2026-07, today, monday, "last month", 7d or all
     #[arg(long, value_name = "DATE")]
     since: Option<String>,
@@ -31,7 +37,7 @@ pub struct Selection {
     agent: Option<Agent>,
 }
 
-impl Selection {
+impl Filter {
     pub fn has_dates(&self) -> bool {
         self.since.is_some() || self.until.is_some()
     }
@@ -39,6 +45,16 @@ impl Selection {
     pub fn question(&self) -> Result<Question> {
         let question = Question::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
         Ok(Question { agent: self.agent, project: self.project.clone(), ..question })
+    }
+}
+
+impl Selection {
+    pub fn has_dates(&self) -> bool {
+        self.filter.has_dates()
+    }
+
+    pub fn question(&self) -> Result<Question> {
+        self.filter.question()
     }
 
     /// The history, caught up, or else the calls of the paths. A file that cannot be read is named.

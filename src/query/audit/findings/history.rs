@@ -1,5 +1,7 @@
 //! All the sessions that the findings are drawn from.
 
+use std::sync::Arc;
+
 use super::past::{Keys, Past, Text, Turn};
 use super::replay::{Replay, Rework};
 use super::{Change, Setup};
@@ -78,6 +80,22 @@ impl History<'_> {
     /// The dollars that `reworks` would have saved together.
     pub(super) fn saving(&self, reworks: &[&Rework]) -> f64 {
         self.sessions.iter().fold(0.0, |sum, past| sum + Replay::saving(past, reworks))
+    }
+
+    /// The same for each session, in the order of their ids. Forks share their line's saving by what each cost.
+    pub(super) fn saving_by_session(&self, reworks: &[&Rework]) -> Vec<(Arc<str>, f64)> {
+        let cost = |turns: &[Turn]| turns.iter().map(Turn::cost).sum::<f64>();
+        let mut savings = Vec::new();
+        for past in &self.sessions {
+            let (saving, whole, mut end) =
+                (Replay::saving(past, reworks), cost(&past.turns), past.turns.len());
+            for (id, start) in past.sessions.iter().rev() {
+                let own = cost(&past.turns[*start..std::mem::replace(&mut end, *start)]);
+                let share = if whole > 0.0 { own / whole } else { 1.0 / past.sessions.len() as f64 };
+                savings.push((id.clone(), saving * share));
+            }
+        }
+        crate::order::sorted(savings, |one, other| one.0.cmp(&other.0))
     }
 
     pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &Past> {

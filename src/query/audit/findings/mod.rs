@@ -10,6 +10,8 @@ mod speed;
 mod texts;
 mod unused;
 
+use std::sync::Arc;
+
 pub use follow_up::{Figure, FollowUp};
 pub(super) use history::Gathering;
 use history::History;
@@ -60,6 +62,23 @@ pub struct Finding {
     pub can_apply: bool,
     #[serde(skip)]
     pub(crate) changes: Vec<(Agent, Change)>,
+}
+
+impl Finding {
+    /// Drops the sentence that names the user's commands.
+    pub(crate) fn hide_commands(&mut self) {
+        if self.id == texts::LONG_OUTPUT {
+            self.evidence.clear();
+        }
+    }
+
+    /// Drops every sentence that is not known to be free of the user's own names.
+    pub(crate) fn hide_names(&mut self) {
+        if ![autopilot::AUTOPILOT, cache::LIFETIME, speed::FAST_MODE].contains(&&*self.id) {
+            self.evidence.clear();
+            "`carrycost audit --details` tells how.".clone_into(&mut self.action);
+        }
+    }
 }
 
 /// One thing that `audit apply` does to an agent.
@@ -113,6 +132,7 @@ pub(super) struct Found {
     pub findings: Vec<Finding>,
     /// Of all of them together.
     pub saving: f64,
+    pub by_session: Vec<(Arc<str>, f64)>,
     pub applied: Vec<FollowUp>,
 }
 
@@ -140,10 +160,11 @@ pub(super) fn find(history: &History, cost: Option<f64>) -> Found {
             });
         }
     }
-    let saving = history.saving(&Vec::from_iter(reworks.iter().map(|rework| &**rework)));
+    let by_session = history.saving_by_session(&Vec::from_iter(reworks.iter().map(|rework| &**rework)));
     Found {
         findings: crate::order::sorted(findings, |one, other| other.saving.total_cmp(&one.saving)),
-        saving,
+        saving: by_session.iter().fold(0.0, |sum, (_, saving)| sum + saving),
+        by_session,
         applied,
     }
 }

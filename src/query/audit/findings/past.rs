@@ -54,6 +54,8 @@ pub(super) struct Text {
 pub(super) struct Past {
     pub agent: Agent,
     project: Option<Arc<str>>,
+    /// Its session and the forks that went on from it, each with the index of its first turn.
+    pub sessions: Vec<(Arc<str>, usize)>,
     pub turns: Vec<Turn>,
     /// In the order of their turns.
     pub texts: Vec<Text>,
@@ -113,6 +115,7 @@ impl Past {
         let mut past = Self {
             agent,
             project,
+            sessions: vec![(first.session.clone(), 0)],
             turns: Vec::new(),
             texts: Vec::new(),
             side_surcharge: 0.0,
@@ -178,6 +181,7 @@ impl Past {
         // A fork's first call tells again of all the texts that it inherited.
         let (own, offset) = (fork.texts.into_iter().filter(|text| text.turn > 1), self.turns.len() - 1);
         self.texts.extend(own.map(|text| Text { turn: text.turn + offset, ..text }));
+        self.sessions.push((fork.sessions.swap_remove(0).0, self.turns.len()));
         self.turns.extend(&fork.turns[1..]);
         self.side_surcharge += fork.side_surcharge;
         self.ends_at = fork.ends_at;

@@ -1,0 +1,107 @@
+//! Many sessions on one page: their spend over time, their audit, the quota, and a row for each.
+
+mod gaps;
+mod redact;
+mod report;
+mod sessions;
+mod spend;
+
+pub use gaps::gaps;
+pub use report::{
+    AutopilotAccount, AutopilotReceipt, Overview, OverviewBar, OverviewSession, QuotaLine, SpendShare,
+    SpendStack,
+};
+use serde::Deserialize;
+use sessions::Rows;
+use spend::Spending;
+
+use crate::agents::Agent;
+use crate::present::quota;
+use crate::query::audit::{Setup, audit_with};
+use crate::query::quota::QuotaWindow;
+use crate::query::{Day, EachSession, Period, Prices, Query, Zone};
+use crate::{Result, Settings};
+
+const DAY_MINUTES: i64 = 1_440;
+
+/// Which calls an overview is about. What is left out does not narrow it.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct OverviewQuery {
+    /// A date as `carrycost usage` takes it, such as `2026-07` or `7d`.
+    pub since: Option<String>,
+    /// The last day, likewise.
+    pub until: Option<String>,
+    /// A project's whole path.
+    pub project: Option<String>,
+    /// A model, as the transcripts write it.
+    pub model: Option<String>,
+    /// An agent's key.
+    pub agent: Option<String>,
+}
+
+impl OverviewQuery {
+    /// The query that it stands for on the day `today`.
+    pub fn read(self, today: Day) -> Result<Query> {
+        let unknown = || crate::Error::Refused(format!("the agent is none of {}", Agent::listed("and")));
+        Ok(Query {
+            period: Period::typed(self.since.as_deref(), self.until.as_deref(), today)?,
+            any_agent: self.agent.map(|key| Agent::named(&key).ok_or_else(unknown)).transpose()?,
+            projects: self.project.map(|project| vec![project]),
+            model: self.model,
+            ..Query::default()
+        })
+    }
+}
+
+/// What an overview takes from its host besides calls.
+pub(crate) struct Surroundings<'a> {
+    pub settings: &'a Settings,
+    pub setup: &'a Setup<'a>,
+    pub zone: &'a dyn Zone,
+    pub now: i64,
+    /// A session's title, by its id.
+    pub title_of: &'a dyn Fn(&str) -> Option<String>,
+    pub windows: &'a [QuotaWindow],
+}
+
+/// The overview of the calls that `query` asks for, with no receipts.
+pub(crate) fn overview(query: &Query, around: &Surroundings, source: EachSession) -> Overview {
+    let Surroundings { settings, zone, now, .. } = *around;
+    let audit = audit_with(around.setup, query, settings, zone, source);
+    let (span, mut prices) = (query.period.span(zone), Prices::new(settings));
+    let (mut spending, mut rows) = (Spending::default(), Rows::default());
+    source(&mut |calls| {
+        for call in calls {
+            if span.contains(&call.usage.at.unwrap_or(i64::MIN)) && query.admits(call) {
+                let cost = prices.cost(call);
+                spending.add(call, cost, zone);
+                rows.add(call, cost);
+            }
+        }
+    });
+    let (step, bars, stacks) = spending.finish(query.period, Day::at(now, zone));
+    let is_asked_for =
+        |window: &&QuotaWindow| query.any_agent.is_none_or(|agent| agent == Agent::from(window.agent));
+    let line = |window: &QuotaWindow| QuotaLine {
+        headline: quota::headline(window),
+        outlook: quota::outlook(window, now, &|at| clock(at, zone)),
+        used_percent: if window.has_reset { 0.0 } else { window.used_percent },
+    };
+    Overview {
+        step,
+        bars,
+        stacks,
+        sessions: rows.finish(&audit, around.title_of),
+        quota: around.windows.iter().filter(is_asked_for).map(line).collect(),
+        autopilot: None,
+        audit,
+    }
+}
+
+fn clock(at: i64, zone: &dyn Zone) -> String {
+    let minute = (at / 60_000 + i64::from(zone.offset_at(at)) / 60).rem_euclid(DAY_MINUTES);
+    format!("{} {:02}:{:02}", Day::at(at, zone), minute / 60, minute % 60)
+}

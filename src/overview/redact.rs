@@ -1,0 +1,58 @@
+//! An overview fit to share.
+
+use super::Overview;
+use crate::query::Key;
+use crate::record::ItemKind;
+use crate::report::Names;
+
+impl Overview {
+    /// The same figures with neutral names for shell commands, which no shared report holds.
+    #[must_use]
+    pub fn without_commands(mut self) -> Self {
+        Names::default().hide_commands(&mut self.audit.account);
+        self.audit.findings.iter_mut().for_each(|finding| finding.hide_commands());
+        self
+    }
+
+    /// The same figures with neutral names for projects, paths, skills, commands, outside tools and sessions,
+    /// and with no branch or title.
+    #[must_use]
+    pub fn redacted(mut self) -> Self {
+        let mut names = Names::default();
+        for stack in &mut self.stacks {
+            for share in stack.shares.iter_mut().filter(|share| !share.key.is_empty()) {
+                share.key = match stack.by {
+                    Key::Project => names.neutral("project", crate::project::path::name(&share.key)),
+                    Key::Model => names.model(&share.key),
+                    _ => continue,
+                };
+                share.label.clone_from(&share.key);
+            }
+        }
+        for session in &mut self.sessions {
+            session.id = names.neutral("session", &session.id);
+            session.name.clone_from(&session.id);
+            session.project = session.project.take().map(|project| names.neutral("project", &project));
+            session.branch = None;
+        }
+        for receipt in self.autopilot.iter_mut().flat_map(|autopilot| &mut autopilot.receipts) {
+            receipt.session = names.neutral("session", &receipt.session);
+        }
+        let account = &mut self.audit.account;
+        account.rename(&mut |kind, real| {
+            Some(match kind {
+                ItemKind::File | ItemKind::Instructions => (names.path(real), names.path(real)),
+                _ => names.item(kind, real, ""),
+            })
+        });
+        let results = account.results.iter_mut().map(|result| &mut result.session);
+        for session in results.chain(account.compactions.iter_mut().map(|compaction| &mut compaction.session))
+        {
+            *session = names.neutral("session", session);
+        }
+        account.unpriced.models.iter_mut().for_each(|model| *model = names.model(model));
+        self.audit.findings.iter_mut().for_each(|finding| finding.hide_names());
+        self.audit.reword();
+        self
+    }
+}

@@ -1,0 +1,148 @@
+//! What an overview answers. Money is in US dollars, and times are Unix milliseconds.
+
+use serde::Serialize;
+
+use crate::agents::Agent;
+use crate::query::{Audit, Day, Key};
+
+/// Many sessions on one page.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct Overview {
+    /// The totals, where the money went, and what to change.
+    pub audit: Audit,
+    /// What one bar spans: a day, a week or a month.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "UsageKey"))]
+    pub step: Key,
+    /// The spend over time, the earliest first. A call with no time is in no bar.
+    pub bars: Vec<OverviewBar>,
+    /// The same spend split by project, by model and by agent.
+    pub stacks: Vec<SpendStack>,
+    /// The dearest first.
+    pub sessions: Vec<OverviewSession>,
+    /// The subscription's windows as they stand now, whatever the period.
+    pub quota: Vec<QuotaLine>,
+    /// What the autopilot did in the period; null if it did nothing, or the host cannot know.
+    pub autopilot: Option<AutopilotAccount>,
+}
+
+/// The spend of some days in a row.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OverviewBar {
+    /// The first day.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string"))]
+    pub since: Day,
+    /// The last day.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "string"))]
+    pub until: Day,
+    /// The cost of the calls that have a price.
+    pub priced_cost: f64,
+    /// How many have none.
+    pub unpriced_calls: u64,
+}
+
+/// The spend, split one way.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct SpendStack {
+    /// What it is split by.
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "UsageKey"))]
+    pub by: Key,
+    /// The dearest first.
+    pub shares: Vec<SpendShare>,
+    /// How many of them have a layer of their own. Any others make one more together.
+    pub named: usize,
+    /// For each bar, the cost of each layer.
+    pub layers: Vec<Vec<f64>>,
+}
+
+/// What one project, model or agent cost.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct SpendShare {
+    /// What narrows a query to it; empty where the calls do not tell.
+    pub key: String,
+    /// The same for people.
+    pub label: String,
+    /// The cost of its calls that have a price.
+    pub priced_cost: f64,
+    /// How many have none.
+    pub unpriced_calls: u64,
+}
+
+/// One session, as far as the query asks for its calls.
+#[derive(Clone, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct OverviewSession {
+    /// The agent's id for it.
+    pub id: String,
+    /// Its title, or else its short id.
+    pub name: String,
+    /// The name of its project's folder.
+    pub project: Option<String>,
+    /// The git branch of its latest call.
+    pub branch: Option<String>,
+    /// Who wrote it.
+    pub agent: Option<Agent>,
+    /// Its latest call.
+    pub last_at: Option<i64>,
+    /// Its calls, with its children's.
+    pub calls: u64,
+    /// The cost of those that have a price.
+    pub priced_cost: f64,
+    /// How many have none.
+    pub unpriced_calls: u64,
+    /// Its part of the audit's simulated saving, which may be a loss; null where nothing could be simulated.
+    pub saving: Option<f64>,
+}
+
+/// One quota window in words.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct QuotaLine {
+    /// Whose window it is, and how full.
+    pub headline: String,
+    /// When it resets, and whether it will last.
+    pub outlook: String,
+    /// From 0 to 100.
+    pub used_percent: f64,
+}
+
+/// What the autopilot's compactions have come to, by estimate.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct AutopilotAccount {
+    /// All of them in a sentence.
+    pub summary: String,
+    /// The newest first.
+    pub receipts: Vec<AutopilotReceipt>,
+}
+
+/// One of the autopilot's compactions.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[non_exhaustive]
+pub struct AutopilotReceipt {
+    /// When it was made.
+    pub at: Option<i64>,
+    /// Its session's id.
+    pub session: String,
+    /// The context before it.
+    pub before: u64,
+    /// The context after it.
+    pub after: u64,
+    /// What it has saved over what it cost; null with an unknown price.
+    pub net: Option<f64>,
+}

@@ -1,0 +1,82 @@
+//! The overview, as `report --overview` writes it.
+
+use std::fs;
+
+use serde_json::{Value, json};
+
+use crate::sandbox::{Sandbox, assert_has};
+use crate::viewer::data_of;
+
+/// The demo's month, which has something to say in every part, in the agents' own folder.
+fn month(rename: impl Fn(&str) -> String) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for session in carrycost::demo::month(jiff::Timestamp::now().as_millisecond()) {
+        sandbox.write(sandbox.home.join(".claude/projects/all").join(&session.name), rename(&session.text));
+    }
+    sandbox
+}
+
+fn saved(sandbox: &Sandbox, options: &[&str]) -> Value {
+    sandbox.ok(&[&["report", "--overview"], options].concat());
+    let page = fs::read_to_string(sandbox.project.join("report.html")).unwrap();
+    serde_json::from_str::<Value>(data_of(&page)).unwrap()["overview"].take()
+}
+
+fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().unwrap().iter()
+}
+
+#[track_caller]
+fn assert_adds_up<'a>(amounts: impl Iterator<Item = &'a Value>, whole: &Value) {
+    let sum: f64 = amounts.map(|amount| amount.as_f64().unwrap()).sum();
+    assert!(sum > 0.0 && (sum - whole.as_f64().unwrap()).abs() < 1e-6, "{sum} is not {whole}");
+}
+
+#[test]
+fn it_holds_the_audit_and_every_split_adds_up_to_that() {
+    let sandbox = month(str::to_owned);
+    for narrowing in [&["--since", "all"][..], &["--since", "9d", "--project", "shop"], &["--since", "2y"]] {
+        let (overview, audit) = (saved(&sandbox, narrowing), sandbox.json(&[&["audit"], narrowing].concat()));
+        let (cost, sessions) = (&audit["pricedCost"], &overview["sessions"]);
+        assert_eq!(overview["audit"]["words"], audit["words"]);
+        assert_eq!(json!(items(sessions).count()), audit["sessions"]);
+        assert_adds_up(items(sessions).map(|session| &session["pricedCost"]), cost);
+        assert_adds_up(items(sessions).map(|session| &session["saving"]), &audit["saving"]);
+        assert_adds_up(items(&overview["bars"]).map(|bar| &bar["pricedCost"]), cost);
+        for stack in items(&overview["stacks"]) {
+            assert_adds_up(items(&stack["shares"]).map(|share| &share["pricedCost"]), cost);
+            assert_adds_up(items(&stack["layers"]).flat_map(items), cost);
+        }
+    }
+    for (since, step) in [("62d", "day"), ("63d", "week"), ("2y", "month")] {
+        assert_eq!(saved(&sandbox, &["--since", since])["step"], step);
+    }
+    assert_eq!(items(&saved(&sandbox, &[])["bars"]).count(), 30);
+}
+
+#[test]
+fn it_holds_no_title_or_command_and_when_redacted_no_name() {
+    let names =
+        ["shop", "billing", "warehouse", "/home/dev", "tickets", "changelog", "cart", "refunds", "CLAUDE"];
+    let sandbox = month(|text| text.replace("claude-haiku-4-5", "arn:aws:bedrock:zebra:profile/zebra"));
+    let (plain, redacted) = (saved(&sandbox, &[]), saved(&sandbox, &["--redact"]));
+    assert_has(&sandbox.json(&["audit"]).to_string(), "cargo test");
+    for text in ["Support partial refunds", "cargo test"] {
+        assert!(!plain.to_string().contains(text), "{text}");
+    }
+    for name in names.into_iter().chain(["zebra", plain["sessions"][0]["id"].as_str().unwrap()]) {
+        assert_has(&plain.to_string(), name);
+        assert!(!redacted.to_string().contains(name), "{name}");
+    }
+    assert_eq!(redacted["bars"], plain["bars"]);
+    assert_eq!(redacted["audit"]["saving"], plain["audit"]["saving"]);
+    assert_eq!(redacted["stacks"][0]["shares"][0]["label"], "project-1");
+}
+
+#[test]
+fn no_calls_or_a_period_without_the_flag_is_refused() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.command(&["report", "--overview"]).refused(), "found no call");
+    assert_has(&sandbox.command(&["report", "--since", "7d"]).outcome().stderr, "--overview");
+    assert!(!sandbox.project.join("report.html").exists());
+}

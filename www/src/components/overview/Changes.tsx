@@ -1,0 +1,42 @@
+import type { JSX } from "preact";
+import type { Audit } from "../../../../pkg/carrycost.js";
+import { dollars } from "../../format";
+import { Card } from "../Card";
+import { Sentence } from "./Sentence";
+
+export function Changes({ audit: { findings, applied, words } }: { audit: Audit }): JSX.Element {
+  const about =
+    findings.length > 0 ? "Each amount is what that change alone would have saved." : words.verdict;
+  return (
+    <Card title="What to change" about={about}>
+      <div class="overview-parts">
+        {findings.map(({ id, title, saving, action, evidence, givesUp }, rank) => (
+          <details key={id} open={rank === 0}>
+            <summary class="overview-part">
+              <span>{title}</span>
+              <span class="number overview-saving">{dollars(saving)}</span>
+            </summary>
+            <div class="overview-within overview-change">
+              <p>
+                <Sentence text={action} />
+              </p>
+              <p class="about">
+                <Sentence text={`${evidence} ${givesUp}`} />
+              </p>
+            </div>
+          </details>
+        ))}
+      </div>
+      {findings.some(({ canApply }) => canApply) && (
+        <p class="about">
+          <code>carrycost audit apply</code> makes those that are settings, and asks first.
+        </p>
+      )}
+      {applied.map(({ id, agent, summary }) => (
+        <p key={`${id} ${agent}`} class="about">
+          <Sentence text={summary} />
+        </p>
+      ))}
+    </Card>
+  );
+}

@@ -1,0 +1,163 @@
+// The overview: on the static page, in `carrycost view` and in a saved report.
+
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { eventually, pick, says, shows, useBrowser, VIEWER } from "./support/browser.mjs";
+import { finished, listed, openSession, press, problems } from "./support/overview.mjs";
+import { corpus } from "./support/real.mjs";
+import { sandbox } from "./support/sandbox.mjs";
+import { rollout, shop, Transcript, titled } from "./support/transcript.mjs";
+
+const visit = useBrowser();
+const DAY = 86_400_000;
+const ALL = "Mend <b>tax $1.00, cx $0.50, old $0.20";
+
+/** Three sessions in two projects. `old` was made 40 days before the others. */
+function three(box, folder, start = Date.UTC(2025, 2, 20, 12)) {
+  const old = new Transcript({ id: "old", cwd: "/srv/depot", start: start - 40 * DAY }).call(40_000);
+  return [
+    box.write(`${folder}/s1.jsonl`, shop({ cwd: box.project, start }).take() + titled("Mend <b>tax")),
+    box.write(`${folder}/cx.jsonl`, rollout({ cwd: "/srv/depot", id: "cx", context: 100_000, start })),
+    box.write(`${folder}/old.jsonl`, old.take()),
+  ];
+}
+
+async function opened(paths) {
+  const page = await visit(VIEWER, { timezoneId: "UTC" });
+  await pick(page, "Open files", paths);
+  return page;
+}
+
+const dollarsIn = (text) => [...text.matchAll(/-?\$[\d.]+\d/g)].map(([sum]) => Number(sum.replace("$", "")));
+
+test("several sessions open on the overview, which a click narrows and Back widens", async (t) => {
+  const page = await opened(three(sandbox(t), "logs"));
+  await shows(page, "headline", "$1.70 for 5 calls in 3 sessions");
+  assert.equal(await listed(page), ALL);
+  await says(page, /Feb 8\s–\sMar 20, 2025/);
+
+  await press(page, "depot $0.70");
+  await eventually(() => listed(page), "cx $0.50, old $0.20");
+  await press(page, "Agent");
+  await press(page, "Codex $0.50");
+  await shows(page, "headline", "$0.50 for 1 call in 1 session");
+  await page.goBack();
+  await eventually(() => listed(page), "cx $0.50, old $0.20");
+  await press(page, "Remove depot");
+  await press(page, "Mar 20, 2025: $1.50");
+  await eventually(() => listed(page), "Mend <b>tax $1.00, cx $0.50");
+  await press(page, "Model");
+  await press(page, "claude-opus-4-6 $1.00");
+  await shows(page, "total", "$1.00");
+
+  await openSession(page, "Mend <b>tax");
+  await shows(page, "context", "100k");
+  await page.goBack();
+  await eventually(() => listed(page), "Mend <b>tax $1.00");
+});
+
+test("a search finds titles and projects in any case, and totals what it finds", async (t) => {
+  const page = await opened(three(sandbox(t), "logs"));
+  await page.getByRole("searchbox").fill(" DEPOT ");
+  await shows(page, "sessions-total", /^2 sessions2\$0\.70/);
+  await page.getByRole("searchbox").fill("tax mend");
+  await eventually(() => listed(page), "Mend <b>tax $1.00");
+});
+
+test("the demo is a month that opens down to a file, outlasts a reload, and gives way to real files", async (t) => {
+  const page = await visit(VIEWER);
+  await press(page, "Try the demo");
+  await shows(page, "headline", /in \d\d sessions$/);
+  const [saving] = dollarsIn(await page.locator(".overview-lead").textContent());
+  assert.ok(saving > 0);
+  assert.equal(dollarsIn(await page.getByTestId("sessions-total").textContent())[1], saving);
+  const parts = page.getByRole("region", { name: "Where it went" });
+  await parts.getByText("Carried").click();
+  await parts.getByText("Files", { exact: true }).click();
+  await parts.getByText(/^shop\/src\/cart\/pricing\.rs/).waitFor();
+  await says(page, /Turn the autopilot on.*Codex, 5-hour window/s);
+
+  await page.getByRole("button", { name: /^billing \$/ }).click();
+  await page.getByRole("button", { name: "Remove billing" }).waitFor();
+  await page.locator(".overview[aria-busy=false]").waitFor();
+  const narrowed = await page.getByTestId("headline").textContent();
+  await page.reload();
+  await shows(page, "headline", narrowed);
+
+  await pick(page, "Open files", three(sandbox(t), "logs"));
+  await shows(page, "headline", "$1.70 for 5 calls in 3 sessions");
+});
+
+test("a closed session leaves the totals, and stays out until its file is opened again", async (t) => {
+  const box = sandbox(t);
+  const paths = three(box, "logs");
+  const page = await opened(paths);
+  await press(page, "Close cx");
+  await shows(page, "headline", "$1.20 for 4 calls in 2 sessions");
+  await pick(page, "Open files", box.write("new.jsonl", shop({ id: "new" }).take()));
+  await shows(page, "headline", "$2.20 for 7 calls in 3 sessions");
+  await pick(page, "Open files", paths[1]);
+  await shows(page, "headline", "$2.70 for 8 calls in 4 sessions");
+  await press(page, "Close all");
+  await page.getByText("Drop transcripts").waitFor();
+});
+
+test("a file that is opened twice, under any name, is one row", async (t) => {
+  const box = sandbox(t);
+  const paths = three(box, "logs");
+  const page = await opened(paths);
+  await eventually(() => listed(page), ALL);
+  const copy = box.write("s1 (1).jsonl", shop({ cwd: box.project, start: Date.UTC(2025, 2, 20, 12) }).take());
+  await pick(page, "Open files", [paths[0], copy, box.write("bad.jsonl", "")]);
+  await eventually(async () => (await problems(page)).join(), "bad.jsonl is empty.");
+  await pick(page, "Open a folder", join(box.root, "logs"));
+  await page.getByRole("alert").waitFor({ state: "detached" });
+  await finished(page);
+  await page.locator(".overview[aria-busy=false]").waitFor();
+  assert.equal(await listed(page), ALL);
+});
+
+test("a file that is cut in mid-line, or has a broken line, says so", async (t) => {
+  const box = sandbox(t);
+  const page = await opened([
+    box.write("cut.jsonl", shop().take().slice(0, -60)),
+    box.write("torn.jsonl", shop({ id: "torn" }).take().replace("\n", '\n{"type":"assist\n')),
+  ]);
+  await eventually(() => listed(page), "torn $1.00, s1 $0.50");
+  const cut = "cut.jsonl ends in the middle of a line, so its last call may be missing.";
+  assert.deepEqual((await problems(page)).sort(), [
+    cut,
+    "torn.jsonl has 1 line that cannot be read, so its cost may be too low.",
+  ]);
+  await openSession(page, "s1");
+  await shows(page, "spent", "$0.50");
+  assert.deepEqual(await problems(page), [cut]);
+});
+
+async function completes(transcript, folder, before, after) {
+  const page = await opened(transcript);
+  await shows(page, "spent", before);
+  assert.match((await problems(page)).join(), /started subagents whose files are not open/);
+  await pick(page, "Open a folder", folder);
+  await shows(page, "spent", after);
+  assert.deepEqual([await problems(page), await listed(page)], [[], ""]);
+}
+
+test("a session without its subagents says so, and takes them in when they come", async (t) => {
+  const box = sandbox(t);
+  const start = { type: "tool_use", id: "t", name: "Agent", input: { subagent_type: "Explore" } };
+  const path = box.write("s1.jsonl", new Transcript().call(40_000, start).call(60_000).take());
+  box.write("s1/subagents/agent-a.jsonl", new Transcript({ agent: "a" }).call(100_000).take());
+  for (const folder of ["s1", "s1/subagents"])
+    await completes(path, join(box.root, folder), "$0.50", "$1.00");
+});
+
+test("so does a real one", { skip: corpus().skip }, () => {
+  return completes(
+    join(corpus().folder, "claude/c34.jsonl"),
+    join(corpus().folder, "claude/c34"),
+    "$1.97",
+    "$5.45",
+  );
+});
