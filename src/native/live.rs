@@ -111,12 +111,17 @@ impl Live {
     }
 
     fn follow_afresh(&mut self, source: Source) {
+        self.follow(Follower::new(source, &self.priced_settings(), self.extent, Machine::shared()));
+    }
+
+    /// The settings, with the prices for this run.
+    pub fn priced_settings(&self) -> Settings {
         let mut settings = self.config.settings.clone();
         let stays = |model: &String| !self.prices.contains_key(&canonical_id(model));
         settings.aliases.retain(|model, _| stays(model));
         settings.models.retain(|model, _| stays(model));
         settings.models.extend(self.prices.clone());
-        self.follow(Follower::new(source, &settings, self.extent, Machine::shared()));
+        settings
     }
 
     /// Prices a model from the next refresh on; with none, it gets its usual price back.
@@ -202,6 +207,11 @@ impl Live {
         if let Some(source) = watch.followed().filter(|_| has_moved).map(|entry| entry.source.clone()) {
             self.follow_afresh(source);
         }
+    }
+
+    /// Whether no transcript was named, and the agents have more than one session.
+    pub fn is_among_many(&self) -> bool {
+        self.project.is_some() && self.lookout.catalogue.newest_first().len() > 1
     }
 
     pub fn settings(&self) -> &Settings {

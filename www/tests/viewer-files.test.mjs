@@ -266,8 +266,11 @@ test("100 MB is read in a worker while the page goes on running", async (t) => {
   await shows(page, "context", "123k");
   const partway = await page.evaluate(() => [...window.seen].filter((share) => share > 0 && share < 1));
   assert.ok(partway.length > 1, `the page saw the progress at ${partway}`);
+  await page.getByTestId("backtest").waitFor();
+  assert.equal(page.workers().length, 2);
+  // The one that simulates stays. The one that held the files gives its memory back.
   await page.getByRole("button", { name: "Close all" }).click();
-  await eventually(() => page.workers().length, 0);
+  await eventually(() => page.workers().length, 1);
 });
 
 test("Stop ends the reading, and the next file still opens", async (t) => {

@@ -1,8 +1,10 @@
 // The overview: on the static page, in `carrycost view` and in a saved report.
 
 import assert from "node:assert/strict";
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { pathToFileURL } from "node:url";
 import { eventually, pick, says, shows, useBrowser, VIEWER } from "./support/browser.mjs";
 import { finished, listed, openSession, press, problems } from "./support/overview.mjs";
 import { corpus } from "./support/real.mjs";
@@ -160,4 +162,41 @@ test("so does a real one", { skip: corpus().skip }, () => {
     "$1.97",
     "$5.45",
   );
+});
+
+test("view opens on the last 30 days of the history, which outlasts a reload and a transcript", async (t) => {
+  const box = sandbox(t);
+  const [, codex] = three(box, "home/.claude/projects/all", Date.now() - DAY);
+  const page = await visit(await box.view(), { expectedErrors: /status of 400/ });
+  await eventually(() => listed(page), "Mend <b>tax $1.00, cx $0.50");
+  await press(page, "All time");
+  await press(page, "depot $0.70");
+  await page.getByRole("searchbox").fill("c");
+  rmSync(codex);
+  await page.reload();
+  await eventually(() => listed(page), "cx $0.50, old $0.20");
+  assert.equal(await page.getByRole("searchbox").inputValue(), "c");
+
+  await openSession(page, "old");
+  await page.reload();
+  await shows(page, "context", "40k");
+  await press(page, "All sessions");
+  await openSession(page, "cx");
+  await says(page, /Its transcript is gone/);
+  await page.goBack();
+  await press(page, "Remove depot");
+  await openSession(page, "Mend <b>tax");
+  await shows(page, "context", "100k");
+  assert.match(page.url(), /view=live/);
+});
+
+test("a saved overview opens offline, and holds no title", async (t) => {
+  const box = sandbox(t);
+  three(box, "logs");
+  const out = join(box.root, "report.html");
+  box.run("report", "--overview", join(box.root, "logs"), "-o", out);
+  const page = await visit(pathToFileURL(out).href, { offline: true });
+  await eventually(() => listed(page), "s1 $1.00, cx $0.50, old $0.20");
+  await press(page, "Agent");
+  await says(page, /Claude Code\s+\$1\.20\s+Codex\s+\$0\.50/);
 });

@@ -3,6 +3,7 @@
 mod events;
 mod guard;
 mod keeper;
+mod overview;
 pub mod page;
 mod routes;
 
@@ -41,7 +42,10 @@ impl Server {
     /// Serves until the process is stopped.
     pub fn run(self, live: Live) -> Result<()> {
         let (keeper, link) = keeper::start(live);
-        let router = guard::protect(routes::router(link), self.token);
+        let router = guard::protect(
+            routes::router(link.clone()).merge(overview::router().with_state(link)),
+            self.token,
+        );
         let serving = std::thread::spawn(move || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             runtime.block_on(async {

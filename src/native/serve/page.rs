@@ -25,12 +25,12 @@ enum Data<'a> {
     Overview { version: u32, overview: &'a Overview },
 }
 
-/// One session of a saved report.
+/// One session in full.
 #[derive(Serialize)]
 pub struct NamedReport {
-    name: String,
-    words: SessionWords,
-    report: Report,
+    pub name: String,
+    pub words: SessionWords,
+    pub report: Report,
 }
 
 impl NamedReport {

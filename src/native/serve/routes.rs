@@ -63,7 +63,7 @@ impl From<JsonRejection> for Refusal {
 }
 
 /// A request's body, left for the route to refuse in the API's own form.
-type Body<T> = Result<Json<T>, JsonRejection>;
+pub type Body<T> = Result<Json<T>, JsonRejection>;
 
 fn part<T: Serialize + 'static>(pick: fn(&Report) -> &T) -> MethodRouter<Link> {
     get(move |State(link): State<Link>| async move {

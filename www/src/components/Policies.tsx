@@ -1,7 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
-import { useMemo } from "preact/hooks";
 import type uPlot from "uplot";
-import { backtest, type History, type PolicyResult, type Tuning } from "../../../pkg/carrycost.js";
+import type { Backtest, PolicyResult } from "../../../pkg/carrycost.js";
 import { counted, dollars, tokens } from "../format";
 import { Chart, type ChartOptions, type Palette } from "./Chart";
 import { axis, BOTTOM_AXIS, caption, mark, WHOLE_NUMBERS } from "./paint";
@@ -76,21 +75,15 @@ function annotate(policies: PolicyResult[], plot: uPlot, palette: Palette): void
   }
 }
 
-/** Saving against number of restarts, for each policy. `histories` must keep its identity between renders. */
+/** Saving against number of restarts, for each policy. */
 export function Policies({
-  histories,
-  tuning,
+  backtest: { policies, calls, unpricedSegments },
   children,
 }: {
-  histories: History[];
-  tuning: Tuning | undefined;
+  backtest: Backtest;
   /** More to show with the policies, behind their fold. */
   children?: ComponentChildren;
 }): JSX.Element {
-  const { policies, calls, unpricedSegments } = useMemo(
-    () => backtest(histories, tuning),
-    [histories, tuning],
-  );
   const [never, autopilot, advice] = ["never", ...OURS].map((name) =>
     policies.find((policy) => policy.name === name),
   );

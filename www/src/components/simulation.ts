@@ -1,6 +1,13 @@
 import { advisedContexts, backtest, type History, type Tuning } from "../../../pkg/carrycost.js";
 
-/** One session under each policy. The search in hindsight takes seconds on a long one. */
+/** One session under each policy, and its contexts as they were and as advised. It takes seconds on a long one. */
 export function simulate(history: History, tuning: Tuning) {
-  return { backtest: backtest([history], tuning), advised: advisedContexts(history, tuning) };
+  const real = history.calls.map((call) => call.L);
+  return { backtest: backtest([history], tuning), real, advised: advisedContexts(history, tuning) };
 }
+
+export type Simulate = (
+  history: History,
+  tuning: Tuning,
+  signal: AbortSignal,
+) => Promise<ReturnType<typeof simulate>>;

@@ -1,8 +1,8 @@
 import type { Embedded } from "../sources/embedded.ts";
 import { FilesPage } from "./FilesPage.tsx";
 import { LivePage } from "./LivePage.tsx";
+import { OneSession } from "./OneSession.tsx";
 import { SavedOverview } from "./SavedOverview.tsx";
-import { Sessions } from "./Sessions.tsx";
 import { Shell } from "./Shell.tsx";
 
 export function App({ embedded }: { embedded: Embedded }) {
@@ -16,7 +16,7 @@ export function App({ embedded }: { embedded: Embedded }) {
       return (
         <Shell tools={<span class="page-badge">Saved report</span>}>
           {embedded.mode === "report" ? (
-            <Sessions sessions={embedded.sessions} />
+            embedded.sessions.map((session) => <OneSession key={session.id} session={session} />)
           ) : (
             <SavedOverview overview={embedded.overview} />
           )}

@@ -1,17 +1,17 @@
 import { useLayoutEffect } from "preact/hooks";
-import type { ModelPrice } from "../../../pkg/carrycost.js";
 import { OverviewView } from "../components/overview/OverviewView.tsx";
+import type { OnPrice } from "../components/PriceOverride.tsx";
 import { useAnswer } from "../components/useAnswer.ts";
 import type { HistorySource } from "../sources/types.ts";
 import { Notice } from "./Notice.tsx";
+import { OneSession } from "./OneSession.tsx";
 import { Problems } from "./Problems.tsx";
-import { Sessions } from "./Sessions.tsx";
 import type { Go, Place } from "./usePlace.ts";
 
 interface SessionProps {
   source: HistorySource;
   id: string;
-  onPrice?: ((model: string, price: ModelPrice | null) => Promise<void>) | undefined;
+  onPrice?: OnPrice | undefined;
 }
 
 /** One session of the history, which is read in full only now. */
@@ -22,7 +22,7 @@ export function ChosenSession({ source, id, onPrice }: SessionProps) {
   return (
     <>
       <Problems title="Some of its cost may be missing" problems={answer.gaps ?? []} />
-      <Sessions sessions={[answer]} onPrice={onPrice} />
+      <OneSession session={answer} onPrice={onPrice} />
     </>
   );
 }

@@ -1,7 +1,9 @@
 import wasm from "bundled:wasm";
 import { render } from "preact";
 import init from "../../../pkg/carrycost.js";
+import { Simulator } from "../components/Hindsight.tsx";
 import { readEmbedded } from "../sources/embedded.ts";
+import { simulateInWorker } from "../sources/simulator.ts";
 import { messageOf } from "../sources/types.ts";
 import { App } from "./App.tsx";
 import { Placeholder } from "./Notice.tsx";
@@ -15,7 +17,12 @@ const root = document.getElementById("viewer") as HTMLElement;
 async function start(): Promise<void> {
   applyTheme(savedTheme());
   await init({ module_or_path: wasm });
-  render(<App embedded={readEmbedded()} />, root);
+  render(
+    <Simulator.Provider value={simulateInWorker}>
+      <App embedded={readEmbedded()} />
+    </Simulator.Provider>,
+    root,
+  );
 }
 
 start().catch((error: unknown) =>

@@ -4,6 +4,7 @@ import {
   agentNames,
   Catalogue,
   Follower,
+  handoffMarkdown,
   type Overview,
   type OverviewQuery,
   type Settings,
@@ -167,7 +168,9 @@ export class Library {
     try {
       follower.refresh(this.catalogue);
       const [words, report] = [follower.words(this.catalogue), follower.report()];
-      return { id, name: file.name, words, report, gaps: this.gapsOf(id) };
+      const request = follower.draft();
+      const draft = request && handoffMarkdown(request);
+      return { id, name: file.name, words, report, gaps: this.gapsOf(id), draft };
     } catch (error) {
       throw new Error(`${path} ${this.causeOf(error, refusals)}`);
     } finally {

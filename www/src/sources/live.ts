@@ -145,13 +145,18 @@ export class LiveSource extends Store<LiveState> {
     return response;
   }
 
-  request(route: string, headers: Record<string, string> = {}, body?: string): Promise<Response> {
+  request(
+    route: string,
+    headers: Record<string, string> = {},
+    body?: string,
+    withinMs = ANSWER_WITHIN_MS,
+  ): Promise<Response> {
     return fetch(route, {
       method: body === undefined ? "GET" : "POST",
       headers: { ...headers, Authorization: `Bearer ${this.token}` },
       body,
       cache: "no-store",
-      signal: AbortSignal.timeout(ANSWER_WITHIN_MS),
+      signal: AbortSignal.timeout(withinMs),
     });
   }
 }

@@ -9,6 +9,8 @@ export interface NamedReport {
   report: Report;
   /** Why its cost may be too low. */
   gaps?: Problem[];
+  /** Its drafted handoff, as Markdown. */
+  draft?: string | null;
 }
 
 /** Many sessions: their overview, and each in full. */

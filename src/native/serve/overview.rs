@@ -1,0 +1,81 @@
+//! The routes over the history: the overview, and any of its sessions.
+
+use std::path::Path;
+
+use axum::extract::{self, State};
+use axum::http::StatusCode;
+use axum::response::{IntoResponse, Response};
+use axum::routing::{get, post};
+use axum::{Json, Router};
+use jiff::tz::TimeZone;
+use serde::Serialize;
+use serde_json::json;
+
+use super::keeper::Link;
+use super::page::{self, NamedReport};
+use super::routes::{Body, Refusal};
+use crate::native::discover::{self, Titles};
+use crate::native::follow::{self, Extent, Pace};
+use crate::native::live::Live;
+use crate::native::store::Store;
+use crate::native::{circumstances, log, now, overview};
+use crate::overview::OverviewQuery;
+use crate::query::Day;
+use crate::{Error, Result, Settings};
+
+type Answer = std::result::Result<Response, Refusal>;
+
+pub fn router() -> Router<Link> {
+    Router::new()
+        .route("/api/start", get(start))
+        .route("/api/overview", post(whole))
+        .route("/api/sessions/{id}", get(session))
+}
+
+async fn start(State(link): State<Link>) -> Answer {
+    let view = if link.ask(Live::is_among_many).await? { "overview" } else { "live" };
+    Ok(Json(json!({"view": view})).into_response())
+}
+
+async fn whole(State(link): State<Link>, body: Body<OverviewQuery>) -> Answer {
+    let (Json(asked), zone) = (body?, TimeZone::system());
+    let query = asked.read(Day::at(now(), &zone))?;
+    answer(&link, move |settings| {
+        let (store, skipped) = Store::caught_up(&[])?;
+        let mut overview = overview::private(&store, &query, &zone, settings)?;
+        skipped.iter().for_each(log::failure);
+        overview.audit.words.notes.extend(skipped.first().map(|error| format!("Skipped: {error}.")));
+        Ok(overview)
+    })
+    .await
+}
+
+async fn session(State(link): State<Link>, extract::Path(id): extract::Path<String>) -> Answer {
+    answer(&link, move |settings| {
+        // Only an id is looked up, so that no request can name a file.
+        let catalogue = discover::catalogue()?;
+        let copies = catalogue.current().into_iter().filter(|entry| entry.id() == Some(&id));
+        let entry = copies.max_by_key(|entry| (entry.active_at(), entry.stamp.length)).ok_or_else(|| {
+            Error::Refused("Its transcript is gone. The history keeps only what its calls cost.".to_owned())
+        })?;
+        read(&entry.source.path, settings)
+    })
+    .await
+}
+
+fn read(file: &Path, settings: &Settings) -> Result<NamedReport> {
+    let session = follow::read(file, settings, Extent::Everything, Pace::default())?.session;
+    let report = session.report();
+    let words = circumstances::words(&report.status, Titles::default().of(&session).as_deref());
+    Ok(NamedReport { name: page::name_of(file), words, report })
+}
+
+/// What `work` makes with the settings in force. It runs beside the followed session, which it does not hold up.
+async fn answer<T: Serialize + Send + 'static>(
+    link: &Link,
+    work: impl FnOnce(&Settings) -> Result<T> + Send + 'static,
+) -> Answer {
+    let settings = link.ask(Live::priced_settings).await?;
+    let made = tokio::task::spawn_blocking(move || work(&settings)).await;
+    Ok(Json(made.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))??).into_response())
+}
