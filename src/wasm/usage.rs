@@ -11,7 +11,7 @@ use super::catalogue::Catalogue;
 use super::convert::{from_js, record_from_js, teller, to_js};
 use super::session::{in_slices, settings_of};
 use super::steps::string;
-use crate::agents::{Agent, ClosedAgent};
+use crate::agents::{Agent, ClosedAgent, source_at};
 use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
 use crate::overview::{self, OverviewQuery, Surroundings};
@@ -132,7 +132,7 @@ impl Usage {
         #[wasm_bindgen(js_name = onBytes, unchecked_optional_param_type = "(count: number) => void")]
         on_bytes: Option<Function>,
     ) -> Result<JsValue, JsError> {
-        let source = Source::lines(catalogue.host.argument("path", path)?);
+        let source = source_at(catalogue.host.argument("path", path)?, &catalogue.host);
         let pace = Pace { on_bytes: Some(&teller(on_bytes)), ..Pace::default() };
         let (outcome, _, added) = self.read(catalogue, source, pace);
         outcome?;

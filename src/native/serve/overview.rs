@@ -58,7 +58,7 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
         let entry = copies.max_by_key(|entry| (entry.active_at(), entry.stamp.length)).ok_or_else(|| {
             Error::Refused("Its transcript is gone. The history keeps only what its calls cost.".to_owned())
         })?;
-        read(&entry.source.path, settings)
+        read(&entry.source.location(), settings)
     })
     .await
 }
