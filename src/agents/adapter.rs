@@ -12,6 +12,7 @@ use super::json::{BadRow, Field};
 use super::wish::{Setting, Wish};
 use crate::Result;
 use crate::host::{self, Host, Places, Source};
+use crate::record::Fact;
 
 /// One agent. A value of the type is its state within one file, and goes into checkpoints.
 pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
@@ -80,6 +81,8 @@ pub(crate) struct Profile {
     pub files_children_as_sessions: bool,
     /// Whether a transcript's place says that it is this project's. It decides only when the rows cannot.
     pub is_filed_under: fn(&Path, &str) -> bool,
+    /// Tells what a transcript's place says of its session, where the rows may not.
+    pub facts_of_place: fn(&Path, &dyn Host, &mut dyn FnMut(Fact)),
     /// Titles that it keeps outside the transcripts, by session id, given its own folder.
     pub titles: fn(&Path, &dyn Host) -> Vec<(String, String)>,
     /// Whether the client is known to have let go of the session with this id, given its own folder.
@@ -121,6 +124,7 @@ impl Profile {
             relatives_folders: |_| Vec::new(),
             files_children_as_sessions: false,
             is_filed_under: |_, _| false,
+            facts_of_place: |_, _, _| {},
             titles: |_, _| Vec::new(),
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,

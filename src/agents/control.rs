@@ -29,6 +29,8 @@ pub(crate) struct SizeSetting {
     pub margin: u64,
     /// A JSON pointer.
     pub margin_choice: Option<&'static str>,
+    /// The setting is no number of tokens, but a share of this many.
+    pub share_of: Option<u64>,
     /// For a setting of one model's that the fields above cannot describe.
     pub locate: Option<Locate>,
 }
@@ -55,7 +57,14 @@ impl SizeSetting {
             model_choice: None,
             margin: 0,
             margin_choice: None,
+            share_of: None,
             locate: None,
         }
     }
+}
+
+/// A setting's value for this many tokens. A share has four decimals.
+pub(crate) fn value_for(tokens: u64, share_of: Option<u64>) -> serde_json::Number {
+    let share = |whole: u64| serde_json::Number::from_f64((tokens as f64 / whole as f64 * 1e4).round() / 1e4);
+    share_of.and_then(share).unwrap_or_else(|| tokens.into())
 }

@@ -8,6 +8,7 @@ mod command;
 mod compaction;
 pub(crate) mod control;
 mod event;
+mod gemini;
 mod json;
 mod lines;
 mod opencode;

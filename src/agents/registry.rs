@@ -101,6 +101,8 @@ registry! {
     Pi in pi,
     /// OpenCode.
     OpenCode in opencode,
+    /// Gemini CLI.
+    Gemini in gemini,
 }
 
 impl Agent {

@@ -15,13 +15,22 @@ pub(crate) struct Hit<'a> {
     pub bytes: u64,
 }
 
-/// Reads `path:12:text` and `12:text`, and the context lines `path-13-text` and `13-text`.
+/// Reads `path:12:text` and `12:text`, and the context lines `path-13-text` and `13-text`. In an output that
+/// starts with `Found`, also `L12: text` and `L13- text` below `File: path`.
 ///
 /// A name is taken only where no reading of the line could make it a part of the file's own text.
 pub(crate) fn hits(output: &str) -> Vec<Hit<'_>> {
     let (mut hits, mut follows_cut) = (Vec::<Hit>::new(), false);
+    let (has_headings, mut heading) = (output.starts_with("Found "), None);
     for line in output.lines().take(MAX_LINES).filter(|line| !line.is_empty()) {
-        let place = locate(line, hits.last().map_or("", |hit| hit.file));
+        heading = line
+            .strip_prefix("File: ")
+            .filter(|name| has_headings && is_name(name))
+            .or(heading.filter(|_| line != "---"));
+        let place = match heading {
+            Some(file) => line.strip_prefix('L').and_then(line_number).map(|number| (file, number)),
+            None => locate(line, hits.last().map_or("", |hit| hit.file)),
+        };
         // A client that shortens an output may take it up again in the middle of a line.
         let was_cut = std::mem::replace(&mut follows_cut, place.is_none() && line.contains(CUT));
         let Some((file, number)) = place.filter(|_| !was_cut) else { continue };
@@ -38,7 +47,7 @@ pub(crate) fn hits(output: &str) -> Vec<Hit<'_>> {
 }
 
 fn locate<'a>(line: &'a str, current: &'a str) -> Option<(&'a str, u32)> {
-    if let Some(number) = leading_number(line, ':').or_else(|| leading_number(line, '-')) {
+    if let Some(number) = line_number(line) {
         return Some(("", number));
     }
     // A dash is common in names, so only the file of the latest hit can own a context line.
@@ -59,6 +68,10 @@ fn is_name(start: &str) -> bool {
         && !could_be_context
         && !start.contains(CUT)
         && !start.contains(|c: char| c.is_control() || matches!(c, '"' | '(' | '='))
+}
+
+fn line_number(line: &str) -> Option<u32> {
+    leading_number(line, ':').or_else(|| leading_number(line, '-'))
 }
 
 fn leading_number(text: &str, separator: char) -> Option<u32> {

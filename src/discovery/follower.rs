@@ -135,10 +135,8 @@ impl Follower {
     pub fn check(&self) -> Result<()> {
         let unknown = || Error::NotATranscript { name: self.source.path.display().to_string() };
         match (self.session.any_agent(), self.problem()) {
-            (None, _) => {
-                Err(unknown()
-                    .because(format!("expected UTF-8 JSON lines written by {}", Agent::listed("or"))))
-            }
+            (None, _) => Err(unknown()
+                .because(format!("carrycost reads the UTF-8 JSON that {} write", Agent::listed("and")))),
             (_, problem) => problem.map_or(Ok(()), |problem| Err(Error::Refused(problem))),
         }
     }
@@ -231,6 +229,11 @@ impl Follower {
     fn inherit(&mut self, relatives: Relatives) -> io::Result<()> {
         self.source.stamp(&*self.host)?;
         let opening = Outline::of_opening(&self.source, &*self.host)?;
+        if let Some(agent) = opening.any_agent {
+            (agent.profile().facts_of_place)(&self.source.path, &*self.host, &mut |fact| {
+                self.session.note(fact)
+            });
+        }
         let may_have_copied =
             self.extent.reads_relatives() && opening.first_call.is_some() && !opening.info.is_child();
         if opening.info.history_base.is_none() && !may_have_copied {

@@ -50,9 +50,11 @@ impl Outline {
         let (mut outline, mut reader) = (Self::default(), Reader::default());
         if source.storage != Storage::Appended {
             reader.read_while(&mut source.read(host)?, &mut |event| _ = outline.note(event), &|| true)?;
+            outline.note_place(source, host);
             return Ok(outline);
         }
         outline.read_opening(&mut reader, source, host)?;
+        outline.note_place(source, host);
         let (opened, mut tail) = (reader.offset(), TAIL_BYTES);
         while opened < length && !reader.has_given_up() {
             // A jump skips to the next line, so it lands on the newline before the first unread one.
@@ -67,6 +69,12 @@ impl Outline {
             tail *= TAIL_GROWTH;
         }
         Ok(outline)
+    }
+
+    fn note_place(&mut self, source: &Source, host: &dyn Host) {
+        if let Some(agent) = self.any_agent {
+            (agent.profile().facts_of_place)(&source.path, host, &mut |fact| self.info.note(fact));
+        }
     }
 
     fn read_opening(&mut self, reader: &mut Reader, source: &Source, host: &dyn Host) -> io::Result<()> {

@@ -8,6 +8,9 @@ use std::path::{Path, PathBuf};
 pub use places::Places;
 use serde::{Deserialize, Serialize};
 
+/// A document is read as one line, and this is the longest.
+const MAX_DOCUMENT_MEGABYTES: u64 = 32;
+
 /// An environment and its files. The core only ever reads them.
 pub trait Host: Send + Sync {
     /// An environment variable that holds a path.
@@ -133,11 +136,15 @@ pub struct Source {
 }
 
 impl Source {
-    /// A file of JSON lines, compressed if its name says so.
+    /// A file of JSON lines, unless its name says that it is compressed or one document.
     pub fn lines(path: impl Into<PathBuf>) -> Self {
         let path = path.into();
-        let is_compressed = path.extension().is_some_and(|extension| extension == "zst");
-        Self { path, storage: if is_compressed { Storage::Compressed } else { Storage::Appended } }
+        let storage = match path.extension() {
+            Some(extension) if extension == "zst" => Storage::Compressed,
+            Some(extension) if extension.eq_ignore_ascii_case("json") => Storage::Document,
+            _ => Storage::Appended,
+        };
+        Self { path, storage }
     }
 
     /// Its path, and its key where a database holds many.
@@ -184,6 +191,14 @@ impl Source {
         let lines = match &self.storage {
             Storage::Appended => return Ok(Box::new(host.open(&self.path)?)),
             Storage::Compressed => return host.decompress(&self.path),
+            Storage::Document if !self.is_spread_over_lines(host)? => {
+                return Ok(Box::new(host.open(&self.path)?));
+            }
+            Storage::Document if self.stamp(host)?.length >= MAX_DOCUMENT_MEGABYTES << 20 => {
+                let limit =
+                    format!("a JSON document is read up to {MAX_DOCUMENT_MEGABYTES} MB, and this is larger");
+                return Err(io::Error::other(limit));
+            }
             Storage::Document => one_line(&text_at(host, &self.path)?),
             Storage::Rows { query, session } => {
                 let rows = query.split_once(';').map_or(&**query, |(rows, _)| rows);
@@ -192,6 +207,14 @@ impl Source {
             Storage::Unreadable(reason) => return Err(io::Error::other(reason.clone())),
         };
         Ok(Box::new(io::Cursor::new(lines)))
+    }
+
+    /// Whether the first line is a lone brace. JSON lines are saved under a document's name too.
+    fn is_spread_over_lines(&self, host: &dyn Host) -> io::Result<bool> {
+        let mut opening = Vec::new();
+        host.open(&self.path)?.take(64).read_to_end(&mut opening)?;
+        let opening = String::from_utf8_lossy(&opening);
+        Ok(opening.trim_start_matches('\u{feff}').trim_start().lines().next().map(str::trim_end) == Some("{"))
     }
 }
 

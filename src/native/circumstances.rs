@@ -41,6 +41,7 @@ pub fn add_handoff(session: Option<&str>, status: Option<&Status>, host: &mut Ho
 /// The steps for an agent that lacks the skills under our own name.
 fn older_steps(agent: Agent) -> Option<(&'static str, &'static str)> {
     match (Skills::on(&Machine, agent), agent) {
+        (Skills::Current, Agent::Pi) => Some(("Run /skill:carrycost-handoff", "/skill:carrycost-load")),
         (Skills::Current, _) => None,
         (Skills::FirstRelease, _) => Some(("Run /sw-handoff", "/sw-load")),
         (_, Agent::Codex) => {

@@ -42,7 +42,9 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     problem = problem.or_else(|| payload.as_ref().err().cloned());
     let mut payload = payload.unwrap_or_default();
     let settings = config::load(arguments.config.as_deref()).map_err(briefly);
-    let autopilot = autopilot::line::observe(&mut payload).map_err(briefly);
+    // Only our extension names its client, and the autopilot gives that one a fixed size.
+    let autopilot =
+        payload["client"].is_null().then(|| autopilot::line::observe(&mut payload).map_err(briefly));
     let their_command = arguments.beside();
     let theirs = their_command.as_deref().map(|command| Beside::start(command, &payload));
     let bad_setting = settings.as_ref().err().cloned();
@@ -61,7 +63,12 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let quota_per_dollar = quota::for_the_line(&payload, status.as_ref());
     let mut host = Host { notice, quota_per_dollar, ..host_facts(&payload) };
     circumstances::add_handoff(payload["session_id"].as_str(), status.as_ref(), &mut host);
-    autopilot::line::show(autopilot, bad_setting.as_deref(), session.as_ref(), &mut host);
+    match autopilot {
+        Some(observed) => {
+            autopilot::line::show(observed, bad_setting.as_deref(), session.as_ref(), &mut host)
+        }
+        None => host.autopilot = status.as_ref().is_some_and(autopilot::health::is_steering),
+    }
     theirs.into_iter().for_each(|theirs| host::print(&theirs.output()));
     host::print(&(statusline::render(status.as_ref(), &host, look) + "\n"));
 }

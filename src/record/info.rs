@@ -73,7 +73,9 @@ impl SessionInfo {
                 self.first_directory = self.first_directory.take().or_else(|| self.directory.clone());
             }
             Fact::Branch(branch) => self.branch = name(branch),
-            Fact::ChildOf(parent, kind) => (self.parent, self.kind) = (name(parent), kind),
+            Fact::ChildOf(parent, kind) => {
+                (self.parent, self.kind) = (name(parent).or(self.parent.take()), kind)
+            }
             Fact::Team(team) => {
                 let is_wanted = |team: &String| self.teams.len() < MAX_TEAMS && !self.teams.contains(team);
                 let team = name(team).filter(is_wanted);

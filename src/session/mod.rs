@@ -25,7 +25,7 @@ use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 use thread::Thread;
 
-use crate::agents::{Agent, ClosedAgent, Purpose, Reader};
+use crate::agents::{Agent, ClosedAgent, Event, Purpose, Reader};
 pub use crate::memory::Archive;
 use crate::project::{NoWorkspace, Workspace};
 use crate::record::{self, CallId, Records, SessionInfo};
@@ -123,6 +123,11 @@ impl Session {
         for (thread, reader) in children.values_mut() {
             reader.flush(&mut |event| intake.of_child(*thread, event, &mut self.transient));
         }
+    }
+
+    /// Before the transcript is read: takes in something that its rows do not say.
+    pub(crate) fn note(&mut self, fact: record::Fact) {
+        self.state.intake.own(Event::Fact(fact), &mut self.transient);
     }
 
     /// Before a fork is read: marks the calls that it copied as those of the session `parent`.

@@ -20,7 +20,7 @@ impl Thread {
     pub fn in_file(path: &str) -> Self {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
         Self {
-            id: name.split(".jsonl").next().unwrap_or_default().to_owned(),
+            id: name.split(".json").next().unwrap_or_default().to_owned(),
             kind: ThreadKind::Subagent,
             branch: None,
             has_calls: false,

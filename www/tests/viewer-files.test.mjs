@@ -157,8 +157,8 @@ test("files that are no transcripts are named while the others load", async (t) 
   await finished(page);
   assert.deepEqual((await problems(page)).sort(), [
     "empty.jsonl is empty.",
-    "late.jsonl is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.",
-    "photo.png is not a transcript of Claude Code, Codex or Pi, nor a ledger of up to 16 MB.",
+    "late.jsonl is not a transcript of Claude Code, Codex, Pi or Gemini CLI, nor a ledger of up to 16 MB.",
+    "photo.png is not a transcript of Claude Code, Codex, Pi or Gemini CLI, nor a ledger of up to 16 MB.",
   ]);
   await page.getByRole("button", { name: "Dismiss" }).click();
   await page.getByRole("alert").waitFor({ state: "detached" });

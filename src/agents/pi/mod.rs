@@ -24,6 +24,7 @@ fields! {
         parent_session = "parentSession" | "branchedFrom": Raw<'a>,
         name = "name": Raw<'a>,
         summary = "summary": Body<'a>,
+        content = "content": Body<'a>,
         kind = "kind": Raw<'a>,
         model = "model" | "modelId": Raw<'a>,
         thinking_level = "thinkingLevel": Raw<'a>,
@@ -79,6 +80,7 @@ impl Adapter for Pi {
         compaction: Compaction { reads_cache: false, kept: 20_000.0, ..Compaction::PLAIN },
         session_folders: files::session_folders,
         clear_command: "/new",
+        handoff_skill: Some("/skill:carrycost-handoff"),
         // An extension can cancel a compaction, but the screen says so each time. And `reserveTokens` counts back
         // from a window that no file of the user's holds, so it is the window that is set.
         control: Some(Control::Size(SizeSetting {
@@ -89,6 +91,7 @@ impl Adapter for Pi {
             margin: 16_384,
             margin_choice: Some("/compaction/reserveTokens"),
             locate: None,
+            share_of: None,
         })),
         ..Profile::usual("pi", "Pi", ("PI_CODING_AGENT_DIR", ".pi/agent"))
     };
@@ -131,6 +134,7 @@ impl Adapter for Pi {
                 emit(Event::Compaction(None));
                 emit(Event::Said(Speech::Summary, row.summary));
             }
+            ("custom_message", _) => emit(Event::Said(Speech::Hook, row.content)),
             ("branch_summary", _) => self.call(row, ThreadKind::Compaction, &row.usage, emit)?,
             ("usage", _) if row.kind.word() == "cache_warm" => {
                 self.call(row, ThreadKind::CacheWarming, &row.usage, emit)?;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::document::Document;
 use super::record::{Entry, Made, Record};
 use crate::agents::Agent;
-use crate::agents::control::Control;
+use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
 use crate::native::{autopilot, files};
 use crate::query::audit::{Applied, Change, Setup};
@@ -31,7 +31,12 @@ pub fn with<T>(audit: impl FnOnce(&Setup) -> T) -> T {
         (Change::Setting(setting), _) => has(agent, setting),
         (Change::AutopilotAtSize { size, .. }, Some(Control::Size(place))) => has(
             agent,
-            &Setting::new(place.file, place.key, &(size + place.margin).to_string(), Placing::AtMost),
+            &Setting::new(
+                place.file,
+                place.key,
+                &value_for(size + place.margin, place.share_of).to_string(),
+                Placing::AtMost,
+            ),
         ),
         _ => is_steered(agent),
     };

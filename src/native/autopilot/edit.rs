@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Number, Value};
 
 use crate::native::install::agents::Owner;
 use crate::native::install::json_file::{self, Object};
@@ -14,7 +14,7 @@ use crate::{Error, Result};
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Edit<Ours = u64> {
+pub struct Edit<Ours = Number> {
     pub file: PathBuf,
     /// The names that lead to the setting.
     pub key: Vec<String>,
@@ -41,7 +41,7 @@ impl<Ours: Display> Edit<Ours> {
     }
 
     /// The user's own value, if it is a number.
-    pub fn own_number(&self) -> Option<u64> {
+    pub fn own_number(&self) -> Option<f64> {
         number(self.own.as_deref()?)
     }
 
@@ -107,8 +107,8 @@ pub fn is_toml(file: &Path) -> bool {
     file.extension().is_some_and(|extension| extension == "toml")
 }
 
-fn number(spelling: &str) -> Option<u64> {
-    spelling.replace('_', "").parse::<f64>().ok().map(|number| number as u64)
+fn number(spelling: &str) -> Option<f64> {
+    spelling.replace('_', "").parse().ok()
 }
 
 /// The value as it is spelled, and how many of the objects around it there are.

@@ -18,6 +18,8 @@ pub struct Place {
     pub key: Vec<String>,
     /// The agent compacts this far short of the value.
     pub margin: u64,
+    /// The value is a share of this many tokens.
+    pub share_of: Option<u64>,
     /// The one model that the value is the window of.
     pub model: Option<String>,
     /// The values without which the agent refuses this one.
@@ -35,6 +37,7 @@ impl Place {
                     file: folder.join(setting.file),
                     key,
                     margin,
+                    share_of: None,
                     model: Some(model),
                     required,
                 },
@@ -52,6 +55,7 @@ impl Place {
             file: folder.join(setting.file),
             key,
             margin: margin.unwrap_or(setting.margin),
+            share_of: setting.share_of,
             model: setting.model_choice.and_then(chosen),
             required: Vec::new(),
         }))

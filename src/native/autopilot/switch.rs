@@ -8,7 +8,7 @@ use super::record::{Engagement, Record};
 use super::window::{self, KEY, LOWEST, PER_MODEL_KEY};
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::control::Control;
+use crate::agents::control::{Control, value_for};
 use crate::native::install::agents::{self, AFTER_TOOLS, PRE_COMPACT};
 use crate::native::install::kept::Upkeep;
 use crate::native::install::plan::Plan;
@@ -61,7 +61,7 @@ impl Switch {
                 (
                     file,
                     keys.map(|key| key.into_iter().map(str::to_owned).collect()).collect(),
-                    LOWEST,
+                    LOWEST.into(),
                     (None, None),
                 )
             }
@@ -70,7 +70,7 @@ impl Switch {
                 (
                     place.file.clone(),
                     keys.cloned().collect::<Vec<_>>(),
-                    size + place.margin,
+                    value_for(size + place.margin, place.share_of),
                     (Some(*size), Some(*peak)),
                 )
             }
@@ -78,7 +78,10 @@ impl Switch {
         let earlier_edits = earlier.as_ref().map_or(&[][..], |earlier| &earlier.edits);
         let (text, mut edits) = (self.plan.text_of(&file)?, Vec::new());
         for key in &keys {
-            let ours = required.iter().find(|(other, _)| other == key).map_or(ours, |(_, value)| *value);
+            let ours = required
+                .iter()
+                .find(|(other, _)| other == key)
+                .map_or(ours.clone(), |(_, value)| (*value).into());
             edits.push(match earlier_edits.iter().find(|old| old.file == file && old.key == *key) {
                 // What an earlier `on` wrote is not the user's own value.
                 Some(old) if old.stands_in(text.as_deref().unwrap_or_default())? => {
@@ -87,7 +90,7 @@ impl Switch {
                 _ => Edit::new(&file, text.as_deref(), key.clone(), ours)?,
             });
         }
-        if let Some(own) = edits[0].own_number().filter(|&own| size.is_some() && own <= ours) {
+        if let Some(own) = edits[0].own_number().filter(|&own| size.is_some() && Some(own) <= ours.as_f64()) {
             let setting = edits[0].name();
             self.plan
                 .notes
@@ -155,7 +158,7 @@ impl Switch {
         let file = agents::claude().settings_path()?;
         let has_hook =
             !hooks::saved(&json_file::read(&file)?, PRE_COMPACT.event, &Program::current()?).is_empty();
-        let edits = vec![Edit { file, key: vec![KEY.to_owned()], ours: LOWEST, own: None, made: 0 }];
+        let edits = vec![Edit { file, key: vec![KEY.to_owned()], ours: LOWEST.into(), own: None, made: 0 }];
         let folder = super::folder_of(agent)?;
         Ok(has_hook.then(|| Engagement { agent, folder, since: now(), size: None, ceiling: None, edits }))
     }

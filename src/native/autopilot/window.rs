@@ -92,7 +92,10 @@ impl Layers {
     pub fn own_window(&self, edits: &[Edit], model: Option<&str>, real_window: u64) -> u64 {
         let from_files = || {
             let Source { file, key, value } = self.source(model)?;
-            match edits.iter().find(|edit| edit.file == file && edit.key == key && *value == edit.ours) {
+            match edits
+                .iter()
+                .find(|edit| edit.file == file && edit.key == key && value.as_number() == Some(&edit.ours))
+            {
                 Some(edit) => edit.own.clone(),
                 None => Some(value.to_string()),
             }

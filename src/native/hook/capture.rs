@@ -50,7 +50,10 @@ fn text_of(raw: &Option<Box<RawValue>>) -> String {
     let spelling = raw.as_deref().map_or("", RawValue::get);
     match serde_json::from_str(spelling) {
         Ok(Value::String(text)) => text,
-        Ok(streams) => ["stdout", "stderr"].map(|name| streams[name].as_str().unwrap_or_default()).join("\n"),
+        Ok(streams) => Vec::from_iter(
+            ["stdout", "stderr", "llmContent"].iter().filter_map(|name| streams[name].as_str()),
+        )
+        .join("\n"),
         Err(_) => String::new(),
     }
 }

@@ -20,7 +20,7 @@ const MOST_LATER_CALLS: usize = 10;
 const UNPAIRED_MS: i64 = 3_600_000;
 /// A client starts the next session within this time of ending the last.
 const CLEARING_MS: i64 = 30_000;
-/// Both clients cut a hook's text at about 10,000 bytes.
+/// Claude Code and Codex cut a hook's text at about 10,000 bytes.
 const MOST_BYTES: usize = 9_500;
 const SHOWN_CHARACTERS: usize = 7_000;
 
@@ -39,8 +39,11 @@ pub fn follow(payload: &Payload) -> Words {
     let is_preparing = payload.our_tool() == Some("prepare_handoff");
     let words = match (payload.event(), payload.source.as_str()) {
         ("PostToolUse", _) if is_preparing => saved(payload),
-        ("SessionStart", Some("clear")) => start(payload, true),
-        ("SessionStart", Some("startup")) => start(payload, false),
+        // Gemini CLI drops what a hook tells the model at /clear, so there the handoff goes with the first prompt.
+        ("SessionStart", Some("clear")) if agent() == "gemini" => put_off(payload),
+        ("UserPromptSubmit", _) if agent() == "gemini" => take_up(payload),
+        ("SessionStart", Some("clear")) => start(payload, true, cleared_session()),
+        ("SessionStart", Some("startup")) => start(payload, false, None),
         ("SessionEnd", _) if payload.reason == "clear" => note_cleared(payload).map(|()| Words::default()),
         _ => return Words::default(),
     };
@@ -86,9 +89,33 @@ fn cleared_session() -> Option<String> {
     fs::read_to_string(file).ok()
 }
 
-fn start(payload: &Payload, follows_clear: bool) -> Result<Words> {
+/// Holds the id of the session that this one follows, until this one's first prompt.
+fn follows_file(payload: &Payload) -> Result<PathBuf> {
+    let session = payload.session_id.as_str().unwrap_or_default();
+    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::key::key_of(session))))
+}
+
+fn put_off(payload: &Payload) -> Result<Words> {
+    let (Some(project), Some(cleared)) = (payload.project(), cleared_session()) else {
+        return Ok(Words::default());
+    };
+    cache::swap_in(&follows_file(payload)?, cleared.as_bytes())?;
+    let waiting = handoff::undelivered(&project, Some(&cleared))?;
+    let for_user = waiting.iter().find(|listing| listing.session.as_ref() == Some(&cleared)).map(|due| {
+        format!("carrycost: {} loads with your next message, such as \"go on\".", due.listed.load_token)
+    });
+    Ok(Words { for_user, for_model: None })
+}
+
+fn take_up(payload: &Payload) -> Result<Words> {
+    let file = follows_file(payload)?;
+    let Ok(cleared) = fs::read_to_string(&file) else { return Ok(Words::default()) };
+    fs::remove_file(&file).map_err(files::failed("remove", &file))?;
+    start(payload, true, Some(cleared))
+}
+
+fn start(payload: &Payload, follows_clear: bool, cleared: Option<String>) -> Result<Words> {
     let Some(project) = payload.project() else { return Ok(Words::default()) };
-    let cleared = follows_clear.then(cleared_session).flatten();
     let waiting = handoff::undelivered(&project, cleared.as_deref())?;
     let is_due = |listing: &&Listing| match &cleared {
         Some(_) => listing.session == cleared,

@@ -26,10 +26,10 @@ use crate::record::ThreadKind;
 use crate::report::Status;
 use crate::{Settings, surrogates};
 
-/// Handle one hook event from Claude Code or Codex, given on standard input
+/// Handle one hook event from an agent, given on standard input
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// The agent that runs the hook: claude, codex, or another, whose work is unmeasured [default: claude]
+    /// The agent that runs the hook: claude, codex, gemini, pi, or another, whose work is unmeasured [default: claude]
     #[arg(long)]
     agent: Option<String>,
     /// Do only this part's work: no notices, and nothing recorded
@@ -66,8 +66,15 @@ struct Payload {
 }
 
 impl Payload {
+    /// By Claude Code's name for it. Gemini CLI has its own.
     fn event(&self) -> &str {
-        self.hook_event_name.as_str().unwrap_or_default()
+        match self.hook_event_name.as_str().unwrap_or_default() {
+            "BeforeAgent" => "UserPromptSubmit",
+            "BeforeTool" => "PreToolUse",
+            "AfterTool" => "PostToolUse",
+            "AfterAgent" => "Stop",
+            event => event,
+        }
     }
 
     fn transcript(&self) -> Option<&Path> {
@@ -77,7 +84,8 @@ impl Payload {
     /// The tool's own name, if it is one of our server's.
     fn our_tool(&self) -> Option<&str> {
         let name = self.tool_name.as_str()?;
-        name.strip_prefix("mcp__carrycost__").or_else(|| name.strip_prefix(plugin::TOOL_PREFIX))
+        let prefixes = ["mcp__carrycost__", "mcp_carrycost_", plugin::TOOL_PREFIX];
+        prefixes.into_iter().find_map(|prefix| name.strip_prefix(prefix))
     }
 
     fn prompt(&self) -> String {
@@ -138,7 +146,7 @@ pub fn main() -> ExitCode {
     }
     let context = for_model.map(|context| json!({"additionalContext": context}));
     if let Some(mut specific) = context.or_else(|| live_transcript(&payload)) {
-        specific["hookEventName"] = payload.event().into();
+        specific["hookEventName"] = payload.hook_event_name.clone();
         answer.insert("hookSpecificOutput".to_owned(), specific);
     }
     if !answer.is_empty() {
@@ -167,5 +175,6 @@ fn live_transcript(payload: &Payload) -> Option<Value> {
     }
     let mut input = payload.tool_input.as_object().cloned().unwrap_or_default();
     input.insert(mcp::TRANSCRIPT_ARGUMENT.to_owned(), payload.transcript_path.as_str()?.into());
-    Some(json!({"updatedInput": input}))
+    let field = if payload.hook_event_name == "BeforeTool" { "tool_input" } else { "updatedInput" };
+    Some(json!({field: input}))
 }

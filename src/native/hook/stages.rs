@@ -23,8 +23,10 @@ pub fn follow(payload: &Payload) {
     }
 }
 
-/// A skill of the plugin may have the plugin's name in front.
+/// A skill of the plugin may have the plugin's name in front, and one in Pi has `skill:`.
 fn asks_for_handoff(prompt: &str) -> bool {
     let command = prompt.split_whitespace().next().and_then(|word| word.strip_prefix(['/', '$']));
-    command.is_some_and(|command| HANDOFF_SKILLS.contains(&command.trim_start_matches("carrycost:")))
+    command.is_some_and(|command| {
+        HANDOFF_SKILLS.contains(&command.trim_start_matches("carrycost:").trim_start_matches("skill:"))
+    })
 }

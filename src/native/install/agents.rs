@@ -2,6 +2,8 @@
 
 use std::path::PathBuf;
 
+use serde_json::{Value, json};
+
 use crate::Result;
 use crate::native::extras::With;
 use crate::native::places;
@@ -78,6 +80,8 @@ pub enum ServerFormat {
     Toml,
     /// JSON, with the program and its arguments in one list.
     OpenCode,
+    /// The file is our own, and registers the server.
+    PiExtension,
 }
 
 pub struct Agent {
@@ -91,12 +95,13 @@ pub struct Agent {
     pub project_settings: &'static [&'static str],
     pub hooks: &'static [Hook],
     pub hook_arguments: &'static str,
-    pub hook_timeout_seconds: u64,
+    /// What a hook's entry has besides its type and command.
+    pub hook_fields: fn() -> Value,
     pub servers_file: fn() -> Result<PathBuf>,
     pub server_format: ServerFormat,
     pub has_statusline: bool,
     /// What the user types before a skill's name.
-    pub skill_sign: char,
+    pub skill_sign: &'static str,
     pub has_old_skills: bool,
     /// What the user has to do that no file shows.
     pub reminder: Option<&'static str>,
@@ -120,14 +125,14 @@ pub static AGENTS: &[Agent] = &[
             on("SessionEnd"),
         ],
         hook_arguments: "hook",
-        hook_timeout_seconds: 5,
+        hook_fields: || json!({"timeout": 5}),
         servers_file: || match places::from_env("CLAUDE_CONFIG_DIR") {
             Some(folder) => Ok(folder.join(".claude.json")),
             None => places::in_home(".claude.json"),
         },
         server_format: ServerFormat::Json,
         has_statusline: true,
-        skill_sign: '/',
+        skill_sign: "/",
         has_old_skills: true,
         reminder: None,
     },
@@ -139,11 +144,11 @@ pub static AGENTS: &[Agent] = &[
         project_settings: &[],
         hooks: &[on("SessionStart"), on("UserPromptSubmit"), on("PostToolUse"), on("Stop"), on("SessionEnd")],
         hook_arguments: "hook --agent codex",
-        hook_timeout_seconds: 3,
+        hook_fields: || json!({"timeout": 3}),
         servers_file: || Ok(places::of(crate::agents::Agent::Codex)?.join("config.toml")),
         server_format: ServerFormat::Toml,
         has_statusline: false,
-        skill_sign: '$',
+        skill_sign: "$",
         has_old_skills: false,
         reminder: Some("Codex skips hooks until you trust them: start codex and review them with /hooks."),
     },
@@ -155,17 +160,62 @@ pub static AGENTS: &[Agent] = &[
         project_settings: &[],
         hooks: &[],
         hook_arguments: "",
-        hook_timeout_seconds: 0,
+        hook_fields: || json!({}),
         servers_file: || Ok(places::of(crate::agents::Agent::OpenCode)?.join("opencode.json")),
         server_format: ServerFormat::OpenCode,
         has_statusline: false,
-        skill_sign: '/',
+        skill_sign: "/",
         has_old_skills: false,
         reminder: Some("OpenCode shows no statusline of ours: run `carrycost watch` beside it."),
+    },
+    Agent {
+        key: "gemini",
+        name: "Gemini CLI",
+        folder: || places::of(crate::agents::Agent::Gemini),
+        settings_file: "settings.json",
+        project_settings: &[],
+        hooks: &[
+            on("SessionStart"),
+            on("BeforeAgent"),
+            Hook { matcher: Some("mcp_carrycost_.*"), ..on("BeforeTool") },
+            on("AfterTool"),
+            on("AfterAgent"),
+            on("SessionEnd"),
+        ],
+        hook_arguments: "hook --agent gemini",
+        // Without a name it prints the whole command behind each notice. Its timeouts are milliseconds.
+        hook_fields: || json!({"name": SERVER, "timeout": 5_000}),
+        servers_file: || Ok(places::of(crate::agents::Agent::Gemini)?.join("settings.json")),
+        server_format: ServerFormat::Json,
+        has_statusline: false,
+        skill_sign: "/",
+        has_old_skills: false,
+        reminder: None,
+    },
+    Agent {
+        key: "pi",
+        name: "Pi",
+        folder: || places::of(crate::agents::Agent::Pi),
+        settings_file: "settings.json",
+        project_settings: &[],
+        hooks: &[],
+        hook_arguments: "",
+        hook_fields: || json!({}),
+        servers_file: || Ok(places::of(crate::agents::Agent::Pi)?.join("extensions/carrycost.ts")),
+        server_format: ServerFormat::PiExtension,
+        has_statusline: false,
+        skill_sign: "/skill:",
+        has_old_skills: false,
+        reminder: None,
     },
 ];
 
 impl Agent {
+    /// What the file of servers holds of ours, in words.
+    pub fn server_name(&self) -> &'static str {
+        if matches!(self.server_format, ServerFormat::PiExtension) { "extension" } else { "MCP server" }
+    }
+
     pub fn owner(&self) -> Result<Owner> {
         Ok(Owner { key: self.key, name: self.name, folder: (self.folder)()? })
     }

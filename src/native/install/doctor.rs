@@ -35,6 +35,7 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
         let mut note =
             |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name), outcome });
         match json_file::read(&agent.settings_path()?) {
+            Ok(_) if agent.hooks.is_empty() => {}
             Ok(settings) if plugin::is_alone(agent, &settings, &program) => {
                 note("settings", overrides(agent, &program));
                 note(
@@ -53,7 +54,7 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
             }
             Err(error) => note("settings", Err(error)),
         }
-        note("MCP server", server(agent));
+        note(agent.server_name(), server(agent));
         note("skills", skills(agent));
     }
     Ok(checks)
@@ -143,6 +144,9 @@ fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> 
     }
     if !missing.is_empty() {
         return wrong(format!("not installed for {}; {MEND}", missing.join(", ")));
+    }
+    if settings.get("hooksConfig").is_some_and(|config| config["enabled"] == false) {
+        return wrong(format!("hooksConfig.enabled in {} turns them off", agent.settings_path()?.display()));
     }
     for command in events().flat_map(saved).collect::<std::collections::BTreeSet<_>>() {
         program.invocation(command, "hook").map(|invocation| still_there(&invocation.binary)).transpose()?;

@@ -1,4 +1,4 @@
-//! Our entries under `hooks`, which has the same shape for both agents.
+//! Our entries under `hooks`, which has the same shape for all agents that have hooks.
 
 use serde_json::{Value, json};
 
@@ -30,7 +30,10 @@ pub fn add(settings: &mut Object, agent: &Agent, hook: &Hook, program: &Program)
     let not_a_list = || Error::Refused(format!("expected \"hooks.{}\" to be a list", hook.event));
     let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
     take_out(groups, program);
-    let handler = json!({"type": "command", "command": command, "timeout": agent.hook_timeout_seconds});
+    let mut handler = json!({"type": "command", "command": command});
+    for (name, value) in (agent.hook_fields)().as_object().into_iter().flatten() {
+        handler[name] = value.clone();
+    }
     let mut group = json!({"hooks": [handler]});
     if let Some(matcher) = hook.matcher {
         group["matcher"] = matcher.into();

@@ -31,7 +31,7 @@ pub fn parse(path: &Path, text: &str) -> Result<Object> {
 
 /// Whether the file's agent reads it as JSON with comments and trailing commas.
 fn allows_comments(path: &Path) -> bool {
-    path.file_stem().is_some_and(|stem| stem == "opencode")
+    path.file_stem().is_some_and(|stem| stem == "opencode") || path.ends_with(".gemini/settings.json")
 }
 
 /// The text with those two blanked out; none if it has some other fault.

@@ -6,6 +6,7 @@ pub mod hooks;
 pub mod json_file;
 mod json_layout;
 pub mod kept;
+mod pi_extension;
 pub mod plan;
 pub mod plugin;
 pub mod probe;

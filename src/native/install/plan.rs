@@ -4,11 +4,11 @@ use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::agents::{self, Agent, Kit, Owner, PRE_COMPACT, SKILLS};
+use super::agents::{self, Agent, Kit, Owner, PRE_COMPACT, SKILLS, ServerFormat};
 use super::kept::Upkeep;
 use super::program::Program;
 use super::server_entry::{self, Launch};
-use super::{hooks, json_file, status_entry, write};
+use super::{hooks, json_file, pi_extension, status_entry, write};
 use crate::Result;
 use crate::native::extras::EXTRAS;
 use crate::native::{files, places};
@@ -112,9 +112,16 @@ impl Plan {
         let path = (agent.servers_file)()?;
         let launch =
             kit.map(|kit| Launch { command: program.lasting_path(), args: kit.server_arguments.clone() });
-        let text = self.text_of(&path)?.unwrap_or_default();
-        let after = server_entry::set(agent.server_format, &path, &text, launch.as_ref(), program)?;
-        self.write(&agent.owner()?, &path, action(kit.is_some(), "MCP server"), Some(after))
+        let text = self.text_of(&path)?;
+        let after = match agent.server_format {
+            ServerFormat::PiExtension => {
+                pi_extension::set(&path, text, launch, kit.and_then(|kit| kit.style))?
+            }
+            format => {
+                Some(server_entry::set(format, &path, &text.unwrap_or_default(), launch.as_ref(), program)?)
+            }
+        };
+        self.write(&agent.owner()?, &path, action(kit.is_some(), agent.server_name()), after)
     }
 
     fn skills(&mut self, agent: &Agent, kit: Option<&Kit>) -> Result<()> {

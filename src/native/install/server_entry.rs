@@ -8,7 +8,7 @@ use toml_edit::{Array, Item, Table};
 
 use super::agents::{Agent, SERVER, ServerFormat};
 use super::program::Program;
-use super::{json_file, toml_file};
+use super::{json_file, pi_extension, toml_file};
 use crate::native::files;
 use crate::{Error, Result};
 
@@ -48,6 +48,7 @@ pub fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Lau
                 Launch { command: words.next().unwrap_or_default(), args: words.collect() }
             })
         }
+        ServerFormat::PiExtension => pi_extension::launch_in(text),
         ServerFormat::Toml => {
             let document = toml_file::parse(path, text)?;
             document.get(TOML_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
@@ -81,6 +82,8 @@ pub fn set(
         return Ok(text.to_owned());
     }
     match format {
+        // That file is written whole, by `pi_extension::set`.
+        ServerFormat::PiExtension => Ok(text.to_owned()),
         ServerFormat::Json => set_in_json(
             path,
             text,

@@ -22,12 +22,15 @@ pub fn ours<'a>(command: &'a str, program: &Program) -> Option<(&'a str, Argumen
     Some((written, Arguments::try_parse_from(shlex::split(written)?).ok()?))
 }
 
-/// `style` replaces that of an earlier install. A first one gets the plain style, unless our own settings choose another.
+/// A first install gets the plain style, unless our own settings choose another.
+pub fn first_style() -> Option<Style> {
+    let has_chosen = config::load(None).is_ok_and(|own| own.statusline.style != Style::default());
+    (!has_chosen).then_some(Style::Plain)
+}
+
+/// `style` replaces that of an earlier install.
 pub fn add(settings: &mut Object, style: Option<Style>, program: &Program) -> Result<()> {
-    let first_style = || {
-        let has_chosen = config::load(None).is_ok_and(|own| own.statusline.style != Style::default());
-        style.or((!has_chosen).then_some(Style::Plain))
-    };
+    let first_style = || style.or_else(first_style);
     let arguments = match command(settings).map(|command| (command, ours(command, program))) {
         Some((_, Some((written, _)))) => with_style(written, style),
         Some((theirs, None)) => with_style(&format!("statusline {}", beside(theirs)?), first_style()),

@@ -6,13 +6,13 @@ import { responsesApi } from "./responses-api.mjs";
 import { clientPath, requireLoopbackOnly, Sandbox } from "./sandbox.mjs";
 import { Terminal } from "./terminal.mjs";
 
-const MADE_UP_KEY = "made-up-key-for-a-mock-api";
+export const MADE_UP_KEY = "made-up-key-for-a-mock-api";
 
 /**
  * `open(...args)` starts the client in place of any earlier run, and `openAnother` beside it.
  * All is cleared away when test `t` ends.
  */
-async function setUp(t, dialect, command) {
+export async function setUp(t, dialect, command) {
   requireLoopbackOnly();
   const sandbox = new Sandbox();
   const model = await MockModel.start(dialect);

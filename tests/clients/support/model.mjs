@@ -17,6 +17,8 @@ function usageAfter(replies) {
   return { read: FLOOR + (replies - 1) * GROWTH, write: GROWTH, output: OUTPUT };
 }
 
+const isAt = (path, asked) => (path instanceof RegExp ? path.test(asked) : path === asked);
+
 export class MockModel {
   /** Every request so far, as `{ body, main, usage }`. Side calls, such as for a title, are not `main`. */
   requests = [];
@@ -74,7 +76,7 @@ export class MockModel {
 
   async #answer(request, response) {
     const dialect = this.#dialect;
-    if (request.method !== "POST" || new URL(request.url, this.url).pathname !== dialect.path) {
+    if (request.method !== "POST" || !isAt(dialect.path, new URL(request.url, this.url).pathname)) {
       response.writeHead(404).end();
       return;
     }
@@ -86,10 +88,15 @@ export class MockModel {
     const usage = step.usage ?? usageAfter(turns.filter((turn) => turn.reply).length);
     const id = this.requests.push({ body, main, usage });
 
+    if (!main && dialect.whole) {
+      response.writeHead(200, { "content-type": "application/json" });
+      response.end(JSON.stringify(dialect.whole({ step, usage })));
+      return;
+    }
     const headers = this.headers(this.requests.at(-1));
     response.writeHead(200, { "content-type": "text/event-stream", "request-id": `req_${id}`, ...headers });
     for (const event of dialect.events({ id, model: body.model, step, usage })) {
-      response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
+      response.write(`${event.type ? `event: ${event.type}\n` : ""}data: ${JSON.stringify(event)}\n\n`);
     }
     if (!step.hang) response.end();
   }

@@ -1,0 +1,60 @@
+//! Pi's extension: one file, which draws the line, runs the hook and starts the MCP server.
+
+use std::path::Path;
+
+use clap::ValueEnum;
+use serde::{Deserialize, Serialize};
+
+use super::server_entry::Launch;
+use super::status_entry;
+use crate::statusline::Style;
+use crate::{Error, Result};
+
+const SOURCE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/pi/carrycost.ts"));
+/// Starts the one line that an install fills in.
+const SETUP: &str = "const SETUP = ";
+
+/// How the extension runs this program.
+#[derive(Serialize, Deserialize)]
+struct Setup {
+    command: String,
+    /// The server's arguments.
+    args: Vec<String>,
+    /// The statusline's.
+    line: Vec<String>,
+}
+
+/// None for a file that we did not write.
+fn setup_in(text: &str) -> Option<Setup> {
+    serde_json::from_str(text.lines().find_map(|line| line.strip_prefix(SETUP))?.strip_suffix(';')?).ok()
+}
+
+pub fn launch_in(text: &str) -> Option<Launch> {
+    setup_in(text).map(|Setup { command, args, .. }| Launch { command, args })
+}
+
+/// The file that starts the server as `wanted`, or none. Its line keeps its style unless `style` names another.
+pub fn set(
+    path: &Path,
+    present: Option<String>,
+    wanted: Option<Launch>,
+    style: Option<Style>,
+) -> Result<Option<String>> {
+    let earlier = present.as_deref().and_then(setup_in);
+    let is_foreign = present.is_some() && earlier.is_none();
+    let Some(Launch { command, args }) = wanted else { return Ok(present.filter(|_| is_foreign)) };
+    if is_foreign {
+        return Err(Error::Refused(format!("{} is another extension; rename or remove it", path.display())));
+    }
+    let line = match (earlier, style) {
+        (Some(earlier), None) => earlier.line,
+        _ => {
+            let style = style.or_else(status_entry::first_style).and_then(|style| style.to_possible_value());
+            let flag = style.map(|style| format!("--style={}", style.get_name()));
+            ["statusline".to_owned()].into_iter().chain(flag).collect()
+        }
+    };
+    let setup = serde_json::json!(Setup { command, args, line });
+    let blank = SOURCE.lines().find(|line| line.starts_with(SETUP)).unwrap_or_default();
+    Ok(Some(SOURCE.replacen(blank, &format!("{SETUP}{setup};"), 1)))
+}

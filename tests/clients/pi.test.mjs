@@ -1,0 +1,85 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { CALLS_TO_GATE } from "./support/model.mjs";
+import { setUpPi } from "./support/pi.mjs";
+import { SOURCE } from "./support/sandbox.mjs";
+import { assertNeverSent, NOTICE, opening, PACKAGE, step, turn } from "./support/story.mjs";
+import { counted, countedByCcusage, served } from "./support/tokens.mjs";
+
+const READ = { tool: "read", input: { path: SOURCE } };
+
+const mcp = (name, input = {}) => ({ tool: `mcp__carrycost__${name}`, input });
+
+test("Pi, from install to a handoff", async (t) => {
+  const { sandbox, model, open } = await setUpPi(t);
+  sandbox.carrycost("install", "--yes");
+  const terminal = await open();
+  const session = { model, terminal };
+  let first;
+
+  await step(t, "the line goes from white to amber, and the notice reaches the user alone", async () => {
+    await terminal.shows(/⚪/);
+    await turn(session, "Work on the cart", Array(CALLS_TO_GATE - 1).fill(READ));
+    await terminal.shows(/🟡.*155k context/);
+    assertNeverSent(model, (await terminal.shows(NOTICE))[1]);
+    first = sandbox.status();
+    assert.deepEqual([first.agent, first.main.calls], ["pi", CALLS_TO_GATE]);
+  });
+
+  await step(t, "/compact starts a segment", async () => {
+    await turn(session, "Round at checkout");
+    await terminal.submit("/compact");
+    await terminal.shows(/Compacted from/);
+    await turn(session, "Go on with the cart");
+    const { segments } = JSON.parse(sandbox.carrycost("history", "--json"));
+    assert.deepEqual(
+      segments.slice(1).map(({ cause }) => cause),
+      ["compaction"],
+    );
+  });
+
+  await step(t, "the skill saves the work, and /clear loads it", async () => {
+    const steps = [mcp("get_bucket_summary"), mcp("prepare_handoff", PACKAGE), { text: "That is all" }];
+    model.on("then do refunds", steps);
+    await terminal.submit("/skill:carrycost-handoff then do refunds");
+    await terminal.shows("That is all");
+    assert.match(JSON.stringify(model.latest), new RegExp(`Write for a reader.*${first.sessionId}`));
+    const [, token] = await terminal.shows(/carrycost: saved (apply-discounts-\w+)\./);
+    await terminal.submit("/clear");
+    await terminal.shows(`going on from ${token}`);
+    await turn(session, "go on");
+    assert.ok(opening(model).includes(PACKAGE.summary), "the new session's first request lacks the handoff");
+    assert.equal(sandbox.status().receipt.loadToken, token);
+  });
+
+  await step(t, "the tokens are those that the mock served and ccusage reads", () => {
+    assert.deepEqual(counted(sandbox), served(model.requests));
+    // ccusage leaves out the calls that write a summary.
+    assert.deepEqual(countedByCcusage(sandbox, "pi"), served(model.requests.filter(({ main }) => main)));
+  });
+});
+
+test("Pi compacts at the autopilot's size", async (t) => {
+  const { sandbox, model, open } = await setUpPi(t);
+  const begin = async () => {
+    const terminal = await open();
+    await terminal.shows("claude-opus");
+    return { model, terminal };
+  };
+  const status = () => JSON.parse(sandbox.carrycost("autopilot", "status", "--json"));
+  const calls = (count, first, growth) =>
+    Array.from({ length: count }, (_, call) => {
+      const usage = { read: call && first + (call - 1) * growth, write: call ? growth : first, output: 100 };
+      return { ...READ, usage };
+    });
+  const summaries = () => model.requests.filter(({ main }) => !main).length;
+
+  await turn(await begin(), "Rework the cart", calls(120, 10_000, 5_000));
+  assert.match(sandbox.carrycost("autopilot", "on", "--yes"), /is on in Pi/);
+  const { size } = status().agents.find(({ agent }) => agent === "pi");
+  const session = await begin();
+  await turn(session, "Stay below it", calls(1, size - 5_000, 0));
+  assert.equal(summaries(), 0);
+  await turn(session, "Go past it", calls(1, size + 5_000, 0));
+  await session.terminal.shows(/Compacted from/);
+});
