@@ -164,6 +164,19 @@ test("files that are no transcripts are named while the others load", async (t) 
   await page.getByRole("alert").waitFor({ state: "detached" });
 });
 
+test("OpenCode's database is sent to the command", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [
+    box.write("opencode.db", "SQLite format 3\0"),
+    box.write("s.jsonl", shop().take()),
+  ]);
+  await shows(page, "spent", "$1.00");
+  await finished(page);
+  const [problem] = await problems(page);
+  assert.match(problem, /^opencode\.db .*only the carrycost command reads a database; run `carrycost view`$/);
+});
+
 test("two files of one name both open, and a compressed one is sent to the command", async (t) => {
   const box = sandbox(t);
   const page = await visit(VIEWER);
