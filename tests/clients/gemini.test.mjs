@@ -19,20 +19,22 @@ const LONG_COMMAND = { tool: "run_shell_command", input: { command: "seq 6000" }
 function growing(calls, growth) {
   const usage = (call) => ({ read: 20_000 + call * growth, write: growth, output: 100 });
   return Array.from({ length: calls }, (_, call) => ({
-    ...(call < 3 ? LONG_COMMAND : READ),
+    ...(call === 0 ? LONG_COMMAND : READ),
     usage: usage(call),
   }));
 }
 
-/** Has the only chat go on for many small calls, over which a compaction or a shorter output would have paid. */
-function prolongChat(sandbox, context) {
+/** Has the only chat go on for 200 calls, each tenth a long command, so that the audit has something to offer. */
+function prolongChat(sandbox) {
   const chats = join(sandbox.env.HOME, ".gemini/tmp/shop/chats");
   const chat = join(chats, readdirSync(chats)[0]);
   const rows = readFileSync(chat, "utf8").trim().split("\n").map(JSON.parse);
-  const last = rows.findLast(({ tokens }) => tokens);
-  for (let call = 0; call < 200; call++) {
-    const tokens = { ...last.tokens, input: context + 500 * call, cached: context + 500 * (call - 1) };
-    appendFileSync(chat, `${JSON.stringify({ ...last, id: `more-${call}`, tokens })}\n`);
+  const long = rows.find(({ toolCalls }) => toolCalls?.[0].result);
+  for (let call = 0, input = 30_000, cached = 0; call < 200; call++) {
+    const toolCalls = call % 10 === 0 ? long.toolCalls : [];
+    const row = { ...long, id: `more-${call}`, tokens: { ...long.tokens, input, cached }, toolCalls };
+    appendFileSync(chat, `${JSON.stringify(row)}\n`);
+    [cached, input] = [input, input + 1_000 + 12_000 * toolCalls.length];
   }
 }
 
@@ -95,14 +97,14 @@ test("Gemini CLI tells the verdict, and compacts at the autopilot's size", async
 
   await step(t, "a long session gets its notice, which the model never sees", async () => {
     session = await begin();
-    await turn(session, "Rework the cart", growing(16, 25_000));
+    await turn(session, "Rework the cart", growing(12, 35_000));
     assertNeverSent(model, (await session.terminal.shows(NOTICE))[1]);
     assert.equal(summaries(), 0);
     assert.ok(JSON.stringify(model.latest).includes("\\n3000\\n"));
   });
 
   await step(t, "the next compacts at the size that on chose, and not before", async () => {
-    prolongChat(sandbox, 425_000);
+    prolongChat(sandbox);
     sandbox.carrycost("audit", "apply", "--yes", "long-output");
     assert.match(sandbox.carrycost("autopilot", "on", "--yes"), /is on in Gemini CLI/);
     const size = json(sandbox, "autopilot", "status").agents.find(({ agent }) => agent === "gemini").size;

@@ -80,6 +80,7 @@ test("Pi compacts at the autopilot's size", async (t) => {
   const session = await begin();
   await turn(session, "Stay below it", calls(1, size - 5_000, 0));
   assert.equal(summaries(), 0);
-  await turn(session, "Go past it", calls(1, size + 5_000, 0));
+  model.on("Go past it", calls(1, size + 5_000, 0));
+  await session.terminal.submit("Go past it");
   await session.terminal.shows(/Compacted from/);
 });
