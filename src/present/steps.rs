@@ -44,7 +44,8 @@ impl Skills {
             let file = Agent::Claude.profile().folder(Places(host)).ok()?.join("settings.json");
             let text = std::io::read_to_string(host.open(&file).ok()?).ok()?;
             let settings: serde_json::Value =
-                serde_json::from_str(text.trim_start_matches('\u{feff}')).ok()?;
+                serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
+                    .ok()?;
             let mut plugins = settings["enabledPlugins"].as_object()?.iter();
             Some(plugins.any(|(name, is_on)| name.starts_with("carrycost@") && is_on == true))
         };

@@ -51,14 +51,14 @@ function run(command, args, env = {}) {
   execFileSync(command, args, { stdio: "inherit", env: { ...process.env, PATH, ...env } });
 }
 
-/** Cargo skips link-time optimisation for a library that is also an rlib, so wasm-pack gets a copy that is not. */
+/** wasm-pack gets a copy that is a cdylib only: Cargo skips link-time optimisation for one that is an rlib too. */
 function stageCrate() {
   rmSync(CRATE, { recursive: true, force: true });
   for (const path of ["src", "benches/speed", "Cargo.lock", "LICENSE", "README.md"]) {
     cpSync(path, `${CRATE}/${path}`, { recursive: true, preserveTimestamps: true });
   }
   const manifest = readFileSync("Cargo.toml", "utf8");
-  writeFileSync(`${CRATE}/Cargo.toml`, manifest.replace('["cdylib", "rlib"]', '["cdylib"]'));
+  writeFileSync(`${CRATE}/Cargo.toml`, manifest.replace('["rlib"]', '["cdylib"]'));
 }
 
 function buildWasm() {
