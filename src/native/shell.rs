@@ -13,6 +13,7 @@ const MAX_OUTPUT_BYTES: u64 = 1 << 20;
 
 /// The shell in which an agent runs a saved command.
 #[derive(Debug, PartialEq)]
+#[allow(clippy::enum_variant_names)]
 pub enum Shell {
     Posix,
     GitBash(PathBuf),

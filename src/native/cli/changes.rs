@@ -52,7 +52,7 @@ pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -
         .upkeep
         .iter()
         .filter_map(Upkeep::note)
-        .try_for_each(|note| output::print(&text::printable(&note)))?;
+        .try_for_each(|note| output::print(&text::printable_lines(&note)))?;
     shown.plan().notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
     if shown.plan().is_empty() && !shown.changes_record() {
         return Ok(false);
