@@ -27,6 +27,12 @@ test("it finds the repository, and follows its ignore rules and a saved choice",
   assert.equal(readWith({ [name]: text }).reasons["shop/src/cart.rs"], "user_excluded");
 });
 
+test("a path that ends in a slash is saved as a folder", () => {
+  const { name, text } = readWith({}).session.choose(["/srv/shop/src/"], false);
+  assert.deepEqual(JSON.parse(text).overrides.folders, { "/srv/shop/src": "exclude" });
+  assert.equal(readWith({ [name]: text }).reasons["shop/src/tax.rs"], "user_excluded");
+});
+
 test("damaged overrides are named, and never replaced", () => {
   const { name } = readWith({}).session.choose([], true);
   const { session } = readWith({ [name]: "{" });
