@@ -5,7 +5,18 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { applyPrice, CLIPBOARD, copied, eventually, says, shows, useBrowser } from "./support/browser.mjs";
+import {
+  applyPrice,
+  CLIPBOARD,
+  copied,
+  eventually,
+  pick,
+  says,
+  shows,
+  useBrowser,
+  VIEWER,
+} from "./support/browser.mjs";
+import { openSession } from "./support/overview.mjs";
 import { demo } from "./support/package.mjs";
 import { corpus } from "./support/real.mjs";
 import { sandbox } from "./support/sandbox.mjs";
@@ -201,4 +212,23 @@ test("file names stay whole in the width of a side bar", async (t) => {
       name.evaluate((span) => span.offsetHeight < 25 && span.scrollWidth <= span.clientWidth);
     await eventually(isOnOneLine, true);
   }
+});
+
+test("ticks that are not saved outlast another session, and a folder's holds there too", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [
+    box.write("one.jsonl", shop({ id: "one" }).take()),
+    box.write("two.jsonl", new Transcript({ id: "two" }).read(40_000, "src/new.rs").call(50_000).take()),
+  ]);
+  const states = (...names) => Promise.all(names.map((name) => tick(page, name).isChecked()));
+  await openSession(page, "one");
+  await tick(page, "src/").uncheck();
+  await tick(page, "src/tax.rs").check();
+  await page.goBack();
+  await openSession(page, "two");
+  assert.deepEqual(await states("src/new.rs"), [false]);
+  await page.goBack();
+  await openSession(page, "one");
+  assert.deepEqual(await states("src/cart.rs", "src/tax.rs"), [false, true]);
 });
