@@ -135,6 +135,13 @@ impl Follower {
     pub fn check(&self) -> Result<()> {
         let unknown = || Error::NotATranscript { name: self.source.path.display().to_string() };
         match (self.session.any_agent(), self.problem()) {
+            (None, _)
+                if self.source.storage == Storage::Document && self.session.status().skipped_lines > 0 =>
+            {
+                let agents = Agent::listed("and");
+                Err(unknown()
+                    .because(format!("it is no whole JSON object. carrycost reads what {agents} write")))
+            }
             (None, _) => Err(unknown()
                 .because(format!("carrycost reads the UTF-8 JSON that {} write", Agent::listed("and")))),
             (_, problem) => problem.map_or(Ok(()), |problem| Err(Error::Refused(problem))),

@@ -41,6 +41,12 @@ fn a_moved_agent_folder_is_honoured() {
     for (agent, variable, path, name) in [
         ("claude", "CLAUDE_CONFIG_DIR", "moved/projects/shop/s.jsonl", "cache-miss"),
         ("codex", "CODEX_HOME", "moved/sessions/rollout-1.jsonl", "codex-two-usage-rows"),
+        (
+            "gemini",
+            "GEMINI_CLI_HOME",
+            "moved/.gemini/tmp/shop/chats/session-1.jsonl",
+            "gemini-rewritten-reply",
+        ),
     ] {
         let sandbox = Sandbox::new();
         store(&sandbox, path, &moved_here(&sandbox, name), 0);

@@ -182,6 +182,8 @@ fn another_agents_log_is_told_what_is_read() {
             assert_has(&complaint, part);
         }
     }
+    let cut = sandbox.write("cut.json", &document(&[reply("a", 10_000, 0)])[..200]);
+    assert_has(&sandbox.command(&["status", &cut]).refused(), "no whole JSON object");
     let large = sandbox.write("large.json", format!("{{\n{}}}", " ".repeat(32 << 20)));
     assert_has(&sandbox.command(&["status", &large]).refused(), "up to 32 MB");
 }

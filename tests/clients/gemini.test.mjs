@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { appendFileSync, readdirSync, readFileSync } from "node:fs";
+import { appendFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setUpGemini } from "./support/gemini.mjs";
@@ -69,9 +69,20 @@ test("Gemini CLI, from install to a handoff", async (t) => {
   await step(t, "the skill saves the work, and the first prompt after /clear loads it", async () => {
     const steps = [mcp("get_bucket_summary"), mcp("prepare_handoff", PACKAGE), { text: "That is all" }];
     model.on("then do refunds", steps);
+    // The server must not take the project's newest chat for the one that asks.
+    const newer = "home/.gemini/tmp/shop/chats/session-newer.jsonl";
+    sandbox.write(
+      newer,
+      JSON.stringify({ sessionId: "newer", projectHash: "0", startTime: "2099-01-01T00:00:00Z" }),
+    );
+    assert.equal(sandbox.status().sessionId, "newer");
     await terminal.submit("/carrycost-handoff then do refunds");
     await terminal.shows("That is all");
-    assert.match(JSON.stringify(model.latest), new RegExp(`Write for a reader.*${first.sessionId}`));
+    assert.match(
+      JSON.stringify(model.latest),
+      new RegExp(`Write for a reader.*session_id\\W+${first.sessionId}`),
+    );
+    rmSync(join(sandbox.root, newer));
     const [, token] = await terminal.shows(SHOWN);
     await terminal.submit("/clear", "clear");
     await terminal.shows(`${token} loads with your next message`);

@@ -11,7 +11,7 @@ const READ = { tool: "read", input: { path: SOURCE } };
 const mcp = (name, input = {}) => ({ tool: `mcp__carrycost__${name}`, input });
 
 test("Pi, from install to a handoff", async (t) => {
-  const { sandbox, model, open } = await setUpPi(t);
+  const { sandbox, model, open, openAnother } = await setUpPi(t);
   sandbox.carrycost("install", "--yes");
   const terminal = await open();
   const session = { model, terminal };
@@ -39,11 +39,18 @@ test("Pi, from install to a handoff", async (t) => {
   });
 
   await step(t, "the skill saves the work, and /clear loads it", async () => {
+    // The server must not take the project's newest session for the one that asks.
+    const other = openAnother();
+    await other.shows(/⚪/);
+    await turn({ model, terminal: other }, "Work on something else");
     const steps = [mcp("get_bucket_summary"), mcp("prepare_handoff", PACKAGE), { text: "That is all" }];
     model.on("then do refunds", steps);
     await terminal.submit("/skill:carrycost-handoff then do refunds");
     await terminal.shows("That is all");
-    assert.match(JSON.stringify(model.latest), new RegExp(`Write for a reader.*${first.sessionId}`));
+    assert.match(
+      JSON.stringify(model.latest),
+      new RegExp(`Write for a reader.*session_id\\W+${first.sessionId}`),
+    );
     const [, token] = await terminal.shows(/carrycost: saved (apply-discounts-\w+)\./);
     await terminal.submit("/clear");
     await terminal.shows(`going on from ${token}`);

@@ -207,7 +207,7 @@ impl Gemini {
         if is_new {
             (self.is_reply_billed, self.finished_tools) = (false, Vec::new());
         }
-        if row.tokens.input.is_set() {
+        if row.tokens.input.or(row.tokens.output).is_set() {
             (self.is_copying, self.was_reopened) = (false, false);
             if !std::mem::replace(&mut self.is_reply_billed, true) {
                 emit(Event::Call(call(row)?));

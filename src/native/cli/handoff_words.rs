@@ -25,7 +25,7 @@ pub fn describe_prepared(prepared: &Prepared) -> String {
     parts.extend(prepared.baseline.map(baseline));
     if prepared.baseline.is_some() {
         parts.push(
-            "In Claude Code or Codex, run /clear in that session, and the fresh one starts with it."
+            "In Claude Code, Codex, Gemini CLI or Pi, run /clear in that session, and the fresh one starts with it."
                 .to_owned(),
         );
     }

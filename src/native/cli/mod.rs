@@ -43,7 +43,7 @@ use crate::project::Choice;
 const EXAMPLES: &str = "\
 Examples:
   carrycost demo                    try it on a generated month
-  carrycost install                 set it up in Claude Code and Codex
+  carrycost install                 set it up in your agents
   carrycost autopilot on            compact when it pays, with no habit to change
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
@@ -114,7 +114,7 @@ enum Command {
     Include(overrides::Arguments),
     /// Leave files out of the baseline: a restart would not need them
     Exclude(overrides::Arguments),
-    /// Set up the statusline, hooks, MCP server and skills in Claude Code and Codex
+    /// Set up the statusline, hooks, MCP server and skills in your agents
     Install {
         #[command(flatten)]
         arguments: install::Arguments,

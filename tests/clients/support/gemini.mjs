@@ -30,7 +30,7 @@ export async function setUpGemini(t) {
     general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
     privacy: { usageStatisticsEnabled: false },
     model: { disableLoopDetection: true },
-    tools: { useRipgrep: false },
+    tools: { useRipgrep: false, shell: { enableInteractiveShell: false } },
   };
   sandbox.write(SETTINGS, JSON.stringify(settings, null, 2));
   const open = async () => {
