@@ -52,6 +52,8 @@ impl Purpose {
     }
 }
 
+pub(crate) type FactSink<'s> = &'s mut dyn FnMut(Fact<'_>);
+
 /// What is known of an agent before any row is read. [`Profile::usual`] has the defaults.
 pub(crate) struct Profile {
     /// Its name in flags and JSON.
@@ -82,7 +84,7 @@ pub(crate) struct Profile {
     /// Whether a transcript's place says that it is this project's. It decides only when the rows cannot.
     pub is_filed_under: fn(&Path, &str) -> bool,
     /// Tells what a transcript's place says of its session, where the rows may not.
-    pub facts_of_place: fn(&Path, &dyn Host, &mut dyn FnMut(Fact)),
+    pub facts_of_place: fn(&Path, &dyn Host, FactSink),
     /// Titles that it keeps outside the transcripts, by session id, given its own folder.
     pub titles: fn(&Path, &dyn Host) -> Vec<(String, String)>,
     /// Whether the client is known to have let go of the session with this id, given its own folder.

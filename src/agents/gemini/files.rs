@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::agents::adapter::lines_stem;
+use crate::agents::adapter::{FactSink, lines_stem};
 use crate::host::{self, Host, Source};
 use crate::record::{Fact, ThreadKind};
 
@@ -31,7 +31,7 @@ pub(super) fn parts_of(chat: &Path, session_id: Option<&str>, host: &dyn Host) -
 }
 
 /// No row names a subagent's parent, and in an older chat none names the project.
-pub(super) fn facts_of_place(chat: &Path, host: &dyn Host, tell: &mut dyn FnMut(Fact)) {
+pub(super) fn facts_of_place(chat: &Path, host: &dyn Host, tell: FactSink) {
     let mut folders = chat.ancestors().skip(1).take(2);
     let Some(chats) = folders.find(|folder| host::file_name(folder) == CHATS) else { return };
     if let Some(own) = chat.parent().filter(|own| *own != chats) {

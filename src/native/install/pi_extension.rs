@@ -5,7 +5,6 @@ use std::path::Path;
 use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
-use super::server_entry::Launch;
 use super::status_entry;
 use crate::statusline::Style;
 use crate::{Error, Result};
@@ -16,33 +15,29 @@ const SETUP: &str = "const SETUP = ";
 
 /// How the extension runs this program.
 #[derive(Serialize, Deserialize)]
-struct Setup {
-    command: String,
+pub struct Setup {
+    pub command: String,
     /// The server's arguments.
-    args: Vec<String>,
+    pub args: Vec<String>,
     /// The statusline's.
     line: Vec<String>,
 }
 
 /// None for a file that we did not write.
-fn setup_in(text: &str) -> Option<Setup> {
+pub fn setup_in(text: &str) -> Option<Setup> {
     serde_json::from_str(text.lines().find_map(|line| line.strip_prefix(SETUP))?.strip_suffix(';')?).ok()
 }
 
-pub fn launch_in(text: &str) -> Option<Launch> {
-    setup_in(text).map(|Setup { command, args, .. }| Launch { command, args })
-}
-
-/// The file that starts the server as `wanted`, or none. Its line keeps its style unless `style` names another.
+/// The file that starts the `wanted` command and arguments, or none. Its line keeps its style unless `style` names another.
 pub fn set(
     path: &Path,
     present: Option<String>,
-    wanted: Option<Launch>,
+    wanted: Option<(String, Vec<String>)>,
     style: Option<Style>,
 ) -> Result<Option<String>> {
     let earlier = present.as_deref().and_then(setup_in);
     let is_foreign = present.is_some() && earlier.is_none();
-    let Some(Launch { command, args }) = wanted else { return Ok(present.filter(|_| is_foreign)) };
+    let Some((command, args)) = wanted else { return Ok(present.filter(|_| is_foreign)) };
     if is_foreign {
         return Err(Error::Refused(format!("{} is another extension; rename or remove it", path.display())));
     }

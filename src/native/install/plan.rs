@@ -114,9 +114,12 @@ impl Plan {
             kit.map(|kit| Launch { command: program.lasting_path(), args: kit.server_arguments.clone() });
         let text = self.text_of(&path)?;
         let after = match agent.server_format {
-            ServerFormat::PiExtension => {
-                pi_extension::set(&path, text, launch, kit.and_then(|kit| kit.style))?
-            }
+            ServerFormat::PiExtension => pi_extension::set(
+                &path,
+                text,
+                launch.map(|it| (it.command, it.args)),
+                kit.and_then(|kit| kit.style),
+            )?,
             format => {
                 Some(server_entry::set(format, &path, &text.unwrap_or_default(), launch.as_ref(), program)?)
             }

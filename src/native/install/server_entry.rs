@@ -48,7 +48,9 @@ pub fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Lau
                 Launch { command: words.next().unwrap_or_default(), args: words.collect() }
             })
         }
-        ServerFormat::PiExtension => pi_extension::launch_in(text),
+        ServerFormat::PiExtension => {
+            pi_extension::setup_in(text).map(|setup| Launch { command: setup.command, args: setup.args })
+        }
         ServerFormat::Toml => {
             let document = toml_file::parse(path, text)?;
             document.get(TOML_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
