@@ -4,6 +4,7 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     link_at_a_fixed_address();
+    strip_a_release_binary();
     // A Rust test can only be skipped when it is compiled: `#[cfg_attr(not(corpus), ignore)]`.
     for (cfg, variable) in [("corpus", "CARRYCOST_CORPUS"), ("population", "CARRYCOST_POPULATION")] {
         println!("cargo::rustc-check-cfg=cfg({cfg})");
@@ -21,5 +22,13 @@ fn link_at_a_fixed_address() {
         println!("cargo::rustc-link-arg-bins=-no-pie");
         // For the benchmark, which links its empty process the same way.
         println!("cargo::rustc-env=CARRYCOST_LINK_ARG=-no-pie");
+    }
+}
+
+/// On Linux. The profile's own `strip` would also take from the wasm a section that `wasm-pack build` needs.
+fn strip_a_release_binary() {
+    let is = |variable: &str, value: &str| std::env::var(variable).is_ok_and(|found| found == value);
+    if is("CARGO_CFG_TARGET_OS", "linux") && is("PROFILE", "release") && is("DEBUG", "false") {
+        println!("cargo::rustc-link-arg-bins=-s");
     }
 }

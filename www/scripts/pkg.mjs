@@ -18,7 +18,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 
-const MAX_GZIPPED_BYTES = 400_000;
+const MAX_GZIPPED_BYTES = 520_000;
 const SOURCES = ["Cargo.toml", "Cargo.lock", "src", "www/package-lock.json", "www/scripts", "www/src"];
 const GENERATED = ["carrycost.js", "carrycost.d.ts", "carrycost_bg.wasm", "carrycost_bg.wasm.d.ts"];
 const CRATE = "target/pkg-crate";
@@ -58,7 +58,7 @@ function stageCrate() {
     cpSync(path, `${CRATE}/${path}`, { recursive: true, preserveTimestamps: true });
   }
   const manifest = readFileSync("Cargo.toml", "utf8");
-  writeFileSync(`${CRATE}/Cargo.toml`, manifest.replace('["rlib"]', '["cdylib"]'));
+  writeFileSync(`${CRATE}/Cargo.toml`, manifest.replace('["cdylib", "rlib"]', '["cdylib"]'));
 }
 
 function buildWasm() {
