@@ -41,11 +41,13 @@ pub enum Extent {
     OwnHistory,
     /// What it has cost, and a record of each call with its note: all that an audit needs.
     Account,
+    /// Everything but the records, which double what a long session takes in memory.
+    History,
 }
 
 impl Extent {
     fn reads_relatives(self) -> bool {
-        matches!(self, Self::Totals | Self::Records | Self::Account | Self::Everything)
+        matches!(self, Self::Totals | Self::Records | Self::Account | Self::Everything | Self::History)
     }
 }
 
@@ -104,6 +106,7 @@ impl Follower {
             Extent::Records => session.with_records_alone(),
             Extent::Account => session.with_account_alone(),
             Extent::Everything => session.with_records(),
+            Extent::History => session,
             Extent::OwnReading => session.as_own_thread().without_history(),
             Extent::OwnHistory => session.as_own_thread(),
         };

@@ -122,6 +122,18 @@ fn bar(since: Day, until: Day, runs: &[Run]) -> OverviewBar {
     OverviewBar { since, until, priced_cost: money.dollars(), unpriced_calls }
 }
 
+/// The folder's name. Beside a namesake, the nearest folder above it that tells them apart comes too.
+fn project_label(project: &str, all: &[(String, Sum)]) -> String {
+    let name = path::name(project);
+    let is_shared = |end: &str| all.iter().any(|(other, _)| other != project && other.ends_with(end));
+    let own_end = project.rmatch_indices('/').map(|(start, _)| &project[start..]).find(|end| !is_shared(end));
+    match own_end.map(|end| end[1..].split_once('/')) {
+        Some(None) if !name.is_empty() => name.to_owned(),
+        Some(Some((above, _))) => format!("{name} ({above})"),
+        _ => project.to_owned(),
+    }
+}
+
 impl Values {
     /// Returns the value's position.
     fn add(&mut self, value: &str, cost: Option<f64>) -> usize {
@@ -142,21 +154,14 @@ impl Values {
         for (rank, position) in ranked.into_iter().enumerate() {
             let (key, sum) = &sums[position];
             layer_of[position] = rank.min(MOST_LAYERS);
-            let has_namesake =
-                || sums.iter().any(|(other, _)| other != key && path::name(other) == path::name(key));
             let label = match by {
-                _ if key.is_empty() => "Not recorded",
-                Key::Project if !path::name(key).is_empty() && !has_namesake() => path::name(key),
-                Key::Agent => Agent::named(key).map_or(&**key, |agent| agent.name()),
-                _ => key,
+                _ if key.is_empty() => "Not recorded".to_owned(),
+                Key::Project => project_label(key, &sums),
+                Key::Agent => Agent::named(key).map_or(&**key, |agent| agent.name()).to_owned(),
+                _ => key.clone(),
             };
             let (priced_cost, unpriced_calls) = (sum.money.dollars(), sum.unpriced_calls);
-            shares.push(SpendShare {
-                key: key.clone(),
-                label: label.to_owned(),
-                priced_cost,
-                unpriced_calls,
-            });
+            shares.push(SpendShare { key: key.clone(), label, priced_cost, unpriced_calls });
         }
         (SpendStack { by, named: shares.len().min(MOST_LAYERS), shares, layers: Vec::new() }, layer_of)
     }

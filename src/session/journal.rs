@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::agenda::Agenda;
-use super::recorder::Recorder;
+use super::recorder::{Recorder, with_room};
 use super::rereads::Rereads;
 use crate::Tokens;
 use crate::context::{Context, Step};
@@ -63,7 +63,7 @@ impl Journal {
         if let Some(span) = self.segments.last_mut() {
             span.calls += 1;
         }
-        self.calls.push(CallPoint {
+        with_room(&mut self.calls).push(CallPoint {
             // Cut to the 53 bits that a JSON number keeps.
             id: id.map(|id| id.0 >> 11),
             segment: segment.number,

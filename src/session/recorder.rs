@@ -5,6 +5,8 @@ use std::sync::Arc;
 
 use crate::record::{Call, CallId, Note, Records};
 
+const MANY_CALLS: usize = 16_384;
+
 #[derive(Default)]
 pub(super) struct Recorder {
     pub records: Records,
@@ -26,7 +28,7 @@ impl Recorder {
                 *known = call;
                 (known.usage.at, known.note) = (at, note);
             }
-            None => calls.push(call),
+            None => with_room(calls).push(call),
         }
     }
 
@@ -48,4 +50,12 @@ impl Recorder {
             .filter(|known| ***known == *text)
             .map_or_else(|| text.into(), Arc::clone)
     }
+}
+
+/// Makes room for one more. Doubling, as a `Vec` does, would waste up to half of what a long session takes.
+pub(super) fn with_room<T>(calls: &mut Vec<T>) -> &mut Vec<T> {
+    if calls.len() == calls.capacity() && calls.len() >= MANY_CALLS {
+        calls.reserve_exact(calls.len() / 8);
+    }
+    calls
 }

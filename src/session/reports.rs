@@ -9,7 +9,7 @@ use crate::order::sorted;
 use crate::pricing::prices::Prices;
 use crate::pricing::{self, Lifetime, Tariff, Terms};
 use crate::report::{
-    Advice, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Spend, Status,
+    Advice, CallPoint, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Spend, Status,
 };
 
 impl Session {
@@ -164,11 +164,24 @@ impl Session {
 
     /// The reading after each main-thread call.
     pub fn history(&self) -> History {
+        self.history_with(
+            self.transient.journal.as_ref().map(|journal| journal.calls.clone()).unwrap_or_default(),
+        )
+    }
+
+    /// The [report](Self::report), without the copy of each call's reading that it takes to keep the session.
+    pub fn into_report(mut self) -> Report {
+        let (status, buckets) = (self.status(), self.buckets());
+        let calls = self.transient.journal.as_mut().map(|journal| std::mem::take(&mut journal.calls));
+        Report { status, history: self.history_with(calls.unwrap_or_default()), buckets }
+    }
+
+    fn history_with(&self, calls: Vec<CallPoint>) -> History {
         let Some(journal) = &self.transient.journal else { return History::default() };
         let (mut prices, mut accounting) =
             (Prices::new(&self.transient.pricer.settings), Accounting::default());
         accounting.add(&Priced::all(&journal.recorder.records.calls, &mut prices, 1.0, &|_| true));
-        let (calls, segments) = (journal.calls.clone(), journal.segments.clone());
+        let segments = journal.segments.clone();
         let mut history = History {
             any_agent: self.any_agent(),
             agent: self.agent(),

@@ -372,4 +372,13 @@ fn receipts_are_for_its_own_compactions_and_count_losses() {
     assert_has(&client.ok(&["autopilot", "status"]), "Compacted 1 time this week, about $0.35 lost.");
     client.save(script.calls(29, 2_000));
     assert_has(&client.ok(&["autopilot", "status"]), "Compacted 1 time this week, about $1.10 saved.");
+
+    let viewer = crate::viewer::Viewer::start(&client, &[]);
+    let account = |query| viewer.post("/api/overview", query).json()["autopilot"].take();
+    assert_eq!(
+        account(json!({"since": "7d"}))["summary"],
+        "Compacted 1 time in this period, about $1.10 saved."
+    );
+    assert_eq!(account(json!({}))["receipts"][0]["before"], 140_000);
+    assert_eq!(account(json!({"agent": "codex"})), Value::Null);
 }

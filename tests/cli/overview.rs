@@ -80,3 +80,11 @@ fn no_calls_or_a_period_without_the_flag_is_refused() {
     assert_has(&sandbox.command(&["report", "--since", "7d"]).outcome().stderr, "--overview");
     assert!(!sandbox.project.join("report.html").exists());
 }
+
+#[test]
+fn projects_of_one_name_are_told_apart() {
+    let sandbox = month(|text| text.replace("/home/dev/billing", "/home/ops/shop"));
+    let overview = saved(&sandbox, &[]);
+    let labels = Vec::from_iter(items(&overview["stacks"][0]["shares"]).map(|share| &share["label"]));
+    assert_eq!(labels, ["shop (dev)", "shop (ops)", "warehouse"]);
+}

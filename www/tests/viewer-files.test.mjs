@@ -67,6 +67,7 @@ test("a picked file shows its figures, and picked again after it grew, its new o
 
 test("a byte order mark, CRLF, blank rows and no last line end change nothing", async (t) => {
   const { page } = await opened(t, `\uFEFF${shop().take().trimEnd().replaceAll("\n", "\r\n\r\n")}`);
+  assert.deepEqual(await problems(page), []);
   await shows(page, "context", "100k");
   await shows(page, "spent", "$1.00");
 });

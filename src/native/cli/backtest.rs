@@ -27,7 +27,7 @@ pub struct Arguments {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let catalogue = discover::catalogue_of(&arguments.paths)?;
     let entries = catalogue.current();
-    let read = scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |entry, follower| {
+    let read = scan::read_each(&entries, &catalogue, (settings, Extent::History), |entry, follower| {
         (entry.source.name(), backtest::steps_of(&follower.session.history()))
     });
     let (files, sessions): (Vec<_>, Vec<_>) = read.into_iter().unzip();

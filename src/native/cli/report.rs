@@ -54,7 +54,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 
 fn write_session(Arguments { file, output, redact, .. }: &Arguments, settings: &Settings) -> Result<()> {
     let file = discover::given_or_newest(file.as_deref())?;
-    let report = scan::read(&file, settings, Extent::Everything)?.report();
+    let report = scan::read(&file, settings, Extent::History)?.into_report();
     let sessions = [if *redact {
         NamedReport::new(REDACTED_NAME.to_owned(), report.redacted())
     } else {

@@ -64,7 +64,7 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
 }
 
 fn read(file: &Path, settings: &Settings) -> Result<NamedReport> {
-    let session = follow::read(file, settings, Extent::Everything, Pace::default())?.session;
+    let session = follow::read(file, settings, Extent::History, Pace::default())?.session;
     let report = session.report();
     let words = circumstances::words(&report.status, Titles::default().of(&session).as_deref());
     Ok(NamedReport { name: page::name_of(file), words, report })

@@ -31,6 +31,8 @@ export interface FilesState {
   progress: Progress | null;
 }
 
+/** The page waits for the disk once for each file that it hands to a worker. */
+const FILES_AT_ONCE = 20;
 const NO_NOTICES = { problems: [], gaps: [], failure: null };
 const NOTHING_OPEN = { ids: [], history: null, documents: [], opened: null, isDemo: false, ...NO_NOTICES };
 
@@ -147,12 +149,16 @@ export class FilesSource extends Store<FilesState> {
     if (fresh.length === 0) throw new Error("There is no file in that folder.");
     this.leaveDemo();
     const known = await notReplacedBy(fresh, this.entries);
-    const request = { known, fresh, closed: this.closed, settings: { models: this.models } };
+    const entries = [...known, ...fresh];
+    for (let start = 0; start < entries.length; start += FILES_AT_ONCE) {
+      await thread.ask(({ library }) => library.receive(entries.slice(start, start + FILES_AT_ONCE)));
+    }
+    const request = { known: known.length, closed: this.closed, settings: { models: this.models } };
     const onProgress = proxy((progress: Progress) => this.update({ progress }));
     const opened = await thread.ask(({ library }) => library.read(request, onProgress));
     const { ids, freshIds, problems, gaps } = opened;
     this.thread?.stop();
-    [this.thread, this.entries] = [thread, [...known, ...fresh]];
+    [this.thread, this.entries] = [thread, entries];
     this.closed = this.closed.filter((id) => !freshIds.includes(id));
     const byName = new Map([...this.state.documents, ...opened.documents].map((file) => [file.name, file]));
     this.update({

@@ -26,9 +26,8 @@ import {
 const FIRST_ROW_BYTES = 1 << 20;
 
 export interface Request {
-  /** The files that were open before, and those that have just come. */
-  known: Entry[];
-  fresh: Entry[];
+  /** How many of the files were open before. The others have just come. */
+  known: number;
   /** The ids of sessions that stay closed, unless a fresh file is theirs. */
   closed: string[];
   settings: Settings;
@@ -48,6 +47,7 @@ function whyUnrecognised({ file }: Entry): string {
 const topFolder = ({ path }: Entry): string => path.slice(0, path.indexOf("/") + 1);
 
 export class Library {
+  private readonly entries: Entry[] = [];
   private host!: FilesHost;
   private catalogue!: Catalogue;
   private usage!: Usage;
@@ -56,16 +56,24 @@ export class Library {
   private readonly gaps = new Map<string, string[]>();
   private shown: NamedReport | undefined;
 
+  receive(entries: Entry[]): void {
+    this.entries.push(...entries);
+  }
+
   /** Reads all the files together, since any of them may be another's parent, child or copy. */
   async read(request: Request, onProgress: (progress: Progress) => void): Promise<Holdings> {
     this.settings = request.settings;
-    this.host = new FilesHost([...request.known, ...request.fresh]);
+    this.host = new FilesHost(this.entries);
     this.catalogue = new Catalogue(this.host, [""]);
     this.usage = new Usage(this.settings);
     const unread = new Map([...this.host.entries].map(([place, entry]) => [entry, place]));
     const reached = progressOver([...unread.keys()], onProgress);
-    const [fresh, ids, freshIds] = [new Set(request.fresh), new Set<string>(), new Set<string>()];
-    const barren = new Set(request.fresh.map(topFolder).filter(Boolean));
+    const [fresh, ids, freshIds] = [
+      new Set(this.entries.slice(request.known)),
+      new Set<string>(),
+      new Set<string>(),
+    ];
+    const barren = new Set([...fresh].map(topFolder).filter(Boolean));
     const documents: Ledger[] = [];
     const problems: Problem[] = [];
     const finish = (entry: Entry): void => {

@@ -27,12 +27,14 @@ interface Props {
 function Head({ overview: { audit, bars } }: { overview: Overview }): JSX.Element {
   const [first, last] = [bars[0], bars.at(-1)];
   return (
-    <header class="overview-head">
-      {first && last && <p class="muted">{daysFrom(first.since, last.until)}</p>}
-      <h1 data-testid="headline">{audit.words.headline}</h1>
-      {audit.findings.length > 0 && <p class="overview-lead">{audit.words.verdict}</p>}
-      {audit.sessions === 0 && <p class="muted">Nothing was recorded here. Try a longer period.</p>}
-    </header>
+    <>
+      <p class="muted">{first && last && daysFrom(first.since, last.until)}</p>
+      <header class="overview-head">
+        <h1 data-testid="headline">{audit.words.headline}</h1>
+        {audit.findings.length > 0 && <p class="overview-lead">{audit.words.verdict}</p>}
+        {audit.sessions === 0 && <p class="muted">Nothing was recorded here. Try a longer period.</p>}
+      </header>
+    </>
   );
 }
 
@@ -59,7 +61,12 @@ export function OverviewView({ source, place, onPlace, onOpen, onClose }: Props)
       {!overview && !failure && <p class="muted">Adding up the sessions…</p>}
       {overview && overview.sessions.length > 0 && (
         <>
-          <SpendChart overview={overview} stackedBy={place.stack} canNarrow={!source.isFixed} move={move} />
+          <SpendChart
+            overview={overview}
+            stackedBy={place.stack ?? (project ? "model" : "project")}
+            canNarrow={!source.isFixed}
+            move={move}
+          />
           <div class="overview-cards">
             {overview.audit.pricedCost > 0 && <Parts audit={overview.audit} onOpen={onOpen} />}
             <Changes audit={overview.audit} />

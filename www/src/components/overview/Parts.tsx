@@ -4,6 +4,9 @@ import type { Audit, DearResult, Part } from "../../../../pkg/carrycost.js";
 import { counted, dollars, tokens } from "../../format";
 import { Card } from "../Card";
 
+/** Single files and commands are too small a share to draw. */
+const ITEM_DEPTH = 2;
+
 /** What is inside is drawn only once it is opened, since a period has hundreds of files. */
 function Opening({ head, children }: { head: ComponentChildren; children: () => ComponentChildren }) {
   const [isOpen, setOpen] = useState(false);
@@ -15,7 +18,7 @@ function Opening({ head, children }: { head: ComponentChildren; children: () => 
   );
 }
 
-function PartRow({ part }: { part: Part }): JSX.Element {
+function PartRow({ part, depth = 0 }: { part: Part; depth?: number }): JSX.Element {
   const { label, note, count, parts } = part;
   const size = count !== null && part.tokens !== null && `${count} × about ${tokens(part.tokens)} tokens`;
   const head = (
@@ -23,12 +26,16 @@ function PartRow({ part }: { part: Part }): JSX.Element {
       <span title={part.kind ? part.name : undefined}>
         {label} <small class="muted">{note || size}</small>
       </span>
-      <i class="overview-share" style={{ "--share": part.share }} />
+      {depth < ITEM_DEPTH && <i class="overview-share" style={{ "--share": part.share }} />}
       <span class="number">{dollars(part.cost)}</span>
     </>
   );
   if (parts.length === 0) return <div class="overview-part">{head}</div>;
-  return <Opening head={head}>{() => parts.map((part) => <PartRow key={part.name} part={part} />)}</Opening>;
+  return (
+    <Opening head={head}>
+      {() => parts.map((part) => <PartRow key={part.name} part={part} depth={depth + 1} />)}
+    </Opening>
+  );
 }
 
 type OnOpen = ((sessionId: string) => void) | undefined;
