@@ -9,7 +9,7 @@ import { pathToFileURL } from "node:url";
 import { build } from "esbuild";
 import { places, root } from "./support/package.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { forked, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
+import { forked, MODEL, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
 
 const loadedPackage = {
   name: "loaded package",
@@ -19,7 +19,7 @@ const loadedPackage = {
       external: true,
     })),
 };
-const contents = ["host", "editor/alerts", "reader/reader", "reader/overrides"].map(
+const contents = ["host", "editor/alerts", "reader/history", "reader/reader", "reader/overrides"].map(
   (name) => `export * from "./${name}.ts";`,
 );
 const { outputFiles } = await build({
@@ -30,7 +30,7 @@ const { outputFiles } = await build({
   plugins: [loadedPackage],
   write: false,
 });
-const { Alerts, changeOverrides, NodeHost, Reader } = await import(
+const { Alerts, changeOverrides, History, NodeHost, Reader } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -73,7 +73,7 @@ test("it stays with one of two sessions that write in turn, and offers the other
     reader.sessions().map(({ words }) => words.name),
     ["s2", "s1 Mend tax"],
   );
-  assert.equal(reader.draft(first).name, "s1 Mend tax");
+  assert.equal(reader.draft(first).words.name, "s1 Mend tax");
   reader.startOver();
   assert.equal(look().followed.status.L, 150_000);
 });
@@ -121,6 +121,27 @@ test("a long session brings one notification, and the next only after an answer 
   await setImmediate();
   assert.deepEqual(growUntil(3), [3, 2]);
   assert.deepEqual(growUntil(4, Date.now() + 31 * 60_000), [4, 3]);
+});
+
+test("the overview adds up every project, follows new calls and prices, and leads to a transcript", (t) => {
+  const { box, host, claude, codex, open } = workspace(t);
+  const session = shop({ cwd: box.project, start: minutesAgo(9) });
+  const file = claude("s1", session.take());
+  const { look } = open();
+  assert.equal(look().view.history, "null");
+  const far = codex({ id: "far", cwd: "/srv/far", context: 100_000 });
+  const before = look(far).view.history;
+  const history = new History(host);
+  const spent = (query, ...changed) =>
+    JSON.parse(history.summary(changed, query)).overview.audit.pricedCost.toFixed(2);
+  assert.deepEqual([spent({}), spent({ agent: "codex" }), history.pathOf("far")], ["1.50", "0.50", far]);
+  appendFileSync(file, session.call(120_000).take());
+  const other = claude("s2", shop({ cwd: box.project, id: "s2", start: minutesAgo(5) }).take());
+  assert.equal(spent({}, file, other), "3.10");
+  assert.equal(JSON.parse(box.run("audit", "--json")).pricedCost.toFixed(2), "3.10");
+  const prices = `[models."${MODEL}"]\ninput = 10\noutput = 0\ncache_read = 1\n`;
+  assert.notEqual(look(box.write("home/.config/carrycost/config.toml", prices)).view.history, before);
+  assert.equal(spent({}), "5.70");
 });
 
 test("it moves to a fork that its session goes on in, whose cost is its own", (t) => {

@@ -37,7 +37,8 @@ export function CostCurve({ reading, isCompact, children }: Props): JSX.Element 
     band(plot, red, plot.scales.x?.max ?? red, faded(palette.red, 11));
     rule(plot, sweet, palette.green);
     const top = plot.scales.y?.max ?? 1;
-    caption(plot, [sweet, top], "sweet spot", palette, { side: 0, lift: -13 });
+    // A low chart has room for one caption, and its legend names the sweet spot.
+    if (!isCompact) caption(plot, [sweet, top], "sweet spot", palette, { side: 0, lift: -13 });
     const here: [number, number] = [
       Math.max(position.L, plot.scales.x?.min ?? 0),
       Math.min(geometry.bp ?? top, top * 0.72),

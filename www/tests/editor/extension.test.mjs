@@ -30,6 +30,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   const name = "home/.claude/projects/shop/s1.jsonl";
   const file = join(box.root, name);
   let panel;
+  const clipboard = () => page.evaluate(() => navigator.clipboard.readText());
 
   /** Returns the binary's status, once the status bar and the panel agree with it. */
   const agree = async (transcript = file) => {
@@ -118,7 +119,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await page.getByRole("tab", { name: /cart\.rs/ }).waitFor();
   });
 
-  await t.test("a long overstay brings one notification, and its handoff can be copied", async () => {
+  await t.test("a long overstay brings one notification, whose step needs nothing installed", async () => {
     const grow = async (context) => {
       appendFileSync(file, session.call(context).take());
       return JSON.parse(box.run("status", file, "--json")).advice.signal.notice;
@@ -130,8 +131,10 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     while ((await grow(context)) < 3) context += 1_000;
     await agree();
     assert.equal((await editor.toasts()).match(/at the next break/g).length, 1);
-    await page.getByRole("button", { name: "Copy a handoff" }).click();
-    await eventually(() => page.evaluate(() => navigator.clipboard.readText()), /Fix the failing test/);
+    await editor.photograph("notice");
+    await page.getByRole("button", { name: "Copy the request" }).click();
+    await eventually(clipboard, /^Write HANDOFF\.md for a fresh session/);
+    await eventually(editor.toasts, /Copied for s1\. Send it to Claude Code/);
   });
 
   await t.test("a cut, rewritten or deleted transcript recovers", async () => {
@@ -152,7 +155,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     const other = shop({ cwd: box.project, id: "s4", start: Date.now() + 600_000 });
     const second = box.write(
       "home/.claude/projects/shop/s4.jsonl",
-      other.take() + titled("Tidy $(bug) the cart"),
+      other.prompt("Tidy up.").take() + titled("Tidy $(bug) the cart"),
     );
     await editor.bar(/ · s1 · \+1 live$/);
     appendFileSync(second, other.call(140_000).take());
@@ -160,7 +163,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await agree();
     await shows(panel, "session", "s1");
     await panel.getByRole("button", { name: "Copy a handoff" }).click();
-    await eventually(editor.toasts, /The handoff of s1 is copied/);
+    await eventually(clipboard, /Fix the failing test/);
+    assert.doesNotMatch(await clipboard(), /Tidy up/);
     await panel.getByRole("button", { name: "1 other live session here" }).click();
     await page.locator(".quick-input-list .monaco-list-row", { hasText: "s4 Tidy $(bug)" }).waitFor();
     await editor.photograph("two-sessions");
@@ -188,6 +192,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       box.write("home/.claude/projects/far/s2.jsonl", cached(elsewhere.take()));
       const unpriced = shop({ cwd: "/srv/lab", id: "s5", model: "home-made", start: Date.now() });
       box.write("home/.claude/projects/lab/s5.jsonl", cached(unpriced.take()));
+      await panel.getByRole("button", { name: "Show all 4" }).click();
       await says(panel, /live sessions.*s2\s+\$1\.81\s+<b>far.*warm.*s1\s+\$0\.95.*s5\s+no price/is);
       await panel.getByRole("button", { name: /<b>far/ }).click();
       await editor.bar(/ · s2 · pinned from <b>far$/);
@@ -202,6 +207,10 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       await editor.pick("s1.jsonl");
       await agree();
       for (const path of [lead, child]) rmSync(path);
+      await editor.command("carrycost: Unpin the Session");
+      await editor.bar(/^Transcript gone · rollout-lead/);
+      await panel.getByRole("button", { name: "Dismiss" }).click();
+      await editor.bar(/ · s1$/);
     },
   );
 
@@ -232,7 +241,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   await t.test("a turn that the hook opened stops counting once its transcript is silent", async () => {
     const transcript = box.write("away.jsonl", "");
     const prompt = { hook_event_name: "UserPromptSubmit", session_id: "away", prompt: "(rating: 2)" };
-    box.shell("carrycost hook", JSON.stringify({ ...prompt, transcript_path: transcript }));
+    box.shell("carrycost hook", JSON.stringify({ ...prompt, cwd: box.project, transcript_path: transcript }));
     await says(panel, /away\s+\S+\s+shop · working/);
     const anHourAgo = new Date(Date.now() - 3_600_000);
     utimesSync(transcript, anHourAgo, anHourAgo);
@@ -258,12 +267,26 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     },
   );
 
-  await t.test("a command opens the full viewer", async () => {
-    await editor.command("carrycost: Open the Full Viewer");
-    const viewer = await editor.webview("viewer");
-    await shows(viewer, "context", "100k");
-    await says(viewer, /Your choices/);
-  });
+  await t.test(
+    "the full viewer opens on the overview, which leads to a session and follows the prices",
+    async () => {
+      await editor.command("carrycost: Open the Full Viewer");
+      const viewer = await editor.webview("viewer");
+      await shows(viewer, "headline", /\$/);
+      const listed = await viewer.getByTestId("headline").textContent();
+      await editor.photograph("overview");
+      const prices = `[models."${MODEL}"]\ninput = 50\noutput = 0\ncache_read = 1\n`;
+      const settings = box.write("home/.config/carrycost/config.toml", prices);
+      await eventually(async () => (await viewer.getByTestId("headline").textContent()) === listed, false);
+      rmSync(settings);
+      await shows(viewer, "headline", listed);
+      await viewer.getByRole("button", { name: /^s2/ }).last().click();
+      await shows(viewer, "context", "190k");
+      await viewer.getByRole("button", { name: "Back to this workspace" }).click();
+      await shows(viewer, "context", "100k");
+      await says(viewer, /Your choices/);
+    },
+  );
 
   await t.test("a transcript of 100 MB is read", async () => {
     const large = shop({ cwd: box.project, id: "s3", start: Date.now() });

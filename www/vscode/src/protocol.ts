@@ -1,8 +1,21 @@
 // What the reader's thread, the editor and the webviews say to each other.
 
-import type { Report, SessionWords, Status, WorkBoard } from "../../../pkg/carrycost.js";
+import type {
+  Overview,
+  OverviewQuery,
+  Report,
+  SessionWords,
+  Status,
+  WorkBoard,
+} from "../../../pkg/carrycost.js";
 
 export type Environment = Record<string, string | undefined>;
+
+/** What a thread is started for. */
+export type Job = { environment: Environment } & (
+  | { kind: "workspace"; folders: string[] }
+  | { kind: "history" }
+);
 
 export interface Wishes {
   /** The transcript that the user chose to stay with. */
@@ -48,6 +61,14 @@ export interface View {
   report: Report | null;
   live: Reading[];
   work: WorkBoard | null;
+  /** Null until the machine has more than one session. */
+  history: { settingsStamp: string } | null;
+}
+
+/** The overview, and a message for each file that it had to leave out. */
+export interface Summary {
+  overview: Overview;
+  skipped: string[];
 }
 
 /** Each part as JSON, so that the editor's thread only compares and forwards text. */
@@ -58,14 +79,20 @@ export type Tab = "overview" | "session" | "work";
 export type Request =
   | { type: "ready" }
   | { type: "open"; path: string }
+  | { type: "openSession"; sessionId: string }
   | { type: "pin"; path: string }
   | { type: "unpin" }
   | { type: "followNewest" }
   | { type: "pick" }
-  | { type: "copyHandoff"; path: string }
-  | { type: "choose"; session: string; paths: string[]; included: boolean };
+  | { type: "call"; id: number; call: Call };
+
+/** A request that is answered, with text. */
+export type Call =
+  | { type: "draft"; session: string }
+  | { type: "choose"; session: string; paths: string[]; included: boolean }
+  | { type: "summary"; query: OverviewQuery };
 
 export type Reply =
   | { type: "view"; parts: Partial<EncodedView> }
   | { type: "tab"; tab: Tab }
-  | { type: "chosen"; failure: string | null };
+  | { type: "answer"; id: number; text: string; hasFailed: boolean };

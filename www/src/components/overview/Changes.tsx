@@ -4,7 +4,12 @@ import { dollars } from "../../format";
 import { Card } from "../Card";
 import { Sentence } from "./Sentence";
 
-export function Changes({ audit: { findings, applied, words } }: { audit: Audit }): JSX.Element {
+interface Props {
+  audit: Audit;
+  aboutCommands: string | undefined;
+}
+
+export function Changes({ audit: { findings, applied, words }, aboutCommands }: Props): JSX.Element {
   const about =
     findings.length > 0 ? "Each amount is what that change alone would have saved." : words.verdict;
   return (
@@ -32,6 +37,7 @@ export function Changes({ audit: { findings, applied, words } }: { audit: Audit 
           <code>carrycost audit apply</code> makes those that are settings, and asks first.
         </p>
       )}
+      {aboutCommands && findings.length > 0 && <p class="about">{aboutCommands}</p>}
       {applied.map(({ id, agent, summary }) => (
         <p key={`${id} ${agent}`} class="about">
           <Sentence text={summary} />

@@ -69,7 +69,7 @@ export function OverviewView({ source, place, onPlace, onOpen, onClose }: Props)
           />
           <div class="overview-cards">
             {overview.audit.pricedCost > 0 && <Parts audit={overview.audit} onOpen={onOpen} />}
-            <Changes audit={overview.audit} />
+            <Changes audit={overview.audit} aboutCommands={source.aboutCommands} />
             {overview.quota.length > 0 && <Quota lines={overview.quota} />}
             {overview.autopilot && <Receipts account={overview.autopilot} sessions={overview.sessions} />}
           </div>

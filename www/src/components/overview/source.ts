@@ -7,6 +7,8 @@ export interface OverviewSource {
   usualSince?: string;
   /** It has one answer, whatever is asked. */
   isFixed?: boolean;
+  /** Stands under the changes, where the reader may not have the command that they name. */
+  aboutCommands?: string;
 }
 
 /** What the user has chosen. All of it is text, so that it fits an address. */

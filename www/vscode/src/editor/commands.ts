@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
+import type { CopiedStep } from "../../../../pkg/carrycost.js";
 import { agentName, cost, lastPart, moment, tokens } from "../../../src/format.ts";
 import { signalAt } from "../../../src/signal.ts";
 import type { Reading } from "../protocol.ts";
@@ -42,14 +43,21 @@ export async function pinSession(monitor: Monitor): Promise<void> {
   if (chosen) await (chosen.path === null ? monitor.followNewest() : monitor.pin(chosen.path));
 }
 
+export const NOTHING_TO_DRAFT = "There is no session to draft a handoff from.";
+
+/** Copies a step's text, and says what to do with it and to which session. */
+export async function copyStep(
+  { text, usage }: Pick<CopiedStep, "text" | "usage">,
+  session: string,
+): Promise<void> {
+  await vscode.env.clipboard.writeText(text);
+  void vscode.window.showInformationMessage(withoutLinks(`Copied for ${session}. ${usage}`));
+}
+
 export async function copyHandoff(monitor: Monitor, path = monitor.snapshot?.followed?.path): Promise<void> {
   const draft = path && (await monitor.reader.ask((reader) => reader.draft(path)));
-  if (draft) await vscode.env.clipboard.writeText(draft.text);
-  void vscode.window.showInformationMessage(
-    draft
-      ? withoutLinks(`The handoff of ${draft.name} is copied. Start a fresh session and paste it.`)
-      : "There is no session to draft a handoff from.",
-  );
+  if (draft) await copyStep({ text: draft.text, usage: draft.words.steps.draftUsage }, draft.words.name);
+  else void vscode.window.showInformationMessage(NOTHING_TO_DRAFT);
 }
 
 export async function openFile(path: string): Promise<void> {

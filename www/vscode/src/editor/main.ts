@@ -4,16 +4,19 @@ import { copyHandoff, pinSession } from "./commands.ts";
 import { showDiagnostics } from "./diagnostics.ts";
 import { Monitor } from "./monitor.ts";
 import { showNotices } from "./notices.ts";
+import { OverviewReader } from "./overview.ts";
 import { showStatusBar } from "./statusBar.ts";
 import { Webviews } from "./webviews.ts";
 
 export function activate(context: vscode.ExtensionContext): void {
   loadCore();
   const monitor = new Monitor(context);
-  const webviews = new Webviews(monitor, vscode.Uri.joinPath(context.extensionUri, "out"));
+  const overview = new OverviewReader(monitor);
+  const webviews = new Webviews(monitor, overview, vscode.Uri.joinPath(context.extensionUri, "out"));
   const { registerCommand } = vscode.commands;
   context.subscriptions.push(
     monitor,
+    overview,
     showStatusBar(monitor),
     showNotices(monitor, context.globalState),
     showDiagnostics(monitor),

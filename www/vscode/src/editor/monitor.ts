@@ -5,36 +5,28 @@ import * as vscode from "vscode";
 import { places } from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
 import { NodeHost } from "../host.ts";
-import type { Environment, Head, Snapshot } from "../protocol.ts";
+import type { Head, Snapshot } from "../protocol.ts";
+import type { Reader } from "../reader/reader.ts";
+import { environment } from "./environment.ts";
 import { ReaderThread } from "./thread.ts";
 import { sessionFolders, watchFile, watchPlaces } from "./watch.ts";
 
 /** A reply is written as several rows; this lets them land as one change. */
 const SETTLE_MS = 100;
 
-function environment(): Environment {
-  const claude = vscode.workspace.getConfiguration("claudeCode").inspect("environmentVariables")?.globalValue;
-  const forClaude = (Array.isArray(claude) ? claude : []).filter(
-    (entry) => entry?.name === "CLAUDE_CONFIG_DIR",
-  );
-  const own = vscode.workspace.getConfiguration("carrycost").get<Environment>("environment") ?? {};
-  const set: [string, unknown][] = [
-    ...forClaude.map(({ name, value }): [string, unknown] => [name, value]),
-    ...Object.entries(own),
-  ];
-  return {
-    ...process.env,
-    ...Object.fromEntries(set.filter(([, value]) => typeof value === "string")),
-  } as Environment;
-}
-
 export class Monitor implements vscode.Disposable {
   private readonly emitter = new vscode.EventEmitter<Snapshot>();
   readonly onSnapshot = this.emitter.event;
+  private readonly changes = new vscode.EventEmitter<string>();
+  /** A file or folder may have changed. */
+  readonly onChange = this.changes.event;
+  private readonly restarts = new vscode.EventEmitter<void>();
+  /** The folders have moved, so what was read before no longer holds. */
+  readonly onRestart = this.restarts.event;
   snapshot: Snapshot | null = null;
 
   private places = places(new NodeHost(environment()));
-  private thread: ReaderThread | undefined;
+  private thread: ReaderThread<Reader> | undefined;
   private watchers = watchPlaces(this.places, (path) => this.refresh(path));
   private fileWatcher: vscode.Disposable | undefined;
   private readonly changed = new Set<string>();
@@ -58,10 +50,10 @@ export class Monitor implements vscode.Disposable {
     this.refresh();
   }
 
-  get reader(): ReaderThread {
+  get reader(): ReaderThread<Reader> {
     if (!this.thread) {
       const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-      this.thread = new ReaderThread(environment(), folders);
+      this.thread = new ReaderThread({ kind: "workspace", environment: environment(), folders });
       this.refresh(join(this.places.workHome, "state"));
     }
     return this.thread;
@@ -85,7 +77,10 @@ export class Monitor implements vscode.Disposable {
   }
 
   refresh(...changed: string[]): void {
-    for (const path of changed) this.changed.add(path);
+    for (const path of changed) {
+      this.changed.add(path);
+      this.changes.fire(path);
+    }
     this.isDue = true;
     this.timer ??= setTimeout(async () => {
       try {
@@ -106,6 +101,7 @@ export class Monitor implements vscode.Disposable {
 
   private restart(): void {
     this.watchers.dispose();
+    this.restarts.fire();
     this.thread?.dispose();
     this.thread = undefined;
     this.places = places(new NodeHost(environment()));
@@ -138,13 +134,20 @@ export class Monitor implements vscode.Disposable {
   }
 
   /** The next change starts a new reader. One that has been replaced already has nothing to say. */
-  private giveUp(reader: ReaderThread, error: unknown): Snapshot | null {
+  private giveUp(reader: ReaderThread<Reader>, error: unknown): Snapshot | null {
     if (reader !== this.thread) return null;
     reader.dispose();
     this.thread = undefined;
     const problems = [`The reader stopped: ${messageOf(error)}`];
     const head: Head = { path: null, isPinned: false, isElsewhere: false, gone: null, others: 0, problems };
-    const view = { head: JSON.stringify(head), words: "null", report: "null", live: "[]", work: "null" };
+    const view = {
+      head: JSON.stringify(head),
+      words: "null",
+      report: "null",
+      live: "[]",
+      work: "null",
+      history: "null",
+    };
     return { head, followed: null, alerting: [], sweep: null, view };
   }
 }

@@ -1,26 +1,29 @@
-// The reader's thread, from the editor's side.
+// A reader's thread, from the editor's side.
 
 import { join } from "node:path";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { type Endpoint, type Remote, wrap } from "comlink";
-import type { Environment } from "../protocol.ts";
-import type { Reader } from "../reader/reader.ts";
+import type { Job } from "../protocol.ts";
 
-export class ReaderThread {
+export class ReaderThread<Reader> {
   private readonly worker: Worker;
   private readonly reader: Remote<Reader>;
   private readonly waiting = new Set<(error: Error) => void>();
   /** Why the thread has ended. */
   private end: Error | null = null;
 
-  constructor(environment: Environment, folders: string[]) {
+  constructor(job: Job) {
     const { port1, port2: port } = new MessageChannel();
     this.worker = new Worker(join(__dirname, "reader.js"), {
-      workerData: { port, environment, folders },
+      workerData: { port, job },
       transferList: [port],
     });
     this.reader = wrap(port1 as unknown as Endpoint);
     this.worker.on("error", (error) => this.fail(error));
+  }
+
+  get hasEnded(): boolean {
+    return this.end !== null;
   }
 
   /** Unlike the bare call, this does not wait for ever on a thread that has ended. */

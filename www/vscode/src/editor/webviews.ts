@@ -3,9 +3,10 @@
 import { randomUUID } from "node:crypto";
 import * as vscode from "vscode";
 import { messageOf } from "../../../src/sources/types.ts";
-import type { EncodedView, Reply, Request, Tab } from "../protocol.ts";
-import { copyHandoff, openFile, pinSession } from "./commands.ts";
+import type { Call, EncodedView, Reply, Request, Tab } from "../protocol.ts";
+import { NOTHING_TO_DRAFT, openFile, pinSession } from "./commands.ts";
 import type { Monitor } from "./monitor.ts";
+import type { OverviewReader } from "./overview.ts";
 import { withoutLinks } from "./plain.ts";
 
 type Frame = vscode.WebviewView | vscode.WebviewPanel;
@@ -26,6 +27,10 @@ function page(webview: vscode.Webview, folder: vscode.Uri, layout: "panel" | "vi
 </html>`;
 }
 
+function post({ webview }: Frame, reply: Reply): void {
+  void webview.postMessage(reply);
+}
+
 export class Webviews implements vscode.WebviewViewProvider {
   /** What each frame's page has been sent. */
   private readonly frames = new Map<Frame, Partial<EncodedView>>();
@@ -36,6 +41,7 @@ export class Webviews implements vscode.WebviewViewProvider {
 
   constructor(
     private readonly monitor: Monitor,
+    private readonly overview: OverviewReader,
     private readonly folder: vscode.Uri,
   ) {
     monitor.onSnapshot(({ view }) => view && this.send(view));
@@ -97,12 +103,12 @@ export class Webviews implements vscode.WebviewViewProvider {
       const changed = Object.entries(view).filter(([part, json]) => sent[part as keyof EncodedView] !== json);
       if (!frame.visible || changed.length === 0) continue;
       this.frames.set(frame, view);
-      void frame.webview.postMessage({ type: "view", parts: Object.fromEntries(changed) } satisfies Reply);
+      post(frame, { type: "view", parts: Object.fromEntries(changed) });
     }
   }
 
-  private sendTab({ webview }: Frame): void {
-    if (this.awaited) void webview.postMessage({ type: "tab", tab: this.awaited } satisfies Reply);
+  private sendTab(frame: Frame): void {
+    if (this.awaited) post(frame, { type: "tab", tab: this.awaited });
     this.awaited = undefined;
   }
 
@@ -122,16 +128,38 @@ export class Webviews implements vscode.WebviewViewProvider {
         return this.monitor.followNewest();
       case "pick":
         return pinSession(this.monitor);
-      case "copyHandoff":
-        return copyHandoff(this.monitor, request.path);
-      case "choose": {
-        const saving = this.monitor.reader.ask((reader) =>
-          reader.choose(request.session, request.paths, request.included),
-        );
-        const failure = await saving.then(() => null, messageOf);
-        this.monitor.refresh();
-        await frame.webview.postMessage({ type: "chosen", failure } satisfies Reply);
+      case "openSession": {
+        const path = await this.overview.pathOf(request.sessionId);
+        if (path === undefined) throw new Error("That session’s transcript is gone.");
+        if (path !== this.monitor.snapshot?.head.path) await this.monitor.pin(path);
+        return post(frame, { type: "tab", tab: "session" });
       }
+      case "call": {
+        const outcome = await this.answer(request.call).then(
+          (text) => ({ text, hasFailed: false }),
+          (error) => ({ text: messageOf(error), hasFailed: true }),
+        );
+        // A frame may close while the history is read.
+        if (this.frames.has(frame)) post(frame, { type: "answer", id: request.id, ...outcome });
+      }
+    }
+  }
+
+  private async answer(call: Call): Promise<string> {
+    const { monitor } = this;
+    switch (call.type) {
+      case "summary":
+        return this.overview.summary(call.query);
+      case "draft": {
+        const draft = await monitor.reader.ask((reader) => reader.draft(call.session));
+        if (!draft) throw new Error(NOTHING_TO_DRAFT);
+        return draft.text;
+      }
+      case "choose":
+        await monitor.reader
+          .ask((reader) => reader.choose(call.session, call.paths, call.included))
+          .finally(() => monitor.refresh());
+        return "";
     }
   }
 }

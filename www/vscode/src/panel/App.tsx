@@ -5,16 +5,18 @@ import { WorkBoardView } from "../../../src/components/work/WorkBoardView.tsx";
 import { useStore } from "../../../src/page/useStore.ts";
 import type { Tab } from "../protocol.ts";
 import type { Editor } from "./editor.ts";
+import { OverviewTab } from "./OverviewTab.tsx";
 import { SessionTab } from "./SessionTab.tsx";
 import { WorkCards } from "./WorkCards.tsx";
 
 export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean }): JSX.Element {
-  const { head, words = null, report = null, live = [], work, place } = useStore(editor);
+  const { head, words = null, report = null, live = [], work, history, place } = useStore(editor);
   if (!head) return <p class="muted lead">Reading this workspace’s sessions…</p>;
 
   const tabs: [Tab, string][] = [["session", "Session"]];
+  if (history) tabs.unshift(["overview", "Overview"]);
   if (work) tabs.push(["work", isNarrow ? "Cards" : "Work cards"]);
-  const tab = (tabs.find(([key]) => key === place.tab) ?? tabs[0])?.[0];
+  const tab = tabs.find(([key]) => key === place.tab)?.[0] ?? "session";
   const Cards = isNarrow ? WorkCards : WorkBoardView;
   return (
     <>
@@ -25,6 +27,9 @@ export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean })
         </p>
       ))}
       {work && tab !== "work" && <RunningAway board={work} onShow={() => editor.go({ tab: "work" })} />}
+      {history && tab === "overview" && (
+        <OverviewTab editor={editor} place={place.overview ?? {}} live={live} {...history} />
+      )}
       {tab === "session" && <SessionTab {...{ editor, isNarrow, head, words, report, live }} />}
       {work && tab === "work" && <Cards board={work} />}
     </>

@@ -8,7 +8,7 @@ import { isColdAt, signalAt } from "../../../src/signal.ts";
 import type { Reading } from "../protocol.ts";
 
 /** More rows would push the session's own figures off the screen. */
-const FIRST_SHOWN = 4;
+const FIRST_SHOWN = 3;
 
 interface Props {
   sessions: Reading[];
@@ -25,12 +25,12 @@ function rank({ status: { advice } }: Reading, now: number): number {
 function Row({ session: { path, status, words }, now }: { session: Reading; now: number }): JSX.Element {
   const { expiresAt = null, atRisk = null } = status.advice.away ?? {};
   const isCold = isColdAt(status.advice, now);
-  const facts = [lastPart(status.project ?? ""), agentName(status.agent), tokens(status.L ?? 0)];
+  const facts = [lastPart(status.project ?? ""), tokens(status.L ?? 0), agentName(status.agent)];
   return (
     <>
       <LampBadge lamp={signalAt(status.advice, now).lamp} words={words.name || lastPart(path)} />
       <strong>{atRisk === null ? "no price" : isCold ? "–" : dollars(atRisk)}</strong>
-      <span class="about">{facts.filter(Boolean).join(" · ")}</span>
+      <span class="about facts">{facts.filter(Boolean).join(" · ")}</span>
       <span class="about">
         {expiresAt !== null && (isCold ? "cold" : `warm ~${duration((expiresAt - now) / 1_000)}`)}
       </span>
@@ -44,10 +44,11 @@ export function LiveBoard({ sessions, shown, onPin }: Props): JSX.Element {
   const coming = expiries.filter((at) => at > Date.now());
   const now = useNowUntil(coming.length > 0 ? Math.min(...coming) : null);
   const ranked = [...sessions].sort((one, other) => rank(other, now) - rank(one, now));
+  const listed = ranked.filter(({ path }, place) => isWhole || place < FIRST_SHOWN || path === shown);
   return (
     <Card title="Live sessions" about="What a cold cache would cost each, by estimate. Click one to pin it.">
       <ul class="rows">
-        {ranked.slice(0, isWhole ? undefined : FIRST_SHOWN).map((session) => {
+        {listed.map((session) => {
           const { path } = session;
           return (
             <li key={path} class={path === shown ? "selected" : ""}>
@@ -58,7 +59,7 @@ export function LiveBoard({ sessions, shown, onPin }: Props): JSX.Element {
           );
         })}
       </ul>
-      {ranked.length > FIRST_SHOWN && (
+      {(isWhole || ranked.length > listed.length) && (
         <button type="button" class="link" onClick={() => setWhole(!isWhole)}>
           {isWhole ? "Show fewer" : `Show all ${ranked.length}`}
         </button>

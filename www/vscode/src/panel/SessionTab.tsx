@@ -46,23 +46,24 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
     return (
       <>
         {pin}
+        {!isNarrow && board}
         <SessionLayout
           key={path}
           name=""
           words={words}
           report={report}
-          onChoose={(paths, included) => editor.choose(path, paths, included)}
+          onChoose={async (paths, included) => {
+            await editor.call({ type: "choose", session: path, paths, included });
+          }}
+          onDraft={() => editor.call({ type: "draft", session: path })}
           onOpen={editor.open}
-        >
-          <p class="actions">
-            <button type="button" class="button" onClick={() => editor.ask({ type: "copyHandoff", path })}>
-              Copy a handoff
-            </button>
+          picker={
             <button type="button" class="link" onClick={pick}>
               {others > 0 ? `${counted(others, "other live session")} here` : "Choose a session"}
             </button>
-          </p>
-          {board}
+          }
+        >
+          {isNarrow && board}
         </SessionLayout>
       </>
     );

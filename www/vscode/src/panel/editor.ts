@@ -1,11 +1,13 @@
 // The editor, from the page's side.
 
+import type { OverviewPlace } from "../../../src/components/overview/source.ts";
 import { Store } from "../../../src/sources/store.ts";
-import type { Reply, Request, Tab, View } from "../protocol.ts";
+import type { Call, EncodedView, Reply, Request, Tab, View } from "../protocol.ts";
 
 /** Where the user is, which outlasts a page that the editor unloads while it is hidden. */
 interface Place {
   tab?: Tab;
+  overview?: OverviewPlace;
 }
 
 declare function acquireVsCodeApi(): {
@@ -16,25 +18,27 @@ declare function acquireVsCodeApi(): {
 
 export class Editor extends Store<Partial<View> & { place: Place }> {
   private readonly api = acquireVsCodeApi();
-  /** Choices are answered in the order they were sent. */
-  private readonly choosing: ((failure: string | null) => void)[] = [];
+  private readonly calls = new Map<number, (answer: Extract<Reply, { type: "answer" }>) => void>();
 
   constructor() {
     super({ place: {} });
     this.go(this.api.getState() ?? {});
     addEventListener("message", ({ data }: MessageEvent<Reply>) => {
-      if (data.type === "chosen") this.choosing.shift()?.(data.failure);
+      if (data.type === "answer") this.calls.get(data.id)?.(data);
       else if (data.type === "tab") this.go({ tab: data.tab });
-      else
-        this.update(
-          Object.fromEntries(Object.entries(data.parts).map(([part, json]) => [part, JSON.parse(json)])),
-        );
+      else this.show(data.parts);
     });
     this.ask({ type: "ready" });
   }
 
   ask(request: Request): void {
     this.api.postMessage(request);
+  }
+
+  private show(parts: Partial<EncodedView>): void {
+    this.update(Object.fromEntries(Object.entries(parts).map(([part, json]) => [part, JSON.parse(json)])));
+    // The first page is settled once, so that a second session does not take the user away from the first.
+    if (!this.state.place.tab) this.go({ tab: this.state.history ? "overview" : "session" });
   }
 
   go(change: Place): void {
@@ -44,10 +48,16 @@ export class Editor extends Store<Partial<View> & { place: Place }> {
 
   readonly open = (path: string): void => this.ask({ type: "open", path });
 
-  choose(session: string, paths: string[], included: boolean): Promise<void> {
+  call(call: Call): Promise<string> {
+    // The answer to a page that has since been reloaded must not match one of this page's calls.
+    const id = Math.random();
     return new Promise((resolve, reject) => {
-      this.choosing.push((failure) => (failure === null ? resolve() : reject(new Error(failure))));
-      this.ask({ type: "choose", session, paths, included });
+      this.calls.set(id, ({ text, hasFailed }) => {
+        this.calls.delete(id);
+        if (hasFailed) reject(new Error(text));
+        else resolve(text);
+      });
+      this.ask({ type: "call", id, call });
     });
   }
 }

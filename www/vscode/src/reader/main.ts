@@ -1,13 +1,11 @@
 import { workerData } from "node:worker_threads";
 import { expose } from "comlink";
 import { loadCore, NodeHost } from "../host.ts";
-import type { Environment } from "../protocol.ts";
+import type { Job } from "../protocol.ts";
+import { History } from "./history.ts";
 import { Reader } from "./reader.ts";
 
-const { port, environment, folders } = workerData as {
-  port: MessagePort;
-  environment: Environment;
-  folders: string[];
-};
+const { port, job } = workerData as { port: MessagePort; job: Job };
+const host = new NodeHost(job.environment);
 loadCore();
-expose(new Reader(new NodeHost(environment), folders), port);
+expose(job.kind === "history" ? new History(host) : new Reader(host, job.folders), port);

@@ -20,7 +20,7 @@ export interface OpenSession {
 export class OpenSessions {
   private readonly byPath = new Map<string, OpenSession>();
   private settings: Settings = {};
-  private settingsStamp = "";
+  settingsStamp = "";
   settingsProblem: string | null = null;
 
   constructor(

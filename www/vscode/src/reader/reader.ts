@@ -8,6 +8,7 @@ import {
   handoffMarkdown,
   type Places,
   places,
+  type SessionWords,
   type Violation,
   Watch,
 } from "../../../../pkg/carrycost.js";
@@ -28,6 +29,7 @@ export class Reader {
   private watch: Watch;
   /** The session last shown, to name it if its file goes. */
   private shown: Reading | null = null;
+  private hadSeveral = false;
 
   constructor(
     private readonly host: Host,
@@ -83,6 +85,7 @@ export class Reader {
           report,
           live: JSON.stringify(this.readings(live).filter(({ status }) => status.reliable)),
           work: work.board(),
+          history: JSON.stringify(this.hasHistory() ? { settingsStamp: open.settingsStamp } : null),
         }
       : null;
     return { head, followed, alerting, sweep, view };
@@ -99,11 +102,11 @@ export class Reader {
     return this.readings(this.watch.sessions(this.catalogue).slice(0, MOST_LISTED));
   }
 
-  /** A handoff drafted from the transcript, with the session's name. */
-  draft(path: string): { name: string; text: string } | null {
+  /** A handoff drafted from the transcript, with the session's words. */
+  draft(path: string): { words: SessionWords; text: string } | null {
     const { follower } = this.open.current(path);
     const draft = follower.draft();
-    return draft && { name: follower.words(this.catalogue).name, text: handoffMarkdown(draft) };
+    return draft && { words: follower.words(this.catalogue), text: handoffMarkdown(draft) };
   }
 
   choose(path: string, files: string[], included: boolean): void {
@@ -113,6 +116,11 @@ export class Reader {
 
   violations(text: string): Violation[] {
     return errorsIfReport(text);
+  }
+
+  private hasHistory(): boolean {
+    this.hadSeveral ||= this.catalogue.sessions().length > 1;
+    return this.hadSeveral;
   }
 
   private lastNameOf(path: string): string {
