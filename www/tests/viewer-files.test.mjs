@@ -88,6 +88,19 @@ test("a dropped folder gives each session its subagents", async (t) => {
   assert.equal(await page.getByText("Drop to open").count(), 0);
 });
 
+test("an older chat of Gemini CLI's opens, with its subagent", async (t) => {
+  const box = sandbox(t);
+  const chat = (sessionId, kind, input) => {
+    const messages = [{ id: sessionId, type: "gemini", model: "gemini-2.5-pro", tokens: { input } }];
+    return JSON.stringify({ sessionId, projectHash: "39", kind, messages }, null, 2);
+  };
+  box.write("chats/session-1.json", chat("one", "main", 160_000));
+  box.write("chats/one/two.jsonl", chat("two", "subagent", 80_000).replaceAll("\n", ""));
+  const page = await visit(VIEWER);
+  await pick(page, "Open a folder", join(box.root, "chats"));
+  await shows(page, "spent", "$0.30");
+});
+
 test("a Codex child counts under its parent, and says whose it is when opened alone", async (t) => {
   const box = sandbox(t);
   const thread = (id, context, parent) => rollout({ cwd: "/srv/shop", id, context, parent });
