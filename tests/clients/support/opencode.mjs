@@ -1,11 +1,13 @@
 // The real OpenCode, set up in a sandbox to talk to a mock model.
 
 import { execFile } from "node:child_process";
+import { fileURLToPath } from "node:url";
 import { promisify } from "node:util";
 import { messagesApi } from "./messages-api.mjs";
 import { MockModel } from "./model.mjs";
-import { clientPath, requireLoopbackOnly, Sandbox } from "./sandbox.mjs";
+import { requireLoopbackOnly, Sandbox } from "./sandbox.mjs";
 
+const OPENCODE = fileURLToPath(new URL("../node_modules/opencode-linux-x64/bin/opencode", import.meta.url));
 const MODEL = "claude-sonnet-4-5";
 export const WINDOW = 220_000;
 
@@ -35,7 +37,7 @@ export async function setUpOpenCode(t) {
   sandbox.write("home/.config/opencode/opencode.jsonc", `// The user's own.\n${JSON.stringify(settings)}\n`);
   const run = (...args) => {
     const place = { cwd: sandbox.project, env: { ...sandbox.env, PWD: sandbox.project } };
-    const running = promisify(execFile)(clientPath("opencode"), ["run", ...args], place);
+    const running = promisify(execFile)(OPENCODE, ["run", ...args], place);
     running.child.stdin.end();
     return running;
   };
