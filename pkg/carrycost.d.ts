@@ -82,6 +82,52 @@ export interface CacheMiss {
      * The client's own reason.
      */
     reason: string | null;
+    /**
+     * The cause, as far as the transcript shows it.
+     */
+    cause?: MissCause | null;
+    /**
+     * The cause in plain words.
+     */
+    why?: string;
+}
+
+/**
+ * A change that `audit apply` made, and how its figure has moved. The work has changed too, so it is no saving.
+ */
+export interface FollowUp {
+    /**
+     * The finding's id.
+     */
+    id: string;
+    /**
+     * The agent that was changed.
+     */
+    agent: Agent;
+    /**
+     * When, in Unix milliseconds.
+     */
+    at: number;
+    /**
+     * What the figures are, in words.
+     */
+    measure: string;
+    /**
+     * Over the calls before it.
+     */
+    before: Figure;
+    /**
+     * Over the sessions begun since.
+     */
+    after: Figure;
+    /**
+     * One side has too few calls or sessions to tell anything.
+     */
+    isTooFew: boolean;
+    /**
+     * All of this in a sentence.
+     */
+    summary: string;
 }
 
 /**
@@ -136,6 +182,9 @@ export interface HandoffRequest {
  * A host's folders and files, whether or not they exist.
  */
 export interface Places {
+    /**
+     * Without those that `databaseNote` names.
+     */
     agents: AgentPlaces[];
     /**
      * carrycost's settings.
@@ -168,6 +217,24 @@ export interface Places {
  * A kind of step.
  */
 export type NextAction = "ask" | "delegate" | "start" | "decide" | "wait" | "request_checkpoint" | "inspect" | "interrupt" | "close" | "done";
+
+/**
+ * A mean over calls.
+ */
+export interface Figure {
+    /**
+     * In tokens, in dollars or as a fraction; null with no call.
+     */
+    value: number | null;
+    /**
+     * The calls behind it.
+     */
+    calls: number;
+    /**
+     * Their sessions.
+     */
+    sessions: number;
+}
 
 /**
  * A message's size, and the limits that it breaks.
@@ -226,6 +293,10 @@ export interface WorkCard {
      */
     lane: string;
     /**
+     * The name of the repository or folder that it is worked in, where a row gives it.
+     */
+    project: string | null;
+    /**
      * How far it has come.
      */
     stage: WorkStage;
@@ -253,6 +324,10 @@ export interface WorkCard {
      * The multiple of its budget that it has crossed.
      */
     overBudget: 0 | 3 | 6;
+    /**
+     * It has crossed one, is not merged, and has a worker in flight.
+     */
+    isRunningAway: boolean;
     /**
      * Its first row.
      */
@@ -396,6 +471,18 @@ export interface SegmentSpan {
      * How many calls it has.
      */
     calls: number;
+    /**
+     * Its largest context.
+     */
+    peak?: number;
+    /**
+     * What its calls cost; null if one has no price.
+     */
+    cost?: number | null;
+    /**
+     * The part of that which went on reading the cache.
+     */
+    rent?: number | null;
 }
 
 /**
@@ -414,6 +501,10 @@ export interface History {
      * The segments that have a call.
      */
     segments: SegmentSpan[];
+    /**
+     * Where the session's own money went, over all its segments and with its children. Null without a history.
+     */
+    account?: Account | null;
 }
 
 /**
@@ -655,7 +746,7 @@ export interface Status {
 }
 
 /**
- * A session's name, origin and cost, in words.
+ * A session's name, origin, cost and next steps, in words.
  */
 export interface SessionWords {
     /**
@@ -670,6 +761,60 @@ export interface SessionWords {
      * Its cost and what to know about that, such as the client's own total. Each item is a sentence or two.
      */
     cost: string[];
+    /**
+     * Which prices its money is in: `list prices` or `your prices`.
+     */
+    prices: string;
+    /**
+     * How to restart it.
+     */
+    steps: RestartSteps;
+    /**
+     * What to show in place of the advice, while the autopilot steers or a handoff is under way.
+     */
+    standing: Signal | null;
+}
+
+/**
+ * A share of the money. Its own parts, if it has any, add up to it.
+ */
+export interface Part {
+    /**
+     * What tells it from its siblings: a fixed word, or the name of a file, command or tool.
+     */
+    name: string;
+    /**
+     * The same for people.
+     */
+    label: string;
+    /**
+     * Set if it is one named file, command, tool or piece of the floor.
+     */
+    kind: ItemKind | null;
+    /**
+     * What it is or what to do about it, in a few words; empty if the label says all.
+     */
+    note: string;
+    /**
+     * Its dollars.
+     */
+    cost: number;
+    /**
+     * Its share of the whole account, from 0 to 1.
+     */
+    share: number;
+    /**
+     * How many results, segments, misses or calls it is made of; null where nothing is counted.
+     */
+    count: number | null;
+    /**
+     * The mean size of one of those, which is an estimate.
+     */
+    tokens: number | null;
+    /**
+     * The dearest first, and an unnamed rest last.
+     */
+    parts: Part[];
 }
 
 /**
@@ -800,6 +945,24 @@ export interface Alert {
 }
 
 /**
+ * An audit's sentences.
+ */
+export interface AuditWords {
+    /**
+     * What the period cost.
+     */
+    headline: string;
+    /**
+     * What the changes would have saved, or why there is none.
+     */
+    verdict: string;
+    /**
+     * What to know about the prices, a sentence or two in each.
+     */
+    notes: string[];
+}
+
+/**
  * An estimate of tokens, or null when nothing could be observed.
  */
 export type Estimate = number | null;
@@ -872,6 +1035,24 @@ export interface UsageReport {
      * The plan's fee, if the settings give one and there are calls.
      */
     plan: PlanFee | null;
+}
+
+/**
+ * Calls that have no price.
+ */
+export interface Unpriced {
+    /**
+     * How many there are.
+     */
+    calls: number;
+    /**
+     * Their tokens.
+     */
+    tokens: Tokens;
+    /**
+     * Their models.
+     */
+    models: string[];
 }
 
 /**
@@ -996,6 +1177,10 @@ export interface Settings {
      * Above 1, a restart must pay back that many times sooner, so fewer are advised.
      */
     reluctance?: number;
+    /**
+     * The hook holds back one prompt that would pay more US dollars than this for a cold cache.
+     */
+    guard?: number | null;
     /**
      * Prices by model id. They win over the built-in table.
      */
@@ -1157,6 +1342,40 @@ export interface StatuslineSettings {
 export type Tier = "standard" | "fast" | "flex" | "batch" | "ultrafast" | "unknown";
 
 /**
+ * Many sessions on one page.
+ */
+export interface Overview {
+    /**
+     * The totals, where the money went, and what to change.
+     */
+    audit: Audit;
+    /**
+     * What one bar spans: a day, a week or a month.
+     */
+    step: UsageKey;
+    /**
+     * The spend over time, the earliest first. A call with no time is in no bar.
+     */
+    bars: OverviewBar[];
+    /**
+     * The same spend split by project, by model and by agent.
+     */
+    stacks: SpendStack[];
+    /**
+     * The dearest first.
+     */
+    sessions: OverviewSession[];
+    /**
+     * The subscription's windows as they stand now, whatever the period.
+     */
+    quota: QuotaLine[];
+    /**
+     * What the autopilot did in the period; null if it did nothing, or the host cannot know.
+     */
+    autopilot: AutopilotAccount | null;
+}
+
+/**
  * Meter cycles in deep water.
  */
 export interface Depth {
@@ -1198,6 +1417,10 @@ export interface PricedOption {
      * What it costs once.
      */
     oneOffCost: number | null;
+    /**
+     * The same once the cache is cold, with the context that the next call then writes again.
+     */
+    costWhenCold: number | null;
     /**
      * What each later call saves.
      */
@@ -1309,6 +1532,10 @@ export interface CallPoint {
      */
     verdict: Verdict;
     /**
+     * The colour that goes with the verdict.
+     */
+    signal: Lamp;
+    /**
      * The meter within its cycle.
      */
     billProgress: number;
@@ -1328,6 +1555,40 @@ export interface CallPoint {
      * Set when the call missed the cache.
      */
     miss: CacheMiss | null;
+}
+
+/**
+ * One change, and what it would have saved.
+ */
+export interface Finding {
+    /**
+     * Its name for `audit apply`.
+     */
+    id: string;
+    /**
+     * The change, in one short line.
+     */
+    title: string;
+    /**
+     * What it alone would have saved, as a simulation.
+     */
+    saving: number;
+    /**
+     * What in the user's calls speaks for it.
+     */
+    evidence: string;
+    /**
+     * The exact setting or command.
+     */
+    action: string;
+    /**
+     * What it costs besides money.
+     */
+    givesUp: string;
+    /**
+     * `audit apply` can make it.
+     */
+    canApply: boolean;
 }
 
 /**
@@ -1407,6 +1668,20 @@ export interface FileBucket {
 }
 
 /**
+ * One generated transcript.
+ */
+export interface Generated {
+    /**
+     * A name for its file.
+     */
+    name: string;
+    /**
+     * Its JSON lines.
+     */
+    text: string;
+}
+
+/**
  * One line of an update.
  */
 export interface UpdatePart {
@@ -1452,6 +1727,40 @@ export interface ModelSpend {
      * Tokens.
      */
     tokens: Tokens;
+    /**
+     * Its prices before any surcharge, such as that for a long context.
+     */
+    price?: Rates | null;
+    /**
+     * Those are the user's own, not the list's.
+     */
+    isOwnPrice?: boolean;
+}
+
+/**
+ * One of the autopilot's compactions.
+ */
+export interface AutopilotReceipt {
+    /**
+     * When it was made.
+     */
+    at: number | null;
+    /**
+     * Its session's id.
+     */
+    session: string;
+    /**
+     * The context before it.
+     */
+    before: number;
+    /**
+     * The context after it.
+     */
+    after: number;
+    /**
+     * What it has saved over what it cost; null with an unknown price.
+     */
+    net: number | null;
 }
 
 /**
@@ -1611,6 +1920,24 @@ export interface QuotaReading {
 }
 
 /**
+ * One quota window in words.
+ */
+export interface QuotaLine {
+    /**
+     * Whose window it is, and how full.
+     */
+    headline: string;
+    /**
+     * When it resets, and whether it will last.
+     */
+    outlook: string;
+    /**
+     * From 0 to 100.
+     */
+    usedPercent: number;
+}
+
+/**
  * One reason to leave a card out.
  */
 export interface WorkExclusion {
@@ -1622,6 +1949,48 @@ export interface WorkExclusion {
      * The cause, as a sentence.
      */
     reason: string;
+}
+
+/**
+ * One result that stayed in a context.
+ */
+export interface DearResult {
+    /**
+     * What it is.
+     */
+    kind: ItemKind;
+    /**
+     * Its file, command or tool.
+     */
+    name: string;
+    /**
+     * The same for people.
+     */
+    label: string;
+    /**
+     * Its size, which is an estimate.
+     */
+    tokens: number;
+    /**
+     * Its session's id.
+     */
+    session: string;
+    /**
+     * The first call that held it, counted from 1.
+     */
+    call: number;
+    /**
+     * When that was.
+     */
+    at: number | null;
+    /**
+     * How many calls read it again.
+     */
+    carriedOver: number;
+    /**
+     * What they paid for that.
+     */
+    rent: number;
 }
 
 /**
@@ -1716,6 +2085,70 @@ export interface SessionShare {
      * The client's title for it, likewise.
      */
     title: string | null;
+}
+
+/**
+ * One session, as far as the query asks for its calls.
+ */
+export interface OverviewSession {
+    /**
+     * The agent's id for it.
+     */
+    id: string;
+    /**
+     * Its title, or else its short id.
+     */
+    name: string;
+    /**
+     * The name of its project's folder.
+     */
+    project: string | null;
+    /**
+     * The git branch of its latest call.
+     */
+    branch: string | null;
+    /**
+     * Who wrote it.
+     */
+    agent: Agent | null;
+    /**
+     * Its latest call.
+     */
+    lastAt: number | null;
+    /**
+     * Its calls, with its children's.
+     */
+    calls: number;
+    /**
+     * The cost of those that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+    /**
+     * Its part of the audit's simulated saving, which may be a loss; null where nothing could be simulated.
+     */
+    saving: number | null;
+}
+
+/**
+ * One step, as a button that copies some text.
+ */
+export interface CopiedStep {
+    /**
+     * The button's words.
+     */
+    button: string;
+    /**
+     * What it copies.
+     */
+    text: string;
+    /**
+     * What to do with that.
+     */
+    usage: string;
 }
 
 /**
@@ -1850,6 +2283,24 @@ export interface Trend {
 }
 
 /**
+ * The account of a restart that was advised and not made. Every figure is an estimate.
+ */
+export interface Overstay {
+    /**
+     * The calls since the segment's verdict first asked for a restart.
+     */
+    calls: number;
+    /**
+     * What that restart would have saved by now, less its price, in dollars. Below 0 until it would have paid back.
+     */
+    loss: number | null;
+    /**
+     * How often the loss has doubled, starting from the restart's price.
+     */
+    reminders: number;
+}
+
+/**
  * The account of the handoff that a session loaded, against carrying the old context on. An estimate.
  */
 export interface Receipt {
@@ -1882,7 +2333,7 @@ export interface Receipt {
      */
     calls: number;
     /**
-     * The note, and writing the fresh context to cache.
+     * The calls that wrote the note, and writing the fresh context to cache.
      */
     cost: number | null;
     /**
@@ -1946,7 +2397,7 @@ export interface Inherited {
 /**
  * The coding agent that wrote a transcript.
  */
-export type Agent = "claude" | "codex" | "pi";
+export type Agent = "claude" | "codex" | "pi" | "opencode" | "gemini";
 
 /**
  * The four measurements that the geometry follows from. All are positive.
@@ -2029,6 +2480,50 @@ export interface Buckets {
 }
 
 /**
+ * The spend of some days in a row.
+ */
+export interface OverviewBar {
+    /**
+     * The first day.
+     */
+    since: string;
+    /**
+     * The last day.
+     */
+    until: string;
+    /**
+     * The cost of the calls that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+}
+
+/**
+ * The spend, split one way.
+ */
+export interface SpendStack {
+    /**
+     * What it is split by.
+     */
+    by: UsageKey;
+    /**
+     * The dearest first.
+     */
+    shares: SpendShare[];
+    /**
+     * How many of them have a layer of their own. Any others make one more together.
+     */
+    named: number;
+    /**
+     * For each bar, the cost of each layer.
+     */
+    layers: number[][];
+}
+
+/**
  * The sums for all sessions on this machine together.
  */
 export interface Budgets {
@@ -2082,6 +2577,14 @@ export interface Advice {
      */
     reason: string;
     /**
+     * The colour, words and notice to show while the cache is warm. `away` has those for a cold one.
+     */
+    signal: Signal;
+    /**
+     * What waiting has cost, once this segment has been advised to restart.
+     */
+    overstay: Overstay | null;
+    /**
      * Carry, compact and handoff, in that order; empty with no reading.
      */
     options: PricedOption[];
@@ -2101,6 +2604,28 @@ export interface Advice {
      * What the options' sizes and prices are worked out from.
      */
     basis?: Basis;
+}
+
+/**
+ * The ways to restart one session.
+ */
+export interface RestartSteps {
+    /**
+     * The agent summarises its context.
+     */
+    compact: CopiedStep;
+    /**
+     * The agent writes a handoff. The files to keep may follow the text.
+     */
+    handoff: CopiedStep;
+    /**
+     * The command drafts a handoff with no model call, for a surface that cannot draft one itself.
+     */
+    draft: CopiedStep;
+    /**
+     * What to do with a drafted handoff that was copied as text.
+     */
+    draftUsage: string;
 }
 
 /**
@@ -2297,6 +2822,46 @@ export interface Title {
 }
 
 /**
+ * What a transcript gave to a `Usage`.
+ */
+export interface AddedSession {
+    /**
+     * The id of the session that pays for its calls.
+     */
+    id: string;
+    /**
+     * The paths of the children's files that were read with it.
+     */
+    children: string[];
+    /**
+     * Why its cost may be too low, in words that follow its file's name.
+     */
+    gaps: string[];
+}
+
+/**
+ * What every surface shows of the verdict, so that colour, words and notices cannot disagree.
+ */
+export interface Signal {
+    /**
+     * White with no reading, green with nothing to do, amber when a step pays, red when waiting has become dear.
+     */
+    lamp: Lamp;
+    /**
+     * What to do, in a few words.
+     */
+    headline: string;
+    /**
+     * Why, in a sentence or three.
+     */
+    reason: string;
+    /**
+     * Tell the user once for each number in a segment: 0 when the verdict turns, and the next when the loss has doubled.
+     */
+    notice: number | null;
+}
+
+/**
  * What is known when a run starts.
  */
 export interface Opening {
@@ -2417,6 +2982,70 @@ export interface Compaction {
 }
 
 /**
+ * What one compaction cost. Both costs are in the parts already.
+ */
+export interface CompactionCost {
+    /**
+     * Its session's id.
+     */
+    session: string;
+    /**
+     * The segment that it started.
+     */
+    segment: number;
+    /**
+     * That segment's first call, counted from 1.
+     */
+    call: number;
+    /**
+     * When that was.
+     */
+    at: number | null;
+    /**
+     * The context before it.
+     */
+    before: number;
+    /**
+     * The context after it.
+     */
+    after: number;
+    /**
+     * The call that wrote the summary; null if the client did not record it, or it has no price.
+     */
+    summaryCost: number | null;
+    /**
+     * Writing the new context to the cache; null without a price.
+     */
+    rewriteCost: number | null;
+    /**
+     * The sizes and the costs, in words.
+     */
+    words: string;
+}
+
+/**
+ * What one project, model or agent cost.
+ */
+export interface SpendShare {
+    /**
+     * What narrows a query to it; empty where the calls do not tell.
+     */
+    key: string;
+    /**
+     * The same for people.
+     */
+    label: string;
+    /**
+     * The cost of its calls that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+}
+
+/**
  * What some calls come to. Costs are US dollars.
  */
 export interface UsageSum {
@@ -2487,6 +3116,24 @@ export interface Away {
      * The advice once it is cold.
      */
     onceCold: string;
+    /**
+     * The colour and words to show once it is cold.
+     */
+    signal: Signal;
+}
+
+/**
+ * What the autopilot's compactions have come to, by estimate.
+ */
+export interface AutopilotAccount {
+    /**
+     * All of them in a sentence.
+     */
+    summary: string;
+    /**
+     * The newest first.
+     */
+    receipts: AutopilotReceipt[];
 }
 
 /**
@@ -2552,6 +3199,53 @@ export interface UsageSettings {
  * Where a median comes from.
  */
 export type WorkMedianSource = "inherited" | "ledger";
+
+/**
+ * Where a part of a prompt came from. The store goes by their order, so a new one comes last.
+ */
+export type ItemKind = "system_prompt" | "tools" | "instructions" | "skill" | "agent" | "deferred_tools" | "mcp_server" | "hook" | "notes" | "prompt" | "file" | "skill_text" | "command" | "output";
+
+/**
+ * Where a period's money went, and what to change. Money is in US dollars.
+ */
+export interface Audit extends Account {
+    /**
+     * The first day that was asked for; none for no limit.
+     */
+    since: string | null;
+    /**
+     * The last day that was asked for; none for no limit.
+     */
+    until: string | null;
+    /**
+     * How many sessions have a call in the period.
+     */
+    sessions: number;
+    /**
+     * What every cost was multiplied by.
+     */
+    priceMultiplier: number;
+    /**
+     * There are enough priced calls to look for changes. If not, there is no finding and no saving.
+     */
+    isEnough: boolean;
+    /**
+     * The changes, the best first.
+     */
+    findings: Finding[];
+    /**
+     * What all the changes together would have saved, as a simulation.
+     */
+    saving: number;
+    /**
+     * What has come of each change that `audit apply` made.
+     */
+    applied: FollowUp[];
+    /**
+     * The same in sentences.
+     */
+    words: AuditWords;
+}
 
 /**
  * Where a position lies on the cost curve.
@@ -2643,6 +3337,40 @@ export interface LedgerSettings {
 }
 
 /**
+ * Where the money of some calls went.
+ */
+export interface Account {
+    /**
+     * What the calls that have a price cost. The parts add up to it.
+     */
+    pricedCost: number;
+    /**
+     * How many calls have a price.
+     */
+    pricedCalls: number;
+    /**
+     * The main thread's cache reads over all segments: the parts `floor` and `carried` together.
+     */
+    rent: number;
+    /**
+     * `floor`, `carried`, `misses`, `written`, `output`, `subagents` and `fees`; then `unsplit`, if there is any.
+     */
+    parts: Part[];
+    /**
+     * The single results that paid the most rent, the dearest first.
+     */
+    results: DearResult[];
+    /**
+     * Each compaction, the earliest first.
+     */
+    compactions: CompactionCost[];
+    /**
+     * The calls that have no price, and are in no part.
+     */
+    unpriced: Unpriced;
+}
+
+/**
  * Whether a restart would carry a file.
  */
 export type Choice = "include" | "exclude";
@@ -2651,6 +3379,32 @@ export type Choice = "include" | "exclude";
  * Whether the outcome can be relied on.
  */
 export type Readiness = "ready" | "ready_with_risks" | "not_ready";
+
+/**
+ * Which calls an overview is about. What is left out does not narrow it.
+ */
+export interface OverviewQuery {
+    /**
+     * A date as `carrycost usage` takes it, such as `2026-07` or `7d`.
+     */
+    since?: string | null;
+    /**
+     * The last day, likewise.
+     */
+    until?: string | null;
+    /**
+     * A project's whole path.
+     */
+    project?: string | null;
+    /**
+     * A model, as the transcripts write it.
+     */
+    model?: string | null;
+    /**
+     * An agent's key.
+     */
+    agent?: string | null;
+}
 
 /**
  * Which calls to sum, and by what.
@@ -2675,6 +3429,11 @@ export interface UsageQuery {
      */
     cards?: Record<string, string>;
 }
+
+/**
+ * Why a call missed the cache: the first of these that holds. The store goes by their order, so a new one comes last.
+ */
+export type MissCause = "uncached" | "pause" | "model" | "effort" | "speed" | "tools" | "system" | "rewind" | "edited" | "unknown";
 
 /**
  * Why a file is, or is not, part of `B_default`.
@@ -2722,8 +3481,8 @@ export class Follower {
      */
     children(): string[];
     /**
-     * The checkout's overrides file as it is now, with these files included or excluded. Hold a claim in
-     * `Places.overridesClaims` from before this call until you have written it.
+     * The checkout's overrides file as it is now, with these files included or excluded. A folder ends in `/`.
+     * Hold a claim in `Places.overridesClaims` from before this call until you have written it.
      */
     choose(paths: string[], included: boolean): StoredFile;
     /**
@@ -2869,7 +3628,7 @@ export class Session {
 }
 
 /**
- * The calls of many sessions, each counted once, to sum as `carrycost usage` does.
+ * The calls of many sessions, each counted once, to sum as `carrycost usage` does, or to audit.
  */
 export class Usage {
     free(): void;
@@ -2879,18 +3638,44 @@ export class Usage {
      */
     addAll(catalogue: Catalogue): string[];
     /**
+     * Reads one transcript with its children; null if it is none. It may be read again after it has grown.
+     * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
+     */
+    addSession(catalogue: Catalogue, path: string, onBytes?: (count: number) => void): AddedSession | null;
+    /**
      * Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
      */
     add(bytes: Uint8Array): boolean;
+    /**
+     * Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
+     * whose `by` and `cards` do not matter here.
+     */
+    audit(query: UsageQuery, nowMs: number, offsetAt?: (atMs: number) => number): Audit;
     /**
      * No calls yet. Throws on a bad setting.
      */
     constructor(settings?: Settings);
     /**
+     * The spend over time, the audit, the quota and a row for each session. The zone is as for `report`.
+     */
+    overview(query: OverviewQuery, nowMs: number, offsetAt?: (atMs: number) => number): Overview;
+    /**
+     * The path of the transcript of the session with this id, or else that of a child of it.
+     */
+    pathOf(id: string): string | undefined;
+    /**
+     * Takes out the calls of the session with this id.
+     */
+    remove(id: string): void;
+    /**
      * The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.
      * Throws on a date that is unknown or could be read two ways.
      */
     report(query: UsageQuery, nowMs: number, offsetAt?: (atMs: number) => number): UsageReport;
+    /**
+     * Prices the same calls by other settings from now on. Throws on a bad setting.
+     */
+    reprice(settings: Settings): void;
 }
 
 /**
@@ -2938,7 +3723,7 @@ export function advisedContexts(history: History, tuning?: Tuning): (number | nu
 export function agentName(agent: Agent | null): string;
 
 /**
- * The names of all agents as in a sentence, with `conjunction` before the last.
+ * The names of the agents that can be read here as in a sentence, with `conjunction` before the last.
  */
 export function agentNames(conjunction: string): string;
 
@@ -2959,9 +3744,19 @@ export function checkReport(text: string): Check;
 export function curve(position: Position): Curve;
 
 /**
+ * Says which agents cannot be read here, and what to use for them.
+ */
+export function databaseNote(): string;
+
+/**
  * A generated Claude Code transcript that ends at `endMs`, in Unix milliseconds.
  */
 export function demo(endMs: number): string;
+
+/**
+ * A month of generated Claude Code and Codex transcripts, of which the last is [`demo`]'s.
+ */
+export function demoMonth(endMs: number): Generated[];
 
 /**
  * The rules that `text` breaks if it is meant as a step report; none for other text, such as a test plan.
@@ -3024,6 +3819,11 @@ export function handoffMarkdown(handoff: HandoffRequest): string;
 export function inspectReport(text: string): Inspection | null;
 
 /**
+ * Whether `text` is meant as a step report, unlike a test plan that only has a table of steps.
+ */
+export function isStepReport(text: string): boolean;
+
+/**
  * Checks a worker's message against the limits of its kind.
  */
 export function lintMessage(kind: "checkpoint" | "final", message: string): Lint;
@@ -3059,7 +3859,7 @@ export function projectOf(directory: string, disk: Disk): string;
 export function quota(agent: Agent, readings: QuotaReading[], calls: QuotaCall[], nowMs: number): QuotaWindow[];
 
 /**
- * The estimated reuse share across step reports. Files that are no report are left out.
+ * The estimated reuse share across step reports, with each run once. Files that are no report are left out.
  */
 export function reportTrend(files: { name: string; text: string }[]): Trend;
 
@@ -3110,7 +3910,9 @@ export interface InitOutput {
     readonly catalogue_update: (a: number, b: any) => [number, number];
     readonly checkReport: (a: any) => [number, number, number];
     readonly curve: (a: any) => [number, number, number];
+    readonly databaseNote: () => [number, number];
     readonly demo: (a: number) => [number, number, number, number];
+    readonly demoMonth: (a: number) => [number, number, number];
     readonly errorsIfReport: (a: any) => [number, number, number];
     readonly estimateTokens: (a: any) => [number, number, number];
     readonly finalizeStepReport: (a: number, b: number, c: number, d: number) => [number, number, number, number];
@@ -3133,6 +3935,7 @@ export interface InitOutput {
     readonly geometry: (a: any) => [number, number, number];
     readonly handoffMarkdown: (a: any) => [number, number, number, number];
     readonly inspectReport: (a: any) => [number, number, number];
+    readonly isStepReport: (a: any) => [number, number, number];
     readonly lintMessage: (a: any, b: any) => [number, number, number];
     readonly loadToken: (a: any) => [number, number, number, number];
     readonly openStepReport: (a: any) => [number, number, number, number];
@@ -3165,8 +3968,14 @@ export interface InitOutput {
     readonly session_words: (a: number) => [number, number, number];
     readonly usage_add: (a: number, b: any) => [number, number, number];
     readonly usage_addAll: (a: number, b: number) => [number, number];
+    readonly usage_addSession: (a: number, b: number, c: any, d: number) => [number, number, number];
+    readonly usage_audit: (a: number, b: any, c: number, d: number) => [number, number, number];
     readonly usage_new: (a: number) => [number, number, number];
+    readonly usage_overview: (a: number, b: any, c: number, d: number) => [number, number, number];
+    readonly usage_pathOf: (a: number, b: any) => [number, number, number, number];
+    readonly usage_remove: (a: number, b: any) => [number, number];
     readonly usage_report: (a: number, b: any, c: number, d: number) => [number, number, number];
+    readonly usage_reprice: (a: number, b: any) => [number, number];
     readonly watch_new: (a: any, b: any) => [number, number, number];
     readonly watch_others: (a: number, b: number, c: number) => [number, number, number, number];
     readonly watch_sessions: (a: number, b: number) => [number, number];

@@ -90,8 +90,8 @@ export class Follower {
         return v1;
     }
     /**
-     * The checkout's overrides file as it is now, with these files included or excluded. Hold a claim in
-     * `Places.overridesClaims` from before this call until you have written it.
+     * The checkout's overrides file as it is now, with these files included or excluded. A folder ends in `/`.
+     * Hold a claim in `Places.overridesClaims` from before this call until you have written it.
      * @param {string[]} paths
      * @param {boolean} included
      * @returns {StoredFile}
@@ -509,7 +509,7 @@ export class Session {
 if (Symbol.dispose) Session.prototype[Symbol.dispose] = Session.prototype.free;
 
 /**
- * The calls of many sessions, each counted once, to sum as `carrycost usage` does.
+ * The calls of many sessions, each counted once, to sum as `carrycost usage` does, or to audit.
  */
 export class Usage {
     __destroy_into_raw() {
@@ -535,6 +535,22 @@ export class Usage {
         return v1;
     }
     /**
+     * Reads one transcript with its children; null if it is none. It may be read again after it has grown.
+     * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
+     * @param {Catalogue} catalogue
+     * @param {string} path
+     * @param {(count: number) => void} [onBytes]
+     * @returns {AddedSession | null}
+     */
+    addSession(catalogue, path, onBytes) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.usage_addSession(this.__wbg_ptr, catalogue.__wbg_ptr, path, isLikeNone(onBytes) ? 0 : addToExternrefTable0(onBytes));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
      * Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
      * @param {Uint8Array} bytes
      * @returns {boolean}
@@ -545,6 +561,22 @@ export class Usage {
             throw takeFromExternrefTable0(ret[1]);
         }
         return ret[0] !== 0;
+    }
+    /**
+     * Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
+     * whose `by` and `cards` do not matter here.
+     * @param {UsageQuery} query
+     * @param {number} nowMs
+     * @param {(atMs: number) => number} [offsetAt]
+     * @returns {Audit}
+     */
+    audit(query, nowMs, offsetAt) {
+        const val1 = +nowMs;
+        const ret = wasm.usage_audit(this.__wbg_ptr, query, val1, isLikeNone(offsetAt) ? 0 : addToExternrefTable0(offsetAt));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
     }
     /**
      * No calls yet. Throws on a bad setting.
@@ -558,6 +590,48 @@ export class Usage {
         this.__wbg_ptr = ret[0];
         UsageFinalization.register(this, this.__wbg_ptr, this);
         return this;
+    }
+    /**
+     * The spend over time, the audit, the quota and a row for each session. The zone is as for `report`.
+     * @param {OverviewQuery} query
+     * @param {number} nowMs
+     * @param {(atMs: number) => number} [offsetAt]
+     * @returns {Overview}
+     */
+    overview(query, nowMs, offsetAt) {
+        const val1 = +nowMs;
+        const ret = wasm.usage_overview(this.__wbg_ptr, query, val1, isLikeNone(offsetAt) ? 0 : addToExternrefTable0(offsetAt));
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * The path of the transcript of the session with this id, or else that of a child of it.
+     * @param {string} id
+     * @returns {string | undefined}
+     */
+    pathOf(id) {
+        const ret = wasm.usage_pathOf(this.__wbg_ptr, id);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
+     * Takes out the calls of the session with this id.
+     * @param {string} id
+     */
+    remove(id) {
+        const ret = wasm.usage_remove(this.__wbg_ptr, id);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
     }
     /**
      * The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.
@@ -574,6 +648,16 @@ export class Usage {
             throw takeFromExternrefTable0(ret[1]);
         }
         return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * Prices the same calls by other settings from now on. Throws on a bad setting.
+     * @param {Settings} settings
+     */
+    reprice(settings) {
+        const ret = wasm.usage_reprice(this.__wbg_ptr, settings);
+        if (ret[1]) {
+            throw takeFromExternrefTable0(ret[0]);
+        }
     }
 }
 if (Symbol.dispose) Usage.prototype[Symbol.dispose] = Usage.prototype.free;
@@ -725,7 +809,7 @@ export function agentName(agent) {
 }
 
 /**
- * The names of all agents as in a sentence, with `conjunction` before the last.
+ * The names of the agents that can be read here as in a sentence, with `conjunction` before the last.
  * @param {string} conjunction
  * @returns {string}
  */
@@ -790,6 +874,23 @@ export function curve(position) {
 }
 
 /**
+ * Says which agents cannot be read here, and what to use for them.
+ * @returns {string}
+ */
+export function databaseNote() {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.databaseNote();
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
  * A generated Claude Code transcript that ends at `endMs`, in Unix milliseconds.
  * @param {number} endMs
  * @returns {string}
@@ -811,6 +912,19 @@ export function demo(endMs) {
     } finally {
         wasm.__wbindgen_free(deferred2_0, deferred2_1, 1);
     }
+}
+
+/**
+ * A month of generated Claude Code and Codex transcripts, of which the last is [`demo`]'s.
+ * @param {number} endMs
+ * @returns {Generated[]}
+ */
+export function demoMonth(endMs) {
+    const ret = wasm.demoMonth(endMs);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
 }
 
 /**
@@ -1046,6 +1160,19 @@ export function inspectReport(text) {
 }
 
 /**
+ * Whether `text` is meant as a step report, unlike a test plan that only has a table of steps.
+ * @param {string} text
+ * @returns {boolean}
+ */
+export function isStepReport(text) {
+    const ret = wasm.isStepReport(text);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return ret[0] !== 0;
+}
+
+/**
  * Checks a worker's message against the limits of its kind.
  * @param {"checkpoint" | "final"} kind
  * @param {string} message
@@ -1177,7 +1304,7 @@ export function quota(agent, readings, calls, nowMs) {
 }
 
 /**
- * The estimated reuse share across step reports. Files that are no report are left out.
+ * The estimated reuse share across step reports, with each run once. Files that are no report are left out.
  * @param {{ name: string; text: string }[]} files
  * @returns {Trend}
  */
@@ -1636,7 +1763,7 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 26, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 47, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
             const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56);
             return ret;
         },
