@@ -13,6 +13,10 @@ const SHOWN = /carrycost: saved (apply-discounts-\w+)\./;
 const mcp = (name, input = {}) => ({ tool: `mcp_carrycost_${name}`, input });
 const json = (sandbox, ...args) => JSON.parse(sandbox.carrycost(...args, "--json"));
 
+/** A compaction is two requests. The client also asks for an earlier chat's title, at a time of its own. */
+const compactions = ({ requests }) =>
+  requests.filter(({ main, body }) => !main && JSON.stringify(body).includes("state_snapshot")).length / 2;
+
 const LONG_COMMAND = { tool: "run_shell_command", input: { command: "seq 6000" } };
 
 /** Calls that each add `growth` tokens to a context of 20,000. */
@@ -93,7 +97,7 @@ test("Gemini CLI, from install to a handoff", async (t) => {
 
   await step(t, "the tokens are those that the mock served and ccusage reads", () => {
     // The client logs no summary's call.
-    assert.equal(model.requests.filter(({ main }) => !main).length, 2);
+    assert.equal(compactions(model), 1);
     assert.deepEqual(counted(sandbox), served(model.requests.filter(({ main }) => main)));
     assert.deepEqual(counted(sandbox), countedByCcusage(sandbox, "gemini"));
   });
@@ -103,14 +107,13 @@ test("Gemini CLI tells the verdict, and compacts at the autopilot's size", async
   const { sandbox, model, open } = await setUpGemini(t);
   sandbox.carrycost("install", "--yes");
   const begin = async () => ({ model, terminal: await open() });
-  const summaries = () => model.requests.filter(({ main }) => !main).length / 2;
   let session;
 
   await step(t, "a long session gets its notice, which the model never sees", async () => {
     session = await begin();
     await turn(session, "Rework the cart", growing(12, 35_000));
     assertNeverSent(model, (await session.terminal.shows(NOTICE))[1]);
-    assert.equal(summaries(), 0);
+    assert.equal(compactions(model), 0);
     assert.ok(JSON.stringify(model.latest).includes("\\n3000\\n"));
   });
 
@@ -130,7 +133,7 @@ test("Gemini CLI tells the verdict, and compacts at the autopilot's size", async
       ]);
       await session.terminal.submit(`At ${context}`);
       await session.terminal.shows(`Was at ${context}`);
-      assert.equal(summaries(), expected);
+      assert.equal(compactions(model), expected);
     }
     assert.equal(json(sandbox, "history").segments[1].cause, "compaction");
   });
