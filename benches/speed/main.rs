@@ -7,6 +7,7 @@ mod audit;
 mod autopilot;
 mod bench;
 mod capture;
+mod files;
 mod history;
 mod ledger;
 mod read;
@@ -37,6 +38,7 @@ fn main() {
     }
     ledger::check(&Bench::new());
     work::check(&Bench::new());
+    files::refresh(&Bench::new());
     read::many_sessions(&Bench::new());
     for megabytes in sizes {
         let bench = Bench::new();

@@ -30,17 +30,34 @@ impl Transcript {
         Self { path, source, appended: Cell::new(0) }
     }
 
+    /// A session whose one search has shown a line of each of `count` files, a hundred to a folder.
+    pub fn of_files(bench: &Bench, count: usize) -> Self {
+        let path = folder(bench).join(format!("files-{count}.jsonl"));
+        let project = bench.home().join("shop");
+        fs::create_dir_all(project.join(".git")).unwrap();
+        let prompt = json!({"type": "user", "cwd": project, "message": {"role": "user", "content": "Look"}});
+        fs::write(&path, format!("{prompt}\n")).unwrap();
+        let transcript = Self { path, source: "one search", appended: Cell::new(0) };
+        let hits = (0..count).map(|file| format!("src/{}/{file}.rs:1:fn total() {{}}\n", file / 100));
+        transcript.append_command("rg -n total", &String::from_iter(hits));
+        transcript.append_call();
+        transcript
+    }
+
     /// Appends a call that runs a command, and the command's 2 KB of output.
     pub fn append_call(&self) {
+        self.append_command("cargo test", &"test cart::total ... ok\n".repeat(85));
+    }
+
+    fn append_command(&self, command: &str, output: &str) {
         let number = self.appended.replace(self.appended.get() + 1);
         let usage = json!({
             "input_tokens": 1, "cache_read_input_tokens": 630_000 + number * 900,
             "cache_creation_input_tokens": 900, "output_tokens": 200,
         });
         let (id, timestamp) = (format!("new{number}"), jiff::Timestamp::now().to_string());
-        let tool_use =
-            json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": "cargo test"}});
-        let result = json!({"type": "tool_result", "tool_use_id": id, "content": "test cart::total ... ok\n".repeat(85)});
+        let tool_use = json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": command}});
+        let result = json!({"type": "tool_result", "tool_use_id": id, "content": output});
         let message = json!({"id": id, "role": "assistant", "model": "claude-opus-4-6", "content": [tool_use], "usage": usage});
         let call = json!({"type": "assistant", "timestamp": timestamp, "message": message});
         let answer =

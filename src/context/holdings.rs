@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::arrivals::{Arrival, Kind};
-use crate::key::{Key, key_of};
+use super::held_files::HeldFiles;
+use crate::key::key_of;
 use crate::project::{Inclusion, path};
 
 /// Past this many ranges a file's closest two merge, which keeps a checkpoint small.
@@ -13,7 +14,7 @@ const MAX_RANGES: usize = 32;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Holdings {
-    pub files: BTreeMap<Key, File>,
+    pub files: HeldFiles,
     pub tools: BTreeMap<String, Holding>,
     /// Copies of files that a later read or write replaced. They stay in the context.
     pub superseded: Holding,
@@ -23,7 +24,7 @@ pub(crate) struct Holdings {
     pub rent_index: f64,
 }
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Holding {
     pub tokens: u64,
     pub uses: u32,
@@ -31,7 +32,7 @@ pub(crate) struct Holding {
     rebate: f64,
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct File {
     pub path: String,
     pub inclusion: Inclusion,
@@ -82,7 +83,7 @@ impl Holdings {
                 tool.resize(tool.tokens + in_tokens(bytes), self.rent_index);
                 continue;
             }
-            let file = self.files.entry(key_of(&path::comparable(&name))).or_insert_with(|| File {
+            let file = self.files.get_or_insert(key_of(&path::comparable(&name)), || File {
                 inclusion: inclusion_of(&name),
                 path: name,
                 holding: Holding::default(),
@@ -109,7 +110,7 @@ impl Holdings {
 
     /// Lets go of the files that were first read after `tick`.
     pub fn rewind(&mut self, tick: u64) {
-        for (_, file) in self.files.extract_if(.., |_, file| file.first_tick > tick) {
+        for (_, file) in self.files.all_mut().extract_if(.., |_, file| file.first_tick > tick) {
             self.file_tokens -= file.holding.tokens;
             self.included_tokens -= if file.inclusion.is_included() { file.holding.tokens } else { 0 };
         }

@@ -2,6 +2,7 @@
 
 pub mod arrivals;
 mod cache;
+pub mod held_files;
 pub mod holdings;
 mod meter;
 mod search_hits;

@@ -11,7 +11,8 @@ impl Session {
     pub fn buckets(&self) -> Buckets {
         let segment = &self.state.intake.context.segment;
         let holdings = &segment.holdings;
-        let files: Vec<FileBucket> = holdings.files.values().map(|file| self.file_bucket(file)).collect();
+        let files: Vec<FileBucket> =
+            holdings.files.all().values().map(|file| self.file_bucket(file)).collect();
         let files =
             sorted(files, |one, other| other.tokens.cmp(&one.tokens).then_with(|| one.path.cmp(&other.path)));
 

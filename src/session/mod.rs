@@ -248,6 +248,12 @@ impl Session {
         self.state.intake.memory.take()
     }
 
+    /// The open segment's files, for a host that archives them.
+    #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+    pub(crate) fn held_files(&mut self) -> &mut crate::context::held_files::HeldFiles {
+        &mut self.state.intake.context.segment.holdings.files
+    }
+
     /// Sets where to look for ids that were handed over.
     pub fn set_archive(&mut self, archive: Box<dyn Archive>) {
         self.state.intake.memory.archive = Some(archive);

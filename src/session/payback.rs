@@ -62,7 +62,7 @@ impl Payback {
 
     /// Takes in the call that has just grown `segment`.
     pub fn advance(&mut self, segment: &Segment, rates: Option<Rates>, c_ratio: f64) {
-        let reread = self.kept.iter().filter_map(|kept| segment.holdings.files.get(kept));
+        let reread = self.kept.iter().filter_map(|kept| segment.holdings.files.get(*kept));
         let (files, tokens) =
             reread.fold((0, 0), |(files, tokens), file| (files + 1, tokens + file.holding.tokens));
         let (number, loaded) =

@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
+use serde_json::json;
+
 use crate::sandbox::{Sandbox, assert_has};
 use crate::statusline::{MEASURING, RED, first, settled, statusline};
-use crate::support::case;
+use crate::support::{Script, case};
 
 const FILE: &str = "session.jsonl";
 /// This style shows the total cost, which a call counted twice would change.
@@ -58,26 +60,65 @@ fn a_cut_rewritten_edited_or_deleted_transcript_is_noticed() {
     assert_eq!(statusline(&sandbox, FILE, PLAIN).ok(), MEASURING);
 }
 
+const HARMS: [fn(PathBuf) -> std::io::Result<()>; 5] = [
+    |_| Ok(()),
+    fs::remove_file,
+    |file| fs::write(file, ""),
+    |file| fs::write(&file, &fs::read(&file)?[..40]),
+    |file| fs::write(&file, fs::read(&file)?.iter().map(|byte| byte ^ 1).collect::<Vec<_>>()),
+];
+
 #[test]
 fn replayed_calls_count_once_whatever_befell_the_cache() {
-    let harms: [fn(PathBuf) -> std::io::Result<()>; 5] = [
-        |_| Ok(()),
-        fs::remove_file,
-        |file| fs::write(file, ""),
-        |file| fs::write(&file, &fs::read(&file)?[..40]),
-        |file| fs::write(&file, fs::read(&file)?.iter().map(|byte| byte ^ 1).collect::<Vec<_>>()),
-    ];
     let sandbox = Sandbox::new();
     let text = calls(&sandbox, 300);
     sandbox.write(FILE, &text);
     let expected = resumed(&sandbox);
     for extension in ["checkpoint", "ids"] {
-        for harm in harms {
+        for harm in HARMS {
             harm(cached(&sandbox, extension)).unwrap();
             sandbox.append(FILE, text.split_inclusive('\n').skip(5).take(20).collect::<String>());
             assert_eq!(settled(&sandbox, FILE, PLAIN), expected, "{extension}");
         }
     }
+}
+
+/// A search that shows one line of each file.
+fn search(script: &mut Script, files: std::ops::Range<usize>) -> &mut Script {
+    let hits = String::from_iter(files.map(|file| format!("src/f{file}.rs:1:{}\n", "x".repeat(100))));
+    script.tool("Grep", json!({"pattern": "x", "output_mode": "content"}), &hits).call(hits.len() as u64)
+}
+
+/// The baseline on a resumed line, which a file that was lost or counted twice would change.
+#[track_caller]
+fn resumed_baseline(sandbox: &Sandbox, script: &Script) -> u64 {
+    let file = sandbox.project.join(FILE);
+    let known = fs::metadata(&file).map_or(0, |file| file.len() as usize);
+    sandbox.append(FILE, &script.text()[known..]);
+    let line = settled(sandbox, &file, &[]);
+    assert_eq!(line, settled(&Sandbox::new(), &file, &[]));
+    line.split_once("/b").unwrap().1.split_once('k').unwrap().0.parse().unwrap()
+}
+
+#[test]
+fn thousands_of_files_leave_the_checkpoint_small_and_the_reading_exact() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script();
+    let early = resumed_baseline(&sandbox, search(script.prompt("Go").call(40_000), 0..1_000));
+    let parent = script.rows.last().unwrap()["uuid"].clone();
+    let all = resumed_baseline(&sandbox, search(script.prompt("Look further"), 1_000..3_000));
+    assert!(all > early + 50);
+    assert_eq!(fs::metadata(cached(&sandbox, "checkpoint")).unwrap().len(), 4_096);
+
+    for (harm, start) in HARMS.into_iter().zip((0..).step_by(200)) {
+        harm(cached(&sandbox, "files")).unwrap();
+        assert_eq!(resumed_baseline(&sandbox, search(&mut script, start..start + 200)), all);
+    }
+    assert_eq!(resumed_baseline(&sandbox, search(&mut script, 900..1_300)), all);
+
+    script.row(json!({"type": "user", "parentUuid": parent, "message": {"content": "Again"}})).call(100);
+    assert_eq!(resumed_baseline(&sandbox, &script), early);
+    assert_eq!(resumed_baseline(&sandbox, search(script.compact().call(40_000), 0..1_000)), early);
 }
 
 #[test]

@@ -23,12 +23,12 @@ const PAGE_ENTRIES: usize = PAGE_WORDS / 2 - 1;
 /// What a checkpoint knows of its archive. Pages of any other archive fail their checksum.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub struct Edition {
-    id: u64,
-    pages: u64,
+    pub id: u64,
+    pub pages: u64,
 }
 
 impl Edition {
-    fn page_of(self, key: u64) -> u64 {
+    pub fn page_of(self, key: u64) -> u64 {
         ((u128::from(key) * u128::from(self.pages)) >> 64) as u64
     }
 

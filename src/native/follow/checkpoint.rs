@@ -9,13 +9,17 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::archive::{self, ArchiveFile, Edition};
+use super::file_archive::{self, ArchivedFiles};
 use super::{Pace, follower_of, refresh};
+use crate::context::held_files::HeldFiles;
 use crate::discovery::{Bookmarks, Extent, Follower, Progress};
 use crate::native::{cache, files, places};
 use crate::{Error, Result, Settings};
 
 /// With more ids than this, they move to the archive.
 const MAX_REMEMBERED: usize = 128;
+/// With more files than this, they move to an archive of their own.
+const MAX_RECENT_FILES: usize = 256;
 /// A checkpoint is padded to a multiple of this, so that the next one mostly fits in its place.
 const PAGE_BYTES: usize = 4_096;
 const CHECKSUM_BYTES: usize = 8;
@@ -24,9 +28,11 @@ const CHECKSUM_BYTES: usize = 8;
 struct Header {
     bookmarks: Bookmarks,
     archive: Option<Edition>,
+    files: Option<Edition>,
 }
 
-/// A session brought up to date through its checkpoint.
+/// A session brought up to date through its checkpoint. Saving takes its older ids and files from it, so it is good
+/// for its status, and not for its buckets or for reading on.
 pub struct Refreshed {
     pub follower: Follower,
     pub progress: Progress,
@@ -56,6 +62,7 @@ struct Slot {
     file: PathBuf,
     fingerprint: u64,
     archive: Option<(Edition, Arc<ArchiveFile>)>,
+    files: Option<Arc<ArchivedFiles>>,
     /// The checkpoint that was resumed, with its length.
     loaded: Option<(File, usize)>,
     is_new: bool,
@@ -67,11 +74,19 @@ impl Slot {
         let reading = postcard::to_stdvec(&(extent as u8, settings)).unwrap_or_default();
         let name = xxh3_64_with_seed(transcript.as_os_str().as_encoded_bytes(), xxh3_64(&reading));
         let file = places::cache()?.join(format!("{name:016x}.checkpoint"));
-        Ok(Self { file, fingerprint: cache::fingerprint(name), archive: None, loaded: None, is_new: true })
+        Ok(Self {
+            file,
+            fingerprint: cache::fingerprint(name),
+            archive: None,
+            files: None,
+            loaded: None,
+            is_new: true,
+        })
     }
 
     fn has_damaged_archive(&self) -> bool {
         self.archive.as_ref().is_some_and(|(_, archive)| archive.is_damaged())
+            || self.files.as_ref().is_some_and(|files| files.is_damaged())
     }
 
     /// What follows the checksum, if that holds.
@@ -96,11 +111,29 @@ impl Slot {
             follower.session.set_archive(Box::new(archive.clone()));
             self.archive = Some((edition, archive));
         }
+        if let Some(edition) = header.files {
+            let files = Arc::new(ArchivedFiles::open(&self.file.with_extension("files"), edition)?);
+            follower.session.held_files().archive = Some(Box::new(files.clone()));
+            self.files = Some(files);
+        }
         Some(follower)
     }
 
+    /// Returns the archive that the checkpoint will need.
+    fn archive_files(&self, held: &mut HeldFiles) -> Result<Option<Edition>> {
+        if held.recent.len() <= MAX_RECENT_FILES {
+            return Ok(held.archive.as_ref().and(self.files.as_ref()).map(|files| files.edition));
+        }
+        let (edition, bytes) = file_archive::encode(held.all_mut());
+        cache::swap_in(&self.file.with_extension("files"), &bytes)?;
+        held.recent.clear();
+        Ok(Some(edition))
+    }
+
     fn save(mut self, follower: &mut Follower) -> Result<()> {
-        self.archive.take_if(|_| !follower.is_resumed());
+        if !follower.is_resumed() {
+            (self.archive, self.files) = (None, None);
+        }
         if let Some(folder) = self.file.parent().filter(|_| self.is_new) {
             files::create_private_folder(folder)?;
             cache::remove_old_files(folder);
@@ -110,13 +143,14 @@ impl Slot {
             let archived = self.archive.iter().flat_map(|(_, archive)| archive.entries());
             let (merged, bytes) =
                 archive::encode(archived.chain(follower.session.take_remembered()).collect());
-            if self.has_damaged_archive() {
-                return fs::remove_file(&self.file).map_err(files::failed("remove", &self.file));
-            }
             cache::swap_in(&self.file.with_extension("ids"), &bytes)?;
             edition = Some(merged);
         }
-        let header = Header { bookmarks: follower.bookmarks(), archive: edition };
+        let files = self.archive_files(follower.session.held_files())?;
+        if self.has_damaged_archive() {
+            return fs::remove_file(&self.file).map_err(files::failed("remove", &self.file));
+        }
+        let header = Header { bookmarks: follower.bookmarks(), archive: edition, files };
         let mut content = postcard::to_stdvec(&header).map_err(|error| Error::Refused(error.to_string()))?;
         content.extend(follower.session.checkpoint());
         content.resize((CHECKSUM_BYTES + content.len()).next_multiple_of(PAGE_BYTES) - CHECKSUM_BYTES, 0);

@@ -2,6 +2,7 @@
 
 mod archive;
 mod checkpoint;
+mod file_archive;
 mod many;
 mod parallel;
 
