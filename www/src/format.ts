@@ -1,5 +1,7 @@
 // Money, tokens and names are the core's, so that they read as in the terminal. Dates are in the page's time zone.
 
+import { formatDollars } from "../../pkg/carrycost.js";
+
 export {
   agentName,
   formatCost as cost,
@@ -31,4 +33,9 @@ export function counted(count: number, noun: string): string {
 
 export function lastPart(path: string): string {
   return path.slice(path.lastIndexOf("/") + 1);
+}
+
+/** An axis has little room, so whole dollars go without their cents. */
+export function axisDollars(amount: number): string {
+  return formatDollars(amount).replace(/\.00$/, "");
 }

@@ -2,7 +2,7 @@ import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
 import type uPlot from "uplot";
 import type { History } from "../../../pkg/carrycost.js";
-import { dollars, tokens } from "../format";
+import { axisDollars, dollars, tokens } from "../format";
 import { Card } from "./Card";
 import { Chart, type ChartOptions, type Palette } from "./Chart";
 import { EventList } from "./EventList";
@@ -21,7 +21,7 @@ function contextOptions(palette: Palette): ChartOptions {
 function moneyOptions(palette: Palette): ChartOptions {
   const series = [{}, line(palette.text, { width: 1.5, fill: faded(palette.text, 6) })];
   // It stands right under the context's chart, whose numbers of calls serve both.
-  const axes = [{ show: false }, axis(palette, dollars, { space: 20 })];
+  const axes = [{ show: false }, axis(palette, axisDollars, { space: 20 })];
   return { ...overCalls(palette, dollars), padding: [6, 10, 6, 0], axes, series };
 }
 

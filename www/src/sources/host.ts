@@ -5,12 +5,16 @@ import type { Entry } from "./types.ts";
 
 declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
 
+/** Each read waits for another process, so the core's many small ones are served from a block of this size. */
+const BLOCK_BYTES = 1 << 20;
+
 /** Its paths are relative, so that no path in a transcript leads to one of these files. */
 export class FilesHost implements Host {
   readonly entries = new Map<string, Entry>();
   private readonly folders = new Map<string, Set<string>>();
   /** How often the browser has refused a file, as it does with one that has changed since it was chosen. */
   refusals = 0;
+  private block: { path: string; start: number; bytes: Uint8Array } | undefined;
 
   constructor(entries: Entry[]) {
     for (const entry of entries) {
@@ -57,9 +61,21 @@ export class FilesHost implements Host {
   }
 
   read(path: string, offset: number, length: number): Uint8Array {
+    const start = offset - (offset % BLOCK_BYTES);
+    if (this.block?.path !== path || this.block.start !== start) {
+      this.block = { path, start, bytes: this.blockAt(path, start) };
+      // It lasts for one call to the core, so that a file which changes later is noticed.
+      queueMicrotask(() => {
+        this.block = undefined;
+      });
+    }
+    return this.block.bytes.subarray(offset - start, offset - start + length);
+  }
+
+  private blockAt(path: string, start: number): Uint8Array {
     try {
       const { file } = this.entries.get(path) as Entry;
-      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(offset, offset + length)));
+      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, start + BLOCK_BYTES)));
     } catch (error) {
       this.refusals++;
       throw error;

@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
 import type { Overview, SpendShare, SpendStack } from "../../../../pkg/carrycost.js";
-import { dollars, shortCost } from "../../format";
+import { axisDollars, dollars, shortCost } from "../../format";
 import { Card } from "../Card";
 import { daysFrom, tick } from "./days";
 import { Switch } from "./Switch";
@@ -90,7 +90,7 @@ export function SpendChart({ overview, stackedBy, canNarrow, move }: Props): JSX
         <div class="overview-plot">
           <div class="overview-grid" aria-hidden="true">
             {grid.map((amount) => (
-              <span key={amount}>{dollars(amount).replace(/\.00$/, "")}</span>
+              <span key={amount}>{axisDollars(amount)}</span>
             ))}
           </div>
           <div class="overview-bars" onPointerLeave={() => point(-1)}>
