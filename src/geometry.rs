@@ -1,5 +1,5 @@
 //! The economic order quantity for rent against restart, as pure functions.
-//! `docs/model.md` explains each quantity.
+//! `docs/reference/model.md` explains each quantity.
 
 use serde::{Deserialize, Serialize};
 

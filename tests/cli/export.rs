@@ -66,7 +66,7 @@ fn every_column_and_id_of_version_1_is_written_as_it_was() {
         (parquet_rows(&sandbox.project.join("Out.PARQUET")), parquet_rows(&samples.join("calls.parquet")));
     assert_eq!((now.len(), then.len()), (2, 2));
     now.iter().zip(&then).for_each(|(now, then)| assert_eq!(now[..then.len()], *then));
-    let docs = include_str!("../../docs/teams.md");
+    let docs = include_str!("../../docs/reference/teams.md");
     now[0].iter().for_each(|(name, _)| assert_has(docs, &format!("`{name}`")));
 }
 
