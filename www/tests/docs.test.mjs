@@ -2,14 +2,25 @@
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, normalize } from "node:path";
 import { test } from "node:test";
 import { demo, root } from "./support/package.mjs";
 import { sandbox } from "./support/sandbox.mjs";
 
-const PAGES = ["README.md", "pkg/README.md", ...readdirSync(join(root, "docs")).map((name) => `docs/${name}`)]
-  .filter((page) => page.endsWith(".md"))
-  .map((page) => [page, readFileSync(join(root, page), "utf8")]);
+const MANUAL = readdirSync(join(root, "docs"), { recursive: true }).map((name) => join("docs", name));
+const PAGES = new Map(
+  ["README.md", "pkg/README.md", "www/vscode/README.md", ...MANUAL]
+    .filter((page) => page.endsWith(".md"))
+    .map((page) => [normalize(page), readFileSync(join(root, page), "utf8")]),
+);
+
+/** A page's links within the repository, each with the path of its target from the root. */
+const linksOf = (page) =>
+  [...PAGES.get(page).matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)].map(([link, path, anchor]) => ({
+    link,
+    target: path ? join(dirname(page), path) : page,
+    anchor,
+  }));
 
 const session = (id, project) =>
   demo(Date.now())
@@ -18,8 +29,8 @@ const session = (id, project) =>
 
 for (const [page, text] of PAGES) {
   const blocks = [...text.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block);
-  // `view` runs until it is stopped, and has tests of its own.
-  const script = blocks.filter((block) => /^\s*carrycost (?!view)/m.test(block)).join("");
+  // `view` and `watch` run until they are stopped, and have tests of their own.
+  const script = blocks.filter((block) => /^\s*carrycost (?!view|watch)/m.test(block)).join("");
   if (script === "") continue;
   test(`the commands in ${page} run`, (t) => {
     const box = sandbox(t);
@@ -45,9 +56,9 @@ test("every link leads to a file, and to a heading that it has", () => {
       .toLowerCase()
       .replace(/[^\w -]/g, "")
       .replaceAll(" ", "-");
-  for (const [page, text] of PAGES) {
-    for (const [link, path, anchor] of text.matchAll(/\]\((?!https:)([^)#]*)#?([^)]*)\)/g)) {
-      const file = path ? join(root, dirname(page), path) : join(root, page);
+  for (const page of PAGES.keys()) {
+    for (const { link, target, anchor } of linksOf(page)) {
+      const file = join(root, target);
       assert.ok(existsSync(file), `${page}: ${link}`);
       const headings = anchor ? [...readFileSync(file, "utf8").matchAll(/^#+ (.*)/gm)] : [];
       assert.ok(!anchor || headings.some(([, heading]) => anchorOf(heading) === anchor), `${page}: ${link}`);
@@ -55,10 +66,13 @@ test("every link leads to a file, and to a heading that it has", () => {
   }
 });
 
-test("the README leads to every page", () => {
-  const [[, readme], ...others] = PAGES;
+test("the README leads to the manual's index, and that to every other page", () => {
+  const index = join("docs", "README.md");
+  const targetsOf = (page) => linksOf(page).map(({ target }) => target);
+  assert.ok(targetsOf("README.md").includes(index));
+  const listed = ["README.md", index, ...targetsOf(index)];
   assert.deepEqual(
-    others.map(([page]) => page).filter((page) => !readme.includes(`(${page})`)),
+    [...PAGES.keys()].filter((page) => !listed.includes(page)),
     [],
   );
 });
