@@ -1,4 +1,4 @@
-//! The demo, completions, and what is refused.
+//! The demo, the help, completions, and what is refused.
 
 use crate::sandbox::{Sandbox, assert_has};
 
@@ -17,6 +17,46 @@ fn completions_name_the_commands() {
     for shell in ["bash", "zsh", "fish"] {
         assert_has(&Sandbox::new().ok(&["completions", shell]), "buckets");
     }
+}
+
+/// Each heading in the top-level help's list of commands, with the names under it.
+fn groups_in(help: &str) -> Vec<(&str, Vec<&str>)> {
+    let (above_options, _) = help.split_once("\n\nOptions:").unwrap();
+    let groups = above_options.split("\n\n").filter_map(|paragraph| paragraph.split_once(":\n"));
+    groups
+        .map(|(heading, lines)| {
+            let entries = lines.lines().filter(|line| !line.starts_with("   "));
+            (heading, entries.filter_map(|line| line.split_whitespace().next()).collect())
+        })
+        .collect()
+}
+
+#[test]
+fn the_help_lists_every_command_once() {
+    let sandbox = Sandbox::new();
+    // clap writes the completions from its own list of commands.
+    let script = sandbox.ok(&["completions", "fish"]);
+    let offered =
+        script.lines().filter_map(|line| line.split_once("_needs_command\" -f -a \"")?.1.split('"').next());
+    let mut commands: Vec<&str> = offered.collect();
+    commands.sort();
+    for asking in ["--help", "-h", "help"] {
+        let help = sandbox.ok(&[asking]);
+        let mut listed: Vec<&str> = groups_in(&help).into_iter().flat_map(|(_, names)| names).collect();
+        listed.sort();
+        assert_eq!(listed, commands, "{asking}");
+    }
+}
+
+#[test]
+fn the_help_ends_with_the_ledgers_and_with_what_agents_run() {
+    let help = Sandbox::new().ok(&["--help"]);
+    let last = [
+        ("Ledgers", vec!["work", "ledger", "progress"]),
+        ("Other commands", vec!["completions", "help"]),
+        ("Run by your agent", vec!["statusline", "hook", "mcp"]),
+    ];
+    assert!(groups_in(&help).ends_with(&last), "{help}");
 }
 
 #[test]

@@ -38,7 +38,9 @@ test("commands and flags", (t) => {
   const box = sandbox(t);
   const linesOf = (command) => {
     const help = box.run(...command, "--help");
-    const names = /^Commands:\n(.*?)\n\n/ms.exec(help)?.[1].match(/(?<=^ {2})[\w-]+/gm) ?? [];
+    // The top level spreads its commands over several headings.
+    const list = command.length === 0 ? /^Usage:(.*?)^Options:/ms : /^Commands:\n(.*?)\n\n/ms;
+    const names = list.exec(help)?.[1].match(/(?<=^ {2})[\w-]+/gm) ?? [];
     const options = help
       .split(/^Examples?:/m)[0]
       .split(/^(?= {2,6}[-<[]+[a-zA-Z](?!ossible|efault))/m)

@@ -10,6 +10,7 @@ mod demo;
 mod doctor;
 mod handoff;
 mod handoff_words;
+mod help;
 mod history;
 mod install;
 mod ledger;
@@ -32,7 +33,7 @@ mod work_write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use super::extras::With;
 use super::follow::Extent;
@@ -44,15 +45,13 @@ const EXAMPLES: &str = "\
 Examples:
   carrycost demo                    try it on a generated month
   carrycost install                 set it up in your agents
-  carrycost autopilot on            compact when it pays, with no habit to change
+  carrycost                         where the last 30 days' money went, and what to change
+  carrycost usage --by project      what each project cost
   carrycost status                  this project's newest session
   carrycost status FILE --json      any transcript, for a script
-  carrycost sessions                every recent session, with its short id
-  carrycost usage --by project      what the last 30 days cost
-  carrycost view                    a live dashboard in the browser
-  carrycost backtest                what the autopilot and the advice would have saved you
-  carrycost watch                   a live line beside an agent that has none
-  carrycost exclude notes/old.md    a restart would not need this file";
+  carrycost autopilot on            compact when it pays, with no habit to change
+  carrycost handoff draft           a note for a fresh session, with no model call
+  carrycost work arm                hear when a task takes far too long";
 
 const FIRST_STEPS: &str = "
 That was `carrycost audit`. Also:
@@ -78,7 +77,7 @@ struct Cli {
 enum Command {
     /// Show a generated month, for a machine with no agent
     Demo(demo::Arguments),
-    /// Show a session's reading and what it has cost
+    /// Show what a session has cost, and whether a restart pays
     Status(scan::Target),
     /// Show a session call by call
     History(history::Arguments),
@@ -90,7 +89,7 @@ enum Command {
     Usage(usage::Arguments),
     /// Show where the money went, and what to change
     Audit(audit::Arguments),
-    /// Show how full your plan's quota and your budgets are, and which sessions used the quota
+    /// Show how full your quota and budgets are, and which sessions used the quota
     Quota(quota::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
     Backtest(backtest::Arguments),
@@ -98,15 +97,15 @@ enum Command {
     Autopilot(autopilot::Arguments),
     /// Keep a live line in this terminal
     Watch(watch::Arguments),
-    /// Follow a session in the browser
+    /// Show your spend and the live session in the browser
     View(view::Arguments),
-    /// Save a session as one page to share
+    /// Save a session, or the overview of many, as one page to share
     Report(report::Arguments),
     /// Carry work over to a fresh session
     Handoff(handoff::Arguments),
     /// Record a trial run step by step, and check its report
     Ledger(ledger::Arguments),
-    /// Measure each card's working time, and catch one that runs away
+    /// Time each task against its budget, and catch one that runs away
     Work(work::Arguments),
     /// Keep a coordinating agent's evidence on a task, and say what is due
     Progress(progress::Arguments),
@@ -147,7 +146,9 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    run(Cli::parse()).unwrap_or_else(|error| {
+    let matches = help::grouped(Cli::command()).get_matches();
+    let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    run(cli).unwrap_or_else(|error| {
         super::log::failure(&error);
         output::warn(&error.to_string());
         ExitCode::FAILURE
