@@ -85,8 +85,13 @@ fn keys_in<'a>(word: &'a str, kind: Kind, found: &mut dyn FnMut(&'a str)) {
     runs(word, "_-").filter(|run| is_key(run)).for_each(&mut *found);
     if kind == Kind::Prose {
         // A link's path names a document, however random it looks. A webhook's is its password.
-        let is_link = word.contains("://") && !word.contains("hook") && !word.contains("/bot");
+        let site = word.split('/').next().filter(|site| !site.contains(['@', '=']));
+        let has_site = word.contains("://") || site.is_some_and(|site| site.ends_with(".com"));
+        let is_link = has_site && !word.contains("hook") && !word.contains("/bot");
         let part = if is_link { word.split_once('?').map_or("", |(_, query)| query) } else { word };
+        // Google Drive names a document in the query.
+        let is_drive = is_link && word.contains(".google.com/") && part.starts_with("id=");
+        let part = if is_drive { part.split_once('&').map_or("", |(_, rest)| rest) } else { part };
         let mut random = runs(part, "_-").filter(|run| is_random(run)).peekable();
         // Base64 has slashes, but so has the path before a random name.
         let base64 = random.peek().is_none().then(|| runs(part, "+/").filter(|run| is_random(run)));

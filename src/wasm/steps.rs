@@ -22,6 +22,14 @@ pub fn check_report(
     to_js(&steps::check(&string("text", text)?))
 }
 
+/// What could be better in a step report, though it is valid with it.
+#[wasm_bindgen(js_name = reportWarnings, unchecked_return_type = "Violation[]")]
+pub fn report_warnings(
+    #[wasm_bindgen(unchecked_param_type = "string")] text: &JsValue,
+) -> Result<JsValue, JsError> {
+    to_js(&steps::review(&string("text", text)?).warnings)
+}
+
 /// A step report's check, steps and findings; null for text that is no report and has no ledger table.
 #[wasm_bindgen(js_name = inspectReport, unchecked_return_type = "Inspection | null")]
 pub fn inspect_report(

@@ -111,6 +111,20 @@ fn a_whole_run_finalizes_and_validates() {
 }
 
 #[test]
+fn the_examples_in_the_help_and_the_manual_run_as_printed() {
+    let manual = include_str!("../../docs/step-ledger.md").split("```").nth(1).unwrap();
+    for example in [&Sandbox::new().ok(&["ledger", "--help"]), manual] {
+        let sandbox = Sandbox::new();
+        let lines = example.lines().filter_map(|line| shlex::split(line.trim().strip_prefix("carrycost ")?));
+        let said: String =
+            lines.map(|words| sandbox.ok(&Vec::from_iter(words.iter().map(String::as_str)))).collect();
+        for part in ["At the end, run: carrycost ledger finalize", "FAIL is UNRESOLVED", "Result: PARTIAL"] {
+            assert_has(&said, part);
+        }
+    }
+}
+
+#[test]
 fn drift_is_a_change_of_content_that_no_step_named() {
     let sandbox = repository();
     ["again.txt", "idle.txt"].iter().for_each(|file| drop(sandbox.write(file, "dirty")));
@@ -226,17 +240,18 @@ fn rows_and_findings_that_break_a_rule_are_refused() {
     trial.run("step one --outcome PASS --fresh-chars 4000 --cached-chars 400").ok();
     let before = trial.texts();
     for (line, reason) in [
-        ("step one --outcome PASS", "has a row already"),
-        ("step two --outcome good", "an outcome is"),
-        ("step two --outcome FIXED", "what was changed"),
+        ("step one --outcome PASS", "add --update"),
+        ("step two --outcome good", "UNRESOLVED or FAIL"),
+        ("step two --outcome FIXED", "what was changed; add --fix"),
         ("step two --outcome FIXED --fix a --attempts 1", "2 attempts"),
         ("step two --outcome FIXED --fix a --attempts 4", "max_retry"),
         ("step drift:external --outcome PASS", "drift"),
         ("finding P5 slow --tag stale", "priority"),
         ("finding P3 slow --tag sure", "tagged"),
-        ("finding P3 'the reuse share is low, a waste' --tag feasible", "hypothesis"),
+        ("finding P3 'the reuse share is low, a waste' --tag feasible", "--low-reuse"),
+        ("finding P3 slow", "give one as --tag"),
         ("finding P3 refetching --low-reuse --tag feasible", "unverifiable"),
-        ("finding P3 'row left open' --tag feasible --pipeline-run r7", "owner"),
+        ("finding P3 'row left open' --tag feasible --pipeline-run r7", "--owner"),
         ("finding P3 'the pipeline is 30% faster' --tag feasible", "no claim"),
     ] {
         assert_has(&trial.run(line).refused(), reason);

@@ -25,12 +25,36 @@ fn the_manuals_example_runs_as_printed_and_leaves_the_project_alone() {
     let printed: Vec<String> = lines.map(|line| progress(&sandbox, line).ok()).collect();
     assert_has(&printed[1], "wait build up to 60 s");
     assert_has(&printed[2], "request_checkpoint build");
-    assert_eq!([&printed[3], &printed[8]], ["", "ready_with_risks, closed\n"]);
+    assert_eq!(printed[3], "");
+    assert!(printed[8].starts_with("ready_with_risks, closed\nThe task is done, but"), "{}", printed[8]);
     assert_eq!(Some(&*printed[9]), blocks[3].strip_prefix("text\n"));
     assert_eq!(progress(&sandbox, "update --json").ok(), "null\n");
     assert_eq!(progress(&sandbox, "close --json").json()["attempts"], 0);
     assert_eq!(progress(&sandbox, "show --json").json()["opening"]["root"], json!(sandbox.project));
     assert_eq!(fs::read_dir(&sandbox.project).unwrap().count(), 1);
+}
+
+#[test]
+fn the_helps_example_runs_as_printed() {
+    let sandbox = Sandbox::new();
+    let help = progress(&sandbox, "--help").ok();
+    let lines = help.lines().filter_map(|line| line.strip_prefix("  carrycost progress "));
+    assert_has(&lines.map(|line| progress(&sandbox, line).ok()).collect::<String>(), "ready, closed");
+}
+
+#[test]
+fn the_suggested_commands_take_a_task_to_its_end() {
+    let sandbox = Sandbox::new();
+    open(&sandbox, "--task other");
+    open(&sandbox, "--task ship");
+    let mut said = progress(&sandbox, "next --task ship").ok();
+    for wanted in ["delegation", "quiet", "quiet", "running", "report", "outcome", "check", "close"] {
+        let mut commands = said.lines().filter_map(|line| line.split_once(": carrycost progress "));
+        let (_, command) =
+            commands.find(|(_, command)| command.split(' ').any(|word| word == wanted)).expect(&said);
+        said = progress(&sandbox, command).ok();
+    }
+    assert_has(&said, "ready, closed");
 }
 
 #[test]

@@ -19,6 +19,38 @@ fn check_exits_with_2_and_still_gives_the_figures() {
 }
 
 #[test]
+fn a_warning_is_shown_and_fails_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("run.md", REPORT.replace("39%", "38%"));
+    let printed = sandbox.ok(&["ledger", "check", "run.md"]);
+    assert_has(&printed, "run.md:36: warning: row_share: the row's tokens give 39%");
+    assert_has(&printed, "Valid. 4 rows");
+    let check = sandbox.json(&["ledger", "check", "run.md"]);
+    assert_eq!(json!([check["ok"], check["errors"], check["warnings"][0]["line"]]), json!([true, [], 36]));
+}
+
+/// Each flood fills a report to 7.9 MB, or to just under its most lines.
+#[test]
+#[cfg(target_os = "linux")]
+fn a_flood_of_bad_lines_is_checked_in_256_mb() {
+    let sandbox = Sandbox::new();
+    let capped = |words: &[&str]| sandbox.command(words).under("ulimit -v 262144").outcome();
+    for (before, unit, times, verdict) in [
+        ("| 4 ship", "|x|\n", 1_975_000, "too_large"),
+        ("| 4 ship", "x|", 3_950_000, "row_cells"),
+        ("| 4 ship", "## 1. a\n", 499_000, "duplicate_section:1"),
+        ("| 4 ship", "|x|x|x|x|x|x|x|x|x|x|\n", 359_000, "359004 rows"),
+    ] {
+        sandbox.write("runs/bad.md", REPORT.replace(before, &(unit.repeat(times) + before)));
+        let outcome = capped(&["ledger", "check", "runs/bad.md"]);
+        assert_eq!(outcome.code, Some(2), "{unit}: {}", outcome.stderr);
+        assert_has(&outcome.stdout, verdict);
+        assert!(outcome.stdout.lines().count() < 60);
+    }
+    assert_has(&capped(&["ledger", "trend", "runs"]).stdout, "bad.md");
+}
+
+#[test]
 fn check_refuses_what_it_cannot_read() {
     let sandbox = Sandbox::new();
     sandbox.write("huge.md", vec![b' '; 8_000_001]);

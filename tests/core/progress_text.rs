@@ -1,6 +1,6 @@
 //! Text in the progress record: what is refused, what stays text, and the limits on messages.
 
-use carrycost::ledger::progress::{Entry, ProgressRecord, lint};
+use carrycost::ledger::progress::{Entry, ProgressRecord, evidence_kinds, evidence_needs, lint};
 use serde_json::json;
 
 use crate::progress::Task;
@@ -21,6 +21,9 @@ fn what_is_private_is_refused_with_the_reason() {
         "the password is hunter22",
         "api_key = swordfish",
         "token:abc123def",
+        &format!("app:{random}@example.com/shop"),
+        &format!("example.com/shop?sig={random}"),
+        &format!("https://drive.google.com/open?id=1&sig={random}"),
         "sk-proj-abcdefghijklmnopQRSTUV",
     ];
     let counts = [
@@ -30,6 +33,11 @@ fn what_is_private_is_refused_with_the_reason() {
         "token usage was 48000",
         "~3.5M tokens",
         "40 thousand tokens",
+        "The reply was 500 tokens",
+        "It used 12 tokens",
+        "The lexer fix took 9k tokens",
+        "Login work: 1,200 output tokens",
+        "The lexer is done. 48000 tokens",
     ];
     let output = [
         &*long,
@@ -44,7 +52,15 @@ fn what_is_private_is_refused_with_the_reason() {
         ("a token count", &counts),
         ("raw output", &output),
         ("reasoning", &["<thinking>hm</thinking>", "Reasoning: first I tried"]),
-        ("a transcript", &["User: hi\nAssistant: hello", r#"{"role": "user"}"#, "System prompt: be brief"]),
+        (
+            "a transcript",
+            &[
+                "User: hi\nAssistant: hello",
+                "User: hi Assistant: hello",
+                r#"{"role": "user"}"#,
+                "System prompt: be brief",
+            ],
+        ),
     ] {
         for text in texts {
             for field in ["text", "impact", "next"] {
@@ -77,11 +93,55 @@ fn ordinary_prose_passes() {
         "Hashes such as a1b2c3d4e5f6a7b8c9d0e1f2a3b4c5d6 and A1B2C3D4E5F6A7B8C9D0E1F2A3B4C5D6 match",
         "aBcDeFgHiJkLmNoPqRsTuVwXyZaBcDeF is the test's name; password: $SECRET12; secret: ipv6",
         "We issue tokens. 12 tests pass",
+        "The lexer emits 12 tokens",
+        "The parser reads 50k tokens a second, and its token count is 1,200",
+        "Revoked 250 tokens; 340 tokens were renamed in the design system; the board has 24 tokens",
+        "Fixed the shopping assistant: it now greets",
+        "The API returns {\"role\": \"admin\"}",
+        "Test result: all of them pass",
+        "https://docs.google.com/document/d/1aB3xK9mQ2rT7vW4yZ6cD8eF0gH5jL1nP3sU9wX2zA4b/edit?usp=sharing",
+        "See docs.google.com/document/d/1aB3xK9mQ2rT7vW4yZ6cD8eF0gH5jL1nP3sU9wX2zA4b/edit",
+        "https://drive.google.com/open?id=1aB3xK9mQ2rT7vW4yZ6cD8eF0gH5jL1nP3sU9wX2zA4b&usp=sharing",
         "At noon (see notes.md: below)\nAt noon (12:30)",
         "One\n\nTwo\n\nThree\n\nFour\n\nFive",
     ] {
         assert_eq!(Task::new().attempt("risk r", json!({"text": text})), Ok(()), "{text}");
     }
+}
+
+#[test]
+fn a_refusal_names_every_flag_that_is_missing() {
+    for (kind, statuses) in evidence_kinds() {
+        let entry = Entry { kind: kind.to_uppercase(), ..Entry::default() };
+        let refusal = Task::new().0.add(entry).unwrap_err().to_string();
+        for field in evidence_needs(kind).split(' ') {
+            let way = match field {
+                "text" => "a text (".to_owned(),
+                "status" => format!("--status ({})", statuses.replace(' ', ", ")),
+                _ => format!("--{field} ("),
+            };
+            assert!(refusal.contains(&way), "{refusal}");
+        }
+    }
+    Task::new().refuses("plan", json!({"model": "opus"}), "leave --model out");
+}
+
+#[test]
+fn a_status_may_be_typed_in_any_case_and_in_everyday_words() {
+    for (line, typed, stored) in [
+        ("check c - build", "Passed", "pass"),
+        ("check c - build", "FAILED", "fail"),
+        ("report build", "fail", "failed"),
+        ("worker build", "No progress", "no_progress"),
+        ("outcome", "canceled", "cancelled"),
+    ] {
+        let mut task = Task::running();
+        task.all(&["report build partial"]);
+        let fields = json!({"status": typed, "source": line.split(' ').nth(3).unwrap_or_default()});
+        task.with(line.split(" - ").next().unwrap(), fields);
+        assert_eq!(task.0.evidence().last().unwrap().status, stored);
+    }
+    assert!(lint("Final", "Done").is_ok());
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Each rule of a step report, broken on its own.
 
-use carrycost::ledger::steps::{MAX_REPORT_BYTES, check};
+use carrycost::ledger::steps::{MAX_REPORT_BYTES, MAX_REPORT_LINES, check, review};
 
 const REPORT: &str = include_str!("../cases/step-report.md");
 const DRIFT: &str = "| `drift:external` | — | drift | a.rs | P2 — drift | — | — | — | ab to cd | — |";
@@ -13,10 +13,12 @@ fn edit(text: &str, from: &str, to: &str) -> String {
     text.replacen(from, to, 1)
 }
 
+/// The errors' codes, then the warnings', each after a `?`.
 fn codes(text: &str) -> String {
-    let check = check(text);
-    assert_eq!(check.ok, check.errors.is_empty());
-    check.errors.into_iter().map(|error| error.code).collect::<Vec<_>>().join(", ")
+    let review = review(text);
+    assert_eq!(review.check.ok, review.check.errors.is_empty());
+    let warnings = review.warnings.iter().map(|warning| format!("?{}", warning.code));
+    review.check.errors.into_iter().map(|error| error.code).chain(warnings).collect::<Vec<_>>().join(", ")
 }
 
 /// `text` is valid, and each edit gives exactly its codes.
@@ -84,7 +86,7 @@ fn rows_keep_the_column_contract() {
     breaks(
         REPORT,
         &[
-            ("| Basis |", "| Why |", "missing_column:Basis"),
+            ("| Basis |", "| Why |", "?missing_column:Basis"),
             ("| 1 list |", "| |", "missing_step_label"),
             ("1 | PASS", "1 | GREAT", "invalid_outcome"),
             ("1 | PASS", "0 | PASS", "invalid_attempts"),
@@ -92,19 +94,21 @@ fn rows_keep_the_column_contract() {
             ("2 | FIXED", "3 | FIXED", ""),
             ("2 | FIXED", "4 | FIXED", "retry_budget"),
             ("pay.rs:12 round once", "—", "missing_fix"),
-            ("~1100", "1100", "unlabelled_estimate"),
-            ("39%", "40%", "row_share"),
-            ("39%", "—", "row_share"),
-            ("catalogue", "—", "missing_basis"),
+            ("~1100", "1100", "?unlabelled_estimate"),
+            ("39%", "41%", "row_share"),
+            ("39%", "most", "row_share"),
+            ("39%", "—", "?row_share"),
+            ("| Outcome |", "| How |", "missing_column:Outcome"),
+            ("catalogue", "—", "?missing_basis"),
             (
                 "| Fresh Tokens |",
                 "| New |",
-                "missing_column:Fresh Tokens, aggregate_total, aggregate_share, aggregate_total, aggregate_share",
+                "aggregate_total, aggregate_share, aggregate_total, aggregate_share, ?missing_column:Fresh Tokens",
             ),
             (
                 "| Cached Tokens |",
                 "| Old |",
-                "missing_column:Cached Tokens, aggregate_total, aggregate_share, aggregate_total, aggregate_share",
+                "aggregate_total, aggregate_share, aggregate_total, aggregate_share, ?missing_column:Cached Tokens",
             ),
         ],
     );
@@ -121,7 +125,7 @@ fn rows_keep_the_column_contract() {
             ("~unknown", "~2 maps", "invalid_tokens"),
             ("~unknown", "~10000000000", "invalid_tokens"),
             ("~unknown", "~99999999999999999999", "invalid_tokens"),
-            ("lost", "—", "missing_basis"),
+            ("lost", "—", "?missing_basis"),
             ("lost", "a | b", "row_cells"),
             ("~unknown | ~unknown | — | lost", "~100 | ~100 | 50% | a | b", "row_cells"),
             ("lost", "a \\| b", ""),
@@ -140,11 +144,11 @@ fn the_cost_block_follows_from_the_rows_and_is_labelled() {
             ("~5750", "~5800", "aggregate_total"),
             ("  ~2050", "  ~2000", "aggregate_total"),
             ("~36%", "~45%", "aggregate_share"),
-            ("[~estimate]", "", "unlabelled_estimate"),
-            ("LOW", "HIGH", "method_confidence"),
+            ("[~estimate]", "", "?unlabelled_estimate"),
+            ("LOW", "HIGH", "?method_confidence"),
             ("n/a", "ccusage, 9000 tokens this session; confidence: MEDIUM", ""),
-            ("n/a", "ccusage, 9000 tokens this session; confidence: HIGH", "meter_confidence"),
-            ("n/a", "ccusage, 9000 tokens; confidence: MEDIUM", "meter_scope"),
+            ("n/a", "ccusage, 9000 tokens this session; confidence: HIGH", "?meter_confidence"),
+            ("n/a", "ccusage, 9000 tokens; confidence: MEDIUM", "?meter_scope"),
         ],
     );
 }
@@ -203,7 +207,7 @@ fn an_unobservable_chained_step_is_reported() {
     breaks(
         &with_finding(&with_row(CHAINED), "P3 — chained-step cost not observable"),
         &[
-            ("usage not observable", "a guess", "chained_basis"),
+            ("usage not observable", "a guess", "?chained_basis"),
             ("P3 — chained-step cost not observable", "none", "missing_chained_finding"),
         ],
     );
@@ -220,7 +224,7 @@ fn only_a_fast_run_may_write_in_a_batch() {
         &[
             ("09:02:00", "09:02:59", ""),
             ("09:02:00", "09:03:00", "missing_batch_finding"),
-            ("fast-run exemption, ", "", "batch_note"),
+            ("fast-run exemption, ", "", "?batch_note"),
         ],
     );
     breaks(&with_finding(&batched, "P3 — rows were batch-written"), &[("09:02:00", "09:03:00", "")]);
@@ -238,9 +242,9 @@ fn findings_claim_no_more_than_was_observed() {
     breaks(
         &with_finding(REPORT, guess),
         &[
-            ("[unverifiable]", "[feasible]", "unlabelled_hypothesis"),
-            ("hypothesis:", "because", "unlabelled_hypothesis"),
-            ("confirm with a meter", "", "unlabelled_hypothesis"),
+            ("[unverifiable]", "[feasible]", "?unlabelled_hypothesis"),
+            ("hypothesis:", "because", "?unlabelled_hypothesis"),
+            ("confirm with a meter", "", "?unlabelled_hypothesis"),
         ],
     );
     for no_claim in ["P4 — the disk is low", "P4 — the reuse share is steady", "P4 — the list is 2x faster"]
@@ -252,9 +256,9 @@ fn findings_claim_no_more_than_was_observed() {
     breaks(
         &with_finding(REPORT, "P3 — the pipeline left a non-terminal run row; run id r7; owner: queue"),
         &[
-            ("; run id r7", "", "pipeline_provenance"),
-            ("; owner: queue", "", "pipeline_provenance"),
-            ("left a non-terminal run row", "is 30% faster", "performance_claim"),
+            ("; run id r7", "", "?pipeline_provenance"),
+            ("; owner: queue", "", "?pipeline_provenance"),
+            ("left a non-terminal run row", "is 30% faster", "?performance_claim"),
         ],
     );
 }
@@ -286,4 +290,74 @@ fn an_unfinished_report_is_checked_for_what_it_has() {
 #[test]
 fn a_report_past_the_limit_is_refused() {
     assert_eq!(codes(&(REPORT.to_owned() + &" ".repeat(MAX_REPORT_BYTES))), "too_large");
+    for end in ["\n", "\r"] {
+        assert_eq!(codes(&(REPORT.to_owned() + &end.repeat(MAX_REPORT_LINES + 1))), "too_large");
+    }
+}
+
+#[test]
+fn a_share_one_point_off_is_a_warning() {
+    let shares = [("39%", "38%", "?row_share"), ("39%", "40%", "?row_share"), ("39%", "37%", "row_share")];
+    breaks(REPORT, &shares);
+    breaks(REPORT, &[("~36%", "~35%", "?aggregate_share"), ("~36%", "~34%", "aggregate_share")]);
+    let running = edit(REPORT, "status: complete", "status: running");
+    breaks(&running, &[("~600 | ~400 | 40%", "~200 | ~400 | 66%", "?row_share")]);
+}
+
+#[test]
+fn a_table_of_seven_columns_is_valid() {
+    let table = &REPORT[REPORT.find("| Step |").unwrap()..REPORT.find("\n### 4.").unwrap()];
+    let short = "| Step | Outcome | Evidence | Fix Applied | Finding | Fresh | Cached |\n|-|-|-|-|-|-|-|\n\
+        | list | PASS | log | none | none | ~600 | ~400 |\n| add | PASS | log | none | none | ~1600 | ~1050 |\n\
+        | pay | FIXED | log | pay.rs:12 | none | ~1500 | ~600 |\n| ship | PASS | log | none | none | ~unknown | ~unknown |\n";
+    assert_eq!(
+        codes(&REPORT.replace(table, short)),
+        "?missing_column:Attempts, ?missing_column:Cache %, ?missing_column:Basis, ?missing_column:Wall-clock"
+    );
+}
+
+#[test]
+fn no_percentage_of_the_cost_is_below_0_or_above_100() {
+    let metered = edit(REPORT, "n/a", "ccusage session, 90% cache hit; confidence: MEDIUM");
+    for possible in ["0%", "100%", "100.0%", "99,5%", "30-40%", ".500%", "n/a%", "- 5%", "-0%"] {
+        assert_eq!(codes(&edit(&metered, "90%", possible)), "", "{possible}");
+    }
+    let huge = "9".repeat(20);
+    for (written, found) in [
+        ("140%", "140"),
+        ("**~140 %**", "140"),
+        ("140 percent", "140"),
+        ("100.4%", "100.4"),
+        ("1,400%", "1,400"),
+        ("90-140%", "140"),
+        ("-5%", "-5"),
+        ("(−5%)", "−5"),
+        (&format!("{huge}%"), &huge),
+    ] {
+        assert_eq!(codes(&edit(&metered, "90%", written)), format!("impossible_percentage:{found}%"));
+    }
+    let impossible = "impossible_percentage:140%";
+    breaks(
+        &edit(REPORT, "status: complete", "status: running"),
+        &[
+            ("n/a", "n/a\n  but 140% by eye", impossible),
+            ("LOW", "LOW, 140% sure", impossible),
+            ("~36%", "~140%", impossible),
+            ("  ~2050 cached (~36%", " ~2050 cached (~140%", impossible),
+            ("39%", "140", "impossible_percentage:140%, row_share"),
+            ("~600 | ~400 | 40%", "~0 | ~400 | 101%", "impossible_percentage:101%, ?row_share"),
+            ("~600 | ~400 | 40%", "~unknown | ~unknown | -5%", "impossible_percentage:-5%"),
+            ("shows no total", "shows 140% cache hit", ""),
+            ("1 list", "zoom to 140%", ""),
+        ],
+    );
+}
+
+#[test]
+fn a_rule_broken_on_every_row_is_counted_and_hides_no_other() {
+    let found = review(&edit(&with_row(&"| x |\n".repeat(250)), "39%", "9%"));
+    let listed = Vec::from_iter(found.check.errors.iter().filter(|error| error.code == "row_cells"));
+    assert_eq!((listed.len(), found.error_count, found.check.rows), (100, 252, 254));
+    assert!(listed[99].message.ends_with("(and 150 more like this, not listed)"));
+    assert_eq!(found.check.errors.last().unwrap().code, "ledger_cardinality");
 }

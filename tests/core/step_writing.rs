@@ -59,6 +59,27 @@ fn a_row_says_what_was_observed() {
 }
 
 #[test]
+fn an_outcome_may_be_typed_in_everyday_words() {
+    for (typed, written) in [
+        ("FAIL", "UNRESOLVED"),
+        (" failed ", "UNRESOLVED"),
+        ("Passed", "PASS"),
+        ("ok", "PASS"),
+        ("skipped", "N/A"),
+    ] {
+        let report = parse(&with(&opened(None), "one", json!({"outcome": typed})));
+        assert_eq!(report.rows[0].cell(Column::Outcome), written);
+    }
+}
+
+#[test]
+fn a_bad_row_is_refused_however_many_the_report_has_already() {
+    let bad = "| x | 0 | PASS | — | — | — | — | — | lost | — |\n".repeat(150);
+    let text = one_step().replace("| one |", &format!("{bad}| one |"));
+    assert!(attempt(&text, "two", json!({"attempts": 0})).unwrap_err().contains("--attempts"));
+}
+
+#[test]
 fn a_step_that_ran_on_nothing_is_observed_all_the_same() {
     let report = parse(&with(&opened(None), "one", json!({"sizes": {"fresh": [0]}})));
     assert_eq!(report.rows[0].observed(), Some((0, 0)));

@@ -25,6 +25,11 @@ test("a valid report shows its steps and figures", async (t) => {
   assert.equal(await page.locator("table.steps tbody tr").count(), 4);
 });
 
+test("a warning is shown, and leaves the report valid", async (t) => {
+  const page = await opened(t, { "run.md": SAMPLE.replace("39%", "38%") });
+  await says(page, /A valid report.*Line 36: [^\n]*row_share/s);
+});
+
 test("an error is shown at its line, an unknown row is marked, and markup stays text", async (t) => {
   const row = "| <img src=x> | 1 | PASS | — | — | ~unknown | ~unknown | 0% | none seen | 1s |";
   const lines = SAMPLE.split("\n");

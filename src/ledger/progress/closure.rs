@@ -87,7 +87,10 @@ impl ProgressRecord {
         }
         if let Some(due) = self.next_steps().iter().find(|step| step.action != NextAction::Close) {
             let subject = if due.name.is_empty() { "the outcome" } else { &due.name };
-            return refuse(format!("the task cannot close while {subject} is unsettled; see next"));
+            return refuse(format!(
+                "the task cannot close while {subject} is unsettled; carrycost progress next says what to do. \
+                 To give the task up, record the outcome with --status cancelled"
+            ));
         }
         ending.key = format!("{:016x}", key_of(self.text()));
         let (kind, status) = ("close".to_owned(), readiness.word().to_owned());

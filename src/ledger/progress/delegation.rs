@@ -25,18 +25,23 @@ impl ProgressRecord {
             Some(name) => format!("a done report from {name}"),
             None => return Ok(()),
         };
-        refuse(format!("{} cannot start before {awaited}; until then its status is planned", delegation.name))
+        refuse(format!(
+            "{} cannot start before {awaited}; until then record its delegation with --status planned",
+            delegation.name
+        ))
     }
 
     pub(super) fn delegate(&mut self, entry: &Entry) -> Result<()> {
         let (name, known) = (&entry.name, self.position_of(&entry.name));
         if name == PLAN || name.contains(',') {
-            return refuse("a delegation's name cannot be `plan` or hold a comma");
+            return refuse("a delegation's name cannot be `plan` or hold a comma; give another --name");
         }
         // Only earlier ones, so that no two can wait for each other.
         let is_earlier = |need| self.position_of(need).is_some_and(|at| known.is_none_or(|own| at < own));
         if let Some(need) = needs(entry).find(|&need| need != PLAN && !is_earlier(need)) {
-            return refuse(format!("after: {need} is not an earlier delegation"));
+            return refuse(format!(
+                "after: {need} is not an earlier delegation; record it first, or take it out of --after"
+            ));
         }
         let stage = if entry.status == "planned" { Stage::Planned } else { Stage::Running };
         let mut work = Work { delegation: entry.clone(), stage, quiet_intervals: 0 };
@@ -68,7 +73,9 @@ impl ProgressRecord {
     pub(super) fn observe(&mut self, entry: &Entry) -> Result<()> {
         let name = &entry.name;
         let Some(at) = self.position_of(name) else {
-            return refuse(format!("there is no delegation called {name}"));
+            return refuse(format!(
+                "there is no delegation called {name}; record the delegation first, and use its --name"
+            ));
         };
         let is_cancelled = self.status_of("outcome") == "cancelled";
         let work = &self.works[at];
@@ -81,11 +88,17 @@ impl ProgressRecord {
             }
             (false, "stopped", _) if work.is_running() && !is_cancelled => return still_running(name),
             (false, "stopped", stage) if stage != Stage::Done => Stage::Stopped,
-            (_, _, Stage::Planned) => return refuse(format!("{name} has not started")),
+            (_, _, Stage::Planned) => {
+                return refuse(format!(
+                    "{name} has not started; first record its worker with --status running"
+                ));
+            }
             (true, "done", _) => Stage::Done,
             (true, ..) => Stage::Short,
             (_, _, Stage::Done | Stage::Stopped) => {
-                return refuse(format!("{name} has ended; delegate it again"));
+                return refuse(format!(
+                    "{name} has ended; to go on with it, record a new delegation with that name"
+                ));
             }
             (_, "running" | "checkpoint", _) => Stage::Running,
             (_, "quiet", _) if work.is_running() => Stage::Quiet,
@@ -109,6 +122,6 @@ impl ProgressRecord {
 fn still_running(name: &str) -> Result<()> {
     refuse(format!(
         "{name} is still running, and time alone does not show that it is stuck. To stop or replace its worker, \
-         first record it as failed, unavailable, idle, no_progress or cancelled"
+         first record the worker with --status failed, unavailable, idle, no_progress or cancelled"
     ))
 }

@@ -105,11 +105,43 @@ pub fn evidence_kinds() -> impl Iterator<Item = (&'static str, &'static str)> {
     EVIDENCE.iter().map(|&[kind, .., statuses]| (kind, statuses))
 }
 
+/// The fields that a kind of evidence must have, separated by spaces; empty for an unknown kind.
+pub fn evidence_needs(kind: &str) -> &'static str {
+    EVIDENCE.iter().find(|shape| shape[0] == kind).map_or("", |shape| shape[1])
+}
+
+/// How to give a field on the command line, and what belongs in it. A tool's argument has the flag's name.
+fn how_to_give(field: &str, statuses: &str) -> String {
+    let meaning = match field {
+        "text" => return "a text (the fact, in a sentence)".to_owned(),
+        "root" => return "root (the project's folder)".to_owned(),
+        "name" => "a short name that later entries refer to",
+        "contract" => "what the worker must read, and what it must report",
+        "source" => "the name of the delegation that reported it",
+        "about" => "requirements, scope, acceptance or authority",
+        _ => &statuses.replace(' ', ", "),
+    };
+    format!("--{field} ({meaning})")
+}
+
+/// The status that an everyday spelling stands for, among `statuses`.
+fn status_named(given: &str, statuses: &str) -> String {
+    let given = given.replace(['-', ' '], "_");
+    let meant = match given.as_str() {
+        "passed" => "pass",
+        "failed" => "fail",
+        "fail" => "failed",
+        "canceled" => "cancelled",
+        _ => return given,
+    };
+    if listed(statuses, meant) { meant.to_owned() } else { given }
+}
+
 fn one_of(field: &str, list: &str, word: &str) -> Result<()> {
     if listed(list, word) {
         return Ok(());
     }
-    refuse(format!("{field}: expected one of {}", list.replace(' ', ", ")))
+    refuse(format!("{field}: expected one of {}; give one as --{field}", list.replace(' ', ", ")))
 }
 
 impl Entry {
@@ -148,11 +180,13 @@ impl Entry {
         for (field, value) in self.fields() {
             let limit = if field == "name" { LONGEST_NAME } else { LONGEST_TEXT };
             if value.chars().count() > limit {
-                return refuse(format!("{field} is over {limit} characters; record a summary"));
+                return refuse(format!("{field} is over {limit} characters; shorten it"));
             }
             let is_id = listed("root anchor worker", field);
             if let Some(found) = privacy::forbidden(value, is_id) {
-                return refuse(format!("{field} holds {found}; nothing was written. Say it without that"));
+                return refuse(format!(
+                    "{field} holds {found}, which a progress record never keeps; nothing was written. Say it without that"
+                ));
             }
         }
         Ok(())
@@ -163,18 +197,23 @@ impl Entry {
         self.kind = self.kind.trim().to_ascii_lowercase();
         let shape = EVIDENCE.iter().chain(&BOOKKEEPING).find(|shape| shape[0] == self.kind);
         let Some(&[kind, needs, takes, statuses]) = shape else { return unknown_kind() };
+        let mut missing = Vec::new();
         for (field, value) in self.fields() {
             *value = value.trim().to_owned();
             if listed("name status source about after", field) {
                 value.make_ascii_lowercase();
             }
             match (listed(needs, field), value.is_empty()) {
-                (true, true) => return refuse(format!("{kind} needs {field}")),
+                (true, true) => missing.push(field),
                 (false, false) if field != "at" && !listed(takes, field) => {
-                    return refuse(format!("{kind} takes no {field}"));
+                    return refuse(format!("{kind} takes no {field}; leave --{field} out"));
                 }
                 _ => {}
             }
+        }
+        if !missing.is_empty() {
+            let ways = Vec::from_iter(missing.iter().map(|field| how_to_give(field, statuses)));
+            return refuse(format!("{kind} needs {}; add {}", missing.join(", "), ways.join(" and ")));
         }
         if !self.at.is_empty() && crate::rfc3339::parse(&self.at).is_none() {
             return refuse("at: expected a time such as 2026-01-31T09:00:00Z");
@@ -184,7 +223,7 @@ impl Entry {
         }
         self.status = match self.status.as_str() {
             "" => statuses.split(' ').next().unwrap_or_default().to_owned(),
-            given => given.replace('-', "_"),
+            given => status_named(given, statuses),
         };
         one_of("status", statuses, &self.status)
     }
@@ -196,5 +235,8 @@ impl Entry {
 
 pub(super) fn unknown_kind() -> Result<()> {
     let kinds: Vec<&str> = evidence_kinds().map(|(kind, _)| kind).collect();
-    refuse(format!("kind: expected one of {}", kinds.join(", ")))
+    refuse(format!(
+        "kind: expected one of {}; carrycost progress record --help says what each is for",
+        kinds.join(", ")
+    ))
 }

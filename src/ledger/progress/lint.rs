@@ -29,7 +29,7 @@ fn is_marker(word: &str) -> bool {
 
 /// Checks a `checkpoint` or a `final` message.
 pub fn lint(kind: &str, message: &str) -> Result<Lint> {
-    let (most_bullets, most_words) = match kind {
+    let (most_bullets, most_words) = match kind.to_ascii_lowercase().as_str() {
         "checkpoint" => (5, 150),
         "final" => (usize::MAX, 300),
         _ => return refuse("kind: expected checkpoint or final"),

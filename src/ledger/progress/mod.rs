@@ -10,11 +10,12 @@ mod lint;
 mod next;
 mod privacy;
 mod record;
+mod token_counts;
 mod update;
 mod work;
 
 pub use closure::{Ending, Fault, Readiness};
-pub use entry::{Entry, evidence_kinds};
+pub use entry::{Entry, evidence_kinds, evidence_needs};
 pub use lint::{Lint, MAX_MESSAGE_BYTES, lint};
 pub use next::{NextAction, NextStep};
 pub use record::{MAX_RECORD_BYTES, ProgressRecord};

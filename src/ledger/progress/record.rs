@@ -72,7 +72,10 @@ impl ProgressRecord {
             Entry::from_json(line)
                 .and_then(|mut entry| entry.conform().and_then(|()| record.apply(entry)))
                 .map_err(|error| {
-                fault(number, &format!("this entry is cut or damaged ({error}); mend or delete the line"))
+                // What follows a semicolon is advice for someone who types an entry.
+                let error = error.to_string();
+                let problem = error.split("; ").next().unwrap_or_default();
+                fault(number, &format!("this entry is cut or damaged ({problem}); mend or delete the line"))
             })?;
         }
         if record.opening.kind.is_empty() {
@@ -152,7 +155,7 @@ impl ProgressRecord {
             return refuse("a task is opened once, by its first entry");
         }
         if kind != "update" && self.is_closed() {
-            return refuse("this task is closed; open another");
+            return refuse("this task is closed; begin another with: carrycost progress open OUTCOME");
         }
         self.require_backing(&entry)?;
         match (kind, self.open_question()) {
@@ -161,10 +164,16 @@ impl ProgressRecord {
                 return Ok(());
             }
             ("question", Some(open)) if open.name != entry.name => {
-                return refuse(format!("one question at a time: {} has no decision yet", open.name));
+                return refuse(format!(
+                    "one question at a time: {0} has no decision yet; record a decision with --name {0} first",
+                    open.name
+                ));
             }
             ("decision", open) if open.is_none_or(|open| open.name != entry.name) => {
-                return refuse(format!("there is no open question called {}", entry.name));
+                return refuse(format!(
+                    "there is no open question called {}; a decision takes the --name of the question that it answers",
+                    entry.name
+                ));
             }
             ("delegation", _) => {
                 self.delegate(&entry)?;
@@ -197,11 +206,14 @@ impl ProgressRecord {
         let Entry { kind, status, source, .. } = entry;
         if source.is_empty() && listed("pass fail achieved unreachable", status) {
             return refuse(format!(
-                "delegate this: {kind} {status} needs a source, the delegation that reported it"
+                "delegate this: {kind} {status} needs a source, as only a worker's report can show it; \
+                 record a delegation and its report, then add --source with that delegation's name"
             ));
         }
         if !source.is_empty() && self.position("report", source).is_none() {
-            return refuse(format!("delegate this, or record its report first: there is none from {source}"));
+            return refuse(format!(
+                "delegate this, or record its report first: there is none from {source}; --source names a delegation that has reported"
+            ));
         }
         Ok(())
     }

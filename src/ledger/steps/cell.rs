@@ -1,5 +1,8 @@
 //! Text on its way into and out of a table's cell.
 
+/// Past this many, the rest of a line is one cell: a cell takes many times the memory of its pipe.
+const MOST_CELLS: usize = 1_000;
+
 /// `text` on one line that Markdown shows as it is: it cannot end a cell, or start a row or a heading.
 pub fn escape_cell(text: &str) -> String {
     let can_strike = text.matches('~').nth(1).is_some();
@@ -59,7 +62,7 @@ pub(super) fn split(line: &str) -> Vec<String> {
     let line = line.strip_prefix('|').unwrap_or(line);
     let (mut cells, mut start, mut escaped) = (Vec::new(), 0, false);
     for (at, byte) in line.bytes().enumerate() {
-        if byte == b'|' && !escaped {
+        if byte == b'|' && !escaped && cells.len() < MOST_CELLS {
             cells.push(unescape_cell(line[start..at].trim()));
             start = at + 1;
         }

@@ -41,6 +41,25 @@ pub(super) fn percent(text: &str) -> Option<u64> {
     (rest.is_empty() || rest.starts_with('%')).then_some(thousandths.saturating_add(500) / 1_000)
 }
 
+/// The first number in `text` that is a percentage below 0 or above 100, without its percent sign.
+pub(super) fn impossible_percentage(text: &str) -> Option<&str> {
+    let signs = text.match_indices('%').chain(text.match_indices("percent"));
+    signs.map(|(at, _)| text[..at].trim_end()).find_map(|head| {
+        let digits =
+            &head[head.trim_end_matches(|c: char| c.is_ascii_digit() || c == '.' || c == ',').len()..];
+        let digits = digits.trim_start_matches(['.', ',']);
+        let lead = &head[..head.len() - digits.len()];
+        // A hyphen after a word or a figure, as in 30-40%, is no minus.
+        let before_minus =
+            lead.strip_suffix(['-', '−']).filter(|rest| rest.is_empty() || rest.ends_with([' ', '~', '(']));
+        let thousandths = decimal(digits).map_or(u64::MAX, |(value, _)| value);
+        let most = if before_minus.is_some() { 0 } else { 100_000 };
+        let is_fraction = lead.ends_with('.') && !lead[..lead.len() - 1].ends_with(char::is_alphanumeric);
+        (!digits.is_empty() && !is_fraction && thousandths > most)
+            .then(|| &head[before_minus.unwrap_or(lead).len()..])
+    })
+}
+
 /// The milliseconds in a span such as `0.7s`, `~5m`, `2m 10s` or `210257 ms`.
 pub(super) fn milliseconds(text: &str) -> Option<u32> {
     let (mut total, mut rest) = (None, text);

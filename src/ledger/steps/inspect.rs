@@ -66,13 +66,22 @@ pub struct InspectedStep {
 
 /// Reads and checks a report; none if `text` neither claims the protocol nor has a ledger table.
 pub fn inspect(text: &str) -> Option<Inspection> {
+    inspect_with(text, |source| source.rows().map(|row| InspectedStep::of(&row)).collect())
+}
+
+/// The same without the steps, which a trend has no use for and which can fill the memory.
+pub(crate) fn inspect_totals(text: &str) -> Option<Inspection> {
+    inspect_with(text, |_| Vec::new())
+}
+
+fn inspect_with(text: &str, steps: fn(&Source) -> Vec<InspectedStep>) -> Option<Inspection> {
     if let Some(check) = too_large(text) {
-        return inspect(crate::text::clipped(text, OPENING_BYTES))
+        return inspect_totals(crate::text::clipped(text, OPENING_BYTES))
             .map(|_| Inspection { check, ..Inspection::default() });
     }
     let source = Source::read(text);
     let report = &source.report;
-    if !claims_protocol(report) && report.table.is_none() && report.footer.is_none() {
+    if !claims_protocol(report) && source.ledger.is_none() && report.footer.is_none() {
         return None;
     }
     let result = source.summary("result:").and_then(|(_, text)| {
@@ -86,7 +95,7 @@ pub fn inspect(text: &str) -> Option<Inspection> {
         status: report.field("status").map(plain),
         started_at: report.moment("started_at"),
         result,
-        steps: report.rows.iter().map(InspectedStep::of).collect(),
+        steps: steps(&source),
         findings: source.report.findings,
     })
 }
@@ -95,19 +104,19 @@ pub fn inspect(text: &str) -> Option<Inspection> {
 /// of the protocol, so it takes a part that only a report has.
 pub fn is_report(text: &str) -> bool {
     let text = if too_large(text).is_some() { crate::text::clipped(text, OPENING_BYTES) } else { text };
-    let report = Source::read(text).report;
+    let Source { report, ledger, .. } = Source::read(text);
     let has = |column| report.columns.contains(&Some(column));
     let has_ledger_section =
         report.section(3).is_some_and(|section| plain(&section.title).contains("ledger"));
-    let has_table_of_a_run = report.table.is_some()
-        && ((has(Column::Fresh) && has(Column::Cached)) || report.field("testee").is_some());
+    let has_table_of_a_run =
+        ledger.is_some() && ((has(Column::Fresh) && has(Column::Cached)) || report.field("testee").is_some());
     claims_protocol(&report)
         || has_table_of_a_run
-        || (has_ledger_section && report.table.is_some())
-        || (report.footer.is_some() && (has_ledger_section || report.table.is_some()))
+        || (has_ledger_section && ledger.is_some())
+        || (report.footer.is_some() && (has_ledger_section || ledger.is_some()))
 }
 
-/// The rules that `text` breaks if it [is meant as a report](is_report).
+/// The errors of `text` if it [is meant as a report](is_report).
 pub fn errors_if_report(text: &str) -> Vec<Violation> {
     if is_report(text) { super::check(text).errors } else { Vec::new() }
 }

@@ -19,8 +19,10 @@ mod trend;
 pub mod write;
 
 pub use cell::{escape_cell, unescape_cell};
-pub use check::{Check, Violation, check};
+pub use check::{Check, Review, Violation, check, review};
 pub use estimate::{Estimate, estimate, share};
+#[cfg(feature = "native")]
+pub(crate) use inspect::inspect_totals;
 pub use inspect::{InspectedStep, Inspection, errors_if_report, inspect, is_report};
 pub(crate) use parse::lines_of;
 pub use parse::{Field, Finding, Section, StepReport, parse};
@@ -33,3 +35,6 @@ pub const PROTOCOL: &str = "sp:dogfood-testing@1.2";
 
 /// The largest report that is checked.
 pub const MAX_REPORT_BYTES: usize = 8_000_000;
+
+/// The most lines in a report that is checked.
+pub const MAX_REPORT_LINES: usize = 500_000;

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::cell::{is_blank, plain, unescape_cell};
-use super::table::{Table, tables};
+use super::cell::{is_blank, plain, split, unescape_cell};
+use super::table::{Outline, Table, TableRow, outlines};
 use super::{Column, Row};
 
 /// A report as it was read. What it lacks is empty.
@@ -91,19 +91,30 @@ impl StepReport {
 
 /// Reads whatever `text` has of a report.
 pub fn parse(text: &str) -> StepReport {
-    Source::read(text).report
+    let source = Source::read(text);
+    let [table, measured] =
+        [&source.ledger, &source.measured].map(|outline| Some(source.table(outline.as_ref()?)));
+    let rows = table
+        .iter()
+        .flat_map(|table| &table.rows)
+        .map(|row| Row::read(row, &source.report.columns))
+        .collect();
+    StepReport { table, measured, rows, ..source.report }
 }
 
 /// A report with its lines, of which those in front matter and code fences are blanked.
 pub(super) struct Source<'a> {
+    /// All but its tables and rows.
     pub report: StepReport,
+    pub ledger: Option<Outline>,
+    measured: Option<Outline>,
     lines: Vec<&'a str>,
 }
 
 impl<'a> Source<'a> {
     pub fn read(text: &'a str) -> Self {
         let lines = lines_of(text.trim_start_matches('\u{feff}'));
-        let mut source = Self { report: StepReport::default(), lines };
+        let mut source = Self { report: StepReport::default(), ledger: None, measured: None, lines };
         source.read_front_matter();
         source.blank_fences();
         source.read_sections();
@@ -115,6 +126,24 @@ impl<'a> Source<'a> {
     /// The lines in `range`, with their numbers.
     pub fn lines(&self, range: &Range<usize>) -> impl Iterator<Item = (usize, &'a str)> {
         range.clone().zip(self.lines[range.start - 1..].iter().copied())
+    }
+
+    /// The ledger's rows, read one at a time.
+    pub fn rows(&self) -> impl Iterator<Item = Row> {
+        let lines = self.ledger.iter().flat_map(|table| &table.row_lines);
+        lines.map(|&line| Row::read(&self.table_row(line), &self.report.columns))
+    }
+
+    fn table_row(&self, line: usize) -> TableRow {
+        TableRow { line, cells: split(self.lines[line - 1]) }
+    }
+
+    fn table(&self, outline: &Outline) -> Table {
+        Table {
+            lines: outline.lines.clone(),
+            headers: self.table_row(outline.lines.start).cells,
+            rows: outline.row_lines.iter().map(|&line| self.table_row(line)).collect(),
+        }
     }
 
     /// The first line in `range` that starts with `label`, as a list item or not, and the plain text after it.
@@ -210,21 +239,21 @@ impl<'a> Source<'a> {
             let is_measured = next > 0
                 && report.sections[next - 1].level > 3
                 && says_measured(&report.sections[next - 1].title);
-            for table in tables(&self.lines[start - 1..end - 1], start) {
-                let columns = columns_of(&table);
+            for table in outlines(&self.lines[start - 1..end - 1], start) {
+                let headers = split(self.lines[table.lines.start - 1]);
+                let columns = columns_of(&headers);
                 let has = |column| columns.contains(&Some(column));
-                let is_better = |found: &Table| !home.contains(&found.lines.start) && home.contains(&start);
-                if is_measured || table.headers.iter().any(says_measured) {
-                    report.measured.get_or_insert(table);
+                let is_better = |found: &Outline| !home.contains(&found.lines.start) && home.contains(&start);
+                if is_measured || headers.iter().any(says_measured) {
+                    self.measured.get_or_insert(table);
                 } else if has(Column::Step)
                     && (has(Column::Outcome)
                         || has(Column::Fresh)
                         || has(Column::Cached)
                         || home.contains(&start))
-                    && report.table.as_ref().is_none_or(is_better)
+                    && self.ledger.as_ref().is_none_or(is_better)
                 {
-                    report.rows = table.rows.iter().map(|row| Row::read(row, &columns)).collect();
-                    (report.table, report.columns) = (Some(table), columns);
+                    (self.ledger, report.columns) = (Some(table), columns);
                 }
             }
             start = end;
@@ -260,10 +289,10 @@ impl<'a> Source<'a> {
 }
 
 /// Of two headers for one column, the first counts.
-fn columns_of(table: &Table) -> Vec<Option<Column>> {
+fn columns_of(headers: &[String]) -> Vec<Option<Column>> {
     let mut seen = [false; Column::ALL.len()];
     let is_first = &mut |column: &Column| !std::mem::replace(&mut seen[*column as usize], true);
-    table.headers.iter().map(|header| Column::named(header).filter(&mut *is_first)).collect()
+    headers.iter().map(|header| Column::named(header).filter(&mut *is_first)).collect()
 }
 
 /// A one-line YAML value.

@@ -30,24 +30,33 @@ fn is_rule(line: &str) -> bool {
         && line.chars().all(|c| matches!(c, '|' | '-' | ':') || c.is_whitespace())
 }
 
+/// Where a table lies. Its cells are read only when wanted, since they take many times the text's memory.
+pub(super) struct Outline {
+    /// From the header to the last row.
+    pub lines: Range<usize>,
+    /// The lines of the rows that are not empty.
+    pub row_lines: Vec<usize>,
+}
+
 /// The tables in `lines`, the first of which has the number `first`. A blank line, a remark or a repeated
 /// header between rows does not end a table, since the rows after it would be lost.
-pub(super) fn tables(lines: &[&str], first: usize) -> Vec<Table> {
-    let mut tables: Vec<Table> = Vec::new();
+pub(super) fn outlines(lines: &[&str], first: usize) -> Vec<Outline> {
+    let (mut tables, mut headers) = (Vec::<Outline>::new(), Vec::new());
     for (index, text) in lines.iter().enumerate().filter(|(_, text)| text.contains('|')) {
         let (line, cells) = (first + index, split(text));
         let is_piped = text.trim_start().starts_with('|');
         let is_header = !is_rule(text) && lines.get(index + 1).is_some_and(|next| is_rule(next));
         match tables.last_mut() {
-            Some(table) if is_rule(text) || cells == table.headers => table.lines.end = line + 1,
+            Some(table) if is_rule(text) || cells == headers => table.lines.end = line + 1,
             Some(table) if table.lines.end == line || (is_piped && !is_header) => {
                 table.lines.end = line + 1;
                 if cells.iter().any(|cell| !cell.is_empty()) {
-                    table.rows.push(TableRow { line, cells });
+                    table.row_lines.push(line);
                 }
             }
             _ if is_header || is_piped => {
-                tables.push(Table { lines: line..line + 1, headers: cells, rows: Vec::new() });
+                tables.push(Outline { lines: line..line + 1, row_lines: Vec::new() });
+                headers = cells;
             }
             _ => {}
         }

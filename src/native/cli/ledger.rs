@@ -6,13 +6,31 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::{ledger_run, output};
-use crate::ledger::steps::{self, Check, Trend, TrendRun};
+use crate::ledger::steps::{self, Check, Review, Trend, TrendRun};
 use crate::native::steps::{Ledgers, reports};
 use crate::native::workspace;
 use crate::text::{counted, printable};
 use crate::{Error, Result, Settings};
 
+const HELP: &str = "\
+Use this when you or an agent try out a command or skill. The report, in Markdown, has a row for each step: how it
+went, and an estimate of the tokens that it newly read (fresh) and used again (cached).
+
+Example:
+  carrycost ledger start \"the checkout command\"
+  carrycost ledger step \"pay by card\" --outcome PASS --fresh-chars 2400
+  carrycost ledger step refund --outcome FAIL --finding \"The amount is rounded twice\"
+  carrycost ledger finalize";
+
+const FIGURES_EXPLAINED: &str = "\
+Fresh tokens were newly read or written, and cached ones used again. A row without them is unknown, and in no sum.
+These are estimates from the length of the text, not a bill.";
+
+/// The terminal shows this many of a report's errors and warnings.
+const MOST_SHOWN: usize = 50;
+
 #[derive(clap::Args)]
+#[command(after_help = HELP)]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -25,7 +43,7 @@ pub struct Arguments {
 enum Command {
     #[command(flatten)]
     Run(ledger_run::Action),
-    /// Validate a report and recompute its figures; exits with 2 if it breaks a rule
+    /// Check any report and add up its steps; exits with 2 if it has an error
     Check {
         /// The report
         file: PathBuf,
@@ -35,9 +53,9 @@ enum Command {
         /// Text files, counted together [default: standard input]
         files: Vec<PathBuf>,
     },
-    /// Show the estimated reuse share across runs
+    /// Show how much of their context the runs reused, by estimate
     Trend {
-        /// The folder of reports [default: the project's]
+        /// The folder of reports [default: the project's, usually docs/dogfood]
         dir: Option<PathBuf>,
     },
 }
@@ -47,9 +65,9 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
     match arguments.command {
         Command::Run(action) => return ledger_run::run(action, &settings()?, json),
         Command::Check { file } => {
-            let check = steps::check(&reports::read(&file)?);
-            output::show(&check, json, |check| describe_check(&file, check))?;
-            return Ok(ExitCode::from(if check.ok { 0 } else { 2 }));
+            let review = steps::review(&reports::read(&file)?);
+            output::show(&review, json, |review| describe_review(&file, review))?;
+            return Ok(ExitCode::from(if review.check.ok { 0 } else { 2 }));
         }
         Command::Estimate { files } => {
             let tokens = steps::estimate(reports::characters(&files)?);
@@ -75,17 +93,33 @@ fn estimated(figure: Option<impl std::fmt::Display>, unit: &str) -> String {
     figure.map_or_else(|| "n/a".to_owned(), |figure| format!("~{figure}{unit}"))
 }
 
-fn describe_check(file: &Path, check: &Check) -> String {
-    let mut errors: Vec<_> = check.errors.iter().collect();
-    errors.sort_by_key(|error| error.line);
-    let place = file.display();
-    let lines =
-        errors.iter().map(|error| format!("{place}:{}: {}: {}", error.line, error.code, error.message));
-    let verdict = if check.ok { "Valid".to_owned() } else { counted(errors.len() as u64, "error") };
+fn describe_review(file: &Path, review: &Review) -> String {
+    let Review { check, warnings, error_count, warning_count, .. } = review;
+    let mut lines = Vec::new();
+    for (faults, label) in [(&check.errors, ""), (warnings, "warning: ")] {
+        let mut faults = Vec::from_iter(faults);
+        faults.sort_by_key(|fault| fault.line);
+        lines.extend(faults.iter().map(|fault| {
+            printable(&format!("{}:{}: {label}{}: {}", file.display(), fault.line, fault.code, fault.message))
+        }));
+    }
+    lines.truncate(MOST_SHOWN);
+    let unshown = error_count + warning_count - lines.len();
+    lines.extend((unshown > 0).then(|| format!("and {unshown} more; --json lists up to 100 of each kind")));
+    let verdict = if check.ok { "Valid".to_owned() } else { counted(*error_count as u64, "error") };
+    lines.push(format!("{}. {}", output::bold(&verdict), describe_figures(check)));
+    if !check.ok {
+        lines.push("Correct the report at the lines named, and check it again.".to_owned());
+    } else if *warning_count > 0 {
+        lines.push(format!("It has {}, which you may leave.", counted(*warning_count as u64, "warning")));
+    }
+    lines.extend((check.ok && check.rows > 0).then(|| output::dim(FIGURES_EXPLAINED)));
+    lines.join("\n")
+}
+
+fn describe_figures(check: &Check) -> String {
     format!(
-        "{}{}. {}, {} unknown: {} fresh, {} cached, {} reused [~estimate]",
-        lines.map(|line| printable(&line) + "\n").collect::<String>(),
-        output::bold(&verdict),
+        "{}, {} unknown: {} fresh, {} cached, {} reused [~estimate]",
         counted(check.rows as u64, "row"),
         check.unknown_rows,
         estimated(check.fresh, ""),
@@ -109,5 +143,6 @@ fn describe_trend(trend: &Trend) -> String {
         ]
     };
     let headings = ["Started", "Report", ">Fresh", ">Cached", ">Reused", ">Unknown rows"];
-    format!("{}\n\n{}", output::bold(&trend.label), output::table(headings, trend.runs.iter().map(row)))
+    let table = output::table(headings, trend.runs.iter().map(row));
+    format!("{}\n\n{table}\n\n{}", output::bold(&trend.label), output::dim(FIGURES_EXPLAINED))
 }

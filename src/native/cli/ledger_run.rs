@@ -7,38 +7,58 @@ use crate::native::steps::{Ledgers, requests};
 use crate::native::{discover, workspace};
 use crate::{Result, Settings, text};
 
+const STEP_HELP: &str = "\
+The --fresh and --cached flags give the step's token estimate. They and --changed may be repeated.
+With none of them, its tokens are unknown, which is fine.
+
+Example:
+  carrycost ledger step build --outcome PASS --fresh-file build.log --cached-file README.md";
+
+const AFTER_START: &str = "\
+The run has begun. Steps are saved in the live file first, and copied to the report.
+After each step, run: carrycost ledger step NAME --outcome PASS (or FIXED, FAIL, N/A)
+At the end, run: carrycost ledger finalize";
+
 #[derive(clap::Subcommand)]
 pub enum Action {
-    /// Open a run: its live file and its report
+    /// Begin a run, and create its report
     Start(requests::Start),
-    /// Record a step the moment it resolves
+    /// Record how a step went, as soon as it ends
+    #[command(after_help = STEP_HELP)]
     Step(Box<requests::Step>),
-    /// Add a finding
+    /// Record a problem or an idea that the run turned up
     Finding(requests::Finding),
-    /// Add to the account of what was done
+    /// Add a remark to the report
     Note {
         /// The text
         #[arg(allow_hyphen_values = true)]
         text: String,
     },
-    /// Keep the report unchanged while a pipeline takes its proof
+    /// Freeze the report while another tool checks that the project's files stay unchanged
     #[command(subcommand)]
     Proof(Proof),
-    /// Check for drift, complete the report and validate it
+    /// End the run: add up the steps, note files that others changed, and check the report
     Finalize(requests::Finalize),
 }
 
 #[derive(clap::Subcommand)]
 pub enum Proof {
-    /// Freeze the report; rows go to the live file only
+    /// Freeze the report; steps are still recorded, in its working copy
     Open,
-    /// Bring the report up to date and validate it
+    /// Bring the report up to date, and check it
     Close,
 }
 
 pub fn run(action: Action, settings: &Settings, json: bool) -> Result<ExitCode> {
     let project = workspace::project_of(&workspace::current_directory()?);
     let ledgers = Ledgers { project: &project, settings };
+    // Not in the reply itself: an agent that calls the tools has its skill for this.
+    let next_step = match &action {
+        Action::Start(_) => Some(AFTER_START),
+        Action::Proof(Proof::Open) => Some("To close it, run: carrycost ledger proof close"),
+        Action::Finalize(_) => Some("The run is over. Read or share the file named after Report."),
+        _ => None,
+    };
     let reply = match action {
         Action::Start(request) => ledgers.start(request),
         Action::Step(request) => ledgers.step(*request),
@@ -51,7 +71,11 @@ pub fn run(action: Action, settings: &Settings, json: bool) -> Result<ExitCode> 
         }
     }?;
     output::show(&reply, json, |reply| {
-        reply.text.lines().map(text::printable).collect::<Vec<_>>().join("\n")
+        let lines = reply.text.lines().map(text::printable);
+        lines
+            .chain(next_step.filter(|_| reply.valid).map(|step| format!("\n{step}")))
+            .collect::<Vec<_>>()
+            .join("\n")
     })?;
     Ok(if reply.valid { ExitCode::SUCCESS } else { ExitCode::from(2) })
 }

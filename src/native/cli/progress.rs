@@ -7,13 +7,16 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::output;
-use crate::ledger::progress::{self, Entry, MAX_MESSAGE_BYTES, evidence_kinds};
-use crate::native::progress::{Opening, Store, Task, Tasks, describe_ending, describe_lint, describe_steps};
+use crate::ledger::progress::{self, Entry, MAX_MESSAGE_BYTES, ProgressRecord};
+use crate::native::progress::{
+    Opening, Store, Task, Tasks, describe_ending, describe_lint, describe_steps, guidance,
+};
 use crate::native::{files, workspace};
 use crate::text::printable;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]
+#[command(after_help = guidance::OVERVIEW)]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,
@@ -29,26 +32,26 @@ pub struct Arguments {
 enum Command {
     /// Start a task
     Open(Opening),
-    /// Add evidence, and say what is due after it
-    #[command(after_help = kinds_help())]
+    /// Record what happened, and say what to do next
+    #[command(after_help = guidance::kinds_help())]
     Record(Box<Evidence>),
-    /// Print an update for the user, or nothing if nothing changed for them
+    /// Print what to tell the user, or nothing if there is no news for them
     Update {
         /// Keep names, ids and paths
         #[arg(long)]
         detail: bool,
     },
-    /// Say what the coordinator should do now
+    /// Say what to do now
     Next,
-    /// Check a worker's message on standard input; exits with 1 if it breaks a limit
+    /// Check that a worker's message, on standard input, is short enough; exits with 1 if not
     Lint {
-        /// The kind of message
+        /// A checkpoint, sent while it works (5 bullets, 150 words), or its final message (300 words)
         #[arg(value_parser = ["checkpoint", "final"], ignore_case = true)]
         kind: String,
     },
-    /// Pick the readiness, close the task and read it back; exits with 2 if that is unconfirmed
+    /// End the task and say whether it is done; exits with 2 if that could not be saved
     Close,
-    /// Show a task's present evidence
+    /// Show what is recorded for a task
     Show,
     /// List this project's tasks
     List,
@@ -60,13 +63,13 @@ struct Evidence {
     kind: String,
     /// The fact, in the user's language
     text: Option<String>,
-    /// The delegation, check, risk or question that it is about
+    /// A short name for it; a worker, report or decision takes that of its delegation or question
     #[arg(long)]
     name: Option<String>,
     /// One of the kind's statuses
     #[arg(long)]
     status: Option<String>,
-    /// The delegation whose report backs it
+    /// The name of the delegation whose report shows this
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
     /// What it means for the user
@@ -81,19 +84,19 @@ struct Evidence {
     /// What a delegation's worker must read and report
     #[arg(long, value_name = "TEXT")]
     contract: Option<String>,
-    /// The delegations that this one needs, and `plan` for an accepted plan
+    /// Delegations that must finish first, with commas between; `plan` waits for an accepted plan
     #[arg(long, value_name = "NAMES")]
     after: Vec<String>,
-    /// The host's id for the worker
+    /// The id that your agent gave the worker
     #[arg(long, value_name = "ID")]
     worker: Option<String>,
-    /// The worker's profile, for audit only
+    /// The worker's profile; only kept on record
     #[arg(long)]
     profile: Option<String>,
-    /// The worker's model, for audit only
+    /// The worker's model; only kept on record
     #[arg(long)]
     model: Option<String>,
-    /// The worker's reasoning effort, for audit only
+    /// The worker's reasoning effort; only kept on record
     #[arg(long)]
     effort: Option<String>,
 }
@@ -120,12 +123,6 @@ impl From<Evidence> for Entry {
     }
 }
 
-fn kinds_help() -> String {
-    let lines =
-        evidence_kinds().map(|(kind, statuses)| format!("\n  {kind:12} {statuses}").trim_end().to_owned());
-    format!("Kinds and their statuses:{}", lines.collect::<String>())
-}
-
 pub fn run(arguments: Arguments) -> Result<ExitCode> {
     let project = workspace::project_of(&workspace::current_directory()?);
     let (tasks, json) = (Tasks { project: &project, id: arguments.task.as_deref() }, arguments.json);
@@ -133,38 +130,63 @@ pub fn run(arguments: Arguments) -> Result<ExitCode> {
         Command::Open(opening) => {
             let Task { id, file, .. } = tasks.open(opening)?;
             let opened = json!({"task": id, "file": file.to_string_lossy()});
-            output::show(&opened, json, |_| printable(&format!("Opened {id} in {}", file.display())))?;
+            output::show(&opened, json, |_| {
+                let place = printable(&format!("Opened {id} in {}", file.display()));
+                format!("{place}\nTo see what to do first, run: {} next", command_for(&tasks))
+            })?;
         }
-        Command::Record(evidence) => {
-            output::show(&tasks.record((*evidence).into())?, json, |steps| describe_steps(steps))?;
-        }
+        Command::Record(evidence) => show_steps(&tasks.record((*evidence).into())?, json, &tasks)?,
         Command::Update { detail } => match tasks.update(detail)? {
             Some(update) => output::show(&update, json, progress::Update::describe)?,
             None if json => output::print("null")?,
             None => {}
         },
-        Command::Next => {
-            output::show(&tasks.read()?.record.next_steps(), json, |steps| describe_steps(steps))?
-        }
+        Command::Next => show_steps(&tasks.read()?.record, json, &tasks)?,
         Command::Lint { kind } => {
             let mut message = Vec::new();
             let read = io::stdin().take(MAX_MESSAGE_BYTES as u64 + 1).read_to_end(&mut message);
             read.map_err(files::failed("read", Path::new("standard input")))?;
             let message = String::from_utf8(message)
                 .map_err(|_| Error::Refused("expected a message of at most 1 MB, in UTF-8".to_owned()))?;
-            let lint = progress::lint(&kind.to_lowercase(), &message)?;
+            let lint = progress::lint(&kind, &message)?;
             output::show(&lint, json, describe_lint)?;
             return Ok(ExitCode::from(u8::from(!lint.problems.is_empty())));
         }
         Command::Close => {
             let ending = tasks.close()?;
-            output::show(&ending, json, describe_ending)?;
+            output::show(&ending, json, |ending| {
+                let (meaning, command) = (guidance::meaning_of(ending.readiness), command_for(&tasks));
+                format!(
+                    "{}\n{meaning} For a summary to pass on, run: {command} update",
+                    describe_ending(ending)
+                )
+            })?;
             return Ok(ExitCode::from(if ending.limitation.is_some() { 2 } else { 0 }));
         }
         Command::Show => show(&tasks.read()?, json)?,
         Command::List => return list(&project, json),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// How a suggested command starts, so that it acts on the same task.
+fn command_for(tasks: &Tasks) -> String {
+    format!("carrycost progress{}", tasks.id.map(|id| format!(" --task {id}")).unwrap_or_default())
+}
+
+/// What is due, each step with the commands that can follow it.
+fn show_steps(record: &ProgressRecord, json: bool, tasks: &Tasks) -> Result<()> {
+    output::show(&record.next_steps(), json, |steps| {
+        let mut lines = Vec::new();
+        for step in steps {
+            lines.push(describe_steps(std::slice::from_ref(step)));
+            for (index, command) in guidance::commands_after(step, record).iter().enumerate() {
+                let lead = if index == 0 { "run:" } else { " or:" };
+                lines.push(printable(&format!("  {lead} {} {command}", command_for(tasks))));
+            }
+        }
+        lines.join("\n")
+    })
 }
 
 fn state(task: &Task) -> &'static str {
@@ -187,7 +209,7 @@ fn show(task: &Task, json: bool) -> Result<()> {
         let rows =
             evidence.iter().map(|e| [&e.kind, &e.name, &e.status, &e.source, &e.text].map(String::clone));
         let recorded = if evidence.is_empty() {
-            "No evidence yet.".to_owned()
+            "Nothing is recorded yet. `carrycost progress next` says what to do.".to_owned()
         } else {
             output::table(["Kind", "Name", "Status", "Source", "Text"], rows)
         };
@@ -218,7 +240,7 @@ fn list(project: &str, json: bool) -> Result<ExitCode> {
         .collect();
     output::show(&listed, json, |_| {
         if rows.is_empty() {
-            "No tasks in this project.".to_owned()
+            "No tasks in this project. `carrycost progress open OUTCOME` begins one.".to_owned()
         } else {
             output::table(["Task", "State", "Outcome"], rows)
         }

@@ -97,7 +97,7 @@ fn read(caller: &Caller, given: Value) -> Result<String> {
         Trend { path: Option<PathBuf> },
     }
     match arguments(given)? {
-        Question::Check { path } => answer(&steps::check(&reports::read(&path)?)),
+        Question::Check { path } => answer(&steps::review(&reports::read(&path)?)),
         Question::Estimate { path } => {
             answer(&json!({"tokens": steps::estimate(reports::characters(&[path])?)}))
         }

@@ -40,7 +40,9 @@ pub fn all() -> Vec<Tool> {
             }),
             required: &["kind"],
             call: |caller, given| {
-                on_tasks(caller, given, |tasks, given| Ok(describe_steps(&tasks.record(arguments(given)?)?)))
+                on_tasks(caller, given, |tasks, given| {
+                    Ok(describe_steps(&tasks.record(arguments(given)?)?.next_steps()))
+                })
             },
         },
         Tool {

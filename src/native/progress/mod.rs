@@ -1,5 +1,6 @@
 //! Progress records on disk: what the commands and the MCP tools both do.
 
+pub mod guidance;
 mod store;
 
 use std::io::ErrorKind;
@@ -16,12 +17,12 @@ use crate::{Error, Result, rfc3339};
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Opening {
-    /// What the user wants to be true at the end
+    /// What should be true at the end, in a sentence
     pub outcome: String,
     /// What the work may and may not touch
     #[arg(long, value_name = "TEXT")]
     pub scope: Option<String>,
-    /// The id that a server issued for the task
+    /// The task's id in another system, such as a tracker
     #[arg(long, value_name = "ID")]
     pub anchor: Option<String>,
     /// Keep this and later records in the project, under .carrycost/progress
@@ -43,7 +44,9 @@ fn timestamp() -> String {
 impl Tasks<'_> {
     pub fn open(&self, opening: Opening) -> Result<Task> {
         if opening.outcome.trim().is_empty() {
-            return Err(Error::Refused("a task needs an outcome".to_owned()));
+            return Err(Error::Refused(
+                "a task needs an outcome; say in a sentence what should be true at the end".to_owned(),
+            ));
         }
         let store = Store::of(self.project)?;
         let _lock = store.lock()?;
@@ -54,7 +57,9 @@ impl Tasks<'_> {
             None => (1..).map(|number| format!("task-{number}")).find(|id| !is_taken(id)).unwrap_or_default(),
         };
         if store.own_files()?.iter().any(|(taken, _)| *taken == id) {
-            return Err(Error::Refused(format!("there is a task called {id} already")));
+            return Err(Error::Refused(format!(
+                "there is a task called {id} already; give another --task, or leave it out"
+            )));
         }
         let record = ProgressRecord::open(Entry {
             name: id.clone(),
@@ -78,11 +83,11 @@ impl Tasks<'_> {
         act(&mut self.read()?)
     }
 
-    /// Adds evidence, and says what is due after it.
-    pub fn record(&self, entry: Entry) -> Result<Vec<NextStep>> {
+    /// Adds evidence, and returns the record with it.
+    pub fn record(&self, entry: Entry) -> Result<ProgressRecord> {
         self.locked(|task| {
             task.record.add(Entry { at: timestamp(), ..entry })?;
-            task.save().map(|()| task.record.next_steps())
+            task.save().map(|()| task.record.clone())
         })
     }
 

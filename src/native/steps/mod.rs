@@ -41,7 +41,9 @@ impl Reply {
     fn after(text: String, mirrored: Result<()>) -> Self {
         let text = match mirrored {
             Ok(()) => text,
-            Err(error) => format!("{text}\nThe live file has it, but the mirror is behind: {error}"),
+            Err(error) => format!(
+                "{text}\nThe live file has it, but the mirror is behind: {error}. Mend that, and the next command updates the report"
+            ),
         };
         Self { text, valid: true }
     }
@@ -115,7 +117,7 @@ impl Ledgers<'_> {
             if write::is_running(&text) {
                 let live = earlier.live_path;
                 return Err(Error::Refused(format!(
-                    "{live} is still running; go on with it, or finalize it"
+                    "{live} is still running; go on with it, or end it with: carrycost ledger finalize --abort"
                 )));
             }
             store.commit(&mut earlier, &text)??;
@@ -143,7 +145,7 @@ impl Ledgers<'_> {
         let mut said = format!("[Live: {}]\n[Report: {}]", state.live_path, state.report_path);
         let is_dirty = state.fingerprint.as_ref().is_some_and(Fingerprint::is_dirty);
         if request.pipeline {
-            said += &format!("\n{ADVISORY} The testee drives a pipeline.");
+            said += &format!("\n{ADVISORY} What you are testing drives a pipeline.");
         } else if is_dirty && (request.fix || request.mutates) {
             said += &format!("\n{ADVISORY} The tree has uncommitted changes, and this run may change files.");
         }
@@ -155,7 +157,12 @@ impl Ledgers<'_> {
         let name = request.name.trim();
         let (name, chained) =
             name.strip_prefix("chained:").map_or((name, request.chained), |name| (name.trim(), true));
-        self.edit(&format!("Recorded {name}."), |text, state| {
+        let mut said = format!("Recorded {name}.");
+        let outcome = write::outcome_named(&request.outcome)?;
+        if !request.outcome.trim().eq_ignore_ascii_case(outcome) {
+            said += &format!(" A report's word for {} is {outcome}.", request.outcome.trim());
+        }
+        self.edit(&said, |text, state| {
             state.changed.extend(request.changed.iter().map(|file| path::canonical(file, &here)));
             let to = now().max(state.timed_from);
             let from = std::mem::replace(&mut state.timed_from, to);
@@ -205,7 +212,9 @@ impl Ledgers<'_> {
     pub fn close_proof(&self) -> Result<Reply> {
         let (store, mut state) = Store::open_run(self.root(), self.settings)?;
         if !std::mem::take(&mut state.in_proof) {
-            return Err(Error::Refused("no proof window is open".to_owned()));
+            return Err(Error::Refused(
+                "no proof window is open, so the report is not frozen and nothing needs closing".to_owned(),
+            ));
         }
         let text = live_text(&store, &state)?;
         store.commit(&mut state, &text)??;

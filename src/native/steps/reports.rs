@@ -17,7 +17,7 @@ pub fn read(path: &Path) -> Result<String> {
         .map_err(&failed)?;
     if bytes.len() > MAX_REPORT_BYTES {
         return Err(Error::Refused(format!(
-            "{} is too large: a report may have 8 MB at most",
+            "{} is too large: a report may have 8 MB at most; split the run into several",
             path.display()
         )));
     }
@@ -46,7 +46,7 @@ pub fn trend_in(folder: &Path, left_out: fn(Error)) -> Result<Trend> {
             let name = entry.file_name().to_string_lossy().into_owned();
             match read(&path) {
                 Ok(text) if !steps::is_report(&text) => {}
-                Ok(text) => reports.extend(steps::inspect(&text).map(|report| (name, report))),
+                Ok(text) => reports.extend(steps::inspect_totals(&text).map(|report| (name, report))),
                 Err(error) => left_out(error),
             }
         }

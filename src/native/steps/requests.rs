@@ -11,27 +11,27 @@ use crate::{Error, Result};
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Start {
-    /// The skill, command or program under test
+    /// What you are testing: a skill, a command or a program
     pub testee: String,
     /// How many steps the run will have [default: as many as are recorded]
     #[arg(long, value_name = "N")]
     pub steps: Option<u32>,
-    /// The driver may fix what fails
+    /// You may fix what fails; without this the run only observes
     #[arg(long)]
     pub fix: bool,
     /// How often a step may be retried [default: 2 with --fix, else 0]
     #[arg(long, value_name = "N")]
     pub max_retry: Option<u32>,
-    /// The testee may change files
+    /// What you are testing may change files
     #[arg(long)]
     pub mutates: bool,
-    /// The testee drives a pipeline
+    /// It drives a pipeline: an automated chain of tasks
     #[arg(long)]
     pub pipeline: bool,
-    /// What kind of thing the testee is
+    /// What kind of thing it is, such as cli or slash-command
     #[arg(long, value_name = "KIND")]
     pub classification: Option<String>,
-    /// The agent that runs the testee
+    /// The agent that runs it, such as claude
     #[arg(long, value_name = "NAME")]
     pub agent: Option<String>,
 }
@@ -39,54 +39,54 @@ pub struct Start {
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Step {
-    /// The step's label
+    /// A short name for the step
     pub name: String,
-    /// PASS, FIXED, UNRESOLVED or N/A
+    /// PASS, FIXED (failed, then mended), UNRESOLVED or FAIL (still fails), or N/A (did not apply)
     #[arg(long)]
     pub outcome: String,
     /// How often it ran [default: 2 when FIXED, else 1]
     #[arg(long, value_name = "N")]
     pub attempts: Option<u32>,
-    /// The fix applied: file:line and a summary
+    /// What you changed to make it pass: file:line and a summary
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub fix: Option<String>,
-    /// A one-line finding for the row
+    /// What you noticed, in one line
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub finding: Option<String>,
     /// What the estimate rests on
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub basis: Option<String>,
-    /// A file newly read or written; may be repeated, like the next five
+    /// A file that the step newly read or wrote
     #[arg(long, value_name = "FILE")]
     pub fresh_file: Vec<PathBuf>,
-    /// New output or prose
+    /// Text that it newly read or wrote
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub fresh_text: Vec<String>,
-    /// New material, as a count of characters
+    /// The same, as a count of characters
     #[arg(long, value_name = "N")]
     pub fresh_chars: Vec<u32>,
-    /// A file already in context and reused
+    /// A file that the agent had read before, and used again
     #[arg(long, value_name = "FILE")]
     pub cached_file: Vec<PathBuf>,
-    /// Text already in context and reused
+    /// Text that it had read before, and used again
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub cached_text: Vec<String>,
-    /// Reused material, as a count of characters
+    /// The same, as a count of characters
     #[arg(long, value_name = "N")]
     pub cached_chars: Vec<u32>,
     /// Tool calls that gave output; each adds 100 fresh tokens
     #[arg(long, value_name = "N", default_value_t = 0)]
     pub tool_calls: u32,
-    /// A file or folder that the step changed, so it is not drift; may be repeated
+    /// A file or folder that the step changed, so that it is not put down to someone else
     #[arg(long, value_name = "PATH")]
     pub changed: Vec<String>,
-    /// The row is a chained leg's own, apart from the driver's
+    /// The row is for work that the step handed to a subagent or pipeline
     #[arg(long)]
     pub chained: bool,
     /// The row is written after the fact, which only a run under 3 minutes may do
     #[arg(long)]
     pub batch: bool,
-    /// Replace the row that has this label
+    /// Replace the row that has this name
     #[arg(long)]
     pub update: bool,
 }
@@ -94,21 +94,21 @@ pub struct Step {
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Finding {
-    /// P1 to P4
+    /// P1 (most urgent) to P4
     pub priority: String,
     /// What was found
     #[arg(allow_hyphen_values = true)]
     pub text: String,
-    /// feasible, stale or unverifiable
-    #[arg(long, required_unless_present = "low_reuse")]
+    /// feasible (can be acted on), stale (no longer holds) or unverifiable (this run cannot confirm it)
+    #[arg(long)]
     pub tag: Option<String>,
-    /// The text is a hypothesis for a low reuse share
+    /// The text is a guess at why little was reused; needs no --tag
     #[arg(long)]
     pub low_reuse: bool,
-    /// The pipeline run in which this was observed
+    /// The pipeline run in which you saw this; needs --owner
     #[arg(long, value_name = "ID")]
     pub pipeline_run: Option<String>,
-    /// Who takes the pipeline observation over
+    /// Who follows that up
     #[arg(long, value_name = "NAME")]
     pub owner: Option<String>,
 }
@@ -116,13 +116,13 @@ pub struct Finding {
 #[derive(clap::Args, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Finalize {
-    /// End the run as aborted
+    /// Give up: end the run as it stands
     #[arg(long)]
     pub abort: bool,
     /// Measure the steps in this transcript [default: this project's newest session]
     #[arg(long, value_name = "FILE")]
     pub session: Option<PathBuf>,
-    /// The output of `ccusage daily --json` or `ccusage session --json`
+    /// Add the totals in this output of `ccusage daily --json` or `ccusage session --json`
     #[arg(long, value_name = "FILE")]
     pub ccusage: Option<PathBuf>,
 }
@@ -134,7 +134,10 @@ fn characters_in(file: &Path) -> Result<u64> {
     let metadata = std::fs::metadata(file).map_err(files::failed("read", file))?;
     if !metadata.is_file() || metadata.len() > LARGEST_FILE {
         let limit = LARGEST_FILE >> 20;
-        return Err(Error::Refused(format!("{} is not a file of at most {limit} MiB", file.display())));
+        return Err(Error::Refused(format!(
+            "{} is not a file of at most {limit} MiB; give its size in characters instead",
+            file.display()
+        )));
     }
     Ok(std::fs::read_to_string(file).map_err(files::failed("read", file))?.chars().count() as u64)
 }

@@ -62,8 +62,11 @@ impl Store {
 
     /// The run that commands act on. Where there is none, nothing is created.
     pub fn open_run(root: &Path, settings: &Settings) -> Result<(Self, State)> {
-        let none =
-            || Error::Refused("no run is open; begin one with: carrycost ledger start TESTEE".to_owned());
+        let none = || {
+            Error::Refused(
+                "no run is open; begin one with: carrycost ledger start \"what you are testing\"".to_owned(),
+            )
+        };
         if !state_folder(root, settings).exists() {
             return Err(none());
         }

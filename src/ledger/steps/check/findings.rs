@@ -2,55 +2,46 @@
 
 use super::super::cell::{mentions, plain};
 use super::super::parse::Source;
-use super::super::{StepKind, StepReport};
-use super::{Check, cost};
+use super::{Faults, Tally, cost};
 
 const FAST_RUN_MS: i64 = 180_000;
 
-pub fn mandatory(source: &Source, check: &mut Check) {
+pub fn mandatory(source: &Source, tally: &Tally, faults: &mut Faults) {
     let report = &source.report;
     let reports = |words: &[&str]| {
         let mut findings = report.findings.iter().map(|finding| plain(&finding.text));
         findings.any(|text| words.iter().all(|word| text.contains(word)))
     };
-    if let Some(row) = report.rows.iter().find(|row| row.kind == StepKind::Drift) {
+    if let Some(line) = tally.drift_line {
         let message = "Findings needs `P2 — workspace drift detected during run`";
-        check.require(reports(&["p2", "drift"]), "missing_drift_finding", row.line, message);
+        faults.require(reports(&["p2", "drift"]), "missing_drift_finding", line, message);
     }
-    if let Some(row) = report.rows.iter().find(|row| row.is_unseen_leg()) {
+    if let Some(line) = tally.unseen_leg_line {
         let message = "Findings needs `P3 — chained-step cost not observable`";
-        check.require(
+        faults.require(
             reports(&["p3", "chained", "not observable"]),
             "missing_chained_finding",
-            row.line,
+            line,
             message,
         );
     }
     if let Some((line, mode)) =
         source.summary("ledger write mode:").filter(|(_, mode)| mode.starts_with("batch"))
     {
-        if duration(report) >= FAST_RUN_MS {
+        let span = report.moment("started_at").zip(report.moment("finished_at"));
+        if span.map_or(tally.own_ms, |(start, finish)| finish - start) >= FAST_RUN_MS {
             let message =
                 "a run of 3 minutes or more that wrote its rows in a batch reports that as a P3 finding";
-            check.require(reports(&["p3", "batch"]), "missing_batch_finding", line, message);
+            faults.require(reports(&["p3", "batch"]), "missing_batch_finding", line, message);
         } else {
             let message = "expected `batch-finalize (fast-run exemption, total wall-clock < 3 min)`";
-            check.require(mode.contains("fast-run exemption"), "batch_note", line, message);
+            faults.require(mode.contains("fast-run exemption"), "batch_note", line, message);
         }
     }
 }
 
-/// From start to finish, or failing that the sum of the driver's steps, within which chained ones run.
-fn duration(report: &StepReport) -> i64 {
-    let own = report.rows.iter().filter(|row| row.kind != StepKind::Chained);
-    match report.moment("started_at").zip(report.moment("finished_at")) {
-        Some((start, finish)) => finish - start,
-        None => own.filter_map(|row| row.wall_clock_ms).map(i64::from).sum(),
-    }
-}
-
 /// Prose is judged by its phrases, so only the plain cases are caught.
-pub fn claims(source: &Source, check: &mut Check) {
+pub fn claims(source: &Source, faults: &mut Faults) {
     let has_meter = cost::meter(source).is_some();
     for finding in &source.report.findings {
         let (text, line) = (plain(&finding.text), finding.line);
@@ -60,22 +51,22 @@ pub fn claims(source: &Source, check: &mut Check) {
             && says(&[" low", "below", "wast"])
         {
             let is_hypothesis = says(&["[unverifiable]"]) && says(&["hypothesis"]) && says(&["confirm"]);
-            let message = "with no meter, a low share is a hypothesis, tagged [unverifiable], that says how to confirm it";
-            check.require(is_hypothesis, "unlabelled_hypothesis", line, message);
+            let message = "estimates cannot show why reuse is low; call it a hypothesis, tag it [unverifiable], and say how to confirm it";
+            faults.require(is_hypothesis, "unlabelled_hypothesis", line, message);
         }
         if says(&["pipeline"])
             && says(&["% faster", "x faster", "× faster", "% cheaper", "speedup of", "saves $", "saved $"])
         {
-            check.fail(
+            faults.report(
                 "performance_claim",
                 line,
-                "one run supports no claim about a pipeline's speed or price",
+                "one run supports no claim about a pipeline's speed or price; leave the claim out",
             );
         }
         if says(&["non-terminal run row", "no action_runs"]) {
             let is_anchored =
                 says(&["run id", "run_id", "run:", "(run ", "pipeline run "]) && says(&["owner"]);
-            check.require(
+            faults.require(
                 is_anchored,
                 "pipeline_provenance",
                 line,

@@ -51,7 +51,9 @@ pub struct Closed {
 pub fn finalize(text: &str, closing: &Closing) -> Result<Closed> {
     let mut draft = Draft::new(text);
     if draft.report.front_matter_lines.is_none() {
-        return refuse("the report's front matter is gone; put it back");
+        return refuse(
+            "the report's front matter, the block between --- lines at its top, is gone; put it back",
+        );
     }
     draft.set_field("finished_at", &format!("\"{}\"", crate::text::printable(&closing.finished_at)));
     if let Some(drift) = &closing.drift {
@@ -65,7 +67,13 @@ pub fn finalize(text: &str, closing: &Closing) -> Result<Closed> {
         draft.find(Part::Section(1), DECLARED).map(|at| draft.line(at)[DECLARED.len()..].split_whitespace());
     let derived = declared.and_then(|mut words| words.next()?.parse().ok()).unwrap_or(executed);
     if !closing.abort && (derived != executed || executed == 0) {
-        reasons.push(format!("ledger_cardinality: {derived} steps derived, but {executed} recorded"));
+        let counts = format!("{derived} steps derived, but {executed} recorded");
+        let reason = match executed {
+            0 => "no step was recorded; record one".to_owned(),
+            _ if executed < derived => format!("{counts}; record the rest, as N/A if they were not run"),
+            _ => format!("{counts}; correct Declared steps in the live file"),
+        };
+        reasons.push(format!("ledger_cardinality: {reason}"));
     }
     let counts = format!("{derived} derived, {executed} executed");
     if !closing.abort && reasons.is_empty() {

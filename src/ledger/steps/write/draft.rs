@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::super::{Column, MAX_REPORT_BYTES, StepReport, escape_cell, lines_of, parse};
+use super::super::check::too_large;
+use super::super::{Column, StepReport, escape_cell, lines_of, parse};
 use super::refuse;
 use crate::Result;
 
@@ -36,7 +37,7 @@ impl Draft {
     /// The text, unless it has grown too large to be checked.
     pub fn finish(&self) -> Result<String> {
         let text = self.text();
-        if text.len() > MAX_REPORT_BYTES { refuse("a report may have 8 MB at most") } else { Ok(text) }
+        too_large(&text).map_or(Ok(text), |check| refuse(&check.errors[0].message))
     }
 
     pub fn line(&self, number: usize) -> &str {

@@ -1,5 +1,6 @@
 //! Findings: those given, and those that the ledger makes mandatory.
 
+use super::super::check::fault_at;
 use super::super::{Row, StepKind, check, escape_cell};
 use super::draft::{Draft, Part};
 use super::{refuse, required};
@@ -34,19 +35,26 @@ pub struct Finding {
 pub fn add_finding(text: &str, finding: &Finding) -> Result<String> {
     let priority = finding.priority.trim().to_ascii_uppercase();
     if !matches!(priority.as_bytes(), [b'P', b'1'..=b'4']) {
-        return refuse("a priority is P1, P2, P3 or P4");
+        return refuse("a priority is P1 (most urgent), P2, P3 or P4; give it before the text");
     }
     let tag = finding.tag.as_deref().map(|tag| tag.trim_matches(['[', ']', ' ']).to_ascii_lowercase());
     let tag = match (tag.as_deref(), finding.low_reuse) {
         (None | Some("unverifiable"), true) => "unverifiable",
-        (_, true) => return refuse("a hypothesis from an estimate is tagged unverifiable"),
+        (_, true) => return refuse("a hypothesis from an estimate is tagged unverifiable; leave --tag out"),
         (Some(tag @ ("feasible" | "stale" | "unverifiable")), _) => tag,
-        _ => return refuse("a finding is tagged feasible, stale or unverifiable"),
+        _ => {
+            return refuse(
+                "a finding is tagged feasible (it can be acted on), stale (it no longer holds) or unverifiable \
+                 (this run cannot confirm it); give one as --tag",
+            );
+        }
     };
     let mut body = escape_cell(required(&finding.text, "finding")?);
     if finding.low_reuse {
         let Some(share) = check(text).share else {
-            return refuse("no row is observable, so there is no share");
+            return refuse(
+                "no step has token figures, so there is no share to call low; record one with --fresh-chars first",
+            );
         };
         body = format!(
             "estimated reuse share so far ~{share}% — hypothesis: {body}; confirm with per-step metering. {CHECKLIST}"
@@ -61,7 +69,11 @@ pub fn add_finding(text: &str, finding: &Finding) -> Result<String> {
                 " (pipeline run {run}; owner: {owner}; speed and cost unmeasured, as one run has no baseline)"
             );
         }
-        _ => return refuse("a pipeline observation names both its run id and an owner"),
+        _ => {
+            return refuse(
+                "a pipeline observation names both its run id and an owner; give --pipeline-run and --owner",
+            );
+        }
     }
     let mut draft = Draft::new(text);
     let Some(line) = draft.append(FINDINGS, &format!("- {priority} — {body} `[{tag}]`")) else {
@@ -70,7 +82,13 @@ pub fn add_finding(text: &str, finding: &Finding) -> Result<String> {
     // Claims are only checked in a run that has ended.
     let mut ended = draft.clone();
     ended.set_field("status", "aborted");
-    match check(&ended.text()).errors.iter().find(|fault| fault.line == line) {
+    match fault_at(&ended.text(), line) {
+        Some(fault) if fault.code == "unlabelled_hypothesis" => {
+            refuse(&format!("{}, as --low-reuse does for you", fault.message))
+        }
+        Some(fault) if fault.code == "pipeline_provenance" => {
+            refuse(&format!("{}; give --pipeline-run and --owner", fault.message))
+        }
         Some(fault) => refuse(&fault.message),
         None => draft.finish(),
     }

@@ -6,6 +6,7 @@ mod draft;
 mod findings;
 mod issues;
 mod opening;
+mod outcome;
 mod remarks;
 mod step;
 
@@ -13,6 +14,7 @@ pub use closing::{Closed, Closing, Drift, finalize};
 pub use cost::{Measured, Meter, Usage};
 pub use findings::{Finding, add_finding};
 pub use opening::{Opening, WorkspaceFingerprint, open};
+pub use outcome::outcome_named;
 pub use remarks::{add_note, add_remarks};
 pub use step::{ResolvedStep, Sizes, add_step};
 
@@ -33,9 +35,9 @@ fn refuse<T>(reason: &str) -> Result<T> {
 /// A user's text, trimmed, unless it is empty or too long.
 fn required<'a>(text: &'a str, what: &str) -> Result<&'a str> {
     match text.trim() {
-        "" => refuse(&format!("the {what} is empty")),
+        "" => refuse(&format!("the {what} is empty; give it in a few words")),
         text if text.chars().count() > LONGEST_TEXT => {
-            refuse(&format!("the {what} is past the limit of {LONGEST_TEXT} characters"))
+            refuse(&format!("the {what} is past the limit of {LONGEST_TEXT} characters; shorten it"))
         }
         text => Ok(text),
     }

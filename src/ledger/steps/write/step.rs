@@ -2,10 +2,11 @@
 
 use serde::Deserialize;
 
-use super::super::{StepKind, check, estimate, share};
+use super::super::check::fault_at;
+use super::super::{StepKind, Violation, estimate, share};
 use super::draft::{Draft, Part};
 use super::findings::{self, WRITE_MODE};
-use super::{issues, refuse, required};
+use super::{issues, outcome_named, refuse, required};
 use crate::Result;
 
 const TOKENS_PER_TOOL_CALL: u64 = 100;
@@ -17,7 +18,7 @@ const TOKENS_PER_TOOL_CALL: u64 = 100;
 pub struct ResolvedStep {
     /// Its label.
     pub name: String,
-    /// `PASS`, `FIXED`, `UNRESOLVED` or `N/A`, in any case.
+    /// `PASS`, `FIXED`, `UNRESOLVED` or `N/A`, in any case. `FAIL` means `UNRESOLVED`.
     pub outcome: String,
     /// How often it ran; 2 when fixed, else 1.
     pub attempts: Option<u32>,
@@ -77,24 +78,40 @@ fn optional<'a>(text: &'a Option<String>, what: &str) -> Result<Option<&'a str>>
     text.as_deref().filter(|text| !text.trim().is_empty()).map(|text| required(text, what)).transpose()
 }
 
+/// A rule's message speaks of the report, so this adds the flag that mends it.
+fn with_remedy(fault: &Violation) -> String {
+    let remedy = match fault.code.as_str() {
+        "missing_fix" => "; add --fix TEXT",
+        "invalid_attempts" => "; correct --attempts, or leave it out",
+        "retry_budget" => {
+            "; record it as UNRESOLVED, or raise max_retry at the top of the live file. \
+             A run that may fix things begins with: start --fix"
+        }
+        "invalid_tokens" => "; check the sizes given",
+        _ => "",
+    };
+    format!("{}{remedy}", fault.message)
+}
+
 /// Adds the step's row, unless the row would break a rule.
 pub fn add_step(text: &str, step: &ResolvedStep) -> Result<String> {
     let name = required(&step.name, "step's name")?;
     let label = if step.chained { format!("chained:{name}") } else { name.to_owned() };
-    let outcome = step.outcome.trim().to_ascii_uppercase();
-    let (outcome, usual_attempts) = match outcome.as_str() {
-        "PASS" | "UNRESOLVED" => (outcome.as_str(), 1),
-        "FIXED" => ("FIXED", 2),
-        "N/A" | "NA" => ("N/A", 0),
-        _ => return refuse("an outcome is PASS, FIXED, UNRESOLVED or N/A"),
+    let outcome = outcome_named(&step.outcome)?;
+    let usual_attempts = match outcome {
+        "FIXED" => 2,
+        "N/A" => 0,
+        _ => 1,
     };
     if step.batch && step.attempts.is_none() && outcome != "N/A" {
-        return refuse("a row written after the fact must state its attempts");
+        return refuse("a row written after the fact must say how often the step ran; add --attempts N");
     }
     let mut draft = Draft::new(text);
     let replaced = draft.row(&label).map(|index| draft.report.rows[index].clone());
     if replaced.is_some() && !step.update {
-        return refuse(&format!("{label} has a row already; give another name, or update that row"));
+        return refuse(&format!(
+            "{label} has a row already; give another name, or add --update to replace that row"
+        ));
     }
 
     let dash = || "—".to_owned();
@@ -133,10 +150,10 @@ pub fn add_step(text: &str, step: &ResolvedStep) -> Result<String> {
         return refuse("the ledger's table is gone; put its header back");
     };
     if draft.report.rows.iter().all(|row| row.line != line || row.kind == StepKind::Drift) {
-        return refuse("that name is not a step's; drift is recorded when the run is finalized");
+        return refuse("that name is not a step's, as finalize records drift by itself; give another name");
     }
-    if let Some(fault) = check(&draft.text()).errors.iter().find(|fault| fault.line == line) {
-        return refuse(&fault.message);
+    if let Some(fault) = fault_at(&draft.text(), line) {
+        return refuse(&with_remedy(&fault));
     }
     if let Some(replaced) = &replaced {
         issues::withdraw(&mut draft, replaced);

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo } from "preact/hooks";
-import { type Check, inspectReport } from "../../../../pkg/carrycost.js";
+import { inspectReport, reportWarnings, type Violation } from "../../../../pkg/carrycost.js";
 import { counted, moment } from "../../format";
 import { Card } from "../Card";
 import { FigureRow } from "../Figures";
@@ -8,10 +8,11 @@ import { LampBadge } from "../LampBadge";
 import { estimated, estimatedShare } from "./estimates";
 import { StepTable } from "./StepTable";
 
-const MOST_ERRORS = 100;
+const MOST_FAULTS = 100;
 
 export function StepReport({ name, text }: { name: string; text: string }): JSX.Element | null {
   const report = useMemo(() => inspectReport(text), [text]);
+  const warnings = useMemo(() => reportWarnings(text), [text]);
   if (!report) return null;
   const { check, steps, findings } = report;
   const facts = [
@@ -40,7 +41,8 @@ export function StepReport({ name, text }: { name: string; text: string }): JSX.
           ["Reuse", estimatedShare(check.share), "cached over both; not the provider’s hit rate"],
         ]}
       />
-      {!check.ok && <Errors errors={check.errors} text={text} />}
+      {!check.ok && <Faults kind="error" faults={check.errors} text={text} />}
+      {warnings.length > 0 && <Faults kind="warning" faults={warnings} text={text} />}
       {steps.length > 0 && <StepTable steps={steps} />}
       {findings.length > 0 && (
         <Card title="Findings">
@@ -55,13 +57,22 @@ export function StepReport({ name, text }: { name: string; text: string }): JSX.
   );
 }
 
-function Errors({ errors, text }: { errors: Check["errors"]; text: string }): JSX.Element {
+interface FaultsProps {
+  kind: "error" | "warning";
+  faults: Violation[];
+  text: string;
+}
+
+function Faults({ kind, faults, text }: FaultsProps): JSX.Element {
   const lines = useMemo(() => text.split(/\r\n|\n|\r/), [text]);
-  const inOrder = [...errors].sort((one, other) => one.line - other.line);
+  const inOrder = [...faults].sort((one, other) => one.line - other.line);
   return (
-    <Card title="Errors" about={errors.length > MOST_ERRORS && `These are the first ${MOST_ERRORS}.`}>
-      {inOrder.slice(0, MOST_ERRORS).map(({ code, line, message }) => (
-        <div key={`${code}${line}${message}`} class="report-error">
+    <Card
+      title={kind === "error" ? "Errors" : "Warnings, which you may leave"}
+      about={faults.length > MOST_FAULTS && `These are the first ${MOST_FAULTS}.`}
+    >
+      {inOrder.slice(0, MOST_FAULTS).map(({ code, line, message }) => (
+        <div key={`${code}${line}${message}`} class={`report-fault ${kind}`}>
           <p>
             {line ? <strong>Line {line}: </strong> : null}
             {message} <span class="tag">{code}</span>
