@@ -51,11 +51,25 @@ fn a_flood_of_bad_lines_is_checked_in_256_mb() {
 }
 
 #[test]
+fn check_names_the_one_cause_of_many_errors() {
+    let sandbox = Sandbox::new();
+    let coloured = format!("\x1b[32m{REPORT}\x1b[0m");
+    for (text, cause) in
+        [("", "is empty"), (&coloured, "colour codes"), ("# Notes", "not look like a step report")]
+    {
+        sandbox.write("run.md", text);
+        assert_has(&sandbox.command(&["ledger", "check", "run.md"]).outcome().stdout, cause);
+    }
+}
+
+#[test]
 fn check_refuses_what_it_cannot_read() {
     let sandbox = Sandbox::new();
     sandbox.write("huge.md", vec![b' '; 8_000_001]);
     sandbox.write("wide.md", b"\xff\xfe-\0");
-    for (file, cause) in [("huge.md", "8 MB"), ("wide.md", "UTF-8"), ("gone.md", "cannot read gone.md")] {
+    for (file, cause) in
+        [("huge.md", "8 MB"), ("wide.md", "UTF-8"), ("gone.md", "cannot read gone.md"), (".", "is a folder")]
+    {
         assert_has(&sandbox.command(&["ledger", "check", file]).refused(), cause);
     }
 }

@@ -13,7 +13,7 @@ use crate::text::{counted, printable};
 use crate::{Error, Result, Settings};
 
 const HELP: &str = "\
-Use this when you or an agent try out a command or skill. The report, in Markdown, has a row for each step: how it
+Use this when you or an agent try out a command or skill. The report, in Markdown, has a row for each step: how it \
 went, and an estimate of the tokens that it newly read (fresh) and used again (cached).
 
 Example:
@@ -23,8 +23,8 @@ Example:
   carrycost ledger finalize";
 
 const FIGURES_EXPLAINED: &str = "\
-Fresh tokens were newly read or written, and cached ones used again. A row without them is unknown, and in no sum.
-These are estimates from the length of the text, not a bill.";
+Fresh tokens were newly read or written, and cached ones used again.
+Both are estimates, not a bill. A row that lacks them is unknown, and in no sum.";
 
 /// The terminal shows this many of a report's errors and warnings.
 const MOST_SHOWN: usize = 50;
@@ -65,8 +65,9 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
     match arguments.command {
         Command::Run(action) => return ledger_run::run(action, &settings()?, json),
         Command::Check { file } => {
-            let review = steps::review(&reports::read(&file)?);
-            output::show(&review, json, |review| describe_review(&file, review))?;
+            let text = reports::read(&file)?;
+            let review = steps::review(&text);
+            output::show(&review, json, |review| describe_review(&file, &text, review))?;
             return Ok(ExitCode::from(if review.check.ok { 0 } else { 2 }));
         }
         Command::Estimate { files } => {
@@ -93,7 +94,7 @@ fn estimated(figure: Option<impl std::fmt::Display>, unit: &str) -> String {
     figure.map_or_else(|| "n/a".to_owned(), |figure| format!("~{figure}{unit}"))
 }
 
-fn describe_review(file: &Path, review: &Review) -> String {
+fn describe_review(file: &Path, text: &str, review: &Review) -> String {
     let Review { check, warnings, error_count, warning_count, .. } = review;
     let mut lines = Vec::new();
     for (faults, label) in [(&check.errors, ""), (warnings, "warning: ")] {
@@ -109,12 +110,25 @@ fn describe_review(file: &Path, review: &Review) -> String {
     let verdict = if check.ok { "Valid".to_owned() } else { counted(*error_count as u64, "error") };
     lines.push(format!("{}. {}", output::bold(&verdict), describe_figures(check)));
     if !check.ok {
-        lines.push("Correct the report at the lines named, and check it again.".to_owned());
+        lines.push(remedy_for(text).to_owned());
     } else if *warning_count > 0 {
         lines.push(format!("It has {}, which you may leave.", counted(*warning_count as u64, "warning")));
     }
     lines.extend((check.ok && check.rows > 0).then(|| output::dim(FIGURES_EXPLAINED)));
     lines.join("\n")
+}
+
+/// What to do about a text with errors, which may all have one cause.
+fn remedy_for(text: &str) -> &'static str {
+    if text.trim().is_empty() {
+        "The file is empty. `carrycost ledger start` begins a report."
+    } else if text.contains("\x1b[") {
+        "The file holds a terminal's colour codes. Save it as plain text, and check it again."
+    } else if !steps::is_report(text) {
+        "This does not look like a step report. `carrycost ledger start` begins one."
+    } else {
+        "Correct the report at the lines named, and check it again."
+    }
 }
 
 fn describe_figures(check: &Check) -> String {

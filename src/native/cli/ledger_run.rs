@@ -8,7 +8,7 @@ use crate::native::{discover, workspace};
 use crate::{Result, Settings, text};
 
 const STEP_HELP: &str = "\
-The --fresh and --cached flags give the step's token estimate. They and --changed may be repeated.
+The --fresh and --cached flags give the step's token estimate. They and --changed may be repeated. \
 With none of them, its tokens are unknown, which is fine.
 
 Example:

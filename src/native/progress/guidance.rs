@@ -5,7 +5,7 @@ use crate::ledger::progress::{
 };
 
 pub const OVERVIEW: &str = "\
-Use this when one agent, the coordinator, hands parts of a task to others, its workers. Record what was handed out and
+Use this when one agent, the coordinator, hands parts of a task to others, its workers. Record what was handed out and \
 what came back. From that alone, carrycost says what to do next, what to tell the user, and whether the task is done.
 
 Example:
@@ -37,11 +37,11 @@ fn purpose_of(kind: &str) -> &'static str {
 pub fn kinds_help() -> String {
     let mut help = "Kinds (where --status may be left out, the first is meant):".to_owned();
     for (kind, statuses) in evidence_kinds() {
-        let flag = |field| if field == "text" { "TEXT".to_owned() } else { format!("--{field}") };
-        let needs = Vec::from_iter(evidence_needs(kind).split(' ').map(flag)).join(" ");
+        let flag = |field| if field == "text" { "a text".to_owned() } else { format!("--{field}") };
+        let needs = Vec::from_iter(evidence_needs(kind).split(' ').map(flag)).join(", ");
         help += &format!("\n  {kind:12} {}\n  {:12}   needs: {needs}", purpose_of(kind), "");
         if !statuses.is_empty() {
-            help += &format!("\n  {:12}   statuses: {statuses}", "");
+            help += &format!("\n  {:12}   statuses: {}", "", statuses.replace(' ', ", "));
         }
     }
     help

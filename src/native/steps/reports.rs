@@ -10,6 +10,12 @@ use crate::native::files;
 use crate::{Error, Result};
 
 pub fn read(path: &Path) -> Result<String> {
+    if path.is_dir() {
+        let folder = path.display();
+        return Err(Error::Refused(format!(
+            "{folder} is a folder; name a report in it, or give it to ledger trend"
+        )));
+    }
     let failed = files::failed("read", path);
     let mut bytes = Vec::new();
     File::open(path)
