@@ -212,7 +212,8 @@ impl ProgressRecord {
         }
         if !source.is_empty() && self.position("report", source).is_none() {
             return refuse(format!(
-                "delegate this, or record its report first: there is none from {source}; --source names a delegation that has reported"
+                "delegate this, or record its report first: there is none from {source}; \
+                 --source names a delegation that has reported"
             ));
         }
         Ok(())

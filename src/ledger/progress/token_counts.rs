@@ -8,7 +8,7 @@ const SCALES: &str = "k thousand million";
 const USAGE_WORDS: &str = "used spent spend usage cost costs took burned burnt budget billed model llm";
 /// The starts of words that show other tokens to be meant.
 const OTHER_SUBJECTS: &str = "lex pars tokeni scanner grammar syntax auth oauth login access refresh csrf jwt \
-    revok rotat expir issu mint wallet design css theme bucket";
+    revok rotat expir issued mint wallet design css theme bucket";
 /// A model's call takes more than this, so a smaller count is one only when the sentence says so.
 const SMALLEST_USAGE: f64 = 100.0;
 
@@ -18,8 +18,7 @@ pub(super) fn counts_tokens(lower: &str) -> bool {
         let parts = sentence.split(|c: char| !c.is_ascii_alphanumeric() && !matches!(c, '.' | ',' | '-'));
         let words: Vec<&str> = parts.filter(|word| !word.is_empty()).collect();
         let speaks_of_usage = words.iter().any(|word| listed(USAGE_WORDS, bare(word)));
-        let has_other_subject =
-            words.iter().any(|word| OTHER_SUBJECTS.split(' ').any(|start| word.starts_with(start)));
+        let has_other_subject = names_other_tokens(sentence);
         (0..words.len()).any(|at| {
             let Some(count) = count_at(&words, at) else { return false };
             let is_usage =
@@ -28,6 +27,13 @@ pub(super) fn counts_tokens(lower: &str) -> bool {
             if has_other_subject { is_usage && is_large } else { is_usage || is_large }
         })
     })
+}
+
+/// Only the clause that speaks of tokens counts: "Fixed the parser (12k tokens)" gives the work's cost.
+fn names_other_tokens(sentence: &str) -> bool {
+    let clauses = sentence.split([':', '(', '—']).flat_map(|part| part.split(", "));
+    let mut words = clauses.filter(|clause| clause.contains("tok")).flat_map(str::split_whitespace);
+    words.any(|word| OTHER_SUBJECTS.split(' ').any(|start| word.starts_with(start)))
 }
 
 fn bare(word: &str) -> &str {

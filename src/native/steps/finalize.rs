@@ -15,7 +15,9 @@ impl Ledgers<'_> {
         let (store, mut state) = Store::open_run(self.root(), self.settings)?;
         if std::mem::take(&mut state.in_proof) && !request.abort {
             return Err(Error::Refused(
-                "a proof window is open, so the report is frozen; run carrycost ledger proof close first, or add --abort".to_owned(),
+                "a proof window is open, so the report is frozen; \
+                 run carrycost ledger proof close first, or add --abort"
+                    .to_owned(),
             ));
         }
         let finished_at = now();

@@ -42,7 +42,8 @@ impl Reply {
         let text = match mirrored {
             Ok(()) => text,
             Err(error) => format!(
-                "{text}\nThe live file has it, but the mirror is behind: {error}. Mend that, and the next command updates the report"
+                "{text}\nThe live file has it, but the mirror is behind: {error}. \
+                 Mend that, and the next command updates the report"
             ),
         };
         Self { text, valid: true }

@@ -51,7 +51,8 @@ pub fn claims(source: &Source, faults: &mut Faults) {
             && says(&[" low", "below", "wast"])
         {
             let is_hypothesis = says(&["[unverifiable]"]) && says(&["hypothesis"]) && says(&["confirm"]);
-            let message = "estimates cannot show why reuse is low; call it a hypothesis, tag it [unverifiable], and say how to confirm it";
+            let message = "estimates cannot show why reuse is low; call it a hypothesis, \
+                tag it [unverifiable], and say how to confirm it";
             faults.require(is_hypothesis, "unlabelled_hypothesis", line, message);
         }
         if says(&["pipeline"])
