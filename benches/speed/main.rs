@@ -76,5 +76,9 @@ fn refresh(bench: &Bench, transcript: &Transcript, slow_rounds: usize) {
     race("Refresh after one new call", contenders, &payload, || transcript.append_call());
     let hook = Contender::new("carrycost hook", 400, || bench.carrycost(&["hook"]));
     race("Hook after one new call", vec![empty(), hook], &payload, || transcript.append_call());
+    let plain = || bench.carrycost(&["statusline", "--style", "plain"]);
+    assert!((0..200).any(|_| !bench::run(plain(), &payload).1.contains("measuring")));
+    let contenders = vec![empty(), Contender::new("carrycost statusline", 400, plain)];
+    race("Refresh in the plain style", contenders, &payload, || transcript.append_call());
     assert!(has_reading(), "the refreshes lost the reading");
 }
