@@ -98,22 +98,28 @@ fn printer<'a>(program: &str, arguments: &'a [String]) -> Option<(Span, Vec<&'a 
     let mut operands: Vec<&str> =
         arguments.iter().map(String::as_str).filter(|word| !word.starts_with('-')).collect();
     let has = |flag: &str| arguments.iter().any(|word| word == flag);
+    let count = |start: &str| arguments.iter().filter(|word| word.starts_with(start)).count();
     let span = match program {
         "cat" => Span::Whole,
         "nl" => {
             operands.drain(..operands.len().saturating_sub(1));
             Span::Whole
         }
-        "head" if has("-c") => return None,
+        "head" if count("-c") + count("--bytes") > 0 => return None,
         "head" => {
             let attached = arguments.iter().find_map(|word| {
                 word.strip_prefix('-')?.trim_start_matches("-lines=").trim_start_matches('n').parse().ok()
             });
+            let is_next_word = has("-n") || has("--lines");
             let limit =
-                if has("-n") { take_first(&mut operands)?.parse().ok()? } else { attached.unwrap_or(10) };
+                if is_next_word { take_first(&mut operands)?.parse().ok()? } else { attached.unwrap_or(10) };
             Span::Lines { first: 1, limit: Some(limit) }
         }
-        "sed" if has("-n") && !has("-i") => sed_range(take_first(&mut operands)?)?,
+        // An edit in place prints nothing, and a second script would pass for a file's name.
+        "sed" if count("-i") + count("--in-place") > 0 || count("-e") + count("--expression") > 1 => {
+            return None;
+        }
+        "sed" if has("-n") => sed_range(take_first(&mut operands)?)?,
         _ => return None,
     };
     operands.iter().all(|file| names_one_file(file)).then_some((span, operands))

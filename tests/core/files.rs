@@ -71,6 +71,12 @@ fn plain_shell_reads_and_numbered_hits_name_their_files() {
         ("cat *.rs", "text", ""),
         ("cat a.rs; make", "text", ""),
         ("sed -i s/a/b/ a.rs", "text", ""),
+        ("sed -n -i.bak 1,5p a.rs", "text", ""),
+        ("sed -n -e 1,5p a.rs", "text", "a.rs"),
+        ("sed -n -e 1,5p -e 9,12p a.rs", "text", ""),
+        ("head --lines 5 a.rs", "text", "a.rs"),
+        ("head --bytes 100 a.rs", "text", ""),
+        ("head -c100 a.rs", "text", ""),
     ] {
         let text = started().tool("Bash", json!({"command": command}), output).call(500).text();
         assert_eq!(names(&read(text)), wanted, "{command}");
