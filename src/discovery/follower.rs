@@ -162,6 +162,7 @@ impl Follower {
         follower.session = follower.session.resume(checkpoint)?;
         *follower.workspace.consulted() = bookmarks.consulted;
         (follower.marks, follower.is_resumed) = (bookmarks.marks, true);
+        follower.marks.values_mut().for_each(|mark| mark.is_from_checkpoint = true);
         Some(follower)
     }
 
@@ -316,9 +317,8 @@ impl Follower {
         if mark.is_some_and(|mark| !mark.still_holds(&mut *file, stamp)) {
             return Ok(None);
         }
-        // A checkpoint leaves out an unfinished line.
-        let start =
-            if self.is_resumed { self.session.offset(child) } else { mark.map_or(0, |mark| mark.read) };
+        let held = mark.filter(|mark| !mark.is_from_checkpoint);
+        let start = held.map_or_else(|| self.session.offset(child), |mark| mark.read);
         file.seek(SeekFrom::Start(start))?;
         let remaining = stamp.length.saturating_sub(start);
         let chunk = remaining.min(if pace.bulk.is_some() { OPENING_BYTES } else { CHUNK_BYTES });

@@ -14,16 +14,19 @@ pub(super) struct Mark {
     pub stamp: Stamp,
     pub read: u64,
     digest: u64,
+    /// The session came from a checkpoint, which leaves out an unfinished line, so it may hold less than `read`.
+    #[serde(skip)]
+    pub is_from_checkpoint: bool,
 }
 
 impl Mark {
     pub fn new(file: &mut dyn Bytes, stamp: Stamp, read: u64) -> io::Result<Self> {
-        Ok(Self { stamp, read, digest: digest(file, read)? })
+        Ok(Self { stamp, read, digest: digest(file, read)?, is_from_checkpoint: false })
     }
 
     /// For a source that is read again whole after any change.
     pub fn of_whole(stamp: Stamp) -> Self {
-        Self { stamp, read: stamp.length, digest: 0 }
+        Self { stamp, read: stamp.length, digest: 0, is_from_checkpoint: false }
     }
 
     /// Whether the file has only grown since it was marked.

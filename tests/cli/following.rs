@@ -68,6 +68,23 @@ fn a_source_may_be_a_file_that_is_rewritten() {
 }
 
 #[test]
+fn a_resumed_follower_reads_each_byte_of_a_slowly_written_line_once() {
+    let sandbox = Sandbox::new();
+    let text = sandbox.script().call(9_000).call(3_000).text();
+    let cuts = [60, 40, 20, 0].map(|missing| text.len() - missing);
+    let source = Source::lines(sandbox.write("s.jsonl", &text[..cuts[0]]));
+    let mut first = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    assert_eq!(refreshed(&mut first), (Progress::Advanced, 1, Some(9_000)));
+    let mut follower = first.resumed(first.bookmarks(), &first.session.checkpoint()).unwrap();
+    let calls = cuts.windows(2).map(|piece| {
+        sandbox.append("s.jsonl", &text[piece[0]..piece[1]]);
+        refreshed(&mut follower).1
+    });
+    assert_eq!(Vec::from_iter(calls), [1, 1, 2]);
+    assert_eq!((follower.is_resumed(), follower.session.status().skipped_lines), (true, 0));
+}
+
+#[test]
 fn a_source_may_be_rows_of_a_live_database() {
     let sandbox = Sandbox::new();
     let path = sandbox.project.join("agent.db");
