@@ -39,7 +39,8 @@ impl Learned {
 
     /// A damaged file counts as none, and is replaced by the next [`save`](Self::save).
     pub fn load() -> Self {
-        Self::file().and_then(|file| versioned::read(&file, VERSION)).ok().flatten().unwrap_or_default()
+        let read = Self::file().and_then(|file| versioned::read(&file, VERSION));
+        read.inspect_err(log::failure).ok().flatten().unwrap_or_default()
     }
 
     /// Takes in all that an agent's transcripts show. With no sample, what was learned from deleted ones stays.

@@ -40,7 +40,9 @@ pub fn is_slow(command: &str, payload: &Value) -> bool {
 }
 
 fn start(command: &str, payload: &str, patience: Duration) -> Option<Job> {
-    let mut job = Shell::here(true).start(command, patience).ok()?;
+    let started = Shell::here(true).start(command, patience);
+    let mut job =
+        started.inspect_err(|error| log::failure(&format!("cannot run {command}: {error}"))).ok()?;
     job.send_line(payload);
     job.close_input();
     Some(job)

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{agent_database, files};
+use super::{agent_database, files, log};
 use crate::host::{Bytes, Host, Stamp};
 
 /// The process's environment and the real disk.
@@ -36,7 +36,12 @@ impl Host for Machine {
     }
 
     fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.file_name().into()).collect()
+        match fs::read_dir(folder) {
+            Ok(entries) => return entries.flatten().map(|entry| entry.file_name().into()).collect(),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
+            Err(error) => log::failure(&files::failed("list", folder)(error)),
+        }
+        Vec::new()
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

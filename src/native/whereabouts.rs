@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::machine::Machine;
-use super::{files, places, versioned};
+use super::{files, log, places, versioned};
 use crate::Result;
 use crate::discovery::HostWorkspace;
 use crate::key::key_of;
@@ -52,7 +52,7 @@ impl Whereabouts {
     }
 
     fn remembered(root: &str) -> Option<Self> {
-        versioned::read(&file_of(root).ok()?, VERSION).ok()?
+        versioned::read(&file_of(root).ok()?, VERSION).inspect_err(log::failure).ok()?
     }
 
     pub fn relation_of(&self, stored_root: &str) -> Relation {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use crate::agents::Agent;
-use crate::host::{Host, Places};
+use crate::host::{self, Host, Places};
 use crate::record::short_id;
 use crate::report::Status;
 use crate::text::printable;
@@ -42,7 +42,7 @@ impl Skills {
     pub(crate) fn has_plugin(host: &dyn Host) -> bool {
         let is_on = || {
             let file = Agent::Claude.profile().folder(Places(host)).ok()?.join("settings.json");
-            let text = std::io::read_to_string(host.open(&file).ok()?).ok()?;
+            let text = host::text_at(host, &file).ok()?;
             let settings: serde_json::Value =
                 serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
                     .ok()?;

@@ -208,3 +208,14 @@ fn a_watch_leaves_a_codex_session_once_codex_has_let_go_of_it() {
         "the old one is offered as live"
     );
 }
+
+#[test]
+#[cfg(unix)]
+fn a_pipe_in_the_place_of_the_settings_is_not_waited_for() {
+    use carrycost::present::Skills;
+    let sandbox = Sandbox::new();
+    let settings = sandbox.write(sandbox.home.join(".claude/settings.json"), "");
+    std::fs::remove_file(&settings).unwrap();
+    assert!(std::process::Command::new("mkfifo").arg(&settings).status().unwrap().success());
+    assert_eq!(Skills::on(&*host(&sandbox), carrycost::AnyAgent::Claude), Skills::Absent);
+}

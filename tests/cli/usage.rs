@@ -210,3 +210,17 @@ fn no_csv_cell_starts_a_formula() {
         assert_has(line, cell);
     }
 }
+
+#[test]
+#[cfg(unix)]
+fn the_log_names_a_folder_that_cannot_be_listed_and_none_that_is_only_absent() {
+    let sandbox = busy_home();
+    let (folder, log) = (sandbox.home.join(".codex/sessions"), sandbox.home.join("failures.log"));
+    std::fs::create_dir_all(sandbox.home.join(".codex")).unwrap();
+    std::os::unix::fs::symlink(&folder, &folder).unwrap();
+    let report = sandbox.command(&["usage", "--json"]).env("CARRYCOST_LOG", &log).json();
+    assert_eq!(report["total"]["calls"], 7);
+    let log = std::fs::read_to_string(log).unwrap();
+    assert_has(&log, &format!("cannot list {}", folder.display()));
+    assert_eq!(log.lines().count(), 1, "{log}");
+}

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::discovery::{Catalogue, Entry, Follower};
 use crate::native::follow::{self, Extent, Pace, with_progress};
-use crate::native::{discover, files};
+use crate::native::{discover, files, log};
 use crate::{Result, Session, Settings};
 
 /// One transcript, and the form to report on it in.
@@ -36,7 +36,8 @@ pub fn read_if_any(file: Option<&Path>, project: &str, settings: &Settings) -> R
     match file {
         Some(file) => read(&discover::given(file)?, settings, Extent::Reading).map(Some),
         None => {
-            Ok(discover::newest_of(project)?.and_then(|file| read(&file, settings, Extent::Reading).ok()))
+            let read = discover::newest_of(project)?.map(|file| read(&file, settings, Extent::Reading));
+            Ok(read.and_then(|read| read.inspect_err(log::failure).ok()))
         }
     }
 }
