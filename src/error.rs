@@ -33,21 +33,69 @@ pub enum Error {
         /// The system's reason.
         source: std::io::Error,
     },
-    /// A request was refused; the text says why and what to do.
+    /// A request was refused, with no other error behind it. The text says why and what to do.
     #[error("{0}")]
     Refused(String),
-    /// Another error, with what was expected or what to do.
+    /// Another error, with what explains it or what was expected.
     #[error("{error}: {detail}")]
     Detailed {
         /// What went wrong.
+        #[source]
         error: Box<Error>,
         /// What explains it.
         detail: String,
+    },
+    /// Something that carrycost relies on has failed, such as a database or a socket.
+    #[error("cannot {action}: {source}")]
+    Failed {
+        /// What was tried, as a verb with its object.
+        action: String,
+        /// That thing's own error.
+        source: Box<dyn std::error::Error + Send + Sync>,
+    },
+    /// Another error, with how things now stand or what to do.
+    #[error("{error}. {advice}")]
+    Advised {
+        /// What went wrong.
+        #[source]
+        error: Box<Error>,
+        /// A sentence or two.
+        advice: String,
     },
 }
 
 impl Error {
     pub(crate) fn because(self, detail: String) -> Self {
         Self::Detailed { error: Box::new(self), detail }
+    }
+}
+
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+impl Error {
+    /// "cannot `action`: `cause`", with the cause kept as the error's source.
+    pub(crate) fn cannot(
+        action: impl Into<String>,
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Self {
+        Self::Failed { action: action.into(), source: Box::new(cause) }
+    }
+
+    pub(crate) fn advising(self, advice: impl Into<String>) -> Self {
+        Self::Advised { error: Box::new(self), advice: advice.into() }
+    }
+}
+
+#[cfg(all(test, feature = "native", not(target_arch = "wasm32")))]
+mod tests {
+    use std::error::Error as _;
+    use std::io;
+
+    use super::Error;
+
+    #[test]
+    fn an_error_tells_its_cause_and_keeps_it() {
+        let error = Error::cannot("listen", io::Error::other("in use")).advising("Choose another port");
+        assert_eq!(error.to_string(), "cannot listen: in use. Choose another port");
+        assert!(error.source().unwrap().source().unwrap().is::<io::Error>());
     }
 }

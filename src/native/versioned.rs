@@ -42,6 +42,6 @@ pub fn parse<T: DeserializeOwned>(text: &str, version: u32) -> serde_json::Resul
 
 pub fn write(path: &Path, version: u32, content: &impl Serialize) -> Result<()> {
     let text = serde_json::to_string_pretty(&Versioned { version, content })
-        .map_err(|error| Error::Refused(format!("cannot write {}: {error}", path.display())))?;
+        .map_err(|error| Error::cannot(format!("write {}", path.display()), error))?;
     files::replace(path, (text + "\n").as_bytes())
 }

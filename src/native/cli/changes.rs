@@ -33,7 +33,7 @@ impl Planned for Switch {
 
 /// The error of a plan that could not be made.
 pub fn refusal(error: Error) -> Error {
-    Error::Refused(format!("{error}. Nothing was changed."))
+    error.advising("Nothing was changed.")
 }
 
 /// Says whether there was anything to do.

@@ -146,7 +146,7 @@ impl Store {
         // Even a reader may write, to undo what a killed writer left half done.
         let connection = Connection::open_with_flags(&file, OpenFlags::SQLITE_OPEN_READ_WRITE)
             .and_then(|connection| connection.busy_timeout(patience).map(|()| connection))
-            .map_err(|error| explained(&file, &error))?;
+            .map_err(|error| explained(&file, error))?;
         Ok(Self { connection, file })
     }
 
@@ -302,7 +302,7 @@ impl Store {
     }
 
     fn checked<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
-        outcome.map_err(|error| explained(&self.file, &error))
+        outcome.map_err(|error| explained(&self.file, error))
     }
 }
 
@@ -310,14 +310,14 @@ fn json(value: &impl Serialize) -> String {
     serde_json::to_string(value).expect("string keys always serialise")
 }
 
-fn explained(file: &Path, error: &rusqlite::Error) -> Error {
+fn explained(file: &Path, error: rusqlite::Error) -> Error {
     let name = file.display();
     match error.sqlite_error_code() {
         Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
             Error::Refused(format!("{name} is locked by another program; try again when that has finished"))
         }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(file, error),
-        _ => Error::Refused(format!("cannot use {name}: {error}")),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(file, &error),
+        _ => Error::cannot(format!("use {name}"), error),
     }
 }
 

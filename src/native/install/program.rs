@@ -85,5 +85,5 @@ fn text_of(path: &Path) -> Result<String> {
 /// One word for a POSIX shell.
 pub fn quoted(word: &str) -> Result<String> {
     let quoted = shlex::try_quote(word);
-    quoted.map(String::from).map_err(|error| Error::Refused(format!("cannot quote {word:?}: {error}")))
+    quoted.map(String::from).map_err(|error| Error::cannot(format!("quote {word:?}"), error))
 }

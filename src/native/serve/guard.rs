@@ -29,8 +29,7 @@ pub struct Token(Arc<str>);
 impl Token {
     pub fn draw() -> Result<Self> {
         let mut bytes = [0; 16];
-        getrandom::fill(&mut bytes)
-            .map_err(|error| Error::Refused(format!("cannot draw a token: {error}")))?;
+        getrandom::fill(&mut bytes).map_err(|error| Error::cannot("draw a token", error))?;
         Ok(Self(format!("{:032x}", u128::from_le_bytes(bytes)).into()))
     }
 

@@ -29,7 +29,7 @@ impl Server {
             Ok((listener.local_addr()?, listener))
         };
         let (address, listener) = listen().map_err(|error: std::io::Error| {
-            Error::Refused(format!("cannot listen on port {port}: {error}; choose another with --port"))
+            Error::cannot(format!("listen on port {port}"), error).advising("Choose another with --port")
         })?;
         Ok(Self { listener, address, token: Token::draw()? })
     }
@@ -54,6 +54,6 @@ impl Server {
         });
         keeper.run();
         let outcome = serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        outcome.map_err(|error| Error::Refused(format!("cannot serve the viewer: {error}")))
+        outcome.map_err(|error| Error::cannot("serve the viewer", error))
     }
 }

@@ -49,7 +49,8 @@ impl Store {
 
     /// An empty store that nothing outlives.
     pub fn in_memory() -> Result<Self> {
-        let connection = Connection::open_in_memory().map_err(|error| Error::Refused(error.to_string()))?;
+        let connection =
+            Connection::open_in_memory().map_err(|error| Error::cannot("hold the calls in memory", error))?;
         Self { connection, path: None }.prepared()
     }
 
@@ -163,5 +164,6 @@ fn explained(path: &Path, error: rusqlite::Error) -> Error {
         }
         Some(_) => "",
     };
-    Error::Refused(format!("cannot use {}: {error}. Nothing stored is lost{remedy}", path.display()))
+    Error::cannot(format!("use {}", path.display()), error)
+        .advising(format!("Nothing stored is lost{remedy}"))
 }
