@@ -1,10 +1,8 @@
 //! The one part of a session's state that grows with every call: what is remembered of each id seen.
 
-use std::collections::HashMap;
-
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::key::{Key, combine};
+use crate::key::{Key, KeyMap, combine};
 
 /// Ids that a host keeps outside the checkpoint.
 pub trait Archive: Send {
@@ -60,7 +58,7 @@ impl Memory {
 }
 
 #[derive(Default)]
-struct Words(HashMap<Key, u64, foldhash::fast::FixedState>);
+struct Words(KeyMap<u64>);
 
 // Hashes use all their bits, so fixed-width bytes are smaller and faster than postcard's varints.
 impl Serialize for Words {

@@ -61,6 +61,14 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
+/// `a, b and c`, with `conjunction` before the last.
+pub(crate) fn listed(names: &[&str], conjunction: &str) -> String {
+    match names {
+        [] | [_] => names.concat(),
+        [others @ .., last] => format!("{} {conjunction} {last}", others.join(", ")),
+    }
+}
+
 /// `text` without anything that a terminal would obey: controls, line breaks and direction marks.
 pub fn printable(text: &str) -> String {
     let steers = |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');

@@ -1,11 +1,10 @@
 //! Sums by name, and the parts that are made of them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::Part;
 use super::words::{self, Heading};
-use crate::key::{combine, key_of};
+use crate::key::{KeyMap, combine, key_of};
 use crate::order::sorted;
 use crate::project::path;
 use crate::record::{Item, ItemKind};
@@ -79,7 +78,7 @@ impl ByHeading {
 #[derive(Default)]
 pub(super) struct ByItem {
     entries: Vec<Entry>,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    positions: KeyMap<usize>,
 }
 
 struct Entry {

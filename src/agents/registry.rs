@@ -134,9 +134,8 @@ impl Agent {
     }
 
     pub(crate) fn listed_where(is_wanted: fn(&Self) -> bool, conjunction: &str) -> String {
-        let mut names = Vec::from_iter(Self::ALL.iter().copied().filter(is_wanted).map(Self::name));
-        let last = names.pop().unwrap_or_default();
-        if names.is_empty() { last.to_owned() } else { format!("{} {conjunction} {last}", names.join(", ")) }
+        let names = Vec::from_iter(Self::ALL.iter().copied().filter(is_wanted).map(Self::name));
+        crate::text::listed(&names, conjunction)
     }
 }
 

@@ -9,13 +9,11 @@ use crate::agents::Agent;
 use crate::host::{self, Host, Kind, Places, Source, Stamp, Storage};
 use crate::order::sorted;
 use crate::project::path;
-use crate::record::short_id;
+use crate::record::sessions_named;
 use crate::{Error, Result};
 
 /// Deeper than any agent files its sessions, with room for a folder of such homes.
 const DEPTH: usize = 10;
-/// A shorter piece of an id would match by chance.
-const LEAST_ID_CHARACTERS: usize = 4;
 
 /// The folders that hold the user's transcripts, whether or not they exist.
 pub fn session_folders(host: &dyn Host) -> Result<Vec<PathBuf>> {
@@ -206,15 +204,7 @@ impl Catalogue {
 
     /// The session whose id is `given`, or starts or ends with it. Of several copies, the latest.
     pub fn named(&self, given: &str) -> Result<Option<&Entry>> {
-        let given = given.to_ascii_lowercase();
-        let matching = |is_match: &dyn Fn(&str) -> bool| {
-            let is_named = |entry: &&Entry| entry.id().is_some_and(|id| is_match(&id.to_ascii_lowercase()));
-            Vec::from_iter(self.entries.iter().filter(is_named))
-        };
-        let mut found = matching(&|id| id == given || short_id(id) == given);
-        if found.is_empty() && given.len() >= LEAST_ID_CHARACTERS {
-            found = matching(&|id| id.starts_with(&given) || id.ends_with(&given));
-        }
+        let found = sessions_named(given, &self.entries, Entry::id);
         match found.iter().find(|entry| entry.id() != found[0].id()) {
             None => Ok(found.into_iter().max_by_key(|entry| (entry.active_at(), entry.stamp.length))),
             Some(other) => Err(Error::Refused(format!(

@@ -75,7 +75,7 @@ pub(crate) fn overview(query: &Query, around: &Surroundings, source: EachSession
     let (mut spending, mut rows) = (Spending::default(), Rows::default());
     source(&mut |calls| {
         for call in calls {
-            if span.contains(&call.usage.at.unwrap_or(i64::MIN)) && query.admits(call) {
+            if query.counts(call, &span) {
                 let cost = prices.cost(call);
                 spending.add(call, cost, zone);
                 rows.add(call, cost);

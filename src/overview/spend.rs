@@ -1,10 +1,8 @@
 //! The spend over time, and its split by project, model and agent.
 
-use std::collections::HashMap;
-
 use super::{OverviewBar, SpendShare, SpendStack};
 use crate::agents::Agent;
-use crate::key::key_of;
+use crate::key::{KeyMap, key_of};
 use crate::money::Money;
 use crate::order::sorted;
 use crate::project::path;
@@ -37,7 +35,7 @@ impl Sum {
 #[derive(Default)]
 struct Values {
     sums: Vec<(String, Sum)>,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    positions: KeyMap<usize>,
 }
 
 /// Calls in a row that agree in their day and in each split's value.

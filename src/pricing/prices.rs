@@ -1,25 +1,24 @@
 //! Prices for calls to many models.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::{Charge, Tariff};
 use crate::Settings;
-use crate::key::key_of;
+use crate::key::{KeyMap, key_of};
 use crate::record::Call;
 
 /// Prices any call, and looks each model up once.
 pub struct Prices<'a> {
     settings: &'a Settings,
     tariffs: Vec<(Arc<str>, Tariff)>,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    positions: KeyMap<usize>,
     latest: usize,
 }
 
 impl<'a> Prices<'a> {
     /// The built-in prices, and those of the settings.
     pub fn new(settings: &'a Settings) -> Self {
-        Self { settings, tariffs: Vec::new(), positions: HashMap::default(), latest: 0 }
+        Self { settings, tariffs: Vec::new(), positions: KeyMap::default(), latest: 0 }
     }
 
     /// The call's charge at list price.

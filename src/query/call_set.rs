@@ -1,7 +1,6 @@
 //! Calls from many transcripts, for a host that has no store.
 
-use std::collections::HashMap;
-
+use crate::key::KeyMap;
 use crate::order::sorted;
 use crate::record::Call;
 
@@ -9,7 +8,7 @@ use crate::record::Call;
 #[derive(Default)]
 pub struct CallSet {
     calls: Vec<Call>,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    positions: KeyMap<usize>,
 }
 
 impl CallSet {

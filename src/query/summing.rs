@@ -1,18 +1,16 @@
 //! Sums a stream of calls. Its memory follows the rows, not the calls.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::calendar::QUARTER_HOUR_MS;
 use super::{Day, Key, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
 use crate::agents::{Agent, ClosedAgent};
-use crate::key::{combine, key_of};
+use crate::key::{KeyMap, combine, key_of};
 use crate::money::Money;
 use crate::order::sorted;
 use crate::record::Call;
 use crate::{Settings, Tokens};
-
-type Positions = HashMap<u64, usize, foldhash::fast::FixedState>;
 
 /// Which calls to sum, and by what.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -48,6 +46,11 @@ impl Query {
             && self.any_agent.or(self.agent.map(Agent::from)).is_none_or(|agent| agent.key() == call.agent)
             && self.model.as_ref().is_none_or(|model| **model == *call.model)
             && self.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
+    }
+
+    /// Whether it [admits](Self::admits) the call, and that was made within `span`, which is its period's.
+    pub(crate) fn counts(&self, call: &Call, span: &Range<i64>) -> bool {
+        span.contains(&call.usage.at.unwrap_or(i64::MIN)) && self.admits(call)
     }
 
     fn value<'a>(&'a self, key: Key, call: &'a Call, day: Option<Day>) -> Value<'a> {
@@ -118,7 +121,7 @@ pub struct Summing<'a> {
     prices: Prices<'a>,
     parts_children: bool,
     groups: Vec<Group>,
-    positions: Positions,
+    positions: KeyMap<usize>,
     /// The latest call's quarter of an hour and its day, which spares most questions to the zone.
     latest: Option<(i64, Day)>,
     days: Option<(Day, Day)>,
@@ -136,7 +139,7 @@ impl<'a> Summing<'a> {
             prices: Prices::new(settings),
             parts_children: query.by.contains(&Key::Session) && query.by.contains(&Key::Thread),
             groups: Vec::new(),
-            positions: Positions::default(),
+            positions: KeyMap::default(),
             latest: None,
             days: None,
             unpriced_models: Vec::new(),
@@ -145,7 +148,7 @@ impl<'a> Summing<'a> {
 
     /// Counts a call, if the query asks for it.
     pub fn add(&mut self, call: &Call) {
-        if !self.span.contains(&call.usage.at.unwrap_or(i64::MIN)) || !self.query.admits(call) {
+        if !self.query.counts(call, &self.span) {
             return;
         }
         let cost = self.prices.cost(call);
@@ -229,7 +232,7 @@ impl<'a> Summing<'a> {
 
 /// Rows that share their first values stand together, ranked by what they cost together.
 fn in_order(groups: Vec<Group>) -> Vec<UsageRow> {
-    let (mut positions, mut costs) = (Positions::default(), Vec::new());
+    let (mut positions, mut costs) = (KeyMap::default(), Vec::new());
     for group in &groups {
         for &prefix in &group.prefixes {
             let position = *positions.entry(prefix).or_insert(costs.len());

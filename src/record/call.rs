@@ -160,3 +160,8 @@ impl Call {
         call
     }
 }
+
+/// The dollars that a client wrote for a call, if they can be believed. It writes 0 where it knows no price.
+pub(crate) fn believable_cost(dollars: Option<f64>) -> Option<f64> {
+    dollars.filter(|dollars| *dollars > 0.0 && *dollars < 1e6)
+}

@@ -9,6 +9,8 @@ use crate::text::clipped;
 const MAX_NAME_CHARACTERS: usize = 200;
 const MAX_TEAMS: usize = 16;
 const SHORT_ID_CHARACTERS: usize = 8;
+/// A shorter piece of an id would match by chance.
+const LEAST_ID_CHARACTERS: usize = 4;
 
 /// One statement about the session. Each is given when it is first met, and again when it changes.
 #[derive(Clone, Copy)]
@@ -100,4 +102,23 @@ pub fn short_id(id: &str) -> &str {
     let starts_with_time = id.is_ascii()
         && ((id.len() == 36 && id[13..].starts_with("-7")) || (id.len() == 30 && id.starts_with("ses_")));
     if starts_with_time { &id[id.len() - SHORT_ID_CHARACTERS..] } else { clipped(id, SHORT_ID_CHARACTERS) }
+}
+
+/// The sessions that a user may mean by `typed`, in any letter case: those whose id or short id it is, or
+/// else those whose id starts or ends with it.
+pub(crate) fn sessions_named<'a, T>(
+    typed: &str,
+    sessions: &'a [T],
+    id_of: fn(&T) -> Option<&str>,
+) -> Vec<&'a T> {
+    let typed = typed.to_ascii_lowercase();
+    let matching = |is_match: &dyn Fn(&str) -> bool| {
+        let is_named = |session: &&T| id_of(session).is_some_and(|id| is_match(&id.to_ascii_lowercase()));
+        Vec::from_iter(sessions.iter().filter(is_named))
+    };
+    let exact = matching(&|id| id == typed || short_id(id) == typed);
+    if !exact.is_empty() || typed.len() < LEAST_ID_CHARACTERS {
+        return exact;
+    }
+    matching(&|id| id.starts_with(&typed) || id.ends_with(&typed))
 }

@@ -9,8 +9,9 @@ mod quota;
 mod same_call;
 mod tier;
 
+pub(crate) use call::believable_cost;
 pub use call::{Call, CallId, Region, ThreadKind, Usage};
-pub(crate) use info::Fact;
+pub(crate) use info::{Fact, sessions_named};
 pub use info::{SessionInfo, short_id};
 pub use note::{Item, ItemKind, MissCause, Note};
 pub use quota::QuotaReading;

@@ -1,6 +1,5 @@
 //! The reading after each call, kept only when history is wanted.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::agenda::Agenda;
@@ -8,6 +7,7 @@ use super::recorder::{Recorder, with_room};
 use super::rereads::Rereads;
 use crate::Tokens;
 use crate::context::{Context, Step};
+use crate::key::KeyMap;
 use crate::pricing::Charge;
 use crate::record::{CallId, Sighting};
 use crate::report::{CallPoint, SegmentSpan, Signal};
@@ -23,8 +23,8 @@ pub(super) struct Journal {
     pub loaded: Option<String>,
     pub rereads: Rereads,
     /// The cost of every priced call in any thread.
-    pub bills: HashMap<u64, f64, foldhash::fast::FixedState>,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    pub bills: KeyMap<f64>,
+    positions: KeyMap<usize>,
 }
 
 /// A call that has just moved the context.

@@ -210,14 +210,9 @@ impl Latest {
     }
 }
 
-/// The tokens in `bytes` of this kind of text, given the model's ratio for source code.
-fn piece_tokens(_kind: ItemKind, bytes: u64, bytes_per_token: f64) -> f64 {
-    bytes as f64 / bytes_per_token
-}
-
 /// Scaled down, if need be, to `most` tokens together.
 fn in_tokens(waiting: Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item> {
-    let estimate = |waiting: &Waiting| piece_tokens(waiting.kind, waiting.bytes, bytes_per_token);
+    let estimate = |waiting: &Waiting| waiting.bytes as f64 / bytes_per_token;
     let scale = (most as f64 / waiting.iter().map(estimate).sum::<f64>()).min(1.0);
     let item = |waiting: Waiting| Item {
         tokens: (estimate(&waiting) * scale) as u32,

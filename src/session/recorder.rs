@@ -1,8 +1,8 @@
 //! Keeps a record of each call until it is asked for.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
+use crate::key::KeyMap;
 use crate::record::{Call, CallId, Note, Records};
 
 const MANY_CALLS: usize = 16_384;
@@ -10,7 +10,7 @@ const MANY_CALLS: usize = 16_384;
 #[derive(Default)]
 pub(super) struct Recorder {
     pub records: Records,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    positions: KeyMap<usize>,
     /// The position of the call that was kept last.
     latest: usize,
 }

@@ -1,17 +1,13 @@
 //! Finds what a segment reads again of the files that the one before it held.
 
-use std::collections::HashSet;
-
 use crate::context::arrivals::{Arrival, Kind};
-use crate::key::{Key, key_of};
+use crate::key::{KeySet, key_of};
 use crate::project::path;
-
-type Files = HashSet<Key, foldhash::fast::FixedState>;
 
 #[derive(Default)]
 pub(super) struct Rereads {
-    held_before: Files,
-    held: Files,
+    held_before: KeySet,
+    held: KeySet,
     /// The tokens that the latest call gained from such files.
     pub tokens: u64,
     /// Whether every tool that it answers read one.

@@ -13,7 +13,7 @@ use super::event::{Event, Sink, Speech, Words};
 use super::json::{BadRow, Body, Raw, fields};
 use crate::Tokens;
 use crate::key::{Key, combine, key_of};
-use crate::record::{Fact, RowId, Sighting, ThreadKind};
+use crate::record::{Fact, RowId, Sighting, ThreadKind, believable_cost};
 
 fields! {
     pub(super) struct Row {
@@ -138,8 +138,7 @@ impl OpenCode {
         self.reply = None;
         let is_summary = message.summary.is_true();
         let has_compacted = is_summary && message.finish.is_set() && !message.error.is_set();
-        // OpenCode writes 0 for a model whose price it does not know.
-        let cost = message.cost.amount().filter(|cost| *cost > 0.0 && *cost < 1e6);
+        let cost = believable_cost(message.cost.amount());
         let reply = Reply {
             model: message.model.text().unwrap_or_default().into(),
             at: milliseconds(message.time.created),

@@ -12,7 +12,7 @@ use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
 use crate::Tokens;
 use crate::key::{Key, combine, key_of};
-use crate::record::{Fact, RowId, Sighting, ThreadKind};
+use crate::record::{Fact, RowId, Sighting, ThreadKind, believable_cost};
 
 fields! {
     pub(super) struct Row {
@@ -209,8 +209,7 @@ impl Pi {
         let id = row.timestamp.key().map(|time| RowId::Unique(combine(time, key_of(row.id.word()))));
         let model = row.message.model.or(row.model).text().unwrap_or(self.model.as_str().into());
         let mut call = Sighting::new(id, kind, &model, tokens, row.timestamp.time());
-        // Pi writes 0 for a model whose price it does not know.
-        call.usage.recorded_cost = usage.cost.total.amount().filter(|cost| *cost > 0.0 && *cost < 1e6);
+        call.usage.recorded_cost = believable_cost(usage.cost.total.amount());
         call.is_inherited = call.usage.at.zip(self.forked_at).is_some_and(|(at, forked)| at < forked);
         emit(Event::Call(call));
         Ok(())

@@ -3,6 +3,7 @@
 use serde::Serialize;
 
 use super::output::{self, bold, table};
+use super::scan;
 use crate::budget::PeriodBudget;
 use crate::native::store::Store;
 use crate::native::{budgets, now, quota};
@@ -36,7 +37,7 @@ struct Report {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let (store, mut skipped) = Store::caught_up(&[])?;
     let windows = quota::windows(&store, settings, &mut skipped)?;
-    skipped.iter().for_each(|error| output::warn(&format!("skipped: {error}")));
+    skipped.iter().for_each(scan::warn_skipped);
     let report = Report { windows, budgets: budgets::summed(&store, settings)? };
     output::show(&report, arguments.json, |report| describe(report, settings))
 }

@@ -69,7 +69,7 @@ fn write_overview(
 ) -> Result<()> {
     let mut question = filter.question()?;
     if !filter.has_dates() && file.is_none() {
-        question.period.since = Some(question.today().plus(1 - usage::USUAL_DAYS));
+        question.keep_last(usage::USUAL_DAYS);
     }
     let store = usage::caught_up(file.as_slice())?;
     let overview = overview::shared(&store, &store.query(&question)?, &question.zone, settings)?;

@@ -50,9 +50,9 @@ pub fn read_each<T: Send>(
     reading: (&Settings, Extent),
     digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
 ) -> Vec<T> {
-    follow::read_each(entries, catalogue, reading, &skip, digest)
+    follow::read_each(entries, catalogue, reading, &warn_skipped, digest)
 }
 
-pub fn skip(error: &crate::Error) {
+pub fn warn_skipped(error: &crate::Error) {
     output::warn(&format!("skipped: {error}"));
 }

@@ -227,7 +227,7 @@ fn describe(listing: &Listing) -> String {
 }
 
 fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> [String; 8] {
-    let project = status.project.as_deref().and_then(|project| project.rsplit('/').next());
+    let project = status.project.as_deref().map(crate::project::path::name);
     let of = |relative: &Option<String>| {
         relative.as_deref().map_or(String::new(), |id| format!(" of {}", short_id(id)))
     };

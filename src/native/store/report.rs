@@ -69,8 +69,9 @@ impl Question {
         Ok(Self { by: vec![Key::Day], period, zone, agent: None, project: None })
     }
 
-    pub fn today(&self) -> Day {
-        Day::at(now(), &self.zone)
+    /// Narrows it to the last so many days, today included.
+    pub fn keep_last(&mut self, days: i64) {
+        self.period.since = Some(Day::at(now(), &self.zone).plus(1 - days));
     }
 }
 

@@ -22,8 +22,7 @@ impl Sessions<'_> {
     /// Visits each session that has a counted call, with the calls of all its threads in the order of time.
     pub fn each(&self, visit: &mut dyn FnMut(&[Priced])) {
         let (mut prices, multiplier) = (Prices::new(self.settings), self.settings.usage.price_multiplier());
-        let is_counted =
-            |call: &Call| self.span.contains(&call.usage.at.unwrap_or(i64::MIN)) && self.query.admits(call);
+        let is_counted = |call: &Call| self.query.counts(call, &self.span);
         (self.source)(&mut |calls| {
             if calls.iter().any(is_counted) {
                 visit(&Priced::all(calls, &mut prices, multiplier, &is_counted));

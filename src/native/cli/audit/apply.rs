@@ -64,7 +64,7 @@ pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
     let mut question =
         Question { agent: arguments.agent, ..Question::between(arguments.since.as_deref(), None, None)? };
     if arguments.since.is_none() {
-        question.period.since = Some(question.today().plus(1 - usage::USUAL_DAYS));
+        question.keep_last(usage::USUAL_DAYS);
     }
     let store = usage::caught_up(&[])?;
     let audit = setup::with(|setup| store.audit(&question, settings, setup))?;

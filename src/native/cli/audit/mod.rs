@@ -53,7 +53,7 @@ fn report(Arguments { selection, details, json, .. }: &Arguments, settings: &Set
     let mut question = selection.question()?;
     let is_usual = !json && !selection.has_dates() && selection.paths.is_empty();
     if is_usual {
-        question.period.since = Some(question.today().plus(1 - usage::USUAL_DAYS));
+        question.keep_last(usage::USUAL_DAYS);
     }
     let store = selection.store()?;
     let audit = setup::with(|setup| store.audit(&question, settings, setup))?;

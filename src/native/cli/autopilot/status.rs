@@ -55,7 +55,7 @@ pub fn run(json: bool, settings: &Settings) -> Result<()> {
         let (since, size) = (engagement.map(|it| it.since), engagement.and_then(|it| it.size));
         agents.push(AgentReport { agent, state, problem, since, size, allowance: learned.of(agent) });
     }
-    let receipts = receipts::since(now() - REACH, &record, settings, &scan::skip)?;
+    let receipts = receipts::since(now() - REACH, &record, settings, &scan::warn_skipped)?;
     let (week, month) = (Total::since(now() - 7 * DAY, &receipts), Total::since(now() - REACH, &receipts));
     output::show(&Report { agents, left_out: record.left_out, week, month, receipts }, json, describe)
 }

@@ -6,12 +6,10 @@ use crate::native::now;
 use crate::native::store::{Question, Store, Unwanted};
 use crate::present::cost;
 use crate::query::{Key, Query, Summing, UsageReport};
-use crate::record::short_id;
+use crate::record::sessions_named;
 use crate::text::{counted, printable};
 use crate::{Error, Result, Settings};
 
-/// A shorter piece of an id would match by chance.
-const LEAST_ID_CHARACTERS: usize = 4;
 const MOST_NAMED: usize = 10;
 
 #[derive(clap::Args)]
@@ -100,15 +98,9 @@ fn project(store: &Store, named: &str) -> Result<String> {
 }
 
 fn session(store: &Store, named: &str) -> Result<String> {
-    let given = named.trim().to_ascii_lowercase();
-    let mut ids = Vec::from_iter(store.sessions(i64::MIN..i64::MAX)?.into_iter().map(|session| session.id));
-    let is_whole = |id: &String| [id, short_id(id)].iter().any(|id| id.eq_ignore_ascii_case(&given));
-    if ids.iter().any(is_whole) {
-        ids.retain(is_whole);
-    } else {
-        let is_part = |id: String| id.starts_with(&given) || id.ends_with(&given);
-        ids.retain(|id| given.len() >= LEAST_ID_CHARACTERS && is_part(id.to_ascii_lowercase()));
-    }
+    let stored = store.sessions(i64::MIN..i64::MAX)?;
+    let found = sessions_named(named.trim(), &stored, |session| Some(&session.id));
+    let mut ids = Vec::from_iter(found.into_iter().map(|session| session.id.clone()));
     ids.sort();
     ids.dedup();
     the_one(ids, Key::Session, named)

@@ -82,7 +82,7 @@ fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Set
     question.by = by.clone();
     let is_usual = !json && !csv && !selection.has_dates();
     if is_usual {
-        question.period.since = Some(question.today().plus(1 - USUAL_DAYS));
+        question.keep_last(USUAL_DAYS);
     }
     let store = selection.store()?;
     let report = store.usage(&question, settings)?;

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::Result;
 use crate::agents::Agent;
-use crate::native::cli::output;
+use crate::native::cli::scan;
 use crate::native::cli::sessions::agent_named;
 use crate::native::files;
 use crate::native::store::{Question, Store};
@@ -71,6 +71,6 @@ impl Selection {
 
 pub fn caught_up(paths: &[PathBuf]) -> Result<Store> {
     let (store, skipped) = Store::caught_up(paths)?;
-    skipped.iter().for_each(|error| output::warn(&format!("skipped: {error}")));
+    skipped.iter().for_each(scan::warn_skipped);
     Ok(store)
 }

@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use super::past::{Keys, Past, Text, Turn};
+use super::past::{Past, Text, Turn};
 use super::replay::{Replay, Rework};
 use super::{Change, Setup};
 use crate::Settings;
 use crate::account::Priced;
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
+use crate::key::{KeyMap, KeySet};
 use crate::query::Prices;
 
 /// This many of an agent's newest sessions show how it is used now.
@@ -17,7 +18,7 @@ const RECENT_SESSIONS: usize = 5;
 /// A history that is still being read.
 pub struct Gathering<'a> {
     sessions: Vec<Past>,
-    used: Keys,
+    used: KeySet,
     prices: Prices<'a>,
     settings: &'a Settings,
 }
@@ -26,7 +27,7 @@ pub struct History<'a> {
     /// The newest first.
     sessions: Vec<Past>,
     /// The skills, agents and servers that any call has used.
-    pub used: Keys,
+    pub used: KeySet,
     /// The indices of the sessions that show each project as it is now, in each agent.
     current: Vec<usize>,
     pub settings: &'a Settings,
@@ -48,7 +49,7 @@ pub(super) struct Named<'a> {
 
 impl<'a> Gathering<'a> {
     pub fn new(settings: &'a Settings) -> Self {
-        Self { sessions: Vec::new(), used: Keys::default(), prices: Prices::new(settings), settings }
+        Self { sessions: Vec::new(), used: KeySet::default(), prices: Prices::new(settings), settings }
     }
 
     pub fn add(&mut self, session: &[Priced]) {
@@ -69,7 +70,7 @@ impl<'a> Gathering<'a> {
             }
         }
         sessions.reverse();
-        let mut seen = Keys::default();
+        let mut seen = KeySet::default();
         let is_current = |&index: &usize| seen.insert(sessions[index].workplace());
         let current = (0..sessions.len()).filter(is_current).collect();
         History { sessions, used, current, settings, setup }
@@ -133,7 +134,7 @@ impl History<'_> {
     /// The texts that pass `test`, gathered by agent, kind and name. Those with the most tokens come first.
     pub(super) fn named(&self, test: &dyn Fn(&Text) -> bool) -> Vec<Named<'_>> {
         let mut all: Vec<Named> = Vec::new();
-        let mut places = std::collections::HashMap::<u64, usize, foldhash::fast::FixedState>::default();
+        let mut places = KeyMap::<usize>::default();
         for (index, past) in self.sessions.iter().enumerate() {
             let (agent, is_current) = (past.agent, self.current.binary_search(&index).is_ok());
             for text in past.texts.iter().filter(|text| test(text)) {

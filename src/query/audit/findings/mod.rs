@@ -189,8 +189,7 @@ fn listed(mut names: Vec<String>, most: usize) -> String {
         let more = names.split_off(most).len();
         names.push(format!("{more} more"));
     }
-    let last = names.pop().unwrap_or_default();
-    if names.is_empty() { last } else { format!("{} and {last}", names.join(", ")) }
+    text::listed(&Vec::from_iter(names.iter().map(String::as_str)), "and")
 }
 
 fn counted(count: usize, noun: &str) -> String {

@@ -1,18 +1,15 @@
 //! A session's calls and texts, reduced to what a replay needs.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::Tokens;
 use crate::account::Priced;
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, server_key};
-use crate::key::{Key, combine, key_of};
+use crate::key::{Key, KeySet, combine, key_of};
 use crate::pricing::{self, Lifetime, Rates};
 use crate::query::Prices;
 use crate::record::{Call, Item, ItemKind, MissCause, Note, ThreadKind, Tier};
-
-pub(super) type Keys = HashSet<Key, foldhash::fast::FixedState>;
 
 /// One call of a conversation.
 #[derive(Clone, Copy)]
@@ -109,7 +106,7 @@ impl Turn {
 
 impl Past {
     /// None for a session with no conversation. What it uses goes into `used` either way.
-    pub fn of(calls: &[Priced], prices: &mut Prices, used: &mut Keys) -> Option<Self> {
+    pub fn of(calls: &[Priced], prices: &mut Prices, used: &mut KeySet) -> Option<Self> {
         let first = calls.first()?.call;
         let (agent, project) = (Agent::named(first.agent)?, first.project.clone());
         let mut past = Self {

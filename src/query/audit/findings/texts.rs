@@ -1,11 +1,12 @@
 //! Long texts that every later call pays for: instruction files, what hooks add, and commands' output.
 
 use super::history::{History, Named};
-use super::past::{Keys, Text};
+use super::past::Text;
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, Wish};
+use crate::key::KeySet;
 use crate::record::ItemKind;
 use crate::text;
 
@@ -39,7 +40,7 @@ fn dearest<'a>(history: &'a History, texts: Vec<Named<'a>>, least_size: u64) -> 
 
 /// A rework that holds each of `texts` to `size` tokens.
 fn held_to(texts: &[(Named, f64)], size: u64) -> impl Fn(&mut Replay) + use<> {
-    let keys = Keys::from_iter(texts.iter().map(|(named, _)| named.text.key ^ named.agent as u64));
+    let keys = KeySet::from_iter(texts.iter().map(|(named, _)| named.text.key ^ named.agent as u64));
     move |replay| {
         let agent = replay.past.agent as u64;
         replay.shorten(&|text| {

@@ -1,10 +1,11 @@
 //! Skills, agents and MCP servers that the model is told of in session after session, and never uses.
 
 use super::history::History;
-use super::past::{Keys, Text};
+use super::past::Text;
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::wish::Wish;
+use crate::key::KeySet;
 use crate::record::ItemKind;
 use crate::text;
 
@@ -43,7 +44,7 @@ pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
     let what = listed(KINDS.iter().filter_map(of_kind).collect(), KINDS.len());
     let names = unused.iter().map(|named| text::printable(&named.text.item.name)).collect();
     let tokens: u64 = unused.iter().map(|named| named.tokens / named.count.min(named.sessions) as u64).sum();
-    let hidden = Keys::from_iter(unused.iter().map(|named| named.text.key ^ named.agent as u64));
+    let hidden = KeySet::from_iter(unused.iter().map(|named| named.text.key ^ named.agent as u64));
     Some(Proposal {
         id: UNUSED,
         title: format!("Hide {what} that you never use"),
