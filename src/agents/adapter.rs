@@ -14,6 +14,10 @@ use crate::Result;
 use crate::host::{self, Host, Places, Source};
 use crate::record::Fact;
 
+/// How to hand off, and to load the handoff, in an agent that has nothing of ours installed.
+pub(crate) const SHELL_HANDOFF_STEPS: (&str, &str) =
+    ("Run `carrycost handoff draft`", "run `carrycost handoff load`");
+
 /// One agent. A value of the type is its state within one file, and goes into checkpoints.
 pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
     /// The fields of a row that matter.
@@ -59,9 +63,11 @@ pub(crate) struct Profile {
     /// Its name in flags and JSON.
     pub key: &'static str,
     pub name: &'static str,
-    /// The variable that moves its own folder, and that folder's usual place in the user's home.
-    pub home: (&'static str, &'static str),
-    /// Its own folder is this one within that, unless this is empty.
+    /// The environment variable that moves its base folder.
+    pub home_variable: &'static str,
+    /// Where that folder lies in the user's home when the variable is not set.
+    pub usual_home: &'static str,
+    /// Its own folder within the base folder; empty if the two are the same.
     pub below_home: &'static str,
     pub compaction: Compaction,
     /// The folders or databases that hold its sessions, given its own folder.
@@ -109,12 +115,13 @@ impl Profile {
     pub(super) const fn usual(
         key: &'static str,
         name: &'static str,
-        home: (&'static str, &'static str),
+        (home_variable, usual_home): (&'static str, &'static str),
     ) -> Self {
         Self {
             key,
             name,
-            home,
+            home_variable,
+            usual_home,
             below_home: "",
             compaction: Compaction::PLAIN,
             session_folders: |home, _| vec![home.join("sessions")],
@@ -130,7 +137,7 @@ impl Profile {
             titles: |_, _| Vec::new(),
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,
-            handoff_steps: ("Run `carrycost handoff draft`", "run `carrycost handoff load`"),
+            handoff_steps: SHELL_HANDOFF_STEPS,
             handoff_skill: None,
             clear_command: "/clear",
             control: None,
@@ -140,7 +147,7 @@ impl Profile {
 
     /// The agent's own folder, whether or not it exists.
     pub fn folder(&self, places: Places) -> Result<PathBuf> {
-        let home = places.named_or(self.home.0, self.home.1)?;
+        let home = places.named_or(self.home_variable, self.usual_home)?;
         Ok(if self.below_home.is_empty() { home } else { home.join(self.below_home) })
     }
 }

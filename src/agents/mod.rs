@@ -24,9 +24,9 @@ pub(crate) mod shell;
 mod tool_input;
 pub(crate) mod wish;
 
-pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
+pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
 pub use closed::ClosedAgent;
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Event, Piece, Span, Speech, ToolUse};

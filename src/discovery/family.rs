@@ -195,16 +195,26 @@ impl Entry {
         self.was_at_work_at(moment) || (info.process.is_some() && moment > last_call_at && !was_left)
     }
 
-    /// Of the sessions that hold one call, the least by this made it. A copy's rows keep their times, so they
-    /// cannot tell; what a file says of itself does, then when it was made, then which session stopped first.
-    fn seniority(&self) -> (bool, bool, i64, &Source) {
+    fn seniority(&self) -> Seniority<'_> {
         let (info, active_at) = (&self.outline.info, self.active_at());
         let made_at = self.stamp.created_at.filter(|made| *made <= active_at + WRITING_DELAY_MS);
-        (
-            info.is_child(),
-            info.forked_from.is_some() || self.outline.opens_compacted,
-            made_at.unwrap_or(active_at),
-            &self.source,
-        )
+        Seniority {
+            is_child: info.is_child(),
+            looks_forked: info.forked_from.is_some() || self.outline.opens_compacted,
+            made_at: made_at.unwrap_or(active_at),
+            source: &self.source,
+        }
     }
+}
+
+/// Orders the sessions that hold the same call, so that the least is the one that made it. The rows cannot tell,
+/// since a copy keeps their times. The fields decide in their order.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Seniority<'a> {
+    is_child: bool,
+    looks_forked: bool,
+    /// When the file was made or, where that says nothing, when its session stopped.
+    made_at: i64,
+    /// Settles a tie the same way every time.
+    source: &'a Source,
 }

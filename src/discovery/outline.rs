@@ -33,8 +33,15 @@ pub struct Outline {
     pub(super) first_call: Option<Key>,
     /// It begins with a summary, as a fork of a compacted session does.
     pub(super) opens_compacted: bool,
-    /// The first and the latest handoff that a tool's result or a hook named.
-    pub(super) handoffs: Option<(Key, Key)>,
+    pub(super) handoffs: Option<NamedHandoffs>,
+}
+
+/// The tokens of the handoffs that a tool's result or a hook named. A session's first is one that it may have loaded,
+/// and its latest one that it may have saved.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(super) struct NamedHandoffs {
+    pub first: Key,
+    pub latest: Key,
 }
 
 impl Outline {
@@ -93,7 +100,8 @@ impl Outline {
             Event::Compaction(_) => self.opens_compacted |= self.first_call.is_none(),
             Event::ToolResult { output, .. } | Event::Said(Speech::Hook, output) => {
                 if let Some(token) = handoff_named_by(output) {
-                    self.handoffs = Some((self.handoffs.map_or(token, |(first, _)| first), token));
+                    let first = self.handoffs.map_or(token, |named| named.first);
+                    self.handoffs = Some(NamedHandoffs { first, latest: token });
                 }
             }
             Event::Call(Sighting { id, usage, is_inherited, .. }) if !usage.tokens.is_zero() => {

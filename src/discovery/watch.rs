@@ -96,8 +96,7 @@ fn succeeds(next: &Entry, previous: &Entry, sessions: &[&Entry], host: &dyn Host
     let (new, old) = (&next.outline, &previous.outline);
     let is_fork = (new.info.forked_from.is_some() && new.info.forked_from == old.info.id)
         || (new.first_call.is_some() && new.first_call == old.first_call);
-    let loads_its_handoff =
-        new.handoffs.zip(old.handoffs).is_some_and(|((first, _), (_, latest))| first == latest);
+    let loads_its_handoff = new.handoffs.zip(old.handoffs).is_some_and(|(new, old)| new.first == old.latest);
     let has_closed = || {
         let (profile, id) =
             (old.any_agent.filter(|_| old.any_agent == new.any_agent)?.profile(), previous.id()?);

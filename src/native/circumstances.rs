@@ -4,7 +4,7 @@ use super::autopilot::health;
 use super::machine::Machine;
 use super::quota::rate;
 use super::{now, stage};
-use crate::agents::Agent;
+use crate::agents::{Agent, SHELL_HANDOFF_STEPS};
 use crate::present::{SessionWords, Skills};
 use crate::report::{Action, Advice, Status};
 use crate::statusline::{Host, signal};
@@ -47,7 +47,7 @@ fn older_steps(agent: Agent) -> Option<(&'static str, &'static str)> {
         (_, Agent::Codex) => {
             Some(("Ask Codex to prepare a carrycost handoff", "ask Codex to load the handoff"))
         }
-        _ => Some(Agent::Pi.handoff_steps()),
+        _ => Some(SHELL_HANDOFF_STEPS),
     }
 }
 

@@ -47,8 +47,18 @@ impl Key {
 
     /// Its name in flags and JSON.
     pub fn name(self) -> &'static str {
-        ["day", "week", "month", "project", "branch", "model", "agent", "session", "thread", "card"]
-            [self as usize]
+        match self {
+            Self::Day => "day",
+            Self::Week => "week",
+            Self::Month => "month",
+            Self::Project => "project",
+            Self::Branch => "branch",
+            Self::Model => "model",
+            Self::Agent => "agent",
+            Self::Session => "session",
+            Self::Thread => "thread",
+            Self::Card => "card",
+        }
     }
 
     /// The key that a word means, in any case and also as a plural.

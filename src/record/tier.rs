@@ -30,7 +30,14 @@ impl Tier {
 
     /// Its name in JSON and in the store.
     pub fn key(self) -> &'static str {
-        ["standard", "fast", "flex", "batch", "ultrafast", "unknown"][self as usize]
+        match self {
+            Self::Standard => "standard",
+            Self::Fast => "fast",
+            Self::Flex => "flex",
+            Self::Batch => "batch",
+            Self::Ultrafast => "ultrafast",
+            Self::Unknown => "unknown",
+        }
     }
 
     /// The tier that a client's word for it means, in any case.

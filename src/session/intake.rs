@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::breaks::Breaks;
 use super::journal::{self, Journal};
-use super::notes::{Moved, Notes};
+use super::notes::{CacheBefore, Moved, Notes};
 use super::payback::{self, Payback};
 use super::pricer::Pricer;
 use super::recorder::Recorder;
@@ -62,8 +62,15 @@ pub(super) struct Transient {
     pub workspace: Box<dyn Workspace>,
     pub journal: Option<Journal>,
     pub recorder: Option<Recorder>,
-    /// The title, which is conversation text, and whether the user chose it.
-    pub title: Option<(String, bool)>,
+    /// It is conversation text, so no checkpoint may hold it.
+    pub title: Option<Title>,
+}
+
+/// The client's name for the session.
+pub(super) struct Title {
+    pub text: String,
+    /// The user chose it, so one that a model makes up later does not replace it.
+    is_chosen: bool,
 }
 
 impl Transient {
@@ -93,11 +100,11 @@ impl Intake {
             Event::Fact(fact) => self.note(fact, transient),
             Event::Title { text, is_chosen } => {
                 if !text.trim().is_empty()
-                    && transient.title.as_ref().is_none_or(|known| is_chosen || !known.1)
+                    && transient.title.as_ref().is_none_or(|known| is_chosen || !known.is_chosen)
                 {
                     let text = crate::secrets::masked(text);
-                    transient.title =
-                        Some((clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned(), is_chosen));
+                    let text = clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned();
+                    transient.title = Some(Title { text, is_chosen });
                 }
             }
             Event::ClientTotal(total) => self.client_total = Some(total),
@@ -310,7 +317,8 @@ impl Intake {
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
         self.has_begun = true;
-        let cache = (self.context.cache.touched_at, self.context.cache.lifetime);
+        let cache =
+            CacheBefore { touched_at: self.context.cache.touched_at, lifetime: self.context.cache.lifetime };
         self.context.cache.fill(&call.usage);
         let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
         let on_arrivals = &mut |arrivals: &[_], growth| {

@@ -207,7 +207,7 @@ impl Session {
 
     /// The client's title for it, if a row read since any resume has one.
     pub fn title(&self) -> Option<&str> {
-        self.transient.title.as_ref().map(|(title, _)| title.as_str())
+        self.transient.title.as_ref().map(|title| title.text.as_str())
     }
 
     /// The root of the checkout that it started in, once a row has shown it. Overrides are kept by this path.

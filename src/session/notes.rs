@@ -57,8 +57,15 @@ pub(super) struct Moved<'a> {
     pub call: &'a Sighting<'a>,
     pub step: &'a Step,
     pub after_milestone: bool,
-    /// When the cache was last touched before this call, and the lifetime of its latest write.
-    pub cache: (Option<i64>, Option<Lifetime>),
+    pub cache: CacheBefore,
+}
+
+/// The provider's cache as a call found it.
+#[derive(Clone, Copy)]
+pub(super) struct CacheBefore {
+    pub touched_at: Option<i64>,
+    /// That of its latest write.
+    pub lifetime: Option<Lifetime>,
 }
 
 impl Notes {
@@ -177,7 +184,7 @@ impl Notes {
 
     fn cause_of_miss(
         &self,
-        Moved { call, cache: (touched_at, lifetime), .. }: Moved,
+        Moved { call, cache: CacheBefore { touched_at, lifetime }, .. }: Moved,
         effort: Option<&str>,
     ) -> MissCause {
         let (before, usage) = (&self.latest, call.usage);

@@ -51,6 +51,7 @@ impl Tally {
 
     fn sums_of(&mut self, call: &Sighting) -> &mut Sums {
         let (thread, is_main, is_inherited) = (call.thread, call.kind == ThreadKind::Main, call.is_inherited);
+        // These three are only hashed into the key, and never read back from it.
         let place = u64::from(thread) << 2 | u64::from(is_main) << 1 | u64::from(is_inherited);
         let open =
             || Account { thread, is_main, is_inherited, model: call.model.to_owned(), sums: Sums::default() };

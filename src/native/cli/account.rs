@@ -10,6 +10,9 @@ const LEAST_BAR_COLUMNS: usize = 8;
 const MOST_LABEL_COLUMNS: usize = 44;
 /// The parts that are paid for a context's size, where any change that saves will show.
 const RENT_PARTS: [&str; 3] = ["floor", "carried", "misses"];
+/// The terminal's numbers for the bars' colours.
+const YELLOW: u8 = 33;
+const CYAN: u8 = 36;
 
 /// How an account is drawn.
 #[derive(Clone, Copy)]
@@ -33,7 +36,7 @@ impl Drawing {
         let columns = beside_notes.unwrap_or(room).min(MOST_BAR_COLUMNS);
         let line = |part: &&Part| {
             let bar = format!("{:<columns$}", bar(part.cost / parts[0].cost, columns, self.ascii));
-            let colour = if RENT_PARTS.contains(&&*part.name) { 33 } else { 36 };
+            let colour = if RENT_PARTS.contains(&&*part.name) { YELLOW } else { CYAN };
             let figures =
                 format!("{:<label$}  {:>cost$} {:>4}", part.label, dollars(part.cost), share(part.share));
             match beside_notes {

@@ -18,12 +18,25 @@ struct PackedNote {
     floor: u64,
     previous: u64,
     miss: Option<MissCause>,
-    /// After a prompt, a milestone and a rewind.
-    after: [bool; 3],
-    effort: Option<usize>,
-    /// The floor's pieces, and what was gained, used and inherited: each one's kind, name and tokens.
-    items: [Vec<(ItemKind, usize, u32)>; 4],
+    after_prompt: bool,
+    after_milestone: bool,
+    after_rewind: bool,
+    effort: Option<NameIndex>,
+    floor_pieces: Vec<PackedItem>,
+    gained: Vec<PackedItem>,
+    uses: Vec<PackedItem>,
+    inherited: Vec<PackedItem>,
 }
+
+#[derive(Serialize, Deserialize)]
+struct PackedItem {
+    kind: ItemKind,
+    name: NameIndex,
+    tokens: u32,
+}
+
+/// A place in the row's list of names.
+type NameIndex = usize;
 
 /// The names, and then a note or none for each call of the block.
 pub(super) fn packed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Vec<u8> {
@@ -34,17 +47,32 @@ pub(super) fn packed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Vec<u
             names.len() - 1
         })
     };
-    let mut pack = |note: &'a Note| PackedNote {
-        number: note.number,
-        segment: note.segment,
-        opening: note.opening,
-        floor: note.floor,
-        previous: note.previous,
-        miss: note.miss,
-        after: [note.after_prompt, note.after_milestone, note.after_rewind],
-        effort: note.effort.as_deref().map(&mut place_of),
-        items: [&note.floor_pieces, &note.gained, &note.uses, &note.inherited]
-            .map(|items| items.iter().map(|item| (item.kind, place_of(&item.name), item.tokens)).collect()),
+    let mut pack = |note: &'a Note| {
+        let effort = note.effort.as_deref().map(&mut place_of);
+        let mut items = |items: &'a [Item]| {
+            let pack = |item: &'a Item| PackedItem {
+                kind: item.kind,
+                name: place_of(&item.name),
+                tokens: item.tokens,
+            };
+            Vec::from_iter(items.iter().map(pack))
+        };
+        PackedNote {
+            number: note.number,
+            segment: note.segment,
+            opening: note.opening,
+            floor: note.floor,
+            previous: note.previous,
+            miss: note.miss,
+            after_prompt: note.after_prompt,
+            after_milestone: note.after_milestone,
+            after_rewind: note.after_rewind,
+            effort,
+            floor_pieces: items(&note.floor_pieces),
+            gained: items(&note.gained),
+            uses: items(&note.uses),
+            inherited: items(&note.inherited),
+        }
     };
     let notes = Vec::from_iter(notes.map(|note| note.map(&mut pack)));
     postcard::to_stdvec(&(names, notes)).expect("lists of names and numbers can be written")
@@ -54,16 +82,15 @@ pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>>
     let (names, notes): (Vec<&str>, Vec<Option<PackedNote>>) = postcard::from_bytes(bytes)?;
     let names = Vec::from_iter(names.into_iter().map(Arc::<str>::from));
     let name_at = |place: usize| names.get(place).cloned().ok_or(postcard::Error::DeserializeBadEncoding);
-    let items = |items: Vec<(ItemKind, usize, u32)>| -> postcard::Result<Vec<Item>> {
+    let items = |items: Vec<PackedItem>| -> postcard::Result<Vec<Item>> {
         items
             .into_iter()
-            .map(|(kind, name, tokens)| Ok(Item { kind, name: name_at(name)?, tokens }))
+            .map(|PackedItem { kind, name, tokens }| Ok(Item { kind, name: name_at(name)?, tokens }))
             .collect()
     };
     let unpack = |note: PackedNote| {
         let PackedNote { number, segment, opening, floor, previous, miss, .. } = note;
-        let ([after_prompt, after_milestone, after_rewind], [floor_pieces, gained, uses, inherited]) =
-            (note.after, note.items);
+        let PackedNote { after_prompt, after_milestone, after_rewind, .. } = note;
         Ok(Arc::new(Note {
             number,
             segment,
@@ -75,10 +102,10 @@ pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>>
             after_milestone,
             after_rewind,
             effort: note.effort.map(name_at).transpose()?,
-            floor_pieces: items(floor_pieces)?,
-            gained: items(gained)?,
-            uses: items(uses)?,
-            inherited: items(inherited)?,
+            floor_pieces: items(note.floor_pieces)?,
+            gained: items(note.gained)?,
+            uses: items(note.uses)?,
+            inherited: items(note.inherited)?,
         }))
     };
     notes.into_iter().map(|note| note.map(unpack).transpose()).collect()

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Host;
 use super::words::Cache;
-use crate::agents::Agent;
+use crate::agents::{Agent, SHELL_HANDOFF_STEPS};
 use crate::geometry::Lamp;
 use crate::present::quota;
 use crate::record::short_id;
@@ -100,7 +100,7 @@ pub fn step(status: &Status, host: &Host) -> Option<String> {
 
 /// Nothing of ours is installed in the agent, so no hook loads a handoff after `/clear`.
 fn has_only_the_shell(status: Option<&Status>, host: &Host) -> bool {
-    steps(status, host) == Agent::Pi.handoff_steps()
+    steps(status, host) == SHELL_HANDOFF_STEPS
 }
 
 /// The step and what it is worth, in short sentences. The first matters most, and the last least.

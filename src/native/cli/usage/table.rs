@@ -219,6 +219,21 @@ fn shortest_ends(paths: HashSet<&str>) -> HashMap<&str, &str> {
 }
 
 impl Figure {
+    /// With the `>` that aligns a column to the right.
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Calls => ">Calls",
+            Self::Input => ">Input",
+            Self::CacheWrite => ">Cache write",
+            Self::CacheRead => ">Cache read",
+            Self::Output => ">Output",
+            Self::Tokens => ">Tokens",
+            Self::Cost => ">Cost",
+            Self::Share => ">Share",
+            Self::Bar => "",
+        }
+    }
+
     fn column(self, report: &UsageReport, ascii: bool) -> Column {
         let dearest = report.rows.iter().map(|row| row.sum.priced_cost).fold(0.0, f64::max);
         let count = |count: u64| match count {
@@ -238,9 +253,7 @@ impl Figure {
             Self::Bar => output::bar(sum.priced_cost / dearest, BAR_COLUMNS, ascii),
         };
         let total = if matches!(self, Self::Bar) { String::new() } else { cell(&report.total) };
-        let headings =
-            [">Calls", ">Input", ">Cache write", ">Cache read", ">Output", ">Tokens", ">Cost", ">Share", ""];
         let cells = report.rows.iter().map(|row| cell(&row.sum)).chain([total]).collect();
-        Column { heading: headings[self as usize].to_owned(), cells }
+        Column { heading: self.heading().to_owned(), cells }
     }
 }

@@ -54,31 +54,44 @@ pub struct Figure {
     pub sessions: usize,
 }
 
-/// A figure's name, its value for the call at an index, and its wording.
-type Measure = (&'static str, fn(&Past, usize) -> f64, fn(f64) -> String);
+/// The figure that one kind of change should move.
+struct Measure {
+    name: &'static str,
+    /// Its value for the call at an index.
+    value_of: fn(&Past, usize) -> f64,
+    worded: fn(f64) -> String,
+}
 
 fn measure(id: &str) -> Option<Measure> {
     let tokens: fn(f64) -> String = |count| format!("{} tokens", text::tokens(count));
     Some(match id {
-        AUTOPILOT => ("the context of a call", |past, index| past.turns[index].context as f64, tokens),
-        LIFETIME => {
-            ("the cache writes of a call", |past, index| cost_of_writes(&past.turns[index]), text::dollars)
-        }
-        FAST_MODE => (
-            "the calls in fast mode",
-            |past, index| f64::from(is_fast(&past.turns[index])),
-            |share| format!("{}%", text::percent(share)),
-        ),
-        UNUSED => (
-            "the listed skills, agents and servers",
-            |past, index| {
+        AUTOPILOT => Measure {
+            name: "the context of a call",
+            value_of: |past, index| past.turns[index].context as f64,
+            worded: tokens,
+        },
+        LIFETIME => Measure {
+            name: "the cache writes of a call",
+            value_of: |past, index| cost_of_writes(&past.turns[index]),
+            worded: text::dollars,
+        },
+        FAST_MODE => Measure {
+            name: "the calls in fast mode",
+            value_of: |past, index| f64::from(is_fast(&past.turns[index])),
+            worded: |share| format!("{}%", text::percent(share)),
+        },
+        UNUSED => Measure {
+            name: "the listed skills, agents and servers",
+            value_of: |past, index| {
                 held(past, index, |text| if is_listing(text) { text.item.tokens.into() } else { 0 })
             },
-            tokens,
-        ),
-        LONG_OUTPUT => {
-            ("the output past the limit that a call carries", |past, index| held(past, index, excess), tokens)
-        }
+            worded: tokens,
+        },
+        LONG_OUTPUT => Measure {
+            name: "the output past the limit that a call carries",
+            value_of: |past, index| held(past, index, excess),
+            worded: tokens,
+        },
         _ => return None,
     })
 }
@@ -95,7 +108,7 @@ fn held(past: &Past, index: usize, size: fn(&super::past::Text) -> u64) -> f64 {
 }
 
 pub(super) fn of(Applied { id, agent, at }: &Applied, history: &History) -> Option<FollowUp> {
-    let (name, value_of, worded) = measure(id)?;
+    let Measure { name, value_of, worded } = measure(id)?;
     let figure = |includes: &dyn Fn(&Past, &Turn) -> bool| {
         let (mut figure, mut sum) = (Figure::default(), 0.0);
         for past in history.of_agent(*agent) {

@@ -138,7 +138,7 @@ impl History<'_> {
         for (index, past) in self.sessions.iter().enumerate() {
             let (agent, is_current) = (past.agent, self.current.binary_search(&index).is_ok());
             for text in past.texts.iter().filter(|text| test(text)) {
-                let place = *places.entry(text.key ^ agent as u64).or_insert(all.len());
+                let place = *places.entry(text.key_in(agent)).or_insert(all.len());
                 if place == all.len() {
                     all.push(Named {
                         agent,

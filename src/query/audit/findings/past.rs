@@ -69,6 +69,13 @@ pub(super) fn key_of_item(item: &Item) -> Key {
     combine(name, item.kind as u64)
 }
 
+impl Text {
+    /// Tells it from a text of the same kind and name in another agent.
+    pub fn key_in(&self, agent: Agent) -> Key {
+        combine(self.key, agent as u64)
+    }
+}
+
 impl Turn {
     pub fn cost(&self) -> f64 {
         self.rates.filter(|_| self.is_counted).map_or(0.0, |rates| rates.cost(&self.tokens))

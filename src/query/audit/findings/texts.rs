@@ -40,11 +40,11 @@ fn dearest<'a>(history: &'a History, texts: Vec<Named<'a>>, least_size: u64) -> 
 
 /// A rework that holds each of `texts` to `size` tokens.
 fn held_to(texts: &[(Named, f64)], size: u64) -> impl Fn(&mut Replay) + use<> {
-    let keys = KeySet::from_iter(texts.iter().map(|(named, _)| named.text.key ^ named.agent as u64));
+    let keys = KeySet::from_iter(texts.iter().map(|(named, _)| named.text.key_in(named.agent)));
     move |replay| {
-        let agent = replay.past.agent as u64;
+        let agent = replay.past.agent;
         replay.shorten(&|text| {
-            if keys.contains(&(text.key ^ agent)) { tokens_of(text).saturating_sub(size) } else { 0 }
+            if keys.contains(&text.key_in(agent)) { tokens_of(text).saturating_sub(size) } else { 0 }
         });
     }
 }

@@ -44,7 +44,7 @@ pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
     let what = listed(KINDS.iter().filter_map(of_kind).collect(), KINDS.len());
     let names = unused.iter().map(|named| text::printable(&named.text.item.name)).collect();
     let tokens: u64 = unused.iter().map(|named| named.tokens / named.count.min(named.sessions) as u64).sum();
-    let hidden = KeySet::from_iter(unused.iter().map(|named| named.text.key ^ named.agent as u64));
+    let hidden = KeySet::from_iter(unused.iter().map(|named| named.text.key_in(named.agent)));
     Some(Proposal {
         id: UNUSED,
         title: format!("Hide {what} that you never use"),
@@ -57,9 +57,9 @@ pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
         gives_up: "The model can no longer use them, in any project. In Claude Code you can still type a skill's /name.",
         changes,
         rework: Box::new(move |replay: &mut Replay| {
-            let agent = replay.past.agent as u64;
+            let agent = replay.past.agent;
             replay.shorten(&|text| {
-                if hidden.contains(&(text.key ^ agent)) { text.item.tokens.into() } else { 0 }
+                if hidden.contains(&text.key_in(agent)) { text.item.tokens.into() } else { 0 }
             });
         }),
     })
