@@ -1,6 +1,7 @@
 //! The check of settings that needs the price table: each alias must lead to a price.
 
-use super::{canonical_id, is_free, listed, own_rates};
+use super::canonical_id;
+use super::tariff::{is_free, listed, own_rates};
 use crate::settings::{alias_offset, bad_line};
 use crate::{Result, Settings};
 

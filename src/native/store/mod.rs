@@ -12,6 +12,7 @@ mod quota;
 mod report;
 mod sessions;
 mod survey;
+mod writer;
 
 pub use database::Store;
 pub use forget::Unwanted;

@@ -1,0 +1,108 @@
+//! The prices of a token, and the lifetimes of a cache that they depend on.
+
+use serde::{Deserialize, Serialize};
+
+use crate::Tokens;
+
+/// US dollars per million tokens.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Rates {
+    /// Uncached input.
+    pub input: f64,
+    /// A cache read.
+    pub cache_read: f64,
+    /// A five-minute cache write.
+    pub cache_write_5m: f64,
+    /// A one-hour cache write.
+    pub cache_write_1h: f64,
+    /// Output.
+    pub output: f64,
+}
+
+/// How long a cache write lasts without a read.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub enum Lifetime {
+    /// Five minutes, which is also what an unstated lifetime counts as.
+    #[default]
+    #[serde(rename = "5m")]
+    FiveMinutes,
+    /// One hour.
+    #[serde(rename = "1h")]
+    OneHour,
+}
+
+impl Lifetime {
+    /// The lifetime that most of a call's cache write used, if it wrote anything.
+    pub fn of_write(tokens: &Tokens) -> Option<Self> {
+        let mostly =
+            if tokens.cache_write_1h > tokens.cache_write_5m { Self::OneHour } else { Self::FiveMinutes };
+        (tokens.cache_write() > 0).then_some(mostly)
+    }
+
+    /// The lifetime in seconds.
+    pub fn seconds(self) -> u64 {
+        match self {
+            Self::FiveMinutes => 300,
+            Self::OneHour => 3_600,
+        }
+    }
+}
+
+impl Rates {
+    /// What `tokens` cost, in US dollars.
+    pub fn cost(&self, tokens: &Tokens) -> f64 {
+        (tokens.input as f64 * self.input
+            + tokens.cache_read as f64 * self.cache_read
+            + tokens.cache_write_5m as f64 * self.cache_write_5m
+            + tokens.cache_write_1h as f64 * self.cache_write_1h
+            + tokens.output as f64 * self.output)
+            / 1e6
+    }
+
+    /// The price of a cache write with this lifetime.
+    pub fn cache_write(&self, lifetime: Lifetime) -> f64 {
+        match lifetime {
+            Lifetime::FiveMinutes => self.cache_write_5m,
+            Lifetime::OneHour => self.cache_write_1h,
+        }
+    }
+
+    /// Write price over read price; none when either is free.
+    pub fn c_ratio(&self, lifetime: Lifetime) -> Option<f64> {
+        // Rounded so that 12.5 stays 12.5 under any surcharge.
+        let ratio = (self.cache_write(lifetime) / self.cache_read * 1e6).round() / 1e6;
+        (ratio.is_finite() && ratio > 0.0).then_some(ratio)
+    }
+
+    /// What `missed` tokens of a call's unread prompt cost over reading them from the cache, in US dollars.
+    pub(crate) fn over_reading(&self, missed: u64, tokens: &Tokens) -> f64 {
+        let unread = Tokens { cache_read: 0, output: 0, ..*tokens };
+        missed as f64 * (self.cost(&unread) / unread.prompt().max(1) as f64 - self.cache_read / 1e6).max(0.0)
+    }
+
+    pub(crate) fn times(self, factor: f64) -> Self {
+        Self {
+            input: self.input * factor,
+            cache_read: self.cache_read * factor,
+            cache_write_5m: self.cache_write_5m * factor,
+            cache_write_1h: self.cache_write_1h * factor,
+            output: self.output * factor,
+        }
+    }
+}
+
+/// What a call's price depends on besides its model.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Terms {
+    /// When the call was made, in Unix milliseconds; without it, the latest standard price applies.
+    pub at: Option<i64>,
+    /// The size of the prompt, which decides on long-context rates.
+    pub prompt: u64,
+    /// The call ran in fast or priority mode.
+    pub fast: bool,
+    /// Inference was held to the United States.
+    pub us_only: bool,
+}
