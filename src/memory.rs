@@ -12,7 +12,7 @@ pub trait Archive: Send {
 
 /// The kinds of entry. One id can have an entry of each kind.
 #[derive(Clone, Copy)]
-pub(crate) enum Shelf {
+pub(crate) enum EntryKind {
     Billed,
     Particulars,
     FirstSeen,
@@ -22,26 +22,26 @@ pub(crate) enum Shelf {
 }
 
 /// Something that is remembered of an id. It fits one word, which is what an [`Archive`] holds.
-pub(crate) trait Entry {
-    const SHELF: Shelf;
+pub(crate) trait Remembered {
+    const KIND: EntryKind;
     fn packed(self) -> u64;
     fn unpacked(word: u64) -> Self;
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Memory {
-    recent: Words,
+    recent: PackedEntries,
     #[serde(skip)]
     pub archive: Option<Box<dyn Archive>>,
 }
 
 impl Memory {
-    pub fn get<E: Entry>(&self, id: Key) -> Option<E> {
-        self.word(combine(id, E::SHELF as u64)).map(E::unpacked)
+    pub fn get<E: Remembered>(&self, id: Key) -> Option<E> {
+        self.word(combine(id, E::KIND as u64)).map(E::unpacked)
     }
 
-    pub fn set<E: Entry>(&mut self, id: Key, entry: E) {
-        self.recent.0.insert(combine(id, E::SHELF as u64), entry.packed());
+    pub fn set<E: Remembered>(&mut self, id: Key, entry: E) {
+        self.recent.0.insert(combine(id, E::KIND as u64), entry.packed());
     }
 
     fn word(&self, key: Key) -> Option<u64> {
@@ -58,10 +58,10 @@ impl Memory {
 }
 
 #[derive(Default)]
-struct Words(KeyMap<u64>);
+struct PackedEntries(KeyMap<u64>);
 
 // Hashes use all their bits, so fixed-width bytes are smaller and faster than postcard's varints.
-impl Serialize for Words {
+impl Serialize for PackedEntries {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let words: Vec<[u8; 8]> =
             self.0.iter().flat_map(|(key, value)| [*key, *value]).map(u64::to_le_bytes).collect();
@@ -69,7 +69,7 @@ impl Serialize for Words {
     }
 }
 
-impl<'de> Deserialize<'de> for Words {
+impl<'de> Deserialize<'de> for PackedEntries {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let (words, _) = <&[u8]>::deserialize(deserializer)?.as_chunks::<8>();
         let entry = |[key, value]: &[[u8; 8]; 2]| (u64::from_le_bytes(*key), u64::from_le_bytes(*value));

@@ -13,7 +13,7 @@ const MAX_COMMANDS: usize = 16;
 
 /// `cargo test` for `cd app && RUST_LOG=1 cargo test login 2>&1 | tail`. None if no program can be made out.
 pub(super) fn name(script: &str) -> Option<String> {
-    let (mut words, mut prelude) = (Words { rest: script }, None);
+    let (mut words, mut prelude) = (ShellWords { rest: script }, None);
     for _ in 0..MAX_COMMANDS {
         match program(&mut words) {
             Some(program) if is_among(PRELUDES, program) => prelude = Some(program),
@@ -32,7 +32,7 @@ pub(super) fn name(script: &str) -> Option<String> {
     prelude.map(str::to_owned)
 }
 
-fn program<'a>(words: &mut Words<'a>) -> Option<&'a str> {
+fn program<'a>(words: &mut ShellWords<'a>) -> Option<&'a str> {
     let mut wrapper = None;
     for word in words {
         let is_assignment = word.split_once('=').is_some_and(|(name, _)| is_plain(name));
@@ -49,7 +49,7 @@ fn program<'a>(words: &mut Words<'a>) -> Option<&'a str> {
     None
 }
 
-fn subcommand<'a>(words: &mut Words<'a>) -> Option<&'a str> {
+fn subcommand<'a>(words: &mut ShellWords<'a>) -> Option<&'a str> {
     loop {
         match words.next()? {
             "-C" | "-c" | "--prefix" | "--filter" | "--dir" | "--cwd" => drop(words.next()),
@@ -74,11 +74,11 @@ fn is_plain(word: &str) -> bool {
 }
 
 /// The words of one simple command, as written. Quotes and substitutions are part of their word.
-struct Words<'a> {
+struct ShellWords<'a> {
     rest: &'a str,
 }
 
-impl Words<'_> {
+impl ShellWords<'_> {
     /// Goes on to the next command, and tells whether there is one.
     fn pass_separator(&mut self) -> bool {
         self.rest = self.rest.trim_start_matches([';', '&', '|', '\n', '\r', ')']);
@@ -86,7 +86,7 @@ impl Words<'_> {
     }
 }
 
-impl<'a> Iterator for Words<'a> {
+impl<'a> Iterator for ShellWords<'a> {
     type Item = &'a str;
 
     fn next(&mut self) -> Option<&'a str> {

@@ -16,14 +16,14 @@ const NOTICE_BYTES: u64 = 300;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Arrivals {
-    requests: VecDeque<Request>,
+    requests: VecDeque<PendingUse>,
     /// Rows are sometimes written before their parents.
     early_results: VecDeque<(Key, Size, bool)>,
     waiting: Vec<Arrival>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Request {
+struct PendingUse {
     id: Key,
     tool: String,
     command: Option<String>,
@@ -73,7 +73,7 @@ impl Arrivals {
         let directory = if accesses.is_empty() { "" } else { now.directory }.to_owned();
         let tool = crate::text::clipped(name, 100).to_owned();
         let command = now.detail.names_commands.then(command).flatten();
-        let request = Request {
+        let request = PendingUse {
             id,
             tool,
             command,
@@ -102,7 +102,7 @@ impl Arrivals {
     }
 
     pub fn attach(&mut self, access: Access, bytes: u64, now: Moment) {
-        let request = Request {
+        let request = PendingUse {
             id: 0,
             tool: "attachments".to_owned(),
             command: None,
@@ -113,7 +113,7 @@ impl Arrivals {
         self.deliver_access(&request, access, Body::default(), Size { bytes, lines: 0 }, now);
     }
 
-    fn deliver(&mut self, mut request: Request, output: Body, size: Size, failed: bool, now: Moment) {
+    fn deliver(&mut self, mut request: PendingUse, output: Body, size: Size, failed: bool, now: Moment) {
         let mut accesses = std::mem::take(&mut request.accesses);
         // Searches share one output, so one that prints a file's bare text spoils the names of all.
         if !accesses.iter().all(|access| matches!(access, Access::Search { names_within: Some(_), .. })) {
@@ -160,7 +160,7 @@ impl Arrivals {
     /// Returns how many bytes of the output went to files.
     fn deliver_access(
         &mut self,
-        request: &Request,
+        request: &PendingUse,
         access: Access,
         output: Body,
         size: Size,

@@ -13,14 +13,14 @@ pub(crate) struct Cache {
     /// When it was last read or written.
     pub touched_at: Option<i64>,
     /// What the latest call asked for.
-    pub cached: Request,
+    pub cached: CacheScope,
     /// What the next one will.
-    chosen: Request,
+    chosen: CacheScope,
 }
 
 /// The parts of a request that a cache is valid for; none where the transcript does not say.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Request {
+pub(crate) struct CacheScope {
     pub model: Option<String>,
     pub effort: Option<String>,
 }

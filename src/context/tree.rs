@@ -1,13 +1,13 @@
 //! A conversation is a tree, and a rewind goes back to an earlier place in it.
 
 use crate::key::Key;
-use crate::memory::{Entry, Memory, Shelf};
+use crate::memory::{EntryKind, Memory, Remembered};
 
 /// When an entry was read, in ticks.
 struct Visit(u64);
 
-impl Entry for Visit {
-    const SHELF: Shelf = Shelf::Visit;
+impl Remembered for Visit {
+    const KIND: EntryKind = EntryKind::Visit;
 
     fn packed(self) -> u64 {
         self.0
@@ -27,8 +27,8 @@ struct FirstPrompt {
 
 const TICK_BITS: u32 = 40;
 
-impl Entry for FirstPrompt {
-    const SHELF: Shelf = Shelf::FirstPrompt;
+impl Remembered for FirstPrompt {
+    const KIND: EntryKind = EntryKind::FirstPrompt;
 
     fn packed(self) -> u64 {
         self.digest << TICK_BITS | self.tick

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use super::store::Store;
+use super::store::HistoryStore;
 use super::{cache, files, now, places};
 use crate::budget::{PeriodBudget, Span};
 use crate::query::{Day, Prices};
@@ -36,7 +36,7 @@ fn file_for(settings: &Settings) -> Result<PathBuf> {
 }
 
 /// Sums the store's calls for each budget, and leaves the sums for the hooks.
-pub fn summed(store: &Store, settings: &Settings) -> Result<Vec<PeriodBudget>> {
+pub fn summed(store: &HistoryStore, settings: &Settings) -> Result<Vec<PeriodBudget>> {
     let (mut budgets, mut prices) = (unspent(settings), Prices::new(settings));
     let Some(earliest) = budgets.iter().map(|budget| budget.since).min() else { return Ok(budgets) };
     store.each_call(earliest..now() + 1, |call| {

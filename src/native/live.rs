@@ -10,7 +10,7 @@ use notify::{RecursiveMode, Watcher};
 use super::config::Reloading;
 use super::discover::{self, Titles};
 use super::follow::{self, Extent, Follower, Pace, Progress};
-use super::lookout::Lookout;
+use super::live_catalogue::LiveCatalogue;
 use super::machine::Machine;
 use super::now;
 use crate::discovery::{Entry, Scope, Watch};
@@ -51,7 +51,7 @@ pub struct Live {
     extent: Extent,
     /// Set when no file was named.
     project: Option<(Scope, Watch)>,
-    lookout: Lookout,
+    watched: LiveCatalogue,
     titles: Titles,
     reviewed: Option<Instant>,
     offered: Vec<Offered>,
@@ -81,7 +81,9 @@ impl Live {
             prices: BTreeMap::new(),
             extent,
             project: None,
-            lookout: file.as_deref().map_or_else(Lookout::everywhere, |file| Ok(Lookout::around(file)))?,
+            watched: file
+                .as_deref()
+                .map_or_else(LiveCatalogue::everywhere, |file| Ok(LiveCatalogue::around(file)))?,
             titles: Titles::default(),
             reviewed: None,
             offered: Vec::new(),
@@ -144,7 +146,7 @@ impl Live {
     pub fn pick(&mut self, source: &str) -> Result<()> {
         let unknown = || Error::Refused("that session is no longer among this project's".to_owned());
         let ((scope, watch), catalogue) =
-            (self.project.as_mut().ok_or_else(unknown)?, &self.lookout.catalogue);
+            (self.project.as_mut().ok_or_else(unknown)?, &self.watched.catalogue);
         let entry = scope.sessions(catalogue).into_iter().find(|entry| entry.source.name() == source);
         let entry = entry.ok_or_else(unknown)?;
         watch.follow(entry, catalogue);
@@ -158,13 +160,13 @@ impl Live {
         if self.config.refresh() {
             self.start_over();
         }
-        if self.lookout.refresh() || self.reviewed.is_none_or(|time| time.elapsed() >= REVIEW_EVERY) {
+        if self.watched.refresh() || self.reviewed.is_none_or(|time| time.elapsed() >= REVIEW_EVERY) {
             self.review();
         }
         let Some(follower) = &mut self.following else { return false };
         // A child that has gone since the scan is no fault of the session's.
         let relatives = |source: &Source, teams: &[String]| {
-            let mut family = self.lookout.catalogue.family_of(source, teams);
+            let mut family = self.watched.catalogue.family_of(source, teams);
             family.children.retain(|child| child.path.exists());
             family
         };
@@ -184,7 +186,7 @@ impl Live {
             (self.reviewed, self.titles) = (Some(Instant::now()), Titles::default());
         }
         let Some((scope, watch)) = &mut self.project else { return };
-        let catalogue = &self.lookout.catalogue;
+        let catalogue = &self.watched.catalogue;
         let (sessions, mut has_moved) = (scope.sessions(catalogue), false);
         while watch.update(&sessions, catalogue, &Machine, now()) {
             has_moved = true;
@@ -211,7 +213,7 @@ impl Live {
 
     /// Whether no transcript was named, and the agents have more than one session.
     pub fn is_among_many(&self) -> bool {
-        self.project.is_some() && self.lookout.catalogue.newest_first().len() > 1
+        self.project.is_some() && self.watched.catalogue.newest_first().len() > 1
     }
 
     pub fn settings(&self) -> &Settings {

@@ -5,15 +5,20 @@ use std::collections::HashMap;
 use super::audit::setup;
 use super::autopilot::receipts::{self, Entry, Total};
 use super::autopilot::record::Record;
-use super::store::Store;
+use super::store::HistoryStore;
 use super::{log, now, quota};
-use crate::overview::{AutopilotAccount, AutopilotReceipt, Overview, Surroundings, overview};
+use crate::overview::{AutopilotAccount, AutopilotReceipt, Overview, OverviewInputs, overview};
 use crate::query::quota::QuotaWindow;
 use crate::query::{Query, Zone};
 use crate::{Result, Settings};
 
 /// With the titles and the quota, for the user's own eyes. `store` is the user's own, and has caught up.
-pub fn private(store: &Store, query: &Query, zone: &dyn Zone, settings: &Settings) -> Result<Overview> {
+pub fn private(
+    store: &HistoryStore,
+    query: &Query,
+    zone: &dyn Zone,
+    settings: &Settings,
+) -> Result<Overview> {
     let mut skipped = Vec::new();
     let windows = quota::windows(store, settings, &mut skipped)?;
     skipped.iter().for_each(log::failure);
@@ -23,12 +28,12 @@ pub fn private(store: &Store, query: &Query, zone: &dyn Zone, settings: &Setting
 }
 
 /// Without titles, which may quote a prompt, and without the quota, which is soon out of date.
-pub fn shared(store: &Store, query: &Query, zone: &dyn Zone, settings: &Settings) -> Result<Overview> {
+pub fn shared(store: &HistoryStore, query: &Query, zone: &dyn Zone, settings: &Settings) -> Result<Overview> {
     made(store, query, zone, settings, (&HashMap::new(), &[]))
 }
 
 fn made(
-    store: &Store,
+    store: &HistoryStore,
     query: &Query,
     zone: &dyn Zone,
     settings: &Settings,
@@ -36,8 +41,8 @@ fn made(
 ) -> Result<Overview> {
     let (span, title_of) = (query.period.span(zone), |id: &str| titles.get(id).cloned());
     let mut overview = setup::with(|setup| {
-        let around = Surroundings { settings, setup, zone, now: now(), title_of: &title_of, windows };
-        store.over_sessions(&span, |sessions| overview(query, &around, sessions))
+        let inputs = OverviewInputs { settings, setup, zone, now: now(), title_of: &title_of, windows };
+        store.over_sessions(&span, |sessions| overview(query, &inputs, sessions))
     })?;
     // `doctor` and `autopilot status` tell of a record that cannot be read.
     let record = Record::load().unwrap_or_default();

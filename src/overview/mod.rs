@@ -17,7 +17,7 @@ use spend::Spending;
 
 use crate::agents::Agent;
 use crate::present::quota;
-use crate::query::audit::{Setup, audit_with};
+use crate::query::audit::{AgentSetup, audit_with};
 use crate::query::quota::QuotaWindow;
 use crate::query::{Day, EachSession, Period, Prices, Query, Zone};
 use crate::{Result, Settings};
@@ -57,9 +57,9 @@ impl OverviewQuery {
 }
 
 /// What an overview takes from its host besides calls.
-pub(crate) struct Surroundings<'a> {
+pub(crate) struct OverviewInputs<'a> {
     pub settings: &'a Settings,
-    pub setup: &'a Setup<'a>,
+    pub setup: &'a AgentSetup<'a>,
     pub zone: &'a dyn Zone,
     pub now: i64,
     /// A session's title, by its id.
@@ -68,9 +68,9 @@ pub(crate) struct Surroundings<'a> {
 }
 
 /// The overview of the calls that `query` asks for, with no receipts.
-pub(crate) fn overview(query: &Query, around: &Surroundings, source: EachSession) -> Overview {
-    let Surroundings { settings, zone, now, .. } = *around;
-    let audit = audit_with(around.setup, query, settings, zone, source);
+pub(crate) fn overview(query: &Query, inputs: &OverviewInputs, source: EachSession) -> Overview {
+    let OverviewInputs { settings, zone, now, .. } = *inputs;
+    let audit = audit_with(inputs.setup, query, settings, zone, source);
     let (span, mut prices) = (query.period.span(zone), Prices::new(settings));
     let (mut spending, mut rows) = (Spending::default(), Rows::default());
     source(&mut |calls| {
@@ -94,8 +94,8 @@ pub(crate) fn overview(query: &Query, around: &Surroundings, source: EachSession
         step,
         bars,
         stacks,
-        sessions: rows.finish(&audit, around.title_of),
-        quota: around.windows.iter().filter(is_asked_for).map(line).collect(),
+        sessions: rows.finish(&audit, inputs.title_of),
+        quota: inputs.windows.iter().filter(is_asked_for).map(line).collect(),
         autopilot: None,
         audit,
     }

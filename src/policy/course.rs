@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Basis, Prices, Restart, Rules, Situation, Tuning};
+use super::{Basis, RelativePrices, Restart, Rules, Situation, Tuning};
 use crate::Tokens;
 use crate::geometry::MIN_GROWTH;
 
@@ -49,7 +49,7 @@ pub(crate) struct Observation {
     /// The segment's floor and the files that a handoff would keep.
     pub baseline: f64,
     pub tokens: Tokens,
-    pub prices: Prices,
+    pub prices: RelativePrices,
     pub after_prompt: bool,
     /// A commit was made, or a to-do finished, since the call before.
     pub after_milestone: bool,
@@ -69,7 +69,7 @@ pub(crate) struct Course {
     spent: f64,
     opening: f64,
     context: f64,
-    prices: Prices,
+    prices: RelativePrices,
 }
 
 impl Course {

@@ -15,13 +15,13 @@ const ASSUMED_INPUT_PRICE: f64 = 10.0;
 
 /// The prices of a token, as multiples of a cache read. They are known, or assumed, even when dollars are not.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Prices {
+pub(crate) struct RelativePrices {
     pub write: f64,
     input: f64,
     output: f64,
 }
 
-impl Prices {
+impl RelativePrices {
     /// `input` and `output` are none where the model's prices do not give them.
     pub fn new(write: f64, input: Option<f64>, output: Option<f64>) -> Self {
         Self {
@@ -62,7 +62,7 @@ impl Default for Basis {
 #[derive(Clone, Copy)]
 pub(crate) struct Situation {
     pub context: f64,
-    pub prices: Prices,
+    pub prices: RelativePrices,
     pub basis: Basis,
 }
 

@@ -27,9 +27,13 @@ pub fn assumed_c_ratio(model: &str, lifetime: Lifetime) -> f64 {
 }
 
 /// `rates` as a restart policy weighs them: in cache reads.
-pub(crate) fn in_reads(rates: Option<Rates>, c_ratio: f64) -> crate::policy::Prices {
+pub(crate) fn in_reads(rates: Option<Rates>, c_ratio: f64) -> crate::policy::RelativePrices {
     let over_read = |price: fn(Rates) -> f64| {
         rates.map(|rates| price(rates) / rates.cache_read).filter(|ratio| ratio.is_finite())
     };
-    crate::policy::Prices::new(c_ratio, over_read(|rates| rates.input), over_read(|rates| rates.output))
+    crate::policy::RelativePrices::new(
+        c_ratio,
+        over_read(|rates| rates.input),
+        over_read(|rates| rates.output),
+    )
 }

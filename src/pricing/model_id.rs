@@ -6,12 +6,12 @@ const OTHER_PREFIXES: [&str; 6] = ["global", "us-gov", "anthropic", "openai", "z
 pub(super) const CLAUDE_FAMILIES: [&str; 5] = ["opus", "sonnet", "haiku", "fable", "mythos"];
 
 /// The kind of Bedrock profile that an id names, other than the global one.
-pub(super) enum Region {
+pub(super) enum BedrockRegion {
     Commercial,
     Government,
 }
 
-impl Region {
+impl BedrockRegion {
     pub fn of(model: &str) -> Option<Self> {
         match bare(model).split_once('.')?.0 {
             "us-gov" => Some(Self::Government),

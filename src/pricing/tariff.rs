@@ -1,6 +1,6 @@
 //! Finds a model's rates: in the user's settings or the table, and for a call's tier and region.
 
-use super::model_id::{Region, canonical_id, moving_name};
+use super::model_id::{BedrockRegion, canonical_id, moving_name};
 use super::rates::{Rates, Terms};
 use super::schedule::{Extras, Model};
 use super::table;
@@ -37,11 +37,12 @@ impl Tariff {
         let own = own_rates(&id, settings);
         let fixed = own.or(is_free(&id).then_some(FREE));
         let listed = listed(&moving_name(target).unwrap_or(id));
-        let region_factor = match (Region::of(target).or_else(|| Region::of(model)), fixed, listed) {
-            (Some(Region::Government), None, _) => GOVERNMENT_FACTOR,
-            (Some(Region::Commercial), None, Some(model)) => model.extras.regional,
-            _ => 1.0,
-        };
+        let region_factor =
+            match (BedrockRegion::of(target).or_else(|| BedrockRegion::of(model)), fixed, listed) {
+                (Some(BedrockRegion::Government), None, _) => GOVERNMENT_FACTOR,
+                (Some(BedrockRegion::Commercial), None, Some(model)) => model.extras.regional,
+                _ => 1.0,
+            };
         Self { fixed, is_own: own.is_some(), listed, region_factor }
     }
 

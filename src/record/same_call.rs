@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{CallId, Region, ThreadKind, Tier, Usage};
 use crate::Tokens;
 use crate::key::{Key, combine};
-use crate::memory::{Entry, Memory, Shelf};
+use crate::memory::{EntryKind, Memory, Remembered};
 
 /// What a row calls its call.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -230,8 +230,8 @@ impl Billed {
     }
 }
 
-impl Entry for Billed {
-    const SHELF: Shelf = Shelf::Billed;
+impl Remembered for Billed {
+    const KIND: EntryKind = EntryKind::Billed;
 
     fn packed(self) -> u64 {
         let flags = [self.is_estimate, self.measures_context, self.has_particulars];
@@ -265,8 +265,8 @@ impl Particulars {
     }
 }
 
-impl Entry for Particulars {
-    const SHELF: Shelf = Shelf::Particulars;
+impl Remembered for Particulars {
+    const KIND: EntryKind = EntryKind::Particulars;
 
     fn packed(self) -> u64 {
         let nibbles = [self.kind as u8, self.tier as u8, self.region as u8, self.is_inherited.into()];
@@ -290,8 +290,8 @@ impl Entry for Particulars {
 /// The time of a call's first row, which a fork copies and an unrelated session does not share.
 struct FirstSeen(u64);
 
-impl Entry for FirstSeen {
-    const SHELF: Shelf = Shelf::FirstSeen;
+impl Remembered for FirstSeen {
+    const KIND: EntryKind = EntryKind::FirstSeen;
 
     fn packed(self) -> u64 {
         self.0
@@ -305,8 +305,8 @@ impl Entry for FirstSeen {
 /// An older session holds this call too.
 struct Inherited;
 
-impl Entry for Inherited {
-    const SHELF: Shelf = Shelf::Inherited;
+impl Remembered for Inherited {
+    const KIND: EntryKind = EntryKind::Inherited;
 
     fn packed(self) -> u64 {
         0

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::breaks::Breaks;
-use super::journal::{self, Journal};
+use super::journal::{Journal, JournalEntry};
 use super::notes::{CacheBefore, Moved, Notes};
 use super::payback::{self, Payback};
 use super::pricer::Pricer;
@@ -352,7 +352,7 @@ impl Intake {
         if let Some(journal) = &mut transient.journal {
             let model = transient.pricer.shared(call.model);
             journal.record(
-                journal::Entry { id, call, model, charge, step, after_milestone, handoff_from },
+                JournalEntry { id, call, model, charge, step, after_milestone, handoff_from },
                 &self.context,
             );
         }

@@ -28,7 +28,7 @@ pub(super) struct Journal {
 }
 
 /// A call that has just moved the context.
-pub(super) struct Entry<'a> {
+pub(super) struct JournalEntry<'a> {
     pub id: Option<CallId>,
     pub call: &'a Sighting<'a>,
     pub model: Arc<str>,
@@ -39,8 +39,8 @@ pub(super) struct Entry<'a> {
 }
 
 impl Journal {
-    pub fn record(&mut self, entry: Entry, context: &Context) {
-        let (Entry { id, call, model, charge, step, after_milestone, handoff_from }, segment) =
+    pub fn record(&mut self, entry: JournalEntry, context: &Context) {
+        let (JournalEntry { id, call, model, charge, step, after_milestone, handoff_from }, segment) =
             (entry, &context.segment);
         if step.opens_segment {
             self.rereads.open_segment();

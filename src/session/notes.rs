@@ -29,7 +29,7 @@ pub(super) struct Notes {
     /// What a fork's copied calls gained in the open segment.
     inherited: Vec<Item>,
     has_cached: bool,
-    latest: Latest,
+    latest: PreviousCall,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +43,7 @@ struct Waiting {
 
 /// The call before.
 #[derive(Default, Serialize, Deserialize)]
-struct Latest {
+struct PreviousCall {
     model: Arc<str>,
     bytes_per_token: f64,
     effort: Option<Arc<str>>,
@@ -205,7 +205,7 @@ impl Notes {
     }
 }
 
-impl Latest {
+impl PreviousCall {
     fn update(&mut self, call: &Sighting, effort: Option<&str>) {
         if *self.model != *call.model {
             (self.model, self.bytes_per_token) = (call.model.into(), pricing::bytes_per_token(call.model));

@@ -31,7 +31,7 @@ impl Session {
             None => Some(Reason::InsufficientData),
             Some(geometry) => (geometry.lamp == Lamp::White).then_some(Reason::LowPressure),
         };
-        let own = intake.tally.total(&|account| !account.is_inherited);
+        let own = intake.tally.total(&|subtotal| !subtotal.is_inherited);
         let readers = self.state.children.values().map(|(_, reader)| reader).chain([&self.state.main]);
         let checkout = context.project.checkout.as_ref();
         Status {
@@ -118,7 +118,7 @@ impl Session {
     /// None unless the session is a fork.
     fn inherited(&self) -> Option<Inherited> {
         let intake = &self.state.intake;
-        let sums = intake.tally.total(&|account| account.is_inherited);
+        let sums = intake.tally.total(&|subtotal| subtotal.is_inherited);
         let is_uncertain = sums.calls == 0 && intake.elder.is_none() && !intake.info.is_child();
         let is_fork = sums.calls > 0 || intake.info.forked_from.is_some();
         is_fork.then(|| Inherited { calls: sums.calls, cost: sums.cost(), is_uncertain })

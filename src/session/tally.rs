@@ -15,11 +15,11 @@ use crate::report::{ModelSpend, Spend};
 const UNITS_PER_DOLLAR: f64 = 1e9;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Tally(BTreeMap<Key, Account>);
+pub(super) struct Tally(BTreeMap<Key, Subtotal>);
 
 /// The calls of one model in one thread.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Account {
+pub(super) struct Subtotal {
     pub thread: u32,
     pub is_main: bool,
     pub is_inherited: bool,
@@ -53,22 +53,27 @@ impl Tally {
         let (thread, is_main, is_inherited) = (call.thread, call.kind == ThreadKind::Main, call.is_inherited);
         // These three are only hashed into the key, and never read back from it.
         let place = u64::from(thread) << 2 | u64::from(is_main) << 1 | u64::from(is_inherited);
-        let open =
-            || Account { thread, is_main, is_inherited, model: call.model.to_owned(), sums: Sums::default() };
+        let open = || Subtotal {
+            thread,
+            is_main,
+            is_inherited,
+            model: call.model.to_owned(),
+            sums: Sums::default(),
+        };
         &mut self.0.entry(combine(key_of(call.model), place)).or_insert_with(open).sums
     }
 
-    pub fn total(&self, is_wanted: &dyn Fn(&Account) -> bool) -> Sums {
-        let wanted = self.0.values().filter(|account| is_wanted(account));
-        wanted.fold(Sums::default(), |total, account| total.joined(account.sums, u64::saturating_add))
+    pub fn total(&self, is_wanted: &dyn Fn(&Subtotal) -> bool) -> Sums {
+        let wanted = self.0.values().filter(|subtotal| is_wanted(subtotal));
+        wanted.fold(Sums::default(), |total, subtotal| total.joined(subtotal.sums, u64::saturating_add))
     }
 
     /// The sums of each thread's own calls, by its number.
     pub fn by_thread(&self, threads: usize) -> Vec<Sums> {
         let mut totals = vec![Sums::default(); threads];
-        for account in self.0.values().filter(|account| !account.is_inherited) {
-            if let Some(total) = totals.get_mut(account.thread as usize) {
-                *total = total.joined(account.sums, u64::saturating_add);
+        for subtotal in self.0.values().filter(|subtotal| !subtotal.is_inherited) {
+            if let Some(total) = totals.get_mut(subtotal.thread as usize) {
+                *total = total.joined(subtotal.sums, u64::saturating_add);
             }
         }
         totals
@@ -76,17 +81,17 @@ impl Tally {
 
     /// The main thread's spend, or that of all others.
     pub fn spend(&self, is_main: bool) -> Spend {
-        let is_wanted = |account: &Account| account.is_main == is_main && account.sums.calls > 0;
-        let accounts =
-            sorted(self.0.values().filter(|account| is_wanted(account)).collect(), |one, other| {
+        let is_wanted = |subtotal: &Subtotal| subtotal.is_main == is_main && subtotal.sums.calls > 0;
+        let subtotals =
+            sorted(self.0.values().filter(|subtotal| is_wanted(subtotal)).collect(), |one, other| {
                 one.model.cmp(&other.model)
             });
-        let of_model = |accounts: &[&Account]| {
-            let sums = accounts
+        let of_model = |subtotals: &[&Subtotal]| {
+            let sums = subtotals
                 .iter()
                 .fold(Sums::default(), |sums, next| sums.joined(next.sums, u64::saturating_add));
             ModelSpend {
-                model: accounts[0].model.clone(),
+                model: subtotals[0].model.clone(),
                 calls: sums.calls,
                 cost: sums.cost(),
                 tokens: sums.tokens,
@@ -102,7 +107,7 @@ impl Tally {
             unpriced_calls: total.unpriced_calls,
             client_priced_calls: total.client_priced_calls,
             tokens: total.tokens,
-            models: accounts.chunk_by(|one, other| one.model == other.model).map(of_model).collect(),
+            models: subtotals.chunk_by(|one, other| one.model == other.model).map(of_model).collect(),
         }
     }
 }

@@ -14,8 +14,8 @@ use super::steps::string;
 use crate::agents::{Agent, ClosedAgent, source_at};
 use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
-use crate::overview::{self, OverviewQuery, Surroundings};
-use crate::query::audit::Setup;
+use crate::overview::{self, OverviewInputs, OverviewQuery};
+use crate::query::audit::AgentSetup;
 use crate::query::{self, CallSet, Day, Key, Period, Query, Summing, Zone};
 use crate::record::{QuotaReading, Records, ThreadKind};
 use crate::{Session, Settings};
@@ -185,15 +185,15 @@ impl Usage {
                 self.quota.iter().filter(|(own, _)| *own == Agent::from(agent)).map(|(_, reading)| *reading);
             windows.extend(query::quota::windows(agent, &Vec::from_iter(readings), &[], now));
         }
-        let around = Surroundings {
+        let inputs = OverviewInputs {
             settings: &self.settings,
-            setup: &Setup::UNKNOWN,
+            setup: &AgentSetup::UNKNOWN,
             zone: &zone,
             now,
             title_of: &|id| self.files[self.place_of(id).ok()?].title.clone(),
             windows: &windows,
         };
-        to_js(&overview::overview(&query, &around, &|visit| self.calls.each_session(visit)))
+        to_js(&overview::overview(&query, &inputs, &|visit| self.calls.each_session(visit)))
     }
 
     /// The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.

@@ -12,7 +12,7 @@ use crate::record::{QuotaReading, RowId, Sighting, ThreadKind, Tier, Usage};
 
 /// The two kinds of row that report a call. Newer versions write both.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Source {
+enum UsageRowKind {
     Record,
     Counter,
 }
@@ -25,14 +25,14 @@ pub(super) struct Calls {
     counter_total: Option<Key>,
     record_total: Option<Key>,
     latest_response: Option<Key>,
-    latest: Option<Latest>,
+    latest: Option<LatestReport>,
     /// The kind of row that reported the latest call, until the other kind has too.
-    unpaired: Option<Source>,
+    unpaired: Option<UsageRowKind>,
     rate_limits: Option<Key>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Latest {
+struct LatestReport {
     id: Option<RowId>,
     model: String,
     usage: Usage,
@@ -60,7 +60,7 @@ impl Calls {
         let total = row.payload.info.total_token_usage.as_running_total();
         if !tokens.is_zero() && (total.is_none() || total != self.counter_total) {
             self.counter_total = total;
-            self.report(Source::Counter, self.id(None, total, lineage), tokens, row, lineage, emit);
+            self.report(UsageRowKind::Counter, self.id(None, total, lineage), tokens, row, lineage, emit);
         }
         Ok(())
     }
@@ -81,7 +81,7 @@ impl Calls {
             self.latest = None;
         } else {
             self.record_total = total;
-            self.report(Source::Record, id, tokens, row, lineage, emit);
+            self.report(UsageRowKind::Record, id, tokens, row, lineage, emit);
         }
         Ok(())
     }
@@ -90,7 +90,9 @@ impl Calls {
     pub fn compacted(&mut self, row: &Row, emit: Sink) {
         let is_named =
             row.payload.response_id.is_set() && row.payload.response_id.key() == self.latest_response;
-        if let Some(Latest { id: id @ Some(_), model, usage }) = self.latest.as_ref().filter(|_| is_named) {
+        if let Some(LatestReport { id: id @ Some(_), model, usage }) =
+            self.latest.as_ref().filter(|_| is_named)
+        {
             let call = Sighting::new(*id, ThreadKind::Compaction, model, usage.tokens, usage.at);
             emit(Event::Call(Sighting { usage: *usage, ..call }));
         }
@@ -105,7 +107,7 @@ impl Calls {
 
     fn report(
         &mut self,
-        source: Source,
+        source: UsageRowKind,
         id: Option<RowId>,
         tokens: Tokens,
         row: &Row,
@@ -119,7 +121,7 @@ impl Calls {
         let model = row.payload.model.text().unwrap_or(self.model.as_str().into());
         let call = self.sighting(id, ThreadKind::Main, &model, tokens, row, lineage);
         emit(Event::Call(call));
-        let latest = Latest { id, usage: call.usage, model: model.into() };
+        let latest = LatestReport { id, usage: call.usage, model: model.into() };
         (self.latest, self.unpaired) = (Some(latest), Some(source));
     }
 

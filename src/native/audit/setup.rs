@@ -10,10 +10,10 @@ use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
 use crate::native::{autopilot, files};
-use crate::query::audit::{Applied, Change, Setup};
+use crate::query::audit::{AgentSetup, Applied, Change};
 
 /// Runs `audit` with this machine's setup. A file that does not parse tells nothing here, and `apply` names it.
-pub fn with<T>(audit: impl FnOnce(&Setup) -> T) -> T {
+pub fn with<T>(audit: impl FnOnce(&AgentSetup) -> T) -> T {
     let steered = autopilot::record::Record::load().unwrap_or_default();
     let is_steered = |agent| steered.engagement(agent).is_some();
     let documents = RefCell::new(HashMap::<PathBuf, Option<Document>>::new());
@@ -48,7 +48,7 @@ pub fn with<T>(audit: impl FnOnce(&Setup) -> T) -> T {
         applied.retain(|earlier| !still_stands || (&earlier.id, earlier.agent) != (&id, agent));
         applied.extend(still_stands.then_some(Applied { id, agent, at }));
     }
-    audit(&Setup { is_in_force: &is_in_force, applied: &applied })
+    audit(&AgentSetup { is_in_force: &is_in_force, applied: &applied })
 }
 
 fn stands(edit: &Made) -> bool {

@@ -7,7 +7,7 @@ use super::audit;
 use super::output::{self, bold};
 use crate::demo::{self, Generated};
 use crate::native::line_options::Appearance;
-use crate::native::store::Question;
+use crate::native::store::UsageQuestion;
 use crate::native::{files, now};
 use crate::query::{self, Audit, CallSet, Query};
 use crate::statusline::{self, Host, Look, Style};
@@ -36,7 +36,7 @@ pub fn run(arguments: &Arguments, settings: Settings) -> Result<()> {
         std::fs::create_dir(folder).map_err(files::failed("create", folder))?;
         demo::month(end).iter().try_for_each(|session| create(&folder.join(&session.name), &session.text))?;
     }
-    let zone = Question::between(None, None, None)?.zone;
+    let zone = UsageQuestion::between(None, None, None)?.zone;
     let mut session = Session::new(settings.clone());
     session.push(transcript.as_bytes());
     output::show(&session.status(), arguments.json, |status| {

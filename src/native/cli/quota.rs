@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::output::{self, bold, table};
 use super::scan;
 use crate::budget::PeriodBudget;
-use crate::native::store::Store;
+use crate::native::store::HistoryStore;
 use crate::native::{budgets, now, quota};
 use crate::present::quota::{headline, outlook, points};
 use crate::present::{budget, cost, relations};
@@ -35,7 +35,7 @@ struct Report {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let (store, mut skipped) = Store::caught_up(&[])?;
+    let (store, mut skipped) = HistoryStore::caught_up(&[])?;
     let windows = quota::windows(&store, settings, &mut skipped)?;
     skipped.iter().for_each(scan::warn_skipped);
     let report = Report { windows, budgets: budgets::summed(&store, settings)? };

@@ -9,7 +9,7 @@ use crate::agents::Agent;
 use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::discover::{self, Titles};
 use crate::native::follow::Extent;
-use crate::native::store::Store;
+use crate::native::store::HistoryStore;
 use crate::native::{circumstances, now};
 use crate::present::cost;
 use crate::pricing::short_name;
@@ -149,7 +149,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 
 /// Catches the history up. The listing has already named the files that cannot be read.
 fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
-    let mut store = Store::open()?;
+    let mut store = HistoryStore::open()?;
     store.catch_up(catalogue)?;
     let ids = catalogue.entries().iter().flat_map(|entry| [entry.id(), entry.outline.info.parent.as_deref()]);
     let present: HashSet<&str> = ids.flatten().chain([""]).collect();

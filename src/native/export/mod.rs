@@ -10,7 +10,7 @@ use std::path::Path;
 
 use columns::{COLUMNS, Column, Row};
 
-use super::store::{Question, Store};
+use super::store::{HistoryStore, UsageQuestion};
 use super::{csv, files, now};
 use crate::query::{Day, Prices};
 use crate::{Error, Result, Settings};
@@ -49,7 +49,7 @@ impl<'a> Export<'a> {
     }
 
     /// Writes the calls that the question asks for, and returns their number. The file appears whole or not at all.
-    pub fn write(&self, store: &Store, question: &Question, settings: &Settings) -> Result<u64> {
+    pub fn write(&self, store: &HistoryStore, question: &UsageQuestion, settings: &Settings) -> Result<u64> {
         let failed = files::failed("write", self.path);
         // A link stays a link.
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned());
@@ -68,8 +68,8 @@ impl<'a> Export<'a> {
 
     fn each_row(
         &self,
-        store: &Store,
-        question: &Question,
+        store: &HistoryStore,
+        question: &UsageQuestion,
         settings: &Settings,
         mut visit: impl FnMut(&Row),
     ) -> Result<()> {

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::store::{Entry, Store};
+use super::store::{Entry, HandoffStore};
 use crate::handoff::{MAX_NEXT_TASK, content_words};
 use crate::native::whereabouts::{Relation, Whereabouts};
 use crate::secrets::masked;
@@ -42,7 +42,7 @@ impl Wanted {
         })
     }
 
-    pub fn among(&self, store: &Store, project: &str) -> Result<Placed> {
+    pub fn among(&self, store: &HandoffStore, project: &str) -> Result<Placed> {
         let all = placed(store.entries(None)?, project);
         let mut related = all.iter().filter(|placed| placed.relation != Relation::Foreign);
         let called = |token: &str| {

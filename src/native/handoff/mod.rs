@@ -17,7 +17,7 @@ use inspect::Fence;
 pub use save::{Author, draft, draft_with_prompt, prepare};
 pub use search::{Answer, Question};
 use serde::Serialize;
-use store::{Package, Store};
+use store::{HandoffStore, Package};
 use turns::Transcripts;
 
 use super::now;
@@ -67,7 +67,7 @@ pub struct Opened {
     pub loaded: Loaded,
     /// The calls that its session made after it.
     pub later_calls: usize,
-    store: Store,
+    store: HandoffStore,
     id: i64,
     hashes: Vec<Option<String>>,
 }
@@ -78,8 +78,8 @@ impl Opened {
     }
 }
 
-fn found(project: &str, wanted: &Wanted) -> Result<(Store, Placed)> {
-    let store = Store::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?;
+fn found(project: &str, wanted: &Wanted) -> Result<(HandoffStore, Placed)> {
+    let store = HandoffStore::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?;
     wanted.among(&store, project).map(|placed| (store, placed))
 }
 
@@ -135,7 +135,8 @@ pub fn search(project: &str, question: &Question) -> Result<Answer> {
 
 /// The handoffs of the project and its worktrees, or of `all` projects, newest first.
 pub fn list(project: &str, all: bool) -> Result<Vec<Listing>> {
-    let entries = Store::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
+    let entries =
+        HandoffStore::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
     let mut placed = choose::placed(entries, project);
     // What the first release stored can then follow a move too.
     if placed.iter().any(|placed| placed.entry.project == path::comparable(project)) {
@@ -148,7 +149,7 @@ pub fn list(project: &str, all: bool) -> Result<Vec<Listing>> {
 /// The recent ones that were never loaded, and any of `session`'s. Made for a hook: it creates nothing and hardly
 /// waits for a lock.
 pub fn undelivered(project: &str, session: Option<&str>) -> Result<Vec<Listing>> {
-    let Some(store) = Store::existing(store::HASTY)? else { return Ok(Vec::new()) };
+    let Some(store) = HandoffStore::existing(store::HASTY)? else { return Ok(Vec::new()) };
     let mut placed = choose::placed(store.entries(Some(now() - RECENT_MS))?, project);
     placed.retain(|placed| {
         placed.relation != Relation::Foreign
@@ -170,14 +171,15 @@ pub fn forget(project: &str, load_tokens: &[String]) -> Result<Vec<String>> {
 
 /// Erases all of this checkout's handoffs.
 pub fn forget_own(project: &str) -> Result<Vec<String>> {
-    let entries = Store::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
+    let entries =
+        HandoffStore::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
     let mut placed = choose::placed(entries, project);
     placed.retain(|placed| placed.relation == Relation::Own);
     erase(&placed)
 }
 
 fn erase(chosen: &[Placed]) -> Result<Vec<String>> {
-    if let Some(store) = Store::existing(store::PATIENT)? {
+    if let Some(store) = HandoffStore::existing(store::PATIENT)? {
         store.erase(chosen.iter().map(|placed| &placed.entry))?;
     }
     // Their sessions' lines would go on asking for /clear.

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::choose::Wanted;
 use super::inspect::{Fence, Sight};
-use super::store::{self, Package, Store, StoredPath, Writer};
+use super::store::{self, HandoffStore, Package, StoredPath, Writer};
 use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request};
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::whereabouts::Whereabouts;
@@ -80,8 +80,8 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
     let revised =
         Some(Wanted::of(load_token.as_deref(), None)?).filter(|wanted| matches!(wanted, Wanted::Token(_)));
     let store = match &revised {
-        Some(wanted) => Store::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?,
-        None => Store::created()?,
+        Some(wanted) => HandoffStore::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?,
+        None => HandoffStore::created()?,
     };
     let sessions = author.map_or(Vec::new(), |author| sessions_behind(author, &store, project));
     let package = Package { summary, next_task, paths: stored, skills, origin, sessions, is_draft }.masked();
@@ -110,7 +110,11 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
 }
 
 /// The author, the session that it forked from, and those behind the handoff that it loaded.
-fn sessions_behind(Author { session, transcript }: Author, store: &Store, project: &str) -> Vec<Writer> {
+fn sessions_behind(
+    Author { session, transcript }: Author,
+    store: &HandoffStore,
+    project: &str,
+) -> Vec<Writer> {
     let writer = |id: Option<&str>, transcript| Writer {
         agent: session.any_agent().map(|agent| agent.key().to_owned()),
         id: id.map(str::to_owned),

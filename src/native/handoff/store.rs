@@ -98,7 +98,7 @@ pub struct Entry {
     pub is_draft: bool,
 }
 
-pub struct Store {
+pub struct HandoffStore {
     connection: Connection,
     file: PathBuf,
 }
@@ -107,7 +107,7 @@ fn database() -> Result<PathBuf> {
     Ok(places::data()?.join("handoffs.db"))
 }
 
-impl Store {
+impl HandoffStore {
     /// The store, if a handoff was ever written.
     pub fn existing(patience: Duration) -> Result<Option<Self>> {
         let file = database()?;

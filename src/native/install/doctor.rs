@@ -10,7 +10,7 @@ use super::kept::Upkeep;
 use super::program::Program;
 use super::{hooks, plan, plugin, probe, server_entry, status_entry};
 use crate::native::extras::EXTRAS;
-use crate::native::store::Store;
+use crate::native::store::HistoryStore;
 use crate::native::{beside, config, files, workspace};
 use crate::query::Day;
 use crate::text::counted;
@@ -61,7 +61,8 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
 }
 
 fn history() -> Result<String> {
-    let reach = Store::existing()?.map(|store| store.check().and_then(|()| store.reach())).transpose()?;
+    let reach =
+        HistoryStore::existing()?.map(|store| store.check().and_then(|()| store.reach())).transpose()?;
     let Some((sessions @ 1.., first)) = reach else {
         return Ok("empty so far; `carrycost usage` or the next session fills it".to_owned());
     };
@@ -70,7 +71,7 @@ fn history() -> Result<String> {
         "{}{} in {}",
         since.unwrap_or_default(),
         counted(sessions, "session"),
-        Store::path()?.display()
+        HistoryStore::path()?.display()
     ))
 }
 

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::{Caller, Tool, answer, arguments};
 use crate::agents::Agent;
-use crate::native::store::{Question, Store};
+use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::native::{budgets, quota};
 use crate::query::{Key, UsageReport};
 use crate::text::clipped;
@@ -59,7 +59,7 @@ fn call(caller: &Caller, mut given: Value) -> Result<String> {
     }
     let (request, settings): (Request, _) = (arguments(given)?, caller.settings()?);
     let question = request.question()?;
-    let (store, mut skipped) = Store::caught_up(&[])?;
+    let (store, mut skipped) = HistoryStore::caught_up(&[])?;
     let mut found = if request.quota {
         of_quota(&store, question.agent, &settings, &mut skipped)?
     } else {
@@ -72,9 +72,9 @@ fn call(caller: &Caller, mut given: Value) -> Result<String> {
 }
 
 impl Request {
-    fn question(&self) -> Result<Question> {
+    fn question(&self) -> Result<UsageQuestion> {
         let since = self.since.as_deref().or(self.until.is_none().then_some(DEFAULT_SINCE));
-        let mut question = Question::between(since, self.until.as_deref(), self.tz.as_deref())?;
+        let mut question = UsageQuestion::between(since, self.until.as_deref(), self.tz.as_deref())?;
         let unknown = |what: &str, word: &str, known: Vec<&str>| {
             Error::Refused(format!("there is no {what} \"{}\"; use {}", clipped(word, 40), known.join(", ")))
         };
@@ -127,7 +127,7 @@ fn of_usage(mut report: UsageReport) -> Value {
 }
 
 fn of_quota(
-    store: &Store,
+    store: &HistoryStore,
     agent: Option<Agent>,
     settings: &Settings,
     skipped: &mut Vec<Error>,

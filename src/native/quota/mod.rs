@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::store::Store;
+use super::store::HistoryStore;
 use super::{files, log, now};
 use crate::agents::ClosedAgent;
 use crate::query::Prices;
@@ -27,7 +27,11 @@ pub fn for_the_line(payload: &Value, status: Option<&Status>) -> Option<f64> {
 }
 
 /// Every agent's windows, from a store that has caught up. A file of readings that cannot be used is added to `skipped`.
-pub fn windows(store: &Store, settings: &Settings, skipped: &mut Vec<Error>) -> Result<Vec<QuotaWindow>> {
+pub fn windows(
+    store: &HistoryStore,
+    settings: &Settings,
+    skipped: &mut Vec<Error>,
+) -> Result<Vec<QuotaWindow>> {
     take_in(store, skipped)?;
     let now = now();
     let span = now - REACH..now + 1;
@@ -60,7 +64,7 @@ pub fn windows(store: &Store, settings: &Settings, skipped: &mut Vec<Error>) -> 
 }
 
 /// Moves the statusline's readings into the store. A day's file goes only once all of it is stored.
-fn take_in(store: &Store, skipped: &mut Vec<Error>) -> Result<()> {
+fn take_in(store: &HistoryStore, skipped: &mut Vec<Error>) -> Result<()> {
     for day in inbox::days(now())? {
         match inbox::read(&day.path) {
             Ok(readings) => store.add_quota(INBOX_AGENT.key(), &readings)?,

@@ -9,7 +9,7 @@ use futures_util::{Stream, stream};
 use serde_json::json;
 use tokio::time::{MissedTickBehavior, interval};
 
-use super::keeper::Link;
+use super::session_thread::Link;
 use crate::native::now;
 
 const TICK_EVERY: Duration = Duration::from_secs(3);

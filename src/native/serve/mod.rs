@@ -2,10 +2,10 @@
 
 mod events;
 mod guard;
-mod keeper;
 mod overview;
 pub mod page;
 mod routes;
+mod session_thread;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
@@ -41,7 +41,7 @@ impl Server {
 
     /// Serves until the process is stopped.
     pub fn run(self, live: Live) -> Result<()> {
-        let (keeper, link) = keeper::start(live);
+        let (session_thread, link) = session_thread::start(live);
         let router = guard::protect(
             routes::router(link.clone()).merge(overview::router().with_state(link)),
             self.token,
@@ -52,7 +52,7 @@ impl Server {
                 axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
             })
         });
-        keeper.run();
+        session_thread.run();
         let outcome = serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
         outcome.map_err(|error| Error::cannot("serve the viewer", error))
     }

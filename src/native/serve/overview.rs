@@ -11,13 +11,13 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 use serde_json::json;
 
-use super::keeper::Link;
 use super::page::{self, NamedReport};
 use super::routes::{Body, Refusal};
+use super::session_thread::Link;
 use crate::native::discover::{self, Titles};
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::live::Live;
-use crate::native::store::Store;
+use crate::native::store::HistoryStore;
 use crate::native::{circumstances, log, now, overview};
 use crate::overview::OverviewQuery;
 use crate::query::Day;
@@ -41,7 +41,7 @@ async fn whole(State(link): State<Link>, body: Body<OverviewQuery>) -> Answer {
     let (Json(asked), zone) = (body?, TimeZone::system());
     let query = asked.read(Day::at(now(), &zone))?;
     answer(&link, move |settings| {
-        let (store, skipped) = Store::caught_up(&[])?;
+        let (store, skipped) = HistoryStore::caught_up(&[])?;
         let mut overview = overview::private(&store, &query, &zone, settings)?;
         skipped.iter().for_each(log::failure);
         overview.audit.words.notes.extend(skipped.first().map(|error| format!("Skipped: {error}.")));

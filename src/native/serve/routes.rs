@@ -10,7 +10,7 @@ use axum::{Json, Router};
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use super::keeper::{Link, etag_of};
+use super::session_thread::{Link, etag_of};
 use super::{events, page};
 use crate::native::{choices, work};
 use crate::project::Choice;

@@ -4,13 +4,13 @@ use std::cell::RefCell;
 use std::ops::Range;
 
 use super::block::{Block, UNDATED};
-use super::{Question, Store, origins};
-use crate::query::audit::{Audit, EachSession, Setup, audit_with};
+use super::{HistoryStore, UsageQuestion, origins};
+use crate::query::audit::{AgentSetup, Audit, EachSession, audit_with};
 use crate::record::Call;
 use crate::{Result, Settings};
 
-impl Store {
-    pub fn audit(&self, question: &Question, settings: &Settings, setup: &Setup) -> Result<Audit> {
+impl HistoryStore {
+    pub fn audit(&self, question: &UsageQuestion, settings: &Settings, setup: &AgentSetup) -> Result<Audit> {
         let (query, span) = (self.query(question)?, question.period.span(&question.zone));
         self.over_sessions(&span, |sessions| audit_with(setup, &query, settings, &question.zone, sessions))
     }

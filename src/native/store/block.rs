@@ -17,7 +17,7 @@ pub(super) const DAY_MS: i64 = 86_400_000;
 
 /// All of a call that its origin does not tell. This layout, in postcard's format, is part of the store's version.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Packed {
+pub(super) struct PackedCall {
     #[serde(with = "postcard::fixint::le")]
     pub id: u64,
     pub at: i64,
@@ -31,7 +31,7 @@ pub(super) struct Packed {
     note: Option<Arc<Note>>,
 }
 
-impl Packed {
+impl PackedCall {
     pub fn of(call: &Call) -> Self {
         let Usage { at, tokens, context, searches, recorded_cost, .. } = call.usage;
         let counts =
@@ -72,7 +72,7 @@ impl Packed {
 pub(super) struct Block {
     pub key: i64,
     pub origin: i64,
-    pub calls: Vec<Packed>,
+    pub calls: Vec<PackedCall>,
 }
 
 impl Block {

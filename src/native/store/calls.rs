@@ -5,19 +5,19 @@ use std::ops::Range;
 
 use rusqlite::{Connection, params};
 
-use super::block::{Block, DAY_MS, Packed, UNDATED};
-use super::{Store, origins, sessions};
+use super::block::{Block, DAY_MS, PackedCall, UNDATED};
+use super::{HistoryStore, origins, sessions};
 use crate::Result;
 use crate::record::Call;
 
 /// Completing one call rewrites its block, so a block stays small.
 const MOST_CALLS_IN_BLOCK: usize = 256;
 
-impl Store {
+impl HistoryStore {
     /// Visits the calls that were made within `span`, in the order of time. It holds one day's at once.
     pub fn each_call(&self, span: Range<i64>, mut visit: impl FnMut(&Call)) -> Result<()> {
-        let (mut origins, mut day) = (Vec::<Call>::new(), Vec::<(Packed, usize)>::new());
-        let mut end_day = |origins: &mut Vec<Call>, day: &mut Vec<(Packed, usize)>| {
+        let (mut origins, mut day) = (Vec::<Call>::new(), Vec::<(PackedCall, usize)>::new());
+        let mut end_day = |origins: &mut Vec<Call>, day: &mut Vec<(PackedCall, usize)>| {
             day.sort_unstable_by_key(|(call, _)| (call.at, call.id));
             day.drain(..).for_each(|(call, origin)| visit(call.onto(&mut origins[origin])));
             origins.clear();
@@ -39,7 +39,7 @@ impl Store {
     }
 
     /// Visits each block's origin and its calls within `span`, one day after the other.
-    fn each_block(&self, span: Range<i64>, mut visit: impl FnMut(&mut Call, &[Packed])) -> Result<()> {
+    fn each_block(&self, span: Range<i64>, mut visit: impl FnMut(&mut Call, &[PackedCall])) -> Result<()> {
         self.run(|connection| {
             let within = "WHERE first_at >= ? AND first_at < ? AND last_at >= ? ORDER BY first_at";
             let mut statement = connection.prepare(&format!("{} {within}", Block::SELECT))?;
@@ -47,7 +47,7 @@ impl Store {
             let (mut origins, mut day) = (HashMap::new(), None);
             for block in statement.query_map(limits, Block::in_row)? {
                 let mut block = block?;
-                let own_day = block.calls.first().map(Packed::day);
+                let own_day = block.calls.first().map(PackedCall::day);
                 if std::mem::replace(&mut day, own_day) != own_day {
                     origins.clear();
                 }
@@ -83,7 +83,7 @@ fn add_new<'a>(connection: &Connection, calls: &[&'a Call]) -> rusqlite::Result<
         for &call in run {
             match claim.execute(params![call.id.0 as i64, key + 1])? {
                 0 => known.push(call),
-                _ => new.push(Packed::of(call)),
+                _ => new.push(PackedCall::of(call)),
             }
         }
         if new.is_empty() {

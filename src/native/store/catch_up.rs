@@ -4,8 +4,8 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use super::Store;
-use super::survey::Survey;
+use super::HistoryStore;
+use super::listing_cache::ListingCache;
 use super::writer::{
     BatchWriter, CHECKPOINT_LIFE_MS, SessionUpdate, SourceKey, SourceState, StoredCheckpoint,
 };
@@ -21,7 +21,7 @@ use crate::{Error, Result, Settings};
 /// Raise it when the readers find more in the same bytes, and every transcript is read once more.
 const READER_VERSION: u64 = 2;
 
-impl Store {
+impl HistoryStore {
     /// The user's store, caught up; or, with paths, one in memory that holds only those.
     /// Each error beside it names a file that could not be read.
     pub fn caught_up(paths: &[PathBuf]) -> Result<(Self, Vec<Error>)> {
@@ -32,9 +32,9 @@ impl Store {
 
     /// Reads the sessions that have changed, and returns an error for each file that could not be read.
     pub fn catch_up(&mut self, catalogue: &Catalogue) -> Result<Vec<Error>> {
-        let _turn = self.turn()?;
+        let _lock = self.write_lock()?;
         let known = self.source_states()?;
-        let host = Arc::new(Survey::default());
+        let host = Arc::new(ListingCache::default());
         let states = HashMap::from_iter(
             catalogue.entries().iter().map(|entry| (source_key(entry), state_of(entry, &host))),
         );
@@ -53,7 +53,7 @@ impl Store {
 /// What the threads of one catch-up share.
 struct CatchUp<'a> {
     catalogue: &'a Catalogue,
-    host: Arc<Survey>,
+    host: Arc<ListingCache>,
     /// Taken before any file is read, so that what is written meanwhile shows as a change next time.
     states: HashMap<SourceKey, SourceState>,
     titles: Titles,
@@ -127,7 +127,7 @@ fn source_key(entry: &Entry) -> SourceKey {
 }
 
 /// Changes whenever the transcript does, or a subagent's file beside it.
-fn state_of(entry: &Entry, host: &Survey) -> SourceState {
+fn state_of(entry: &Entry, host: &ListingCache) -> SourceState {
     let with =
         |state, stamp: Stamp| [stamp.length, stamp.modified, stamp.identity].into_iter().fold(state, combine);
     let parts =

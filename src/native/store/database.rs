@@ -16,16 +16,17 @@ const APPLICATION_ID: i64 = 0x4343_7374;
 /// A writer waits this long for the readers to finish, and they for the writer.
 const PATIENCE: Duration = Duration::from_secs(600);
 
-pub struct Store {
+/// A connection to `history.db`, or to a store in memory for transcripts that are not to be kept.
+pub struct HistoryStore {
     pub(super) connection: Connection,
     /// None for one that is only in memory.
     path: Option<PathBuf>,
 }
 
 /// The sole right to change the store. Others wait, and then find the work done.
-pub(super) struct Turn(Option<(File, PathBuf)>);
+pub(super) struct WriteLock(Option<(File, PathBuf)>);
 
-impl Store {
+impl HistoryStore {
     pub fn path() -> Result<PathBuf> {
         Ok(places::data()?.join("history.db"))
     }
@@ -61,7 +62,7 @@ impl Store {
         // Storing one session takes more statements than are kept by default.
         self.connection.set_prepared_statement_cache_capacity(32);
         if self.is_empty()? {
-            let _turn = self.turn()?;
+            let _lock = self.write_lock()?;
             if self.is_empty()? {
                 let marks =
                     format!("PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION};");
@@ -101,7 +102,7 @@ impl Store {
         work(&self.connection).map_err(|error| explained(self.name(), error))
     }
 
-    /// The same, as one change that happens whole or not at all. The caller has the [`Turn`].
+    /// The same, as one change that happens whole or not at all. The caller has the [`WriteLock`].
     pub(super) fn transact<T>(&self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
         self.run(|connection| {
             let behavior = rusqlite::TransactionBehavior::Immediate;
@@ -121,20 +122,20 @@ impl Store {
         }
     }
 
-    /// Waits for the turn. A file that is not as the last turn left it is checked first.
-    pub(super) fn turn(&self) -> Result<Turn> {
-        let Some(path) = &self.path else { return Ok(Turn(None)) };
+    /// Waits for the lock. A store that is not as the last holder left it is checked for damage first.
+    pub(super) fn write_lock(&self) -> Result<WriteLock> {
+        let Some(path) = &self.path else { return Ok(WriteLock(None)) };
         let lock_path = path.with_extension("lock");
         let lock = files::lock(&lock_path)?;
         if fs::read(&lock_path).ok() != Some(state_of(path)) {
             self.check()?;
         }
-        Ok(Turn(Some((lock, path.clone()))))
+        Ok(WriteLock(Some((lock, path.clone()))))
     }
 }
 
-impl Drop for Turn {
-    /// A note that cannot be written only costs the next turn a check.
+impl Drop for WriteLock {
+    /// Notes the store's stamp in the lock's file. If that fails, it only costs the next holder a check.
     fn drop(&mut self) {
         if let Some((lock, path)) = &mut self.0 {
             let _ = lock.set_len(0).and_then(|()| lock.write_all(&state_of(path)));

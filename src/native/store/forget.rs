@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::block::{Block, UNDATED};
-use super::{Store, origins};
+use super::{HistoryStore, origins};
 use crate::Result;
 use crate::record::Call;
 
@@ -24,10 +24,10 @@ impl Unwanted {
     }
 }
 
-impl Store {
+impl HistoryStore {
     /// Leaves only the calls' ids, which are digests, so that no transcript brings them back.
     pub fn forget(&self, unwanted: &Unwanted) -> Result<()> {
-        let _turn = self.turn()?;
+        let _lock = self.write_lock()?;
         self.run(|connection| connection.pragma_update(None, "secure_delete", true))?;
         self.transact(|connection| {
             remove_calls(connection, unwanted)?;

@@ -6,14 +6,14 @@ mod calls;
 mod catch_up;
 mod database;
 mod forget;
+mod listing_cache;
 mod notes;
 mod origins;
 mod quota;
 mod report;
 mod sessions;
-mod survey;
 mod writer;
 
-pub use database::Store;
+pub use database::HistoryStore;
 pub use forget::Unwanted;
-pub use report::Question;
+pub use report::UsageQuestion;

@@ -2,12 +2,12 @@
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::Store;
+use super::HistoryStore;
 use super::sessions::agent_key;
 use crate::Result;
 use crate::record::{Call, CallId, Region, ThreadKind, Tier, Usage};
 
-impl Store {
+impl HistoryStore {
     /// Every project that has a call.
     pub fn projects(&self) -> Result<Vec<String>> {
         self.run(|connection| {

@@ -5,11 +5,11 @@ use std::ops::Range;
 use rusqlite::{Connection, params};
 
 use super::sessions::agent_key;
-use super::{Store, forget};
+use super::{HistoryStore, forget};
 use crate::Result;
 use crate::record::QuotaReading;
 
-impl Store {
+impl HistoryStore {
     /// The readings that were taken within `span`, each with its agent's key, in the order of time.
     pub fn quota(&self, span: Range<i64>) -> Result<Vec<(&'static str, QuotaReading)>> {
         self.run(|connection| {
@@ -28,7 +28,7 @@ impl Store {
 
     /// Adds readings from outside the transcripts. One that is stored already changes nothing.
     pub fn add_quota(&self, agent: &str, readings: &[QuotaReading]) -> Result<()> {
-        let _turn = self.turn()?;
+        let _lock = self.write_lock()?;
         self.transact(|connection| add(connection, agent, readings, forget::horizon(connection)?))
     }
 }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap};
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
 
-use super::Store;
+use super::HistoryStore;
 use crate::agents::Agent;
 use crate::ledger::work::{PRIMARY_LANE, TaskId};
 use crate::native::work::{self, Home};
@@ -52,7 +52,7 @@ pub fn zone_named(name: Option<&str>) -> Result<TimeZone> {
 }
 
 /// A question whose dates and zone have been read, which is done before any transcript is.
-pub struct Question {
+pub struct UsageQuestion {
     pub by: Vec<Key>,
     pub period: Period,
     pub zone: TimeZone,
@@ -61,7 +61,7 @@ pub struct Question {
     pub project: Option<String>,
 }
 
-impl Question {
+impl UsageQuestion {
     /// Every agent's and project's calls between two dates as people type them, by day.
     pub fn between(since: Option<&str>, until: Option<&str>, zone: Option<&str>) -> Result<Self> {
         let zone = zone_named(zone)?;
@@ -75,8 +75,8 @@ impl Question {
     }
 }
 
-impl Store {
-    pub fn usage(&self, question: &Question, settings: &Settings) -> Result<UsageReport> {
+impl HistoryStore {
+    pub fn usage(&self, question: &UsageQuestion, settings: &Settings) -> Result<UsageReport> {
         let (query, span) = (self.query(question)?, question.period.span(&question.zone));
         let mut summing = Summing::new(&query, settings, &question.zone);
         self.each_call_unordered(span.clone(), |call| summing.add(call))?;
@@ -92,7 +92,7 @@ impl Store {
     }
 
     /// The question with its project and the cards looked up.
-    pub fn query(&self, question: &Question) -> Result<Query> {
+    pub fn query(&self, question: &UsageQuestion) -> Result<Query> {
         let mut query = Query::by(&question.by);
         (query.period, query.any_agent) = (question.period, question.agent);
         query.projects = question.project.as_deref().map(|named| self.projects_named(named)).transpose()?;

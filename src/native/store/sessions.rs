@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::Store;
+use super::HistoryStore;
 use super::block::UNDATED;
 use crate::Result;
 use crate::agents::Agent;
@@ -22,7 +22,7 @@ pub struct StoredSession {
     pub last_at: Option<i64>,
 }
 
-impl Store {
+impl HistoryStore {
     /// The sessions that were at work within `span`, the eldest first.
     pub fn sessions(&self, span: Range<i64>) -> Result<Vec<StoredSession>> {
         self.run(|connection| {

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rusqlite::{Connection, params};
 
-use super::{Store, calls, forget, quota, sessions};
+use super::{HistoryStore, calls, forget, quota, sessions};
 use crate::key::key_of;
 use crate::native::now;
 use crate::record::Records;
@@ -49,7 +49,7 @@ pub(super) struct SessionUpdate {
     pub checkpoint: Option<StoredCheckpoint>,
 }
 
-impl Store {
+impl HistoryStore {
     /// The state that each source was in when it was last read to its end.
     pub(super) fn source_states(&self) -> Result<HashMap<SourceKey, SourceState>> {
         self.run(|connection| {
@@ -61,7 +61,7 @@ impl Store {
 
 /// The store, as the reading threads share it. After its first failure it stores nothing more.
 pub(super) struct BatchWriter<'a> {
-    store: &'a mut Store,
+    store: &'a mut HistoryStore,
     commit_at: Instant,
     failure: Option<Error>,
     /// One error for each file that could not be read, wholly or in part.
@@ -70,7 +70,7 @@ pub(super) struct BatchWriter<'a> {
 
 impl<'a> BatchWriter<'a> {
     /// The caller holds the store's write lock.
-    pub fn new(store: &'a mut Store) -> Self {
+    pub fn new(store: &'a mut HistoryStore) -> Self {
         Self { store, commit_at: Instant::now() + COMMIT_EVERY, failure: None, skipped: Vec::new() }
     }
 

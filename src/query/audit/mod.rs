@@ -5,8 +5,8 @@ mod report;
 mod sessions;
 mod words;
 
+pub(crate) use findings::AgentSetup;
 use findings::Gathering;
-pub(crate) use findings::Setup;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use findings::{Applied, Change};
 pub use findings::{Figure, Finding, FollowUp};
@@ -23,12 +23,12 @@ const ENOUGH_CALLS: u64 = 100;
 
 /// Audits the calls that `query` asks for. Its cost is that of a usage report on the same query.
 pub fn audit(query: &Query, settings: &Settings, zone: &dyn Zone, source: EachSession) -> Audit {
-    audit_with(&Setup::UNKNOWN, query, settings, zone, source)
+    audit_with(&AgentSetup::UNKNOWN, query, settings, zone, source)
 }
 
 /// The same where the agents' own settings are known, so that no change is offered which is in force.
 pub(crate) fn audit_with(
-    setup: &Setup,
+    setup: &AgentSetup,
     query: &Query,
     settings: &Settings,
     zone: &dyn Zone,

@@ -3,7 +3,7 @@
 mod rises;
 mod shares;
 
-use rises::{Period, start_of};
+use rises::{QuotaCycle, start_of};
 use serde::{Deserialize, Serialize};
 
 use crate::agents::ClosedAgent;
@@ -121,8 +121,8 @@ pub fn windows(agent: ClosedAgent, readings: &[QuotaReading], calls: &[Spent], n
     of_one_window.filter_map(|readings| window(agent, &rises::periods(readings), &calls, now)).collect()
 }
 
-fn window(agent: ClosedAgent, periods: &[Period], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
-    let Period { peak, unseen, rises } = periods.last()?;
+fn window(agent: ClosedAgent, periods: &[QuotaCycle], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
+    let QuotaCycle { peak, unseen, rises } = periods.last()?;
     let (sessions, elsewhere_percent) = shares::by_session(rises, calls);
     let all_rises: Vec<_> = periods.iter().flat_map(|period| period.rises.iter().copied()).collect();
     Some(QuotaWindow {

@@ -18,7 +18,7 @@ pub(super) struct Rise {
 }
 
 /// A window from one reset to the next.
-pub(super) struct Period {
+pub(super) struct QuotaCycle {
     /// The highest reading, which is the newest that is not stale.
     pub peak: QuotaReading,
     /// What was used already when the readings began.
@@ -26,7 +26,7 @@ pub(super) struct Period {
     pub rises: Vec<Rise>,
 }
 
-impl Period {
+impl QuotaCycle {
     fn first_seen(reading: QuotaReading) -> Self {
         Self { peak: reading, unseen: reading.used_percent, rises: Vec::new() }
     }
@@ -55,11 +55,11 @@ pub(super) fn start_of(reading: &QuotaReading) -> Option<i64> {
 ///
 /// A session that sat idle, or ran a long tool, repeats what it was last told. Use only grows within a period,
 /// so a reading that is no higher than the peak, or that belongs to an earlier period, is such a repeat.
-pub(super) fn periods(readings: &[QuotaReading]) -> Vec<Period> {
-    let (mut periods, mut below_peak) = (Vec::<Period>::new(), Vec::<QuotaReading>::new());
+pub(super) fn periods(readings: &[QuotaReading]) -> Vec<QuotaCycle> {
+    let (mut periods, mut below_peak) = (Vec::<QuotaCycle>::new(), Vec::<QuotaReading>::new());
     for &reading in readings {
         let Some(period) = periods.last_mut() else {
-            periods.push(Period::first_seen(reading));
+            periods.push(QuotaCycle::first_seen(reading));
             continue;
         };
         let peak = period.peak;
@@ -68,7 +68,7 @@ pub(super) fn periods(readings: &[QuotaReading]) -> Vec<Period> {
             continue;
         }
         if later_by.map_or(!peak.stands_at(reading.at), |later_by| later_by > RESET_JITTER) {
-            periods.push(Period::after(peak, reading));
+            periods.push(QuotaCycle::after(peak, reading));
         } else if reading.used_percent > peak.used_percent {
             period.climb(reading);
         } else if reading.used_percent < peak.used_percent {
@@ -81,7 +81,7 @@ pub(super) fn periods(readings: &[QuotaReading]) -> Vec<Period> {
 }
 
 /// The period that begins with a real fall, as after a change of plan, once `reading` has shown it to be one.
-fn real_fall(below_peak: &mut Vec<QuotaReading>, reading: QuotaReading) -> Option<Period> {
+fn real_fall(below_peak: &mut Vec<QuotaReading>, reading: QuotaReading) -> Option<QuotaCycle> {
     match below_peak.last().map(|last| reading.used_percent - last.used_percent) {
         Some(0.0) => return None,
         Some(..0.0) => below_peak.clear(),
@@ -91,7 +91,7 @@ fn real_fall(below_peak: &mut Vec<QuotaReading>, reading: QuotaReading) -> Optio
     if below_peak.len() < FALL_READINGS || reading.at - below_peak[0].at < FALL_SPAN {
         return None;
     }
-    let mut period = Period::first_seen(below_peak[0]);
+    let mut period = QuotaCycle::first_seen(below_peak[0]);
     below_peak.drain(..).skip(1).for_each(|reading| period.climb(reading));
     Some(period)
 }

@@ -11,7 +11,7 @@ use crate::native::cli::output::{self, bold, dim};
 use crate::native::cli::sessions::agent_named;
 use crate::native::cli::usage;
 use crate::native::install::plan::Plan;
-use crate::native::store::Question;
+use crate::native::store::UsageQuestion;
 use crate::query::audit::{Audit, Change, Finding};
 use crate::text::{dollars, printable};
 use crate::{Error, Result, Settings};
@@ -61,8 +61,10 @@ impl Planned for Batch {
 }
 
 pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
-    let mut question =
-        Question { agent: arguments.agent, ..Question::between(arguments.since.as_deref(), None, None)? };
+    let mut question = UsageQuestion {
+        agent: arguments.agent,
+        ..UsageQuestion::between(arguments.since.as_deref(), None, None)?
+    };
     if arguments.since.is_none() {
         question.keep_last(usage::USUAL_DAYS);
     }

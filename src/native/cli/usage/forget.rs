@@ -3,7 +3,7 @@
 use super::selection::caught_up;
 use crate::native::cli::output;
 use crate::native::now;
-use crate::native::store::{Question, Store, Unwanted};
+use crate::native::store::{HistoryStore, Unwanted, UsageQuestion};
 use crate::present::cost;
 use crate::query::{Key, Query, Summing, UsageReport};
 use crate::record::sessions_named;
@@ -37,7 +37,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let question = Question::between(arguments.before.as_deref(), None, arguments.tz.as_deref())?;
+    let question = UsageQuestion::between(arguments.before.as_deref(), None, arguments.tz.as_deref())?;
     if arguments.before.is_some() && question.period.since.is_none() {
         return Err(Error::Refused("--before needs a date, such as 2026-01-01 or 90d".to_owned()));
     }
@@ -87,7 +87,7 @@ fn describe(projects: &UsageReport, sessions: usize, days: &UsageReport) -> Stri
     )
 }
 
-fn project(store: &Store, named: &str) -> Result<String> {
+fn project(store: &HistoryStore, named: &str) -> Result<String> {
     let mut found = if named.trim().is_empty() { Vec::new() } else { store.projects_named(named)? };
     let whole = named.trim_end_matches('/');
     let is_whole = |project: &String| project == whole || project.ends_with(&format!("/{whole}"));
@@ -97,7 +97,7 @@ fn project(store: &Store, named: &str) -> Result<String> {
     the_one(found, Key::Project, named)
 }
 
-fn session(store: &Store, named: &str) -> Result<String> {
+fn session(store: &HistoryStore, named: &str) -> Result<String> {
     let stored = store.sessions(i64::MIN..i64::MAX)?;
     let found = sessions_named(named.trim(), &stored, |session| Some(&session.id));
     let mut ids = Vec::from_iter(found.into_iter().map(|session| session.id.clone()));

@@ -14,7 +14,7 @@ pub(super) use table::{nothing, scope};
 use super::output;
 use crate::host::Source;
 use crate::native::machine::Machine;
-use crate::native::store::Store;
+use crate::native::store::HistoryStore;
 use crate::native::{budgets, discover, log, quota};
 use crate::query::Key;
 use crate::{Result, Settings};
@@ -99,7 +99,7 @@ fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Set
 fn catch_up(transcript: Option<PathBuf>, settings: impl Fn() -> Result<Settings>) -> Result<()> {
     let mut catalogue = discover::catalogue()?;
     transcript.into_iter().for_each(|path| catalogue.add(Source::lines(path), &Machine));
-    let mut store = Store::open()?;
+    let mut store = HistoryStore::open()?;
     let mut skipped = store.catch_up(&catalogue)?;
     // The hooks and the statusline read what these two leave in the cache.
     let settings = settings().inspect_err(log::failure).unwrap_or_default();

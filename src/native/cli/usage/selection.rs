@@ -7,7 +7,7 @@ use crate::agents::Agent;
 use crate::native::cli::scan;
 use crate::native::cli::sessions::agent_named;
 use crate::native::files;
-use crate::native::store::{Question, Store};
+use crate::native::store::{HistoryStore, UsageQuestion};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {
@@ -42,9 +42,10 @@ impl Filter {
         self.since.is_some() || self.until.is_some()
     }
 
-    pub fn question(&self) -> Result<Question> {
-        let question = Question::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
-        Ok(Question { agent: self.agent, project: self.project.clone(), ..question })
+    pub fn question(&self) -> Result<UsageQuestion> {
+        let question =
+            UsageQuestion::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
+        Ok(UsageQuestion { agent: self.agent, project: self.project.clone(), ..question })
     }
 }
 
@@ -53,12 +54,12 @@ impl Selection {
         self.filter.has_dates()
     }
 
-    pub fn question(&self) -> Result<Question> {
+    pub fn question(&self) -> Result<UsageQuestion> {
         self.filter.question()
     }
 
     /// The history, caught up, or else the calls of the paths. A file that cannot be read is named.
-    pub fn store(&self) -> Result<Store> {
+    pub fn store(&self) -> Result<HistoryStore> {
         // A mistyped path must not read as one with no calls. A bare word may be a session's id.
         for path in
             self.paths.iter().filter(|path| path.components().count() > 1 || path.extension().is_some())
@@ -69,8 +70,8 @@ impl Selection {
     }
 }
 
-pub fn caught_up(paths: &[PathBuf]) -> Result<Store> {
-    let (store, skipped) = Store::caught_up(paths)?;
+pub fn caught_up(paths: &[PathBuf]) -> Result<HistoryStore> {
+    let (store, skipped) = HistoryStore::caught_up(paths)?;
     skipped.iter().for_each(scan::warn_skipped);
     Ok(store)
 }

@@ -7,7 +7,7 @@ use super::selection::Selection;
 use crate::Result;
 use crate::native::cli::output;
 use crate::native::discover;
-use crate::native::store::{Question, Store};
+use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::cost;
 use crate::query::{Day, Key, Period, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
@@ -59,14 +59,19 @@ impl Column {
     }
 }
 
-pub fn describe(report: &UsageReport, question: &Question, is_usual: bool, ascii: bool) -> String {
+pub fn describe(report: &UsageReport, question: &UsageQuestion, is_usual: bool, ascii: bool) -> String {
     let heading = output::bold(&format!("Usage {}", scope(question, is_usual)));
     let notes = notes(report, is_usual).join("\n");
     format!("{heading}\n\n{}\n\n{notes}", table(report, output::columns().unwrap_or(usize::MAX), ascii))
 }
 
 /// Why there are no rows, and what to try.
-pub fn nothing(store: &Store, question: &Question, selection: &Selection, is_usual: bool) -> Result<String> {
+pub fn nothing(
+    store: &HistoryStore,
+    question: &UsageQuestion,
+    selection: &Selection,
+    is_usual: bool,
+) -> Result<String> {
     let sessions = store.sessions(i64::MIN..i64::MAX)?;
     if sessions.is_empty() {
         let is_given = !selection.paths.is_empty();
@@ -93,7 +98,7 @@ pub fn nothing(store: &Store, question: &Question, selection: &Selection, is_usu
 }
 
 /// Which calls a question is about, in words.
-pub fn scope(question: &Question, is_usual: bool) -> String {
+pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
     let days = match question.period {
         Period { since: Some(since), .. } if is_usual => {
             format!("in the last {USUAL_DAYS} days, since {since}")

@@ -1,7 +1,7 @@
 //! The autopilot, replayed in the backtest's simulator.
 
-use super::history::History;
-use super::past::Turn;
+use super::history::PastSessions;
+use super::past::PastCall;
 use super::replay::Replay;
 use super::{Change, Proposal, counted};
 use crate::agents::Agent;
@@ -12,12 +12,12 @@ use crate::{Settings, text};
 
 pub(super) const AUTOPILOT: &str = "autopilot";
 
-pub(super) fn autopilot<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn autopilot<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let settings = history.settings;
     let (mut changes, mut compactions, mut sessions, mut peak) = (Vec::new(), 0, 0, 0);
     for &agent in Agent::ALL {
         let Some(change) = steering(history, agent) else { continue };
-        let outcomes = history.of_agent(agent).map(|past| steered(&past.turns, agent, &change, settings));
+        let outcomes = history.of_agent(agent).map(|past| steered(&past.calls, agent, &change, settings));
         let outcomes = Vec::from_iter(outcomes.filter(|(_, compactions)| *compactions > 0));
         if outcomes.iter().map(|(saved, _)| saved).sum::<f64>() > 0.0 {
             compactions += outcomes.iter().map(|(_, compactions)| compactions).sum::<usize>();
@@ -41,14 +41,14 @@ pub(super) fn autopilot<'a>(history: &'a History) -> Option<Proposal<'a>> {
         changes,
         rework: Box::new(move |replay: &mut Replay| {
             if let Some((agent, change)) = steered_by.iter().find(|(agent, _)| *agent == replay.past.agent) {
-                replay.saved_besides += steered(&replay.turns, *agent, change, settings).0;
+                replay.saved_besides += steered(&replay.calls, *agent, change, settings).0;
             }
         }),
     })
 }
 
 /// None where the autopilot is on already, or would need to know which model the user has chosen.
-fn steering(history: &History, agent: Agent) -> Option<Change> {
+fn steering(history: &PastSessions, agent: Agent) -> Option<Change> {
     if (history.setup.is_in_force)(agent, &Change::AutopilotByHook) {
         return None;
     }
@@ -57,7 +57,7 @@ fn steering(history: &History, agent: Agent) -> Option<Change> {
         Control::Size(setting) if setting.choices_file.is_some() || setting.locate.is_some() => None,
         Control::Size(_) => {
             let sessions = Vec::from_iter(
-                history.of_agent(agent).map(|past| steps(&past.turns, agent, history.settings)),
+                history.of_agent(agent).map(|past| steps(&past.calls, agent, history.settings)),
             );
             let allowance = history.settings.allowances.of_any(Some(agent));
             let size = backtest::best_window(&sessions, Compaction::of_any(Some(agent)), allowance)?.size;
@@ -67,40 +67,40 @@ fn steering(history: &History, agent: Agent) -> Option<Change> {
     }
 }
 
-fn peak_of(history: &History, agent: Agent) -> u64 {
-    history.of_agent(agent).flat_map(|past| past.counted()).map(|turn| turn.context).max().unwrap_or(0)
+fn peak_of(history: &PastSessions, agent: Agent) -> u64 {
+    history.of_agent(agent).flat_map(|past| past.counted()).map(|call| call.context).max().unwrap_or(0)
 }
 
 /// The dollars saved, and the compactions made.
-fn steered(turns: &[Turn], agent: Agent, change: &Change, settings: &Settings) -> (f64, usize) {
+fn steered(calls: &[PastCall], agent: Agent, change: &Change, settings: &Settings) -> (f64, usize) {
     let size = if let Change::AutopilotAtSize { size, .. } = change { Some(*size) } else { None };
     let earliest = size.unwrap_or(Compaction::of_any(Some(agent)).earliest as u64);
-    if turns.iter().all(|turn| turn.context < earliest) {
+    if calls.iter().all(|call| call.context < earliest) {
         return (0.0, 0);
     }
     let options = Options { tuning: settings.tuning(), allowance: settings.allowances.of_any(Some(agent)) };
-    backtest::steered(&steps(turns, agent, settings), size, options)
+    backtest::steered(&steps(calls, agent, settings), size, options)
 }
 
-fn steps(turns: &[Turn], agent: Agent, settings: &Settings) -> Vec<Step> {
+fn steps(calls: &[PastCall], agent: Agent, settings: &Settings) -> Vec<Step> {
     let mut segment = 0;
-    let step = |(index, turn): (usize, &Turn)| {
-        segment += u32::from(turn.opens_segment && index > 0);
-        let c_ratio = settings.c_ratio.map(|fixed| fixed.0).or_else(|| turn.rates?.c_ratio(turn.lifetime));
+    let step = |(index, call): (usize, &PastCall)| {
+        segment += u32::from(call.opens_segment && index > 0);
+        let c_ratio = settings.c_ratio.map(|fixed| fixed.0).or_else(|| call.rates?.c_ratio(call.lifetime));
         Step {
             id: None,
             segment,
-            after_prompt: turn.after_prompt,
-            after_milestone: turn.after_milestone,
-            context: turn.context as f64,
-            baseline: turn.floor as f64,
-            c_ratio: c_ratio.unwrap_or_else(|| crate::pricing::assumed_c_ratio("", turn.lifetime)),
-            tokens: turn.tokens,
-            rates: turn.rates,
-            cache_lifetime: Some(turn.lifetime),
+            after_prompt: call.after_prompt,
+            after_milestone: call.after_milestone,
+            context: call.context as f64,
+            baseline: call.floor as f64,
+            c_ratio: c_ratio.unwrap_or_else(|| crate::pricing::assumed_c_ratio("", call.lifetime)),
+            tokens: call.tokens,
+            rates: call.rates,
+            cache_lifetime: Some(call.lifetime),
             agent: Some(agent),
-            is_shared: !turn.is_counted,
+            is_shared: !call.is_counted,
         }
     };
-    turns.iter().enumerate().map(step).collect()
+    calls.iter().enumerate().map(step).collect()
 }

@@ -1,7 +1,7 @@
 //! Cache misses that a setting or a habit would spare: the cache's lifetime, switches, and cold resumes.
 
-use super::history::History;
-use super::past::Turn;
+use super::history::PastSessions;
+use super::past::PastCall;
 use super::replay::Replay;
 use super::{Proposal, counted, spelled_out};
 use crate::agents::Agent;
@@ -15,7 +15,7 @@ pub(super) const LIFETIME: &str = "cache-lifetime";
 /// A context is worth leaving behind after a break from this size on, if a fresh one is at most half of it.
 const BIG_CONTEXT: u64 = 100_000;
 
-pub(super) fn lifetime<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn lifetime<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let options =
         Agent::ALL.iter().flat_map(|&agent| [OneHour, FiveMinutes].map(|lifetime| (agent, lifetime)));
     let proposals = options.filter_map(|(agent, lifetime)| with_lifetime(history, agent, lifetime));
@@ -24,32 +24,32 @@ pub(super) fn lifetime<'a>(history: &'a History) -> Option<Proposal<'a>> {
 }
 
 /// Whether the call's provider sells both lifetimes.
-fn has_choice(turn: &Turn) -> bool {
-    turn.tokens.cache_write() > 0
-        && turn.rates.is_some_and(|rates| rates.cache_write_1h > rates.cache_write_5m)
+fn has_choice(call: &PastCall) -> bool {
+    call.tokens.cache_write() > 0
+        && call.rates.is_some_and(|rates| rates.cache_write_1h > rates.cache_write_5m)
 }
 
-/// Whether the pause before `turn` outlasts a five-minute cache and not an hour's.
-fn is_between_lifetimes(turn: &Turn) -> bool {
-    !turn.opens_segment && (FiveMinutes.seconds() + 1..=OneHour.seconds()).contains(&turn.pause)
+/// Whether the pause before `call` outlasts a five-minute cache and not an hour's.
+fn is_between_lifetimes(call: &PastCall) -> bool {
+    !call.opens_segment && (FiveMinutes.seconds() + 1..=OneHour.seconds()).contains(&call.pause)
 }
 
-fn with_lifetime<'a>(history: &'a History, agent: Agent, lifetime: Lifetime) -> Option<Proposal<'a>> {
+fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime) -> Option<Proposal<'a>> {
     let changes =
         history.changes_for(agent, if lifetime == OneHour { Wish::HourCache } else { Wish::FiveMinuteCache });
-    if changes.is_empty() || !history.has_lately(agent, &|turn| has_choice(turn) && turn.lifetime != lifetime)
+    if changes.is_empty() || !history.has_lately(agent, &|call| has_choice(call) && call.lifetime != lifetime)
     {
         return None;
     }
-    let is_affected = move |before: &Turn, turn: &Turn| {
+    let is_affected = move |before: &PastCall, call: &PastCall| {
         let hinges_on_lifetime = if lifetime == OneHour {
-            turn.miss == Some(MissCause::Pause) && !turn.voids_cache
+            call.miss == Some(MissCause::Pause) && !call.voids_cache
         } else {
-            turn.miss.is_none()
+            call.miss.is_none()
         };
-        before.lifetime != lifetime && has_choice(turn) && is_between_lifetimes(turn) && hinges_on_lifetime
+        before.lifetime != lifetime && has_choice(call) && is_between_lifetimes(call) && hinges_on_lifetime
     };
-    let pauses = history.turns_that(&|owner, before, turn| owner == agent && is_affected(before, turn)).len();
+    let pauses = history.calls_that(&|owner, before, call| owner == agent && is_affected(before, call)).len();
     let (title, evidence, gives_up) = match lifetime {
         OneHour => (
             "Keep the cache for an hour",
@@ -61,7 +61,7 @@ fn with_lifetime<'a>(history: &'a History, agent: Agent, lifetime: Lifetime) -> 
         ),
         FiveMinutes => {
             let calls =
-                history.turns_that(&|owner, before, _| owner == agent && before.lifetime == OneHour).len();
+                history.calls_that(&|owner, before, _| owner == agent && before.lifetime == OneHour).len();
             (
                 "Keep the cache for five minutes",
                 format!(
@@ -74,20 +74,20 @@ fn with_lifetime<'a>(history: &'a History, agent: Agent, lifetime: Lifetime) -> 
     };
     let rework = move |replay: &mut Replay| {
         if replay.past.agent != agent
-            || !replay.turns.iter().any(|turn| has_choice(turn) && turn.lifetime != lifetime)
+            || !replay.calls.iter().any(|call| has_choice(call) && call.lifetime != lifetime)
         {
             return;
         }
         replay.spare_misses(&is_affected);
-        let mut before: Option<Turn> = None;
-        for turn in replay.turns.to_mut() {
-            let expires = before.replace(*turn).is_some_and(|before| is_affected(&before, turn));
+        let mut before: Option<PastCall> = None;
+        for call in replay.calls.to_mut() {
+            let expires = before.replace(*call).is_some_and(|before| is_affected(&before, call));
             if lifetime == FiveMinutes && expires {
-                turn.tokens.cache_write_5m += std::mem::take(&mut turn.tokens.cache_read).min(turn.context);
-                turn.miss = Some(MissCause::Pause);
+                call.tokens.cache_write_5m += std::mem::take(&mut call.tokens.cache_read).min(call.context);
+                call.miss = Some(MissCause::Pause);
             }
-            if has_choice(turn) {
-                turn.write_for(lifetime);
+            if has_choice(call) {
+                call.write_for(lifetime);
             }
         }
     };
@@ -95,9 +95,10 @@ fn with_lifetime<'a>(history: &'a History, agent: Agent, lifetime: Lifetime) -> 
     Some(Proposal { id: LIFETIME, title, evidence, action, gives_up, changes, rework: Box::new(rework) })
 }
 
-pub(super) fn switches<'a>(history: &'a History) -> Option<Proposal<'a>> {
-    let is_switch = |_: &Turn, turn: &Turn| matches!(turn.miss, Some(MissCause::Model | MissCause::Effort));
-    let switches = history.turns_that(&|_, before, turn| is_switch(before, turn));
+pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
+    let is_switch =
+        |_: &PastCall, call: &PastCall| matches!(call.miss, Some(MissCause::Model | MissCause::Effort));
+    let switches = history.calls_that(&|_, before, call| is_switch(before, call));
     Some(Proposal {
         id: "switches",
         title: "Choose the model and effort before the work starts".to_owned(),
@@ -113,28 +114,28 @@ pub(super) fn switches<'a>(history: &'a History) -> Option<Proposal<'a>> {
     })
 }
 
-pub(super) fn cold_resumes<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn cold_resumes<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     // The tokens that a fresh session with a drafted handoff would not hold; none where that is not worth it.
-    let shed = |agent: Agent, before: &Turn, turn: &Turn| {
-        let fresh = turn.floor + (history.settings.allowances.of_any(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
-        let is_cold = turn.miss.is_some() && turn.after_prompt && turn.pause > OneHour.seconds();
-        let carried = before.context.min(turn.context);
-        (turn.is_counted && is_cold && carried >= BIG_CONTEXT.max(2 * fresh)).then(|| carried - fresh)
+    let shed = |agent: Agent, before: &PastCall, call: &PastCall| {
+        let fresh = call.floor + (history.settings.allowances.of_any(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
+        let is_cold = call.miss.is_some() && call.after_prompt && call.pause > OneHour.seconds();
+        let carried = before.context.min(call.context);
+        (call.is_counted && is_cold && carried >= BIG_CONTEXT.max(2 * fresh)).then(|| carried - fresh)
     };
-    let resumes = history.turns_that(&|agent, before, turn| shed(agent, before, turn).is_some());
+    let resumes = history.calls_that(&|agent, before, call| shed(agent, before, call).is_some());
     let rework = move |replay: &mut Replay| {
         let mut left_behind = 0;
-        for index in 1..replay.turns.len() {
-            let mut turn = replay.turns[index];
-            left_behind = if turn.opens_segment { 0 } else { left_behind };
-            turn.shed(left_behind.min(turn.context.saturating_sub(turn.floor)), 0);
-            if let Some(shed) = shed(replay.past.agent, &replay.turns[index - 1], &turn) {
-                turn.shed(shed, 0);
-                turn.opens_segment = true;
+        for index in 1..replay.calls.len() {
+            let mut call = replay.calls[index];
+            left_behind = if call.opens_segment { 0 } else { left_behind };
+            call.shed(left_behind.min(call.context.saturating_sub(call.floor)), 0);
+            if let Some(shed) = shed(replay.past.agent, &replay.calls[index - 1], &call) {
+                call.shed(shed, 0);
+                call.opens_segment = true;
                 left_behind += shed;
             }
             if left_behind > 0 {
-                replay.turns.to_mut()[index] = turn;
+                replay.calls.to_mut()[index] = call;
             }
         }
     };
@@ -154,7 +155,7 @@ pub(super) fn cold_resumes<'a>(history: &'a History) -> Option<Proposal<'a>> {
     })
 }
 
-fn mean_context(turns: &[&Turn]) -> Option<String> {
-    let sum: u64 = turns.iter().map(|turn| turn.context).sum();
-    Some(text::tokens(sum.checked_div(turns.len() as u64)? as f64))
+fn mean_context(calls: &[&PastCall]) -> Option<String> {
+    let sum: u64 = calls.iter().map(|call| call.context).sum();
+    Some(text::tokens(sum.checked_div(calls.len() as u64)? as f64))
 }

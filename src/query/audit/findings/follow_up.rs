@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::autopilot::AUTOPILOT;
 use super::cache::LIFETIME;
-use super::history::History;
-use super::past::{Past, Turn};
+use super::history::PastSessions;
+use super::past::{PastCall, PastSession};
 use super::speed::{FAST_MODE, is_fast};
 use super::texts::{LONG_OUTPUT, excess};
 use super::unused::{UNUSED, is_listing};
@@ -58,7 +58,7 @@ pub struct Figure {
 struct Measure {
     name: &'static str,
     /// Its value for the call at an index.
-    value_of: fn(&Past, usize) -> f64,
+    value_of: fn(&PastSession, usize) -> f64,
     worded: fn(f64) -> String,
 }
 
@@ -67,17 +67,17 @@ fn measure(id: &str) -> Option<Measure> {
     Some(match id {
         AUTOPILOT => Measure {
             name: "the context of a call",
-            value_of: |past, index| past.turns[index].context as f64,
+            value_of: |past, index| past.calls[index].context as f64,
             worded: tokens,
         },
         LIFETIME => Measure {
             name: "the cache writes of a call",
-            value_of: |past, index| cost_of_writes(&past.turns[index]),
+            value_of: |past, index| cost_of_writes(&past.calls[index]),
             worded: text::dollars,
         },
         FAST_MODE => Measure {
             name: "the calls in fast mode",
-            value_of: |past, index| f64::from(is_fast(&past.turns[index])),
+            value_of: |past, index| f64::from(is_fast(&past.calls[index])),
             worded: |share| format!("{}%", text::percent(share)),
         },
         UNUSED => Measure {
@@ -96,25 +96,25 @@ fn measure(id: &str) -> Option<Measure> {
     })
 }
 
-fn cost_of_writes(turn: &Turn) -> f64 {
-    Turn { tokens: Tokens { input: 0, cache_read: 0, output: 0, ..turn.tokens }, ..*turn }.cost()
+fn cost_of_writes(call: &PastCall) -> f64 {
+    PastCall { tokens: Tokens { input: 0, cache_read: 0, output: 0, ..call.tokens }, ..*call }.cost()
 }
 
 /// The tokens that `size` finds in the texts which the call at `index` holds.
-fn held(past: &Past, index: usize, size: fn(&super::past::Text) -> u64) -> f64 {
-    let start = past.turns[..=index].iter().rposition(|turn| turn.opens_segment).unwrap_or(0);
-    let texts = &past.texts[past.texts.partition_point(|text| text.turn < start)..];
-    texts.iter().take_while(|text| text.turn <= index).map(size).sum::<u64>() as f64
+fn held(past: &PastSession, index: usize, size: fn(&super::past::HeldText) -> u64) -> f64 {
+    let start = past.calls[..=index].iter().rposition(|call| call.opens_segment).unwrap_or(0);
+    let texts = &past.texts[past.texts.partition_point(|text| text.first_held < start)..];
+    texts.iter().take_while(|text| text.first_held <= index).map(size).sum::<u64>() as f64
 }
 
-pub(super) fn of(Applied { id, agent, at }: &Applied, history: &History) -> Option<FollowUp> {
+pub(super) fn of(Applied { id, agent, at }: &Applied, history: &PastSessions) -> Option<FollowUp> {
     let Measure { name, value_of, worded } = measure(id)?;
-    let figure = |includes: &dyn Fn(&Past, &Turn) -> bool| {
+    let figure = |includes: &dyn Fn(&PastSession, &PastCall) -> bool| {
         let (mut figure, mut sum) = (Figure::default(), 0.0);
         for past in history.of_agent(*agent) {
             let calls_before = figure.calls;
             for (index, _) in
-                past.turns.iter().enumerate().filter(|(_, turn)| turn.is_counted && includes(past, turn))
+                past.calls.iter().enumerate().filter(|(_, call)| call.is_counted && includes(past, call))
             {
                 sum += value_of(past, index);
                 figure.calls += 1;
@@ -124,7 +124,7 @@ pub(super) fn of(Applied { id, agent, at }: &Applied, history: &History) -> Opti
         Figure { value: (figure.calls > 0).then(|| sum / figure.calls as f64), ..figure }
     };
     // A session that was running may or may not have taken the setting up, so its later calls are on neither side.
-    let before = figure(&|_, turn| turn.at.is_some_and(|made| made < *at));
+    let before = figure(&|_, call| call.at.is_some_and(|made| made < *at));
     let after = figure(&|past, _| past.began() >= Some(*at));
     let is_too_few =
         [before, after].iter().any(|side| side.calls < LEAST_CALLS || side.sessions < LEAST_SESSIONS);

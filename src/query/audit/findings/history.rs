@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use super::past::{Past, Text, Turn};
+use super::past::{HeldText, PastCall, PastSession};
 use super::replay::{Replay, Rework};
-use super::{Change, Setup};
+use super::{AgentSetup, Change};
 use crate::Settings;
 use crate::account::Priced;
 use crate::agents::Agent;
@@ -17,28 +17,28 @@ const RECENT_SESSIONS: usize = 5;
 
 /// A history that is still being read.
 pub struct Gathering<'a> {
-    sessions: Vec<Past>,
+    sessions: Vec<PastSession>,
     used: KeySet,
     prices: Prices<'a>,
     settings: &'a Settings,
 }
 
-pub struct History<'a> {
+pub struct PastSessions<'a> {
     /// The newest first.
-    sessions: Vec<Past>,
+    sessions: Vec<PastSession>,
     /// The skills, agents and servers that any call has used.
     pub used: KeySet,
     /// The indices of the sessions that show each project as it is now, in each agent.
     current: Vec<usize>,
     pub settings: &'a Settings,
-    pub setup: &'a Setup<'a>,
+    pub setup: &'a AgentSetup<'a>,
 }
 
 /// All the texts of one kind and name.
-pub(super) struct Named<'a> {
+pub(super) struct TextGroup<'a> {
     pub agent: Agent,
     /// The newest of them.
-    pub text: &'a Text,
+    pub text: &'a HeldText,
     pub count: usize,
     pub sessions: usize,
     pub tokens: u64,
@@ -53,13 +53,13 @@ impl<'a> Gathering<'a> {
     }
 
     pub fn add(&mut self, session: &[Priced]) {
-        self.sessions.extend(Past::of(session, &mut self.prices, &mut self.used));
+        self.sessions.extend(PastSession::of(session, &mut self.prices, &mut self.used));
     }
 
-    pub fn finish(self, setup: &'a Setup) -> History<'a> {
+    pub fn finish(self, setup: &'a AgentSetup) -> PastSessions<'a> {
         let Self { sessions, used, settings, .. } = self;
         let oldest_first = crate::order::sorted(sessions, |one, other| one.began().cmp(&other.began()));
-        let mut sessions: Vec<Past> = Vec::with_capacity(oldest_first.len());
+        let mut sessions: Vec<PastSession> = Vec::with_capacity(oldest_first.len());
         for past in oldest_first {
             match past
                 .forked_at
@@ -73,11 +73,11 @@ impl<'a> Gathering<'a> {
         let mut seen = KeySet::default();
         let is_current = |&index: &usize| seen.insert(sessions[index].workplace());
         let current = (0..sessions.len()).filter(is_current).collect();
-        History { sessions, used, current, settings, setup }
+        PastSessions { sessions, used, current, settings, setup }
     }
 }
 
-impl History<'_> {
+impl PastSessions<'_> {
     /// The dollars that `reworks` would have saved together.
     pub(super) fn saving(&self, reworks: &[&Rework]) -> f64 {
         self.sessions.iter().fold(0.0, |sum, past| sum + Replay::saving(past, reworks))
@@ -85,13 +85,13 @@ impl History<'_> {
 
     /// The same for each session, in the order of their ids. Forks share their line's saving by what each cost.
     pub(super) fn saving_by_session(&self, reworks: &[&Rework]) -> Vec<(Arc<str>, f64)> {
-        let cost = |turns: &[Turn]| turns.iter().map(Turn::cost).sum::<f64>();
+        let cost = |calls: &[PastCall]| calls.iter().map(PastCall::cost).sum::<f64>();
         let mut savings = Vec::new();
         for past in &self.sessions {
             let (saving, whole, mut end) =
-                (Replay::saving(past, reworks), cost(&past.turns), past.turns.len());
+                (Replay::saving(past, reworks), cost(&past.calls), past.calls.len());
             for (id, start) in past.sessions.iter().rev() {
-                let own = cost(&past.turns[*start..std::mem::replace(&mut end, *start)]);
+                let own = cost(&past.calls[*start..std::mem::replace(&mut end, *start)]);
                 let share = if whole > 0.0 { own / whole } else { 1.0 / past.sessions.len() as f64 };
                 savings.push((id.clone(), saving * share));
             }
@@ -99,24 +99,24 @@ impl History<'_> {
         crate::order::sorted(savings, |one, other| one.0.cmp(&other.0))
     }
 
-    pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &Past> {
+    pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &PastSession> {
         self.sessions.iter().filter(move |past| past.agent == agent)
     }
 
     /// Whether some call in the agent's newest sessions passes `test`.
-    pub(super) fn has_lately(&self, agent: Agent, test: &dyn Fn(&Turn) -> bool) -> bool {
-        self.of_agent(agent).take(RECENT_SESSIONS).any(|past| past.turns.iter().any(test))
+    pub(super) fn has_lately(&self, agent: Agent, test: &dyn Fn(&PastCall) -> bool) -> bool {
+        self.of_agent(agent).take(RECENT_SESSIONS).any(|past| past.calls.iter().any(test))
     }
 
     /// The counted calls that pass `test`, given their session's agent and the call before.
-    pub(super) fn turns_that(&self, test: &dyn Fn(Agent, &Turn, &Turn) -> bool) -> Vec<&Turn> {
+    pub(super) fn calls_that(&self, test: &dyn Fn(Agent, &PastCall, &PastCall) -> bool) -> Vec<&PastCall> {
         let mut found = Vec::new();
         for past in &self.sessions {
-            let pairs = past.turns.iter().zip(past.turns.iter().skip(1));
+            let pairs = past.calls.iter().zip(past.calls.iter().skip(1));
             found.extend(
                 pairs
-                    .filter(|(before, turn)| turn.is_counted && test(past.agent, before, turn))
-                    .map(|(_, turn)| turn),
+                    .filter(|(before, call)| call.is_counted && test(past.agent, before, call))
+                    .map(|(_, call)| call),
             );
         }
         found
@@ -132,15 +132,15 @@ impl History<'_> {
     }
 
     /// The texts that pass `test`, gathered by agent, kind and name. Those with the most tokens come first.
-    pub(super) fn named(&self, test: &dyn Fn(&Text) -> bool) -> Vec<Named<'_>> {
-        let mut all: Vec<Named> = Vec::new();
+    pub(super) fn named(&self, test: &dyn Fn(&HeldText) -> bool) -> Vec<TextGroup<'_>> {
+        let mut all: Vec<TextGroup> = Vec::new();
         let mut places = KeyMap::<usize>::default();
         for (index, past) in self.sessions.iter().enumerate() {
             let (agent, is_current) = (past.agent, self.current.binary_search(&index).is_ok());
             for text in past.texts.iter().filter(|text| test(text)) {
                 let place = *places.entry(text.key_in(agent)).or_insert(all.len());
                 if place == all.len() {
-                    all.push(Named {
+                    all.push(TextGroup {
                         agent,
                         text,
                         count: 0,
@@ -152,7 +152,7 @@ impl History<'_> {
                 }
                 let (named, tokens) = (&mut all[place], u64::from(text.item.tokens));
                 // Of a server's two spellings, the one with fewer underscores is its real name.
-                let underscores = |text: &Text| text.item.name.matches('_').count();
+                let underscores = |text: &HeldText| text.item.name.matches('_').count();
                 if text.item.name != named.text.item.name && underscores(text) < underscores(named.text) {
                     named.text = text;
                 }

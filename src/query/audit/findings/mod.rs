@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub use follow_up::{Figure, FollowUp};
 pub(super) use history::Gathering;
-use history::History;
+use history::PastSessions;
 use replay::Rework;
 use serde::Serialize;
 
@@ -28,7 +28,7 @@ const LEAST_SAVING: f64 = 0.01;
 const SETTINGS_NAMED: usize = 3;
 
 /// In the order in which changes build on each other: prices, misses, sizes, and then restarts.
-const PROPOSERS: [for<'a> fn(&'a History) -> Option<Proposal<'a>>; 9] = [
+const PROPOSERS: [for<'a> fn(&'a PastSessions) -> Option<Proposal<'a>>; 9] = [
     speed::fast_mode,
     cache::lifetime,
     cache::switches,
@@ -103,13 +103,13 @@ pub(crate) struct Applied {
 }
 
 /// How the user's agents are set up now.
-pub(crate) struct Setup<'a> {
+pub(crate) struct AgentSetup<'a> {
     /// Whether a change would alter nothing.
     pub is_in_force: &'a dyn Fn(Agent, &Change) -> bool,
     pub applied: &'a [Applied],
 }
 
-impl Setup<'_> {
+impl AgentSetup<'_> {
     /// For a caller that sees transcripts alone.
     pub const UNKNOWN: Self = Self { is_in_force: &|_, _| false, applied: &[] };
 }
@@ -137,7 +137,7 @@ pub(super) struct Found {
 }
 
 /// `cost` is what the period cost; none if that is too little history to claim a saving on.
-pub(super) fn find(history: &History, cost: Option<f64>) -> Found {
+pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let applied =
         history.setup.applied.iter().filter_map(|applied| follow_up::of(applied, history)).collect();
     let Some(cost) = cost else { return Found { applied, ..Found::default() } };

@@ -13,7 +13,7 @@ use crate::record::{Call, Item, ItemKind, MissCause, Note, ThreadKind, Tier};
 
 /// One call of a conversation.
 #[derive(Clone, Copy)]
-pub(super) struct Turn {
+pub(super) struct PastCall {
     pub at: Option<i64>,
     /// The seconds since the call before.
     pub pause: u64,
@@ -37,9 +37,9 @@ pub(super) struct Turn {
 }
 
 /// A text in the context that some finding could shorten.
-pub(super) struct Text {
-    /// The index of the turn that first held it.
-    pub turn: usize,
+pub(super) struct HeldText {
+    /// The index of the call that first held it.
+    pub first_held: usize,
     pub is_floor: bool,
     pub item: Item,
     /// Its kind and name, the same however a client spells them.
@@ -48,14 +48,15 @@ pub(super) struct Text {
     pub output_limit: u64,
 }
 
-pub(super) struct Past {
+/// One session's conversation, with the forks that went on from its last call.
+pub(super) struct PastSession {
     pub agent: Agent,
     project: Option<Arc<str>>,
-    /// Its session and the forks that went on from it, each with the index of its first turn.
+    /// Its session and the forks that went on from it, each with the index of its first call.
     pub sessions: Vec<(Arc<str>, usize)>,
-    pub turns: Vec<Turn>,
-    /// In the order of their turns.
-    pub texts: Vec<Text>,
+    pub calls: Vec<PastCall>,
+    /// In the order of their calls.
+    pub texts: Vec<HeldText>,
     /// The dollars that fast mode added to the calls beside the conversation.
     pub side_surcharge: f64,
     /// The place in a conversation that a fork goes on from, and that of the last call.
@@ -69,14 +70,14 @@ pub(super) fn key_of_item(item: &Item) -> Key {
     combine(name, item.kind as u64)
 }
 
-impl Text {
+impl HeldText {
     /// Tells it from a text of the same kind and name in another agent.
     pub fn key_in(&self, agent: Agent) -> Key {
         combine(self.key, agent as u64)
     }
 }
 
-impl Turn {
+impl PastCall {
     pub fn cost(&self) -> f64 {
         self.rates.filter(|_| self.is_counted).map_or(0.0, |rates| rates.cost(&self.tokens))
     }
@@ -111,23 +112,23 @@ impl Turn {
     }
 }
 
-impl Past {
+impl PastSession {
     /// None for a session with no conversation. What it uses goes into `used` either way.
-    pub fn of(calls: &[Priced], prices: &mut Prices, used: &mut KeySet) -> Option<Self> {
-        let first = calls.first()?.call;
+    pub fn of(all: &[Priced], prices: &mut Prices, used: &mut KeySet) -> Option<Self> {
+        let first = all.first()?.call;
         let (agent, project) = (Agent::named(first.agent)?, first.project.clone());
         let mut past = Self {
             agent,
             project,
             sessions: vec![(first.session.clone(), 0)],
-            turns: Vec::new(),
+            calls: Vec::new(),
             texts: Vec::new(),
             side_surcharge: 0.0,
             forked_at: None,
             ends_at: 0,
         };
         let mut conversation = Vec::new();
-        for priced in calls {
+        for priced in all {
             let (note, surcharge) = (priced.call.note.as_deref(), surcharge(priced.call, prices));
             used.extend(note.iter().flat_map(|note| &note.uses).map(key_of_item));
             match note {
@@ -142,30 +143,30 @@ impl Past {
             }
         }
         let (mut segment_start, mut latest) = (0, None);
-        past.turns.reserve(conversation.len());
+        past.calls.reserve(conversation.len());
         for (priced, note, surcharge) in
             crate::order::sorted(conversation, |one, other| one.1.number.cmp(&other.1.number))
         {
-            let mut turn = Turn::of(priced, note, past.turns.last(), surcharge);
+            let mut call = PastCall::of(priced, note, past.calls.last(), surcharge);
             let before = latest.replace((priced.call, note));
-            turn.voids_cache =
+            call.voids_cache =
                 note.miss.is_some() && before.is_some_and(|before| differs(before, (priced.call, note)));
-            if turn.opens_segment {
-                segment_start = past.turns.len();
-            } else if past.turns.is_empty() {
-                past.turns.push(turn.unseen_start());
+            if call.opens_segment {
+                segment_start = past.calls.len();
+            } else if past.calls.is_empty() {
+                past.calls.push(call.unseen_start());
                 past.forked_at = Some(past.place(note.number - 1, note.previous));
             }
             past.keep(&note.floor_pieces, segment_start, true, priced.call);
-            past.keep(&note.gained, past.turns.len(), false, priced.call);
-            past.turns.push(turn);
+            past.keep(&note.gained, past.calls.len(), false, priced.call);
+            past.calls.push(call);
         }
         // Some of a floor is logged only after its first call.
-        if !past.texts.is_sorted_by_key(|text| text.turn) {
-            past.texts = crate::order::sorted(past.texts, |one, other| one.turn.cmp(&other.turn));
+        if !past.texts.is_sorted_by_key(|text| text.first_held) {
+            past.texts = crate::order::sorted(past.texts, |one, other| one.first_held.cmp(&other.first_held));
         }
-        let (call, note) = latest?;
-        Some(Self { ends_at: past.place(note.number, call.usage.context), ..past })
+        let (last, note) = latest?;
+        Some(Self { ends_at: past.place(note.number, last.usage.context), ..past })
     }
 
     /// A call's number and exact context tell it from any other in its project.
@@ -180,18 +181,18 @@ impl Past {
 
     /// Takes in a fork from its last call, so that a change made here lasts into the fork.
     pub fn go_on_with(&mut self, mut fork: Self) {
-        let (last, first) = (self.turns[self.turns.len() - 1], &mut fork.turns[1]);
+        let (last, first) = (self.calls[self.calls.len() - 1], &mut fork.calls[1]);
         first.pause = seconds_between(last.at, first.at);
         // A fork's first call tells again of all the texts that it inherited.
-        let (own, offset) = (fork.texts.into_iter().filter(|text| text.turn > 1), self.turns.len() - 1);
-        self.texts.extend(own.map(|text| Text { turn: text.turn + offset, ..text }));
-        self.sessions.push((fork.sessions.swap_remove(0).0, self.turns.len()));
-        self.turns.extend(&fork.turns[1..]);
+        let (own, offset) = (fork.texts.into_iter().filter(|text| text.first_held > 1), self.calls.len() - 1);
+        self.texts.extend(own.map(|text| HeldText { first_held: text.first_held + offset, ..text }));
+        self.sessions.push((fork.sessions.swap_remove(0).0, self.calls.len()));
+        self.calls.extend(&fork.calls[1..]);
         self.side_surcharge += fork.side_surcharge;
         self.ends_at = fork.ends_at;
     }
 
-    fn keep(&mut self, items: &[Item], turn: usize, is_floor: bool, call: &Call) {
+    fn keep(&mut self, items: &[Item], first_held: usize, is_floor: bool, call: &Call) {
         for item in items {
             let output_limit = match item.kind {
                 ItemKind::Skill | ItemKind::Agent | ItemKind::McpServer if !item.name.is_empty() => 0,
@@ -202,8 +203,8 @@ impl Past {
                 }
                 _ => continue,
             };
-            self.texts.push(Text {
-                turn,
+            self.texts.push(HeldText {
+                first_held,
                 is_floor,
                 item: item.clone(),
                 key: key_of_item(item),
@@ -213,11 +214,11 @@ impl Past {
     }
 
     pub fn began(&self) -> Option<i64> {
-        self.turns.first()?.at
+        self.calls.first()?.at
     }
 
-    pub fn counted(&self) -> impl Iterator<Item = &Turn> {
-        self.turns.iter().filter(|turn| turn.is_counted)
+    pub fn counted(&self) -> impl Iterator<Item = &PastCall> {
+        self.calls.iter().filter(|call| call.is_counted)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::past::{Past, Text, Turn};
+use super::past::{HeldText, PastCall, PastSession};
 use crate::Tokens;
 use crate::pricing::Lifetime;
 
@@ -10,67 +10,67 @@ use crate::pricing::Lifetime;
 pub(super) type Rework<'a> = dyn Fn(&mut Replay) + 'a;
 
 pub(super) struct Replay<'a> {
-    pub past: &'a Past,
+    pub past: &'a PastSession,
     /// One for each of the session's. They are copied only once a change touches them.
-    pub turns: Cow<'a, [Turn]>,
-    /// Dollars saved that the turns do not show.
+    pub calls: Cow<'a, [PastCall]>,
+    /// Dollars saved that the calls do not show.
     pub saved_besides: f64,
 }
 
 impl<'a> Replay<'a> {
     /// The dollars that `reworks` would have saved in `past`, each made on top of those before it.
-    pub fn saving(past: &'a Past, reworks: &[&Rework]) -> f64 {
-        let mut replay = Self { past, turns: Cow::Borrowed(&past.turns), saved_besides: 0.0 };
+    pub fn saving(past: &'a PastSession, reworks: &[&Rework]) -> f64 {
+        let mut replay = Self { past, calls: Cow::Borrowed(&past.calls), saved_besides: 0.0 };
         reworks.iter().for_each(|rework| rework(&mut replay));
-        let changed = if let Cow::Owned(turns) = &replay.turns { &turns[..] } else { &[] };
-        past.turns
+        let changed = if let Cow::Owned(calls) = &replay.calls { &calls[..] } else { &[] };
+        past.calls
             .iter()
             .zip(changed)
-            .fold(replay.saved_besides, |sum, (real, turn)| sum + real.cost() - turn.cost())
+            .fold(replay.saved_besides, |sum, (real, call)| sum + real.cost() - call.cost())
     }
 
     /// Makes each text shorter by the tokens that `cut` gives, in every call that held it.
-    pub fn shorten(&mut self, cut: &dyn Fn(&Text) -> u64) {
+    pub fn shorten(&mut self, cut: &dyn Fn(&HeldText) -> u64) {
         let mut cuts =
             self.past.texts.iter().map(|text| (text, cut(text))).filter(|(_, cut)| *cut > 0).peekable();
         if cuts.peek().is_none() {
             return;
         }
         let (mut carried, mut of_floor) = (0, 0);
-        for (index, turn) in self.turns.to_mut().iter_mut().enumerate() {
-            if turn.opens_segment {
+        for (index, call) in self.calls.to_mut().iter_mut().enumerate() {
+            if call.opens_segment {
                 (carried, of_floor) = (0, 0);
-            } else if turn.after_rewind {
+            } else if call.after_rewind {
                 // Which texts a rewind dropped is not known, so none after the floor earns any more.
                 carried = of_floor;
             }
             let mut fresh = 0;
-            while let Some((text, cut)) = cuts.next_if(|(text, _)| text.turn == index) {
+            while let Some((text, cut)) = cuts.next_if(|(text, _)| text.first_held == index) {
                 fresh += cut;
                 of_floor += if text.is_floor { cut } else { 0 };
             }
-            turn.floor = turn.floor.saturating_sub(of_floor);
-            turn.shed(carried, fresh);
+            call.floor = call.floor.saturating_sub(of_floor);
+            call.shed(carried, fresh);
             carried += fresh;
         }
     }
 
-    /// Lets each miss that `is_spared` picks, given the turn before, read the earlier context from cache.
-    pub fn spare_misses(&mut self, is_spared: &dyn Fn(&Turn, &Turn) -> bool) {
-        for index in 1..self.turns.len() {
-            let (before, turn) = (&self.turns[index - 1], &self.turns[index]);
-            if turn.miss.is_some() && is_spared(before, turn) {
-                let cached = before.context.min(turn.context);
-                let turn = &mut self.turns.to_mut()[index];
-                let unread = cached.saturating_sub(turn.tokens.cache_read);
-                turn.tokens.cache_read += unread - take_unread(&mut turn.tokens, unread);
-                turn.miss = None;
+    /// Lets each miss that `is_spared` picks, given the call before, read the earlier context from cache.
+    pub fn spare_misses(&mut self, is_spared: &dyn Fn(&PastCall, &PastCall) -> bool) {
+        for index in 1..self.calls.len() {
+            let (before, call) = (&self.calls[index - 1], &self.calls[index]);
+            if call.miss.is_some() && is_spared(before, call) {
+                let cached = before.context.min(call.context);
+                let call = &mut self.calls.to_mut()[index];
+                let unread = cached.saturating_sub(call.tokens.cache_read);
+                call.tokens.cache_read += unread - take_unread(&mut call.tokens, unread);
+                call.miss = None;
             }
         }
     }
 }
 
-impl Turn {
+impl PastCall {
     /// Takes out tokens that the call before held too, and `fresh` ones that this call was the first to hold.
     pub fn shed(&mut self, carried: u64, fresh: u64) {
         let fresh = fresh.min(self.context.saturating_sub(1));

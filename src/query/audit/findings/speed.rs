@@ -1,7 +1,7 @@
 //! Fast mode's surcharge.
 
-use super::history::History;
-use super::past::Turn;
+use super::history::PastSessions;
+use super::past::PastCall;
 use super::replay::Replay;
 use super::{Proposal, counted, spelled_out};
 use crate::agents::Agent;
@@ -10,16 +10,16 @@ use crate::record::MissCause;
 
 pub(super) const FAST_MODE: &str = "fast-mode";
 
-pub(super) fn is_fast(turn: &Turn) -> bool {
-    turn.surcharge > 0.0
+pub(super) fn is_fast(call: &PastCall) -> bool {
+    call.surcharge > 0.0
 }
 
-pub(super) fn fast_mode<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn fast_mode<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let users = Agent::ALL.iter().filter(|&&agent| history.has_lately(agent, &is_fast));
     let changes = Vec::from_iter(users.flat_map(|&agent| history.changes_for(agent, Wish::StandardSpeed)));
     let agents = Vec::from_iter(changes.iter().map(|(agent, _)| *agent));
     let sessions = agents.iter().flat_map(|&agent| history.of_agent(agent));
-    let fast = Vec::from_iter(sessions.flat_map(|past| past.counted()).filter(|turn| is_fast(turn)));
+    let fast = Vec::from_iter(sessions.flat_map(|past| past.counted()).filter(|call| is_fast(call)));
     let times = 1.0 / (1.0 - fast.first()?.surcharge);
     Some(Proposal {
         id: FAST_MODE,
@@ -42,10 +42,10 @@ pub(super) fn fast_mode<'a>(history: &'a History) -> Option<Proposal<'a>> {
 
 fn slow_down(replay: &mut Replay) {
     replay.saved_besides += replay.past.side_surcharge;
-    if replay.turns.iter().any(is_fast) {
-        replay.spare_misses(&|_, turn| turn.miss == Some(MissCause::Speed));
-        for turn in replay.turns.to_mut() {
-            turn.rates = turn.rates.map(|rates| rates.times(1.0 - turn.surcharge));
+    if replay.calls.iter().any(is_fast) {
+        replay.spare_misses(&|_, call| call.miss == Some(MissCause::Speed));
+        for call in replay.calls.to_mut() {
+            call.rates = call.rates.map(|rates| rates.times(1.0 - call.surcharge));
         }
     }
 }

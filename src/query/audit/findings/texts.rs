@@ -1,7 +1,7 @@
 //! Long texts that every later call pays for: instruction files, what hooks add, and commands' output.
 
-use super::history::{History, Named};
-use super::past::Text;
+use super::history::{PastSessions, TextGroup};
+use super::past::HeldText;
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::Agent;
@@ -16,12 +16,16 @@ const SHORT_INSTRUCTIONS: u64 = 2_000;
 /// A finding names this many texts.
 const NAMED: usize = 3;
 
-fn tokens_of(text: &Text) -> u64 {
+fn tokens_of(text: &HeldText) -> u64 {
     text.item.tokens.into()
 }
 
 /// The dearest of `texts` that are still in use, each with all that it has cost.
-fn dearest<'a>(history: &'a History, texts: Vec<Named<'a>>, least_size: u64) -> Vec<(Named<'a>, f64)> {
+fn dearest<'a>(
+    history: &'a PastSessions,
+    texts: Vec<TextGroup<'a>>,
+    least_size: u64,
+) -> Vec<(TextGroup<'a>, f64)> {
     // Only a replay tells a text's cost, and the dearest are among the largest.
     let largest = texts.into_iter().filter(|named| named.size_now > Some(least_size)).take(2 * NAMED);
     let with_cost = largest.map(|named| {
@@ -39,7 +43,7 @@ fn dearest<'a>(history: &'a History, texts: Vec<Named<'a>>, least_size: u64) -> 
 }
 
 /// A rework that holds each of `texts` to `size` tokens.
-fn held_to(texts: &[(Named, f64)], size: u64) -> impl Fn(&mut Replay) + use<> {
+fn held_to(texts: &[(TextGroup, f64)], size: u64) -> impl Fn(&mut Replay) + use<> {
     let keys = KeySet::from_iter(texts.iter().map(|(named, _)| named.text.key_in(named.agent)));
     move |replay| {
         let agent = replay.past.agent;
@@ -49,10 +53,10 @@ fn held_to(texts: &[(Named, f64)], size: u64) -> impl Fn(&mut Replay) + use<> {
     }
 }
 
-pub(super) fn instructions<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn instructions<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let files =
         dearest(history, history.named(&|text| text.item.kind == ItemKind::Instructions), SHORT_INSTRUCTIONS);
-    let path = |named: &Named| text::printable(&named.text.item.name);
+    let path = |named: &TextGroup| text::printable(&named.text.item.name);
     let sentences = files.iter().map(|(named, cost)| {
         let (size, sessions) =
             (text::tokens(named.size_now.unwrap_or(0) as f64), counted(named.sessions, "session"));
@@ -73,9 +77,9 @@ pub(super) fn instructions<'a>(history: &'a History) -> Option<Proposal<'a>> {
     })
 }
 
-pub(super) fn hooks<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn hooks<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let hooks = dearest(history, history.named(&|text| text.item.kind == ItemKind::Hook), 0);
-    let whose = |named: &Named| match &*named.text.item.name {
+    let whose = |named: &TextGroup| match &*named.text.item.name {
         "" => format!("{}'s hooks", named.agent.name()),
         event => format!("{} hooks", text::printable(event)),
     };
@@ -99,11 +103,11 @@ pub(super) fn hooks<'a>(history: &'a History) -> Option<Proposal<'a>> {
 }
 
 /// The tokens of a command's output that lie past the limit.
-pub(super) fn excess(text: &Text) -> u64 {
+pub(super) fn excess(text: &HeldText) -> u64 {
     if text.item.kind == ItemKind::Command { tokens_of(text).saturating_sub(text.output_limit) } else { 0 }
 }
 
-pub(super) fn long_output<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let mut commands = history.named(&|text| excess(text) > 0);
     let talkers = Agent::ALL.iter().filter(|&&agent| commands.iter().any(|named| named.agent == agent));
     let changes = Vec::from_iter(talkers.flat_map(|&agent| history.changes_for(agent, Wish::ShortOutput)));

@@ -1,7 +1,7 @@
 //! Skills, agents and MCP servers that the model is told of in session after session, and never uses.
 
-use super::history::History;
-use super::past::Text;
+use super::history::PastSessions;
+use super::past::HeldText;
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::wish::Wish;
@@ -15,11 +15,11 @@ const LEAST_SESSIONS: usize = 10;
 const KINDS: [(ItemKind, &str); 3] =
     [(ItemKind::McpServer, "MCP server"), (ItemKind::Skill, "skill"), (ItemKind::Agent, "agent")];
 
-pub(super) fn is_listing(text: &Text) -> bool {
+pub(super) fn is_listing(text: &HeldText) -> bool {
     KINDS.iter().any(|(kind, _)| *kind == text.item.kind)
 }
 
-pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn listings<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let (mut unused, mut changes) = (Vec::new(), Vec::new());
     for named in history.named(&|text| is_listing(text) && !history.used.contains(&text.key)) {
         let name = &*named.text.item.name;

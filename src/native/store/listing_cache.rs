@@ -9,12 +9,12 @@ use crate::host::{Bytes, Host, Stamp};
 use crate::native::machine::Machine;
 
 #[derive(Default)]
-pub(super) struct Survey {
+pub(super) struct ListingCache {
     /// By folder, and by the address of the function that chose them.
     names: Mutex<HashMap<(PathBuf, usize), Vec<PathBuf>>>,
 }
 
-impl Host for Survey {
+impl Host for ListingCache {
     fn list_where(&self, folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
         let mut names = self.names.lock().expect("no reader panicked");
         let known = names.entry((folder.to_owned(), is_wanted as usize));

@@ -73,7 +73,7 @@ pub fn etag_of(json: &[u8]) -> String {
     format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(json))
 }
 
-pub struct Keeper {
+pub struct SessionThread {
     live: Live,
     snapshots: watch::Sender<Arc<Snapshot>>,
     orders: mpsc::Receiver<Order>,
@@ -87,15 +87,15 @@ pub struct Link {
     waker: SyncSender<()>,
 }
 
-pub fn start(mut live: Live) -> (Keeper, Link) {
+pub fn start(mut live: Live) -> (SessionThread, Link) {
     live.refresh();
     let (publisher, snapshots) = watch::channel(Snapshot::of(&live));
     let (sender, orders) = mpsc::channel();
     let link = Link { snapshots, orders: sender, waker: live.waker() };
-    (Keeper { live, snapshots: publisher, orders }, link)
+    (SessionThread { live, snapshots: publisher, orders }, link)
 }
 
-impl Keeper {
+impl SessionThread {
     /// Follows the session and carries out changes, until no link is left.
     pub fn run(mut self) {
         loop {

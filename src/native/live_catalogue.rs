@@ -22,7 +22,7 @@ const PAUSE_PER_SCAN: u32 = 400;
 /// Past this many changed paths, one whole scan is quicker.
 const MOST_CHANGES: usize = 64;
 
-pub struct Lookout {
+pub struct LiveCatalogue {
     pub catalogue: Catalogue,
     /// Set when only this transcript's relatives matter.
     around: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Lookout {
     next_database_scan: Instant,
 }
 
-impl Lookout {
+impl LiveCatalogue {
     /// For all of the user's sessions.
     pub fn everywhere() -> Result<Self> {
         Ok(Self::new(discover::catalogue()?, None, discover::agent_folders()?))
