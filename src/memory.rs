@@ -10,7 +10,7 @@ pub trait Archive: Send {
     fn get(&self, key: u64) -> Option<u64>;
 }
 
-/// The kinds of entry. One id can have an entry of each kind.
+/// One for each type that is [`Remembered`]. One id can have an entry of each kind.
 #[derive(Clone, Copy)]
 pub(crate) enum EntryKind {
     Billed,

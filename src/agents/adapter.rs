@@ -43,14 +43,15 @@ pub(crate) enum Purpose {
     Session,
     /// The same for a subagent's file, whose rows are to be read as a conversation of their own.
     OwnThread,
-    /// The calls, the facts and the uses alone, so an adapter may spare itself the other events.
+    /// Only the calls, the facts and what was used, so an adapter may spare itself the other events.
     Calls,
-    /// The session, and also the pieces of its floor and their uses.
+    /// The session, and also the texts that the client adds to the context and which of them get used.
     Account,
 }
 
 impl Purpose {
-    /// A child's file is read for its calls, and what only a child uses is not unused.
+    /// Whether to tell which skills, agents and servers are used. A child's file tells them too, or the audit would
+    /// offer to hide what only subagents use.
     pub(super) fn wants_uses(self) -> bool {
         matches!(self, Self::Account | Self::Calls)
     }
@@ -81,11 +82,11 @@ pub(crate) struct Profile {
     pub has_database: bool,
     /// Whether a file or folder of this name is a part of some session, and no session itself.
     pub is_part_of_session: fn(&str) -> bool,
-    /// Those parts, for a transcript and its session's id.
+    /// The files that are parts of a session, such as its subagents', given its transcript and its id.
     pub parts_of: fn(&Path, Option<&str>, &dyn Host) -> Vec<Source>,
     /// Where a transcript's parent and children may lie, besides its own folder.
     pub relatives_folders: fn(&Path) -> Vec<PathBuf>,
-    /// Any session may have children that are filed as sessions themselves.
+    /// Its children are stored like any other session, so only the catalogue can find them.
     pub files_children_as_sessions: bool,
     /// Whether a transcript's place says that it is this project's. It decides only when the rows cannot.
     pub is_filed_under: fn(&Path, &str) -> bool,
@@ -106,7 +107,7 @@ pub(crate) struct Profile {
     pub clear_command: &'static str,
     /// How the autopilot can decide when it compacts, if at all.
     pub control: Option<Control>,
-    /// The settings that grant a wish of the audit's; none if it has no such setting.
+    /// The settings that make a change which the audit proposes; none if it has no such setting.
     pub granting: fn(Wish) -> Vec<Setting>,
 }
 

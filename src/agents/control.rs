@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use crate::host::Places;
 
+/// The autopilot's way to decide when an agent compacts.
 #[derive(Clone, Copy)]
 pub(crate) enum Control {
     /// It asks a hook before each call once its window is full, and goes on if the hook says no.
@@ -27,7 +28,7 @@ pub(crate) struct SizeSetting {
     pub model_choice: Option<&'static str>,
     /// The agent compacts this far short of the setting, unless the choice at `margin_choice` says otherwise.
     pub margin: u64,
-    /// A JSON pointer.
+    /// Where `choices_file` may hold the user's own margin, as a JSON pointer.
     pub margin_choice: Option<&'static str>,
     /// The setting is no number of tokens, but a share of this many.
     pub share_of: Option<u64>,
@@ -35,10 +36,11 @@ pub(crate) struct SizeSetting {
     pub locate: Option<Locate>,
 }
 
-/// Is given the agent's folder, and a reader of JSON files. None if the user's model or its limits are unknown.
+/// Finds the setting, given the agent's folder and a reader of JSON files.
+/// None if the user's model or its limits are unknown.
 pub(crate) type Locate = fn(&Path, Places, &dyn Fn(&Path) -> Value) -> Option<Located>;
 
-/// One model's setting.
+/// Where one model's size is set. The key and the margin are as in [`SizeSetting`].
 pub(crate) struct Located {
     pub key: Vec<String>,
     pub margin: u64,

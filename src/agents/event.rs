@@ -12,6 +12,7 @@ use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
 /// Receives the events of a transcript, in file order.
 pub(crate) type Sink<'s> = &'s mut dyn FnMut(Event<'_>);
 
+/// One thing that a row tells. An adapter emits any number for each row.
 pub(crate) enum Event<'a> {
     /// The key of the agent whose transcript it is, given before any other event.
     Format(&'static str),
@@ -40,22 +41,22 @@ pub(crate) enum Event<'a> {
         access: Access,
         bytes: u64,
     },
-    /// Text that the client put into the context by itself. Only told for an account.
+    /// Text that the client put into the context by itself. Only told when the file is read for `Purpose::Account`.
     Piece(Piece<'a>),
-    /// A skill, an agent or an MCP server was used. Not told for a reading alone.
+    /// A skill, an agent or an MCP server was used. Only told where the purpose wants uses.
     Used(ItemKind, &'a str),
     /// Something that a person typed.
     Prompt(Words<'a>),
-    /// Words that no figure needs, only a draft or a search.
+    /// Text that only a handoff's draft or search needs.
     Said(Speech, Body<'a>),
-    /// A prompt's place in the tree. A second prompt under one parent is a rewind.
+    /// A prompt's place in the conversation's tree of rows. A second prompt under one parent is a rewind.
     PromptUnder {
         parent: Key,
         prompt: Key,
     },
-    /// An entry that a later one may return to.
+    /// The id of a row that a later rewind may return to.
     Entry(Key),
-    /// The conversation goes on from an earlier entry.
+    /// A rewind: the conversation goes on from the [`Event::Entry`] with this id.
     ReturnTo(Key),
     /// A main-thread row with no parent.
     Root,
@@ -81,6 +82,7 @@ pub(crate) enum Speech {
 /// A prompt's text, which is decoded only if it is wanted.
 pub(crate) enum Words<'a> {
     Decoded(&'a str),
+    /// Still as the file's JSON spells it.
     Spelled(Body<'a>),
 }
 

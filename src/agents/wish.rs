@@ -5,6 +5,7 @@ use std::fmt;
 /// A shell's output is cut to about this many characters.
 pub(crate) const OUTPUT_LIMIT: u64 = 10_000;
 
+/// A change that the audit proposes, in terms that all agents share. Each agent's profile turns it into [`Setting`]s.
 #[derive(Clone, Copy)]
 pub(crate) enum Wish<'a> {
     HourCache,
@@ -32,6 +33,7 @@ pub(crate) struct Setting {
 /// How a setting's value goes into its file.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Placing {
+    /// It replaces whatever is there.
     Value,
     /// Any value of the user's own stays.
     UnlessSet,

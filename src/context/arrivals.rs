@@ -17,11 +17,12 @@ const NOTICE_BYTES: u64 = 300;
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Arrivals {
     requests: VecDeque<PendingUse>,
-    /// Rows are sometimes written before their parents.
+    /// Results that were written before their tool use: each one's id, its size and whether it failed.
     early_results: VecDeque<(Key, Size, bool)>,
     waiting: Vec<Arrival>,
 }
 
+/// A tool use that has no result yet.
 #[derive(Serialize, Deserialize)]
 struct PendingUse {
     id: Key,
@@ -32,7 +33,7 @@ struct PendingUse {
     due: u64,
 }
 
-/// Where the fold stands.
+/// How far the conversation has been read when an event comes.
 #[derive(Clone, Copy)]
 pub(crate) struct Moment<'a> {
     pub tick: u64,
@@ -57,6 +58,7 @@ pub(crate) struct Arrival {
     due: u64,
 }
 
+/// What an arrival is: a tool's own output, or a file's text as a whole, as some lines, as search hits or as an edit.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Output,

@@ -1,4 +1,6 @@
-//! The rent meter, the gate and the backstop.
+//! The meter adds up the rent that a restart would have avoided, in units of that restart's price, and wraps at each 1.
+//! While the lamp is amber or red ("deep water"), its wraps time the alerts: the first is the gate, and each reminder
+//! after it a backstop.
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +12,9 @@ const CALLS_BEFORE_GATE: u32 = 3;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Meter {
+    /// The share of a restart that has been paid since the last wrap.
     pub progress: f64,
+    /// How often it has wrapped.
     pub cycles: u64,
     previous_rate: Option<f64>,
     deep_calls: u32,

@@ -37,8 +37,9 @@ pub(crate) struct Context {
     pub is_replaying: bool,
     /// Counts events, to order a file's first read against a rewind's target.
     pub tick: u64,
-    /// Counts the calls that set L.
+    /// Counts the conversation's calls, each of which tells the size of the context.
     pub calls: u64,
+    /// A row with no parent has come, so the next new call opens a segment.
     after_root: bool,
 }
 
@@ -192,7 +193,8 @@ impl Context {
         }
     }
 
-    /// Sets L, in a new segment if need be. Returns the previous L, or 0 if the call opens a segment.
+    /// Takes the call's prompt as the context, in a new segment if need be.
+    /// Returns the context before it, or 0 if the call opens a segment.
     fn grow(&mut self, call: &Sighting, prices: CallPrices, aids: Aids) -> u64 {
         let (context, tokens) = (call.usage.context, call.usage.tokens);
         let arrivals = self.arrivals.take_due(self.calls);

@@ -12,10 +12,11 @@ use crate::report::SegmentCause;
 pub(crate) struct Segment {
     pub number: u32,
     pub cause: SegmentCause,
+    /// The context of its first call, which no restart can shed: system prompt, tools and first request.
     pub floor: u64,
-    /// L; 0 until the segment has a call.
+    /// The whole prompt of its latest call, in tokens: L in `docs/model.md`. It is 0 until the segment has a call.
     pub context: u64,
-    /// n, which starts above 0 when the segment keeps an earlier one's growth.
+    /// What its mean growth is taken over. It starts above 0 when the segment keeps an earlier one's growth.
     pub calls_after_first: f64,
     pub holdings: Holdings,
     pub meter: Meter,
@@ -58,12 +59,12 @@ impl Segment {
         self.delay.map(|delay| delay.overstay)
     }
 
-    /// B.
+    /// The floor and every file that is held: what a restart that kept them all would write again. B in the JSON.
     pub fn baseline(&self) -> u64 {
         (self.floor + self.holdings.file_tokens).min(self.context)
     }
 
-    /// B_default.
+    /// The same over the files that the user includes, which is what the formulas take. B_default in the JSON.
     pub fn default_baseline(&self) -> u64 {
         (self.floor + self.holdings.included_tokens).min(self.context)
     }

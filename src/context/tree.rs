@@ -25,6 +25,7 @@ struct FirstPrompt {
     tick: u64,
 }
 
+/// Of the 64 bits that are remembered, the tick takes this many and the digest the rest.
 const TICK_BITS: u32 = 40;
 
 impl Remembered for FirstPrompt {

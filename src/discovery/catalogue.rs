@@ -40,7 +40,7 @@ pub struct Entry {
     pub source: Source,
     /// The state of that when it was outlined.
     pub stamp: Stamp,
-    /// What its two ends tell.
+    /// What the start and the end of its file tell.
     pub outline: Outline,
 }
 
@@ -64,10 +64,11 @@ impl Entry {
 /// The sessions found so far. A file is outlined again only when it has changed.
 #[derive(Default)]
 pub struct Catalogue {
-    /// By source.
+    /// Sorted by source.
     entries: Vec<Entry>,
     /// Outlines from an earlier run, by source, which no scan has confirmed yet.
     remembered: Vec<Entry>,
+    /// A file has been outlined anew, so there is something to save.
     has_news: bool,
 }
 
@@ -78,7 +79,7 @@ impl Catalogue {
     }
 
     /// The outlines, as bytes that only this build can read; none if there is no new one.
-    /// With `is_whole`, those that no scan has met are dropped.
+    /// `is_whole` says that the scans covered all of the user's folders, so an outline that none met is dropped.
     pub fn saved(&self, is_whole: bool) -> Option<Vec<u8>> {
         let unmet = self.remembered.iter().filter(|entry| !is_whole && self.entry(&entry.source).is_none());
         let has_changed = self.has_news || (is_whole && self.remembered.len() > self.entries.len());

@@ -15,7 +15,7 @@ const MAX_BASES: usize = 32;
 #[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Family {
-    /// Its children and theirs, as far as they are filed as sessions. Their spend is its own.
+    /// Its children and theirs, as far as they are stored like sessions. What they spend counts as its own.
     pub children: Vec<Source>,
     /// Older sessions that it may have copied calls from, eldest first, each with its id.
     pub elders: Vec<(String, Source)>,

@@ -51,7 +51,7 @@ impl Decision {
     }
 }
 
-/// What has come since the latest call.
+/// What has come since the latest call, and will be in the prompt of the next.
 #[derive(Clone, Copy)]
 pub(crate) struct Approach {
     /// A prompt, a commit or a finished to-do.

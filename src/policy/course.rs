@@ -56,7 +56,8 @@ pub(crate) struct Observation {
     pub missed_cache: bool,
 }
 
-/// The whole state of the advice and the autopilot. Of an earlier segment, only its floor counts.
+/// How a segment has run so far, which is all the state that the advice and the autopilot have.
+/// Of an earlier segment, only its floor counts.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     pub habits: Habits,
@@ -65,8 +66,9 @@ pub(crate) struct Course {
     pub(super) is_overdue: bool,
     /// The least context that an earlier segment began with; none in the session's first.
     earlier_floor: Option<f64>,
-    /// In cache-read tokens.
+    /// What the segment has cost, in units of one token read from cache.
     spent: f64,
+    /// The context of its first call, and of its latest.
     opening: f64,
     context: f64,
     prices: RelativePrices,
@@ -143,7 +145,8 @@ impl Habits {
             && (case(now.compaction()) >= needed || is_dear && case(now.handoff(baseline)) >= needed)
     }
 
-    /// At 1 `restart` just pays back within the horizon and `wait` more calls, and sheds enough to be worth it.
+    /// How strong the case for `restart` is. From 1 on, it pays back within the horizon and `wait` more calls, and
+    /// sheds enough to be worth it.
     pub(super) fn case_for(&self, restart: Restart, now: &Situation, tuning: Tuning, wait: f64) -> f64 {
         let calls = self.calls.saturating_sub(1) as f64 + ASSUMED_CALLS;
         let growth = (now.context - now.basis.opening + ASSUMED_CALLS * ASSUMED_GROWTH) / calls;

@@ -66,16 +66,19 @@ pub(crate) struct Situation {
     pub basis: Basis,
 }
 
-/// A way to a smaller context. Its price is in cache-read tokens, over carrying on.
+/// A way to a smaller context.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Restart {
+    /// The context afterwards, in tokens.
     pub fresh: f64,
+    /// How much smaller that is than the present one.
     pub shed: f64,
+    /// What it costs over carrying on, in units of one token read from cache.
     pub price: f64,
 }
 
 impl Situation {
-    /// It is expected to do no better than the one that opened the segment, so a poor one puts off the next.
+    /// A compaction now. It is expected to leave no less than this segment began with, so a poor one puts off the next.
     pub fn compaction(&self) -> Restart {
         let Basis { floor, opening, allowance, compaction } = self.basis;
         let uncached = if compaction.reads_cache { 0.0 } else { self.context * (self.prices.input - 1.0) };
@@ -83,7 +86,8 @@ impl Situation {
         self.restart(fresh, compaction.summary * self.prices.output + uncached.max(0.0))
     }
 
-    /// `baseline` is the segment's floor and the files that the user keeps, which may outgrow the allowance.
+    /// A handoff now. `baseline` is the segment's floor and the files that the user keeps,
+    /// which may outgrow the allowance.
     pub fn handoff(&self, baseline: f64) -> Restart {
         let fresh = (self.basis.floor + self.basis.allowance).max(baseline + NOTE_TOKENS);
         self.restart(fresh, NOTE_TOKENS * self.prices.output)
@@ -100,6 +104,7 @@ impl Situation {
         self.context + self.stake(self.handoff(baseline))
     }
 
+    /// A handoff that is drafted without the model.
     /// With a cold cache, carrying on writes the whole context, so a drafted handoff saves at once.
     pub fn draft(&self, baseline: f64) -> Restart {
         let fresh = self.handoff(baseline).fresh + DRAFT_GAP_TOKENS;

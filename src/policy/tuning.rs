@@ -11,7 +11,7 @@ use super::Compaction;
 pub struct Tuning {
     /// Scales the calls within which a restart must pay back.
     pub horizon: f64,
-    /// How much of a usual turn the advice adds to them, since a user's next chance comes only at its end.
+    /// The share of a usual turn that the advice adds to those calls, since a user's next chance comes only at its end.
     pub turn_share: f64,
     /// A restart must shed at least this many tokens.
     pub least_shed: f64,

@@ -105,6 +105,7 @@ impl Sum {
     }
 }
 
+/// A row that is still being summed.
 struct Group {
     row: UsageRow,
     sum: Sum,
@@ -119,11 +120,13 @@ pub struct Summing<'a> {
     zone: &'a dyn Zone,
     span: Range<i64>,
     prices: Prices<'a>,
-    parts_children: bool,
+    /// Each child of a session gets a row of its own.
+    splits_children: bool,
     groups: Vec<Group>,
     positions: KeyMap<usize>,
     /// The latest call's quarter of an hour and its day, which spares most questions to the zone.
     latest: Option<(i64, Day)>,
+    /// The first and the last day that has a call.
     days: Option<(Day, Day)>,
     unpriced_models: Vec<String>,
 }
@@ -137,7 +140,7 @@ impl<'a> Summing<'a> {
             zone,
             span: query.period.span(zone),
             prices: Prices::new(settings),
-            parts_children: query.by.contains(&Key::Session) && query.by.contains(&Key::Thread),
+            splits_children: query.by.contains(&Key::Session) && query.by.contains(&Key::Thread),
             groups: Vec::new(),
             positions: KeyMap::default(),
             latest: None,
@@ -184,7 +187,7 @@ impl<'a> Summing<'a> {
             };
             Some(*digest)
         });
-        let child = Some(&*call.thread).filter(|thread| self.parts_children && !thread.is_empty());
+        let child = Some(&*call.thread).filter(|thread| self.splits_children && !thread.is_empty());
         let digest = prefixes.clone().last().unwrap_or(0) ^ child.map_or(0, key_of);
         let position = *self.positions.entry(digest).or_insert(self.groups.len());
         if position == self.groups.len() {

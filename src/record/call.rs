@@ -90,7 +90,7 @@ impl Region {
 pub struct Usage {
     /// When the call was made, in Unix milliseconds.
     pub at: Option<i64>,
-    /// The five counts.
+    /// Its input, cache reads, cache writes and output.
     pub tokens: Tokens,
     /// The size of the prompt. It is less than the prompt in `tokens` when a response took several passes.
     pub context: u64,
@@ -135,8 +135,9 @@ pub struct Call {
 }
 
 impl Call {
-    /// This call, with what a later record of it adds. It keeps its earliest time and the place that it was first
-    /// given, since a fork's copy looks like the fork's own once the parent is gone. An older copy takes nothing away.
+    /// This call, with what a later record of it adds. It keeps its earliest time, and the session and thread that it
+    /// was first found in, since a fork's copy looks like the fork's own once the parent is gone.
+    /// A record that tells less, as from an older copy of the file, takes nothing away.
     pub fn completed_by(&self, later: &Self) -> Self {
         let fullness = |Usage { tokens, .. }: &Usage| (tokens.prompt() > 0, tokens.output);
         let is_from_same_place = (&self.session, &self.thread) == (&later.session, &later.thread);

@@ -16,6 +16,7 @@ const LEAST_ID_CHARACTERS: usize = 4;
 #[derive(Clone, Copy)]
 pub(crate) enum Fact<'a> {
     Id(&'a str),
+    /// The time of its first row, in Unix milliseconds.
     Began(i64),
     Directory(&'a str),
     Branch(&'a str),
@@ -25,8 +26,10 @@ pub(crate) enum Fact<'a> {
     ForkOf(&'a str),
     /// The file copied nothing, and goes on from this many bytes of the one with this id.
     HistoryBase(&'a str, u64),
+    /// The id of the first session of the client's process.
     Process(&'a str),
     FollowsClear,
+    /// When the client left it, in Unix milliseconds.
     Closed(i64),
 }
 

@@ -10,11 +10,11 @@ use serde::{Deserialize, Serialize};
 pub struct Note {
     /// Its place among the conversation's calls, from 1. A child's call has 0, and only its `uses` are noted.
     pub number: u32,
-    /// Its segment.
+    /// The number of its segment, which is the stretch between two resets of the context.
     pub segment: u32,
     /// What started the segment, on the segment's first call.
     pub opening: Option<SegmentCause>,
-    /// The segment's floor.
+    /// The segment's floor: the context of its first call, in tokens.
     pub floor: u64,
     /// The context of the call before it, also where that was in another segment.
     pub previous: u64,

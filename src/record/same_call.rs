@@ -10,7 +10,7 @@ use crate::Tokens;
 use crate::key::{Key, combine};
 use crate::memory::{EntryKind, Memory, Remembered};
 
-/// What a row calls its call.
+/// The id that a row gives its call, and how far that can be trusted.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(crate) enum RowId {
     /// No other call anywhere has this id.
@@ -42,7 +42,7 @@ impl RowId {
     }
 }
 
-/// One row's account of a call.
+/// What one row says of a call. Several rows may describe the same call, which [`admit`] decides.
 #[derive(Clone, Copy)]
 pub(crate) struct Sighting<'a> {
     pub id: Option<RowId>,
@@ -54,8 +54,9 @@ pub(crate) struct Sighting<'a> {
     pub miss_reason: &'a str,
     /// The counts are a guess from the start of the response, which a later row may correct.
     pub is_estimate: bool,
-    /// It is the size of the conversation's context, so it moves the reading.
+    /// Its prompt is the main conversation's context, as that of a subagent's or a summary's call is not.
     pub measures_context: bool,
+    /// The row is a fork's copy of a call that another session paid for.
     pub is_inherited: bool,
 }
 
@@ -135,6 +136,7 @@ pub(crate) fn inherit(id: CallId, memory: &mut Memory) {
     memory.set(id.0, Inherited);
 }
 
+/// Whether `row` tells more of a call than the `earlier` one did.
 fn adds_to(row: &Sighting, earlier: &Sighting) -> bool {
     if row.is_estimate && !earlier.is_estimate {
         return false;
@@ -147,6 +149,7 @@ fn adds_to(row: &Sighting, earlier: &Sighting) -> bool {
         || (is_summary && row.thread == earlier.thread)
 }
 
+/// The fuller `row`, with what only the `earlier` one knew.
 fn merged<'a>(mut row: Sighting<'a>, earlier: &Sighting) -> Sighting<'a> {
     if earlier.usage.tokens.prompt() > 0 {
         row.usage.tokens.output = row.usage.tokens.output.max(earlier.usage.tokens.output);
@@ -230,6 +233,7 @@ impl Billed {
     }
 }
 
+/// From the highest bit down: the prompt and the output in [`COUNT_BITS`] each, then the three flags.
 impl Remembered for Billed {
     const KIND: EntryKind = EntryKind::Billed;
 
@@ -265,6 +269,7 @@ impl Particulars {
     }
 }
 
+/// From the highest bit down: the thread in 32 bits, the searches in 16, and the other four fields in 4 each.
 impl Remembered for Particulars {
     const KIND: EntryKind = EntryKind::Particulars;
 

@@ -28,7 +28,7 @@ const MAX_TITLE_CHARACTERS: usize = 200;
 /// A plan has two windows, so more than this many lengths are noise.
 const MAX_QUOTA_WINDOWS: usize = 4;
 
-/// All that the events so far have told, as a checkpoint holds it.
+/// The state that a session's events are folded into. A checkpoint holds all of it.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Intake {
     pub agent: Option<Agent>,
@@ -47,12 +47,13 @@ pub(super) struct Intake {
     has_begun: bool,
     /// The session that holds the calls which were marked as inherited.
     pub elder: Option<String>,
-    /// Only the calls are wanted.
+    /// Only the calls are wanted, so the context is not followed at all.
     pub has_no_context: bool,
-    /// The context is followed for the notes alone.
+    /// The context is followed only for the calls' notes: no files are held, and no advice is worked out.
     pub has_no_reading: bool,
     /// None unless records or a history are kept.
     notes: Option<Box<Notes>>,
+    /// Counts the calls whose rows give no id, to make one up for each.
     calls_without_id: u64,
 }
 
@@ -80,7 +81,7 @@ impl Transient {
 }
 
 impl Intake {
-    /// None unless something keeps them.
+    /// The taker of notes, which exists only while records or a history are kept.
     fn notes(&mut self, transient: &mut Transient) -> Option<&mut Notes> {
         let takes_notes = !self.has_no_context && transient.recorders().next().is_some();
         if takes_notes != self.notes.is_some() {

@@ -13,7 +13,9 @@ use crate::record::{QuotaReading, RowId, Sighting, ThreadKind, Tier, Usage};
 /// The two kinds of row that report a call. Newer versions write both.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum UsageRowKind {
+    /// `token_usage_record`.
     Record,
+    /// `token_count`.
     Counter,
 }
 
@@ -22,12 +24,14 @@ pub(super) struct Calls {
     model: String,
     tier: Tier,
     turn: Option<Key>,
+    /// A digest of the running total in the latest row of each kind.
     counter_total: Option<Key>,
     record_total: Option<Key>,
     latest_response: Option<Key>,
     latest: Option<LatestReport>,
     /// The kind of row that reported the latest call, until the other kind has too.
     unpaired: Option<UsageRowKind>,
+    /// A digest of the latest quota readings, which most rows only repeat.
     rate_limits: Option<Key>,
 }
 
@@ -51,7 +55,7 @@ impl Calls {
         self.turn = settings.turn_id.key().or(self.turn);
     }
 
-    /// A counter repeats until the next call moves its total.
+    /// Takes in a `token_count` row, which is written again and again until the next call moves its total.
     pub fn counter(&mut self, row: &Row, lineage: &Lineage, emit: Sink) -> Result<(), BadRow> {
         if !lineage.is_copying() {
             self.quota(row, emit);
@@ -65,7 +69,7 @@ impl Calls {
         Ok(())
     }
 
-    /// A record that leaves the total where it was is a compaction's own call.
+    /// Takes in a `token_usage_record` row. One that leaves the total where it was is a compaction's own call.
     pub fn record(&mut self, row: &Row, lineage: &Lineage, emit: Sink) -> Result<(), BadRow> {
         let (tokens, response) = (row.payload.usage.tokens()?, row.payload.response_id.key());
         let total = row.payload.thread_token_usage.as_running_total();

@@ -1,4 +1,4 @@
-//! Where Codex keeps its rollouts, and what it keeps beside them.
+//! Where Codex keeps its transcripts, which it calls rollouts, and what it keeps beside them.
 
 use std::path::{Path, PathBuf};
 

@@ -12,7 +12,9 @@ const LONGEST_PAUSE_IN_COPY_MS: i64 = 500;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Lineage {
+    /// The first `session_meta` row has been read.
     is_identified: bool,
+    /// The id of the session whose file this is.
     own: Option<Key>,
     /// The session that the rows being read were first written in, as far as the file shows.
     author: Option<Key>,
@@ -61,7 +63,7 @@ impl Lineage {
         true
     }
 
-    /// Finds where the copy ends.
+    /// Sees every row, to find where a fork's copy of its parent ends.
     pub fn follow(&mut self, row: &Row) {
         let Some(previous) = self.copying_at else { return };
         let at = row.timestamp.time().unwrap_or(previous);

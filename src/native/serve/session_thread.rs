@@ -73,6 +73,7 @@ pub fn etag_of(json: &[u8]) -> String {
     format!("\"{:016x}\"", xxhash_rust::xxh3::xxh3_64(json))
 }
 
+/// The thread that follows the session, and publishes a snapshot after each change.
 pub struct SessionThread {
     live: Live,
     snapshots: watch::Sender<Arc<Snapshot>>,

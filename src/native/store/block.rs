@@ -47,7 +47,7 @@ impl PackedCall {
         }
     }
 
-    /// Turns any call of its origin into this one.
+    /// Writes its fields over `call`, which already has those of its origin. Reusing one `Call` spares allocations.
     pub fn onto<'a>(&self, call: &'a mut Call) -> &'a Call {
         let Self { id, at, counts, context, searches, recorded_cost, .. } = *self;
         let [input, cache_read, cache_write_5m, cache_write_1h, output] = counts;
@@ -69,6 +69,7 @@ impl PackedCall {
     }
 }
 
+/// One row of the `blocks` table.
 pub(super) struct Block {
     pub key: i64,
     pub origin: i64,

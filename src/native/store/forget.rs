@@ -76,7 +76,7 @@ fn remove_calls(connection: &Connection, unwanted: &Unwanted) -> rusqlite::Resul
     ids.iter().try_for_each(|id| mark.execute([id]).map(drop))
 }
 
-/// Nothing from before this moment is stored.
+/// The latest moment that `forget --before` was given. Nothing from before it is stored again.
 pub(super) fn horizon(connection: &Connection) -> rusqlite::Result<i64> {
     connection.query_row("SELECT ifnull(max(at), ?) FROM forgotten_before", [UNDATED], |row| row.get(0))
 }

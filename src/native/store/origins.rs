@@ -1,4 +1,5 @@
-//! What many calls have in common: their session, thread, project, branch, model and terms.
+//! An origin is what many calls have in common, stored once: their session, thread, project, branch, model, tier,
+//! region and reason for a cache miss.
 
 use rusqlite::{Connection, OptionalExtension, params};
 

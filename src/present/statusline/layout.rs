@@ -22,6 +22,7 @@ impl Field {
         Self { starts_group: true, ..self }
     }
 
+    /// Lets it be dropped when room runs out, a higher `drop_order` first.
     pub fn minor(self, drop_order: u8) -> Self {
         Self { drop_order, ..self }
     }

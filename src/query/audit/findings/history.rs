@@ -15,7 +15,7 @@ use crate::query::Prices;
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;
 
-/// A history that is still being read.
+/// [`PastSessions`] that are still being read.
 pub struct Gathering<'a> {
     sessions: Vec<PastSession>,
     used: KeySet,
@@ -23,6 +23,7 @@ pub struct Gathering<'a> {
     settings: &'a Settings,
 }
 
+/// The user's sessions, and what is known of their settings.
 pub struct PastSessions<'a> {
     /// The newest first.
     sessions: Vec<PastSession>,
