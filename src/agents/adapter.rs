@@ -14,6 +14,10 @@ use crate::Result;
 use crate::host::{self, Host, Places, Source};
 use crate::record::Fact;
 
+/// How to hand off, and to load the handoff, in an agent that has nothing of ours installed.
+pub(crate) const SHELL_HANDOFF_STEPS: (&str, &str) =
+    ("Run `carrycost handoff draft`", "run `carrycost handoff load`");
+
 /// One agent. A value of the type is its state within one file, and goes into checkpoints.
 pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
     /// The fields of a row that matter.
@@ -39,14 +43,15 @@ pub(crate) enum Purpose {
     Session,
     /// The same for a subagent's file, whose rows are to be read as a conversation of their own.
     OwnThread,
-    /// The calls, the facts and the uses alone, so an adapter may spare itself the other events.
+    /// Only the calls, the facts and what was used, so an adapter may spare itself the other events.
     Calls,
-    /// The session, and also the pieces of its floor and their uses.
+    /// The session, and also the texts that the client adds to the context and which of them get used.
     Account,
 }
 
 impl Purpose {
-    /// A child's file is read for its calls, and what only a child uses is not unused.
+    /// Whether to tell which skills, agents and servers are used. A child's file tells them too, or the audit would
+    /// offer to hide what only subagents use.
     pub(super) fn wants_uses(self) -> bool {
         matches!(self, Self::Account | Self::Calls)
     }
@@ -59,9 +64,11 @@ pub(crate) struct Profile {
     /// Its name in flags and JSON.
     pub key: &'static str,
     pub name: &'static str,
-    /// The variable that moves its own folder, and that folder's usual place in the user's home.
-    pub home: (&'static str, &'static str),
-    /// Its own folder is this one within that, unless this is empty.
+    /// The environment variable that moves its base folder.
+    pub home_variable: &'static str,
+    /// Where that folder lies in the user's home when the variable is not set.
+    pub usual_home: &'static str,
+    /// Its own folder within the base folder; empty if the two are the same.
     pub below_home: &'static str,
     pub compaction: Compaction,
     /// The folders or databases that hold its sessions, given its own folder.
@@ -75,11 +82,11 @@ pub(crate) struct Profile {
     pub has_database: bool,
     /// Whether a file or folder of this name is a part of some session, and no session itself.
     pub is_part_of_session: fn(&str) -> bool,
-    /// Those parts, for a transcript and its session's id.
+    /// The files that are parts of a session, such as its subagents', given its transcript and its id.
     pub parts_of: fn(&Path, Option<&str>, &dyn Host) -> Vec<Source>,
     /// Where a transcript's parent and children may lie, besides its own folder.
     pub relatives_folders: fn(&Path) -> Vec<PathBuf>,
-    /// Any session may have children that are filed as sessions themselves.
+    /// Its children are stored like any other session, so only the catalogue can find them.
     pub files_children_as_sessions: bool,
     /// Whether a transcript's place says that it is this project's. It decides only when the rows cannot.
     pub is_filed_under: fn(&Path, &str) -> bool,
@@ -100,7 +107,7 @@ pub(crate) struct Profile {
     pub clear_command: &'static str,
     /// How the autopilot can decide when it compacts, if at all.
     pub control: Option<Control>,
-    /// The settings that grant a wish of the audit's; none if it has no such setting.
+    /// The settings that make a change which the audit proposes; none if it has no such setting.
     pub granting: fn(Wish) -> Vec<Setting>,
 }
 
@@ -109,12 +116,13 @@ impl Profile {
     pub(super) const fn usual(
         key: &'static str,
         name: &'static str,
-        home: (&'static str, &'static str),
+        (home_variable, usual_home): (&'static str, &'static str),
     ) -> Self {
         Self {
             key,
             name,
-            home,
+            home_variable,
+            usual_home,
             below_home: "",
             compaction: Compaction::PLAIN,
             session_folders: |home, _| vec![home.join("sessions")],
@@ -130,7 +138,7 @@ impl Profile {
             titles: |_, _| Vec::new(),
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,
-            handoff_steps: ("Run `carrycost handoff draft`", "run `carrycost handoff load`"),
+            handoff_steps: SHELL_HANDOFF_STEPS,
             handoff_skill: None,
             clear_command: "/clear",
             control: None,
@@ -140,7 +148,7 @@ impl Profile {
 
     /// The agent's own folder, whether or not it exists.
     pub fn folder(&self, places: Places) -> Result<PathBuf> {
-        let home = places.named_or(self.home.0, self.home.1)?;
+        let home = places.named_or(self.home_variable, self.usual_home)?;
         Ok(if self.below_home.is_empty() { home } else { home.join(self.below_home) })
     }
 }

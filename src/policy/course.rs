@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Basis, Prices, Restart, Rules, Situation, Tuning};
+use super::{Basis, RelativePrices, Restart, Rules, Situation, Tuning};
 use crate::Tokens;
 use crate::geometry::MIN_GROWTH;
 
@@ -49,14 +49,15 @@ pub(crate) struct Observation {
     /// The segment's floor and the files that a handoff would keep.
     pub baseline: f64,
     pub tokens: Tokens,
-    pub prices: Prices,
+    pub prices: RelativePrices,
     pub after_prompt: bool,
     /// A commit was made, or a to-do finished, since the call before.
     pub after_milestone: bool,
     pub missed_cache: bool,
 }
 
-/// The whole state of the advice and the autopilot. Of an earlier segment, only its floor counts.
+/// How a segment has run so far, which is all the state that the advice and the autopilot have.
+/// Of an earlier segment, only its floor counts.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     pub habits: Habits,
@@ -65,11 +66,12 @@ pub(crate) struct Course {
     pub(super) is_overdue: bool,
     /// The least context that an earlier segment began with; none in the session's first.
     earlier_floor: Option<f64>,
-    /// In cache-read tokens.
+    /// What the segment has cost, in units of one token read from cache.
     spent: f64,
+    /// The context of its first call, and of its latest.
     opening: f64,
     context: f64,
-    prices: Prices,
+    prices: RelativePrices,
 }
 
 impl Course {
@@ -143,7 +145,8 @@ impl Habits {
             && (case(now.compaction()) >= needed || is_dear && case(now.handoff(baseline)) >= needed)
     }
 
-    /// At 1 `restart` just pays back within the horizon and `wait` more calls, and sheds enough to be worth it.
+    /// How strong the case for `restart` is. From 1 on, it pays back within the horizon and `wait` more calls, and
+    /// sheds enough to be worth it.
     pub(super) fn case_for(&self, restart: Restart, now: &Situation, tuning: Tuning, wait: f64) -> f64 {
         let calls = self.calls.saturating_sub(1) as f64 + ASSUMED_CALLS;
         let growth = (now.context - now.basis.opening + ASSUMED_CALLS * ASSUMED_GROWTH) / calls;

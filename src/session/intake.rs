@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::breaks::Breaks;
-use super::journal::{self, Journal};
-use super::notes::{Moved, Notes};
+use super::journal::{Journal, JournalEntry};
+use super::notes::{CacheBefore, Moved, Notes};
 use super::payback::{self, Payback};
 use super::pricer::Pricer;
 use super::recorder::Recorder;
@@ -28,7 +28,7 @@ const MAX_TITLE_CHARACTERS: usize = 200;
 /// A plan has two windows, so more than this many lengths are noise.
 const MAX_QUOTA_WINDOWS: usize = 4;
 
-/// All that the events so far have told, as a checkpoint holds it.
+/// The state that a session's events are folded into. A checkpoint holds all of it.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Intake {
     pub agent: Option<Agent>,
@@ -47,12 +47,13 @@ pub(super) struct Intake {
     has_begun: bool,
     /// The session that holds the calls which were marked as inherited.
     pub elder: Option<String>,
-    /// Only the calls are wanted.
+    /// Only the calls are wanted, so the context is not followed at all.
     pub has_no_context: bool,
-    /// The context is followed for the notes alone.
+    /// The context is followed only for the calls' notes: no files are held, and no advice is worked out.
     pub has_no_reading: bool,
     /// None unless records or a history are kept.
     notes: Option<Box<Notes>>,
+    /// Counts the calls whose rows give no id, to make one up for each.
     calls_without_id: u64,
 }
 
@@ -62,8 +63,15 @@ pub(super) struct Transient {
     pub workspace: Box<dyn Workspace>,
     pub journal: Option<Journal>,
     pub recorder: Option<Recorder>,
-    /// The title, which is conversation text, and whether the user chose it.
-    pub title: Option<(String, bool)>,
+    /// It is conversation text, so no checkpoint may hold it.
+    pub title: Option<Title>,
+}
+
+/// The client's name for the session.
+pub(super) struct Title {
+    pub text: String,
+    /// The user chose it, so one that a model makes up later does not replace it.
+    is_chosen: bool,
 }
 
 impl Transient {
@@ -73,7 +81,7 @@ impl Transient {
 }
 
 impl Intake {
-    /// None unless something keeps them.
+    /// The taker of notes, which exists only while records or a history are kept.
     fn notes(&mut self, transient: &mut Transient) -> Option<&mut Notes> {
         let takes_notes = !self.has_no_context && transient.recorders().next().is_some();
         if takes_notes != self.notes.is_some() {
@@ -93,11 +101,11 @@ impl Intake {
             Event::Fact(fact) => self.note(fact, transient),
             Event::Title { text, is_chosen } => {
                 if !text.trim().is_empty()
-                    && transient.title.as_ref().is_none_or(|known| is_chosen || !known.1)
+                    && transient.title.as_ref().is_none_or(|known| is_chosen || !known.is_chosen)
                 {
                     let text = crate::secrets::masked(text);
-                    transient.title =
-                        Some((clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned(), is_chosen));
+                    let text = clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned();
+                    transient.title = Some(Title { text, is_chosen });
                 }
             }
             Event::ClientTotal(total) => self.client_total = Some(total),
@@ -310,7 +318,8 @@ impl Intake {
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
         self.has_begun = true;
-        let cache = (self.context.cache.touched_at, self.context.cache.lifetime);
+        let cache =
+            CacheBefore { touched_at: self.context.cache.touched_at, lifetime: self.context.cache.lifetime };
         self.context.cache.fill(&call.usage);
         let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
         let on_arrivals = &mut |arrivals: &[_], growth| {
@@ -344,7 +353,7 @@ impl Intake {
         if let Some(journal) = &mut transient.journal {
             let model = transient.pricer.shared(call.model);
             journal.record(
-                journal::Entry { id, call, model, charge, step, after_milestone, handoff_from },
+                JournalEntry { id, call, model, charge, step, after_milestone, handoff_from },
                 &self.context,
             );
         }

@@ -1,6 +1,5 @@
 //! The reading after each call, kept only when history is wanted.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::agenda::Agenda;
@@ -8,6 +7,7 @@ use super::recorder::{Recorder, with_room};
 use super::rereads::Rereads;
 use crate::Tokens;
 use crate::context::{Context, Step};
+use crate::key::KeyMap;
 use crate::pricing::Charge;
 use crate::record::{CallId, Sighting};
 use crate::report::{CallPoint, SegmentSpan, Signal};
@@ -23,12 +23,12 @@ pub(super) struct Journal {
     pub loaded: Option<String>,
     pub rereads: Rereads,
     /// The cost of every priced call in any thread.
-    pub bills: HashMap<u64, f64, foldhash::fast::FixedState>,
-    positions: HashMap<u64, usize, foldhash::fast::FixedState>,
+    pub bills: KeyMap<f64>,
+    positions: KeyMap<usize>,
 }
 
 /// A call that has just moved the context.
-pub(super) struct Entry<'a> {
+pub(super) struct JournalEntry<'a> {
     pub id: Option<CallId>,
     pub call: &'a Sighting<'a>,
     pub model: Arc<str>,
@@ -39,8 +39,8 @@ pub(super) struct Entry<'a> {
 }
 
 impl Journal {
-    pub fn record(&mut self, entry: Entry, context: &Context) {
-        let (Entry { id, call, model, charge, step, after_milestone, handoff_from }, segment) =
+    pub fn record(&mut self, entry: JournalEntry, context: &Context) {
+        let (JournalEntry { id, call, model, charge, step, after_milestone, handoff_from }, segment) =
             (entry, &context.segment);
         if step.opens_segment {
             self.rereads.open_segment();

@@ -29,7 +29,7 @@ pub(super) struct Notes {
     /// What a fork's copied calls gained in the open segment.
     inherited: Vec<Item>,
     has_cached: bool,
-    latest: Latest,
+    latest: PreviousCall,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +43,7 @@ struct Waiting {
 
 /// The call before.
 #[derive(Default, Serialize, Deserialize)]
-struct Latest {
+struct PreviousCall {
     model: Arc<str>,
     bytes_per_token: f64,
     effort: Option<Arc<str>>,
@@ -57,8 +57,15 @@ pub(super) struct Moved<'a> {
     pub call: &'a Sighting<'a>,
     pub step: &'a Step,
     pub after_milestone: bool,
-    /// When the cache was last touched before this call, and the lifetime of its latest write.
-    pub cache: (Option<i64>, Option<Lifetime>),
+    pub cache: CacheBefore,
+}
+
+/// The provider's cache as a call found it.
+#[derive(Clone, Copy)]
+pub(super) struct CacheBefore {
+    pub touched_at: Option<i64>,
+    /// That of its latest write.
+    pub lifetime: Option<Lifetime>,
 }
 
 impl Notes {
@@ -177,7 +184,7 @@ impl Notes {
 
     fn cause_of_miss(
         &self,
-        Moved { call, cache: (touched_at, lifetime), .. }: Moved,
+        Moved { call, cache: CacheBefore { touched_at, lifetime }, .. }: Moved,
         effort: Option<&str>,
     ) -> MissCause {
         let (before, usage) = (&self.latest, call.usage);
@@ -198,7 +205,7 @@ impl Notes {
     }
 }
 
-impl Latest {
+impl PreviousCall {
     fn update(&mut self, call: &Sighting, effort: Option<&str>) {
         if *self.model != *call.model {
             (self.model, self.bytes_per_token) = (call.model.into(), pricing::bytes_per_token(call.model));
@@ -210,14 +217,9 @@ impl Latest {
     }
 }
 
-/// The tokens in `bytes` of this kind of text, given the model's ratio for source code.
-fn piece_tokens(_kind: ItemKind, bytes: u64, bytes_per_token: f64) -> f64 {
-    bytes as f64 / bytes_per_token
-}
-
 /// Scaled down, if need be, to `most` tokens together.
 fn in_tokens(waiting: Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item> {
-    let estimate = |waiting: &Waiting| piece_tokens(waiting.kind, waiting.bytes, bytes_per_token);
+    let estimate = |waiting: &Waiting| waiting.bytes as f64 / bytes_per_token;
     let scale = (most as f64 / waiting.iter().map(estimate).sum::<f64>()).min(1.0);
     let item = |waiting: Waiting| Item {
         tokens: (estimate(&waiting) * scale) as u32,

@@ -12,8 +12,10 @@ use crate::record::{QuotaReading, RowId, Sighting, ThreadKind, Tier, Usage};
 
 /// The two kinds of row that report a call. Newer versions write both.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Source {
+enum UsageRowKind {
+    /// `token_usage_record`.
     Record,
+    /// `token_count`.
     Counter,
 }
 
@@ -22,17 +24,19 @@ pub(super) struct Calls {
     model: String,
     tier: Tier,
     turn: Option<Key>,
+    /// A digest of the running total in the latest row of each kind.
     counter_total: Option<Key>,
     record_total: Option<Key>,
     latest_response: Option<Key>,
-    latest: Option<Latest>,
+    latest: Option<LatestReport>,
     /// The kind of row that reported the latest call, until the other kind has too.
-    unpaired: Option<Source>,
+    unpaired: Option<UsageRowKind>,
+    /// A digest of the latest quota readings, which most rows only repeat.
     rate_limits: Option<Key>,
 }
 
 #[derive(Serialize, Deserialize)]
-struct Latest {
+struct LatestReport {
     id: Option<RowId>,
     model: String,
     usage: Usage,
@@ -51,7 +55,7 @@ impl Calls {
         self.turn = settings.turn_id.key().or(self.turn);
     }
 
-    /// A counter repeats until the next call moves its total.
+    /// Takes in a `token_count` row, which is written again and again until the next call moves its total.
     pub fn counter(&mut self, row: &Row, lineage: &Lineage, emit: Sink) -> Result<(), BadRow> {
         if !lineage.is_copying() {
             self.quota(row, emit);
@@ -60,12 +64,12 @@ impl Calls {
         let total = row.payload.info.total_token_usage.as_running_total();
         if !tokens.is_zero() && (total.is_none() || total != self.counter_total) {
             self.counter_total = total;
-            self.report(Source::Counter, self.id(None, total, lineage), tokens, row, lineage, emit);
+            self.report(UsageRowKind::Counter, self.id(None, total, lineage), tokens, row, lineage, emit);
         }
         Ok(())
     }
 
-    /// A record that leaves the total where it was is a compaction's own call.
+    /// Takes in a `token_usage_record` row. One that leaves the total where it was is a compaction's own call.
     pub fn record(&mut self, row: &Row, lineage: &Lineage, emit: Sink) -> Result<(), BadRow> {
         let (tokens, response) = (row.payload.usage.tokens()?, row.payload.response_id.key());
         let total = row.payload.thread_token_usage.as_running_total();
@@ -81,7 +85,7 @@ impl Calls {
             self.latest = None;
         } else {
             self.record_total = total;
-            self.report(Source::Record, id, tokens, row, lineage, emit);
+            self.report(UsageRowKind::Record, id, tokens, row, lineage, emit);
         }
         Ok(())
     }
@@ -90,7 +94,9 @@ impl Calls {
     pub fn compacted(&mut self, row: &Row, emit: Sink) {
         let is_named =
             row.payload.response_id.is_set() && row.payload.response_id.key() == self.latest_response;
-        if let Some(Latest { id: id @ Some(_), model, usage }) = self.latest.as_ref().filter(|_| is_named) {
+        if let Some(LatestReport { id: id @ Some(_), model, usage }) =
+            self.latest.as_ref().filter(|_| is_named)
+        {
             let call = Sighting::new(*id, ThreadKind::Compaction, model, usage.tokens, usage.at);
             emit(Event::Call(Sighting { usage: *usage, ..call }));
         }
@@ -105,7 +111,7 @@ impl Calls {
 
     fn report(
         &mut self,
-        source: Source,
+        source: UsageRowKind,
         id: Option<RowId>,
         tokens: Tokens,
         row: &Row,
@@ -119,7 +125,7 @@ impl Calls {
         let model = row.payload.model.text().unwrap_or(self.model.as_str().into());
         let call = self.sighting(id, ThreadKind::Main, &model, tokens, row, lineage);
         emit(Event::Call(call));
-        let latest = Latest { id, usage: call.usage, model: model.into() };
+        let latest = LatestReport { id, usage: call.usage, model: model.into() };
         (self.latest, self.unpaired) = (Some(latest), Some(source));
     }
 

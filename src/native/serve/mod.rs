@@ -2,10 +2,10 @@
 
 mod events;
 mod guard;
-mod keeper;
 mod overview;
 pub mod page;
 mod routes;
+mod session_thread;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
@@ -29,7 +29,7 @@ impl Server {
             Ok((listener.local_addr()?, listener))
         };
         let (address, listener) = listen().map_err(|error: std::io::Error| {
-            Error::Refused(format!("cannot listen on port {port}: {error}; choose another with --port"))
+            Error::cannot(format!("listen on port {port}"), error).advising("Choose another with --port")
         })?;
         Ok(Self { listener, address, token: Token::draw()? })
     }
@@ -41,7 +41,7 @@ impl Server {
 
     /// Serves until the process is stopped.
     pub fn run(self, live: Live) -> Result<()> {
-        let (keeper, link) = keeper::start(live);
+        let (session_thread, link) = session_thread::start(live);
         let router = guard::protect(
             routes::router(link.clone()).merge(overview::router().with_state(link)),
             self.token,
@@ -52,8 +52,8 @@ impl Server {
                 axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
             })
         });
-        keeper.run();
+        session_thread.run();
         let outcome = serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        outcome.map_err(|error| Error::Refused(format!("cannot serve the viewer: {error}")))
+        outcome.map_err(|error| Error::cannot("serve the viewer", error))
     }
 }

@@ -3,7 +3,7 @@
 use rusqlite::Connection;
 
 use super::block::{Block, UNDATED};
-use super::{Store, origins};
+use super::{HistoryStore, origins};
 use crate::Result;
 use crate::record::Call;
 
@@ -24,10 +24,10 @@ impl Unwanted {
     }
 }
 
-impl Store {
+impl HistoryStore {
     /// Leaves only the calls' ids, which are digests, so that no transcript brings them back.
     pub fn forget(&self, unwanted: &Unwanted) -> Result<()> {
-        let _turn = self.turn()?;
+        let _lock = self.write_lock()?;
         self.run(|connection| connection.pragma_update(None, "secure_delete", true))?;
         self.transact(|connection| {
             remove_calls(connection, unwanted)?;
@@ -76,7 +76,7 @@ fn remove_calls(connection: &Connection, unwanted: &Unwanted) -> rusqlite::Resul
     ids.iter().try_for_each(|id| mark.execute([id]).map(drop))
 }
 
-/// Nothing from before this moment is stored.
+/// The latest moment that `forget --before` was given. Nothing from before it is stored again.
 pub(super) fn horizon(connection: &Connection) -> rusqlite::Result<i64> {
     connection.query_row("SELECT ifnull(max(at), ?) FROM forgotten_before", [UNDATED], |row| row.get(0))
 }

@@ -1,13 +1,14 @@
-//! What many calls have in common: their session, thread, project, branch, model and terms.
+//! An origin is what many calls have in common, stored once: their session, thread, project, branch, model, tier,
+//! region and reason for a cache miss.
 
 use rusqlite::{Connection, OptionalExtension, params};
 
-use super::Store;
+use super::HistoryStore;
 use super::sessions::agent_key;
 use crate::Result;
 use crate::record::{Call, CallId, Region, ThreadKind, Tier, Usage};
 
-impl Store {
+impl HistoryStore {
     /// Every project that has a call.
     pub fn projects(&self) -> Result<Vec<String>> {
         self.run(|connection| {

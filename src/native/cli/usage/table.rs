@@ -7,7 +7,7 @@ use super::selection::Selection;
 use crate::Result;
 use crate::native::cli::output;
 use crate::native::discover;
-use crate::native::store::{Question, Store};
+use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::cost;
 use crate::query::{Day, Key, Period, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
@@ -59,14 +59,19 @@ impl Column {
     }
 }
 
-pub fn describe(report: &UsageReport, question: &Question, is_usual: bool, ascii: bool) -> String {
+pub fn describe(report: &UsageReport, question: &UsageQuestion, is_usual: bool, ascii: bool) -> String {
     let heading = output::bold(&format!("Usage {}", scope(question, is_usual)));
     let notes = notes(report, is_usual).join("\n");
     format!("{heading}\n\n{}\n\n{notes}", table(report, output::columns().unwrap_or(usize::MAX), ascii))
 }
 
 /// Why there are no rows, and what to try.
-pub fn nothing(store: &Store, question: &Question, selection: &Selection, is_usual: bool) -> Result<String> {
+pub fn nothing(
+    store: &HistoryStore,
+    question: &UsageQuestion,
+    selection: &Selection,
+    is_usual: bool,
+) -> Result<String> {
     let sessions = store.sessions(i64::MIN..i64::MAX)?;
     if sessions.is_empty() {
         let is_given = !selection.paths.is_empty();
@@ -93,7 +98,7 @@ pub fn nothing(store: &Store, question: &Question, selection: &Selection, is_usu
 }
 
 /// Which calls a question is about, in words.
-pub fn scope(question: &Question, is_usual: bool) -> String {
+pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
     let days = match question.period {
         Period { since: Some(since), .. } if is_usual => {
             format!("in the last {USUAL_DAYS} days, since {since}")
@@ -219,6 +224,21 @@ fn shortest_ends(paths: HashSet<&str>) -> HashMap<&str, &str> {
 }
 
 impl Figure {
+    /// With the `>` that aligns a column to the right.
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Calls => ">Calls",
+            Self::Input => ">Input",
+            Self::CacheWrite => ">Cache write",
+            Self::CacheRead => ">Cache read",
+            Self::Output => ">Output",
+            Self::Tokens => ">Tokens",
+            Self::Cost => ">Cost",
+            Self::Share => ">Share",
+            Self::Bar => "",
+        }
+    }
+
     fn column(self, report: &UsageReport, ascii: bool) -> Column {
         let dearest = report.rows.iter().map(|row| row.sum.priced_cost).fold(0.0, f64::max);
         let count = |count: u64| match count {
@@ -238,9 +258,7 @@ impl Figure {
             Self::Bar => output::bar(sum.priced_cost / dearest, BAR_COLUMNS, ascii),
         };
         let total = if matches!(self, Self::Bar) { String::new() } else { cell(&report.total) };
-        let headings =
-            [">Calls", ">Input", ">Cache write", ">Cache read", ">Output", ">Tokens", ">Cost", ">Share", ""];
         let cells = report.rows.iter().map(|row| cell(&row.sum)).chain([total]).collect();
-        Column { heading: headings[self as usize].to_owned(), cells }
+        Column { heading: self.heading().to_owned(), cells }
     }
 }

@@ -4,8 +4,8 @@ use serde::Serialize;
 
 use super::autopilot::AUTOPILOT;
 use super::cache::LIFETIME;
-use super::history::History;
-use super::past::{Past, Turn};
+use super::history::PastSessions;
+use super::past::{PastCall, PastSession};
 use super::speed::{FAST_MODE, is_fast};
 use super::texts::{LONG_OUTPUT, excess};
 use super::unused::{UNUSED, is_listing};
@@ -54,54 +54,67 @@ pub struct Figure {
     pub sessions: usize,
 }
 
-/// A figure's name, its value for the call at an index, and its wording.
-type Measure = (&'static str, fn(&Past, usize) -> f64, fn(f64) -> String);
+/// The figure that one kind of change should move.
+struct Measure {
+    name: &'static str,
+    /// Its value for the call at an index.
+    value_of: fn(&PastSession, usize) -> f64,
+    worded: fn(f64) -> String,
+}
 
 fn measure(id: &str) -> Option<Measure> {
     let tokens: fn(f64) -> String = |count| format!("{} tokens", text::tokens(count));
     Some(match id {
-        AUTOPILOT => ("the context of a call", |past, index| past.turns[index].context as f64, tokens),
-        LIFETIME => {
-            ("the cache writes of a call", |past, index| cost_of_writes(&past.turns[index]), text::dollars)
-        }
-        FAST_MODE => (
-            "the calls in fast mode",
-            |past, index| f64::from(is_fast(&past.turns[index])),
-            |share| format!("{}%", text::percent(share)),
-        ),
-        UNUSED => (
-            "the listed skills, agents and servers",
-            |past, index| {
+        AUTOPILOT => Measure {
+            name: "the context of a call",
+            value_of: |past, index| past.calls[index].context as f64,
+            worded: tokens,
+        },
+        LIFETIME => Measure {
+            name: "the cache writes of a call",
+            value_of: |past, index| cost_of_writes(&past.calls[index]),
+            worded: text::dollars,
+        },
+        FAST_MODE => Measure {
+            name: "the calls in fast mode",
+            value_of: |past, index| f64::from(is_fast(&past.calls[index])),
+            worded: |share| format!("{}%", text::percent(share)),
+        },
+        UNUSED => Measure {
+            name: "the listed skills, agents and servers",
+            value_of: |past, index| {
                 held(past, index, |text| if is_listing(text) { text.item.tokens.into() } else { 0 })
             },
-            tokens,
-        ),
-        LONG_OUTPUT => {
-            ("the output past the limit that a call carries", |past, index| held(past, index, excess), tokens)
-        }
+            worded: tokens,
+        },
+        LONG_OUTPUT => Measure {
+            name: "the output past the limit that a call carries",
+            value_of: |past, index| held(past, index, excess),
+            worded: tokens,
+        },
         _ => return None,
     })
 }
 
-fn cost_of_writes(turn: &Turn) -> f64 {
-    Turn { tokens: Tokens { input: 0, cache_read: 0, output: 0, ..turn.tokens }, ..*turn }.cost()
+fn cost_of_writes(call: &PastCall) -> f64 {
+    PastCall { tokens: Tokens { input: 0, cache_read: 0, output: 0, ..call.tokens }, ..*call }.cost()
 }
 
 /// The tokens that `size` finds in the texts which the call at `index` holds.
-fn held(past: &Past, index: usize, size: fn(&super::past::Text) -> u64) -> f64 {
-    let start = past.turns[..=index].iter().rposition(|turn| turn.opens_segment).unwrap_or(0);
-    let texts = &past.texts[past.texts.partition_point(|text| text.turn < start)..];
-    texts.iter().take_while(|text| text.turn <= index).map(size).sum::<u64>() as f64
+fn held(past: &PastSession, index: usize, size: fn(&super::past::HeldText) -> u64) -> f64 {
+    let start = past.calls[..=index].iter().rposition(|call| call.opens_segment).unwrap_or(0);
+    let texts = &past.texts[past.texts.partition_point(|text| text.first_held < start)..];
+    texts.iter().take_while(|text| text.first_held <= index).map(size).sum::<u64>() as f64
 }
 
-pub(super) fn of(Applied { id, agent, at }: &Applied, history: &History) -> Option<FollowUp> {
-    let (name, value_of, worded) = measure(id)?;
-    let figure = |includes: &dyn Fn(&Past, &Turn) -> bool| {
+pub(super) fn of(Applied { id, agent, at }: &Applied, history: &PastSessions) -> Option<FollowUp> {
+    let Measure { name, value_of, worded } = measure(id)?;
+    let figure = |includes: &dyn Fn(&PastSession, &PastCall) -> bool| {
         let (mut figure, mut sum) = (Figure::default(), 0.0);
         for past in history.of_agent(*agent) {
             let calls_before = figure.calls;
             for (index, _) in
-                past.turns.iter().enumerate().filter(|(_, turn)| turn.is_counted && includes(past, turn))
+                past.calls.iter().enumerate().filter(|(_, call)| call.is_counted && includes(past, call))
             {
                 sum += value_of(past, index);
                 figure.calls += 1;
@@ -111,7 +124,7 @@ pub(super) fn of(Applied { id, agent, at }: &Applied, history: &History) -> Opti
         Figure { value: (figure.calls > 0).then(|| sum / figure.calls as f64), ..figure }
     };
     // A session that was running may or may not have taken the setting up, so its later calls are on neither side.
-    let before = figure(&|_, turn| turn.at.is_some_and(|made| made < *at));
+    let before = figure(&|_, call| call.at.is_some_and(|made| made < *at));
     let after = figure(&|past, _| past.began() >= Some(*at));
     let is_too_few =
         [before, after].iter().any(|side| side.calls < LEAST_CALLS || side.sessions < LEAST_SESSIONS);

@@ -1,10 +1,11 @@
 //! Skills, agents and MCP servers that the model is told of in session after session, and never uses.
 
-use super::history::History;
-use super::past::{Keys, Text};
+use super::history::PastSessions;
+use super::past::HeldText;
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::wish::Wish;
+use crate::key::KeySet;
 use crate::record::ItemKind;
 use crate::text;
 
@@ -14,11 +15,11 @@ const LEAST_SESSIONS: usize = 10;
 const KINDS: [(ItemKind, &str); 3] =
     [(ItemKind::McpServer, "MCP server"), (ItemKind::Skill, "skill"), (ItemKind::Agent, "agent")];
 
-pub(super) fn is_listing(text: &Text) -> bool {
+pub(super) fn is_listing(text: &HeldText) -> bool {
     KINDS.iter().any(|(kind, _)| *kind == text.item.kind)
 }
 
-pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
+pub(super) fn listings<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let (mut unused, mut changes) = (Vec::new(), Vec::new());
     for named in history.named(&|text| is_listing(text) && !history.used.contains(&text.key)) {
         let name = &*named.text.item.name;
@@ -43,7 +44,7 @@ pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
     let what = listed(KINDS.iter().filter_map(of_kind).collect(), KINDS.len());
     let names = unused.iter().map(|named| text::printable(&named.text.item.name)).collect();
     let tokens: u64 = unused.iter().map(|named| named.tokens / named.count.min(named.sessions) as u64).sum();
-    let hidden = Keys::from_iter(unused.iter().map(|named| named.text.key ^ named.agent as u64));
+    let hidden = KeySet::from_iter(unused.iter().map(|named| named.text.key_in(named.agent)));
     Some(Proposal {
         id: UNUSED,
         title: format!("Hide {what} that you never use"),
@@ -56,9 +57,9 @@ pub(super) fn listings<'a>(history: &'a History) -> Option<Proposal<'a>> {
         gives_up: "The model can no longer use them, in any project. In Claude Code you can still type a skill's /name.",
         changes,
         rework: Box::new(move |replay: &mut Replay| {
-            let agent = replay.past.agent as u64;
+            let agent = replay.past.agent;
             replay.shorten(&|text| {
-                if hidden.contains(&(text.key ^ agent)) { text.item.tokens.into() } else { 0 }
+                if hidden.contains(&text.key_in(agent)) { text.item.tokens.into() } else { 0 }
             });
         }),
     })
