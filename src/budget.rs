@@ -10,6 +10,7 @@ const LEAST: f64 = 0.01;
 const MOST: f64 = 1e9;
 /// Anything longer between brackets is prose or code.
 const MAX_FIELD_CHARACTERS: usize = 40;
+const CURRENCIES: &str = "usd dollar buck cent eur euro gbp pound jpy yen cny rmb yuan inr rupee cad aud chf";
 
 /// US dollars, from a cent to a billion.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -147,7 +148,7 @@ impl Stated {
             let follows_name = prompt[..at].ends_with(|last: char| last.is_ascii_alphanumeric());
             match dollars_in(value).and_then(|sum| Budget::try_from(sum).ok()) {
                 Some(sum) if !follows_name || value.contains('$') => Some(Self::Sum(sum)),
-                _ => (!follows_name && value.contains(['$', '€', '£', '¥'])).then_some(Self::Unreadable),
+                _ => (!follows_name && is_money(value)).then_some(Self::Unreadable),
             }
         })
     }
@@ -157,14 +158,41 @@ impl Stated {
     }
 }
 
+/// Whether `value` is meant as money, though it may be no sum that can be read.
+fn is_money(value: &str) -> bool {
+    let lower = value.to_ascii_lowercase();
+    let is_currency =
+        |word: &str| CURRENCIES.split(' ').any(|name| word.strip_suffix('s').unwrap_or(word) == name);
+    let has_digit = value.contains(|c: char| c.is_ascii_digit());
+    // The range is Unicode's block of currency signs.
+    value.contains(|c| matches!(c, '$' | '＄' | '¢' | '£' | '¥' | '￥' | '\u{20a0}'..='\u{20cf}'))
+        || (has_digit && lower.split(|c: char| !c.is_ascii_alphabetic()).any(is_currency))
+        || (has_digit && value.chars().all(|c| c.is_ascii_digit() || ".,".contains(c)))
+}
+
 /// A sum as people type it: `$5`, `5`, `US$ 2.50`, `2,50 usd`, `$1,000` or `5 dollars`.
 fn dollars_in(value: &str) -> Option<f64> {
-    let mut number = value.to_ascii_lowercase();
-    for unit in ["us$", "$", "usd", "dollars", "dollar"] {
+    let mut number = value.trim_matches(['*', '`']).to_ascii_lowercase();
+    for unit in ["us$", "$", "＄", "usd", "us dollars", "dollars", "dollar", "bucks"] {
         number = number.replacen(unit, "", 1);
     }
     let number = number.trim();
-    number.bytes().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b',')).then_some(())?;
-    let has_decimal_comma = number.rsplit_once(',').is_some_and(|(_, cents)| cents.len() <= 2);
-    number.replace(',', if has_decimal_comma { "." } else { "" }).parse().ok()
+    let (whole, fraction) = match number.rfind(['.', ',']).map(|at| (&number[..at], &number[at..])) {
+        // Three digits after the mark are thousands, unless nothing stands before it.
+        Some((whole, end)) if end.len() != 4 || matches!(whole, "" | "0") => (whole, &end[1..]),
+        // `1.000` is one dollar to some, and a thousand to others.
+        Some((_, end)) if end.starts_with('.') => return None,
+        _ => (number, ""),
+    };
+    let groups = Vec::from_iter(whole.split(|c: char| c.is_whitespace() || ".,'’".contains(c)));
+    let is_grouped = match groups[..] {
+        // India groups the higher digits in twos.
+        [_, ref middle @ .., last] => {
+            last.len() == 3 && middle.iter().all(|group| matches!(group.len(), 2 | 3))
+        }
+        _ => true,
+    };
+    let whole = groups.concat();
+    let is_plain = whole.bytes().chain(fraction.bytes()).all(|byte| byte.is_ascii_digit());
+    (is_grouped && is_plain).then(|| format!("{whole}.{fraction}").parse().ok())?
 }

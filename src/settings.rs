@@ -263,6 +263,21 @@ pub(crate) fn in_plain_words(message: &str) -> String {
     .fold(message.to_owned(), |message, (jargon, words)| message.replace(jargon, words))
 }
 
+/// The cause of an error at `offset`, where the parser's own words would send the user the wrong way.
+fn typing_slip(text: &str, offset: usize) -> Option<&'static str> {
+    let start = text.get(..offset)?.rfind('\n').map_or(0, |end| end + 1);
+    let line = text[start..].split(['\n', '#']).next()?;
+    let value = line.split_once('=')?.1.trim_matches([' ', '\t', '\r']);
+    if line.contains('\u{a0}') {
+        return Some("it has a no-break space; type a plain one");
+    }
+    let sum = value.trim_matches('"').trim_end_matches("USD");
+    let is_sum = sum.contains(|c: char| c.is_ascii_digit())
+        && sum.chars().all(|c| c.is_ascii_digit() || "$., ".contains(c));
+    let is_plain = sum.parse::<f64>().is_ok() && !sum.starts_with('.');
+    (is_sum && !is_plain).then_some("expected a number such as 1500 or 0.5, with no $, unit, comma or quotes")
+}
+
 /// Where the value of the alias that leads to `target` stands, not a comment or key that looks the same.
 pub(crate) fn alias_offset(text: &str, target: &str) -> Option<usize> {
     #[derive(Deserialize)]
@@ -297,7 +312,10 @@ impl Settings {
     /// The form and the ranges only. `from_toml`, in `pricing`, also checks the aliases.
     pub(crate) fn parse(text: &str, name: &str) -> Result<Self> {
         toml::from_str(text).map_err(|error| {
-            bad_line(text, name, error.span().map_or(0, |span| span.start), &in_plain_words(error.message()))
+            let offset = error.span().map_or(0, |span| span.start);
+            let problem =
+                typing_slip(text, offset).map_or_else(|| in_plain_words(error.message()), str::to_owned);
+            bad_line(text, name, offset, &problem)
         })
     }
 }

@@ -77,3 +77,8 @@ pub fn last_summed(settings: &Settings) -> Option<Vec<PeriodBudget>> {
     });
     Some(left)
 }
+
+/// Whether the sums are at other prices than the list's.
+pub fn has_own_prices(settings: &Settings) -> bool {
+    settings.usage.price_multiplier() != 1.0 || !settings.models.is_empty()
+}

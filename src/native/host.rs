@@ -87,6 +87,19 @@ mod tests {
         assert!(reason(&mut b"{\"a\": \"".chain(io::repeat(b'a'))).ends_with("64 MiB"));
     }
 
+    /// A hook holds something back only by an answer or by its exit code, so after a panic it gives neither.
+    #[test]
+    fn a_panic_ends_with_the_fallback_and_success() {
+        if std::env::var_os("PANICS").is_some() {
+            survive_panics("<fallback>");
+            panic!("a fault of ours");
+        }
+        let mut itself = std::process::Command::new(std::env::current_exe().unwrap());
+        let output = itself.arg("a_panic_ends_with").env_clear().env("PANICS", "1").output().unwrap();
+        let is_quiet = output.stdout.ends_with(b"<fallback>") && output.stderr.is_empty();
+        assert!(output.status.success() && is_quiet, "{output:?}");
+    }
+
     #[test]
     fn only_lone_surrogates_are_replaced_wherever_the_payload_is_split() {
         let payload = br#"{"a": "\ud83d\ude00 \ud83d\uD83D\uDE00 \ude00\ud83d \\ud83d \\\ud83d"}"#;

@@ -23,6 +23,7 @@ mod handoff;
 mod hook;
 mod host;
 mod install;
+mod json;
 mod line_options;
 mod live;
 mod log;

@@ -18,9 +18,9 @@ pub fn of_session(status: &Status) -> Option<String> {
     Some(standing(&spent, status.budget?, status.priced_cost, status.unpriced_calls))
 }
 
-/// How a day, a week or a month stands against its budget. `is_multiplied` says that the settings scale the prices.
-pub fn of_period(period: &PeriodBudget, is_multiplied: bool) -> String {
-    let (whose, prices) = (period.span.in_words(), if is_multiplied { "your prices" } else { "list price" });
+/// How a day, a week or a month stands against its budget. `has_own_prices` says that the settings change the prices.
+pub fn of_period(period: &PeriodBudget, has_own_prices: bool) -> String {
+    let (whose, prices) = (period.span.in_words(), cost::named_basis(has_own_prices));
     let (first, rest) = whose.split_at(1);
     let cost = cost::known(period.priced_cost, period.unpriced_calls);
     let spent = format!("{}{rest} has cost {cost} at {prices}", first.to_ascii_uppercase());

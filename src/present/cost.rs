@@ -1,5 +1,6 @@
 //! What a session has cost, in words.
 
+use crate::Settings;
 use crate::report::Status;
 use crate::text::{counted, dollars, printable};
 
@@ -32,7 +33,16 @@ pub fn has_own_prices(status: &Status) -> bool {
 
 /// What the session's money is at: `list price` or `your prices`.
 pub fn basis(status: &Status) -> &'static str {
-    if has_own_prices(status) { "your prices" } else { "list price" }
+    named_basis(has_own_prices(status))
+}
+
+/// The same for money over many sessions, whose models are not at hand.
+pub fn basis_under(settings: &Settings) -> &'static str {
+    named_basis(!settings.models.is_empty())
+}
+
+pub(crate) fn named_basis(is_own: bool) -> &'static str {
+    if is_own { "your prices" } else { "list price" }
 }
 
 /// The session's own cost, for a line.

@@ -22,19 +22,38 @@ impl<'a> Prices<'a> {
         Self { settings, tariffs: Vec::new(), positions: HashMap::default(), latest: 0 }
     }
 
-    /// The call's charge at list price.
+    /// The call's charge, before the settings' multiplier.
     pub fn charge(&mut self, call: &Call) -> Charge {
+        self.tariff(call).charge(&call.usage)
+    }
+
+    /// Whether the user has set the price of the call's model.
+    pub(crate) fn is_own(&mut self, call: &Call) -> bool {
+        !self.settings.models.is_empty() && self.tariff(call).is_own
+    }
+
+    fn tariff(&mut self, call: &Call) -> &Tariff {
         if self.tariffs.get(self.latest).is_none_or(|(model, _)| *model != call.model) {
             self.latest = *self.positions.entry(key_of(&call.model)).or_insert(self.tariffs.len());
             if self.latest == self.tariffs.len() {
                 self.tariffs.push((call.model.clone(), Tariff::of(&call.model, self.settings)));
             }
         }
-        self.tariffs[self.latest].1.charge(&call.usage)
+        &self.tariffs[self.latest].1
     }
 
     /// Its US dollars as a usage report counts them: the charge times the settings' multiplier.
     pub fn cost(&mut self, call: &Call) -> Option<f64> {
         Some(self.charge(call).cost? * self.settings.usage.price_multiplier())
+    }
+}
+
+/// The sentence that says which prices a period's costs are at.
+pub(crate) fn basis_in_words(has_own_prices: bool, multiplier: f64) -> String {
+    match (has_own_prices, multiplier) {
+        (false, 1.0) => "Costs are at list price.".to_owned(),
+        (true, 1.0) => "Costs are at your prices, for the models that your settings price.".to_owned(),
+        (false, factor) => format!("Costs are list prices times {factor}, as your settings say."),
+        (true, factor) => format!("Costs are your prices times {factor}, as your settings say."),
     }
 }

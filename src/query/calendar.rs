@@ -80,6 +80,11 @@ impl Day {
         self.0.year()
     }
 
+    /// From 1.
+    pub(super) fn month(self) -> u8 {
+        self.0.month().into()
+    }
+
     pub(super) fn days_in_month(self) -> i64 {
         self.0.month().length(self.year()).into()
     }
@@ -97,7 +102,7 @@ impl Day {
 
 impl fmt::Display for Day {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        write!(formatter, "{:04}-{:02}-{:02}", self.year(), self.0.month() as u8, self.0.day())
+        write!(formatter, "{:04}-{:02}-{:02}", self.year(), self.month(), self.0.day())
     }
 }
 

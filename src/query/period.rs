@@ -10,6 +10,8 @@ const SPELLINGS: &str =
     "2026-07-01, 2026-07, 2026, 1 July 2026, today, yesterday, monday, this week, last month, 7d, 4w or all";
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+const SEPARATORS: &str = "-/.,_\"\u{feff}‐‑–−年月日";
+const FILLERS: [&str; 6] = ["st", "nd", "rd", "th", "of", "the"];
 /// Keeps a typing slip such as `2026d` harmless, and `20260701d` from counting for long.
 const MOST_UNITS: u32 = 9_999;
 
@@ -58,6 +60,12 @@ impl Period {
         Self::new(Some(day.first_of_month()), Some(day.last_of_month()))
     }
 
+    fn quarter_of(day: Day) -> Self {
+        let first = day.first_of_month().months_earlier(u32::from(day.month() - 1) % 3);
+        // That many days after its first, a quarter is in its third month.
+        Self::new(Some(first), Some(first.plus(70).last_of_month()))
+    }
+
     fn year(year: i32) -> Self {
         Self::new(Day::new(year, 1, 1), Day::new(year, 12, 31))
     }
@@ -71,8 +79,23 @@ fn named(text: &str, today: Day) -> Result<Period> {
     if let Some(period) = relative(&words, today) {
         return Ok(period);
     }
-    match readings(&words, today)[..] {
+    let has_hours = words.iter().any(|word| ["h", "hr", "hrs", "hour", "hours"].contains(word));
+    // The date says which day it is, so a weekday before it only rules readings out.
+    let weekday = words.first().and_then(|word| place_in(WEEKDAYS, word)).filter(|_| words.len() > 2);
+    let mut found = readings(&words[usize::from(weekday.is_some())..], today);
+    if let Some(weekday) = weekday.filter(|_| !found.is_empty()) {
+        found.retain(|period| {
+            period.until.is_some_and(|day| *period == Period::day(in_week_of(day, weekday)))
+        });
+        if found.is_empty() {
+            return Err(refuse("does not fall on that weekday; leave the weekday out".to_owned()));
+        }
+    }
+    match found[..] {
         [period] => Ok(period),
+        [] if has_hours || text.contains(':') => {
+            Err(refuse(format!("has hours, and a period is whole days; write it like {SPELLINGS}")))
+        }
         [] => Err(refuse(format!("is not one that carrycost knows; write it like {SPELLINGS}"))),
         ref several => {
             let days = several.iter().filter_map(|period| Some(period.since?.to_string()));
@@ -83,11 +106,11 @@ fn named(text: &str, today: Day) -> Result<Period> {
 
 /// The runs of digits and of letters. Any character but a usual separator is a word that nothing matches.
 fn words_of(text: &str) -> Vec<&str> {
-    let class = |c: char| (c.is_ascii_digit(), c.is_whitespace() || "-/.,_\u{feff}".contains(c));
+    let class = |c: char| (c.is_ascii_digit(), c.is_whitespace() || SEPARATORS.contains(c));
     let (mut words, mut rest) = (Vec::new(), text);
     while let Some(first) = rest.chars().next().map(class) {
         let (word, after) = rest.split_at(rest.find(|c| class(c) != first).unwrap_or(rest.len()));
-        words.extend(Some(word).filter(|word| !first.1 && !["st", "nd", "rd", "th", "of"].contains(word)));
+        words.extend(Some(word).filter(|word| !first.1 && !FILLERS.contains(word)));
         rest = after;
     }
     words
@@ -98,39 +121,51 @@ fn place_in(names: &str, word: &str) -> Option<u8> {
     Some(names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))? as u8 + 1)
 }
 
+/// The day of that week which is its `weekday`th, from Monday as 1.
+fn in_week_of(day: Day, weekday: u8) -> Day {
+    day.first_of_week().plus(i64::from(weekday) - 1)
+}
+
 fn relative(words: &[&str], today: Day) -> Option<Period> {
     let back = |count: &str, unit: &str| {
+        let count = if matches!(count, "a" | "one") { "1" } else { count };
         let count = count.parse().ok().filter(|count| (1..=MOST_UNITS).contains(count))?;
         Some(match unit.strip_suffix('s').unwrap_or(unit) {
             "d" | "day" => today.plus(-i64::from(count)),
-            "w" | "week" => today.plus(-7 * i64::from(count)),
+            "w" | "wk" | "week" => today.plus(-7 * i64::from(count)),
             "mo" | "month" => today.months_earlier(count),
-            "y" | "year" => today.months_earlier(12 * count),
+            "y" | "yr" | "year" => today.months_earlier(12 * count),
             _ => return None,
         })
     };
+    let latest = |weekday: &str, last: Day| {
+        let day = in_week_of(last, place_in(WEEKDAYS, weekday)?);
+        Some(Period::day(if day > last { day.plus(-7) } else { day }))
+    };
     Some(match *words {
-        ["all"] => Period::default(),
+        ["all"] | ["all", "time"] => Period::default(),
         ["today" | "now"] => Period::day(today),
         ["yesterday"] => Period::day(today.plus(-1)),
-        ["week"] | ["this", "week"] => Period::week_of(today),
-        ["last", "week"] => Period::week_of(today.plus(-7)),
-        ["month"] | ["this", "month"] => Period::month_of(today),
-        ["last", "month"] => Period::month_of(today.months_earlier(1)),
-        ["year"] | ["this", "year"] => Period::year(today.year()),
-        ["last", "year"] => Period::year(today.year() - 1),
-        [weekday] => {
-            let day = today.first_of_week().plus(i64::from(place_in(WEEKDAYS, weekday)?) - 1);
-            Period::day(if day > today { day.plus(-7) } else { day })
-        }
+        ["week" | "wtd"] | ["this" | "current", "week"] => Period::week_of(today),
+        ["last" | "previous", "week"] => Period::week_of(today.plus(-7)),
+        ["month" | "mtd"] | ["this" | "current", "month"] => Period::month_of(today),
+        ["last" | "previous", "month"] => Period::month_of(today.months_earlier(1)),
+        ["quarter" | "qtd"] | ["this" | "current", "quarter"] => Period::quarter_of(today),
+        ["last" | "previous", "quarter"] => Period::quarter_of(today.months_earlier(3)),
+        ["year" | "ytd"] | ["this" | "current", "year"] => Period::year(today.year()),
+        ["last" | "previous", "year"] => Period::year(today.year() - 1),
+        [weekday] => latest(weekday, today)?,
+        ["last", weekday] => latest(weekday, today.plus(-1))?,
+        ["this", weekday] => Period::day(in_week_of(today, place_in(WEEKDAYS, weekday)?)),
+        ["past", unit] => Period::day(back("1", unit)?.plus(1)),
         [count, unit, "ago"] => Period::day(back(count, unit)?),
         // Today is one of the seven days of `7d`.
-        [count, unit] | ["last", count, unit] => Period::day(back(count, unit)?.plus(1)),
+        [count, unit] | ["last" | "past", count, unit] => Period::day(back(count, unit)?.plus(1)),
         _ => return None,
     })
 }
 
-/// Every way to read the words as a year, a month or a date.
+/// Every way to read the words as a year, a quarter, a month or a date.
 fn readings(words: &[&str], today: Day) -> Vec<Period> {
     let year = |word: &str| word.parse().ok().filter(|year| word.len() == 4 && *year >= 1970);
     let small = |word: &str| word.parse::<u8>().ok().filter(|_| word.len() <= 2);
@@ -139,12 +174,20 @@ fn readings(words: &[&str], today: Day) -> Vec<Period> {
         Day::new(year?, small(month).or_else(|| place_in(MONTHS, month))?, small(day)?)
     };
     // With no year, it is the latest such date that has come.
-    let latest = |month, day| {
+    let latest = |month: &str, day: &str| {
         (0..8).filter_map(|back| date(Some(today.year() - back), month, day)).find(|day| *day <= today)
     };
     let days = |days: &[Option<Day>]| Vec::from_iter(days.iter().flatten().copied().map(Period::day));
     let month = |first: Option<Day>| Vec::from_iter(first.map(Period::month_of));
+    let quarter = |first: &dyn Fn(&str) -> Option<Day>, number: &str| {
+        let month = small(number).filter(|number| (1..=4).contains(number)).map(|number| 3 * number - 2);
+        Vec::from_iter(month.and_then(|month| first(&month.to_string())).map(Period::quarter_of))
+    };
     let mut found = match *words {
+        ["q", number] => quarter(&|month| latest(month, "1"), number),
+        ["q", number, in_year] | [in_year, "q", number] => {
+            quarter(&|month| date(year(in_year), month, "1"), number)
+        }
         [word] if word.starts_with(char::is_alphabetic) => {
             month(latest(word, "1").filter(|_| word.len() > 2))
         }

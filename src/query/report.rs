@@ -33,6 +33,8 @@ pub struct UsageReport {
     pub unpriced_models: Vec<String>,
     /// What every cost was multiplied by.
     pub price_multiplier: f64,
+    /// Whether any call counts at a price from the settings.
+    pub has_own_prices: bool,
     /// The plan's fee, if the settings give one and there are calls.
     pub plan: Option<PlanFee>,
 }

@@ -123,6 +123,7 @@ pub struct Summing<'a> {
     latest: Option<(i64, Day)>,
     days: Option<(Day, Day)>,
     unpriced_models: Vec<String>,
+    has_own_prices: bool,
 }
 
 impl<'a> Summing<'a> {
@@ -140,6 +141,7 @@ impl<'a> Summing<'a> {
             latest: None,
             days: None,
             unpriced_models: Vec::new(),
+            has_own_prices: false,
         }
     }
 
@@ -149,6 +151,7 @@ impl<'a> Summing<'a> {
             return;
         }
         let cost = self.prices.cost(call);
+        self.has_own_prices |= self.prices.is_own(call);
         if cost.is_none() && !self.unpriced_models.iter().any(|model| **model == *call.model) {
             self.unpriced_models.push(call.model.to_string());
         }
@@ -211,6 +214,7 @@ impl<'a> Summing<'a> {
             until: self.query.period.until,
             total: total.finished(),
             price_multiplier: self.settings.usage.price_multiplier(),
+            has_own_prices: self.has_own_prices,
             plan: self.plan(),
             unpriced_models: sorted(self.unpriced_models, Ord::cmp),
             rows: in_order(self.groups),

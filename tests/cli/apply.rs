@@ -8,7 +8,7 @@ use crate::planted::*;
 use crate::sandbox::{Sandbox, assert_has};
 
 /// A history that calls for the autopilot, standard speed, hiding five things, and a shorter instruction file.
-fn wasteful(settings: Option<&str>) -> (Sandbox, std::path::PathBuf) {
+pub fn wasteful(settings: Option<&str>) -> (Sandbox, std::path::PathBuf) {
     let sandbox = history(|script, number| {
         instructions(listings(script), 8_000);
         fast(if number == 0 { sprawl(script) } else { work(script) });

@@ -43,7 +43,7 @@ fn long_session() -> impl Iterator<Item = (u64, u64)> {
     (0..=120).map(|call| if call == 0 { (0, 20_000) } else { (18_000 + call * 2_000, 2_000) })
 }
 
-fn write_codex_history(sandbox: &Sandbox) {
+pub fn write_codex_history(sandbox: &Sandbox) {
     let row = |kind: &str, payload| {
         format!("{}\n", json!({"timestamp": "2026-12-01T10:00:00Z", "type": kind, "payload": payload}))
     };
@@ -317,4 +317,29 @@ fn pi_gets_a_smaller_window_for_its_default_model() {
         sandbox.ok(&["uninstall", "--yes"]);
         assert_eq!(fs::read_to_string(models).ok().as_deref(), original);
     }
+}
+
+#[test]
+fn a_file_with_mixed_line_ends_keeps_each() {
+    let sandbox = Sandbox::new();
+    write_codex_history(&sandbox);
+    let own = format!(
+        "# mine\r\nmodel = \"gpt-5.2\"\n{LIMIT} = 250000\r\n\n[mcp_servers.wiki]\r\ncommand = \"wiki\"\n"
+    );
+    let file = sandbox.write(sandbox.home.join(".codex/config.toml"), &own);
+    for (change, undo) in [(ON, OFF), (&["install", "--yes"], &["uninstall", "--yes"])] {
+        sandbox.ok(change);
+        assert_ne!(fs::read_to_string(&file).unwrap(), own);
+        sandbox.ok(undo);
+        assert_eq!(fs::read_to_string(&file).unwrap(), own);
+    }
+}
+
+#[test]
+fn an_empty_choice_of_provider_is_no_choice() {
+    let sandbox = Sandbox::new();
+    write_pi_history(&sandbox);
+    let choices = json!({"defaultProvider": "", "defaultModel": "claude-opus-4-6"});
+    sandbox.write(sandbox.home.join(".pi/agent/settings.json"), choices.to_string());
+    assert_has(&sandbox.ok(ON), "you have saved no default");
 }

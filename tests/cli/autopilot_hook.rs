@@ -163,6 +163,25 @@ fn a_damaged_setting_holds_nothing_back_and_the_line_says_so() {
 }
 
 #[test]
+fn a_failure_or_a_transcript_too_long_to_read_in_time_holds_nothing_back() {
+    let client = Client::at(EARLY);
+    assert!(client.holds());
+    let log = client.home.join("log");
+    let lets_through = |fields: Value, cause: &str| {
+        assert_eq!(client.hook(fields).env("CARRYCOST_LOG", &log).ok(), "");
+        assert_has(&fs::read_to_string(&log).unwrap(), cause);
+    };
+    lets_through(
+        json!({"transcript_path": client.write("torn.jsonl.zst", "not Zstandard")}),
+        "torn.jsonl.zst",
+    );
+    // A terabyte of hole takes no room, and no machine reads it in the hook's time.
+    let transcript = fs::File::options().write(true).open(client.home.join(TRANSCRIPT));
+    transcript.unwrap().set_len(1 << 40).unwrap();
+    lets_through(json!({}), "ran out of time");
+}
+
+#[test]
 fn it_works_with_no_cache_and_a_damaged_allowance() {
     let client = Client::at(EARLY);
     client.write(client.home.join(".cache"), "a file");

@@ -104,6 +104,11 @@ fn a_bad_sum_is_refused_with_its_line() {
     for (line, cause) in [
         ("daily = 0", "US dollars from 0.01"),
         ("daily = \"$5\"", "expected a number"),
+        ("daily = $5", "with no $"),
+        ("daily = 1,000 # a day", "such as 1500"),
+        ("daily = 5 USD", "such as 1500"),
+        ("daily = .5", "or 0.5"),
+        ("daily =\u{a0}5", "no-break space"),
         ("yearly = 5", "unknown setting"),
     ] {
         sandbox.settings(&format!("[budget]\n{line}"));

@@ -11,6 +11,7 @@ mod basics;
 mod budgets;
 mod checkpoints;
 mod discovery;
+mod escapes;
 mod export;
 mod families;
 mod findings;

@@ -18,11 +18,11 @@ fn everything(sandbox: &Sandbox) -> Value {
     sandbox.json(&["usage", "--by", "day,project,branch,model,session,thread"])
 }
 
-fn by_session(sandbox: &Sandbox) -> Value {
+pub fn by_session(sandbox: &Sandbox) -> Value {
     counts(&sandbox.json(&["usage", "--by", "session"]), "session")
 }
 
-fn delete_transcripts(sandbox: &Sandbox) {
+pub fn delete_transcripts(sandbox: &Sandbox) {
     fs::remove_dir_all(sandbox.home.join(".claude")).unwrap();
 }
 

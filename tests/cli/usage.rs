@@ -121,7 +121,12 @@ fn days_follow_the_zone_across_midnight_and_daylight_time() {
     file(&sandbox, "s", calls_at("/srv/shop", &times.map(at)).text());
     let days = |args: &[&str]| counts(&sandbox.json(&[&["usage"], args].concat()), "day");
     let new_york = json!([["2026-10-31", 1], ["2026-11-01", 2], ["2026-11-02", 1]]);
-    assert_eq!(days(&["--tz", "america/new_york"]), new_york);
+    for zone in ["america/new_york", "America/New York", "new york"] {
+        assert_eq!(days(&["--tz", zone]), new_york, "{zone}");
+    }
+    for zone in ["UTC -5", "GMT\u{2212}5", "(UTC-05:00)", "-500"] {
+        assert_eq!(days(&["--tz", zone]), days(&["--tz", "-05:00"]), "{zone}");
+    }
     assert_eq!(
         counts(&sandbox.command(&["usage", "--json"]).env("TZ", "America/New_York").json(), "day"),
         new_york
@@ -136,7 +141,10 @@ fn what_cannot_be_meant_is_refused_before_anything_is_read() {
     let sandbox = busy_home();
     let refused = |args: &[&str]| sandbox.command(&[&["usage"], args].concat()).refused();
     assert_has(&refused(&["--since", "01/07/2026"]), "2026-01-07 or 2026-07-01");
-    assert_has(&refused(&["--tz", "Mars/Olympus"]), "Europe/Berlin");
+    for zone in ["Mars/Olympus", "-+5", "+5.5", ""] {
+        assert_has(&refused(&["--tz", zone]), "Europe/Berlin");
+    }
+    assert_has(&refused(&["--tz", "IST"]), "an abbreviation can mean several");
     assert_has(&refused(&["--since", "2026-08", "--until", "2026-07"]), "after its end");
     assert_has(&refused(&["no/such/folder"]), "no/such/folder");
     assert!(!sandbox.home.join(".local").exists());
@@ -189,6 +197,25 @@ fn the_settings_give_a_multiplier_and_a_plan() {
     assert_eq!([&report["total"]["cost"], &report["plan"]["fee"]], [0.052, 15.0]);
     assert_has(&sandbox.ok(&november), "times 0.8");
     assert_has(&sandbox.ok(&november), "$15.00 for these 15 days");
+}
+
+#[test]
+fn a_report_says_your_prices_only_when_one_of_them_counts() {
+    let sandbox = busy_home();
+    let own = "models.claude-haiku-4-5 = {input = 2, output = 9, cacheRead = 1}";
+    sandbox.settings(own);
+    for command in [["usage", "--since", "all"], ["audit", "--since", "all"], ["sessions", "--days", "99999"]]
+    {
+        let said = |project| sandbox.ok(&[&command[..], &["--project", project]].concat());
+        let (haiku, opus) = (said("blog"), said("shop"));
+        assert!(haiku.contains("at your prices") && !haiku.contains("list price"), "{haiku}");
+        assert!(opus.contains("at list price") && !opus.contains("your prices"), "{opus}");
+    }
+    assert_has(&sandbox.ok(&["backtest"]), "at your prices");
+    sandbox.settings(&format!("{own}\nbudget.daily = 5"));
+    assert_has(&sandbox.ok(&["quota"]), "at your prices");
+    sandbox.settings(&format!("{own}\nusage.priceMultiplier = 0.8"));
+    assert_has(&sandbox.ok(&["usage", "--since", "all"]), "your prices times 0.8");
 }
 
 #[test]

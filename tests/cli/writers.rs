@@ -1,7 +1,9 @@
 //! Every writer, killed at seeded moments and on a disk that fills at a seeded byte.
 #![cfg(target_os = "linux")]
 
+use std::collections::BTreeMap;
 use std::fs;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -10,11 +12,15 @@ use carrycost::{Session, Settings};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::apply::wasteful;
+use crate::autopilot::{OFF, ON, claude_settings, write_codex_history};
 use crate::ledger_run::Trial;
 use crate::progress::{open, progress};
 use crate::sandbox::{Outcome, Run, Sandbox, assert_has};
 use crate::statusline::{MEASURING, first, settled, statusline};
+use crate::store::{by_session, delete_transcripts};
 use crate::support::case;
+use crate::usage::{as_session, file};
 use crate::work_agent::{Agent, card, events, exclusions};
 use crate::work_check::{Home, runaway};
 
@@ -150,6 +156,169 @@ fn a_broken_off_install_can_be_finished_and_undone() {
             assert_eq!(texts(), [own, own]);
         },
     );
+}
+
+/// Files a session of 50 calls where the history finds it.
+fn add_session(sandbox: &Sandbox, id: &str) {
+    file(sandbox, id, as_session(id, sandbox.script().calls(50, 100)));
+}
+
+/// How many calls the history has of each session.
+fn calls_stored(sandbox: &Sandbox) -> BTreeMap<String, u64> {
+    BTreeMap::from_iter(serde_json::from_value::<Vec<_>>(by_session(sandbox)).unwrap())
+}
+
+#[test]
+fn the_history_keeps_what_it_reported_and_counts_nothing_twice() {
+    let (sandbox, mut expected) = (Sandbox::new(), BTreeMap::new());
+    harm(
+        150_000,
+        |round| {
+            add_session(&sandbox, &format!("n{round}"));
+            sandbox.command(&["usage"])
+        },
+        |round, outcome| {
+            expected.insert(format!("n{round}"), 50);
+            if outcome.code != Some(0) {
+                assert_eq!(calls_stored(&sandbox), expected);
+            }
+            delete_transcripts(&sandbox);
+            assert_eq!(calls_stored(&sandbox), expected);
+        },
+    );
+}
+
+#[test]
+fn a_session_is_forgotten_whole_or_not_at_all() {
+    let sandbox = Sandbox::new();
+    (0..=ROUNDS).for_each(|round| add_session(&sandbox, &format!("n{round}x")));
+    let mut expected = calls_stored(&sandbox);
+    delete_transcripts(&sandbox);
+    harm(
+        150_000,
+        |round| sandbox.command(&["usage", "forget", "--yes", "--session", &format!("n{round}x")]),
+        |round, outcome| {
+            let (id, stored) = (format!("n{round}x"), calls_stored(&sandbox));
+            if outcome.code == Some(0) || !stored.contains_key(&id) {
+                expected.remove(&id);
+            }
+            assert_eq!(stored, expected);
+        },
+    );
+}
+
+#[test]
+fn an_export_is_the_old_one_or_the_new() {
+    let sandbox = Sandbox::new();
+    (0..10).for_each(|number| add_session(&sandbox, &format!("s{number}")));
+    harm(
+        120_000,
+        |_| {
+            sandbox.write("calls.csv", "old");
+            sandbox.command(&["usage", "export", "calls.csv", "--since", "all"])
+        },
+        |_, outcome| {
+            let text = fs::read_to_string(sandbox.project.join("calls.csv")).unwrap();
+            assert!(
+                (text == "old" && outcome.code != Some(0)) || text.matches('\n').count() == 501,
+                "{text}"
+            );
+        },
+    );
+}
+
+/// Harms a `change` to the agents' `files`, and then its `undo`. Each file is the old one or the new, and either
+/// command finishes the job afterwards.
+fn can_be_finished_and_undone(sandbox: &Sandbox, files: &[PathBuf], change: &[&str], undo: &[&str]) {
+    let texts = || Vec::from_iter(files.iter().map(|file| fs::read_to_string(file).unwrap()));
+    let after = |command| {
+        sandbox.ok(command);
+        texts()
+    };
+    let (own, changed) = (texts(), after(change));
+    assert!(own.iter().zip(&changed).all(|(own, changed)| own != changed), "{changed:?}");
+    let recover = |tries_again: bool| {
+        let now = texts();
+        assert!((0..now.len()).all(|at| now[at] == own[at] || now[at] == changed[at]), "{now:?}");
+        if tries_again {
+            assert_eq!(after(change), changed);
+        }
+        assert_eq!(after(undo), own);
+    };
+    recover(false);
+    harm(2_500, |_| sandbox.command(change), |round, _| recover(round % 4 < 2));
+    let undoing = |_| {
+        sandbox.ok(change);
+        sandbox.command(undo)
+    };
+    harm(2_500, undoing, |round, _| recover(round % 4 < 2));
+    for tries_again in [false, true] {
+        stopped_before_the_settings(sandbox, change);
+        recover(tries_again);
+    }
+}
+
+/// Fails `command` between its record and the agents' files, which a kill seldom hits: there it makes its backups.
+fn stopped_before_the_settings(sandbox: &Sandbox, command: &[&str]) {
+    let backups = sandbox.home.join(".local/share/carrycost/backups");
+    fs::remove_dir_all(&backups).unwrap();
+    sandbox.write(&backups, "");
+    assert_has(&sandbox.command(command).outcome().stderr, "backups");
+    fs::remove_file(backups).unwrap();
+}
+
+const OWN_CLAUDE: &str = "{\n  \"autoCompactWindow\": 250000,\n  \"fastMode\": true\n}\n";
+const OWN_CODEX: &str = "model_auto_compact_token_limit = 250000 # mine\n";
+
+fn with_codex(sandbox: &Sandbox) -> PathBuf {
+    write_codex_history(sandbox);
+    sandbox.write(sandbox.home.join(".codex/config.toml"), OWN_CODEX).into()
+}
+
+#[test]
+fn a_broken_off_autopilot_can_be_finished_and_undone() {
+    let sandbox = Sandbox::new();
+    let files = [sandbox.write(claude_settings(&sandbox), OWN_CLAUDE).into(), with_codex(&sandbox)];
+    can_be_finished_and_undone(&sandbox, &files, ON, OFF);
+}
+
+#[test]
+fn a_broken_off_audit_apply_can_be_finished_and_undone() {
+    let (sandbox, file) = wasteful(Some(OWN_CLAUDE));
+    can_be_finished_and_undone(&sandbox, &[file], &["audit", "apply", "--yes"], &["audit", "undo", "--yes"]);
+}
+
+#[test]
+fn a_broken_off_change_of_size_keeps_the_users_own() {
+    for was_written in [false, true] {
+        let sandbox = Sandbox::new();
+        let (file, record) = (with_codex(&sandbox), ".local/share/carrycost/autopilot/record.json");
+        let text = |file: &Path| fs::read_to_string(sandbox.home.join(file)).unwrap();
+        sandbox.ok(ON);
+        let first_size = text(&file);
+        // Reads that cost next to nothing make another size the cheapest.
+        sandbox.settings("models.\"gpt-5.2\" = {input = 1.75, output = 14, cacheRead = 0.08}");
+        stopped_before_the_settings(&sandbox, ON);
+        if was_written {
+            let meanwhile = text(record.as_ref());
+            sandbox.ok(ON);
+            assert_ne!(text(&file), first_size);
+            sandbox.write(sandbox.home.join(record), meanwhile);
+        }
+        sandbox.ok(OFF);
+        assert_eq!(text(&file), OWN_CODEX);
+    }
+}
+
+#[test]
+fn a_full_disk_does_not_tear_settings_that_have_a_second_name() {
+    let sandbox = Sandbox::new();
+    let own = format!("{{\n  \"theme\": \"{}\"\n}}\n", "dark".repeat(500));
+    let file = sandbox.write(claude_settings(&sandbox), &own);
+    fs::hard_link(&file, sandbox.home.join("dotfile")).unwrap();
+    let outcome = on_a_disk_of(own.len() as u64 + 50, sandbox.command(ON)).outcome();
+    assert_has(&outcome.stderr, "settings.json");
+    assert_eq!(fs::read_to_string(file).unwrap(), own);
 }
 
 #[test]

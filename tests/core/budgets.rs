@@ -26,6 +26,16 @@ fn a_budget_is_read_as_people_type_it() {
         ("修复（budget：5$）", 5.0),
         ("(budget: 2,50 usd)", 2.5),
         ("(budget: $1,000)", 1_000.0),
+        ("(budget: $1 000)", 1_000.0),
+        ("(budget: $1'000.50)", 1_000.5),
+        ("(budget: 1.000,50)", 1_000.5),
+        ("(budget: $1,00,000)", 100_000.0),
+        ("(budget: $0,500)", 0.5),
+        ("(budget: $.125)", 0.125),
+        ("(budget: ＄5)", 5.0),
+        ("(budget: **$5**)", 5.0),
+        ("(budget: 5 US dollars)", 5.0),
+        ("(budget: 5 bucks)", 5.0),
         ("(budget: 3 dollars) and not (budget: $9)", 3.0),
     ] {
         assert_eq!(stated(prompt), (Some(sum), false), "{prompt}");
@@ -39,13 +49,14 @@ fn code_and_prose_are_no_budget_and_other_money_is_named() {
         "plan(budget: $limit)",
         "(budget: u32)",
         "(budget: 5 minutes)",
+        "(budget: 30m)",
         "(budgets)",
         "(budget: $5",
     ] {
         assert_eq!(stated(prompt), (None, false), "{prompt}");
     }
-    for prompt in ["(budget: €5)", "(budget: $five)", "(budget: $0)", "(budget: $-5)", "(budget: $5k)"] {
-        assert_eq!(stated(prompt), (None, true), "{prompt}");
+    for sum in "€5|$five|$0|0|$-5|$5k|$1.000|1,2,3|$5 10|5 EUR|5 euros|₹500|50¢|50 cents".split('|') {
+        assert_eq!(stated(&format!("(budget: {sum})")), (None, true), "{sum}");
     }
 }
 

@@ -24,7 +24,19 @@ fn each_spelling_names_its_days() {
         ("7d|7 days|last 7 days|1w|wednesday", "2026-03-25"),
         ("1mo", "2026-03-01"),
         ("this week", "2026-03-30 2026-04-05"),
-        ("all", ""),
+        ("all|All time", ""),
+        ("Wed, 1 Jul 2026|Wednesday, July 1, 2026|wed 01/07/2026|the 1st of July 2026", "2026-07-01"),
+        ("2026–07–01|2026年7月1日|\"2026-07-01\"", "2026-07-01"),
+        ("last tuesday|a week ago|one week ago|1 wk ago", "2026-03-24"),
+        ("past week|past 7 days|-7d", "2026-03-25"),
+        ("last monday|this monday", "2026-03-30"),
+        ("1yr|past year", "2025-04-01"),
+        ("mtd|current month", "2026-03-01 2026-03-31"),
+        ("previous month", "2026-02-01 2026-02-28"),
+        ("ytd", "2026-01-01 2026-12-31"),
+        ("Q3|Q3 2025|2025-Q3", "2025-07-01 2025-09-30"),
+        ("q1|this quarter", "2026-01-01 2026-03-31"),
+        ("last quarter", "2025-10-01 2025-12-31"),
     ] {
         spellings.split('|').for_each(|text| assert_eq!(read(text).as_deref(), Ok(days), "{text}"));
     }
@@ -42,20 +54,22 @@ fn a_date_with_two_readings_is_refused_with_both() {
 }
 
 #[test]
-fn anything_else_is_refused_with_the_spellings_that_work() {
-    for text in [
-        "",
-        "2026-02-30",
-        "2026-13",
-        "7",
-        "3m",
-        "0d",
-        "99999999999d",
-        "soon",
-        "２０２６",
-        "é2345678",
-        "2026-07-01T10:00",
+fn hours_and_a_wrong_weekday_are_named_as_the_cause() {
+    for (text, cause) in [
+        ("2026-07-01T10:00:00Z", "whole days"),
+        ("2026-07-01 10:30", "whole days"),
+        ("last 24 hours", "whole days"),
+        ("Monday, 1 July 2026", "that weekday"),
     ] {
+        assert!(read(text).unwrap_err().contains(cause), "{text}: {:?}", read(text));
+    }
+}
+
+#[test]
+fn anything_else_is_refused_with_the_spellings_that_work() {
+    for text in
+        ["", "2026-02-30", "2026-13", "7", "3m", "0d", "99999999999d", "soon", "２０２６", "é2345678", "Q5"]
+    {
         assert!(
             read(text).is_err_and(|error| error.contains("2026-07-01, 2026-07")),
             "{text}: {:?}",

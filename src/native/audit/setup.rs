@@ -9,13 +9,15 @@ use super::record::{Entry, Made, Record};
 use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
+use crate::native::autopilot::edit::Edit;
 use crate::native::{autopilot, files};
 use crate::query::audit::{Applied, Change, Setup};
 
 /// Runs `audit` with this machine's setup. A file that does not parse tells nothing here, and `apply` names it.
 pub fn with<T>(audit: impl FnOnce(&Setup) -> T) -> T {
     let steered = autopilot::record::Record::load().unwrap_or_default();
-    let is_steered = |agent| steered.engagement(agent).is_some();
+    // The record is written first, so an `apply` that was broken off may have left only that.
+    let is_steered = |agent| steered.engagement(agent).is_some_and(|it| it.edits.iter().any(Edit::stands));
     let documents = RefCell::new(HashMap::<PathBuf, Option<Document>>::new());
     let has = |agent, setting: &Setting| {
         let Ok(file) = autopilot::folder_of(agent).map(|folder| folder.join(setting.file)) else {

@@ -53,6 +53,11 @@ impl<Ours: Display> Edit<Ours> {
         Ok(find(&self.file, text, &self.key)?.0.is_some_and(is_ours))
     }
 
+    /// The same for the file as it is on disk.
+    pub fn stands(&self) -> bool {
+        std::fs::read_to_string(&self.file).is_ok_and(|text| self.stands_in(&text).unwrap_or(false))
+    }
+
     pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
         let text = plan.text_of(&self.file)?.unwrap_or_default();
         let after = self.with_value(&text, Some(&self.ours.to_string()))?;

@@ -45,7 +45,8 @@ impl Place {
         }
         let choices = setting.choices_file.map(|file| json_file::read(&folder.join(file))).transpose()?;
         let choices = Value::Object(choices.unwrap_or_default());
-        let chosen = |name: &str| choices[name].as_str().map(str::to_owned);
+        let chosen =
+            |name: &str| choices[name].as_str().filter(|choice| !choice.is_empty()).map(str::to_owned);
         let key = setting.key.iter().map(|&name| match name.strip_prefix('{') {
             Some(choice) => chosen(choice.trim_end_matches('}')),
             None => Some(name.to_owned()),

@@ -1,9 +1,8 @@
 //! What a compaction's summary must keep. The client adds it to its own request for the summary.
 
-use serde_json::Value;
-
 use crate::Session;
 use crate::handoff::abridged;
+use crate::native::json;
 
 const FILES: usize = 15;
 const TODOS: usize = 30;
@@ -42,5 +41,5 @@ pub fn of(session: Option<&Session>) -> String {
 
 /// On one line and in quotes, so that no text can pass for another item or an instruction of ours.
 fn quoted(text: &str) -> String {
-    Value::from(text).to_string()
+    json::text(&text)
 }

@@ -14,6 +14,7 @@ const VERSION: u32 = 1;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Record {
+    /// While an engagement is being changed, the stored list has the old one and, after it, the new.
     pub on: Vec<Engagement>,
     /// The ids of sessions that the user has left out.
     pub left_out: Vec<String>,
@@ -36,6 +37,12 @@ pub struct Engagement {
     pub edits: Vec<Edit>,
 }
 
+impl Engagement {
+    fn shares_place_with(&self, other: &Self) -> bool {
+        self.agent == other.agent && self.folder == other.folder
+    }
+}
+
 impl Record {
     fn file() -> Result<PathBuf> {
         Ok(places::data()?.join("autopilot/record.json"))
@@ -43,7 +50,16 @@ impl Record {
 
     /// An empty record when the autopilot has never been on.
     pub fn load() -> Result<Self> {
-        Ok(versioned::read(&Self::file()?, VERSION)?.unwrap_or_default())
+        let mut record: Self = versioned::read(&Self::file()?, VERSION)?.unwrap_or_default();
+        // After a change that was broken off, the agent's files tell whether it was made.
+        for engagement in std::mem::take(&mut record.on) {
+            if !record.on.iter().any(|old| old.shares_place_with(&engagement))
+                || engagement.edits.iter().all(Edit::stands)
+            {
+                record.set(engagement);
+            }
+        }
+        Ok(record)
     }
 
     pub fn save(&self) -> Result<()> {
@@ -61,8 +77,7 @@ impl Record {
     }
 
     pub fn set(&mut self, engagement: Engagement) {
-        match self.on.iter_mut().find(|old| old.agent == engagement.agent && old.folder == engagement.folder)
-        {
+        match self.on.iter_mut().find(|old| old.shares_place_with(&engagement)) {
             Some(old) => *old = engagement,
             None => self.on.push(engagement),
         }

@@ -192,7 +192,7 @@ impl Switch {
             return self.plan.apply();
         }
         let mut meanwhile = self.before.clone();
-        self.record.on.iter().for_each(|engagement| meanwhile.set(engagement.clone()));
+        meanwhile.on.extend(self.record.on.iter().filter(|new| !self.before.on.contains(new)).cloned());
         meanwhile.save()?;
         let backup = self.plan.apply()?;
         self.record.save().map(|()| backup)

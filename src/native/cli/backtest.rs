@@ -6,6 +6,7 @@ use super::{output, scan};
 use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult, SessionResult};
 use crate::native::discover;
 use crate::native::follow::Extent;
+use crate::present::cost;
 use crate::text::{counted, dollars, tokens};
 use crate::{Error, Result, Settings};
 
@@ -40,10 +41,10 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     for (session, file) in backtest.sessions.iter_mut().zip(files) {
         session.file = Some(file);
     }
-    output::show(&backtest, arguments.json, describe)
+    output::show(&backtest, arguments.json, |backtest| describe(backtest, cost::basis_under(settings)))
 }
 
-fn describe(backtest: &Backtest) -> String {
+fn describe(backtest: &Backtest, prices: &str) -> String {
     let left_out = match backtest.unpriced_segments {
         0 => String::new(),
         count => format!("\nLeft out for an unknown price: {}.", counted(count as u64, "segment")),
@@ -64,7 +65,7 @@ fn describe(backtest: &Backtest) -> String {
         outcome(advice, "restart")
     );
     let method = format!(
-        "A simulation of {} in {}, at list price, that holds the work constant. A restart loses detail, and\n\
+        "A simulation of {} in {}, at {prices}, that holds the work constant. A restart loses detail, and\n\
          the quality of the work is not measured. As the sessions really went, a restart was advised {} and withdrawn {}.{left_out}",
         counted(backtest.calls as u64, "call"),
         counted(backtest.segments as u64, "segment"),

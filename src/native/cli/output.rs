@@ -7,6 +7,7 @@ use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use serde::Serialize;
 
 use crate::native::files;
+use crate::native::json::Escaping;
 use crate::{Error, Result, text};
 
 /// Prints `report` as JSON, or as `describe` words it.
@@ -15,7 +16,7 @@ pub fn show<R: Serialize>(report: &R, json: bool, describe: impl FnOnce(&R) -> S
         return print(&describe(report));
     }
     let mut stdout = BufWriter::new(io::stdout().lock());
-    let written = serde_json::to_writer_pretty(&mut stdout, report).map_err(io::Error::from);
+    let written = serde_json::to_writer_pretty(Escaping(&mut stdout), report).map_err(io::Error::from);
     finish(written.and_then(|()| writeln!(stdout)).and_then(|()| stdout.flush()))
 }
 

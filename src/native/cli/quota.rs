@@ -44,18 +44,20 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 fn describe(Report { windows, budgets }: &Report, settings: &Settings) -> String {
     let is_split = windows.iter().any(|window| !window.has_reset && !window.sessions.is_empty());
     let note = windows.is_empty().then_some(NO_READINGS).or(is_split.then_some(METHOD));
-    let standings =
-        budgets.iter().map(|period| budget::of_period(period, settings.usage.price_multiplier() != 1.0));
+    let standings = budgets.iter().map(|period| budget::of_period(period, budgets::has_own_prices(settings)));
     let standings = standings.fold(bold("Budgets"), |all, next| all + "\n" + &next);
-    let parts = windows.iter().map(of_window).chain(note.map(str::to_owned));
+    let parts = windows
+        .iter()
+        .map(|window| of_window(window, cost::basis_under(settings)))
+        .chain(note.map(str::to_owned));
     Vec::from_iter(parts.chain((!budgets.is_empty()).then_some(standings))).join("\n\n")
 }
 
-fn of_window(window: &QuotaWindow) -> String {
+fn of_window(window: &QuotaWindow, prices: &str) -> String {
     let outlook = outlook(window, now(), &|at| output::local_time(Some(at)));
     let rate = window
         .percent_per_dollar
-        .map(|rate| format!("\n1% of it is about {} at list price.", dollars(1.0 / rate)));
+        .map(|rate| format!("\n1% of it is about {} at {prices}.", dollars(1.0 / rate)));
     let opening = format!("{}\n{outlook}{}", bold(&headline(window)), rate.unwrap_or_default());
     if window.has_reset || window.used_percent == 0.0 {
         return opening;

@@ -214,12 +214,14 @@ fn describe(listing: &Listing) -> String {
         .flat_map(|listed| [row(listed)].into_iter().chain(child_rows(&listed.status.children)));
     let table =
         output::table(["Id", ">Active", ">Context", ">Cost", "Agent", "Project", "Branch", "Title"], rows);
+    let prices =
+        cost::named_basis(listing.sessions.iter().any(|listed| cost::has_own_prices(&listed.status)));
     let unpriced = match listing.unpriced_calls {
         0 => String::new(),
         calls => format!(", and {} of unknown price", counted(calls, "call")),
     };
     format!(
-        "{table}\n\n{}: {} recorded, at list price{unpriced}. A cost is the whole session's, with the children under it.\n\
+        "{table}\n\n{}: {} recorded, at {prices}{unpriced}. A cost is the whole session's, with the children under it.\n\
          `carrycost status ID` explains one, and `carrycost usage --by session` gives what a period cost.",
         counted(listing.sessions.len() as u64, "session"),
         dollars(listing.priced_cost),

@@ -42,7 +42,7 @@ fn of_session(transcript: &Path, reading: &Status, settings: &Settings, pace: Pa
 fn of_period(period: &PeriodBudget, settings: &Settings) -> Option<String> {
     let since = period.span.in_words();
     is_news(combine(key_of(since), period.since as u64), period.budget, period.priced_cost).then(|| {
-        let standing = words::of_period(period, settings.usage.price_multiplier() != 1.0);
+        let standing = words::of_period(period, budgets::has_own_prices(settings));
         words::notice(&standing, &format!("usage --by session --since {}", since.trim_start_matches("this ")))
     })
 }

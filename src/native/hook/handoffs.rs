@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Payload, option};
 use crate::handoff::abridged;
 use crate::native::handoff::{self, Listing};
-use crate::native::{cache, config, files, log, now, places, stage};
+use crate::native::{cache, config, files, json, log, now, places, stage};
 use crate::statusline::signal::Stage;
 use crate::{Result, text};
 
@@ -143,7 +143,7 @@ fn load(project: &str, due: &Listing) -> Result<Option<Words>> {
         return Ok(None);
     }
     let opening = "The user saved a carrycost handoff and cleared the context, to go on from it.";
-    let package = serde_json::to_string(&opened.loaded).unwrap_or_default();
+    let package = json::text(&opened.loaded);
     let mut for_model = format!("{opening}\n{package}\n{HOW_TO_GO_ON}");
     if for_model.len() > MOST_BYTES {
         for_model = format!(

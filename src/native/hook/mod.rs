@@ -20,7 +20,7 @@ use serde_json::{Value, json};
 
 use super::follow::{self, Extent, Pace, Progress};
 use super::install::plugin::{self, Covered};
-use super::{config, host, log, mcp, workspace};
+use super::{config, host, json, log, mcp, workspace};
 use crate::project::path;
 use crate::record::ThreadKind;
 use crate::report::Status;
@@ -130,7 +130,7 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if let Some(reason) = guard::holds(&payload) {
-        host::print(&format!("{}\n", json!({"decision": "block", "reason": reason})));
+        host::print(&(json::text(&json!({"decision": "block", "reason": reason})) + "\n"));
         return ExitCode::SUCCESS;
     }
     capture::record(&payload);
@@ -150,7 +150,7 @@ pub fn main() -> ExitCode {
         answer.insert("hookSpecificOutput".to_owned(), specific);
     }
     if !answer.is_empty() {
-        host::print(&format!("{}\n", Value::Object(answer)));
+        host::print(&(json::text(&answer) + "\n"));
     }
     ExitCode::SUCCESS
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use similar::{Algorithm, capture_diff_slices};
 use toml_edit::{Decor, DocumentMut, Item, TableLike};
 
 use crate::{Error, Result};
@@ -41,11 +42,24 @@ pub fn remove(parent: &mut dyn TableLike, name: &str) {
 pub fn text_like(original: &str, document: &DocumentMut) -> String {
     let mark = if original.starts_with('\u{feff}') { "\u{feff}" } else { "" };
     let written = document.to_string();
-    let lines = written.split_inclusive('\n').filter(|line| !line.trim_end().ends_with(DOOMED));
-    let mut edited = String::from_iter([mark].into_iter().chain(lines));
-    // It also ends every last line.
-    if original.len() > mark.len() && !original.ends_with('\n') && edited.ends_with('\n') {
-        edited.pop();
+    let original = &original[mark.len()..];
+    let (old, ends) = (Vec::from_iter(original.lines()), line_ends(original));
+    let new = Vec::from_iter(written.lines().filter(|line| !line.trim_end().ends_with(DOOMED)));
+    let mut pieces = vec![mark];
+    for change in capture_diff_slices(Algorithm::Myers, &old, &new) {
+        let (first, last) = (change.old_range().start, change.old_range().end.saturating_sub(1));
+        // A file may mix its line ends, so a line ends as the one that it replaces, or else follows.
+        for (place, line) in (first..).zip(&new[change.new_range()]) {
+            pieces.extend([line, ends.get(place.min(last)).or(ends.last()).unwrap_or(&"\n")]);
+        }
     }
-    if original.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited }
+    // toml_edit also ends every last line.
+    if !original.is_empty() && !original.ends_with('\n') && !new.is_empty() {
+        pieces.pop();
+    }
+    pieces.concat()
+}
+
+fn line_ends(text: &str) -> Vec<&'static str> {
+    text.match_indices('\n').map(|(at, _)| if text[..at].ends_with('\r') { "\r\n" } else { "\n" }).collect()
 }

@@ -16,6 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
+use crate::native::json;
 use crate::{Error, Result};
 
 /// One tool. Its description and schema cost the model context, so both stay short.
@@ -34,7 +35,7 @@ fn arguments<T: DeserializeOwned>(given: Value) -> Result<T> {
 }
 
 fn answer(result: &impl Serialize) -> Result<String> {
-    serde_json::to_string(result).map_err(|error| Error::Refused(error.to_string()))
+    Ok(json::text(result))
 }
 
 struct Server {

@@ -4,6 +4,7 @@ use std::io::{self, BufRead, Write};
 
 use serde_json::{Map, Value, json};
 
+use crate::native::json;
 use crate::surrogates;
 
 /// The versions that open with `initialize`, newest first.
@@ -32,7 +33,7 @@ pub fn serve(tools: &impl Tools) -> io::Result<()> {
             Err(_) if line.is_empty() => None,
             Err(cause) => Some(json!({"jsonrpc": "2.0", "error": error(PARSE_ERROR, &cause.to_string())})),
         };
-        reply.map(|reply| io::stdout().write_all(format!("{reply}\n").as_bytes())).transpose()?;
+        reply.map(|reply| io::stdout().write_all((json::text(&reply) + "\n").as_bytes())).transpose()?;
     }
     Ok(())
 }

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::{Caller, Tool, answer, arguments};
 use crate::agents::Agent;
 use crate::native::store::{Question, Store};
-use crate::native::{budgets, quota};
+use crate::native::{budgets, json, quota};
 use crate::query::{Key, UsageReport};
 use crate::text::clipped;
 use crate::{Error, Result, Settings};
@@ -106,7 +106,7 @@ fn of_usage(mut report: UsageReport) -> Value {
     }
     let mut bytes = 0;
     let fits = |row: &Value| {
-        bytes += row.to_string().len();
+        bytes += json::text(row).len();
         bytes <= MOST_ROW_BYTES
     };
     let mut kept =

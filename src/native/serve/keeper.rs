@@ -8,8 +8,8 @@ use tokio::sync::{oneshot, watch};
 
 use super::page;
 use crate::native::autopilot::health;
-use crate::native::circumstances;
 use crate::native::live::{Live, Offered};
+use crate::native::{circumstances, json};
 use crate::present::SessionWords;
 use crate::report::Report;
 use crate::{Error, Result, Session};
@@ -63,7 +63,7 @@ pub struct Snapshot {
 impl Snapshot {
     fn of(live: &Live) -> Arc<Self> {
         let reading = Reading { head: Head::of(live), report: live.session().map(Session::report) };
-        let json = serde_json::to_vec(&reading).expect("reports always serialise");
+        let json = json::text(&reading).into_bytes();
         let etag = etag_of(&json);
         Arc::new(Self { reading, json: json.into(), etag })
     }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use axum::extract::{self, State};
 use axum::http::StatusCode;
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use axum::routing::{get, post};
 use axum::{Json, Router};
 use jiff::tz::TimeZone;
@@ -13,7 +13,7 @@ use serde_json::json;
 
 use super::keeper::Link;
 use super::page::{self, NamedReport};
-use super::routes::{Body, Refusal};
+use super::routes::{Body, Refusal, json_answer};
 use crate::native::discover::{self, Titles};
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::live::Live;
@@ -34,7 +34,7 @@ pub fn router() -> Router<Link> {
 
 async fn start(State(link): State<Link>) -> Answer {
     let view = if link.ask(Live::is_among_many).await? { "overview" } else { "live" };
-    Ok(Json(json!({"view": view})).into_response())
+    Ok(json_answer(&json!({"view": view})))
 }
 
 async fn whole(State(link): State<Link>, body: Body<OverviewQuery>) -> Answer {
@@ -77,5 +77,5 @@ async fn answer<T: Serialize + Send + 'static>(
 ) -> Answer {
     let settings = link.ask(Live::priced_settings).await?;
     let made = tokio::task::spawn_blocking(move || work(&settings)).await;
-    Ok(Json(made.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))??).into_response())
+    Ok(json_answer(&made.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))??))
 }

@@ -8,6 +8,7 @@ use axum::body::Bytes;
 use axum::response::Html;
 use serde::Serialize;
 
+use crate::native::json::Escaping;
 use crate::overview::Overview;
 use crate::present::SessionWords;
 use crate::report::Report;
@@ -72,7 +73,7 @@ fn write(data: &Data, out: &mut dyn Write) -> io::Result<()> {
     let (before, after) = TEMPLATE.split_once(&format!("{SLOT_START}null")).expect("the page has its slot");
     let mut out = BufWriter::new(out);
     write!(out, "{before}{SLOT_START}")?;
-    data.serialize(&mut serde_json::Serializer::with_formatter(&mut out, WithoutTags))?;
+    data.serialize(&mut serde_json::Serializer::with_formatter(Escaping(&mut out), WithoutTags))?;
     out.write_all(after.as_bytes())?;
     out.flush()
 }

@@ -12,7 +12,7 @@ use serde_json::json;
 
 use super::keeper::{Link, etag_of};
 use super::{events, page};
-use crate::native::{choices, work};
+use crate::native::{choices, json, work};
 use crate::project::Choice;
 use crate::report::Report;
 use crate::settings::ModelPrice;
@@ -35,6 +35,10 @@ pub fn router(link: Link) -> Router {
         .with_state(link)
 }
 
+pub fn json_answer(value: &impl Serialize) -> Response {
+    ([(header::CONTENT_TYPE, "application/json")], json::text(value)).into_response()
+}
+
 /// An answer of the form `{"error": …}`.
 pub struct Refusal(pub StatusCode, pub String);
 
@@ -46,7 +50,7 @@ impl Refusal {
 
 impl IntoResponse for Refusal {
     fn into_response(self) -> Response {
-        (self.0, Json(json!({"error": self.1}))).into_response()
+        (self.0, json_answer(&json!({"error": self.1}))).into_response()
     }
 }
 
@@ -70,7 +74,7 @@ fn part<T: Serialize + 'static>(pick: fn(&Report) -> &T) -> MethodRouter<Link> {
         let reading = &link.snapshot().reading;
         let problem = reading.head.problem.as_deref().unwrap_or("there is no session");
         match &reading.report {
-            Some(report) => Json(pick(report)).into_response(),
+            Some(report) => json_answer(pick(report)),
             None => Refusal::new(StatusCode::SERVICE_UNAVAILABLE, problem).into_response(),
         }
     })
@@ -92,7 +96,7 @@ fn unless_known(etag: &str, json: Bytes, asked: &HeaderMap) -> Response {
 async fn work_board(headers: HeaderMap) -> Result<Response, Refusal> {
     let board = tokio::task::spawn_blocking(|| work::board(&work::Home::of(None)?)).await;
     let board = board.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
-    let json = serde_json::to_vec(&board?).expect("reports always serialise");
+    let json = json::text(&board?).into_bytes();
     Ok(unless_known(&etag_of(&json), json.into(), &headers))
 }
 
@@ -158,5 +162,5 @@ async fn draft(State(link): State<Link>, body: Body<Naming>) -> Result<Response,
         None => Err("that session is no longer followed"),
     });
     let request = drafted.await?.map_err(|cause| Refusal::new(StatusCode::BAD_REQUEST, cause))?;
-    Ok(Json(json!({"markdown": request.markdown()})).into_response())
+    Ok(json_answer(&json!({"markdown": request.markdown()})))
 }

@@ -14,6 +14,9 @@ use crate::query::{Day, Key, Period, Query, Summing, UsageReport, Zone};
 use crate::text::clipped;
 use crate::{Error, Result, Settings};
 
+/// The areas whose zones are named after cities, as `Canada/Pacific` is not.
+const AREAS: &str = "Africa America Asia Atlantic Australia Europe Indian Pacific";
+
 impl Zone for TimeZone {
     fn offset_at(&self, at: i64) -> i32 {
         Timestamp::from_millisecond(at).map_or(0, |moment| self.to_offset(moment).seconds())
@@ -25,30 +28,46 @@ pub fn zone_named(name: Option<&str>) -> Result<TimeZone> {
     let Some(name) = name.map(str::trim).filter(|name| !name.eq_ignore_ascii_case("local")) else {
         return Ok(TimeZone::system());
     };
-    let fixed = || {
-        let upper = name.to_ascii_uppercase();
-        let offset = upper.trim_start_matches("UTC").trim_start_matches("GMT");
-        if matches!(offset, "" | "Z") && !name.is_empty() {
-            return Some(TimeZone::UTC);
-        }
-        let (sign, digits) = offset.split_at_checked(1)?;
-        let sign = [("+", 1), ("-", -1)].into_iter().find(|known| known.0 == sign)?.1;
-        let (hours, minutes) = digits
-            .split_once(':')
-            .or(digits.split_at_checked(2).filter(|_| digits.len() == 4))
-            .unwrap_or((digits, "0"));
-        let (hours, minutes): (u8, u8) = (hours.parse().ok()?, minutes.parse().ok()?);
-        (hours <= 14 && [0, 15, 30, 45].contains(&minutes)).then_some(())?;
-        Offset::from_seconds(sign * (i32::from(hours) * 3_600 + i32::from(minutes) * 60))
-            .ok()
-            .map(TimeZone::fixed)
+    let named = name.replace(' ', "_");
+    fixed_zone(name).or_else(|| TimeZone::get(&named).ok()).or_else(|| zone_of_city(&named)).ok_or_else(
+        || {
+            let is_abbreviation =
+                (2..=4).contains(&name.len()) && name.bytes().all(|byte| byte.is_ascii_uppercase());
+            Error::Refused(format!(
+                "found no time zone \"{}\"{}; write it like Europe/Berlin, America/New_York, UTC or +05:30",
+                clipped(name, 60),
+                if is_abbreviation { ", and an abbreviation can mean several" } else { "" }
+            ))
+        },
+    )
+}
+
+/// An offset such as `+05:30`, `-0800`, `UTC +2` or `(GMT−5)`.
+fn fixed_zone(name: &str) -> Option<TimeZone> {
+    let bare = name.to_ascii_uppercase().replace(|c: char| c.is_whitespace() || "()".contains(c), "");
+    if matches!(&*bare, "UTC" | "GMT" | "Z") {
+        return Some(TimeZone::UTC);
+    }
+    let offset = bare.trim_start_matches("UTC").trim_start_matches("GMT");
+    let behind = || Some((-1, offset.strip_prefix(['-', '−', '–'])?));
+    let (sign, digits) = offset.strip_prefix('+').map(|digits| (1, digits)).or_else(behind)?;
+    digits.bytes().all(|byte| byte.is_ascii_digit() || byte == b':').then_some(())?;
+    let joined = || (digits.len() > 2).then(|| digits.split_at(digits.len() - 2));
+    let (hours, minutes) = digits.split_once(':').or_else(joined).unwrap_or((digits, "0"));
+    let (hours, minutes): (i32, i32) = (hours.parse().ok()?, minutes.parse().ok()?);
+    (hours <= 14 && [0, 15, 30, 45].contains(&minutes)).then_some(())?;
+    Offset::from_seconds(sign * (hours * 3_600 + minutes * 60)).ok().map(TimeZone::fixed)
+}
+
+/// The one zone whose name ends in this city's.
+fn zone_of_city(city: &str) -> Option<TimeZone> {
+    let is_its = |name: &str| {
+        name.split_once('/').is_some_and(|(area, place)| {
+            AREAS.split(' ').any(|known| known == area) && place.eq_ignore_ascii_case(city)
+        })
     };
-    fixed().or_else(|| TimeZone::get(name).ok()).ok_or_else(|| {
-        Error::Refused(format!(
-            "found no time zone \"{}\"; write it like Europe/Berlin, America/New_York, UTC or +05:30",
-            clipped(name, 60)
-        ))
-    })
+    let names = Vec::from_iter(jiff::tz::db().available().filter(|name| is_its(name.as_str())));
+    if let [name] = &names[..] { TimeZone::get(name.as_str()).ok() } else { None }
 }
 
 /// A question whose dates and zone have been read, which is done before any transcript is.

@@ -14,7 +14,7 @@ pub use report::{Audit, AuditWords};
 pub use sessions::EachSession;
 use sessions::Sessions;
 
-use super::{Query, Zone};
+use super::{Prices, Query, Zone};
 use crate::Settings;
 use crate::account::Accounting;
 
@@ -37,7 +37,9 @@ pub(crate) fn audit_with(
     let sessions = Sessions { source, query, span: query.period.span(zone), settings };
     let (mut accounting, mut count) = (Accounting::default(), 0);
     let mut gathering = Gathering::new(settings);
+    let (mut prices, mut has_own_prices) = (Prices::new(settings), false);
     sessions.each(&mut |session| {
+        has_own_prices |= session.iter().any(|priced| priced.is_counted && prices.is_own(priced.call));
         gathering.add(session);
         accounting.add(session);
         count += 1;
@@ -50,6 +52,7 @@ pub(crate) fn audit_with(
         until: query.period.until,
         sessions: count,
         price_multiplier: settings.usage.price_multiplier(),
+        has_own_prices,
         is_enough,
         account,
         findings: found.findings,

@@ -24,6 +24,8 @@ pub struct Audit {
     pub sessions: u64,
     /// What every cost was multiplied by.
     pub price_multiplier: f64,
+    /// Whether any call counts at a price from the settings.
+    pub has_own_prices: bool,
     /// Where the money went.
     #[serde(flatten)]
     pub account: Account,

@@ -1,15 +1,16 @@
 //! An audit in sentences.
 
 use super::{Audit, AuditWords, ENOUGH_CALLS};
+use crate::pricing::prices::basis_in_words;
 use crate::text::{counted, dollars, percent};
 
 impl Audit {
     /// Makes its sentences from its figures and names.
     pub(crate) fn reword(&mut self) {
-        let prices = match self.price_multiplier {
-            1.0 => "Costs are at list price. A subscription is not billed by the token.".to_owned(),
-            factor => format!("Costs are list prices times {factor}, as your settings say."),
-        };
+        let mut prices = basis_in_words(self.has_own_prices, self.price_multiplier);
+        if self.price_multiplier == 1.0 {
+            prices += " A subscription is not billed by the token.";
+        }
         let notes = self.account.unpriced.words().into_iter().chain([prices]).collect();
         self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };
     }

@@ -22,7 +22,7 @@ pub struct Apply {
     #[arg(value_name = "ID", value_delimiter = ',', value_parser = id_named)]
     ids: Vec<String>,
     /// The first day of the history to go by, as for `audit` [default: the last 30 days]
-    #[arg(long, value_name = "DATE")]
+    #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     since: Option<String>,
     /// Only this agent's calls and settings
     #[arg(long, value_parser = agent_named)]

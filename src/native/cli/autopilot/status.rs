@@ -11,6 +11,7 @@ use crate::native::autopilot::receipts::{self, Entry, REACH, Total};
 use crate::native::autopilot::record::Record;
 use crate::native::cli::{output, scan};
 use crate::native::{autopilot, now};
+use crate::present::cost;
 use crate::text::{self, counted, dollars, tokens};
 use crate::{Result, Settings};
 
@@ -57,10 +58,12 @@ pub fn run(json: bool, settings: &Settings) -> Result<()> {
     }
     let receipts = receipts::since(now() - REACH, &record, settings, &scan::skip)?;
     let (week, month) = (Total::since(now() - 7 * DAY, &receipts), Total::since(now() - REACH, &receipts));
-    output::show(&Report { agents, left_out: record.left_out, week, month, receipts }, json, describe)
+    output::show(&Report { agents, left_out: record.left_out, week, month, receipts }, json, |report| {
+        describe(report, cost::basis_under(settings))
+    })
 }
 
-fn describe(report: &Report) -> String {
+fn describe(report: &Report, prices: &str) -> String {
     let is_off = report.agents.iter().all(|agent| agent.state == "off");
     let invitation =
         "The autopilot is off. `carrycost autopilot on` shows what it would have saved you, and asks.";
@@ -86,9 +89,8 @@ fn describe(report: &Report) -> String {
             ["When", "Where", ">Before", ">After", ">Read again", ">Calls since", ">Cost", ">Saved", ">Net"];
         parts.push(output::table(headings, report.receipts.iter().map(receipt_row)));
         parts.push(
-            "Estimates at list price, against carrying the context on. A compaction starts as a loss, and earns\n\
-             it back call by call. Only cost is measured, not the detail that a summary loses."
-                .to_owned(),
+            format!("Estimates at {prices}, against carrying the context on. A compaction starts as a loss, and earns\n\
+             it back call by call. Only cost is measured, not the detail that a summary loses."),
         );
     }
     parts.join("\n\n")

@@ -18,7 +18,7 @@ use crate::{Error, Result, Settings};
 
 const WARNING: &str = "\
 A compaction replaces the conversation with a summary, and loses detail. Only cost is measured,
-not the quality of the work. The figures are a simulation at list price that holds the work constant.";
+not the quality of the work. The figures are a simulation that holds the work constant.";
 
 #[derive(clap::Args)]
 pub struct Arguments {

@@ -21,10 +21,10 @@ pub struct Selection {
 #[derive(Default, clap::Args)]
 pub struct Filter {
     /// The first day: 2026-07-01, 2026-07, today, monday, "last month", 7d or all
-    #[arg(long, value_name = "DATE")]
+    #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     since: Option<String>,
     /// The last day, which is included
-    #[arg(long, value_name = "DATE")]
+    #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     until: Option<String>,
     /// The time zone that days are counted in: Europe/Berlin, UTC or +05:30 [default: yours]
     #[arg(long, value_name = "ZONE", alias = "timezone", allow_hyphen_values = true)]

@@ -9,6 +9,7 @@ use crate::native::cli::output;
 use crate::native::discover;
 use crate::native::store::{Question, Store};
 use crate::present::cost;
+use crate::pricing::prices::basis_in_words;
 use crate::query::{Day, Key, Period, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
 use crate::text::{counted, dollars, fitted, printable, share, tokens, width};
@@ -117,15 +118,12 @@ pub fn scope(question: &Question, is_usual: bool) -> String {
 
 fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     let UsageSum { priced_cost, unpriced_calls, .. } = report.total;
-    let price = match report.price_multiplier {
-        1.0 => "Costs are at list price".to_owned(),
-        factor => format!("Costs are list prices times {factor}, as your settings say"),
-    };
+    let price = basis_in_words(report.has_own_prices, report.price_multiplier);
     let mut notes = vec![match report.plan {
         None if report.price_multiplier == 1.0 => {
-            format!("{price}. A subscription is not billed by the token.")
+            format!("{price} A subscription is not billed by the token.")
         }
-        _ => format!("{price}."),
+        _ => price,
     }];
     notes.extend(report.plan.map(|plan| {
         format!(
