@@ -4,7 +4,7 @@ pub mod story;
 
 use carrycost::advice::backtest;
 use carrycost::statusline::{self, Host, Look, Style};
-use carrycost::{Agent, Parsed, Session, Settings};
+use carrycost::{Agent, AnyAgent, Parsed, Session, Settings};
 
 pub fn empty() -> Session {
     Session::new(Settings::default())
@@ -60,7 +60,9 @@ pub fn read_every_way(bytes: &[u8]) {
         resumed = empty().resume(&resumed.checkpoint()).expect("a checkpoint resumes");
     }
     ahead.flush();
-    for other in [&split, &ahead, &resumed] {
+    // OpenCode rewrites its rows, so its sessions are read whole and never resumed in the middle of a message.
+    let can_resume = whole.any_agent() != Some(AnyAgent::OpenCode);
+    for other in [&split, &ahead].into_iter().chain(can_resume.then_some(&resumed)) {
         assert_eq!((other.status(), other.buckets()), (whole.status(), whole.buckets()));
     }
     assert_eq!([split.history(), ahead.history()], [whole.history(), whole.history()]);

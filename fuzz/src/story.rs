@@ -6,6 +6,8 @@ use serde_json::{Value, json};
 const MODELS: [&str; 6] = ["claude-opus-4-6", "claude-haiku-4-5", "gpt-5", "gpt-5.4", "mystery", ""];
 const PATHS: [&str; 8] = ["a.rs", "/p/a.rs", "b/../é.rs", "/other", "~/x", "C:\\P\\A.rs", "/c/p/a.rs", ""];
 const FOLDERS: [&str; 5] = ["/p", "/p/b", "C:\\P", "/home/u/p", ""];
+const COSTS: [f64; 5] = [0.0, 0.25, -1.0, 999_999.0, 1e308];
+const MILLISECONDS: [i64; 5] = [1_796_000_000_000, 1_796_000_400_000, 0, -1, i64::MAX];
 const TIMES: [&str; 6] = [
     "2026-12-01T10:00:00Z",
     "2026-12-01T10:04:59.999Z",
@@ -18,7 +20,7 @@ const TIMES: [&str; 6] = [
 /// A transcript of the agent that the first byte picks.
 pub fn transcript(bytes: &[u8]) -> String {
     let mut dice = Dice(Unstructured::new(bytes));
-    let row_of = dice.pick(&[claude, claude, codex, pi]);
+    let row_of = dice.pick(&[claude, claude, codex, pi, gemini, opencode]);
     let mut text = String::new();
     while !dice.0.is_empty() {
         text += &format!("{}\n", row_of(&mut dice));
@@ -73,7 +75,7 @@ impl Dice<'_> {
         }
     }
 
-    /// The name and input of a tool of Claude Code or Pi.
+    /// The name and input of a tool of Claude Code. Pi and OpenCode have the same in lower case.
     fn tool(&mut self) -> (&'static str, Value) {
         let path = self.pick(&PATHS);
         match self.roll(10) {
@@ -174,11 +176,21 @@ fn codex(dice: &mut Dice) -> Value {
     json!({"type": kind, "timestamp": dice.pick(&TIMES), "payload": payload})
 }
 
+fn pi_usage(dice: &mut Dice) -> Value {
+    json!({
+        "input": dice.count(),
+        "cacheRead": dice.count(),
+        "cacheWrite": dice.count(),
+        "cacheWrite1h": dice.count(),
+        "output": dice.count(),
+        "cost": {"total": dice.pick(&COSTS)},
+    })
+}
+
 fn pi(dice: &mut Dice) -> Value {
-    let mut row = match dice.roll(7) {
+    let mut row = match dice.roll(9) {
         0..3 => {
-            let (name, arguments) = dice.tool();
-            let usage = json!({"input": dice.count(), "cacheRead": dice.count(), "output": dice.count()});
+            let ((name, arguments), usage) = (dice.tool(), pi_usage(dice));
             let content =
                 json!([{"type": "toolCall", "id": dice.id(), "name": name, "arguments": arguments}]);
             let message =
@@ -189,9 +201,116 @@ fn pi(dice: &mut Dice) -> Value {
             let role = dice.pick(&["toolResult", "user"]);
             json!({"type": "message", "message": {"role": role, "toolCallId": dice.id(), "content": dice.text()}})
         }
-        5 => json!({"type": "session", "cwd": dice.pick(&FOLDERS)}),
-        _ => json!({"type": "compaction"}),
+        5 => json!({"type": "session", "cwd": dice.pick(&FOLDERS), "parentSession": dice.id()}),
+        6 => json!({"type": "model_change", "modelId": dice.pick(&MODELS)}),
+        7 => json!({"type": "usage", "kind": dice.pick(&["cache_warm", "title"]), "usage": pi_usage(dice)}),
+        _ => {
+            let kind = dice.pick(&["compaction", "branch_summary"]);
+            json!({"type": kind, "summary": dice.text(), "usage": pi_usage(dice)})
+        }
     };
     (row["id"], row["parentId"], row["timestamp"]) = (dice.id(), dice.id(), dice.pick(&TIMES).into());
     row
+}
+
+/// A message, or a row that holds or changes others. An older chat is one header with its messages.
+fn gemini(dice: &mut Dice) -> Value {
+    let messages = |dice: &mut Dice| Vec::from_iter((0..dice.roll(4)).map(|_| gemini_message(dice)));
+    match dice.roll(10) {
+        0..6 => gemini_message(dice),
+        6 => json!({
+            "sessionId": dice.id(),
+            "projectHash": "1",
+            "startTime": dice.pick(&TIMES),
+            "kind": dice.pick(&["main", "subagent"]),
+            "directories": [dice.pick(&FOLDERS)],
+            "messages": messages(dice),
+        }),
+        7 => json!({"$set": {"sessionId": dice.id(), "summary": dice.text(), "messages": messages(dice)}}),
+        8 => json!({"$rewindTo": dice.id()}),
+        _ => json!({"$patch": {}}),
+    }
+}
+
+fn gemini_message(dice: &mut Dice) -> Value {
+    let part = |dice: &mut Dice| {
+        let opening = dice.pick(&[
+            "",
+            "<state_snapshot>",
+            "<hook_context>",
+            "\nContent from @",
+            "<session_context>**Workspace Directories:**\n- ",
+            "Got it. Thanks for the additional context!",
+        ]);
+        json!({"text": format!("{opening}{}", dice.text())})
+    };
+    let mut message = json!({"id": dice.id(), "timestamp": dice.pick(&TIMES), "type": "gemini"});
+    match dice.roll(5) {
+        0..3 => {
+            let counts = ["input", "cached", "output", "thoughts", "tool"].map(|name| (name, dice.count()));
+            (message["tokens"], message["model"]) = (Value::from_iter(counts), dice.pick(&MODELS).into());
+            message["toolCalls"] = (0..dice.roll(3)).map(|_| gemini_tool(dice)).collect();
+        }
+        3 => (message["type"], message["content"]) = ("user".into(), json!([part(dice), part(dice)])),
+        _ => message["content"] = part(dice),
+    }
+    message
+}
+
+fn gemini_tool(dice: &mut Dice) -> Value {
+    let path = dice.pick(&PATHS);
+    let (name, args) = match dice.roll(6) {
+        0 => ("read_file", json!({"file_path": path, "start_line": dice.count(), "end_line": dice.count()})),
+        1 => (
+            "read_file",
+            json!({"absolute_path": path, "offset": dice.pick(&[0, 9, u64::MAX]), "limit": dice.count()}),
+        ),
+        2 => ("run_shell_command", json!({"command": dice.command(), "dir_path": dice.pick(&FOLDERS)})),
+        3 => ("grep_search", json!({"dir_path": path})),
+        4 => ("write_todos", json!({"todos": [{"description": dice.text(), "status": "pending"}]})),
+        _ => (dice.pick(&["write_file", "replace"]), dice.tool().1),
+    };
+    let output = match dice.roll(3) {
+        0 => dice.text(),
+        1 => format!("File: {path}\nL{}: hit\n---", dice.count()),
+        _ => format!("{}\nExit Code: {}", dice.text(), dice.roll(2)),
+    };
+    let result = json!([{"functionResponse": {"response": {"output": output}}}]);
+    json!({"id": dice.id(), "name": name, "args": args, "status": dice.pick(&["success", "error"]), "result": result})
+}
+
+fn opencode_tokens(dice: &mut Dice) -> Value {
+    let mut tokens =
+        Value::from_iter(["total", "input", "output", "reasoning"].map(|name| (name, dice.count())));
+    tokens["cache"] = json!({"read": dice.count(), "write": dice.count()});
+    tokens
+}
+
+/// A row as the query on OpenCode's database returns it.
+fn opencode(dice: &mut Dice) -> Value {
+    match dice.roll(9) {
+        0 => json!({
+            "opencodeSession": "ses_a",
+            "parent": dice.id(),
+            "directory": dice.pick(&FOLDERS),
+            "title": dice.text(),
+            "created": dice.pick(&MILLISECONDS),
+        }),
+        1..5 => json!({"opencodeMessage": {
+            "role": dice.pick(&["assistant", "assistant", "user"]),
+            "modelID": dice.pick(&MODELS),
+            "time": {"created": dice.pick(&MILLISECONDS)},
+            "tokens": opencode_tokens(dice),
+            "cost": dice.pick(&COSTS),
+            "finish": dice.pick(&[Some("stop"), Some("tool-calls"), None]),
+            "summary": dice.roll(5) == 4,
+        }}),
+        5 => json!({"opencodePart": {"type": "text", "text": dice.text()}}),
+        6 => json!({"opencodePart": {"type": "step-finish", "tokens": opencode_tokens(dice)}}),
+        _ => {
+            let ((name, input), status) = (dice.tool(), dice.pick(&["completed", "error", "running"]));
+            let state = json!({"status": status, "input": input, "output": dice.text()});
+            json!({"opencodePart": {"type": "tool", "tool": name.to_lowercase(), "callID": dice.id(), "state": state}})
+        }
+    }
 }

@@ -1,0 +1,22 @@
+//! Each line of any text as a date.
+#![no_main]
+
+use carrycost::query::{Day, Period, Utc};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let today = Day::new(2028, 1, 1).expect("it is a date").plus(text.len() as i64);
+    let read = |date: &str| Period::typed(Some(date), Some(date), today);
+    for date in text.lines() {
+        match read(date) {
+            Err(refusal) => assert!(!refusal.to_string().contains(char::is_control), "{refusal:?}"),
+            Ok(period) => {
+                assert!(!period.span(&Utc).is_empty(), "{date:?} is {period:?}");
+                assert_eq!(read(&format!(" {} ", date.to_ascii_uppercase())).ok(), Some(period));
+                // A day as a report prints it can be typed back.
+                for day in period.since.into_iter().filter(|&day| Some(day) >= Day::new(1970, 1, 1)) {
+                    assert_eq!(read(&day.to_string()).ok(), Some(Period::new(Some(day), Some(day))));
+                }
+            }
+        }
+    }
+});
