@@ -11,7 +11,7 @@ const CALLS: usize = 120;
 
 fn assert_adds_up(parts: &[Part], whole: f64) {
     let sum: f64 = parts.iter().map(|part| part.cost).sum();
-    assert!((sum - whole).abs() <= 1e-6 * whole.max(1.0), "{parts:#?} is not {whole}");
+    assert!((sum - whole).abs() <= 1e-6 * whole.max(1.0), "{sum} is not {whole}: {parts:?}");
     for part in parts {
         assert!(part.cost >= 0.0, "{part:?}");
         if !part.parts.is_empty() {
@@ -28,7 +28,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for round in 0..CALLS.div_ceil(records.len().max(1)) as u64 {
         let mut copies = records.clone();
         for call in &mut copies {
-            (call.id, call.session) = (call.id ^ round, round.to_string().into());
+            (call.id.0, call.session) = (call.id.0 ^ round, round.to_string().into());
         }
         calls.add(copies);
     }

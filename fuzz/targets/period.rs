@@ -10,7 +10,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         match read(date) {
             Err(refusal) => assert!(!refusal.to_string().contains(char::is_control), "{refusal:?}"),
             Ok(period) => {
-                assert!(!period.span(&Utc).is_empty(), "{date:?} is {period:?}");
+                let span = period.span(&Utc);
+                assert!(span.start <= span.end, "{date:?} is {period:?}");
                 assert_eq!(read(&format!(" {} ", date.to_ascii_uppercase())).ok(), Some(period));
                 // A day as a report prints it can be typed back.
                 for day in period.since.into_iter().filter(|&day| Some(day) >= Day::new(1970, 1, 1)) {

@@ -46,7 +46,9 @@ impl<'a> Priced<'a> {
     /// The part of the previous context that it did not read from the cache, if it missed.
     pub fn missed_tokens(&self) -> u64 {
         let usage = &self.call.usage;
-        let missed = |note: &Note| note.previous.min(usage.context).saturating_sub(usage.tokens.cache_read);
+        // A row may state a larger context than it bills, and only what is billed can have been missed.
+        let billed = usage.context.min(usage.tokens.prompt());
+        let missed = |note: &Note| note.previous.min(billed).saturating_sub(usage.tokens.cache_read);
         self.note().filter(|note| note.miss.is_some()).map_or(0, missed)
     }
 }

@@ -261,7 +261,7 @@ fn can_be_finished_and_undone(sandbox: &Sandbox, files: &[PathBuf], change: &[&s
 /// Fails `command` between its record and the agents' files, which a kill seldom hits: there it makes its backups.
 fn stopped_before_the_settings(sandbox: &Sandbox, command: &[&str]) {
     let backups = sandbox.home.join(".local/share/carrycost/backups");
-    fs::remove_dir_all(&backups).unwrap();
+    let _ = fs::remove_dir_all(&backups);
     sandbox.write(&backups, "");
     assert_has(&sandbox.command(command).outcome().stderr, "backups");
     fs::remove_file(backups).unwrap();

@@ -365,6 +365,16 @@ fn assert_adds_up(parts: &[Part], whole: f64) {
         .for_each(|part| assert_adds_up(&part.parts, part.cost));
 }
 
+#[test]
+fn a_miss_costs_no_more_than_its_call_was_billed() {
+    let (mut script, unread) = (started(), json!({"type": "message", "input_tokens": 40_000}));
+    let account = account_of(
+        script.reply(json!({"input_tokens": 1_000, "iterations": [unread, unread]}), json!([])).text(),
+    );
+    assert_cost(&account, &["misses"], 1_000.0 * (5e-6 - READ));
+    assert_adds_up(&account.parts, account.priced_cost);
+}
+
 proptest! {
     #![proptest_config(seeded(200))]
 
