@@ -129,6 +129,7 @@ pub struct Summing<'a> {
     /// The first and the last day that has a call.
     days: Option<(Day, Day)>,
     unpriced_models: Vec<String>,
+    has_own_prices: bool,
 }
 
 impl<'a> Summing<'a> {
@@ -146,6 +147,7 @@ impl<'a> Summing<'a> {
             latest: None,
             days: None,
             unpriced_models: Vec::new(),
+            has_own_prices: false,
         }
     }
 
@@ -155,6 +157,7 @@ impl<'a> Summing<'a> {
             return;
         }
         let cost = self.prices.cost(call);
+        self.has_own_prices |= self.prices.is_own(call);
         if cost.is_none() && !self.unpriced_models.iter().any(|model| **model == *call.model) {
             self.unpriced_models.push(call.model.to_string());
         }
@@ -217,6 +220,7 @@ impl<'a> Summing<'a> {
             until: self.query.period.until,
             total: total.finished(),
             price_multiplier: self.settings.usage.price_multiplier(),
+            has_own_prices: self.has_own_prices,
             plan: self.plan(),
             unpriced_models: sorted(self.unpriced_models, Ord::cmp),
             rows: in_order(self.groups),
