@@ -5,6 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
+use super::draft::Draft;
 use crate::host::{Kind, Stamp};
 use crate::{Error, Result};
 
@@ -43,14 +44,12 @@ pub fn replace_with(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>
     let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     create_private_folder(folder)?;
     let write = || {
-        let draft = tempfile::NamedTempFile::new_in(folder)?;
+        let mut draft = Draft::in_folder(folder)?;
         if let Ok(existing) = fs::metadata(&target) {
-            draft.as_file().set_permissions(existing.permissions())?;
+            draft.file.set_permissions(existing.permissions())?;
         }
-        fill(&mut draft.as_file())?;
-        draft.as_file().sync_all()?;
-        draft.persist(&target)?;
-        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
+        fill(&mut draft.file)?;
+        draft.become_file(&target)
     };
     write().map_err(failed("write", path))
 }
@@ -97,6 +96,18 @@ pub fn read_tail(path: &Path, offset: u64, limit: u64) -> io::Result<Vec<u8>> {
     file.seek(io::SeekFrom::Start(start))?;
     file.take(length - start).read_to_end(&mut bytes)?;
     Ok(bytes)
+}
+
+/// The first `limit` bytes of a regular file.
+pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    Some(fs::metadata(path)?).filter(Metadata::is_file).ok_or(io::ErrorKind::InvalidInput)?;
+    let mut bytes = Vec::new();
+    File::open(path)?.take(limit).read_to_end(&mut bytes).map(|_| bytes)
+}
+
+/// How long ago a file was changed; none if there is no such file, or its time is yet to come.
+pub fn age_of(path: &Path) -> Option<Duration> {
+    fs::metadata(path).ok()?.modified().ok()?.elapsed().ok()
 }
 
 /// The state of a file.

@@ -15,6 +15,7 @@ mod cli;
 mod config;
 mod csv;
 mod discover;
+mod draft;
 mod export;
 mod extras;
 mod files;

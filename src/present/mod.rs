@@ -7,6 +7,7 @@ pub mod relations;
 pub mod statusline;
 mod steps;
 mod words;
+pub mod work;
 
 pub use steps::{CopiedStep, RestartSteps, Skills};
 pub use words::SessionWords;

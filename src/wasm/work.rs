@@ -5,6 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{record_from_js, to_js};
 use crate::ledger::work::{self, EventFile, LiveRecord, Store};
+use crate::present;
 
 /// Event files, and the live records beside them.
 #[derive(Deserialize, tsify::Tsify)]
@@ -78,4 +79,16 @@ pub fn work_catch_up(
 ) -> Result<JsValue, JsError> {
     let store: WorkStore = record_from_js("store", store)?;
     to_js(&work::catch_up(&store.borrowed(), super::moment("nowMs", now_ms)?)?)
+}
+
+/// As `workSweep`, in plain words for a person. A null `cursor` starts as `workCatchUp` does.
+#[wasm_bindgen(js_name = workNotices, unchecked_return_type = "WorkSweep")]
+pub fn work_notices(
+    #[wasm_bindgen(unchecked_param_type = "WorkStore")] store: &JsValue,
+    #[wasm_bindgen(unchecked_param_type = "string | null")] cursor: &JsValue,
+    #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
+) -> Result<JsValue, JsError> {
+    let store: WorkStore = record_from_js("store", store)?;
+    let cursor: Option<String> = record_from_js("cursor", cursor)?;
+    to_js(&present::work::notices(&store.borrowed(), cursor.as_deref(), super::moment("nowMs", now_ms)?)?)
 }

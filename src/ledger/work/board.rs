@@ -8,7 +8,7 @@ use crate::order::sorted;
 
 /// Measured on another project's cards by another method, so it serves only until there are enough here.
 const INHERITED_MINUTES_PER_POINT: f64 = 9.9;
-const CARDS_FOR_OWN_MEDIAN: usize = 13;
+pub const CARDS_FOR_OWN_MEDIAN: usize = 13;
 
 /// The whole ledger at one moment.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -52,10 +52,8 @@ pub enum WorkMedianSource {
 }
 
 impl WorkMedian {
-    fn of(cards: &[WorkCard]) -> Self {
-        let figures = cards.iter().filter(|card| card.merged_at.is_some()).filter_map(WorkCard::pace_figures);
-        // A card that took no time at all would pull every budget towards nothing.
-        let rates = figures.map(|(points, minutes)| minutes / points).filter(|&rate| rate > 0.0);
+    fn of(cards: &[WorkCard], other_rates: &[f64]) -> Self {
+        let rates = cards.iter().filter_map(WorkCard::minutes_per_point).chain(other_rates.iter().copied());
         let rates = sorted(rates.collect(), f64::total_cmp);
         let cards = rates.len();
         let (minutes_per_point, source) = if cards < CARDS_FOR_OWN_MEDIAN {
@@ -74,11 +72,12 @@ impl WorkMedian {
 }
 
 /// The cards with their budgets, in order of lane and then of merge.
-pub(super) fn measure(tasks: &mut Tasks) -> (Vec<WorkCard>, WorkMedian) {
+/// `other_rates` are the minutes per point of the cards whose rows were not read.
+pub(super) fn measure(tasks: &mut Tasks, other_rates: &[f64]) -> (Vec<WorkCard>, WorkMedian) {
     let families = family::families(tasks);
     let mut cards: Vec<WorkCard> =
         families.iter().map(|family| WorkCard::of(family, &mut tasks.all)).collect();
-    let median = WorkMedian::of(&cards);
+    let median = WorkMedian::of(&cards, other_rates);
     cards.iter_mut().for_each(|card| card.budget(median.minutes_per_point));
     let by_merge: Order =
         |one, other| (&one.lane, one.merged_at, &one.id).cmp(&(&other.lane, other.merged_at, &other.id));
@@ -91,7 +90,7 @@ type Order = fn(&WorkCard, &WorkCard) -> std::cmp::Ordering;
 /// The ledger as it stands at `now`, in Unix milliseconds.
 pub fn board(store: &Store, now: i64) -> WorkBoard {
     let mut tasks = Tasks::read(store, now);
-    let (cards, median) = measure(&mut tasks);
+    let (cards, median) = measure(&mut tasks, &[]);
     let mut digests = Vec::new();
     for lane in digest::lanes(&cards) {
         let mut end = None;

@@ -9,6 +9,9 @@ use super::task::Task;
 /// The multiples of its budget at which a card is reported.
 pub const LEVELS: [u8; 2] = [3, 6];
 
+/// Why a card is unrated although its title tried to say how long it should take.
+pub const MISREAD: &str = "Its rating or budget could not be read: write (rating: 2) or (budget: 30m).";
+
 /// A piece of work, with all its tasks and sub-cards. Times are in Unix milliseconds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
@@ -28,8 +31,10 @@ pub struct WorkCard {
     pub rating: Option<f64>,
     /// The union of its turns; for an incomplete card, the part that is known.
     pub minutes: Option<f64>,
-    /// Its rating times the median.
+    /// The time that its title stated, or else its rating times the median.
     pub budget_minutes: Option<f64>,
+    /// Its budget comes from a `(budget: 30m)`.
+    pub is_budget_stated: bool,
     /// Its minutes over its budget.
     pub of_budget: Option<f64>,
     /// The multiple of its budget that it has crossed.
@@ -136,7 +141,8 @@ impl WorkCard {
             in_flight: false,
             rating: family.rating,
             minutes: None,
-            budget_minutes: None,
+            budget_minutes: family.budget_minutes,
+            is_budget_stated: family.budget_minutes.is_some(),
             of_budget: None,
             over_budget: 0,
             is_running_away: false,
@@ -170,6 +176,11 @@ impl WorkCard {
             None if is_ready => WorkStage::Ready,
             None => WorkStage::Idle,
         };
+        if card.rating.is_none() {
+            let is_misread = family.members.iter().any(|&member| tasks[member].is_misread);
+            let reason = if is_misread { MISREAD } else { "It had no rating when its work began." };
+            card.exclusions.push(WorkExclusion { kind: WorkExclusionKind::Unrated, reason });
+        }
         card.measure(turns, flaw, is_unsupported);
         card
     }
@@ -184,23 +195,30 @@ impl WorkCard {
         if unmeasured.is_none() && (busy > 0 || flaw.is_none()) {
             self.minutes = Some(busy as f64 / 60_000.0);
         }
-        let unrated = self.rating.is_none().then_some("It had no rating when its work began.");
-        for (kind, reason) in [
-            (WorkExclusionKind::Unrated, unrated),
-            (WorkExclusionKind::Incomplete, flaw),
-            (WorkExclusionKind::Unmeasured, unmeasured),
-        ] {
+        for (kind, reason) in
+            [(WorkExclusionKind::Incomplete, flaw), (WorkExclusionKind::Unmeasured, unmeasured)]
+        {
             self.exclusions.extend(reason.map(|reason| WorkExclusion { kind, reason }));
         }
     }
 
     pub(super) fn budget(&mut self, minutes_per_point: f64) {
-        self.budget_minutes = self.rating.map(|rating| rating * minutes_per_point);
+        self.budget_minutes = self.budget_minutes.or(self.rating.map(|rating| rating * minutes_per_point));
         self.of_budget = self.minutes.zip(self.budget_minutes).map(|(minutes, budget)| minutes / budget);
         // The margin keeps a card at exactly three budgets from reading as 2.999….
         let is_crossed = |&level: &u8| self.of_budget >= Some(f64::from(level) - 1e-9);
         self.over_budget = LEVELS.into_iter().rfind(is_crossed).unwrap_or(0);
         self.is_running_away = self.over_budget > 0 && self.in_flight && self.merged_at.is_none();
+    }
+
+    pub(crate) fn is_incomplete(&self) -> bool {
+        self.exclusions.iter().any(|exclusion| exclusion.kind == WorkExclusionKind::Incomplete)
+    }
+
+    /// What it adds to the median. A card that took no time at all would pull every budget towards nothing.
+    pub(super) fn minutes_per_point(&self) -> Option<f64> {
+        let (points, minutes) = self.pace_figures().filter(|_| self.merged_at.is_some())?;
+        Some(minutes / points).filter(|&rate| rate > 0.0)
     }
 
     /// Its points and minutes, unless it is left out.

@@ -2,9 +2,10 @@
 
 use super::row;
 use crate::order::sorted;
+use crate::text::printable;
 use crate::{Error, Result};
 
-const HEADER: &str = "work-ledger-cursor v1";
+pub const HEADER: &str = "work-ledger-cursor v1";
 
 /// A mark that starts with this lasts one sweep, unless that sweep makes it again.
 const PASSING: char = '~';
@@ -53,6 +54,11 @@ impl<'a> Cursor<'a> {
         marks.dedup();
         format!("{HEADER}\n") + &marks.iter().flat_map(|mark| [mark, "\n"]).collect::<String>()
     }
+}
+
+/// The mark of a card that a digest has covered.
+pub fn digested_mark(lane: &str, card: &str) -> String {
+    format!("digested\t{}\t{card}", printable(lane))
 }
 
 fn in_order(marks: Vec<&str>) -> Vec<&str> {

@@ -7,6 +7,8 @@ pub struct Family {
     /// Places among the tasks, the card's own first.
     pub members: Vec<usize>,
     pub rating: Option<f64>,
+    /// The budget that its title stated.
+    pub budget_minutes: Option<f64>,
     pub merged_at: Option<i64>,
 }
 
@@ -34,16 +36,39 @@ fn family(root: usize, children: &[Vec<usize>], tasks: &[Task]) -> Family {
         members.extend_from_slice(&children[member]);
         next += 1;
     }
-    let mut firstborn = std::iter::successors(Some(root), |&place| children[place].first().copied());
-    // A card that is only a name for its sub-cards has merged once they all have.
-    let last_of_all =
-        || children[root].iter().try_fold(0, |last, &child| Some(tasks[child].merged_at?.max(last)));
-    let is_only_a_name = tasks[root].first_at.is_none() && members.len() > 1;
+    let firstborn = std::iter::successors(Some(root), |&place| children[place].first().copied());
+    let mut estimates = firstborn.map(|place| &tasks[place]);
+    let rating = estimates.clone().find_map(|task| task.rating);
+    // A sub-card's budget does not replace its parent's rating.
+    let nearest = estimates.find(|task| task.rating.is_some() || task.budget_minutes.is_some());
     Family {
-        rating: firstborn.find_map(|place| tasks[place].rating),
-        merged_at: if is_only_a_name { last_of_all() } else { tasks[root].merged_at },
+        rating,
+        budget_minutes: nearest.and_then(|task| task.budget_minutes),
+        merged_at: tasks[root].merged_at.or_else(|| completed_by_sub_cards(root, children, tasks)),
         members,
     }
+}
+
+/// A card with no merge of its own is done at its last sub-card's merge, once nothing of it is still under way.
+/// A sub-card that ended without a pull request holds nothing up.
+fn completed_by_sub_cards(root: usize, children: &[Vec<usize>], tasks: &[Task]) -> Option<i64> {
+    // A branch has a merge of its own to come.
+    if tasks[root].is_branch {
+        return None;
+    }
+    let (mut last_merge, mut unseen) = (None, vec![root]);
+    while let Some(place) = unseen.pop() {
+        let task = &tasks[place];
+        let is_yet_to_start = task.rows == 0 && !task.is_unsupported && children[place].is_empty();
+        if task.merged_at.is_some() {
+            last_merge = last_merge.max(task.merged_at);
+        } else if task.in_flight || task.is_ready || is_yet_to_start {
+            return None;
+        } else {
+            unseen.extend_from_slice(&children[place]);
+        }
+    }
+    last_merge
 }
 
 /// Of tasks that name each other as parents, the first by id becomes the card.

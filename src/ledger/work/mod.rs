@@ -1,4 +1,8 @@
-//! The work ledger: how long each card keeps its workers busy, against its rated difficulty.
+//! The work ledger: how long each piece of work keeps its agents busy, against how long it should take.
+//!
+//! A *card* is one piece of work, such as a git branch. A *task* is one agent's session on it, and its *rows* are
+//! the lines that say when each turn began and ended. A *lane* holds the cards of one ledger folder. An *edge* is
+//! a change that is told once, such as a card passing three times its budget.
 //!
 //! ```
 //! use carrycost::ledger::work::{EventFile, Store, board};
@@ -9,15 +13,20 @@
 //! ```
 
 mod board;
+mod brackets;
 mod card;
 mod cursor;
 mod digest;
+mod edge;
 mod family;
 mod id;
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+mod index;
 mod row;
 mod span;
 mod sweep;
 mod task;
+mod time_budget;
 mod title;
 mod write;
 
@@ -27,8 +36,18 @@ pub use digest::WorkDigest;
 pub use id::TaskId;
 pub use span::WorkTurn;
 pub use sweep::{WorkSweep, catch_up, sweep};
+pub use time_budget::TimeBudget;
 pub use title::Title;
 pub use write::{Line, Spawn, field};
+
+pub(crate) use self::{board::CARDS_FOR_OWN_MEDIAN, edge::Edge, row::rating as decimal, sweep::Findings};
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use self::{
+    card::MISREAD,
+    cursor::HEADER as CURSOR_HEADER,
+    index::{BundleName, Index, Piece},
+    task::{CONTINUED, SILENT},
+};
 
 /// The lane of the home that runs the check.
 pub const PRIMARY_LANE: &str = "@primary";

@@ -6,6 +6,8 @@ pub struct Row<'a> {
     ts: &'a str,
     seq: &'a str,
     rating: &'a str,
+    rating_read: &'a str,
+    budget_minutes: &'a str,
     parent: &'a str,
     project: &'a str,
     pub id: &'a str,
@@ -38,6 +40,8 @@ impl<'a> Row<'a> {
                 b"project" => &mut row.project,
                 b"capture" => &mut row.capture,
                 b"rating" => &mut row.rating,
+                b"rating_read" => &mut row.rating_read,
+                b"budget_min" => &mut row.budget_minutes,
                 _ => continue,
             };
             *field = &word[equals + 1..];
@@ -56,6 +60,15 @@ impl<'a> Row<'a> {
 
     pub fn rating(&self) -> Option<f64> {
         rating(self.rating)
+    }
+
+    pub fn budget_minutes(&self) -> Option<f64> {
+        rating(self.budget_minutes)
+    }
+
+    /// Whether its title had a rating or a budget that could not be read.
+    pub fn is_misread(&self) -> bool {
+        self.rating_read == "invalid" || self.budget_minutes == "invalid"
     }
 
     pub fn parent(&self) -> Option<&'a str> {

@@ -1,12 +1,13 @@
-//! The four edges, each told once.
+//! One check: finds the changes that are worth telling, and marks each in the cursor so that it is told once.
 
 use serde::Serialize;
 
 use super::card::LEVELS;
-use super::cursor::Cursor;
+use super::cursor::{Cursor, digested_mark};
 use super::digest::{self, CARDS, Lane};
+use super::edge::{Edge, digest_figures};
 use super::task::{Task, Tasks};
-use super::{Store, WorkCard, WorkExcluded, WorkMedian, board};
+use super::{Store, WorkCard, WorkMedian, board};
 use crate::Result;
 use crate::order::sorted;
 use crate::text::printable;
@@ -21,56 +22,77 @@ pub struct WorkSweep {
     pub cursor: String,
 }
 
+/// What one check found, before it is put into words.
+#[derive(Default)]
+pub struct Findings {
+    pub edges: Vec<Edge>,
+    pub cursor: String,
+}
+
+impl Findings {
+    /// The edges that `cursor` has not seen. `other_rates` are the minutes per point of cards that `store` lacks.
+    pub fn since(cursor: Option<&str>, store: &Store, other_rates: &[f64], now: i64) -> Result<Self> {
+        Ok(run(store, other_rates, Cursor::parse(cursor)?, now))
+    }
+
+    /// For a reader that joins late: the digests that are due count as told, since they are old news.
+    pub fn so_far(store: &Store, now: i64) -> Result<Self> {
+        let mut all = Self::default();
+        loop {
+            let found = Self::since(Some(&all.cursor), store, &[], now)?;
+            let is_last = !found.has_digest();
+            all.edges.extend(found.edges.into_iter().filter(|edge| !edge.is_digest()));
+            all.cursor = found.cursor;
+            if is_last {
+                return Ok(all);
+            }
+        }
+    }
+
+    pub fn has_digest(&self) -> bool {
+        self.edges.iter().any(Edge::is_digest)
+    }
+
+    pub fn worded(self, wording: fn(&Edge) -> String) -> WorkSweep {
+        WorkSweep { lines: self.edges.iter().map(wording).collect(), cursor: self.cursor }
+    }
+}
+
 /// The edges that `cursor` has not seen, at `now` in Unix milliseconds. Fails on a cursor of another version.
 pub fn sweep(store: &Store, cursor: Option<&str>, now: i64) -> Result<WorkSweep> {
-    Ok(run(store, Cursor::parse(cursor)?, now, true).0)
+    Ok(Findings::since(cursor, store, &[], now)?.worded(Edge::line))
 }
 
 /// A first sweep for a reader that joins late. The digests that are due count as told, since they are old news.
 pub fn catch_up(store: &Store, now: i64) -> Result<WorkSweep> {
-    let mut all = WorkSweep { lines: Vec::new(), cursor: String::new() };
-    loop {
-        let (sweep, has_digested) = run(store, Cursor::parse(Some(&all.cursor))?, now, false);
-        all.lines.extend(sweep.lines);
-        all.cursor = sweep.cursor;
-        if !has_digested {
-            return Ok(all);
-        }
-    }
+    Ok(Findings::so_far(store, now)?.worded(Edge::line))
 }
 
-/// Also tells whether a digest was due.
-fn run(store: &Store, cursor: Cursor, now: i64, tells_digests: bool) -> (WorkSweep, bool) {
-    let mut sweep = Sweep { cursor, lines: Vec::new(), lane: String::new(), tells_digests };
-    let mut has_digested = false;
+fn run(store: &Store, other_rates: &[f64], cursor: Cursor, now: i64) -> Findings {
+    let mut sweep = Sweep { cursor, edges: Vec::new(), lane: String::new() };
     let mut tasks = Tasks::read(store, now);
-    let (cards, median) = board::measure(&mut tasks);
+    let (cards, median) = board::measure(&mut tasks, other_rates);
     let tasks = sorted(tasks.all.iter().collect(), |one: &&Task, other| one.lane.cmp(other.lane));
     // Every task is in a card of its own lane, so the two go through the same lanes.
     for (lane, tasks) in digest::lanes(&cards).zip(tasks.chunk_by(|one, other| one.lane == other.lane)) {
         sweep.lane = printable(lane.name);
         lane.cards.iter().for_each(|card| sweep.over_budget(card, &median));
         sweep.capture_dead(tasks);
-        has_digested |= sweep.digest(&lane);
+        sweep.digest(&lane);
     }
     for cause in &store.failures {
         sweep.failure(cause);
     }
-    (WorkSweep { cursor: sweep.cursor.text(), lines: sweep.lines }, has_digested)
+    Findings { cursor: sweep.cursor.text(), edges: sweep.edges }
 }
 
 struct Sweep<'a> {
     cursor: Cursor<'a>,
-    lines: Vec<String>,
+    edges: Vec<Edge>,
     lane: String,
-    tells_digests: bool,
 }
 
 impl Sweep<'_> {
-    fn tell(&mut self, edge: String) {
-        self.lines.push(format!("work-ledger: {edge}"));
-    }
-
     fn mark_of(&self, kind: &str, subject: &str) -> String {
         format!("{kind}\t{}\t{subject}", self.lane)
     }
@@ -81,10 +103,6 @@ impl Sweep<'_> {
     }
 
     fn over_budget(&mut self, card: &WorkCard, median: &WorkMedian) {
-        let (Some(rating), Some(minutes), Some(of_budget)) = (card.rating, card.minutes, card.of_budget)
-        else {
-            return;
-        };
         let (id, crossed) = (&card.id, card.over_budget);
         if !card.is_running_away {
             return;
@@ -96,14 +114,7 @@ impl Sweep<'_> {
         for level in LEVELS.into_iter().filter(|&level| level <= crossed) {
             self.cursor.mark(mark(self, level));
         }
-        let capture = if card.exclusions.is_empty() { "complete" } else { "incomplete" };
-        let project = card.project.as_ref().map_or(String::new(), |name| format!("; project {name}"));
-        self.tell(format!(
-            "over-budget {id} in {} (rated {rating}): {minutes:.0} worker-min = {of_budget:.1}x budget, \
-             crossed {crossed}x ({}); capture {capture}{project}",
-            self.lane,
-            median.label()
-        ));
+        self.edges.push(Edge::OverBudget { card: card.clone(), median: *median });
     }
 
     fn capture_dead(&mut self, tasks: &[&Task]) {
@@ -127,62 +138,34 @@ impl Sweep<'_> {
             self.cursor.mark(episode + &rows);
         }
         if is_stuck && rows_before.is_none() {
-            self.tell(format!(
-                "capture dead in {}: {in_flight} tasks, ledger {behind} rows behind",
-                self.lane
-            ));
+            self.edges.push(Edge::CaptureDead { lane: self.lane.clone(), tasks: in_flight, rows: behind });
         }
     }
 
-    fn digest(&mut self, lane: &Lane) -> bool {
-        let latest = self.mark_of("digest", "");
-        let Some(record) = self.next_digest(lane, self.cursor.after(&latest)) else { return false };
-        self.cursor.forget(&latest);
-        self.cursor.mark(latest + &record);
-        true
-    }
-
-    /// Tells the digest that is due, and returns its end and its four figures for the next one to compare with.
-    fn next_digest(&mut self, lane: &Lane, previous: Option<&str>) -> Option<String> {
-        let is_due = |card: &&WorkCard| !self.cursor.has(&self.mark_of("digested", &card.id));
+    /// Its mark holds its end and its four figures, for the next digest to compare with.
+    fn digest(&mut self, lane: &Lane) {
+        let is_due = |card: &&WorkCard| !self.cursor.has(&digested_mark(lane.name, &card.id));
         let due: Vec<&WorkCard> = lane.rated_merges.iter().copied().filter(is_due).take(CARDS).collect();
-        let five = due.first_chunk()?;
+        let Some(five) = due.first_chunk() else { return };
         if five.iter().filter(|card| self.waits_for(card)).count() > 0 {
-            return None;
+            return;
         }
         for card in five {
-            self.cursor.mark(self.mark_of("digested", &card.id));
+            self.cursor.mark(digested_mark(lane.name, &card.id));
         }
-        let mut previous = previous.unwrap_or_default().split_ascii_whitespace();
+        let latest = self.mark_of("digest", "");
+        let mut previous = self.cursor.after(&latest).unwrap_or_default().split_ascii_whitespace();
         let digest = lane.digest(five, previous.next().and_then(|end| end.parse().ok()));
-        let mut record = digest.to.to_string();
-        let mut line =
-            format!("digest {} {}..{} ({CARDS} rated cards)", self.lane, digest.first, digest.last);
-        for (name, figure, unit) in [
-            (": pace", digest.pace, " pts/active-h"),
-            ("; active share", digest.active_share, ""),
-            ("; mean rating", Some(digest.mean_rating), ""),
-            ("; points/wall-h", digest.points_per_wall_hour, ""),
-        ] {
-            let (figure, unit) =
-                figure.map_or(("unknown".to_owned(), ""), |figure| (format!("{figure:.2}"), unit));
-            let before = previous.next().map(|before| format!(" (was {before})")).unwrap_or_default();
-            line += &format!("{name} {figure}{unit}{before}");
-            record += &format!(" {figure}");
-        }
-        let WorkExcluded { unrated, incomplete, unmeasured } = digest.excluded;
-        if self.tells_digests {
-            self.tell(format!(
-            "{line}. Excluded from pace: {unrated} unrated, {incomplete} incomplete, {unmeasured} unmeasured"
-        ));
-        }
-        Some(record)
+        self.cursor.forget(&latest);
+        self.cursor.mark(format!("{latest}{} {}", digest.to, digest_figures(&digest).join(" ")));
+        self.edges.push(Edge::Digest { digest, before: previous.map(str::to_owned).collect() });
     }
 
     fn failure(&mut self, cause: &str) {
-        let edge = format!("check error: {}", printable(cause.trim_ascii()));
-        if self.cursor.mark(format!("~{edge}")) && !self.lines.iter().any(|line| line.ends_with(&edge)) {
-            self.tell(edge);
+        let cause = printable(cause.trim_ascii());
+        let is_told = self.edges.iter().any(|edge| matches!(edge, Edge::CheckError(told) if *told == cause));
+        if self.cursor.mark(format!("~check error: {cause}")) && !is_told {
+            self.edges.push(Edge::CheckError(cause));
         }
     }
 }

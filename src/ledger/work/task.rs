@@ -10,7 +10,25 @@ const SEQ_GAP: &str = "A row is missing from the sequence, so some time went unr
 const STRAY_STOP: &str = "A turn ended that was never seen to start.";
 const LIVE_AHEAD: &str = "The worker's live record is ahead of the ledger.";
 const LEFT_OPEN: &str = "A worker is gone and left a turn open.";
+const WENT_SILENT: &str = "A worker stopped showing signs of life in a turn, and may have been killed.";
 const MAY_BE_RUNNING: &str = "A turn is open and these files do not say whether its worker still runs, so it is not counted up to now.";
+
+/// The `event` of a row that ends a turn because its worker shows no sign of life.
+pub const SILENT: &str = "silent";
+/// The `event` of a row that reopens a turn which had not ended after all.
+pub const CONTINUED: &str = "continued";
+
+/// A live record's row follows it within this many milliseconds, or is lost.
+const WRITING_TIME: i64 = 5_000;
+
+/// What a worker's live record says.
+#[derive(Clone, Copy)]
+struct Live<'a> {
+    generation: &'a str,
+    seq: u64,
+    is_busy: bool,
+    at: Option<i64>,
+}
 
 /// One launch of a task's worker.
 #[derive(Default)]
@@ -19,16 +37,21 @@ struct Incarnation<'a> {
     seq: u64,
     open: Option<WorkTurn>,
     is_retired: bool,
+    is_silent: bool,
 }
 
 #[derive(Default)]
 pub struct Task<'a> {
     pub lane: &'a str,
     pub id: &'a str,
-    /// Of the first spawn row, which alone gives the parent and the rating.
+    /// Of the first spawn row, which alone gives the parent, the rating and the budget.
     pub spawned_at: Option<i64>,
     pub parent: Option<&'a str>,
     pub rating: Option<f64>,
+    pub budget_minutes: Option<f64>,
+    pub is_misread: bool,
+    /// It is the card of a git branch.
+    pub is_branch: bool,
     pub project: Option<&'a str>,
     pub is_unsupported: bool,
     pub first_at: Option<i64>,
@@ -46,7 +69,7 @@ pub struct Task<'a> {
     pub rows: u64,
     pub rows_behind: u64,
     incarnations: Vec<Incarnation<'a>>,
-    live: Option<(&'a str, u64)>,
+    live: Option<Live<'a>>,
 }
 
 impl<'a> Task<'a> {
@@ -54,10 +77,14 @@ impl<'a> Task<'a> {
         self.project = self.project.or(row.project());
         match row.kind {
             // It only names a card, whose times are those of its sessions.
-            "branch" => return,
+            "branch" => {
+                self.is_branch = true;
+                return;
+            }
             "spawn" => {
                 if self.spawned_at.is_none() {
                     (self.spawned_at, self.parent, self.rating) = (Some(at), row.parent(), row.rating());
+                    (self.budget_minutes, self.is_misread) = (row.budget_minutes(), row.is_misread());
                 }
                 self.is_unsupported |= row.capture == "unsupported";
             }
@@ -82,8 +109,13 @@ impl<'a> Task<'a> {
         }
         if seq > worker.seq + 1 {
             self.flaw = self.flaw.or(Some(SEQ_GAP));
-            // The missing row may have closed the turn, so the time since is not known to be work.
-            self.turns.extend(worker.open.take().map(|turn| WorkTurn { open: false, ..turn }));
+            // A stop shows that the worker was busy until then. Before any other row it may have rested for hours.
+            if retires || row.state == "busy" || row.event == "session-end" {
+                self.turns.extend(worker.open.take().map(|turn| WorkTurn { open: false, ..turn }));
+            }
+        }
+        if std::mem::replace(&mut worker.is_silent, row.event == SILENT) && row.event != CONTINUED {
+            self.flaw = self.flaw.or(Some(WENT_SILENT));
         }
         (worker.seq, worker.is_retired) = (seq, retires);
         self.rows += 1;
@@ -99,27 +131,29 @@ impl<'a> Task<'a> {
 
     /// Holds the rows against the live record, and decides how far each open turn reaches.
     fn settle(&mut self, knows_liveness: bool, now: i64) {
-        let was_flawed = self.flaw.is_some();
-        if let Some((generation, seq)) = self.live {
-            let worker = self.incarnations.iter().rfind(|worker| worker.generation == generation);
-            self.in_flight = !worker.is_some_and(|worker| worker.is_retired);
-            self.rows_behind = seq.saturating_sub(worker.map_or(0, |worker| worker.seq));
-        } else if !knows_liveness {
-            self.in_flight = self.incarnations.last().is_some_and(|worker| !worker.is_retired);
+        if self.incarnations.iter().any(|worker| worker.is_silent) {
+            self.flaw = self.flaw.or(Some(WENT_SILENT));
         }
-        if self.rows_behind > 0 {
-            self.flaw = self.flaw.or(Some(LIVE_AHEAD));
-            self.is_unsettled = self.rows_behind == 1;
+        let was_flawed = self.flaw.is_some();
+        let is_running = |worker: &Incarnation| !worker.is_retired && !worker.is_silent;
+        if let Some(live) = self.live {
+            let worker = self.incarnations.iter().rfind(|worker| worker.generation == live.generation);
+            self.in_flight = worker.is_none_or(is_running);
+            self.rows_behind = live.seq.saturating_sub(worker.map_or(0, |worker| worker.seq));
+            if self.rows_behind > 0 {
+                self.take_lost_row(live, worker.is_some_and(|worker| worker.open.is_some()), now);
+            }
+        } else if !knows_liveness {
+            self.in_flight = self.incarnations.last().is_some_and(is_running);
         }
         for (place, worker) in self.incarnations.iter().enumerate() {
             let Some(mut turn) = worker.open else { continue };
             let is_latest = place + 1 == self.incarnations.len();
-            if self.live.is_some_and(|(generation, _)| generation == worker.generation) {
-                self.is_working = true;
-                // A row that the ledger lacks may have closed the turn.
-                if self.rows_behind == 0 {
-                    turn.to = turn.to.max(now);
-                }
+            if let Some(live) = self.live.filter(|live| live.generation == worker.generation) {
+                // The row that ended the turn may be lost, but the live record still has its time.
+                let end = live.at.filter(|&at| self.rows_behind > 0 && !live.is_busy && at > turn.to);
+                self.is_working |= end.is_none();
+                turn.to = turn.to.max(end.map_or(now, |end| end.min(now)));
             } else if is_latest && !knows_liveness {
                 self.is_working = true;
                 self.flaw = self.flaw.or(Some(MAY_BE_RUNNING));
@@ -130,6 +164,17 @@ impl<'a> Task<'a> {
             self.turns.push(turn);
         }
         self.is_unsettled &= !was_flawed;
+    }
+
+    /// The live record is ahead of the rows. If the lost row began a turn, the record tells when.
+    fn take_lost_row(&mut self, live: Live, has_open_turn: bool, now: i64) {
+        self.flaw = self.flaw.or(Some(LIVE_AHEAD));
+        let is_recent = live.at.is_none_or(|at| now - at < WRITING_TIME);
+        self.is_unsettled = self.rows_behind == 1 && is_recent && !has_open_turn;
+        if let Some(from) = live.at.filter(|_| live.is_busy && self.in_flight && !has_open_turn) {
+            self.turns.push(WorkTurn { from, to: from.max(now), open: true });
+            self.is_working = true;
+        }
     }
 }
 
@@ -200,8 +245,9 @@ impl<'a> Tasks<'a> {
         let generation = record.generation.and_then(row::first_line);
         let Some(generation) = generation.filter(|_| row::is_value(record.id)) else { return };
         let state = record.state.and_then(row::first_line).and_then(Row::parse);
-        let seq = state.filter(|state| state.generation == generation).and_then(|state| state.seq());
+        let state = state.filter(|state| state.generation == generation).unwrap_or_default();
+        let (seq, is_busy) = (state.seq().unwrap_or(1), state.state == "busy");
         let place = self.place(record.lane, record.id);
-        self.all[place].live = Some((generation, seq.unwrap_or(1)));
+        self.all[place].live = Some(Live { generation, seq, is_busy, at: state.at() });
     }
 }

@@ -7,29 +7,38 @@ use super::{output, work_cards, work_write};
 use crate::Result;
 use crate::ledger::work::PRIMARY_LANE;
 use crate::native::work::{self, Home, lanes};
+use crate::present;
 use crate::text::counted;
 
-const EXAMPLES: &str = "\
+const INTRODUCTION: &str = "\
+To start:
+  1. Run `carrycost work arm` once, to be told when a piece of work runs long.
+  2. Say in a session's first prompt how long the work should take: (budget: 30m).
+     Or rate its difficulty in points: (rating: 2). A point is about 10 minutes of an
+     agent's work, until 13 of your own rated pieces of work have merged and set the scale.
+  3. You are told at 3 times that time, and again at 6 times.
+
+A card is one piece of work: a git branch, or a session on the main branch.
+A lane is the work of another ledger folder, such as a container's, collected in this one.
+Only time is recorded: no tokens, no cost and no text of yours.
+
 Examples:
-  carrycost work cards                    every card, with its minutes against its budget
-  carrycost work arm                      have the hooks tell you when a card runs away
-  carrycost work check                    print what is new since the last check, if anything
-  carrycost work lane add api ~/api       collect another home's rows too
-  carrycost work lane retire api          copy them a last time, before you delete that home";
+  carrycost work cards                    how long each piece of work has taken
+  carrycost work lane add api ~/api       also watch the work recorded in ~/api";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = INTRODUCTION)]
 pub struct Arguments {
     #[command(subcommand)]
     command: Command,
-    /// The folder with `state` and `data` [default: CARRYCOST_WORK_HOME, else your data folder]
+    /// The ledger's folder, which holds `state` and `data` [default: CARRYCOST_WORK_HOME, else your data folder]
     #[arg(long, global = true, display_order = 100, value_name = "DIR")]
     home: Option<PathBuf>,
 }
 
 #[derive(clap::Subcommand)]
 enum Command {
-    /// Show every card, with its minutes against its budget
+    /// Show how long each piece of work has taken, against how long it should
     #[command(
         after_help = "Example:\n  carrycost work cards --json | jq '.cards[] | select(.isRunningAway)'"
     )]
@@ -38,16 +47,22 @@ enum Command {
         #[arg(long)]
         json: bool,
     },
-    /// Copy every lane, and print each new edge once; always exits with 0
-    #[command(after_help = "Example:\n  while sleep 60; do carrycost work check; done")]
-    Check,
-    /// Let the hooks run the check, and show you its lines
+    /// Turn the notices on: your agent's window tells you when a piece of work runs long
     Arm,
-    /// Stop the hooks from running the check; they go on recording
+    /// Turn the notices off; time is still recorded
     Disarm,
-    /// Copy every lane's new rows to the store
+    /// Print each new notice once, as a fixed line for scripts; always exits with 0
+    #[command(after_help = "Example:\n  while sleep 60; do carrycost work check --plain; done")]
+    Check {
+        /// Use plain words, as the notices in your agent's window do
+        #[arg(long)]
+        plain: bool,
+    },
+    /// Copy the newest records of this folder and its lanes for keeping, and name what cannot be read
     Copy,
-    /// Collect the rows of other homes
+    /// Pack the files of finished work into a few, losing nothing; this also happens by itself
+    Tidy,
+    /// Also watch the work that is recorded in other ledger folders
     #[command(subcommand)]
     Lane(LaneCommand),
     #[command(flatten)]
@@ -56,54 +71,73 @@ enum Command {
 
 #[derive(clap::Subcommand)]
 enum LaneCommand {
-    /// Make another home a lane of this one
+    /// Collect another ledger folder's work in this one, under a name
     #[command(after_help = "Example:\n  carrycost work lane add api ~/api")]
     Add {
         /// What to call the lane
         name: String,
-        /// Its home
+        /// Its ledger folder: the --home or CARRYCOST_WORK_HOME that its agents use
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
-    /// Copy a lane a last time and stop reading its home; refused if the copy fails
+    /// Copy a lane's work a last time and stop reading its folder; refused if the copy fails
     #[command(after_help = "Example:\n  carrycost work lane retire api && rm -r ~/api")]
     Retire {
         /// The lane
         name: String,
     },
-    /// List the lanes
+    /// List the folders whose work is collected here
     List,
 }
 
 pub fn run(Arguments { command, home }: Arguments) -> Result<ExitCode> {
     let home = match (Home::of(home), &command) {
-        (Err(_), Command::Check) => return Ok(ExitCode::SUCCESS),
+        (Err(_), Command::Check { .. }) => return Ok(ExitCode::SUCCESS),
         (home, _) => home?,
     };
     match command {
         Command::Cards { json } => work_cards::run(&home, json)?,
-        Command::Check => work::check(&home).iter().for_each(|line| drop(output::print(line))),
+        Command::Check { plain } => {
+            for edge in work::check(&home) {
+                let _ = output::print(&if plain { present::work::notice(&edge) } else { edge.line() });
+            }
+        }
         Command::Arm => {
             work::arm(&home)?;
-            output::print("Armed: the hooks check at most once a minute, and show you only what is new.")?;
+            output::print(&output::wrapped(&armed(&home), 0))?;
         }
         Command::Disarm => {
             work::disarm(&home)?;
-            output::print("Disarmed: the hooks go on recording, and show you nothing.")?;
+            output::print("Notices are off. Time is still recorded, and `carrycost work cards` shows it.")?;
         }
         Command::Copy => return copy(&home),
+        Command::Tidy => {
+            let packed = counted(work::tidy(&home)? as u64, "finished task");
+            output::print(&format!("Packed {packed}. `carrycost work cards` still shows everything."))?;
+        }
         Command::Lane(LaneCommand::Add { name, folder }) => {
             work::add_lane(&home, &name, &folder)?;
-            output::print(&format!("Added lane {name}."))?;
+            output::print(&format!("Added lane {name}. Its work now shows in `carrycost work cards`."))?;
         }
         Command::Lane(LaneCommand::Retire { name }) => {
             work::retire_lane(&home, &name)?;
-            output::print(&format!("Retired lane {name}. Its rows are in the store."))?;
+            output::print(&format!(
+                "Retired lane {name}. Its work is kept here, so you may delete its folder."
+            ))?;
         }
         Command::Lane(LaneCommand::List) => list_lanes(&home)?,
         Command::Write(command) => return work_write::run(command, &home),
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn armed(home: &Home) -> String {
+    let scale = work::board(home).map(|board| present::work::point(&board.median)).unwrap_or_default();
+    format!(
+        "Notices are on: you will be told when a piece of work has taken 3 times as long as it should, and again \
+         at 6 times. Say how long that is in a session's first prompt, as a time, (budget: 30m), or as points of \
+         difficulty, (rating: 2). {scale}"
+    )
 }
 
 fn copy(home: &Home) -> Result<ExitCode> {
@@ -115,7 +149,7 @@ fn copy(home: &Home) -> Result<ExitCode> {
 
 fn list_lanes(home: &Home) -> Result<()> {
     let own = lanes::Lane { name: PRIMARY_LANE.to_owned(), home: home.root.clone(), retired: false };
-    let (listed, board) = (lanes::read(home)?, work::board(home).ok());
+    let (listed, board) = (lanes::all(home)?, work::board(home).ok());
     let rows = [own].into_iter().chain(listed).map(|lane| {
         let state = match lane.name.as_str() {
             PRIMARY_LANE if work::is_armed(home) => "armed",
@@ -129,5 +163,5 @@ fn list_lanes(home: &Home) -> Result<()> {
         });
         [lane.name, state.to_owned(), cards, lane.home.display().to_string()]
     });
-    output::print(&output::table(["Lane", "State", ">Cards", "Home"], rows))
+    output::print(&output::table(["Lane", "State", ">Cards", "Folder"], rows))
 }

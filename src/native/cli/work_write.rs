@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::output;
-use crate::ledger::work::{Spawn, TaskId, Title};
+use crate::ledger::work::{Spawn, TaskId, TimeBudget, Title};
 use crate::native::now;
 use crate::native::work::Home;
 use crate::native::work::record::{self, Cause, Recorder};
@@ -11,9 +11,9 @@ use crate::{Error, Result};
 
 #[derive(clap::Subcommand)]
 pub enum Command {
-    /// Record that a worker was launched for a task
+    /// For your own scripts: record a new task, with its rating or budget
     Spawn(Launch),
-    /// Record that a task's worker started, began or ended a turn, or retired
+    /// For your own scripts: record that a task's agent started, began or stopped working, or left
     Event(Event),
     /// Record that a task's pull request is ready
     PrReady(Milestone),
@@ -23,12 +23,12 @@ pub enum Command {
 
 #[derive(clap::Args)]
 pub struct Launch {
-    /// The task
+    /// A name for the task
     id: String,
-    /// A text that holds "(rating: 3 by=R blind=yes at=T)" or "(parent: ID)"; nothing else of it is stored
+    /// A text that holds "(budget: 30m)", "(rating: 2)" or "(parent: ID)"; nothing else of it is stored
     #[arg(long, allow_hyphen_values = true)]
     title: Option<String>,
-    /// The card that the task is part of, in place of the title's
+    /// The larger piece of work that the task is part of, in place of the title's
     #[arg(long, value_name = "ID")]
     parent: Option<String>,
     /// The agent
@@ -40,7 +40,7 @@ pub struct Launch {
     /// The sort of task
     #[arg(long)]
     kind: Option<String>,
-    /// Whether the agent's turns will be reported; if not, its card is unmeasured
+    /// Whether `work event` will report when the agent works; if not, the task is not timed
     #[arg(long, value_parser = ["supported", "unsupported"], default_value = "supported")]
     capture: String,
 }
@@ -49,36 +49,37 @@ pub struct Launch {
 pub struct Event {
     /// The task
     id: String,
+    /// What happened
     #[arg(ignore_case = true)]
     change: Change,
-    /// Refuse the event unless this gen, which `arm` printed, is still the live one
+    /// Refuse the event unless it is from the latest agent: give the id that `event ID arm` printed
     #[arg(long = "gen", value_name = "GEN")]
     generation: Option<String>,
-    /// Who saw it
+    /// What reported it, such as your script
     #[arg(long, default_value = "command")]
     source: String,
-    /// Its name there, such as stop
+    /// The reporter's own word for it, such as stop
     #[arg(long)]
     event: Option<String>,
 }
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Change {
-    /// A new worker supersedes any other and begins a turn; prints its gen
+    /// A new agent takes over and begins working; prints its id, for --gen
     Arm,
-    /// The same, with no turn yet
+    /// The same, but it is not working yet
     ArmIdle,
-    /// A turn begins
+    /// It begins working
     Busy,
-    /// The turn ends
+    /// It stops working, and waits
     Idle,
-    /// The worker is gone
+    /// It has left for good
     Retire,
 }
 
 #[derive(clap::Args)]
 pub struct Milestone {
-    /// The task
+    /// The task, or a card's name from `work cards`
     id: String,
     /// The pull request's address
     #[arg(long, value_name = "URL")]
@@ -103,12 +104,18 @@ fn spawn(launch: &Launch, home: &Home) -> Result<()> {
     let mut title = Title::read(launch.title.as_deref().as_slice());
     title.parent = launch.parent.as_deref().map(TaskId::new).transpose()?.or(title.parent);
     if title.is_rating_invalid {
-        output::warn("the title's rating is no number above 0, so the task is unrated");
+        output::warn("the title's rating is no number above 0, so the task is unrated; write (rating: 2)");
+    }
+    let budget = TimeBudget::read(launch.title.as_deref().as_slice());
+    if budget == Some(TimeBudget::Unreadable) {
+        output::warn(
+            "the title's budget is no length of time, so it is ignored; write (budget: 30m) or (budget: 1h30m)",
+        );
     }
     let [harness, model, kind] =
         [&launch.harness, &launch.model, &launch.kind].map(|text| text.as_deref().unwrap_or_default());
     let spawn = Spawn { harness, model, kind, is_captured: launch.capture == "supported", title: &title };
-    record::with_task(home, &id, |task| task.spawn(&spawn));
+    record::with_task(home, &id, |task| task.append(TimeBudget::add_to(budget, spawn.row(now(), &id))));
     Ok(())
 }
 
@@ -118,7 +125,7 @@ fn advance(event: &Event, home: &Home) -> Result<()> {
     let cause = Cause { source: &event.source, event: event.event.as_deref().unwrap_or_default(), at: now() };
     match event.change {
         Change::Arm | Change::ArmIdle if generation.is_some() => {
-            Err(Error::Refused("arm makes a new gen and prints it; leave out --gen".to_owned()))
+            Err(Error::Refused("arm makes a new id and prints it; leave out --gen".to_owned()))
         }
         Change::Arm | Change::ArmIdle => {
             output::print(&task.arm(event.change == Change::Arm, cause)?.generation)

@@ -6,20 +6,25 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::{Payload, option};
-use crate::native::work::{self, Happening, Report};
+use crate::native::work::{self, Happening, Home, Report};
 
 pub fn record(payload: &Payload) {
     let text;
     let stop = |event| Happening::Stop { event, is_continued: payload.stop_hook_active == true };
     let happening = match payload.event() {
-        "PostToolUse" => {
-            let Some(command) = repository_command(&payload.tool_input) else { return };
-            text = text_of(&payload.tool_response);
-            Happening::Command { text: command, output: &text }
-        }
+        "PostToolUse" => match repository_command(&payload.tool_input) {
+            Some(command) => {
+                text = text_of(&payload.tool_response);
+                Happening::Command { text: command, output: &text }
+            }
+            None => Happening::ToolCall,
+        },
         // A subagent's turns are not the session's.
         _ if !payload.agent_id.is_null() => return,
-        "SessionStart" if payload.source != "compact" => Happening::Launch,
+        "SessionStart" if payload.source != "compact" => {
+            Home::of(None).iter().for_each(work::tidy_if_due);
+            Happening::Launch
+        }
         "UserPromptSubmit" => {
             text = text_of(&payload.prompt);
             Happening::Prompt(&text)

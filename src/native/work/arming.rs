@@ -5,8 +5,10 @@ use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
+use super::store_lock::StoreLock;
 use super::{Home, check, secondary};
 use crate::native::files;
+use crate::present::work::notice;
 use crate::{Error, Result};
 
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60);
@@ -29,7 +31,9 @@ pub fn is_armed(home: &Home) -> bool {
 pub fn arm(home: &Home) -> Result<()> {
     if let Some(sign) = secondary::sign(home) {
         let root = home.root.display();
-        return Err(Error::Refused(format!("{root} is a secondary home ({sign}); arm the primary one")));
+        return Err(Error::Refused(format!(
+            "{root} is a secondary home ({sign}): another ledger collects its work, so arm that one"
+        )));
     }
     files::replace(&mark(home), b"work-ledger-armed v1\n")?;
     stamp(home, SystemTime::now() - BETWEEN_SWEEPS)
@@ -49,12 +53,13 @@ fn is_due(home: &Home) -> bool {
     latest.is_ok_and(|latest| latest.elapsed().map_or(true, |since| since >= BETWEEN_SWEEPS))
 }
 
-/// The new edges of an armed home, for the user's eyes. It waits for no other check.
+/// The new edges of an armed home, in plain words for the user. It waits for no other check.
 pub fn news(home: &Home) -> Option<String> {
     is_due(home).then_some(())?;
-    let lock = files::lock_within(&check::lock_file(home), Duration::ZERO).ok()?;
+    let lock = StoreLock::try_for(home).ok()?;
     // Another hook may have swept between the first look and the lock.
     is_due(home).then_some(())?;
     stamp(home, SystemTime::now()).ok().filter(|()| is_armed(home))?;
-    check::sweep(home, &lock).filter(|lines| !lines.is_empty()).map(|lines| lines.join("\n"))
+    let notices = check::sweep(home, &lock)?.into_iter().map(|edge| format!("carrycost: {}", notice(&edge)));
+    notices.reduce(|first, next| format!("{first}\n{next}"))
 }

@@ -44,6 +44,8 @@ pub struct StoredCopy {
     stored: Option<usize>,
     /// Its source ends in a line with no end yet.
     pub is_waiting: bool,
+    /// A file that it is copied from is still there.
+    pub has_source: bool,
 }
 
 impl StoredCopy {
@@ -51,13 +53,19 @@ impl StoredCopy {
     pub fn open(path: PathBuf) -> (Self, Result<()>) {
         let mut bytes = Vec::new();
         let outcome = read_into(&mut bytes, &path);
-        (Self { path, stored: outcome.is_ok().then_some(bytes.len()), bytes, is_waiting: false }, outcome)
+        let stored = outcome.is_ok().then_some(bytes.len());
+        (Self { path, stored, bytes, is_waiting: false, has_source: false }, outcome)
+    }
+
+    /// Whether it could be read, and neither it nor its source ends in half a line.
+    pub fn is_whole(&self) -> bool {
+        self.stored.is_some() && !self.is_waiting && split_partial(&self.bytes).1.is_empty()
     }
 
     /// Takes the complete lines of `source` that it lacks, in memory.
     pub fn take(&mut self, source: &[u8]) {
         let (source, partial) = split_partial(source);
-        self.is_waiting = !bare(partial).is_empty();
+        (self.is_waiting, self.has_source) = (!bare(partial).is_empty(), true);
         if let Some(growth) = source.strip_prefix(self.bytes.as_slice()) {
             self.bytes.extend_from_slice(growth);
         } else if !self.bytes.starts_with(source) && !self.bytes.ends_with(source) {
@@ -98,6 +106,14 @@ impl StoredCopy {
         }
         let file = File::options().append(true).open(&self.path);
         file.and_then(|file| file.sync_all()).map_err(files::failed("write", &self.path))
+    }
+}
+
+/// Whether every line of `source` is among those of `stored`.
+pub fn is_within(source: &[u8], stored: &[u8]) -> bool {
+    source == stored || {
+        let known: HashSet<&[u8]> = stored.lines().map(bare).collect();
+        source.lines().map(bare).all(|line| line.is_empty() || known.contains(line))
     }
 }
 

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::Result;
+use crate::ledger::work::TaskId;
 use crate::native::places;
 
 #[derive(Debug, Clone)]
@@ -20,6 +21,14 @@ impl Home {
     /// The live records: `<task>.busy-gen` and `<task>.busy-state`.
     pub fn state(&self) -> PathBuf {
         self.root.join("state")
+    }
+
+    /// The tasks that have a file with this ending among the live records.
+    pub fn tasks_with(&self, ending: &str) -> Vec<TaskId> {
+        let entries = std::fs::read_dir(self.state()).into_iter().flatten().flatten();
+        entries
+            .filter_map(|entry| TaskId::new(entry.file_name().to_str()?.strip_suffix(ending)?).ok())
+            .collect()
     }
 
     /// The rows as they are written: `<task>.events`.

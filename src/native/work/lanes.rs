@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Home;
+use super::{Home, firstmate};
 use crate::native::files;
 use crate::{Error, Result};
 
@@ -69,6 +69,25 @@ pub fn read(home: &Home) -> Result<Vec<Lane>> {
         check_name(&lane.name).map_err(|error| unusable(error.to_string()))?;
         lane.home = canonical(&home.root.join(&lane.home));
     }
+    Ok(lanes)
+}
+
+/// The second mates that firstmate has registered in `home`, unless one of `listed` has their name.
+pub fn second_mates(home: &Home, listed: &[Lane]) -> Result<Vec<Lane>> {
+    let mut lanes: Vec<Lane> = Vec::new();
+    for (name, folder) in firstmate::second_mates(home)? {
+        let is_taken = listed.iter().chain(&lanes).any(|lane| lane.name.eq_ignore_ascii_case(&name));
+        if !is_taken && check_name(&name).is_ok() {
+            lanes.push(Lane { name, home: canonical(&home.root.join(folder)), retired: false });
+        }
+    }
+    Ok(lanes)
+}
+
+/// The lanes that were added, and then the second mates.
+pub fn all(home: &Home) -> Result<Vec<Lane>> {
+    let mut lanes = read(home)?;
+    lanes.extend(second_mates(home, &lanes)?);
     Ok(lanes)
 }
 

@@ -29,7 +29,7 @@ impl Reach {
         let mut reach = Self { homes: vec![first], failures: Vec::new(), aliases: Vec::new() };
         let mut place = 0;
         while let Some(Reached { lane, home, .. }) = reach.homes.get(place) {
-            match lanes::read(home) {
+            match lanes::all(home) {
                 Ok(listed) => listed.into_iter().for_each(|listed| reach.follow(place, listed)),
                 Err(error) => reach.failures.push((lane.clone(), error)),
             }

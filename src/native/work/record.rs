@@ -5,8 +5,8 @@ use std::io::{self, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Home;
-use crate::ledger::work::{Line, Spawn, TaskId, field};
+use super::{Home, bundles, copy};
+use crate::ledger::work::{Line, TaskId, field};
 use crate::native::{files, now};
 use crate::text::printable;
 use crate::{Error, Result};
@@ -42,8 +42,41 @@ pub struct Recorder<'a> {
 
 impl<'a> Recorder<'a> {
     pub fn lock(home: &'a Home, id: &'a TaskId) -> Result<Self> {
-        let lock = files::lock_within(&live_file(home, id, "lock"), PATIENCE)?;
-        Ok(Self { home, id, _lock: lock })
+        Self::lock_within(home, id, PATIENCE)
+    }
+
+    pub fn lock_within(home: &'a Home, id: &'a TaskId, patience: Duration) -> Result<Self> {
+        let path = live_file(home, id, "lock");
+        loop {
+            let lock = files::lock_within(&path, patience)?;
+            // Tidying may have removed the file meanwhile, and then its lock keeps nobody out.
+            let held = files::stamp_of(&lock.metadata().map_err(files::failed("lock", &path))?);
+            if files::stamp_at(&path).is_some_and(|named| named.identity == held.identity) {
+                return Ok(Self { home, id, _lock: lock });
+            }
+        }
+    }
+
+    /// Whether its event file holds no line that `rows` lacks.
+    pub fn has_only(&self, rows: &[u8]) -> bool {
+        let mut own = Vec::new();
+        copy::read_into(&mut own, &events_file(self.home, self.id)).is_ok() && copy::is_within(&own, rows)
+    }
+
+    /// Removes its event file and its lock, once its rows are stored elsewhere.
+    pub fn erase(self) -> io::Result<()> {
+        match fs::remove_file(events_file(self.home, self.id)) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => {
+                let _ = fs::remove_file(live_file(self.home, self.id, "seen"));
+                fs::remove_file(live_file(self.home, self.id, "lock"))
+            }
+        }
+    }
+
+    /// How long ago the task's worker last called a tool.
+    pub fn since_seen(&self) -> Option<Duration> {
+        files::age_of(&live_file(self.home, self.id, "seen"))
     }
 
     pub fn live(&self) -> Option<Live> {
@@ -67,7 +100,7 @@ impl<'a> Recorder<'a> {
     pub fn live_as(&self, generation: Option<&str>) -> Result<Live> {
         let id = self.id.as_str();
         let live = self.live().ok_or_else(|| {
-            Error::Refused(format!("{id} has no live worker; start one with `work event {id} arm`"))
+            Error::Refused(format!("{id} has no live worker; start one with `carrycost work event {id} arm`"))
         })?;
         match generation {
             Some(stale) if stale != live.generation => {
@@ -102,7 +135,9 @@ impl<'a> Recorder<'a> {
     pub fn abandon(&self) -> Result<()> {
         let generation = live_file(self.home, self.id, "gen");
         fs::remove_file(&generation).map_err(files::failed("remove", &generation))?;
-        let _ = fs::remove_file(live_file(self.home, self.id, "state"));
+        for part in ["state", "seen"] {
+            let _ = fs::remove_file(live_file(self.home, self.id, part));
+        }
         Ok(())
     }
 
@@ -114,10 +149,6 @@ impl<'a> Recorder<'a> {
         let record = describe(Line::live(), live, state, cause).at(cause.at);
         overwrite(&live_file(self.home, self.id, "state"), &record.text())?;
         Ok(describe(Line::row(cause.at, self.id, kind), live, state, cause))
-    }
-
-    pub fn spawn(&self, spawn: &Spawn) {
-        self.append(spawn.row(now(), self.id));
     }
 
     /// Never fails the caller: the reader finds the missing row by its seq.
@@ -151,9 +182,27 @@ pub fn stamp(home: &Home, id: &TaskId, kind: &str, pull_request: Option<&str>, a
     });
 }
 
+/// Notes that a live worker has just called a tool, for a check that cannot see its process.
+pub fn mark_seen(home: &Home, id: &TaskId) {
+    if live_file(home, id, "gen").exists() {
+        let _ = overwrite(&live_file(home, id, "seen"), "\n");
+    }
+}
+
+/// The first row of this kind, be it in the task's own file or tidied away.
 pub fn first_row(home: &Home, id: &TaskId, kind: &str) -> Option<String> {
-    let rows = fs::read(events_file(home, id)).ok()?;
-    String::from_utf8_lossy(&rows).lines().find(|line| field(line, "row") == Some(kind)).map(str::to_owned)
+    // Its own file goes only once its rows are in a bundle, so that file is read first.
+    let recent = recent_row(home, id, kind);
+    bundles::rows_of(home, id).and_then(|rows| row_in(&rows, kind)).or(recent)
+}
+
+/// The same among the rows that have not been tidied away.
+pub fn recent_row(home: &Home, id: &TaskId, kind: &str) -> Option<String> {
+    row_in(&fs::read(events_file(home, id)).ok()?, kind)
+}
+
+fn row_in(rows: &[u8], kind: &str) -> Option<String> {
+    String::from_utf8_lossy(rows).lines().find(|line| field(line, "row") == Some(kind)).map(str::to_owned)
 }
 
 pub fn count_failure(home: &Home, id: &TaskId, error: &Error) {

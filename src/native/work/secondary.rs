@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::Home;
+use super::firstmate::SECOND_MATE_MARK;
 use super::lanes::{self, Lane, canonical};
 use super::reach::Reach;
 use super::snapshot::Snapshot;
-use super::{Home, check};
+use super::store_lock::StoreLock;
 use crate::native::files;
 use crate::{Error, Result};
-
-/// What firstmate puts in a second mate's home.
-const FIRSTMATE_MARK: &str = ".fm-secondmate-home";
 
 /// Names the home that collects this one.
 fn mark(home: &Home) -> PathBuf {
@@ -22,8 +21,8 @@ fn mark(home: &Home) -> PathBuf {
 
 /// What shows that a home is a secondary one, if it is. A mark counts only while the other home agrees.
 pub fn sign(home: &Home) -> Option<String> {
-    if home.root.join(FIRSTMATE_MARK).exists() {
-        return Some(format!("it holds {FIRSTMATE_MARK}"));
+    if home.root.join(SECOND_MATE_MARK).exists() {
+        return Some(format!("it holds {SECOND_MATE_MARK}"));
     }
     let mark: Value = serde_json::from_slice(&fs::read(mark(home)).ok()?).ok()?;
     let (primary, root) = (Home { root: mark["home"].as_str()?.into() }, canonical(&home.root));
@@ -35,11 +34,12 @@ pub fn sign(home: &Home) -> Option<String> {
 pub fn add_lane(home: &Home, name: &str, folder: &Path) -> Result<()> {
     lanes::check_name(name)?;
     fs::read_dir(folder).map_err(files::failed("read", folder))?;
-    let (_lock, added) = (check::lock(home)?, Home { root: canonical(folder) });
+    let (_lock, added) = (StoreLock::wait_for(home)?, Home { root: canonical(folder) });
     let mut listed = lanes::read(home)?;
     // Some file systems would give two such names one folder.
-    let known = listed.iter().position(|lane| lane.name.eq_ignore_ascii_case(name));
-    let known = known.map(|place| listed.remove(place));
+    let is_it = |lane: &Lane| lane.name.eq_ignore_ascii_case(name);
+    let second_mate = lanes::second_mates(home, &listed)?.into_iter().find(is_it);
+    let known = listed.iter().position(is_it).map(|place| listed.remove(place)).or(second_mate);
     let name = known.as_ref().map_or(name, |lane| &lane.name);
     match &known {
         Some(lane) if !lane.retired && lane.home == added.root => {}
@@ -73,8 +73,10 @@ fn refuse_overlap(home: &Home, added: &Home, others: &[Lane]) -> Result<()> {
 /// Copies a lane for the last time. Its home may be deleted once this has succeeded.
 pub fn retire_lane(home: &Home, name: &str) -> Result<()> {
     lanes::check_name(name)?;
-    let _lock = check::lock(home)?;
+    let _lock = StoreLock::wait_for(home)?;
     let mut listed = lanes::read(home)?;
+    let unlisted = lanes::second_mates(home, &listed)?;
+    listed.extend(unlisted.into_iter().filter(|lane| lane.name.eq_ignore_ascii_case(name)));
     let lane = listed.iter_mut().find(|lane| lane.name.eq_ignore_ascii_case(name));
     let lane = lane
         .ok_or_else(|| Error::Refused(format!("there is no lane {name}; see `carrycost work lane list`")))?;

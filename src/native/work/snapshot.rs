@@ -1,15 +1,16 @@
 //! The store as it would be after a copy, with every lane's live records. Taking one writes nothing.
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
+use super::bundles::{self, Bundles};
 use super::copy::{self, StoredCopy};
 use super::reach::{Reach, Reached};
 use super::{Home, lanes};
-use crate::ledger::work::{self, EventFile, LiveRecord, Store, WorkBoard};
+use crate::ledger::work::{self, EventFile, Index, LiveRecord, PRIMARY_LANE, Store, TaskId, WorkBoard};
 use crate::native::{files, now};
 use crate::{Error, Result};
 
@@ -24,6 +25,9 @@ pub struct Snapshot {
     store: PathBuf,
     /// By lane and file name.
     copies: BTreeMap<(String, String), StoredCopy>,
+    pub bundles: Bundles,
+    /// What has been read of the bundles, each run with its lane.
+    bundled_rows: Vec<(String, Vec<u8>)>,
     live: Vec<Live>,
     /// Each with its lane. One failure never keeps another file from being read.
     failures: Vec<(String, String)>,
@@ -37,8 +41,14 @@ pub fn board(home: &Home) -> Result<WorkBoard> {
 
 impl Snapshot {
     pub fn take(home: &Home) -> Self {
-        let mut snapshot =
-            Self { store: home.store(), copies: BTreeMap::new(), live: Vec::new(), failures: Vec::new() };
+        let mut snapshot = Self {
+            store: home.store(),
+            copies: BTreeMap::new(),
+            bundles: Bundles::none_yet(home),
+            bundled_rows: Vec::new(),
+            live: Vec::new(),
+            failures: Vec::new(),
+        };
         let reach = Reach::of(home);
         for (lane, error) in &reach.failures {
             snapshot.fail(lane, error);
@@ -51,6 +61,8 @@ impl Snapshot {
         // Stores come before sources, since they hold the older rows.
         reach.homes.iter().for_each(|reached| snapshot.read_store(reached, &reach));
         reach.homes.iter().for_each(|reached| snapshot.read_source(&reached.lane, &reached.home.events()));
+        // A bundle is written before its tasks' files go, so in this order no row is missed meanwhile.
+        reach.homes.iter().for_each(|reached| snapshot.list_bundles(reached, &reach));
         snapshot
     }
 
@@ -92,15 +104,23 @@ impl Snapshot {
         }
     }
 
+    /// The event files in a folder that hold one task each.
+    fn task_files(&mut self, lane: &str, folder: &Path) -> Vec<String> {
+        self.names(lane, folder, ".events").into_iter().filter(|name| !bundles::is_bundle(name)).collect()
+    }
+
+    /// The lanes in a home's store, each with its folder.
+    fn stored_lanes(&mut self, reached: &Reached, reach: &Reach) -> Vec<(String, PathBuf)> {
+        let store = if reached.is_first() { self.store.clone() } else { reached.home.store() };
+        let names = self.names(&reached.lane, &store, "").into_iter().filter(|name| !name.starts_with('.'));
+        let lanes = names.map(|name| (reached.name_for(&name), store.join(&name)));
+        lanes.filter(|(lane, folder)| folder.is_dir() && !reach.is_alias(lane)).collect()
+    }
+
     fn read_store(&mut self, reached: &Reached, reach: &Reach) {
-        let store = reached.home.store();
-        for name in self.names(&reached.lane, &store, "") {
-            let (lane, folder) = (reached.name_for(&name), store.join(&name));
-            if !folder.is_dir() || reach.is_alias(&lane) {
-                continue;
-            }
+        for (lane, folder) in self.stored_lanes(reached, reach) {
             if reached.is_first() {
-                for name in self.names(&lane, &folder, ".events") {
+                for name in self.task_files(&lane, &folder) {
                     self.copy_of(&lane, name);
                 }
             } else {
@@ -109,9 +129,19 @@ impl Snapshot {
         }
     }
 
+    fn list_bundles(&mut self, reached: &Reached, reach: &Reach) {
+        for (lane, folder) in self.stored_lanes(reached, reach) {
+            for name in
+                self.names(&lane, &folder, ".events").into_iter().filter(|name| bundles::is_bundle(name))
+            {
+                self.bundles.note(&lane, folder.join(&name), name);
+            }
+        }
+    }
+
     fn read_source(&mut self, lane: &str, folder: &Path) {
         let mut bytes = Vec::new();
-        for name in self.names(lane, folder, ".events") {
+        for name in self.task_files(lane, folder) {
             if self.note(lane, copy::read_into(&mut bytes, &folder.join(&name))).is_some() {
                 self.copy_of(lane, name).take(&bytes);
             }
@@ -129,9 +159,49 @@ impl Snapshot {
     /// Adds the new lines to the store, and counts them. The caller has held the lock since before `take`.
     pub fn land(&mut self) -> u64 {
         let mut copies = std::mem::take(&mut self.copies);
-        let lines = copies.iter_mut().filter_map(|((lane, _), copy)| self.note(lane, copy.land())).sum();
+        let lines: u64 = copies.iter_mut().filter_map(|((lane, _), copy)| self.note(lane, copy.land())).sum();
         self.copies = copies;
-        lines
+        let of_bundles = self.bundles.land().into_iter().filter_map(|(lane, lines)| self.note(&lane, lines));
+        lines + of_bundles.sum::<u64>()
+    }
+
+    pub fn read_all_bundles(&mut self) {
+        self.bundled_rows.clear();
+        for (name, outcome) in self.bundles.read_all() {
+            let rows = self.note(&name.lane, outcome);
+            self.bundled_rows.extend(rows.map(|rows| (name.lane, rows)));
+        }
+    }
+
+    /// Reads from the bundles only the cards that bear on a check, and returns the others' minutes per point.
+    /// None if that cannot be done, and all of them must be read.
+    pub fn read_bundles_in_use(&mut self, cursor: &str) -> Option<Vec<f64>> {
+        let text = (!self.bundles.is_empty()).then(|| self.bundles.index().ok())??;
+        let index = Index::parse(&text)?;
+        let selection = self.with_store(|unfinished| index.select(unfinished, cursor));
+        self.bundled_rows = self.bundles.read_pieces(&index, &selection.pieces)?;
+        Some(selection.other_rates)
+    }
+
+    /// The tasks with no live worker whose files this home may remove, by lane. A lane's files are its own to tidy.
+    pub fn finished(&self) -> Vec<(String, TaskId)> {
+        let live: BTreeSet<_> = self.live.iter().map(|live| (live.lane.as_str(), live.id.as_str())).collect();
+        let finished = |((lane, name), copy): (&(String, String), &StoredCopy)| {
+            let id = TaskId::new(name.strip_suffix(".events")?).ok()?;
+            // A lane that could not be read may still have the source.
+            let is_ours = lane == PRIMARY_LANE
+                || !(copy.has_source
+                    || self.failures.iter().any(|(failed, _)| lanes::is_within(lane, failed)));
+            (is_ours && copy.is_whole() && !live.contains(&(lane.as_str(), id.as_str())))
+                .then(|| (lane.clone(), id))
+        };
+        self.copies.iter().filter_map(finished).collect()
+    }
+
+    /// The rows in a task's own files.
+    pub fn rows_of(&self, lane: &str, id: &TaskId) -> &[u8] {
+        let key = (lane.to_owned(), format!("{}.events", id.as_str()));
+        self.copies.get(&key).map_or(&[], |copy| &copy.bytes)
     }
 
     /// Succeeds once every row of `lane`, and of the lanes within it, is safe on the disk.
@@ -150,8 +220,10 @@ impl Snapshot {
 
     /// Hands it to the core.
     pub fn with_store<T>(&self, read: impl FnOnce(&Store) -> T) -> T {
-        let texts: Vec<Cow<str>> = self.copies.values().map(|copy| text_of(&copy.bytes)).collect();
-        let files = self.copies.keys().zip(&texts).map(|((lane, _), text)| EventFile { lane, text });
+        let older = self.bundled_rows.iter().map(|(lane, rows)| (lane, text_of(rows)));
+        let newer = self.copies.iter().map(|((lane, _), copy)| (lane, text_of(&copy.bytes)));
+        let texts: Vec<_> = older.chain(newer).collect();
+        let files = texts.iter().map(|(lane, text)| EventFile { lane, text });
         let live = self.live.iter().map(|Live { lane, id, generation, state }| LiveRecord {
             lane,
             id,
@@ -161,7 +233,8 @@ impl Snapshot {
         read(&Store { files: files.collect(), live: Some(live.collect()), failures: self.failures() })
     }
 
-    pub fn board(&self) -> Result<WorkBoard> {
+    pub fn board(&mut self) -> Result<WorkBoard> {
+        self.read_all_bundles();
         let mut board = self.with_store(|store| work::board(store, now()));
         board.skipped_lines += self.copies.values().filter(|copy| copy.is_waiting).count();
         match self.failures.first() {

@@ -23,13 +23,23 @@ pub struct Branch {
     pub name: String,
     pub card: TaskId,
     /// When its card began, in Unix seconds.
-    since: i64,
+    pub since: i64,
     /// Where it and the default branches stood then. A reflog's whole seconds alone would be too coarse.
     starts: BTreeMap<String, String>,
     /// Its latest commit once it has one of its own, kept since it may be deleted after the merge.
     tip: Option<String>,
     /// The commits that git last compared.
     compared: String,
+}
+
+/// What one look at a branch shows.
+#[derive(Clone, Copy)]
+enum Finding {
+    /// In Unix milliseconds.
+    MergedAt(i64),
+    Unmerged,
+    /// Only git can tell, and there is no time to run it.
+    NeedsGit,
 }
 
 fn folder(home: &Home) -> PathBuf {
@@ -61,7 +71,7 @@ impl Branch {
     /// The card of a branch. One that has none yet goes to `card`, or else to a new card of its own name.
     pub fn claim(home: &Home, repository: &Repository, name: &str, card: Option<&TaskId>) -> Result<TaskId> {
         if let Some(known) = Self::find(home, repository, name)? {
-            known.look(home, None)?;
+            known.look(home)?;
         }
         let _lock = lock(home)?;
         if let Some(known) = Self::find(home, repository, name)?.filter(|known| !is_merged(home, &known.card))
@@ -106,13 +116,30 @@ impl Branch {
         note::write(&file(home, &self.repository, &self.name), self)
     }
 
-    /// Stamps the card if the branch has been merged. It may start git until `deadline`, and without one never does.
-    pub fn look(&self, home: &Home, deadline: Option<Instant>) -> Result<()> {
+    /// Stamps the card if the reflogs show that the branch has been merged. It never starts git.
+    pub fn look(&self, home: &Home) -> Result<()> {
+        self.look_closely(home, &self.repository.default_moves(), None, false)
+    }
+
+    /// The same, given the moves of the default branches, and with git until `deadline`.
+    /// `is_last_look` ends the watch on the branch, unless git could not be asked in time.
+    pub fn look_closely(
+        &self,
+        home: &Home,
+        defaults: &[(String, Vec<Move>)],
+        deadline: Option<Instant>,
+        is_last_look: bool,
+    ) -> Result<()> {
         let mut seen = self.clone();
-        if let Some(at) = seen.merged_at(deadline) {
+        let finding = seen.finding(defaults, deadline);
+        if let Finding::MergedAt(at) = finding {
             record::stamp(home, &self.card, "merged", None, at);
         }
-        let is_over = is_merged(home, &self.card);
+        let is_over = match finding {
+            Finding::MergedAt(_) => is_merged(home, &self.card),
+            Finding::Unmerged if is_last_look => true,
+            _ => record::recent_row(home, &self.card, "merged").is_some(),
+        };
         if !is_over && seen == *self {
             return Ok(());
         }
@@ -126,13 +153,15 @@ impl Branch {
         }
     }
 
-    fn new_moves(&self, name: &str) -> Vec<Move> {
-        let is_new = |step: &Move| step.at >= self.since && self.starts.get(name) != Some(&step.to);
-        self.repository.moves(name).into_iter().take_while(is_new).collect()
+    /// Those of branch `name`'s moves that came after the card began.
+    fn new_moves<'a>(&self, name: &str, moves: &'a [Move]) -> &'a [Move] {
+        let is_new = |step: &&Move| step.at >= self.since && self.starts.get(name) != Some(&step.to);
+        &moves[..moves.iter().take_while(is_new).count()]
     }
 
-    fn merged_at(&mut self, deadline: Option<Instant>) -> Option<i64> {
-        let own = self.new_moves(&self.name);
+    fn finding(&mut self, defaults: &[(String, Vec<Move>)], deadline: Option<Instant>) -> Finding {
+        let own = self.repository.moves(&self.name);
+        let own = self.new_moves(&self.name, &own);
         // A branch with no commit of its own is inside the default branch without having been merged.
         let is_commit = |step: &Move| {
             ["commit", "cherry-pick", "revert", "am"].iter().any(|verb| step.message.starts_with(verb))
@@ -141,18 +170,28 @@ impl Branch {
             let mut since_reset = own.iter().take_while(|step| !step.message.starts_with("reset"));
             self.tip = since_reset.any(is_commit).then(|| latest.to.clone());
         }
-        let defaults: Vec<_> = self.repository.defaults().iter().map(|name| self.new_moves(name)).collect();
+        let defaults: Vec<_> = defaults.iter().map(|(name, moves)| self.new_moves(name, moves)).collect();
         let merges =
             [format!("merge {}:", self.name), format!("commit (merge): Merge branch '{}'", self.name)];
         let is_merge = |step: &&Move| merges.iter().any(|merge| step.message.starts_with(merge));
-        if let Some(merge) = defaults.iter().flatten().find(is_merge) {
-            return merge.at.checked_mul(1_000);
+        if let Some(merge) = defaults.iter().copied().flatten().find(is_merge) {
+            return Finding::MergedAt(merge.at.saturating_mul(1_000));
         }
-        let tip = self.tip.as_ref().filter(|_| deadline.is_some_and(|deadline| Instant::now() < deadline))?;
-        let base = defaults.iter().filter_map(|moves| moves.first()).max_by_key(|latest| latest.at)?;
+        let base = defaults.iter().filter_map(|moves| moves.first()).max_by_key(|latest| latest.at);
+        let Some((tip, base)) = self.tip.as_ref().zip(base) else { return Finding::Unmerged };
         let pair = format!("{}..{tip}", base.to);
-        let is_news = std::mem::replace(&mut self.compared, pair) != self.compared;
-        (is_news && self.repository.has_landed(tip, &base.to)).then(|| base.at.saturating_mul(1_000))
+        if pair == self.compared {
+            return Finding::Unmerged;
+        }
+        if deadline.is_none_or(|deadline| Instant::now() >= deadline) {
+            return Finding::NeedsGit;
+        }
+        self.compared = pair;
+        if self.repository.has_landed(tip, &base.to) {
+            Finding::MergedAt(base.at.saturating_mul(1_000))
+        } else {
+            Finding::Unmerged
+        }
     }
 }
 

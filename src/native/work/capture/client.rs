@@ -17,28 +17,59 @@ pub struct Client {
 }
 
 impl Client {
-    /// The nearest ancestor whose program has the agent's name in its path.
+    /// The nearest ancestor whose program has the agent's name in its path, or else that runs it as JavaScript.
     pub fn of_this_hook(agent: &str) -> Option<Self> {
-        let ancestors = std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent));
-        let is_agent = |pid: &u32| {
-            let program = fs::read_link(format!("/proc/{pid}/exe")).unwrap_or_default();
-            program.iter().rev().take(3).any(|part| part.to_string_lossy().starts_with(agent))
+        let ancestors =
+            || std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent)).take(MOST_ANCESTORS);
+        let is_named = |&pid: &u32| {
+            program(pid).iter().rev().take(3).any(|part| part.to_string_lossy().starts_with(agent))
         };
-        let pid = ancestors.take(MOST_ANCESTORS).find(is_agent)?;
+        let names_agent = |&pid: &u32| {
+            arguments(pid)
+                .iter()
+                .take(2)
+                .any(|word| word.split('/').rev().take(2).any(|part| part.starts_with(agent)))
+        };
+        let scripts = || ancestors().filter(|&pid| runs_a_script(pid));
+        let pid = ancestors()
+            .find(is_named)
+            .or_else(|| scripts().find(names_agent))
+            .or_else(|| scripts().next())?;
         Some(Self { pid, started: stat(pid)?.started, namespace: namespace()? })
     }
 
     /// Whether it serves the sessions of many launches.
     pub fn is_daemon(&self) -> bool {
-        let arguments = fs::read(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
-        arguments.split(|&byte| byte == 0).any(|argument| argument == b"app-server")
+        arguments(self.pid).iter().any(|argument| argument == "app-server")
     }
 
-    /// False when that cannot be told, as from another container.
-    pub fn is_gone(&self) -> bool {
-        stat(self.pid).is_none_or(|stat| stat.started != self.started)
-            && namespace().as_ref() == Some(&self.namespace)
+    /// None when that cannot be told, as from another container.
+    pub fn is_running(&self) -> Option<bool> {
+        let is_visible = namespace().as_ref() == Some(&self.namespace);
+        is_visible.then(|| stat(self.pid).is_some_and(|stat| stat.started == self.started))
     }
+}
+
+fn program(pid: u32) -> PathBuf {
+    fs::read_link(format!("/proc/{pid}/exe")).unwrap_or_default()
+}
+
+fn arguments(pid: u32) -> Vec<String> {
+    let bytes = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).split('\0').map(str::to_owned).collect()
+}
+
+/// Whether it is a JavaScript runtime, and not one that lives only to start this hook, as `npx carrycost` does.
+fn runs_a_script(pid: u32) -> bool {
+    let is_launcher = |word: &String| {
+        let name = word.rsplit('/').next().unwrap_or_default();
+        ["carrycost", "npx", "npm", "pnpm", "yarn", "bunx"].iter().any(|launcher| name.starts_with(launcher))
+    };
+    let program = program(pid);
+    // After an upgrade the link ends in ` (deleted)`.
+    let name = program.file_name().and_then(|name| name.to_str()?.split(' ').next());
+    matches!(name, Some("node" | "nodejs" | "bun" | "deno"))
+        && !arguments(pid).iter().take(2).any(is_launcher)
 }
 
 fn parent_of_this() -> Option<u32> {

@@ -15,7 +15,7 @@ const GIT_LIMIT: Duration = Duration::from_secs(1);
 const REFLOG_TAIL_BYTES: u64 = 32 << 10;
 
 /// The git folder that all of a repository's worktrees share.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Repository(pub PathBuf);
 
 /// A repository, and the branch that a folder is on unless that is a default one.
@@ -84,6 +84,21 @@ impl Repository {
             key.trim_end().eq_ignore_ascii_case("description").then_some(value)
         })?;
         Some(value.replace("\\n", " ").replace("\\t", " ").replace("\\\"", "\""))
+    }
+
+    /// False too when the repository itself is gone.
+    pub fn has_branch(&self, branch: &str) -> bool {
+        let is_packed = || {
+            let packed = fs::read_to_string(self.0.join("packed-refs")).unwrap_or_default();
+            packed.lines().any(|line| line.split_once(" refs/heads/").is_some_and(|(_, name)| name == branch))
+        };
+        ["logs/refs/heads", "refs/heads"].iter().any(|folder| self.0.join(folder).join(branch).is_file())
+            || is_packed()
+    }
+
+    /// The latest moves of each default branch, with its name.
+    pub fn default_moves(&self) -> Vec<(String, Vec<Move>)> {
+        self.defaults().into_iter().map(|name| (name.clone(), self.moves(&name))).collect()
     }
 
     /// The latest moves of a branch, newest first.

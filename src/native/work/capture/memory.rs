@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::client::Client;
 use super::note;
 use crate::Result;
-use crate::ledger::work::{TaskId, Title};
-use crate::native::work::Home;
+use crate::ledger::work::{Line, TaskId, TimeBudget, Title, field};
+use crate::native::work::{Home, record};
 
 /// What is remembered of a session.
 #[derive(Default, Serialize, Deserialize)]
@@ -31,6 +31,35 @@ pub struct Place {
     /// In Unix milliseconds.
     pub since: i64,
     pub title: Title,
+    /// Only the first spawn row needs it, and the hook that finds the place writes that row.
+    #[serde(skip)]
+    pub budget: Option<TimeBudget>,
+}
+
+impl Place {
+    /// What is kept of it when its session is tidied away.
+    pub fn row(&self, session: &TaskId) -> Line {
+        let origin = if self.is_branch { "branch" } else { "session" };
+        Line::row(self.since, session, "place").with("card", self.card.as_str()).with("origin", origin)
+    }
+
+    /// The place of a session that was tidied away.
+    pub fn restored(home: &Home, session: &TaskId) -> Option<Self> {
+        let row = record::first_row(home, session, "place")?;
+        let spawn = record::first_row(home, session, "spawn").unwrap_or_default();
+        let title = Title {
+            rating: field(&spawn, "rating").filter(|&rating| rating != "none").map(str::to_owned),
+            parent: field(&spawn, "parent").and_then(TaskId::like),
+            ..Title::default()
+        };
+        Some(Self {
+            card: TaskId::new(field(&row, "card")?).ok()?,
+            is_branch: field(&row, "origin") == Some("branch"),
+            since: field(&row, "ts")?.parse::<i64>().ok()?.checked_mul(1_000)?,
+            title,
+            budget: None,
+        })
+    }
 }
 
 /// A session's latest prompt.
@@ -44,8 +73,12 @@ pub struct Turn {
 }
 
 impl Memory {
+    pub fn folder(home: &Home) -> PathBuf {
+        home.state().join("work-sessions")
+    }
+
     pub fn file(home: &Home, id: &TaskId) -> PathBuf {
-        home.state().join(format!("work-sessions/{}.json", id.as_str()))
+        Self::folder(home).join(format!("{}.json", id.as_str()))
     }
 
     pub fn of(home: &Home, id: &TaskId) -> Result<Option<Self>> {

@@ -4,7 +4,9 @@ mod branch;
 mod client;
 mod gh;
 mod git;
+mod leftovers;
 mod memory;
+mod merges;
 mod note;
 mod pull_request;
 mod session;
@@ -12,6 +14,7 @@ mod settle;
 
 use std::path::Path;
 
+pub use leftovers::{cards_of_branches, forget, place_row, remove_leftovers};
 use session::Session;
 pub use settle::settle;
 
@@ -37,6 +40,9 @@ pub enum Happening<'a> {
         event: &'static str,
         is_continued: bool,
     },
+    /// A tool call that has nothing to do with git.
+    ToolCall,
+    /// A shell command that may have run `git` or `gh`.
     Command {
         text: &'a str,
         output: &'a str,
@@ -67,7 +73,12 @@ fn record_happening(session: &Session) -> Result<()> {
             session.stop(event, is_continued)?;
             session.follow_branch()
         }
+        Happening::ToolCall => {
+            record::mark_seen(session.home, session.id);
+            Ok(())
+        }
         Happening::Command { text, output } => {
+            record::mark_seen(session.home, session.id);
             session.follow_branch()?;
             pull_request::record(session, &gh::outcomes(text, output));
             Ok(())

@@ -6,10 +6,10 @@ use super::branch::Branch;
 use super::client::Client;
 use super::git::Checkout;
 use super::memory::{Memory, Place, Turn};
-use super::settle::{self, UNANSWERED};
+use super::settle;
 use super::{Report, note, variable};
 use crate::Result;
-use crate::ledger::work::{Spawn, TaskId, Title};
+use crate::ledger::work::{CONTINUED, Spawn, TaskId, TimeBudget, Title};
 use crate::native::files;
 use crate::native::now;
 use crate::native::work::Home;
@@ -54,10 +54,10 @@ impl Session<'_> {
             return Ok(());
         }
         let mut live = task.live();
-        // The work went on after a stop that was refused, or a slow first reply, with no prompt to say so.
-        let went_on = |live: &&mut Live| (is_continued && live.event == "stop") || live.event == UNANSWERED;
+        // The work went on after a stop that was refused, or after a silence, with no prompt to say so.
+        let went_on = |live: &&mut Live| (is_continued && live.event == "stop") || settle::may_go_on(live);
         if let Some(live) = live.as_mut().filter(went_on) {
-            let cause = Cause { source: &self.source(), event: "continued", at: live.at.unwrap_or_else(now) };
+            let cause = Cause { source: &self.source(), event: CONTINUED, at: live.at.unwrap_or_else(now) };
             task.turn(live, true, cause)?;
         }
         self.advance(&task, live, &mut memory, false, event)
@@ -95,7 +95,7 @@ impl Session<'_> {
             Branch::adopt(self.home, &repository, &name, &place.card, place.since)?;
             known = Branch::find(self.home, &repository, &name)?;
         }
-        known.map_or(Ok(()), |branch| branch.look(self.home, None))
+        known.map_or(Ok(()), |branch| branch.look(self.home))
     }
 
     pub fn place(&self) -> Result<Option<Place>> {
@@ -125,7 +125,8 @@ impl Session<'_> {
                 is_captured,
                 title: &place.title,
             };
-            task.append(spawn.row(now(), self.id).with("project", &self.project()));
+            let row = spawn.row(now(), self.id).with("project", &self.project());
+            task.append(TimeBudget::add_to(place.budget, row));
         }
         let cause = Cause { source: &self.source(), event, at: now() };
         match live {
@@ -147,7 +148,7 @@ impl Session<'_> {
         }
         // Finding the card takes other locks, and nobody waits for one while holding a task's.
         drop(task);
-        let place = self.find_place(prompt)?;
+        let place = Place::restored(self.home, self.id).map_or_else(|| self.find_place(prompt), Ok)?;
         let (task, mut memory) = self.open()?;
         memory.place.get_or_insert(place);
         Ok((task, memory))
@@ -162,7 +163,8 @@ impl Session<'_> {
             of_branch = Some(Branch::claim(self.home, &repository, &name, named.as_ref())?);
             description = repository.description(&name).unwrap_or_default();
         }
-        let mut title = Title::read(&[&given("CARRYCOST_TITLE"), &description, prompt]);
+        let texts = [&given("CARRYCOST_TITLE"), &description, prompt];
+        let mut title = Title::read(&texts);
         let is_branch = named.is_none() && of_branch.is_some();
         let card = named.or(of_branch).unwrap_or_else(|| self.id.clone());
         if card != *self.id
@@ -170,7 +172,7 @@ impl Session<'_> {
         {
             self.hang(&card, parent);
         }
-        Ok(Place { card, is_branch, since: now(), title })
+        Ok(Place { card, is_branch, since: now(), title, budget: TimeBudget::read(&texts) })
     }
 
     /// The name of the repository, which is the same in all its worktrees, or else of the folder.
@@ -187,7 +189,7 @@ impl Session<'_> {
         let Some(daemon) = Client::of_this_hook(self.report.agent).filter(Client::is_daemon) else {
             return Ok(true);
         };
-        let file = self.home.state().join(format!("work-sessions/.daemon-{}.json", daemon.pid));
+        let file = Memory::folder(self.home).join(format!(".daemon-{}.json", daemon.pid));
         match note::read::<(Client, TaskId)>(&file)? {
             Some((known, first)) if known == daemon => Ok(first == *self.id),
             _ => note::write(&file, &(daemon, self.id)).map(|()| true),
@@ -199,7 +201,8 @@ impl Session<'_> {
         let title = &Title { parent: Some(parent), ..Title::default() };
         record::with_task(self.home, card, |task| {
             if record::first_row(self.home, card, "spawn").is_none() {
-                task.spawn(&Spawn { harness: "", model: "", kind: "card", is_captured: true, title });
+                let spawn = Spawn { harness: "", model: "", kind: "card", is_captured: true, title };
+                task.append(spawn.row(now(), card));
             }
         });
     }

@@ -1,0 +1,112 @@
+//! A file's next content, written beside it and then put in its place in one step.
+//!
+//! A process that is killed cannot clean up, and the folder may be the user's repository. So on Linux a draft has
+//! no name until it is whole, and everywhere the next writer removes the drafts that were left behind.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::Path;
+use std::time::Duration;
+
+use tempfile::{Builder, TempPath};
+
+const PREFIX: &str = ".carrycost-";
+const SUFFIX: &str = ".draft";
+/// A writer locks its draft within this time of making it.
+const TIME_TO_LOCK: Duration = Duration::from_secs(60);
+
+pub struct Draft<'a> {
+    /// Locked for as long as its writer lives. It is private unless its permissions are changed.
+    pub file: File,
+    folder: &'a Path,
+    name: Option<TempPath>,
+}
+
+fn names() -> Builder<'static, 'static> {
+    let mut names = Builder::new();
+    names.prefix(PREFIX).suffix(SUFFIX);
+    names
+}
+
+impl<'a> Draft<'a> {
+    pub fn in_folder(folder: &'a Path) -> io::Result<Self> {
+        remove_abandoned(folder);
+        let (file, name) = match nameless::create_in(folder) {
+            Ok(file) => (file, None),
+            Err(_) => {
+                let (file, name) = names().tempfile_in(folder)?.into_parts();
+                (file, Some(name))
+            }
+        };
+        // Where there are no locks, no draft is taken for abandoned either.
+        let _ = file.try_lock();
+        Ok(Self { file, folder, name })
+    }
+
+    /// Waits for the disk, and then takes the place of `target`.
+    pub fn become_file(self, target: &Path) -> io::Result<()> {
+        self.file.sync_all()?;
+        let name = match self.name {
+            Some(name) => name,
+            None => names().make_in(self.folder, |name| nameless::link(&self.file, name))?.into_temp_path(),
+        };
+        name.persist(target)?;
+        if cfg!(unix) { File::open(self.folder)?.sync_all() } else { Ok(()) }
+    }
+}
+
+fn remove_abandoned(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_draft =
+            entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
+        let Some(draft) = is_draft.then(|| entry.metadata().ok()).flatten().filter(fs::Metadata::is_file)
+        else {
+            continue;
+        };
+        let age = draft.modified().ok().and_then(|time| time.elapsed().ok());
+        let was_locked = draft.len() > 0 || age > Some(TIME_TO_LOCK);
+        if was_locked && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod nameless {
+    use std::fs::File;
+    use std::io;
+    use std::os::fd::AsRawFd;
+    use std::path::Path;
+
+    use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
+
+    /// Fails on a file system without such files, and without the `/proc` through which one gets its name.
+    pub fn create_in(folder: &Path) -> io::Result<File> {
+        let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
+        let file = File::from(open(folder, flags, Mode::RUSR | Mode::WUSR)?);
+        std::fs::symlink_metadata(handle(&file)).map(|_| file)
+    }
+
+    pub fn link(file: &File, name: &Path) -> io::Result<()> {
+        Ok(linkat(CWD, handle(file), CWD, name, AtFlags::SYMLINK_FOLLOW)?)
+    }
+
+    fn handle(file: &File) -> String {
+        format!("/proc/self/fd/{}", file.as_raw_fd())
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+mod nameless {
+    use std::fs::File;
+    use std::io;
+    use std::path::Path;
+
+    pub fn create_in(_: &Path) -> io::Result<File> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+
+    pub fn link(_: &File, _: &Path) -> io::Result<()> {
+        Err(io::ErrorKind::Unsupported.into())
+    }
+}

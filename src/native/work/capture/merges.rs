@@ -1,0 +1,31 @@
+//! Looks for merges among all the branches that are watched, and stops watching those that were deleted.
+
+use std::cmp::Reverse;
+use std::time::Instant;
+
+use foldhash::HashMap;
+
+use super::branch::Branch;
+use crate::native::now;
+use crate::native::work::Home;
+
+/// A branch may be deleted before its merge is pulled, so the newest few are watched a while longer.
+const DELETED_TO_WATCH: usize = 5;
+/// In seconds from the start of the branch's card.
+const LONGEST_WATCH: i64 = 30 * 86_400;
+
+/// It may start git until `deadline`.
+pub fn look_at_all(home: &Home, deadline: Instant) {
+    let mut branches: Vec<Branch> = Branch::all(home).collect();
+    branches.sort_by_key(|branch| Reverse(branch.since));
+    let (mut default_moves, mut deleted) = (HashMap::default(), 0);
+    for branch in &branches {
+        let repository = &branch.repository;
+        let is_deleted = !repository.has_branch(&branch.name);
+        deleted += usize::from(is_deleted);
+        let is_old = (now() / 1_000).saturating_sub(branch.since) > LONGEST_WATCH;
+        let is_last_look = is_deleted && (deleted > DELETED_TO_WATCH || is_old);
+        let defaults = default_moves.entry(repository).or_insert_with(|| repository.default_moves());
+        let _ = branch.look_closely(home, defaults, Some(deadline), is_last_look);
+    }
+}
