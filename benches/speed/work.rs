@@ -12,21 +12,31 @@ const ROWS_PER_CARD: u64 = 100;
 pub fn check(bench: &Bench) {
     let check = |home| bench.carrycost(&["work", "--home", home, "check"]);
     let contenders = |rounds| HOMES.map(|(home, _)| Contender::new(home, rounds, move || check(home))).into();
-    let each_home = |change: fn(&Path)| HOMES.iter().for_each(|(home, _)| change(&bench.home().join(home)));
+    let write_homes = || {
+        for (home, cards) in HOMES {
+            let home = bench.home().join(home);
+            let _ = fs::remove_dir_all(&home);
+            (0..cards).for_each(|card| write_card(&home, card));
+        }
+    };
+    race("First work check, which copies and tidies every row", contenders(3), "", write_homes);
+    write_homes();
     for (home, cards) in HOMES {
-        (0..cards).for_each(|card| write_card(&bench.home().join(home), card));
         assert!(bench::run(check(home), "").1.contains("digest"), "the check read no cards");
+        // As in a home that was checked all along, no digest is overdue.
+        let marks: String = (0..cards).map(|card| format!("digested\t@primary\tcard-{card}\n")).collect();
+        append(&bench.home().join(home).join("data/work-ledger/.cursor"), &marks);
     }
-    // A digest is due in every round, so each one also stores its cursor.
     race("Work check after one new row", contenders(30), "", || {
-        each_home(|home| {
-            let events = fs::File::options().append(true).open(home.join("state/work-ledger/card-1.events"));
-            events.unwrap().write_all(b"v1 ts=1790000000 id=card-1 row=pr-ready pr=1\n").unwrap();
-        });
+        for (home, _) in HOMES {
+            let events = bench.home().join(home).join("state/work-ledger/card-0.events");
+            append(&events, "v1 ts=1790000000 id=card-0 row=pr-ready pr=1\n");
+        }
     });
-    race("First work check, which copies every row", contenders(5), "", || {
-        each_home(|home| fs::remove_dir_all(home.join("data")).unwrap());
-    });
+}
+
+fn append(file: &Path, text: &str) {
+    fs::File::options().append(true).open(file).unwrap().write_all(text.as_bytes()).unwrap();
 }
 
 /// One card in fifty is in flight, and the others are merged.

@@ -1,7 +1,7 @@
 //! An event file, a second lane's, a live record and a cursor, with a form feed between each two.
 #![no_main]
 
-use carrycost::ledger::work::{EventFile, LiveRecord, PRIMARY_LANE, Store, Title, board, sweep};
+use carrycost::ledger::work::{EventFile, LiveRecord, PRIMARY_LANE, Store, TimeBudget, Title, board, sweep};
 
 const NOW: i64 = 9_000_000;
 
@@ -17,6 +17,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         failures: vec![&failure],
     };
     Title::read(&[text]);
+    if let Some(TimeBudget::Minutes(minutes)) = TimeBudget::read(&[text]) {
+        assert!(minutes.is_finite() && minutes > 0.0);
+    }
 
     let cards = board(&store, NOW).cards;
     assert!(
@@ -31,6 +34,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         told.extend(swept.lines);
         cursor = Some(swept.cursor);
     }
+
+    let notices = carrycost::present::work::notices(&store, None, NOW).unwrap().lines;
+    assert!(!notices.concat().contains(char::is_control), "{notices:?}");
 
     store.files.extend(store.files.clone());
     assert_eq!(board(&store, NOW).cards, cards, "a row that is given twice counts once");

@@ -15,10 +15,15 @@ const SUFFIX: &str = ".draft";
 /// A writer locks its draft within this time of making it.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
+/// For the owner's eyes only.
+pub const PRIVATE: u32 = 0o600;
+/// For others to read, as far as the umask lets them.
+pub const SHARED: u32 = 0o666;
+
 pub struct Draft<'a> {
-    /// Locked for as long as its writer lives. It is private unless its permissions are changed.
+    /// Locked for as long as its writer lives.
     pub file: File,
-    folder: &'a Path,
+    target: &'a Path,
     name: Option<TempPath>,
 }
 
@@ -29,30 +34,44 @@ fn names() -> Builder<'static, 'static> {
 }
 
 impl<'a> Draft<'a> {
-    pub fn in_folder(folder: &'a Path) -> io::Result<Self> {
+    /// A draft of `target`, with its permissions. If it is new they are `mode`, less the umask.
+    pub fn of(target: &'a Path, mode: u32) -> io::Result<Self> {
+        let folder = folder_of(target);
         remove_abandoned(folder);
-        let (file, name) = match nameless::create_in(folder) {
+        let (file, name) = match nameless::create_in(folder, mode) {
             Ok(file) => (file, None),
             Err(_) => {
-                let (file, name) = names().tempfile_in(folder)?.into_parts();
+                #[cfg_attr(not(unix), allow(unused_mut))]
+                let mut names = names();
+                #[cfg(unix)]
+                names.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
+                let (file, name) = names.tempfile_in(folder)?.into_parts();
                 (file, Some(name))
             }
         };
         // Where there are no locks, no draft is taken for abandoned either.
         let _ = file.try_lock();
-        Ok(Self { file, folder, name })
+        if let Ok(existing) = fs::metadata(target) {
+            file.set_permissions(existing.permissions())?;
+        }
+        Ok(Self { file, target, name })
     }
 
-    /// Waits for the disk, and then takes the place of `target`.
-    pub fn become_file(self, target: &Path) -> io::Result<()> {
+    /// Waits for the disk, and then takes the place of its target.
+    pub fn finish(self) -> io::Result<()> {
+        let folder = folder_of(self.target);
         self.file.sync_all()?;
         let name = match self.name {
             Some(name) => name,
-            None => names().make_in(self.folder, |name| nameless::link(&self.file, name))?.into_temp_path(),
+            None => names().make_in(folder, |name| nameless::link(&self.file, name))?.into_temp_path(),
         };
-        name.persist(target)?;
-        if cfg!(unix) { File::open(self.folder)?.sync_all() } else { Ok(()) }
+        name.persist(self.target)?;
+        if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
     }
+}
+
+pub fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
 fn remove_abandoned(folder: &Path) {
@@ -81,9 +100,9 @@ mod nameless {
     use rustix::fs::{AtFlags, CWD, Mode, OFlags, linkat, open};
 
     /// Fails on a file system without such files, and without the `/proc` through which one gets its name.
-    pub fn create_in(folder: &Path) -> io::Result<File> {
+    pub fn create_in(folder: &Path, mode: u32) -> io::Result<File> {
         let flags = OFlags::TMPFILE | OFlags::WRONLY | OFlags::CLOEXEC;
-        let file = File::from(open(folder, flags, Mode::RUSR | Mode::WUSR)?);
+        let file = File::from(open(folder, flags, Mode::from_raw_mode(mode))?);
         std::fs::symlink_metadata(handle(&file)).map(|_| file)
     }
 
@@ -102,7 +121,7 @@ mod nameless {
     use std::io;
     use std::path::Path;
 
-    pub fn create_in(_: &Path) -> io::Result<File> {
+    pub fn create_in(_: &Path, _: u32) -> io::Result<File> {
         Err(io::ErrorKind::Unsupported.into())
     }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
 
-use super::draft::Draft;
+use super::draft::{self, Draft};
 use crate::host::{Kind, Stamp};
 use crate::{Error, Result};
 
@@ -41,15 +41,11 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
 pub fn replace_with(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     // A link stays a link, as in a dotfiles repository.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    create_private_folder(folder)?;
+    create_private_folder(draft::folder_of(&target))?;
     let write = || {
-        let mut draft = Draft::in_folder(folder)?;
-        if let Ok(existing) = fs::metadata(&target) {
-            draft.file.set_permissions(existing.permissions())?;
-        }
+        let mut draft = Draft::of(&target, draft::PRIVATE)?;
         fill(&mut draft.file)?;
-        draft.become_file(&target)
+        draft.finish()
     };
     write().map_err(failed("write", path))
 }

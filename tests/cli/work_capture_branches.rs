@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
-use crate::work_agent::{Agent, card, cards, rows, shell};
+use crate::work_agent::{Agent, card, cards, rows, shell, state};
 
 const ADDRESS: &str = "https://example.invalid/shop/pull/7";
 const COMMIT: &str = "echo a >a; git add a; git commit -m a; echo b >b; git add b; git commit -m b";
@@ -168,4 +168,27 @@ fn a_draft_a_failure_a_mention_and_another_pull_request_stamp_nothing() {
     Agent::new(&sandbox, "s2").prompt("Review").ran("gh pr merge 17", "").ran("gh pr merge -t Cart '#7'", "");
     assert_eq!(stamps(&sandbox, "cart"), [format!("pr-ready {ADDRESS}"), format!("merged {ADDRESS}")]);
     assert_eq!(stamps(&sandbox, "s2"), [""; 0]);
+}
+
+#[test]
+fn deleted_branches_are_let_go_but_the_newest_may_still_be_pulled() {
+    let sandbox = repository("git branch kept; git pack-refs --all; rm .git/logs/refs/heads/kept");
+    let watched = || std::fs::read_dir(state(&sandbox).join("work-branches")).unwrap().count() - 1;
+    let work_on = |name: &str| {
+        shell(&sandbox, &format!("git checkout -b {name} main"));
+        let commit = format!("echo >{name}; git add .; git commit -m {name}");
+        Agent::new(&sandbox, &format!("on-{name}")).prompt("Go").runs(&commit).stop();
+        shell(&sandbox, &format!("git checkout main; git branch -D {name}"));
+    };
+    shell(&sandbox, "git symbolic-ref HEAD refs/heads/kept");
+    Agent::new(&sandbox, "on-kept").prompt("Go").stop();
+    (0..8).for_each(|number| work_on(&format!("old{number}")));
+    assert_eq!((watched(), cards(&sandbox).len(), watched()), (9, 9, 6));
+
+    let sandbox = repository("git checkout -b cart");
+    Agent::new(&sandbox, "s1").prompt("Go").runs(COMMIT).stop();
+    shell(&sandbox, "git tag remote; git checkout main; git branch -D cart");
+    assert_eq!(card(&sandbox, "cart")["stage"], "idle");
+    shell(&sandbox, "git pull --ff-only . remote");
+    assert_eq!(card(&sandbox, "cart")["stage"], "merged");
 }

@@ -89,6 +89,34 @@ fn a_card_that_is_only_a_name_merges_with_its_last_sub_card() {
 }
 
 #[test]
+fn a_sub_card_that_ended_without_a_pull_request_holds_up_no_parent() {
+    let part = |id, parent| Worker::spawned(id, &format!("parent={parent} rating=1"));
+    let merged_at = |others: &[Worker]| {
+        card(&[&[part("a", "epic").turn(0, 5).row(6, "merged")], others].concat()).merged_at
+    };
+    let retired = part("b", "epic").turn(0, 5).retire(8);
+    for others in [
+        vec![retired.clone()],
+        vec![part("b", "epic").begin(0).gone()],
+        vec![Worker::spawned("b", "parent=epic capture=unsupported")],
+        vec![part("b", "epic"), part("c", "b").turn(0, 5).retire(5)],
+        vec![Worker::rated("epic", 3).turn(0, 5).retire(5)],
+    ] {
+        assert_eq!(merged_at(&others), Some(at(6)), "{others:?}");
+    }
+    let branch = Worker::rated("epic", 1).row(0, "branch name=epic");
+    for others in [
+        vec![retired.clone().row(8, "pr-ready")],
+        vec![retired.clone(), part("c", "b").begin(0)],
+        vec![part("b", "epic")],
+        vec![branch],
+    ] {
+        assert_eq!(merged_at(&others), None, "{others:?}");
+    }
+    assert_eq!(card(&[retired]).merged_at, None);
+}
+
+#[test]
 fn the_first_spawn_row_freezes_rating_and_parent() {
     let card = card(&[task().turn(0, 5).retire(5).row(6, "spawn parent=other rating=9").turn(6, 9)]);
     assert_eq!((&*card.id, card.rating, card.minutes), ("t1", Some(2.0), Some(8.0)));
@@ -128,9 +156,44 @@ fn an_open_turn_counts_up_to_now_only_while_its_incarnation_is_live() {
 fn a_seq_gap_and_a_live_record_ahead_make_a_card_incomplete() {
     let gap = task().turn(0, 10).begin(20).unrecorded("idle").turn(500, 505);
     assert_eq!(measured(gap), (Some(15.0), vec![Incomplete]));
-    let ahead = task().turn(0, 10).begin(20).unrecorded("idle");
-    assert_eq!(measured(ahead), (Some(10.0), vec![Incomplete]));
     assert_eq!(measured(task().unrecorded("busy")), (None, vec![Incomplete]));
+}
+
+#[test]
+fn a_lost_row_hides_no_time_that_is_known() {
+    let incomplete = |minutes| (Some(minutes), vec![Incomplete]);
+    assert_eq!(measured(task().begin(930).unrecorded("busy")), incomplete(70.0));
+    assert_eq!(measured(task().begin(930).unrecorded("idle")), incomplete(70.0));
+    assert_eq!(measured(task().begin(0).unrecorded("busy").end(70)), incomplete(70.0));
+    assert_eq!(measured(task().turn(0, 10).unrecorded_at(930, "busy")), incomplete(80.0));
+}
+
+#[test]
+fn a_lost_stop_does_not_turn_a_night_into_work() {
+    let stopped = || task().turn(0, 10).begin(20).unrecorded_at(25, "idle");
+    assert_eq!(measured(stopped()), (Some(15.0), vec![Incomplete]));
+    assert_eq!(card(&[stopped()]).stage, WorkStage::Idle);
+    assert_eq!(measured(stopped().retire(900)), (Some(10.0), vec![Incomplete]));
+    assert_eq!(measured(stopped().event(900, "idle", "session-end")), (Some(10.0), vec![Incomplete]));
+}
+
+#[test]
+fn a_worker_that_fell_silent_is_incomplete_unless_it_went_on() {
+    let silent = || task().begin(0).event(5, "idle", "silent");
+    assert_eq!(measured(silent()), (Some(5.0), vec![Incomplete]));
+    assert!(!card(&[silent()]).in_flight);
+    assert_eq!(measured(silent().turn(50, 51)), (Some(6.0), vec![Incomplete]));
+    assert_eq!(measured(silent().event(5, "busy", "continued").end(40)), (Some(40.0), vec![]));
+}
+
+#[test]
+fn a_stated_budget_needs_no_rating_and_comes_before_one() {
+    let budget = |workers: &[Worker]| card(workers).budget_minutes;
+    assert_eq!(budget(&[Worker::spawned("t1", "rating=none budget_min=30")]), Some(30.0));
+    assert_eq!(budget(&[Worker::spawned("t1", "rating=2 budget_min=30")]), Some(30.0));
+    assert_eq!(budget(&[task().row(1, "spawn budget_min=30")]), Some(19.8));
+    let part = || Worker::spawned("part", "parent=t1 budget_min=5");
+    assert_eq!([budget(&[part()]), budget(&[part(), task()])], [Some(5.0), Some(19.8)]);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The work ledger's four edges, and how often each is told.
 
 use carrycost::ledger::work::{self, Store};
+use carrycost::present::work::notices;
 
 use crate::support::worker::Worker;
 use crate::work_cards::{at, store};
@@ -125,6 +126,53 @@ fn a_row_that_is_being_written_is_waited_for_one_sweep() {
     let (mut watcher, caught) = (Watcher::default(), [worked.clone().unrecorded("busy")]);
     assert_eq!(watcher.sweep(&caught, 71), SILENCE);
     assert!(watcher.sweep(&[worked.begin(71)], 72)[0].ends_with("capture complete"));
+}
+
+#[test]
+fn a_lost_row_silences_no_alarm() {
+    let open = Worker::rated("t1", 2).begin(0).unrecorded("busy");
+    let start_lost = Worker::rated("t1", 2).unrecorded_at(0, "busy");
+    for worker in [open.clone(), open.end(70), start_lost] {
+        assert_eq!(
+            Watcher::default().sweep(&[worker], 70),
+            ["over-budget t1 in @primary (rated 2): 70 worker-min = 3.5x budget, crossed 3x \
+              (post hoc inherited median 9.9 min/pt); capture incomplete"]
+        );
+    }
+}
+
+#[test]
+fn a_stated_budget_alarms_as_a_rating_does() {
+    let (mut watcher, workers) = (Watcher::default(), [Worker::spawned("t1", "budget_min=30").begin(0)]);
+    assert_eq!(watcher.sweep(&workers, 89), SILENCE);
+    assert_eq!(
+        watcher.sweep(&workers, 90),
+        ["over-budget t1 in @primary (unrated): 90 worker-min = 3.0x budget, crossed 3x \
+          (stated budget 30 min); capture complete"]
+    );
+}
+
+#[test]
+fn a_parent_with_an_abandoned_sub_card_comes_to_its_digest() {
+    let mut workers = merged(1..=4);
+    let part = |id| Worker::spawned(id, "parent=epic rating=2").turn(280, 300).retire(300);
+    workers.extend([part("a").row(300, "merged"), part("b")]);
+    assert!(Watcher::default().sweep(&workers, 300)[0].starts_with("digest @primary c1..epic "));
+}
+
+#[test]
+fn every_edge_has_plain_words() {
+    let mut workers = merged(1..=5);
+    workers.extend((1..=5).map(|n| Worker::done(&format!("d{n}"), 4, 300, 300 + n * 12)));
+    workers.push(Worker::spawned("cart", "rating=2 project=shop").turn(0, 70));
+    workers.push(Worker::spawned("tiny", "rating=0.02").turn(0, 1));
+    workers.push(Worker::spawned("tax", "budget_min=30").begin(200).unrecorded("busy").in_lane("api"));
+    let store = Store { failures: vec!["cannot read /srv/api"], ..store(&workers) };
+    let first = notices(&store, Some(""), at(400)).unwrap();
+    let second = notices(&store, Some(&first.cursor), at(400)).unwrap();
+    insta::assert_snapshot!("notices", [first.lines, second.lines].concat().join("\n"));
+    let late = notices(&store, None, at(400)).unwrap().lines;
+    assert!(late.len() > 3 && !late.concat().contains("Five more"), "{late:?}");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Writing the work ledger's rows, and reading a title.
 
-use carrycost::ledger::work::{EventFile, Line, Spawn, Store, TaskId, Title, board, field};
+use carrycost::ledger::work::{EventFile, Line, Spawn, Store, TaskId, TimeBudget, Title, board, field};
 use proptest::prelude::*;
 
 fn id(text: &str) -> TaskId {
@@ -92,8 +92,73 @@ fn prose_and_code_name_nothing() {
         "(operating: 3) (ratings: 3) (rating systems are odd)",
         "fn draw(parent: Node) and (parent: Node) => {}",
         "(parent: the one above) (parent: none) (parent: -) (parent:)",
+        "Why does Review(rating=5) fail? And review(rating=5), or Review(rating: 5)?",
+        "shop.rate(rating: 5), set_stars(rating: 5), rate(rating: 5); Vec<Star>(rating: 5)",
+        "SELECT * FROM reviews WHERE (rating = 5); if (rating == 5) go(); (rating: 5) => 1",
+        "Call `rate(rating: 5)` or `new Review (rating: 5, budget: 30m)`",
+        "See:\n```swift\nlet pair = (rating: 5, parent: node)\nlet plan = (budget: 30m)\n```\nand fix it",
+        "Plan(budget=30m) plan(budget: limit) (budget cuts are coming)",
     ] {
-        assert_eq!(Title::read(&[text]), Title::default(), "{text}");
+        assert_eq!((Title::read(&[text]), TimeBudget::read(&[text])), (Title::default(), None), "{text}");
+    }
+}
+
+#[test]
+fn a_rating_beside_code_still_counts() {
+    for text in [
+        "Fix Review(rating=5) (RATING: 2)",
+        "Fix it `(rating: 2)`",
+        "Don`t wait (rating: ~2)",
+        "Fix `a` (rating: 2) and `b`",
+        "```\n(rating: 5)\n```\n(rating: 2)\n{\"a\": 1}",
+        "An open ``` fence.(rating: 2)",
+        "(budget: 30m, rating: 2)",
+    ] {
+        assert_eq!(Title::read(&[text]).rating.as_deref(), Some("2"), "{text}");
+    }
+}
+
+#[test]
+fn a_budget_is_read_as_people_type_it() {
+    let half_an_hour =
+        ["30m", "30 min", "30MIN", "30 Minutes.", "~30 mins", "about 30m", "0.5h", "0:30", "1800s"];
+    let ninety = [
+        "1h30m",
+        "1H30M",
+        "1h30",
+        "1 h 30 min",
+        "1.5h",
+        "1,5 h",
+        "1.5 HOURS",
+        "1 hour and 30 minutes",
+        "1:30",
+    ];
+    for (values, minutes) in
+        [(&half_an_hour[..], 30.0), (&ninety, 90.0), (&["2h00", "\"2\u{a0}hrs\""], 120.0)]
+    {
+        for value in values {
+            for text in [
+                format!("Fix it (budget: {value})"),
+                format!("( BUDGET = {value} )"),
+                format!("(budget: $5) （budget：{value}）"),
+                format!("(rating: 2, budget: {value}, by=R)"),
+            ] {
+                assert_eq!(TimeBudget::read(&[&text]), Some(TimeBudget::Minutes(minutes)), "{text}");
+            }
+        }
+    }
+    assert_eq!(TimeBudget::read(&["(budget 45m)"]), Some(TimeBudget::Minutes(45.0)));
+}
+
+#[test]
+fn a_budget_in_money_is_not_the_ledgers_and_any_other_is_marked() {
+    let read = |value| TimeBudget::read(&[&format!("(budget: {value})")]);
+    for money in ["$5", "5", "2,50 USD", "US$ 2.50", "5 dollars", "€5", "$5m"] {
+        assert_eq!(read(money), None, "{money}");
+    }
+    for unclear in ["soon", "0m", "-5m", "2 days", "1-2h", "30m 1h", "2M tokens", "1.2.3h", "99999999999999h"]
+    {
+        assert_eq!(read(unclear), Some(TimeBudget::Unreadable), "{unclear}");
     }
 }
 

@@ -47,6 +47,11 @@ impl Worker {
         self
     }
 
+    /// The same, with its time in the live record.
+    pub fn unrecorded_at(self, minute: i64, state: &str) -> Self {
+        self.unrecorded(&format!("{state} ts={}", START + minute * 60))
+    }
+
     pub fn event(mut self, minute: i64, state: &str, event: &str) -> Self {
         self = self.unrecorded(state);
         let Self { launch, seq, .. } = self;

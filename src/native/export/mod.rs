@@ -10,6 +10,7 @@ use std::path::Path;
 
 use columns::{COLUMNS, Column, Row};
 
+use super::draft::{self, Draft, folder_of};
 use super::store::{Question, Store};
 use super::{csv, files, now};
 use crate::query::{Day, Prices};
@@ -53,16 +54,16 @@ impl<'a> Export<'a> {
         let failed = files::failed("write", self.path);
         // A link stays a link.
         let target = self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned());
-        let draft = draft_beside(&target).map_err(&failed)?;
-        let mut writer = Writer::new(self.format, draft.as_file()).map_err(&failed)?;
+        let draft = Draft::of(&target, draft::SHARED).map_err(&failed)?;
+        let mut writer = Writer::new(self.format, &draft.file).map_err(&failed)?;
         let (mut count, mut written) = (0, Ok(()));
         self.each_row(store, question, settings, |row| {
             if written.is_ok() {
                 (count, written) = (count + 1, writer.add(row));
             }
         })?;
-        written.and_then(|()| writer.finish()).and_then(|()| draft.as_file().sync_all()).map_err(&failed)?;
-        draft.persist(&target).map_err(|refusal| failed(refusal.error))?;
+        written.and_then(|()| writer.finish()).map_err(&failed)?;
+        draft.finish().map_err(&failed)?;
         Ok(count)
     }
 
@@ -95,23 +96,6 @@ impl<'a> Export<'a> {
             }
         })
     }
-}
-
-fn folder_of(path: &Path) -> &Path {
-    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
-/// A hidden file, which an engine that reads the folder meanwhile passes over. It is removed when dropped.
-fn draft_beside(target: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let mut builder = tempfile::Builder::new();
-    // An export is for others to read, as far as the umask lets them.
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let draft = builder.prefix(".carrycost-").suffix(".tmp").tempfile_in(folder_of(target))?;
-    if let Ok(existing) = target.metadata() {
-        draft.as_file().set_permissions(existing.permissions())?;
-    }
-    Ok(draft)
 }
 
 enum Writer<'a> {

@@ -12,8 +12,8 @@ use crate::Result;
 use crate::ledger::work::{BundleName, Index, PRIMARY_LANE, Piece, TaskId};
 use crate::native::{files, now};
 
-/// No task's name starts with a dot.
-const PREFIX: &str = ".finished-";
+/// No task's name has a `+`, and it sorts before them all, so that older rows are read first.
+const PREFIX: &str = "+finished-";
 
 pub fn is_bundle(file_name: &str) -> bool {
     file_name.starts_with(PREFIX)

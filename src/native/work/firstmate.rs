@@ -30,13 +30,10 @@ pub fn is_its_home(home: &Home) -> bool {
         || has_its_cursor(home)
 }
 
-/// Its cursor has no heading, and is empty until it has told something.
+/// Its cursor has no heading, and starts with one of its marks.
 fn has_its_cursor(home: &Home) -> bool {
-    let Some(start) = files::read_start(&home.store().join(".cursor"), 16).ok() else { return false };
-    start.is_empty()
-        || ["budget ", "capture ", "digest ", "digested "]
-            .iter()
-            .any(|mark| start.starts_with(mark.as_bytes()))
+    let start = files::read_start(&home.store().join(".cursor"), 16).unwrap_or_default();
+    ["budget ", "capture ", "digest ", "digested "].iter().any(|mark| start.starts_with(mark.as_bytes()))
 }
 
 /// The names and homes of the second mates on this machine.

@@ -1,11 +1,12 @@
 //! Folds the files of finished tasks into bundles, so that a check reads only the work that is under way.
 //!
-//! A task's files go only after its rows are in a bundle on the disk. A kill in between leaves some rows twice,
-//! and a row that is there twice counts once.
+//! A task's files go only after its rows are in a bundle on the disk. A kill in between leaves some rows twice
+//! until the next fold, and a row that is there twice counts once.
 
 use std::fs;
 use std::time::Duration;
 
+use bstr::ByteSlice;
 use foldhash::HashSet;
 
 use super::capture;
@@ -60,11 +61,9 @@ pub fn in_background_if_due(home: &Home) {
 
 fn fold(home: &Home, snapshot: &mut Snapshot, at_least: usize) -> Result<usize> {
     let mut finished = snapshot.finished();
-    if finished.len() >= at_least {
-        // The hooks look at these cards' rows all the time.
-        let of_branches: HashSet<String> = capture::cards_of_branches(home).collect();
-        finished.retain(|(lane, id)| lane != PRIMARY_LANE || !of_branches.contains(id.as_str()));
-    }
+    // The hooks look at these cards' rows all the time.
+    let of_branches: HashSet<String> = capture::cards_of_branches(home).collect();
+    finished.retain(|(lane, id)| lane != PRIMARY_LANE || !of_branches.contains(id.as_str()));
     if finished.len() < at_least {
         return Ok(0);
     }
@@ -82,23 +81,27 @@ fn fold(home: &Home, snapshot: &mut Snapshot, at_least: usize) -> Result<usize> 
     Ok(folded)
 }
 
-/// `tasks` are of one lane.
+/// `tasks` are of one lane. One whose rows are all in bundles already, as after a kill, is not added again.
 fn bundle(home: &Home, snapshot: &mut Snapshot, tasks: &[(String, TaskId)]) -> Result<()> {
+    let lane = &tasks[0].0;
+    let of_lane = snapshot.bundles.read_all().into_iter().filter(|(name, _)| name.lane == *lane);
+    let earlier = of_lane.map(|(_, rows)| rows).collect::<Result<Vec<_>>>()?;
+    let bundled: HashSet<&[u8]> = earlier.iter().flat_map(|rows| rows.lines()).collect();
     let mut rows = Vec::new();
-    for (place, (lane, id)) in tasks.iter().enumerate() {
+    for (_, id) in tasks {
         let mut own = snapshot.rows_of(lane, id).to_vec();
         if lane == PRIMARY_LANE {
             own.extend(capture::place_row(home, id).unwrap_or_default().bytes());
+        }
+        if own.lines().all(|line| bundled.contains(line)) {
+            continue;
         }
         if !rows.is_empty() && rows.len() + own.len() > BUNDLE_BYTES {
             snapshot.bundles.add(lane, &std::mem::take(&mut rows))?;
         }
         rows.append(&mut own);
-        if place + 1 == tasks.len() && !rows.is_empty() {
-            snapshot.bundles.add(lane, &rows)?;
-        }
     }
-    Ok(())
+    if rows.is_empty() { Ok(()) } else { snapshot.bundles.add(lane, &rows) }
 }
 
 /// None if the task has come to life meanwhile, or a file would not go.

@@ -227,7 +227,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await says(panel, /Running away\s+tax in shop is taking far longer/);
     await panel.getByRole("button", { name: "Show the cards" }).click();
     await says(panel, /work cards.*tax\s+3\.5×\s+shop · idle/is);
-    await eventually(editor.toasts, /over-budget tax/);
+    await eventually(editor.toasts, /The work on tax \(shop\) has taken 70 minutes/);
     await page.getByRole("button", { name: "Mute" }).click();
     await eventually(
       () => readFileSync(join(box.root, "editor/User/settings.json"), "utf8"),
@@ -235,7 +235,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     );
     runAway("cart");
     await says(panel, /cart\s+3\.5×/);
-    assert.doesNotMatch(await editor.toasts(), /over-budget/);
+    assert.doesNotMatch(await editor.toasts(), /The work on/);
   });
 
   await t.test("a turn that the hook opened stops counting once its transcript is silent", async () => {

@@ -1,7 +1,7 @@
 //! The agent's process, as far as Linux's `/proc` shows it. A killed agent runs no hook to say so.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -20,21 +20,19 @@ impl Client {
     /// The nearest ancestor whose program has the agent's name in its path, or else that runs it as JavaScript.
     pub fn of_this_hook(agent: &str) -> Option<Self> {
         let ancestors =
-            || std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent)).take(MOST_ANCESTORS);
-        let is_named = |&pid: &u32| {
-            program(pid).iter().rev().take(3).any(|part| part.to_string_lossy().starts_with(agent))
+            |most| std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent)).take(most);
+        let has_name = |path: &Path, parts| {
+            path.iter().rev().take(parts).any(|part| part.to_string_lossy().starts_with(agent))
         };
-        let names_agent = |&pid: &u32| {
-            arguments(pid)
-                .iter()
-                .take(2)
-                .any(|word| word.split('/').rev().take(2).any(|part| part.starts_with(agent)))
+        let is_program = |&pid: &u32| has_name(&program(pid), 3);
+        let is_script = |&pid: &u32| {
+            runs_a_script(pid) && arguments(pid).iter().take(2).any(|word| has_name(Path::new(word), 2))
         };
-        let scripts = || ancestors().filter(|&pid| runs_a_script(pid));
-        let pid = ancestors()
-            .find(is_named)
-            .or_else(|| scripts().find(names_agent))
-            .or_else(|| scripts().next())?;
+        let pid = ancestors(MOST_ANCESTORS).find(is_program).or_else(|| {
+            let script = ancestors(MOST_ANCESTORS).find(|&pid| runs_a_script(pid))?;
+            // That script may only pass the hook on, for an agent that started it through a shell.
+            ancestors(MOST_ANCESTORS + 2).find(|pid| is_program(pid) || is_script(pid)).or(Some(script))
+        })?;
         Some(Self { pid, started: stat(pid)?.started, namespace: namespace()? })
     }
 

@@ -75,8 +75,9 @@ impl Session<'_> {
                 task.retire(live, Cause { source: &self.source(), event: "session-end", at: now() })
             }
             None => {
-                if known.place.is_none() {
+                if known.place.is_none() && task.has_only(b"") {
                     let _ = std::fs::remove_file(Memory::file(self.home, self.id));
+                    let _ = task.erase();
                 }
                 Ok(())
             }

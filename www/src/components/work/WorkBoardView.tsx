@@ -20,7 +20,7 @@ export function WorkBoardView({ board }: { board: WorkBoard }): JSX.Element {
   const basis =
     median.source === "ledger"
       ? `the median of ${counted(median.cards, "merged card")} here`
-      : "an inherited median, until 13 rated, complete cards have merged";
+      : "a starting estimate, until 13 rated, complete cards have merged";
   return (
     <article class="session">
       <div class="verdict">
@@ -36,7 +36,8 @@ export function WorkBoardView({ board }: { board: WorkBoard }): JSX.Element {
         </h1>
         <p class="reason">
           A card is one piece of work, such as a branch. Its minutes are those in which any of its agents had
-          a turn, and its budget is its rating times the usual minutes per point.
+          a turn. Its budget is the time that its first prompt stated, or else its rating in points times the
+          usual minutes per point.
         </p>
         {skippedLines > 0 && <p class="about">{counted(skippedLines, "line")} could not be read.</p>}
       </div>

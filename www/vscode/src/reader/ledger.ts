@@ -50,6 +50,8 @@ export function gather(primary: string): Required<WorkStore> {
       if (!(record.state?.includes(" state=busy") && hasGoneQuiet(state, id))) store.live.push(record);
     }
     if (lane === PRIMARY) for (const { name } of entriesOf(copies)) addFiles(name, join(copies, name));
+    // A lane's finished rows have left its `state` for its own store.
+    else addFiles(lane, join(copies, PRIMARY));
     addFiles(lane, join(state, "work-ledger"));
     const { lanes = [] } = JSON.parse(textOf(join(copies, ".lanes.json")) ?? "{}") as Lanes;
     for (const child of lanes.filter(({ retired }) => !retired)) {

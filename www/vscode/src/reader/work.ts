@@ -1,12 +1,6 @@
 // The work ledger's cards and edges.
 
-import {
-  type WorkStore,
-  type WorkSweep,
-  workBoard,
-  workCatchUp,
-  workSweep,
-} from "../../../../pkg/carrycost.js";
+import { type WorkStore, type WorkSweep, workBoard, workNotices } from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
 import { gather } from "./ledger.ts";
 
@@ -29,7 +23,7 @@ export class Work {
     try {
       this.store = gather(this.home);
       if (this.store.files.length === 0) return null;
-      return cursor === null ? workCatchUp(this.store, now) : workSweep(this.store, cursor, now);
+      return workNotices(this.store, cursor, now);
     } catch (error) {
       this.problem = `The work ledger could not be read: ${messageOf(error)}`;
       return null;
