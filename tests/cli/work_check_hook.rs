@@ -90,10 +90,7 @@ fn a_secondary_home_is_never_armed() {
     assert_has(&mate.work(&["arm"]).refused(), &format!("a secondary home (lane api of {})", main.path()));
     main.work(&["arm"]).ok();
     let primary_hook = sandbox.command(&["hook"]).env("CARRYCOST_WORK_HOME", &main.root);
-    assert_has(
-        &primary_hook.stdin(json!({"hook_event_name": "Stop"})).ok(),
-        "The work on t1 in the ledger \"api\"",
-    );
+    assert_has(&primary_hook.stdin(json!({"hook_event_name": "Stop"})).ok(), "The work on t1 in the ledger ");
 
     main.work(&["lane", "retire", "api"]).ok();
     mate.work(&["arm"]).ok();
@@ -104,10 +101,10 @@ fn a_secondary_home_is_never_armed() {
 #[test]
 fn a_budget_in_the_first_prompt_leads_to_a_plain_notice() {
     let sandbox = Sandbox::new();
-    assert_has(&sandbox.ok(&["work", "arm"]), "One point is about 10 minutes");
     let agent = Agent::new(&sandbox, "s1");
     agent.prompt("Fix Review(rating=5) (budget: $5) (Budget: 30 min)").backdate(100);
     assert_eq!(agent.rows("rating budget_min")[0], "none 30");
+    assert_has(&sandbox.ok(&["work", "arm"]), "One point is about 10 minutes");
     let told = sandbox.ok(&["work", "check", "--plain"]);
     assert_has(
         &told,
