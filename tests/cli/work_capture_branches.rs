@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use crate::sandbox::Sandbox;
-use crate::work_agent::{Agent, card, cards, rows, shell, state};
+use crate::work_agent::{Agent, PATH, card, cards, rows, shell, state};
 
 const ADDRESS: &str = "https://example.invalid/shop/pull/7";
 const COMMIT: &str = "echo a >a; git add a; git commit -m a; echo b >b; git add b; git commit -m b";
@@ -183,7 +183,9 @@ fn deleted_branches_are_let_go_but_the_newest_may_still_be_pulled() {
     shell(&sandbox, "git symbolic-ref HEAD refs/heads/kept");
     Agent::new(&sandbox, "on-kept").prompt("Go").stop();
     (0..8).for_each(|number| work_on(&format!("old{number}")));
-    assert_eq!((watched(), cards(&sandbox).len(), watched()), (9, 9, 6));
+    assert_eq!(watched(), 9);
+    sandbox.command(&["work", "check"]).env("PATH", PATH).ok();
+    assert_eq!((watched(), cards(&sandbox).len()), (6, 9));
 
     let sandbox = repository("git checkout -b cart");
     Agent::new(&sandbox, "s1").prompt("Go").runs(COMMIT).stop();

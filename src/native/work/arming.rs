@@ -60,6 +60,8 @@ pub fn news(home: &Home) -> Option<String> {
     // Another hook may have swept between the first look and the lock.
     is_due(home).then_some(())?;
     stamp(home, SystemTime::now()).ok().filter(|()| is_armed(home))?;
-    let notices = check::sweep(home, &lock)?.into_iter().map(|edge| format!("carrycost: {}", notice(&edge)));
+    let edges = check::sweep(home, &lock)?;
+    super::tidy::in_background_if_due(home);
+    let notices = edges.into_iter().map(|edge| format!("carrycost: {}", notice(&edge)));
     notices.reduce(|first, next| format!("{first}\n{next}"))
 }

@@ -19,6 +19,7 @@ pub fn copy(home: &Home) -> Result<(u64, Vec<String>)> {
 
 /// The new edges. What cannot be marked as told is not told.
 pub fn check(home: &Home) -> Vec<Edge> {
+    super::capture::clear_deleted_branches(home);
     let lock = home.root.exists().then(|| StoreLock::wait_for(home).ok()).flatten();
     lock.and_then(|lock| sweep(home, &lock)).unwrap_or_default()
 }

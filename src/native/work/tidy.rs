@@ -35,6 +35,7 @@ pub fn tidy(home: &Home) -> Result<usize> {
     if !home.root.exists() {
         return Ok(0);
     }
+    capture::clear_deleted_branches(home);
     let _lock = StoreLock::wait_for(home)?;
     super::settle(home);
     let mut snapshot = Snapshot::take(home);
@@ -47,7 +48,7 @@ pub fn when_worthwhile(home: &Home, snapshot: &mut Snapshot, _lock: &StoreLock) 
     if firstmate::is_its_home(home) { Ok(0) } else { fold(home, snapshot, WORTH_FOLDING) }
 }
 
-/// For a home where no check runs. A session's start calls it, and does not wait.
+/// For a home where no check runs, or where the hooks' checks have no time for it all. Nobody waits for it.
 pub fn in_background_if_due(home: &Home) {
     let mark = home.events().join(".tidied");
     if files::age_of(&mark).is_some_and(|age| age < BETWEEN_BACKGROUND_RUNS) {

@@ -15,6 +15,7 @@ mod settle;
 use std::path::Path;
 
 pub use leftovers::{cards_of_branches, forget, place_row, remove_leftovers};
+pub use merges::clear_deleted_branches;
 use session::Session;
 pub use settle::settle;
 
