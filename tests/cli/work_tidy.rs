@@ -74,7 +74,6 @@ fn a_tidied_ledger_tells_what_an_untidied_one_tells() {
     let mut told = String::new();
     for workers in &steps {
         for home in [&tidied, &plain] {
-            plain.work(&["copy"]).ok();
             workers.iter().for_each(|worker| home.put(worker));
         }
         tidied.work(&["tidy"]).ok();
@@ -132,6 +131,23 @@ fn a_tidied_session_resumes_on_its_card_and_a_tidied_name_is_not_used_again() {
     assert_eq!(cards(&sandbox).len(), 1);
     assert_eq!(card(&sandbox, "cart")["tasks"][0]["turns"].as_array().unwrap().len(), 2);
     assert_eq!(Agent::new(&sandbox, "s2").prompt("Go").rows("parent")[0], "cart.2");
+}
+
+#[test]
+fn the_sample_of_packed_work_still_opens() {
+    let sandbox = Sandbox::new();
+    let home = Home::new(&sandbox, ".local/share/carrycost");
+    let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2/work-ledger");
+    for file in files(&samples) {
+        let name = file.path().strip_prefix(&samples).unwrap();
+        sandbox.write(home.store("").join(name), fs::read(file.path()).unwrap());
+    }
+    assert_eq!(Agent::new(&sandbox, "s9").prompt("Go on").rows("parent rating")[0], "gift-cards 2");
+    let card = card(&sandbox, "gift-cards");
+    assert_eq!(
+        (&card["budgetMinutes"], card["tasks"][0]["turns"].as_array().unwrap().len()),
+        (&json!(30.0), 2)
+    );
 }
 
 #[test]

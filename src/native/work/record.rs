@@ -47,14 +47,14 @@ impl<'a> Recorder<'a> {
 
     pub fn lock_within(home: &'a Home, id: &'a TaskId, patience: Duration) -> Result<Self> {
         let path = live_file(home, id, "lock");
-        loop {
-            let lock = files::lock_within(&path, patience)?;
-            // Tidying may have removed the file meanwhile, and then its lock keeps nobody out.
-            let held = files::stamp_of(&lock.metadata().map_err(files::failed("lock", &path))?);
-            if files::stamp_at(&path).is_some_and(|named| named.identity == held.identity) {
-                return Ok(Self { home, id, _lock: lock });
-            }
+        let mut lock = files::lock_within(&path, patience)?;
+        // Tidying may have removed the file meanwhile, and then its lock keeps nobody out.
+        let held = files::stamp_of(&lock.metadata().map_err(files::failed("lock", &path))?);
+        if files::stamp_at(&path).is_none_or(|named| named.identity != held.identity) {
+            drop(lock);
+            lock = files::lock_within(&path, patience)?;
         }
+        Ok(Self { home, id, _lock: lock })
     }
 
     /// Whether its event file holds no line that `rows` lacks.

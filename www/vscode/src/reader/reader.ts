@@ -50,7 +50,9 @@ export class Reader {
     const [own, live] = [watch.update(catalogue, now), catalogue.live(now)];
     const [path, others] = [pinned ?? own, watch.others(catalogue, now)];
     open.keep([path, ...live]);
+    // Every tool call touches a `.busy-seen` file, which says nothing about the cards.
     const isOfLedger = (file: string): boolean =>
+      !file.endsWith(".busy-seen") &&
       ["state", "data"].some((part) => isWithin(file, join(this.places.workHome, part)));
     const sweep = work.sweep(changed.some(isOfLedger), cursor);
 
