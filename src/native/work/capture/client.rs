@@ -1,7 +1,7 @@
 //! The agent's process, as far as Linux's `/proc` shows it. A killed agent runs no hook to say so.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
@@ -17,28 +17,57 @@ pub struct Client {
 }
 
 impl Client {
-    /// The nearest ancestor whose program has the agent's name in its path.
+    /// The nearest ancestor whose program has the agent's name in its path, or else that runs it as JavaScript.
     pub fn of_this_hook(agent: &str) -> Option<Self> {
-        let ancestors = std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent));
-        let is_agent = |pid: &u32| {
-            let program = fs::read_link(format!("/proc/{pid}/exe")).unwrap_or_default();
-            program.iter().rev().take(3).any(|part| part.to_string_lossy().starts_with(agent))
+        let ancestors =
+            |most| std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent)).take(most);
+        let has_name = |path: &Path, parts| {
+            path.iter().rev().take(parts).any(|part| part.to_string_lossy().starts_with(agent))
         };
-        let pid = ancestors.take(MOST_ANCESTORS).find(is_agent)?;
+        let is_program = |&pid: &u32| has_name(&program(pid), 3);
+        let is_script = |&pid: &u32| {
+            runs_a_script(pid) && arguments(pid).iter().take(2).any(|word| has_name(Path::new(word), 2))
+        };
+        let pid = ancestors(MOST_ANCESTORS).find(is_program).or_else(|| {
+            let script = ancestors(MOST_ANCESTORS).find(|&pid| runs_a_script(pid))?;
+            // That script may only pass the hook on, for an agent that started it through a shell.
+            ancestors(MOST_ANCESTORS + 2).find(|pid| is_program(pid) || is_script(pid)).or(Some(script))
+        })?;
         Some(Self { pid, started: stat(pid)?.started, namespace: namespace()? })
     }
 
     /// Whether it serves the sessions of many launches.
     pub fn is_daemon(&self) -> bool {
-        let arguments = fs::read(format!("/proc/{}/cmdline", self.pid)).unwrap_or_default();
-        arguments.split(|&byte| byte == 0).any(|argument| argument == b"app-server")
+        arguments(self.pid).iter().any(|argument| argument == "app-server")
     }
 
-    /// False when that cannot be told, as from another container.
-    pub fn is_gone(&self) -> bool {
-        stat(self.pid).is_none_or(|stat| stat.started != self.started)
-            && namespace().as_ref() == Some(&self.namespace)
+    /// None when that cannot be told, as from another container.
+    pub fn is_running(&self) -> Option<bool> {
+        let is_visible = namespace().as_ref() == Some(&self.namespace);
+        is_visible.then(|| stat(self.pid).is_some_and(|stat| stat.started == self.started))
     }
+}
+
+fn program(pid: u32) -> PathBuf {
+    fs::read_link(format!("/proc/{pid}/exe")).unwrap_or_default()
+}
+
+fn arguments(pid: u32) -> Vec<String> {
+    let bytes = fs::read(format!("/proc/{pid}/cmdline")).unwrap_or_default();
+    String::from_utf8_lossy(&bytes).split('\0').map(str::to_owned).collect()
+}
+
+/// Whether it is a JavaScript runtime, and not one that lives only to start this hook, as `npx carrycost` does.
+fn runs_a_script(pid: u32) -> bool {
+    let is_launcher = |word: &String| {
+        let name = word.rsplit('/').next().unwrap_or_default();
+        ["carrycost", "npx", "npm", "pnpm", "yarn", "bunx"].iter().any(|launcher| name.starts_with(launcher))
+    };
+    let program = program(pid);
+    // After an upgrade the link ends in ` (deleted)`.
+    let name = program.file_name().and_then(|name| name.to_str()?.split(' ').next());
+    matches!(name, Some("node" | "nodejs" | "bun" | "deno"))
+        && !arguments(pid).iter().take(2).any(is_launcher)
 }
 
 fn parent_of_this() -> Option<u32> {
