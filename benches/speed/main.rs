@@ -1,4 +1,4 @@
-//! Times the binary beside an empty process and its peers, and prints ratios. `docs/speed.md` has the method.
+//! Times the binary beside an empty process and its peers, and prints ratios. `docs/reference/speed.md` has the method.
 //!
 //! Arguments pick the parts: transcript sizes in MB, `history` for `usage` and `audit`, and `millions` for large stores.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]

@@ -14,7 +14,7 @@ pub(crate) struct Segment {
     pub cause: SegmentCause,
     /// The context of its first call, which no restart can shed: system prompt, tools and first request.
     pub floor: u64,
-    /// The whole prompt of its latest call, in tokens: L in `docs/model.md`. It is 0 until the segment has a call.
+    /// The whole prompt of its latest call, in tokens: L in `docs/reference/model.md`. It is 0 until the segment has a call.
     pub context: u64,
     /// What its mean growth is taken over. It starts above 0 when the segment keeps an earlier one's growth.
     pub calls_after_first: f64,

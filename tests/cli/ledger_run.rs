@@ -112,7 +112,7 @@ fn a_whole_run_finalizes_and_validates() {
 
 #[test]
 fn the_examples_in_the_help_and_the_manual_run_as_printed() {
-    let manual = include_str!("../../docs/step-ledger.md").split("```").nth(1).unwrap();
+    let manual = include_str!("../../docs/reference/step-ledger.md").split("```").nth(1).unwrap();
     for example in [&Sandbox::new().ok(&["ledger", "--help"]), manual] {
         let sandbox = Sandbox::new();
         let lines = example.lines().filter_map(|line| shlex::split(line.trim().strip_prefix("carrycost ")?));

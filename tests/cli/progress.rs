@@ -20,7 +20,7 @@ pub fn open(sandbox: &Sandbox, flags: &str) -> String {
 #[test]
 fn the_manuals_example_runs_as_printed_and_leaves_the_project_alone() {
     let sandbox = Sandbox::new();
-    let blocks: Vec<&str> = include_str!("../../docs/progress.md").split("```").collect();
+    let blocks: Vec<&str> = include_str!("../../docs/reference/progress.md").split("```").collect();
     let lines = blocks[1].lines().filter_map(|line| line.strip_prefix("carrycost progress "));
     let printed: Vec<String> = lines.map(|line| progress(&sandbox, line).ok()).collect();
     assert_has(&printed[1], "wait build up to 60 s");
