@@ -41,7 +41,8 @@ fn link_hot_functions_together() {
     println!("cargo::rerun-if-changed={LIST}");
     let variable = |name: &str| std::env::var(name).unwrap_or_default();
     let flags = variable("CARGO_ENCODED_RUSTFLAGS");
-    let has_other_linker = flags.contains("link") || variable("RUSTC_LINKER") + &variable("MOLD_PATH") != "";
+    let has_other_linker =
+        flags.contains("link") || ["RUSTC_LINKER", "MOLD_PATH"].iter().any(|name| !variable(name).is_empty());
     if variable("TARGET") != "x86_64-unknown-linux-gnu"
         || variable("PROFILE") != "release"
         || has_other_linker

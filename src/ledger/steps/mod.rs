@@ -21,7 +21,7 @@ pub mod write;
 pub use cell::{escape_cell, unescape_cell};
 pub use check::{Check, Review, Violation, check, review};
 pub use estimate::{Estimate, estimate, share};
-#[cfg(feature = "native")]
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use inspect::inspect_totals;
 pub use inspect::{InspectedStep, Inspection, errors_if_report, inspect, is_report};
 pub(crate) use parse::lines_of;
