@@ -313,9 +313,13 @@ export interface WorkCard {
      */
     minutes: number | null;
     /**
-     * Its rating times the median.
+     * The time that its title stated, or else its rating times the median.
      */
     budgetMinutes: number | null;
+    /**
+     * Its budget comes from a `(budget: 30m)`.
+     */
+    isBudgetStated: boolean;
     /**
      * Its minutes over its budget.
      */
@@ -826,7 +830,7 @@ export interface ResolvedStep {
      */
     name?: string;
     /**
-     * `PASS`, `FIXED`, `UNRESOLVED` or `N/A`, in any case.
+     * `PASS`, `FIXED`, `UNRESOLVED` or `N/A`, in any case. `FAIL` means `UNRESOLVED`.
      */
     outcome?: string;
     /**
@@ -1031,6 +1035,10 @@ export interface UsageReport {
      * What every cost was multiplied by.
      */
     priceMultiplier: number;
+    /**
+     * Whether any call counts at a price from the settings.
+     */
+    hasOwnPrices: boolean;
     /**
      * The plan's fee, if the settings give one and there are calls.
      */
@@ -2430,7 +2438,7 @@ export interface Tuning {
      */
     horizon: number;
     /**
-     * How much of a usual turn the advice adds to them, since a user's next chance comes only at its end.
+     * The share of a usual turn that the advice adds to those calls, since a user's next chance comes only at its end.
      */
     turnShare: number;
     /**
@@ -2912,11 +2920,11 @@ export interface Opening {
  */
 export interface Check {
     /**
-     * Whether it breaks no rule.
+     * Whether it has no error.
      */
     ok: boolean;
     /**
-     * The rules that it breaks.
+     * Its errors, up to 100 with each code.
      */
     errors: Violation[];
     /**
@@ -3225,6 +3233,10 @@ export interface Audit extends Account {
      * What every cost was multiplied by.
      */
     priceMultiplier: number;
+    /**
+     * Whether any call counts at a price from the settings.
+     */
+    hasOwnPrices: boolean;
     /**
      * There are enough priced calls to look for changes. If not, there is no finding and no saving.
      */
@@ -3864,6 +3876,11 @@ export function quota(agent: Agent, readings: QuotaReading[], calls: QuotaCall[]
 export function reportTrend(files: { name: string; text: string }[]): Trend;
 
 /**
+ * What could be better in a step report, though it is valid with it.
+ */
+export function reportWarnings(text: string): Violation[];
+
+/**
  * Every card with its minutes and budget, and the digests, at `nowMs`.
  */
 export function workBoard(store: WorkStore, nowMs: number): WorkBoard;
@@ -3872,6 +3889,11 @@ export function workBoard(store: WorkStore, nowMs: number): WorkBoard;
  * A first sweep for a reader that joins late: the digests that are due count as told.
  */
 export function workCatchUp(store: WorkStore, nowMs: number): WorkSweep;
+
+/**
+ * As `workSweep`, in plain words for a person. A null `cursor` starts as `workCatchUp` does.
+ */
+export function workNotices(store: WorkStore, cursor: string | null, nowMs: number): WorkSweep;
 
 /**
  * One line of an event file. Throws if `id` is no task id.
@@ -3952,6 +3974,7 @@ export interface InitOutput {
     readonly projectOf: (a: any, b: any) => [number, number, number, number];
     readonly quota: (a: any, b: any, c: any, d: number) => [number, number, number];
     readonly reportTrend: (a: any) => [number, number, number];
+    readonly reportWarnings: (a: any) => [number, number, number];
     readonly session_buckets: (a: number) => [number, number, number];
     readonly session_choose: (a: number, b: any, c: number) => [number, number, number];
     readonly session_draft: (a: number) => [number, number, number];
@@ -3982,6 +4005,7 @@ export interface InitOutput {
     readonly watch_update: (a: number, b: number, c: number) => [number, number, number];
     readonly workBoard: (a: any, b: number) => [number, number, number];
     readonly workCatchUp: (a: any, b: number) => [number, number, number];
+    readonly workNotices: (a: any, b: any, c: number) => [number, number, number];
     readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
     readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
     readonly workTitle: (a: number, b: number) => [number, number, number];

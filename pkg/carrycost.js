@@ -1317,6 +1317,19 @@ export function reportTrend(files) {
 }
 
 /**
+ * What could be better in a step report, though it is valid with it.
+ * @param {string} text
+ * @returns {Violation[]}
+ */
+export function reportWarnings(text) {
+    const ret = wasm.reportWarnings(text);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * Every card with its minutes and budget, and the digests, at `nowMs`.
  * @param {WorkStore} store
  * @param {number} nowMs
@@ -1338,6 +1351,21 @@ export function workBoard(store, nowMs) {
  */
 export function workCatchUp(store, nowMs) {
     const ret = wasm.workCatchUp(store, nowMs);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * As `workSweep`, in plain words for a person. A null `cursor` starts as `workCatchUp` does.
+ * @param {WorkStore} store
+ * @param {string | null} cursor
+ * @param {number} nowMs
+ * @returns {WorkSweep}
+ */
+export function workNotices(store, cursor, nowMs) {
+    const ret = wasm.workNotices(store, cursor, nowMs);
     if (ret[2]) {
         throw takeFromExternrefTable0(ret[1]);
     }
