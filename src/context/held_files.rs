@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use super::holdings::File;
+use super::holding::File;
 use crate::key::Key;
 
 /// Files that a host keeps outside the checkpoint.

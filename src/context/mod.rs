@@ -3,6 +3,7 @@
 pub mod arrivals;
 mod cache;
 pub mod held_files;
+pub mod holding;
 pub mod holdings;
 mod meter;
 mod search_hits;

@@ -1,7 +1,7 @@
 //! What the context holds, as a report.
 
 use super::Session;
-use crate::context::holdings::File;
+use crate::context::holding::File;
 use crate::order::sorted;
 use crate::project::{SKILL_PREFIX, path};
 use crate::report::{Buckets, FileBucket, ResidualBucket};

@@ -39,6 +39,7 @@ for (const [page, text] of PAGES) {
     box.write("home/backup/projects/shop/s.jsonl", session("demo", box.project));
     box.write("home/.claude/projects/acme/a.jsonl", session("acme", join(box.home, "clients/acme")));
     box.write("home/.claude/projects/blog/b.jsonl", session("37eb1c02", join(box.home, "blog")));
+    box.write("home/api/state/notes.txt", "");
     assert.doesNotThrow(() =>
       box.shell(
         script.replace(

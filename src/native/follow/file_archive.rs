@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::archive::Edition;
 use crate::context::held_files::FileArchive;
-use crate::context::holdings::File;
+use crate::context::holding::File;
 use crate::key::{Key, combine};
 use crate::native::cache;
 
