@@ -3,6 +3,7 @@
 //! Nothing here is priced or judged, so a corrected price corrects the past.
 
 mod call;
+mod gaps;
 mod info;
 pub(crate) mod note;
 mod quota;
@@ -11,6 +12,7 @@ mod tier;
 
 pub(crate) use call::believable_cost;
 pub use call::{Call, CallId, Region, ThreadKind, Usage};
+pub use gaps::Gaps;
 pub(crate) use info::{Fact, sessions_named};
 pub use info::{SessionInfo, short_id};
 pub use note::{Item, ItemKind, MissCause, Note};

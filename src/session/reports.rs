@@ -8,11 +8,17 @@ use crate::geometry::{Lamp, Position};
 use crate::order::sorted;
 use crate::pricing::prices::Prices;
 use crate::pricing::{self, Lifetime, Tariff, Terms};
+use crate::record::Gaps;
 use crate::report::{
     Advice, CallPoint, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Spend, Status,
 };
 
 impl Session {
+    /// What its files visibly lack.
+    pub fn gaps(&self) -> Gaps {
+        Gaps { skipped_lines: self.status().skipped_lines, ..Gaps::default() }
+    }
+
     /// The status, history and buckets together.
     pub fn report(&self) -> Report {
         Report { status: self.status(), history: self.history(), buckets: self.buckets() }
