@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Body;
 use super::plan::PlanChange;
-use crate::key::Key;
+use crate::key::{Key, key_of};
 use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
 
 /// Receives the events of a transcript, in file order.
@@ -30,6 +30,10 @@ pub(crate) enum Event<'a> {
     /// How hard the next call will be told to think; empty if that is unknown, or does not bear on the cache.
     EffortChosen(&'a str),
     Call(Sighting<'a>),
+    /// A call of the child with this id, which its parent's file relays. The child's own file may hold it too.
+    Relayed(&'a str, Sighting<'a>),
+    /// A subagent was started, so its calls should be found somewhere.
+    Delegated(Delegation),
     ToolUse(ToolUse<'a>),
     ToolResult {
         id: Key,
@@ -62,6 +66,22 @@ pub(crate) enum Event<'a> {
     Root,
     /// The context was summarised. The id tells a marker that is written again from a new one.
     Compaction(Option<Key>),
+}
+
+/// What a parent's file tells of a subagent that it ran.
+#[derive(Clone, Copy)]
+pub(crate) enum Delegation {
+    /// The key of the child's id, and the prompt of its last call: 0 if that is not told.
+    Named { child: Key, last_prompt: u64 },
+    /// Only the tool use that started it is known.
+    Unnamed { tool: Key },
+}
+
+impl Delegation {
+    /// For a row that tells the child's id and no more. None if it is empty.
+    pub fn to(child: &str) -> Option<Event<'static>> {
+        (!child.is_empty()).then(|| Event::Delegated(Self::Named { child: key_of(child), last_prompt: 0 }))
+    }
 }
 
 /// Whose words an [`Event::Said`] holds.

@@ -29,7 +29,7 @@ pub(crate) use adapter::TurnEnd;
 pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
 pub use closed::ClosedAgent;
 pub use compaction::Compaction;
-pub(crate) use event::{Access, Event, Piece, Span, Speech, ToolUse};
+pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
 pub(crate) use json::{Body, Size};
 pub use parsed::Parsed;
 pub(crate) use reader::Reader;

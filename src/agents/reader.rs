@@ -20,6 +20,8 @@ const CHUNK_BYTES: usize = 32 << 10;
 pub(crate) struct Reader {
     lines: Lines,
     rows: Rows,
+    /// The latest flush left a part of a line, and no byte has come since. A checkpoint does not hold that part.
+    is_cut: bool,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -48,6 +50,7 @@ impl Reader {
     }
 
     pub fn push(&mut self, bytes: &[u8], emit: Sink) {
+        self.is_cut &= bytes.is_empty();
         self.lines.push(bytes, |line| match line {
             Line::Whole(bytes) if self.rows.read_line(&json::text_of(bytes), emit).is_ok() => {}
             Line::Whole(_) | Line::TooLong => self.rows.skipped += 1,
@@ -61,6 +64,7 @@ impl Reader {
                 Some(row) if self.agent() == Some(parsed.agent) && self.lines.is_between_lines() => {
                     self.rows.read_row(row, emit);
                     self.lines.pass_over(bytes.len());
+                    self.is_cut = false;
                 }
                 _ => self.push(bytes, emit),
             }
@@ -72,6 +76,7 @@ impl Reader {
         let text = self.lines.unfinished().utf8_chunks().next().map_or("", |chunk| chunk.valid());
         let read = self.rows.read_line(text, emit).map_or_else(|read| read, |()| text.len());
         self.lines.consume(read);
+        self.is_cut |= !self.lines.unfinished().is_empty();
     }
 
     /// Reads `source` to its end, unless it is no transcript or `goes_on` says no. Returns how many bytes it read.
@@ -110,6 +115,11 @@ impl Reader {
 
     pub fn skipped_lines(&self) -> u64 {
         self.rows.skipped
+    }
+
+    /// Whether the file ended in the middle of a line when it was last read to its end.
+    pub fn is_cut(&self) -> bool {
+        self.is_cut
     }
 
     /// How many bytes a checkpoint accounts for. An unfinished line is not among them.

@@ -11,13 +11,16 @@ use serde_json::Value;
 use super::beside::Beside;
 use super::follow::{self, Extent, Pace, Progress};
 use super::line_options::Arguments;
-use super::{allowance, autopilot, circumstances, config, host, log, quota};
+use super::{allowance, autopilot, circumstances, config, files, host, log, quota};
 use crate::agents::Agent;
+use crate::report::Status;
 use crate::statusline::{self, Host, Style};
 use crate::{Error, Session, Settings};
 
 /// A longer first scan goes on at the next refresh.
 const SCAN_BUDGET: Duration = Duration::from_millis(250);
+/// A file that has ended in the middle of a line for this long is cut.
+const LONGEST_WRITE_MS: i64 = 10_000;
 /// Claude Code keeps this many of `COLUMNS` for its own margins.
 const CLIENT_MARGIN: usize = 4;
 
@@ -56,7 +59,8 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let look = arguments.appearance.look(&settings, room);
     let transcript = payload["transcript_path"].as_str().map(Path::new);
     let session = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
-    let status = session.as_ref().map(Session::status);
+    let status =
+        session.as_ref().zip(transcript).map(|(session, transcript)| steady_status(session, transcript));
     problem.iter().for_each(log::failure);
     status.iter().for_each(allowance::learn_if_due);
     let notice = problem.map(|problem| format!("carrycost: {problem}"));
@@ -71,6 +75,15 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     }
     theirs.into_iter().for_each(|theirs| host::print(&theirs.output()));
     host::print(&(statusline::render(status.as_ref(), &host, look) + "\n"));
+}
+
+/// The status without the files that are cut only because a row is on its way, which would make the line flicker.
+fn steady_status(session: &Session, transcript: &Path) -> Status {
+    let is_at_rest = |child: &Option<&str>| {
+        let stamp = files::stamp_at(child.map_or(transcript, Path::new));
+        stamp.is_none_or(|stamp| super::now() - (stamp.modified / 1_000_000) as i64 > LONGEST_WRITE_MS)
+    };
+    Status { cut_files: session.cut_files().filter(is_at_rest).count() as u64, ..session.status() }
 }
 
 /// A long path would push the line number and the cause off the screen.

@@ -45,11 +45,13 @@ pub(crate) fn named_basis(is_own: bool) -> &'static str {
     if is_own { "your prices" } else { "list price" }
 }
 
-/// The session's own cost, for a line.
+/// The session's own cost, for a line. It reads `$1.20+?` where the files lack some calls.
 pub fn briefly(status: &Status) -> String {
+    let sum = in_cell(status.priced_cost, !status.gaps().is_empty());
     match (status.cost, client_priced_calls(status)) {
-        (Some(cost), 0) => format!("{} at {}", dollars(cost), basis(status)),
-        (Some(cost), _) => format!("{} spent", dollars(cost)),
+        (Some(0.0), _) if !status.gaps().is_empty() => "cost unknown".to_owned(),
+        (Some(_), 0) => format!("{sum} at {}", basis(status)),
+        (Some(_), _) => format!("{sum} spent"),
         (None, _) if status.priced_cost > 0.0 => known(status.priced_cost, status.unpriced_calls),
         (None, _) => "price unknown".to_owned(),
     }

@@ -2,6 +2,7 @@
 
 pub mod budget;
 pub mod cost;
+pub mod gaps;
 pub mod quota;
 pub mod relations;
 pub mod statusline;

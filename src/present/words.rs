@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{RestartSteps, Skills, cost, relations};
+use super::{RestartSteps, Skills, cost, gaps, relations};
 use crate::report::{Signal, Status};
 
 /// A session's name, origin, cost and next steps, in words.
@@ -17,6 +17,9 @@ pub struct SessionWords {
     pub origin: Option<String>,
     /// Its cost and what to know about that, such as the client's own total. Each item is a sentence or two.
     pub cost: Vec<String>,
+    /// Why its cost may be too low.
+    #[serde(default)]
+    pub gaps: Option<String>,
     /// Which prices its money is in: `list prices` or `your prices`.
     pub prices: &'static str,
     /// How to restart it.
@@ -37,6 +40,7 @@ impl SessionWords {
             name: relations::name(status.session_id.as_deref(), title),
             origin: relations::origin(status),
             cost: cost::in_full(status),
+            gaps: gaps::in_words(status.gaps()),
             prices: if cost::has_own_prices(status) { "your prices" } else { "list prices" },
             steps: RestartSteps::of(status, skills),
             standing: None,

@@ -11,7 +11,7 @@ pub struct Gaps {
     pub skipped_lines: u64,
     /// Its files that end in the middle of a line.
     pub cut_files: u64,
-    /// Subagents that it ran, whose spend is in no file that was found.
+    /// Subagents that it ran, some or all of whose calls are in no file that was found.
     pub unknown_children: u64,
 }
 

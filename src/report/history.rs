@@ -11,7 +11,7 @@ use crate::agents::{Agent, ClosedAgent};
 use crate::geometry::Lamp;
 use crate::policy::Verdict;
 use crate::pricing::{Lifetime, Rates};
-use crate::record::MissCause;
+use crate::record::{Gaps, MissCause};
 
 /// A session call by call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -32,6 +32,9 @@ pub struct History {
     /// Where the session's own money went, over all its segments and with its children. Null without a history.
     #[serde(default)]
     pub account: Option<Account>,
+    /// What the session's files visibly lack, so that its money may be too low.
+    #[serde(default)]
+    pub gaps: Gaps,
 }
 
 /// One call and the reading after it.

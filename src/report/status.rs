@@ -8,7 +8,7 @@ use crate::agents::{Agent, ClosedAgent};
 use crate::budget::Budget;
 use crate::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
-use crate::record::{QuotaReading, ThreadKind};
+use crate::record::{Gaps, QuotaReading, ThreadKind};
 
 /// A session now. The geometry is null while `reliable` is false.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -131,6 +131,12 @@ pub struct Status {
     pub cache_misses: u64,
     /// Lines that could not be read.
     pub skipped_lines: u64,
+    /// Its files that end in the middle of a line.
+    #[serde(default)]
+    pub cut_files: u64,
+    /// Subagents that it ran, some or all of whose calls were not found.
+    #[serde(default)]
+    pub unknown_children: u64,
     /// The cost of the session's own calls, on the main thread and off it. Null when any has no known price.
     pub cost: Option<f64>,
     /// The cost of those that have a price.
@@ -146,7 +152,7 @@ pub struct Status {
     pub main: MainSpend,
     /// The spend of subagents, advisors and compaction.
     pub subagents: Spend,
-    /// The part of that which each child with a file of its own has spent.
+    /// The part of that which each child has spent.
     #[serde(default)]
     pub children: Vec<ChildSpend>,
     /// The latest reading of each quota window, where the transcript has them.
@@ -159,6 +165,14 @@ pub struct Status {
     /// That prompt has a budget which is no sum in US dollars.
     #[serde(default)]
     pub is_budget_unreadable: bool,
+}
+
+impl Status {
+    /// What the session's files visibly lack, so that `cost` may be too low.
+    pub fn gaps(&self) -> Gaps {
+        let Self { skipped_lines, cut_files, unknown_children, .. } = *self;
+        Gaps { skipped_lines, cut_files, unknown_children }
+    }
 }
 
 impl Serialize for Status {

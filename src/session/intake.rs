@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::breaks::Breaks;
+use super::delegations::Delegations;
 use super::journal::{Journal, JournalEntry};
 use super::notes::{CacheBefore, Moved, Notes};
 use super::payback::{self, Payback};
@@ -33,8 +34,9 @@ const MAX_QUOTA_WINDOWS: usize = 4;
 pub(super) struct Intake {
     pub agent: Option<Agent>,
     pub info: SessionInfo,
-    /// The children that have files. A call's thread number counts them from 1.
+    /// A call's thread number counts these from 1.
     pub children: Vec<Thread>,
+    pub delegations: Delegations,
     pub memory: Memory,
     pub tally: Tally,
     pub context: Context,
@@ -96,6 +98,9 @@ impl Intake {
 
     /// Takes in an event of the session's own file.
     pub fn own(&mut self, event: Event, transient: &mut Transient) {
+        if let Event::Prompt(_) = event {
+            self.delegations.pass_prompt();
+        }
         match event {
             Event::Format(agent) => self.agent = Agent::named(agent),
             Event::Fact(fact) => self.note(fact, transient),
@@ -111,6 +116,8 @@ impl Intake {
             Event::ClientTotal(total) => self.client_total = Some(total),
             Event::Quota(reading) => self.read_quota(reading, transient),
             Event::Call(row) => self.call(row, transient),
+            Event::Relayed(child, row) => self.relayed(child, row, transient),
+            Event::Delegated(delegation) => self.delegations.add_own(delegation),
             _ if self.has_no_context => {}
             Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
             Event::Piece(piece) => self.notes(transient).into_iter().for_each(|notes| notes.piece(piece)),
@@ -133,6 +140,7 @@ impl Intake {
             Event::Call(row) => self.call(Sighting { is_inherited: true, ..row }, transient),
             Event::Fact(Fact::Directory(_)) => self.own(event, transient),
             Event::Fact(_) | Event::Title { .. } | Event::ClientTotal(_) | Event::Quota(_) => {}
+            Event::Relayed(..) | Event::Delegated(_) => {}
             event => self.own(event, transient),
         }
     }
@@ -154,18 +162,46 @@ impl Intake {
             }
             Event::Quota(reading) => self.read_quota(reading, transient),
             // What a child copied is in its parent's own file.
-            Event::Call(row) if !row.is_inherited => {
-                let kind = if row.kind == ThreadKind::Main { child.kind } else { row.kind };
-                child.kind = if child.has_calls { child.kind } else { kind };
-                let row = Sighting { thread, kind, measures_context: false, ..row };
-                let Some((_, Some(_))) = self.bill(row, transient) else { return };
-                let child = &mut self.children[thread as usize - 1];
-                child.has_calls |= kind == child.kind && row.usage.context > 0;
-                if let Some(note) = self.notes.as_mut().and_then(|notes| notes.take_uses()).map(Arc::new) {
-                    transient.recorders().for_each(|recorder| recorder.annotate(&note));
-                }
-            }
+            Event::Call(row) if !row.is_inherited => self.child_call(thread, row, transient),
+            Event::Relayed(child, row) if !row.is_inherited => self.relayed(child, row, transient),
+            Event::Delegated(delegation) => self.delegations.add(delegation),
             _ => {}
+        }
+    }
+
+    /// The thread number for a child's file that is new. Its calls may have been relayed already.
+    pub fn thread_of_file(&mut self, name: &str) -> u32 {
+        let new = Thread::in_file(name);
+        let relayed =
+            self.children.iter().position(|child| !child.has_file && child.first_id == new.first_id);
+        let index = relayed.unwrap_or_else(|| self.add_child(new));
+        self.children[index].has_file = true;
+        index as u32 + 1
+    }
+
+    fn add_child(&mut self, child: Thread) -> usize {
+        self.children.push(child);
+        self.children.len() - 1
+    }
+
+    fn relayed(&mut self, child: &str, row: Sighting, transient: &mut Transient) {
+        let id = key_of(child);
+        let known = self.children.iter().rposition(|child| child.first_id == id);
+        let index = known.unwrap_or_else(|| self.add_child(Thread::relayed(child)));
+        self.child_call(index as u32 + 1, row, transient);
+    }
+
+    fn child_call(&mut self, thread: u32, row: Sighting, transient: &mut Transient) {
+        let child = &mut self.children[thread as usize - 1];
+        let kind = if row.kind == ThreadKind::Main { child.kind } else { row.kind };
+        child.kind = if child.has_calls { child.kind } else { kind };
+        child.peak_prompt = child.peak_prompt.max(row.usage.tokens.prompt());
+        let row = Sighting { thread, kind, measures_context: false, ..row };
+        let Some((_, Some(_))) = self.bill(row, transient) else { return };
+        let child = &mut self.children[thread as usize - 1];
+        child.has_calls |= kind == child.kind && row.usage.context > 0;
+        if let Some(note) = self.notes.as_mut().and_then(|notes| notes.take_uses()).map(Arc::new) {
+            transient.recorders().for_each(|recorder| recorder.annotate(&note));
         }
     }
 
@@ -240,6 +276,9 @@ impl Intake {
         else {
             return;
         };
+        if let Some(call) = &call {
+            self.delegations.pass_call(call);
+        }
         match call.zip(charge) {
             _ if self.has_no_context => {}
             Some((call, charge)) if moves_context => self.advance(id, &call, charge, transient),

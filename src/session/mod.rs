@@ -4,6 +4,7 @@ mod agenda;
 mod autopilot;
 mod breaks;
 mod buckets;
+mod delegations;
 mod intake;
 mod journal;
 mod notes;
@@ -23,12 +24,11 @@ use journal::Journal;
 use pricer::Pricer;
 use recorder::Recorder;
 use serde::{Deserialize, Serialize};
-use thread::Thread;
 
 use crate::agents::{Agent, ClosedAgent, Event, Purpose, Reader};
 pub use crate::memory::Archive;
 use crate::project::{NoWorkspace, Workspace};
-use crate::record::{self, CallId, Records, SessionInfo};
+use crate::record::{self, CallId, Gaps, Records, SessionInfo};
 use crate::{Parsed, Settings};
 
 /// One transcript, with its children's files, read so far.
@@ -43,6 +43,8 @@ struct State {
     main: Reader,
     /// Each child's thread number and reader, by the name of its file.
     children: BTreeMap<String, (u32, Reader)>,
+    /// What a rewound session's earlier files lack.
+    earlier: Gaps,
     intake: Intake,
 }
 
@@ -109,16 +111,15 @@ impl Session {
     /// Reads the next bytes of the child's file called `name`.
     pub fn push_subagent(&mut self, name: &str, bytes: &[u8]) {
         let State { children, intake, .. } = &mut self.state;
-        let (thread, reader) = children.entry(name.to_owned()).or_insert_with(|| {
-            intake.children.push(Thread::in_file(name));
-            (intake.children.len() as u32, Reader::new(Purpose::Calls))
-        });
+        let (thread, reader) = children
+            .entry(name.to_owned())
+            .or_insert_with(|| (intake.thread_of_file(name), Reader::new(Purpose::Calls)));
         reader.push(bytes, &mut |event| intake.of_child(*thread, event, &mut self.transient));
     }
 
     /// Reads the whole objects on a last line that lacks its newline. More bytes may follow.
     pub fn flush(&mut self) {
-        let State { main, children, intake } = &mut self.state;
+        let State { main, children, intake, .. } = &mut self.state;
         main.flush(&mut |event| intake.own(event, &mut self.transient));
         for (thread, reader) in children.values_mut() {
             reader.flush(&mut |event| intake.of_child(*thread, event, &mut self.transient));
@@ -158,10 +159,11 @@ impl Session {
 
     /// After that: bills the calls of an earlier file that are not known yet, which the rewind dropped.
     pub(crate) fn bill_dropped(&mut self, earlier: &mut dyn Read) -> io::Result<()> {
-        let intake = &mut self.state.intake;
-        Reader::default()
-            .read_while(earlier, &mut |event| intake.dropped(event, &mut self.transient), &|| true)
-            .map(drop)
+        let (intake, mut reader) = (&mut self.state.intake, Reader::default());
+        reader.read_while(earlier, &mut |event| intake.dropped(event, &mut self.transient), &|| true)?;
+        self.state.earlier.skipped_lines += reader.skipped_lines();
+        self.state.earlier.cut_files += u64::from(reader.is_cut());
+        Ok(())
     }
 
     /// The calls and quota readings since the last time. Empty unless the session was made [`with_records`](Self::with_records).

@@ -1,7 +1,7 @@
 //! Turns the state into the typed reports.
 
-use super::Session;
 use super::payback::Payback;
+use super::{Session, State};
 use crate::account::{Accounting, Priced};
 use crate::budget::Stated;
 use crate::geometry::{Lamp, Position};
@@ -14,9 +14,21 @@ use crate::report::{
 };
 
 impl Session {
-    /// What its files visibly lack.
+    /// What its files visibly lack. A subagent whose file was not read counts as missing.
     pub fn gaps(&self) -> Gaps {
-        Gaps { skipped_lines: self.status().skipped_lines, ..Gaps::default() }
+        let State { main, children, earlier, intake } = &self.state;
+        let of_children: u64 = children.values().map(|(_, reader)| reader.skipped_lines()).sum();
+        Gaps {
+            skipped_lines: earlier.skipped_lines + main.skipped_lines() + of_children,
+            cut_files: earlier.cut_files + self.cut_files().count() as u64,
+            unknown_children: intake.delegations.missing_from(&intake.children),
+        }
+    }
+
+    /// The files that end in the middle of a line: none for the transcript, and a child's by its name.
+    pub(crate) fn cut_files(&self) -> impl Iterator<Item = Option<&str>> {
+        let children = self.state.children.iter().map(|(name, (_, reader))| (Some(name.as_str()), reader));
+        children.chain([(None, &self.state.main)]).filter(|(_, reader)| reader.is_cut()).map(|(name, _)| name)
     }
 
     /// The status, history and buckets together.
@@ -38,7 +50,7 @@ impl Session {
             Some(geometry) => (geometry.lamp == Lamp::White).then_some(Reason::LowPressure),
         };
         let own = intake.tally.total(&|subtotal| !subtotal.is_inherited);
-        let readers = self.state.children.values().map(|(_, reader)| reader).chain([&self.state.main]);
+        let Gaps { skipped_lines, cut_files, unknown_children } = self.gaps();
         let checkout = context.project.checkout.as_ref();
         Status {
             any_agent: self.any_agent(),
@@ -94,7 +106,9 @@ impl Session {
             depth: geometry.and_then(|geometry| segment.meter.depth(&geometry)),
             alert: context.alert,
             cache_misses: context.extremes.cache_misses,
-            skipped_lines: readers.map(|reader| reader.skipped_lines()).sum(),
+            skipped_lines,
+            cut_files,
+            unknown_children,
             cost: own.cost(),
             priced_cost: own.priced_cost(),
             unpriced_calls: own.unpriced_calls,
@@ -130,16 +144,20 @@ impl Session {
         is_fork.then(|| Inherited { calls: sums.calls, cost: sums.cost(), is_uncertain })
     }
 
-    /// In the order of their files' names, which does not depend on the order of reading.
+    /// In the order of their files' names and then those without a file, which does not depend on the order of reading.
     fn children(&self) -> Vec<ChildSpend> {
         let intake = &self.state.intake;
         let totals = intake.tally.by_thread(intake.children.len() + 1);
-        let spend = |&(thread, _): &(u32, _)| {
+        let spend = |thread: u32| {
             let (child, sums) = (&intake.children[thread as usize - 1], totals[thread as usize]);
             let (id, kind) = (child.id.clone(), child.kind);
             ChildSpend { id, kind, calls: sums.calls, cost: sums.cost(), priced_cost: sums.priced_cost() }
         };
-        self.state.children.values().map(spend).filter(|child| child.calls > 0).collect()
+        let relayed = (1..).zip(&intake.children).filter(|(_, child)| !child.has_file);
+        let relayed = sorted(relayed.collect(), |(_, one), (_, other)| one.id.cmp(&other.id));
+        let in_files = self.state.children.values().map(|(thread, _)| *thread);
+        let threads = in_files.chain(relayed.into_iter().map(|(thread, _)| thread));
+        threads.map(spend).filter(|child| child.calls > 0).collect()
     }
 
     fn cache_seconds(&self) -> Option<u64> {
@@ -194,6 +212,7 @@ impl Session {
             calls,
             segments,
             account: Some(accounting.finish()),
+            gaps: self.gaps(),
         };
         for span in &mut history.segments {
             let calls = &history.calls[span.first_call..][..span.calls];

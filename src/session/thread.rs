@@ -1,7 +1,8 @@
-//! What is kept of a child that has a file of its own.
+//! What is kept of a child that has a file of its own, or whose calls its parent's file relays.
 
 use serde::{Deserialize, Serialize};
 
+use crate::key::{Key, key_of};
 use crate::record::{Fact, ThreadKind};
 use crate::text::clipped;
 
@@ -14,16 +15,28 @@ pub(super) struct Thread {
     pub kind: ThreadKind,
     pub branch: Option<String>,
     pub has_calls: bool,
+    pub has_file: bool,
+    /// The key of the id that it had before any row told another.
+    pub first_id: Key,
+    /// The largest prompt among its calls.
+    pub peak_prompt: u64,
 }
 
 impl Thread {
     pub fn in_file(path: &str) -> Self {
         let name = path.rsplit(['/', '\\']).next().unwrap_or_default();
+        Self { has_file: true, ..Self::relayed(name.split(".json").next().unwrap_or_default()) }
+    }
+
+    pub fn relayed(id: &str) -> Self {
         Self {
-            id: name.split(".json").next().unwrap_or_default().to_owned(),
+            id: id.to_owned(),
             kind: ThreadKind::Subagent,
             branch: None,
             has_calls: false,
+            has_file: false,
+            first_id: key_of(id),
+            peak_prompt: 0,
         }
     }
 

@@ -235,7 +235,7 @@ impl Usage {
         source: Source,
         pace: Pace,
     ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
-        let (path, length) = (source.name(), source.stamp(&catalogue.host).map_or(0, |stamp| stamp.length));
+        let path = source.name();
         let mut follower =
             Follower::new(source, &self.settings, Extent::Account, Arc::new(catalogue.host.clone()));
         let outcome =
@@ -253,7 +253,7 @@ impl Usage {
                 Err(place) => self.files.insert(place, file),
             }
             let children = follower.children().map(str::to_owned).collect();
-            AddedSession { id, children, gaps: overview::gaps(session, &records.calls, length) }
+            AddedSession { id, children, gaps: overview::gaps(session, &records.calls) }
         });
         self.keep(session.any_agent(), records);
         (outcome, follower, added)

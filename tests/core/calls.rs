@@ -72,7 +72,6 @@ fn the_way_a_file_was_saved_changes_nothing() {
             clean.trim_end().to_owned(),
             clean.replace('\n', ""),
             format!("{clean}{{\"type\":\"from-the-future\"}}\n"),
-            format!("{clean}{{\"type\":\"assis"),
         ]
         .iter()
         .enumerate()

@@ -10,6 +10,7 @@ mod cache;
 mod calls;
 mod files;
 mod fixtures;
+mod gaps;
 mod handoff;
 mod inclusion;
 mod model;

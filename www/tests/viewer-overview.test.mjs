@@ -127,10 +127,10 @@ test("a file that is cut in mid-line, or has a broken line, says so", async (t) 
     box.write("torn.jsonl", shop({ id: "torn" }).take().replace("\n", '\n{"type":"assist\n')),
   ]);
   await eventually(() => listed(page), "torn $1.00, s1 $0.50");
-  const cut = "cut.jsonl ends in the middle of a line, so its last call may be missing.";
+  const cut = "cut.jsonl may have cost more: 1 file ends in the middle of a line.";
   assert.deepEqual((await problems(page)).sort(), [
     cut,
-    "torn.jsonl has 1 line that cannot be read, so its cost may be too low.",
+    "torn.jsonl may have cost more: 1 line could not be read.",
   ]);
   await openSession(page, "s1");
   await shows(page, "spent", "$0.50");
@@ -140,7 +140,7 @@ test("a file that is cut in mid-line, or has a broken line, says so", async (t) 
 async function completes(transcript, folder, before, after) {
   const page = await opened(transcript);
   await shows(page, "spent", before);
-  assert.match((await problems(page)).join(), /started subagents whose files are not open/);
+  assert.match((await problems(page)).join(), /Open its subagents' files too/);
   await pick(page, "Open a folder", folder);
   await shows(page, "spent", after);
   assert.deepEqual([await problems(page), await listed(page)], [[], ""]);

@@ -6,6 +6,7 @@ mod files;
 mod preamble;
 mod row;
 mod settings;
+mod subagents;
 
 use std::borrow::Cow;
 
@@ -15,6 +16,7 @@ use preamble::Preamble;
 pub(super) use row::Row;
 use row::{AttachedText, Attachment, Block, Message};
 use serde::{Deserialize, Serialize};
+use subagents::Launches;
 
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
@@ -40,6 +42,7 @@ const NOT_TYPED: [&str; 5] = [
 pub(super) struct Claude {
     facts: Facts,
     calls: Calls,
+    launches: Launches,
     preamble: Preamble,
     purpose: Purpose,
     has_been_prompted: bool,
@@ -89,6 +92,12 @@ impl Adapter for Claude {
             } else if row.parent_uuid.is_null() {
                 emit(Event::Root);
             }
+        }
+        match row.r#type.word() {
+            "assistant" => self.launches.reply(row),
+            "user" => self.launches.results(row, emit),
+            "progress" => return self.progress(row, emit),
+            _ => {}
         }
         let wants_context = self.purpose != Purpose::Calls;
         match (row.r#type.word(), is_main) {
@@ -144,6 +153,24 @@ impl Adapter for Claude {
 }
 
 impl Claude {
+    /// Some versions relay a subagent's replies in such rows, all but its last.
+    fn progress(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+        let Some(reply) = subagents::relayed_by(row) else { return Ok(()) };
+        if reply.r#type.word() == "assistant" && reply.message.model.word() != SYNTHETIC {
+            if self.purpose.wants_uses() {
+                reply.message.blocks("tool_use").for_each(|block| preamble::tool_use(block, emit));
+            }
+            let child = subagents::thread_id(row.progress.agent_id);
+            let reply = &Row { timestamp: reply.timestamp.or(row.timestamp), ..reply };
+            self.calls.reply(reply, ThreadKind::Subagent, &mut |event| {
+                if let Event::Call(call) = event {
+                    emit(Event::Relayed(&child, call));
+                }
+            })?;
+        }
+        Ok(())
+    }
+
     fn tool_use(&mut self, block: &Block, precedes_its_call: bool, emit: Sink) {
         let Some(id) = block.id.key() else { return };
         let name = &*block.name.text().unwrap_or_default();

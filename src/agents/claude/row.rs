@@ -37,6 +37,12 @@ fields! {
         message = "message": Message<'a>,
         attachment = "attachment": Attachment<'a>,
         rendered = "rendered": Raw<'a>,
+        progress = "data": Progress<'a>,
+    }
+
+    pub(in crate::agents) struct Progress {
+        agent_id = "agentId": Raw<'a>,
+        message = "message": Raw<'a>,
     }
 
     pub(in crate::agents) struct Origin {

@@ -3,12 +3,15 @@
 use serde::{Deserialize, Serialize};
 
 use super::row::{Detail, Row};
-use crate::agents::event::{Event, Sink};
+use crate::agents::event::{Delegation, Event, Sink};
 use crate::key::Key;
 use crate::record::{Fact, ThreadKind};
 
 /// A fork's copied rows all get the time of the fork, so a pause this long ends them.
 const LONGEST_PAUSE_IN_COPY_MS: i64 = 500;
+/// What stands before and after the child's id in the result of `spawn_agent`, as the file spells it.
+const SPAWNED: &str = r#""{\"agent_id\":\""#;
+const NICKNAMED: &str = r#",\"nickname\":"#;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Lineage {
@@ -73,6 +76,26 @@ impl Lineage {
         // With no sign of a copy, only the parent's file can tell, so the calls get the ids that they have there.
         if !self.is_copying() && self.has_copied {
             self.author = self.own;
+        }
+    }
+
+    /// Tells of a subagent that the row starts. Versions differ in which row names it.
+    pub fn delegation(&self, Row { payload, .. }: &Row, emit: Sink) {
+        let child = match payload.r#type.word() {
+            _ if self.is_copying() => return,
+            "sub_agent_activity" if payload.kind.word() == "started" => payload.child.word(),
+            "collab_agent_spawn_end" => payload.child.word(),
+            "item_completed" if payload.item.kind.word() == "started" => payload.item.child.word(),
+            "function_call_output" => {
+                let rest =
+                    payload.output.opening().strip_prefix(SPAWNED).and_then(|rest| rest.split_once("\\\""));
+                rest.filter(|(_, rest)| rest.starts_with(NICKNAMED) || rest.starts_with('}'))
+                    .map_or("", |(id, _)| id)
+            }
+            _ => return,
+        };
+        if let Some(delegated) = Delegation::to(child) {
+            emit(delegated);
         }
     }
 

@@ -65,6 +65,7 @@ impl Adapter for Codex {
     fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         let payload = &row.payload;
         self.lineage.follow(row);
+        self.lineage.delegation(row, emit);
         match (row.r#type.word(), payload.r#type.word()) {
             ("session_meta", _) if self.lineage.introduce(row, emit) => self.take_settings(payload, emit),
             ("turn_context", _) => self.take_settings(payload, emit),

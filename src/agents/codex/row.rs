@@ -17,6 +17,8 @@ fields! {
         thread_id = "thread_id": Raw<'a>,
         turn_id = "turn_id": Raw<'a>,
         thread_name = "thread_name": Raw<'a>,
+        child = "agent_thread_id" | "new_thread_id": Raw<'a>,
+        kind = "kind": Raw<'a>,
         cwd = "cwd": Raw<'a>,
         git = "git": Raw<'a>,
         source = "source": Raw<'a>,
@@ -51,6 +53,8 @@ fields! {
         content = "content": Body<'a>,
         r#type = "type": Raw<'a>,
         status = "status": Raw<'a>,
+        child = "agent_thread_id": Raw<'a>,
+        kind = "kind": Raw<'a>,
     }
 
     pub(in crate::agents) struct Counters {

@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::adapter::{Adapter, Profile, Purpose};
 use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
-use super::event::{Access, Event, Sink, Span, Speech, Words};
+use super::event::{Access, Delegation, Event, Sink, Span, Speech, Words};
 use super::json::{BadRow, Body, Raw};
 use super::preamble;
 use super::wish::{OUTPUT_LIMIT, Placing, Setting, Wish};
@@ -222,6 +222,7 @@ impl Gemini {
             self.is_copying = true;
             emit(Event::Compaction(None));
         }
+        row.tool_calls.iter().filter_map(|tool| Delegation::to(tool.child.word())).for_each(&mut *emit);
         for tool in
             row.tool_calls.iter().filter(|tool| tool.result.is_set() && self.purpose != Purpose::Calls)
         {

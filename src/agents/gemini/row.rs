@@ -39,6 +39,7 @@ fields! {
         args = "args": Raw<'a>,
         status = "status": Raw<'a>,
         result = "result": Raw<'a>,
+        child = "agentId": Raw<'a>,
     }
 
     pub(super) struct Part {

@@ -1,6 +1,6 @@
 //! OpenCode's tool parts, each of which holds a use and its result.
 
-use crate::agents::event::{Access, Event, Sink, Speech, ToolUse};
+use crate::agents::event::{Access, Delegation, Event, Sink, Speech, ToolUse};
 use crate::agents::json::{Body, Raw, fields};
 use crate::agents::{patch, plan, shell, tool_input};
 
@@ -14,6 +14,7 @@ fields! {
 
     struct Metadata {
         exit = "exit": Raw<'a>,
+        child = "sessionId": Raw<'a>,
     }
 
     struct Input {
@@ -37,6 +38,9 @@ pub(super) fn tell(tool: Raw, call_id: Raw, state: Raw, emit: Sink) {
         precedes_its_call: false,
     }));
     emit(Event::Said(Speech::ToolInput, Body::of(input)));
+    if let Some(delegated) = Delegation::to(metadata.child.word()).filter(|_| name == "task") {
+        emit(delegated);
+    }
     if let status @ ("completed" | "error") = status.word() {
         let failed = status == "error" || metadata.exit.number().is_some_and(|code| code != 0);
         emit(Event::ToolResult { id, output, failed });

@@ -5,6 +5,7 @@ use super::output::{self, table};
 use super::scan::Target;
 use crate::account::Account;
 use crate::native::follow::Extent;
+use crate::present::gaps;
 use crate::project::Inclusion;
 use crate::report::Buckets;
 use crate::text::{counted, dollars, dollars_or_unknown, tokens};
@@ -29,6 +30,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
     output::show(&session.buckets(), target.json, |buckets| {
         let mut sections = whole_session(&session.history().account.unwrap_or_default(), drawing);
+        sections.extend(gaps::in_words(session.gaps()));
         sections.push(format!(
             "{}\n{}",
             output::bold("What the context holds now"),

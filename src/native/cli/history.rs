@@ -5,6 +5,7 @@ use super::output::{self, local_time};
 use super::scan::Target;
 use crate::geometry::Lamp;
 use crate::native::follow::Extent;
+use crate::present::gaps;
 use crate::report::{AlertKind, CallPoint, History, SegmentCause};
 use crate::text::{dollars, dollars_or_unknown, duration, percent, tokens};
 use crate::{Result, Settings};
@@ -24,7 +25,13 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let history = arguments.target.read(settings, Extent::History)?.into_report().history;
     let rows = if arguments.all { usize::MAX } else { RESULTS_SHOWN };
     let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
-    output::show(&history, arguments.target.json, |history| describe(history, arguments.all, drawing))
+    output::show(&history, arguments.target.json, |history| {
+        let words = describe(history, arguments.all, drawing);
+        match gaps::in_words(history.gaps) {
+            Some(gaps) => format!("{words}\n{gaps}"),
+            None => words,
+        }
+    })
 }
 
 fn describe(history: &History, all: bool, drawing: Drawing) -> String {

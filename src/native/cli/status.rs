@@ -3,7 +3,7 @@
 use super::output::{bold, table};
 use crate::advice::{Action, PricedOption};
 use crate::agents::Agent;
-use crate::present::{budget, cost, quota, relations};
+use crate::present::{budget, cost, gaps, quota, relations};
 use crate::report::{Signal, Spend, Status};
 use crate::statusline::{Host, signal, words};
 use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
@@ -163,8 +163,10 @@ fn notes(status: &Status) -> String {
         "Peak context: {peak}. Compactions and other resets: {}. Cache misses: {}.",
         status.segment, status.cache_misses
     );
-    let skipped = (status.skipped_lines > 0).then(|| {
-        format!("{} could not be read, so the totals may be low.", counted(status.skipped_lines, "line"))
-    });
-    cost::in_full(status).into_iter().chain([counts]).chain(skipped).collect::<Vec<_>>().join("\n")
+    cost::in_full(status)
+        .into_iter()
+        .chain(gaps::in_words(status.gaps()))
+        .chain([counts])
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -82,6 +82,7 @@ fn bucket_summary(caller: &Caller, _: Value) -> Result<String> {
             "u": rounded(status.u),
             "bp": rounded(status.bp),
             "cost_at_list_price": rounded(status.cost),
+            "cost_gaps": crate::present::gaps::in_words(session.gaps()),
             "stepping_away": status.advice.away.map(|away| away.while_warm),
             "receipt": status.receipt.map(|receipt| receipt.summary),
         },

@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from "preact";
 import type { SessionWords, Status } from "../../../pkg/carrycost.js";
-import { agentName, counted, lastPart, moment } from "../format";
+import { agentName, lastPart, moment } from "../format";
 import { signalAt } from "../signal";
 import { useNowUntil } from "./clock";
 import { LampBadge } from "./LampBadge";
@@ -71,9 +71,7 @@ export function Identity({ name, words, status }: Pick<Props, "name" | "words" |
         {facts.filter(Boolean).join(" · ")}
       </p>
       {words.origin && <p data-testid="origin">{words.origin}</p>}
-      {status.skippedLines > 0 && (
-        <p>{counted(status.skippedLines, "line")} could not be read, so the totals may be low.</p>
-      )}
+      {words.gaps && <p data-testid="gaps">{words.gaps}</p>}
     </div>
   );
 }
