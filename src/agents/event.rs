@@ -49,6 +49,11 @@ pub(crate) enum Event<'a> {
     Piece(Piece<'a>),
     /// A skill, an agent or an MCP server was used. Only told where the purpose wants uses.
     Used(ItemKind, &'a str),
+    /// A skill's listed name is not that of its folder, which is all that a use may show.
+    SkillFolder {
+        folder: &'a str,
+        name: &'a str,
+    },
     /// Something that a person typed.
     Prompt(Words<'a>),
     /// Text that only a handoff's draft or search needs.

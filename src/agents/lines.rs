@@ -6,6 +6,8 @@ use serde::{Deserialize, Serialize};
 pub(super) const MAX_LINE_BYTES: usize = 32 << 20;
 /// Past this much in such lines, a file is taken to be some other JSON.
 const MAX_LONG_ROW_BYTES: u64 = 256 << 20;
+/// The room that stays reserved between lines. Each child's file has its own.
+const KEPT_BYTES: usize = 256 << 10;
 
 pub(super) enum Line<'a> {
     Whole(&'a [u8]),
@@ -43,16 +45,25 @@ impl Lines {
                 if self.unfinished.is_empty() {
                     on_line(Line::Whole(&piece[..end]));
                 } else {
-                    self.unfinished.extend_from_slice(&piece[..end]);
+                    self.hold(&piece[..end]);
                     on_line(Line::Whole(&self.unfinished));
                     self.unfinished.clear();
+                    self.unfinished.shrink_to(KEPT_BYTES);
                 }
                 self.offset += length as u64;
             } else {
-                self.unfinished.extend_from_slice(piece);
+                self.hold(piece);
             }
             bytes = rest;
         }
+    }
+
+    /// Doubling could take twice the room of the longest line.
+    fn hold(&mut self, piece: &[u8]) {
+        if self.unfinished.len() > MAX_LINE_BYTES / 4 {
+            self.unfinished.reserve_exact(MAX_LINE_BYTES - self.unfinished.len());
+        }
+        self.unfinished.extend_from_slice(piece);
     }
 
     /// Skips to the next newline, without counting the line as unread.
@@ -81,6 +92,7 @@ impl Lines {
     /// Marks the first `length` bytes of the unfinished line as read.
     pub fn consume(&mut self, length: usize) {
         self.unfinished.drain(..length);
+        self.unfinished.shrink_to(KEPT_BYTES);
         self.offset += length as u64;
     }
 

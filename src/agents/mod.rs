@@ -30,6 +30,8 @@ pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
 pub use closed::ClosedAgent;
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use json::abridged_json;
 pub(crate) use json::{Body, Size};
 pub use parsed::Parsed;
 pub(crate) use reader::Reader;

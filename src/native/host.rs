@@ -2,12 +2,23 @@
 
 use std::io::{self, IsTerminal, Read, Write};
 
-use serde::de::DeserializeOwned;
+use serde::de::{DeserializeOwned, IgnoredAny};
 
+use crate::agents::abridged_json;
 use crate::surrogates;
 
 /// A payload can carry a whole tool result; one past this size is not waited for.
 const MAX_PAYLOAD_BYTES: usize = 64 << 20;
+/// Decoding can take eighty times a payload's size, so a larger one is abridged first.
+const MAX_DECODED_BYTES: usize = 1 << 20;
+
+/// What an agent has sent.
+#[derive(Debug, Default, PartialEq)]
+pub struct Received<T> {
+    pub value: T,
+    /// Its longest texts lack their middle, and its longest lists are null.
+    pub is_abridged: bool,
+}
 
 /// Makes a panic print `fallback` and exit with 0.
 pub fn survive_panics(fallback: &'static str) {
@@ -25,11 +36,11 @@ pub fn print(text: &str) {
 }
 
 /// The first JSON value on standard input, as soon as it is whole; or the reason why there is none.
-pub fn payload<T: DeserializeOwned>() -> Result<T, String> {
+pub fn payload<T: DeserializeOwned>() -> Result<Received<T>, String> {
     if io::stdin().is_terminal() { first_value(io::empty()) } else { first_value(PatientStdin) }
 }
 
-fn first_value<T: DeserializeOwned>(mut input: impl Read) -> Result<T, String> {
+fn first_value<T: DeserializeOwned>(mut input: impl Read) -> Result<Received<T>, String> {
     let mut bytes = Vec::new();
     while bytes.len() < MAX_PAYLOAD_BYTES {
         let start = bytes.len();
@@ -42,7 +53,7 @@ fn first_value<T: DeserializeOwned>(mut input: impl Read) -> Result<T, String> {
         if start > 0 && length > 0 && !bytes.trim_ascii_end().ends_with(b"}") {
             continue;
         }
-        match serde_json::Deserializer::from_slice(&surrogates::mended(&bytes)).into_iter().next() {
+        match first_in(&bytes) {
             Some(Ok(value)) => return Ok(value),
             Some(Err(error)) if !error.is_eof() => {
                 return Err(format!("the agent's payload is not the expected JSON: {error}"));
@@ -53,6 +64,24 @@ fn first_value<T: DeserializeOwned>(mut input: impl Read) -> Result<T, String> {
         }
     }
     Err(format!("the agent's payload is past the limit of {} MiB", MAX_PAYLOAD_BYTES >> 20))
+}
+
+fn first_in<T: DeserializeOwned>(bytes: &[u8]) -> Option<serde_json::Result<Received<T>>> {
+    let decoded = |json: &[u8], is_abridged: bool| {
+        let value = serde_json::Deserializer::from_slice(&surrogates::mended(json)).into_iter().next()?;
+        Some(value.map(|value| Received { value, is_abridged }))
+    };
+    if bytes.len() <= MAX_DECODED_BYTES {
+        return decoded(bytes, false);
+    }
+    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter::<IgnoredAny>();
+    if let Err(error) = values.next()? {
+        return Some(Err(error));
+    }
+    match std::str::from_utf8(bytes[..values.byte_offset()].trim_ascii()) {
+        Ok(json) => decoded(abridged_json(json, MAX_DECODED_BYTES).as_bytes(), true),
+        Err(error) => Some(Err(serde::de::Error::custom(error))),
+    }
 }
 
 /// Standard input that ends when it has been silent for a second.
@@ -105,7 +134,11 @@ mod tests {
         let payload = br#"{"a": "\ud83d\ude00 \ud83d\uD83D\uDE00 \ude00\ud83d \\ud83d \\\ud83d"}"#;
         let wanted = json!({"a": "😀 \u{fffd}😀 \u{fffd}\u{fffd} \\ud83d \\\u{fffd}"});
         for at in 1..payload.len() {
-            assert_eq!(first_value(payload[..at].chain(&payload[at..])), Ok(wanted.clone()), "{at}");
+            assert_eq!(
+                first_value::<Value>(payload[..at].chain(&payload[at..])).unwrap().value,
+                wanted,
+                "{at}"
+            );
         }
     }
 }

@@ -41,7 +41,7 @@ pub fn main() -> ExitCode {
 }
 
 pub fn run(arguments: &Arguments, mut problem: Option<String>) {
-    let payload: Result<Value, String> = host::payload();
+    let payload: Result<Value, String> = host::payload().map(|received| received.value);
     problem = problem.or_else(|| payload.as_ref().err().cloned());
     let mut payload = payload.unwrap_or_default();
     let settings = config::load(arguments.config.as_deref()).map_err(briefly);

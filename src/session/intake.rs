@@ -11,6 +11,7 @@ use super::notes::{CacheBefore, Moved, Notes};
 use super::payback::{self, Payback};
 use super::pricer::Pricer;
 use super::recorder::Recorder;
+use super::skill_names::SkillNames;
 use super::tally::Tally;
 use super::thread::Thread;
 use crate::account;
@@ -22,10 +23,14 @@ use crate::memory::Memory;
 use crate::policy::Observation;
 use crate::pricing::{self, Charge};
 use crate::project::{Project, Workspace};
-use crate::record::{self, Admission, Call, CallId, Fact, QuotaReading, SessionInfo, Sighting, ThreadKind};
+use crate::record::{
+    self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SessionInfo, Sighting, ThreadKind,
+};
 use crate::text::clipped;
 
 const MAX_TITLE_CHARACTERS: usize = 200;
+/// Masking shortens a title, and needs the whole of a key that begins within it.
+const SCANNED_TITLE_CHARACTERS: usize = 10_000;
 /// A plan has two windows, so more than this many lengths are noise.
 const MAX_QUOTA_WINDOWS: usize = 4;
 
@@ -55,6 +60,7 @@ pub(super) struct Intake {
     pub has_no_reading: bool,
     /// None unless records or a history are kept.
     notes: Option<Box<Notes>>,
+    skill_names: SkillNames,
     /// Counts the calls whose rows give no id, to make one up for each.
     calls_without_id: u64,
 }
@@ -108,7 +114,7 @@ impl Intake {
                 if !text.trim().is_empty()
                     && transient.title.as_ref().is_none_or(|known| is_chosen || !known.is_chosen)
                 {
-                    let text = crate::secrets::masked(text);
+                    let text = crate::secrets::masked(clipped(text.trim(), SCANNED_TITLE_CHARACTERS));
                     let text = clipped(text.trim(), MAX_TITLE_CHARACTERS).to_owned();
                     transient.title = Some(Title { text, is_chosen });
                 }
@@ -121,9 +127,8 @@ impl Intake {
             _ if self.has_no_context => {}
             Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
             Event::Piece(piece) => self.notes(transient).into_iter().for_each(|notes| notes.piece(piece)),
-            Event::Used(kind, name) => {
-                self.notes(transient).into_iter().for_each(|notes| notes.used(kind, name))
-            }
+            Event::Used(kind, name) => self.used(kind, name, transient),
+            Event::SkillFolder { folder, name } => self.name_skill(folder, name, transient),
             Event::Said(..) if self.context.is_replaying || self.has_no_reading => {}
             Event::Said(Speech::Hook, text) => self.look_for_handoff(text, transient),
             Event::Said(speech, words) => {
@@ -157,9 +162,8 @@ impl Intake {
         let child = &mut self.children[thread as usize - 1];
         match event {
             Event::Fact(fact) => child.note(fact),
-            Event::Used(kind, name) => {
-                self.notes(transient).into_iter().for_each(|notes| notes.used(kind, name))
-            }
+            Event::Used(kind, name) => self.used(kind, name, transient),
+            Event::SkillFolder { folder, name } => self.name_skill(folder, name, transient),
             Event::Quota(reading) => self.read_quota(reading, transient),
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => self.child_call(thread, row, transient),
@@ -202,6 +206,30 @@ impl Intake {
         child.has_calls |= kind == child.kind && row.usage.context > 0;
         if let Some(note) = self.notes.as_mut().and_then(|notes| notes.take_uses()).map(Arc::new) {
             transient.recorders().for_each(|recorder| recorder.annotate(&note));
+        }
+    }
+
+    fn name_skill(&mut self, folder: &str, name: &str, transient: &mut Transient) {
+        if self.notes(transient).is_some() {
+            self.skill_names.add(folder, name);
+        }
+    }
+
+    fn used(&mut self, kind: ItemKind, name: &str, transient: &mut Transient) {
+        self.notes(transient);
+        let Some(notes) = &mut self.notes else { return };
+        notes.used(kind, name);
+        for listed in self.skill_names.in_folder(name).filter(|_| kind == ItemKind::Skill) {
+            notes.used(kind, listed);
+        }
+    }
+
+    /// Notes on the last of the session's own `calls` what was used after it, since no further call may follow.
+    pub fn note_last_uses(&mut self, calls: &mut [Call]) {
+        if let Some(call) = calls.iter_mut().rfind(|call| !call.is_inherited)
+            && let Some(last) = self.notes.as_mut().and_then(|notes| notes.take_uses())
+        {
+            Arc::make_mut(call.note.get_or_insert_default()).uses.extend(last.uses);
         }
     }
 

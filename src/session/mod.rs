@@ -13,6 +13,7 @@ mod pricer;
 mod recorder;
 mod reports;
 mod rereads;
+mod skill_names;
 mod tally;
 mod thread;
 
@@ -168,12 +169,10 @@ impl Session {
 
     /// The calls and quota readings since the last time. Empty unless the session was made [`with_records`](Self::with_records).
     pub fn take_records(&mut self) -> Records {
-        self.transient
-            .recorder
-            .as_mut()
-            .map(std::mem::take)
-            .map(|taken: Recorder| taken.records)
-            .unwrap_or_default()
+        let taken: Option<Recorder> = self.transient.recorder.as_mut().map(std::mem::take);
+        let mut records = taken.unwrap_or_default().records;
+        self.state.intake.note_last_uses(&mut records.calls);
+        records
     }
 
     /// The agent that wrote the transcript, once a row has shown it.

@@ -101,3 +101,42 @@ fn a_result_over_1_mb_is_not_decoded_as_a_handoff() {
         assert_eq!(status["receipt"].is_object(), is_followed);
     }
 }
+
+/// `bytes` of the shortest words, which cost the most to search for secrets.
+fn words(bytes: usize) -> String {
+    "a ".repeat(bytes / 2)
+}
+
+#[test]
+fn a_prompt_and_a_title_near_the_limit_of_a_line_are_read() {
+    let sandbox = Sandbox::new();
+    let long = words(31 << 20);
+    let mut script = sandbox.script();
+    script
+        .prompt("Fix it. LONG\nThen stop.")
+        .call(20_000)
+        .row(json!({"type": "custom-title", "customTitle": "LONG"}));
+    let file = sandbox.write("s.jsonl", script.call(1_000).text().replace("LONG", &long));
+    let status = capped(sandbox.command(&["status", &file, "--json"])).json();
+    assert_eq!((&status["L"], &status["skippedLines"]), (&json!(21_000), &json!(0)));
+    let draft = capped(sandbox.command(&["handoff", "draft", &file])).ok();
+    assert_has(&draft, "Fix it. a a");
+    assert_has(&draft, "Then stop.");
+}
+
+#[test]
+fn a_large_payload_keeps_the_fields_around_its_bulk() {
+    let sandbox = Sandbox::new();
+    let file = sandbox
+        .write("s.jsonl", sandbox.script().hours_ago(0).prompt("Go").call(40_000).calls(59, 2_000).text());
+    let list = format!("{{\"list\":[{}0]}}", "{\"a\":0},".repeat(1 << 20));
+    for bulk in [format!("\"{}\"", words(20 << 20)), list] {
+        let rest = json!({"hook_event_name": "SessionStart", "transcript_path": file}).to_string();
+        let payload = format!("{{\"tool_input\":{bulk},{}", &rest[1..]);
+        assert_has(
+            &capped(sandbox.command(&["statusline", "--style", "line"]).stdin(&payload)).ok(),
+            "L158k",
+        );
+        capped(sandbox.command(&["hook"]).stdin(&payload)).ok();
+    }
+}

@@ -13,6 +13,7 @@ mod fixtures;
 mod gaps;
 mod handoff;
 mod inclusion;
+mod misreads;
 mod model;
 mod periods;
 mod preview;
@@ -33,6 +34,7 @@ mod step_rules;
 mod step_writing;
 #[path = "../support/mod.rs"]
 mod support;
+mod uses;
 mod work_cards;
 mod work_edges;
 mod work_order;

@@ -4,10 +4,12 @@ use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
+use super::SYNTHETIC;
 use super::row::{self, Message, Refusal, Row};
+use crate::Tokens;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::{BadRow, Raw};
-use crate::key::{Key, combine};
+use crate::key::{Key, combine, key_of};
 use crate::record::{Region, RowId, Sighting, ThreadKind, Tier, Usage};
 
 /// Anthropic bills a request that was declined before any output only in these categories.
@@ -25,6 +27,16 @@ pub(super) struct Calls {
     requested_model: String,
     /// The time of the latest compaction.
     compacted_at: Option<i64>,
+    latest: Option<LatestRow>,
+}
+
+/// What the latest reply's row said of its prompt.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct LatestRow {
+    id: Key,
+    /// The spelling of each count that it stated.
+    counts: [Option<Key>; 3],
+    tokens: Tokens,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,6 +54,7 @@ impl Calls {
         let (id, model) = (id_of(row), billed_model(row));
         let mut call = sighting(id, kind, &model, &message.usage, row)?;
         call.miss_reason = message.diagnostics.cache_miss_reason.r#type.word();
+        self.agree_with_latest(&mut call, &message.usage)?;
         let tokens = call.usage.tokens;
         // A proxy cannot know at the start of a response what was cached, and calls it all input.
         call.is_estimate = id.is_some()
@@ -64,6 +77,30 @@ impl Calls {
             }
         }
         Ok(call.measures_context || (id.is_some() && self.measured == id.map(RowId::key)))
+    }
+
+    /// Two rows of a reply that differ only in a count which one of them lacks would pass as two calls.
+    fn agree_with_latest(&mut self, call: &mut Sighting, usage: &row::Usage) -> Result<(), BadRow> {
+        let Some(id) = call.id.map(RowId::key) else { return Ok(()) };
+        let counts = usage.prompt_counts().map(|count| count.is_set().then(|| key_of(count.spelling())));
+        let tokens = call.usage.tokens;
+        let is_same_call = |latest: &LatestRow| {
+            let mut differing = latest.counts.iter().zip(&counts).filter(|(then, now)| then != now);
+            latest.id == id
+                && differing.next().is_some_and(|(then, now)| then.is_none() || now.is_none())
+                && differing.next().is_none()
+                && latest.tokens.prompt().min(tokens.prompt()) > 0
+        };
+        match self.latest.filter(is_same_call) {
+            // The call was billed without that count, and a billed prompt cannot grow.
+            Some(latest) if latest.tokens.prompt() < tokens.prompt() => return Err(BadRow),
+            Some(latest) => {
+                call.usage.tokens = Tokens { output: tokens.output, ..latest.tokens };
+                call.usage.context = latest.tokens.prompt();
+            }
+            None => self.latest = Some(LatestRow { id, counts, tokens }),
+        }
+        Ok(())
     }
 
     /// Once the conversation goes on with no closing row, the opening counts are all that there is.
@@ -90,8 +127,23 @@ impl Calls {
         }
         let (id, reply) = (row.uuid.key().map(RowId::Local), row.attachment.came.parse::<Message>());
         emit(Event::Call(sighting(id, ThreadKind::Compaction, &self.requested_model, &reply.usage, row)?));
-        Ok(())
+        if reply.role.is_set() && reply.usage.lacks_a_count() { Err(BadRow) } else { Ok(()) }
     }
+}
+
+/// Refuses a row that looks like a call, and was not billed in full.
+pub(super) fn check(row: &Row) -> Result<(), BadRow> {
+    let Message { id, model, usage, .. } = &row.message;
+    let is_misread = match row.r#type.word() {
+        _ if model.word() == SYNTHETIC => false,
+        "assistant" => usage.lacks_a_count(),
+        _ => {
+            usage.has_counts()
+                || (id.is_set() && model.is_set())
+                || (row.usage.is_set() && row.usage.parse::<row::Usage>().has_counts())
+        }
+    };
+    if is_misread { Err(BadRow) } else { Ok(()) }
 }
 
 /// Bedrock answers with a model's bare name, though the price follows the profile that was asked for.

@@ -25,7 +25,7 @@ use super::event::{Access, Event, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
 use crate::key::Key;
-use crate::record::{Fact, ThreadKind};
+use crate::record::{Fact, ItemKind, ThreadKind};
 
 /// The model of a notice that the client wrote itself.
 const SYNTHETIC: &str = "<synthetic>";
@@ -96,7 +96,7 @@ impl Adapter for Claude {
         match row.r#type.word() {
             "assistant" => self.launches.reply(row),
             "user" => self.launches.results(row, emit),
-            "progress" => return self.progress(row, emit),
+            _ if row.progress.message.is_set() => return self.progress(row, emit),
             _ => {}
         }
         let wants_context = self.purpose != Purpose::Calls;
@@ -140,11 +140,20 @@ impl Adapter for Claude {
                 "assistant" => {
                     row.message.blocks("tool_use").for_each(|block| preamble::tool_use(block, emit))
                 }
-                "user" => preamble::prompt(row.message.content.text.word(), emit),
+                "user" => {
+                    let texts = row.message.blocks("text").map(|block| block.text);
+                    for text in texts.chain([row.message.content.text]) {
+                        preamble::prompt(text.word(), emit);
+                    }
+                }
+                "system" => preamble::hooks(row.hooks, emit),
                 _ => {}
             }
+            if let Some(agent) = row.agent_type.text() {
+                emit(Event::Used(ItemKind::Agent, &agent));
+            }
         }
-        Ok(())
+        calls::check(row)
     }
 
     fn set_purpose(&mut self, purpose: Purpose) {
@@ -153,7 +162,7 @@ impl Adapter for Claude {
 }
 
 impl Claude {
-    /// Some versions relay a subagent's replies in such rows, all but its last.
+    /// Some versions relay a subagent's replies in `progress` rows, all but its last.
     fn progress(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         let Some(reply) = subagents::relayed_by(row) else { return Ok(()) };
         if reply.r#type.word() == "assistant" && reply.message.model.word() != SYNTHETIC {
@@ -161,14 +170,13 @@ impl Claude {
                 reply.message.blocks("tool_use").for_each(|block| preamble::tool_use(block, emit));
             }
             let child = subagents::thread_id(row.progress.agent_id);
-            let reply = &Row { timestamp: reply.timestamp.or(row.timestamp), ..reply };
-            self.calls.reply(reply, ThreadKind::Subagent, &mut |event| {
+            self.calls.reply(&reply, ThreadKind::Subagent, &mut |event| {
                 if let Event::Call(call) = event {
                     emit(Event::Relayed(&child, call));
                 }
             })?;
         }
-        Ok(())
+        calls::check(&reply)
     }
 
     fn tool_use(&mut self, block: &Block, precedes_its_call: bool, emit: Sink) {
@@ -252,7 +260,7 @@ fn turn_end(start: i64, rows: &[u8]) -> TurnEnd {
 
 fn text_of<'a>(message: &Message<'a>) -> Cow<'a, str> {
     let in_blocks = || message.blocks("text").filter_map(|block| block.text.text()).collect::<Vec<_>>();
-    message.content.text.text().unwrap_or_else(|| in_blocks().join("\n").into())
+    message.content.text.text().unwrap_or_else(|| json::within_limit(in_blocks().join("\n")).into())
 }
 
 fn is_typed(text: &str) -> bool {

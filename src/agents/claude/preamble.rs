@@ -133,7 +133,22 @@ pub(super) fn tool_use(block: &Block, emit: Sink) {
     }
 }
 
-/// Tells which skill, or which server's prompt, a typed slash command uses.
+/// Tells which servers the hooks that ran have called. Such a hook is logged as `SERVER/TOOL`.
+pub(super) fn hooks(list: Raw, emit: Sink) {
+    fields! {
+        struct Hook { command = "command": Raw<'a> }
+    }
+    for hook in list.parse::<Vec<Hook>>() {
+        if let Some((server, tool)) = hook.command.word().split_once('/')
+            && server.starts_with(char::is_alphanumeric)
+            && !tool.contains(['/', ' '])
+        {
+            emit(Event::Used(ItemKind::McpServer, server));
+        }
+    }
+}
+
+/// Tells which skill, or which server's prompt, a slash command uses. A skill that a subagent preloads reads the same.
 pub(super) fn prompt(text: &str, emit: Sink) {
     let command = text.starts_with("<command-").then(|| text.split_once("<command-name>")).flatten();
     if let Some((name, _)) = command.and_then(|(_, rest)| rest.split_once('<')) {

@@ -38,6 +38,9 @@ fields! {
         attachment = "attachment": Attachment<'a>,
         rendered = "rendered": Raw<'a>,
         progress = "data": Progress<'a>,
+        usage = "usage": Raw<'a>,
+        agent_type = "agentSetting" | "attributionAgent": Raw<'a>,
+        hooks = "hookInfos": Raw<'a>,
     }
 
     pub(in crate::agents) struct Progress {
@@ -99,6 +102,8 @@ fields! {
         server_tool_use = "server_tool_use": ServerTools<'a>,
         inference_geo = "inference_geo": Raw<'a>,
         iterations = "iterations": Raw<'a>,
+        _summaries = "total_tokens" | "cost" | "cost_details" | "output_tokens_details": Raw<'a>;
+        ..strangers
     }
 
     pub(in crate::agents) struct ServerTools {
@@ -117,7 +122,20 @@ impl<'a> Message<'a> {
     }
 }
 
-impl Usage<'_> {
+impl<'a> Usage<'a> {
+    pub fn prompt_counts(&self) -> [Raw<'a>; 3] {
+        [self.input_tokens, self.cache_read_input_tokens, self.cache_creation_input_tokens]
+    }
+
+    pub fn has_counts(&self) -> bool {
+        self.output_tokens.is_set() || self.prompt_counts().iter().any(|count| count.is_set())
+    }
+
+    /// The API writes null for a prompt count of 0, and a proxy may leave it out.
+    pub fn lacks_a_count(&self) -> bool {
+        !self.output_tokens.is_set() || self.strangers.may_replace(&self.prompt_counts())
+    }
+
     pub fn tokens(&self) -> Result<Tokens, BadRow> {
         let one_hour = self.cache_creation.ephemeral_1h_input_tokens.count()?;
         let five_minutes = self.cache_creation.ephemeral_5m_input_tokens.count()?;

@@ -75,5 +75,6 @@ pub(super) fn thread_id(agent_id: Raw) -> String {
 pub(super) fn relayed_by<'a>(row: &Row<'a>) -> Option<Row<'a>> {
     let held = row.progress.message;
     let is_wanted = held.spelling().starts_with('{') && !held.spelling().starts_with(r#"{"type":"user""#);
-    is_wanted.then(|| Row { forked_from: row.forked_from, ..held.parse() })
+    let held: Row = is_wanted.then(|| held.parse())?;
+    Some(Row { forked_from: row.forked_from, timestamp: held.timestamp.or(row.timestamp), ..held })
 }

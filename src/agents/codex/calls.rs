@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::lineage::Lineage;
-use super::row::{Payload, RateLimits, Row};
+use super::row::{Counters, Payload, RateLimits, Row};
 use crate::Tokens;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::BadRow;
@@ -27,6 +27,8 @@ pub(super) struct Calls {
     /// A digest of the running total in the latest row of each kind.
     counter_total: Option<Key>,
     record_total: Option<Key>,
+    /// The latest counter's call, which tells a repeat where a total cannot be read.
+    counter_tokens: Tokens,
     latest_response: Option<Key>,
     latest: Option<LatestReport>,
     /// The kind of row that reported the latest call, until the other kind has too.
@@ -60,10 +62,23 @@ impl Calls {
         if !lineage.is_copying() {
             self.quota(row, emit);
         }
-        let tokens = row.payload.info.last_token_usage.tokens()?;
-        let total = row.payload.info.total_token_usage.as_running_total();
-        if !tokens.is_zero() && (total.is_none() || total != self.counter_total) {
-            self.counter_total = total;
+        // A row that only brings quota readings.
+        if row.payload.info.is_null() {
+            return Ok(());
+        }
+        let Counters { last_token_usage, total_token_usage } = row.payload.info.parse();
+        let (tokens, total) = (last_token_usage.tokens()?, total_token_usage.as_running_total());
+        if tokens.is_zero() {
+            return Ok(());
+        }
+        let is_repeat = match total.zip(self.counter_total) {
+            Some((now, before)) => now == before,
+            None => tokens == self.counter_tokens,
+        };
+        if is_repeat {
+            self.counter_total = total.or(self.counter_total);
+        } else {
+            (self.counter_total, self.counter_tokens) = (total, tokens);
             self.report(UsageRowKind::Counter, self.id(None, total, lineage), tokens, row, lineage, emit);
         }
         Ok(())

@@ -72,7 +72,7 @@ impl Lineage {
         let at = row.timestamp.time().unwrap_or(previous);
         let is_own = row.r#type.word() == "token_usage_record" && row.payload.thread_id.key() == self.own;
         self.copying_at = Some(at).filter(|at| !is_own && at - previous < LONGEST_PAUSE_IN_COPY_MS);
-        self.has_copied |= self.is_copying() && row.payload.info.last_token_usage.input_tokens.is_set();
+        self.has_copied |= self.is_copying() && row.payload.info.is_set();
         // With no sign of a copy, only the parent's file can tell, so the calls get the ids that they have there.
         if !self.is_copying() && self.has_copied {
             self.author = self.own;

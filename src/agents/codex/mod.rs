@@ -8,6 +8,7 @@ mod processes;
 mod row;
 mod settings;
 mod tools;
+mod uses;
 
 use calls::Calls;
 use lineage::Lineage;
@@ -96,9 +97,6 @@ impl Adapter for Codex {
             },
             ("response_item", "function_call" | "custom_tool_call") => {
                 self.has_failed_command = false;
-                if self.purpose.wants_uses() {
-                    preamble::tool_use(payload, emit);
-                }
                 if let Some(id) = payload.call_id.key() {
                     let (name, accesses) =
                         (&*payload.name.text().unwrap_or_default(), tools::accesses(payload));
@@ -131,7 +129,13 @@ impl Adapter for Codex {
                     });
                 }
             }
+            _ if payload.usage.input_tokens.is_set() || payload.info.spelling().contains("token_usage\"") => {
+                return Err(BadRow);
+            }
             _ => {}
+        }
+        if self.purpose.wants_uses() {
+            uses::tell(row, emit);
         }
         if self.purpose == Purpose::Account {
             self.preamble.read(row, emit);

@@ -1,11 +1,11 @@
-//! What a rollout tells of the text that Codex adds to the context, and which of it gets used.
+//! What a rollout tells of the text that Codex adds to the context.
 
 use serde::{Deserialize, Serialize};
 
 use super::row::{Payload, Row};
-use crate::agents::event::{Event, Sink};
+use crate::agents::event::Sink;
 use crate::agents::json::{Body, Raw, fields};
-use crate::agents::preamble::{add, add_at_head, add_listing, owner_of, servers_in};
+use crate::agents::preamble::{add, add_at_head, add_listing, owner_of};
 use crate::record::ItemKind;
 
 const INSTRUCTIONS_OPENING: &str = "# AGENTS.md instructions";
@@ -69,11 +69,7 @@ impl Preamble {
                 _ if opens_with(INSTRUCTIONS_OPENING) => instructions(&text.text(), emit),
                 _ if opens_with("<skills_instructions>") => skills(&text.text(), emit),
                 _ if opens_with("<tools>") => deferred_tools(&text.text(), emit),
-                _ if opens_with("<skill>") => {
-                    let text = text.text();
-                    let name = text.split_once("<name>").and_then(|(_, rest)| rest.split('<').next());
-                    name.into_iter().for_each(|name| emit(Event::Used(ItemKind::Skill, name)));
-                }
+                _ if opens_with("<skill>") => {}
                 _ if is_from_client || opens_with("<environment_context>") => {
                     add(ItemKind::Notes, "", bytes, emit)
                 }
@@ -106,17 +102,5 @@ fn deferred_tools(text: &str, emit: Sink) {
         let label = line.strip_prefix("- ").and_then(|entry| entry.split([':', '\n']).next());
         let (kind, name) = owner_of(label.unwrap_or_default(), ItemKind::DeferredTools);
         add(kind, name, line.len() as u64, emit);
-    }
-}
-
-/// Tells which servers and skills a tool call uses. The model uses a skill by reading its file.
-pub(super) fn tool_use(call: &Payload, emit: Sink) {
-    let input = call.arguments.or(call.input).spelling();
-    for server in [call.name.word(), call.namespace.word(), input].into_iter().flat_map(servers_in) {
-        emit(Event::Used(ItemKind::McpServer, server));
-    }
-    for (at, _) in input.match_indices("SKILL.md") {
-        let folder = input[..at].trim_end_matches(['/', '\\']).rsplit(['/', '\\', ' ', '"']).next();
-        emit(Event::Used(ItemKind::Skill, folder.unwrap_or_default()));
     }
 }

@@ -30,7 +30,7 @@ fields! {
         effort = "effort" | "reasoning_effort": Raw<'a>,
         service_tier = "service_tier": Raw<'a>,
         thread_settings = "thread_settings": Raw<'a>,
-        info = "info": Counters<'a>,
+        info = "info": Raw<'a>,
         rate_limits = "rate_limits": Raw<'a>,
         response_id = "response_id" | "compaction_response_id": Raw<'a>,
         usage = "usage": Usage<'a>,
@@ -45,6 +45,7 @@ fields! {
         item = "item": Item<'a>,
         role = "role": Raw<'a>,
         namespace = "namespace": Raw<'a>,
+        invocation = "invocation": Item<'a>,
         contents = "content" | "tools" | "base_instructions" | "replacement_history": Raw<'a>,
         labels = "internal_chat_message_metadata_passthrough": Raw<'a>,
     }
@@ -53,6 +54,7 @@ fields! {
         content = "content": Body<'a>,
         r#type = "type": Raw<'a>,
         status = "status": Raw<'a>,
+        server = "server": Raw<'a>,
         child = "agent_thread_id": Raw<'a>,
         kind = "kind": Raw<'a>,
     }
@@ -67,6 +69,9 @@ fields! {
         cached_input_tokens = "cached_input_tokens": Raw<'a>,
         cache_write_input_tokens = "cache_write_input_tokens": Raw<'a>,
         output_tokens = "output_tokens": Raw<'a>,
+        total_tokens = "total_tokens": Raw<'a>,
+        _reasoning = "reasoning_output_tokens": Raw<'a>;
+        ..strangers
     }
 
     /// The small objects within a session's first row.
@@ -93,8 +98,13 @@ fields! {
 }
 
 impl Usage<'_> {
-    /// Codex counts cached tokens inside `input_tokens`.
+    /// Codex counts cached tokens inside `input_tokens`, so without their number a call would cost too much.
     pub fn tokens(&self) -> Result<Tokens, BadRow> {
+        let counts = [self.input_tokens, self.cached_input_tokens, self.output_tokens];
+        let lacks_output = self.output_tokens.is_absent() && self.total_tokens.is_set();
+        if self.input_tokens.is_absent() || lacks_output || self.strangers.hide_one_of(&counts) {
+            return Err(BadRow);
+        }
         let prompt = self.input_tokens.count()?;
         let cache_read = self.cached_input_tokens.count()?.min(prompt);
         let cache_write_5m = self.cache_write_input_tokens.count()?.min(prompt - cache_read);
@@ -104,7 +114,11 @@ impl Usage<'_> {
 
     /// A running total may pass any limit on one call's counts, so it is compared as text.
     pub fn as_running_total(&self) -> Option<Key> {
-        let spelled = self.input_tokens.is_set().then(|| key_of(self.input_tokens.spelling()))?;
+        let is_number = |count: Raw| count.spelling().starts_with(|first: char| first.is_ascii_digit());
+        let is_whole = is_number(self.input_tokens)
+            && (is_number(self.output_tokens)
+                || (self.output_tokens.is_absent() && self.total_tokens.is_absent()));
+        let spelled = is_whole.then(|| key_of(self.input_tokens.spelling()))?;
         Some(combine(spelled, key_of(self.output_tokens.spelling())))
     }
 }

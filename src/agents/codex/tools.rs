@@ -48,7 +48,7 @@ fn with_script<T>(arguments: &str, read: impl FnOnce(&str, &str) -> T) -> Option
 }
 
 /// The string that a call in JavaScript gives for `name`.
-fn field(call: &str, name: &str) -> Option<String> {
+pub(super) fn field(call: &str, name: &str) -> Option<String> {
     literal(call.split_once(name)?.1.trim_start_matches(['"', '\'', ' ']).strip_prefix(':')?)
 }
 

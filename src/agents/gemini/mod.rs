@@ -4,8 +4,8 @@ mod files;
 mod row;
 mod tools;
 
-use row::Part;
 pub(super) use row::Row;
+use row::{Counts, Part};
 use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile, Purpose};
@@ -38,6 +38,8 @@ pub(super) struct Gemini {
     /// The model's latest message, which is written again whenever one of its tools moves on.
     reply: Option<Key>,
     is_reply_billed: bool,
+    /// The model of the latest call. An empty reply names none.
+    model: String,
     /// The tools of that message whose results have been told.
     finished_tools: Vec<Key>,
     /// The id of the latest summary's message.
@@ -147,6 +149,7 @@ impl Gemini {
         match row.r#type.word() {
             "user" if !self.is_copying => self.user(row, emit),
             "gemini" => return self.model(row, emit),
+            _ if row.tokens.is_set() => return Err(BadRow),
             _ => {}
         }
         Ok(())
@@ -207,10 +210,13 @@ impl Gemini {
         if is_new {
             (self.is_reply_billed, self.finished_tools) = (false, Vec::new());
         }
-        if row.tokens.input.or(row.tokens.output).is_set() {
+        // Many replies rightly have no counts, such as a copy and one that the client wrote itself.
+        let mut outcome =
+            if row.tokens.is_absent() && row.strangers.has_usage { Err(BadRow) } else { Ok(()) };
+        if row.tokens.is_set() {
             (self.is_copying, self.was_reopened) = (false, false);
-            if !std::mem::replace(&mut self.is_reply_billed, true) {
-                emit(Event::Call(call(row)?));
+            if !self.is_reply_billed {
+                outcome = self.bill(row, emit);
             }
             let says_something = is_new && self.purpose != Purpose::Calls && row.content.size().bytes > 0;
             if says_something {
@@ -231,13 +237,34 @@ impl Gemini {
                 tools::tell(id, tool, emit);
             }
         }
-        Ok(())
+        outcome
+    }
+
+    fn bill(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
+        if let Some(model) = row.model.text().filter(|model| *model != self.model) {
+            self.model = crate::text::clipped(&model, 200).to_owned();
+        }
+        let counts: Counts = row.tokens.parse();
+        let call = call(row, &self.model, &counts)?;
+        emit(Event::Call(call));
+        self.is_reply_billed = true;
+        let Counts { output, thoughts, tool, total, strangers, .. } = counts;
+        let lacks_a_count = if total.is_set() {
+            [output, thoughts, tool].iter().any(|count| !count.is_set())
+                && total.count()? > call.usage.tokens.prompt() + call.usage.tokens.output
+        } else {
+            strangers.hide_one_of(&[output, thoughts, tool])
+        };
+        if lacks_a_count { Err(BadRow) } else { Ok(()) }
     }
 }
 
 /// The counts are the API's: `input` includes what was cached, and leaves out what the API's own tools added.
-fn call<'a>(row: &Row<'a>) -> Result<Sighting<'a>, BadRow> {
-    let counts = &row.tokens;
+fn call<'a>(row: &Row, model: &'a str, counts: &Counts) -> Result<Sighting<'a>, BadRow> {
+    // With its cached part unknown, a prompt would cost too much.
+    if !counts.input.is_set() || counts.strangers.hide_one_of(&[counts.cached]) {
+        return Err(BadRow);
+    }
     let (prompt, cache_read) = (counts.input.count()?, counts.cached.count()?);
     let tokens = Tokens {
         input: prompt.saturating_sub(cache_read) + counts.tool.count()?,
@@ -246,7 +273,7 @@ fn call<'a>(row: &Row<'a>) -> Result<Sighting<'a>, BadRow> {
         ..Tokens::default()
     };
     let id = row.id.key().map(RowId::Unique);
-    let mut call = Sighting::new(id, ThreadKind::Main, row.model.word(), tokens, row.timestamp.time());
+    let mut call = Sighting::new(id, ThreadKind::Main, model, tokens, row.timestamp.time());
     call.usage.context = prompt.max(cache_read);
     call.measures_context = call.usage.context > 0;
     Ok(call)

@@ -18,11 +18,12 @@ fields! {
         content = "content": Body<'a>,
         display_content = "displayContent": Body<'a>,
         model = "model": Raw<'a>,
-        tokens = "tokens": Counts<'a>,
+        tokens = "tokens": Raw<'a>,
         tool_calls = "toolCalls": Vec<ToolCall<'a>>,
         set = "$set": Raw<'a>,
         patch = "$patch": Raw<'a>,
-        rewind_to = "$rewindTo": Raw<'a>,
+        rewind_to = "$rewindTo": Raw<'a>;
+        ..strangers
     }
 
     pub(in crate::agents) struct Counts {
@@ -31,6 +32,8 @@ fields! {
         cached = "cached": Raw<'a>,
         thoughts = "thoughts": Raw<'a>,
         tool = "tool": Raw<'a>,
+        total = "total": Raw<'a>;
+        ..strangers
     }
 
     pub(in crate::agents) struct ToolCall {

@@ -1,7 +1,7 @@
 //! Measures what the model saw.
 
 use super::strings::{self, Size};
-use super::{Field, Raw, Scanner, fields};
+use super::{Field, Raw, Scanner, fields, within_limit};
 
 /// An image costs about 1,500 tokens, whatever the length of its encoding.
 const IMAGE_AS_TEXT_BYTES: u64 = 4_000;
@@ -58,7 +58,7 @@ impl<'a> Body<'a> {
     pub fn text(self) -> String {
         let mut whole = String::new();
         self.for_each_part(|part| whole.push_str(&part.text.text().unwrap_or_default()));
-        whole
+        within_limit(whole)
     }
 
     /// The first few hundred bytes as the file spells them, for finding a status line cheaply.

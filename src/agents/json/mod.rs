@@ -1,15 +1,21 @@
 //! Borrowed, forgiving views of JSON: a field of the wrong type loses that field and nothing else.
 
+mod abridged;
 mod body;
 mod raw;
 mod scanner;
+mod strangers;
 mod strings;
 
 use std::borrow::Cow;
 
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use abridged::abridged_json;
+pub(super) use abridged::{MAX_TEXT_BYTES, within_limit};
 pub(crate) use body::Body;
 pub(super) use raw::{BadRow, Raw};
 pub(super) use scanner::Scanner;
+pub(super) use strangers::Strangers;
 pub(crate) use strings::Size;
 
 /// Something that a value is read into. A value of another type leaves it as it was.
@@ -43,16 +49,32 @@ pub(super) fn is_key(key: &[u8], wanted: &str) -> bool {
 
 /// A line as text, with a replacement for each byte that is not UTF-8.
 pub(super) fn text_of(line: &[u8]) -> Cow<'_, str> {
-    simdutf8::basic::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::Borrowed)
+    match simdutf8::basic::from_utf8(line) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) if line.len() <= MAX_TEXT_BYTES => String::from_utf8_lossy(line),
+        // The usual replacement takes three bytes, which would treble a long line.
+        Err(_) => {
+            let mut text = String::with_capacity(line.len());
+            for chunk in line.utf8_chunks() {
+                text.push_str(chunk.valid());
+                text.extend(chunk.invalid().first().map(|_| '?'));
+            }
+            Cow::Owned(text)
+        }
+    }
 }
 
-/// Declares the fields that are wanted from an object, each with its keys. All others are skipped.
+/// Declares the fields that are wanted from an object, each with its keys. All others are skipped,
+/// or go to the [`Strangers`] that are named after `..`.
 macro_rules! fields {
-    ($($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident = $($key:literal)|+ : $kind:ty),+ $(,)? })+) => {$(
+    (@other $scanner:ident) => { $scanner.skip() };
+    (@other $scanner:ident, $strangers:expr) => { $crate::agents::json::Field::read(&mut $strangers, $scanner) };
+    ($($(#[$doc:meta])* $visibility:vis struct $name:ident { $($field:ident = $($key:literal)|+ : $kind:ty),+ $(,)? $(; ..$strangers:ident)? })+) => {$(
         $(#[$doc])*
         #[derive(Default)]
         $visibility struct $name<'a> {
             $($visibility $field: $kind,)+
+            $($visibility $strangers: $crate::agents::json::Strangers,)?
         }
 
         impl<'a> $crate::agents::json::Field<'a> for $name<'a> {
@@ -62,7 +84,7 @@ macro_rules! fields {
                 }
                 scanner.object(|scanner, key| match key {
                     $(key if $($crate::agents::json::is_key(key, $key))||+ => $crate::agents::json::Field::read(&mut self.$field, scanner),)+
-                    _ => scanner.skip(),
+                    _ => $crate::agents::json::fields!(@other scanner $(, self.$strangers)?),
                 })
             }
         }

@@ -5,10 +5,11 @@ use std::borrow::Cow;
 use serde::Deserializer;
 use serde::de::Visitor;
 
-use super::{Field, Scanner, first, text_of};
+use super::abridged::abridged_string;
+use super::{Field, MAX_TEXT_BYTES, Scanner, first, text_of};
 use crate::key::{Key, key_of};
 
-/// A row that parses but cannot be believed, such as one with a negative count.
+/// A row that parses but cannot be believed in full, such as one with a negative count, or a reply with none.
 pub(in crate::agents) struct BadRow;
 
 /// No call comes near this many tokens, and the bound keeps every sum from overflowing.
@@ -33,6 +34,10 @@ impl<'a> Raw<'a> {
         self.0
     }
 
+    pub fn is_absent(self) -> bool {
+        self.0.is_empty()
+    }
+
     pub fn is_null(self) -> bool {
         self.0 == "null"
     }
@@ -50,12 +55,13 @@ impl<'a> Raw<'a> {
         if let [b'"', .., b'"'] = self.0.as_bytes() { &self.0[1..self.0.len() - 1] } else { "" }
     }
 
-    /// A string's text; none for an empty string and for any other value.
+    /// A string's text, without the middle of a very long one; none for an empty string and for any other value.
     pub fn text(self) -> Option<Cow<'a, str>> {
         match self.word() {
             "" => None,
+            word if word.len() > MAX_TEXT_BYTES => decoded(&abridged_string(word, MAX_TEXT_BYTES)),
             word if memchr::memchr(b'\\', word.as_bytes()).is_none() => Some(Cow::Borrowed(word)),
-            _ => serde_json::Deserializer::from_str(self.0).deserialize_bytes(LossyText).ok().map(Cow::Owned),
+            _ => decoded(self.0),
         }
     }
 
@@ -91,6 +97,10 @@ impl<'a> Raw<'a> {
     pub fn parse<T: Field<'a>>(self) -> T {
         first(self.0).map(|(value, _)| value).unwrap_or_default()
     }
+}
+
+fn decoded(spelling: &str) -> Option<Cow<'static, str>> {
+    serde_json::Deserializer::from_str(spelling).deserialize_bytes(LossyText).ok().map(Cow::Owned)
 }
 
 /// Asked for bytes, serde_json lets half an emoji through, which agents do write.

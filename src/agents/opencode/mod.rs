@@ -46,12 +46,14 @@ fields! {
         input = "input": Raw<'a>,
         output = "output": Raw<'a>,
         reasoning = "reasoning": Raw<'a>,
-        cache = "cache": Cache<'a>,
+        cache = "cache": Cache<'a>;
+        ..strangers
     }
 
     pub(super) struct Cache {
         read = "read": Raw<'a>,
-        write = "write": Raw<'a>,
+        write = "write": Raw<'a>;
+        ..strangers
     }
 
     pub(super) struct Part {
@@ -81,6 +83,8 @@ struct Reply {
     kind: ThreadKind,
     tokens: Tokens,
     has_cost: bool,
+    /// It was billed without one of its counts, so the step that repeats it cannot be told from another.
+    is_partial: bool,
     speech: Speech,
 }
 
@@ -112,6 +116,7 @@ impl Adapter for OpenCode {
             "" if row.session.is_set() => self.header(row, emit),
             "" if row.part.r#type.is_set() => return self.part(&row.part, emit),
             "" => return Err(BadRow),
+            _ if row.message.tokens.has_counts() => return Err(BadRow),
             _ => self.reply = None,
         }
         Ok(())
@@ -135,7 +140,7 @@ impl OpenCode {
     }
 
     fn assistant(&mut self, message: &Message, emit: Sink) -> Result<(), BadRow> {
-        self.reply = None;
+        let counts = tokens(&message.tokens).ok().filter(|_| message.tokens.has_counts());
         let is_summary = message.summary.is_true();
         let has_compacted = is_summary && message.finish.is_set() && !message.error.is_set();
         let cost = believable_cost(message.cost.amount());
@@ -143,8 +148,9 @@ impl OpenCode {
             model: message.model.text().unwrap_or_default().into(),
             at: milliseconds(message.time.created),
             kind: if is_summary { ThreadKind::Compaction } else { ThreadKind::Main },
-            tokens: tokens(&message.tokens)?,
-            has_cost: cost.is_some(),
+            tokens: counts.unwrap_or_default(),
+            has_cost: cost.is_some() && counts.is_some(),
+            is_partial: counts.is_some() && message.tokens.lacks_a_count(),
             speech: match message.finish.word() {
                 _ if has_compacted => Speech::Summary,
                 "stop" => Speech::Answer,
@@ -155,8 +161,9 @@ impl OpenCode {
         if has_compacted {
             emit(Event::Compaction(None));
         }
+        let is_misread = counts.is_none() || reply.is_partial;
         self.reply = Some(reply);
-        Ok(())
+        if is_misread { Err(BadRow) } else { Ok(()) }
     }
 
     fn part(&self, part: &Part, emit: Sink) -> Result<(), BadRow> {
@@ -166,13 +173,17 @@ impl OpenCode {
             ("text", Some(reply)) => emit(Event::Said(reply.speech, part.text)),
             ("tool", _) => tools::tell(part.tool, part.call_id, part.state, emit),
             // A message of several calls has the tokens of the last, and the cost of all.
+            ("step-finish", _) if !part.tokens.has_counts() || part.tokens.lacks_a_count() => {
+                return Err(BadRow);
+            }
             ("step-finish", Some(reply)) => {
                 let tokens = tokens(&part.tokens)?;
-                if tokens != reply.tokens {
+                if tokens != reply.tokens && !reply.is_partial {
                     let call = self.call(reply, tokens, reply.has_cost.then_some(0.0));
                     emit(Event::Call(Sighting { measures_context: false, ..call }));
                 }
             }
+            _ if part.tokens.has_counts() => return Err(BadRow),
             _ => {}
         }
         Ok(())
@@ -188,6 +199,18 @@ impl OpenCode {
         call.usage.recorded_cost = cost;
         call.is_inherited = reply.at.zip(self.began_at).is_some_and(|(at, began)| at < began);
         call
+    }
+}
+
+impl Counts<'_> {
+    fn has_counts(&self) -> bool {
+        self.input.or(self.output).is_set()
+    }
+
+    fn lacks_a_count(&self) -> bool {
+        let Cache { read, write, strangers } = self.cache;
+        self.strangers.hide_one_of(&[self.input, self.output, self.reasoning, read, write])
+            || strangers.may_replace(&[read, write])
     }
 }
 

@@ -28,8 +28,10 @@ fields! {
         kind = "kind": Raw<'a>,
         model = "model" | "modelId": Raw<'a>,
         thinking_level = "thinkingLevel": Raw<'a>,
+        _details = "details": Raw<'a>,
         usage = "usage": Usage<'a>,
-        message = "message": Message<'a>,
+        message = "message": Message<'a>;
+        ..strangers
     }
 
     pub(super) struct Message {
@@ -40,6 +42,8 @@ fields! {
         stop_reason = "stopReason": Raw<'a>,
         tool_call_id = "toolCallId": Raw<'a>,
         is_error = "isError": Raw<'a>,
+        _details = "details": Raw<'a>;
+        ..strangers
     }
 
     pub(super) struct Usage {
@@ -49,6 +53,9 @@ fields! {
         cache_write = "cacheWrite": Raw<'a>,
         cache_write_1h = "cacheWrite1h": Raw<'a>,
         cost = "cost": Cost<'a>,
+        total = "totalTokens": Raw<'a>,
+        _reasoning = "reasoning": Raw<'a>;
+        ..strangers
     }
 
     pub(super) struct Cost {
@@ -151,7 +158,40 @@ impl Adapter for Pi {
             _ => {}
         }
         self.latest_entry.map(Event::Entry).into_iter().for_each(emit);
-        Ok(())
+        if is_misread(row) { Err(BadRow) } else { Ok(()) }
+    }
+}
+
+/// Whether a row looks like a call, and was not billed in full.
+fn is_misread(row: &Row) -> bool {
+    let message = &row.message;
+    match (row.r#type.word(), message.role.word()) {
+        ("message", "assistant") => !message.usage.has_counts() || message.usage.lacks_a_count(),
+        ("message", "toolResult") => {
+            message.usage.lacks_a_count() || (message.strangers.has_usage && !message.usage.has_counts())
+        }
+        ("usage", _) => !row.usage.has_counts() || row.usage.lacks_a_count(),
+        ("compaction" | "branch_summary", _) => {
+            row.usage.lacks_a_count() || (row.strangers.has_usage && !row.usage.has_counts())
+        }
+        ("message", "") => true,
+        _ => message.usage.has_counts() || row.usage.has_counts(),
+    }
+}
+
+impl<'a> Usage<'a> {
+    fn counts(&self) -> [Raw<'a>; 4] {
+        [self.input, self.cache_read, self.cache_write, self.output]
+    }
+
+    fn has_counts(&self) -> bool {
+        self.counts().iter().any(|count| count.is_set())
+    }
+
+    fn lacks_a_count(&self) -> bool {
+        let counts = self.counts();
+        self.strangers.hide_one_of(&counts)
+            || (self.total.is_set() && counts.iter().any(|count| count.is_absent()))
     }
 }
 

@@ -116,7 +116,8 @@ impl Payload {
 
 pub fn main() -> ExitCode {
     host::survive_panics("");
-    let payload: Payload = host::payload().inspect_err(log::failure).unwrap_or_default();
+    let host::Received { value: payload, is_abridged } =
+        host::payload::<Payload>().inspect_err(log::failure).unwrap_or_default();
     if payload.event() == "PreCompact" {
         pre_compact::answer(&payload).into_iter().for_each(|answer| host::print(&(answer + "\n")));
         return ExitCode::SUCCESS;
@@ -145,7 +146,8 @@ pub fn main() -> ExitCode {
         answer.insert("systemMessage".to_owned(), message.into());
     }
     let context = for_model.map(|context| json!({"additionalContext": context}));
-    if let Some(mut specific) = context.or_else(|| live_transcript(&payload)) {
+    // An abridged input must not take the place of the tool's real one.
+    if let Some(mut specific) = context.or_else(|| live_transcript(&payload).filter(|_| !is_abridged)) {
         specific["hookEventName"] = payload.hook_event_name.clone();
         answer.insert("hookSpecificOutput".to_owned(), specific);
     }
