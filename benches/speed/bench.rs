@@ -17,14 +17,13 @@ const PEERS: [(&str, &str); 5] = [
 pub struct Bench(tempfile::TempDir);
 
 impl Bench {
-    /// Makes the home, and in it the yardstick: an empty Rust program, optimised and linked as ours is.
+    /// Makes the home, and in it the yardstick: an empty Rust program, optimised.
     pub fn new() -> Self {
         let bench = Self(tempfile::tempdir().unwrap());
         std::fs::write(bench.home().join("empty.rs"), "fn main() {}").unwrap();
         assert!(
             Command::new("rustc")
                 .args(["-O", "empty.rs"])
-                .args(option_env!("CARRYCOST_LINK_ARG").map(|argument| format!("-Clink-arg={argument}")))
                 .current_dir(bench.home())
                 .status()
                 .unwrap()
