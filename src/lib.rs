@@ -26,6 +26,7 @@ pub mod handoff;
 pub mod host;
 mod key;
 pub mod ledger;
+mod masking;
 mod memory;
 mod money;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]

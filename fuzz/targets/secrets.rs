@@ -1,15 +1,14 @@
 //! Any text to mask, alone and beside a key.
 #![no_main]
 
-// The guard is private to the library, so its file is compiled here again.
-#[path = "../../src/secrets.rs"]
+// The guard is private to the library, so its files are compiled here again.
+#[path = "../../src/secrets/mod.rs"]
 mod secrets;
 
-use carrycost::text;
 use secrets::{Kind, MASK, find, masked, masked_as};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for kind in [Kind::Prose, Kind::Id] {
+    for kind in [Kind::Prose, Kind::Name, Kind::Id] {
         let (found, shown) = (find(text, kind), masked_as(text, kind));
         assert!(found.iter().all(|secret| text.get(secret.clone()).is_some()), "{found:?}");
         assert!(if found.is_empty() { shown == text } else { shown.contains(MASK) }, "{shown:?}");

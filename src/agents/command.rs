@@ -1,5 +1,7 @@
 //! Names a shell command by its program and subcommand. No other word of it is kept, since any may be a secret.
 
+use crate::secrets::{self, Kind};
+
 /// Commands that only prepare for the one that matters.
 const PRELUDES: &str = ". cd echo export for mkdir printf pushd pwd set sleep source true unset";
 /// Words that stand before a program.
@@ -9,6 +11,7 @@ const WITH_SUBCOMMANDS: &str = "apt apt-get aws az bazel brew bun bundle bunx ca
     dotnet flutter gcloud gh git go gradle gradlew helm hg jj kubectl mix mvn nix npm npx pip pip3 pnpm podman poetry \
     rails ruff rustup swift systemctl terraform uv uvx yarn zig";
 const MAX_WORD_BYTES: usize = 40;
+const SHORTEST_KEY_BYTES: usize = 16;
 const MAX_COMMANDS: usize = 16;
 
 /// `cargo test` for `cd app && RUST_LOG=1 cargo test login 2>&1 | tail`. None if no program can be made out.
@@ -43,7 +46,14 @@ fn program<'a>(words: &mut ShellWords<'a>) -> Option<&'a str> {
         } else if is_among(WRAPPERS, word) {
             wrapper = Some(word);
         } else if !is_assignment && !is_duration {
-            return word.trim_matches(['"', '\'']).rsplit(['/', '\\']).next();
+            // Judged whole, since the part of a key after its last slash no longer looks like one.
+            // The mask is not plain, so such a command gets no name.
+            let is_key = word.len() >= SHORTEST_KEY_BYTES && !secrets::find(word, Kind::Prose).is_empty();
+            return if is_key {
+                Some(secrets::MASK)
+            } else {
+                word.trim_matches(['"', '\'']).rsplit(['/', '\\']).next()
+            };
         }
     }
     None

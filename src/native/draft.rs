@@ -17,8 +17,6 @@ const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
 /// For the owner's eyes only.
 pub const PRIVATE: u32 = 0o600;
-/// For others to read, as far as the umask lets them.
-pub const SHARED: u32 = 0o666;
 
 pub struct Draft<'a> {
     /// Locked for as long as its writer lives.
@@ -36,6 +34,15 @@ fn names() -> Builder<'static, 'static> {
 impl<'a> Draft<'a> {
     /// A draft of `target`, with its permissions. If it is new they are `mode`, less the umask.
     pub fn of(target: &'a Path, mode: u32) -> io::Result<Self> {
+        let draft = Self::with_mode(target, mode)?;
+        if let Ok(existing) = fs::metadata(target) {
+            draft.file.set_permissions(existing.permissions())?;
+        }
+        Ok(draft)
+    }
+
+    /// A draft of `target` whose permissions are `mode`, less the umask, whatever they are now.
+    pub fn with_mode(target: &'a Path, mode: u32) -> io::Result<Self> {
         let folder = folder_of(target);
         remove_abandoned(folder);
         let (file, name) = match nameless::create_in(folder, mode) {
@@ -51,9 +58,6 @@ impl<'a> Draft<'a> {
         };
         // Where there are no locks, no draft is taken for abandoned either.
         let _ = file.try_lock();
-        if let Ok(existing) = fs::metadata(target) {
-            file.set_permissions(existing.permissions())?;
-        }
         Ok(Self { file, target, name })
     }
 

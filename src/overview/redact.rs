@@ -14,8 +14,8 @@ impl Overview {
         self
     }
 
-    /// The same figures with neutral names for projects, paths, skills, commands, outside tools and sessions,
-    /// and with no branch or title.
+    /// The same figures with neutral names for projects, paths, skills, commands, outside tools, unlisted models
+    /// and sessions, and with no branch or title.
     #[must_use]
     pub fn redacted(mut self) -> Self {
         let mut names = Names::default();

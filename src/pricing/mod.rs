@@ -26,6 +26,12 @@ pub fn assumed_c_ratio(model: &str, lifetime: Lifetime) -> f64 {
     }
 }
 
+/// Whether `model` is one of the built-in table's, in a spelling that tells nothing of whose it is.
+pub(crate) fn is_public_model(model: &str) -> bool {
+    let id = model_id::moving_name(model).unwrap_or_else(|| canonical_id(model));
+    model_id::has_only_public_parts(model) && tariff::listed(&id).is_some()
+}
+
 /// `rates` as a restart policy weighs them: in cache reads.
 pub(crate) fn in_reads(rates: Option<Rates>, c_ratio: f64) -> crate::policy::RelativePrices {
     let over_read = |price: fn(Rates) -> f64| {

@@ -3,6 +3,9 @@
 /// The prefixes of Bedrock's inference profiles that keep a call in one part of the world.
 const REGIONS: [&str; 7] = ["us", "eu", "apac", "jp", "au", "ca", "in"];
 const OTHER_PREFIXES: [&str; 6] = ["global", "us-gov", "anthropic", "openai", "zai", "moonshotai"];
+/// What public relays put before a model's name. Any other path may be an account's.
+const VENDORS: &str =
+    "anthropic deepseek deepseek-ai google minimax mistralai models moonshotai openai x-ai z-ai";
 pub(super) const CLAUDE_FAMILIES: [&str; 5] = ["opus", "sonnet", "haiku", "fable", "mythos"];
 
 /// The kind of Bedrock profile that an id names, other than the global one.
@@ -24,6 +27,15 @@ impl BedrockRegion {
 fn bare(model: &str) -> String {
     let lower = crate::text::lowercase(model.trim());
     lower.rsplit('/').next().unwrap_or_default().split(['[', '@']).next().unwrap_or_default().to_owned()
+}
+
+/// Whether all that [`canonical_id`] drops from an id is the same for everyone: a vendor, a region, a date or a size.
+pub(super) fn has_only_public_parts(model: &str) -> bool {
+    let (path, name) = model.rsplit_once('/').unwrap_or(("", model));
+    let is_vendor = !model.contains('/') || VENDORS.split(' ').any(|vendor| vendor == path);
+    let suffix = &name[name.find(['[', '@']).unwrap_or(name.len())..];
+    let suffix = without_suffix(without_suffix(suffix, "[0m]"), "@00000000");
+    is_vendor && ["", "@default", "@latest"].contains(&suffix)
 }
 
 /// The table's name for an id such as `gemini-pro-latest`. With no version in it, it moves from model

@@ -20,7 +20,6 @@ pub(crate) use preview::Standing;
 pub use preview::{Preview, Selection, preview};
 pub use receipt::Receipt;
 pub(crate) use redact::Names;
-pub use redact::is_private_model;
 pub use spend::{ChildSpend, Inherited, MainSpend, ModelSpend, Spend};
 pub use status::{Alert, AlertKind, Depth, Reason, Status};
 

@@ -4,8 +4,11 @@ use std::collections::BTreeMap;
 
 use super::{Report, ResidualBucket};
 use crate::account::Account;
+use crate::masking::mask;
+use crate::pricing;
 use crate::project::{SKILL_PREFIX, path};
 use crate::record::ItemKind;
+use crate::secrets::Kind;
 
 const PROJECT: &str = "/project";
 const ELSEWHERE: &str = "/elsewhere";
@@ -20,11 +23,15 @@ const AGENT_TOOLS: &str = "agent apply_patch askuserquestion bash bashoutput edi
 
 /// Numbers each kind of name in the order met. A hash would let a reader test guesses.
 #[derive(Default)]
-pub(crate) struct Names(BTreeMap<&'static str, BTreeMap<String, usize>>);
+pub(crate) struct Names {
+    numbers: BTreeMap<&'static str, BTreeMap<String, usize>>,
+    /// What each model is called, which spares every call a look into the price table.
+    models: BTreeMap<String, String>,
+}
 
 impl Names {
     pub fn neutral(&mut self, kind: &'static str, real: &str) -> String {
-        let numbers = self.0.entry(kind).or_default();
+        let numbers = self.numbers.entry(kind).or_default();
         let next = numbers.len() + 1;
         format!("{kind}-{}", numbers.entry(real.to_owned()).or_insert(next))
     }
@@ -73,14 +80,16 @@ impl Names {
         account.rename(&mut |kind, real| (kind == ItemKind::Command).then(|| self.item(kind, real, "")));
     }
 
+    /// Only a model of the price table keeps its name. Any other may hold a company's, an account's or a project's.
     pub fn model(&mut self, real: &str) -> String {
-        if is_private_model(real) { self.neutral("model", real) } else { real.to_owned() }
+        if let Some(known) = self.models.get(real) {
+            return known.clone();
+        }
+        let is_public = real.is_empty() || pricing::is_public_model(real);
+        let name = if is_public { real.to_owned() } else { self.neutral("model", real) };
+        self.models.insert(real.to_owned(), name.clone());
+        name
     }
-}
-
-/// A cloud's resource name for a model holds the account or the project.
-pub fn is_private_model(model: &str) -> bool {
-    model.starts_with("arn:") || model.starts_with('/') || model.matches('/').count() > 1
 }
 
 fn listed(list: &'static str, word: &str) -> Option<&'static str> {
@@ -88,14 +97,24 @@ fn listed(list: &'static str, word: &str) -> Option<&'static str> {
 }
 
 impl Report {
-    /// The same figures with neutral names for shell commands, which no shared report holds.
+    /// The same figures with neutral names for shell commands and with keys masked, which no shared report holds.
     #[must_use]
     pub fn without_commands(mut self) -> Self {
-        self.history.account.iter_mut().for_each(|account| Names::default().hide_commands(account));
+        if let Some(account) = &mut self.history.account {
+            Names::default().hide_commands(account);
+        }
+        let (status, buckets) = (&mut self.status, &mut self.buckets);
+        let places = [&mut status.project, &mut status.worktree, &mut status.branch, &mut buckets.project];
+        let files = buckets.files.iter_mut().flat_map(|file| [&mut file.path, &mut file.name]);
+        let tools = buckets.residual.iter_mut().map(|bucket| &mut bucket.name);
+        for name in places.into_iter().flatten().chain(files).chain(tools) {
+            mask(name, Kind::Name);
+        }
         self
     }
 
-    /// The same figures with neutral names for paths, skills, commands, outside tools, the project, the branch and the sessions.
+    /// The same figures with neutral names for paths, skills, commands, outside tools, unlisted models, the project,
+    /// the branch and the sessions.
     #[must_use]
     pub fn redacted(mut self) -> Self {
         let mut names = Names::default();

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::agents::Piece;
 use crate::context::arrivals::{Arrival, Kind};
 use crate::context::{Context, Step};
+use crate::masking::mask_note;
 use crate::pricing::{self, Lifetime, canonical_id};
 use crate::project::{SKILL_PREFIX, path};
 use crate::record::{Item, ItemKind, MissCause, Note, Sighting, Tier};
@@ -95,7 +96,9 @@ impl Notes {
 
     /// The note of a child's call, if anything was used.
     pub fn take_uses(&mut self) -> Option<Note> {
-        (!self.uses.is_empty()).then(|| Note { uses: std::mem::take(&mut self.uses), ..Note::default() })
+        let mut note = Note { uses: std::mem::take(&mut self.uses), ..Note::default() };
+        mask_note(&mut note);
+        (!note.uses.is_empty()).then_some(note)
     }
 
     pub fn rewind(&mut self) {
@@ -167,6 +170,7 @@ impl Notes {
             note.floor_pieces = self.floor[self.told..].to_vec();
             self.told = self.floor.len();
         }
+        mask_note(&mut note);
         note
     }
 

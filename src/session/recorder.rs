@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::key::KeyMap;
+use crate::masking::{have_same_texts, mask_call};
 use crate::record::{Call, CallId, Note, Records};
 
 const MANY_CALLS: usize = 16_384;
@@ -17,7 +18,10 @@ pub(super) struct Recorder {
 
 impl Recorder {
     /// A fuller record of a call takes the place of the one before.
-    pub fn keep(&mut self, call: Call) {
+    pub fn keep(&mut self, mut call: Call) {
+        if self.records.calls.last().is_none_or(|masked| !have_same_texts(masked, &call)) {
+            mask_call(&mut call);
+        }
         let (CallId(id), calls) = (call.id, &mut self.records.calls);
         let position = *self.positions.entry(id).or_insert(calls.len());
         self.latest = position;

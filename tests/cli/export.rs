@@ -126,12 +126,14 @@ fn a_write_that_fails_leaves_the_earlier_file_and_nothing_else() {
     let sandbox = Sandbox::new();
     sandbox.write(sandbox.home.join(TRANSCRIPT), sandbox.script().hours_ago(240).calls(5_000, 1).text());
     sandbox.ok(&["usage"]);
+    fs::create_dir(sandbox.project.join("team")).unwrap();
     for name in ["team/out.csv", "team/out.parquet"] {
-        let file = sandbox.write(name, "earlier");
+        sandbox.ok(&["usage", "export", name, "--agent", "codex"]);
+        let earlier = fs::read(sandbox.project.join(name)).unwrap();
         let refusal =
             sandbox.command(&["usage", "export", name]).under("trap '' XFSZ; ulimit -f 64").refused();
         assert_has(&refusal, &format!("cannot write {name}"));
-        assert_eq!(fs::read_to_string(file).unwrap(), "earlier");
+        assert_eq!(fs::read(sandbox.project.join(name)).unwrap(), earlier);
     }
     assert_eq!(fs::read_dir(sandbox.project.join("team")).unwrap().count(), 2);
 }
@@ -140,9 +142,11 @@ fn a_write_that_fails_leaves_the_earlier_file_and_nothing_else() {
 fn a_bad_target_is_refused_before_anything_is_read() {
     let sandbox = Sandbox::new();
     sandbox.write("folder.csv/file", "");
-    for (name, cause) in
-        [("out.xlsx", ".parquet or .csv"), ("absent/out.csv", "no such folder"), ("folder.csv", "not a file")]
-    {
+    for (name, cause) in [
+        ("out.xlsx", ".parquet or .csv"),
+        ("absent/out.csv", "no such folder"),
+        ("folder.csv", "not a regular file"),
+    ] {
         assert_has(&sandbox.command(&["usage", "export", name]).refused(), cause);
     }
     assert!(!sandbox.home.join(".local").exists());

@@ -103,7 +103,7 @@ fn a_damaged_or_newer_database_is_named_and_left_as_it_is() {
     for (content, message) in [
         (b"not a database, but somebody's notes".to_vec(), "is damaged"),
         (sound[..5_000].to_vec(), "is damaged"),
-        (with_version(2), "has version 2"),
+        (with_version(3), "has version 3"),
         (with_version(0), "is no handoff database"),
     ] {
         fs::write(&file, &content).unwrap();

@@ -128,7 +128,7 @@ fn no_transcript_is_overwritten_under_any_name() {
     std::os::unix::fs::symlink(FILE, at("link.html")).unwrap();
     sandbox.write("other.jsonl", &transcript);
     for target in [FILE, "link.html", "other.jsonl"] {
-        assert_has(&sandbox.command(&["report", FILE, "-o", target]).refused(), "is a transcript");
+        assert_has(&sandbox.command(&["report", FILE, "-o", target]).refused(), "is not a carrycost report");
         assert_eq!(fs::read(at(target)).unwrap(), transcript);
     }
     assert_has(&sandbox.command(&["report", FILE, "-o", ".git"]).refused(), "not a regular file");

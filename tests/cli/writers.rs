@@ -120,16 +120,17 @@ fn the_step_ledger() {
 #[test]
 fn a_shared_report_is_the_old_one_or_the_new() {
     let (sandbox, transcript) = (Sandbox::new(), case("steady-early"));
+    let old = r#"<!doctype html><script id="carrycost-data">{"mode":"report"}</script>"#.as_bytes();
     harm(
         200_000,
         |_| {
-            sandbox.write("report.html", "old");
+            sandbox.write("report.html", old);
             sandbox.command(&["report", transcript.to_str().unwrap()])
         },
         |_, outcome| {
             let page = fs::read(sandbox.project.join("report.html")).unwrap();
-            assert!(outcome.code != Some(0) || page != b"old");
-            assert!(page == b"old" || page.trim_ascii_end().ends_with(b"</html>"));
+            assert!(outcome.code != Some(0) || page != old);
+            assert!(page == old || page.trim_ascii_end().ends_with(b"</html>"));
         },
     );
 }
@@ -211,18 +212,16 @@ fn a_session_is_forgotten_whole_or_not_at_all() {
 fn an_export_is_the_old_one_or_the_new() {
     let sandbox = Sandbox::new();
     (0..10).for_each(|number| add_session(&sandbox, &format!("s{number}")));
+    let old = include_str!("../formats/2/export/calls.csv");
     harm(
         120_000,
         |_| {
-            sandbox.write("calls.csv", "old");
+            sandbox.write("calls.csv", old);
             sandbox.command(&["usage", "export", "calls.csv", "--since", "all"])
         },
         |_, outcome| {
             let text = fs::read_to_string(sandbox.project.join("calls.csv")).unwrap();
-            assert!(
-                (text == "old" && outcome.code != Some(0)) || text.matches('\n').count() == 501,
-                "{text}"
-            );
+            assert!((text == old && outcome.code != Some(0)) || text.matches('\n').count() == 501, "{text}");
         },
     );
 }

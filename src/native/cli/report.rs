@@ -1,15 +1,23 @@
 //! `carrycost report`: the viewer and one session, or the overview of many, in a single file.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::usage::{self, Filter};
 use super::{output, scan};
-use crate::host::Storage;
-use crate::native::follow::{self, Extent, Pace};
+use crate::native::follow::Extent;
+use crate::native::output_file::{OutputFile, OutputKind};
 use crate::native::serve::page::{self, NamedReport};
 use crate::native::{discover, files, overview};
 use crate::{Error, Result, Settings, text};
 
+const REPORT: OutputKind = OutputKind {
+    name: "report",
+    is_earlier_one: is_report,
+    advice: "give -o another name, such as costs.html",
+};
+/// A saved page's data begins within this many bytes, even if the whole viewer comes first.
+const VIEWER_BYTES: u64 = 4 << 20;
 const REDACTED_NAME: &str = "session";
 const EXAMPLES: &str = "\
 Examples:
@@ -24,10 +32,10 @@ pub struct Arguments {
     /// A transcript, or a session's id; with --overview, a folder of transcripts [default: this project's newest
     /// session, or the history]
     file: Option<PathBuf>,
-    /// Write the page to this file
+    /// Write the page to this file, which may replace an earlier report
     #[arg(short, long, value_name = "FILE", default_value = "report.html")]
     output: PathBuf,
-    /// Replace paths, and the names of skills, MCP tools, projects and sessions
+    /// Replace paths, and the names of skills, MCP tools, projects, sessions and models that have no list price
     #[arg(long)]
     redact: bool,
     /// Write the overview of many sessions
@@ -38,21 +46,25 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    check_target(&arguments.output, settings)?;
+    let page = OutputFile::named(&arguments.output, &REPORT)?;
     if arguments.overview {
-        write_overview(arguments, settings)?;
+        write_overview(arguments, &page, settings)?;
     } else {
-        write_session(arguments, settings)?;
+        write_session(arguments, &page, settings)?;
     }
     let note = if arguments.redact {
-        "with neutral names for paths"
+        "with neutral names for paths and private models"
     } else {
         "which names your files; --redact hides them"
     };
     output::print(&text::printable(&format!("Wrote {}, {note}", arguments.output.display())))
 }
 
-fn write_session(Arguments { file, output, redact, .. }: &Arguments, settings: &Settings) -> Result<()> {
+fn write_session(
+    Arguments { file, redact, .. }: &Arguments,
+    output: &OutputFile,
+    settings: &Settings,
+) -> Result<()> {
     let file = discover::given_or_newest(file.as_deref())?;
     let report = scan::read(&file, settings, Extent::History)?.into_report();
     let sessions = [if *redact {
@@ -60,11 +72,12 @@ fn write_session(Arguments { file, output, redact, .. }: &Arguments, settings: &
     } else {
         NamedReport::new(page::name_of(&file), report.without_commands())
     }];
-    files::replace_with(output, &|out| page::report(&sessions, out))
+    output.write(|mut out| page::report(&sessions, &mut out).map_err(output.failed()))
 }
 
 fn write_overview(
-    Arguments { file, output, redact, filter, .. }: &Arguments,
+    Arguments { file, redact, filter, .. }: &Arguments,
+    output: &OutputFile,
     settings: &Settings,
 ) -> Result<()> {
     let mut question = filter.question()?;
@@ -77,24 +90,11 @@ fn write_overview(
         return Err(Error::Refused("found no call to report; `--since all` takes every day".to_owned()));
     }
     let overview = if *redact { overview.redacted() } else { overview.without_commands() };
-    files::replace_with(output, &|out| page::overview(&overview, out))
+    output.write(|mut out| page::overview(&overview, &mut out).map_err(output.failed()))
 }
 
-/// Goes by content, so that a transcript is safe under any link or spelling, and so is every other one.
-fn check_target(target: &Path, settings: &Settings) -> Result<()> {
-    let Ok(existing) = target.metadata() else { return Ok(()) };
-    let is_transcript = || {
-        let mut follower = follow::follower_of(target, settings, Extent::Reading);
-        let _ = follow::refresh(&mut follower, Pace::default());
-        // An agent's database is no one session, and holds them all.
-        follower.session.any_agent().is_some() || matches!(follower.source().storage, Storage::Unreadable(_))
-    };
-    let obstacle = if !existing.is_file() {
-        "is not a regular file"
-    } else if is_transcript() {
-        "is a transcript"
-    } else {
-        return Ok(());
-    };
-    Err(Error::Refused(format!("{} {obstacle}; give -o another name, such as report.html", target.display())))
+fn is_report(file: &Path) -> io::Result<bool> {
+    let start = files::read_start(file, VIEWER_BYTES)?;
+    Ok(start.starts_with(b"<!doctype html>")
+        && memchr::memmem::find(&start, br#"id="carrycost-data">{"mode":"#).is_some())
 }

@@ -6,13 +6,14 @@ use crate::key::key_of;
 use crate::project::path;
 use crate::query::Day;
 use crate::record::Call;
-use crate::report::is_private_model;
 
 const VERSION: u64 = 1;
 
 /// One call, and all else that its columns are made from.
 pub struct Row<'a> {
     pub call: &'a Call,
+    /// The call's model, or under redaction what stands for it.
+    pub model: &'a str,
     pub day: Option<Day>,
     pub cost: Option<f64>,
     pub list_cost: Option<f64>,
@@ -47,7 +48,7 @@ pub const COLUMNS: &[(&str, Column)] = &[
     ("project", Column::Text(|row| row.name(row.call.project.as_deref().map(path::name)))),
     ("project_path", Column::Text(|row| row.name(row.call.project.as_deref()))),
     ("branch", Column::Text(|row| row.name(row.call.branch.as_deref()))),
-    ("model", Column::Text(|row| row.model())),
+    ("model", Column::Text(|row| Some(row.model.into()))),
     ("tier", Column::Text(|row| Some(row.call.usage.tier.key().into()))),
     ("region", Column::Text(|row| Some(row.call.usage.region.key().into()))),
     ("input_tokens", Column::Count(|row| row.call.usage.tokens.input)),
@@ -78,9 +79,5 @@ impl<'a> Row<'a> {
     fn id(&self, id: &'a str) -> Option<Cow<'a, str>> {
         (!id.is_empty())
             .then(|| if self.is_redacted { format!("id-{:016x}", key_of(id)).into() } else { id.into() })
-    }
-
-    fn model(&self) -> Option<Cow<'a, str>> {
-        Some(&*self.call.model).filter(|model| !(self.is_redacted && is_private_model(model))).map(Cow::from)
     }
 }

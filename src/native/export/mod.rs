@@ -10,15 +10,24 @@ use std::path::Path;
 
 use columns::{COLUMNS, Column, Row};
 
-use super::draft::{self, Draft, folder_of};
+use super::draft::folder_of;
+use super::output_file::{OutputFile, OutputKind};
 use super::store::{HistoryStore, UsageQuestion};
 use super::{csv, files, now};
 use crate::query::{Day, Prices};
+use crate::report::Names;
 use crate::{Error, Result, Settings};
+
+const EXPORT: OutputKind =
+    OutputKind { name: "export", is_earlier_one: is_export, advice: "export under another name" };
+/// Every version of the export begins with this many of the same columns.
+const TELLING_COLUMNS: usize = 5;
+/// Parquet names its columns at its end, once for each group of rows.
+const FOOTER_BYTES: u64 = 64 << 10;
 
 /// A file to write, and what its rows may say.
 pub struct Export<'a> {
-    path: &'a Path,
+    file: OutputFile<'a>,
     format: Format,
     pub label: Option<&'a str>,
     pub is_redacted: bool,
@@ -32,7 +41,7 @@ enum Format {
 }
 
 impl<'a> Export<'a> {
-    /// Refuses a name that ends in no known format, or that cannot be a file's.
+    /// Refuses a name that ends in no known format, or that belongs to anything but an earlier export.
     pub fn to(path: &'a Path) -> Result<Self> {
         let refusal = |why| Err(Error::Refused(format!("cannot export to {}: {why}", path.display())));
         let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -40,31 +49,31 @@ impl<'a> Export<'a> {
             Some("csv") => Format::Csv,
             _ => return refusal("the name must end in .parquet or .csv"),
         };
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
-            return refusal("it is there already, and is not a file");
-        }
         if !folder_of(path).is_dir() {
             return refusal("there is no such folder; create it first");
         }
-        Ok(Self { path, format, label: None, is_redacted: false, has_titles: false })
+        Ok(Self {
+            file: OutputFile::named(path, &EXPORT)?,
+            format,
+            label: None,
+            is_redacted: false,
+            has_titles: false,
+        })
     }
 
     /// Writes the calls that the question asks for, and returns their number. The file appears whole or not at all.
     pub fn write(&self, store: &HistoryStore, question: &UsageQuestion, settings: &Settings) -> Result<u64> {
-        let failed = files::failed("write", self.path);
-        // A link stays a link.
-        let target = self.path.canonicalize().unwrap_or_else(|_| self.path.to_owned());
-        let draft = Draft::of(&target, draft::SHARED).map_err(&failed)?;
-        let mut writer = Writer::new(self.format, &draft.file).map_err(&failed)?;
-        let (mut count, mut written) = (0, Ok(()));
-        self.each_row(store, question, settings, |row| {
-            if written.is_ok() {
-                (count, written) = (count + 1, writer.add(row));
-            }
-        })?;
-        written.and_then(|()| writer.finish()).map_err(&failed)?;
-        draft.finish().map_err(&failed)?;
-        Ok(count)
+        self.file.write(|file| {
+            let mut writer = Writer::new(self.format, file).map_err(self.file.failed())?;
+            let (mut count, mut written) = (0, Ok(()));
+            self.each_row(store, question, settings, |row| {
+                if written.is_ok() {
+                    (count, written) = (count + 1, writer.add(row));
+                }
+            })?;
+            written.and_then(|()| writer.finish()).map_err(self.file.failed())?;
+            Ok(count)
+        })
     }
 
     fn each_row(
@@ -80,11 +89,13 @@ impl<'a> Export<'a> {
             .iter()
             .filter_map(|session| Some(((session.agent, &*session.id), session.title.as_deref()?)))
             .collect();
-        let (mut prices, exported_at) = (Prices::new(settings), now());
+        let (mut prices, mut names, exported_at) = (Prices::new(settings), Names::default(), now());
         store.each_call(span, |call| {
             if query.admits(call) {
+                let neutral = self.is_redacted.then(|| names.model(&call.model));
                 visit(&Row {
                     call,
+                    model: neutral.as_deref().unwrap_or(&call.model),
                     day: call.usage.at.map(|at| Day::at(at, &question.zone)),
                     cost: prices.cost(call),
                     list_cost: prices.charge(call).cost,
@@ -96,6 +107,17 @@ impl<'a> Export<'a> {
             }
         })
     }
+}
+
+fn is_export(file: &Path) -> io::Result<bool> {
+    let names = || COLUMNS[..TELLING_COLUMNS].iter().map(|(name, _)| *name);
+    let header = Vec::from_iter(names()).join(",");
+    let start = files::read_start(file, header.len() as u64)?;
+    if !start.starts_with(b"PAR1") {
+        return Ok(start == header.as_bytes());
+    }
+    let footer = files::read_tail(file, 0, FOOTER_BYTES)?;
+    Ok(names().all(|name| memchr::memmem::find(&footer, name.as_bytes()).is_some()))
 }
 
 enum Writer<'a> {

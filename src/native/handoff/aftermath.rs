@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use super::store::Package;
+use super::package::Package;
 use crate::Settings;
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::report::CallPoint;

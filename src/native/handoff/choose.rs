@@ -2,10 +2,10 @@
 
 use std::collections::HashMap;
 
+use super::migration::is_former_token;
 use super::store::{Entry, HandoffStore};
-use crate::handoff::{MAX_NEXT_TASK, content_words};
+use crate::handoff::MAX_NEXT_TASK;
 use crate::native::whereabouts::{Relation, Whereabouts};
-use crate::secrets::masked;
 use crate::{Error, Result, text};
 
 #[derive(Clone)]
@@ -46,9 +46,12 @@ impl Wanted {
         let all = placed(store.entries(None)?, project);
         let mut related = all.iter().filter(|placed| placed.relation != Relation::Foreign);
         let called = |token: &str| {
-            let is_called =
-                |placed: &&Placed| placed.entry.load_token == token || placed.shown_token() == token;
-            all.iter().filter(is_called).min_by_key(|placed| placed.relation)
+            let was_called = |entry: &Entry| {
+                entry.former_token_check.is_some_and(|check| is_former_token(token, &entry.load_token, check))
+            };
+            let fitting =
+                all.iter().filter(|placed| placed.entry.load_token == token || was_called(&placed.entry));
+            fitting.min_by_key(|placed| (placed.entry.load_token != token, placed.relation))
         };
         let found = match self {
             Self::Token(token) => called(token),
@@ -84,23 +87,6 @@ pub fn checked_query(query: &str) -> Result<&str> {
 pub struct Placed {
     pub entry: Entry,
     pub relation: Relation,
-}
-
-impl Placed {
-    /// The first release could make a token of a password in the task. Such a word is not shown, and both
-    /// spellings load.
-    pub fn shown_token(&self) -> String {
-        let Entry { load_token, next_task, .. } = &self.entry;
-        let shown = masked(next_task);
-        if shown == *next_task {
-            return load_token.clone();
-        }
-        let has = |text: &str, word: &str| content_words(text).any(|known| known == word);
-        let words = load_token.split('-');
-        let words =
-            words.map(|word| if has(next_task, word) && !has(&shown, word) { "masked" } else { word });
-        words.collect::<Vec<_>>().join("-")
-    }
 }
 
 pub fn placed(entries: Vec<Entry>, project: &str) -> Vec<Placed> {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::store::StoredPath;
+use super::package::StoredPath;
 use super::symbols::Outline;
 use crate::discovery::HostWorkspace;
 use crate::handoff::{LoadedPath, Symbol};

@@ -3,6 +3,8 @@
 mod aftermath;
 mod choose;
 mod inspect;
+mod migration;
+mod package;
 mod save;
 mod search;
 mod store;
@@ -14,17 +16,17 @@ use std::path::Path;
 use aftermath::Aftermath;
 use choose::{Placed, Wanted};
 use inspect::Fence;
+use package::Package;
 pub use save::{Author, draft, draft_with_prompt, prepare};
 pub use search::{Answer, Question};
 use serde::Serialize;
-use store::{HandoffStore, Package};
+use store::HandoffStore;
 use turns::Transcripts;
 
 use super::now;
 use super::whereabouts::{Relation, Whereabouts};
 pub use crate::handoff::{Listed, Loaded, Request};
 use crate::project::path;
-use crate::secrets::masked;
 use crate::{Result, Settings};
 
 /// An older handoff is no longer announced. Three days span a weekend.
@@ -48,10 +50,8 @@ pub struct Listing {
 }
 
 impl Listing {
-    fn of(placed: Placed) -> Self {
-        let (load_token, Placed { entry, relation }) = (placed.shown_token(), placed);
-        let (created_at, delivered_at) = (entry.created_at, entry.delivered_at);
-        let next_task = masked(&entry.next_task).into_owned();
+    fn of(Placed { entry, relation }: Placed) -> Self {
+        let store::Entry { load_token, created_at, delivered_at, next_task, .. } = entry;
         Self {
             listed: Listed { load_token, created_at, delivered_at, next_task },
             project: entry.project,
@@ -109,7 +109,7 @@ pub fn open(
         .unzip();
     let Package { summary, next_task, skills, mut origin, .. } = package;
     origin.iter_mut().for_each(|origin| origin.cost = cost.or(origin.cost));
-    let loaded = Loaded { load_token: placed.shown_token(), summary, next_task, paths, skills, origin };
+    let loaded = Loaded { load_token: placed.entry.load_token, summary, next_task, paths, skills, origin };
     Ok(Opened { loaded, later_calls, store, id: placed.entry.id, hashes })
 }
 
@@ -130,7 +130,8 @@ pub fn search(project: &str, question: &Question) -> Result<Answer> {
     };
     let token = question.load_token.clone().map_or_else(loaded_last, |token| Ok(Some(token)))?;
     let (store, placed) = found(project, &Wanted::of(token.as_deref(), None)?)?;
-    question.answer(placed.shown_token(), &Transcripts::of(&store.package(&placed.entry)?.sessions)?)
+    let transcripts = Transcripts::of(&store.package(&placed.entry)?.sessions)?;
+    question.answer(placed.entry.load_token, &transcripts)
 }
 
 /// The handoffs of the project and its worktrees, or of `all` projects, newest first.
@@ -158,7 +159,7 @@ pub fn undelivered(project: &str, session: Option<&str>) -> Result<Vec<Listing>>
     Ok(placed.into_iter().map(Listing::of).collect())
 }
 
-/// Erases the handoffs with these tokens, and their revisions. Returns the tokens as they are shown.
+/// Erases the handoffs with these tokens, and their revisions. Returns the tokens as they were stored.
 pub fn forget(project: &str, load_tokens: &[String]) -> Result<Vec<String>> {
     let mut chosen = Vec::new();
     for token in load_tokens {
@@ -185,5 +186,5 @@ fn erase(chosen: &[Placed]) -> Result<Vec<String>> {
     // Their sessions' lines would go on asking for /clear.
     let waiting = chosen.iter().filter(|placed| placed.entry.delivered_at.is_none());
     waiting.filter_map(|placed| placed.entry.session.as_deref()).for_each(super::stage::clear);
-    Ok(chosen.iter().map(Placed::shown_token).collect())
+    Ok(chosen.iter().map(|placed| placed.entry.load_token.clone()).collect())
 }

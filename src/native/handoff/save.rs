@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::choose::Wanted;
 use super::inspect::{Fence, Sight};
-use super::store::{self, HandoffStore, Package, StoredPath, Writer};
+use super::package::{Package, StoredPath, Writer};
+use super::store::{self, HandoffStore};
 use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request};
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::whereabouts::Whereabouts;
@@ -87,15 +88,12 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
     let package = Package { summary, next_task, paths: stored, skills, origin, sessions, is_draft }.masked();
     Whereabouts::of(project).remember()?;
     let load_token = match revised {
-        Some(wanted) => {
-            let earlier = wanted.among(&store, project)?;
-            store.revise(&earlier.entry, project, &earlier.shown_token(), &package)?
-        }
+        Some(wanted) => store.revise(&wanted.among(&store, project)?.entry, project, &package)?,
         None if is_draft => {
             let id = session.and_then(Session::id);
             let mut waiting = store.entries(Some(0))?.into_iter();
             match waiting.find(|entry| entry.is_draft && id.is_some() && entry.session.as_deref() == id) {
-                Some(earlier) => store.revise(&earlier, project, &earlier.load_token, &package)?,
+                Some(earlier) => store.revise(&earlier, project, &package)?,
                 // A draft's next task may be a sentence of ours, which would name every draft alike.
                 None => {
                     let request = session.and_then(|session| session.agenda().0.pop());

@@ -8,12 +8,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, Transaction, TransactionBehavior, params};
-use serde::{Deserialize, Serialize};
 
-use crate::handoff::{self, Origin};
+use super::migration;
+use super::package::Package;
+use crate::handoff;
 use crate::native::{files, now, places};
 use crate::project::path::comparable;
-use crate::secrets::{Kind, masked, masked_as};
 use crate::{Error, Result};
 
 /// How long a command waits for another's lock.
@@ -21,7 +21,9 @@ pub const PATIENT: Duration = Duration::from_secs(5);
 /// How long a hook does, for each of its two reads.
 pub const HASTY: Duration = Duration::from_millis(25);
 
-const VERSION: i64 = 1;
+const VERSION: i64 = 2;
+/// The version that could hold secrets in clear.
+const UNMASKED_VERSION: i64 = 1;
 /// After this many taken tokens, a number is added to the next.
 const PLAIN_DRAWS: u32 = 200;
 
@@ -35,61 +37,20 @@ const SCHEMA: &str = "
         revised INTEGER NOT NULL DEFAULT 0,
         next_task TEXT NOT NULL,
         package TEXT NOT NULL,
-        hashes_at_load TEXT
+        hashes_at_load TEXT,
+        former_token_check INTEGER
     ) STRICT;
     CREATE UNIQUE INDEX current_tokens ON handoffs (project, load_token) WHERE NOT revised;
     CREATE VIRTUAL TABLE words USING fts5 (text, content = '', tokenize = 'porter unicode61 remove_diacritics 2');";
 
-#[derive(Serialize, Deserialize)]
-pub struct Package {
-    pub summary: String,
-    pub next_task: String,
-    pub paths: Vec<StoredPath>,
-    pub skills: Vec<String>,
-    pub origin: Option<Origin>,
-    /// The sessions behind it, its own first. The first release stored none, and passes over them.
-    #[serde(default)]
-    pub sessions: Vec<Writer>,
-    #[serde(default)]
-    pub is_draft: bool,
-}
-
-impl Package {
-    /// Applied on the way in, and on the way out for what the first release stored.
-    pub fn masked(mut self) -> Self {
-        for text in [&mut self.summary, &mut self.next_task] {
-            *text = masked(text).into_owned();
-        }
-        let of_paths = self.paths.iter_mut().flat_map(|kept| kept.symbols.iter_mut().chain([&mut kept.path]));
-        for name in of_paths.chain(&mut self.skills) {
-            *name = masked_as(name, Kind::Id).into_owned();
-        }
-        self
-    }
-}
-
-/// A session behind a handoff.
-#[derive(Serialize, Deserialize)]
-pub struct Writer {
-    pub agent: Option<String>,
-    pub id: Option<String>,
-    /// Empty when only the id is known.
-    pub transcript: PathBuf,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct StoredPath {
-    pub path: String,
-    pub symbols: Vec<String>,
-    pub hash: Option<String>,
-}
-
-/// A handoff's row without its package. Its texts are not masked.
+/// A handoff's row without its package.
 #[derive(Clone)]
 pub struct Entry {
     pub id: i64,
     pub project: String,
     pub load_token: String,
+    /// Set if its token had a word of a secret, and was masked.
+    pub former_token_check: Option<u8>,
     pub created_at: i64,
     pub delivered_at: Option<i64>,
     pub next_task: String,
@@ -115,7 +76,7 @@ impl HandoffStore {
             return Ok(None);
         }
         let store = Self::open(file, patience)?;
-        Ok(store.has_schema()?.then_some(store))
+        Ok(store.version()?.map(|_| store))
     }
 
     /// The store, made first if need be.
@@ -132,7 +93,7 @@ impl HandoffStore {
         }
         let store = Self::open(file, PATIENT)?;
         store.writing(|| {
-            if store.has_schema()? {
+            if store.version()?.is_some() {
                 return Ok(());
             }
             store.checked(
@@ -147,18 +108,41 @@ impl HandoffStore {
         let connection = Connection::open_with_flags(&file, OpenFlags::SQLITE_OPEN_READ_WRITE)
             .and_then(|connection| connection.busy_timeout(patience).map(|()| connection))
             .map_err(|error| explained(&file, error))?;
-        Ok(Self { connection, file })
+        let store = Self { connection, file };
+        if store.version()? == Some(UNMASKED_VERSION) {
+            store.mask_old_handoffs(patience)?;
+        }
+        Ok(store)
     }
 
-    /// False for an empty database. One that this version cannot use is an error.
-    fn has_schema(&self) -> Result<bool> {
+    /// Stores every handoff anew. A kill at any point leaves the old version or the new one, whole.
+    fn mask_old_handoffs(&self, patience: Duration) -> Result<()> {
+        let _turn = files::lock_within(&self.file.with_extension("lock"), patience)?;
+        if self.version()? != Some(UNMASKED_VERSION) {
+            return Ok(());
+        }
+        // The free pages go first, and those that are freed from here on are overwritten.
+        let without_traces = "PRAGMA temp_store = MEMORY; PRAGMA secure_delete = ON; VACUUM;";
+        self.checked(self.connection.execute_batch(without_traces))?;
+        self.in_transaction(|| {
+            let rows = self.checked(migration::old_rows(&self.connection))?;
+            let anew =
+                format!("DROP TABLE handoffs; DROP TABLE words; {SCHEMA} PRAGMA user_version = {VERSION};");
+            self.checked(self.connection.execute_batch(&anew))?;
+            self.checked(migration::insert_masked(&self.connection, &rows))?;
+            self.index_from(0)
+        })
+    }
+
+    /// None for an empty database. One that this carrycost cannot use is an error.
+    fn version(&self) -> Result<Option<i64>> {
         let sql = "SELECT user_version, (SELECT count(*) FROM sqlite_schema) FROM pragma_user_version";
         let found: (i64, i64) = self.checked(self.connection.query_row(sql, [], |row| row.try_into()))?;
         let name = self.file.display();
         match found {
-            (VERSION, _) => Ok(true),
-            (0, 0) => Ok(false),
-            (..VERSION, _) => {
+            (version @ UNMASKED_VERSION..=VERSION, _) => Ok(Some(version)),
+            (0, 0) => Ok(None),
+            (..UNMASKED_VERSION, _) => {
                 Err(Error::Refused(format!("{name} is no handoff database; move it away to start a new one")))
             }
             (version, _) => Err(Error::Refused(format!(
@@ -181,40 +165,40 @@ impl HandoffStore {
                     token += &(draws - PLAIN_DRAWS + 1).to_string();
                 }
             }
-            self.insert(project, &token, package).map(|()| token)
+            self.insert(project, &token, None, package).map(|()| token)
         })
     }
 
-    /// Puts `package` in the place of `earlier`, whose rows stay and go with it to `project` and `token`.
-    pub fn revise(&self, earlier: &Entry, project: &str, token: &str, package: &Package) -> Result<String> {
+    /// Puts `package` in the place of `earlier`, whose rows stay and go with it to `project`. Returns the token.
+    pub fn revise(&self, earlier: &Entry, project: &str, package: &Package) -> Result<String> {
         self.writing(|| {
-            let sql = "UPDATE handoffs SET revised = 1, project = ?, load_token = ? WHERE project = ? AND load_token = ?";
-            let values = [&*comparable(project), token, &earlier.project, &earlier.load_token];
+            let sql = "UPDATE handoffs SET revised = 1, project = ? WHERE project = ? AND load_token = ?";
+            let values = [&*comparable(project), &earlier.project, &earlier.load_token];
             self.checked(self.connection.execute(sql, values))?;
-            self.insert(project, token, package).map(|()| token.to_owned())
+            self.insert(project, &earlier.load_token, earlier.former_token_check, package)?;
+            Ok(earlier.load_token.clone())
         })
     }
 
     /// Newest first. With `waiting_since`, only those from then on that were never loaded.
     pub fn entries(&self, waiting_since: Option<i64>) -> Result<Vec<Entry>> {
         // One damaged package must not hide the others.
-        let sql = "SELECT id, project, load_token, created_at, delivered_at, next_task,
+        let sql = "SELECT id, project, load_token, former_token_check, created_at, delivered_at, next_task,
                 sound ->> '$.sessions[0].agent', sound ->> '$.sessions[0].id', ifnull(sound ->> 'is_draft', 0)
             FROM (SELECT *, iif(json_valid(package), package, '{}') AS sound FROM handoffs)
             WHERE NOT revised AND (?1 IS NULL OR delivered_at IS NULL AND created_at >= ?1) ORDER BY id DESC";
         self.rows(sql, [waiting_since], |row| {
-            let (id, project, load_token, created_at, delivered_at, next_task, agent, session, is_draft) =
-                row.try_into()?;
             Ok(Entry {
-                id,
-                project,
-                load_token,
-                created_at,
-                delivered_at,
-                next_task,
-                agent,
-                session,
-                is_draft,
+                id: row.get(0)?,
+                project: row.get(1)?,
+                load_token: row.get(2)?,
+                former_token_check: row.get(3)?,
+                created_at: row.get(4)?,
+                delivered_at: row.get(5)?,
+                next_task: row.get(6)?,
+                agent: row.get(7)?,
+                session: row.get(8)?,
+                is_draft: row.get(9)?,
             })
         })
     }
@@ -222,7 +206,7 @@ impl HandoffStore {
     pub fn package(&self, entry: &Entry) -> Result<Package> {
         let sql = "SELECT package FROM handoffs WHERE id = ?";
         let text: String = self.checked(self.connection.query_row(sql, [entry.id], |row| row.get(0)))?;
-        serde_json::from_str(&text).map(Package::masked).map_err(|error| damaged(&self.file, &error))
+        serde_json::from_str(&text).map_err(|error| damaged(&self.file, &error))
     }
 
     /// The ids of the rows that mention `query`, the best first.
@@ -245,7 +229,10 @@ impl HandoffStore {
         let sql =
             "UPDATE handoffs SET delivered_at = coalesce(delivered_at, ?), hashes_at_load = ? WHERE id = ?";
         self.writing(|| {
-            self.checked(self.connection.execute(sql, params![now(), json(&hashes), id])).map(drop)
+            self.checked(
+                self.connection.execute(sql, params![now(), serde_json::json!(hashes).to_string(), id]),
+            )
+            .map(drop)
         })
     }
 
@@ -274,9 +261,24 @@ impl HandoffStore {
         self.checked(statement.query_map(values, read).and_then(Iterator::collect))
     }
 
-    fn insert(&self, project: &str, token: &str, package: &Package) -> Result<()> {
-        let sql = "INSERT INTO handoffs (project, load_token, created_at, next_task, package) VALUES (?, ?, ?, ?, ?)";
-        let values = params![comparable(project), token, now(), package.next_task, json(package)];
+    fn insert(
+        &self,
+        project: &str,
+        token: &str,
+        former_token_check: Option<u8>,
+        package: &Package,
+    ) -> Result<()> {
+        let sql =
+            "INSERT INTO handoffs (project, load_token, former_token_check, created_at, next_task, package)
+            VALUES (?, ?, ?, ?, ?, ?)";
+        let values = params![
+            comparable(project),
+            token,
+            former_token_check,
+            now(),
+            package.next_task,
+            package.to_json()
+        ];
         self.checked(self.connection.execute(sql, values))?;
         self.index_from(self.connection.last_insert_rowid())
     }
@@ -294,6 +296,10 @@ impl HandoffStore {
     fn writing<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         // SQLite's own waiting is by polling, in which a writer among many can miss every turn.
         let _turn = files::lock(&self.file.with_extension("lock"))?;
+        self.in_transaction(change)
+    }
+
+    fn in_transaction<T>(&self, change: impl FnOnce() -> Result<T>) -> Result<T> {
         self.checked(self.connection.pragma_update(None, "synchronous", "EXTRA"))?;
         let transaction =
             self.checked(Transaction::new_unchecked(&self.connection, TransactionBehavior::Immediate))?;
@@ -304,10 +310,6 @@ impl HandoffStore {
     fn checked<T>(&self, outcome: rusqlite::Result<T>) -> Result<T> {
         outcome.map_err(|error| explained(&self.file, error))
     }
-}
-
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("string keys always serialise")
 }
 
 fn explained(file: &Path, error: rusqlite::Error) -> Error {

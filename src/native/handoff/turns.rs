@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::store::Writer;
+use super::package::Writer;
 use crate::agents::{Event, Reader, Speech, source_at};
 use crate::key::key_of;
 use crate::native::machine::Machine;

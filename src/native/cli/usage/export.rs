@@ -13,12 +13,12 @@ const MAX_LABEL_CHARACTERS: usize = 100;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  carrycost usage export team/ann-laptop.parquet --label ann")]
 pub struct Arguments {
-    /// The file to write or replace. Its name ends in .parquet or .csv
+    /// The file to write, or an earlier export to replace. Its name ends in .parquet or .csv
     file: PathBuf,
     /// Whose calls they are, for a team's report by person
     #[arg(long, value_name = "NAME", value_parser = label)]
     label: Option<String>,
-    /// Leave out projects and branches, and hash the sessions' ids
+    /// Leave out projects and branches, hash the sessions' ids, and number the models that have no list price
     #[arg(long)]
     redact: bool,
     /// Add the sessions' titles, which are conversation text
@@ -42,12 +42,15 @@ pub fn run(
     let count = export.write(&selection.store()?, &question, settings)?;
     let holds = match (count, redact, titles) {
         (0, ..) => "It has only the columns; `carrycost usage --since all` shows what the history holds.",
-        (_, true, _) => "It names no project, branch or session.",
+        (_, true, _) => "It names no project, branch, session or private model.",
         (_, _, true) => "It names your projects and branches, and has the sessions' titles.",
         _ => "It names your projects and branches, which --redact leaves out.",
     };
     let unlabelled =
         if label.is_none() && count > 0 { "\nFor a report by person, add --label NAME." } else { "" };
     let name = printable(&file.display().to_string());
-    output::print(&format!("Wrote {} to {name}.\n{holds}{unlabelled}", counted(count, "call")))
+    output::print(&format!(
+        "Wrote {} to {name}, which only you can read.\n{holds}{unlabelled}",
+        counted(count, "call")
+    ))
 }

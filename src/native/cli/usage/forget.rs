@@ -63,6 +63,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         output::confirm("Forget them? This cannot be undone.")?;
     }
     store.forget(&unwanted)?;
+    crate::native::cache::forget_names()?;
     output::print(
         "Forgotten. The agents' own transcripts are untouched, and will not bring these calls back.",
     )

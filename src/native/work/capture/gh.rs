@@ -1,5 +1,7 @@
 //! What the `gh pr` calls in a shell command did.
 
+use crate::secrets::{Kind, masked_as};
+
 /// Codex runs its hook for a failed command too, and a pipe hides the status from Claude Code.
 const REFUSALS: [&str; 12] = [
     "x pull request",
@@ -71,7 +73,11 @@ pub fn outcomes(command: &str, output: &str) -> Vec<Outcome> {
             _ if has(&["-h", "--help", "--auto", "--disable-auto", "--undo", "--dry-run"]) => return None,
             ["pr", "create" | "new", ..] => {
                 let stage = if has(&["-d", "--draft"]) { Stage::Draft } else { Stage::Ready };
-                return Some(Outcome { stage, target: Some(address_in(output)?.to_owned()), is_new: true });
+                return Some(Outcome {
+                    stage,
+                    target: Some(masked_as(address_in(output)?, Kind::Name).into_owned()),
+                    is_new: true,
+                });
             }
             ["pr", "ready", ..] if !is_refused => Stage::Ready,
             ["pr", "merge", ..] if !is_refused => Stage::Merged,
@@ -81,7 +87,7 @@ pub fn outcomes(command: &str, output: &str) -> Vec<Outcome> {
         let target = operands.get(2).filter(|target| !target.starts_with('$'));
         Some(Outcome {
             stage,
-            target: target.map(|target| target.trim_start_matches('#').to_owned()),
+            target: target.map(|target| masked_as(target.trim_start_matches('#'), Kind::Name).into_owned()),
             is_new: false,
         })
     };

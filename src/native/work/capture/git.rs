@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::native::files;
 use crate::native::shell::Job;
+use crate::secrets::{self, Kind};
 
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];
 const GIT_LIMIT: Duration = Duration::from_secs(1);
@@ -18,7 +19,7 @@ const REFLOG_TAIL_BYTES: u64 = 32 << 10;
 #[derive(Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Repository(pub PathBuf);
 
-/// A repository, and the branch that a folder is on unless that is a default one.
+/// A repository, and the branch that a folder is on unless that is a default one or holds a key.
 pub struct Checkout {
     pub repository: Repository,
     pub branch: Option<String>,
@@ -56,7 +57,9 @@ impl Checkout {
         // `.invalid` stands in the HEAD of a repository that keeps its refs in a reftable.
         let is_topic =
             |name: &&str| *name != ".invalid" && !repository.defaults().iter().any(|default| default == name);
-        let branch = head.strip_prefix("refs/heads/").filter(is_topic).map(str::to_owned);
+        let branch = head.strip_prefix("refs/heads/").filter(is_topic);
+        // Watching a branch stores its name, and a card is named after it.
+        let branch = branch.filter(|name| secrets::find(name, Kind::Name).is_empty()).map(str::to_owned);
         Some(Self { repository, branch })
     }
 }

@@ -14,6 +14,7 @@ use crate::native::files;
 use crate::native::now;
 use crate::native::work::Home;
 use crate::native::work::record::{self, Cause, Live, Recorder};
+use crate::secrets::{Kind, masked_as};
 
 pub struct Session<'a> {
     pub home: &'a Home,
@@ -181,7 +182,7 @@ impl Session<'_> {
         let repository = Checkout::at(self.report.directory).map(|checkout| checkout.repository.0);
         let folder = repository.as_deref().unwrap_or(self.report.directory);
         let name = folder.iter().map(|part| part.to_string_lossy()).rfind(|part| part != ".git");
-        name.and_then(|name| TaskId::like(name.trim_end_matches(".git")))
+        name.and_then(|name| TaskId::like(&masked_as(name.trim_end_matches(".git"), Kind::Name)))
             .map_or(String::new(), |id| id.as_str().to_owned())
     }
 
