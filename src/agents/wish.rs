@@ -2,8 +2,13 @@
 
 use std::fmt;
 
+use super::Agent;
+
 /// A shell's output is cut to about this many characters.
 pub(crate) const OUTPUT_LIMIT: u64 = 10_000;
+
+/// How Claude Code's settings spell a skill that is listed without its description.
+pub(crate) const NAME_ONLY: &str = "\"name-only\"";
 
 /// A change that the audit proposes, in terms that all agents share. Each agent's profile turns it into [`Setting`]s.
 #[derive(Clone, Copy)]
@@ -11,11 +16,24 @@ pub(crate) enum Wish<'a> {
     HourCache,
     FiveMinuteCache,
     StandardSpeed,
-    /// Hold a command's output to [`OUTPUT_LIMIT`].
+    /// Hold a command's output to [`OUTPUT_LIMIT`], and keep the whole in a file that the model can read.
     ShortOutput,
-    HideSkill(&'a str),
-    HideAgent(&'a str),
-    HideServer(&'a str),
+    /// Show only a short preview of an output over [`OUTPUT_LIMIT`], and keep the whole in a file.
+    PreviewOutput,
+    /// Drop what a command prints past [`OUTPUT_LIMIT`].
+    DropOutput,
+    /// List a skill without its description. It stays usable.
+    SkillByName(&'a str),
+    TurnOffSkill(&'a str),
+    TurnOffAgent(&'a str),
+    TurnOffServer(&'a str),
+}
+
+impl Wish<'_> {
+    /// Whether the agent has a setting for it.
+    pub fn is_open_to(self, agent: Agent) -> bool {
+        !(agent.profile().granting)(self).is_empty()
+    }
 }
 
 /// One setting of an agent's. `tests/clients/findings.test.mjs` tries each on the real client.
@@ -28,6 +46,8 @@ pub(crate) struct Setting {
     /// Spelled as in the file.
     pub value: String,
     pub placing: Placing,
+    /// The environment variables that the agent obeys instead, if one is set.
+    pub beaten_by: &'static [&'static str],
 }
 
 /// How a setting's value goes into its file.
@@ -52,6 +72,7 @@ impl Setting {
             key: key.iter().map(|&name| name.to_owned()).collect(),
             value: value.to_owned(),
             placing,
+            beaten_by: &[],
         }
     }
 }

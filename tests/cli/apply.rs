@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use crate::planted::*;
 use crate::sandbox::{Sandbox, assert_has};
 
-/// A history that calls for the autopilot, standard speed, hiding five things, and a shorter instruction file.
+/// A history that calls for the autopilot, standard speed, two skills by name only, and a shorter instruction file.
 pub fn wasteful(settings: Option<&str>) -> (Sandbox, std::path::PathBuf) {
     let sandbox = history(|script, number| {
         instructions(listings(script), 8_000);
@@ -15,6 +15,16 @@ pub fn wasteful(settings: Option<&str>) -> (Sandbox, std::path::PathBuf) {
     });
     let file = sandbox.home.join(".claude/settings.json");
     settings.map(|text| sandbox.write(&file, text));
+    (sandbox, file)
+}
+
+const AGENT: &str = "claude:agent:reviewer";
+const SERVER: &str = "claude:server:my.wiki";
+
+/// A history whose only waste is what it lists.
+fn with_listings(settings: &str) -> (Sandbox, std::path::PathBuf) {
+    let sandbox = history(|script, _| _ = work(listings(script)));
+    let file = sandbox.write(sandbox.home.join(".claude/settings.json"), settings).into();
     (sandbox, file)
 }
 
@@ -34,28 +44,96 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
         let (sandbox, file) = wasteful(own);
         let instructions = sandbox.write("CLAUDE.md", "Long rules.\n");
         let said = sandbox.ok(&["audit", "apply", "--yes"]);
-        assert_has(&said, "add \"Agent(reviewer)\" to permissions.deny");
+        assert_has(&said, "set skillOverrides.deploy to \"name-only\"");
         let settings = parsed(&file);
         assert_eq!((&settings["fastMode"], &settings["autoCompactWindow"]), (&json!(false), &json!(100_000)));
-        assert_eq!(
-            settings["skillOverrides"],
-            json!({"deploy": "user-invocable-only", "lint": "user-invocable-only"})
-        );
-        assert_eq!(settings["deniedMcpServers"], json!([{"serverName": "my.wiki"}]));
-        assert_eq!(settings["permissions"]["deny"].as_array().unwrap().last().unwrap(), "Agent(reviewer)");
+        assert_eq!(settings["skillOverrides"], json!({"deploy": "name-only", "lint": "name-only"}));
         assert_eq!(fs::read_to_string(instructions).unwrap(), "Long rules.\n");
         if let Some(own) = own {
             let backups = said.split_once("as they were are in ").unwrap().1.lines().next().unwrap();
             assert_eq!(fs::read_to_string(format!("{backups}/claude/settings.json")).unwrap(), own);
         }
 
-        assert_eq!(ids(&sandbox.json(&["audit"])), ["instructions"], "what is in force is not offered");
+        let audit = sandbox.json(&["audit"]);
+        assert_eq!(ids(&audit)[0], "instructions");
+        assert!(
+            !audit["findings"].to_string().contains("\"canApply\":true"),
+            "what is in force is not offered"
+        );
         assert_has(&sandbox.ok(&["audit", "apply", "--yes"]), "No setting is left");
         sandbox.ok(&["audit", "undo", "--yes"]);
         assert_eq!(fs::read_to_string(&file).ok().as_deref(), own);
         assert_eq!(sandbox.json(&["autopilot", "status"])["agents"][0]["state"], "off");
         assert_has(&sandbox.ok(&["audit", "undo", "--yes"]), "nothing to take back");
     }
+}
+
+#[test]
+fn a_bare_apply_turns_nothing_off() {
+    let (sandbox, file) = with_listings("{}");
+    sandbox.ok(&["audit", "apply", "-y"]);
+    let by_name = json!({"skillOverrides": {"deploy": "name-only", "lint": "name-only"}});
+    assert_eq!(parsed(&file), by_name);
+    assert_has(&sandbox.ok(&["audit", "apply", "-y"]), "without turning something off");
+    assert_eq!(parsed(&file), by_name);
+    let audit = sandbox.json(&["audit"]);
+    assert_eq!((ids(&audit), &audit["saving"]), (vec![SERVER, AGENT], &json!(0.0)));
+    let shown = sandbox.ok(&["audit"]);
+    assert_has(&shown, "carrycost audit apply claude:server:my.wiki");
+    assert!(!shown.contains("usable again"), "{shown}");
+}
+
+#[test]
+fn each_thing_is_turned_off_by_its_name_after_a_warning() {
+    let (sandbox, file) = with_listings("{}");
+    let unasked = sandbox.command(&["audit", "apply", SERVER]).outcome();
+    assert_has(&unasked.stdout, "Warning: Its tools, resources and prompts stop working");
+    assert_has(&sandbox.command(&["audit", "apply", "-y", "turned-off"]).refused(), "does not offer");
+    assert_eq!(parsed(&file), json!({}));
+
+    for _ in 0..2 {
+        sandbox.ok(&["audit", "apply", SERVER, "-y"]);
+        assert_eq!(parsed(&file), json!({"deniedMcpServers": [{"serverName": "my.wiki"}]}));
+    }
+    sandbox.ok(&["audit", "apply", AGENT, "-y"]);
+    let shown = sandbox.ok(&["audit"]);
+    assert_has(
+        &shown,
+        "`carrycost audit undo turned-off` makes them usable again. Off now: my.wiki, reviewer.",
+    );
+    sandbox.ok(&["audit", "undo", SERVER, "-y"]);
+    assert_eq!(parsed(&file), json!({"permissions": {"deny": ["Agent(reviewer)"]}}));
+    sandbox.ok(&["audit", "undo", "turned-off", "-y"]);
+    assert_eq!(fs::read_to_string(&file).unwrap(), "{}");
+}
+
+#[test]
+fn a_redacted_report_names_nothing_that_is_or_could_be_off() {
+    let (sandbox, _) = with_listings("{}");
+    sandbox.ok(&["audit", "apply", AGENT, "-y"]);
+    sandbox.ok(&["report", "--overview", "--redact"]);
+    let page = fs::read_to_string(sandbox.project.join("report.html")).unwrap();
+    let data = crate::viewer::data_of(&page);
+    assert_has(data, "Turn off a skill, agent or MCP server");
+    assert_has(data, "makes it usable again");
+    assert!(!data.contains("wiki") && !data.contains("reviewer"), "{data}");
+}
+
+#[test]
+fn what_an_older_release_turned_off_is_named_and_can_be_made_usable() {
+    let (sandbox, file) = with_listings(include_str!("../formats/2/claude-settings.json"));
+    let record = include_str!("../formats/2/data/audit/applied.json");
+    sandbox.write(
+        sandbox.home.join(".local/share/carrycost/audit/applied.json"),
+        record.replace("/home/user", sandbox.home.to_str().unwrap()),
+    );
+    assert_has(
+        &sandbox.ok(&["audit"]),
+        "`carrycost audit undo unused` makes them usable again. Off now: deploy, lint, my.wiki, reviewer.",
+    );
+    sandbox.ok(&["audit", "undo", "unused", "-y"]);
+    assert_eq!(parsed(&file), json!({"fastMode": false}));
+    assert!(!sandbox.ok(&["audit"]).contains("usable again"));
 }
 
 #[test]
@@ -67,8 +145,8 @@ fn changes_go_in_and_out_one_by_one() {
     sandbox.ok(&["audit", "apply", "unused,fast-mode", "-y"]);
     sandbox.ok(&["audit", "undo", "fast-mode", "-y"]);
     assert_eq!(
-        (&parsed(&file)["fastMode"], &parsed(&file)["permissions"]["deny"][0]),
-        (&json!(true), &json!("Agent(reviewer)"))
+        (&parsed(&file)["fastMode"], &parsed(&file)["skillOverrides"]["lint"]),
+        (&json!(true), &json!("name-only"))
     );
     assert_has(&sandbox.command(&["audit", "undo", "fast-mode"]).refused(), "you have applied unused");
     sandbox.ok(&["audit", "undo", "-y"]);
@@ -77,8 +155,8 @@ fn changes_go_in_and_out_one_by_one() {
 
 #[test]
 fn undo_keeps_what_the_user_has_changed_since() {
-    let (sandbox, file) = wasteful(Some("{}"));
-    sandbox.ok(&["audit", "apply", "unused", "fast-mode", "-y"]);
+    let (sandbox, file) = with_listings("{}");
+    sandbox.ok(&["audit", "apply", "unused", AGENT, SERVER, "-y"]);
     let mut settings = parsed(&file);
     settings["permissions"]["deny"].as_array_mut().unwrap().push("Read(.env)".into());
     (settings["skillOverrides"]["lint"], settings["theme"]) = ("off".into(), "dark".into());
@@ -98,11 +176,12 @@ fn nothing_changes_unasked_or_in_a_file_that_does_not_parse() {
     assert_has(&sandbox.command(&["audit", "apply", "instructions", "-y"]).refused(), "yours to make");
     assert_has(&sandbox.command(&["audit", "apply", "cheap", "-y"]).refused(), "it offers fast-mode, ");
 
+    let (sandbox, file) = with_listings("{}");
     for (broken, cause) in
         [("{\"fastMode\": true,,}", "settings.json"), ("{\"deniedMcpServers\": 3}", "to be a list")]
     {
         sandbox.write(&file, broken);
-        let complaint = sandbox.command(&["audit", "apply", "-y"]).refused();
+        let complaint = sandbox.command(&["audit", "apply", "unused", SERVER, "-y"]).refused();
         [cause, "Nothing was changed"].iter().for_each(|part| assert_has(&complaint, part));
         assert_eq!(fs::read_to_string(&file).unwrap(), broken);
     }
@@ -117,8 +196,9 @@ fn nothing_changes_unasked_or_in_a_file_that_does_not_parse() {
     assert_eq!(fs::read_to_string(&file).unwrap(), "{}");
 }
 
-/// Ten rollouts at the fast tier, with a skill and two servers that are never used.
-fn wasteful_codex(sandbox: &Sandbox) {
+/// Ten rollouts at the fast tier, with a skill and two servers that have no use.
+/// The first call of each runs a command that prints `printed` tokens.
+fn codex_history(sandbox: &Sandbox, printed: usize) {
     let padding = "x".repeat(3_000);
     let skills = format!("<skills_instructions>\n- deploy: {padding}\n</skills_instructions>");
     let tools = format!("<tools>\n- mcp__my_wiki: {padding}\n- mcp__elsewhere: {padding}\n</tools>");
@@ -133,12 +213,26 @@ fn wasteful_codex(sandbox: &Sandbox) {
             "response_item",
             json!({"type": "message", "role": "developer", "content": [{"text": skills}, {"text": tools}]}),
         );
+        rows += &row(
+            "response_item",
+            json!({"type": "function_call", "name": "exec_command", "call_id": "c", "arguments": r#"{"cmd":"make"}"#}),
+        );
         for call in 0..12 {
-            let usage = json!({"input_tokens": 20_000 + call, "cached_input_tokens": 20_000 * call.min(1), "output_tokens": 100});
+            let grown = 20_000 + printed * call.min(1);
+            let cached = [0, 20_000, grown][call.min(2)];
+            let usage =
+                json!({"input_tokens": grown + call, "cached_input_tokens": cached, "output_tokens": 100});
             rows += &row(
                 "token_usage_record",
                 json!({"response_id": format!("r{number}-{call}"), "usage": usage}),
             );
+            if call == 0 {
+                let output = "ok\n".repeat(printed);
+                rows += &row(
+                    "response_item",
+                    json!({"type": "function_call_output", "call_id": "c", "output": output}),
+                );
+            }
         }
         sandbox.write(sandbox.home.join(format!(".codex/sessions/2026/12/01/rollout-c{number}.jsonl")), rows);
     }
@@ -150,12 +244,15 @@ fn codex() {
         ["", "[[skills.config]]\r\nname = 'old'\r\nenabled = false\r\n", "[skills]\r\nconfig = []\r\n"];
     for list in lists {
         let sandbox = Sandbox::new();
-        wasteful_codex(&sandbox);
+        codex_history(&sandbox, 0);
         let own = format!(
             "service_tier = 'fast' # Mine.\r\n\r\n[mcp_servers.my-wiki]\r\ncommand = \"wiki\"\r\n{list}"
         );
         let file = sandbox.write(sandbox.home.join(".codex/config.toml"), &own);
         sandbox.ok(&["audit", "apply", "-y"]);
+        assert_eq!(fs::read_to_string(&file).unwrap(), own.replace("'fast'", "\"default\""));
+        let turn_off = ["audit", "apply", "-y", "codex:skill:deploy", "codex:server:my_wiki"];
+        sandbox.ok(&turn_off);
         let applied = fs::read_to_string(&file).unwrap();
         let settings: Value = toml::from_str(&applied).unwrap();
         assert_has(&applied, "service_tier = \"default\" # Mine.\r\n");
@@ -167,10 +264,23 @@ fn codex() {
         assert_eq!(fs::read_to_string(&file).unwrap(), own);
 
         sandbox.ok(&["audit", "apply", "-y"]);
+        sandbox.ok(&turn_off);
         sandbox.write(&file, format!("model = \"mine\"\r\n{applied}"));
         sandbox.ok(&["audit", "undo", "-y"]);
         assert_eq!(fs::read_to_string(&file).unwrap(), format!("model = \"mine\"\r\n{own}"));
     }
+}
+
+#[test]
+fn codex_keeps_no_copy_of_what_it_cuts_so_its_limit_is_chosen_by_name() {
+    let sandbox = Sandbox::new();
+    codex_history(&sandbox, 10_000);
+    let file = sandbox.write(sandbox.home.join(".codex/config.toml"), "");
+    sandbox.ok(&["audit", "apply", "-y"]);
+    assert!(!fs::read_to_string(&file).unwrap().contains("tool_output_token_limit"));
+    assert_has(&sandbox.ok(&["audit", "apply", "codex:long-output", "-y"]), "Warning: The middle");
+    assert_has(&fs::read_to_string(&file).unwrap(), "tool_output_token_limit = 2000");
+    assert_has(&sandbox.ok(&["audit"]), "`carrycost audit undo codex:long-output`");
 }
 
 #[test]

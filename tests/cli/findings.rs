@@ -117,8 +117,11 @@ fn fast_mode() {
     assert_silent(&given_up, "fast-mode");
 }
 
+const AGENT: &str = "claude:agent:reviewer";
+const SERVER: &str = "claude:server:my.wiki";
+
 #[test]
-fn what_is_listed_and_never_used() {
+fn what_is_listed_with_no_use_seen() {
     let using = |uses: &[(&str, Value)]| {
         history(|script, number| {
             let uses = if number == 3 { uses } else { &[] };
@@ -128,19 +131,28 @@ fn what_is_listed_and_never_used() {
         })
     };
     let lint = ("Skill", json!({"skill": "lint"}));
-    // One skill, the agent and the server. No setting hides a plugin's skill, and the client's own agent stays.
-    let words =
-        assert_saves(&using(std::slice::from_ref(&lint)), "unused", 10.0 * (1_000.0 + 400.0 + 600.0) * 11.75);
-    assert_has(&words, "Hide 1 MCP server, 1 skill and 1 agent");
-    assert_has(&words, "about 2.0k tokens a session, and never used: deploy, my.wiki and reviewer.");
+    let sandbox = using(std::slice::from_ref(&lint));
+    // The line with the name stays, at 4 tokens. No setting reaches a plugin's skill, and the client's own agent stays.
+    let by_name = 10.0 * (1_000.0 - 4.0) * 11.75;
+    let words = assert_saves(&sandbox, "unused", by_name);
+    assert_has(&words, "List 1 skill by name only");
+    assert_has(&words, "about 1.0k tokens a session, with no use seen: deploy.");
+    assert_has(&words, r#"set skillOverrides.deploy to "name-only""#);
+    let words = assert_saves(&sandbox, SERVER, 10.0 * 600.0 * 11.75);
     assert_has(&words, r#"add {"serverName":"my.wiki"} to deniedMcpServers"#);
+    assert_saves(&sandbox, AGENT, 10.0 * 400.0 * 11.75);
+    let audit = sandbox.json(&["audit"]);
+    assert_eq!(ids(&audit), ["unused", SERVER, AGENT]);
+    assert_dollars(&audit["saving"], by_name);
+    assert_has(audit["words"]["verdict"].as_str().unwrap(), "This change would have saved $0.12");
+    assert_eq!([&audit["findings"][1]["canApply"], &audit["findings"][1]["isOptIn"]], [false, true]);
     let all = [
         lint,
         ("Skill", json!({"skill": "deploy"})),
         ("Agent", json!({"subagent_type": "reviewer"})),
         ("mcp__my_wiki__find", json!({})),
     ];
-    assert_silent(&using(&all), "unused");
+    assert_eq!(using(&all).json(&["audit"])["findings"], json!([]));
 
     let removed_since = plain(|script| work(listings(script)));
     add_sessions(&removed_since, 10..11, |script, _| _ = work(script));
@@ -156,10 +168,79 @@ fn a_typed_command_and_a_subagents_call_are_uses() {
     child.tool("mcp__my_wiki__find", json!({}), "ok").call(100);
     let rows = child.text().replace("\"sessionId\"", "\"isSidechain\":true,\"agentId\":\"a1\",\"sessionId\"");
     sandbox.write(sandbox.home.join(".claude/projects/shop/s1/subagents/agent-a1.jsonl"), rows);
-    assert_has(&assert_saves(&sandbox, "unused", 10.0 * 1_200.0 * 11.75), "never used: lint and reviewer.");
+    assert_has(&assert_saves(&sandbox, "unused", 10.0 * (800.0 - 3.0) * 11.75), "no use seen: lint.");
+    assert_silent(&sandbox, SERVER);
     let typed =
         plain(|script| work(listings(script).prompt("<command-name>/mcp__my_wiki__ask</command-name>")));
-    assert_saves(&typed, "unused", 10.0 * 2_200.0 * 11.75);
+    assert_eq!(ids(&typed.json(&["audit"])), ["unused", AGENT]);
+}
+
+#[test]
+fn a_server_that_a_hook_calls_is_in_use() {
+    let hooks =
+        json!({"hooks": {"Stop": [{"hooks": [{"type": "mcp_tool", "server": "my.wiki", "tool": "log"}]}]}});
+    for is_the_projects in [false, true] {
+        let sandbox = plain(|script| work(listings(script)));
+        let root = if is_the_projects { &sandbox.project } else { &sandbox.home };
+        sandbox.write(root.join(".claude/settings.json"), hooks.to_string());
+        assert_eq!(ids(&sandbox.json(&["audit"])), ["unused", AGENT]);
+    }
+}
+
+#[test]
+fn a_full_listing_gives_the_freed_room_to_other_skills() {
+    let beside = |bare: &'static str| {
+        plain(move |script| {
+            let skills = [line_of(1_000, "- deploy: "), line_of(1_000, "- review: "), bare.to_owned()];
+            work(attach(script, json!({"type": "skill_listing", "content": skills.join("\n")})))
+        })
+    };
+    let one_skill = 10.0 * (1_000.0 - 4.0) * 11.75;
+    assert_saves(&beside("- kit:plan\n"), "unused", one_skill);
+    assert_silent(&beside("- kit:plan\n- kit:ship\n"), "unused");
+    // A skill with no use seen is held to its name too, and so is one that the user has set so.
+    let sandbox = beside("- notes\n");
+    assert_has(&assert_saves(&sandbox, "unused", 2.0 * one_skill), "List 3 skills");
+    sandbox
+        .write(sandbox.home.join(".claude/settings.json"), r#"{"skillOverrides": {"notes": "name-only"}}"#);
+    assert_has(&assert_saves(&sandbox, "unused", 2.0 * one_skill), "List 2 skills");
+}
+
+#[test]
+fn no_saving_is_claimed_where_the_setting_would_be_overridden() {
+    let pausing = || plain(|script| miss_after(script.call(20_000).calls(10, 100), 10));
+    let variable = json!({"env": {"CLAUDE_CODE_PROMPT_CACHE_TTL": "5m"}});
+    for (file, settings) in [
+        ("settings.json", json!({"promptCacheTtl": "5m"})),
+        ("settings.local.json", json!({"promptCacheTtl": "5m"})),
+        ("settings.json", variable.clone()),
+    ] {
+        let sandbox = pausing();
+        sandbox.write(sandbox.project.join(".claude").join(file), settings.to_string());
+        assert_silent(&sandbox, "cache-lifetime");
+    }
+    let sandbox = pausing();
+    for (name, value) in [("CLAUDE_CODE_PROMPT_CACHE_TTL", "5m"), ("FORCE_PROMPT_CACHING_5M", "1")] {
+        assert_eq!(sandbox.command(&["audit", "--json"]).env(name, value).json()["findings"], json!([]));
+    }
+    let own = sandbox.write(sandbox.home.join(".claude/settings.json"), r#"{"promptCacheTtl": "5m"}"#);
+    assert_eq!(ids(&sandbox.json(&["audit"])), ["cache-lifetime"], "the user's own value is only replaced");
+    sandbox.write(own, variable.to_string());
+    assert_silent(&sandbox, "cache-lifetime");
+}
+
+#[test]
+fn a_projects_own_setting_takes_only_that_project_out_of_a_saving() {
+    let sandbox = history(|script, number| {
+        if number < 4 {
+            script.cwd += "-fast";
+            script.rows[0]["cwd"] = script.cwd.clone().into();
+        }
+        fast(work(script));
+    });
+    sandbox
+        .write(format!("{}-fast/.claude/settings.json", sandbox.project.display()), r#"{"fastMode": true}"#);
+    assert_saves(&sandbox, "fast-mode", 6.0 * WORK);
 }
 
 #[test]
@@ -201,11 +282,21 @@ fn long_output() {
         })
     };
     // 10,000 characters are 4,444 tokens. The rest is written once, and read by nine calls until the compaction.
-    let words =
-        assert_saves(&printing(10_000), "long-output", 10.0 * (10_000.0 - 4_444.0) * (6.25 + 9.0 * 0.5));
+    let spared = (10_000.0 - 4_444.0) * (6.25 + 9.0 * 0.5);
+    // The model gets only a preview, so it makes one more call, which reads the context.
+    let reading_back = (20_300.0 + 4_444.0) * 0.5 + 100.0 * 25.0;
+    let words = assert_saves(&printing(10_000), "long-output", 10.0 * (spared - reading_back));
     assert_has(&words, "`cargo test` (10 times, about 10k tokens)");
     assert_has(&words, "set bashOutputMaxChars to 10000");
     assert_silent(&printing(4_000), "long-output");
+    assert_silent(&printing(5_000), "long-output");
+
+    // Claude Code cuts a failure to a little over 10,000 characters, whatever the setting says.
+    let with_failures = printing(10_000);
+    add_sessions(&with_failures, 10..12, |script, _| {
+        script.call(20_000).tool("Bash", json!({"command": "make"}), &"x".repeat(10_100)).call(5_000);
+    });
+    assert_has(&assert_saves(&with_failures, "long-output", 10.0 * (spared - reading_back)), "10 commands");
 }
 
 #[test]
@@ -275,8 +366,8 @@ fn the_population() {
         ("claude", 24.8, &[("autopilot", 464.0), ("cold-resumes", 178.0)][..]),
         (
             "codex",
-            28.6,
-            &[("autopilot", 53.0), ("fast-mode", 17.0), ("long-output", 14.0), ("cold-resumes", 3.0)],
+            25.8,
+            &[("autopilot", 53.0), ("fast-mode", 17.0), ("cold-resumes", 3.0), ("codex:long-output", 13.0)],
         ),
     ];
     for (agent, percent, findings) in documented {

@@ -2,34 +2,16 @@
 // Each history is one real session ten times over, with its waste planted in the copies.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { copier } from "./support/copies.mjs";
 import { furnishedClaude, furnishedCodex } from "./support/furnished.mjs";
 import { step, turn } from "./support/story.mjs";
 
 const LONG_COMMAND = "seq 6000";
-const UUID = /\b[0-9a-f]{7}(?=[0-9a-f]-[0-9a-f]{4}-)/g;
-
-/** Returns a function that makes the only history ten copies of the session in `folder`, with `plant` run on each row. */
-function copier(sandbox, folder) {
-  const root = join(sandbox.root, folder);
-  const name = readdirSync(root, { recursive: true }).find((name) => /^(?!.*subagents).*\.jsonl$/.test(name));
-  const text = readFileSync(join(root, name), "utf8");
-  return (plant) => {
-    for (const gone of [root, join(sandbox.env.HOME, ".local/share/carrycost")])
-      rmSync(gone, { recursive: true, force: true });
-    for (let copy = 0; copy < 10; copy++) {
-      const own = (text) =>
-        text
-          .replace(UUID, (start) => copy + start.slice(1))
-          .replace(/"(msg|resp|req)_(?=\d+")/g, `$&${copy}x`);
-      const rows = own(text).trim().split("\n").map(JSON.parse);
-      plant(rows);
-      sandbox.write(join(folder, own(name)), rows.map((row) => `${JSON.stringify(row)}\n`).join(""));
-    }
-  };
-}
+/** Makes an entry dear enough to be offered alone. */
+const PADDING = " Long.".repeat(1_000);
 
 /** Checks which of `texts` the latest request holds. */
 function assertSent(model, texts, wanted) {
@@ -74,7 +56,8 @@ test("Claude Code", async (t) => {
   );
   model.on("Probe", [child, shell(LONG_COMMAND), { text: "Finished" }]);
   await once("-p", "Work");
-  const unused = ["What deploy is for", "What reviewer is for", "How to use my-wiki", "mcp__my-wiki__"];
+  const offByName = ["What reviewer is for", "How to use my-wiki", "mcp__my-wiki__"];
+  const unused = ["What deploy is for", ...offByName];
   const used = ["What lint is for", "What tester is for", "How to use tickets", "mcp__tickets__"];
   assertSent(model, [...unused, ...used, "\\n5999\\n"], true);
   assertSent(model, ['"ttl":"1h"'], false);
@@ -82,25 +65,51 @@ test("Claude Code", async (t) => {
   const calls = (rows) => rows.filter(({ type }) => type === "assistant");
   const apply = (...ids) => sandbox.carrycost("audit", "apply", "--yes", ...ids);
 
-  await step(t, "unused, long-output, and a cache of an hour", async () => {
+  await step(t, "a bare apply leaves everything usable", async () => {
+    plant(() => {});
+    apply();
+    model.on("Deploy", [{ tool: "Skill", input: { skill: "deploy" } }, { text: "Finished" }]);
+    await once("-p", "Deploy");
+    assertSent(model, ["What deploy is for"], false);
+    assertSent(model, ["\\n- deploy\\n", "skills/deploy", ...offByName, ...used], true);
+    await once("-p", "/deploy");
+    assertSent(model, ["skills/deploy"], true);
+    sandbox.carrycost("audit", "undo", "--yes");
+  });
+
+  await step(t, "an agent and a server that are chosen by name", async () => {
+    plant((rows) => {
+      const { attachment } = rows.find((row) => row.attachment?.type === "agent_listing_delta");
+      attachment.addedLines[attachment.addedTypes.indexOf("reviewer")] += PADDING;
+      rows.find((row) => row.attachment?.type === "mcp_instructions_delta").attachment.addedBlocks[0] +=
+        PADDING;
+    });
+    apply("claude:agent:reviewer", "claude:server:my-wiki");
+    await once("-p", "Probe");
+    assertSent(model, offByName, false);
+    assertSent(model, ["What deploy is for", ...used], true);
+    sandbox.carrycost("audit", "undo", "--yes");
+  });
+
+  await step(t, "long-output, and a cache of an hour", async () => {
     plant((rows) => {
       const last = calls(rows).at(-1);
       last.timestamp = new Date(Date.parse(last.timestamp) + 600_000).toISOString();
       last.message.usage = { cache_creation_input_tokens: 45_000, output_tokens: 10 };
     });
-    apply("unused", "long-output", "cache-lifetime");
+    apply("long-output", "cache-lifetime");
     model.requests.length = 0;
     await once("-p", "Probe");
-    assertSent(model, unused, false);
-    assertSent(model, [...used, '"ttl":"1h"'], true);
+    assertSent(model, ['"ttl":"1h"'], true);
     assert.ok(model.lastToolResult().length < 10_000);
     assert.match(model.lastToolResult(), /saved to/);
     const ofChild = model.requests.find(({ body }) =>
       JSON.stringify(body.messages[0]).includes("Child's task"),
     );
     assert.doesNotMatch(JSON.stringify(ofChild.body), /"ttl":"1h"/, "a subagent keeps its own lifetime");
-    await once("-p", "/deploy");
-    assertSent(model, ["skills/deploy"], true);
+    model.on("Fail", [shell(`${LONG_COMMAND}; exit 1`), { text: "Finished" }]);
+    await once("-p", "Fail");
+    assert.doesNotMatch(model.lastToolResult(), /saved to/, "the limit leaves a failure alone");
   });
 
   await step(t, "a cache of five minutes, and undo", async () => {
@@ -127,9 +136,10 @@ test("Claude Code", async (t) => {
     assertSent(model, ["mcp__old_wiki__"], true);
     plant((rows) => {
       const { attachment } = rows.find((row) => row.attachment?.type === "deferred_tools_delta");
-      for (const list of [attachment.addedNames, attachment.addedLines]) list.push("mcp__old_wiki__find");
+      attachment.addedNames.push("mcp__old_wiki__find");
+      attachment.addedLines.push(`mcp__old_wiki__find${PADDING}`);
     });
-    apply("unused");
+    apply("claude:server:old_wiki");
     await probe();
     assertSent(model, ["mcp__old_wiki__"], false);
   });
@@ -163,8 +173,9 @@ test("Codex", async (t) => {
   model.on("Work", session(shell, [readSkill, { tool: "mcp__tickets__find", input: {} }]));
   model.on("Probe", [shell(LONG_COMMAND), { text: "Finished" }]);
   await once("exec", "Work");
-  const unused = ["- deploy:", "mcp__my_wiki", '"service_tier":"priority"'];
-  assertSent(model, [...unused, "n3000"], true);
+  const unused = ["- deploy:", "mcp__my_wiki"];
+  const fast = '"service_tier":"priority"';
+  assertSent(model, [...unused, fast, "n3000"], true);
 
   // This version lists a skill in one short line, so the copies have the long ones of older versions.
   copier(
@@ -172,10 +183,22 @@ test("Codex", async (t) => {
     "codex/sessions",
   )((rows) => {
     for (const part of rows.flatMap(({ payload }) => payload.content ?? [])) {
-      part.text = part.text.replace("- deploy: ", `$&${"Long. ".repeat(1_000)}`);
+      part.text = part.text.replace(/- (deploy|mcp__my_wiki):/, `$&${PADDING}`);
     }
   });
-  sandbox.carrycost("audit", "apply", "--yes", "unused", "long-output", "fast-mode");
+  sandbox.carrycost("audit", "apply", "--yes");
+  await once("exec", "--strict-config", "Probe");
+  assertSent(model, [fast], false);
+  assertSent(model, [...unused, "n3000"], true);
+
+  sandbox.carrycost(
+    "audit",
+    "apply",
+    "--yes",
+    "codex:skill:deploy",
+    "codex:server:my_wiki",
+    "codex:long-output",
+  );
   await once("exec", "--strict-config", "Probe");
   assertSent(model, [...unused, "n3000"], false);
   assertSent(model, ["- lint:", "- mcp__tickets"], true);

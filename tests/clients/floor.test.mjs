@@ -4,6 +4,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { trustCodexHooks } from "./support/clients.mjs";
+import { copier } from "./support/copies.mjs";
 import {
   furnishedClaude,
   furnishedCodex,
@@ -79,6 +80,31 @@ test("Claude Code's floor", async (t) => {
     ["hook", "SessionStart", bytes(HOOK_TEXT)],
   ];
   check(t, sandbox, sent, 2.25, expected, 0.02);
+});
+
+test("listing skills by name shrinks Claude Code's floor by what the audit prices", async (t) => {
+  const { sandbox, model, once } = await furnishedClaude(t, { permissions: { allow: ["Bash"] } });
+  const floor = 30_000;
+  const usage = { read: floor, write: 0, output: 10 };
+  const calls = Array(9).fill({ tool: "Bash", input: { command: "true" }, usage });
+  model.on("Work", [...calls, { text: "Finished", usage }]);
+  const requestBytes = async () => {
+    await once("-p", "Work");
+    return bytes(JSON.stringify(model.latest));
+  };
+  const before = await requestBytes();
+  copier(sandbox, "claude/projects")(() => {});
+  const { findings, parts } = JSON.parse(sandbox.carrycost("audit", "--json"));
+  const rent = parts
+    .filter(({ name }) => ["floor", "carried"].includes(name))
+    .reduce((sum, { cost }) => sum + cost, 0);
+  const priced = (findings.find(({ id }) => id === "unused").saving / rent) * floor * 2.25;
+
+  // With this bundled skill hidden, and not just listed by name, the tools would grow by more than all else saves.
+  assert.match(sandbox.carrycost("audit", "apply", "--yes"), /workflow-authoring to "name-only"/);
+  const saved = before - (await requestBytes());
+  t.diagnostic(`${saved} of ${before} bytes saved, ${Math.round(priced)} priced`);
+  assert.ok(Math.abs(priced - saved) < 0.04 * saved, `${priced} bytes priced, ${saved} saved`);
 });
 
 test("Codex's floor", async (t) => {

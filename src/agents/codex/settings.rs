@@ -9,16 +9,16 @@ pub(super) fn granting(wish: Wish) -> Vec<Setting> {
     let setting = |key: &[&str], value: &str, placing| vec![Setting::new("config.toml", key, value, placing)];
     match wish {
         Wish::StandardSpeed => setting(&["service_tier"], "\"default\"", Placing::Value),
-        Wish::ShortOutput => {
+        Wish::DropOutput => {
             let tokens = OUTPUT_LIMIT / CHARACTERS_PER_TOKEN;
             setting(&["tool_output_token_limit"], &tokens.to_string(), Placing::AtMost)
         }
-        Wish::HideSkill(name) if is_plain(name) => setting(
+        Wish::TurnOffSkill(name) if is_plain(name) => setting(
             &["skills", "config"],
             &format!("{{ name = \"{name}\", enabled = false }}"),
             Placing::Item,
         ),
-        Wish::HideServer(name) if is_plain(name) => {
+        Wish::TurnOffServer(name) if is_plain(name) => {
             setting(&["mcp_servers", name, "enabled"], "false", Placing::OfServer)
         }
         _ => Vec::new(),

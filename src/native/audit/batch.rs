@@ -14,7 +14,7 @@ use crate::native::autopilot::edit::Edit;
 use crate::native::autopilot::fixed_size::Place;
 use crate::native::autopilot::switch::{Steering, Switch};
 use crate::native::{autopilot, files, now};
-use crate::query::audit::{Change, Finding};
+use crate::query::audit::{Applied, Change, Finding};
 
 /// Changes to the agents' files, and the record as it will be after them.
 pub struct Batch {
@@ -44,7 +44,9 @@ impl Batch {
     /// Takes back the findings with these ids, or with none, all.
     pub fn undoing(ids: &[String]) -> Result<Self> {
         let mut batch = Self::new()?;
-        let is_chosen = |entry: &mut Entry| entry.is_here() && (ids.is_empty() || ids.contains(&entry.id));
+        let is_named =
+            |entry: &Entry| ids.iter().any(|id| *id == entry.id || id == Applied::group_of(&entry.id));
+        let is_chosen = |entry: &mut Entry| entry.is_here() && (ids.is_empty() || is_named(entry));
         for entry in Vec::from_iter(batch.record.applied.extract_if(.., is_chosen)).iter().rev() {
             let owner = autopilot::owner(entry.agent)?;
             for edit in entry.edits.iter().rev() {

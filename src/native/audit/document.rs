@@ -28,6 +28,20 @@ impl Document {
         key.iter().try_fold(&self.0, |value, name| value.get(name))
     }
 
+    /// An environment variable that the file sets for its agent.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let value = self.0.get("env")?.get(name)?;
+        Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
+    }
+
+    /// The MCP servers that its hooks call.
+    pub fn hooked_servers(&self) -> impl Iterator<Item = String> {
+        let events = self.0["hooks"].as_object().into_iter().flat_map(|events| events.values());
+        let hooks =
+            events.filter_map(Value::as_array).flatten().filter_map(|group| group["hooks"].as_array());
+        hooks.flatten().filter_map(|hook| Some(hook["server"].as_str()?.to_owned()))
+    }
+
     /// The setting's key as this file spells it; none for a server that the file does not have.
     pub fn key_of(&self, setting: &Setting) -> Option<Vec<String>> {
         let mut key = setting.key.clone();

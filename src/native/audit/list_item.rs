@@ -30,6 +30,13 @@ impl ListItem {
         Self { file: file.to_owned(), key, item: item.to_owned(), made }
     }
 
+    /// The skill, agent or server that it turns off; none for the rule that only adds to a server's own entry.
+    pub fn turned_off(&self) -> Option<String> {
+        let item = value_of(&self.file, &self.item)?;
+        let agent = item.as_str().and_then(|rule| rule.strip_prefix("Agent(")?.strip_suffix(')'));
+        agent.or(item["serverName"].as_str()).or(item["name"].as_str()).map(str::to_owned)
+    }
+
     fn refusal(&self) -> Error {
         Error::Refused(format!("{}: expected {} to be a list", self.file.display(), self.key.join(".")))
     }

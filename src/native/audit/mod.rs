@@ -4,6 +4,7 @@
 
 pub mod batch;
 mod document;
+mod layers;
 mod list_item;
 mod record;
 pub mod setup;

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::list_item::ListItem;
 use crate::Result;
 use crate::agents::Agent;
+use crate::agents::wish::NAME_ONLY;
 use crate::native::autopilot::edit::Edit;
 use crate::native::install::agents::Owner;
 use crate::native::install::plan::Plan;
@@ -78,6 +79,17 @@ impl Made {
         match self {
             Self::Value(edit) => &edit.file,
             Self::Item(item) => &item.file,
+        }
+    }
+
+    /// The skill, agent or server that it turns off. Older records have those under `unused`.
+    pub fn turned_off(&self) -> Option<String> {
+        match self {
+            Self::Value(Edit { key, ours, .. }) => {
+                let is_of_one = matches!(key.first()?.as_str(), "skillOverrides" | "mcp_servers");
+                key.get(1).filter(|_| is_of_one && ours != NAME_ONLY).cloned()
+            }
+            Self::Item(item) => item.turned_off(),
         }
     }
 

@@ -29,11 +29,14 @@ fn headline(Audit { account, sessions, .. }: &Audit) -> String {
 
 fn verdict(Audit { account, is_enough, findings, saving, .. }: &Audit) -> String {
     let share = percent(saving / account.priced_cost);
-    match findings.len() {
+    match findings.iter().filter(|finding| !finding.is_opt_in).count() {
         _ if !is_enough => format!(
             "Too little history to say what to change: {}, and it takes {ENOUGH_CALLS}.",
             counted(account.priced_calls, "priced call")
         ),
+        0 if !findings.is_empty() => {
+            "No change would have saved 1% without turning something off.".to_owned()
+        }
         0 => "Nothing to change: no change that was tried would have saved 1%.".to_owned(),
         1 => format!(
             "This change would have saved {} ({share}%), in a simulation of your own calls.",

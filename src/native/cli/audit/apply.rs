@@ -12,13 +12,13 @@ use crate::native::cli::sessions::agent_named;
 use crate::native::cli::usage;
 use crate::native::install::plan::Plan;
 use crate::native::store::UsageQuestion;
-use crate::query::audit::{Audit, Change, Finding};
+use crate::query::audit::{Applied, Audit, Change, Finding};
 use crate::text::{dollars, printable};
 use crate::{Error, Result, Settings};
 
 #[derive(clap::Args)]
 pub struct Apply {
-    /// The changes to make, as `audit --details` names them [default: all that are settings]
+    /// The changes to make, as `audit --details` names them [default: all settings that turn nothing off]
     #[arg(value_name = "ID", value_delimiter = ',', value_parser = id_named)]
     ids: Vec<String>,
     /// The first day of the history to go by, as for `audit` [default: the last 30 days]
@@ -43,7 +43,13 @@ pub struct Undo {
 }
 
 fn id_named(word: &str) -> std::result::Result<String, std::convert::Infallible> {
-    Ok(word.trim().to_ascii_lowercase().replace('_', "-"))
+    // The name in `AGENT:KIND:NAME` is the user's own, so its case and underscores count.
+    let word = word.trim();
+    Ok(if Applied::group_of(word) == word {
+        word.to_ascii_lowercase().replace('_', "-")
+    } else {
+        word.to_owned()
+    })
 }
 
 impl Planned for Batch {
@@ -73,15 +79,21 @@ pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
     let chosen = choose(&audit, &arguments.ids)?;
     let shown = Batch::applying(&chosen).map_err(changes::refusal)?;
     if chosen.is_empty() {
-        return output::print(&match audit.findings.is_empty() {
-            true => audit.words.verdict.clone(),
-            false => "No setting is left to change. `carrycost audit --details` has the changes that are yours to make.".to_owned(),
+        return output::print(if audit.findings.is_empty() {
+            &audit.words.verdict
+        } else if audit.findings.iter().any(|finding| finding.is_opt_in) {
+            "No setting is left to change without turning something off. `carrycost audit --details` has what you can choose by name."
+        } else {
+            "No setting is left to change. `carrycost audit --details` has the changes that are yours to make."
         });
     }
     output::print(&bold("What each change would have saved, in a simulation, and what it gives up"))?;
     let columns = chosen.iter().map(|finding| dollars(finding.saving).len()).max().unwrap_or(0);
-    for Finding { id, title, saving, gives_up, .. } in &chosen {
-        let catch = dim(&output::wrapped(gives_up, columns + 4));
+    for Finding { id, title, saving, gives_up, is_opt_in, .. } in &chosen {
+        let catch = match is_opt_in {
+            true => bold(&output::wrapped(&format!("Warning: {gives_up}"), columns + 4)),
+            false => dim(&output::wrapped(gives_up, columns + 4)),
+        };
         output::print(&format!("  {:>columns$}  {title} ({id})\n{catch}", dollars(*saving)))?;
     }
     output::print("")?;
@@ -112,12 +124,16 @@ pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
 }
 
 fn choose<'a>(audit: &'a Audit, ids: &[String]) -> Result<Vec<&'a Finding>> {
-    let settable = || audit.findings.iter().filter(|finding| finding.can_apply);
+    let settable = || audit.findings.iter().filter(|finding| !finding.changes.is_empty());
+    let is_applied = |id: &String| -> Result<bool> {
+        let stands = audit.applied.iter().any(|applied| applied.id == Applied::group_of(id));
+        Ok(stands && Batch::applied_ids()?.contains(id))
+    };
     for id in ids {
         let problem = match audit.findings.iter().find(|finding| finding.id == *id) {
-            Some(finding) if finding.can_apply => continue,
+            Some(finding) if !finding.changes.is_empty() => continue,
             Some(finding) => format!("{id} is no setting, so it is yours to make. {}", finding.action),
-            None if audit.applied.iter().any(|applied| applied.id == *id) => continue,
+            None if is_applied(id)? => continue,
             None => {
                 let offered = Vec::from_iter(settable().map(|finding| finding.id.clone()));
                 format!(
@@ -128,7 +144,9 @@ fn choose<'a>(audit: &'a Audit, ids: &[String]) -> Result<Vec<&'a Finding>> {
         };
         return Err(Error::Refused(printable(&problem)));
     }
-    Ok(settable().filter(|finding| ids.is_empty() || ids.contains(&finding.id)).collect())
+    Ok(settable()
+        .filter(|finding| if ids.is_empty() { finding.can_apply } else { ids.contains(&finding.id) })
+        .collect())
 }
 
 fn named(mut ids: Vec<String>) -> String {
@@ -138,7 +156,8 @@ fn named(mut ids: Vec<String>) -> String {
 
 pub fn undo(Undo { ids, yes }: &Undo) -> Result<()> {
     let applied = Batch::applied_ids().map_err(changes::refusal)?;
-    if let Some(id) = ids.iter().find(|id| !applied.contains(id)) {
+    let is_applied = |id: &String| applied.iter().any(|made| made == id || Applied::group_of(made) == id);
+    if let Some(id) = ids.iter().find(|id| !is_applied(id)) {
         return Err(Error::Refused(printable(&format!(
             "`{id}` has not been applied; you have applied {}",
             named(applied)

@@ -2,7 +2,7 @@
 
 use crate::native::cli::account::Drawing;
 use crate::native::cli::output::{self, bold, dim};
-use crate::query::{Audit, Finding};
+use crate::query::{Audit, Finding, FollowUp};
 use crate::text::{dollars, printable};
 
 const BEST_CHANGES: usize = 3;
@@ -19,12 +19,13 @@ pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> Strin
         sections.extend(drawing.results(account));
         sections.extend(drawing.compactions(account));
     }
-    sections.push(changes(audit, details));
+    let (opt_ins, findings): (Vec<_>, Vec<_>) = audit.findings.iter().partition(|finding| finding.is_opt_in);
+    sections.push(changes(&findings, &audit.words.verdict, details));
+    if !opt_ins.is_empty() {
+        sections.push(choices(&opt_ins, details));
+    }
     if !audit.applied.is_empty() {
-        let lines = audit
-            .applied
-            .iter()
-            .map(|applied| output::wrapped(&format!("{}: {}", applied.id, applied.summary), 2));
+        let lines = audit.applied.iter().map(follow_up);
         sections.push(format!("{}\n{}", bold("What you have applied"), Vec::from_iter(lines).join("\n")));
     }
     let next = match details {
@@ -37,35 +38,54 @@ pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> Strin
     sections.join("\n\n")
 }
 
-fn changes(audit: &Audit, details: bool) -> String {
-    let shown = &audit.findings[..audit.findings.len().min(if details { usize::MAX } else { BEST_CHANGES })];
-    let columns = shown.iter().map(|finding| dollars(finding.saving).len()).max().unwrap_or(0);
+fn changes(findings: &[&Finding], verdict: &str, details: bool) -> String {
     let mut lines = vec![bold("What to change")];
-    lines.extend(shown.iter().map(|finding| change(finding, columns, details)));
-    let gap = if shown.is_empty() || details { "" } else { "\n" };
-    lines.push(format!("{gap}{}", output::wrapped(&audit.words.verdict, 2)));
-    if audit.findings.iter().any(|finding| finding.can_apply) {
-        let which =
-            if audit.findings.iter().all(|finding| finding.can_apply) { "" } else { " that are settings" };
+    lines.extend(best(findings, details));
+    let gap = if findings.is_empty() || details { "" } else { "\n" };
+    lines.push(format!("{gap}{}", output::wrapped(verdict, 2)));
+    if findings.iter().any(|finding| finding.can_apply) {
+        let which = if findings.iter().all(|finding| finding.can_apply) { "" } else { " that are settings" };
         lines.push(format!("  To make the changes{which}: {}", bold("carrycost audit apply")));
     }
     lines.join("\n")
+}
+
+fn choices(opt_ins: &[&Finding], details: bool) -> String {
+    let heading = format!("{} {}", bold("Only if you can do without it"), dim("(not in the total)"));
+    format!("{heading}\n{}", best(opt_ins, details).join("\n").trim_end())
+}
+
+fn best(findings: &[&Finding], details: bool) -> Vec<String> {
+    let shown = &findings[..findings.len().min(if details { usize::MAX } else { BEST_CHANGES })];
+    let columns = shown.iter().map(|finding| dollars(finding.saving).len()).max().unwrap_or(0);
+    shown.iter().map(|finding| change(finding, columns, details)).collect()
 }
 
 fn change(finding: &Finding, columns: usize, details: bool) -> String {
     let below = |text: &str| output::wrapped(&printable(text), columns + 4);
     let saving = format!("\x1b[1;32m{:>columns$}\x1b[0m", dollars(finding.saving));
     let title = format!("  {saving}  {}", below(&finding.title).trim_start());
+    if !details && finding.is_opt_in {
+        // The command has a line of its own, so that it can be copied whole.
+        let (indent, command) = (" ".repeat(columns + 4), printable(&finding.command()));
+        return format!("{title}\n{}\n{indent}{command}", dim(&below(&finding.gives_up)));
+    }
     if !details {
         // One command applies the settings, so for those the reason is the more useful line.
         let line = if finding.can_apply { &finding.evidence } else { &finding.action };
         return format!("{title}\n{}", dim(&below(line)));
     }
-    let apply = finding.can_apply.then(|| format!("Apply: carrycost audit apply {}", finding.id));
+    let apply = finding.can_apply.then(|| format!("Apply: {}", finding.command()));
     let lines = [
         format!("Why: {}", finding.evidence),
         format!("How: {}", finding.action),
         format!("Catch: {}", finding.gives_up),
     ];
     format!("{title}\n{}\n", Vec::from_iter(lines.iter().chain(&apply).map(|line| below(line))).join("\n"))
+}
+
+fn follow_up(FollowUp { id, summary, turned_off, .. }: &FollowUp) -> String {
+    let names =
+        if turned_off.is_empty() { String::new() } else { format!(" Off now: {}.", turned_off.join(", ")) };
+    output::wrapped(&printable(&format!("{id}: {summary}{names}")), 2)
 }

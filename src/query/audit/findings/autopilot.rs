@@ -28,7 +28,7 @@ pub(super) fn autopilot<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     }
     let steered_by = changes.clone();
     (!changes.is_empty()).then(|| Proposal {
-        id: AUTOPILOT,
+        id: AUTOPILOT.to_owned(),
         title: "Turn the autopilot on".to_owned(),
         evidence: format!(
             "Contexts grew to {} tokens, and every call pays for all of it. It would have compacted {} in {}.",

@@ -92,7 +92,15 @@ fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime
         }
     };
     let (title, action) = (title.to_owned(), spelled_out(&changes));
-    Some(Proposal { id: LIFETIME, title, evidence, action, gives_up, changes, rework: Box::new(rework) })
+    Some(Proposal {
+        id: LIFETIME.to_owned(),
+        title,
+        evidence,
+        action,
+        gives_up,
+        changes,
+        rework: Box::new(rework),
+    })
 }
 
 pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
@@ -100,7 +108,7 @@ pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         |_: &PastCall, call: &PastCall| matches!(call.miss, Some(MissCause::Model | MissCause::Effort));
     let switches = history.calls_that(&|_, before, call| is_switch(before, call));
     Some(Proposal {
-        id: "switches",
+        id: "switches".to_owned(),
         title: "Choose the model and effort before the work starts".to_owned(),
         evidence: format!(
             "{} of model or effort in mid-session threw away a warm cache, of {} tokens on average.",
@@ -140,7 +148,7 @@ pub(super) fn cold_resumes<'a>(history: &'a PastSessions) -> Option<Proposal<'a>
         }
     };
     Some(Proposal {
-        id: "cold-resumes",
+        id: "cold-resumes".to_owned(),
         title: "Start fresh after a long break".to_owned(),
         evidence: format!(
             "{} after over an hour away wrote a whole context again, of {} tokens on average, and carried it on.",

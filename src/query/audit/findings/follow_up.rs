@@ -7,10 +7,11 @@ use super::cache::LIFETIME;
 use super::history::PastSessions;
 use super::past::{PastCall, PastSession};
 use super::speed::{FAST_MODE, is_fast};
-use super::texts::{LONG_OUTPUT, excess};
+use super::texts::{excess, is_about_output};
 use super::unused::{UNUSED, is_listing};
-use super::{Applied, counted};
+use super::{Applied, TURNED_OFF, counted};
 use crate::agents::Agent;
+use crate::agents::wish::Wish;
 use crate::{Tokens, text};
 
 /// With fewer calls or sessions on either side, a difference says more about the work than about the change.
@@ -23,7 +24,7 @@ const LEAST_SESSIONS: usize = 5;
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct FollowUp {
-    /// The finding's id.
+    /// The finding's id, or `turned-off` for all that was turned off by name.
     pub id: String,
     /// The agent that was changed.
     pub agent: Agent,
@@ -39,6 +40,9 @@ pub struct FollowUp {
     pub is_too_few: bool,
     /// All of this in a sentence.
     pub summary: String,
+    /// Kept out of the summary, which a shared report holds.
+    #[serde(skip)]
+    pub(crate) turned_off: Vec<String>,
 }
 
 /// A mean over calls.
@@ -80,14 +84,14 @@ fn measure(id: &str) -> Option<Measure> {
             value_of: |past, index| f64::from(is_fast(&past.calls[index])),
             worded: |share| format!("{}%", text::percent(share)),
         },
-        UNUSED => Measure {
+        UNUSED | TURNED_OFF => Measure {
             name: "the listed skills, agents and servers",
             value_of: |past, index| {
                 held(past, index, |text| if is_listing(text) { text.item.tokens.into() } else { 0 })
             },
             worded: tokens,
         },
-        LONG_OUTPUT => Measure {
+        id if is_about_output(id) => Measure {
             name: "the output past the limit that a call carries",
             value_of: |past, index| held(past, index, excess),
             worded: tokens,
@@ -107,7 +111,10 @@ fn held(past: &PastSession, index: usize, size: fn(&super::past::HeldText) -> u6
     texts.iter().take_while(|text| text.first_held <= index).map(size).sum::<u64>() as f64
 }
 
-pub(super) fn of(Applied { id, agent, at }: &Applied, history: &PastSessions) -> Option<FollowUp> {
+pub(super) fn of(
+    Applied { id, agent, at, turned_off }: &Applied,
+    history: &PastSessions,
+) -> Option<FollowUp> {
     let Measure { name, value_of, worded } = measure(id)?;
     let figure = |includes: &dyn Fn(&PastSession, &PastCall) -> bool| {
         let (mut figure, mut sum) = (Figure::default(), 0.0);
@@ -142,6 +149,16 @@ pub(super) fn of(Applied { id, agent, at }: &Applied, history: &PastSessions) ->
     if before.calls == 0 {
         summary += " `--since all` looks further back.";
     }
+    let undo = format!("`carrycost audit undo {id}`");
+    if !turned_off.is_empty() {
+        let (count, them) = (turned_off.len(), if turned_off.len() == 1 { "it" } else { "them" });
+        summary += &format!(
+            " It turned off {}, and transcripts do not show every use. {undo} makes {them} usable again.",
+            counted(count, "item")
+        );
+    } else if is_about_output(id) && Wish::DropOutput.is_open_to(*agent) {
+        summary += &format!(" The middle of a long output is now lost. {undo} lifts the limit.");
+    }
     Some(FollowUp {
         id: id.clone(),
         agent: *agent,
@@ -151,5 +168,6 @@ pub(super) fn of(Applied { id, agent, at }: &Applied, history: &PastSessions) ->
         after,
         is_too_few,
         summary,
+        turned_off: turned_off.clone(),
     })
 }

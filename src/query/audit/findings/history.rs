@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::past::{HeldText, PastCall, PastSession};
+use super::past::{HeldText, PastCall, PastSession, key_of_named};
 use super::replay::{Replay, Rework};
 use super::{AgentSetup, Change};
 use crate::Settings;
@@ -11,6 +11,7 @@ use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::key::{KeyMap, KeySet};
 use crate::query::Prices;
+use crate::record::ItemKind;
 
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;
@@ -27,7 +28,7 @@ pub struct Gathering<'a> {
 pub struct PastSessions<'a> {
     /// The newest first.
     sessions: Vec<PastSession>,
-    /// The skills, agents and servers that any call has used.
+    /// The skills, agents and servers that any call has used, and the servers that a hook calls.
     pub used: KeySet,
     /// The indices of the sessions that show each project as it is now, in each agent.
     current: Vec<usize>,
@@ -58,7 +59,7 @@ impl<'a> Gathering<'a> {
     }
 
     pub fn finish(self, setup: &'a AgentSetup) -> PastSessions<'a> {
-        let Self { sessions, used, settings, .. } = self;
+        let Self { sessions, mut used, settings, .. } = self;
         let oldest_first = crate::order::sorted(sessions, |one, other| one.began().cmp(&other.began()));
         let mut sessions: Vec<PastSession> = Vec::with_capacity(oldest_first.len());
         for past in oldest_first {
@@ -73,7 +74,11 @@ impl<'a> Gathering<'a> {
         sessions.reverse();
         let mut seen = KeySet::default();
         let is_current = |&index: &usize| seen.insert(sessions[index].workplace());
-        let current = (0..sessions.len()).filter(is_current).collect();
+        let current = Vec::from_iter((0..sessions.len()).filter(is_current));
+        for past in current.iter().map(|&index| &sessions[index]) {
+            let servers = (setup.hooked_servers)(past.agent, past.project.as_deref());
+            used.extend(servers.iter().map(|server| key_of_named(ItemKind::McpServer, server)));
+        }
         PastSessions { sessions, used, current, settings, setup }
     }
 }
@@ -130,6 +135,20 @@ impl PastSessions<'_> {
             .filter(|change| !(self.setup.is_in_force)(agent, change))
             .map(|change| (agent, change))
             .collect()
+    }
+
+    /// The workplaces where a project's settings or a variable would beat one of `changes`.
+    pub(super) fn beyond_reach_of(&self, changes: &[(Agent, Change)]) -> KeySet {
+        let is_beaten = |past: &&PastSession| {
+            changes.iter().any(|(agent, change)| match change {
+                Change::Setting(setting) if *agent == past.agent => {
+                    (self.setup.is_overridden)(*agent, past.project.as_deref(), setting)
+                }
+                _ => false,
+            })
+        };
+        let workplaces = self.current.iter().map(|&index| &self.sessions[index]);
+        workplaces.filter(is_beaten).map(PastSession::workplace).collect()
     }
 
     /// The texts that pass `test`, gathered by agent, kind and name. Those with the most tokens come first.

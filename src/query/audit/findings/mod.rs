@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use follow_up::{Figure, FollowUp};
 pub(super) use history::Gathering;
 use history::PastSessions;
-use replay::Rework;
+use replay::{Replay, Rework};
 use serde::Serialize;
 
 use crate::agents::Agent;
@@ -32,13 +32,16 @@ const PROPOSERS: [for<'a> fn(&'a PastSessions) -> Option<Proposal<'a>>; 9] = [
     speed::fast_mode,
     cache::lifetime,
     cache::switches,
-    unused::listings,
+    unused::skills_by_name,
     texts::instructions,
     texts::hooks,
     texts::long_output,
     cache::cold_resumes,
     autopilot::autopilot,
 ];
+
+/// Stands for all the skills, agents and servers that were turned off by name, where their names must not show.
+const TURNED_OFF: &str = "turned-off";
 
 /// One change, and what it would have saved.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -58,22 +61,34 @@ pub struct Finding {
     pub action: String,
     /// What it costs besides money.
     pub gives_up: String,
-    /// `audit apply` can make it.
+    /// A bare `audit apply` makes it.
     pub can_apply: bool,
+    /// It turns something off, so only `audit apply ID` makes it, and the audit's total leaves it out.
+    pub is_opt_in: bool,
     #[serde(skip)]
     pub(crate) changes: Vec<(Agent, Change)>,
 }
 
 impl Finding {
+    /// The command that makes it alone. Of the characters that a shell minds, an id can have only the space.
+    pub(crate) fn command(&self) -> String {
+        let quote = if self.id.contains(' ') { "\"" } else { "" };
+        format!("carrycost audit apply {quote}{}{quote}", self.id)
+    }
+
     /// Drops the sentence that names the user's commands.
     pub(crate) fn hide_commands(&mut self) {
-        if self.id == texts::LONG_OUTPUT {
+        if texts::is_about_output(&self.id) {
             self.evidence.clear();
         }
     }
 
     /// Drops every sentence that is not known to be free of the user's own names.
     pub(crate) fn hide_names(&mut self) {
+        if Applied::group_of(&self.id) == TURNED_OFF {
+            TURNED_OFF.clone_into(&mut self.id);
+            "Turn off a skill, agent or MCP server".clone_into(&mut self.title);
+        }
         if ![autopilot::AUTOPILOT, cache::LIFETIME, speed::FAST_MODE].contains(&&*self.id) {
             self.evidence.clear();
             "`carrycost audit --details` tells how.".clone_into(&mut self.action);
@@ -100,23 +115,41 @@ pub(crate) struct Applied {
     pub agent: Agent,
     /// In Unix milliseconds.
     pub at: i64,
+    /// The skills, agents and servers that are still off because of it.
+    pub turned_off: Vec<String>,
+}
+
+impl Applied {
+    /// [`TURNED_OFF`] for an id of the form `AGENT:KIND:NAME`, and any other id as it is.
+    pub fn group_of(id: &str) -> &str {
+        if id.matches(':').count() > 1 { TURNED_OFF } else { id }
+    }
 }
 
 /// How the user's agents are set up now.
 pub(crate) struct AgentSetup<'a> {
     /// Whether a change would alter nothing.
     pub is_in_force: &'a dyn Fn(Agent, &Change) -> bool,
+    /// Whether a setting in the user's own file would have no effect in a project.
+    pub is_overridden: &'a dyn Fn(Agent, Option<&str>, &Setting) -> bool,
+    /// The MCP servers that the user's hooks, or a project's, call.
+    pub hooked_servers: &'a dyn Fn(Agent, Option<&str>) -> Vec<String>,
     pub applied: &'a [Applied],
 }
 
 impl AgentSetup<'_> {
     /// For a caller that sees transcripts alone.
-    pub const UNKNOWN: Self = Self { is_in_force: &|_, _| false, applied: &[] };
+    pub const UNKNOWN: Self = Self {
+        is_in_force: &|_, _| false,
+        is_overridden: &|_, _, _| false,
+        hooked_servers: &|_, _| Vec::new(),
+        applied: &[],
+    };
 }
 
 /// A change that could be worth making, before its saving is known.
 struct Proposal<'a> {
-    id: &'static str,
+    id: String,
     title: String,
     evidence: String,
     action: String,
@@ -128,9 +161,9 @@ struct Proposal<'a> {
 
 #[derive(Default)]
 pub(super) struct Found {
-    /// The best first.
+    /// The best first, and after all others those that are opt-in.
     pub findings: Vec<Finding>,
-    /// Of all of them together.
+    /// Of all of them together, without those that are opt-in.
     pub saving: f64,
     pub by_session: Vec<(Arc<str>, f64)>,
     pub applied: Vec<FollowUp>,
@@ -141,32 +174,42 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let applied =
         history.setup.applied.iter().filter_map(|applied| follow_up::of(applied, history)).collect();
     let Some(cost) = cost else { return Found { applied, ..Found::default() } };
-    let (mut findings, mut reworks) = (Vec::new(), Vec::new());
-    for Proposal { id, title, evidence, action, gives_up, changes, rework } in
-        PROPOSERS.iter().filter_map(|propose| propose(history))
-    {
-        let saving = history.saving(&[&*rework]);
-        if saving > 0.0 && saving >= LEAST_SAVING * cost {
-            reworks.push(rework);
-            findings.push(Finding {
-                id: id.to_owned(),
-                title,
-                saving,
-                evidence,
-                action,
-                gives_up: gives_up.to_owned(),
-                can_apply: !changes.is_empty(),
-                changes,
-            });
-        }
-    }
+    let worthwhile =
+        |proposal| weighed(history, proposal).filter(|(finding, _)| finding.saving >= LEAST_SAVING * cost);
+    let (findings, reworks): (Vec<_>, Vec<_>) =
+        PROPOSERS.iter().filter_map(|propose| propose(history)).filter_map(worthwhile).unzip();
+    let losses = unused::turn_offs(history).into_iter().chain(texts::dropped_output(history));
+    let opt_ins = losses.filter_map(worthwhile).map(|(finding, _)| opt_in(finding));
+    let best_first =
+        |findings| crate::order::sorted(findings, |one: &Finding, other| other.saving.total_cmp(&one.saving));
     let by_session = history.saving_by_session(&Vec::from_iter(reworks.iter().map(|rework| &**rework)));
     Found {
-        findings: crate::order::sorted(findings, |one, other| other.saving.total_cmp(&one.saving)),
+        findings: [best_first(findings), best_first(opt_ins.collect())].concat(),
         saving: by_session.iter().fold(0.0, |sum, (_, saving)| sum + saving),
         by_session,
         applied,
     }
+}
+
+/// A proposal with its saving, and its rework held to the projects that its settings reach. None if it saves nothing.
+fn weighed<'a>(history: &PastSessions, proposal: Proposal<'a>) -> Option<(Finding, Box<Rework<'a>>)> {
+    let Proposal { id, title, evidence, action, gives_up, changes, rework } = proposal;
+    let beyond_reach = history.beyond_reach_of(&changes);
+    let rework: Box<Rework> = Box::new(move |replay: &mut Replay| {
+        if !beyond_reach.contains(&replay.past.workplace()) {
+            rework(replay);
+        }
+    });
+    let (saving, gives_up, can_apply) =
+        (history.saving(&[&*rework]), gives_up.to_owned(), !changes.is_empty());
+    let finding =
+        Finding { id, title, saving, evidence, action, gives_up, can_apply, is_opt_in: false, changes };
+    (saving > 0.0).then_some((finding, rework))
+}
+
+fn opt_in(finding: Finding) -> Finding {
+    let action = format!("Run `{}`. {}", finding.command(), finding.action);
+    Finding { action, can_apply: false, is_opt_in: true, ..finding }
 }
 
 /// The settings among `changes`, as a sentence for each agent.

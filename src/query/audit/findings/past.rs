@@ -1,5 +1,6 @@
 //! A session's calls and texts, reduced to what a replay needs.
 
+use std::cell::LazyCell;
 use std::sync::Arc;
 
 use crate::Tokens;
@@ -10,6 +11,10 @@ use crate::key::{Key, KeySet, combine, key_of};
 use crate::pricing::{self, Lifetime, Rates};
 use crate::query::Prices;
 use crate::record::{Call, Item, ItemKind, MissCause, Note, ThreadKind, Tier};
+
+/// An output is long from this many bytes on. A client's own cut to the limit leaves a little more than the limit,
+/// as in every long failure in Claude Code, and no setting shortens that.
+const LONG_OUTPUT_BYTES: u64 = OUTPUT_LIMIT + 500;
 
 /// One call of a conversation.
 #[derive(Clone, Copy)]
@@ -44,14 +49,14 @@ pub(super) struct HeldText {
     pub item: Item,
     /// Its kind and name, the same however a client spells them.
     pub key: Key,
-    /// The tokens that a command's output may keep under the limit.
-    pub output_limit: u64,
+    /// The tokens that stay when it is shortened: a skill's name, or a command's output up to the limit.
+    pub shortened: u64,
 }
 
 /// One session's conversation, with the forks that went on from its last call.
 pub(super) struct PastSession {
     pub agent: Agent,
-    project: Option<Arc<str>>,
+    pub project: Option<Arc<str>>,
     /// Its session and the forks that went on from it, each with the index of its first call.
     pub sessions: Vec<(Arc<str>, usize)>,
     pub calls: Vec<PastCall>,
@@ -64,13 +69,21 @@ pub(super) struct PastSession {
     pub ends_at: Key,
 }
 
-pub(super) fn key_of_item(item: &Item) -> Key {
-    let name =
-        if item.kind == ItemKind::McpServer { key_of(&server_key(&item.name)) } else { key_of(&item.name) };
-    combine(name, item.kind as u64)
+pub(super) fn key_of_named(kind: ItemKind, name: &str) -> Key {
+    let name = if kind == ItemKind::McpServer { key_of(&server_key(name)) } else { key_of(name) };
+    combine(name, kind as u64)
+}
+
+fn key_of_item(item: &Item) -> Key {
+    key_of_named(item.kind, &item.name)
 }
 
 impl HeldText {
+    /// The tokens that go when it is shortened.
+    pub fn excess(&self) -> u64 {
+        u64::from(self.item.tokens).saturating_sub(self.shortened)
+    }
+
     /// Tells it from a text of the same kind and name in another agent.
     pub fn key_in(&self, agent: Agent) -> Key {
         combine(self.key, agent as u64)
@@ -193,13 +206,17 @@ impl PastSession {
     }
 
     fn keep(&mut self, items: &[Item], first_held: usize, is_floor: bool, call: &Call) {
+        let bytes_per_token = LazyCell::new(|| pricing::bytes_per_token(&call.model));
+        let in_tokens = |bytes: u64| (bytes as f64 / *bytes_per_token) as u64;
         for item in items {
-            let output_limit = match item.kind {
-                ItemKind::Skill | ItemKind::Agent | ItemKind::McpServer if !item.name.is_empty() => 0,
+            let (name, tokens) = (&*item.name, u64::from(item.tokens));
+            let shortened = match item.kind {
+                ItemKind::Skill if !name.is_empty() => in_tokens((name.len() + "- \n".len()) as u64),
+                ItemKind::Agent | ItemKind::McpServer if !name.is_empty() => 0,
                 ItemKind::Instructions | ItemKind::Hook => 0,
                 // No tokenizer gives a token more bytes, so most outputs are passed over without a look at the model.
-                ItemKind::Command if u64::from(item.tokens) > OUTPUT_LIMIT / 4 => {
-                    (OUTPUT_LIMIT as f64 / pricing::bytes_per_token(&call.model)) as u64
+                ItemKind::Command if tokens > OUTPUT_LIMIT / 4 && tokens > in_tokens(LONG_OUTPUT_BYTES) => {
+                    in_tokens(OUTPUT_LIMIT)
                 }
                 _ => continue,
             };
@@ -208,7 +225,7 @@ impl PastSession {
                 is_floor,
                 item: item.clone(),
                 key: key_of_item(item),
-                output_limit,
+                shortened,
             });
         }
     }

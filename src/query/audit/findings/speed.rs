@@ -22,7 +22,7 @@ pub(super) fn fast_mode<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let fast = Vec::from_iter(sessions.flat_map(|past| past.counted()).filter(|call| is_fast(call)));
     let times = 1.0 / (1.0 - fast.first()?.surcharge);
     Some(Proposal {
-        id: FAST_MODE,
+        id: FAST_MODE.to_owned(),
         title: "Turn fast mode off".to_owned(),
         evidence: format!(
             "{} ran in fast mode, lately at {} times the standard price.",
@@ -30,7 +30,7 @@ pub(super) fn fast_mode<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
             (times * 10.0).round() / 10.0
         ),
         action: spelled_out(&changes),
-        gives_up: "The same model answers more slowly.",
+        gives_up: "The same model answers more slowly. /fast turns it on again.",
         changes,
         rework: Box::new(move |replay: &mut Replay| {
             if agents.contains(&replay.past.agent) {

@@ -1,16 +1,18 @@
 //! Long texts that every later call pays for: instruction files, what hooks add, and commands' output.
 
 use super::history::{PastSessions, TextGroup};
-use super::past::HeldText;
+use super::past::{HeldText, PastCall};
 use super::replay::Replay;
-use super::{Proposal, counted, listed, spelled_out};
+use super::{Change, Proposal, counted, listed, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, Wish};
 use crate::key::KeySet;
 use crate::record::ItemKind;
-use crate::text;
+use crate::{Tokens, text};
 
-pub(super) const LONG_OUTPUT: &str = "long-output";
+const LONG_OUTPUT: &str = "long-output";
+/// The tokens that the model writes to ask for the rest of an output.
+const ASKING_FOR_THE_REST: u64 = 100;
 /// An instruction file is replayed at this size, which is about 150 lines.
 const SHORT_INSTRUCTIONS: u64 = 2_000;
 /// A finding names this many texts.
@@ -63,7 +65,7 @@ pub(super) fn instructions<'a>(history: &'a PastSessions) -> Option<Proposal<'a>
         format!("{} has about {size} tokens, which cost {} in {sessions}.", path(named), text::dollars(*cost))
     });
     (!files.is_empty()).then(|| Proposal {
-        id: "instructions",
+        id: "instructions".to_owned(),
         title: format!("Shorten {}", counted(files.len(), "instruction file")),
         evidence: Vec::from_iter(sentences).join(" "),
         action: format!(
@@ -89,7 +91,7 @@ pub(super) fn hooks<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         format!("{} added about {size} tokens {times}, which cost {}.", whose(named), text::dollars(*cost))
     });
     (!hooks.is_empty()).then(|| Proposal {
-        id: "hook-text",
+        id: "hook-text".to_owned(),
         title: "Keep hooks' text out of the context".to_owned(),
         evidence: Vec::from_iter(sentences).join(" "),
         action: format!(
@@ -104,14 +106,45 @@ pub(super) fn hooks<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
 
 /// The tokens of a command's output that lie past the limit.
 pub(super) fn excess(text: &HeldText) -> u64 {
-    if text.item.kind == ItemKind::Command { tokens_of(text).saturating_sub(text.output_limit) } else { 0 }
+    if text.item.kind == ItemKind::Command { text.excess() } else { 0 }
 }
 
+/// Whether the finding with this id limits commands' output, in any agent or in one.
+pub(super) fn is_about_output(id: &str) -> bool {
+    id == LONG_OUTPUT || id.split_once(':').is_some_and(|(_, rest)| rest == LONG_OUTPUT)
+}
+
+/// The limit in the agents that keep the whole output in a file.
 pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
-    let mut commands = history.named(&|text| excess(text) > 0);
-    let talkers = Agent::ALL.iter().filter(|&&agent| commands.iter().any(|named| named.agent == agent));
-    let changes = Vec::from_iter(talkers.flat_map(|&agent| history.changes_for(agent, Wish::ShortOutput)));
+    let mut changes = Vec::new();
+    for &agent in Agent::ALL {
+        let limits =
+            [Wish::ShortOutput, Wish::PreviewOutput].map(|wish| history.changes_for(agent, wish)).concat();
+        if !limits.is_empty() && history.saving(&[&output_held_in(vec![agent])]) > 0.0 {
+            changes.extend(limits);
+        }
+    }
+    limited_output(history, changes)
+}
+
+/// The limit in each agent that keeps no copy of what it cuts.
+pub(super) fn dropped_output<'a>(history: &'a PastSessions) -> impl Iterator<Item = Proposal<'a>> {
+    Agent::ALL.iter().filter_map(|&agent| {
+        Some(Proposal {
+            id: format!("{}:{LONG_OUTPUT}", agent.key()),
+            title: format!("Cut long output in {}", agent.name()),
+            gives_up: "The middle of a long output is lost, also of a file that the model reads. It has to run another command for it, and the saving counts no such call.",
+            ..limited_output(history, history.changes_for(agent, Wish::DropOutput))?
+        })
+    })
+}
+
+fn limited_output<'a>(history: &'a PastSessions, changes: Vec<(Agent, Change)>) -> Option<Proposal<'a>> {
+    if changes.is_empty() {
+        return None;
+    }
     let agents = Vec::from_iter(changes.iter().map(|(agent, _)| *agent));
+    let mut commands = history.named(&|text| excess(text) > 0);
     commands.retain(|named| agents.contains(&named.agent));
     let each = commands.iter().take(NAMED).map(|named| {
         let size = text::tokens((named.tokens / named.count as u64) as f64);
@@ -122,7 +155,7 @@ pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>>
         )
     });
     (!commands.is_empty()).then(|| Proposal {
-        id: LONG_OUTPUT,
+        id: LONG_OUTPUT.to_owned(),
         title: "Limit the output of commands".to_owned(),
         evidence: format!(
             "{} printed over {} characters, which every later call carried. Most came from {}.",
@@ -131,12 +164,29 @@ pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>>
             listed(each.collect(), NAMED)
         ),
         action: spelled_out(&changes),
-        gives_up: "The model sees only part of a long output, also of a file that a command prints, and may need another call for the rest.",
+        gives_up: "The model sees only part of a long output. The whole is kept in a file, which takes it another call to read.",
         changes,
-        rework: Box::new(move |replay: &mut Replay| {
-            if agents.contains(&replay.past.agent) {
-                replay.shorten(&excess);
-            }
-        }),
+        rework: Box::new(output_held_in(agents)),
     })
+}
+
+/// A rework that holds commands' output to the limit in `agents`.
+fn output_held_in(agents: Vec<Agent>) -> impl Fn(&mut Replay) {
+    move |replay| {
+        let past = replay.past;
+        if !agents.contains(&past.agent) {
+            return;
+        }
+        replay.shorten(&excess);
+        if !Wish::PreviewOutput.is_open_to(past.agent) {
+            return;
+        }
+        // A preview is too short to work from, so the model makes one more call, and reads up to the limit.
+        for text in past.texts.iter().filter(|text| excess(text) > 0) {
+            let call = replay.calls[text.first_held];
+            let tokens =
+                Tokens { cache_read: call.context, output: ASKING_FOR_THE_REST, ..Tokens::default() };
+            replay.saved_besides -= PastCall { tokens, ..call }.cost();
+        }
+    }
 }

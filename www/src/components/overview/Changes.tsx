@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { Audit } from "../../../../pkg/carrycost.js";
+import type { Audit, Finding } from "../../../../pkg/carrycost.js";
 import { dollars } from "../../format";
 import { Card } from "../Card";
 import { Sentence } from "./Sentence";
@@ -10,32 +10,23 @@ interface Props {
 }
 
 export function Changes({ audit: { findings, applied, words }, aboutCommands }: Props): JSX.Element {
+  const changes = findings.filter(({ isOptIn }) => !isOptIn);
+  const optIns = findings.filter(({ isOptIn }) => isOptIn);
   const about =
-    findings.length > 0 ? "Each amount is what that change alone would have saved." : words.verdict;
+    changes.length > 0 ? "Each amount is what that change alone would have saved." : words.verdict;
   return (
     <Card title="What to change" about={about}>
-      <div class="overview-parts">
-        {findings.map(({ id, title, saving, action, evidence, givesUp }, rank) => (
-          <details key={id} open={rank === 0}>
-            <summary class="overview-part">
-              <span>{title}</span>
-              <span class="number overview-saving">{dollars(saving)}</span>
-            </summary>
-            <div class="overview-within overview-change">
-              <p>
-                <Sentence text={action} />
-              </p>
-              <p class="about">
-                <Sentence text={`${evidence} ${givesUp}`} />
-              </p>
-            </div>
-          </details>
-        ))}
-      </div>
+      <Rows findings={changes} opensFirst={true} />
       {findings.some(({ canApply }) => canApply) && (
         <p class="about">
           <code>carrycost audit apply</code> makes those that are settings, and asks first.
         </p>
+      )}
+      {optIns.length > 0 && (
+        <>
+          <p class="about">Only if you can do without it. These are not in the total.</p>
+          <Rows findings={optIns} opensFirst={false} />
+        </>
       )}
       {aboutCommands && findings.length > 0 && <p class="about">{aboutCommands}</p>}
       {applied.map(({ id, agent, summary }) => (
@@ -44,5 +35,29 @@ export function Changes({ audit: { findings, applied, words }, aboutCommands }: 
         </p>
       ))}
     </Card>
+  );
+}
+
+function Rows({ findings, opensFirst }: { findings: Finding[]; opensFirst: boolean }): JSX.Element {
+  return (
+    <div class="overview-parts">
+      {findings.map(({ id, title, saving, action, evidence, givesUp }, rank) => (
+        // A redacted report gives all that could be turned off the same id.
+        <details key={`${id} ${rank}`} open={opensFirst && rank === 0}>
+          <summary class="overview-part">
+            <span>{title}</span>
+            <span class="number overview-saving">{dollars(saving)}</span>
+          </summary>
+          <div class="overview-within overview-change">
+            <p>
+              <Sentence text={action} />
+            </p>
+            <p class="about">
+              <Sentence text={`${evidence} ${givesUp}`} />
+            </p>
+          </div>
+        </details>
+      ))}
+    </div>
   );
 }
