@@ -99,7 +99,7 @@ fn each_thing_is_turned_off_by_its_name_after_a_warning() {
     let shown = sandbox.ok(&["audit"]);
     assert_has(
         &shown,
-        "`carrycost audit undo turned-off` makes them usable again. Off now: my.wiki, reviewer.",
+        "`carrycost audit undo turned-off` makes them usable again.\n  Off now: my.wiki, reviewer.",
     );
     sandbox.ok(&["audit", "undo", SERVER, "-y"]);
     assert_eq!(parsed(&file), json!({"permissions": {"deny": ["Agent(reviewer)"]}}));
@@ -129,7 +129,7 @@ fn what_an_older_release_turned_off_is_named_and_can_be_made_usable() {
     );
     assert_has(
         &sandbox.ok(&["audit"]),
-        "`carrycost audit undo unused` makes them usable again. Off now: deploy, lint, my.wiki, reviewer.",
+        "`carrycost audit undo unused` makes them usable again.\n  Off now: deploy, lint, my.wiki, reviewer.",
     );
     sandbox.ok(&["audit", "undo", "unused", "-y"]);
     assert_eq!(parsed(&file), json!({"fastMode": false}));

@@ -85,7 +85,10 @@ fn change(finding: &Finding, columns: usize, details: bool) -> String {
 }
 
 fn follow_up(FollowUp { id, summary, turned_off, .. }: &FollowUp) -> String {
-    let names =
-        if turned_off.is_empty() { String::new() } else { format!(" Off now: {}.", turned_off.join(", ")) };
-    output::wrapped(&printable(&format!("{id}: {summary}{names}")), 2)
+    let told = output::wrapped(&printable(&format!("{id}: {summary}")), 2);
+    if turned_off.is_empty() {
+        return told;
+    }
+    let names = printable(&format!("Off now: {}.", turned_off.join(", ")));
+    format!("{told}\n{}", bold(&output::wrapped(&names, 2)))
 }

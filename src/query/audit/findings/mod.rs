@@ -208,7 +208,7 @@ fn weighed<'a>(history: &PastSessions, proposal: Proposal<'a>) -> Option<(Findin
 }
 
 fn opt_in(finding: Finding) -> Finding {
-    let action = format!("Run `{}`. {}", finding.command(), finding.action);
+    let action = format!("{} `{}` does that.", finding.action, finding.command());
     Finding { action, can_apply: false, is_opt_in: true, ..finding }
 }
 
