@@ -74,8 +74,11 @@ impl Bench {
 
     /// Makes the next read a first one.
     pub fn forget_history(&self) {
-        std::fs::remove_file(self.store()).unwrap();
-        std::fs::remove_dir_all(self.home().join(".cache/carrycost")).unwrap();
+        for folder in [".local/share/carrycost", ".cache/carrycost"].map(|folder| self.home().join(folder)) {
+            if folder.exists() {
+                std::fs::remove_dir_all(folder).unwrap();
+            }
+        }
     }
 
     /// The peak memory in words, of a command that may not be installed.

@@ -13,7 +13,7 @@ const CALLS_IN_SESSION: u64 = 200;
 const CALLS_AT_ONCE: u64 = 500_000;
 
 fn stored_calls(bench: &Bench) -> u64 {
-    let report = bench::run(bench.carrycost(&["usage", "--by", "agent", "--json"]), "").1;
+    let report = bench::run(bench.carrycost(&["usage", "--by", "agent", "--since", "all", "--json"]), "").1;
     serde_json::from_str::<serde_json::Value>(&report).unwrap()["total"]["calls"].as_u64().unwrap()
 }
 
@@ -55,6 +55,35 @@ pub fn millions(small: &Bench, large: &Bench) {
         Contender::new("ten million", 7, || by_month(large)),
     ];
     race("Usage by month", contenders, "", || {});
+}
+
+/// Ten times the sessions should take ten times as long. A tenth of them are forks, and each has a subagent beside it.
+pub fn many_sessions(few: &Bench, many: &Bench) {
+    for (bench, sessions) in [(few, 3_000), (many, 30_000)] {
+        let folder = transcript::folder(bench);
+        for session in 0..sessions {
+            let calls = |session| String::from_iter(bare_session(session).split_inclusive('\n').take(5));
+            let (id, parent) = (format!("{session:036}"), format!("{:036}", session.max(1) - 1));
+            let copied =
+                if session % 10 == 9 { calls(session - 1).replace(&parent, &id) } else { String::new() };
+            fs::write(folder.join(format!("{id}.jsonl")), copied + &calls(session)).unwrap();
+            fs::write(folder.join(format!("agent-{session}.jsonl")), calls(session).replace("msg_", "msg_a"))
+                .unwrap();
+        }
+    }
+    let commands: [&[&str]; 3] =
+        [&["usage", "--since", "all"], &["sessions", "--days", "9999"], &["backtest"]];
+    for arguments in commands {
+        let first = |bench: &Bench| {
+            bench.forget_history();
+            bench.carrycost(arguments)
+        };
+        let contenders = vec![
+            Contender::new("3,000 sessions", 3, || first(few)),
+            Contender::new("30,000 sessions", 3, || first(many)),
+        ];
+        race(&format!("A first `{}`", arguments[0]), contenders, "", || {});
+    }
 }
 
 /// Calls and nothing else. Sessions begin half an hour apart, and change their branch every 50 calls.

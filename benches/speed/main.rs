@@ -1,6 +1,7 @@
 //! Times the binary beside an empty process and its peers, and prints ratios. `docs/reference/speed.md` has the method.
 //!
-//! Arguments pick the parts: transcript sizes in MB, `history` for `usage` and `audit`, and `millions` for large stores.
+//! Arguments pick the parts: transcript sizes in MB, `history` for `usage` and `audit`, `many` for many
+//! sessions, and `millions` for large stores.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod audit;
@@ -21,11 +22,14 @@ use transcript::Transcript;
 fn main() {
     let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let is_named = |part: &str| std::env::args().any(|argument| argument == part);
-    let is_whole = sizes.is_empty() && !is_named("history") && !is_named("millions");
+    let is_whole = sizes.is_empty() && !["history", "many", "millions"].into_iter().any(is_named);
     if is_whole || is_named("history") {
         let bench = Bench::new();
         history::against_ccusage(&bench);
         audit::against_codeburn(&bench);
+    }
+    if is_whole || is_named("many") {
+        history::many_sessions(&Bench::new(), &Bench::new());
     }
     if is_whole || is_named("millions") {
         history::millions(&Bench::new(), &Bench::new());

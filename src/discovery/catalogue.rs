@@ -1,9 +1,11 @@
 //! The sessions that lie in some folders, each with its outline.
 
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
+use super::index::{Index, Trait};
 use super::outline::Outline;
 use crate::agents::Agent;
 use crate::host::{self, Host, Kind, Places, Source, Stamp, Storage};
@@ -70,6 +72,8 @@ pub struct Catalogue {
     remembered: Vec<Entry>,
     /// A file has been outlined anew, so there is something to save.
     has_news: bool,
+    /// Is made when it is first needed, and dropped when an entry changes.
+    index: OnceLock<Index>,
 }
 
 impl Catalogue {
@@ -106,6 +110,7 @@ impl Catalogue {
     }
 
     fn update_within(&mut self, changed: &Path, host: &dyn Host) {
+        self.index.take();
         let is_file = host.stamp(changed).is_ok_and(|stamp| stamp.kind == Kind::File);
         let source = Source::lines(changed);
         match self.entries.binary_search_by(|entry| entry.source.cmp(&source)) {
@@ -119,6 +124,7 @@ impl Catalogue {
         if let Err(place) = self.entries.binary_search_by(|entry| entry.source.cmp(&source)) {
             let entry = self.outlined(source, host);
             self.entries.insert(place, entry);
+            self.index.take();
         }
     }
 
@@ -140,13 +146,16 @@ impl Catalogue {
                 found.extend(sources.find(|sources| !sources.is_empty()).unwrap_or_default());
             }
         };
+        let mut obstacles = Vec::new();
         for folder in folders {
             match host.stamp(folder) {
                 // A database stands where another agent has a folder.
                 Ok(stamp) if stamp.kind == Kind::File => visit(folder.clone(), stamp),
-                _ => host::walk(host, folder, depth, &|name| !is_part(name), &mut visit),
+                _ => obstacles.extend(host::walk(host, folder, depth, &|name| !is_part(name), &mut visit)),
             }
         }
+        found.extend(obstacles);
+        self.index.take();
         let mut entries: Vec<Entry> = found.into_iter().map(|source| self.outlined(source, host)).collect();
         let is_elsewhere =
             |entry: &Entry| !folders.iter().any(|folder| entry.source.path.starts_with(folder));
@@ -183,9 +192,27 @@ impl Catalogue {
 
     /// The same without the files that a rewind has left behind, which are read with the latest.
     pub fn current(&self) -> Vec<&Entry> {
-        let later =
-            Vec::from_iter(self.entries.iter().filter(|entry| entry.outline.info.history_base.is_some()));
-        self.entries.iter().filter(|entry| !later.iter().any(|later| later.replaces(entry))).collect()
+        let is_replaced = |entry: &Entry| self.same_session(entry).any(|later| later.replaces(entry));
+        self.entries.iter().filter(|entry| !is_replaced(entry)).collect()
+    }
+
+    /// The entries of the same agent as `own` that have a trait, without `own`.
+    pub(super) fn others<'a>(
+        &'a self,
+        own: &'a Entry,
+        wanted: Option<Trait>,
+    ) -> impl Iterator<Item = &'a Entry> + use<'a> {
+        let index = self.index.get_or_init(|| Index::of(&self.entries));
+        let places = wanted.map_or(&[][..], |wanted| index.places(wanted));
+        let is_other = move |other: &&Entry| {
+            other.outline.any_agent == own.outline.any_agent && !std::ptr::eq(*other, own)
+        };
+        places.iter().map(|&place| &self.entries[place]).filter(is_other)
+    }
+
+    /// The other files that have the same session's id.
+    pub(super) fn same_session<'a>(&'a self, own: &'a Entry) -> impl Iterator<Item = &'a Entry> {
+        self.others(own, own.id().map(Trait::Id))
     }
 
     /// The entry for this source, if a scan has met it.

@@ -2,8 +2,12 @@
 
 use std::cmp::Reverse;
 
+use serde::{Deserialize, Serialize};
+
 use super::catalogue::{Catalogue, Entry};
+use super::index::Trait;
 use crate::host::{self, Source};
+use crate::key::{KeyMap, KeySet, key_of};
 use crate::order::sorted;
 
 /// A file that was made this long after its latest call was copied here, so its own time says nothing.
@@ -52,23 +56,48 @@ pub fn parents_first(entries: Vec<&Entry>, read: &mut dyn FnMut(&[&Entry]) -> Ve
 impl Catalogue {
     /// These entries, and every session whose spend may include one of them.
     pub fn with_ancestors<'a>(&'a self, entries: Vec<&'a Entry>) -> Vec<&'a Entry> {
-        let mut is_in = vec![false; self.entries().len()];
-        let place = |entry: &Entry| self.entries().binary_search_by(|known| known.source.cmp(&entry.source));
-        entries.iter().filter_map(|entry| place(entry).ok()).for_each(|place| is_in[place] = true);
-        let (mut found, mut next) = (entries, 0);
-        while let Some(child) = found.get(next).map(|child| &child.outline) {
-            let others = self.entries().iter().zip(&mut is_in).filter(|(_, is_in)| !**is_in);
-            for (other, is_in) in others.take_while(|_| child.info.is_child()) {
-                let is_parent = child.info.parent.is_some() && child.info.parent.as_deref() == other.id();
-                let may_lead = !child.info.teams.is_empty() && other.was_open_at(child.info.began_at);
-                if other.outline.any_agent == child.any_agent && (is_parent || may_lead) {
-                    *is_in = true;
-                    found.push(other);
-                }
+        let mut found = Distinct::default();
+        found.extend(entries);
+        let may_lead = |other: &&Entry| !found.has(other) && !other.outline.info.is_child();
+        let (mut leaders, mut next) = (Vec::from_iter(self.entries().iter().filter(may_lead)), 0);
+        while let Some(&child) = found.entries.get(next) {
+            let info = &child.outline.info;
+            if info.is_child() {
+                found.extend(self.others(child, info.parent.as_deref().map(Trait::Id)));
+            }
+            if info.is_child() && !info.teams.is_empty() {
+                found.extend(leaders.extract_if(.., |leader| {
+                    leader.outline.any_agent == child.outline.any_agent && leader.was_open_at(info.began_at)
+                }));
             }
             next += 1;
         }
-        found
+        found.entries
+    }
+
+    /// The sessions, other than `originals`, that may have copied calls from one of those.
+    pub fn copiers_of<'a>(&'a self, originals: &[&'a Entry]) -> Vec<&'a Entry> {
+        let mut given = Distinct::default();
+        given.extend(originals.iter().copied());
+        let is_copier =
+            |entry: &&Entry| !given.has(entry) && self.elders_of(entry).iter().any(|elder| given.has(elder));
+        let mut candidates = Distinct::default();
+        let mut folders = KeySet::default();
+        for original in originals {
+            candidates.extend(self.others(original, original.outline.first_call.map(Trait::FirstCall)));
+            let folder = original.source.path.parent();
+            if folders.insert(key_of(&folder.unwrap_or(&original.source.path).to_string_lossy())) {
+                candidates.extend(self.others(original, Some(Trait::OpensCompacted(folder))));
+            }
+        }
+        candidates.entries.into_iter().filter(is_copier).collect()
+    }
+
+    /// Whether another file holds more of the same session, as the original of an archived copy does.
+    pub fn is_lesser_copy(&self, own: &Entry) -> bool {
+        self.same_session(own).next().is_some()
+            && (self.same_session(own).any(|later| later.replaces(own))
+                || self.elders_of(own).iter().any(|elder| elder.id() == own.id()))
     }
 
     /// The family of the session in `source`, among those that the scans have met.
@@ -94,80 +123,73 @@ impl Catalogue {
                 .into_iter()
                 .map(|(base, bytes)| (id(base), base.source.clone(), bytes))
                 .collect(),
-            earlier_files: (self.of_same_agent(own).filter(|other| own.replaces(other)))
+            earlier_files: (self.same_session(own).filter(|other| own.replaces(other)))
                 .map(|earlier| earlier.source.clone())
                 .collect(),
         }
     }
 
-    fn of_same_agent<'a>(&'a self, own: &'a Entry) -> impl Iterator<Item = &'a Entry> {
-        self.entries()
-            .iter()
-            .filter(|other| other.outline.any_agent == own.outline.any_agent && !std::ptr::eq(*other, own))
-    }
-
     fn children_of(&self, own: &Entry, teams: &[String], elders: &[&Entry]) -> Vec<Source> {
-        let mut others: Vec<&Entry> =
-            self.of_same_agent(own).filter(|other| other.outline.info.is_child()).collect();
         // A teammate names only its team. A name is used again, so its leader is the one that was open when it began.
-        let is_teammate = |child: &mut &Entry| {
+        let is_teammate = |child: &&Entry| {
             let began_within = |leader: &Entry| leader.was_open_at(child.outline.info.began_at);
-            child.outline.info.teams.iter().any(|team| teams.contains(team))
-                && !own.outline.info.is_child()
+            !own.outline.info.is_child()
                 && began_within(own)
                 && !elders.iter().any(|elder| began_within(elder))
         };
-        let mut family = vec![own];
-        family.extend(others.extract_if(.., is_teammate));
+        let mut family = Distinct::default();
+        family.extend([own]);
+        for team in teams {
+            family.extend(self.others(own, Some(Trait::InTeam(team))).filter(is_teammate));
+        }
         let mut next = 0;
-        while let Some(parent) = family.get(next).map(|parent| parent.id()) {
-            family.extend(
-                others.extract_if(.., |child| {
-                    parent.is_some() && child.outline.info.parent.as_deref() == parent
-                }),
-            );
+        while let Some(&parent) = family.entries.get(next) {
+            family.extend(self.others(parent, parent.id().map(Trait::ChildOf)));
             next += 1;
         }
-        family[1..].iter().map(|child| child.source.clone()).collect()
+        family.entries[1..].iter().map(|child| child.source.clone()).collect()
     }
 
     fn elders_of<'a>(&'a self, own: &'a Entry) -> Vec<&'a Entry> {
         let outline = &own.outline;
-        let may_share_calls = |other: &&Entry| {
-            // A fork of a compacted session copies only what came after the summary.
-            let holds_its_start = || outline.opens_compacted && other.was_at_work_at(outline.first_call_at);
-            let is_near = || other.source.path.parent() == own.source.path.parent();
-            outline.first_call.is_some()
-                && (other.outline.first_call == outline.first_call || (holds_its_start() && is_near()))
-        };
-        let holders = Vec::from_iter(self.of_same_agent(own).filter(may_share_calls).chain([own]));
+        let mut holders = Distinct::default();
+        holders.extend(self.others(own, outline.first_call.map(Trait::FirstCall)));
+        // A fork of a compacted session copies only what came after the summary.
+        let start = outline.first_call_at.filter(|_| outline.opens_compacted);
+        let near = self.others(own, start.map(|at| Trait::AtWork(own.source.path.parent(), at)));
+        holders.extend(near.filter(|other| other.was_at_work_at(start)));
+        if holders.entries.is_empty() {
+            return Vec::new();
+        }
+        holders.extend([own]);
         // Copies of one session stand together, the fullest first.
+        let (session, mut eldest) =
+            (|entry: &Entry| key_of(entry.id().unwrap_or_default()), KeyMap::default());
+        for (place, holder) in holders.entries.iter().enumerate() {
+            let (known, standing) = (eldest.entry(session(holder)).or_insert(place), Entry::standing);
+            if standing(holder) < standing(holders.entries[*known]) {
+                *known = place;
+            }
+        }
         let rank = |entry: &'a Entry| {
-            let copies = holders.iter().filter(|copy| copy.id() == entry.id());
-            (
-                copies.map(|copy| copy.seniority()).min(),
-                Reverse((entry.active_at(), entry.stamp.length)),
-                &entry.source,
-            )
+            let eldest_copy = holders.entries[eldest[&session(entry)]];
+            (eldest_copy.standing(), Reverse((entry.active_at(), entry.stamp.length)), &entry.source)
         };
-        let ranked = sorted(holders.iter().map(|&entry| (rank(entry), entry)).collect(), |one, other| {
-            one.0.cmp(&other.0)
-        });
-        ranked.into_iter().map(|(_, entry)| entry).take_while(|entry| entry.source != own.source).collect()
+        let ranked = sorted(holders.entries.clone(), |one, other| rank(one).cmp(&rank(other)));
+        ranked.into_iter().take_while(|entry| entry.source != own.source).collect()
     }
 
     fn bases_of<'a>(&'a self, own: &'a Entry) -> Vec<(&'a Entry, u64)> {
         let base_of = |&(fork, _): &(&'a Entry, u64)| {
             let (file, bytes) = fork.outline.info.history_base.as_ref()?;
-            let older = || {
-                self.of_same_agent(fork)
-                    .filter(|other| other.outline.info.began_at <= fork.outline.info.began_at)
+            let older = |wanted| {
+                let others = self.others(fork, Some(wanted));
+                others.filter(|other| other.outline.info.began_at <= fork.outline.info.began_at)
             };
             // A session's first file has the session's id. A later one has its own id, and only in its name.
-            let first = older()
-                .filter(|other| other.id() == Some(file))
-                .min_by_key(|other| other.outline.info.began_at);
-            let later = || older().find(|other| host::file_name(&other.source.path).contains(file));
+            let first = older(Trait::Id(file)).min_by_key(|other| other.outline.info.began_at);
+            let later =
+                || older(Trait::HasBase).find(|other| host::file_name(&other.source.path).contains(file));
             Some((first.or_else(later)?, *bytes))
         };
         let mut bases =
@@ -195,26 +217,51 @@ impl Entry {
         self.was_at_work_at(moment) || (info.process.is_some() && moment > last_call_at && !was_left)
     }
 
-    fn seniority(&self) -> Seniority<'_> {
+    /// The source settles a tie the same way every time.
+    fn standing(&self) -> (Seniority, &Source) {
+        (self.seniority(), &self.source)
+    }
+
+    /// Its claim to a call that other sessions hold too.
+    pub fn seniority(&self) -> Seniority {
         let (info, active_at) = (&self.outline.info, self.active_at());
         let made_at = self.stamp.created_at.filter(|made| *made <= active_at + WRITING_DELAY_MS);
         Seniority {
             is_child: info.is_child(),
             looks_forked: info.forked_from.is_some() || self.outline.opens_compacted,
             made_at: made_at.unwrap_or(active_at),
-            source: &self.source,
         }
     }
 }
 
 /// Orders the sessions that hold the same call, so that the least is the one that made it. The rows cannot tell,
 /// since a copy keeps their times. The fields decide in their order.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Seniority<'a> {
+/// The history stores it, so this layout is part of the store's version.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Seniority {
     is_child: bool,
     looks_forked: bool,
     /// When the file was made or, where that says nothing, when its session stopped.
     made_at: i64,
-    /// Settles a tie the same way every time.
-    source: &'a Source,
+}
+
+/// Entries of one catalogue, each once, in the order that they came in.
+#[derive(Default)]
+struct Distinct<'a> {
+    entries: Vec<&'a Entry>,
+    addresses: KeySet,
+}
+
+impl<'a> Distinct<'a> {
+    fn has(&self, entry: &Entry) -> bool {
+        self.addresses.contains(&address(entry))
+    }
+
+    fn extend(&mut self, entries: impl IntoIterator<Item = &'a Entry>) {
+        self.entries.extend(entries.into_iter().filter(|entry| self.addresses.insert(address(entry))));
+    }
+}
+
+fn address(entry: &Entry) -> u64 {
+    std::ptr::from_ref(entry).addr() as u64
 }

@@ -217,7 +217,8 @@ impl Follower {
             }
         }
         let names: Vec<String> = children.iter().map(Source::name).collect();
-        if self.marks.keys().any(|marked| marked != MAIN && !names.contains(marked)) {
+        let present = crate::order::sorted(Vec::from_iter(&names), Ord::cmp);
+        if self.marks.keys().any(|marked| marked != MAIN && present.binary_search(&marked).is_err()) {
             return Ok(None);
         }
         let pace = Pace { is_late: pace.is_late, ..Pace::default() };

@@ -3,6 +3,7 @@
 mod catalogue;
 mod family;
 mod follower;
+mod index;
 mod mark;
 mod outline;
 mod scope;
@@ -10,7 +11,7 @@ mod watch;
 mod workspace;
 
 pub use catalogue::{Catalogue, Entry, session_folders, titles};
-pub use family::{Family, Relatives, parents_first};
+pub use family::{Family, Relatives, Seniority, parents_first};
 pub use follower::{Bookmarks, BulkRead, Extent, Follower, Pace, Progress};
 pub use outline::Outline;
 pub use scope::Scope;

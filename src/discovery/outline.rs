@@ -13,6 +13,8 @@ use crate::record::{SessionInfo, Sighting};
 /// How much of a file's end is read first. It grows by [`TAIL_GROWTH`] until it holds a call.
 const TAIL_BYTES: u64 = 64 << 10;
 const TAIL_GROWTH: u64 = 16;
+/// Another machine's clock may be this far ahead. A call dated later would make its session the newest for years.
+const CLOCK_SKEW_MS: i64 = 86_400_000;
 
 /// A session in brief. It holds no conversation text. Times are Unix milliseconds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -34,6 +36,8 @@ pub struct Outline {
     /// It begins with a summary, as a fork of a compacted session does.
     pub(super) opens_compacted: bool,
     pub(super) handoffs: Option<NamedHandoffs>,
+    /// No later time is taken for that of the session's work.
+    latest_believed: i64,
 }
 
 /// The tokens of the handoffs that a tool's result or a hook named. A session's first is one that it may have loaded,
@@ -45,16 +49,20 @@ pub(super) struct NamedHandoffs {
 }
 
 impl Outline {
+    fn until(now: i64) -> Self {
+        Self { latest_believed: now + CLOCK_SKEW_MS, ..Self::default() }
+    }
+
     /// Reads up to the first call.
     pub(super) fn of_opening(source: &Source, host: &dyn Host) -> io::Result<Self> {
-        let mut outline = Self::default();
+        let mut outline = Self::until(host.now());
         outline.read_opening(&mut Reader::default(), source, host)?;
         Ok(outline)
     }
 
     /// Reads up to the first call, and back from the end to the last.
     pub(super) fn of(source: &Source, length: u64, host: &dyn Host) -> io::Result<Self> {
-        let (mut outline, mut reader) = (Self::default(), Reader::default());
+        let (mut outline, mut reader) = (Self::until(host.now()), Reader::default());
         if source.storage != Storage::Appended {
             reader.read_while(&mut source.read(host)?, &mut |event| _ = outline.note(event), &|| true)?;
             outline.note_place(source, host);
@@ -65,15 +73,16 @@ impl Outline {
         let (opened, mut tail) = (reader.offset(), TAIL_BYTES);
         while opened < length && !reader.has_given_up() {
             // A jump skips to the next line, so it lands on the newline before the first unread one.
-            let start = length.saturating_sub(tail).max(opened.saturating_sub(1));
+            let earliest = opened.saturating_sub(1);
+            let start = length.saturating_sub(tail).max(earliest);
             let (mut file, mut has_call) = (host.open(&source.path)?, false);
             file.seek(SeekFrom::Start(start))?;
             reader.jump();
             reader.read_while(&mut file, &mut |event| has_call |= outline.note(event), &|| true)?;
-            if has_call || start < opened {
+            if has_call || start == earliest {
                 break;
             }
-            tail *= TAIL_GROWTH;
+            tail = tail.saturating_mul(TAIL_GROWTH);
         }
         Ok(outline)
     }
@@ -109,7 +118,8 @@ impl Outline {
                     let id = id.map_or(0, |id| id.key_with_time(usage.at));
                     (self.first_call, self.first_call_at) = (Some(combine(id, usage.context)), usage.at);
                 }
-                self.last_call_at = self.last_call_at.max(usage.at.filter(|_| !is_inherited));
+                self.last_call_at =
+                    self.last_call_at.max(usage.at.filter(|at| !is_inherited && *at <= self.latest_believed));
                 return true;
             }
             _ => {}
@@ -119,7 +129,7 @@ impl Outline {
 
     /// When the session was last at work: its latest call, or else its first row.
     pub fn active_at(&self) -> Option<i64> {
-        self.last_call_at.or(self.info.began_at)
+        self.last_call_at.or(self.info.began_at.filter(|at| *at <= self.latest_believed))
     }
 }
 

@@ -24,12 +24,25 @@ pub trait Host: Send + Sync {
     /// The state of what `path` leads to.
     fn stamp(&self, path: &Path) -> io::Result<Stamp>;
 
-    /// The names in a folder; none if it cannot be read.
-    fn list(&self, folder: &Path) -> Vec<PathBuf>;
+    /// The time, in Unix milliseconds.
+    fn now(&self) -> i64;
 
-    /// Those of them that are wanted. A host may remember the answer while many sessions ask.
-    fn list_where(&self, folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
-        self.list(folder).into_iter().filter(|name| is_wanted(file_name(name))).collect()
+    /// The names in a folder.
+    fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+
+    /// The names in a folder that holds no calls, so that it may pass for empty when it cannot be read.
+    fn list(&self, folder: &Path) -> Vec<PathBuf> {
+        self.names_in(folder).unwrap_or_default()
+    }
+
+    /// The files of `folder` that `file_all` puts under `key`. A host may remember that while many sessions ask.
+    fn filed_under(
+        &self,
+        _folder: &Path,
+        key: u64,
+        file_all: &dyn Fn() -> Vec<(u64, PathBuf)>,
+    ) -> Vec<PathBuf> {
+        file_all().into_iter().filter(|(own, _)| *own == key).map(|(_, file)| file).collect()
     }
 
     /// `path` with every link followed.
@@ -90,23 +103,36 @@ impl Stamp {
 
 /// Calls `visit` for each regular file in `folder`, and in the folders below it that `enters` allows,
 /// down to `depth` levels. The depth also ends a circle of links.
+/// Returns an unreadable source for each place that could not be looked at.
 pub(crate) fn walk(
     host: &dyn Host,
     folder: &Path,
     depth: usize,
     enters: &dyn Fn(&Path) -> bool,
     visit: &mut dyn FnMut(PathBuf, Stamp),
-) {
-    for name in crate::order::sorted(host.list(folder), Ord::cmp) {
+) -> Vec<Source> {
+    let obstacle = |path: &Path, cause: io::Error| {
+        let is_absent = matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
+        (!is_absent)
+            .then(|| Source { path: path.to_owned(), storage: Storage::Unreadable(cause.to_string()) })
+    };
+    let names = match host.names_in(folder) {
+        Ok(names) => crate::order::sorted(names, Ord::cmp),
+        Err(cause) => return Vec::from_iter(obstacle(folder, cause)),
+    };
+    let mut obstacles = Vec::new();
+    for name in names {
         let path = folder.join(&name);
         match host.stamp(&path) {
             Ok(stamp) if stamp.kind == Kind::File => visit(path, stamp),
             Ok(stamp) if stamp.kind == Kind::Folder && depth > 1 && enters(&name) => {
-                walk(host, &path, depth - 1, enters, visit);
+                obstacles.extend(walk(host, &path, depth - 1, enters, visit));
             }
-            _ => {}
+            Ok(_) => {}
+            Err(cause) => obstacles.extend(obstacle(&path, cause)),
         }
     }
+    obstacles
 }
 
 /// The last part of `path` as text; empty if it has none that is.

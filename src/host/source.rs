@@ -29,7 +29,7 @@ pub enum Storage {
         /// The session's key in the database.
         session: String,
     },
-    /// Sessions in the file that cannot be had, for this reason.
+    /// Sessions in the file or folder that cannot be had, for this reason.
     Unreadable(String),
 }
 
@@ -72,12 +72,12 @@ impl Source {
 
     /// The state of the source, which must be a regular file.
     pub fn stamp(&self, host: &dyn Host) -> io::Result<Stamp> {
+        if let Storage::Unreadable(reason) = &self.storage {
+            return Err(io::Error::other(reason.clone()));
+        }
         let mut stamp = host.stamp(&self.path)?;
         if stamp.kind != Kind::File {
             return Err(io::Error::other("it is not a regular file"));
-        }
-        if let Storage::Unreadable(reason) = &self.storage {
-            return Err(io::Error::other(reason.clone()));
         }
         if let Storage::Rows { query, session } = &self.storage {
             if let Some((_, state)) = query.split_once(';') {

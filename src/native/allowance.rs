@@ -10,7 +10,8 @@ use super::versioned;
 use crate::Result;
 use crate::agents::Agent;
 use crate::key::{combine, key_of};
-use crate::native::{background, log, now, places};
+use crate::native::background::Job;
+use crate::native::{log, now, places};
 use crate::policy::{Allowances, estimate_allowance};
 use crate::report::Status;
 use crate::restarts::RECOVERY_CALLS;
@@ -79,7 +80,7 @@ pub fn learn_if_due(status: &Status) {
     let period = combine(key_of("allowance"), (now() / LEARN_EVERY_MILLISECONDS) as u64);
     let is_first = places::cache()
         .is_ok_and(|cache| File::create_new(cache.join(format!("{period:016x}.learned"))).is_ok());
-    if is_first && let Err(error) = background::start(["autopilot", "learn"], None) {
-        log::failure(&format!("cannot start to learn the allowance: {error}"));
+    if is_first && let Err(error) = Job::Learn.ask("", None) {
+        log::failure(&error);
     }
 }

@@ -12,6 +12,7 @@ use crate::discovery::{self, Catalogue, Entry, Family, Scope};
 use crate::host::{Source, Storage};
 use crate::key::key_of;
 use crate::project::path;
+use crate::secrets::{self, Kind};
 use crate::{Error, Result, Session};
 
 const CACHE_FILE: &str = "catalogue";
@@ -141,9 +142,11 @@ pub fn project_filter(named: &str) -> Result<impl Fn(Option<&str>) -> bool + use
     let is_path = named.starts_with('.') || named.contains(['/', '\\']);
     let exact = (is_path && Path::new(&folder).is_dir())
         .then(|| Scope::around(&folder, Machine::shared()).checkout.project);
+    // The history has a path with any key in it masked.
+    let spelt = |project: &str| path::comparable(&secrets::masked_as(project, Kind::Name)).to_string();
     let part = named.trim_end_matches('/').to_lowercase();
     Ok(move |project: Option<&str>| match (&exact, project) {
-        (Some(exact), Some(project)) => path::comparable(exact) == path::comparable(project),
+        (Some(exact), Some(project)) => spelt(exact) == spelt(project),
         (_, project) => project.is_some_and(|project| project.to_lowercase().contains(&part)),
     })
 }

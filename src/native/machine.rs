@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{agent_database, files, log};
+use super::{agent_database, files};
 use crate::host::{Bytes, Host, Stamp};
 
 /// The process's environment and the real disk.
@@ -35,13 +35,12 @@ impl Host for Machine {
         fs::metadata(path).map(|metadata| files::stamp_of(&metadata))
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        match fs::read_dir(folder) {
-            Ok(entries) => return entries.flatten().map(|entry| entry.file_name().into()).collect(),
-            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {}
-            Err(error) => log::failure(&files::failed("list", folder)(error)),
-        }
-        Vec::new()
+    fn now(&self) -> i64 {
+        super::now()
+    }
+
+    fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().into())).collect()
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

@@ -31,6 +31,7 @@ mod live_catalogue;
 mod log;
 mod machine;
 mod mcp;
+mod notice;
 mod output_file;
 mod overview;
 mod places;

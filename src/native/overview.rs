@@ -44,6 +44,8 @@ fn made(
         let inputs = OverviewInputs { settings, setup, zone, now: now(), title_of: &title_of, windows };
         store.over_sessions(&span, |sessions| overview(query, &inputs, sessions))
     })?;
+    store.add_missing(query, &span, &mut overview.audit.missing)?;
+    overview.audit.reword();
     // `doctor` and `autopilot status` tell of a record that cannot be read.
     let record = Record::load().unwrap_or_default();
     let mut entries =

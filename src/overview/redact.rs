@@ -38,6 +38,12 @@ impl Overview {
         for receipt in self.autopilot.iter_mut().flat_map(|autopilot| &mut autopilot.receipts) {
             receipt.session = names.neutral("session", &receipt.session);
         }
+        let missing = &mut self.audit.missing;
+        let lost = missing.lost.iter_mut().filter_map(|loss| loss.session.as_mut());
+        for session in lost {
+            *session = names.neutral("session", session);
+        }
+        missing.incomplete_session_ids.clear();
         let account = &mut self.audit.account;
         account.rename(&mut |kind, real| {
             Some(match kind {

@@ -3,6 +3,7 @@
 pub mod budget;
 pub mod cost;
 pub mod gaps;
+pub mod missing;
 pub mod quota;
 pub mod relations;
 pub mod statusline;

@@ -23,29 +23,32 @@ pub struct Period {
     pub since: Option<Day>,
     /// The last day.
     pub until: Option<Day>,
+    /// Where a period with a first day and no last one ends, since a later date is a wrong clock's.
+    today: Option<Day>,
 }
 
 impl Period {
     /// From one day to another.
     pub fn new(since: Option<Day>, until: Option<Day>) -> Self {
-        Self { since, until }
+        Self { since, until, today: None }
     }
 
     /// From the start of what `since` names to the end of what `until` names.
     pub fn typed(since: Option<&str>, until: Option<&str>, today: Day) -> Result<Self> {
         let read = |text: Option<&str>| text.map_or(Ok(Self::default()), |text| named(text, today));
         match Self::new(read(since)?.since, read(until)?.until) {
-            Self { since: Some(since), until: Some(until) } if since > until => {
+            Self { since: Some(since), until: Some(until), .. } if since > until => {
                 Err(Error::Refused(format!("the period would start on {since}, after its end on {until}")))
             }
-            period => Ok(period),
+            period => Ok(Self { today: Some(today), ..period }),
         }
     }
 
     /// Its moments in `zone`, in Unix milliseconds.
     pub fn span(&self, zone: &dyn Zone) -> Range<i64> {
+        let last = self.until.or(self.today.filter(|today| self.since.is_some_and(|since| since <= *today)));
         self.since.map_or(i64::MIN, |day| day.start(zone))
-            ..self.until.map_or(i64::MAX, |day| day.plus(1).start(zone))
+            ..last.map_or(i64::MAX, |day| day.plus(1).start(zone))
     }
 
     fn day(day: Day) -> Self {

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde::ser::{SerializeStruct, Serializer};
 
-use super::{Day, Key};
+use super::{Day, Key, Missing};
 use crate::Tokens;
 
 /// Calls summed by some keys. The rows add up to the total.
@@ -37,6 +37,8 @@ pub struct UsageReport {
     pub has_own_prices: bool,
     /// The plan's fee, if the settings give one and there are calls.
     pub plan: Option<PlanFee>,
+    /// What the total leaves out.
+    pub missing: Missing,
 }
 
 /// What some calls come to. Costs are US dollars.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::calendar::QUARTER_HOUR_MS;
-use super::{Day, Key, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
+use super::{Day, Key, Missing, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
 use crate::agents::{Agent, ClosedAgent};
 use crate::key::{KeyMap, combine, key_of};
 use crate::money::Money;
@@ -130,6 +130,7 @@ pub struct Summing<'a> {
     days: Option<(Day, Day)>,
     unpriced_models: Vec<String>,
     has_own_prices: bool,
+    missing: Missing,
 }
 
 impl<'a> Summing<'a> {
@@ -148,13 +149,14 @@ impl<'a> Summing<'a> {
             days: None,
             unpriced_models: Vec::new(),
             has_own_prices: false,
+            missing: Missing::default(),
         }
     }
 
     /// Counts a call, if the query asks for it.
     pub fn add(&mut self, call: &Call) {
         if !self.query.counts(call, &self.span) {
-            return;
+            return self.missing.add_if_misdated(call, self.query, &self.span, &mut self.prices);
         }
         let cost = self.prices.cost(call);
         self.has_own_prices |= self.prices.is_own(call);
@@ -224,12 +226,13 @@ impl<'a> Summing<'a> {
             plan: self.plan(),
             unpriced_models: sorted(self.unpriced_models, Ord::cmp),
             rows: in_order(self.groups),
+            missing: self.missing,
         }
     }
 
     fn plan(&self) -> Option<PlanFee> {
         let (monthly_fee, (first, last)) = (self.settings.usage.plan_fee()?, self.days?);
-        let Period { since, until } = self.query.period;
+        let Period { since, until, .. } = self.query.period;
         let (first, last) = (since.unwrap_or(first), until.unwrap_or(last));
         let days = last.number() - first.number() + 1;
         let months: f64 = (0..days).map(|day| 1.0 / first.plus(day).days_in_month() as f64).sum();

@@ -22,7 +22,7 @@ export interface Host {
     home(): string | null;
     /** The state of what `path` leads to; null if nothing is there. It throws if it cannot tell. */
     stamp(path: string): FileStamp | null;
-    /** The names in a folder. If it throws, there are none. */
+    /** The names in a folder. It throws if it cannot tell. */
     list(folder: string): string[];
     /** `path` with every link followed. If it throws, nothing is there. */
     realPath(path: string): string | null;
@@ -138,9 +138,17 @@ impl Host for JsHost {
         })
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        let names = self.js_list(text_of(folder)).unwrap_or_default();
-        names.iter().filter_map(JsValue::as_string).map(PathBuf::from).collect()
+    fn now(&self) -> i64 {
+        js_sys::Date::now() as i64
+    }
+
+    fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        match self.js_list(text_of(folder)) {
+            Ok(names) => Ok(names.iter().filter_map(JsValue::as_string).map(PathBuf::from).collect()),
+            // A host may throw for a folder that is not there.
+            Err(thrown) if self.stamp(folder)?.kind == Kind::Folder => Err(failure(thrown)),
+            Err(_) => Err(io::ErrorKind::NotADirectory.into()),
+        }
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

@@ -16,7 +16,7 @@ use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
 use crate::overview::{self, OverviewInputs, OverviewQuery};
 use crate::query::audit::AgentSetup;
-use crate::query::{self, CallSet, Day, Key, Period, Query, Summing, Zone};
+use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, TranscriptGaps, Zone};
 use crate::record::{QuotaReading, Records, ThreadKind};
 use crate::{Session, Settings};
 
@@ -60,6 +60,10 @@ pub struct Usage {
     quota: Vec<(Agent, QuotaReading)>,
     /// The transcripts that stand for the sessions, in the order of their ids.
     files: Vec<SessionFile>,
+    /// In the order of their keys.
+    gaps: Vec<TranscriptGaps>,
+    /// The names of the files and folders that could not be read.
+    unreadable: Vec<String>,
 }
 
 struct SessionFile {
@@ -94,6 +98,8 @@ impl Usage {
             calls: CallSet::default(),
             quota: Vec::new(),
             files: Vec::new(),
+            gaps: Vec::new(),
+            unreadable: Vec::new(),
         })
     }
 
@@ -113,6 +119,9 @@ impl Usage {
         let mut skipped = Vec::new();
         let mut read = |entry: &&Entry| {
             let (outcome, follower, _) = self.read(catalogue, entry.source.clone(), Pace::default());
+            if outcome.is_ok() && follower.check().is_err() {
+                self.unreadable.push(entry.source.name());
+            }
             skipped.extend(outcome.and_then(|_| follower.check()).err().map(|error| error.to_string()));
             Vec::from_iter(follower.children().map(str::to_owned))
         };
@@ -165,6 +174,7 @@ impl Usage {
         let id = string("id", id)?;
         self.calls.remove(&id);
         self.files.retain(|file| file.id != id);
+        self.gaps.retain(|gaps| gaps.session != id);
         Ok(())
     }
 
@@ -193,7 +203,10 @@ impl Usage {
             title_of: &|id| self.files[self.place_of(id).ok()?].title.clone(),
             windows: &windows,
         };
-        to_js(&overview::overview(&query, &inputs, &|visit| self.calls.each_session(visit)))
+        let mut overview = overview::overview(&query, &inputs, &|visit| self.calls.each_session(visit));
+        self.add_missing(&query, &zone, &mut overview.audit.missing);
+        overview.audit.reword();
+        to_js(&overview)
     }
 
     /// The sums. Days are local, unless `offsetAt` tells how many minutes a zone is ahead of UTC at a moment.
@@ -209,7 +222,9 @@ impl Usage {
         let (query, zone) = question(query, now_ms, offset_at)?;
         let mut summing = Summing::new(&query, &self.settings, &zone);
         self.calls.calls().iter().for_each(|call| summing.add(call));
-        to_js(&summing.report())
+        let mut report = summing.report();
+        self.add_missing(&query, &zone, &mut report.missing);
+        to_js(&report)
     }
 
     /// Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
@@ -223,7 +238,10 @@ impl Usage {
         offset_at: Option<Function>,
     ) -> Result<JsValue, JsError> {
         let (query, zone) = question(query, now_ms, offset_at)?;
-        to_js(&query::audit(&query, &self.settings, &zone, &|visit| self.calls.each_session(visit)))
+        let mut audit = query::audit(&query, &self.settings, &zone, &|visit| self.calls.each_session(visit));
+        self.add_missing(&query, &zone, &mut audit.missing);
+        audit.reword();
+        to_js(&audit)
     }
 }
 
@@ -235,11 +253,16 @@ impl Usage {
         source: Source,
         pace: Pace,
     ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
-        let path = source.name();
+        let (path, entry) = (source.name(), catalogue.core.entry(&source));
         let mut follower =
             Follower::new(source, &self.settings, Extent::Account, Arc::new(catalogue.host.clone()));
         let outcome =
             follower.refresh(&|source, teams| catalogue.core.family_among_copies(source, teams), pace);
+        self.unreadable.retain(|name| *name != path);
+        self.unreadable.extend(outcome.is_err().then(|| path.clone()));
+        if let Some(entry) = entry.filter(|entry| !catalogue.core.is_lesser_copy(entry)) {
+            self.note_gaps(TranscriptGaps::of(&follower.session, entry));
+        }
         let records = follower.session.take_records();
         let (session, info) = (&follower.session, follower.session.info());
         let added = session.any_agent().map(|_| {
@@ -257,6 +280,22 @@ impl Usage {
         });
         self.keep(session.any_agent(), records);
         (outcome, follower, added)
+    }
+
+    fn note_gaps(&mut self, gaps: TranscriptGaps) {
+        match self.gaps.binary_search_by_key(&gaps.key(), TranscriptGaps::key) {
+            Ok(place) => self.gaps[place] = gaps,
+            Err(place) if !gaps.counts().is_empty() => self.gaps.insert(place, gaps),
+            Err(_) => {}
+        }
+    }
+
+    fn add_missing(&self, query: &Query, zone: &JsZone, missing: &mut Missing) {
+        let span = query.period.span(zone);
+        missing.unreadable_files += self.unreadable.len() as u64;
+        for gaps in &self.gaps {
+            missing.add_transcript(gaps, query, &span);
+        }
     }
 
     fn keep(&mut self, agent: Option<Agent>, records: Records) {

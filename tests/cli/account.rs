@@ -42,13 +42,13 @@ fn the_first_screen_and_the_details() {
 fn it_is_the_same_from_paths_and_after_the_transcripts_are_gone() {
     let sandbox = with_two_projects();
     let folder = sandbox.home.join(".claude");
-    let from_paths = sandbox.json(&["audit", folder.join("projects").to_str().unwrap()]);
-    let usage = sandbox.json(&["usage"]);
+    let from_paths = sandbox.ever(&["audit", folder.join("projects").to_str().unwrap()]);
+    let usage = sandbox.ever(&["usage"]);
     fs::remove_dir_all(folder).unwrap();
-    assert_eq!(sandbox.json(&["audit"]), from_paths);
+    assert_eq!(sandbox.ever(&["audit"]), from_paths);
     assert_eq!(from_paths["pricedCost"], usage["total"]["pricedCost"]);
-    let shop = sandbox.json(&["audit", "--project", "shop"]);
-    assert_eq!(shop["pricedCost"], sandbox.json(&["usage", "--project", "shop"])["total"]["pricedCost"]);
+    let shop = sandbox.ever(&["audit", "--project", "shop"]);
+    assert_eq!(shop["pricedCost"], sandbox.ever(&["usage", "--project", "shop"])["total"]["pricedCost"]);
     assert_eq!(json!([shop["sessions"], shop["results"][0]["name"]]), json!([1, "/srv/shop/src/cart.rs"]));
 }
 
@@ -62,7 +62,7 @@ fn a_session_stored_turn_by_turn_comes_to_the_same() {
         sandbox.ok(&["usage", "catch-up"]);
     }
     file(&sandbox, "s1", text.clone());
-    assert_eq!(sandbox.json(&["audit"]), sandbox.json(&["audit", &sandbox.write("copy.jsonl", text)]));
+    assert_eq!(sandbox.ever(&["audit"]), sandbox.ever(&["audit", &sandbox.write("copy.jsonl", text)]));
     let stored = fs::read(sandbox.home.join(".local/share/carrycost/history.db")).unwrap();
     assert_eq!(
         ["cargo test", "hunter2"].map(|text| String::from_utf8_lossy(&stored).contains(text)),
@@ -73,15 +73,15 @@ fn a_session_stored_turn_by_turn_comes_to_the_same() {
 #[test]
 fn what_is_forgotten_leaves_the_audit() {
     let sandbox = with_two_projects();
-    let blog = sandbox.json(&["audit", "--project", "blog"]);
+    let blog = sandbox.ever(&["audit", "--project", "blog"]);
     sandbox.ok(&["usage", "forget", "--project", "shop", "--yes"]);
-    assert_eq!(sandbox.json(&["audit"]), blog);
+    assert_eq!(sandbox.ever(&["audit"]), blog);
 }
 
 #[test]
 fn no_calls_say_where_to_look() {
     assert_has(&Sandbox::new().ok(&["audit"]), "carrycost demo");
-    assert_eq!(Sandbox::new().json(&["audit"])["isEnough"], false);
+    assert_eq!(Sandbox::new().ever(&["audit"])["isEnough"], false);
     assert_has(&with_two_projects().ok(&["audit", "--until", "2020"]), "`--since all` shows them");
     assert_has(&Sandbox::new().command(&["audit", "no/such.jsonl"]).refused(), "no/such.jsonl");
 }
@@ -89,7 +89,7 @@ fn no_calls_say_where_to_look() {
 #[test]
 #[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]
 fn ordinary_sessions_have_the_parts_that_were_measured_by_other_means() {
-    let audit = Sandbox::new().json(&["audit", population().join("claude").to_str().unwrap()]);
+    let audit = Sandbox::new().ever(&["audit", population().join("claude").to_str().unwrap()]);
     let main = audit["pricedCost"].as_f64().unwrap() - cost_of(&audit, "subagents") - cost_of(&audit, "fees");
     for (name, percent) in
         [("floor", 16.7), ("carried", 43.7), ("misses", 15.4), ("written", 15.2), ("output", 9.0)]

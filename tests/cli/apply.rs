@@ -288,7 +288,7 @@ fn a_later_audit_sets_before_beside_after() {
     let sandbox = Sandbox::new();
     add_sessions(&sandbox, 0..20, |script, _| fast(work(listings(script))));
     sandbox.ok(&["audit", "apply", "-y"]);
-    let summaries = || sandbox.json(&["audit"])["applied"].clone();
+    let summaries = || sandbox.ever(&["audit"])["applied"].clone();
     assert_has(
         &summaries()[0]["summary"].to_string(),
         "100% before (240 calls), no call since. Too few to tell",
@@ -301,7 +301,7 @@ fn a_later_audit_sets_before_beside_after() {
     assert_eq!((&applied[0]["id"], &applied[0]["isTooFew"]), (&json!("fast-mode"), &json!(false)));
     assert_eq!(applied[0]["after"], json!({"value": 0.2, "calls": 300, "sessions": 5}));
     assert_eq!([&applied[1]["before"]["value"], &applied[1]["after"]["value"]], [3_300.0, 0.0]);
-    assert_has(&sandbox.ok(&["audit"]), "100% before (240 calls), 20% since");
+    assert_has(&sandbox.ok(&["audit", "--since", "all"]), "100% before (240 calls), 20% since");
 
     sandbox.write(sandbox.home.join(".claude/settings.json"), "{}");
     assert_eq!(summaries(), json!([]), "the user has taken them out");

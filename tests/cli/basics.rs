@@ -93,13 +93,13 @@ fn a_bad_setting_is_named_with_its_line() {
 fn the_demo_shows_the_audit_of_a_month_that_it_can_save_and_stores_nothing() {
     let sandbox = Sandbox::new();
     let shown = sandbox.ok(&["demo", "--save-month", "month"]);
-    let audit = sandbox.json(&["audit", "month"]);
+    let audit = sandbox.ever(&["audit", "month"]);
     assert_has(&shown, audit["words"]["headline"].as_str().unwrap());
     let found = Vec::from_iter(audit["findings"].as_array().unwrap().iter().map(|finding| &finding["id"]));
     for planted in ["autopilot", "cache-lifetime", "claude:server:tickets", "instructions"] {
         assert!(found.iter().any(|id| *id == planted), "{planted} is not among {found:?}");
     }
-    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], 0);
+    assert_eq!(sandbox.ever(&["usage"])["total"]["calls"], 0);
     assert_has(&sandbox.command(&["demo", "--save-month", "month"]).refused(), "month");
 }
 

@@ -28,9 +28,14 @@ impl Host for Sandboxed {
     fn stamp(&self, path: &Path) -> std::io::Result<Stamp> {
         Machine.stamp(path)
     }
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        Machine.list(folder)
+    fn now(&self) -> i64 {
+        Machine.now()
     }
+
+    fn names_in(&self, folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+        Machine.names_in(folder)
+    }
+
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         Machine.real_path(path)
     }

@@ -160,7 +160,7 @@ fn applied_findings() {
     sandbox.write(sandbox.home.join(".local/share/carrycost/audit/applied.json"), record);
     let settings = sandbox
         .write(sandbox.home.join(".claude/settings.json"), include_str!("../formats/2/claude-settings.json"));
-    assert_eq!(sandbox.json(&["audit"])["applied"][1]["id"], "unused");
+    assert_eq!(sandbox.ever(&["audit"])["applied"][1]["id"], "unused");
     sandbox.ok(&["audit", "undo", "--yes"]);
     assert_eq!(fs::read_to_string(settings).unwrap(), "{ \"fastMode\":true }");
 }
@@ -173,8 +173,7 @@ fn a_history() {
         include_bytes!("../formats/2/data/history.db"),
     );
     // The first call is stored, and the second was forgotten, so neither may be added.
-    let usage =
-        json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700});
+    let usage = json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700, "output_tokens": 50});
     let mut script = sandbox.script();
     for at in [1_782_900_000_000, 1_783_072_800_000] {
         script.clock = at - 5_000;
@@ -182,7 +181,14 @@ fn a_history() {
     }
     let rows = script.text().replace("\"m0\"", "\"msg_1\"").replace("\"m1\"", "\"msg_4\"");
     sandbox.write(sandbox.home.join(".claude/projects/p/s.jsonl"), rows);
-    let csv = sandbox.ok(&["usage", "--by", "day,agent,session,thread,project,branch,model", "--csv"]);
+    let csv = sandbox.ok(&[
+        "usage",
+        "--by",
+        "day,agent,session,thread,project,branch,model",
+        "--since",
+        "all",
+        "--csv",
+    ]);
     let shop = "/srv/shop,feat/cart,claude-opus-4-6";
     let expected = [
         format!("2026-07-01,claude,s-shop,main,{shop},,1,10,20000,300,400,50,0.017175,"),
@@ -193,8 +199,8 @@ fn a_history() {
     ];
     assert_eq!(csv.lines().count(), 1 + expected.len(), "{csv}");
     expected.iter().for_each(|row| assert_has(&csv, row));
-    assert_eq!(sandbox.json(&["usage", "--by", "session"])["rows"][0]["title"], "Gift cards");
+    assert_eq!(sandbox.ever(&["usage", "--by", "session"])["rows"][0]["title"], "Gift cards");
     // The first call's note has an instruction file that is a tenth of its floor.
-    let file = &sandbox.json(&["audit"])["parts"][0]["parts"][0]["parts"][0];
+    let file = &sandbox.ever(&["audit"])["parts"][0]["parts"][0]["parts"][0];
     assert_eq!(json!([file["name"], file["tokens"]]), json!(["/srv/shop/CLAUDE.md", 2_071]));
 }

@@ -90,7 +90,7 @@ fn redaction_keeps_only_the_models_of_the_price_table() {
 fn a_key_in_a_branch_a_path_or_a_command_is_neither_stored_nor_shared() {
     let body = "Zq7".repeat(12);
     let (github, anthropic) = (format!("ghp_{body}"), format!("sk-ant-api03-{body}"));
-    let mut script = Script::in_folder(&format!("/srv/{github}/shop")).hours_ago(240);
+    let mut script = Script::in_folder(&format!("/srv/{github}/shop")).hours_ago(1);
     on_branch(&mut script, &format!("fix-{anthropic}")).call(20_000);
     script
         .read(&format!("keys/{github}.txt"), 900)

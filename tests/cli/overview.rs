@@ -60,7 +60,7 @@ fn it_holds_no_title_or_command_and_when_redacted_no_name() {
         ["shop", "billing", "warehouse", "/home/dev", "tickets", "changelog", "cart", "refunds", "CLAUDE"];
     let sandbox = month(|text| text.replace("claude-haiku-4-5", "arn:aws:bedrock:zebra:profile/zebra"));
     let (plain, redacted) = (saved(&sandbox, &[]), saved(&sandbox, &["--redact"]));
-    assert_has(&sandbox.json(&["audit"]).to_string(), "cargo test");
+    assert_has(&sandbox.ever(&["audit"]).to_string(), "cargo test");
     for text in ["Support partial refunds", "cargo test"] {
         assert!(!plain.to_string().contains(text), "{text}");
     }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has};
-use crate::support::Script;
+use crate::support::{START, Script};
 
 const HOUR: i64 = 3_600_000;
 
@@ -105,7 +105,8 @@ fn with_no_reading_it_says_where_readings_come_from() {
     }
     assert!(!inbox(&sandbox).exists());
     assert_has(&sandbox.ok(&["quota"]), "carrycost install");
-    assert_eq!(sandbox.json(&["quota"]), json!({"windows": [], "budgets": []}));
+    let report = sandbox.json(&["quota"]);
+    assert_eq!([&report["windows"], &report["budgets"]], [&json!([]); 2]);
 }
 
 #[test]
@@ -166,13 +167,17 @@ fn a_past_days_readings_move_to_the_store_and_a_newer_file_is_named_and_left() {
 #[test]
 fn the_sample_of_version_1_reaches_the_store() {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        inbox(&sandbox).join("2026-12-01.jsonl"),
-        include_str!("../formats/2/data/quota/2026-12-01.jsonl"),
-    );
+    let sample = include_str!("../formats/2/data/quota/2026-12-01.jsonl");
+    // The readings are moved to the last hour, since only those of two weeks are shown.
+    let shift = now() - HOUR - START;
+    let times = [START, START + 60_000, 1_796_130_000_000, 1_796_500_800_000];
+    let moved = times
+        .iter()
+        .fold(sample.to_owned(), |text, at| text.replace(&at.to_string(), &(at + shift).to_string()));
+    sandbox.write(inbox(&sandbox).join("2026-12-01.jsonl"), moved);
     sandbox.ok(&["quota"]);
-    let store = rusqlite::Connection::open(sandbox.home.join(".local/share/carrycost/history.db")).unwrap();
-    let query = "SELECT count(*), max(used_percent), min(resets_at) FROM quota WHERE agent = 'claude'";
-    let stored: (i64, f64, i64) = store.query_row(query, [], |row| row.try_into()).unwrap();
-    assert_eq!(stored, (3, 23.5, 1_796_130_000_000));
+    assert_eq!(fs::read_dir(inbox(&sandbox)).unwrap().count(), 0);
+    let windows = &sandbox.json(&["quota"])["windows"];
+    assert_eq!([&windows[0]["usedPercent"], &windows[1]["usedPercent"]], [23.5, 6.0]);
+    assert_eq!(windows[1]["resetsAt"], 1_796_500_800_000 + shift);
 }

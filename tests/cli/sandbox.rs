@@ -69,6 +69,12 @@ impl Sandbox {
     pub fn json(&self, args: &[&str]) -> Value {
         self.command(&[args, &["--json"]].concat()).json()
     }
+
+    /// The same over all time, where a report would cover the last 30 days.
+    #[track_caller]
+    pub fn ever(&self, args: &[&str]) -> Value {
+        self.json(&[args, &["--since", "all"]].concat())
+    }
 }
 
 /// A command that has not started yet.
@@ -113,12 +119,19 @@ impl Run {
 
     /// Runs it from a shell that first runs `setup`, such as a `ulimit`.
     pub fn under(self, setup: &str) -> Self {
-        let (own, mut command) = (&self.command, Command::new("/bin/sh"));
-        command
-            .args(["-ec", &format!("{setup}; exec \"$0\" \"$@\"")])
-            .arg(own.get_program())
-            .args(own.get_args());
-        command.current_dir(own.get_current_dir().unwrap()).env_clear();
+        let mut shell = Command::new("/bin/sh");
+        shell.args(["-ec", &format!("{setup}; exec \"$0\" \"$@\"")]).arg(self.command.get_program());
+        self.passed_to(shell)
+    }
+
+    /// Runs another copy of the program.
+    pub fn instead(self, program: &Path) -> Self {
+        self.passed_to(Command::new(program))
+    }
+
+    fn passed_to(self, mut command: Command) -> Self {
+        let own = &self.command;
+        command.args(own.get_args()).current_dir(own.get_current_dir().unwrap()).env_clear();
         command.envs(own.get_envs().filter_map(|(name, value)| Some((name, value?))));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Self { command, ..self }

@@ -10,16 +10,16 @@ use crate::sandbox::{Sandbox, assert_has};
 use crate::support::{START, Script};
 use crate::usage::{DAY, as_session, busy_home, calls_at, counts, file};
 
-fn database(sandbox: &Sandbox) -> PathBuf {
+pub fn database(sandbox: &Sandbox) -> PathBuf {
     sandbox.home.join(".local/share/carrycost/history.db")
 }
 
-fn everything(sandbox: &Sandbox) -> Value {
-    sandbox.json(&["usage", "--by", "day,project,branch,model,session,thread"])
+pub fn everything(sandbox: &Sandbox) -> Value {
+    sandbox.ever(&["usage", "--by", "day,project,branch,model,session,thread"])
 }
 
 pub fn by_session(sandbox: &Sandbox) -> Value {
-    counts(&sandbox.json(&["usage", "--by", "session"]), "session")
+    counts(&sandbox.ever(&["usage", "--by", "session"]), "session")
 }
 
 pub fn delete_transcripts(sandbox: &Sandbox) {
@@ -84,8 +84,8 @@ fn a_growing_session_gives_what_one_read_would() {
         sandbox.append(&path, piece);
         sandbox.command(&["usage"]).outcome();
     }
-    let report = sandbox.json(&["usage"]);
-    assert_eq!(report, sandbox.json(&["usage", &path]));
+    let report = sandbox.ever(&["usage"]);
+    assert_eq!(report, sandbox.ever(&["usage", &path]));
     assert_eq!([&report["total"]["calls"], &report["total"]["tokens"]["output"]], [4, 1_200]);
     assert!(!holds(&sandbox, "secret"));
 }
@@ -155,7 +155,7 @@ fn the_hook_stores_a_session_and_does_not_wait_for_that() {
     sandbox.command(&["hook"]).stdin(&payload).ok();
     drop(turn);
     let deadline = Instant::now() + Duration::from_secs(60);
-    while sandbox.json(&["usage"])["total"]["calls"] != 3 {
+    while sandbox.ever(&["usage"])["total"]["calls"] != 3 {
         assert!(Instant::now() < deadline, "the session never arrived");
     }
 }
@@ -185,7 +185,7 @@ fn all_before_a_date_is_forgotten_even_if_it_turns_up_later() {
     let sandbox = busy_home();
     sandbox.ok(&["usage", "forget", "--before", "2026-12", "--yes"]);
     file(&sandbox, "restored", as_session("restored", &calls_at("/srv/shop", &[START - 9 * DAY])));
-    assert_eq!(counts(&sandbox.json(&["usage"]), "day"), json!([["2026-12-01", 4], ["2026-12-07", 2]]));
+    assert_eq!(counts(&sandbox.ever(&["usage"]), "day"), json!([["2026-12-01", 4], ["2026-12-07", 2]]));
     assert_has(&sandbox.command(&["doctor"]).outcome().stdout, "goes back to 2026-12-01");
 }
 
@@ -195,19 +195,10 @@ fn an_unreadable_file_is_named_and_the_rest_are_counted() {
     file(&sandbox, "noise", "not JSON\n");
     sandbox.write(sandbox.home.join(".claude/projects/p/torn.jsonl.zst"), "not Zstandard");
     for _ in 0..2 {
-        let outcome = sandbox.command(&["usage", "--json"]).outcome();
+        let outcome = sandbox.command(&["usage", "--json", "--since", "all"]).outcome();
         ["noise.jsonl", "torn.jsonl.zst"].iter().for_each(|name| assert_has(&outcome.stderr, name));
         assert_eq!(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["total"]["calls"], 7);
     }
-}
-
-#[test]
-fn a_line_that_cannot_be_read_is_told_of_when_it_is_met() {
-    let sandbox = Sandbox::new();
-    file(&sandbox, "torn", &(sandbox.script().call(9_000).text() + "{\"type\": \"assis\n"));
-    let outcome = sandbox.command(&["usage", "--json"]).outcome();
-    ["1 line of", "torn.jsonl", "may be low"].iter().for_each(|part| assert_has(&outcome.stderr, part));
-    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], 1);
 }
 
 #[test]
@@ -216,7 +207,7 @@ fn twenty_first_readers_agree() {
     let calls = many_sessions(&sandbox);
     std::thread::scope(|scope| {
         for _ in 0..20 {
-            scope.spawn(|| assert_eq!(sandbox.json(&["usage"])["total"]["calls"], calls));
+            scope.spawn(|| assert_eq!(sandbox.ever(&["usage"])["total"]["calls"], calls));
         }
     });
 }
@@ -230,7 +221,7 @@ fn a_kill_loses_nothing_and_counts_nothing_twice() {
     for step in 0..25 {
         sandbox.command(&["usage"]).killed_after(Duration::from_millis(step * step));
     }
-    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], calls);
+    assert_eq!(sandbox.ever(&["usage"])["total"]["calls"], calls);
 }
 
 #[test]
@@ -245,33 +236,42 @@ fn a_full_disk_is_named_and_loses_nothing() {
         assert_has(&complaint, "history.db");
         assert_has(&complaint, "Nothing stored is lost");
     }
-    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], calls);
+    assert_eq!(sandbox.ever(&["usage"])["total"]["calls"], calls);
 }
 
 #[test]
-fn a_damaged_or_newer_store_is_named_and_left_as_it_is() {
-    type Harm = fn(&mut Vec<u8>);
-    let harms: [(Harm, &str); 4] = [
-        (|bytes| bytes[..16].fill(b'x'), "damaged"),
-        (|bytes| bytes.truncate(bytes.len() / 2), "damaged"),
-        (|bytes| bytes[4_096 * 5..][..4_096].fill(7), "damaged"),
-        // The last byte of SQLite's user_version.
-        (|bytes| bytes[63] = 2, "newer"),
-    ];
-    for (harm, word) in harms {
-        let sandbox = busy_home();
-        everything(&sandbox);
-        let mut bytes = fs::read(database(&sandbox)).unwrap();
-        harm(&mut bytes);
-        sandbox.write(database(&sandbox), &bytes);
-        let new = file(&sandbox, "new", as_session("new", &calls_at("/srv/shop", &[START])));
-        for args in [&["usage"][..], &["usage"], &["usage", "forget", "--before", "today", "--yes"]] {
-            let complaint = sandbox.command(args).refused();
-            [word, "history.db"].iter().for_each(|part| assert_has(&complaint, part));
-        }
-        assert_has(&sandbox.command(&["doctor"]).outcome().stdout, word);
-        assert_eq!(sandbox.command(&["sessions"]).outcome().code, Some(0));
-        assert_eq!(sandbox.json(&["usage", &new])["total"]["calls"], 1);
-        assert!(fs::read(database(&sandbox)).unwrap() == bytes, "it was changed");
+fn a_call_with_no_date_is_not_before_any() {
+    let (sandbox, mut script) = (busy_home(), calls_at("/srv/shop", &[START, START]));
+    script.rows.iter_mut().for_each(|row| row["timestamp"] = Value::Null);
+    file(&sandbox, "undated", as_session("undated", &script));
+    assert_has(&sandbox.ok(&["usage", "forget", "--before", "2020-01-01", "--yes"]), "nothing to forget");
+    sandbox.ok(&["usage", "forget", "--before", "today", "--yes"]);
+    file(&sandbox, "later", as_session("later", &script));
+    assert_eq!(by_session(&sandbox), json!([["later", 2], ["undated", 2]]));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn many_hooks_behind_a_held_lock_leave_one_process_that_stores_all_their_sessions() {
+    let sandbox = Sandbox::new();
+    let turn = fs::File::open(sandbox.write(database(&sandbox).with_extension("lock"), "")).unwrap();
+    turn.lock().unwrap();
+    for number in 0..10 {
+        let rows = as_session(&format!("n{number}"), sandbox.script().call(1_000));
+        let payload = json!({"hook_event_name": "Stop", "transcript_path": sandbox.write(format!("n{number}.jsonl"), rows)});
+        sandbox.command(&["hook"]).stdin(payload).ok();
     }
+    let is_ours = |process: &fs::DirEntry| {
+        fs::read_link(process.path().join("cwd")).is_ok_and(|cwd| cwd == sandbox.project)
+    };
+    let wait_for = |count: usize| {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while fs::read_dir("/proc").unwrap().flatten().filter(is_ours).count() != count {
+            assert!(Instant::now() < deadline, "there were never {count} processes");
+        }
+    };
+    wait_for(1);
+    drop(turn);
+    wait_for(0);
+    assert_eq!(sandbox.ever(&["usage"])["total"]["calls"], 10);
 }

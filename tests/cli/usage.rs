@@ -67,10 +67,10 @@ fn a_day_has_only_its_own_calls_at_list_price() {
 #[test]
 fn every_grouping_adds_up_to_the_same_total() {
     let sandbox = busy_home();
-    let total = sandbox.json(&["usage"])["total"].clone();
+    let total = sandbox.ever(&["usage"])["total"].clone();
     assert_eq!(total["calls"], 7);
     for by in KEYS.into_iter().chain(["week,model", "session,thread", &KEYS.join(",")]) {
-        let report = sandbox.json(&["usage", "--by", by]);
+        let report = sandbox.ever(&["usage", "--by", by]);
         assert_eq!(report["total"], total, "{by}");
         for field in ["/calls", "/cost", "/tokens/cacheRead", "/tokens/output"] {
             let figure = |sum: &Value| sum.pointer(field).unwrap().as_f64().unwrap();
@@ -94,12 +94,12 @@ fn each_key_has_its_values() {
         ("session", json!([["shop-one", 5], ["blog-one", 2]])),
         ("thread", json!([["main", 5], ["subagent", 2]])),
     ] {
-        assert_eq!(counts(&sandbox.json(&["usage", "--by", key]), key), expected);
+        assert_eq!(counts(&sandbox.ever(&["usage", "--by", key]), key), expected);
     }
-    let children = sandbox.json(&["usage", "--by", "session,thread", "--project", "SHOP"]);
+    let children = sandbox.ever(&["usage", "--by", "session,thread", "--project", "SHOP"]);
     assert_eq!(counts(&children, "threadId"), json!([[null, 3], ["agent-a1", 2]]));
     assert_eq!(children["rows"][0]["title"], "Gift cards");
-    assert_eq!(sandbox.json(&["usage", "--agent", "codex"])["rows"], json!([]));
+    assert_eq!(sandbox.ever(&["usage", "--agent", "codex"])["rows"], json!([]));
 }
 
 #[test]
@@ -107,7 +107,7 @@ fn a_card_comes_from_the_work_ledger() {
     let sandbox = busy_home();
     sandbox.ok(&["work", "spawn", "shop-one", "--parent", "gift-cards"]);
     assert_eq!(
-        counts(&sandbox.json(&["usage", "--by", "card"]), "card"),
+        counts(&sandbox.ever(&["usage", "--by", "card"]), "card"),
         json!([["gift-cards", 5], [null, 2]])
     );
 }
@@ -122,16 +122,26 @@ fn days_follow_the_zone_across_midnight_and_daylight_time() {
     let days = |args: &[&str]| counts(&sandbox.json(&[&["usage"], args].concat()), "day");
     let new_york = json!([["2026-10-31", 1], ["2026-11-01", 2], ["2026-11-02", 1]]);
     for zone in ["america/new_york", "America/New York", "new york"] {
-        assert_eq!(days(&["--tz", zone]), new_york, "{zone}");
+        assert_eq!(days(&["--since", "all", "--tz", zone]), new_york, "{zone}");
     }
     for zone in ["UTC -5", "GMT\u{2212}5", "(UTC-05:00)", "-500"] {
-        assert_eq!(days(&["--tz", zone]), days(&["--tz", "-05:00"]), "{zone}");
+        assert_eq!(
+            days(&["--since", "all", "--tz", zone]),
+            days(&["--since", "all", "--tz", "-05:00"]),
+            "{zone}"
+        );
     }
     assert_eq!(
-        counts(&sandbox.command(&["usage", "--json"]).env("TZ", "America/New_York").json(), "day"),
+        counts(
+            &sandbox.command(&["usage", "--since", "all", "--json"]).env("TZ", "America/New_York").json(),
+            "day"
+        ),
         new_york
     );
-    assert_eq!(days(&["--tz", "-05:00"]), json!([["2026-10-31", 2], ["2026-11-01", 1], ["2026-11-02", 1]]));
+    assert_eq!(
+        days(&["--since", "all", "--tz", "-05:00"]),
+        json!([["2026-10-31", 2], ["2026-11-01", 1], ["2026-11-02", 1]])
+    );
     let one_day = ["--tz", "America/New_York", "--since", "2026-11-01", "--until", "1 Nov 2026"];
     assert_eq!(days(&one_day), json!([["2026-11-01", 2]]));
 }
@@ -154,9 +164,9 @@ fn what_cannot_be_meant_is_refused_before_anything_is_read() {
 fn paths_are_reported_on_their_own_and_not_stored() {
     let sandbox = busy_home();
     let other = sandbox.write("other/s.jsonl", calls_at("/srv/other", &[START]).text());
-    assert_eq!(sandbox.json(&["usage", &other, "other"])["total"]["calls"], 1);
+    assert_eq!(sandbox.ever(&["usage", &other, "other"])["total"]["calls"], 1);
     assert!(!sandbox.home.join(".local").exists());
-    assert_eq!(sandbox.json(&["usage"])["total"]["calls"], 7);
+    assert_eq!(sandbox.ever(&["usage"])["total"]["calls"], 7);
 }
 
 #[test]
@@ -181,11 +191,11 @@ fn unpriced_calls_are_counted_and_their_model_named() {
         "x",
         as_session("x", &calls_at("/srv/shop", &[START])).replace("claude-opus-4-6", "house-7"),
     );
-    let total = sandbox.json(&["usage"])["total"].clone();
+    let total = sandbox.ever(&["usage"])["total"].clone();
     assert_eq!([&total["cost"], &total["unpricedCalls"]], [&Value::Null, &json!(1)]);
     assert_has(&sandbox.ok(&["usage", "--since", "all"]), "No price is known for house-7");
     sandbox.settings("[aliases]\nhouse-7 = \"claude-opus-4-6\"");
-    assert_eq!(sandbox.json(&["usage"])["total"]["unpricedCalls"], 0, "a new price corrects the past");
+    assert_eq!(sandbox.ever(&["usage"])["total"]["unpricedCalls"], 0, "a new price corrects the past");
 }
 
 #[test]
@@ -226,7 +236,7 @@ fn no_csv_cell_starts_a_formula() {
         row["gitBranch"] = branch.into();
     }
     file(&sandbox, "s", script.text());
-    let csv = sandbox.ok(&["usage", "--by", "day,branch", "--csv"]);
+    let csv = sandbox.ok(&["usage", "--by", "day,branch", "--since", "all", "--csv"]);
     let lines = Vec::from_iter(csv.lines());
     assert_eq!(
         lines[0],
@@ -239,15 +249,13 @@ fn no_csv_cell_starts_a_formula() {
 }
 
 #[test]
-#[cfg(unix)]
-fn the_log_names_a_folder_that_cannot_be_listed_and_none_that_is_only_absent() {
+fn a_folder_that_leads_nowhere_is_named_and_none_that_is_only_absent() {
     let sandbox = busy_home();
-    let (folder, log) = (sandbox.home.join(".codex/sessions"), sandbox.home.join("failures.log"));
+    let folder = sandbox.home.join(".codex/sessions");
     std::fs::create_dir_all(sandbox.home.join(".codex")).unwrap();
     std::os::unix::fs::symlink(&folder, &folder).unwrap();
-    let report = sandbox.command(&["usage", "--json"]).env("CARRYCOST_LOG", &log).json();
-    assert_eq!(report["total"]["calls"], 7);
-    let log = std::fs::read_to_string(log).unwrap();
-    assert_has(&log, &format!("cannot list {}", folder.display()));
-    assert_eq!(log.lines().count(), 1, "{log}");
+    let outcome = sandbox.command(&["usage", "--since", "all", "--json"]).outcome();
+    assert_eq!(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["total"]["calls"], 7);
+    assert_has(&outcome.stderr, folder.to_str().unwrap());
+    assert_eq!(outcome.stderr.lines().count(), 1, "{outcome:?}");
 }

@@ -33,6 +33,16 @@ pub fn case(name: &str) -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(format!("tests/cases/{name}.jsonl"))
 }
 
+/// Gives the same numbers for the same seed.
+pub struct Dice(pub u64);
+
+impl Dice {
+    pub fn below(&mut self, limit: usize) -> usize {
+        self.0 = xxhash_rust::xxh3::xxh3_64(&self.0.to_le_bytes());
+        (self.0 % limit as u64) as usize
+    }
+}
+
 /// Writes a Claude Code transcript row by row, five seconds apart, each under the one before.
 #[derive(Clone)]
 pub struct Script {

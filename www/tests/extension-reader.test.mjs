@@ -138,7 +138,7 @@ test("the overview adds up every project, follows new calls and prices, and lead
   appendFileSync(file, session.call(120_000).take());
   const other = claude("s2", shop({ cwd: box.project, id: "s2", start: minutesAgo(5) }).take());
   assert.equal(spent({}, file, other), "3.10");
-  assert.equal(JSON.parse(box.run("audit", "--json")).pricedCost.toFixed(2), "3.10");
+  assert.equal(JSON.parse(box.run("audit", "--since", "all", "--json")).pricedCost.toFixed(2), "3.10");
   const prices = `[models."${MODEL}"]\ninput = 10\noutput = 0\ncache_read = 1\n`;
   assert.notEqual(look(box.write("home/.config/carrycost/config.toml", prices)).view.history, before);
   assert.equal(spent({}), "5.70");

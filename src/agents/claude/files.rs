@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::agents::adapter::lines_stem;
 use crate::host::{self, Host, Places, Source};
+use crate::key::{Key, key_of};
 
 const COMPACTION_LOG: &str = "calls.jsonl.record";
 const FIRST_ROW_BYTES: u64 = 1 << 20;
@@ -45,26 +46,37 @@ pub(super) fn parts_of(transcript: &Path, session_id: Option<&str>, host: &dyn H
         .map_or_else(|| transcript.with_extension(""), |stem| transcript.with_file_name(stem));
     let mut parts = Vec::new();
     // A tool's saved outputs are many, and none is a subagent's.
-    host::walk(host, &own_folder, PARTS_DEPTH, &|name| name != Path::new("tool-results"), &mut |path, _| {
-        parts.extend(is_subagent_file(host::file_name(&path)).then(|| Source::lines(path)));
-    });
+    let obstacles = host::walk(
+        host,
+        &own_folder,
+        PARTS_DEPTH,
+        &|name| name != Path::new("tool-results"),
+        &mut |path, _| {
+            parts.extend(is_subagent_file(host::file_name(&path)).then(|| Source::lines(path)));
+        },
+    );
+    parts.extend(obstacles);
     if let (Some(folder), Some(id), false) =
         (transcript.parent(), session_id, is_subagent_file(host::file_name(transcript)))
     {
-        let beside = crate::order::sorted(host.list_where(folder, is_subagent_file), Ord::cmp).into_iter();
         parts.extend(
-            beside.map(|name| Source::lines(folder.join(name))).filter(|part| is_of_session(part, id, host)),
+            host.filed_under(folder, key_of(id), &|| by_session(folder, host)).into_iter().map(Source::lines),
         );
     }
     parts
 }
 
-fn is_of_session(part: &Source, session_id: &str, host: &dyn Host) -> bool {
-    let mut row = Vec::new();
-    let bytes = part.stamp(host).and_then(|_| part.read(host));
-    let read =
-        bytes.and_then(|bytes| BufReader::new(bytes.take(FIRST_ROW_BYTES)).read_until(b'\n', &mut row));
-    read.is_ok() && String::from_utf8_lossy(&row).contains(&format!("\"{session_id}\""))
+/// The subagents' files in `folder`, each under the id of the session that its first row names.
+fn by_session(folder: &Path, host: &dyn Host) -> Vec<(Key, PathBuf)> {
+    let names = host.list(folder).into_iter().filter(|name| is_subagent_file(host::file_name(name)));
+    let filed = |name| {
+        let (part, mut row) = (Source::lines(folder.join(name)), Vec::new());
+        let bytes = part.stamp(host).and_then(|_| part.read(host)).ok()?;
+        BufReader::new(bytes.take(FIRST_ROW_BYTES)).read_until(b'\n', &mut row).ok()?;
+        let row = String::from_utf8_lossy(&row);
+        Some((key_of(row.split_once("\"sessionId\"")?.1.split('"').nth(1)?), part.path))
+    };
+    crate::order::sorted(names.collect(), Ord::cmp).into_iter().filter_map(filed).collect()
 }
 
 /// A project's folder is named after its path, with a dash for all but letters and digits.

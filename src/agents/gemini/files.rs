@@ -23,9 +23,10 @@ pub(super) fn parts_of(chat: &Path, session_id: Option<&str>, host: &dyn Host) -
     let is_plain = |id: &&str| id.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'));
     let mut parts = Vec::new();
     if let Some(id) = session_id.filter(is_plain) {
-        host::walk(host, &chat.with_file_name(id), 1, &|_| false, &mut |path, _| {
+        let obstacles = host::walk(host, &chat.with_file_name(id), 1, &|_| false, &mut |path, _| {
             parts.extend(sources_in(&path, host));
         });
+        parts.extend(obstacles);
     }
     parts
 }

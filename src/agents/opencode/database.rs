@@ -31,7 +31,8 @@ pub(super) fn files(_settings: &Path, places: Places) -> Vec<PathBuf> {
     else {
         return Vec::new();
     };
-    let names = places.0.list_where(&folder, |name| name != "opencode.db" && has_usual_name(name));
+    let mut names = places.0.list(&folder);
+    names.retain(|name| name != "opencode.db" && has_usual_name(host::file_name(name)));
     let names = ["opencode.db".into()].into_iter().chain(names).chain(places.named_by("OPENCODE_DB"));
     names.map(|name| folder.join(name)).collect()
 }

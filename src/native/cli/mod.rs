@@ -148,11 +148,23 @@ enum Command {
 pub fn main() -> ExitCode {
     let matches = help::grouped(Cli::command()).get_matches();
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
-    run(cli).unwrap_or_else(|error| {
+    let is_watched = match &cli.command {
+        Some(Command::Usage(arguments)) => !arguments.is_in_background(),
+        Some(Command::Autopilot(arguments)) => !arguments.is_in_background(),
+        Some(Command::Mcp { .. } | Command::Work(_) | Command::Completions { .. }) => false,
+        _ => true,
+    };
+    let code = run(cli).unwrap_or_else(|error| {
         super::log::failure(&error);
         output::warn(&error.to_string());
         ExitCode::FAILURE
-    })
+    });
+    if is_watched {
+        for line in super::notice::take() {
+            output::warn(&line);
+        }
+    }
+    code
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {

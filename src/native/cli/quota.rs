@@ -8,8 +8,9 @@ use crate::budget::PeriodBudget;
 use crate::native::store::HistoryStore;
 use crate::native::{budgets, now, quota};
 use crate::present::quota::{headline, outlook, points};
-use crate::present::{budget, cost, relations};
-use crate::query::quota::{QuotaWindow, SessionShare};
+use crate::present::{self, budget, cost, relations};
+use crate::query::quota::{QuotaWindow, REACH, SessionShare};
+use crate::query::{Missing, Query};
 use crate::text::{counted, dollars};
 use crate::{Result, Settings, project};
 
@@ -32,17 +33,25 @@ pub struct Arguments {
 struct Report {
     windows: Vec<QuotaWindow>,
     budgets: Vec<PeriodBudget>,
+    missing: Missing,
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let (store, mut skipped) = HistoryStore::caught_up(&[])?;
     let windows = quota::windows(&store, settings, &mut skipped)?;
     skipped.iter().for_each(scan::warn_skipped);
-    let report = Report { windows, budgets: budgets::summed(&store, settings)? };
+    let (budgets, mut missing) = (budgets::summed(&store, settings)?, Missing::default());
+    // Only a budget's sum and a window's split rest on the calls.
+    let starts =
+        budgets.iter().map(|budget| budget.since).chain((!windows.is_empty()).then(|| now() - REACH));
+    if let Some(since) = starts.min() {
+        store.add_missing(&Query::default(), &(since..i64::MAX), &mut missing)?;
+    }
+    let report = Report { windows, budgets, missing };
     output::show(&report, arguments.json, |report| describe(report, settings))
 }
 
-fn describe(Report { windows, budgets }: &Report, settings: &Settings) -> String {
+fn describe(Report { windows, budgets, missing }: &Report, settings: &Settings) -> String {
     let is_split = windows.iter().any(|window| !window.has_reset && !window.sessions.is_empty());
     let note = windows.is_empty().then_some(NO_READINGS).or(is_split.then_some(METHOD));
     let standings = budgets.iter().map(|period| budget::of_period(period, budgets::has_own_prices(settings)));
@@ -51,7 +60,8 @@ fn describe(Report { windows, budgets }: &Report, settings: &Settings) -> String
         .iter()
         .map(|window| of_window(window, cost::basis_under(settings)))
         .chain(note.map(str::to_owned));
-    Vec::from_iter(parts.chain((!budgets.is_empty()).then_some(standings))).join("\n\n")
+    let parts = parts.chain((!budgets.is_empty()).then_some(standings));
+    Vec::from_iter(parts.chain(present::missing::notes(missing))).join("\n\n")
 }
 
 fn of_window(window: &QuotaWindow, prices: &str) -> String {

@@ -6,6 +6,7 @@ use super::output;
 use crate::discovery::{Catalogue, Entry, Follower};
 use crate::native::follow::{self, Extent, Pace, with_progress};
 use crate::native::{discover, files, log};
+use crate::query::Missing;
 use crate::{Result, Session, Settings};
 
 /// One transcript, and the form to report on it in.
@@ -55,4 +56,11 @@ pub fn read_each<T: Send>(
 
 pub fn warn_skipped(error: &crate::Error) {
     output::warn(&format!("skipped: {error}"));
+}
+
+/// For a format that has no room for notes.
+pub fn warn_missing(missing: &Missing) {
+    for note in crate::present::missing::notes(missing) {
+        output::warn(&note);
+    }
 }

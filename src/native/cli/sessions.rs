@@ -1,5 +1,6 @@
 //! `carrycost sessions`.
 
+use std::cell::Cell;
 use std::collections::HashSet;
 
 use serde::Serialize;
@@ -8,11 +9,12 @@ use super::{output, scan};
 use crate::agents::Agent;
 use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::discover::{self, Titles};
-use crate::native::follow::Extent;
+use crate::native::follow::{self, Extent};
 use crate::native::store::HistoryStore;
 use crate::native::{circumstances, now};
-use crate::present::cost;
+use crate::present::{self, cost};
 use crate::pricing::short_name;
+use crate::query::Missing;
 use crate::record::{ThreadKind, short_id};
 use crate::report::{ChildSpend, Status};
 use crate::statusline::{signal, words};
@@ -77,6 +79,7 @@ struct Listing {
     unpriced_calls: u64,
     /// How many more of these days, of any project, only the history has; none if that cannot be read.
     gone_sessions: Option<u64>,
+    missing: Missing,
 }
 
 #[derive(Serialize)]
@@ -95,7 +98,8 @@ struct Listed {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let since = now() - i64::from(arguments.days) * 86_400_000;
     let catalogue = discover::catalogue()?;
-    let mut sessions = read_since(since, &catalogue, settings);
+    let mut missing = Missing::default();
+    let mut sessions = read_since(since, &catalogue, settings, &mut missing);
     let gone_sessions =
         count_gone(since, &catalogue).inspect_err(|error| output::warn(&error.to_string())).ok();
     let project = arguments.project.as_deref().map(discover::project_filter).transpose()?;
@@ -116,12 +120,16 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     sessions.truncate(arguments.limit.unwrap_or(usize::MAX));
     let priced_cost = sessions.iter().fold(0.0, |sum, listed| sum + listed.status.priced_cost);
     let unpriced_calls = sessions.iter().map(|listed| listed.status.unpriced_calls).sum();
+    for Listed { status, .. } in &sessions {
+        missing.add_gaps(status.session_id.as_deref().unwrap_or_default(), status.gaps());
+    }
     let listing = Listing {
         sessions,
         cost: (unpriced_calls == 0).then_some(priced_cost),
         priced_cost,
         unpriced_calls,
         gone_sessions,
+        missing,
     };
     let (folders, period) = (discover::agent_folders()?, counted(arguments.days.into(), "day"));
     output::show(&listing, arguments.json, |listing| {
@@ -137,6 +145,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
             }
             _ => describe(listing),
         };
+        let listed =
+            present::missing::notes(&listing.missing).iter().fold(listed, |all, note| all + "\n" + note);
         match gone_sessions {
             Some(gone @ 1..) => format!(
                 "{listed}\nNot listed: {} with no transcript left. `carrycost usage --by session` still has the cost.",
@@ -149,7 +159,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 
 /// Catches the history up. The listing has already named the files that cannot be read.
 fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
-    let mut store = HistoryStore::open()?;
+    let mut store = HistoryStore::own()?;
     store.catch_up(catalogue)?;
     let ids = catalogue.entries().iter().flat_map(|entry| [entry.id(), entry.outline.info.parent.as_deref()]);
     let present: HashSet<&str> = ids.flatten().chain([""]).collect();
@@ -157,19 +167,27 @@ fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
         as u64)
 }
 
-fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings) -> Vec<Listed> {
+fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings, missing: &mut Missing) -> Vec<Listed> {
     let recent =
         catalogue.current().into_iter().filter(|entry| entry.active_at() >= since || entry.is_unreadable());
     let (titles, mut sessions) = (Titles::default(), Vec::new());
     let digest = |entry: &Entry, follower: &mut Follower| {
         (Listed::of(entry, follower, &titles), Vec::from_iter(follower.children().map(str::to_owned)))
     };
+    let unreadable = Cell::new(0);
+    let skip = |error: &_| {
+        scan::warn_skipped(error);
+        unreadable.update(|count| count + 1);
+    };
     discovery::parents_first(recent.collect(), &mut |entries| {
         let (listed, children): (Vec<_>, Vec<_>) =
-            scan::read_each(entries, catalogue, (settings, Extent::Totals), digest).into_iter().unzip();
+            follow::read_each(entries, catalogue, (settings, Extent::Totals), &skip, digest)
+                .into_iter()
+                .unzip();
         sessions.extend(listed.into_iter().filter(|listed| !listed.is_mere_copy()));
         children.concat()
     });
+    missing.unreadable_files += unreadable.get();
     sessions
 }
 
@@ -249,7 +267,7 @@ fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> 
         ),
         format!("{} ago", duration((now() - active_at).max(0) as u64 / 1_000)),
         status.context.map_or("-".to_owned(), |context| tokens(context as f64)),
-        cost::in_cell(status.priced_cost, status.unpriced_calls > 0),
+        cost::in_cell(status.priced_cost, status.unpriced_calls > 0 || !status.gaps().is_empty()),
         Vec::from_iter(agent.into_iter().flatten()).join(" "),
         project.unwrap_or(path).to_owned(),
         fitted(status.branch.as_deref().unwrap_or_default(), BRANCH_COLUMNS, '…'),

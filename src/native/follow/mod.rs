@@ -3,14 +3,17 @@
 mod archive;
 mod checkpoint;
 mod file_archive;
+mod listing_cache;
 mod many;
 mod parallel;
 
 use std::fs::File;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Instant;
 
 pub use checkpoint::refresh_cached;
+pub use listing_cache::ListingCache;
 pub use many::{on_every_core, with_progress};
 
 use super::discover;
@@ -61,7 +64,7 @@ pub fn refresh_among(follower: &mut Follower, relatives: Relatives, pace: Pace) 
 }
 
 /// Reads entries of `catalogue` on every core and keeps what `digest` takes from each.
-/// `skip` hears of each that cannot be read.
+/// `skip` hears of each file that cannot be read. A session counts with those of its files that can.
 pub fn read_each<T: Send>(
     entries: &[&Entry],
     catalogue: &Catalogue,
@@ -69,10 +72,14 @@ pub fn read_each<T: Send>(
     skip: &dyn Fn(&Error),
     digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
 ) -> Vec<T> {
+    let host = Arc::new(ListingCache::default());
     let outcomes = on_every_core(entries, |entry, pace| {
-        let mut follower = Follower::new(entry.source.clone(), settings, extent, Machine::shared());
-        refresh_among(&mut follower, &|source, teams| catalogue.family_among_copies(source, teams), pace)?;
-        follower.check().map(|()| digest(entry, &mut follower))
+        let mut follower = Follower::new(entry.source.clone(), settings, extent, host.clone());
+        let relatives = |source: &_, teams: &_| catalogue.family_among_copies(source, teams);
+        let (refreshed, checked) = (refresh_among(&mut follower, &relatives, pace), follower.check());
+        (checked.is_ok().then(|| digest(entry, &mut follower)), refreshed.and(checked).err())
     });
-    outcomes.into_iter().filter_map(|outcome| outcome.inspect_err(skip).ok()).collect()
+    let (digests, problems): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();
+    problems.iter().flatten().for_each(skip);
+    digests.into_iter().flatten().collect()
 }

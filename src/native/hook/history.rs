@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::{Payload, option};
 use crate::Settings;
-use crate::native::{background, budgets, log};
+use crate::native::background::Job;
+use crate::native::{budgets, log};
 
 /// A session's start also makes up for an earlier one that was killed before its end.
 pub fn catch_up(payload: &Payload) {
@@ -32,8 +33,8 @@ fn stored_transcript(payload: &Payload) -> Option<&Path> {
 
 fn start(transcript: Option<&Path>) {
     let settings_file = option("--config").map(|file| format!("--config={file}"));
-    let words = ["usage", "catch-up"].into_iter().chain(settings_file.as_deref());
-    if let Err(error) = background::start(words, transcript) {
-        log::failure(&format!("cannot start to store the session: {error}"));
+    let request = transcript.and_then(Path::to_str).unwrap_or_default();
+    if let Err(error) = Job::CatchUp.ask(request, settings_file.as_deref()) {
+        log::failure(&error);
     }
 }

@@ -7,9 +7,10 @@ use super::{Payload, budgets, history};
 use crate::key::{Key, combine, key_of};
 use crate::native::follow::Pace;
 use crate::native::work::{self, Home};
-use crate::native::{allowance, circumstances, now};
+use crate::native::{allowance, circumstances, notice, now};
 use crate::report::Status;
 use crate::statusline::{Host, signal};
+use crate::text::printable;
 
 /// A hook delays the agent, so it gives a first scan less time than the statusline does.
 const SCAN_BUDGET: Duration = Duration::from_millis(100);
@@ -20,8 +21,10 @@ pub fn for_the_user(payload: &Payload) -> Option<String> {
         "PostToolUse" | "Stop" if payload.agent_id.is_null() => {}
         _ => return None,
     }
-    let notice = untold(payload).map(|notice| format!("carrycost: {notice}"));
-    one_below_the_other([notice, Home::of(None).ok().and_then(|home| work::news(&home))])
+    let waiting = if payload.event() == "SessionStart" { notice::take() } else { Vec::new() };
+    let notices = waiting.iter().map(|line| printable(line)).chain(untold(payload));
+    let notices = notices.map(|notice| format!("carrycost: {notice}")).reduce(|all, next| all + "\n" + &next);
+    one_below_the_other([notices, Home::of(None).ok().and_then(|home| work::news(&home))])
 }
 
 fn one_below_the_other(texts: [Option<String>; 2]) -> Option<String> {

@@ -10,11 +10,11 @@ use super::kept::Upkeep;
 use super::program::Program;
 use super::{hooks, plan, plugin, probe, server_entry, status_entry};
 use crate::native::extras::EXTRAS;
-use crate::native::store::HistoryStore;
-use crate::native::{beside, config, files, workspace};
+use crate::native::store::{HistoryStore, StoredSession};
+use crate::native::{beside, config, discover, files, workspace};
 use crate::query::Day;
 use crate::text::counted;
-use crate::{Error, Result};
+use crate::{Error, Result, present};
 
 const MEND: &str = "run `carrycost install`";
 
@@ -29,7 +29,8 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
     let program = Program::current()?;
     let outcome = config::load(settings_file).map(|_| "valid".to_owned());
     let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
-    checks.push(Check { part: "carrycost history".to_owned(), outcome: history() });
+    checks
+        .extend(history().into_iter().map(|outcome| Check { part: "carrycost history".to_owned(), outcome }));
     checks.extend(kept_copy(&program).map(|outcome| Check { part: "carrycost program".to_owned(), outcome }));
     for agent in agents {
         let mut note =
@@ -60,17 +61,32 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
     Ok(checks)
 }
 
-fn history() -> Result<String> {
-    let reach =
-        HistoryStore::existing()?.map(|store| store.check().and_then(|()| store.reach())).transpose()?;
-    let Some((sessions @ 1.., first)) = reach else {
-        return Ok("empty so far; `carrycost usage` or the next session fills it".to_owned());
+/// How far the history goes back, and then each thing that it lacks.
+fn history() -> Vec<Result<String>> {
+    let examined = || {
+        let Some(mut store) = HistoryStore::existing()? else { return Ok(vec![reach(&[])]) };
+        store.check()?;
+        let unreadable = store.catch_up(&discover::catalogue()?)?;
+        let lost = present::missing::losses(&store.losses()?.lost, usize::MAX);
+        let kept = store.damaged_files().into_iter();
+        let kept =
+            kept.map(|file| Ok(format!("{} was damaged and set aside; you may delete it", file.display())));
+        let faults = lost.into_iter().map(wrong).chain(unreadable.into_iter().map(Err));
+        Ok([reach(&store.sessions(i64::MIN..i64::MAX)?)].into_iter().chain(kept).chain(faults).collect())
     };
+    examined().unwrap_or_else(|error| vec![Err(error)])
+}
+
+fn reach(sessions: &[StoredSession]) -> Result<String> {
+    if sessions.is_empty() {
+        return Ok("empty so far; `carrycost usage` or the next session fills it".to_owned());
+    }
+    let first = sessions.iter().filter_map(|session| session.first_at).min();
     let since = first.map(|at| format!("goes back to {}: ", Day::at(at, &jiff::tz::TimeZone::system())));
     Ok(format!(
         "{}{} in {}",
         since.unwrap_or_default(),
-        counted(sessions, "session"),
+        counted(sessions.len() as u64, "session"),
         HistoryStore::path()?.display()
     ))
 }

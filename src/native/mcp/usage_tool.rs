@@ -7,6 +7,7 @@ use super::{Caller, Tool, answer, arguments};
 use crate::agents::Agent;
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::native::{budgets, json, quota};
+use crate::present::missing;
 use crate::query::{Key, UsageReport};
 use crate::text::clipped;
 use crate::{Error, Result, Settings};
@@ -117,6 +118,9 @@ fn of_usage(mut report: UsageReport) -> Value {
     }
     report.unpriced_models.truncate(MOST_NAMES);
     let mut found = json!(report);
+    if let notes @ [_, ..] = &missing::notes(&report.missing)[..] {
+        found["notes"] = notes.into();
+    }
     found["rows"] = kept.into();
     if !left_out.is_empty() {
         let cost: f64 = left_out.iter().map(|row| row.sum.priced_cost).sum();
@@ -159,7 +163,14 @@ fn shortened(value: Value) -> Value {
             number.as_f64().map(|amount| (amount * 1e4).round() / 1e4).into()
         }
         Value::Array(items) => items.into_iter().map(shortened).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(name, value)| (name, shortened(value))).collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(name, value)| {
+                // These are our own sentences.
+                let value = if name == "notes" { value } else { shortened(value) };
+                (name, value)
+            })
+            .collect(),
         other => other,
     }
 }

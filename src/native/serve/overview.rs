@@ -42,9 +42,8 @@ async fn whole(State(link): State<Link>, body: Body<OverviewQuery>) -> Answer {
     let query = asked.read(Day::at(now(), &zone))?;
     answer(&link, move |settings| {
         let (store, skipped) = HistoryStore::caught_up(&[])?;
-        let mut overview = overview::private(&store, &query, &zone, settings)?;
+        let overview = overview::private(&store, &query, &zone, settings)?;
         skipped.iter().for_each(log::failure);
-        overview.audit.words.notes.extend(skipped.first().map(|error| format!("Skipped: {error}.")));
         Ok(overview)
     })
     .await

@@ -1,134 +1,170 @@
-//! Calls of one origin and one UTC day, packed into one row. A row for each call would take SQLite
-//! several times as long to hand over as the pricing takes.
+//! Calls of one session and one UTC day, packed into one object. An object for each call would take SQLite
+//! several times as long to hand over as the pricing takes. A block names its session, so it can be salvaged alone.
 
 use std::sync::Arc;
 
-use rusqlite::types::Type;
-use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
+use super::contents::{DAY_MS, ReaderVersion, UNDATED};
+use super::fault::{Checked, Fault};
 use super::notes;
+use super::objects::{ObjectKind, Sealed};
 use crate::Tokens;
-use crate::record::{Call, CallId, Note, Usage};
+use crate::agents::Agent;
+use crate::record::{Call, CallId, Region, ThreadKind, Tier, Usage};
 
-/// The time of a call that has none.
-pub(super) const UNDATED: i64 = i64::MIN;
-pub(super) const DAY_MS: i64 = 86_400_000;
+/// A call, and which readers made its record.
+#[derive(Clone, PartialEq)]
+pub(super) struct StoredCall {
+    pub call: Call,
+    pub reader: ReaderVersion,
+}
 
-/// All of a call that its origin does not tell. This layout, in postcard's format, is part of the store's version.
-#[derive(Clone, Serialize, Deserialize)]
-pub(super) struct PackedCall {
+impl StoredCall {
+    pub fn at(&self) -> i64 {
+        self.call.usage.at.unwrap_or(UNDATED)
+    }
+
+    pub fn day(&self) -> i64 {
+        self.at().div_euclid(DAY_MS)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Packed<'a> {
+    agent: &'a str,
+    session: &'a str,
+    #[serde(borrow)]
+    origins: Vec<Origin<'a>>,
+    /// Each with the place of its origin.
+    calls: Vec<(u16, Figures)>,
+}
+
+/// What many calls have in common.
+#[derive(PartialEq, Serialize, Deserialize)]
+pub(super) struct Origin<'a> {
+    pub reader: ReaderVersion,
+    pub thread: &'a str,
+    pub kind: &'a str,
+    pub project: Option<&'a str>,
+    pub branch: Option<&'a str>,
+    pub model: &'a str,
+    pub tier: &'a str,
+    pub region: &'a str,
+    pub miss_reason: Option<&'a str>,
+}
+
+impl<'a> Origin<'a> {
+    fn of(StoredCall { call, reader }: &'a StoredCall) -> Self {
+        Self {
+            reader: *reader,
+            thread: &call.thread,
+            kind: call.kind.key(),
+            project: call.project.as_deref(),
+            branch: call.branch.as_deref(),
+            model: &call.model,
+            tier: call.usage.tier.key(),
+            region: call.usage.region.key(),
+            miss_reason: call.miss_reason.as_deref(),
+        }
+    }
+
+    /// A call with all that its origin tells, and no figures yet.
+    pub fn call(&self, agent: &str, session: &Arc<str>) -> StoredCall {
+        let kind = ThreadKind::ALL.iter().copied().find(|known| known.key() == self.kind);
+        let region = if self.region == Region::Us.key() { Region::Us } else { Region::Global };
+        let call = Call {
+            id: CallId(0),
+            agent: agent_key(agent),
+            session: session.clone(),
+            thread: self.thread.into(),
+            kind: kind.unwrap_or(ThreadKind::Aside),
+            project: self.project.map(Arc::from),
+            branch: self.branch.map(Arc::from),
+            model: self.model.into(),
+            usage: Usage { tier: Tier::named(self.tier), region, ..Usage::default() },
+            miss_reason: self.miss_reason.map(Box::from),
+            is_inherited: false,
+            note: None,
+        };
+        StoredCall { call, reader: self.reader }
+    }
+}
+
+/// All of a call that its origin does not tell.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Figures {
     #[serde(with = "postcard::fixint::le")]
-    pub id: u64,
-    pub at: i64,
+    id: u64,
+    at: i64,
     /// Input, cache read, five-minute write, one-hour write and output.
     counts: [u64; 5],
     context: u64,
     searches: u16,
     recorded_cost: Option<f64>,
-    /// Stored apart, and there only if the block was read with its notes.
-    #[serde(skip)]
-    note: Option<Arc<Note>>,
 }
 
-impl PackedCall {
-    pub fn of(call: &Call) -> Self {
+impl Figures {
+    fn of(call: &Call) -> Self {
         let Usage { at, tokens, context, searches, recorded_cost, .. } = call.usage;
         let counts =
             [tokens.input, tokens.cache_read, tokens.cache_write_5m, tokens.cache_write_1h, tokens.output];
-        Self {
-            id: call.id.0,
-            at: at.unwrap_or(UNDATED),
-            counts,
-            context,
-            searches,
-            recorded_cost,
-            note: call.note.clone(),
-        }
+        Self { id: call.id.0, at: at.unwrap_or(UNDATED), counts, context, searches, recorded_cost }
     }
 
-    /// Writes its fields over `call`, which already has those of its origin. Reusing one `Call` spares allocations.
-    pub fn onto<'a>(&self, call: &'a mut Call) -> &'a Call {
-        let Self { id, at, counts, context, searches, recorded_cost, .. } = *self;
+    /// Writes them over a call that already has its origin's fields.
+    pub fn onto(self, call: &mut Call) {
+        let Self { id, at, counts, context, searches, recorded_cost } = self;
         let [input, cache_read, cache_write_5m, cache_write_1h, output] = counts;
         let tokens = Tokens { input, cache_read, cache_write_5m, cache_write_1h, output };
-        (call.id, call.note) = (CallId(id), self.note.clone());
-        call.usage = Usage {
-            at: (at != UNDATED).then_some(at),
-            tokens,
-            context,
-            searches,
-            recorded_cost,
-            ..call.usage
-        };
-        call
-    }
-
-    pub fn day(&self) -> i64 {
-        self.at.div_euclid(DAY_MS)
+        let at = (at != UNDATED).then_some(at);
+        (call.id, call.usage) =
+            (CallId(id), Usage { at, tokens, context, searches, recorded_cost, ..call.usage });
     }
 }
 
-/// One row of the `blocks` table.
-pub(super) struct Block {
-    pub key: i64,
-    pub origin: i64,
-    pub calls: Vec<PackedCall>,
+/// One object of the calls, and one of their notes if any has one. A usage report never reads the notes.
+pub(super) fn packed(agent: &str, session: &str, calls: &[StoredCall]) -> (Sealed, Option<Sealed>) {
+    let mut origins = Vec::new();
+    let pack = |stored| {
+        let origin = Origin::of(stored);
+        let place = origins.iter().rposition(|known| *known == origin).unwrap_or_else(|| {
+            origins.push(origin);
+            origins.len() - 1
+        });
+        (place as u16, Figures::of(&stored.call))
+    };
+    let figures = calls.iter().map(pack).collect();
+    let notes = || calls.iter().map(|stored| stored.call.note.as_deref());
+    (
+        Sealed::of(ObjectKind::Calls, &Packed { agent, session, origins, calls: figures }),
+        notes().any(|note| note.is_some()).then(|| notes::sealed(notes())),
+    )
 }
 
-impl Block {
-    /// What [`Block::in_row`] reads.
-    pub const SELECT: &str = "SELECT key, origin, calls FROM blocks";
-    /// What [`Block::in_noted_row`] reads.
-    pub const SELECT_NOTED: &str =
-        "SELECT key, origin, calls, notes FROM blocks LEFT JOIN notes ON block = key";
-
-    pub fn in_row(row: &rusqlite::Row) -> rusqlite::Result<Self> {
-        let calls = postcard::from_bytes(row.get_ref(2)?.as_blob()?).map_err(unreadable)?;
-        Ok(Self { key: row.get(0)?, origin: row.get(1)?, calls })
+/// Visits a block's calls, without notes. It reuses one for each origin, which spares allocations.
+pub(super) fn each_call(block: &Sealed, mut visit: impl FnMut(&StoredCall)) -> Checked<()> {
+    let Packed { agent, session, origins, calls } = block.decoded()?;
+    let session = Arc::from(session);
+    let mut origins = Vec::from_iter(origins.iter().map(|origin| origin.call(agent, &session)));
+    for (place, figures) in calls {
+        let stored =
+            origins.get_mut(usize::from(place)).ok_or_else(|| Fault::damaged("a call has no origin"))?;
+        figures.onto(&mut stored.call);
+        visit(stored);
     }
-
-    pub fn in_noted_row(row: &rusqlite::Row) -> rusqlite::Result<Self> {
-        let mut block = Self::in_row(row)?;
-        if let Some(packed) = row.get_ref(3)?.as_blob_or_null()? {
-            let notes = notes::unpacked(packed).map_err(unreadable)?;
-            block.calls.iter_mut().zip(notes).for_each(|(call, note)| call.note = note);
-        }
-        Ok(block)
-    }
-
-    /// With its notes.
-    pub fn load(connection: &Connection, key: i64) -> rusqlite::Result<Self> {
-        connection
-            .prepare_cached(&format!("{} WHERE key = ?", Self::SELECT_NOTED))?
-            .query_row([key], Self::in_noted_row)
-    }
-
-    /// The times of its first and its latest call.
-    pub fn times(&self) -> Option<(i64, i64)> {
-        let times = || self.calls.iter().map(|call| call.at);
-        times().min().zip(times().max())
-    }
-
-    /// Writes it, or removes it if it has no call left.
-    pub fn save(&self, connection: &Connection) -> rusqlite::Result<()> {
-        if self.calls.iter().any(|call| call.note.is_some()) {
-            let packed = notes::packed(self.calls.iter().map(|call| call.note.as_deref()));
-            connection
-                .prepare_cached("REPLACE INTO notes VALUES (?, ?)")?
-                .execute(params![self.key, packed])?;
-        } else {
-            connection.prepare_cached("DELETE FROM notes WHERE block = ?")?.execute([self.key])?;
-        }
-        let Some((first, last)) = self.times() else {
-            return connection.execute("DELETE FROM blocks WHERE key = ?", [self.key]).map(drop);
-        };
-        let packed = postcard::to_stdvec(&self.calls).expect("a list of numbers can be written");
-        let mut put = connection.prepare_cached("REPLACE INTO blocks VALUES (?, ?, ?, ?, ?)")?;
-        put.execute(params![self.key, self.origin, first, last, packed]).map(drop)
-    }
+    Ok(())
 }
 
-fn unreadable(error: postcard::Error) -> rusqlite::Error {
-    rusqlite::Error::FromSqlConversionFailure(2, Type::Blob, Box::new(error))
+/// A block's calls, each with its note.
+pub(super) fn unpacked(block: &Sealed, notes: Option<&Sealed>) -> Checked<Vec<StoredCall>> {
+    let mut notes = notes.map(notes::unsealed).transpose()?.unwrap_or_default().into_iter();
+    let mut calls = Vec::new();
+    each_call(block, |stored| calls.push_mut(stored.clone()).call.note = notes.next().flatten())?;
+    Ok(calls)
+}
+
+/// A later release may have stored an agent that this one does not know.
+pub(super) fn agent_key(stored: &str) -> &'static str {
+    Agent::named(stored).map_or("other", Agent::key)
 }

@@ -1,133 +1,114 @@
-//! Stores each call once, and streams those of a period.
+//! Streams the calls of a period. Every block is checked before the first call is handed over, so damage is mended
+//! while nothing has been summed yet.
 
-use std::collections::HashMap;
+use std::cell::RefCell;
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rusqlite::{Connection, params};
-
-use super::block::{Block, DAY_MS, PackedCall, UNDATED};
-use super::{HistoryStore, origins, sessions};
+use super::HistoryStore;
+use super::block;
+use super::contents::{BlockRef, Contents, DAY_MS, SessionRow, UNDATED};
+use super::fault::Checked;
 use crate::Result;
+use crate::query::EachSession;
 use crate::record::Call;
-
-/// Completing one call rewrites its block, so a block stays small.
-const MOST_CALLS_IN_BLOCK: usize = 256;
 
 impl HistoryStore {
     /// Visits the calls that were made within `span`, in the order of time. It holds one day's at once.
     pub fn each_call(&self, span: Range<i64>, mut visit: impl FnMut(&Call)) -> Result<()> {
-        let (mut origins, mut day) = (Vec::<Call>::new(), Vec::<(PackedCall, usize)>::new());
-        let mut end_day = |origins: &mut Vec<Call>, day: &mut Vec<(PackedCall, usize)>| {
-            day.sort_unstable_by_key(|(call, _)| (call.at, call.id));
-            day.drain(..).for_each(|(call, origin)| visit(call.onto(&mut origins[origin])));
-            origins.clear();
-        };
-        self.each_block(span, |origin, calls| {
-            if day.first().zip(calls.first()).is_some_and(|((held, _), next)| held.day() != next.day()) {
-                end_day(&mut origins, &mut day);
-            }
-            day.extend(calls.iter().map(|call| (call.clone(), origins.len())));
-            origins.push(origin.clone());
-        })?;
-        end_day(&mut origins, &mut day);
-        Ok(())
-    }
-
-    /// The same calls in no order, which is quicker.
-    pub fn each_call_unordered(&self, span: Range<i64>, mut visit: impl FnMut(&Call)) -> Result<()> {
-        self.each_block(span, |origin, calls| calls.iter().for_each(|call| visit(call.onto(origin))))
-    }
-
-    /// Visits each block's origin and its calls within `span`, one day after the other.
-    fn each_block(&self, span: Range<i64>, mut visit: impl FnMut(&mut Call, &[PackedCall])) -> Result<()> {
-        self.run(|connection| {
-            let within = "WHERE first_at >= ? AND first_at < ? AND last_at >= ? ORDER BY first_at";
-            let mut statement = connection.prepare(&format!("{} {within}", Block::SELECT))?;
-            let limits = [span.start.saturating_sub(DAY_MS), span.end, span.start];
-            let (mut origins, mut day) = (HashMap::new(), None);
-            for block in statement.query_map(limits, Block::in_row)? {
-                let mut block = block?;
-                let own_day = block.calls.first().map(PackedCall::day);
-                if std::mem::replace(&mut day, own_day) != own_day {
-                    origins.clear();
+        self.read_checked(
+            |contents| contents.checked_blocks(|block| block.overlaps(&span)),
+            |contents, mut blocks| {
+                let day_of = |block: &BlockRef| block.first_at.div_euclid(DAY_MS);
+                blocks.sort_unstable_by_key(day_of);
+                for day in blocks.chunk_by(|one, other| day_of(one) == day_of(other)) {
+                    let mut calls = Vec::new();
+                    contents.each_call_in(day, |call| calls.push(call.clone()))?;
+                    calls.retain(|call| span.contains(&call.usage.at.unwrap_or(UNDATED)));
+                    calls.sort_unstable_by_key(|call| (call.usage.at, call.id));
+                    calls.iter().for_each(&mut visit);
                 }
-                let origin = match origins.get_mut(&block.origin) {
-                    Some(origin) => origin,
-                    None => origins.entry(block.origin).or_insert(origins::load(connection, block.origin)?),
-                };
-                block.calls.retain(|call| span.contains(&call.at));
-                visit(origin, &block.calls);
-            }
-            Ok(())
+                Ok(())
+            },
+        )
+    }
+
+    /// Visits the calls that were made within `span`, and some others, in no order. Those with no time or with one
+    /// that has not come yet are among them, so that a report can tell of them.
+    pub fn each_call_around(&self, span: Range<i64>, visit: impl FnMut(&Call)) -> Result<()> {
+        let now = crate::native::now();
+        self.read_checked(
+            |contents| contents.checked_blocks(|block| block.bears_on(&span, now)),
+            |contents, blocks| contents.each_call_in(&blocks, visit),
+        )
+    }
+
+    /// What `report` makes of the sessions that were at work within `span`. Each has all its calls, with their notes.
+    pub fn over_sessions<T>(&self, span: &Range<i64>, report: impl FnOnce(EachSession) -> T) -> Result<T> {
+        self.read_checked(
+            |contents| contents.checked_sessions(span),
+            |contents, sessions| {
+                let fault = RefCell::new(None);
+                let made = report(&|visit| {
+                    for session in &sessions {
+                        match contents.calls_in(&session.blocks) {
+                            Ok(calls) => visit(&Vec::from_iter(calls.into_iter().map(|stored| stored.call))),
+                            Err(found) => drop(fault.replace(Some(found))),
+                        }
+                    }
+                });
+                fault.into_inner().map_or(Ok(made), Err)
+            },
+        )
+    }
+
+    /// Every project that has a call.
+    pub fn projects(&self) -> Result<Vec<String>> {
+        self.read(|contents| {
+            let rows = contents.sessions.all(&contents.objects)?;
+            let projects = BTreeSet::from_iter(rows.flat_map(|(_, session)| &session.projects));
+            Ok(projects.into_iter().cloned().collect())
         })
     }
 }
 
-/// Adds the calls that are new and not forgotten, and completes those that are known.
-pub(super) fn add(connection: &Connection, calls: &[Call], forgotten_before: i64) -> rusqlite::Result<()> {
-    let is_wanted = |call: &&Call| !call.is_inherited && call.usage.at.unwrap_or(UNDATED) >= forgotten_before;
-    let known = add_new(connection, &Vec::from_iter(calls.iter().filter(is_wanted)))?;
-    let completed = take_out_completed(connection, &known)?;
-    add_new(connection, &Vec::from_iter(&completed)).map(drop)
+impl BlockRef {
+    fn bears_on(&self, span: &Range<i64>, now: i64) -> bool {
+        self.overlaps(span) || self.first_at == UNDATED || self.last_at > now
+    }
 }
 
-/// Returns the calls whose ids were there already.
-fn add_new<'a>(connection: &Connection, calls: &[&'a Call]) -> rusqlite::Result<Vec<&'a Call>> {
-    let mut claim = connection.prepare_cached("INSERT OR IGNORE INTO call_ids VALUES (?, ?)")?;
-    let mut last_key = connection.prepare_cached("SELECT ifnull(max(key), 0) FROM blocks")?;
-    let (mut key, mut known): (i64, _) = (last_key.query_row([], |row| row.get(0))?, Vec::new());
-    let day = |call: &Call| call.usage.at.map(|at| at.div_euclid(DAY_MS));
-    let runs = calls.chunk_by(|one, other| day(one) == day(other) && origins::is_same(one, other));
-    for run in runs.flat_map(|run| run.chunks(MOST_CALLS_IN_BLOCK)) {
-        let mut new = Vec::new();
-        for &call in run {
-            match claim.execute(params![call.id.0 as i64, key + 1])? {
-                0 => known.push(call),
-                _ => new.push(PackedCall::of(call)),
+impl Contents<'_> {
+    fn checked_blocks(&mut self, is_wanted: impl Fn(&BlockRef) -> bool) -> Checked<Vec<BlockRef>> {
+        let all = self.sessions.all(&self.objects)?.flat_map(|(_, session)| &session.blocks);
+        let mut blocks = Vec::from_iter(all.copied().filter(is_wanted));
+        // In the order that the file holds them.
+        blocks.sort_unstable_by_key(|block| block.calls.key);
+        for block in &blocks {
+            self.objects.get(block.calls)?;
+        }
+        Ok(blocks)
+    }
+
+    /// In the order of their ids.
+    fn checked_sessions(&mut self, span: &Range<i64>) -> Checked<Vec<SessionRow>> {
+        let now = crate::native::now();
+        let all = self.sessions.all(&self.objects)?.map(|(_, session)| session);
+        let is_wanted = |session: &&SessionRow| session.blocks.iter().any(|block| block.bears_on(span, now));
+        let mut sessions = Vec::from_iter(all.filter(is_wanted).cloned());
+        sessions.sort_unstable_by(|one, other| (&one.id, &one.agent).cmp(&(&other.id, &other.agent)));
+        for block in sessions.iter().flat_map(|session| &session.blocks) {
+            for object in block.notes.into_iter().chain([block.calls]) {
+                self.objects.get(object)?;
             }
         }
-        if new.is_empty() {
-            continue;
-        }
-        key += 1;
-        let session = sessions::key_of(connection, run[0].agent, &run[0].session)?;
-        let block = Block { key, origin: origins::key_of(connection, session, run[0])?, calls: new };
-        block.save(connection)?;
-        if let Some(times) = block.times().filter(|(first, _)| *first != UNDATED) {
-            sessions::widen(connection, session, times)?;
-        }
+        Ok(sessions)
     }
-    Ok(known)
-}
 
-/// Removes the stored calls that these records tell more of, and returns them as they now stand.
-fn take_out_completed(connection: &Connection, records: &[&Call]) -> rusqlite::Result<Vec<Call>> {
-    let mut find = connection.prepare_cached("SELECT block FROM call_ids WHERE id = ?")?;
-    let mut placed = Vec::new();
-    for &record in records {
-        let block: Option<i64> = find.query_row([record.id.0 as i64], |row| row.get(0))?;
-        placed.extend(block.map(|block| (block, record)));
-    }
-    placed.sort_by_key(|(block, _)| *block);
-    let mut completed = Vec::new();
-    for records in placed.chunk_by(|one, other| one.0 == other.0) {
-        let mut block = Block::load(connection, records[0].0)?;
-        let (mut origin, before) = (origins::load(connection, block.origin)?, completed.len());
-        block.calls.retain(|packed| {
-            let Some((_, record)) = records.iter().find(|(_, record)| record.id.0 == packed.id) else {
-                return true;
-            };
-            let stored = packed.onto(&mut origin);
-            let news = Some(stored.completed_by(record)).filter(|call| call != stored);
-            let stays = news.is_none();
-            completed.extend(news);
-            stays
-        });
-        if completed.len() > before {
-            block.save(connection)?;
+    fn each_call_in(&self, blocks: &[BlockRef], mut visit: impl FnMut(&Call)) -> Checked<()> {
+        for block in blocks {
+            block::each_call(&self.objects.get(block.calls)?, |stored| visit(&stored.call))?;
         }
+        Ok(())
     }
-    let mut release = connection.prepare_cached("DELETE FROM call_ids WHERE id = ?")?;
-    completed.iter().try_for_each(|call| release.execute([call.id.0 as i64]).map(drop))?;
-    Ok(completed)
 }

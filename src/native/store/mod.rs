@@ -1,19 +1,31 @@
 //! The history: `history.db`, which keeps every call, session and quota reading after the transcripts are gone.
+//!
+//! The file holds objects that are never changed, only replaced. Whatever refers to an object also holds its digest,
+//! from one root down, so every read either gives the bytes that were written or finds the damage.
 
-mod audit;
+mod access;
 mod block;
 mod calls;
 mod catch_up;
-mod database;
+mod contents;
+mod fault;
+mod folder;
 mod forget;
-mod listing_cache;
+mod merge;
+mod missing;
 mod notes;
-mod origins;
+mod objects;
 mod quota;
 mod report;
+mod revision;
+mod salvage;
 mod sessions;
-mod writer;
+mod table;
+mod update;
+mod upkeep;
+mod version_1;
 
-pub use database::HistoryStore;
+pub use access::HistoryStore;
 pub use forget::Unwanted;
 pub use report::UsageQuestion;
+pub use sessions::StoredSession;

@@ -1,15 +1,20 @@
-//! The notes of a block's calls, packed into one row beside it, so that a usage report never reads them.
-//! Each row has its own names, which therefore go with the last call that needs them.
+//! The notes of a block's calls, packed into one object beside it.
+//! Each object has its own names, which therefore go with the last call that needs them.
 
 use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::fault::Checked;
+use super::objects::{ObjectKind, Sealed};
 use crate::record::{Item, ItemKind, MissCause, Note};
 use crate::report::SegmentCause;
 
-/// A note, with names by their place in the row. This layout, in postcard's format, is part of the store's version.
+/// Starts each object of notes. Their layout can change without the store's version, and the calls stay readable.
+const VERSION: u8 = 1;
+
+/// A note, with names by their place in the object's list.
 #[derive(Serialize, Deserialize)]
 struct PackedNote {
     number: u32,
@@ -35,11 +40,11 @@ struct PackedItem {
     tokens: u32,
 }
 
-/// A place in the row's list of names.
+/// A place in the object's list of names.
 type NameIndex = usize;
 
-/// The names, and then a note or none for each call of the block.
-pub(super) fn packed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Vec<u8> {
+/// The version, the names, and then a note or none for each call of the block.
+pub(super) fn sealed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Sealed {
     let (mut names, mut places) = (Vec::new(), HashMap::<&str, usize, foldhash::fast::FixedState>::default());
     let mut place_of = |name: &'a str| {
         *places.entry(name).or_insert_with(|| {
@@ -75,9 +80,18 @@ pub(super) fn packed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Vec<u
         }
     };
     let notes = Vec::from_iter(notes.map(|note| note.map(&mut pack)));
-    postcard::to_stdvec(&(names, notes)).expect("lists of names and numbers can be written")
+    Sealed::of(ObjectKind::Notes, &(VERSION, names, notes))
 }
 
+/// Notes of a later version count as none, so the audit leaves those calls unsplit.
+pub(super) fn unsealed(object: &Sealed) -> Checked<Vec<Option<Arc<Note>>>> {
+    match object.content() {
+        [VERSION, packed @ ..] => Ok(unpacked(packed)?),
+        _ => Ok(Vec::new()),
+    }
+}
+
+/// Reads the names and notes of version 1.
 pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>> {
     let (names, notes): (Vec<&str>, Vec<Option<PackedNote>>) = postcard::from_bytes(bytes)?;
     let names = Vec::from_iter(names.into_iter().map(Arc::<str>::from));

@@ -10,6 +10,7 @@ use crate::agents::Agent;
 use crate::ledger::work::{PRIMARY_LANE, TaskId};
 use crate::native::work::{self, Home};
 use crate::native::{discover, now};
+use crate::query::audit::{AgentSetup, Audit, audit_with};
 use crate::query::{Day, Key, Period, Query, Summing, UsageReport, Zone};
 use crate::text::clipped;
 use crate::{Error, Result, Settings};
@@ -98,8 +99,9 @@ impl HistoryStore {
     pub fn usage(&self, question: &UsageQuestion, settings: &Settings) -> Result<UsageReport> {
         let (query, span) = (self.query(question)?, question.period.span(&question.zone));
         let mut summing = Summing::new(&query, settings, &question.zone);
-        self.each_call_unordered(span.clone(), |call| summing.add(call))?;
+        self.each_call_around(span.clone(), |call| summing.add(call))?;
         let mut report = summing.report();
+        self.add_missing(&query, &span, &mut report.missing)?;
         if query.by.contains(&Key::Session) {
             let titles: HashMap<_, _> =
                 self.sessions(span)?.into_iter().map(|session| (session.id, session.title)).collect();
@@ -108,6 +110,15 @@ impl HistoryStore {
             }
         }
         Ok(report)
+    }
+
+    pub fn audit(&self, question: &UsageQuestion, settings: &Settings, setup: &AgentSetup) -> Result<Audit> {
+        let (query, span) = (self.query(question)?, question.period.span(&question.zone));
+        let mut audit = self
+            .over_sessions(&span, |sessions| audit_with(setup, &query, settings, &question.zone, sessions))?;
+        self.add_missing(&query, &span, &mut audit.missing)?;
+        audit.reword();
+        Ok(audit)
     }
 
     /// The question with its project and the cards looked up.

@@ -1,13 +1,17 @@
-//! The stored sessions. One is stored only while it has a call.
+//! The stored sessions, and each one's calls as a whole.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
-use rusqlite::{Connection, OptionalExtension, params};
-
 use super::HistoryStore;
-use super::block::UNDATED;
+use super::block::{self, StoredCall, agent_key};
+use super::contents::{BlockRef, Contents, SessionRow, UNDATED, session_key};
+use super::fault::Checked;
+use super::table::RowKey;
 use crate::Result;
-use crate::agents::Agent;
+
+/// A new call rewrites its day's last block, so a block stays small.
+const MOST_CALLS_IN_BLOCK: usize = 256;
 
 /// A session that pays for calls. Times are Unix milliseconds.
 #[derive(Clone, Debug, PartialEq)]
@@ -15,7 +19,6 @@ pub struct StoredSession {
     pub agent: &'static str,
     pub id: String,
     pub title: Option<String>,
-    pub forked_from: Option<String>,
     /// Its first call.
     pub first_at: Option<i64>,
     /// Its latest call.
@@ -25,62 +28,101 @@ pub struct StoredSession {
 impl HistoryStore {
     /// The sessions that were at work within `span`, the eldest first.
     pub fn sessions(&self, span: Range<i64>) -> Result<Vec<StoredSession>> {
-        self.run(|connection| {
-            let mut statement = connection.prepare(
-                "SELECT agent, id, title, forked_from, first_at, last_at FROM sessions \
-                 WHERE ifnull(last_at, ?3) >= ?1 AND ifnull(first_at, ?3) < ?2 ORDER BY first_at, id",
-            )?;
-            let rows = statement.query_map([span.start, span.end, UNDATED], |row| {
-                let (agent, id, title, forked_from, first_at, last_at): (String, _, _, _, _, _) =
-                    row.try_into()?;
-                Ok(StoredSession { agent: agent_key(&agent), id, title, forked_from, first_at, last_at })
-            })?;
-            rows.collect()
+        self.read(|contents| {
+            let rows = contents.sessions.all(&contents.objects)?.map(|(_, row)| row);
+            let describe = |row: &SessionRow| {
+                let (first_at, last_at) = row.times().unzip();
+                let (id, title) = (row.id.clone(), row.title.clone());
+                StoredSession { agent: agent_key(&row.agent), id, title, first_at, last_at }
+            };
+            let is_within = |row: &&SessionRow| row.blocks.iter().any(|block| block.overlaps(&span));
+            let mut sessions = Vec::from_iter(rows.filter(is_within).map(describe));
+            sessions.sort_by(|one, other| (one.first_at, &one.id).cmp(&(other.first_at, &other.id)));
+            Ok(sessions)
         })
     }
+}
 
-    /// How many sessions it holds, and when the first call was made.
-    pub fn reach(&self) -> Result<(u64, Option<i64>)> {
-        let query = "SELECT count(*), min(first_at) FROM sessions";
-        let (count, first): (i64, _) =
-            self.run(|connection| connection.query_row(query, [], |row| row.try_into()))?;
-        Ok((count as u64, first))
+impl BlockRef {
+    pub fn overlaps(&self, span: &Range<i64>) -> bool {
+        self.last_at >= span.start && self.first_at < span.end
     }
 }
 
-pub(super) fn key_of(connection: &Connection, agent: &str, id: &str) -> rusqlite::Result<i64> {
-    let mut find = connection.prepare_cached("SELECT key FROM sessions WHERE agent = ? AND id = ?")?;
-    match find.query_row([agent, id], |row| row.get(0)).optional()? {
-        Some(key) => Ok(key),
-        None => {
-            connection.prepare_cached("INSERT INTO sessions (agent, id) VALUES (?, ?)")?.insert([agent, id])
+/// One session, taken out to be changed.
+pub(super) struct OpenSession {
+    pub key: RowKey,
+    pub row: SessionRow,
+    pub calls: Vec<StoredCall>,
+}
+
+impl Contents<'_> {
+    /// None if it has no call.
+    pub fn stored_session(&mut self, key: RowKey) -> Checked<Option<OpenSession>> {
+        let Some(row) = self.sessions.get(&self.objects, key)?.cloned() else { return Ok(None) };
+        Ok(Some(OpenSession { key, calls: self.calls_in(&row.blocks)?, row }))
+    }
+
+    /// The stored session, or else an empty one.
+    pub fn session(&mut self, agent: &str, id: &str) -> Checked<OpenSession> {
+        let key = session_key(agent, id);
+        let row = || SessionRow { agent: agent.to_owned(), id: id.to_owned(), ..SessionRow::default() };
+        Ok(self.stored_session(key)?.unwrap_or_else(|| OpenSession { key, row: row(), calls: Vec::new() }))
+    }
+
+    /// With their notes.
+    pub fn calls_in(&self, blocks: &[BlockRef]) -> Checked<Vec<StoredCall>> {
+        let mut calls = Vec::with_capacity(blocks.iter().map(|block| block.count as usize).sum());
+        for block in blocks {
+            let notes = block.notes.map(|notes| self.objects.get(notes)).transpose()?;
+            calls.append(&mut block::unpacked(&self.objects.get(block.calls)?, notes.as_ref())?);
         }
+        Ok(calls)
     }
-}
 
-/// Makes a session's times include these.
-pub(super) fn widen(connection: &Connection, key: i64, (first, last): (i64, i64)) -> rusqlite::Result<()> {
-    let mut update = connection.prepare_cached(
-        "UPDATE sessions SET first_at = min(ifnull(first_at, ?2), ?2), last_at = max(ifnull(last_at, ?3), ?3) \
-         WHERE key = ?1",
-    )?;
-    update.execute([key, first, last]).map(drop)
-}
-
-/// Notes what a transcript tells of its session, and says whether the store has that session.
-pub(super) fn describe(
-    connection: &Connection,
-    (agent, id): (&str, &str),
-    title: Option<&str>,
-    forked_from: Option<&str>,
-) -> rusqlite::Result<bool> {
-    let mut update = connection.prepare_cached(
-        "UPDATE sessions SET title = ifnull(?, title), forked_from = ifnull(forked_from, ?) WHERE agent = ? AND id = ?",
-    )?;
-    Ok(update.execute(params![title, forked_from, agent, id])? > 0)
-}
-
-/// A later release may have stored an agent that this one does not know.
-pub(super) fn agent_key(stored: &str) -> &'static str {
-    Agent::named(stored).map_or("other", Agent::key)
+    /// Writes the blocks that have changed. The caller has kept the calls' owners in step.
+    pub fn save_session(&mut self, OpenSession { key, mut row, mut calls }: OpenSession) -> Checked<()> {
+        self.root.calls = self.root.calls - row.calls() + calls.len() as u64;
+        if !calls.is_sorted_by_key(StoredCall::day) {
+            calls.sort_by_cached_key(StoredCall::day);
+        }
+        let (mut projects, mut readers) = (BTreeSet::new(), BTreeSet::new());
+        for stored in &calls {
+            projects.extend(stored.call.project.as_deref());
+            readers.insert(stored.reader);
+        }
+        row.projects = projects.into_iter().map(str::to_owned).collect();
+        row.readers = readers.into_iter().collect();
+        let mut earlier = std::mem::take(&mut row.blocks);
+        earlier.sort_unstable_by_key(|block| block.calls.digest);
+        let mut is_kept = vec![false; earlier.len()];
+        let days = calls.chunk_by(|one, other| one.day() == other.day());
+        for calls in days.flat_map(|day| day.chunks(MOST_CALLS_IN_BLOCK)) {
+            let (packed, notes) = block::packed(&row.agent, &row.id, calls);
+            // With no notes to write, those of a later version stay.
+            let has_its_notes = |place: &usize| {
+                notes
+                    .as_ref()
+                    .is_none_or(|notes| earlier[*place].notes.map(|it| it.digest) == Some(notes.digest()))
+            };
+            let same = earlier.binary_search_by_key(&packed.digest(), |block| block.calls.digest);
+            row.blocks.push(match same.ok().filter(has_its_notes) {
+                Some(place) => {
+                    is_kept[place] = true;
+                    earlier[place]
+                }
+                None => BlockRef {
+                    first_at: calls.iter().map(StoredCall::at).min().unwrap_or(UNDATED),
+                    last_at: calls.iter().map(StoredCall::at).max().unwrap_or(UNDATED),
+                    count: calls.len() as u32,
+                    calls: self.objects.put(packed),
+                    notes: notes.map(|notes| self.objects.put(notes)),
+                },
+            });
+        }
+        for (block, _) in earlier.into_iter().zip(is_kept).filter(|(_, is_kept)| !is_kept) {
+            self.objects.delete(block.notes.into_iter().chain([block.calls]));
+        }
+        self.sessions.set(&self.objects, key, Some(row).filter(|row| !row.blocks.is_empty()))
+    }
 }

@@ -38,7 +38,7 @@ pub(crate) fn audit_with(
     let (mut accounting, mut count) = (Accounting::default(), 0);
     let mut gathering = Gathering::new(settings);
     let (mut prices, mut has_own_prices) = (Prices::new(settings), false);
-    sessions.each(&mut |session| {
+    let missing = sessions.each(&mut |session| {
         has_own_prices |= session.iter().any(|priced| priced.is_counted && prices.is_own(priced.call));
         gathering.add(session);
         accounting.add(session);
@@ -58,6 +58,7 @@ pub(crate) fn audit_with(
         findings: found.findings,
         saving: found.saving,
         applied: found.applied,
+        missing,
         words: AuditWords::default(),
         savings: found.by_session,
     };

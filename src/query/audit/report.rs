@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Finding, FollowUp};
 use crate::account::Account;
-use crate::query::Day;
+use crate::query::{Day, Missing};
 
 /// Where a period's money went, and what to change. Money is in US dollars.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -37,6 +37,8 @@ pub struct Audit {
     pub saving: f64,
     /// What has come of each change that `audit apply` made.
     pub applied: Vec<FollowUp>,
+    /// What the total leaves out.
+    pub missing: Missing,
     /// The same in sentences.
     pub words: AuditWords,
     /// Each session's part of the saving, in the order of their ids.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::Settings;
 use crate::account::Priced;
-use crate::query::{Prices, Query};
+use crate::query::{Missing, Prices, Query};
 use crate::record::Call;
 
 /// Hands over the calls of one whole session after the other, each call once, and the same every time it is run.
@@ -20,13 +20,19 @@ pub(super) struct Sessions<'a> {
 
 impl Sessions<'_> {
     /// Visits each session that has a counted call, with the calls of all its threads in the order of time.
-    pub fn each(&self, visit: &mut dyn FnMut(&[Priced])) {
+    /// Returns the calls that were left out for their times.
+    pub fn each(&self, visit: &mut dyn FnMut(&[Priced])) -> Missing {
+        let mut missing = Missing::default();
         let (mut prices, multiplier) = (Prices::new(self.settings), self.settings.usage.price_multiplier());
         let is_counted = |call: &Call| self.query.counts(call, &self.span);
         (self.source)(&mut |calls| {
+            for call in calls {
+                missing.add_if_misdated(call, self.query, &self.span, &mut prices);
+            }
             if calls.iter().any(is_counted) {
                 visit(&Priced::all(calls, &mut prices, multiplier, &is_counted));
             }
         });
+        missing
     }
 }

@@ -1,6 +1,7 @@
 //! An audit in sentences.
 
 use super::{Audit, AuditWords, ENOUGH_CALLS};
+use crate::present::missing;
 use crate::pricing::prices::basis_in_words;
 use crate::text::{counted, dollars, percent};
 
@@ -11,18 +12,24 @@ impl Audit {
         if self.price_multiplier == 1.0 {
             prices += " A subscription is not billed by the token.";
         }
-        let notes = self.account.unpriced.words().into_iter().chain([prices]).collect();
+        let notes = missing::notes(&self.missing)
+            .into_iter()
+            .chain(self.account.unpriced.words())
+            .chain([prices])
+            .collect();
         self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };
     }
 }
 
-fn headline(Audit { account, sessions, .. }: &Audit) -> String {
+fn headline(Audit { account, sessions, missing, .. }: &Audit) -> String {
     let (calls, sessions) =
         (counted(account.priced_calls + account.unpriced.calls, "call"), counted(*sessions, "session"));
     match (account.priced_calls, account.unpriced.calls) {
         (0, 0) => "No calls".to_owned(),
         (0, _) => format!("{calls} in {sessions}, with no known price"),
-        (_, 0) => format!("{} for {calls} in {sessions}", dollars(account.priced_cost)),
+        (_, 0) if !missing.lowers_the_total() => {
+            format!("{} for {calls} in {sessions}", dollars(account.priced_cost))
+        }
         _ => format!("At least {} for {calls} in {sessions}", dollars(account.priced_cost)),
     }
 }

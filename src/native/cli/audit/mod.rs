@@ -14,7 +14,7 @@ const EXAMPLES: &str = "\
 Examples:
   carrycost audit                        the last 30 days: where the money went, and what to change
   carrycost audit --details              each part opened, down to files, commands and single results
-  carrycost audit apply                  make the changes that are settings, after showing them
+  carrycost audit apply                  make the settings that turn nothing off, after showing them
   carrycost audit --project . --since 7d this project's week
   carrycost audit ~/backup/projects      other transcripts, which are not stored";
 
@@ -50,15 +50,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 }
 
 fn report(Arguments { selection, details, json, .. }: &Arguments, settings: &Settings) -> Result<()> {
-    let mut question = selection.question()?;
-    let is_usual = !json && !selection.has_dates() && selection.paths.is_empty();
-    if is_usual {
-        question.keep_last(usage::USUAL_DAYS);
-    }
+    let (question, is_usual) = (selection.report_question()?, selection.is_usual());
     let store = selection.store()?;
     let audit = setup::with(|setup| store.audit(&question, settings, setup))?;
     if audit.sessions == 0 && !json {
-        return output::print(&usage::nothing(&store, &question, selection, is_usual)?);
+        return output::print(&usage::nothing(&store, &question, selection, is_usual, &audit.missing)?);
     }
     let scope = usage::scope(&question, is_usual);
     output::show(&audit, *json, |audit| describe(audit, &scope, *details, settings.statusline.ascii))?;

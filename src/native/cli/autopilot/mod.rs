@@ -7,6 +7,7 @@ use clap::Subcommand;
 
 use super::scan;
 use crate::native::autopilot::forecast::{self, Past};
+use crate::native::background::Job;
 use crate::native::discover;
 use crate::native::follow::Extent;
 use crate::{Result, Settings};
@@ -41,13 +42,20 @@ enum Action {
     Learn,
 }
 
+impl Arguments {
+    /// Whether nobody sees what the command prints.
+    pub fn is_in_background(&self) -> bool {
+        matches!(self.action, Some(Action::Learn))
+    }
+}
+
 /// `off` needs no settings, so a damaged file does not stand in its way.
 pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<()> {
     match arguments.action.unwrap_or(Action::Status { json: false }) {
         Action::On(arguments) => turn::on(&arguments, settings()?),
         Action::Off(arguments) => turn::off(&arguments),
         Action::Status { json } => status::run(json, &settings()?),
-        Action::Learn => forecast::learn(&history(&settings()?)?).save(),
+        Action::Learn => Job::Learn.work(|_| forecast::learn(&history(&settings()?)?).save()),
     }
 }
 

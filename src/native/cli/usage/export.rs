@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::selection::Selection;
-use crate::native::cli::output;
+use crate::native::cli::{output, scan};
 use crate::native::export::Export;
 use crate::text::{counted, printable};
 use crate::{Result, Settings};
@@ -39,7 +39,9 @@ pub fn run(
 ) -> Result<()> {
     let (mut export, question) = (Export::to(file)?, selection.question()?);
     (export.label, export.is_redacted, export.has_titles) = (label.as_deref(), *redact, *titles);
-    let count = export.write(&selection.store()?, &question, settings)?;
+    let store = selection.store()?;
+    let count = export.write(&store, &question, settings)?;
+    scan::warn_missing(&store.usage(&question, settings)?.missing);
     let holds = match (count, redact, titles) {
         (0, ..) => "It has only the columns; `carrycost usage --since all` shows what the history holds.",
         (_, true, _) => "It names no project, branch, session or private model.",

@@ -51,7 +51,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     };
     let queries = [Key::Project, Key::Session, Key::Day].map(|key| Query::by(&[key]));
     let mut sums = queries.each_ref().map(|query| Summing::new(query, settings, &question.zone));
-    store.each_call_unordered(i64::MIN..i64::MAX, |call| {
+    store.each_call_around(i64::MIN..i64::MAX, |call| {
         sums.iter_mut().filter(|_| unwanted.holds(call)).for_each(|sum| sum.add(call));
     })?;
     let [projects, sessions, days] = sums.map(Summing::report);
@@ -59,6 +59,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         return output::print("The history has no such calls; nothing to forget.");
     }
     output::print(&describe(&projects, sessions.rows.len(), &days))?;
+    for file in store.damaged_files() {
+        output::print(&format!("It also deletes the damaged file {}.", printable(&file.to_string_lossy())))?;
+    }
     if !arguments.yes {
         output::confirm("Forget them? This cannot be undone.")?;
     }

@@ -6,20 +6,19 @@ mod forget;
 mod selection;
 mod table;
 
-use std::path::PathBuf;
-
 pub(super) use selection::{Filter, Selection, caught_up};
 pub(super) use table::{nothing, scope};
 
-use super::output;
+use super::{output, scan};
 use crate::host::Source;
+use crate::native::background::Job;
 use crate::native::machine::Machine;
-use crate::native::store::HistoryStore;
-use crate::native::{budgets, discover, log, quota};
+use crate::native::store::{HistoryStore, UsageQuestion};
+use crate::native::{budgets, discover, log, notice, quota};
 use crate::query::Key;
 use crate::{Result, Settings};
 
-/// What a table shows when no date is given.
+/// What a report covers when no date is given.
 pub(super) const USUAL_DAYS: i64 = 30;
 
 const EXAMPLES: &str = "\
@@ -29,7 +28,7 @@ Examples:
   carrycost usage --by branch --project .          this project's branches
   carrycost usage --by session --since today       today's sessions, with today's cost only
   carrycost usage --by week,model --csv            for a spreadsheet
-  carrycost usage ~/backup/projects --since all    other transcripts, which are not stored";
+  carrycost usage ~/backup/projects                other transcripts, which are not stored";
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true, after_help = EXAMPLES)]
@@ -57,10 +56,14 @@ enum Action {
     Forget(forget::Arguments),
     /// Store what is new, and say nothing. The hook runs this in the background
     #[command(hide = true)]
-    CatchUp {
-        /// A transcript that may lie outside the agents' folders
-        transcript: Option<PathBuf>,
-    },
+    CatchUp,
+}
+
+impl Arguments {
+    /// Whether nobody sees what the command prints.
+    pub fn is_in_background(&self) -> bool {
+        matches!(self.action, Some(Action::CatchUp))
+    }
 }
 
 fn key_named(word: &str) -> std::result::Result<Key, String> {
@@ -72,34 +75,39 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
     match arguments.action {
         Some(Action::Export(arguments)) => export::run(&arguments, &settings()?),
         Some(Action::Forget(arguments)) => forget::run(&arguments, &settings()?),
-        Some(Action::CatchUp { transcript }) => catch_up(transcript, settings),
+        Some(Action::CatchUp) => Job::CatchUp.work(|transcripts| {
+            catch_up(transcripts, &settings).inspect_err(|error| {
+                notice::leave(&format!("The history was not brought up to date: {error}."))
+            })
+        }),
         None => report(&arguments, &settings()?),
     }
 }
 
 fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Settings) -> Result<()> {
-    let mut question = selection.question()?;
-    question.by = by.clone();
-    let is_usual = !json && !csv && !selection.has_dates();
-    if is_usual {
-        question.keep_last(USUAL_DAYS);
-    }
+    let question = UsageQuestion { by: by.clone(), ..selection.report_question()? };
+    let is_usual = selection.is_usual();
     let store = selection.store()?;
     let report = store.usage(&question, settings)?;
     match (json, csv) {
         (true, _) => output::show(&report, true, |_| String::new()),
-        (_, true) => output::print(&csv::of(&report)),
+        (_, true) => {
+            scan::warn_missing(&report.missing);
+            output::print(&csv::of(&report))
+        }
         _ if report.rows.is_empty() => {
-            output::print(&table::nothing(&store, &question, selection, is_usual)?)
+            output::print(&table::nothing(&store, &question, selection, is_usual, &report.missing)?)
         }
         _ => output::print(&table::describe(&report, &question, is_usual, settings.statusline.ascii)),
     }
 }
 
-fn catch_up(transcript: Option<PathBuf>, settings: impl Fn() -> Result<Settings>) -> Result<()> {
+fn catch_up(transcripts: Vec<String>, settings: impl Fn() -> Result<Settings>) -> Result<()> {
     let mut catalogue = discover::catalogue()?;
-    transcript.into_iter().for_each(|path| catalogue.add(Source::lines(path), &Machine));
-    let mut store = HistoryStore::open()?;
+    for path in transcripts {
+        catalogue.add(Source::lines(path), &Machine);
+    }
+    let mut store = HistoryStore::own()?;
     let mut skipped = store.catch_up(&catalogue)?;
     // The hooks and the statusline read what these two leave in the cache.
     let settings = settings().inspect_err(log::failure).unwrap_or_default();

@@ -50,10 +50,21 @@ impl Filter {
 }
 
 impl Selection {
-    pub fn has_dates(&self) -> bool {
-        self.filter.has_dates()
+    /// Whether it asks for no dates and no paths, and so for the last 30 days.
+    pub fn is_usual(&self) -> bool {
+        !self.filter.has_dates() && self.paths.is_empty()
     }
 
+    /// The question of a report, which is the same whatever its format.
+    pub fn report_question(&self) -> Result<UsageQuestion> {
+        let mut question = self.question()?;
+        if self.is_usual() {
+            question.keep_last(super::USUAL_DAYS);
+        }
+        Ok(question)
+    }
+
+    /// With no dates, it asks for all.
     pub fn question(&self) -> Result<UsageQuestion> {
         self.filter.question()
     }

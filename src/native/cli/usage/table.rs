@@ -8,9 +8,9 @@ use crate::Result;
 use crate::native::cli::output;
 use crate::native::discover;
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::present::cost;
+use crate::present::{cost, missing};
 use crate::pricing::prices::basis_in_words;
-use crate::query::{Day, Key, Period, UsageReport, UsageRow, UsageSum};
+use crate::query::{Day, Key, Missing, Period, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
 use crate::text::{counted, dollars, fitted, printable, share, tokens, width};
 
@@ -72,6 +72,18 @@ pub fn nothing(
     question: &UsageQuestion,
     selection: &Selection,
     is_usual: bool,
+    missing: &Missing,
+) -> Result<String> {
+    let lines =
+        [why_nothing(store, question, selection, is_usual)?].into_iter().chain(missing::notes(missing));
+    Ok(Vec::from_iter(lines).join("\n"))
+}
+
+fn why_nothing(
+    store: &HistoryStore,
+    question: &UsageQuestion,
+    selection: &Selection,
+    is_usual: bool,
 ) -> Result<String> {
     let sessions = store.sessions(i64::MIN..i64::MAX)?;
     if sessions.is_empty() {
@@ -104,8 +116,8 @@ pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
         Period { since: Some(since), .. } if is_usual => {
             format!("in the last {USUAL_DAYS} days, since {since}")
         }
-        Period { since: Some(since), until: Some(until) } if since == until => format!("on {since}"),
-        Period { since: Some(since), until: Some(until) } => format!("from {since} to {until}"),
+        Period { since: Some(since), until: Some(until), .. } if since == until => format!("on {since}"),
+        Period { since: Some(since), until: Some(until), .. } => format!("from {since} to {until}"),
         Period { since: Some(since), .. } => format!("since {since}"),
         Period { until: Some(until), .. } => format!("up to {until}"),
         _ => "over all time".to_owned(),
@@ -150,6 +162,7 @@ fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
             names.join(", ")
         ));
     }
+    notes.extend(missing::notes(&report.missing));
     if report.by.contains(&Key::Card) && report.rows.iter().any(|row| row.value(Key::Card).is_none()) {
         notes.push("A session has a card only if the hooks were installed when it ran.".to_owned());
     }
@@ -255,7 +268,11 @@ impl Figure {
             Self::Share => share(sum.priced_cost / report.total.priced_cost),
             Self::Bar => output::bar(sum.priced_cost / dearest, BAR_COLUMNS, ascii),
         };
-        let total = if matches!(self, Self::Bar) { String::new() } else { cell(&report.total) };
+        let total = match self {
+            Self::Bar => String::new(),
+            Self::Cost if report.missing.lowers_the_total() => cost::in_cell(report.total.priced_cost, true),
+            _ => cell(&report.total),
+        };
         let cells = report.rows.iter().map(|row| cell(&row.sum)).chain([total]).collect();
         Column { heading: self.heading().to_owned(), cells }
     }

@@ -1,4 +1,4 @@
-//! The machine during one catch-up. Every session of a folder asks for the same names in it, which are found once.
+//! The machine while many sessions are read. Every session of a folder asks whose its files are, which is found out once.
 
 use std::collections::HashMap;
 use std::io::{self, Read};
@@ -9,16 +9,26 @@ use crate::host::{Bytes, Host, Stamp};
 use crate::native::machine::Machine;
 
 #[derive(Default)]
-pub(super) struct ListingCache {
-    /// By folder, and by the address of the function that chose them.
-    names: Mutex<HashMap<(PathBuf, usize), Vec<PathBuf>>>,
+pub struct ListingCache {
+    folders: Mutex<HashMap<PathBuf, HashMap<u64, Vec<PathBuf>>>>,
 }
 
 impl Host for ListingCache {
-    fn list_where(&self, folder: &Path, is_wanted: fn(&str) -> bool) -> Vec<PathBuf> {
-        let mut names = self.names.lock().expect("no reader panicked");
-        let known = names.entry((folder.to_owned(), is_wanted as usize));
-        known.or_insert_with(|| Machine.list_where(folder, is_wanted)).clone()
+    fn filed_under(
+        &self,
+        folder: &Path,
+        key: u64,
+        file_all: &dyn Fn() -> Vec<(u64, PathBuf)>,
+    ) -> Vec<PathBuf> {
+        let mut folders = self.folders.lock().expect("no reader panicked");
+        let files = folders.entry(folder.to_owned()).or_insert_with(|| {
+            let mut files = HashMap::<_, Vec<_>>::new();
+            for (key, file) in file_all() {
+                files.entry(key).or_default().push(file);
+            }
+            files
+        });
+        files.get(&key).cloned().unwrap_or_default()
     }
 
     fn variable(&self, name: &str) -> Option<PathBuf> {
@@ -37,8 +47,12 @@ impl Host for ListingCache {
         Machine.stamp(path)
     }
 
-    fn list(&self, folder: &Path) -> Vec<PathBuf> {
-        Machine.list(folder)
+    fn now(&self) -> i64 {
+        Machine.now()
+    }
+
+    fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        Machine.names_in(folder)
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
