@@ -13,27 +13,20 @@
 //! ```
 
 pub mod account;
-pub mod advice;
-mod agents;
+pub mod agents;
 pub mod backtest;
-pub mod budget;
+pub mod base;
 mod context;
 pub mod demo;
 pub mod discovery;
 mod error;
-pub mod geometry;
 pub mod handoff;
 pub mod host;
-mod key;
 pub mod ledger;
-mod masking;
-mod memory;
-mod money;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
 pub mod native;
-mod order;
 pub mod overview;
 pub mod policy;
 pub mod present;
@@ -43,19 +36,14 @@ pub mod query;
 pub mod record;
 pub mod report;
 pub mod restarts;
-mod rfc3339;
 mod secrets;
 pub mod session;
 pub mod settings;
-mod surrogates;
-pub mod text;
-mod tokens;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
-pub use agents::{Agent as AnyAgent, ClosedAgent as Agent, Parsed};
+pub use agents::{Agent, Parsed};
+pub use base::tokens::Tokens;
 pub use error::{Error, Result};
-pub use present::statusline;
 pub use session::Session;
 pub use settings::Settings;
-pub use tokens::Tokens;

@@ -3,8 +3,9 @@
 use serde::Serialize;
 
 use crate::Tokens;
-use crate::policy::Compaction;
-use crate::report::{CallPoint, History, SegmentCause};
+use crate::agents::Compaction;
+use crate::record::SegmentCause;
+use crate::report::{CallPoint, History};
 
 /// After this many calls an agent is taken to have found its feet.
 pub const RECOVERY_CALLS: usize = 20;
@@ -12,7 +13,6 @@ pub const RECOVERY_CALLS: usize = 20;
 /// How a context was restarted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Kind {
     /// The client summarised it.
     Compaction,
@@ -23,7 +23,6 @@ pub enum Kind {
 /// One real restart. Sizes are in tokens, and times in Unix milliseconds.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Restart {
     /// How it was made.
     pub kind: Kind,
@@ -51,7 +50,6 @@ pub struct Restart {
 /// What a compaction came to, against carrying the context on. An estimate, at list price.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Receipt {
     /// The compaction.
     #[serde(flatten)]
@@ -102,7 +100,7 @@ pub fn measure(history: &History) -> Vec<Restart> {
         }
     }
     let growth = usual_growth(calls, &restarts);
-    let kept = Compaction::of_any(history.any_agent).kept;
+    let kept = Compaction::of(history.agent).kept;
     for (restart, floor) in restarts.iter_mut().zip(floors) {
         let recovered =
             calls.get(restart.call + RECOVERY_CALLS).filter(|_| restart.recovery_calls == RECOVERY_CALLS);
@@ -134,7 +132,7 @@ fn usual_growth(calls: &[CallPoint], restarts: &[Restart]) -> Option<f64> {
 /// One goes on saving through later ones among `restarts`. All accounts close at any other restart, and when the
 /// context that would have been carried reaches `ceiling`, since the client would then have compacted alone.
 pub fn receipts(history: &History, restarts: &[Restart], ceiling: u64) -> Vec<Receipt> {
-    let compaction = Compaction::of_any(history.any_agent);
+    let compaction = Compaction::of(history.agent);
     let (mut receipts, mut first_open) = (Vec::<Receipt>::new(), 0);
     // What the context lacks thanks to each.
     let mut sheds: Vec<f64> = Vec::new();

@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::Agent;
-use crate::budget::{Budget, Budgets};
-use crate::policy::{Allowances, Compaction, Rules, Tuning};
+use crate::agents::{Agent, Compaction};
+use crate::policy::budget::{Budget, Budgets};
+use crate::policy::{Allowances, Rules, Tuning};
 use crate::{Error, Result};
 
 /// The version of the settings format.
@@ -16,7 +16,6 @@ pub const SETTINGS_VERSION: u32 = 1;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, deny_unknown_fields, rename_all = "camelCase", expecting = "a table of settings")]
-#[non_exhaustive]
 pub struct Settings {
     /// The format's version; 1 when left out.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "1"))]
@@ -291,7 +290,7 @@ pub(crate) fn alias_offset(text: &str, target: &str) -> Option<usize> {
 /// The complaint about the line of a settings file that holds the byte at `offset`.
 pub(crate) fn bad_line(text: &str, name: &str, offset: usize, problem: &str) -> Error {
     let line = text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-    let quoted = crate::text::clipped(text.lines().nth(line).unwrap_or("").trim(), 60);
+    let quoted = crate::base::text::clipped(text.lines().nth(line).unwrap_or("").trim(), 60);
     Error::BadLine { name: name.to_owned(), line: line + 1, problem: format!("`{quoted}`: {problem}") }
 }
 
@@ -304,8 +303,8 @@ impl Settings {
     pub(crate) fn rules(&self, agent: Option<Agent>) -> Rules {
         Rules {
             tuning: self.tuning(),
-            allowance: self.allowances.of_any(agent),
-            compaction: Compaction::of_any(agent),
+            allowance: self.allowances.of(agent),
+            compaction: Compaction::of(agent),
         }
     }
 

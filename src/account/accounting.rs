@@ -6,10 +6,9 @@ use std::sync::Arc;
 use super::holdings::{Holdings, Paid};
 use super::parts::{self, ByHeading, ByItem, Sum, opened};
 use super::{Account, CompactionCost, DearResult, Part, Priced, Split, words};
-use crate::money::Money;
-use crate::order::sorted;
-use crate::record::note::SegmentCause;
-use crate::record::{Call, Item, Note, ThreadKind};
+use crate::base::money::Money;
+use crate::base::order::sorted;
+use crate::record::{Call, Item, Note, SegmentCause, ThreadKind};
 
 const MOST_RESULTS: usize = 20;
 

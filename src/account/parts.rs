@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::Part;
 use super::words::{self, Heading};
-use crate::key::{KeyMap, combine, key_of};
-use crate::order::sorted;
+use crate::base::key::{KeyMap, combine, key_of};
+use crate::base::order::sorted;
 use crate::project::path;
 use crate::record::{Item, ItemKind};
 

@@ -9,7 +9,6 @@ use crate::record::ItemKind;
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Account {
     /// What the calls that have a price cost. The parts add up to it.
     pub priced_cost: f64,
@@ -30,7 +29,6 @@ pub struct Account {
 /// A share of the money. Its own parts, if it has any, add up to it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Part {
     /// What tells it from its siblings: a fixed word, or the name of a file, command or tool.
     pub name: String,
@@ -56,7 +54,6 @@ pub struct Part {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct DearResult {
     /// What it is.
     pub kind: ItemKind,
@@ -82,7 +79,6 @@ pub struct DearResult {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct CompactionCost {
     /// Its session's id.
     pub session: String,
@@ -107,7 +103,6 @@ pub struct CompactionCost {
 /// Calls that have no price.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Unpriced {
     /// How many there are.
     pub calls: u64,

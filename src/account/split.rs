@@ -1,8 +1,7 @@
 //! One call's cost, by what it paid for.
 
-use crate::order::sorted;
-use crate::pricing::Rates;
-use crate::pricing::prices::Prices;
+use crate::base::order::sorted;
+use crate::pricing::{Prices, Rates};
 use crate::record::{Call, Note, ThreadKind};
 
 /// A call with its prices.

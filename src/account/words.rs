@@ -1,7 +1,7 @@
 //! The account's parts in plain words.
 
+use crate::base::text::{counted, dollars, printable, tokens};
 use crate::record::{ItemKind, MissCause, ThreadKind};
-use crate::text::{counted, dollars, printable, tokens};
 
 /// A part's name in JSON, its label, and a note on it.
 pub(super) type Heading = (&'static str, &'static str, &'static str);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::json::Body;
 use super::plan::PlanChange;
-use crate::key::{Key, key_of};
+use crate::base::key::{Key, key_of};
 use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
 
 /// Receives the events of a transcript, in file order.

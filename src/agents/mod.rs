@@ -2,7 +2,6 @@
 
 mod adapter;
 mod claude;
-mod closed;
 mod codex;
 mod command;
 mod compaction;
@@ -27,7 +26,6 @@ pub(crate) mod wish;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
 pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
-pub use closed::ClosedAgent;
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]

@@ -2,7 +2,6 @@
 
 use bstr::ByteSlice;
 
-use super::closed::ClosedAgent;
 use super::lines::MAX_LINE_BYTES;
 use super::registry::{Agent, Row};
 
@@ -18,8 +17,7 @@ pub struct Parsed<'a> {
 
 impl<'a> Parsed<'a> {
     /// Parses a chunk of `agent`'s transcript. It may start and end anywhere.
-    pub fn new(chunk: &'a [u8], agent: ClosedAgent) -> Self {
-        let agent = Agent::from(agent);
+    pub fn new(chunk: &'a [u8], agent: Agent) -> Self {
         let mut pieces = Vec::with_capacity(chunk.len() / 1_024);
         let mut rest = chunk;
         for line in chunk.lines_with_terminator() {

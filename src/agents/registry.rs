@@ -16,7 +16,6 @@ macro_rules! registry {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
         #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
         #[serde(rename_all = "lowercase")]
-        #[non_exhaustive]
         pub enum Agent {
             $($(#[$doc])* $agent,)+
         }
@@ -135,7 +134,7 @@ impl Agent {
 
     pub(crate) fn listed_where(is_wanted: fn(&Self) -> bool, conjunction: &str) -> String {
         let names = Vec::from_iter(Self::ALL.iter().copied().filter(is_wanted).map(Self::name));
-        crate::text::listed(&names, conjunction)
+        crate::base::text::listed(&names, conjunction)
     }
 }
 
@@ -148,7 +147,7 @@ pub(crate) fn source_at(path: impl Into<PathBuf>, host: &dyn Host) -> Source {
 
 impl Compaction {
     /// How `agent` compacts.
-    pub fn of_any(agent: Option<Agent>) -> Self {
+    pub fn of(agent: Option<Agent>) -> Self {
         agent.map_or(Self::PLAIN, |agent| agent.profile().compaction)
     }
 }

@@ -10,7 +10,8 @@ use simulator::{Chances, Segment, Terms};
 pub use simulator::{PROTOCOL_ALLOWANCE, Replay, Step};
 pub use window::{Window, best_window};
 
-use crate::policy::{Compaction, Tuning};
+use crate::agents::Compaction;
+use crate::policy::Tuning;
 use crate::report::History;
 
 /// A rule for when to restart, for a user who can do so only between turns.
@@ -71,7 +72,6 @@ impl Options {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Backtest {
     /// The segments replayed.
     pub segments: usize,
@@ -93,7 +93,6 @@ pub struct Backtest {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct PolicyResult {
     /// `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice`, `hindsight`, `window`, `autopilot` or `limit`.
     pub name: String,
@@ -118,7 +117,6 @@ pub struct PolicyResult {
 /// One session's part in the result.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct SessionResult {
     /// Its transcript, where the caller has named it.
     pub file: Option<String>,
@@ -133,7 +131,6 @@ pub struct SessionResult {
 /// What a policy would have saved in one session. A loss is negative.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Saving {
     /// In US dollars.
     pub saved: f64,
@@ -152,7 +149,7 @@ impl Backtest {
 
 /// The calls of a history, as the backtest takes them.
 pub fn steps_of(history: &History) -> Vec<Step> {
-    history.calls.iter().map(|call| Step::from(call).made_by_any(history.any_agent)).collect()
+    history.calls.iter().map(|call| Step::from(call).made_by(history.agent)).collect()
 }
 
 /// `steps` as the first segment of a session.
@@ -186,7 +183,7 @@ pub(crate) fn steered(steps: &[Step], size: Option<u64>, options: Options) -> (f
     segments::split(steps).fold((0.0, 0), |(saved, restarts), segment| {
         let replayed = match size {
             Some(size) => {
-                let terms = window::terms_of(Compaction::of_any(segment.steps[0].agent), options.allowance);
+                let terms = window::terms_of(Compaction::of(segment.steps[0].agent), options.allowance);
                 policies::at_size(segment, size as f64, &terms, Chances::AnyCall)
             }
             None => policies::autopilot(segment, options),

@@ -2,9 +2,10 @@
 
 use super::simulator::{Chances, Chooser, Coming, Made, Replay, Segment, Terms};
 use super::{Options, Policy};
-use crate::geometry::{Lamp, Position};
+use crate::agents::Compaction;
 use crate::policy::autopilot::Approach;
-use crate::policy::{Compaction, Course, Observation, Rules};
+use crate::policy::geometry::{Lamp, Position};
+use crate::policy::{Course, Observation, Rules};
 use crate::pricing;
 
 /// A fixed size restarts only if that sheds more than this, or one near the floor would restart at every call.
@@ -55,7 +56,7 @@ fn follow(
     rule: &dyn Fn(&Live, Coming) -> bool,
 ) -> Replay {
     let first = segment.steps.first();
-    let compaction = Compaction::of_any(first.and_then(|step| step.agent));
+    let compaction = Compaction::of(first.and_then(|step| step.agent));
     let follows_another = first.is_some_and(|step| step.segment > 0);
     let mut live = Live {
         rules: Rules { tuning: options.tuning, allowance: options.allowance, compaction },

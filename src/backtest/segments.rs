@@ -43,7 +43,7 @@ pub(super) fn distinct(sessions: &[Vec<Step>]) -> (Vec<Distinct>, usize) {
     }
     let rank =
         |one: &Distinct| (std::cmp::Reverse(one.steps.len()), one.steps.last().and_then(|step| step.id));
-    let mut segments = crate::order::sorted(segments, |one, other| {
+    let mut segments = crate::base::order::sorted(segments, |one, other| {
         rank(one).cmp(&rank(other)).then(one.floor.total_cmp(&other.floor))
     });
     let mut seen = HashSet::with_hasher(foldhash::fast::FixedState::default());

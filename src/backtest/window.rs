@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::policies::at_size;
 use super::segments::{self, Distinct};
 use super::simulator::{Chances, Step, Terms};
-use crate::policy::Compaction;
+use crate::agents::Compaction;
 
 /// The sizes that are tried, in tokens.
 const SMALLEST: u64 = 50_000;
@@ -14,7 +14,6 @@ const SIZE_STEP: usize = 10_000;
 
 /// A fixed compaction size, and how the simulation went with it.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-#[non_exhaustive]
 pub struct Window {
     /// The context to compact at, in tokens.
     pub size: u64,

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Detail, search_hits};
 use crate::agents::{Access, Body, Size, Span, ToolUse};
-use crate::key::Key;
+use crate::base::key::Key;
 use crate::project::{SKILL_PREFIX, path};
 
 /// Some uses never get a result and some results never get a use; the oldest are let go.
@@ -73,7 +73,7 @@ impl Arrivals {
     pub fn request(&mut self, tool_use: ToolUse, now: Moment) {
         let ToolUse { id, name, accesses, command, precedes_its_call, .. } = tool_use;
         let directory = if accesses.is_empty() { "" } else { now.directory }.to_owned();
-        let tool = crate::text::clipped(name, 100).to_owned();
+        let tool = crate::base::text::clipped(name, 100).to_owned();
         let command = now.detail.names_commands.then(command).flatten();
         let request = PendingUse {
             id,

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::text::clipped;
 use crate::pricing::{Lifetime, canonical_id};
 use crate::record::Usage;
-use crate::text::clipped;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Cache {

@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::holding::File;
-use crate::key::Key;
+use crate::base::key::Key;
 
 /// Files that a host keeps outside the checkpoint.
 pub(crate) trait FileArchive: Send {

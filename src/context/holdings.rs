@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::arrivals::{Arrival, Kind};
 use super::held_files::HeldFiles;
 use super::holding::{File, Holding};
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::project::{Inclusion, path};
 
 #[derive(Default, Serialize, Deserialize)]

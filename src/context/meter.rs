@@ -4,7 +4,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::geometry::Geometry;
+use crate::policy::geometry::Geometry;
 use crate::report::{AlertKind, Depth};
 
 /// The gate waits for this many calls in deep water, so that one large result does not trip it.

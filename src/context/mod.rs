@@ -16,12 +16,12 @@ use segment::Segment;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Event;
-use crate::geometry::{Geometry, Position};
-use crate::memory::Memory;
+use crate::policy::geometry::{Geometry, Position};
 use crate::pricing::{self, Rates};
 use crate::project::{Project, Workspace};
-use crate::record::{CallId, Sighting};
-use crate::report::{Alert, AlertKind, CacheMiss, SegmentCause};
+use crate::record::memory::Memory;
+use crate::record::{CallId, SegmentCause, Sighting};
+use crate::report::{Alert, AlertKind, CacheMiss};
 use crate::settings::FloorRule;
 
 #[derive(Default, Serialize, Deserialize)]

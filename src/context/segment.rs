@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::holdings::Holdings;
 use super::meter::Meter;
-use crate::geometry::Position;
+use crate::policy::geometry::Position;
 use crate::policy::{Course, Delay, Observation, Overstay, Rules};
-use crate::report::SegmentCause;
+use crate::record::SegmentCause;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Segment {

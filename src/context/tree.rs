@@ -1,7 +1,7 @@
 //! A conversation is a tree, and a rewind goes back to an earlier place in it.
 
-use crate::key::Key;
-use crate::memory::{EntryKind, Memory, Remembered};
+use crate::base::key::Key;
+use crate::record::memory::{EntryKind, Memory, Remembered};
 
 /// When an entry was read, in ticks.
 struct Visit(u64);

@@ -4,7 +4,7 @@ pub struct Dice(pub u64);
 
 impl Dice {
     pub fn below(&mut self, limit: u64) -> u64 {
-        self.0 = crate::key::combine(self.0, limit);
+        self.0 = crate::base::key::combine(self.0, limit);
         self.0 % limit
     }
 

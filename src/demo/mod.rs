@@ -54,7 +54,7 @@ pub fn transcript(end: i64) -> String {
 fn stamped(rows: Vec<(i64, Value)>, end: i64) -> String {
     let last = rows.last().map_or(0, |(clock, _)| *clock);
     let line = |(clock, mut row): (i64, Value)| {
-        row["timestamp"] = crate::rfc3339::format(end.saturating_add(clock - last)).into();
+        row["timestamp"] = crate::base::rfc3339::format(end.saturating_add(clock - last)).into();
         row.to_string() + "\n"
     };
     rows.into_iter().map(line).collect()

@@ -28,7 +28,6 @@ const SKILLS: [&str; 5] = ["changelog", "deploy", "design-review", "incident-rep
 /// One generated transcript.
 #[derive(Debug, Clone, serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Generated {
     /// A name for its file.
     pub name: String,

@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::index::{Index, Trait};
 use super::outline::Outline;
 use crate::agents::Agent;
+use crate::base::order::sorted;
 use crate::host::{self, Host, Kind, Places, Source, Stamp, Storage};
-use crate::order::sorted;
 use crate::project::path;
 use crate::record::sessions_named;
 use crate::{Error, Result};
@@ -36,7 +36,6 @@ pub fn titles(host: &dyn Host) -> Vec<(String, String)> {
 
 /// One session's place and outline.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Entry {
     /// Where it is kept.
     pub source: Source,
@@ -204,9 +203,8 @@ impl Catalogue {
     ) -> impl Iterator<Item = &'a Entry> + use<'a> {
         let index = self.index.get_or_init(|| Index::of(&self.entries));
         let places = wanted.map_or(&[][..], |wanted| index.places(wanted));
-        let is_other = move |other: &&Entry| {
-            other.outline.any_agent == own.outline.any_agent && !std::ptr::eq(*other, own)
-        };
+        let is_other =
+            move |other: &&Entry| other.outline.agent == own.outline.agent && !std::ptr::eq(*other, own);
         places.iter().map(|&place| &self.entries[place]).filter(is_other)
     }
 
@@ -225,7 +223,7 @@ impl Catalogue {
         let own = self
             .current()
             .into_iter()
-            .filter(|entry| entry.outline.any_agent.is_some() && !entry.outline.info.is_child());
+            .filter(|entry| entry.outline.agent.is_some() && !entry.outline.info.is_child());
         let time = |entry: &Entry| (entry.outline.active_at(), entry.stamp.modified);
         sorted(own.collect(), |one, other| time(other).cmp(&time(one)))
     }

@@ -6,9 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::catalogue::{Catalogue, Entry};
 use super::index::Trait;
+use crate::base::key::{KeyMap, KeySet, key_of};
+use crate::base::order::sorted;
 use crate::host::{self, Source};
-use crate::key::{KeyMap, KeySet, key_of};
-use crate::order::sorted;
 
 /// A file that was made this long after its latest call was copied here, so its own time says nothing.
 const WRITING_DELAY_MS: i64 = 5_000;
@@ -17,7 +17,6 @@ const MAX_BASES: usize = 32;
 
 /// The other sessions that one session's figures depend on.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Family {
     /// Its children and theirs, as far as they are stored like sessions. What they spend counts as its own.
     pub children: Vec<Source>,
@@ -67,7 +66,7 @@ impl Catalogue {
             }
             if info.is_child() && !info.teams.is_empty() {
                 found.extend(leaders.extract_if(.., |leader| {
-                    leader.outline.any_agent == child.outline.any_agent && leader.was_open_at(info.began_at)
+                    leader.outline.agent == child.outline.agent && leader.was_open_at(info.began_at)
                 }));
             }
             next += 1;

@@ -12,7 +12,7 @@ use super::family::Relatives;
 use super::mark::Mark;
 use super::outline::Outline;
 use super::workspace::{Consulted, HostWorkspace};
-use crate::agents::{Agent, ClosedAgent};
+use crate::agents::Agent;
 use crate::host::{Host, Source, Storage};
 use crate::record::CallId;
 use crate::{Error, Result, Session, Settings};
@@ -25,7 +25,6 @@ const MAIN: &str = "";
 
 /// How much of a session a caller needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Extent {
     /// The main thread's reading.
     Reading,
@@ -52,7 +51,7 @@ impl Extent {
 }
 
 /// Feeds a range of an agent's file to a session, in a way that is quicker for much.
-pub type BulkRead<'a> = &'a dyn Fn(&mut Session, ClosedAgent, &Path, Range<u64>) -> io::Result<()>;
+pub type BulkRead<'a> = &'a dyn Fn(&mut Session, Agent, &Path, Range<u64>) -> io::Result<()>;
 
 /// When to stop reading, and whom to tell how far it has come.
 #[derive(Clone, Copy, Default)]
@@ -137,7 +136,7 @@ impl Follower {
     /// Refuses a file that has shown no agent's row, and a reading that rests on something broken.
     pub fn check(&self) -> Result<()> {
         let unknown = || Error::NotATranscript { name: self.source.path.display().to_string() };
-        match (self.session.any_agent(), self.problem()) {
+        match (self.session.agent(), self.problem()) {
             (None, _)
                 if self.source.storage == Storage::Document && self.session.status().skipped_lines > 0 =>
             {
@@ -207,7 +206,7 @@ impl Follower {
 
     fn read_children(&mut self, relatives: Relatives, pace: Pace) -> Result<Option<Progress>> {
         let (source, mut progress) = (self.source.clone(), Progress::Unchanged);
-        let Some(profile) = self.session.any_agent().map(Agent::profile) else { return Ok(Some(progress)) };
+        let Some(profile) = self.session.agent().map(Agent::profile) else { return Ok(Some(progress)) };
         let (mut children, teams) =
             ((profile.parts_of)(&source.path, self.session.id(), &*self.host), &self.session.info().teams);
         if profile.files_children_as_sessions || !teams.is_empty() {
@@ -217,7 +216,7 @@ impl Follower {
             }
         }
         let names: Vec<String> = children.iter().map(Source::name).collect();
-        let present = crate::order::sorted(Vec::from_iter(&names), Ord::cmp);
+        let present = crate::base::order::sorted(Vec::from_iter(&names), Ord::cmp);
         if self.marks.keys().any(|marked| marked != MAIN && present.binary_search(&marked).is_err()) {
             return Ok(None);
         }
@@ -241,7 +240,7 @@ impl Follower {
     fn inherit(&mut self, relatives: Relatives) -> io::Result<()> {
         self.source.stamp(&*self.host)?;
         let opening = Outline::of_opening(&self.source, &*self.host)?;
-        if let Some(agent) = opening.any_agent {
+        if let Some(agent) = opening.agent {
             (agent.profile().facts_of_place)(&self.source.path, &*self.host, &mut |fact| {
                 self.session.note(fact)
             });
@@ -293,7 +292,7 @@ impl Follower {
         if let (Ok(_), Some(relatives)) = (reading.read(source, None, Pace::default()), relatives) {
             let _ = reading.read_children(relatives, Pace::default());
         }
-        crate::order::sorted(
+        crate::base::order::sorted(
             reading.session.take_records().calls.iter().map(|call| call.id).collect(),
             Ord::cmp,
         )

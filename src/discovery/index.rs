@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::catalogue::Entry;
-use crate::key::{Key, KeyMap, combine, key_of};
+use crate::base::key::{Key, KeyMap, combine, key_of};
 
 const DAY_MS: i64 = 86_400_000;
 /// A session that claims to have lasted longer is filed under this many of its days, and its last.

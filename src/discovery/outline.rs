@@ -5,9 +5,9 @@ use std::io::{self, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::{Agent, Body, ClosedAgent, Event, Reader, Speech};
+use crate::agents::{Agent, Body, Event, Reader, Speech};
+use crate::base::key::{Key, combine, key_of};
 use crate::host::{Host, Source, Storage};
-use crate::key::{Key, combine, key_of};
 use crate::record::{SessionInfo, Sighting};
 
 /// How much of a file's end is read first. It grows by [`TAIL_GROWTH`] until it holds a call.
@@ -18,13 +18,9 @@ const CLOCK_SKEW_MS: i64 = 86_400_000;
 
 /// A session in brief. It holds no conversation text. Times are Unix milliseconds.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Outline {
     /// None for a file that is no transcript.
-    #[serde(default)]
-    pub any_agent: Option<Agent>,
-    /// The same, if it is one of the first three.
-    pub agent: Option<ClosedAgent>,
+    pub agent: Option<Agent>,
     /// Its identity and relations.
     pub info: SessionInfo,
     /// When its first call was made, which in a fork is a copy.
@@ -88,7 +84,7 @@ impl Outline {
     }
 
     fn note_place(&mut self, source: &Source, host: &dyn Host) {
-        if let Some(agent) = self.any_agent {
+        if let Some(agent) = self.agent {
             (agent.profile().facts_of_place)(&source.path, host, &mut |fact| self.info.note(fact));
         }
     }
@@ -102,9 +98,7 @@ impl Outline {
     /// Tells whether the event is a call.
     fn note(&mut self, event: Event) -> bool {
         match event {
-            Event::Format(agent) => {
-                (self.any_agent, self.agent) = (Agent::named(agent), ClosedAgent::named(agent))
-            }
+            Event::Format(agent) => self.agent = Agent::named(agent),
             Event::Fact(fact) => self.info.note(fact),
             Event::Compaction(_) => self.opens_compacted |= self.first_call.is_none(),
             Event::ToolResult { output, .. } | Event::Said(Speech::Hook, output) => {

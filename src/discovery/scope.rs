@@ -79,7 +79,7 @@ impl Scope {
             let is_filed_here = |agent: crate::agents::Agent| {
                 (agent.profile().is_filed_under)(&entry.source.path, &self.checkout.root)
             };
-            if entry.outline.any_agent.is_some_and(is_filed_here) {
+            if entry.outline.agent.is_some_and(is_filed_here) {
                 Nearness::SameCheckout
             } else {
                 Nearness::Elsewhere

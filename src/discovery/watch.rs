@@ -98,8 +98,7 @@ fn succeeds(next: &Entry, previous: &Entry, sessions: &[&Entry], host: &dyn Host
         || (new.first_call.is_some() && new.first_call == old.first_call);
     let loads_its_handoff = new.handoffs.zip(old.handoffs).is_some_and(|(new, old)| new.first == old.latest);
     let has_closed = || {
-        let (profile, id) =
-            (old.any_agent.filter(|_| old.any_agent == new.any_agent)?.profile(), previous.id()?);
+        let (profile, id) = (old.agent.filter(|_| old.agent == new.agent)?.profile(), previous.id()?);
         Some(
             new.info.began_at >= old.active_at()
                 && (profile.has_closed)(&profile.folder(Places(host)).ok()?, id, host),

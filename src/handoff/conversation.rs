@@ -1,8 +1,8 @@
 //! What a draft needs of all that was said: the goal, the rules, and where the talk stands.
 
 use super::wording;
+use crate::base::text;
 use crate::secrets::masked;
-use crate::text;
 
 const RECENT_REQUESTS: usize = 5;
 const INSTRUCTIONS: usize = 12;

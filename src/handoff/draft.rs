@@ -2,10 +2,10 @@
 
 use super::request::MAX_NAME;
 use super::{Conversation, KeptPath, MAX_NEXT_TASK, MAX_SUMMARY, Request, abridged};
+use crate::base::text;
 use crate::project::SKILL_PREFIX;
 use crate::record::SessionInfo;
 use crate::report::{Buckets, FileBucket};
-use crate::text;
 
 /// Each kept file is read again, so a draft keeps only the latest few.
 const PATHS: usize = 12;
@@ -37,7 +37,7 @@ pub(crate) fn draft(
         .filter(|file| file.included && file.name.len() <= MAX_NAME && !file.name.is_empty())
         .filter(|file| !file.name.starts_with(".git/"))
         .collect();
-    let files = crate::order::sorted(files, |one, other| other.last_use.cmp(&one.last_use));
+    let files = crate::base::order::sorted(files, |one, other| other.last_use.cmp(&one.last_use));
     let has_words = !conversation.opening().is_empty() || conversation.summary().is_some();
     if !has_words && todos.open.is_empty() && files.is_empty() {
         return None;

@@ -23,7 +23,7 @@ const RANDOM_WORDS: &str = "ant ape ash asp bass bat bay bear bee birch bison bo
 /// The words of `text` that carry its meaning, in lower case.
 pub fn content_words(text: &str) -> impl Iterator<Item = String> {
     let words = text.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
-    words.map(crate::text::lowercase).filter(|word| STOP_WORDS.split(' ').all(|stop| stop != word))
+    words.map(crate::base::text::lowercase).filter(|word| STOP_WORDS.split(' ').all(|stop| stop != word))
 }
 
 /// Two content words of `next_task` and a word drawn from the system's random source. Neither is part of a secret.

@@ -1,7 +1,7 @@
 //! What the form of a user's message says of it.
 
 use super::content_words;
-use crate::text;
+use crate::base::text;
 
 /// A message with fewer words than this means little without the one that it answers.
 const FEWEST_WORDS: usize = 5;

@@ -117,7 +117,7 @@ pub(crate) fn walk(
             .then(|| Source { path: path.to_owned(), storage: Storage::Unreadable(cause.to_string()) })
     };
     let names = match host.names_in(folder) {
-        Ok(names) => crate::order::sorted(names, Ord::cmp),
+        Ok(names) => crate::base::order::sorted(names, Ord::cmp),
         Err(cause) => return Vec::from_iter(obstacle(folder, cause)),
     };
     let mut obstacles = Vec::new();

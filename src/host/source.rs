@@ -12,7 +12,6 @@ const MAX_DOCUMENT_MEGABYTES: u64 = 32;
 
 /// How a session is kept, which decides how it is read again after a change.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Storage {
     /// JSON lines that are only ever added to, so that only new bytes need reading.
     Appended,

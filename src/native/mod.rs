@@ -1,58 +1,32 @@
 //! Everything that touches files, the clock, the environment or sockets.
 //! It serves the binary and is not part of the library's interface.
 
-mod agent_database;
-mod allowance;
 mod audit;
 mod autopilot;
-mod background;
-mod beside;
-mod budgets;
-mod cache;
-mod choices;
-mod circumstances;
 mod cli;
 mod config;
-mod csv;
-mod discover;
-mod draft;
 mod export;
-mod extras;
-mod files;
 mod follow;
+mod fs;
 mod handoff;
 mod hook;
-mod host;
 mod install;
-mod json;
-mod line_options;
-mod live;
-mod live_catalogue;
-mod log;
-mod machine;
 mod mcp;
-mod notice;
-mod output_file;
-mod overview;
-mod places;
+mod output;
+mod process;
 mod progress;
+mod project;
 mod quota;
-mod quoting;
 mod serve;
-mod shell;
-mod skill;
-mod stage;
 mod statusline;
 mod steps;
 mod store;
-mod versioned;
-mod whereabouts;
 mod work;
-mod workspace;
 
 use std::process::ExitCode;
 
-pub use machine::Machine;
+pub use fs::machine::Machine;
+use process::beside;
 
 /// Runs the command that the process was started with.
 pub fn main() -> ExitCode {

@@ -17,9 +17,10 @@ use spend::Spending;
 
 use crate::agents::Agent;
 use crate::present::quota;
+use crate::pricing::Prices;
 use crate::query::audit::{AgentSetup, audit_with};
 use crate::query::quota::QuotaWindow;
-use crate::query::{Day, EachSession, Period, Prices, Query, Zone};
+use crate::query::{Day, EachSession, Period, Query, Zone};
 use crate::{Result, Settings};
 
 const DAY_MINUTES: i64 = 1_440;
@@ -28,7 +29,6 @@ const DAY_MINUTES: i64 = 1_440;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, deny_unknown_fields)]
-#[non_exhaustive]
 pub struct OverviewQuery {
     /// A date as `carrycost usage` takes it, such as `2026-07` or `7d`.
     pub since: Option<String>,
@@ -48,7 +48,7 @@ impl OverviewQuery {
         let unknown = || crate::Error::Refused(format!("the agent is none of {}", Agent::listed("and")));
         Ok(Query {
             period: Period::typed(self.since.as_deref(), self.until.as_deref(), today)?,
-            any_agent: self.agent.map(|key| Agent::named(&key).ok_or_else(unknown)).transpose()?,
+            agent: self.agent.map(|key| Agent::named(&key).ok_or_else(unknown)).transpose()?,
             projects: self.project.map(|project| vec![project]),
             model: self.model,
             ..Query::default()
@@ -83,8 +83,7 @@ pub(crate) fn overview(query: &Query, inputs: &OverviewInputs, source: EachSessi
         }
     });
     let (step, bars, stacks) = spending.finish(query.period, Day::at(now, zone));
-    let is_asked_for =
-        |window: &&QuotaWindow| query.any_agent.is_none_or(|agent| agent == Agent::from(window.agent));
+    let is_asked_for = |window: &&QuotaWindow| query.agent.is_none_or(|agent| agent == window.agent);
     let line = |window: &QuotaWindow| QuotaLine {
         headline: quota::headline(window),
         outlook: quota::outlook(window, now, &|at| clock(at, zone)),

@@ -8,7 +8,6 @@ use crate::query::{Audit, Day, Key};
 /// Many sessions on one page.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Overview {
     /// The totals, where the money went, and what to change.
     pub audit: Audit,
@@ -31,7 +30,6 @@ pub struct Overview {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct OverviewBar {
     /// The first day.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string"))]
@@ -48,7 +46,6 @@ pub struct OverviewBar {
 /// The spend, split one way.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct SpendStack {
     /// What it is split by.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "UsageKey"))]
@@ -65,7 +62,6 @@ pub struct SpendStack {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct SpendShare {
     /// What narrows a query to it; empty where the calls do not tell.
     pub key: String,
@@ -81,7 +77,6 @@ pub struct SpendShare {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct OverviewSession {
     /// The agent's id for it.
     pub id: String,
@@ -109,7 +104,6 @@ pub struct OverviewSession {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct QuotaLine {
     /// Whose window it is, and how full.
     pub headline: String,
@@ -122,7 +116,6 @@ pub struct QuotaLine {
 /// What the autopilot's compactions have come to, by estimate.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct AutopilotAccount {
     /// All of them in a sentence.
     pub summary: String,
@@ -133,7 +126,6 @@ pub struct AutopilotAccount {
 /// One of the autopilot's compactions.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct AutopilotReceipt {
     /// When it was made.
     pub at: Option<i64>,

@@ -3,7 +3,7 @@
 use super::OverviewSession;
 use super::spend::Sum;
 use crate::agents::Agent;
-use crate::order::sorted;
+use crate::base::order::sorted;
 use crate::project::path;
 use crate::query::Audit;
 use crate::record::{Call, short_id};

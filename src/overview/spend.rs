@@ -2,9 +2,9 @@
 
 use super::{OverviewBar, SpendShare, SpendStack};
 use crate::agents::Agent;
-use crate::key::{KeyMap, key_of};
-use crate::money::Money;
-use crate::order::sorted;
+use crate::base::key::{KeyMap, key_of};
+use crate::base::money::Money;
+use crate::base::order::sorted;
 use crate::project::path;
 use crate::query::{Day, Key, Period, QUARTER_HOUR_MS, Zone};
 use crate::record::Call;

@@ -1,6 +1,6 @@
 //! The allowance: how far above the session's floor a restarted context stands once the work is under way again.
 
-use crate::agents::{Agent, ClosedAgent};
+use crate::agents::Agent;
 
 /// The allowance of a user whose own restarts have not been measured.
 pub const ALLOWANCE_TOKENS: f64 = 25_000.0;
@@ -27,23 +27,13 @@ pub struct Allowances(Vec<(Agent, u64)>);
 
 impl Allowances {
     /// Takes `tokens` as the allowance of `agent`.
-    pub fn set(&mut self, agent: ClosedAgent, tokens: u64) {
-        self.set_any(agent.into(), tokens);
-    }
-
-    /// The same for any agent.
-    pub fn set_any(&mut self, agent: Agent, tokens: u64) {
+    pub fn set(&mut self, agent: Agent, tokens: u64) {
         self.0.retain(|(known, _)| *known != agent);
         self.0.push((agent, tokens));
     }
 
     /// What was set for `agent`, or else [`ALLOWANCE_TOKENS`].
-    pub fn of(&self, agent: Option<ClosedAgent>) -> f64 {
-        self.of_any(agent.map(Agent::from))
-    }
-
-    /// The same for any agent.
-    pub fn of_any(&self, agent: Option<Agent>) -> f64 {
+    pub fn of(&self, agent: Option<Agent>) -> f64 {
         let learned = self.0.iter().find(|(known, _)| Some(*known) == agent);
         learned.map_or(ALLOWANCE_TOKENS, |(_, tokens)| *tokens as f64)
     }

@@ -16,7 +16,6 @@ pub const HEADROOM_TOKENS: u64 = 10_000;
 
 /// What the hook knows besides the transcript.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Request {
     /// The context at which the client would have compacted alone, clear of the model's real window.
     pub ceiling: u64,
@@ -32,7 +31,6 @@ impl Request {
 /// The answer to a client that is about to compact, with its reason.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum Decision {
     /// Hold it back: it would not pay yet.
     TooEarly,

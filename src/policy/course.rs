@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::geometry::MIN_GROWTH;
 use super::{Basis, RelativePrices, Restart, Rules, Situation, Tuning};
 use crate::Tokens;
-use crate::geometry::MIN_GROWTH;
 
 /// No restart is asked for until this many calls have followed a segment's first.
 const SETTLING_CALLS: u64 = 5;

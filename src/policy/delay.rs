@@ -7,7 +7,6 @@ use super::{Observation, Restart};
 /// The account of a restart that was advised and not made. Every figure is an estimate.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Overstay {
     /// The calls since the segment's verdict first asked for a restart.
     pub calls: u64,

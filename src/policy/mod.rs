@@ -2,12 +2,13 @@
 
 mod allowance;
 pub mod autopilot;
+pub mod budget;
 mod course;
 mod delay;
+pub mod geometry;
 mod restart;
 mod tuning;
 
-pub use crate::agents::Compaction;
 pub use allowance::{ALLOWANCE_TOKENS, Allowances, estimate_allowance};
 pub(crate) use course::{Course, Observation};
 pub use course::{Habits, Verdict};

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ALLOWANCE_TOKENS, Compaction};
+use super::ALLOWANCE_TOKENS;
 use crate::Tokens;
+use crate::agents::Compaction;
 
 /// The handoff note that the model writes.
 const NOTE_TOKENS: f64 = 2_000.0;
@@ -40,7 +41,6 @@ impl RelativePrices {
 /// What the size and price of a restart are worked out from, in tokens.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Basis {
     /// The smallest context that any segment of the session began with.
     pub floor: f64,
@@ -54,7 +54,7 @@ pub struct Basis {
 
 impl Default for Basis {
     fn default() -> Self {
-        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, compaction: Compaction::of_any(None) }
+        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, compaction: Compaction::of(None) }
     }
 }
 

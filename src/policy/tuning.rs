@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Compaction;
+use crate::agents::Compaction;
 
 /// The free parameters of the advice and the autopilot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -1,9 +1,9 @@
 //! A budget's notices.
 
 use super::cost;
-use crate::budget::{Budget, Level, PeriodBudget};
+use crate::base::text::{dollars, percent};
+use crate::policy::budget::{Budget, Level, PeriodBudget};
 use crate::report::Status;
-use crate::text::{dollars, percent};
 
 /// For a first prompt whose budget is no sum in US dollars.
 pub const UNREADABLE: &str = "This session has no budget: the one in its first prompt is not a sum in US dollars, such as (budget: $5).";

@@ -1,8 +1,8 @@
 //! What a session has cost, in words.
 
 use crate::Settings;
+use crate::base::text::{counted, dollars, printable};
 use crate::report::Status;
-use crate::text::{counted, dollars, printable};
 
 /// The client's total is worth showing beside ours when they differ by this share, and by a cent.
 const NOTABLE_DIFFERENCE: f64 = 0.02;
@@ -66,7 +66,7 @@ pub fn clients_if_different(status: &Status, told: Option<f64>) -> Option<String
 
 /// The session's own cost and what to know about it, a sentence or two in each item.
 pub fn in_full(status: &Status) -> Vec<String> {
-    let agent = status.any_agent.map_or("The client", |agent| agent.name());
+    let agent = status.agent.map_or("The client", |agent| agent.name());
     let recorded = match client_priced_calls(status) {
         0 => None,
         calls => {

@@ -1,7 +1,7 @@
 //! What transcripts visibly lack, in words.
 
+use crate::base::text::{counted, listed};
 use crate::record::Gaps;
-use crate::text::{counted, listed};
 
 /// Why the cost of one session, or of many, may be too low. None if nothing is known to be missing.
 pub fn in_words(gaps: Gaps) -> Option<String> {

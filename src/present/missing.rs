@@ -1,8 +1,8 @@
 //! What a total leaves out, in sentences.
 
+use crate::base::text::{counted, dollars, printable};
 use crate::query::{CallsLeftOut, Day, LostCalls, Missing, Utc};
 use crate::record::short_id;
-use crate::text::{counted, dollars, printable};
 
 const MOST_NAMED: usize = 3;
 

@@ -1,9 +1,9 @@
 //! A subscriber's quota in words, and money as a share of it.
 
+use crate::base::text::duration;
 use crate::policy::Verdict;
 use crate::query::quota::QuotaWindow;
 use crate::report::Status;
-use crate::text::duration;
 
 /// What a window is called: `5-hour`, `weekly`, `2-day`.
 pub fn window_name(minutes: u32) -> String {

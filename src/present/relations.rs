@@ -1,8 +1,8 @@
 //! Which session this is, and how it is related to others, in words.
 
+use crate::base::text::{counted, dollars, fitted, printable};
 use crate::record::{ThreadKind, short_id};
 use crate::report::Status;
-use crate::text::{counted, dollars, fitted, printable};
 
 const TITLE_COLUMNS: usize = 40;
 

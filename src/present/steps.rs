@@ -3,17 +3,16 @@
 use serde::Serialize;
 
 use crate::agents::Agent;
+use crate::base::text::printable;
 use crate::host::{self, Host, Places};
 use crate::record::short_id;
 use crate::report::Status;
-use crate::text::printable;
 
 /// Where the agent is asked to leave its note when it has no skill of ours.
 const NOTE_FILE: &str = "HANDOFF.md";
 
 /// Which of our skills an agent has.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub enum Skills {
     /// None, or nothing can tell, as in a browser.
     #[default]
@@ -44,7 +43,7 @@ impl Skills {
             let file = Agent::Claude.profile().folder(Places(host)).ok()?.join("settings.json");
             let text = host::text_at(host, &file).ok()?;
             let settings: serde_json::Value =
-                serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
+                serde_json::from_slice(&crate::base::surrogates::mended(text.trim_start_matches('\u{feff}')))
                     .ok()?;
             let mut plugins = settings["enabledPlugins"].as_object()?.iter();
             Some(plugins.any(|(name, is_on)| name.starts_with("carrycost@") && is_on == true))
@@ -56,7 +55,6 @@ impl Skills {
 /// One step, as a button that copies some text.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct CopiedStep {
     /// The button's words.
     pub button: String,
@@ -70,7 +68,6 @@ pub struct CopiedStep {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct RestartSteps {
     /// The agent summarises its context.
     pub compact: CopiedStep,
@@ -84,7 +81,7 @@ pub struct RestartSteps {
 
 impl RestartSteps {
     pub(super) fn of(status: &Status, skills: Skills) -> Self {
-        let profile = status.any_agent.unwrap_or(Agent::Claude).profile();
+        let profile = status.agent.unwrap_or(Agent::Claude).profile();
         let (agent, clear) = (profile.name, profile.clear_command);
         let step = |button: &str, text: &str, usage: String| CopiedStep {
             button: format!("Copy {button}"),

@@ -9,7 +9,6 @@ use crate::report::{Signal, Status};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct SessionWords {
     /// Its short id and its title. Empty if it has neither.
     pub name: String,

@@ -1,11 +1,11 @@
 //! The work ledger in plain words.
 
 use crate::Result;
+use crate::base::text::{counted, printable};
 use crate::ledger::work::{
     CARDS_FOR_OWN_MEDIAN, Edge, Findings, PRIMARY_LANE, Store, WorkCard, WorkDigest, WorkMedian,
     WorkMedianSource, WorkSweep, decimal,
 };
-use crate::text::{counted, printable};
 
 /// A [sweep](crate::ledger::work::sweep) whose lines are for a person to read.
 /// With no `cursor` it starts as [`catch_up`](crate::ledger::work::catch_up) does.

@@ -5,7 +5,6 @@ use crate::record::{Region, Usage};
 
 /// A call's prices, and what they come to.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Charge {
     /// None when no list price is known.
     pub rates: Option<Rates>,

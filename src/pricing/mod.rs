@@ -4,7 +4,7 @@ mod aliases;
 mod charge;
 mod family;
 mod model_id;
-pub(crate) mod prices;
+mod prices;
 mod rates;
 mod schedule;
 #[rustfmt::skip]
@@ -14,6 +14,8 @@ mod tariff;
 pub use charge::Charge;
 pub use family::{bytes_per_token, provider_cache_seconds};
 pub use model_id::{canonical_id, short_name};
+pub use prices::Prices;
+pub(crate) use prices::basis_in_words;
 pub use rates::{Lifetime, Rates, Terms};
 pub use tariff::Tariff;
 

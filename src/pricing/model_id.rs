@@ -25,7 +25,7 @@ impl BedrockRegion {
 
 /// In lower case, without a relay's path in front or a window size or Vertex's version behind.
 fn bare(model: &str) -> String {
-    let lower = crate::text::lowercase(model.trim());
+    let lower = crate::base::text::lowercase(model.trim());
     lower.rsplit('/').next().unwrap_or_default().split(['[', '@']).next().unwrap_or_default().to_owned()
 }
 
@@ -75,9 +75,9 @@ fn without_suffix<'a>(id: &'a str, shape: &str) -> &'a str {
 
 /// The tag that the statusline shows: a Claude model's family, or another model's id.
 pub fn short_name(model: &str) -> String {
-    let lower = crate::text::lowercase(model);
+    let lower = crate::base::text::lowercase(model);
     match CLAUDE_FAMILIES.iter().find(|family| lower.contains(**family)) {
         Some(family) => (*family).to_owned(),
-        None => crate::text::clipped(lower.rsplit('/').next().unwrap_or_default(), 20).to_owned(),
+        None => crate::base::text::clipped(lower.rsplit('/').next().unwrap_or_default(), 20).to_owned(),
     }
 }

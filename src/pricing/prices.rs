@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Charge, Tariff};
 use crate::Settings;
-use crate::key::{KeyMap, key_of};
+use crate::base::key::{KeyMap, key_of};
 use crate::record::Call;
 
 /// Prices any call, and looks each model up once.

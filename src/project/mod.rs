@@ -88,7 +88,6 @@ pub fn repository_of<'a>(directory: &'a str, workspace: &dyn Workspace) -> Optio
 
 /// The checkout that a folder lies in, and the project that the checkout belongs to.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Checkout {
     /// The worktree's root as the folder spells it, or else the folder itself. Choices and handoffs are kept by it.
     pub root: String,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::{Deserialize, Serialize};
 
 use super::path::{ancestors, below, comparable, parent};
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::{Error, Result};
 
 /// The version of the overrides file.
@@ -52,7 +52,7 @@ impl Overrides {
     pub fn from_json(text: &str, name: &str) -> Result<Self> {
         let fault = |line, problem| Error::BadLine { name: name.to_owned(), line, problem };
         let stored: Stored<Self> =
-            serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
+            serde_json::from_slice(&crate::base::surrogates::mended(text.trim_start_matches('\u{feff}')))
                 .map_err(|error| fault(error.line(), format!("{error}; mend or delete the file")))?;
         match stored.version {
             OVERRIDES_VERSION => Ok(stored.overrides),

@@ -76,7 +76,7 @@ fn home_of(directory: &str) -> Option<&str> {
 
 /// The form in which two canonical paths compare equal: Windows ignores letter case.
 pub fn comparable(path: &str) -> Cow<'_, str> {
-    if is_windows(path) { Cow::Owned(crate::text::lowercase(path)) } else { Cow::Borrowed(path) }
+    if is_windows(path) { Cow::Owned(crate::base::text::lowercase(path)) } else { Cow::Borrowed(path) }
 }
 
 /// The folder that holds `path`; none for a root or a bare name.

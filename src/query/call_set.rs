@@ -1,7 +1,7 @@
 //! Calls from many transcripts, for a host that has no store.
 
-use crate::key::KeyMap;
-use crate::order::sorted;
+use crate::base::key::KeyMap;
+use crate::base::order::sorted;
 use crate::record::Call;
 
 /// Each call once, by the rules that the store goes by.

@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify), tsify(rename = "UsageKey"))]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Key {
     /// The date.
     Day,

@@ -4,10 +4,11 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Prices, Query};
+use super::Query;
 use crate::Session;
+use crate::base::key::{Key, combine, key_of};
 use crate::discovery::Entry;
-use crate::key::{Key, combine, key_of};
+use crate::pricing::Prices;
 use crate::record::{Call, Gaps};
 
 /// More sessions than this are counted and not named.
@@ -85,7 +86,7 @@ impl TranscriptGaps {
         // A line that cannot be read has no time, so it may be as late as the file.
         let written_at = if skipped_lines > 0 { entry.stamp.modified_at() } else { i64::MIN };
         Self {
-            agent: session.any_agent().map(|agent| agent.key().to_owned()).unwrap_or_default(),
+            agent: session.agent().map(|agent| agent.key().to_owned()).unwrap_or_default(),
             session: info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default(),
             thread: key_of(info.id.as_deref().unwrap_or_default()),
             project: session.status().project.as_deref().map(key_of),
@@ -114,7 +115,7 @@ impl Missing {
         let is_its = |project: &String| gaps.project == Some(key_of(project));
         if gaps.last_at >= span.start
             && gaps.first_at < span.end
-            && query.any_agent.is_none_or(|agent| agent.key() == gaps.agent)
+            && query.agent.is_none_or(|agent| agent.key() == gaps.agent)
             && query.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
         {
             self.add_gaps(&gaps.session, gaps.counts());

@@ -34,5 +34,3 @@ pub use missing::{CallsLeftOut, LostCalls, Missing};
 pub use period::Period;
 pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};
 pub use summing::{Query, Summing};
-
-pub use crate::pricing::prices::Prices;

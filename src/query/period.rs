@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{Day, Zone};
-use crate::text::{clipped, printable};
+use crate::base::text::{clipped, printable};
 use crate::{Error, Result};
 
 const SPELLINGS: &str =
@@ -17,7 +17,6 @@ const MOST_UNITS: u32 = 9_999;
 
 /// A run of days, both ends included. An end that is none is open.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
 pub struct Period {
     /// The first day.
     pub since: Option<Day>,

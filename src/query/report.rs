@@ -10,7 +10,6 @@ use crate::Tokens;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct UsageReport {
     /// The keys.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "UsageKey[]"))]
@@ -45,7 +44,6 @@ pub struct UsageReport {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct UsageSum {
     /// How many there are.
     pub calls: u64,
@@ -63,7 +61,6 @@ pub struct UsageSum {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct PlanFee {
     /// US dollars a month.
     pub monthly_fee: f64,
@@ -75,7 +72,6 @@ pub struct PlanFee {
 
 /// The calls that agree in every key. In JSON it has a field for each key, beside those of its sum.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct UsageRow {
     /// Each key with its value, which is none where the calls do not tell.
     pub values: Vec<(Key, Option<String>)>,

@@ -4,26 +4,24 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::calendar::QUARTER_HOUR_MS;
-use super::{Day, Key, Missing, Period, PlanFee, Prices, UsageReport, UsageRow, UsageSum, Zone};
-use crate::agents::{Agent, ClosedAgent};
-use crate::key::{KeyMap, combine, key_of};
-use crate::money::Money;
-use crate::order::sorted;
+use super::{Day, Key, Missing, Period, PlanFee, UsageReport, UsageRow, UsageSum, Zone};
+use crate::agents::Agent;
+use crate::base::key::{KeyMap, combine, key_of};
+use crate::base::money::Money;
+use crate::base::order::sorted;
+use crate::pricing::Prices;
 use crate::record::Call;
 use crate::{Settings, Tokens};
 
 /// Which calls to sum, and by what.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Query {
     /// The keys. With none, all calls are one row.
     pub by: Vec<Key>,
     /// The days. A call with no time counts only when there is no first day.
     pub period: Period,
     /// Only this agent's calls.
-    pub any_agent: Option<Agent>,
-    /// The same, for one of the first three.
-    pub agent: Option<ClosedAgent>,
+    pub agent: Option<Agent>,
     /// Only the calls in these projects.
     pub projects: Option<Vec<String>>,
     /// Only the calls to this model, as the transcripts write it.
@@ -43,7 +41,7 @@ impl Query {
     pub fn admits(&self, call: &Call) -> bool {
         let is_its = |project: &String| call.project.as_deref() == Some(project);
         !call.is_inherited
-            && self.any_agent.or(self.agent.map(Agent::from)).is_none_or(|agent| agent.key() == call.agent)
+            && self.agent.is_none_or(|agent| agent.key() == call.agent)
             && self.model.as_ref().is_none_or(|model| **model == *call.model)
             && self.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
     }

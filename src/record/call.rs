@@ -22,7 +22,6 @@ impl fmt::Display for CallId {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ThreadKind {
     /// The conversation with the user.
     #[default]
@@ -65,7 +64,6 @@ impl ThreadKind {
 /// Where a call was allowed to run, as its usage tells. A cloud's regional profile is part of the model's id.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-#[non_exhaustive]
 pub enum Region {
     /// Anywhere.
     #[default]
@@ -86,7 +84,6 @@ impl Region {
 
 /// All that a call's price depends on, besides its model.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Usage {
     /// When the call was made, in Unix milliseconds.
     pub at: Option<i64>,
@@ -106,7 +103,6 @@ pub struct Usage {
 
 /// One billed call, on the main thread or not.
 #[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
 pub struct Call {
     /// Its id.
     pub id: CallId,

@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::ThreadKind;
+use crate::base::text::clipped;
 use crate::project::path;
-use crate::text::clipped;
+use crate::secrets::{Kind, masked_as};
 
 const MAX_NAME_CHARACTERS: usize = 200;
 const MAX_TEAMS: usize = 16;
@@ -35,7 +36,6 @@ pub(crate) enum Fact<'a> {
 
 /// A session's identity and relations. It holds no conversation text.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct SessionInfo {
     /// The agent's id for it.
     pub id: Option<String>,
@@ -77,7 +77,7 @@ impl SessionInfo {
                 self.directory = Some(path::canonical(directory, ""));
                 self.first_directory = self.first_directory.take().or_else(|| self.directory.clone());
             }
-            Fact::Branch(branch) => self.branch = name(branch),
+            Fact::Branch(branch) => self.branch = name(&masked_as(clipped(branch, 2 * MAX_NAME_CHARACTERS), Kind::Name)),
             Fact::ChildOf(parent, kind) => {
                 (self.parent, self.kind) = (name(parent).or(self.parent.take()), kind)
             }

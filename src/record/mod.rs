@@ -5,7 +5,9 @@
 mod call;
 mod gaps;
 mod info;
-pub(crate) mod note;
+pub(crate) mod masking;
+pub mod memory;
+mod note;
 mod quota;
 mod same_call;
 mod tier;
@@ -15,14 +17,13 @@ pub use call::{Call, CallId, Region, ThreadKind, Usage};
 pub use gaps::Gaps;
 pub(crate) use info::{Fact, sessions_named};
 pub use info::{SessionInfo, short_id};
-pub use note::{Item, ItemKind, MissCause, Note};
+pub use note::{Item, ItemKind, MissCause, Note, SegmentCause};
 pub use quota::QuotaReading;
 pub(crate) use same_call::{Admission, RowId, Sighting, admit, inherit};
 pub use tier::Tier;
 
 /// What a session has come across since it was last asked.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Records {
     /// Each billed call once. One that was handed over before comes again, under the same id, when a later
     /// row tells more of it.

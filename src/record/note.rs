@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 
 /// A call's place in its conversation, and what its prompt gained. Sizes of items are estimates.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub struct Note {
     /// Its place among the conversation's calls, from 1. A child's call has 0, and only its `uses` are noted.
     pub number: u32,
@@ -40,7 +39,6 @@ pub struct Note {
 
 /// One tool's result, or one piece of text that the client added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub struct Item {
     /// What it is.
     pub kind: ItemKind,
@@ -54,7 +52,6 @@ pub struct Item {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum ItemKind {
     /// The client's system prompt.
     SystemPrompt,
@@ -90,7 +87,6 @@ pub enum ItemKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
-#[non_exhaustive]
 pub enum MissCause {
     /// No call of the session has touched a cache.
     Uncached,

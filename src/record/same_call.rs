@@ -5,10 +5,10 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::memory::{EntryKind, Memory, Remembered};
 use super::{CallId, Region, ThreadKind, Tier, Usage};
 use crate::Tokens;
-use crate::key::{Key, combine};
-use crate::memory::{EntryKind, Memory, Remembered};
+use crate::base::key::{Key, combine};
 
 /// The id that a row gives its call, and how far that can be trusted.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -66,7 +66,7 @@ impl<'a> Sighting<'a> {
             id,
             kind,
             thread: 0,
-            model: if model.is_empty() { "unknown" } else { crate::text::clipped(model, 200) },
+            model: if model.is_empty() { "unknown" } else { crate::base::text::clipped(model, 200) },
             usage: Usage { at, tokens, context: tokens.prompt(), ..Usage::default() },
             miss_reason: "",
             is_estimate: false,
@@ -77,7 +77,7 @@ impl<'a> Sighting<'a> {
 
     /// The client's own reason for a cache miss.
     pub fn miss_reason(&self) -> Option<&str> {
-        Some(crate::text::clipped(self.miss_reason, 100)).filter(|reason| !reason.is_empty())
+        Some(crate::base::text::clipped(self.miss_reason, 100)).filter(|reason| !reason.is_empty())
     }
 }
 

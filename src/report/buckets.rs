@@ -8,7 +8,6 @@ use crate::project::Inclusion;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Buckets {
     /// The project's root.
     pub project: Option<String>,
@@ -28,7 +27,6 @@ pub struct Buckets {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct FileBucket {
     /// The canonical path, or `skill:` and a name.
     pub path: String,
@@ -57,7 +55,6 @@ pub struct FileBucket {
 /// Context that no file holds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct ResidualBucket {
     /// A tool's name, `conversation` or `earlier copies of files`.
     pub name: String,

@@ -4,27 +4,23 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::{AlertKind, Depth, SegmentCause};
+use super::{AlertKind, Depth};
 use crate::Tokens;
 use crate::account::Account;
-use crate::agents::{Agent, ClosedAgent};
-use crate::geometry::Lamp;
+use crate::agents::Agent;
 use crate::policy::Verdict;
+use crate::policy::geometry::Lamp;
 use crate::pricing::{Lifetime, Rates};
-use crate::record::{Gaps, MissCause};
+use crate::record::{Gaps, MissCause, SegmentCause};
 
 /// A session call by call.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct History {
     /// Who wrote the transcript.
     // The default makes it optional in TypeScript, where a program may put a history together itself.
-    #[serde(default, rename = "agent")]
-    pub any_agent: Option<Agent>,
-    /// The same, if it is one of the first three.
-    #[serde(skip)]
-    pub agent: Option<ClosedAgent>,
+    #[serde(default)]
+    pub agent: Option<Agent>,
     /// The main-thread calls that had a prompt, in file order.
     pub calls: Vec<CallPoint>,
     /// The segments that have a call.
@@ -41,7 +37,6 @@ pub struct History {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct CallPoint {
     /// A hash that is the same in every file holding this call.
     pub id: Option<u64>,
@@ -113,7 +108,6 @@ pub struct CallPoint {
 /// A call that read under half of the previous context from cache.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct CacheMiss {
     /// The part of the previous context that was not read.
     pub tokens: u64,
@@ -133,7 +127,6 @@ pub struct CacheMiss {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct SegmentSpan {
     /// Its number.
     pub segment: u32,

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Buckets, Status};
-use crate::geometry::{Geometry, Position};
+use crate::policy::geometry::{Geometry, Position};
 use crate::settings::Ratio;
 
 /// Changes to try on a reading.

@@ -2,13 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::text::{counted, dollars, tokens};
+use crate::base::text::{counted, dollars, tokens};
 
 /// The account of the handoff that a session loaded, against carrying the old context on. An estimate.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Receipt {
     /// The handoff's token.
     pub load_token: String,

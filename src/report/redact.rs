@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use super::{Report, ResidualBucket};
 use crate::account::Account;
-use crate::masking::mask;
 use crate::pricing;
 use crate::project::{SKILL_PREFIX, path};
 use crate::record::ItemKind;
+use crate::record::masking::mask;
 use crate::secrets::Kind;
 
 const PROJECT: &str = "/project";

@@ -10,7 +10,6 @@ use crate::record::ThreadKind;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct MainSpend {
     /// The largest L so far.
     pub peak_context: u64,
@@ -23,7 +22,6 @@ pub struct MainSpend {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Spend {
     /// API responses.
     pub calls: u64,
@@ -46,7 +44,6 @@ pub struct Spend {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct ModelSpend {
     /// The id as the transcript writes it.
     pub model: String,
@@ -68,7 +65,6 @@ pub struct ModelSpend {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct ChildSpend {
     /// Its session id, or else the name of its file.
     pub id: String,
@@ -86,7 +82,6 @@ pub struct ChildSpend {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Inherited {
     /// API responses.
     pub calls: u64,

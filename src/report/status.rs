@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::advice::saving_in_words;
 use super::{Advice, Away, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
-use crate::agents::{Agent, ClosedAgent};
-use crate::budget::Budget;
-use crate::geometry::{Lamp, Position};
+use crate::agents::Agent;
+use crate::policy::budget::Budget;
+use crate::policy::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
 use crate::record::{Gaps, QuotaReading, ThreadKind};
 
@@ -14,14 +14,9 @@ use crate::record::{Gaps, QuotaReading, ThreadKind};
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(remote = "Self", rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Status {
     /// Who wrote the transcript.
-    #[serde(rename = "agent")]
-    pub any_agent: Option<Agent>,
-    /// The same, if it is one of the first three.
-    #[serde(skip)]
-    pub agent: Option<ClosedAgent>,
+    pub agent: Option<Agent>,
     /// The agent's id for the session.
     pub session_id: Option<String>,
     /// The repository, or else the folder, that the session started in. All its worktrees have this one name.
@@ -185,7 +180,7 @@ impl Serialize for Status {
 impl<'de> Deserialize<'de> for Status {
     fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         let status = Self::deserialize(deserializer)?;
-        Ok(Self { agent: status.any_agent.and_then(Agent::closed), ..status })
+        Ok(Self { agent: status.agent.and_then(Agent::closed), ..status })
     }
 }
 

@@ -2,8 +2,8 @@
 
 use crate::agents::plan::{self, PlanChange, Todo};
 use crate::agents::{Body, Event, Speech, ToolUse};
+use crate::base::key::Key;
 use crate::handoff::{Conversation, Todos, abridged};
-use crate::key::Key;
 
 /// A to-do list that has outlasted this many requests was probably abandoned.
 const REQUESTS_TO_STALE: usize = 3;

@@ -19,13 +19,13 @@ impl Session {
         let pending = output as f64 + bytes as f64 / DENSE_BYTES_PER_TOKEN;
         let next = Approach { at_break: context.after_prompt || intake.breaks.milestone, pending };
         let course = &context.segment.course;
-        course.decide(next, request.ceiling as f64, &self.transient.pricer.settings.rules(self.any_agent()))
+        course.decide(next, request.ceiling as f64, &self.transient.pricer.settings.rules(self.agent()))
     }
 
     /// The context from which the autopilot could let a compaction through, if the calls go on as they have.
     /// None if that is more than `calls` away, or there is no call to go by.
     pub fn next_compaction(&self, ceiling: u64, calls: u32) -> Option<u64> {
-        let rules = self.transient.pricer.settings.rules(self.any_agent());
+        let rules = self.transient.pricer.settings.rules(self.agent());
         let mut course = self.state.intake.context.segment.course;
         let now = course.situation(&rules);
         let gained = (now.context - now.basis.opening) / course.habits.calls.saturating_sub(1).max(1) as f64;

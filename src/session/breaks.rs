@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::agents::plan::PlanChange;
 use crate::agents::{Event, ToolUse};
-use crate::key::Key;
+use crate::base::key::Key;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Breaks {

@@ -1,8 +1,8 @@
 //! What the context holds, as a report.
 
 use super::Session;
+use crate::base::order::sorted;
 use crate::context::holding::File;
-use crate::order::sorted;
 use crate::project::{SKILL_PREFIX, path};
 use crate::report::{Buckets, FileBucket, ResidualBucket};
 

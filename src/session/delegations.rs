@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::thread::Thread;
 use crate::agents::Delegation;
-use crate::key::{Key, key_of};
+use crate::base::key::{Key, key_of};
 use crate::record::{Sighting, ThreadKind};
 
 #[derive(Default, Serialize, Deserialize)]

@@ -16,17 +16,17 @@ use super::tally::Tally;
 use super::thread::Thread;
 use crate::account;
 use crate::agents::{Agent, Body, Event, Speech};
-use crate::budget::Stated;
+use crate::base::key::{combine, key_of};
+use crate::base::text::clipped;
 use crate::context::{Aids, CallPrices, Context, Detail, Step};
-use crate::key::{combine, key_of};
-use crate::memory::Memory;
 use crate::policy::Observation;
+use crate::policy::budget::Stated;
 use crate::pricing::{self, Charge};
 use crate::project::{Project, Workspace};
+use crate::record::memory::Memory;
 use crate::record::{
     self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SessionInfo, Sighting, ThreadKind,
 };
-use crate::text::clipped;
 
 const MAX_TITLE_CHARACTERS: usize = 200;
 /// Masking shortens a title, and needs the whole of a key that begins within it.

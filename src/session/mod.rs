@@ -26,9 +26,9 @@ use pricer::Pricer;
 use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 
-use crate::agents::{Agent, ClosedAgent, Event, Purpose, Reader};
-pub use crate::memory::Archive;
+use crate::agents::{Agent, Event, Purpose, Reader};
 use crate::project::{NoWorkspace, Workspace};
+use crate::record::memory::Archive;
 use crate::record::{self, CallId, Gaps, Records, SessionInfo};
 use crate::{Parsed, Settings};
 
@@ -176,13 +176,8 @@ impl Session {
     }
 
     /// The agent that wrote the transcript, once a row has shown it.
-    pub fn any_agent(&self) -> Option<Agent> {
+    pub fn agent(&self) -> Option<Agent> {
         self.state.main.agent()
-    }
-
-    /// The same, if it is one of the first three.
-    pub fn agent(&self) -> Option<ClosedAgent> {
-        self.any_agent()?.closed()
     }
 
     /// Whether so much has been read without an agent's row that the file is no transcript.

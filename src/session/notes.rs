@@ -5,14 +5,13 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Piece;
+use crate::base::text::clipped;
 use crate::context::arrivals::{Arrival, Kind};
 use crate::context::{Context, Step};
-use crate::masking::mask_note;
 use crate::pricing::{self, Lifetime, canonical_id};
 use crate::project::{SKILL_PREFIX, path};
-use crate::record::{Item, ItemKind, MissCause, Note, Sighting, Tier};
-use crate::report::SegmentCause;
-use crate::text::clipped;
+use crate::record::masking::mask_note;
+use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause, Sighting, Tier};
 
 /// Between two calls, further items are left to the unnamed rest.
 const MAX_ITEMS: usize = 2_000;

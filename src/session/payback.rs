@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::agents::Body;
+use crate::base::key::{Key, key_of};
 use crate::context::segment::Segment;
-use crate::key::{Key, key_of};
 use crate::pricing::Rates;
 use crate::project::path;
 use crate::report::Receipt;
@@ -33,7 +33,7 @@ impl Payback {
         let kept: Vec<Key> =
             paths.map(|kept| key_of(&path::comparable(&path::canonical(kept, project)))).collect();
         let receipt = Receipt {
-            load_token: crate::text::clipped(package["load_token"].as_str()?, 100).to_owned(),
+            load_token: crate::base::text::clipped(package["load_token"].as_str()?, 100).to_owned(),
             previous_context: package["origin"]["context"].as_u64()?,
             fresh_context: 0,
             kept_files: kept.len(),
@@ -113,7 +113,7 @@ fn package_in(value: &Value) -> Option<Value> {
         Value::Object(fields) => fields.values().find_map(package_in),
         Value::Array(items) => items.iter().find_map(package_in),
         Value::String(text) => {
-            let json = crate::surrogates::mended(&text[text.find(['{', '['])?..]);
+            let json = crate::base::surrogates::mended(&text[text.find(['{', '['])?..]);
             package_in(&serde_json::Deserializer::from_slice(&json).into_iter().next()?.ok()?)
         }
         _ => None,

@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::key::KeyMap;
-use crate::masking::{have_same_texts, mask_call};
+use crate::base::key::KeyMap;
+use crate::record::masking::{have_same_texts, mask_call};
 use crate::record::{Call, CallId, Note, Records};
 
 const MANY_CALLS: usize = 16_384;

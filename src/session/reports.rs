@@ -3,11 +3,10 @@
 use super::payback::Payback;
 use super::{Session, State};
 use crate::account::{Accounting, Priced};
-use crate::budget::Stated;
-use crate::geometry::{Lamp, Position};
-use crate::order::sorted;
-use crate::pricing::prices::Prices;
-use crate::pricing::{self, Lifetime, Tariff, Terms};
+use crate::base::order::sorted;
+use crate::policy::budget::Stated;
+use crate::policy::geometry::{Lamp, Position};
+use crate::pricing::{self, Lifetime, Prices, Tariff, Terms};
 use crate::record::Gaps;
 use crate::report::{
     Advice, CallPoint, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Spend, Status,
@@ -45,7 +44,7 @@ impl Session {
         let geometry = position.map(|position| position.geometry());
         let measured = |tokens: u64| position.map(|_| tokens);
         let reason = match geometry {
-            None if self.any_agent().is_none() => Some(Reason::NoTranscript),
+            None if self.agent().is_none() => Some(Reason::NoTranscript),
             None => Some(Reason::InsufficientData),
             Some(geometry) => (geometry.lamp == Lamp::White).then_some(Reason::LowPressure),
         };
@@ -53,7 +52,6 @@ impl Session {
         let Gaps { skipped_lines, cut_files, unknown_children } = self.gaps();
         let checkout = context.project.checkout.as_ref();
         Status {
-            any_agent: self.any_agent(),
             agent: self.agent(),
             session_id: info.id.clone(),
             project: checkout.map(|checkout| checkout.project.clone()),
@@ -173,7 +171,7 @@ impl Session {
 
     fn advice(&self, position: Option<Position>) -> Advice {
         let (context, rules) =
-            (&self.state.intake.context, self.transient.pricer.settings.rules(self.any_agent()));
+            (&self.state.intake.context, self.transient.pricer.settings.rules(self.agent()));
         let (course, tuning) = (&context.segment.course, rules.tuning);
         let Some((position, latest)) = position.zip(context.latest.as_ref()) else {
             return Advice::without_reading(tuning);
@@ -207,7 +205,6 @@ impl Session {
         accounting.add(&Priced::all(&journal.recorder.records.calls, &mut prices, 1.0, &|_| true));
         let segments = journal.segments.clone();
         let mut history = History {
-            any_agent: self.any_agent(),
             agent: self.agent(),
             calls,
             segments,

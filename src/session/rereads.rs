@@ -1,7 +1,7 @@
 //! Finds what a segment reads again of the files that the one before it held.
 
+use crate::base::key::{KeySet, key_of};
 use crate::context::arrivals::{Arrival, Kind};
-use crate::key::{KeySet, key_of};
 use crate::project::path;
 
 #[derive(Default)]

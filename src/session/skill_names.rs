@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::key::{Key, key_of};
-use crate::text::clipped;
+use crate::base::key::{Key, key_of};
+use crate::base::text::clipped;
 
 const MAX_SKILLS: usize = 2_000;
 const MAX_NAME_CHARACTERS: usize = 300;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Tokens;
-use crate::key::{Key, combine, key_of};
-use crate::order::sorted;
+use crate::base::key::{Key, combine, key_of};
+use crate::base::order::sorted;
 use crate::pricing::Charge;
 use crate::record::{Sighting, ThreadKind};
 use crate::report::{ModelSpend, Spend};

@@ -2,9 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::key::{Key, key_of};
+use crate::base::key::{Key, key_of};
+use crate::base::text::clipped;
 use crate::record::{Fact, ThreadKind};
-use crate::text::clipped;
+use crate::secrets::{Kind, masked_as};
 
 const MAX_NAME_CHARACTERS: usize = 200;
 
@@ -44,7 +45,7 @@ impl Thread {
         match fact {
             Fact::Id("") | Fact::Branch("") => {}
             Fact::Id(id) => self.id = clipped(id, MAX_NAME_CHARACTERS).to_owned(),
-            Fact::Branch(branch) => self.branch = Some(clipped(branch, MAX_NAME_CHARACTERS).to_owned()),
+            Fact::Branch(branch) => self.branch = Some(masked_as(clipped(branch, MAX_NAME_CHARACTERS), Kind::Name).into_owned()),
             Fact::ChildOf(_, kind) => self.kind = kind,
             _ => {}
         }

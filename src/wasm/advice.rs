@@ -21,7 +21,7 @@ struct Steps {
 
 impl Steps {
     fn into_steps(self) -> Vec<Step> {
-        self.calls.into_iter().map(|step| step.made_by_any(self.agent)).collect()
+        self.calls.into_iter().map(|step| step.made_by(self.agent)).collect()
     }
 }
 

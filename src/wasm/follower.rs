@@ -73,7 +73,7 @@ impl Follower {
     #[wasm_bindgen(unchecked_return_type = "SessionWords")]
     pub fn words(&self, catalogue: &Catalogue) -> Result<JsValue, JsError> {
         let session = &self.core.session;
-        let skills = session.any_agent().map(|agent| Skills::on(&self.host, agent)).unwrap_or_default();
+        let skills = session.agent().map(|agent| Skills::on(&self.host, agent)).unwrap_or_default();
         to_js(&SessionWords::with_skills(&session.status(), catalogue.title_of(session), skills))
     }
 

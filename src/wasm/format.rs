@@ -4,8 +4,8 @@ use wasm_bindgen::prelude::*;
 
 use super::steps::string;
 use crate::agents::Agent;
+use crate::base::text;
 use crate::present::cost;
-use crate::text;
 
 /// A token count in about three digits: `950`, `1.1k`, `167k`, `1.2M`.
 #[wasm_bindgen(js_name = formatTokens)]

@@ -23,7 +23,7 @@ use convert::{from_js, report_from_js, to_js};
 use serde::Deserialize;
 use wasm_bindgen::prelude::*;
 
-use crate::geometry::Position;
+use crate::policy::geometry::Position;
 use crate::report::Standing;
 
 /// The last millisecond of the year 9998.

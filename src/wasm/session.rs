@@ -7,9 +7,9 @@ use super::convert::{from_js, from_optional_js, record_from_js, to_js};
 use super::disk::{self, Disk};
 use crate::Settings;
 use crate::present::SessionWords;
+use crate::present::statusline::{self, Host, Look, words};
 use crate::project::{Choice, Overrides};
 use crate::report::{self, Preview};
-use crate::statusline::{self, Host, Look, words};
 
 /// How much of a chunk is copied in at once. WebAssembly's memory never shrinks.
 const SLICE_BYTES: u32 = 1 << 20;

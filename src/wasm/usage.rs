@@ -11,7 +11,7 @@ use super::catalogue::Catalogue;
 use super::convert::{from_js, record_from_js, teller, to_js};
 use super::session::{in_slices, settings_of};
 use super::steps::string;
-use crate::agents::{Agent, ClosedAgent, source_at};
+use crate::agents::{Agent, source_at};
 use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
 use crate::overview::{self, OverviewInputs, OverviewQuery};
@@ -109,8 +109,8 @@ impl Usage {
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
         let records = session.take_records();
-        self.keep(session.any_agent(), records);
-        Ok(session.any_agent().is_some())
+        self.keep(session.agent(), records);
+        Ok(session.agent().is_some())
     }
 
     /// Reads every session of the catalogue, and returns a message for each file that could not be read.
@@ -190,9 +190,8 @@ impl Usage {
         let (now, zone) = now_and_zone(now_ms, offset_at)?;
         let query = record_from_js::<OverviewQuery>("query", query)?.read(Day::at(now, &zone))?;
         let mut windows = Vec::new();
-        for &agent in ClosedAgent::ALL {
-            let readings =
-                self.quota.iter().filter(|(own, _)| *own == Agent::from(agent)).map(|(_, reading)| *reading);
+        for &agent in Agent::ALL {
+            let readings = self.quota.iter().filter(|(own, _)| *own == agent).map(|(_, reading)| *reading);
             windows.extend(query::quota::windows(agent, &Vec::from_iter(readings), &[], now));
         }
         let inputs = OverviewInputs {
@@ -265,7 +264,7 @@ impl Usage {
         }
         let records = follower.session.take_records();
         let (session, info) = (&follower.session, follower.session.info());
-        let added = session.any_agent().map(|_| {
+        let added = session.agent().map(|_| {
             let id = info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default();
             let is_own = records.calls.iter().any(|call| call.kind == ThreadKind::Main);
             let title = catalogue.title_of(session).filter(|_| is_own).map(str::to_owned);
@@ -278,7 +277,7 @@ impl Usage {
             let children = follower.children().map(str::to_owned).collect();
             AddedSession { id, children, gaps: overview::gaps(session, &records.calls) }
         });
-        self.keep(session.any_agent(), records);
+        self.keep(session.agent(), records);
         (outcome, follower, added)
     }
 
@@ -324,6 +323,6 @@ fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result
     let (asked, (now, zone)): (UsageQuery, _) = (from_js("query", query)?, now_and_zone(now_ms, offset_at)?);
     let mut query = Query::by(asked.by.as_deref().unwrap_or(&[Key::Day]));
     query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
-    (query.any_agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
+    (query.agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
     Ok((query, zone))
 }

@@ -222,5 +222,5 @@ fn a_pipe_in_the_place_of_the_settings_is_not_waited_for() {
     let settings = sandbox.write(sandbox.home.join(".claude/settings.json"), "");
     std::fs::remove_file(&settings).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(&settings).status().unwrap().success());
-    assert_eq!(Skills::on(&*host(&sandbox), carrycost::AnyAgent::Claude), Skills::Absent);
+    assert_eq!(Skills::on(&*host(&sandbox), carrycost::Agent::Claude), Skills::Absent);
 }

@@ -2,7 +2,7 @@
 //! The binary takes these ways only there, so the two modules are compiled in.
 #![allow(dead_code)]
 
-#[path = "../../src/native/quoting.rs"]
+#[path = "../../src/native/process/quoting.rs"]
 mod quoting;
 #[path = "../../src/native/shell.rs"]
 mod shell;

@@ -1,10 +1,12 @@
 //! The verdict, and the backtest that measures it.
 
-use carrycost::advice::backtest::{self, Options, Policy, Step, replay, replay_schedule};
-use carrycost::advice::{Action, Advice, Verdict};
-use carrycost::geometry::Position;
-use carrycost::policy::Compaction;
-use carrycost::statusline::{Host, Look, Style, render};
+use carrycost::agents::Compaction;
+use carrycost::backtest::{self, Options, Policy, Step, replay, replay_schedule};
+use carrycost::policy::Verdict;
+use carrycost::policy::geometry::Position;
+use carrycost::present::statusline::{Host, Look, render};
+use carrycost::report::{Action, Advice};
+use carrycost::settings::Style;
 use carrycost::{Agent, Session, Settings};
 use proptest::prelude::*;
 use serde_json::json;

@@ -1,7 +1,7 @@
 //! The autopilot's decision, and the backtest's policies that may restart at any call.
 
+use carrycost::agents::Compaction;
 use carrycost::backtest::{self, Options, replay_autopilot};
-use carrycost::policy::Compaction;
 use carrycost::policy::autopilot::{Decision, HEADROOM_TOKENS, Request};
 use carrycost::{Agent, Session, Settings};
 use proptest::prelude::*;

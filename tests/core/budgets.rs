@@ -1,6 +1,6 @@
 //! A budget in a first prompt, and the lines that spending crosses.
 
-use carrycost::budget::{Budget, Level};
+use carrycost::policy::budget::{Budget, Level};
 use carrycost::{Session, Settings};
 
 use crate::support::Script;

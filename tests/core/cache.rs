@@ -1,7 +1,8 @@
 //! When the prompt cache counts as cold.
 
 use carrycost::Session;
-use carrycost::statusline::{Host, words::Cache};
+use carrycost::present::statusline::Host;
+use carrycost::present::statusline::words::Cache;
 use serde_json::json;
 
 use crate::fixtures::{lines, pi, read, started};

@@ -98,7 +98,7 @@ fn a_bad_line_is_counted_and_costs_no_other() {
         compare(
             &json!(status),
             &json!({"skippedLines": 1, "L": 950, "main": {"calls": 2}}),
-            carrycost::text::clipped(bad, 80),
+            carrycost::base::text::clipped(bad, 80),
         );
     }
 }

@@ -1,6 +1,6 @@
 //! The geometry, the lamp, the meter and the gate.
 
-use carrycost::geometry::{Geometry, Lamp, Position, positional_penalty, u_at};
+use carrycost::policy::geometry::{Geometry, Lamp, Position, positional_penalty, u_at};
 use carrycost::report::AlertKind;
 use proptest::prelude::*;
 use serde_json::json;

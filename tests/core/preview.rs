@@ -1,7 +1,7 @@
 //! The cost curve, and readings with other files or prices.
 
 use carrycost::Session;
-use carrycost::geometry::{Lamp, Position};
+use carrycost::policy::geometry::{Lamp, Position};
 use carrycost::report::preview;
 use proptest::prelude::*;
 use serde_json::{Value, json};

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use carrycost::session::Archive;
+use carrycost::record::memory::Archive;
 use carrycost::{Session, Settings};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};

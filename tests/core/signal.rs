@@ -3,11 +3,12 @@
 use std::collections::BTreeSet;
 
 use carrycost::Session;
-use carrycost::advice::Verdict;
-use carrycost::geometry::Lamp;
+use carrycost::policy::Verdict;
+use carrycost::policy::geometry::Lamp;
+use carrycost::present::statusline::signal::{self, Stage};
+use carrycost::present::statusline::{Host, Look, render};
 use carrycost::report::Status;
-use carrycost::statusline::signal::{self, Stage};
-use carrycost::statusline::{Host, Look, Style, render};
+use carrycost::settings::Style;
 
 use crate::advice::growing;
 use crate::fixtures::{case_text, read};

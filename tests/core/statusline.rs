@@ -1,6 +1,7 @@
 //! The three styles, and how they fit a terminal.
 
-use carrycost::statusline::{Host, Look, Style, render};
+use carrycost::present::statusline::{Host, Look, render};
+use carrycost::settings::Style;
 use unicode_width::UnicodeWidthStr;
 
 use crate::fixtures::{case_text, read};

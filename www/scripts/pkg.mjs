@@ -54,11 +54,11 @@ function run(command, args, env = {}) {
 /** wasm-pack gets a copy that is a cdylib only: Cargo skips link-time optimisation for one that is an rlib too. */
 function stageCrate() {
   rmSync(CRATE, { recursive: true, force: true });
-  for (const path of ["src", "benches/speed", "Cargo.lock", "LICENSE", "README.md"]) {
+  for (const path of ["src", "Cargo.lock", "LICENSE", "README.md"]) {
     cpSync(path, `${CRATE}/${path}`, { recursive: true, preserveTimestamps: true });
   }
-  const manifest = readFileSync("Cargo.toml", "utf8");
-  writeFileSync(`${CRATE}/Cargo.toml`, manifest.replace('["cdylib", "rlib"]', '["cdylib"]'));
+  const [library] = readFileSync("Cargo.toml", "utf8").split("[[bench]]");
+  writeFileSync(`${CRATE}/Cargo.toml`, library.replace('["cdylib", "rlib"]', '["cdylib"]'));
 }
 
 function buildWasm() {

@@ -18,11 +18,6 @@ test("no modules of the crate import each other in a circle", () => {
   assert.deepEqual(routes(sources), []);
 });
 
-test("the crate goes by the open list of agents, since the released one lacks some", () => {
-  const takesClosed = (file) => /\bcrate::(\{[^}]*\b)?Agent\b/.test(sources[file]);
-  assert.deepEqual(Object.keys(sources).filter(takesClosed), [], "import crate::agents::Agent");
-});
-
 const SAMPLE = {
   "lib.rs": "pub use a::{A, Other as Renamed}; pub use released::*;",
   "released.rs": "pub use crate::a::Old; pub mod gone { pub use crate::a::Moved; }",

@@ -9,7 +9,7 @@ use super::row::{self, Message, Refusal, Row};
 use crate::Tokens;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::{BadRow, Raw};
-use crate::key::{Key, combine, key_of};
+use crate::base::key::{Key, combine, key_of};
 use crate::record::{Region, RowId, Sighting, ThreadKind, Tier, Usage};
 
 /// Anthropic bills a request that was declined before any output only in these categories.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::row::Row;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::Raw;
-use crate::key::Key;
+use crate::base::key::Key;
 use crate::record::{Fact, ThreadKind};
 
 /// What a team's leader is called, where its rows name it at all.

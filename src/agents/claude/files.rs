@@ -4,8 +4,8 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use crate::agents::adapter::lines_stem;
+use crate::base::key::{Key, key_of};
 use crate::host::{self, Host, Places, Source};
-use crate::key::{Key, key_of};
 
 const COMPACTION_LOG: &str = "calls.jsonl.record";
 const FIRST_ROW_BYTES: u64 = 1 << 20;
@@ -76,7 +76,7 @@ fn by_session(folder: &Path, host: &dyn Host) -> Vec<(Key, PathBuf)> {
         let row = String::from_utf8_lossy(&row);
         Some((key_of(row.split_once("\"sessionId\"")?.1.split('"').nth(1)?), part.path))
     };
-    crate::order::sorted(names.collect(), Ord::cmp).into_iter().filter_map(filed).collect()
+    crate::base::order::sorted(names.collect(), Ord::cmp).into_iter().filter_map(filed).collect()
 }
 
 /// A project's folder is named after its path, with a dash for all but letters and digits.

@@ -24,7 +24,7 @@ use super::control::Control;
 use super::event::{Access, Event, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
-use crate::key::Key;
+use crate::base::key::Key;
 use crate::record::{Fact, ItemKind, ThreadKind};
 
 /// The model of a notice that the client wrote itself.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::row::{Row, Usage};
 use crate::agents::event::{Delegation, Event, Sink};
 use crate::agents::json::{Raw, fields};
-use crate::key::{Key, key_of};
+use crate::base::key::{Key, key_of};
 
 /// Past this many launches without a result, the oldest is forgotten.
 const MAX_WAITING: usize = 128;
@@ -68,7 +68,7 @@ impl Launches {
 
 /// A subagent goes by the name of its file, whether or not that is there.
 pub(super) fn thread_id(agent_id: Raw) -> String {
-    format!("agent-{}", crate::text::clipped(agent_id.word(), 100))
+    format!("agent-{}", crate::base::text::clipped(agent_id.word(), 100))
 }
 
 /// The subagent's row that a `progress` row holds, unless it is only a tool's result.

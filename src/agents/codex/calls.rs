@@ -7,7 +7,7 @@ use super::row::{Counters, Payload, RateLimits, Row};
 use crate::Tokens;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::BadRow;
-use crate::key::{Key, combine};
+use crate::base::key::{Key, combine};
 use crate::record::{QuotaReading, RowId, Sighting, ThreadKind, Tier, Usage};
 
 /// The two kinds of row that report a call. Newer versions write both.
@@ -159,7 +159,7 @@ impl Calls {
     }
 
     fn quota(&mut self, row: &Row, emit: Sink) {
-        let spelled = Some(crate::key::key_of(row.payload.rate_limits.spelling()));
+        let spelled = Some(crate::base::key::key_of(row.payload.rate_limits.spelling()));
         if std::mem::replace(&mut self.rate_limits, spelled) == spelled {
             return;
         }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::row::{Detail, Row};
 use crate::agents::event::{Delegation, Event, Sink};
-use crate::key::Key;
+use crate::base::key::Key;
 use crate::record::{Fact, ThreadKind};
 
 /// A fork's copied rows all get the time of the fork, so a pause this long ends them.

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::row::Payload;
 use super::tools;
 use crate::agents::json::{self, Body, Raw, fields};
-use crate::key::Key;
+use crate::base::key::Key;
 
 /// Older ones have most likely ended.
 const MOST_KEPT: usize = 16;

@@ -2,7 +2,7 @@
 
 use crate::Tokens;
 use crate::agents::json::{BadRow, Body, Raw, fields};
-use crate::key::{Key, combine, key_of};
+use crate::base::key::{Key, combine, key_of};
 
 fields! {
     pub(in crate::agents) struct Row {

@@ -16,7 +16,7 @@ use super::json::{BadRow, Body, Raw};
 use super::preamble;
 use super::wish::{OUTPUT_LIMIT, Placing, Setting, Wish};
 use crate::Tokens;
-use crate::key::Key;
+use crate::base::key::Key;
 use crate::record::{Fact, ItemKind, RowId, Sighting, ThreadKind};
 
 const SETTINGS: &str = "settings.json";
@@ -242,7 +242,7 @@ impl Gemini {
 
     fn bill(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         if let Some(model) = row.model.text().filter(|model| *model != self.model) {
-            self.model = crate::text::clipped(&model, 200).to_owned();
+            self.model = crate::base::text::clipped(&model, 200).to_owned();
         }
         let counts: Counts = row.tokens.parse();
         let call = call(row, &self.model, &counts)?;

@@ -5,7 +5,7 @@ use crate::agents::event::{Access, Event, Sink, Span, Speech, ToolUse};
 use crate::agents::json::{Body, Raw, fields};
 use crate::agents::plan::{PlanChange, Todo};
 use crate::agents::{shell, tool_input};
-use crate::key::Key;
+use crate::base::key::Key;
 
 const SHELL: &str = "run_shell_command";
 

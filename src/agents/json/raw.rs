@@ -7,7 +7,7 @@ use serde::de::Visitor;
 
 use super::abridged::abridged_string;
 use super::{Field, MAX_TEXT_BYTES, Scanner, first, text_of};
-use crate::key::{Key, key_of};
+use crate::base::key::{Key, key_of};
 
 /// A row that parses but cannot be believed in full, such as one with a negative count, or a reply with none.
 pub(in crate::agents) struct BadRow;
@@ -91,7 +91,7 @@ impl<'a> Raw<'a> {
 
     /// An RFC 3339 time, in Unix milliseconds.
     pub fn time(self) -> Option<i64> {
-        crate::rfc3339::parse(self.word())
+        crate::base::rfc3339::parse(self.word())
     }
 
     pub fn parse<T: Field<'a>>(self) -> T {

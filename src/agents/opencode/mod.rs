@@ -12,7 +12,7 @@ use super::control::Control;
 use super::event::{Event, Sink, Speech, Words};
 use super::json::{BadRow, Body, Raw, fields};
 use crate::Tokens;
-use crate::key::{Key, combine, key_of};
+use crate::base::key::{Key, combine, key_of};
 use crate::record::{Fact, RowId, Sighting, ThreadKind, believable_cost};
 
 fields! {

@@ -11,7 +11,7 @@ use super::event::{Event, Sink, Speech, ToolUse, Words};
 use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
 use crate::Tokens;
-use crate::key::{Key, combine, key_of};
+use crate::base::key::{Key, combine, key_of};
 use crate::record::{Fact, RowId, Sighting, ThreadKind, believable_cost};
 
 fields! {

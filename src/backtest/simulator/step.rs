@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::Terms;
 use crate::Tokens;
-use crate::agents::{Agent, ClosedAgent};
+use crate::agents::Agent;
 use crate::pricing::{Lifetime, Rates};
 use crate::report::CallPoint;
 
@@ -63,13 +63,7 @@ pub(super) struct Outcome {
 impl Step {
     /// The same call in `agent`, whose way of compacting the policies allow for.
     #[must_use]
-    pub fn made_by(self, agent: Option<ClosedAgent>) -> Self {
-        self.made_by_any(agent.map(Agent::from))
-    }
-
-    /// The same for any agent.
-    #[must_use]
-    pub fn made_by_any(self, agent: Option<Agent>) -> Self {
+    pub fn made_by(self, agent: Option<Agent>) -> Self {
         Self { agent, ..self }
     }
 

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::work::Stage;
 use super::{Entry, NextAction, ProgressRecord, refuse};
 use crate::Result;
-use crate::key::key_of;
+use crate::base::key::key_of;
 
 /// Whether the outcome can be relied on.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]

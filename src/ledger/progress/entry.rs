@@ -147,7 +147,7 @@ fn one_of(field: &str, list: &str, word: &str) -> Result<()> {
 impl Entry {
     /// Reads an entry from JSON.
     pub fn from_json(json: &str) -> Result<Self> {
-        serde_json::from_slice(&crate::surrogates::mended(json)).map_err(|error| {
+        serde_json::from_slice(&crate::base::surrogates::mended(json)).map_err(|error| {
             let problem = error.to_string();
             Error::Refused(problem.split(" at line ").next().unwrap_or_default().to_owned())
         })
@@ -215,7 +215,7 @@ impl Entry {
             let ways = Vec::from_iter(missing.iter().map(|field| how_to_give(field, statuses)));
             return refuse(format!("{kind} needs {}; add {}", missing.join(", "), ways.join(" and ")));
         }
-        if !self.at.is_empty() && crate::rfc3339::parse(&self.at).is_none() {
+        if !self.at.is_empty() && crate::base::rfc3339::parse(&self.at).is_none() {
             return refuse("at: expected a time such as 2026-01-31T09:00:00Z");
         }
         if kind == "question" {

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::refuse;
 use crate::Result;
-use crate::text::counted;
+use crate::base::text::counted;
 
 /// The longest message that is looked at.
 pub const MAX_MESSAGE_BYTES: usize = 1_000_000;

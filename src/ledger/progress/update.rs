@@ -2,11 +2,10 @@
 
 use serde::Serialize;
 
-use super::listed;
 use super::record::Fact;
-use super::{Entry, NextAction, ProgressRecord};
+use super::{Entry, NextAction, ProgressRecord, listed};
 use crate::Result;
-use crate::text::printable;
+use crate::base::text::printable;
 
 /// An update, in the order in which it is read. Its texts are the caller's own.
 #[derive(Clone, Debug, PartialEq, Serialize)]

@@ -76,7 +76,7 @@ pub(crate) fn inspect_totals(text: &str) -> Option<Inspection> {
 
 fn inspect_with(text: &str, steps: fn(&Source) -> Vec<InspectedStep>) -> Option<Inspection> {
     if let Some(check) = too_large(text) {
-        return inspect_totals(crate::text::clipped(text, OPENING_BYTES))
+        return inspect_totals(crate::base::text::clipped(text, OPENING_BYTES))
             .map(|_| Inspection { check, ..Inspection::default() });
     }
     let source = Source::read(text);
@@ -103,7 +103,7 @@ fn inspect_with(text: &str, steps: fn(&Source) -> Vec<InspectedStep>) -> Option<
 /// Whether `text` is meant as a report. Any test plan may have a table of steps and outcomes, and any page may speak
 /// of the protocol, so it takes a part that only a report has.
 pub fn is_report(text: &str) -> bool {
-    let text = if too_large(text).is_some() { crate::text::clipped(text, OPENING_BYTES) } else { text };
+    let text = if too_large(text).is_some() { crate::base::text::clipped(text, OPENING_BYTES) } else { text };
     let Source { report, ledger, .. } = Source::read(text);
     let has = |column| report.columns.contains(&Some(column));
     let has_ledger_section =

@@ -85,7 +85,7 @@ impl StepReport {
 
     /// A time in the front matter, in Unix milliseconds.
     pub fn moment(&self, key: &str) -> Option<i64> {
-        crate::rfc3339::parse(self.field(key)?)
+        crate::base::rfc3339::parse(self.field(key)?)
     }
 }
 

@@ -53,7 +53,7 @@ pub fn trend(reports: &[(String, Inspection)]) -> Trend {
         share: report.check.share,
         unknown_rows: report.check.unknown_rows,
     });
-    let runs = crate::order::sorted(runs.collect(), |one, other| {
+    let runs = crate::base::order::sorted(runs.collect(), |one, other| {
         (one.started_at, &one.name).cmp(&(other.started_at, &other.name))
     });
     let mut shares = runs.iter().filter_map(|run| run.share);

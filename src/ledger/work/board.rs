@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::task::Tasks;
 use super::{Store, WorkCard, WorkDigest, WorkExcluded, digest, family};
-use crate::order::sorted;
+use crate::base::order::sorted;
 
 /// Measured on another project's cards by another method, so it serves only until there are enough here.
 const INHERITED_MINUTES_PER_POINT: f64 = 9.9;

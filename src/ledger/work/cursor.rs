@@ -1,8 +1,8 @@
 //! What earlier sweeps have seen and said: a version line, then one mark a line.
 
 use super::row;
-use crate::order::sorted;
-use crate::text::printable;
+use crate::base::order::sorted;
+use crate::base::text::printable;
 use crate::{Error, Result};
 
 pub const HEADER: &str = "work-ledger-cursor v1";

@@ -2,7 +2,7 @@
 
 use super::digest::CARDS;
 use super::{WorkCard, WorkDigest, WorkExcluded, WorkMedian};
-use crate::text::printable;
+use crate::base::text::printable;
 
 pub enum Edge {
     /// A card that is being worked on has passed three or six times its budget.

@@ -23,7 +23,8 @@ pub fn families(tasks: &mut Tasks) -> Vec<Family> {
     let mut children = vec![Vec::new(); tasks.len()];
     let order = |&place: &usize| (tasks[place].spawned_at, tasks[place].id);
     let mut roots = Vec::new();
-    for place in crate::order::sorted((0..tasks.len()).collect(), |one, other| order(one).cmp(&order(other)))
+    for place in
+        crate::base::order::sorted((0..tasks.len()).collect(), |one, other| order(one).cmp(&order(other)))
     {
         parents[place].map_or(&mut roots, |parent| &mut children[parent]).push(place);
     }

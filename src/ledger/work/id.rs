@@ -1,6 +1,6 @@
 //! The names of tasks and cards.
 
-use crate::text::{clipped, printable};
+use crate::base::text::{clipped, printable};
 use crate::{Error, Result};
 
 pub(super) const MAX_LENGTH: usize = 200;

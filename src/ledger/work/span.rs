@@ -17,7 +17,7 @@ pub struct WorkTurn {
 /// The same time as `turns`, in order and with no overlap.
 pub fn union(turns: Vec<WorkTurn>) -> Vec<WorkTurn> {
     let mut joined: Vec<WorkTurn> = Vec::new();
-    for turn in crate::order::sorted(turns, |one, other| one.from.cmp(&other.from)) {
+    for turn in crate::base::order::sorted(turns, |one, other| one.from.cmp(&other.from)) {
         match joined.last_mut() {
             Some(last) if turn.from <= last.to => last.to = last.to.max(turn.to),
             _ => joined.push(turn),

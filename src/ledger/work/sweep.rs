@@ -9,8 +9,8 @@ use super::edge::{Edge, digest_figures};
 use super::task::{Task, Tasks};
 use super::{Store, WorkCard, WorkMedian, board};
 use crate::Result;
-use crate::order::sorted;
-use crate::text::printable;
+use crate::base::order::sorted;
+use crate::base::text::printable;
 
 /// What one check has to say.
 #[derive(Clone, Debug, PartialEq, Serialize)]

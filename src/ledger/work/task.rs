@@ -4,7 +4,7 @@ use foldhash::HashMap;
 
 use super::row::{self, Row};
 use super::{LiveRecord, Store, WorkTurn};
-use crate::key::{combine, key_of};
+use crate::base::key::{combine, key_of};
 
 const SEQ_GAP: &str = "A row is missing from the sequence, so some time went unrecorded.";
 const STRAY_STOP: &str = "A turn ended that was never seen to start.";

@@ -5,7 +5,6 @@ use super::{Line, row};
 
 /// What a title says of the time that its card should take.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
 pub enum TimeBudget {
     /// This many minutes, above 0.
     Minutes(f64),

@@ -9,11 +9,12 @@ use crate::Result;
 use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::agents::wish::{Placing, Setting};
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::native::autopilot::edit::Edit;
 use crate::native::autopilot::fixed_size::Place;
 use crate::native::autopilot::switch::{Steering, Switch};
-use crate::native::{autopilot, files, now};
+use crate::native::fs::files;
+use crate::native::{autopilot, now};
 use crate::query::audit::{Applied, Change, Finding};
 
 /// Changes to the agents' files, and the record as it will be after them.

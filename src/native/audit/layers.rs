@@ -8,7 +8,8 @@ use std::rc::Rc;
 use super::document::Document;
 use crate::agents::Agent;
 use crate::agents::wish::{Placing, Setting};
-use crate::native::{autopilot, files};
+use crate::native::autopilot;
+use crate::native::fs::files;
 
 /// Reads each file once. One that does not parse tells nothing here, and `apply` names it.
 #[derive(Default)]

@@ -6,5 +6,6 @@ pub mod batch;
 mod document;
 mod layers;
 mod list_item;
+pub mod overview;
 mod record;
 pub mod setup;

@@ -8,10 +8,11 @@ use super::list_item::ListItem;
 use crate::Result;
 use crate::agents::Agent;
 use crate::agents::wish::NAME_ONLY;
+use crate::native::autopilot;
 use crate::native::autopilot::edit::Edit;
+use crate::native::fs::{places, versioned};
 use crate::native::install::agents::Owner;
 use crate::native::install::plan::Plan;
-use crate::native::{autopilot, places, versioned};
 
 const VERSION: u32 = 1;
 

@@ -5,8 +5,9 @@ use super::record::{Entry, Made, Record};
 use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
+use crate::native::autopilot;
 use crate::native::autopilot::edit::Edit;
-use crate::native::{autopilot, files};
+use crate::native::fs::files;
 use crate::query::audit::{AgentSetup, Applied, Change};
 
 /// Runs `audit` with this machine's setup.

@@ -6,11 +6,12 @@ use super::health::{self, Health};
 use super::record::Record;
 use super::window::Layers;
 use crate::agents::Agent;
+use crate::base::text;
 use crate::native::config;
 use crate::native::install::doctor::Check;
 use crate::native::install::program::Program;
 use crate::native::install::{agents, probe};
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 /// A check for each of `agents` that has the autopilot on, or has been left with its low window.
 pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Vec<Check> {

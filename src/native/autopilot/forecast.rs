@@ -4,11 +4,10 @@ use std::collections::HashSet;
 
 use super::fixed_size::Place;
 use super::switch::Steering;
-use crate::agents::Agent;
 use crate::agents::control::Control;
+use crate::agents::{Agent, Compaction};
 use crate::backtest::{self, Options, Step};
-use crate::native::allowance::Learned;
-use crate::policy::Compaction;
+use crate::native::config::allowance::Learned;
 use crate::pricing::canonical_id;
 use crate::restarts::{self, Restart};
 use crate::{Result, Session, Settings};
@@ -31,7 +30,7 @@ impl Past {
         let model = history.calls.last().map(|call| call.model.clone());
         let of_model = history.calls.iter().filter(|call| Some(&call.model) == model.as_ref());
         Self {
-            agent: history.any_agent,
+            agent: history.agent,
             peak_context: of_model.map(|call| call.context).max().unwrap_or(0),
             model: model.as_deref().map(canonical_id),
             steps: backtest::steps_of(&history),
@@ -72,7 +71,7 @@ pub enum Forecast {
 
 /// None for an agent whose compaction cannot be steered.
 pub fn of(agent: Agent, history: &[Past], settings: &Settings) -> Result<Option<Forecast>> {
-    let allowance = settings.allowances.of_any(Some(agent));
+    let allowance = settings.allowances.of(Some(agent));
     let own = || history.iter().filter(move |past| past.agent == Some(agent) && !past.steps.is_empty());
     let setting = match agent.profile().control {
         None => return Ok(None),
@@ -96,7 +95,7 @@ pub fn of(agent: Agent, history: &[Past], settings: &Settings) -> Result<Option<
     // A model's window is only ever lowered, and the history is all that shows how large it is.
     let peak = relevant().map(|past| past.peak_context).max().unwrap_or(0);
     let fits = |size| model.is_none() || peak >= size + place.margin;
-    let best = backtest::best_window(&sessions, Compaction::of_any(Some(agent)), allowance);
+    let best = backtest::best_window(&sessions, Compaction::of(Some(agent)), allowance);
     Ok(Some(match best.filter(|best| best.saved >= LEAST_SAVING * best.cost && fits(best.size)) {
         Some(best) => {
             let outcome = Outcome {

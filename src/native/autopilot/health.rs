@@ -4,11 +4,14 @@ use std::path::Path;
 
 use super::record::{Engagement, Record};
 use super::window::{LOWEST, Layers, MARGIN};
+use crate::Result;
 use crate::agents::Agent;
+use crate::base::text;
+use crate::native::fs::files;
+use crate::native::install;
 use crate::native::install::program::Program;
-use crate::native::{files, install, workspace};
+use crate::native::project::workspace;
 use crate::report::Status;
-use crate::{Result, text};
 
 /// In order of how much it should worry the user.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -53,7 +56,7 @@ pub fn fault_in(status: &Status) -> Option<String> {
 
 fn of_session(status: &Status) -> Option<Health> {
     let record = Record::load().ok()?;
-    let engagement = record.engagement(status.any_agent?)?;
+    let engagement = record.engagement(status.agent?)?;
     if engagement.size.is_some() {
         return of_fixed_size(engagement).ok();
     }

@@ -2,7 +2,7 @@
 
 use crate::Session;
 use crate::handoff::abridged;
-use crate::native::json;
+use crate::native::output::json;
 
 const FILES: usize = 15;
 const TODOS: usize = 30;

@@ -9,7 +9,7 @@ use super::record::Record;
 use super::thread::Thread;
 use super::window::{ASSUMED_REAL_WINDOW, Layers};
 use crate::agents::Agent;
-use crate::statusline::Host;
+use crate::present::statusline::Host;
 use crate::{Result, Session};
 
 /// Enough to get from any floor to any window.

@@ -19,8 +19,8 @@ mod window;
 
 use std::path::PathBuf;
 
+use super::fs::places;
 use super::install::agents::Owner;
-use super::places;
 use crate::Result;
 use crate::agents::Agent;
 

@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 
 use super::record::{Engagement, Record};
 use crate::agents::Agent;
+use crate::base::text::{counted, dollars};
 use crate::discovery::{self, Catalogue};
 use crate::host::Source;
-use crate::native::follow::{self, Extent};
-use crate::native::machine::Machine;
-use crate::native::versioned::{self, Versioned};
-use crate::native::{discover, files, places};
+use crate::native::follow::{self, Extent, discover};
+use crate::native::fs::machine::Machine;
+use crate::native::fs::versioned::{self, Versioned};
+use crate::native::fs::{files, places};
 use crate::report::History;
 use crate::restarts::{self, Restart};
-use crate::text::{counted, dollars};
 use crate::{Error, Result, Session, Settings};
 
 /// Claude Code deletes transcripts after these 30 days, and a receipt is worked out from its transcript.
@@ -102,7 +102,7 @@ fn of(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Engageme
     });
     let ceiling = passed.iter().map(|passed| passed.ceiling).min().or(fixed.and_then(|fixed| fixed.ceiling));
     let entry = |receipt: restarts::Receipt| Entry {
-        agent: session.any_agent(),
+        agent: session.agent(),
         session_id: session.id().map(str::to_owned),
         project: session.project().map(str::to_owned),
         file: file.display().to_string(),
@@ -117,7 +117,7 @@ fn of(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Engageme
 pub fn since(start: i64, record: &Record, settings: &Settings, skip: &dyn Fn(&Error)) -> Result<Vec<Entry>> {
     let passed = Passed::since(start)?;
     let fixed = |entry: &discovery::Entry| {
-        let engagement = record.engagement(entry.outline.any_agent?)?;
+        let engagement = record.engagement(entry.outline.agent?)?;
         (engagement.size.is_some() && entry.active_at() >= start.max(engagement.since)).then_some(engagement)
     };
     let has_fixed = record.on.iter().any(|engagement| engagement.size.is_some());

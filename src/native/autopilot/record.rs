@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::edit::Edit;
 use crate::Result;
 use crate::agents::Agent;
-use crate::native::{files, places, versioned};
+use crate::native::fs::{files, places, versioned};
 
 const VERSION: u32 = 1;
 

@@ -7,8 +7,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::key::{combine, key_of};
-use crate::native::{files, places};
+use crate::base::key::{combine, key_of};
+use crate::native::fs::{files, places};
 
 pub struct Thread {
     /// The path of its files, less their extension.

@@ -2,8 +2,8 @@
 
 use super::output::{self, bar, local_time};
 use crate::account::{Account, Part};
+use crate::base::text::{counted, dollars, fitted, printable, share, tokens, width};
 use crate::record::short_id;
-use crate::text::{counted, dollars, fitted, printable, share, tokens, width};
 
 const MOST_BAR_COLUMNS: usize = 24;
 const LEAST_BAR_COLUMNS: usize = 8;

@@ -4,10 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{output, scan};
 use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult, SessionResult};
-use crate::native::discover;
-use crate::native::follow::Extent;
+use crate::base::text::{counted, dollars, tokens};
+use crate::native::follow::{Extent, discover};
 use crate::present::cost;
-use crate::text::{counted, dollars, tokens};
 use crate::{Error, Result, Settings};
 
 /// The sessions that are listed by name.

@@ -4,11 +4,11 @@ use super::account::Drawing;
 use super::output::{self, table};
 use super::scan::Target;
 use crate::account::Account;
+use crate::base::text::{counted, dollars, dollars_or_unknown, tokens};
 use crate::native::follow::Extent;
 use crate::present::gaps;
 use crate::project::Inclusion;
 use crate::report::Buckets;
-use crate::text::{counted, dollars, dollars_or_unknown, tokens};
 use crate::{Result, Settings};
 
 const FILES_SHOWN: usize = 25;

@@ -3,11 +3,12 @@
 use std::path::PathBuf;
 
 use super::output;
+use crate::base::text;
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::Switch;
 use crate::native::install::kept::Upkeep;
 use crate::native::install::plan::Plan;
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 /// Changes to the agents' files, with whatever is recorded of them.
 pub trait Planned {

@@ -6,11 +6,13 @@ use std::path::{Path, PathBuf};
 use super::audit;
 use super::output::{self, bold};
 use crate::demo::{self, Generated};
-use crate::native::line_options::Appearance;
+use crate::native::fs::files;
+use crate::native::install::line_options::Appearance;
+use crate::native::now;
 use crate::native::store::UsageQuestion;
-use crate::native::{files, now};
+use crate::present::statusline::{self, Host, Look};
 use crate::query::{self, Audit, CallSet, Query};
-use crate::statusline::{self, Host, Look, Style};
+use crate::settings::Style;
 use crate::{Result, Session, Settings};
 
 #[derive(clap::Args)]

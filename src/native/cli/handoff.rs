@@ -7,12 +7,15 @@ use super::handoff_words::{
     describe_answer, describe_list, describe_loaded, describe_note, describe_prepared,
 };
 use super::{output, scan};
+use crate::base::text;
 use crate::handoff::{KeptPath, Request};
-use crate::native::follow::Extent;
+use crate::native::follow::{Extent, discover};
+use crate::native::fs::files;
+use crate::native::handoff;
 use crate::native::handoff::{Author, Question};
-use crate::native::{discover, files, handoff, workspace};
+use crate::native::project::workspace;
 use crate::project::path;
-use crate::{Error, Result, Session, Settings, text};
+use crate::{Error, Result, Session, Settings};
 
 /// More than any request within the limits.
 const LONGEST_INPUT: u64 = 4 << 20;
@@ -167,7 +170,7 @@ fn request_on_stdin() -> Result<Request> {
         read.map_err(files::failed("read", Path::new("standard input")))?;
     }
     let json = json.trim_start_matches('\u{feff}');
-    let problem = match serde_json::from_slice(&crate::surrogates::mended(json)) {
+    let problem = match serde_json::from_slice(&crate::base::surrogates::mended(json)) {
         _ if json.trim().is_empty() => "give --summary and --next-task, or JSON on standard input".to_owned(),
         _ if json.len() as u64 > LONGEST_INPUT => {
             format!("standard input is past the limit of {} MiB", LONGEST_INPUT >> 20)

@@ -1,9 +1,9 @@
 //! What `carrycost handoff` prints for a person.
 
 use super::output;
+use crate::base::text;
 use crate::handoff::{Loaded, Prepared, Request, Symbol};
 use crate::native::handoff::{Answer, Listing};
-use crate::text;
 
 pub fn describe_prepared(prepared: &Prepared) -> String {
     let token = &prepared.load_token;

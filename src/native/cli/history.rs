@@ -3,11 +3,12 @@
 use super::account::Drawing;
 use super::output::{self, local_time};
 use super::scan::Target;
-use crate::geometry::Lamp;
+use crate::base::text::{dollars, dollars_or_unknown, duration, percent, tokens};
 use crate::native::follow::Extent;
+use crate::policy::geometry::Lamp;
 use crate::present::gaps;
-use crate::report::{AlertKind, CallPoint, History, SegmentCause};
-use crate::text::{dollars, dollars_or_unknown, duration, percent, tokens};
+use crate::record::SegmentCause;
+use crate::report::{AlertKind, CallPoint, History};
 use crate::{Result, Settings};
 
 const RESULTS_SHOWN: usize = 5;

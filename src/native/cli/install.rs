@@ -6,9 +6,9 @@ use super::{changes, output};
 use crate::Result;
 use crate::native::autopilot;
 use crate::native::autopilot::switch::Switch;
-use crate::native::extras::With;
 use crate::native::install::agents::{self, AGENTS, Agent, Kit};
-use crate::statusline::Style;
+use crate::native::install::extras::With;
+use crate::settings::Style;
 
 #[derive(clap::Args)]
 pub struct Selection {

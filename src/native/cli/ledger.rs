@@ -6,10 +6,10 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::{ledger_run, output};
+use crate::base::text::{counted, printable};
 use crate::ledger::steps::{self, Check, Review, Trend, TrendRun};
+use crate::native::project::workspace;
 use crate::native::steps::{Ledgers, reports};
-use crate::native::workspace;
-use crate::text::{counted, printable};
 use crate::{Error, Result, Settings};
 
 const HELP: &str = "\

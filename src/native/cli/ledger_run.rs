@@ -3,9 +3,11 @@
 use std::process::ExitCode;
 
 use super::output;
+use crate::base::text;
+use crate::native::follow::discover;
+use crate::native::project::workspace;
 use crate::native::steps::{Ledgers, requests};
-use crate::native::{discover, workspace};
-use crate::{Result, Settings, text};
+use crate::{Result, Settings};
 
 const STEP_HELP: &str = "\
 The --fresh and --cached flags give the step's token estimate. They and --changed may be repeated. \

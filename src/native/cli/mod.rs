@@ -35,9 +35,9 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
-use super::extras::With;
-use super::follow::Extent;
-use super::{config, discover, statusline};
+use super::follow::{Extent, discover};
+use super::install::extras::With;
+use super::{config, statusline};
 use crate::Result;
 use crate::project::Choice;
 
@@ -121,13 +121,13 @@ enum Command {
         with: With,
         /// How much the statusline says [default: plain, or what is installed already]
         #[arg(long, value_enum, ignore_case = true)]
-        style: Option<crate::statusline::Style>,
+        style: Option<crate::settings::Style>,
     },
     /// Take out what install put in
     Uninstall(install::Arguments),
     /// Run what install set up, and say what is wrong
     Doctor(install::Selection),
-    Statusline(super::line_options::Arguments),
+    Statusline(super::install::line_options::Arguments),
     Hook(super::hook::Arguments),
     /// Serve the tools to an agent, on standard input and output
     Mcp {
@@ -155,12 +155,12 @@ pub fn main() -> ExitCode {
         _ => true,
     };
     let code = run(cli).unwrap_or_else(|error| {
-        super::log::failure(&error);
+        super::fs::log::failure(&error);
         output::warn(&error.to_string());
         ExitCode::FAILURE
     });
     if is_watched {
-        for line in super::notice::take() {
+        for line in super::fs::notice::take() {
             output::warn(&line);
         }
     }
@@ -180,7 +180,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
             let session = target.read(&settings()?, Extent::Totals)?;
             let title = discover::Titles::default().of(&session);
             output::show(&session.status(), target.json, |status| {
-                status::describe(status, title.as_deref(), &super::circumstances::of(status))
+                status::describe(status, title.as_deref(), &super::statusline::circumstances::of(status))
             })?;
         }
         Command::History(arguments) => history::run(&arguments, &settings()?)?,

@@ -6,9 +6,10 @@ use std::path::Path;
 use comfy_table::{CellAlignment, ContentArrangement, Table, presets};
 use serde::Serialize;
 
-use crate::native::files;
-use crate::native::json::Escaping;
-use crate::{Error, Result, text};
+use crate::base::text;
+use crate::native::fs::files;
+use crate::native::output::json::Escaping;
+use crate::{Error, Result};
 
 /// Prints `report` as JSON, or as `describe` words it.
 pub fn show<R: Serialize>(report: &R, json: bool, describe: impl FnOnce(&R) -> String) -> Result<()> {

@@ -3,9 +3,10 @@
 use std::path::PathBuf;
 
 use super::{output, scan};
-use crate::native::{choices, workspace};
+use crate::base::text;
+use crate::native::project::{choices, workspace};
 use crate::project::Choice;
-use crate::{Result, Session, Settings, text};
+use crate::{Result, Session, Settings};
 
 #[derive(clap::Args)]
 #[command(

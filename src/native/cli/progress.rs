@@ -7,12 +7,13 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::output;
+use crate::base::text::printable;
 use crate::ledger::progress::{self, Entry, MAX_MESSAGE_BYTES, ProgressRecord};
+use crate::native::fs::files;
 use crate::native::progress::{
     Opening, Store, Task, Tasks, describe_ending, describe_lint, describe_steps, guidance,
 };
-use crate::native::{files, workspace};
-use crate::text::printable;
+use crate::native::project::workspace;
 use crate::{Error, Result};
 
 #[derive(clap::Args)]

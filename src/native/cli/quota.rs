@@ -4,14 +4,15 @@ use serde::Serialize;
 
 use super::output::{self, bold, table};
 use super::scan;
-use crate::budget::PeriodBudget;
+use crate::base::text::{counted, dollars};
+use crate::native::now;
+use crate::native::quota::{self, budgets};
 use crate::native::store::HistoryStore;
-use crate::native::{budgets, now, quota};
+use crate::policy::budget::PeriodBudget;
 use crate::present::quota::{headline, outlook, points};
 use crate::present::{self, budget, cost, relations};
 use crate::query::quota::{QuotaWindow, REACH, SessionShare};
 use crate::query::{Missing, Query};
-use crate::text::{counted, dollars};
 use crate::{Result, Settings, project};
 
 const MOST_SESSIONS: usize = 10;

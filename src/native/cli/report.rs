@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use super::usage::{self, Filter};
 use super::{output, scan};
-use crate::native::follow::Extent;
-use crate::native::output_file::{OutputFile, OutputKind};
+use crate::base::text;
+use crate::native::audit::overview;
+use crate::native::follow::{Extent, discover};
+use crate::native::fs::files;
+use crate::native::output::output_file::{OutputFile, OutputKind};
 use crate::native::serve::page::{self, NamedReport};
-use crate::native::{discover, files, overview};
-use crate::{Error, Result, Settings, text};
+use crate::{Error, Result, Settings};
 
 const REPORT: OutputKind = OutputKind {
     name: "report",

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use super::output;
 use crate::discovery::{Catalogue, Entry, Follower};
-use crate::native::follow::{self, Extent, Pace, with_progress};
-use crate::native::{discover, files, log};
+use crate::native::follow::{self, Extent, Pace, discover, with_progress};
+use crate::native::fs::{files, log};
 use crate::query::Missing;
 use crate::{Result, Session, Settings};
 

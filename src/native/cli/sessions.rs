@@ -7,18 +7,19 @@ use serde::Serialize;
 
 use super::{output, scan};
 use crate::agents::Agent;
+use crate::base::text::{counted, dollars, duration, fitted, printable, tokens};
 use crate::discovery::{self, Catalogue, Entry, Follower};
-use crate::native::discover::{self, Titles};
+use crate::native::follow::discover::{self, Titles};
 use crate::native::follow::{self, Extent};
+use crate::native::now;
+use crate::native::statusline::circumstances;
 use crate::native::store::HistoryStore;
-use crate::native::{circumstances, now};
+use crate::present::statusline::{signal, words};
 use crate::present::{self, cost};
 use crate::pricing::short_name;
 use crate::query::Missing;
 use crate::record::{ThreadKind, short_id};
 use crate::report::{ChildSpend, Status};
-use crate::statusline::{signal, words};
-use crate::text::{counted, dollars, duration, fitted, printable, tokens};
 use crate::{Result, Settings};
 
 /// More children than this share one row.
@@ -219,7 +220,7 @@ impl Arguments {
             let fields = [title, &status.session_id, &status.branch, &status.model].into_iter().flatten();
             fields.into_iter().any(|field| field.to_lowercase().contains(&text.to_lowercase()))
         };
-        self.agent.is_none_or(|agent| status.any_agent == Some(agent))
+        self.agent.is_none_or(|agent| status.agent == Some(agent))
             && (self.branch.is_none() || self.branch == status.branch)
             && self.search.as_ref().is_none_or(has)
     }
@@ -257,8 +258,7 @@ fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> 
         (kind, _) => Some(format!("({}{})", kind.name(), of(&status.parent))),
     };
     let title = title.as_deref().map(|title| fitted(title, TITLE_COLUMNS, '…'));
-    let agent =
-        [status.any_agent.map(|agent| agent.key().to_owned()), status.model.as_deref().map(short_name)];
+    let agent = [status.agent.map(|agent| agent.key().to_owned()), status.model.as_deref().map(short_name)];
     [
         format!(
             "{} {}",

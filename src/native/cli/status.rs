@@ -1,12 +1,11 @@
 //! A status in words and tables.
 
 use super::output::{bold, table};
-use crate::advice::{Action, PricedOption};
 use crate::agents::Agent;
+use crate::base::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
+use crate::present::statusline::{Host, signal, words};
 use crate::present::{budget, cost, gaps, quota, relations};
-use crate::report::{Signal, Spend, Status};
-use crate::statusline::{Host, signal, words};
-use crate::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
+use crate::report::{Action, PricedOption, Signal, Spend, Status};
 
 pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
     let Signal { lamp, headline, reason, .. } = signal::now(Some(status), host);
@@ -15,7 +14,7 @@ pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
     let place = status.worktree.as_deref();
     let about = [
         name.as_deref(),
-        status.any_agent.map(Agent::name),
+        status.agent.map(Agent::name),
         status.model.as_deref(),
         place,
         status.branch.as_deref(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::output;
 use crate::Result;
 use crate::native::follow::Extent;
-use crate::native::live::Live;
+use crate::native::follow::live::Live;
 use crate::native::serve::Server;
 
 #[derive(clap::Args)]

@@ -4,11 +4,13 @@ use std::io::{IsTerminal, Write};
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::native::line_options::Appearance;
-use crate::native::live::Live;
-use crate::native::{circumstances, follow::Extent};
-use crate::statusline::{self, Host};
-use crate::{Result, text};
+use crate::Result;
+use crate::base::text;
+use crate::native::follow::Extent;
+use crate::native::follow::live::Live;
+use crate::native::install::line_options::Appearance;
+use crate::native::statusline::circumstances;
+use crate::present::statusline::{self, Host};
 
 #[derive(clap::Args)]
 pub struct Arguments {

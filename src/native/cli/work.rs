@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{output, work_cards, work_write};
-use crate::Result;
+use crate::base::text::counted;
 use crate::ledger::work::PRIMARY_LANE;
 use crate::native::work::{self, Home, lanes};
-use crate::present;
-use crate::text::counted;
+use crate::{Result, present};
 
 const INTRODUCTION: &str = "\
 To start:

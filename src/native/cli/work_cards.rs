@@ -1,13 +1,12 @@
 //! `carrycost work cards`.
 
 use super::output;
-use crate::Result;
+use crate::base::text::{counted, percent, printable};
 use crate::ledger::work::{
     MISREAD, PRIMARY_LANE, WorkBoard, WorkCard, WorkDigest, WorkExclusionKind, WorkStage,
 };
 use crate::native::work::{self, Home, Snapshot, settle};
-use crate::present;
-use crate::text::{counted, percent, printable};
+use crate::{Result, present};
 
 const HOW_TO_RATE: &str = "To give work a budget, put (budget: 30m) or (rating: 2) in its first prompt.";
 

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::project::path;
 use crate::query::Day;
 use crate::record::Call;

@@ -10,11 +10,14 @@ use std::path::Path;
 
 use columns::{COLUMNS, Column, Row};
 
-use super::draft::folder_of;
-use super::output_file::{OutputFile, OutputKind};
+use super::fs::draft::folder_of;
+use super::fs::files;
+use super::now;
+use super::output::csv;
+use super::output::output_file::{OutputFile, OutputKind};
 use super::store::{HistoryStore, UsageQuestion};
-use super::{csv, files, now};
-use crate::query::{Day, Prices};
+use crate::pricing::Prices;
+use crate::query::Day;
 use crate::report::Names;
 use crate::{Error, Result, Settings};
 

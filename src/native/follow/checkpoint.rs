@@ -13,7 +13,7 @@ use super::file_archive::{self, ArchivedFiles};
 use super::{Pace, follower_of, refresh};
 use crate::context::held_files::HeldFiles;
 use crate::discovery::{Bookmarks, Extent, Follower, Progress};
-use crate::native::{cache, files, places};
+use crate::native::fs::{cache, files, places};
 use crate::{Error, Result, Settings};
 
 /// With more ids than this, they move to the archive.
@@ -52,7 +52,7 @@ pub fn refresh_cached(path: &Path, settings: &Settings, extent: Extent, pace: Pa
         follower = follower.afresh();
         progress = refresh(&mut follower, pace)?;
     }
-    let has_news = progress != Progress::Unchanged && follower.session.any_agent().is_some();
+    let has_news = progress != Progress::Unchanged && follower.session.agent().is_some();
     let unsaved = has_news.then(|| slot?.save(&mut follower)).and_then(Result::err);
     Ok(Refreshed { follower, progress, unsaved })
 }

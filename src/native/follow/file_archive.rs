@@ -12,10 +12,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::archive::Edition;
+use crate::base::key::{Key, combine};
 use crate::context::held_files::FileArchive;
 use crate::context::holding::File;
-use crate::key::{Key, combine};
-use crate::native::cache;
+use crate::native::fs::cache;
 
 const FILES_IN_GROUP: usize = 16;
 const WORD_BYTES: u64 = 8;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::host::{Bytes, Host, Stamp};
-use crate::native::machine::Machine;
+use crate::native::fs::machine::Machine;
 
 #[derive(Default)]
 pub struct ListingCache {

@@ -2,8 +2,11 @@
 
 mod archive;
 mod checkpoint;
+pub mod discover;
 mod file_archive;
 mod listing_cache;
+pub mod live;
+pub mod live_catalogue;
 mod many;
 mod parallel;
 
@@ -16,8 +19,7 @@ pub use checkpoint::refresh_cached;
 pub use listing_cache::ListingCache;
 pub use many::{on_every_core, with_progress};
 
-use super::discover;
-use super::machine::Machine;
+use super::fs::machine::Machine;
 use crate::agents::source_at;
 use crate::discovery::{self, BulkRead, Catalogue, Entry, Relatives};
 pub use crate::discovery::{Extent, Follower, Progress};

@@ -7,7 +7,7 @@ use std::ops::Range;
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
-use crate::agents::ClosedAgent;
+use crate::agents::Agent;
 use crate::{Parsed, Session};
 
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -33,7 +33,7 @@ pub fn reading_threads() -> usize {
 /// Feeds `range` of the file to the session.
 pub fn feed(
     session: &mut Session,
-    agent: ClosedAgent,
+    agent: Agent,
     file: &File,
     range: Range<u64>,
     on_bytes: Option<&(dyn Fn(u64) + Sync)>,

@@ -4,9 +4,10 @@ use std::collections::HashMap;
 
 use super::migration::is_former_token;
 use super::store::{Entry, HandoffStore};
+use crate::base::text;
 use crate::handoff::MAX_NEXT_TASK;
-use crate::native::whereabouts::{Relation, Whereabouts};
-use crate::{Error, Result, text};
+use crate::native::project::moves::{Relation, Whereabouts};
+use crate::{Error, Result};
 
 #[derive(Clone)]
 pub enum Wanted {

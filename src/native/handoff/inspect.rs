@@ -11,8 +11,8 @@ use super::symbols::Outline;
 use crate::discovery::HostWorkspace;
 use crate::handoff::{LoadedPath, Symbol};
 use crate::host::Stamp;
-use crate::native::files;
-use crate::native::machine::Machine;
+use crate::native::fs::files;
+use crate::native::fs::machine::Machine;
 use crate::project::{Choice, Overrides, Workspace, path};
 
 /// A larger file is not read: its length and time of change stand for its content.

@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 use rusqlite::{Connection, Row, params};
 
 use super::package::Package;
+use crate::base::key::key_of;
 use crate::handoff::content_words;
-use crate::key::key_of;
 use crate::secrets::masked;
 
 /// Stands in a token for a word that was part of a secret.

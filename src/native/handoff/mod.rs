@@ -7,6 +7,7 @@ mod migration;
 mod package;
 mod save;
 mod search;
+pub mod stage;
 mod store;
 mod symbols;
 mod turns;
@@ -24,7 +25,7 @@ use store::HandoffStore;
 use turns::Transcripts;
 
 use super::now;
-use super::whereabouts::{Relation, Whereabouts};
+use super::project::moves::{Relation, Whereabouts};
 pub use crate::handoff::{Listed, Loaded, Request};
 use crate::project::path;
 use crate::{Result, Settings};
@@ -141,7 +142,7 @@ pub fn list(project: &str, all: bool) -> Result<Vec<Listing>> {
     let mut placed = choose::placed(entries, project);
     // What the first release stored can then follow a move too.
     if placed.iter().any(|placed| placed.entry.project == path::comparable(project)) {
-        Whereabouts::of(project).remember().unwrap_or_else(|error| super::log::failure(&error));
+        Whereabouts::of(project).remember().unwrap_or_else(|error| super::fs::log::failure(&error));
     }
     placed.retain(|placed| all || placed.relation != Relation::Foreign);
     Ok(placed.into_iter().map(Listing::of).collect())
@@ -185,6 +186,6 @@ fn erase(chosen: &[Placed]) -> Result<Vec<String>> {
     }
     // Their sessions' lines would go on asking for /clear.
     let waiting = chosen.iter().filter(|placed| placed.entry.delivered_at.is_none());
-    waiting.filter_map(|placed| placed.entry.session.as_deref()).for_each(super::stage::clear);
+    waiting.filter_map(|placed| placed.entry.session.as_deref()).for_each(super::handoff::stage::clear);
     Ok(chosen.iter().map(|placed| placed.entry.load_token.clone()).collect())
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::handoff::Origin;
-use crate::masking::mask;
+use crate::record::masking::mask;
 use crate::secrets::Kind;
 
 #[derive(Serialize, Deserialize)]

@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use super::choose::Wanted;
 use super::inspect::{Fence, Sight};
 use super::package::{Package, StoredPath, Writer};
+use super::stage;
 use super::store::{self, HandoffStore};
 use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request};
 use crate::native::follow::{self, Extent, Pace};
-use crate::native::whereabouts::Whereabouts;
-use crate::native::{stage, workspace};
+use crate::native::project::moves::Whereabouts;
+use crate::native::project::workspace;
 use crate::project::{SKILL_PREFIX, path};
 use crate::{Error, Result, Session, Settings};
 
@@ -114,7 +115,7 @@ fn sessions_behind(
     project: &str,
 ) -> Vec<Writer> {
     let writer = |id: Option<&str>, transcript| Writer {
-        agent: session.any_agent().map(|agent| agent.key().to_owned()),
+        agent: session.agent().map(|agent| agent.key().to_owned()),
         id: id.map(str::to_owned),
         transcript,
     };

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::choose::checked_query;
 use super::turns::{Speaker, Transcripts, Turn};
+use crate::base::text;
 use crate::handoff::content_words;
 use crate::secrets::masked;
-use crate::{Error, Result, text};
+use crate::{Error, Result};
 
 const MOST_HITS: usize = 8;
 const HIT_CHARACTERS: usize = 500;

@@ -11,10 +11,10 @@ use rusqlite::{Connection, ErrorCode, OpenFlags, Params, Row, Transaction, Trans
 
 use super::migration;
 use super::package::Package;
-use crate::handoff;
-use crate::native::{files, now, places};
+use crate::native::fs::{files, places};
+use crate::native::now;
 use crate::project::path::comparable;
-use crate::{Error, Result};
+use crate::{Error, Result, handoff};
 
 /// How long a command waits for another's lock.
 pub const PATIENT: Duration = Duration::from_secs(5);

@@ -7,9 +7,10 @@ use serde::Serialize;
 
 use super::package::Writer;
 use crate::agents::{Event, Reader, Speech, source_at};
-use crate::key::key_of;
-use crate::native::machine::Machine;
-use crate::native::{discover, files};
+use crate::base::key::key_of;
+use crate::native::follow::discover;
+use crate::native::fs::files;
+use crate::native::fs::machine::Machine;
 use crate::{Error, Result};
 
 /// Who speaks in a turn, those first whose words are likelier to be wanted.
@@ -102,7 +103,7 @@ impl Transcripts {
 fn arguments(spelling: &str) -> String {
     use serde_json::Value;
     let plain = |value: &Value| value.as_str().map_or_else(|| value.to_string(), str::to_owned);
-    match serde_json::from_slice(&crate::surrogates::mended(spelling)) {
+    match serde_json::from_slice(&crate::base::surrogates::mended(spelling)) {
         Ok(Value::Object(fields)) => fields
             .iter()
             .map(|(name, value)| format!("{name}: {}", plain(value)))

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use super::told::is_first_telling;
 use crate::Settings;
-use crate::budget::{Budget, PeriodBudget};
-use crate::key::{Key, combine, key_of};
+use crate::base::key::{Key, combine, key_of};
 use crate::native::follow::{self, Extent, Pace, Progress};
-use crate::native::{budgets, log};
+use crate::native::fs::log;
+use crate::native::quota::budgets;
+use crate::policy::budget::{Budget, PeriodBudget};
 use crate::present::budget as words;
 use crate::record::short_id;
 use crate::report::Status;

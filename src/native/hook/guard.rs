@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 use super::Payload;
 use super::told::{self, is_first_telling};
 use crate::agents::Agent;
-use crate::key::{combine, key_of};
+use crate::base::key::{combine, key_of};
+use crate::base::text::{dollars, tokens};
 use crate::native::follow::Pace;
+use crate::native::fs::log;
 use crate::native::quota::rate;
-use crate::native::{handoff, log, now};
+use crate::native::{handoff, now};
 use crate::present::quota;
+use crate::present::statusline::{Host, signal};
 use crate::report::Status;
-use crate::statusline::{Host, signal};
-use crate::text::{dollars, tokens};
 
 /// The user has asked for this, so a first scan gets longer than a notice's. The client waits three seconds at least.
 const SCAN_BUDGET: Duration = Duration::from_secs(1);
@@ -58,7 +59,7 @@ fn in_words(status: &Status, cost: f64, fresh_start: Option<f64>) -> String {
         rate::of(status, now()).map_or(String::new(), |rate| format!(" ({})", quota::share(cost, rate)));
     let (cost, context) = (dollars(cost), tokens(status.context.unwrap_or_default() as f64));
     // Claude Code puts the text back in the input, and Codex in its history.
-    let (send, clear) = match status.any_agent {
+    let (send, clear) = match status.agent {
         Some(Agent::Claude) => ("Enter", "empty the input and run /clear"),
         _ => ("Up and Enter", "run /clear"),
     };

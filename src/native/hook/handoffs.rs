@@ -6,11 +6,14 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::{Payload, option};
+use crate::Result;
+use crate::base::text;
 use crate::handoff::abridged;
-use crate::native::handoff::{self, Listing};
-use crate::native::{cache, config, files, json, log, now, places, stage};
-use crate::statusline::signal::Stage;
-use crate::{Result, text};
+use crate::native::fs::{cache, files, log, places};
+use crate::native::handoff::{self, Listing, stage};
+use crate::native::output::json;
+use crate::native::{config, now};
+use crate::present::statusline::signal::Stage;
 
 /// More waiting handoffs than this are not worth the model's context.
 const MOST_ANNOUNCED: usize = 3;
@@ -75,7 +78,7 @@ fn agent() -> String {
 
 /// Holds the id of the agent's session that was cleared last, which the next one's payload lacks.
 fn cleared_file() -> Result<PathBuf> {
-    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::key::key_of(&agent()))))
+    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(&agent()))))
 }
 
 fn note_cleared(payload: &Payload) -> Result<()> {
@@ -92,7 +95,7 @@ fn cleared_session() -> Option<String> {
 /// Holds the id of the session that this one follows, until this one's first prompt.
 fn follows_file(payload: &Payload) -> Result<PathBuf> {
     let session = payload.session_id.as_str().unwrap_or_default();
-    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::key::key_of(session))))
+    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(session))))
 }
 
 fn put_off(payload: &Payload) -> Result<Words> {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::{Payload, option};
 use crate::Settings;
-use crate::native::background::Job;
-use crate::native::{budgets, log};
+use crate::native::fs::log;
+use crate::native::process::background::Job;
+use crate::native::quota::budgets;
 
 /// A session's start also makes up for an earlier one that was killed before its end.
 pub fn catch_up(payload: &Payload) {

@@ -19,12 +19,17 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::follow::{self, Extent, Pace, Progress};
+use super::fs::log;
 use super::install::plugin::{self, Covered};
-use super::{config, host, json, log, mcp, workspace};
+use super::output::json;
+use super::process::hosted;
+use super::project::workspace;
+use super::{config, mcp};
+use crate::Settings;
+use crate::base::surrogates;
 use crate::project::path;
 use crate::record::ThreadKind;
 use crate::report::Status;
-use crate::{Settings, surrogates};
 
 /// Handle one hook event from an agent, given on standard input
 #[derive(clap::Args)]
@@ -115,11 +120,11 @@ impl Payload {
 }
 
 pub fn main() -> ExitCode {
-    host::survive_panics("");
-    let host::Received { value: payload, is_abridged } =
-        host::payload::<Payload>().inspect_err(log::failure).unwrap_or_default();
+    hosted::survive_panics("");
+    let hosted::Received { value: payload, is_abridged } =
+        hosted::payload::<Payload>().inspect_err(log::failure).unwrap_or_default();
     if payload.event() == "PreCompact" {
-        pre_compact::answer(&payload).into_iter().for_each(|answer| host::print(&(answer + "\n")));
+        pre_compact::answer(&payload).into_iter().for_each(|answer| hosted::print(&(answer + "\n")));
         return ExitCode::SUCCESS;
     }
     let is_plugin = std::env::args_os().any(|word| word == "--plugin");
@@ -131,7 +136,7 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     if let Some(reason) = guard::holds(&payload) {
-        host::print(&(json::text(&json!({"decision": "block", "reason": reason})) + "\n"));
+        hosted::print(&(json::text(&json!({"decision": "block", "reason": reason})) + "\n"));
         return ExitCode::SUCCESS;
     }
     capture::record(&payload);
@@ -152,7 +157,7 @@ pub fn main() -> ExitCode {
         answer.insert("hookSpecificOutput".to_owned(), specific);
     }
     if !answer.is_empty() {
-        host::print(&(json::text(&answer) + "\n"));
+        hosted::print(&(json::text(&answer) + "\n"));
     }
     ExitCode::SUCCESS
 }

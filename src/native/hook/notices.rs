@@ -4,13 +4,16 @@ use std::time::{Duration, Instant};
 
 use super::told::is_first_telling;
 use super::{Payload, budgets, history};
-use crate::key::{Key, combine, key_of};
+use crate::base::key::{Key, combine, key_of};
+use crate::base::text::printable;
+use crate::native::config::allowance;
 use crate::native::follow::Pace;
+use crate::native::fs::notice;
+use crate::native::now;
+use crate::native::statusline::circumstances;
 use crate::native::work::{self, Home};
-use crate::native::{allowance, circumstances, notice, now};
+use crate::present::statusline::{Host, signal};
 use crate::report::Status;
-use crate::statusline::{Host, signal};
-use crate::text::printable;
 
 /// A hook delays the agent, so it gives a first scan less time than the statusline does.
 const SCAN_BUDGET: Duration = Duration::from_millis(100);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::{Payload, option};
 use crate::native::autopilot::steer::{self, Answer, Ask};
-use crate::native::places;
+use crate::native::fs::places;
 
 /// What to print before a compaction. One that the user asked for is left alone, and so are its instructions.
 pub fn answer(payload: &Payload) -> Option<String> {

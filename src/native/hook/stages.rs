@@ -1,8 +1,8 @@
 //! Notes when a handoff is asked for, and when the user goes on without one.
 
 use super::Payload;
-use crate::native::stage;
-use crate::statusline::signal::Stage;
+use crate::native::handoff::stage;
+use crate::present::statusline::signal::Stage;
 
 const HANDOFF_SKILLS: [&str; 2] = ["carrycost-handoff", "sw-handoff"];
 

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::path::PathBuf;
 
 use crate::Result;
-use crate::native::{files, places};
+use crate::native::fs::{files, places};
 
 /// The file that says that a notice has been told.
 pub fn mark_of(notice: u64) -> Result<PathBuf> {

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use super::extras::With;
+use super::skill::{Skill, skill};
 use crate::Result;
-use crate::native::extras::With;
-use crate::native::places;
-use crate::native::skill::{Skill, skill};
-use crate::statusline::Style;
+use crate::native::fs::places;
+use crate::settings::Style;
 
 /// The name of the MCP server, and so part of each tool's name.
 pub const SERVER: &str = "carrycost";

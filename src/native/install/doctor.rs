@@ -5,15 +5,19 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::agents::{Agent, SKILLS};
+use super::extras::EXTRAS;
 use super::json_file::{self, Object};
 use super::kept::Upkeep;
 use super::program::Program;
 use super::{hooks, plan, plugin, probe, server_entry, status_entry};
-use crate::native::extras::EXTRAS;
+use crate::base::text::counted;
+use crate::native::config;
+use crate::native::follow::discover;
+use crate::native::fs::files;
+use crate::native::process::beside;
+use crate::native::project::workspace;
 use crate::native::store::{HistoryStore, StoredSession};
-use crate::native::{beside, config, discover, files, workspace};
 use crate::query::Day;
-use crate::text::counted;
 use crate::{Error, Result, present};
 
 const MEND: &str = "run `carrycost install`";
@@ -71,7 +75,11 @@ fn history() -> Vec<Result<String>> {
         let kept = store.damaged_files().into_iter();
         let kept =
             kept.map(|file| Ok(format!("{} was damaged and set aside; you may delete it", file.display())));
-        let faults = lost.into_iter().map(wrong).chain(unreadable.into_iter().map(Err));
+        let faults = lost.into_iter().map(wrong).chain(
+            unreadable
+                .into_iter()
+                .map(|error| Err(error.advising("Its calls are in no total. Restore it, or move it away"))),
+        );
         Ok([reach(&store.sessions(i64::MIN..i64::MAX)?)].into_iter().chain(kept).chain(faults).collect())
     };
     examined().unwrap_or_else(|error| vec![Err(error)])

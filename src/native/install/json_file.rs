@@ -7,8 +7,9 @@ use serde_json::{Map, Value};
 
 use super::json_layout::Layout;
 use super::stand_ins::StandIns;
-use crate::native::files;
-use crate::{Error, Result, surrogates};
+use crate::base::surrogates;
+use crate::native::fs::files;
+use crate::{Error, Result};
 
 pub type Object = Map<String, Value>;
 

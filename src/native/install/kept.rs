@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use super::program::{self, Program};
 use super::write;
 use crate::Result;
-use crate::native::files;
+use crate::native::fs::files;
 
 /// A change to the copy.
 pub struct Upkeep {

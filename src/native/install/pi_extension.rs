@@ -6,10 +6,10 @@ use clap::ValueEnum;
 use serde::{Deserialize, Serialize};
 
 use super::status_entry;
-use crate::statusline::Style;
+use crate::settings::Style;
 use crate::{Error, Result};
 
-const SOURCE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/pi/carrycost.ts"));
+const SOURCE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/plugin/pi/carrycost.ts"));
 /// Starts the one line that an install fills in.
 const SETUP: &str = "const SETUP = ";
 

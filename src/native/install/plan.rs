@@ -5,13 +5,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::agents::{self, Agent, Kit, Owner, PRE_COMPACT, SKILLS, ServerFormat};
+use super::extras::EXTRAS;
 use super::kept::Upkeep;
 use super::program::Program;
 use super::server_entry::{self, Launch};
 use super::{hooks, json_file, pi_extension, status_entry, write};
 use crate::Result;
-use crate::native::extras::EXTRAS;
-use crate::native::{files, places};
+use crate::native::fs::{files, places};
 
 /// One file's text before and after; none means no file.
 pub struct Change {

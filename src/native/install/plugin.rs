@@ -7,7 +7,7 @@ use super::json_file::{self, Object};
 use super::program::Program;
 use super::{hooks, server_entry, status_entry};
 use crate::Result;
-use crate::native::machine::Machine;
+use crate::native::fs::machine::Machine;
 use crate::present::Skills;
 
 /// What Claude Code puts before the name of each tool of the plugin's server.

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::agents::{self, Agent, TOOLS};
 use super::server_entry::Launch;
-use crate::native::files;
-use crate::native::shell::{Job, Shell};
+use crate::native::fs::files;
+use crate::native::process::shell::{Job, Shell};
 use crate::{Error, Result};
 
 const PATIENCE: Duration = Duration::from_secs(10);

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::native::{files, places, quoting};
+use crate::native::fs::{files, places};
+use crate::native::process::quoting;
 use crate::{Error, Result};
 
 /// This binary.

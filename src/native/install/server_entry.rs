@@ -9,7 +9,7 @@ use toml_edit::{Array, Item, Table};
 use super::agents::{Agent, SERVER, ServerFormat};
 use super::program::Program;
 use super::{json_file, pi_extension, toml_file};
-use crate::native::files;
+use crate::native::fs::files;
 use crate::{Error, Result};
 
 const JSON_KEY: &str = "mcpServers";

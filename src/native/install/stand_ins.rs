@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::surrogates;
+use crate::base::surrogates;
 
 /// Unicode's two planes for private use.
 const PRIVATE_USE: std::ops::RangeInclusive<char> = '\u{f0000}'..='\u{10ffff}';

@@ -4,11 +4,12 @@ use clap::{Parser, ValueEnum};
 use serde_json::Value;
 
 use super::json_file::{self, Object};
+use super::line_options::Arguments;
 use super::program::{self, Program};
 use crate::Result;
-use crate::native::line_options::Arguments;
-use crate::native::{config, quoting};
-use crate::statusline::Style;
+use crate::native::config;
+use crate::native::process::quoting;
+use crate::settings::Style;
 
 const KEY: &str = "statusLine";
 

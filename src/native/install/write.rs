@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::Result;
-use crate::native::files;
+use crate::native::fs::files;
 
 /// Keeps the file's other names and its owner. What is new belongs to the owner of the folder that it is made in.
 #[cfg(unix)]

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
-use crate::native::follow::{self, Extent, Pace};
-use crate::native::{config, discover, workspace};
+use crate::native::config;
+use crate::native::follow::{self, Extent, Pace, discover};
+use crate::native::project::workspace;
 use crate::{Result, Session, Settings};
 
 /// The argument that the hook adds to each call. No schema lists it.

@@ -16,7 +16,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use crate::native::json;
+use super::output::json;
 use crate::{Error, Result};
 
 /// One tool. Its description and schema cost the model context, so both stay short.

@@ -4,8 +4,8 @@ use std::io::{self, BufRead, Write};
 
 use serde_json::{Map, Value, json};
 
-use crate::native::json;
-use crate::surrogates;
+use crate::base::surrogates;
+use crate::native::output::json;
 
 /// The versions that open with `initialize`, newest first.
 const WITH_HANDSHAKE: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];

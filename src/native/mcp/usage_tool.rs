@@ -5,11 +5,12 @@ use serde_json::{Value, json};
 
 use super::{Caller, Tool, answer, arguments};
 use crate::agents::Agent;
+use crate::base::text::clipped;
+use crate::native::output::json;
+use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::native::{budgets, json, quota};
 use crate::present::missing;
 use crate::query::{Key, UsageReport};
-use crate::text::clipped;
 use crate::{Error, Result, Settings};
 
 pub const NAME: &str = "get_usage";
@@ -138,7 +139,7 @@ fn of_quota(
 ) -> Result<Value> {
     let windows = quota::windows(store, settings, skipped)?.into_iter();
     let windows =
-        windows.filter(|window| agent.is_none_or(|agent| agent == window.agent.into())).map(|mut window| {
+        windows.filter(|window| agent.is_none_or(|agent| agent == window.agent)).map(|mut window| {
             let others = window.sessions.split_off(window.sessions.len().min(MOST_SESSIONS));
             let mut found = json!(window);
             if !others.is_empty() {

@@ -8,10 +8,11 @@ use std::io::ErrorKind;
 use serde::Deserialize;
 pub use store::{Store, Task};
 
-use super::files;
+use super::fs::files;
+use crate::base::rfc3339;
+use crate::base::text::{counted, printable};
 use crate::ledger::progress::{Ending, Entry, Fault, Lint, NextStep, ProgressRecord, Update};
-use crate::text::{counted, printable};
-use crate::{Error, Result, rfc3339};
+use crate::{Error, Result};
 
 /// Both a set of flags and a tool's arguments.
 #[derive(clap::Args, Default, Deserialize)]

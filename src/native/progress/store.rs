@@ -4,10 +4,10 @@ use std::fs::{self, File};
 use std::io::{ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::ledger::progress::{MAX_RECORD_BYTES, ProgressRecord};
-use crate::native::whereabouts::{Relation, Whereabouts};
-use crate::native::{files, places};
+use crate::native::fs::{files, places};
+use crate::native::project::moves::{Relation, Whereabouts};
 use crate::project::path::comparable;
 use crate::{Error, Result};
 

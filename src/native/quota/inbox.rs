@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::key::key_of;
-use crate::native::{files, places};
+use crate::base::key::key_of;
+use crate::native::fs::{files, places};
 use crate::query::{Day, Utc};
 use crate::record::QuotaReading;
 use crate::{Error, Result};

@@ -1,5 +1,6 @@
 //! This machine's quota readings, and what they say.
 
+pub mod budgets;
 mod inbox;
 pub mod rate;
 
@@ -8,16 +9,17 @@ use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::fs::{files, log};
+use super::now;
 use super::store::HistoryStore;
-use super::{files, log, now};
-use crate::agents::ClosedAgent;
-use crate::query::Prices;
+use crate::agents::Agent;
+use crate::pricing::Prices;
 use crate::query::quota::{self, QuotaWindow, REACH, Spent};
 use crate::report::Status;
 use crate::{Error, Result, Settings};
 
 /// The agent whose statusline fills the inbox.
-const INBOX_AGENT: ClosedAgent = ClosedAgent::Claude;
+const INBOX_AGENT: Agent = Agent::Claude;
 
 /// Keeps the readings in a statusline's payload, and gives a subscriber's session its rate for a dollar.
 pub fn for_the_line(payload: &Value, status: Option<&Status>) -> Option<f64> {
@@ -46,13 +48,13 @@ pub fn windows(
         calls
             .extend(call.usage.at.map(|at| (call.agent, at, call.session.clone(), prices.charge(call).cost)));
     })?;
-    let of_agent = |&agent: &ClosedAgent| {
+    let of_agent = |&agent: &Agent| {
         let readings = readings.iter().filter(|(own, _)| *own == agent.key()).map(|(_, reading)| *reading);
         let calls = calls.iter().filter(|(own, ..)| *own == agent.key());
         let calls = calls.map(|(_, at, session, cost)| Spent::new(*at, session, *cost));
         quota::windows(agent, &Vec::from_iter(readings), &Vec::from_iter(calls), now)
     };
-    let mut windows = Vec::from_iter(ClosedAgent::ALL.iter().flat_map(of_agent));
+    let mut windows = Vec::from_iter(Agent::ALL.iter().flat_map(of_agent));
     let titles: HashMap<_, _> =
         store.sessions(span)?.into_iter().map(|session| (session.id, session.title)).collect();
     for share in windows.iter_mut().flat_map(|window| &mut window.sessions) {

@@ -9,7 +9,7 @@ mod session_thread;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
-use super::live::Live;
+use super::follow::live::Live;
 use crate::{Error, Result};
 use guard::Token;
 

@@ -8,7 +8,7 @@ use axum::body::Bytes;
 use axum::response::Html;
 use serde::Serialize;
 
-use crate::native::json::Escaping;
+use crate::native::output::json::Escaping;
 use crate::overview::Overview;
 use crate::present::SessionWords;
 use crate::report::Report;

@@ -12,7 +12,9 @@ use serde_json::json;
 
 use super::session_thread::{Link, etag_of};
 use super::{events, page};
-use crate::native::{choices, json, work};
+use crate::native::output::json;
+use crate::native::project::choices;
+use crate::native::work;
 use crate::project::Choice;
 use crate::report::Report;
 use crate::settings::ModelPrice;

@@ -8,8 +8,9 @@ use tokio::sync::{oneshot, watch};
 
 use super::page;
 use crate::native::autopilot::health;
-use crate::native::live::{Live, Offered};
-use crate::native::{circumstances, json};
+use crate::native::follow::live::{Live, Offered};
+use crate::native::output::json;
+use crate::native::statusline::circumstances;
 use crate::present::SessionWords;
 use crate::report::Report;
 use crate::{Error, Result, Session};

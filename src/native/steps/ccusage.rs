@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::ledger::steps::write::{Meter, Usage};
-use crate::native::files;
+use crate::native::fs::files;
 use crate::settings::in_plain_words;
 use crate::{Error, Result};
 
@@ -23,8 +23,9 @@ struct Entry {
 pub fn read(file: &Path, days: [&str; 2], session: Option<&str>) -> Result<Meter> {
     let refusal = |problem: String| Error::Refused(format!("{}: {problem}", file.display()));
     let text = std::fs::read_to_string(file).map_err(files::failed("read", file))?;
-    let json: Value = serde_json::from_slice(&crate::surrogates::mended(text.trim_start_matches('\u{feff}')))
-        .map_err(|error| refusal(format!("expected ccusage's JSON: {error}")))?;
+    let json: Value =
+        serde_json::from_slice(&crate::base::surrogates::mended(text.trim_start_matches('\u{feff}')))
+            .map_err(|error| refusal(format!("expected ccusage's JSON: {error}")))?;
     let list = |keys: &[&str]| keys.iter().find_map(|key| json[key].as_array());
     let name = |entry: &Value| {
         ["date", "sessionId", "period"].iter().find_map(|key| entry[key].as_str()).unwrap_or("").to_owned()

@@ -4,10 +4,11 @@ use std::path::PathBuf;
 
 use super::store::{State, Store};
 use super::{Ledgers, Reply, ccusage, local_day, measure, requests};
+use crate::base::rfc3339;
 use crate::ledger::steps::write::{self, Closing, Drift};
 use crate::native::now;
 use crate::project::path;
-use crate::{Error, Result, rfc3339};
+use crate::{Error, Result};
 
 impl Ledgers<'_> {
     /// `found` is the transcript to measure when the request names none.

@@ -64,6 +64,6 @@ impl Fingerprint {
 
     pub fn summary(&self) -> String {
         let head = self.head.as_deref().unwrap_or("none");
-        format!("head {}, porcelain {}", crate::text::clipped(head, 12), self.porcelain_hash)
+        format!("head {}, porcelain {}", crate::base::text::clipped(head, 12), self.porcelain_hash)
     }
 }

@@ -15,10 +15,12 @@ use fingerprint::Fingerprint;
 use measure::Span;
 use store::{State, Store};
 
-use super::{now, workspace};
+use super::now;
+use super::project::workspace;
+use crate::base::rfc3339;
 use crate::ledger::steps::{self, write};
 use crate::project::path;
-use crate::{Error, Result, Settings, rfc3339};
+use crate::{Error, Result, Settings};
 
 const ADVISORY: &str = "Advisory: a separate git worktree keeps this run's changes apart from any others.";
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Ledgers;
 use crate::ledger::steps::{self, MAX_REPORT_BYTES, Trend};
-use crate::native::files;
+use crate::native::fs::files;
 use crate::{Error, Result};
 
 pub fn read(path: &Path) -> Result<String> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use crate::ledger::steps::write::Sizes;
-use crate::native::files;
+use crate::native::fs::files;
 use crate::{Error, Result};
 
 #[derive(clap::Args, Default, Deserialize)]

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprint::Fingerprint;
 use super::measure::Span;
 use super::mirror;
-use crate::native::files;
+use crate::native::fs::files;
 use crate::{Error, Result, Settings};
 
 const VERSION: u32 = 1;

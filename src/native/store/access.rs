@@ -9,7 +9,8 @@ use super::fault::{Checked, Fault};
 use super::folder::{self, Folder};
 use super::objects::{ObjectFile, VERSION};
 use super::upkeep::{self, Rebuilt};
-use crate::native::{discover, notice};
+use crate::native::follow::discover;
+use crate::native::fs::notice;
 use crate::query::{Missing, Query};
 use crate::{Error, Result};
 

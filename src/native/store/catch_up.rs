@@ -14,12 +14,13 @@ use super::revision::WholeReading;
 use super::table::RowKey;
 use super::update::{CHECKPOINT_LIFE_MS, READER_VERSION, SessionUpdate};
 use crate::agents::source_at;
+use crate::base::key::{combine, key_of};
 use crate::discovery::{self, Bookmarks, Catalogue, Entry, Extent, Follower};
 use crate::host::Stamp;
-use crate::key::{combine, key_of};
-use crate::native::discover::{self, Titles};
+use crate::native::follow::discover::{self, Titles};
 use crate::native::follow::{self, ListingCache, Pace};
-use crate::native::{cache, now};
+use crate::native::fs::cache;
+use crate::native::now;
 use crate::query::TranscriptGaps;
 use crate::secrets::{self, Kind};
 use crate::{Error, Result, Settings};
@@ -173,7 +174,7 @@ impl Reading<'_> {
         children: &[String],
         is_whole: bool,
     ) -> Option<SessionUpdate> {
-        let (agent, info) = (follower.session.any_agent()?.key(), follower.session.info());
+        let (agent, info) = (follower.session.agent()?.key(), follower.session.info());
         let (own_id, is_own) =
             (info.id.clone().unwrap_or_default(), !info.is_child() || info.parent.is_none());
         let session = info.parent.clone().unwrap_or_else(|| own_id.clone());
@@ -225,7 +226,7 @@ fn state_of(entry: &Entry, host: &ListingCache) -> u64 {
     let with =
         |state, stamp: Stamp| [stamp.length, stamp.modified, stamp.identity].into_iter().fold(state, combine);
     let parts =
-        entry.outline.any_agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), host));
+        entry.outline.agent.map(|agent| (agent.profile().parts_of)(&entry.source.path, entry.id(), host));
     let stamps = parts.into_iter().flatten().map(|part| part.stamp(host).unwrap_or_default());
     stamps.fold(with(STATE_SEED, entry.stamp), with)
 }
@@ -233,7 +234,7 @@ fn state_of(entry: &Entry, host: &ListingCache) -> u64 {
 fn seniorities(catalogue: &Catalogue) -> Seniorities {
     let mut all = Seniorities::new();
     for entry in catalogue.entries() {
-        if let Some((agent, id)) = entry.outline.any_agent.zip(entry.id()) {
+        if let Some((agent, id)) = entry.outline.agent.zip(entry.id()) {
             let known = all.entry(session_key(agent.key(), id)).or_insert(entry.seniority());
             *known = entry.seniority().min(*known);
         }

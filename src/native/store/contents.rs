@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::fault::{Checked, unless_damaged};
 use super::objects::{Changes, ObjectFile, ObjectKind, ObjectRef, Objects, ROOT_KEY, Sealed};
 use super::table::{RowKey, ShardRefs, Table};
+use crate::base::key::{combine, key_of};
 use crate::discovery::Seniority;
-use crate::key::{combine, key_of};
-use crate::native::log;
+use crate::native::fs::log;
 use crate::query::TranscriptGaps;
 
 /// The time of a call that has none.

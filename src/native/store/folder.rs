@@ -5,7 +5,8 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use crate::native::{files, now, places};
+use crate::native::fs::{files, places};
+use crate::native::now;
 use crate::query::Day;
 use crate::{Error, Result};
 

@@ -6,7 +6,7 @@ use super::fault::Checked;
 use super::merge::moment_key;
 use super::table::RowKey;
 use crate::Result;
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::query::TranscriptGaps;
 use crate::record::Call;
 

@@ -7,8 +7,8 @@ use super::contents::{Contents, FORGOTTEN, ReaderVersion, SessionRow, session_ke
 use super::fault::Checked;
 use super::sessions::OpenSession;
 use super::table::RowKey;
+use crate::base::key::{KeyMap, combine};
 use crate::discovery::Seniority;
-use crate::key::{KeyMap, combine};
 use crate::record::Call;
 
 /// A fork of a fork of a fork… is followed back this far, which also ends a circle.

@@ -12,7 +12,7 @@ impl HistoryStore {
     /// Adds to `missing` what may be lacking among the calls that `query` asks for, whose period is `span`.
     pub fn add_missing(&self, query: &Query, span: &Range<i64>, missing: &mut Missing) -> Result<()> {
         let overlaps = |first_at: i64, last_at: i64| last_at >= span.start && first_at < span.end;
-        let is_asked_for = |agent: &str| query.any_agent.is_none_or(|asked| asked.key() == agent);
+        let is_asked_for = |agent: &str| query.agent.is_none_or(|asked| asked.key() == agent);
         let (gaps, losses) =
             self.read(|contents| Ok((contents.gaps.copy(&contents.objects)?, contents.standing_losses()?)))?;
         missing.unreadable_files += self.unreadable_files;

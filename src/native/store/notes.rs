@@ -8,8 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::fault::Checked;
 use super::objects::{ObjectKind, Sealed};
-use crate::record::{Item, ItemKind, MissCause, Note};
-use crate::report::SegmentCause;
+use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause};
 
 /// Starts each object of notes. Their layout can change without the store's version, and the calls stay readable.
 const VERSION: u8 = 1;

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::fault::{Checked, Fault, unless_damaged};
-use crate::native::files;
+use crate::native::fs::files;
 
 pub(super) const VERSION: i64 = 2;
 /// "CCst", which tells our file from any other SQLite database.

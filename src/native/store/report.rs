@@ -7,12 +7,13 @@ use jiff::tz::{Offset, TimeZone};
 
 use super::HistoryStore;
 use crate::agents::Agent;
+use crate::base::text::clipped;
 use crate::ledger::work::{PRIMARY_LANE, TaskId};
+use crate::native::follow::discover;
+use crate::native::now;
 use crate::native::work::{self, Home};
-use crate::native::{discover, now};
 use crate::query::audit::{AgentSetup, Audit, audit_with};
 use crate::query::{Day, Key, Period, Query, Summing, UsageReport, Zone};
-use crate::text::clipped;
 use crate::{Error, Result, Settings};
 
 /// The areas whose zones are named after cities, as `Canada/Pacific` is not.
@@ -124,7 +125,7 @@ impl HistoryStore {
     /// The question with its project and the cards looked up.
     pub fn query(&self, question: &UsageQuestion) -> Result<Query> {
         let mut query = Query::by(&question.by);
-        (query.period, query.any_agent) = (question.period, question.agent);
+        (query.period, query.agent) = (question.period, question.agent);
         query.projects = question.project.as_deref().map(|named| self.projects_named(named)).transpose()?;
         if query.by.contains(&Key::Card) {
             query.cards = self.cards()?;

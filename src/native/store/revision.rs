@@ -14,11 +14,11 @@ use super::contents::{Contents, ReaderVersion, UNDATED};
 use super::fault::Checked;
 use super::sessions::OpenSession;
 use super::table::RowKey;
+use crate::base::key::{KeyMap, KeySet};
+use crate::base::rfc3339;
 use crate::host::Source;
-use crate::key::{KeyMap, KeySet};
-use crate::native::machine::Machine;
+use crate::native::fs::machine::Machine;
 use crate::record::Call;
-use crate::rfc3339;
 
 /// No reader takes a longer line.
 const MOST_LINE_BYTES: u64 = 32 << 20;

@@ -14,7 +14,7 @@ use super::objects::{ObjectFile, ObjectKind, ObjectRef, Sealed};
 use super::table::{RowKey, Rows};
 use super::upkeep::Condition;
 use super::version_1;
-use crate::key::combine;
+use crate::base::key::combine;
 use crate::native::now;
 use crate::query::TranscriptGaps;
 

@@ -7,10 +7,9 @@ use super::fault::{Checked, Fault};
 use super::folder::{self, Folder, journal_of};
 use super::objects::{ObjectFile, VERSION};
 use super::salvage;
-use crate::Error;
-use crate::native::log;
-use crate::present;
+use crate::native::fs::log;
 use crate::query::Missing;
+use crate::{Error, present};
 
 /// What [`put_right`] did.
 pub(super) struct Outcome {

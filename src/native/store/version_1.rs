@@ -10,8 +10,8 @@ use super::notes;
 use super::objects::ObjectFile;
 use super::salvage::Salvage;
 use super::table::RowKey;
-use crate::masking::mask_call;
 use crate::native::now;
+use crate::record::masking::mask_call;
 use crate::secrets;
 
 /// The readers that filled it.

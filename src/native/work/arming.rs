@@ -7,7 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use super::store_lock::StoreLock;
 use super::{Home, check, secondary};
-use crate::native::files;
+use crate::native::fs::files;
 use crate::present::work::notice;
 use crate::{Error, Result};
 

@@ -10,7 +10,8 @@ use std::path::{Path, PathBuf};
 use super::{Home, copy};
 use crate::Result;
 use crate::ledger::work::{BundleName, Index, PRIMARY_LANE, Piece, TaskId};
-use crate::native::{files, now};
+use crate::native::fs::files;
+use crate::native::now;
 
 /// No task's name has a `+`, and it sorts before them all, so that older rows are read first.
 const PREFIX: &str = "+finished-";

@@ -8,7 +8,8 @@ use super::store_lock::StoreLock;
 use super::{Home, firstmate, tidy};
 use crate::Result;
 use crate::ledger::work::{CURSOR_HEADER, Edge, Findings};
-use crate::native::{files, now};
+use crate::native::fs::files;
+use crate::native::now;
 
 /// Copies every lane, and returns the number of new lines with what could not be copied.
 pub fn copy(home: &Home) -> Result<(u64, Vec<String>)> {

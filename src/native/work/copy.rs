@@ -8,7 +8,7 @@ use bstr::ByteSlice;
 use foldhash::HashSet;
 
 use crate::Result;
-use crate::native::files;
+use crate::native::fs::files;
 
 const MAX_FILE_MB: u64 = 64;
 

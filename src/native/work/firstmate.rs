@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::Home;
 use crate::Result;
-use crate::native::files;
+use crate::native::fs::files;
 
 /// What firstmate puts in the home of a second mate, a helper that it supervises.
 pub const SECOND_MATE_MARK: &str = ".fm-secondmate-home";

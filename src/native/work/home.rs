@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use crate::Result;
 use crate::ledger::work::TaskId;
-use crate::native::places;
+use crate::native::fs::places;
 
 #[derive(Debug, Clone)]
 pub struct Home {

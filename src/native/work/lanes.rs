@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Home, firstmate};
-use crate::native::files;
+use crate::native::fs::files;
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -34,7 +34,7 @@ pub fn check_name(name: &str) -> Result<()> {
         return Ok(());
     }
     let rule = "up to 64 letters, digits, `.`, `_` or `-`, starting with a letter or digit";
-    Err(Error::Refused(format!("a lane's name is {rule}, not {:?}", crate::text::clipped(name, 80))))
+    Err(Error::Refused(format!("a lane's name is {rule}, not {:?}", crate::base::text::clipped(name, 80))))
 }
 
 pub fn nested(outer: &str, inner: &str) -> String {

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Home, bundles, copy};
+use crate::base::text::printable;
 use crate::ledger::work::{Line, TaskId, field};
-use crate::native::{files, now};
-use crate::text::printable;
+use crate::native::fs::files;
+use crate::native::now;
 use crate::{Error, Result};
 
 /// Claude Code gives all the hooks of a session's end a second and a half.

@@ -11,7 +11,7 @@ use super::lanes::{self, Lane, canonical};
 use super::reach::Reach;
 use super::snapshot::Snapshot;
 use super::store_lock::StoreLock;
-use crate::native::files;
+use crate::native::fs::files;
 use crate::{Error, Result};
 
 /// Names the home that collects this one.

@@ -11,7 +11,8 @@ use super::copy::{self, StoredCopy};
 use super::reach::{Reach, Reached};
 use super::{Home, lanes};
 use crate::ledger::work::{self, EventFile, Index, LiveRecord, PRIMARY_LANE, Store, TaskId, WorkBoard};
-use crate::native::{files, now};
+use crate::native::fs::files;
+use crate::native::now;
 use crate::{Error, Result};
 
 struct Live {

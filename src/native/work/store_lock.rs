@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::Home;
 use super::firstmate::{self, FolderLock};
 use crate::Result;
-use crate::native::files;
+use crate::native::fs::files;
 
 /// As long as firstmate waits for its own lock.
 const PATIENCE_WITH_FIRSTMATE: Duration = Duration::from_secs(5);

@@ -9,13 +9,13 @@ use std::time::Duration;
 use bstr::ByteSlice;
 use foldhash::HashSet;
 
-use super::capture;
 use super::record::Recorder;
 use super::snapshot::Snapshot;
 use super::store_lock::StoreLock;
-use super::{Home, firstmate};
+use super::{Home, capture, firstmate};
 use crate::ledger::work::{PRIMARY_LANE, TaskId};
-use crate::native::{background, files};
+use crate::native::fs::files;
+use crate::native::process::background;
 use crate::{Error, Result};
 
 /// A check leaves fewer finished tasks than this where they are, since each fold makes the index anew.

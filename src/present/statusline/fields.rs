@@ -1,13 +1,14 @@
 //! The fields of each style. A field with nothing to say is left out.
 
 use super::layout::Field;
-use super::{Host, Look, Style, signal, words};
-use crate::geometry::Lamp;
+use super::{Host, Look, signal, words};
+use crate::base::text;
+use crate::policy::geometry::Lamp;
 use crate::present::{cost, quota};
 use crate::pricing::short_name;
 use crate::record::QuotaReading;
 use crate::report::{Signal, Status};
-use crate::text;
+use crate::settings::Style;
 
 const BAR_CELLS: usize = 10;
 

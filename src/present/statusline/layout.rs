@@ -1,8 +1,8 @@
 //! Fits fields into the terminal's width.
 
 use super::Look;
-use crate::geometry::Lamp;
-use crate::text;
+use crate::base::text;
+use crate::policy::geometry::Lamp;
 
 pub(super) struct Field {
     text: String,

@@ -6,7 +6,7 @@ pub mod signal;
 pub mod words;
 
 use crate::report::Status;
-pub use crate::settings::Style;
+use crate::settings::Style;
 
 /// The style and the terminal that it is drawn on.
 #[derive(Clone, Copy, Debug, Default)]
@@ -23,7 +23,6 @@ pub struct Look {
 
 /// What the host knows and the transcript does not.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Host {
     /// The time, in Unix milliseconds.
     pub now: Option<i64>,

@@ -5,11 +5,11 @@ use serde::{Deserialize, Serialize};
 use super::Host;
 use super::words::Cache;
 use crate::agents::{Agent, SHELL_HANDOFF_STEPS};
-use crate::geometry::Lamp;
+use crate::base::text::{counted, dollars, printable, tokens};
+use crate::policy::geometry::Lamp;
 use crate::present::quota;
 use crate::record::short_id;
 use crate::report::{Action, Away, Signal, Status};
-use crate::text::{counted, dollars, printable, tokens};
 
 /// A receipt stays on the line for this many calls after its handoff has paid back.
 const RECEIPT_LINGERS: u64 = 10;
@@ -18,7 +18,6 @@ const RECEIPT_PATIENCE: u64 = 60;
 
 /// How far a handoff has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
 pub enum Stage {
     /// The user has asked for one, and the model is writing it.
     Writing,
@@ -73,7 +72,7 @@ pub fn cold<'a>(status: &'a Status, host: &Host) -> Option<&'a Away> {
 
 /// What the user does to hand off, and to load the handoff.
 fn steps(status: Option<&Status>, host: &Host) -> (&'static str, &'static str) {
-    let of_agent = || Some(status?.any_agent?.handoff_steps());
+    let of_agent = || Some(status?.agent?.handoff_steps());
     host.handoff_steps.or_else(of_agent).unwrap_or(Agent::Claude.handoff_steps())
 }
 

@@ -1,11 +1,11 @@
 //! The reading in words, the same on every surface.
 
 use super::Host;
-use crate::geometry::Lamp;
+use crate::base::text;
 use crate::policy::Verdict;
+use crate::policy::geometry::Lamp;
 use crate::pricing::canonical_id;
 use crate::report::{AlertKind, Reason, Status};
-use crate::text;
 
 /// The lamp as a picture.
 pub fn emoji(lamp: Lamp) -> &'static str {

@@ -14,9 +14,10 @@ pub use report::{Audit, AuditWords};
 pub use sessions::EachSession;
 use sessions::Sessions;
 
-use super::{Prices, Query, Zone};
+use super::{Query, Zone};
 use crate::Settings;
 use crate::account::Accounting;
+use crate::pricing::Prices;
 
 /// Fewer priced calls than this are an afternoon's accident, and no habit.
 const ENOUGH_CALLS: u64 = 100;

@@ -12,7 +12,6 @@ use crate::query::{Day, Missing};
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Audit {
     /// The first day that was asked for; none for no limit.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | null"))]
@@ -57,7 +56,6 @@ impl Audit {
 /// An audit's sentences.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct AuditWords {
     /// What the period cost.
     pub headline: String,

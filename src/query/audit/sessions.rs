@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::Settings;
 use crate::account::Priced;
-use crate::query::{Missing, Prices, Query};
+use crate::pricing::Prices;
+use crate::query::{Missing, Query};
 use crate::record::Call;
 
 /// Hands over the calls of one whole session after the other, each call once, and the same every time it is run.

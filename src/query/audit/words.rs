@@ -1,9 +1,9 @@
 //! An audit in sentences.
 
 use super::{Audit, AuditWords, ENOUGH_CALLS};
+use crate::base::text::{counted, dollars, percent};
 use crate::present::missing;
-use crate::pricing::prices::basis_in_words;
-use crate::text::{counted, dollars, percent};
+use crate::pricing::basis_in_words;
 
 impl Audit {
     /// Makes its sentences from its figures and names.

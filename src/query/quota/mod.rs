@@ -6,8 +6,8 @@ mod shares;
 use rises::{QuotaCycle, start_of};
 use serde::{Deserialize, Serialize};
 
-use crate::agents::ClosedAgent;
-use crate::order::sorted;
+use crate::agents::Agent;
+use crate::base::order::sorted;
 use crate::record::QuotaReading;
 
 const HOUR: i64 = 3_600_000;
@@ -18,7 +18,6 @@ const LEAST_ELAPSED: f64 = 0.05;
 
 /// What the query needs to know of a call.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub struct Spent<'a> {
     /// When it was made, in Unix milliseconds.
     pub at: i64,
@@ -39,11 +38,10 @@ impl<'a> Spent<'a> {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct QuotaWindow {
     /// Whose plan it belongs to.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Agent"))]
-    pub agent: ClosedAgent,
+    pub agent: Agent,
     /// Its length: 300 for five hours.
     pub window_minutes: u32,
     /// How much of it was used at `readAt`, from 0 to 100.
@@ -70,7 +68,6 @@ pub struct QuotaWindow {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct QuotaPace {
     /// That average.
     pub percent_per_hour: f64,
@@ -84,7 +81,6 @@ pub struct QuotaPace {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct SessionShare {
     /// The agent's id for it.
     pub session_id: String,
@@ -110,7 +106,7 @@ impl SessionShare {
 
 /// The windows that one agent's `readings` show at `now`, shortest first. `calls` holds each of that agent's calls
 /// once. Both may come in any order.
-pub fn windows(agent: ClosedAgent, readings: &[QuotaReading], calls: &[Spent], now: i64) -> Vec<QuotaWindow> {
+pub fn windows(agent: Agent, readings: &[QuotaReading], calls: &[Spent], now: i64) -> Vec<QuotaWindow> {
     let calls = sorted(calls.to_vec(), |one, other| one.at.cmp(&other.at));
     let is_in_reach = |reading: &QuotaReading| (now.saturating_sub(REACH)..=now).contains(&reading.at);
     let readings = sorted(readings.iter().copied().filter(is_in_reach).collect(), |one, other| {
@@ -121,7 +117,7 @@ pub fn windows(agent: ClosedAgent, readings: &[QuotaReading], calls: &[Spent], n
     of_one_window.filter_map(|readings| window(agent, &rises::periods(readings), &calls, now)).collect()
 }
 
-fn window(agent: ClosedAgent, periods: &[QuotaCycle], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
+fn window(agent: Agent, periods: &[QuotaCycle], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
     let QuotaCycle { peak, unseen, rises } = periods.last()?;
     let (sessions, elsewhere_percent) = shares::by_session(rises, calls);
     let all_rises: Vec<_> = periods.iter().flat_map(|period| period.rises.iter().copied()).collect();

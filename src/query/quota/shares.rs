@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::rises::Rise;
 use super::{SessionShare, Spent};
-use crate::order::sorted;
+use crate::base::order::sorted;
 
 /// With fewer rises than this, or fewer points, a window's rate would be mostly rounding.
 const LEAST_RISES: usize = 5;

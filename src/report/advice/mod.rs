@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 pub use signal::Signal;
 pub(super) use words::saving_in_words;
 
-use crate::geometry::Position;
+use crate::policy::geometry::Position;
 use crate::policy::{Basis, Habits, Overstay, Restart, Situation, Tuning, Verdict};
 use crate::pricing::{self, Rates};
 
@@ -18,7 +18,6 @@ const LEAST_DRAFT_SHARE: f64 = 1.0 / 3.0;
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Advice {
     /// What to do.
     pub verdict: Verdict,
@@ -74,7 +73,6 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct PricedOption {
     /// The action.
     pub action: Action,
@@ -96,7 +94,6 @@ pub struct PricedOption {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Away {
     /// When the cache goes cold, counted from the last call; null when no write has shown its lifetime.
     pub expires_at: Option<i64>,

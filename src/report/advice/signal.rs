@@ -3,13 +3,12 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Advice, Away, words};
-use crate::geometry::Lamp;
+use crate::policy::geometry::Lamp;
 use crate::policy::{Overstay, Verdict};
 
 /// What every surface shows of the verdict, so that colour, words and notices cannot disagree.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Signal {
     /// White with no reading, green with nothing to do, amber when a step pays, red when waiting has become dear.
     pub lamp: Lamp,

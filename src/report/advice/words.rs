@@ -1,8 +1,8 @@
 //! Advice as sentences: in money where prices are known, and in tokens where they are not.
 
 use super::{Action, Advice, Away, PricedOption};
+use crate::base::text::{counted, dollars, tokens};
 use crate::policy::Verdict;
-use crate::text::{counted, dollars, tokens};
 
 pub(super) const NO_READING: &str = "Not enough data";
 pub(super) const NO_RENT: &str =

@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { sandbox } from "../support/sandbox.mjs";
 import { Transcript } from "../support/transcript.mjs";
 
-const TEAM_COSTS = readFileSync(new URL("../../../sql/team-costs.sql", import.meta.url), "utf8");
+const TEAM_COSTS = readFileSync(new URL("../../../docs/team-costs.sql", import.meta.url), "utf8");
 const COUNTS = "SELECT count(*) AS all_rows, count(DISTINCT id) AS calls FROM exports";
 const ONE_CALL = `SELECT schema_version, agent, session, thread_kind, CAST(day AS STRING) AS on_day,
   CAST(extract(SECOND FROM called_at) AS INTEGER) AS at_second, project, model, input_tokens, cost_usd, title

@@ -74,7 +74,7 @@ impl Faults {
     /// Reports a percentage in `text` that no part of a whole can have.
     pub fn require_possible_percentages(&mut self, line: usize, text: &str) {
         if let Some(found) = figures::impossible_percentage(text) {
-            let found = crate::text::clipped(found, 20);
+            let found = crate::base::text::clipped(found, 20);
             let message =
                 format!("a share lies between 0% and 100%, so {found}% cannot be; work it out again");
             self.report(&format!("impossible_percentage:{found}%"), line, &message);

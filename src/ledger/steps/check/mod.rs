@@ -42,7 +42,6 @@ pub struct Check {
 /// A report's [`Check`], with its warnings.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Review {
     /// Its errors and figures.
     #[serde(flatten)]

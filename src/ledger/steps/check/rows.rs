@@ -116,7 +116,7 @@ impl RowCheck<'_> {
                 let is_marked = tokens == 0 || cell.starts_with('~');
                 self.require(column, is_marked, "unlabelled_estimate", "an estimate starts with ~");
             } else if row.text(column).is_some() && !cell.contains("unknown") {
-                let found = crate::text::clipped(row.cell(column), 40);
+                let found = crate::base::text::clipped(row.cell(column), 40);
                 let message = format!("expected tokens such as ~1200, or ~unknown, but found `{found}`");
                 return self.require(column, false, "invalid_tokens", &message);
             }

@@ -55,7 +55,7 @@ pub fn finalize(text: &str, closing: &Closing) -> Result<Closed> {
             "the report's front matter, the block between --- lines at its top, is gone; put it back",
         );
     }
-    draft.set_field("finished_at", &format!("\"{}\"", crate::text::printable(&closing.finished_at)));
+    draft.set_field("finished_at", &format!("\"{}\"", crate::base::text::printable(&closing.finished_at)));
     if let Some(drift) = &closing.drift {
         record_drift(&mut draft, drift);
     }

@@ -50,8 +50,9 @@ pub struct WorkspaceFingerprint {
 
 /// A YAML scalar on one line.
 fn scalar(text: Option<&str>) -> String {
-    let quoted =
-        |text| format!("\"{}\"", crate::text::printable(text).replace('\\', "\\\\").replace('"', "\\\""));
+    let quoted = |text| {
+        format!("\"{}\"", crate::base::text::printable(text).replace('\\', "\\\\").replace('"', "\\\""))
+    };
     text.map_or_else(|| "null".to_owned(), quoted)
 }
 

@@ -67,7 +67,7 @@ impl Sizes {
                 "{} new and {} reused characters, {}",
                 characters(fresh),
                 characters(cached),
-                crate::text::counted(calls, "tool call")
+                crate::base::text::counted(calls, "tool call")
             );
             (tokens(fresh).saturating_add(calls * TOKENS_PER_TOOL_CALL), tokens(cached), basis)
         })

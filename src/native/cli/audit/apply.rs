@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use crate::agents::Agent;
+use crate::base::text::{dollars, printable};
 use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
 use crate::native::autopilot::health::{self, Health};
@@ -13,7 +14,6 @@ use crate::native::cli::usage;
 use crate::native::install::plan::Plan;
 use crate::native::store::UsageQuestion;
 use crate::query::audit::{Applied, Audit, Change, Finding};
-use crate::text::{dollars, printable};
 use crate::{Error, Result, Settings};
 
 #[derive(clap::Args)]

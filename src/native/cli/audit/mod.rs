@@ -26,7 +26,7 @@ pub struct Arguments {
     #[command(flatten)]
     selection: Selection,
     /// Open each part, and give every change with its evidence
-    #[arg(long, alias = "all")]
+    #[arg(long)]
     details: bool,
     /// Print JSON
     #[arg(long)]

@@ -1,9 +1,9 @@
 //! An audit for people. The first screen is the whole answer, and the details open it.
 
+use crate::base::text::{dollars, printable};
 use crate::native::cli::account::Drawing;
 use crate::native::cli::output::{self, bold, dim};
 use crate::query::{Audit, Finding, FollowUp};
-use crate::text::{dollars, printable};
 
 const BEST_CHANGES: usize = 3;
 const ROWS_IN_DETAILS: usize = 8;

@@ -7,9 +7,8 @@ use clap::Subcommand;
 
 use super::scan;
 use crate::native::autopilot::forecast::{self, Past};
-use crate::native::background::Job;
-use crate::native::discover;
-use crate::native::follow::Extent;
+use crate::native::follow::{Extent, discover};
+use crate::native::process::background::Job;
 use crate::{Result, Settings};
 
 /// Older sessions than this many say little about how the user works now.
@@ -62,7 +61,7 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
 fn history(settings: &Settings) -> Result<Vec<Past>> {
     let catalogue = discover::catalogue()?;
     let mut entries = catalogue.newest_first();
-    entries.retain(|entry| entry.outline.any_agent.is_some());
+    entries.retain(|entry| entry.outline.agent.is_some());
     entries.truncate(MOST_SESSIONS);
     Ok(scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |_, read| {
         Past::of(&read.session)

@@ -5,14 +5,14 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::agents::Agent;
-use crate::native::allowance::{Allowance, Learned};
+use crate::base::text::{self, counted, dollars, tokens};
 use crate::native::autopilot::health::{self, Health};
 use crate::native::autopilot::receipts::{self, Entry, REACH, Total};
 use crate::native::autopilot::record::Record;
 use crate::native::cli::{output, scan};
+use crate::native::config::allowance::{Allowance, Learned};
 use crate::native::{autopilot, now};
 use crate::present::cost;
-use crate::text::{self, counted, dollars, tokens};
 use crate::{Result, Settings};
 
 const DAY: i64 = 86_400_000;

@@ -5,15 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::builder::PossibleValuesParser;
 
 use crate::agents::Agent;
+use crate::base::text::{self, counted, dollars, tokens};
 use crate::native::autopilot;
 use crate::native::autopilot::forecast::{self, Forecast, Outcome};
 use crate::native::autopilot::health::{self, Health};
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::{Steering, Switch};
 use crate::native::cli::{changes, output, scan};
-use crate::native::discover;
-use crate::native::follow::Extent;
-use crate::text::{self, counted, dollars, tokens};
+use crate::native::follow::{Extent, discover};
 use crate::{Error, Result, Settings};
 
 const WARNING: &str = "\
@@ -198,7 +197,7 @@ fn set_left_out(session: Option<&Path>, is_left_out: bool) -> Result<()> {
 fn session_id(named: Option<&Path>) -> Result<String> {
     let file = discover::given_or_newest(named)?;
     let session = scan::read(&file, &Settings::default(), Extent::Reading)?;
-    session.id().filter(|_| session.any_agent() == Some(Agent::Claude)).map(str::to_owned).ok_or_else(|| {
+    session.id().filter(|_| session.agent() == Some(Agent::Claude)).map(str::to_owned).ok_or_else(|| {
         Error::Refused(format!(
             "{} is no session of Claude Code, and only those can be left out. `carrycost sessions` lists the ids",
             file.display()

@@ -1,6 +1,6 @@
 //! A usage report as CSV.
 
-use crate::native::csv::line;
+use crate::native::output::csv::line;
 use crate::query::{Key, UsageReport, UsageSum};
 
 const FIGURES: [&str; 9] = [

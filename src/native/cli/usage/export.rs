@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 
 use super::selection::Selection;
+use crate::base::text::{counted, printable};
 use crate::native::cli::{output, scan};
 use crate::native::export::Export;
-use crate::text::{counted, printable};
 use crate::{Result, Settings};
 
 const MAX_LABEL_CHARACTERS: usize = 100;

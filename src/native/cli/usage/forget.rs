@@ -1,13 +1,13 @@
 //! `carrycost usage forget`.
 
 use super::selection::caught_up;
+use crate::base::text::{counted, printable};
 use crate::native::cli::output;
 use crate::native::now;
 use crate::native::store::{HistoryStore, Unwanted, UsageQuestion};
 use crate::present::cost;
 use crate::query::{Key, Query, Summing, UsageReport};
 use crate::record::sessions_named;
-use crate::text::{counted, printable};
 use crate::{Error, Result, Settings};
 
 const MOST_NAMED: usize = 10;
@@ -66,7 +66,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         output::confirm("Forget them? This cannot be undone.")?;
     }
     store.forget(&unwanted)?;
-    crate::native::cache::forget_names()?;
+    crate::native::fs::cache::forget_names()?;
     output::print(
         "Forgotten. The agents' own transcripts are untouched, and will not bring these calls back.",
     )

@@ -11,10 +11,12 @@ pub(super) use table::{nothing, scope};
 
 use super::{output, scan};
 use crate::host::Source;
-use crate::native::background::Job;
-use crate::native::machine::Machine;
+use crate::native::follow::discover;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::{log, notice};
+use crate::native::process::background::Job;
+use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::native::{budgets, discover, log, notice, quota};
 use crate::query::Key;
 use crate::{Result, Settings};
 

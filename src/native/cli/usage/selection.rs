@@ -6,7 +6,7 @@ use crate::Result;
 use crate::agents::Agent;
 use crate::native::cli::scan;
 use crate::native::cli::sessions::agent_named;
-use crate::native::files;
+use crate::native::fs::files;
 use crate::native::store::{HistoryStore, UsageQuestion};
 
 #[derive(Default, clap::Args)]
@@ -27,7 +27,7 @@ pub struct Filter {
     #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     until: Option<String>,
     /// The time zone that days are counted in: Europe/Berlin, UTC or +05:30 [default: yours]
-    #[arg(long, value_name = "ZONE", alias = "timezone", allow_hyphen_values = true)]
+    #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     tz: Option<String>,
     /// Only this project's calls: a folder in it, or a part of its path
     #[arg(long)]

@@ -5,14 +5,14 @@ use std::collections::{HashMap, HashSet};
 use super::USUAL_DAYS;
 use super::selection::Selection;
 use crate::Result;
+use crate::base::text::{counted, dollars, fitted, printable, share, tokens, width};
 use crate::native::cli::output;
-use crate::native::discover;
+use crate::native::follow::discover;
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::{cost, missing};
-use crate::pricing::prices::basis_in_words;
+use crate::pricing::basis_in_words;
 use crate::query::{Day, Key, Missing, Period, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
-use crate::text::{counted, dollars, fitted, printable, share, tokens, width};
 
 const BAR_COLUMNS: usize = 10;
 const MOST_NAME_COLUMNS: usize = 48;

@@ -10,11 +10,12 @@ use serde::{Deserialize, Serialize};
 use super::git::{Move, Repository};
 use super::note;
 use crate::Result;
-use crate::key::key_of;
+use crate::base::key::key_of;
 use crate::ledger::work::{Line, TaskId};
+use crate::native::fs::files;
+use crate::native::now;
 use crate::native::work::Home;
 use crate::native::work::record::{self, PATIENCE, Recorder};
-use crate::native::{files, now};
 
 /// A branch whose card is not merged yet.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -197,7 +198,7 @@ impl Branch {
 
 /// The branch's name, with a number after it if another repository or an earlier merge has used that name.
 fn new_card(home: &Home, branch: &str) -> Result<TaskId> {
-    let name = TaskId::like(crate::text::clipped(branch, 190));
+    let name = TaskId::like(crate::base::text::clipped(branch, 190));
     let name = name.as_ref().map_or("branch", TaskId::as_str);
     let (mut card, mut number) = (TaskId::new(name)?, 1);
     while record::first_row(home, &card, "branch").is_some() || is_merged(home, &card) {

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::native::files;
-use crate::native::shell::Job;
+use crate::native::fs::files;
+use crate::native::process::shell::Job;
 use crate::secrets::{self, Kind};
 
 const USUAL_DEFAULTS: [&str; 3] = ["main", "master", "trunk"];

@@ -9,7 +9,7 @@ use super::client::Client;
 use super::memory::Memory;
 use super::note;
 use crate::ledger::work::TaskId;
-use crate::native::files;
+use crate::native::fs::files;
 use crate::native::work::Home;
 use crate::native::work::record::Recorder;
 

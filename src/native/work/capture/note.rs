@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::native::files;
+use crate::native::fs::files;
 use crate::native::work::record;
 use crate::{Error, Result};
 

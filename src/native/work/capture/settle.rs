@@ -8,10 +8,11 @@ use super::merges;
 use crate::Result;
 use crate::agents::{Agent, TurnEnd};
 use crate::ledger::work::{CONTINUED, SILENT, TaskId};
+use crate::native::fs::files;
+use crate::native::now;
 use crate::native::work::Home;
 use crate::native::work::reach::Reach;
 use crate::native::work::record::{Cause, Live, Recorder};
-use crate::native::{files, now};
 
 /// A hook may be running the check, so the branches that are left over wait for the next one.
 const GIT_BUDGET: Duration = Duration::from_millis(300);

@@ -4,11 +4,11 @@ use super::history::PastSessions;
 use super::past::PastCall;
 use super::replay::Replay;
 use super::{Change, Proposal, counted};
-use crate::agents::Agent;
+use crate::Settings;
 use crate::agents::control::Control;
+use crate::agents::{Agent, Compaction};
 use crate::backtest::{self, Options, Step};
-use crate::policy::Compaction;
-use crate::{Settings, text};
+use crate::base::text;
 
 pub(super) const AUTOPILOT: &str = "autopilot";
 
@@ -59,8 +59,8 @@ fn steering(history: &PastSessions, agent: Agent) -> Option<Change> {
             let sessions = Vec::from_iter(
                 history.of_agent(agent).map(|past| steps(&past.calls, agent, history.settings)),
             );
-            let allowance = history.settings.allowances.of_any(Some(agent));
-            let size = backtest::best_window(&sessions, Compaction::of_any(Some(agent)), allowance)?.size;
+            let allowance = history.settings.allowances.of(Some(agent));
+            let size = backtest::best_window(&sessions, Compaction::of(Some(agent)), allowance)?.size;
             let change = Change::AutopilotAtSize { size, peak: peak_of(history, agent) };
             Some(change).filter(|change| !(history.setup.is_in_force)(agent, change))
         }
@@ -74,11 +74,11 @@ fn peak_of(history: &PastSessions, agent: Agent) -> u64 {
 /// The dollars saved, and the compactions made.
 fn steered(calls: &[PastCall], agent: Agent, change: &Change, settings: &Settings) -> (f64, usize) {
     let size = if let Change::AutopilotAtSize { size, .. } = change { Some(*size) } else { None };
-    let earliest = size.unwrap_or(Compaction::of_any(Some(agent)).earliest as u64);
+    let earliest = size.unwrap_or(Compaction::of(Some(agent)).earliest as u64);
     if calls.iter().all(|call| call.context < earliest) {
         return (0.0, 0);
     }
-    let options = Options { tuning: settings.tuning(), allowance: settings.allowances.of_any(Some(agent)) };
+    let options = Options { tuning: settings.tuning(), allowance: settings.allowances.of(Some(agent)) };
     backtest::steered(&steps(calls, agent, settings), size, options)
 }
 

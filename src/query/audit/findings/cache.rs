@@ -6,10 +6,10 @@ use super::replay::Replay;
 use super::{Proposal, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
+use crate::base::text;
 use crate::policy::DRAFT_GAP_TOKENS;
 use crate::pricing::Lifetime::{self, FiveMinutes, OneHour};
 use crate::record::MissCause;
-use crate::text;
 
 pub(super) const LIFETIME: &str = "cache-lifetime";
 /// A context is worth leaving behind after a break from this size on, if a fresh one is at most half of it.
@@ -125,7 +125,7 @@ pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
 pub(super) fn cold_resumes<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     // The tokens that a fresh session with a drafted handoff would not hold; none where that is not worth it.
     let shed = |agent: Agent, before: &PastCall, call: &PastCall| {
-        let fresh = call.floor + (history.settings.allowances.of_any(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
+        let fresh = call.floor + (history.settings.allowances.of(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
         let is_cold = call.miss.is_some() && call.after_prompt && call.pause > OneHour.seconds();
         let carried = before.context.min(call.context);
         (call.is_counted && is_cold && carried >= BIG_CONTEXT.max(2 * fresh)).then(|| carried - fresh)

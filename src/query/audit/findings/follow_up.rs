@@ -10,9 +10,10 @@ use super::speed::{FAST_MODE, is_fast};
 use super::texts::{excess, is_about_output};
 use super::unused::{UNUSED, is_listing};
 use super::{Applied, TURNED_OFF, counted};
+use crate::Tokens;
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
-use crate::{Tokens, text};
+use crate::base::text;
 
 /// With fewer calls or sessions on either side, a difference says more about the work than about the change.
 const LEAST_CALLS: usize = 200;
@@ -22,7 +23,6 @@ const LEAST_SESSIONS: usize = 5;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct FollowUp {
     /// The finding's id, or `turned-off` for all that was turned off by name.
     pub id: String,
@@ -48,7 +48,6 @@ pub struct FollowUp {
 /// A mean over calls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[non_exhaustive]
 pub struct Figure {
     /// In tokens, in dollars or as a fraction; null with no call.
     pub value: Option<f64>,

@@ -9,8 +9,8 @@ use crate::Settings;
 use crate::account::Priced;
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
-use crate::key::{KeyMap, KeySet};
-use crate::query::Prices;
+use crate::base::key::{KeyMap, KeySet};
+use crate::pricing::Prices;
 use crate::record::ItemKind;
 
 /// This many of an agent's newest sessions show how it is used now.
@@ -60,7 +60,7 @@ impl<'a> Gathering<'a> {
 
     pub fn finish(self, setup: &'a AgentSetup) -> PastSessions<'a> {
         let Self { sessions, mut used, settings, .. } = self;
-        let oldest_first = crate::order::sorted(sessions, |one, other| one.began().cmp(&other.began()));
+        let oldest_first = crate::base::order::sorted(sessions, |one, other| one.began().cmp(&other.began()));
         let mut sessions: Vec<PastSession> = Vec::with_capacity(oldest_first.len());
         for past in oldest_first {
             match past
@@ -102,7 +102,7 @@ impl PastSessions<'_> {
                 savings.push((id.clone(), saving * share));
             }
         }
-        crate::order::sorted(savings, |one, other| one.0.cmp(&other.0))
+        crate::base::order::sorted(savings, |one, other| one.0.cmp(&other.0))
     }
 
     pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &PastSession> {
@@ -182,6 +182,6 @@ impl PastSessions<'_> {
                 named.size_now = named.size_now.max(is_current.then_some(tokens));
             }
         }
-        crate::order::sorted(all, |one, other| other.tokens.cmp(&one.tokens))
+        crate::base::order::sorted(all, |one, other| other.tokens.cmp(&one.tokens))
     }
 }

@@ -20,7 +20,7 @@ use serde::Serialize;
 
 use crate::agents::Agent;
 use crate::agents::wish::Setting;
-use crate::text;
+use crate::base::text;
 
 /// A change that saves less than this share of the period's cost is not worth its trouble.
 const LEAST_SAVING: f64 = 0.01;
@@ -47,7 +47,6 @@ const TURNED_OFF: &str = "turned-off";
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
 pub struct Finding {
     /// Its name for `audit apply`.
     pub id: String,
@@ -180,8 +179,9 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
         PROPOSERS.iter().filter_map(|propose| propose(history)).filter_map(worthwhile).unzip();
     let losses = unused::turn_offs(history).into_iter().chain(texts::dropped_output(history));
     let opt_ins = losses.filter_map(worthwhile).map(|(finding, _)| opt_in(finding));
-    let best_first =
-        |findings| crate::order::sorted(findings, |one: &Finding, other| other.saving.total_cmp(&one.saving));
+    let best_first = |findings| {
+        crate::base::order::sorted(findings, |one: &Finding, other| other.saving.total_cmp(&one.saving))
+    };
     let by_session = history.saving_by_session(&Vec::from_iter(reworks.iter().map(|rework| &**rework)));
     Found {
         findings: [best_first(findings), best_first(opt_ins.collect())].concat(),

@@ -7,9 +7,8 @@ use crate::Tokens;
 use crate::account::Priced;
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, server_key};
-use crate::key::{Key, KeySet, combine, key_of};
-use crate::pricing::{self, Lifetime, Rates};
-use crate::query::Prices;
+use crate::base::key::{Key, KeySet, combine, key_of};
+use crate::pricing::{self, Lifetime, Prices, Rates};
 use crate::record::{Call, Item, ItemKind, MissCause, Note, ThreadKind, Tier};
 
 /// An output is long from this many bytes on. A client's own cut to the limit leaves a little more than the limit,
@@ -158,7 +157,7 @@ impl PastSession {
         let (mut segment_start, mut latest) = (0, None);
         past.calls.reserve(conversation.len());
         for (priced, note, surcharge) in
-            crate::order::sorted(conversation, |one, other| one.1.number.cmp(&other.1.number))
+            crate::base::order::sorted(conversation, |one, other| one.1.number.cmp(&other.1.number))
         {
             let mut call = PastCall::of(priced, note, past.calls.last(), surcharge);
             let before = latest.replace((priced.call, note));
@@ -176,7 +175,8 @@ impl PastSession {
         }
         // Some of a floor is logged only after its first call.
         if !past.texts.is_sorted_by_key(|text| text.first_held) {
-            past.texts = crate::order::sorted(past.texts, |one, other| one.first_held.cmp(&other.first_held));
+            past.texts =
+                crate::base::order::sorted(past.texts, |one, other| one.first_held.cmp(&other.first_held));
         }
         let (last, note) = latest?;
         Some(Self { ends_at: past.place(note.number, last.usage.context), ..past })

@@ -4,11 +4,12 @@ use super::history::{PastSessions, TextGroup};
 use super::past::{HeldText, PastCall};
 use super::replay::Replay;
 use super::{Change, Proposal, counted, listed, spelled_out};
+use crate::Tokens;
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, Wish};
-use crate::key::KeySet;
+use crate::base::key::KeySet;
+use crate::base::text;
 use crate::record::ItemKind;
-use crate::{Tokens, text};
 
 const LONG_OUTPUT: &str = "long-output";
 /// The tokens that the model writes to ask for the rest of an output.
@@ -39,7 +40,7 @@ fn dearest<'a>(
         };
         (named, history.saving(&[&without]))
     });
-    let mut dearest = crate::order::sorted(with_cost.collect(), |one, other| other.1.total_cmp(&one.1));
+    let mut dearest = crate::base::order::sorted(with_cost.collect(), |one, other| other.1.total_cmp(&one.1));
     dearest.truncate(NAMED);
     dearest
 }

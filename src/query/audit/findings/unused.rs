@@ -7,9 +7,9 @@ use super::past::{HeldText, PastSession};
 use super::replay::Replay;
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::wish::Wish;
-use crate::key::KeySet;
+use crate::base::key::KeySet;
+use crate::base::text;
 use crate::record::ItemKind;
-use crate::text;
 
 pub(super) const UNUSED: &str = "unused";
 /// In fewer sessions than this, something may simply not have been needed yet.

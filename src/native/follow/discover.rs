@@ -1,0 +1,153 @@
+//! Finds this machine's sessions, through a catalogue that is cached between runs.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use crate::agents::{Agent, source_at};
+use crate::base::key::key_of;
+use crate::discovery::{self, Catalogue, Entry, Family, Scope};
+use crate::host::{Source, Storage};
+use crate::native::fs::agent_database::kept_open_during;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::{cache, files, log, places};
+use crate::native::project::workspace;
+use crate::project::path;
+use crate::secrets::{self, Kind};
+use crate::{Error, Result, Session};
+
+const CACHE_FILE: &str = "catalogue";
+
+/// The folders that hold the user's transcripts, whether or not they exist.
+pub fn agent_folders() -> Result<Vec<PathBuf>> {
+    discovery::session_folders(&Machine)
+}
+
+/// All of the user's sessions.
+pub fn catalogue() -> Result<Catalogue> {
+    let folders = agent_folders()?;
+    Ok(cached(true, |catalogue| catalogue.scan(&folders, &Machine)))
+}
+
+/// The sessions in these files and folders, or of these ids; with none, all of the user's.
+pub fn catalogue_of(paths: &[PathBuf]) -> Result<Catalogue> {
+    if paths.is_empty() {
+        return catalogue();
+    }
+    let paths = paths.iter().map(|path| given(path)).collect::<Result<Vec<_>>>()?;
+    let mut catalogue = Catalogue::default();
+    kept_open_during(|| catalogue.scan(&paths, &Machine));
+    for file in paths.iter().filter(|path| !path.is_dir()) {
+        let source = source_at(file, &Machine);
+        // The scan has listed the sessions of a database that was named as a whole.
+        if !matches!(source.storage, Storage::Unreadable(_)) || !file.is_file() {
+            if source.path != *file {
+                family_of(&source, &[]).children.into_iter().for_each(|child| catalogue.add(child, &Machine));
+            }
+            catalogue.add(source, &Machine);
+        }
+    }
+    Ok(catalogue)
+}
+
+/// The family of one session, wherever its file lies.
+pub fn family_of(source: &Source, teams: &[String]) -> Family {
+    cached(false, |catalogue| catalogue.scan_around(&source.path, &Machine)).family_of(source, teams)
+}
+
+fn cached(is_whole: bool, scan: impl FnOnce(&mut Catalogue)) -> Catalogue {
+    let (folder, fingerprint) = (places::cache().ok(), cache::fingerprint(key_of(CACHE_FILE)));
+    let bytes =
+        folder.as_ref().and_then(|folder| std::fs::read(folder.join(CACHE_FILE)).ok()).unwrap_or_default();
+    let mut catalogue = Catalogue::remembering(cache::unsealed(&bytes, fingerprint).unwrap_or_default());
+    kept_open_during(|| scan(&mut catalogue));
+    // One file is outlined sooner than its outline is stored.
+    if let Some((folder, saved)) =
+        folder.zip(catalogue.saved(is_whole)).filter(|_| is_whole || catalogue.entries().len() > 1)
+    {
+        let write = |()| cache::swap_in(&folder.join(CACHE_FILE), &cache::sealed(&saved, fingerprint));
+        files::create_private_folder(&folder).and_then(write).unwrap_or_else(|error| log::failure(&error));
+    }
+    catalogue
+}
+
+/// The scope of the folder that the command runs in.
+pub fn here() -> Result<Scope> {
+    Ok(Scope::around(&workspace::current_directory()?, Machine::shared()))
+}
+
+/// The file that the user named, by its path or by its session's id.
+pub fn given(name: &Path) -> Result<PathBuf> {
+    let is_like_id = |name: &&str| {
+        !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
+    };
+    let Some(id) = name.to_str().filter(is_like_id).filter(|_| !name.exists()) else {
+        return Ok(name.to_owned());
+    };
+    let unknown = || {
+        Error::Refused(format!(
+            "found no file {id}, and no session with that id. `carrycost sessions` lists the ids"
+        ))
+    };
+    catalogue()?.named(id)?.map(path_of).ok_or_else(unknown)
+}
+
+/// The file that the user named, or else the newest session of the project that the command runs in.
+pub fn given_or_newest(name: Option<&Path>) -> Result<PathBuf> {
+    if let Some(name) = name {
+        return given(name);
+    }
+    let scope = here()?;
+    scope.sessions(&catalogue()?).first().copied().map(path_of).ok_or_else(|| {
+        Error::Refused(format!(
+            "found no {} session for {}. \
+             Name a transcript, list the others with `carrycost sessions`, or try `carrycost demo`",
+            Agent::listed("or"),
+            scope.checkout.root,
+        ))
+    })
+}
+
+/// The newest session of the checkout at `root`, and never one of another worktree.
+pub fn newest_of(root: &str) -> Result<Option<PathBuf>> {
+    Ok(Scope::around(root, Machine::shared()).newest_here(&catalogue()?).map(path_of))
+}
+
+fn path_of(entry: &Entry) -> PathBuf {
+    entry.source.location()
+}
+
+/// Sessions' titles, some of which the agents keep outside the transcripts.
+pub struct Titles(LazyLock<HashMap<String, String>>);
+
+impl Default for Titles {
+    fn default() -> Self {
+        Self(LazyLock::new(|| discovery::titles(&Machine).into_iter().collect()))
+    }
+}
+
+impl Titles {
+    /// Without reading the transcript, so only a title that is kept outside it.
+    pub fn of_entry(&self, entry: &Entry) -> Option<&str> {
+        self.0.get(entry.id()?).map(String::as_str)
+    }
+
+    pub fn of(&self, session: &Session) -> Option<String> {
+        session.id().and_then(|id| self.0.get(id).cloned()).or_else(|| session.title().map(str::to_owned))
+    }
+}
+
+/// Tells whether a project is the one that the user named, by a folder in it or by a part of its path.
+pub fn project_filter(named: &str) -> Result<impl Fn(Option<&str>) -> bool + use<>> {
+    let folder = path::canonical(named, &workspace::current_directory()?);
+    let is_path = named.starts_with('.') || named.contains(['/', '\\']);
+    let exact = (is_path && Path::new(&folder).is_dir())
+        .then(|| Scope::around(&folder, Machine::shared()).checkout.project);
+    // The history has a path with any key in it masked.
+    let spelt = |project: &str| path::comparable(&secrets::masked_as(project, Kind::Name)).to_string();
+    let part = named.trim_end_matches('/').to_lowercase();
+    Ok(move |project: Option<&str>| match (&exact, project) {
+        (Some(exact), Some(project)) => spelt(exact) == spelt(project),
+        (_, project) => project.is_some_and(|project| project.to_lowercase().contains(&part)),
+    })
+}

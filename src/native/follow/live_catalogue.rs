@@ -1,0 +1,116 @@
+//! Keeps a catalogue fresh for a command that runs for long, without walking every session again and again.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
+use std::time::{Duration, Instant};
+
+use notify::{RecursiveMode, Watcher};
+
+use super::discover;
+use crate::Result;
+use crate::agents::{Agent, source_at};
+use crate::discovery::Catalogue;
+use crate::native::fs::agent_database::kept_open_during;
+use crate::native::fs::machine::Machine;
+use crate::project::path;
+
+/// A whole scan covers what no notice reports, as on a network drive. It is never made more often than this.
+const LEAST_SCAN_PAUSE: Duration = Duration::from_secs(3);
+/// The pause after a scan lasts this many times as long as the scan, which bounds its share of a core.
+const PAUSE_PER_SCAN: u32 = 400;
+/// Past this many changed paths, one whole scan is quicker.
+const MOST_CHANGES: usize = 64;
+
+pub struct LiveCatalogue {
+    pub catalogue: Catalogue,
+    /// Set when only this transcript's relatives matter.
+    around: Option<PathBuf>,
+    folders: Vec<PathBuf>,
+    /// Those of the folders that do not exist yet, and so cannot be watched; and the databases.
+    awaited: Vec<PathBuf>,
+    changed: Arc<Mutex<BTreeSet<PathBuf>>>,
+    watcher: Option<notify::RecommendedWatcher>,
+    next_scan: Instant,
+    /// A database changes with every word that its agent writes, so it is looked at by the clock and not watched.
+    next_database_scan: Instant,
+}
+
+impl LiveCatalogue {
+    /// For all of the user's sessions.
+    pub fn everywhere() -> Result<Self> {
+        Ok(Self::new(discover::catalogue()?, None, discover::agent_folders()?))
+    }
+
+    /// For the relatives of one transcript. Its own folder may be any, so only an agent's folders are watched.
+    pub fn around(transcript: &Path) -> Self {
+        let transcript = std::path::absolute(transcript).unwrap_or_else(|_| transcript.to_owned());
+        let transcript = source_at(transcript, &Machine).path;
+        let of = |agent: &Agent| (agent.profile().relatives_folders)(&transcript);
+        let folders = Agent::ALL.iter().flat_map(of).collect();
+        Self::new(Catalogue::default(), Some(transcript), folders)
+    }
+
+    fn new(catalogue: Catalogue, around: Option<PathBuf>, folders: Vec<PathBuf>) -> Self {
+        let changed = Arc::<Mutex<BTreeSet<PathBuf>>>::default();
+        let noted = changed.clone();
+        let on_event = move |event: notify::Result<notify::Event>| {
+            if let (Ok(event), Ok(mut noted)) = (event, noted.lock())
+                && !event.kind.is_access()
+            {
+                noted.extend(event.paths);
+            }
+        };
+        let (watcher, awaited) = (notify::recommended_watcher(on_event).ok(), folders.clone());
+        let now = Instant::now();
+        Self {
+            catalogue,
+            around,
+            folders,
+            awaited,
+            changed,
+            watcher,
+            next_scan: now,
+            next_database_scan: now,
+        }
+    }
+
+    /// Takes in what has changed, and tells whether it had to look at any file.
+    pub fn refresh(&mut self) -> bool {
+        for folder in self.awaited.extract_if(.., |folder| folder.is_dir()) {
+            // Where the system has no more watches to give, the scans alone remain.
+            let _ = self.watcher.as_mut().map(|watcher| watcher.watch(&folder, RecursiveMode::Recursive));
+            self.next_scan = Instant::now();
+        }
+        let changed = self.changed.lock().map(|mut noted| std::mem::take(&mut *noted)).unwrap_or_default();
+        if changed.len() > MOST_CHANGES || Instant::now() >= self.next_scan {
+            kept_open_during(|| self.scan());
+            return true;
+        }
+        for place in &changed {
+            self.catalogue.update(&path::canonical(&place.to_string_lossy(), ""), &self.folders, &Machine);
+        }
+        self.scan_databases() || !changed.is_empty()
+    }
+
+    fn scan_databases(&mut self) -> bool {
+        if Instant::now() < self.next_database_scan {
+            return false;
+        }
+        self.next_database_scan = Instant::now() + LEAST_SCAN_PAUSE;
+        let databases = Vec::from_iter(self.awaited.iter().filter(|place| place.is_file()).cloned());
+        if !databases.is_empty() {
+            kept_open_during(|| self.catalogue.scan(&databases, &Machine));
+        }
+        !databases.is_empty()
+    }
+
+    fn scan(&mut self) {
+        let started = Instant::now();
+        match &self.around {
+            Some(transcript) => self.catalogue.scan_around(transcript, &Machine),
+            None => self.catalogue.scan(&self.folders, &Machine),
+        }
+        self.next_scan = Instant::now() + LEAST_SCAN_PAUSE.max(started.elapsed() * PAUSE_PER_SCAN);
+    }
+}

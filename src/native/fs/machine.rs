@@ -1,0 +1,61 @@
+//! This machine, as the core asks it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{agent_database, files};
+use crate::host::{Bytes, Host, Stamp};
+
+/// The process's environment and the real disk.
+pub struct Machine;
+
+impl Machine {
+    /// The machine, for what keeps hold of its host.
+    pub fn shared() -> Arc<dyn Host> {
+        Arc::new(Self)
+    }
+}
+
+impl Host for Machine {
+    fn variable(&self, name: &str) -> Option<PathBuf> {
+        std::env::var_os(name).map(PathBuf::from)
+    }
+
+    fn home(&self) -> Option<PathBuf> {
+        std::env::home_dir()
+    }
+
+    fn is_windows(&self) -> bool {
+        cfg!(windows)
+    }
+
+    fn stamp(&self, path: &Path) -> io::Result<Stamp> {
+        fs::metadata(path).map(|metadata| files::stamp_of(&metadata))
+    }
+
+    fn now(&self) -> i64 {
+        crate::native::now()
+    }
+
+    fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().into())).collect()
+    }
+
+    fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        fs::canonicalize(path).ok()
+    }
+
+    fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
+        Ok(Box::new(File::open(path)?))
+    }
+
+    fn decompress(&self, path: &Path) -> io::Result<Box<dyn Read>> {
+        Ok(Box::new(zstd::Decoder::new(File::open(path)?)?))
+    }
+
+    fn select(&self, database: &Path, query: &str, parameters: &[&str]) -> io::Result<Vec<String>> {
+        agent_database::select(database, query, parameters)
+    }
+}

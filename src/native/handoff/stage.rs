@@ -1,0 +1,71 @@
+//! How far each session's handoff has come. It is kept in the cache, so that the line opens no database.
+
+use std::fs;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use crate::base::key::key_of;
+use crate::native::fs::{cache, files, log, places};
+use crate::native::now;
+use crate::present::statusline::signal::Stage;
+use crate::report::Status;
+use crate::{Result, Session};
+
+/// The agent ends its turn within this many calls of saving. After more, the work has gone on.
+const CALLS_AFTER_SAVING: u64 = 3;
+/// The stage does not depend on the build, so the file outlives an update.
+const FINGERPRINT: u64 = 1;
+/// Stands for the session that a `/clear` is about to start, whose id is not known yet.
+const SUCCESSOR: &str = "the next session";
+/// How long after that `/clear` the line waits for the hook to load the handoff.
+const LOADING_MS: i64 = 2_000;
+
+fn file_of(session: &str) -> Result<PathBuf> {
+    Ok(places::cache()?.join(format!("{:016x}.stage", key_of(session))))
+}
+
+/// The stage stands until the session has made more than `most_calls`, or until [`clear`].
+pub fn note(session: &str, stage: Stage, most_calls: u64) {
+    let write = || {
+        files::create_private_folder(&places::cache()?)?;
+        let content = postcard::to_stdvec(&(stage, most_calls)).unwrap_or_default();
+        cache::swap_in(&file_of(session)?, &cache::sealed(&content, FINGERPRINT))
+    };
+    write().unwrap_or_else(|error| log::failure(&error));
+}
+
+pub fn note_saved(session: &Session) {
+    if let Some(id) = session.id() {
+        note(id, Stage::Saved, session.status().main.spend.calls + CALLS_AFTER_SAVING);
+    }
+}
+
+pub fn clear(session: &str) {
+    let _ = file_of(session).map(fs::remove_file);
+}
+
+/// A session that has saved a handoff is being cleared.
+pub fn expect_successor() {
+    note(SUCCESSOR, Stage::Waiting, 0);
+}
+
+/// For a session with no call yet. Claude Code draws its line beside the hook that loads a handoff, and not again after it.
+pub fn once_started(session: &str) -> Option<Stage> {
+    let cleared_at =
+        file_of(SUCCESSOR).ok().and_then(|file| files::stamp_at(&file)).map(|it| it.modified_at());
+    loop {
+        match of(session, None) {
+            None if cleared_at.is_some_and(|at| (now() - at).abs() < LOADING_MS) => {
+                std::thread::sleep(Duration::from_millis(20));
+            }
+            stage => return stage,
+        }
+    }
+}
+
+/// `status` is none while the session has no transcript.
+pub fn of(session: &str, status: Option<&Status>) -> Option<Stage> {
+    let bytes = fs::read(file_of(session).ok()?).ok()?;
+    let (stage, most_calls) = postcard::from_bytes(cache::unsealed(&bytes, FINGERPRINT)?).ok()?;
+    (status.map_or(0, |status| status.main.spend.calls) <= most_calls).then_some(stage)
+}
