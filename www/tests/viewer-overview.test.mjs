@@ -149,7 +149,8 @@ async function completes(transcript, folder, before, after) {
 test("a session without its subagents says so, and takes them in when they come", async (t) => {
   const box = sandbox(t);
   const start = { type: "tool_use", id: "t", name: "Agent", input: { subagent_type: "Explore" } };
-  const path = box.write("s1.jsonl", new Transcript().call(40_000, start).call(60_000).take());
+  const parent = new Transcript().call(40_000, start).result("t", "Found it.").call(60_000);
+  const path = box.write("s1.jsonl", parent.take());
   box.write("s1/subagents/agent-a.jsonl", new Transcript({ agent: "a" }).call(100_000).take());
   for (const folder of ["s1", "s1/subagents"])
     await completes(path, join(box.root, folder), "$0.50", "$1.00");

@@ -101,8 +101,8 @@ impl Usage<'_> {
     /// Codex counts cached tokens inside `input_tokens`, so without their number a call would cost too much.
     pub fn tokens(&self) -> Result<Tokens, BadRow> {
         let counts = [self.input_tokens, self.cached_input_tokens, self.output_tokens];
-        let lacks_output = self.output_tokens.is_absent() && self.total_tokens.is_set();
-        if self.input_tokens.is_absent() || lacks_output || self.strangers.hide_one_of(&counts) {
+        let lacks_a_part = self.total_tokens.is_set() && counts.iter().any(|count| count.is_absent());
+        if self.input_tokens.is_absent() || lacks_a_part || self.strangers.hide_one_of(&counts) {
             return Err(BadRow);
         }
         let prompt = self.input_tokens.count()?;

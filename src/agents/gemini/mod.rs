@@ -262,7 +262,8 @@ impl Gemini {
 /// The counts are the API's: `input` includes what was cached, and leaves out what the API's own tools added.
 fn call<'a>(row: &Row, model: &'a str, counts: &Counts) -> Result<Sighting<'a>, BadRow> {
     // With its cached part unknown, a prompt would cost too much.
-    if !counts.input.is_set() || counts.strangers.hide_one_of(&[counts.cached]) {
+    let lacks_cached = counts.total.is_set() && counts.cached.is_absent();
+    if !counts.input.is_set() || lacks_cached || counts.strangers.hide_one_of(&[counts.cached]) {
         return Err(BadRow);
     }
     let (prompt, cache_read) = (counts.input.count()?, counts.cached.count()?);

@@ -46,7 +46,7 @@ fields! {
         input = "input": Raw<'a>,
         output = "output": Raw<'a>,
         reasoning = "reasoning": Raw<'a>,
-        cache = "cache": Cache<'a>;
+        cache = "cache": Raw<'a>;
         ..strangers
     }
 
@@ -208,17 +208,20 @@ impl Counts<'_> {
     }
 
     fn lacks_a_count(&self) -> bool {
-        let Cache { read, write, strangers } = self.cache;
-        self.strangers.hide_one_of(&[self.input, self.output, self.reasoning, read, write])
+        let Cache { read, write, strangers } = self.cache.parse();
+        let has_odd_cache = !self.cache.is_absent() && !self.cache.spelling().starts_with('{');
+        has_odd_cache
+            || self.strangers.hide_one_of(&[self.input, self.output, self.reasoning, read, write])
             || strangers.may_replace(&[read, write])
     }
 }
 
 fn tokens(counts: &Counts) -> Result<Tokens, BadRow> {
+    let cache: Cache = counts.cache.parse();
     let mut tokens = Tokens {
         input: counts.input.count()?,
-        cache_read: counts.cache.read.count()?,
-        cache_write_5m: counts.cache.write.count()?,
+        cache_read: cache.read.count()?,
+        cache_write_5m: cache.write.count()?,
         cache_write_1h: 0,
         output: counts.output.count()?,
     };

@@ -39,6 +39,11 @@ export class Transcript {
     const id = `tool-${this.#count}`;
     this.call(context, { type: "tool_use", id, name: "Read", input: { file_path: `${this.cwd}/${name}` } });
     const content = Array.from({ length: lines }, (_, n) => `${n + 1}\tlet total = price + tax;\n`).join("");
+    return this.result(id, content);
+  }
+
+  /** The result of the tool use with this id. */
+  result(id, content) {
     return this.#row("user", { content: [{ type: "tool_result", tool_use_id: id, content }] });
   }
 
