@@ -8,6 +8,7 @@ use super::adapter::{Adapter, Profile, Purpose};
 use super::compaction::Compaction;
 use super::event::Sink;
 use super::json::{self, BadRow};
+use super::wish::Wish;
 use crate::host::{Host, Source};
 
 macro_rules! registry {
@@ -118,6 +119,11 @@ impl Agent {
     /// What its user does to hand off, as a sentence starts; and then to load the handoff, as one goes on.
     pub fn handoff_steps(self) -> (&'static str, &'static str) {
         self.profile().handoff_steps
+    }
+
+    /// Whether it has a setting for `wish`.
+    pub(crate) fn can_grant(self, wish: Wish) -> bool {
+        !(self.profile().granting)(wish).is_empty()
     }
 
     /// The agent with this key or name, in any letter case.

@@ -2,8 +2,6 @@
 
 use std::fmt;
 
-use super::Agent;
-
 /// A shell's output is cut to about this many characters.
 pub(crate) const OUTPUT_LIMIT: u64 = 10_000;
 
@@ -27,13 +25,6 @@ pub(crate) enum Wish<'a> {
     TurnOffSkill(&'a str),
     TurnOffAgent(&'a str),
     TurnOffServer(&'a str),
-}
-
-impl Wish<'_> {
-    /// Whether the agent has a setting for it.
-    pub fn is_open_to(self, agent: Agent) -> bool {
-        !(agent.profile().granting)(self).is_empty()
-    }
 }
 
 /// One setting of an agent's. `tests/clients/findings.test.mjs` tries each on the real client.

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use serde::{Deserialize, Serialize};
-
+use super::entry::Entry;
 use super::index::{Index, Trait};
 use super::outline::Outline;
 use crate::agents::Agent;
 use crate::base::order::sorted;
-use crate::host::{self, Host, Kind, Places, Source, Stamp, Storage};
+use crate::host::{self, Host, Kind, Places, Source, Stamp};
 use crate::project::path;
 use crate::record::sessions_named;
 use crate::{Error, Result};
@@ -32,34 +31,6 @@ pub fn titles(host: &dyn Host) -> Vec<(String, String)> {
         |agent: &Agent| Some((agent.profile().titles)(&agent.profile().folder(Places(host)).ok()?, host));
     let masked = |(id, title): (String, String)| (id, crate::secrets::masked(&title).into_owned());
     Agent::ALL.iter().filter_map(of).flatten().map(masked).collect()
-}
-
-/// One session's place and outline.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Entry {
-    /// Where it is kept.
-    pub source: Source,
-    /// The state of that when it was outlined.
-    pub stamp: Stamp,
-    /// What the start and the end of its file tell.
-    pub outline: Outline,
-}
-
-impl Entry {
-    /// When it was last at work, in Unix milliseconds. Only a file with no time in it goes by its own.
-    pub fn active_at(&self) -> i64 {
-        self.outline.active_at().unwrap_or(self.stamp.modified_at())
-    }
-
-    /// Whether it stands for sessions that cannot be had, and so has no time.
-    pub fn is_unreadable(&self) -> bool {
-        matches!(self.source.storage, Storage::Unreadable(_))
-    }
-
-    /// The agent's id for it.
-    pub fn id(&self) -> Option<&str> {
-        self.outline.info.id.as_deref()
-    }
 }
 
 /// The sessions found so far. A file is outlined again only when it has changed.

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::catalogue::{Catalogue, Entry};
+use super::catalogue::Catalogue;
+use super::entry::Entry;
 use super::index::Trait;
 use crate::base::key::{KeyMap, KeySet, key_of};
 use crate::base::order::sorted;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::catalogue::Entry;
+use super::entry::Entry;
 use crate::base::key::{Key, KeyMap, combine, key_of};
 
 const DAY_MS: i64 = 86_400_000;

@@ -1,6 +1,7 @@
 //! Finds sessions, works out their families, and keeps in step with their files, over any [`Host`](crate::host::Host).
 
 mod catalogue;
+mod entry;
 mod family;
 mod follower;
 mod index;
@@ -10,7 +11,8 @@ mod scope;
 mod watch;
 mod workspace;
 
-pub use catalogue::{Catalogue, Entry, session_folders, titles};
+pub use catalogue::{Catalogue, session_folders, titles};
+pub use entry::Entry;
 pub use family::{Family, Relatives, Seniority, parents_first};
 pub use follower::{Bookmarks, BulkRead, Extent, Follower, Pace, Progress};
 pub use outline::Outline;

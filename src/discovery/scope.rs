@@ -4,7 +4,8 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::catalogue::{Catalogue, Entry};
+use super::catalogue::Catalogue;
+use super::entry::Entry;
 use super::workspace::HostWorkspace;
 use crate::host::Host;
 use crate::project::{Checkout, Workspace, path};

@@ -1,6 +1,7 @@
 //! Chooses the session that a live surface shows. It stays with one, and moves only to that one's successor.
 
-use super::catalogue::{Catalogue, Entry};
+use super::catalogue::Catalogue;
+use super::entry::Entry;
 use crate::host::{Host, Places, Source};
 
 /// The longest that a prompt cache lasts. A session that has been silent for longer is not live.

@@ -70,7 +70,8 @@ pub(crate) struct OverviewInputs<'a> {
 /// The overview of the calls that `query` asks for, with no receipts.
 pub(crate) fn overview(query: &Query, inputs: &OverviewInputs, source: EachSession) -> Overview {
     let OverviewInputs { settings, zone, now, .. } = *inputs;
-    let audit = audit_with(inputs.setup, query, settings, zone, source);
+    let mut audit = audit_with(inputs.setup, query, settings, zone, source);
+    audit.reword();
     let (span, mut prices) = (query.period.span(zone), Prices::new(settings));
     let (mut spending, mut rows) = (Spending::default(), Rows::default());
     source(&mut |calls| {

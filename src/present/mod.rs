@@ -1,5 +1,6 @@
 //! Reports in words and money, the same on every surface.
 
+mod audit;
 pub mod budget;
 pub mod cost;
 pub mod gaps;

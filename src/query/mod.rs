@@ -22,6 +22,7 @@ mod missing;
 mod period;
 pub mod quota;
 mod report;
+mod selection;
 mod summing;
 
 pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit};
@@ -33,4 +34,5 @@ pub(crate) use missing::TranscriptGaps;
 pub use missing::{CallsLeftOut, LostCalls, Missing};
 pub use period::Period;
 pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};
-pub use summing::{Query, Summing};
+pub use selection::Query;
+pub use summing::Summing;

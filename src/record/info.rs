@@ -77,7 +77,9 @@ impl SessionInfo {
                 self.directory = Some(path::canonical(directory, ""));
                 self.first_directory = self.first_directory.take().or_else(|| self.directory.clone());
             }
-            Fact::Branch(branch) => self.branch = name(&masked_as(clipped(branch, 2 * MAX_NAME_CHARACTERS), Kind::Name)),
+            Fact::Branch(branch) => {
+                self.branch = name(&masked_as(clipped(branch, 2 * MAX_NAME_CHARACTERS), Kind::Name))
+            }
             Fact::ChildOf(parent, kind) => {
                 (self.parent, self.kind) = (name(parent).or(self.parent.take()), kind)
             }

@@ -23,7 +23,6 @@ pub(crate) use redact::Names;
 pub use spend::{ChildSpend, Inherited, MainSpend, ModelSpend, Spend};
 pub use status::{Alert, AlertKind, Depth, Reason, Status};
 
-
 /// All three reports on one session.
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -13,7 +13,7 @@ use crate::record::{Gaps, QuotaReading, ThreadKind};
 /// A session now. The geometry is null while `reliable` is false.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(remote = "Self", rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct Status {
     /// Who wrote the transcript.
     pub agent: Option<Agent>,
@@ -167,20 +167,6 @@ impl Status {
     pub fn gaps(&self) -> Gaps {
         let Self { skipped_lines, cut_files, unknown_children, .. } = *self;
         Gaps { skipped_lines, cut_files, unknown_children }
-    }
-}
-
-impl Serialize for Status {
-    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        Self::serialize(self, serializer)
-    }
-}
-
-/// JSON has one `agent`, which fills both fields.
-impl<'de> Deserialize<'de> for Status {
-    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let status = Self::deserialize(deserializer)?;
-        Ok(Self { agent: status.agent.and_then(Agent::closed), ..status })
     }
 }
 

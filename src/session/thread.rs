@@ -45,7 +45,9 @@ impl Thread {
         match fact {
             Fact::Id("") | Fact::Branch("") => {}
             Fact::Id(id) => self.id = clipped(id, MAX_NAME_CHARACTERS).to_owned(),
-            Fact::Branch(branch) => self.branch = Some(masked_as(clipped(branch, MAX_NAME_CHARACTERS), Kind::Name).into_owned()),
+            Fact::Branch(branch) => {
+                self.branch = Some(masked_as(clipped(branch, MAX_NAME_CHARACTERS), Kind::Name).into_owned())
+            }
             Fact::ChildOf(_, kind) => self.kind = kind,
             _ => {}
         }

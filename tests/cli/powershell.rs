@@ -4,7 +4,7 @@
 
 #[path = "../../src/native/process/quoting.rs"]
 mod quoting;
-#[path = "../../src/native/shell.rs"]
+#[path = "../../src/native/process/shell.rs"]
 mod shell;
 
 use std::fs;

@@ -8,19 +8,19 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use carrycost::present::statusline::{Host, Look, render};
-use carrycost::settings::{Style};
+use carrycost::settings::Style;
 use carrycost::{Session, Settings};
 use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::apply::{wasteful};
+use crate::apply::wasteful;
 use crate::autopilot::{OFF, ON, claude_settings, write_codex_history};
-use crate::ledger_run::{Trial};
+use crate::ledger_run::Trial;
 use crate::progress::{open, progress};
 use crate::sandbox::{Outcome, Run, Sandbox, assert_has};
 use crate::statusline::{MEASURING, first, settled, statusline};
 use crate::store::{by_session, delete_transcripts};
-use crate::support::{case};
+use crate::support::case;
 use crate::usage::{as_session, file};
 use crate::work_agent::{Agent, card, events, exclusions};
 use crate::work_check::{Home, runaway};

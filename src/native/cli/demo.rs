@@ -65,7 +65,9 @@ fn audited(month: &[Generated], settings: &Settings, zone: &dyn query::Zone) -> 
         session.flush();
         calls.add(session.take_records().calls);
     }
-    query::audit(&Query::by(&[]), settings, zone, &|visit| calls.each_session(visit))
+    let mut audit = query::audit(&Query::by(&[]), settings, zone, &|visit| calls.each_session(visit));
+    audit.reword();
+    audit
 }
 
 fn create(file: &Path, text: &str) -> Result<()> {

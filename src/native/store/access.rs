@@ -9,22 +9,11 @@ use super::fault::{Checked, Fault};
 use super::folder::{self, Folder};
 use super::objects::{ObjectFile, VERSION};
 use super::upkeep::{self, Rebuilt};
+use super::{HistoryStore, Place};
 use crate::native::follow::discover;
 use crate::native::fs::notice;
 use crate::query::{Missing, Query};
 use crate::{Error, Result};
-
-/// `history.db`, or a store in memory for transcripts that are not to be kept.
-pub struct HistoryStore {
-    place: Place,
-    /// How many files and folders the latest catch-up could not read.
-    pub(super) unreadable_files: u64,
-}
-
-enum Place {
-    Files(Folder),
-    Memory(ObjectFile),
-}
 
 impl HistoryStore {
     pub fn path() -> Result<PathBuf> {

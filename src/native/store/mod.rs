@@ -5,6 +5,7 @@
 
 mod access;
 mod block;
+mod builder;
 mod calls;
 mod catch_up;
 mod contents;
@@ -25,7 +26,20 @@ mod update;
 mod upkeep;
 mod version_1;
 
-pub use access::HistoryStore;
+use folder::Folder;
 pub use forget::Unwanted;
+use objects::ObjectFile;
 pub use report::UsageQuestion;
 pub use sessions::StoredSession;
+
+/// `history.db`, or a store in memory for transcripts that are not to be kept.
+pub struct HistoryStore {
+    place: Place,
+    /// How many files and folders the latest catch-up could not read.
+    unreadable_files: u64,
+}
+
+enum Place {
+    Files(Folder),
+    Memory(ObjectFile),
+}

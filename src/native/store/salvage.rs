@@ -2,29 +2,23 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::time::{Duration, Instant};
 
 use serde::de::DeserializeOwned;
 
 use super::block::{self, StoredCall};
-use super::contents::{Contents, FORGOTTEN, LossRow, QuotaRow, Root, SessionRow, session_key};
+use super::builder::StoreBuilder;
+use super::contents::{Contents, FORGOTTEN, LossRow, QuotaRow, Root, SessionRow};
 use super::fault::{Checked, unless_damaged};
-use super::merge::Seniorities;
 use super::objects::{ObjectFile, ObjectKind, ObjectRef, Sealed};
 use super::table::{RowKey, Rows};
-use super::upkeep::Condition;
 use super::version_1;
-use crate::base::key::combine;
 use crate::native::now;
 use crate::query::TranscriptGaps;
 
-/// Bounds the objects that wait in memory.
-const COMMIT_EVERY: Duration = Duration::from_secs(5);
-
 /// Fills `draft` from these files.
-pub(super) fn gather(draft: &ObjectFile, old: [(&Path, &Condition); 2]) -> Checked<()> {
+pub(super) fn gather(draft: &ObjectFile, old: [&Path; 2]) -> Checked<()> {
     let (mut current, mut first, mut is_any_unread) = (Vec::new(), None, false);
-    for (path, _) in old.into_iter().filter(|(_, found)| !matches!(found, Condition::Absent)) {
+    for path in old.into_iter().filter(|path| path.exists()) {
         match unless_damaged(ObjectFile::open(path))? {
             Some(file) if version_1::is_its_layout(&file)? => first = first.or(Some(file)),
             Some(file) => current.push((unless_damaged(Root::of(&file))?, file)),
@@ -32,7 +26,7 @@ pub(super) fn gather(draft: &ObjectFile, old: [(&Path, &Condition); 2]) -> Check
         }
     }
     current.sort_by_key(|(root, _)| std::cmp::Reverse(root.as_ref().map(|root| root.generation)));
-    let mut salvage = Salvage { contents: Contents::empty(draft), committed_at: Instant::now() };
+    let mut salvage = StoreBuilder::new(draft);
     let files = OldFiles(&current);
     // What is forgotten in either file is forgotten, so that comes before any call.
     salvage.take_tables(&files)?;
@@ -92,38 +86,7 @@ impl<'a> OldFiles<'a> {
     }
 }
 
-/// A store that is being built.
-pub(super) struct Salvage<'a> {
-    pub contents: Contents<'a>,
-    committed_at: Instant,
-}
-
-impl Salvage<'_> {
-    /// Adds calls to the session that `described` tells of.
-    pub fn add(&mut self, described: &SessionRow, calls: Vec<StoredCall>) -> Checked<()> {
-        let mut session = self.contents.session(&described.agent, &described.id)?;
-        let row = &mut session.row;
-        row.title = row.title.take().or_else(|| described.title.clone());
-        row.forked_from = row.forked_from.take().or_else(|| described.forked_from.clone());
-        row.seniority = row.seniority.or(described.seniority);
-        self.contents.merge(&mut session, calls, &Seniorities::new())?;
-        self.contents.save_session(session)?;
-        if self.committed_at.elapsed() > COMMIT_EVERY {
-            self.contents.commit()?;
-            self.committed_at = Instant::now();
-        }
-        Ok(())
-    }
-
-    pub fn note_loss(&mut self, loss: LossRow) -> Checked<()> {
-        let key = match &loss {
-            LossRow::OfSession { agent, id, calls, .. } => combine(session_key(agent, id).0, *calls),
-            LossRow::Calls { mended_at, .. } => combine(*mended_at as u64, 1),
-            LossRow::Unknown { .. } => 0,
-        };
-        self.contents.losses.set(&self.contents.objects, RowKey(key), Some(loss))
-    }
-
+impl StoreBuilder<'_> {
     /// Takes all but the calls. How far each transcript was read is left behind, so that all are read again.
     fn take_tables(&mut self, old: &OldFiles) -> Checked<()> {
         let Contents { objects, root, owners, gaps, losses, .. } = &mut self.contents;

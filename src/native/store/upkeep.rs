@@ -31,7 +31,7 @@ pub(super) struct Rebuilt {
 }
 
 /// What a file was found to be.
-pub(super) enum Condition {
+enum Condition {
     Absent,
     Whole(Box<Root>),
     /// Whole, as far as that version can show.
@@ -69,8 +69,8 @@ fn copied_anew(folder: &Folder) -> Outcome {
 /// Makes one store of all that both files hold. A backup that the user has put in place so loses nothing newer.
 fn rebuild(folder: &Folder, store: Condition, copy: &Condition) -> Checked<Outcome> {
     let draft = folder.draft();
-    let made = ObjectFile::draft(&draft)
-        .and_then(|file| salvage::gather(&file, [(&folder.store(), &store), (&folder.copy(), copy)]));
+    let made =
+        ObjectFile::draft(&draft).and_then(|file| salvage::gather(&file, [&folder.store(), &folder.copy()]));
     let installed = made.and_then(|()| {
         let mut kept = Vec::new();
         // The copy comes first, so that after a kill at any point one of the files holds everything.

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
 use super::block::{Figures, Origin, StoredCall};
+use super::builder::StoreBuilder;
 use super::contents::{Contents, FORGOTTEN, LossRow, QuotaRow, ReaderVersion, SessionRow, SourceRow};
 use super::fault::{Checked, Fault, unless_damaged};
 use super::notes;
 use super::objects::ObjectFile;
-use super::salvage::Salvage;
 use super::table::RowKey;
 use crate::native::now;
 use crate::record::masking::mask_call;
@@ -54,7 +54,7 @@ pub(super) fn take_forgotten(file: &ObjectFile, contents: &mut Contents) -> Chec
         .map(drop)
 }
 
-pub(super) fn take_calls(file: &ObjectFile, salvage: &mut Salvage) -> Checked<()> {
+pub(super) fn take_calls(file: &ObjectFile, builder: &mut StoreBuilder) -> Checked<()> {
     let sessions = sessions(file)?;
     let origins = origins(file, &sessions)?;
     let mut blocks = BTreeMap::<i64, Vec<i64>>::new();
@@ -69,10 +69,10 @@ pub(super) fn take_calls(file: &ObjectFile, salvage: &mut Salvage) -> Checked<()
         for key in keys {
             calls.extend(unless_damaged(calls_in(file, key, &origins))?.unwrap_or_default());
         }
-        salvage.add(&sessions[&session], calls)?;
+        builder.add(&sessions[&session], calls)?;
     }
-    take_quota_and_sources(file, &mut salvage.contents)?;
-    let Contents { objects, owners, .. } = &mut salvage.contents;
+    take_quota_and_sources(file, &mut builder.contents)?;
+    let Contents { objects, owners, .. } = &mut builder.contents;
     let (mut ids, listed) =
         (Vec::new(), "SELECT id FROM call_ids WHERE id >= ? AND block NOT NULL ORDER BY id");
     let are_ids_read = file.each_readable_row(
@@ -85,12 +85,12 @@ pub(super) fn take_calls(file: &ObjectFile, salvage: &mut Salvage) -> Checked<()
         },
     )?;
     if !are_ids_read && !are_blocks_read {
-        salvage.note_loss(LossRow::Unknown { mended_at: now() })?;
+        builder.note_loss(LossRow::Unknown { mended_at: now() })?;
     }
     // In a whole file, an id with no call in the new store is that of one which the store has under another.
     let is_damaged = unless_damaged(check(file))?.is_none();
     if is_damaged && !ids.is_empty() {
-        salvage.note_loss(LossRow::Calls { ids, mended_at: now() })
+        builder.note_loss(LossRow::Calls { ids, mended_at: now() })
     } else {
         Ok(())
     }

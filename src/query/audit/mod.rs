@@ -3,7 +3,6 @@
 mod findings;
 mod report;
 mod sessions;
-mod words;
 
 pub(crate) use findings::AgentSetup;
 use findings::Gathering;
@@ -20,9 +19,10 @@ use crate::account::Accounting;
 use crate::pricing::Prices;
 
 /// Fewer priced calls than this are an afternoon's accident, and no habit.
-const ENOUGH_CALLS: u64 = 100;
+pub(crate) const ENOUGH_CALLS: u64 = 100;
 
 /// Audits the calls that `query` asks for. Its cost is that of a usage report on the same query.
+/// It has no sentences until it is [reworded](Audit::reword).
 pub fn audit(query: &Query, settings: &Settings, zone: &dyn Zone, source: EachSession) -> Audit {
     audit_with(&AgentSetup::UNKNOWN, query, settings, zone, source)
 }
@@ -48,7 +48,7 @@ pub(crate) fn audit_with(
     let account = accounting.finish();
     let is_enough = account.priced_calls >= ENOUGH_CALLS && account.priced_cost > 0.0;
     let found = findings::find(&gathering.finish(setup), is_enough.then_some(account.priced_cost));
-    let mut audit = Audit {
+    Audit {
         since: query.period.since,
         until: query.period.until,
         sessions: count,
@@ -62,7 +62,5 @@ pub(crate) fn audit_with(
         missing,
         words: AuditWords::default(),
         savings: found.by_session,
-    };
-    audit.reword();
-    audit
+    }
 }

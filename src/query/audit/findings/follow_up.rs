@@ -155,7 +155,7 @@ pub(super) fn of(
             " It turned off {}, and transcripts do not show every use. {undo} makes {them} usable again.",
             counted(count, "item")
         );
-    } else if is_about_output(id) && Wish::DropOutput.is_open_to(*agent) {
+    } else if is_about_output(id) && agent.can_grant(Wish::DropOutput) {
         summary += &format!(" The middle of a long output is now lost. {undo} lifts the limit.");
     }
     Some(FollowUp {

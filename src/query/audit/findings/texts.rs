@@ -179,7 +179,7 @@ fn output_held_in(agents: Vec<Agent>) -> impl Fn(&mut Replay) {
             return;
         }
         replay.shorten(&excess);
-        if !Wish::PreviewOutput.is_open_to(past.agent) {
+        if !past.agent.can_grant(Wish::PreviewOutput) {
             return;
         }
         // A preview is too short to work from, so the model makes one more call, and reads up to the limit.

@@ -76,7 +76,7 @@ fn is_skill(text: &HeldText) -> bool {
 fn crowded_out(history: &PastSessions) -> KeySet {
     let is_unasked = |named: &&TextGroup| {
         let wish = Wish::SkillByName(&named.text.item.name);
-        !wish.is_open_to(named.agent) || !history.changes_for(named.agent, wish).is_empty()
+        !named.agent.can_grant(wish) || !history.changes_for(named.agent, wish).is_empty()
     };
     let bare = history.named(&|text| is_skill(text) && text.excess() == 0);
     bare.iter().filter(is_unasked).map(|named| named.text.key_in(named.agent)).collect()

@@ -1,13 +1,13 @@
 //! An audit in sentences.
 
-use super::{Audit, AuditWords, ENOUGH_CALLS};
+use super::missing;
 use crate::base::text::{counted, dollars, percent};
-use crate::present::missing;
 use crate::pricing::basis_in_words;
+use crate::query::audit::{Audit, AuditWords, ENOUGH_CALLS};
 
 impl Audit {
     /// Makes its sentences from its figures and names.
-    pub(crate) fn reword(&mut self) {
+    pub fn reword(&mut self) {
         let mut prices = basis_in_words(self.has_own_prices, self.price_multiplier);
         if self.price_multiplier == 1.0 {
             prices += " A subscription is not billed by the token.";
