@@ -173,8 +173,7 @@ fn a_history() {
         include_bytes!("../formats/2/data/history.db"),
     );
     // The first call is stored, and the second was forgotten, so neither may be added.
-    let usage =
-        json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700});
+    let usage = json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700, "output_tokens": 0});
     let mut script = sandbox.script();
     for at in [1_782_900_000_000, 1_783_072_800_000] {
         script.clock = at - 5_000;
