@@ -2,7 +2,7 @@
 
 pub mod story;
 
-use carrycost::{backtest, Agent, Agent, Parsed, Session, Settings};
+use carrycost::{backtest, Agent, Parsed, Session, Settings};
 use carrycost::present::statusline::{self, Host, Look};
 use carrycost::settings::{Style};
 
