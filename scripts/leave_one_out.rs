@@ -7,8 +7,9 @@
 
 use std::path::{Path, PathBuf};
 
-use carrycost::backtest::{self, Backtest, Options, Step};
 use carrycost::policy::Tuning;
+use carrycost::query::{self, CallSet, Query, Utc};
+use carrycost::replay::{self, Backtest, Conversation, Options};
 use carrycost::{Session, Settings};
 
 /// A tuning should make no segment dearer by more than this.
@@ -71,18 +72,21 @@ fn total(scores: impl Iterator<Item = Score>) -> Score {
     scores.fold(Score::default(), Score::plus)
 }
 
-fn read_group(group: &Path) -> std::io::Result<Vec<Vec<Step>>> {
+fn read_group(group: &Path) -> std::io::Result<Vec<Conversation>> {
     let files: Vec<PathBuf> = match group.is_dir() {
         true => group.read_dir()?.map(|entry| Ok(entry?.path())).collect::<std::io::Result<_>>()?,
         false => vec![group.to_owned()],
     };
-    let read = |file: PathBuf| {
-        let mut session = Session::new(Settings::default());
+    let mut calls = CallSet::default();
+    for file in files {
+        let mut session = Session::new(Settings::default()).with_records();
         session.push(&std::fs::read(file)?);
         session.flush();
-        Ok(backtest::steps_of(&session.history()))
-    };
-    files.into_iter().map(read).collect()
+        calls.add(session.take_records().calls);
+    }
+    Ok(query::conversations(&Query::default(), &Settings::default(), &Utc, &|visit| {
+        calls.each_session(visit)
+    }))
 }
 
 fn main() -> std::io::Result<()> {
@@ -94,7 +98,12 @@ fn main() -> std::io::Result<()> {
             let tuning = Tuning { horizon, turn_share, ..Settings::default().tuning() };
             grid.push((
                 tuning,
-                groups.iter().map(|group| backtest::run(group, Options::new(tuning))).collect(),
+                groups
+                    .iter()
+                    .map(|group| {
+                        replay::backtest(group, Options { tuning, ..Options::under(&Settings::default()) })
+                    })
+                    .collect(),
             ));
         }
     }

@@ -1,11 +1,10 @@
-//! Measures real compactions, and what the calls that only read files again would take off the autopilot's saving.
+//! Measures real compactions: what they leave, and the calls that only read files again.
 //!
 //! `cargo run --example real_restarts -- FILE...`
 #![allow(clippy::disallowed_methods)]
 
 use std::collections::BTreeSet;
 
-use carrycost::backtest::{self, Options};
 use carrycost::restarts::{self, Kind, RECOVERY_CALLS};
 use carrycost::{Session, Settings};
 
@@ -14,14 +13,13 @@ fn mean(values: &[f64]) -> f64 {
 }
 
 fn main() -> std::io::Result<()> {
-    let (mut sessions, mut seen) = (Vec::new(), BTreeSet::new());
+    let mut seen = BTreeSet::new();
     let (mut allowances, mut reread_calls, mut reread_costs, mut cached) = (vec![], vec![], vec![], vec![]);
     for file in std::env::args().skip(1) {
         let mut session = Session::new(Settings::default());
         session.push(&std::fs::read(file)?);
         session.flush();
         let history = session.history();
-        sessions.push(backtest::steps_of(&history));
         for restart in restarts::measure(&history) {
             let calls = &history.calls[restart.call..=restart.call + restart.recovery_calls];
             let is_new = calls[0].id.is_none_or(|id| seen.insert(id));
@@ -42,10 +40,6 @@ fn main() -> std::io::Result<()> {
             allowances.extend(restart.allowance);
         }
     }
-    let result = backtest::run(&sessions, Options::new(Settings::default().tuning()));
-    let [never, autopilot] =
-        ["never", "autopilot"].map(|name| result.policy(name).expect("every policy is reported"));
-    let extra = mean(&reread_costs) * autopilot.restarts as f64;
     println!("{} compactions were followed by {RECOVERY_CALLS} calls. Their means:", reread_calls.len());
     println!("  allowance: {:.0} tokens, from {} samples", mean(&allowances), allowances.len());
     println!("  still cached at the first call: {:.0} tokens", mean(&cached));
@@ -53,12 +47,6 @@ fn main() -> std::io::Result<()> {
         "  calls that only read files again: {:.1}, for ${:.3}",
         mean(&reread_calls),
         mean(&reread_costs)
-    );
-    println!(
-        "At that rate the autopilot's {} compactions cost ${extra:.2} more: it saves {:.1}%, not {:.1}%",
-        autopilot.restarts,
-        100.0 * (autopilot.saved - extra) / never.cost,
-        100.0 * autopilot.saved / never.cost
     );
     Ok(())
 }

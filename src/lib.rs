@@ -14,7 +14,6 @@
 
 pub mod account;
 pub mod agents;
-pub mod backtest;
 pub mod base;
 mod context;
 pub mod demo;
@@ -34,6 +33,7 @@ pub mod pricing;
 pub mod project;
 pub mod query;
 pub mod record;
+pub mod replay;
 pub mod report;
 pub mod restarts;
 mod secrets;

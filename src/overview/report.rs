@@ -98,6 +98,8 @@ pub struct OverviewSession {
     pub unpriced_calls: u64,
     /// Its part of the audit's simulated saving, which may be a loss; null where nothing could be simulated.
     pub saving: Option<f64>,
+    /// What the autopilot alone would have saved in it, as in the backtest; null likewise.
+    pub autopilot_saving: Option<f64>,
 }
 
 /// One quota window in words.

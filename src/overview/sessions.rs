@@ -39,6 +39,8 @@ impl Rows {
     pub fn finish(self, audit: &Audit, title_of: &dyn Fn(&str) -> Option<String>) -> Vec<OverviewSession> {
         let session = |Row { latest, calls, sum }: Row| {
             let (id, priced_cost) = (&*latest.session, sum.money.dollars());
+            let (saving, autopilot_saving) =
+                (audit.is_enough && priced_cost > 0.0).then(|| audit.saving_in(id)).unzip();
             OverviewSession {
                 id: id.to_owned(),
                 name: title_of(id).unwrap_or_else(|| short_id(id).to_owned()),
@@ -49,7 +51,8 @@ impl Rows {
                 calls,
                 priced_cost,
                 unpriced_calls: sum.unpriced_calls,
-                saving: (audit.is_enough && priced_cost > 0.0).then(|| audit.saving_in(id)),
+                saving,
+                autopilot_saving,
             }
         };
         sorted(self.0, |one, other| other.sum.money.cmp(&one.sum.money)).into_iter().map(session).collect()

@@ -80,6 +80,13 @@ impl Course {
         Self { earlier_floor: Some(floor), ..Self::default() }
     }
 
+    /// The state of a fork whose copied calls took its segment from `floor` to `context`, at the usual pace.
+    pub fn inheriting(floor: f64, context: f64) -> Self {
+        let habits =
+            Habits { calls: 1 + ((context - floor).max(0.0) / ASSUMED_GROWTH) as u64, ..Habits::default() };
+        Self { habits, opening: floor, context, ..Self::above(floor) }
+    }
+
     /// The state after a restart. Until a call shows the new context, the old one stands as the most that it can be.
     pub fn restarted(&self) -> Self {
         Self { context: self.context, ..Self::above(self.floor()) }

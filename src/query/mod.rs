@@ -25,7 +25,7 @@ mod report;
 mod selection;
 mod summing;
 
-pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit};
+pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit, conversations};
 pub(crate) use calendar::QUARTER_HOUR_MS;
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;

@@ -6,24 +6,10 @@ use wasm_bindgen::prelude::*;
 use super::checked;
 use super::convert::{record_from_js, report_from_js, to_js};
 use crate::Settings;
-use crate::agents::Agent;
-use crate::backtest::{self, Options, Step};
 use crate::policy::{Basis, Habits, Overstay, Tuning, Verdict};
 use crate::pricing::Rates;
+use crate::replay::{self, Options, RecordedHistory};
 use crate::report::{Advice, Grounds};
-
-/// The part of a history that the backtest takes.
-#[derive(Deserialize)]
-struct Steps {
-    agent: Option<Agent>,
-    calls: Vec<Step>,
-}
-
-impl Steps {
-    fn into_steps(self) -> Vec<Step> {
-        self.calls.into_iter().map(|step| step.made_by(self.agent)).collect()
-    }
-}
 
 /// The part of a status that advice rests on.
 #[derive(Deserialize)]
@@ -51,7 +37,8 @@ struct Expiry {
 
 fn options(tuning: Option<JsValue>) -> Result<Options, JsError> {
     let tuning: Option<Tuning> = tuning.map(|tuning| record_from_js("tuning", &tuning)).transpose()?;
-    Ok(Options::new(tuning.unwrap_or_else(|| Settings::default().tuning())))
+    let usual = Options::under(&Settings::default());
+    Ok(Options { tuning: tuning.unwrap_or(usual.tuning), ..usual })
 }
 
 /// The advice if the session stood at another position, such as one from `preview`.
@@ -78,19 +65,19 @@ pub fn backtest(
     #[wasm_bindgen(unchecked_param_type = "History[]")] histories: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
 ) -> Result<JsValue, JsError> {
-    let histories: Vec<Steps> = report_from_js("history", histories)?;
-    let sessions: Vec<Vec<Step>> = histories.into_iter().map(Steps::into_steps).collect();
-    to_js(&backtest::run(&sessions, options(tuning)?))
+    let conversations = RecordedHistory::conversations(report_from_js("history", histories)?);
+    to_js(&replay::backtest(&conversations, options(tuning)?))
 }
 
-/// The context that each call would have had under the advice; null in a segment with an unknown price.
+/// The context that each call would have had under the advice; null in a segment with an unknown price, and for a
+/// call that a fork inherited.
 #[wasm_bindgen(js_name = advisedContexts, unchecked_return_type = "(number | null)[]")]
 pub fn advised_contexts(
     #[wasm_bindgen(unchecked_param_type = "History")] history: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
 ) -> Result<JsValue, JsError> {
-    to_js(&backtest::advised_contexts(
-        &report_from_js::<Steps>("history", history)?.into_steps(),
-        options(tuning)?,
-    ))
+    let history: RecordedHistory = report_from_js("history", history)?;
+    let count = history.call_count();
+    let own = replay::advised_contexts(&RecordedHistory::conversations(vec![history])[0], options(tuning)?);
+    to_js(&[vec![None; count.saturating_sub(own.len())], own].concat())
 }

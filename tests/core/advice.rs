@@ -1,10 +1,11 @@
 //! The verdict, and the backtest that measures it.
 
 use carrycost::agents::Compaction;
-use carrycost::backtest::{self, Options, Policy, Step, replay, replay_schedule};
 use carrycost::policy::Verdict;
+use carrycost::policy::geometry::Lamp;
 use carrycost::policy::geometry::Position;
 use carrycost::present::statusline::{Host, Look, render};
+use carrycost::replay::{Conversation, Options, Outcome, Policy, RecordedHistory, backtest};
 use carrycost::report::{Action, Advice};
 use carrycost::settings::Style;
 use carrycost::{Agent, Session, Settings};
@@ -15,11 +16,27 @@ use crate::fixtures::{case_text, fed, read};
 use crate::support::{Script, corpus};
 
 pub fn options() -> Options {
-    Options::new(Settings::default().tuning())
+    Options::under(&Settings::default())
 }
 
-pub fn steps(text: impl AsRef<[u8]>) -> Vec<Step> {
-    backtest::steps_of(&read(text.as_ref()).history())
+pub fn steps(text: impl AsRef<[u8]>) -> Conversation {
+    let mut session = fed(Session::new(Settings::default()).with_records(), text.as_ref());
+    Conversation::of_records(&session.take_records().calls, &Settings::default()).unwrap()
+}
+
+/// The calls that a restart came before.
+pub fn restarts(outcome: Outcome) -> Vec<usize> {
+    outcome.restarts.into_iter().map(|(call, _)| call).collect()
+}
+
+fn replay(conversation: &Conversation, policy: Policy, options: Options) -> Outcome {
+    conversation.replay(policy, options)
+}
+
+/// As the histories of files that were each read alone.
+fn conversations<T: AsRef<[u8]>>(texts: impl IntoIterator<Item = T>) -> Vec<Conversation> {
+    let recorded = |text: T| serde_json::from_value(json!(read(text).history())).unwrap();
+    RecordedHistory::conversations(texts.into_iter().map(recorded).collect())
 }
 
 pub fn growing(turns: usize) -> Script {
@@ -41,7 +58,7 @@ fn plan(most_calls: usize) -> impl Strategy<Value = Plan> {
     )
 }
 
-fn steps_by(plan: &[(bool, bool, u64, bool)]) -> Vec<Step> {
+fn steps_by(plan: &[(bool, bool, u64, bool)]) -> Conversation {
     let mut script = growing(0);
     for (number, &(prompted, cold, growth, reads)) in plan.iter().enumerate() {
         script.clock += if cold { 600_000 } else { 0 };
@@ -65,8 +82,8 @@ proptest! {
     #[test]
     fn hindsight_equals_brute_force(plan in plan(10)) {
         let steps = steps_by(&plan);
-        let schedule = |bits: u32| (0..steps.len()).filter(|call| bits >> call & 1 == 1).collect::<Vec<_>>();
-        let costs = (0..1 << steps.len()).map(|bits| replay_schedule(&steps, &schedule(bits), options()).cost);
+        let schedule = |bits: u32| Vec::from_iter((1..=plan.len()).filter(|call| bits >> (call - 1) & 1 == 1 && plan[call - 1].0));
+        let costs = (0..1 << plan.len()).map(|bits| replay(&steps, Policy::Schedule(&schedule(bits)), options()).cost);
         let cheapest = costs.fold(f64::INFINITY, f64::min);
         prop_assert!((replay(&steps, Policy::Hindsight, options()).cost - cheapest).abs() < 1e-9);
     }
@@ -74,7 +91,7 @@ proptest! {
     #[test]
     fn the_limit_is_hindsight_with_a_prompt_before_every_call(plan in plan(40)) {
         let prompted: Plan = plan.iter().map(|&(_, cold, growth, reads)| (true, cold, growth, reads)).collect();
-        let result = backtest::run(&[steps_by(&plan)], options());
+        let result = backtest(&[steps_by(&plan)], options());
         let limit = result.policy("limit").unwrap().cost;
         prop_assert!((limit - replay(&steps_by(&prompted), Policy::Hindsight, options()).cost).abs() < 1e-9);
         prop_assert!(result.policies.iter().all(|policy| policy.cost > limit - 1e-9));
@@ -83,15 +100,15 @@ proptest! {
     #[test]
     fn no_policy_sees_the_coming_call_or_a_later_one(past in plan(25), cold: bool, one in plan(8), other in plan(8)) {
         let next_call = past.len() + 1;
-        let restarts = |future: &Plan, policy| {
+        let chosen = |future: &Plan, policy| {
             let mut plan = [past.as_slice(), future].concat();
             (plan[past.len()].0, plan[past.len()].1) = (true, cold);
-            let mut restarts = replay(&steps_by(&plan), policy, options()).restarts;
+            let mut restarts = restarts(replay(&steps_by(&plan), policy, options()));
             restarts.retain(|&call| call <= next_call);
             restarts
         };
-        for policy in Policy::ALL.into_iter().filter(|&policy| policy != Policy::Hindsight) {
-            prop_assert_eq!(restarts(&one, policy), restarts(&other, policy), "{:?}", policy);
+        for policy in [Policy::BetweenTurnsAt(100_000), Policy::AtLamp(Lamp::Amber), Policy::Advice, Policy::Window(90_000), Policy::Rule] {
+            prop_assert_eq!(chosen(&one, policy), chosen(&other, policy), "{:?}", policy);
         }
     }
 }
@@ -103,11 +120,11 @@ fn a_restart_costs_what_the_protocol_says() {
         script.call(160_000).prompt("Next.").context += 1_000;
         let usage = json!({"cache_read_input_tokens": cached, "cache_creation_input_tokens": 201_000 - cached, "output_tokens": 100});
         script.reply(usage, json!([])).call(500);
-        let replayed = replay_schedule(&steps(script.text()), &[1, 2], options());
+        let replayed = replay(&steps(script.text()), Policy::Schedule(&[2]), options());
         let (fresh, summary) = (40_000.0 + 25_000.0 + 1_000.0, 200_000.0 * reading + 4_000.0 * 25.0);
         let before = 200_000.0 * 6.25 + 40_000.0 * 0.5;
-        let after = fresh * 6.25 + fresh * 0.5 + 500.0 * 6.25;
-        assert_eq!((&replayed.restarts, replayed.contexts[3]), (&vec![2], fresh + 500.0));
+        let after = fresh * 6.25 + 3.0 * (fresh * 0.5 + 150.0 * 25.0) + fresh * 0.5 + 500.0 * 6.25;
+        assert_eq!((restarts(replayed.clone()), replayed.contexts[3]), (vec![2], fresh + 500.0));
         assert!(
             (replayed.cost - (before + summary + after + 400.0 * 25.0) / 1e6).abs() < 1e-9,
             "{replayed:?}"
@@ -119,7 +136,7 @@ fn a_restart_costs_what_the_protocol_says() {
 fn after_a_restart_a_miss_writes_all_but_what_it_read_of_the_floor() {
     let mut script = growing(0);
     script.call(160_000).prompt("Next.").call(0);
-    let cost = |script: &Script| replay_schedule(&steps(script.text()), &[2], options()).cost;
+    let cost = |script: &Script| replay(&steps(script.text()), Policy::Schedule(&[2]), options()).cost;
     let before = cost(&script);
     script
         .reply(json!({"cache_read_input_tokens": 90_000, "cache_creation_input_tokens": 110_000}), json!([]));
@@ -130,11 +147,8 @@ fn after_a_restart_a_miss_writes_all_but_what_it_read_of_the_floor() {
 fn never_costs_what_was_recorded_and_a_fork_is_replayed_once() {
     let (parent, mut fork) = (growing(4), growing(4));
     fork.prompt("Fork.").calls(3, 100);
-    let both = backtest::run(
-        &[steps(parent.text()), steps(fork.text()), steps(case_text("unknown-model"))],
-        options(),
-    );
-    assert_eq!((both.segments, both.calls, both.unpriced_segments), (1, 44, 1));
+    let both = backtest(&conversations([parent.text(), fork.text(), case_text("unknown-model")]), options());
+    assert_eq!((both.segments, both.calls, both.unpriced_segments), (2, 44, 1));
     assert!((both.policies[0].cost - read(fork.text()).status().cost.unwrap()).abs() < 1e-9);
 }
 
@@ -145,7 +159,7 @@ fn the_verdict_turns_once_and_the_backtest_restarts_at_the_next_prompt() {
     assert!(history.calls[turn..].iter().all(|call| call.verdict == Verdict::HandOff));
     let next_prompt = (turn + 1..).find(|&call| history.calls[call].after_prompt);
     assert_eq!(
-        replay(&backtest::steps_of(&history), Policy::Advice, options()).restarts.first().copied(),
+        restarts(replay(&steps(growing(12).text()), Policy::Advice, options())).first().copied(),
         next_prompt
     );
 }
@@ -208,18 +222,18 @@ fn after_a_simulated_restart_the_advice_starts_over_as_it_does_live() {
         script.reply(json!({"cache_creation_input_tokens": 40_000, "output_tokens": 100}), json!([]));
     }
     let mut live = script.clone();
-    let mut restarts = Vec::new();
+    let mut advised = Vec::new();
     for call in 21..140 {
         script.prompt("More.").call(1_500);
         if read(live.prompt("More.").text()).status().advice.verdict == Verdict::HandOff {
-            restarts.push(call);
+            advised.push(call);
             live.compact().call(66_500);
         } else {
             live.call(1_500);
         }
     }
-    assert!(restarts.len() > 1);
-    assert_eq!(replay(&steps(script.text()), Policy::Advice, options()).restarts, restarts);
+    assert!(advised.len() > 1);
+    assert_eq!(restarts(replay(&steps(script.text()), Policy::Advice, options())), advised);
 }
 
 #[test]
@@ -251,7 +265,7 @@ fn an_unknown_price_gives_advice_without_money() {
 fn reluctance_asks_for_fewer_restarts() {
     let reluctant = Settings::from_toml("reluctance = 3", "settings").unwrap();
     let restarts = |options| replay(&steps(growing(40).text()), Policy::Advice, options).restarts.len();
-    assert!(restarts(Options::new(reluctant.tuning())) < restarts(options()));
+    assert!(restarts(Options::under(&reluctant)) < restarts(options()));
     let text = growing(6).text();
     let verdicts = [read(&text), fed(Session::new(reluctant), text.as_bytes())]
         .map(|session| session.status().advice.verdict);
@@ -265,10 +279,8 @@ fn on_the_corpus_the_advice_comes_close_to_hindsight() {
     let files = std::fs::read_dir(corpus.join("claude"))
         .unwrap()
         .filter_map(|file| std::fs::read(file.unwrap().path()).ok());
-    let result = backtest::run(&files.map(steps).collect::<Vec<_>>(), options());
-    let [others @ .., advice, hindsight] = &result.policies[..Policy::ALL.len()] else {
-        panic!("too few policies")
-    };
+    let result = backtest(&conversations(files), options());
+    let [others @ .., advice, hindsight] = &result.policies[..8] else { panic!("too few policies") };
     assert!(
         advice.share >= Some(0.94) && advice.restarts <= hindsight.restarts && advice.worst_segment <= 0.1,
         "{advice:?}"

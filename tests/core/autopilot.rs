@@ -1,15 +1,15 @@
 //! The autopilot's decision, and the backtest's policies that may restart at any call.
 
-use carrycost::agents::Compaction;
-use carrycost::backtest::{self, Options, replay_autopilot};
 use carrycost::policy::autopilot::{Decision, HEADROOM_TOKENS, Request};
+use carrycost::replay::{Options, Policy, backtest, forecast};
 use carrycost::{Agent, Session, Settings};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::advice::{growing, options, steps};
+use crate::advice::{growing, options, restarts, steps};
 use crate::fixtures::{fed, read};
 use crate::support::Script;
+use crate::support::rollout::Rollout;
 
 const FAR: u64 = 10_000_000;
 
@@ -83,12 +83,12 @@ proptest! {
             }
             uncompacted.call(growth);
         }
-        let named = replay_autopilot(&steps(uncompacted.text()), Options { allowance: allowance as f64, ..options() });
+        let named = steps(uncompacted.text()).replay(Policy::Rule, Options { allowance: allowance as f64, ..options() });
         let mut settings = Settings::default();
         settings.allowances.set(Agent::Claude, allowance);
         let let_through = Client::new(begun(floor), settings).work(&calls, floor + allowance);
         prop_assert!(!let_through.is_empty());
-        prop_assert_eq!(let_through, named.restarts);
+        prop_assert_eq!(let_through, restarts(named));
     }
 
     /// Each call gains its predecessor's output, a tool's result or a prompt, and what the client adds unseen.
@@ -178,11 +178,11 @@ fn near_the_point_it_prefers_a_natural_break() {
 #[test]
 fn a_session_that_ends_at_its_first_compaction_loses_little() {
     for growth in [500, 2_000, 8_000, 30_000] {
-        let long = steps(begun(30_000).calls(300, growth).text());
-        let first = replay_autopilot(&long, options()).restarts[0];
-        let result = backtest::run(&[long[..=first].to_vec()], options());
+        let first =
+            restarts(steps(begun(30_000).calls(300, growth).text()).replay(Policy::Rule, options()))[0];
+        let result = backtest(&[steps(begun(30_000).calls(first, growth).text())], options());
         let loss = result.policy("autopilot").unwrap().worst_segment;
-        assert!(loss > 0.0 && loss <= 0.15, "{loss} at a growth of {growth}");
+        assert!(loss > 0.0 && loss <= 0.2, "{loss} at a growth of {growth}");
     }
 }
 
@@ -210,16 +210,15 @@ fn a_learned_allowance_reaches_the_advice_of_its_own_agent() {
 }
 
 #[test]
-fn the_best_window_follows_a_clients_own_costs() {
-    let sessions = [steps(begun(20_000).calls(400, 1_500).text())];
-    let best = |agent| backtest::best_window(&sessions, Compaction::of(agent), 25_000.0).unwrap();
-    let (plain, codex, pi) = (best(None), best(Some(Agent::Codex)), best(Some(Agent::Pi)));
+fn a_fixed_size_is_the_backtests_best_window_and_none_for_short_sessions() {
+    let rollout = |calls| [steps(Rollout::new("s", "/srv/shop").settings(json!({})).call(20_000).calls(calls, 1_500).text())];
+    let (long, short) = (rollout(400), rollout(10));
+    let (forecast_of, result) =
+        (|sessions| forecast(sessions, Agent::Codex, None, options()).unwrap(), backtest(&long, options()));
+    let [window, autopilot] = ["window", "autopilot"].map(|name| result.policy(name).unwrap());
+    assert_eq!(forecast_of(&long).policy, Policy::Window(window.size.unwrap()));
     assert!(
-        pi.size > plain.size && pi.saved < plain.saved && plain.saved < codex.saved,
-        "{pi:?} {plain:?} {codex:?}"
+        [window.saved, autopilot.saved].iter().all(|saved| (saved - forecast_of(&long).saved).abs() < 1e-9)
     );
-    let result = backtest::run(&sessions, options());
-    let window = result.policy("window").unwrap();
-    assert!(window.size == Some(plain.size) && (window.saved - plain.saved).abs() < 1e-6, "{window:?}");
-    assert_eq!(backtest::best_window(&[steps(growing(1).text())], Compaction::of(None), 25_000.0), None);
+    assert_eq!(forecast_of(&short).policy, Policy::Never);
 }

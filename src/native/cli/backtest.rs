@@ -1,12 +1,15 @@
 //! `carrycost backtest`.
 
-use std::path::{Path, PathBuf};
+use std::collections::HashMap;
+use std::path::Path;
 
-use super::{output, scan};
-use crate::backtest::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult, SessionResult};
+use super::output;
+use super::usage::Selection;
 use crate::base::text::{counted, dollars, tokens};
-use crate::native::follow::{Extent, discover};
-use crate::present::cost;
+use crate::native::follow::discover;
+use crate::pricing::basis_in_words;
+use crate::record::short_id;
+use crate::replay::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult, SessionResult};
 use crate::{Error, Result, Settings};
 
 /// The sessions that are listed by name.
@@ -14,8 +17,8 @@ const LISTED_SESSIONS: usize = 5;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// Transcripts, or folders of them [default: all of your own]
-    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
     /// How far above the session's first prompt a restart leaves the context, to see how much that matters
     #[arg(long, value_name = "TOKENS", default_value_t = PROTOCOL_ALLOWANCE as u32)]
     allowance: u32,
@@ -25,25 +28,29 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let catalogue = discover::catalogue_of(&arguments.paths)?;
-    let entries = catalogue.current();
-    let read = scan::read_each(&entries, &catalogue, (settings, Extent::History), |entry, follower| {
-        (entry.source.name(), backtest::steps_of(&follower.session.history()))
-    });
-    let (files, sessions): (Vec<_>, Vec<_>) = read.into_iter().unzip();
-    if sessions.is_empty() {
-        let advice = "found no transcript to replay. Name a file or a folder, such as one from `carrycost demo --save demo.jsonl`";
-        return Err(Error::Refused(advice.to_owned()));
+    let (conversations, scope) = arguments.selection.conversations(settings)?;
+    if conversations.is_empty() {
+        return Err(Error::Refused(format!(
+            "found no transcript to replay {scope}. Name a file or a folder, such as one from `carrycost demo --save demo.jsonl`"
+        )));
     }
-    let options = Options { tuning: settings.tuning(), allowance: arguments.allowance.into() };
-    let mut backtest = backtest::run(&sessions, options);
-    for (session, file) in backtest.sessions.iter_mut().zip(files) {
-        session.file = Some(file);
+    let options = Options { allowance: arguments.allowance.into(), ..Options::under(settings) };
+    let (mut backtest, catalogue) =
+        (replay::backtest(&conversations, options), discover::catalogue_of(&arguments.selection.paths)?);
+    let entries = catalogue.newest_first().into_iter().rev();
+    let files = HashMap::<_, _>::from_iter(
+        entries.map(|entry| (entry.id().unwrap_or_default(), entry.source.name())),
+    );
+    for (result, conversation) in backtest.sessions.iter_mut().zip(&conversations) {
+        result.file = files.get(&*conversation.session).cloned();
+        result.id = result.file.is_none().then(|| conversation.session.to_string());
     }
-    output::show(&backtest, arguments.json, |backtest| describe(backtest, cost::basis_under(settings)))
+    backtest.sessions.sort_by(|one, other| one.file.cmp(&other.file));
+    let prices = basis_in_words(!settings.models.is_empty(), settings.usage.price_multiplier());
+    output::show(&backtest, arguments.json, |backtest| describe(backtest, &scope, &prices))
 }
 
-fn describe(backtest: &Backtest, prices: &str) -> String {
+fn describe(backtest: &Backtest, scope: &str, prices: &str) -> String {
     let left_out = match backtest.unpriced_segments {
         0 => String::new(),
         count => format!("\nLeft out for an unknown price: {}.", counted(count as u64, "segment")),
@@ -64,8 +71,9 @@ fn describe(backtest: &Backtest, prices: &str) -> String {
         outcome(advice, "restart")
     );
     let method = format!(
-        "A simulation of {} in {}, at {prices}, that holds the work constant. A restart loses detail, and\n\
-         the quality of the work is not measured. As the sessions really went, a restart was advised {} and withdrawn {}.{left_out}",
+        "A simulation of {} in {} {scope}, that holds the work constant.\n\
+         A restart loses detail, and the quality of the work is not measured. {prices}\n\
+         As the sessions really went, a restart was advised {} and withdrawn {}.{left_out}",
         counted(backtest.calls as u64, "call"),
         counted(backtest.segments as u64, "segment"),
         counted(backtest.advised as u64, "time"),
@@ -117,7 +125,8 @@ fn sessions(all: &[SessionResult]) -> Option<String> {
     sessions.retain(|session| session.autopilot.saved > 0.0);
     sessions.sort_by(|one, other| other.autopilot.saved.total_cmp(&one.autopilot.saved));
     let row = |session: &&SessionResult| {
-        let file = Path::new(session.file.as_deref().unwrap_or_default());
+        let file =
+            Path::new(session.file.as_deref().or(session.id.as_deref().map(short_id)).unwrap_or_default());
         let name = file.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         [name, dollars(session.cost), gain(session.autopilot.saved), gain(session.advice.saved)]
     };

@@ -13,7 +13,8 @@ use crate::native::follow::discover;
 use crate::native::now;
 use crate::native::work::{self, Home};
 use crate::query::audit::{AgentSetup, Audit, audit_with};
-use crate::query::{Day, Key, Period, Query, Summing, UsageReport, Zone};
+use crate::query::{self, Day, Key, Period, Query, Summing, UsageReport, Zone};
+use crate::replay::Conversation;
 use crate::{Error, Result, Settings};
 
 /// The areas whose zones are named after cities, as `Canada/Pacific` is not.
@@ -120,6 +121,12 @@ impl HistoryStore {
         self.add_missing(&query, &span, &mut audit.missing)?;
         audit.reword();
         Ok(audit)
+    }
+
+    /// The conversations that have a call which the question asks for, in the order of their ids.
+    pub fn conversations(&self, question: &UsageQuestion, settings: &Settings) -> Result<Vec<Conversation>> {
+        let (query, span) = (self.query(question)?, question.period.span(&question.zone));
+        self.over_sessions(&span, |sessions| query::conversations(&query, settings, &question.zone, sessions))
     }
 
     /// The question with its project and the cards looked up.

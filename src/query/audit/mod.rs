@@ -17,6 +17,7 @@ use super::{Query, Zone};
 use crate::Settings;
 use crate::account::Accounting;
 use crate::pricing::Prices;
+use crate::replay::Conversation;
 
 /// Fewer priced calls than this are an afternoon's accident, and no habit.
 pub(crate) const ENOUGH_CALLS: u64 = 100;
@@ -27,7 +28,20 @@ pub fn audit(query: &Query, settings: &Settings, zone: &dyn Zone, source: EachSe
     audit_with(&AgentSetup::UNKNOWN, query, settings, zone, source)
 }
 
-/// The same where the agents' own settings are known, so that no change is offered which is in force.
+/// The conversations that [`audit`] would replay for the same query.
+pub fn conversations(
+    query: &Query,
+    settings: &Settings,
+    zone: &dyn Zone,
+    source: EachSession,
+) -> Vec<Conversation> {
+    let (mut prices, mut all) = (Prices::new(settings), Vec::new());
+    let sessions = Sessions { source, query, span: query.period.span(zone), settings };
+    sessions.each(&mut |session| all.extend(Conversation::of(session, &mut prices)));
+    all
+}
+
+/// An [`audit`] where the agents' own settings are known, so that no change is offered which is in force.
 pub(crate) fn audit_with(
     setup: &AgentSetup,
     query: &Query,

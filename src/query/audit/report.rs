@@ -1,9 +1,8 @@
 //! What an audit answers.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 
+use super::findings::SessionSaving;
 use super::{Finding, FollowUp};
 use crate::account::Account;
 use crate::query::{Day, Missing};
@@ -42,14 +41,14 @@ pub struct Audit {
     pub words: AuditWords,
     /// Each session's part of the saving, in the order of their ids.
     #[serde(skip)]
-    pub(super) savings: Vec<(Arc<str>, f64)>,
+    pub(super) savings: Vec<SessionSaving>,
 }
 
 impl Audit {
-    /// The part of the saving that falls in the session with this id.
-    pub(crate) fn saving_in(&self, session: &str) -> f64 {
-        let place = self.savings.binary_search_by(|(id, _)| (**id).cmp(session));
-        place.map_or(0.0, |place| self.savings[place].1)
+    /// What the session with this id would have saved with all the changes, and with the autopilot alone.
+    pub(crate) fn saving_in(&self, session: &str) -> (f64, f64) {
+        let place = self.savings.binary_search_by(|saving| (*saving.session).cmp(session));
+        place.map_or((0.0, 0.0), |place| (self.savings[place].together, self.savings[place].autopilot))
     }
 }
 

@@ -2,7 +2,8 @@
 
 pub mod story;
 
-use carrycost::{backtest, Agent, Parsed, Session, Settings};
+use carrycost::replay::{self, Options, RecordedHistory};
+use carrycost::{Agent, Parsed, Session, Settings};
 use carrycost::present::statusline::{self, Host, Look};
 use carrycost::settings::{Style};
 
@@ -33,10 +34,8 @@ pub fn draw(session: &Session) {
             statusline::render(Some(status), &host, Look { style, columns: Some(60), ..Look::default() });
         assert!(line.lines().count() <= 2 && line.chars().all(|c| c == '\n' || !c.is_control()), "{line:?}");
     }
-    backtest::run(
-        &[backtest::steps_of(&report.history)],
-        backtest::Options::new(Settings::default().tuning()),
-    );
+    let history = serde_json::to_value(&report.history).and_then(serde_json::from_value).expect("a history reads back");
+    replay::backtest(&RecordedHistory::conversations(vec![history]), Options::under(&Settings::default()));
     session.draft();
     let cost = status.cost;
     assert_eq!(report.redacted().status.cost, cost);

@@ -6,10 +6,12 @@ mod turn;
 use clap::Subcommand;
 
 use super::scan;
-use crate::native::autopilot::forecast::{self, Past};
+use crate::discovery::Follower;
+use crate::native::autopilot::forecast;
+use crate::native::config::allowance::Learned;
 use crate::native::follow::{Extent, discover};
 use crate::native::process::background::Job;
-use crate::{Result, Settings};
+use crate::{Result, Settings, restarts};
 
 /// Older sessions than this many say little about how the user works now.
 const MOST_SESSIONS: usize = 1_000;
@@ -54,16 +56,16 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
         Action::On(arguments) => turn::on(&arguments, settings()?),
         Action::Off(arguments) => turn::off(&arguments),
         Action::Status { json } => status::run(json, &settings()?),
-        Action::Learn => Job::Learn.work(|_| forecast::learn(&history(&settings()?)?).save()),
+        Action::Learn => Job::Learn.work(|_| learn(&settings()?)?.save()),
     }
 }
 
-fn history(settings: &Settings) -> Result<Vec<Past>> {
+fn learn(settings: &Settings) -> Result<Learned> {
     let catalogue = discover::catalogue()?;
     let mut entries = catalogue.newest_first();
     entries.retain(|entry| entry.outline.agent.is_some());
     entries.truncate(MOST_SESSIONS);
-    Ok(scan::read_each(&entries, &catalogue, (settings, Extent::Everything), |_, read| {
-        Past::of(&read.session)
-    }))
+    let measure =
+        |_: &_, read: &mut Follower| (read.session.agent(), restarts::measure(&read.session.history()));
+    Ok(forecast::learn(&scan::read_each(&entries, &catalogue, (settings, Extent::History), measure)))
 }

@@ -7,12 +7,14 @@ use clap::builder::PossibleValuesParser;
 use crate::agents::Agent;
 use crate::base::text::{self, counted, dollars, tokens};
 use crate::native::autopilot;
-use crate::native::autopilot::forecast::{self, Forecast, Outcome};
+use crate::native::autopilot::forecast::{self, Plan};
 use crate::native::autopilot::health::{self, Health};
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::{Steering, Switch};
+use crate::native::cli::usage::Selection;
 use crate::native::cli::{changes, output, scan};
 use crate::native::follow::{Extent, discover};
+use crate::replay::Forecast;
 use crate::{Error, Result, Settings};
 
 const WARNING: &str = "\
@@ -32,7 +34,7 @@ pub struct Arguments {
     yes: bool,
 }
 
-pub fn on(arguments: &Arguments, mut settings: Settings) -> Result<()> {
+pub fn on(arguments: &Arguments, settings: Settings) -> Result<()> {
     if let Some(session) = &arguments.session {
         return set_left_out(session.as_deref(), false);
     }
@@ -41,19 +43,17 @@ pub fn on(arguments: &Arguments, mut settings: Settings) -> Result<()> {
         agents.retain(|&agent| autopilot::folder_of(agent).is_ok_and(|folder| folder.is_dir()));
     }
     agents.extend(agents.is_empty().then_some(Agent::Claude));
-    let history = super::history(&settings)?;
-    let learned = forecast::learn(&history);
-    settings.allowances = learned.allowances();
+    let (history, scope) = Selection::default().conversations(&settings)?;
     let mut forecasts = Vec::new();
     for agent in agents {
         forecasts.extend(
-            forecast::of(agent, &history, &settings).map_err(changes::refusal)?.map(|one| (agent, one)),
+            forecast::plan(agent, &history, &settings).map_err(changes::refusal)?.map(|one| (agent, one)),
         );
     }
     let switch = || {
         let mut switch = Switch::new()?;
         for (agent, forecast) in &forecasts {
-            if let Forecast::Steer(steering, _) = forecast {
+            if let Plan::Steer(steering, _) = forecast {
                 switch.turn_on(*agent, steering)?;
             }
         }
@@ -67,11 +67,11 @@ pub fn on(arguments: &Arguments, mut settings: Settings) -> Result<()> {
     let is_on = |agent: &Agent| shown.record.engagement(*agent).is_some();
     let steered: Vec<Agent> = forecasts.iter().map(|(agent, _)| *agent).filter(is_on).collect();
     if !steered.is_empty() {
-        output::print(&format!("\n{WARNING}"))?;
+        output::print(&format!("\n{WARNING}\nThey are of your calls {scope}."))?;
     }
     output::print("")?;
     let has_changed = changes::carry_out(switch, arguments.yes)?;
-    learned.save()?;
+    super::learn(&settings)?.save()?;
     let names = steered.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
     output::print(&match (steered.is_empty(), has_changed) {
         (true, _) => "The autopilot stays off.".to_owned(),
@@ -109,19 +109,19 @@ pub fn off(arguments: &Arguments) -> Result<()> {
 }
 
 /// `size` is the one that the agent will have.
-fn describe(agent: Agent, forecast: &Forecast, size: Option<u64>) -> String {
+fn describe(agent: Agent, forecast: &Plan, size: Option<u64>) -> String {
     let name = output::bold(agent.name());
     let fixed = format!(
         "{name} has no hook that can hold a compaction back, so it can only get a fixed compaction size."
     );
     match forecast {
-        Forecast::Steer(Steering::Hook, outcome) => format!(
+        Plan::Steer(Steering::Hook, outcome) => format!(
             "{name} will compact at the call where that pays. It gets its lowest window, and a hook that\n\
              holds each compaction back until then. Its footer (\"auto-compact next\") and /context go by that\n\
              window, so ignore them: the statusline from `carrycost install` says where it will compact.\n{}",
             simulation(outcome)
         ),
-        Forecast::Steer(Steering::Size { place, size, .. }, outcome) => {
+        Plan::Steer(Steering::Size { place, size, .. }, outcome) => {
             let model = place.model.as_deref().map(text::printable);
             let scope = model.map_or(String::new(), |model| format!(" for {model}, your default model"));
             format!(
@@ -130,7 +130,7 @@ fn describe(agent: Agent, forecast: &Forecast, size: Option<u64>) -> String {
                 simulation(outcome)
             )
         }
-        Forecast::NoSize(sessions) => {
+        Plan::NoSize(sessions) => {
             let reason = match sessions {
                 0 => "There is no session to choose one from".to_owned(),
                 _ => format!(
@@ -142,7 +142,7 @@ fn describe(agent: Agent, forecast: &Forecast, size: Option<u64>) -> String {
                 size.map_or("is left as it is".to_owned(), |size| format!("keeps {}", tokens(size as f64)));
             format!("{fixed}\n{reason}, so it {kept}.")
         }
-        Forecast::NoModel => {
+        Plan::NoModel => {
             format!(
                 "{fixed}\nThat is set for one model, and you have saved no default, or its limits are unknown, so it is left as it is."
             )
@@ -150,8 +150,8 @@ fn describe(agent: Agent, forecast: &Forecast, size: Option<u64>) -> String {
     }
 }
 
-fn simulation(outcome: &Outcome) -> String {
-    let Outcome { sessions, cost, saved, compactions } = *outcome;
+fn simulation(forecast: &Forecast) -> String {
+    let Forecast { sessions, cost, saved, summaries: compactions, .. } = *forecast;
     let sessions = counted(sessions as u64, "session");
     if cost <= 0.0 {
         return "There is no priced session yet to show what it would have saved you.".to_owned();

@@ -2,12 +2,13 @@
 
 use std::path::PathBuf;
 
-use crate::Result;
 use crate::agents::Agent;
 use crate::native::cli::scan;
 use crate::native::cli::sessions::agent_named;
 use crate::native::fs::files;
 use crate::native::store::{HistoryStore, UsageQuestion};
+use crate::replay::Conversation;
+use crate::{Result, Settings};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {
@@ -62,6 +63,17 @@ impl Selection {
             question.keep_last(super::USUAL_DAYS);
         }
         Ok(question)
+    }
+
+    /// The conversations to replay: those of a report, or all if the last 30 days have none. Also says which, in words.
+    pub fn conversations(&self, settings: &Settings) -> Result<(Vec<Conversation>, String)> {
+        let (store, usual) = (self.store()?, self.report_question()?);
+        let conversations = store.conversations(&usual, settings)?;
+        if !conversations.is_empty() || !self.is_usual() {
+            return Ok((conversations, super::scope(&usual, self.is_usual())));
+        }
+        let all = self.question()?;
+        Ok((store.conversations(&all, settings)?, super::scope(&all, false)))
     }
 
     /// With no dates, it asks for all.

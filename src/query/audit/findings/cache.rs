@@ -1,25 +1,23 @@
 //! Cache misses that a setting or a habit would spare: the cache's lifetime, switches, and cold resumes.
 
 use super::history::PastSessions;
-use super::past::PastCall;
-use super::replay::Replay;
+
 use super::{Proposal, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::base::text;
-use crate::policy::DRAFT_GAP_TOKENS;
 use crate::pricing::Lifetime::{self, FiveMinutes, OneHour};
 use crate::record::MissCause;
+use crate::replay::RestartKind;
+use crate::replay::{PastCall, Scenario};
 
 pub(super) const LIFETIME: &str = "cache-lifetime";
-/// A context is worth leaving behind after a break from this size on, if a fresh one is at most half of it.
-const BIG_CONTEXT: u64 = 100_000;
 
 pub(super) fn lifetime<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let options =
         Agent::ALL.iter().flat_map(|&agent| [OneHour, FiveMinutes].map(|lifetime| (agent, lifetime)));
     let proposals = options.filter_map(|(agent, lifetime)| with_lifetime(history, agent, lifetime));
-    let savings = proposals.map(|proposal| (history.saving(&[&*proposal.rework]), proposal));
+    let savings = proposals.map(|proposal| (history.saving(&*proposal.rework), proposal));
     savings.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, proposal)| proposal)
 }
 
@@ -42,11 +40,8 @@ fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime
         return None;
     }
     let is_affected = move |before: &PastCall, call: &PastCall| {
-        let hinges_on_lifetime = if lifetime == OneHour {
-            call.miss == Some(MissCause::Pause) && !call.voids_cache
-        } else {
-            call.miss.is_none()
-        };
+        let hinges_on_lifetime =
+            if lifetime == OneHour { call.missed_for_pause() } else { call.miss.is_none() };
         before.lifetime != lifetime && has_choice(call) && is_between_lifetimes(call) && hinges_on_lifetime
     };
     let pauses = history.calls_that(&|owner, before, call| owner == agent && is_affected(before, call)).len();
@@ -72,15 +67,15 @@ fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime
             )
         }
     };
-    let rework = move |replay: &mut Replay| {
-        if replay.past.agent != agent
-            || !replay.calls.iter().any(|call| has_choice(call) && call.lifetime != lifetime)
+    let rework = move |scenario: &mut Scenario| {
+        if scenario.past.agent != Some(agent)
+            || !scenario.calls.iter().any(|call| has_choice(call) && call.lifetime != lifetime)
         {
             return;
         }
-        replay.spare_misses(&is_affected);
+        scenario.spare_misses(&is_affected);
         let mut before: Option<PastCall> = None;
-        for call in replay.calls.to_mut() {
+        for call in scenario.calls.to_mut() {
             let expires = before.replace(*call).is_some_and(|before| is_affected(&before, call));
             if lifetime == FiveMinutes && expires {
                 call.tokens.cache_write_5m += std::mem::take(&mut call.tokens.cache_read).min(call.context);
@@ -118,35 +113,19 @@ pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         action: "Run /model at the start of a session, or just after a compaction.".to_owned(),
         gives_up: "A change of model or effort has to wait for such a moment.",
         changes: Vec::new(),
-        rework: Box::new(move |replay: &mut Replay| replay.spare_misses(&is_switch)),
+        rework: Box::new(move |scenario: &mut Scenario| scenario.spare_misses(&is_switch)),
     })
 }
 
 pub(super) fn cold_resumes<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
-    // The tokens that a fresh session with a drafted handoff would not hold; none where that is not worth it.
-    let shed = |agent: Agent, before: &PastCall, call: &PastCall| {
-        let fresh = call.floor + (history.settings.allowances.of(Some(agent)) + DRAFT_GAP_TOKENS) as u64;
-        let is_cold = call.miss.is_some() && call.after_prompt && call.pause > OneHour.seconds();
-        let carried = before.context.min(call.context);
-        (call.is_counted && is_cold && carried >= BIG_CONTEXT.max(2 * fresh)).then(|| carried - fresh)
-    };
-    let resumes = history.calls_that(&|agent, before, call| shed(agent, before, call).is_some());
-    let rework = move |replay: &mut Replay| {
-        let mut left_behind = 0;
-        for index in 1..replay.calls.len() {
-            let mut call = replay.calls[index];
-            left_behind = if call.opens_segment { 0 } else { left_behind };
-            call.shed(left_behind.min(call.context.saturating_sub(call.floor)), 0);
-            if let Some(shed) = shed(replay.past.agent, &replay.calls[index - 1], &call) {
-                call.shed(shed, 0);
-                call.opens_segment = true;
-                left_behind += shed;
-            }
-            if left_behind > 0 {
-                replay.calls.to_mut()[index] = call;
-            }
-        }
-    };
+    let rework = |scenario: &mut Scenario| scenario.leaves_cold = true;
+    let mut resumes = Vec::new();
+    for past in &history.sessions {
+        let restarts = Scenario::outcome(past, &[&rework], history.options).restarts.into_iter();
+        resumes.extend(
+            restarts.filter(|(_, kind)| *kind == RestartKind::Log).map(|(call, _)| &past.calls[call]),
+        );
+    }
     Some(Proposal {
         id: "cold-resumes".to_owned(),
         title: "Start fresh after a long break".to_owned(),

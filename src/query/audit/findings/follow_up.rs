@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::autopilot::AUTOPILOT;
 use super::cache::LIFETIME;
 use super::history::PastSessions;
-use super::past::{PastCall, PastSession};
+
 use super::speed::{FAST_MODE, is_fast};
 use super::texts::{excess, is_about_output};
 use super::unused::{UNUSED, is_listing};
@@ -14,6 +14,7 @@ use crate::Tokens;
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::base::text;
+use crate::replay::{Conversation, HeldText, PastCall};
 
 /// With fewer calls or sessions on either side, a difference says more about the work than about the change.
 const LEAST_CALLS: usize = 200;
@@ -61,7 +62,7 @@ pub struct Figure {
 struct Measure {
     name: &'static str,
     /// Its value for the call at an index.
-    value_of: fn(&PastSession, usize) -> f64,
+    value_of: fn(&Conversation, usize) -> f64,
     worded: fn(f64) -> String,
 }
 
@@ -104,7 +105,7 @@ fn cost_of_writes(call: &PastCall) -> f64 {
 }
 
 /// The tokens that `size` finds in the texts which the call at `index` holds.
-fn held(past: &PastSession, index: usize, size: fn(&super::past::HeldText) -> u64) -> f64 {
+fn held(past: &Conversation, index: usize, size: fn(&HeldText) -> u64) -> f64 {
     let start = past.calls[..=index].iter().rposition(|call| call.opens_segment).unwrap_or(0);
     let texts = &past.texts[past.texts.partition_point(|text| text.first_held < start)..];
     texts.iter().take_while(|text| text.first_held <= index).map(size).sum::<u64>() as f64
@@ -115,7 +116,7 @@ pub(super) fn of(
     history: &PastSessions,
 ) -> Option<FollowUp> {
     let Measure { name, value_of, worded } = measure(id)?;
-    let figure = |includes: &dyn Fn(&PastSession, &PastCall) -> bool| {
+    let figure = |includes: &dyn Fn(&Conversation, &PastCall) -> bool| {
         let (mut figure, mut sum) = (Figure::default(), 0.0);
         for past in history.of_agent(*agent) {
             let calls_before = figure.calls;

@@ -1,9 +1,7 @@
 //! All the sessions that the findings are drawn from.
 
-use std::sync::Arc;
+use std::cell::Cell;
 
-use super::past::{HeldText, PastCall, PastSession, key_of_named};
-use super::replay::{Replay, Rework};
 use super::{AgentSetup, Change};
 use crate::Settings;
 use crate::account::Priced;
@@ -12,13 +10,14 @@ use crate::agents::wish::Wish;
 use crate::base::key::{KeyMap, KeySet};
 use crate::pricing::Prices;
 use crate::record::ItemKind;
+use crate::replay::{Conversation, HeldText, Options, PastCall, Rework, Scenario, key_of_named};
 
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;
 
 /// [`PastSessions`] that are still being read.
 pub struct Gathering<'a> {
-    sessions: Vec<PastSession>,
+    sessions: Vec<Conversation>,
     used: KeySet,
     prices: Prices<'a>,
     settings: &'a Settings,
@@ -27,13 +26,15 @@ pub struct Gathering<'a> {
 /// The user's sessions, and what is known of their settings.
 pub struct PastSessions<'a> {
     /// The newest first.
-    sessions: Vec<PastSession>,
+    pub(super) sessions: Vec<Conversation>,
     /// The skills, agents and servers that any call has used, and the servers that a hook calls.
     pub used: KeySet,
     /// The indices of the sessions that show each project as it is now, in each agent.
     current: Vec<usize>,
-    pub settings: &'a Settings,
+    pub options: Options,
     pub setup: &'a AgentSetup<'a>,
+    /// While this is set, only the changes that are in force already are proposed.
+    pub(super) wants_in_force: Cell<bool>,
 }
 
 /// All the texts of one kind and name.
@@ -55,58 +56,45 @@ impl<'a> Gathering<'a> {
     }
 
     pub fn add(&mut self, session: &[Priced]) {
-        self.sessions.extend(PastSession::of(session, &mut self.prices, &mut self.used));
+        let notes = session.iter().filter_map(|priced| priced.call.note.as_deref());
+        self.used.extend(notes.flat_map(|note| &note.uses).map(|used| key_of_named(used.kind, &used.name)));
+        self.sessions.extend(Conversation::of(session, &mut self.prices));
     }
 
     pub fn finish(self, setup: &'a AgentSetup) -> PastSessions<'a> {
         let Self { sessions, mut used, settings, .. } = self;
-        let oldest_first = crate::base::order::sorted(sessions, |one, other| one.began().cmp(&other.began()));
-        let mut sessions: Vec<PastSession> = Vec::with_capacity(oldest_first.len());
-        for past in oldest_first {
-            match past
-                .forked_at
-                .and_then(|place| sessions.iter_mut().rfind(|earlier| earlier.ends_at == place))
-            {
-                Some(parent) => parent.go_on_with(past),
-                None => sessions.push(past),
-            }
-        }
-        sessions.reverse();
+        let sessions = crate::base::order::sorted(sessions, |one, other| other.began().cmp(&one.began()));
         let mut seen = KeySet::default();
         let is_current = |&index: &usize| seen.insert(sessions[index].workplace());
         let current = Vec::from_iter((0..sessions.len()).filter(is_current));
         for past in current.iter().map(|&index| &sessions[index]) {
-            let servers = (setup.hooked_servers)(past.agent, past.project.as_deref());
-            used.extend(servers.iter().map(|server| key_of_named(ItemKind::McpServer, server)));
+            let servers = past.agent.map(|agent| (setup.hooked_servers)(agent, past.project.as_deref()));
+            used.extend(servers.iter().flatten().map(|server| key_of_named(ItemKind::McpServer, server)));
         }
-        PastSessions { sessions, used, current, settings, setup }
+        PastSessions {
+            sessions,
+            used,
+            current,
+            options: Options::under(settings),
+            setup,
+            wants_in_force: Cell::new(false),
+        }
     }
 }
 
 impl PastSessions<'_> {
-    /// The dollars that `reworks` would have saved together.
-    pub(super) fn saving(&self, reworks: &[&Rework]) -> f64 {
-        self.sessions.iter().fold(0.0, |sum, past| sum + Replay::saving(past, reworks))
+    /// What each session would have cost with `reworks`, in US dollars.
+    pub(super) fn costs(&self, reworks: &[&Rework]) -> Vec<f64> {
+        self.sessions.iter().map(|past| Scenario::outcome(past, reworks, self.options).cost).collect()
     }
 
-    /// The same for each session, in the order of their ids. Forks share their line's saving by what each cost.
-    pub(super) fn saving_by_session(&self, reworks: &[&Rework]) -> Vec<(Arc<str>, f64)> {
-        let cost = |calls: &[PastCall]| calls.iter().map(PastCall::cost).sum::<f64>();
-        let mut savings = Vec::new();
-        for past in &self.sessions {
-            let (saving, whole, mut end) =
-                (Replay::saving(past, reworks), cost(&past.calls), past.calls.len());
-            for (id, start) in past.sessions.iter().rev() {
-                let own = cost(&past.calls[*start..std::mem::replace(&mut end, *start)]);
-                let share = if whole > 0.0 { own / whole } else { 1.0 / past.sessions.len() as f64 };
-                savings.push((id.clone(), saving * share));
-            }
-        }
-        crate::base::order::sorted(savings, |one, other| one.0.cmp(&other.0))
+    /// The dollars that `rework` alone would have saved.
+    pub(super) fn saving(&self, rework: &Rework) -> f64 {
+        self.costs(&[]).iter().sum::<f64>() - self.costs(&[rework]).iter().sum::<f64>()
     }
 
-    pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &PastSession> {
-        self.sessions.iter().filter(move |past| past.agent == agent)
+    pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &Conversation> {
+        self.sessions.iter().filter(move |past| past.agent == Some(agent))
     }
 
     /// Whether some call in the agent's newest sessions passes `test`.
@@ -117,11 +105,11 @@ impl PastSessions<'_> {
     /// The counted calls that pass `test`, given their session's agent and the call before.
     pub(super) fn calls_that(&self, test: &dyn Fn(Agent, &PastCall, &PastCall) -> bool) -> Vec<&PastCall> {
         let mut found = Vec::new();
-        for past in &self.sessions {
+        for (past, agent) in self.sessions.iter().filter_map(|past| Some((past, past.agent?))) {
             let pairs = past.calls.iter().zip(past.calls.iter().skip(1));
             found.extend(
                 pairs
-                    .filter(|(before, call)| call.is_counted && test(past.agent, before, call))
+                    .filter(|(before, call)| call.is_counted && test(agent, before, call))
                     .map(|(_, call)| call),
             );
         }
@@ -132,23 +120,23 @@ impl PastSessions<'_> {
     pub(super) fn changes_for(&self, agent: Agent, wish: Wish) -> Vec<(Agent, Change)> {
         let changes = (agent.profile().granting)(wish).into_iter().map(Change::Setting);
         changes
-            .filter(|change| !(self.setup.is_in_force)(agent, change))
+            .filter(|change| (self.setup.is_in_force)(agent, change) == self.wants_in_force.get())
             .map(|change| (agent, change))
             .collect()
     }
 
     /// The workplaces where a project's settings or a variable would beat one of `changes`.
     pub(super) fn beyond_reach_of(&self, changes: &[(Agent, Change)]) -> KeySet {
-        let is_beaten = |past: &&PastSession| {
+        let is_beaten = |past: &&Conversation| {
             changes.iter().any(|(agent, change)| match change {
-                Change::Setting(setting) if *agent == past.agent => {
+                Change::Setting(setting) if Some(*agent) == past.agent => {
                     (self.setup.is_overridden)(*agent, past.project.as_deref(), setting)
                 }
                 _ => false,
             })
         };
         let workplaces = self.current.iter().map(|&index| &self.sessions[index]);
-        workplaces.filter(is_beaten).map(PastSession::workplace).collect()
+        workplaces.filter(is_beaten).map(Conversation::workplace).collect()
     }
 
     /// The texts that pass `test`, gathered by agent, kind and name. Those with the most tokens come first.
@@ -156,9 +144,11 @@ impl PastSessions<'_> {
         let mut all: Vec<TextGroup> = Vec::new();
         let mut places = KeyMap::<usize>::default();
         for (index, past) in self.sessions.iter().enumerate() {
-            let (agent, is_current) = (past.agent, self.current.binary_search(&index).is_ok());
+            let (Some(agent), is_current) = (past.agent, self.current.binary_search(&index).is_ok()) else {
+                continue;
+            };
             for text in past.texts.iter().filter(|text| test(text)) {
-                let place = *places.entry(text.key_in(agent)).or_insert(all.len());
+                let place = *places.entry(text.key_in(Some(agent))).or_insert(all.len());
                 if place == all.len() {
                     all.push(TextGroup {
                         agent,

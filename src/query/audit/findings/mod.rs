@@ -4,8 +4,7 @@ mod autopilot;
 mod cache;
 mod follow_up;
 mod history;
-mod past;
-mod replay;
+mod scale;
 mod speed;
 mod texts;
 mod unused;
@@ -15,12 +14,14 @@ use std::sync::Arc;
 pub use follow_up::{Figure, FollowUp};
 pub(super) use history::Gathering;
 use history::PastSessions;
-use replay::{Replay, Rework};
+use scale::{Scale, Weighed};
 use serde::Serialize;
 
 use crate::agents::Agent;
 use crate::agents::wish::Setting;
+use crate::base::order::sorted;
 use crate::base::text;
+use crate::replay::{Conversation, Rework};
 
 /// A change that saves less than this share of the period's cost is not worth its trouble.
 const LEAST_SAVING: f64 = 0.01;
@@ -28,7 +29,7 @@ const LEAST_SAVING: f64 = 0.01;
 const SETTINGS_NAMED: usize = 3;
 
 /// In the order in which changes build on each other: prices, misses, sizes, and then restarts.
-const PROPOSERS: [for<'a> fn(&'a PastSessions) -> Option<Proposal<'a>>; 9] = [
+const PROPOSERS: [for<'a> fn(&'a PastSessions) -> Option<Proposal<'a>>; 8] = [
     speed::fast_mode,
     cache::lifetime,
     cache::switches,
@@ -37,7 +38,6 @@ const PROPOSERS: [for<'a> fn(&'a PastSessions) -> Option<Proposal<'a>>; 9] = [
     texts::hooks,
     texts::long_output,
     cache::cold_resumes,
-    autopilot::autopilot,
 ];
 
 /// Stands for all the skills, agents and servers that were turned off by name, where their names must not show.
@@ -52,7 +52,7 @@ pub struct Finding {
     pub id: String,
     /// The change, in one short line.
     pub title: String,
-    /// What it alone would have saved, as a simulation.
+    /// What it would have saved on top of the changes that are in force, as a simulation.
     pub saving: f64,
     /// What in the user's calls speaks for it.
     pub evidence: String,
@@ -60,10 +60,13 @@ pub struct Finding {
     pub action: String,
     /// What it costs besides money.
     pub gives_up: String,
-    /// A bare `audit apply` makes it.
+    /// A bare `audit apply` makes it: it is a setting, turns nothing off, and adds to what the better changes save.
     pub can_apply: bool,
     /// It turns something off, so only `audit apply ID` makes it, and the audit's total leaves it out.
     pub is_opt_in: bool,
+    /// It is one of those whose saving together is the audit's.
+    #[serde(skip)]
+    pub(crate) is_in_total: bool,
     #[serde(skip)]
     pub(crate) changes: Vec<(Agent, Change)>,
 }
@@ -158,13 +161,24 @@ struct Proposal<'a> {
     rework: Box<Rework<'a>>,
 }
 
+/// What one session would have saved, in US dollars.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct SessionSaving {
+    pub session: Arc<str>,
+    /// With the audit's changes together.
+    pub together: f64,
+    /// With the autopilot alone, whether or not it is on.
+    pub autopilot: f64,
+}
+
 #[derive(Default)]
 pub(super) struct Found {
     /// The best first, and after all others those that are opt-in.
     pub findings: Vec<Finding>,
     /// Of all of them together, without those that are opt-in.
     pub saving: f64,
-    pub by_session: Vec<(Arc<str>, f64)>,
+    /// In the order of their ids.
+    pub by_session: Vec<SessionSaving>,
     pub applied: Vec<FollowUp>,
 }
 
@@ -173,38 +187,35 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let applied =
         history.setup.applied.iter().filter_map(|applied| follow_up::of(applied, history)).collect();
     let Some(cost) = cost else { return Found { applied, ..Found::default() } };
-    let worthwhile =
-        |proposal| weighed(history, proposal).filter(|(finding, _)| finding.saving >= LEAST_SAVING * cost);
-    let (findings, reworks): (Vec<_>, Vec<_>) =
-        PROPOSERS.iter().filter_map(|propose| propose(history)).filter_map(worthwhile).unzip();
-    let losses = unused::turn_offs(history).into_iter().chain(texts::dropped_output(history));
-    let opt_ins = losses.filter_map(worthwhile).map(|(finding, _)| opt_in(finding));
-    let best_first = |findings| {
-        crate::base::order::sorted(findings, |one: &Finding, other| other.saving.total_cmp(&one.saving))
+    let forecasts = autopilot::forecasts(history);
+    let scale = Scale::new(history, &forecasts);
+    let weighed = |(place, proposal)| {
+        scale.weigh(place, proposal).filter(|it| it.finding.saving >= LEAST_SAVING * cost)
     };
-    let by_session = history.saving_by_session(&Vec::from_iter(reworks.iter().map(|rework| &**rework)));
+    let proposals =
+        PROPOSERS.iter().map(|propose| propose(history)).chain([autopilot::autopilot(history, &forecasts)]);
+    let proposals = proposals.enumerate().filter_map(|(place, proposal)| Some((place, proposal?)));
+    let best_first =
+        |all| sorted(all, |one: &Weighed, other| other.finding.saving.total_cmp(&one.finding.saving));
+    let mut offered = best_first(proposals.filter_map(weighed).collect());
+    let costs = scale.choose(&mut offered);
+    let losses = unused::turn_offs(history).into_iter().chain(texts::dropped_output(history));
+    let opt_ins =
+        best_first(losses.map(|proposal| (PROPOSERS.len(), proposal)).filter_map(weighed).collect());
+    let (real, steered) = (history.costs(&[]), history.costs(&[&*autopilot::steered_by(forecasts)]));
+    let of_session = |(place, past): (usize, &Conversation)| SessionSaving {
+        session: past.session.clone(),
+        together: scale.costs[place] - costs[place],
+        autopilot: real[place] - steered[place],
+    };
+    let by_session = Vec::from_iter(history.sessions.iter().enumerate().map(of_session));
+    let findings = offered.into_iter().map(|offer| offer.finding);
     Found {
-        findings: [best_first(findings), best_first(opt_ins.collect())].concat(),
-        saving: by_session.iter().fold(0.0, |sum, (_, saving)| sum + saving),
-        by_session,
+        findings: findings.chain(opt_ins.into_iter().map(|offer| opt_in(offer.finding))).collect(),
+        saving: by_session.iter().fold(0.0, |sum, session| sum + session.together),
+        by_session: sorted(by_session, |one, other| one.session.cmp(&other.session)),
         applied,
     }
-}
-
-/// A proposal with its saving, and its rework held to the projects that its settings reach. None if it saves nothing.
-fn weighed<'a>(history: &PastSessions, proposal: Proposal<'a>) -> Option<(Finding, Box<Rework<'a>>)> {
-    let Proposal { id, title, evidence, action, gives_up, changes, rework } = proposal;
-    let beyond_reach = history.beyond_reach_of(&changes);
-    let rework: Box<Rework> = Box::new(move |replay: &mut Replay| {
-        if !beyond_reach.contains(&replay.past.workplace()) {
-            rework(replay);
-        }
-    });
-    let (saving, gives_up, can_apply) =
-        (history.saving(&[&*rework]), gives_up.to_owned(), !changes.is_empty());
-    let finding =
-        Finding { id, title, saving, evidence, action, gives_up, can_apply, is_opt_in: false, changes };
-    (saving > 0.0).then_some((finding, rework))
 }
 
 fn opt_in(finding: Finding) -> Finding {

@@ -1,12 +1,12 @@
 //! Fast mode's surcharge.
 
 use super::history::PastSessions;
-use super::past::PastCall;
-use super::replay::Replay;
+
 use super::{Proposal, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::record::MissCause;
+use crate::replay::{PastCall, Scenario};
 
 pub(super) const FAST_MODE: &str = "fast-mode";
 
@@ -32,19 +32,19 @@ pub(super) fn fast_mode<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         action: spelled_out(&changes),
         gives_up: "The same model answers more slowly. /fast turns it on again.",
         changes,
-        rework: Box::new(move |replay: &mut Replay| {
-            if agents.contains(&replay.past.agent) {
-                slow_down(replay);
+        rework: Box::new(move |scenario: &mut Scenario| {
+            if scenario.past.agent.is_some_and(|agent| agents.contains(&agent)) {
+                slow_down(scenario);
             }
         }),
     })
 }
 
-fn slow_down(replay: &mut Replay) {
-    replay.saved_besides += replay.past.side_surcharge;
-    if replay.calls.iter().any(is_fast) {
-        replay.spare_misses(&|_, call| call.miss == Some(MissCause::Speed));
-        for call in replay.calls.to_mut() {
+fn slow_down(scenario: &mut Scenario) {
+    scenario.extra_cost -= scenario.past.side_surcharge;
+    if scenario.calls.iter().any(is_fast) {
+        scenario.spare_misses(&|_, call| call.miss == Some(MissCause::Speed));
+        for call in scenario.calls.to_mut() {
             call.rates = call.rates.map(|rates| rates.times(1.0 - call.surcharge));
         }
     }

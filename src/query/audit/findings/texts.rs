@@ -1,8 +1,7 @@
 //! Long texts that every later call pays for: instruction files, what hooks add, and commands' output.
 
 use super::history::{PastSessions, TextGroup};
-use super::past::{HeldText, PastCall};
-use super::replay::Replay;
+
 use super::{Change, Proposal, counted, listed, spelled_out};
 use crate::Tokens;
 use crate::agents::Agent;
@@ -10,6 +9,7 @@ use crate::agents::wish::{OUTPUT_LIMIT, Wish};
 use crate::base::key::KeySet;
 use crate::base::text;
 use crate::record::ItemKind;
+use crate::replay::{HeldText, PastCall, Scenario};
 
 const LONG_OUTPUT: &str = "long-output";
 /// The tokens that the model writes to ask for the rest of an output.
@@ -33,12 +33,12 @@ fn dearest<'a>(
     let largest = texts.into_iter().filter(|named| named.size_now > Some(least_size)).take(2 * NAMED);
     let with_cost = largest.map(|named| {
         let (agent, key) = (named.agent, named.text.key);
-        let without = |replay: &mut Replay| {
-            if replay.past.agent == agent {
-                replay.shorten(&|text| if text.key == key { tokens_of(text) } else { 0 });
+        let without = |scenario: &mut Scenario| {
+            if scenario.past.agent == Some(agent) {
+                scenario.shorten(&|text| if text.key == key { tokens_of(text) } else { 0 });
             }
         };
-        (named, history.saving(&[&without]))
+        (named, history.saving(&without))
     });
     let mut dearest = crate::base::order::sorted(with_cost.collect(), |one, other| other.1.total_cmp(&one.1));
     dearest.truncate(NAMED);
@@ -46,11 +46,11 @@ fn dearest<'a>(
 }
 
 /// A rework that holds each of `texts` to `size` tokens.
-fn held_to(texts: &[(TextGroup, f64)], size: u64) -> impl Fn(&mut Replay) + use<> {
-    let keys = KeySet::from_iter(texts.iter().map(|(named, _)| named.text.key_in(named.agent)));
-    move |replay| {
-        let agent = replay.past.agent;
-        replay.shorten(&|text| {
+fn held_to(texts: &[(TextGroup, f64)], size: u64) -> impl Fn(&mut Scenario) + use<> {
+    let keys = KeySet::from_iter(texts.iter().map(|(named, _)| named.text.key_in(Some(named.agent))));
+    move |scenario| {
+        let agent = scenario.past.agent;
+        scenario.shorten(&|text| {
             if keys.contains(&text.key_in(agent)) { tokens_of(text).saturating_sub(size) } else { 0 }
         });
     }
@@ -121,7 +121,7 @@ pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>>
     for &agent in Agent::ALL {
         let limits =
             [Wish::ShortOutput, Wish::PreviewOutput].map(|wish| history.changes_for(agent, wish)).concat();
-        if !limits.is_empty() && history.saving(&[&output_held_in(vec![agent])]) > 0.0 {
+        if !limits.is_empty() && history.saving(&output_held_in(vec![agent])) > 0.0 {
             changes.extend(limits);
         }
     }
@@ -172,22 +172,20 @@ fn limited_output<'a>(history: &'a PastSessions, changes: Vec<(Agent, Change)>) 
 }
 
 /// A rework that holds commands' output to the limit in `agents`.
-fn output_held_in(agents: Vec<Agent>) -> impl Fn(&mut Replay) {
-    move |replay| {
-        let past = replay.past;
-        if !agents.contains(&past.agent) {
-            return;
-        }
-        replay.shorten(&excess);
-        if !past.agent.can_grant(Wish::PreviewOutput) {
+fn output_held_in(agents: Vec<Agent>) -> impl Fn(&mut Scenario) {
+    move |scenario| {
+        let past = scenario.past;
+        let Some(agent) = past.agent.filter(|agent| agents.contains(agent)) else { return };
+        scenario.shorten(&excess);
+        if !agent.can_grant(Wish::PreviewOutput) {
             return;
         }
         // A preview is too short to work from, so the model makes one more call, and reads up to the limit.
         for text in past.texts.iter().filter(|text| excess(text) > 0) {
-            let call = replay.calls[text.first_held];
+            let call = scenario.calls[text.first_held];
             let tokens =
                 Tokens { cache_read: call.context, output: ASKING_FOR_THE_REST, ..Tokens::default() };
-            replay.saved_besides -= PastCall { tokens, ..call }.cost();
+            scenario.extra_cost += PastCall { tokens, ..call }.cost();
         }
     }
 }

@@ -3,13 +3,13 @@
 //! No transcript shows every use. So only what keeps a thing usable is proposed for all of them at once.
 
 use super::history::{PastSessions, TextGroup};
-use super::past::{HeldText, PastSession};
-use super::replay::Replay;
+
 use super::{Proposal, counted, listed, spelled_out};
 use crate::agents::wish::Wish;
 use crate::base::key::KeySet;
 use crate::base::text;
 use crate::record::ItemKind;
+use crate::replay::{Conversation, HeldText, Scenario};
 
 pub(super) const UNUSED: &str = "unused";
 /// In fewer sessions than this, something may simply not have been needed yet.
@@ -41,7 +41,7 @@ pub(super) fn skills_by_name<'a>(history: &'a PastSessions) -> Option<Proposal<'
     }
     let sessions = skills.iter().map(|named| named.sessions).min()?;
     let names = skills.iter().map(|named| text::printable(&named.text.item.name)).collect();
-    let shortened = KeySet::from_iter(skills.iter().map(|named| named.text.key_in(named.agent)));
+    let shortened = KeySet::from_iter(skills.iter().map(|named| named.text.key_in(Some(named.agent))));
     let crowded_out = crowded_out(history);
     Some(Proposal {
         id: UNUSED.to_owned(),
@@ -54,16 +54,16 @@ pub(super) fn skills_by_name<'a>(history: &'a PastSessions) -> Option<Proposal<'
         action: spelled_out(&changes),
         gives_up: "They all still work. The model no longer sees what they are for, so it is less likely to pick one unasked.",
         changes,
-        rework: Box::new(move |replay: &mut Replay| {
-            let agent = replay.past.agent;
+        rework: Box::new(move |scenario: &mut Scenario| {
+            let agent = scenario.past.agent;
             let freed =
                 |text: &HeldText| if shortened.contains(&text.key_in(agent)) { text.excess() } else { 0 };
             let takes_room = |text: &HeldText| {
                 let key = text.key_in(agent);
                 text.excess() == 0 && crowded_out.contains(&key) && !shortened.contains(&key)
             };
-            let share = share_left_free(replay.past, &freed, &takes_room);
-            replay.shorten(&|text| (freed(text) as f64 * share) as u64);
+            let share = share_left_free(scenario.past, &freed, &takes_room);
+            scenario.shorten(&|text| (freed(text) as f64 * share) as u64);
         }),
     })
 }
@@ -79,12 +79,12 @@ fn crowded_out(history: &PastSessions) -> KeySet {
         !named.agent.can_grant(wish) || !history.changes_for(named.agent, wish).is_empty()
     };
     let bare = history.named(&|text| is_skill(text) && text.excess() == 0);
-    bare.iter().filter(is_unasked).map(|named| named.text.key_in(named.agent)).collect()
+    bare.iter().filter(is_unasked).map(|named| named.text.key_in(Some(named.agent))).collect()
 }
 
 /// A full listing gives freed room to the descriptions that it left out, each taken to be of the mean size.
 fn share_left_free(
-    past: &PastSession,
+    past: &Conversation,
     freed: &dyn Fn(&HeldText) -> u64,
     takes_room: &dyn Fn(&HeldText) -> bool,
 ) -> f64 {
@@ -132,7 +132,7 @@ fn turn_off<'a>(history: &PastSessions, named: &TextGroup) -> Option<Proposal<'a
             "Its tools, resources and prompts stop working in every project, also for hooks, subagents and scripts.",
         ),
     };
-    let (changes, key) = (history.changes_for(agent, wish), named.text.key_in(agent));
+    let (changes, key) = (history.changes_for(agent, wish), named.text.key_in(Some(agent)));
     (!changes.is_empty()).then(|| Proposal {
         id: format!("{}:{kind}:{name}", agent.key()),
         title: format!("Turn off the {noun} {name} in {}", agent.name()),
@@ -144,9 +144,9 @@ fn turn_off<'a>(history: &PastSessions, named: &TextGroup) -> Option<Proposal<'a
         action: spelled_out(&changes),
         gives_up,
         changes,
-        rework: Box::new(move |replay: &mut Replay| {
-            let agent = replay.past.agent;
-            replay.shorten(&|text| if text.key_in(agent) == key { text.item.tokens.into() } else { 0 });
+        rework: Box::new(move |scenario: &mut Scenario| {
+            let agent = scenario.past.agent;
+            scenario.shorten(&|text| if text.key_in(agent) == key { text.item.tokens.into() } else { 0 });
         }),
     })
 }

@@ -1,6 +1,7 @@
 //! Finds the cheapest schedule by dynamic programming over the latest restart, which alone decides what is carried.
 
-use super::{Chances, Segment, Terms};
+use super::call::PastCall;
+use super::engine::{RestartKind, Segment};
 
 /// The cheapest way to the present among those with the same latest restart.
 struct Way {
@@ -11,24 +12,25 @@ struct Way {
     cost: f64,
 }
 
-pub(super) fn schedule(segment: &Segment, terms: &Terms, chances: Chances) -> Vec<usize> {
+/// The calls to have a summary written before, of those that `is_chance` allows.
+pub(super) fn schedule(segment: &Segment, is_chance: fn(&PastCall) -> bool) -> Vec<usize> {
     let cheaper = |one: &Way, other: &Way| one.cost.total_cmp(&other.cost);
     // Each restart tried: its call, and the restart before it.
     let mut tried: Vec<(usize, Option<usize>)> = Vec::new();
     // In descending order of what they shed.
     let mut ways = vec![Way { restart: None, shed: 0.0, context: 0.0, cost: 0.0 }];
     let mut previous = None;
-    for (index, step) in segment.steps.iter().enumerate() {
-        let restarted = previous.filter(|_| chances.include(step)).and_then(|previous| {
+    for (index, call) in segment.calls.iter().enumerate() {
+        let restarted = previous.filter(|_| call.is_counted && is_chance(call)).and_then(|previous| {
             let restart_from = |way: &Way| {
-                let outcome = step.restarted(previous, way.context, segment.floor, terms);
+                let outcome = segment.restarted(call, RestartKind::Summary, previous, way.context);
                 let (context, cost) = (outcome.context, way.cost + outcome.cost);
-                Way { restart: way.restart, shed: step.context - context, context, cost }
+                Way { restart: way.restart, shed: call.context as f64 - context, context, cost }
             };
             ways.iter().map(restart_from).min_by(cheaper)
         });
         for way in &mut ways {
-            let outcome = step.carried(previous, way.shed, segment.floor);
+            let outcome = segment.carried(call, way.shed);
             (way.context, way.cost) = (outcome.context, way.cost + outcome.cost);
         }
         if let Some(way) = restarted {
@@ -37,7 +39,7 @@ pub(super) fn schedule(segment: &Segment, terms: &Terms, chances: Chances) -> Ve
             ways.insert(place, Way { restart: Some(tried.len() - 1), ..way });
             drop_beaten(&mut ways);
         }
-        previous = Some(step);
+        previous = Some(call);
     }
     let last = ways.iter().rev().min_by(|one, other| cheaper(one, other)).and_then(|way| way.restart);
     let mut schedule: Vec<usize> =

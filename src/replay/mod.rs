@@ -1,0 +1,23 @@
+//! Past sessions as they would have gone with some change: a simulation that holds the work constant.
+//!
+//! One engine prices the backtest, the audit's findings and the autopilot's forecast, so all give the same figure.
+
+mod backtest;
+mod call;
+mod cheapest;
+mod conversation;
+mod engine;
+mod forecast;
+mod history;
+mod policies;
+mod scenario;
+
+pub use backtest::{Backtest, PolicyResult, Saving, SessionResult, advised_contexts, backtest};
+pub(crate) use call::PastCall;
+pub use conversation::Conversation;
+pub(crate) use conversation::{HeldText, key_of_named};
+pub use engine::{Outcome, PROTOCOL_ALLOWANCE, RestartKind};
+pub use forecast::{Forecast, forecast};
+pub use history::RecordedHistory;
+pub use policies::{Options, Policy};
+pub(crate) use scenario::{Rework, Scenario};
