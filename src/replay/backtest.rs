@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use super::call::Share;
 use super::conversation::Conversation;
 use super::engine::{Outcome, Segment};
 use super::forecast::{best_window, forecast};
@@ -103,12 +104,12 @@ impl Backtest {
     }
 }
 
-/// The context that each of a conversation's own calls would have had under the advice; none in an unpriced segment.
+/// The context that each of a conversation's calls would have had under the advice; none in an unpriced segment.
 pub fn advised_contexts(conversation: &Conversation, options: Options) -> Vec<Option<f64>> {
     let mut contexts = Vec::new();
     for segment in conversation.segments(&conversation.calls, options) {
         let advised = policies::replay(segment, conversation.agent, Policy::Advice, false, options).contexts;
-        let own = segment.calls.iter().zip(advised).filter(|(call, _)| !call.is_inherited);
+        let own = segment.calls.iter().zip(advised).filter(|(call, _)| call.share != Share::Unseen);
         let is_priced = segment.is_priced();
         contexts.extend(own.map(|(_, context)| is_priced.then_some(context)));
     }
@@ -126,7 +127,7 @@ fn ratio(part: f64, whole: f64) -> Option<f64> {
 pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
     let mut segments = Vec::<(usize, Segment)>::new();
     for (place, one) in conversations.iter().enumerate() {
-        let has_counted = |segment: &Segment| segment.calls.iter().any(|call| call.is_counted);
+        let has_counted = |segment: &Segment| segment.calls.iter().any(|call| call.is_counted());
         segments
             .extend(one.segments(&one.calls, options).filter(has_counted).map(|segment| (place, segment)));
     }
@@ -180,7 +181,7 @@ pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
         let (advised, withdrawn) = policies::verdict_turns(segment, conversations[place].agent, options);
         backtest.advised += advised;
         backtest.withdrawn += withdrawn;
-        backtest.calls += segment.calls.iter().filter(|call| call.is_counted).count();
+        backtest.calls += segment.calls.iter().filter(|call| call.is_counted()).count();
         let (session, real) = (&mut backtest.sessions[place], of("never")[index].0);
         session.cost += real;
         for (part, name) in [(&mut session.advice, "advice"), (&mut session.autopilot, "autopilot")] {

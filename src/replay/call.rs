@@ -7,6 +7,8 @@ use crate::record::MissCause;
 /// One main-thread call of a conversation.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct PastCall {
+    /// Its place among the conversation's calls, from 1.
+    pub number: u32,
     pub at: Option<i64>,
     /// The seconds since the call before.
     pub pause: u64,
@@ -28,19 +30,42 @@ pub(crate) struct PastCall {
     pub after_prompt: bool,
     pub after_milestone: bool,
     pub after_rewind: bool,
-    /// It lies in the period that is asked about. Any other call only shapes the context.
-    pub is_counted: bool,
-    /// It stands for all the calls that a fork copied, which are replayed in the session that made them.
-    pub is_inherited: bool,
+    /// It lies in the period that is asked about, so a change applies to it.
+    pub is_in_period: bool,
+    pub share: Share,
+}
+
+/// Whose call it is.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) enum Share {
+    #[default]
+    Own,
+    /// A fork's parent made it. It is replayed again for the context that it leaves, and costs the fork nothing.
+    Inherited,
+    /// It stands for all the calls of a parent that is not at hand.
+    Unseen,
 }
 
 impl PastCall {
     /// The last of a fork's copied calls, as far as its first own call tells of it.
-    pub(super) fn inherited(context: u64, first_own: &Self) -> Self {
+    pub(super) fn unseen(context: u64, first_own: &Self) -> Self {
         let Self { floor, rates, lifetime, .. } = *first_own;
         let tokens = Tokens { cache_read: context, ..Tokens::default() };
-        let known = Self { context, floor, tokens, rates, lifetime, ..Self::default() };
-        Self { opens_segment: true, is_inherited: true, ..known }
+        Self {
+            context,
+            floor,
+            tokens,
+            rates,
+            lifetime,
+            opens_segment: true,
+            share: Share::Unseen,
+            ..Self::default()
+        }
+    }
+
+    /// Whether its cost is part of the figure.
+    pub fn is_counted(&self) -> bool {
+        self.is_in_period && self.share == Share::Own
     }
 
     /// Fills in what follows from the call before.
@@ -60,7 +85,7 @@ impl PastCall {
     }
 
     pub(super) fn counted_rates(&self) -> Option<Rates> {
-        self.rates.filter(|_| self.is_counted)
+        self.rates.filter(|_| self.is_counted())
     }
 
     /// Whether it missed the cache only because the pause before it was too long.

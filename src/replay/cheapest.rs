@@ -21,7 +21,7 @@ pub(super) fn schedule(segment: &Segment, is_chance: fn(&PastCall) -> bool) -> V
     let mut ways = vec![Way { restart: None, shed: 0.0, context: 0.0, cost: 0.0 }];
     let mut previous = None;
     for (index, call) in segment.calls.iter().enumerate() {
-        let restarted = previous.filter(|_| call.is_counted && is_chance(call)).and_then(|previous| {
+        let restarted = previous.filter(|_| call.is_in_period && is_chance(call)).and_then(|previous| {
             let restart_from = |way: &Way| {
                 let outcome = segment.restarted(call, RestartKind::Summary, previous, way.context);
                 let (context, cost) = (outcome.context, way.cost + outcome.cost);

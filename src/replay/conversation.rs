@@ -3,7 +3,7 @@
 use std::cell::LazyCell;
 use std::sync::Arc;
 
-use super::call::PastCall;
+use super::call::{PastCall, Share};
 use super::engine::{Outcome, Segment, Terms};
 use super::policies::{self, Options, Policy};
 use crate::Settings;
@@ -20,6 +20,7 @@ use crate::record::{Call, Item, ItemKind, Note, Tier};
 const LONG_OUTPUT_BYTES: u64 = OUTPUT_LIMIT + 500;
 
 /// A text in the context that some finding could shorten.
+#[derive(Clone)]
 pub(crate) struct HeldText {
     /// The index of the call that first held it.
     pub first_held: usize,
@@ -31,7 +32,7 @@ pub(crate) struct HeldText {
     pub shortened: u64,
 }
 
-/// The main thread of one session. A fork has only its own calls, after one that stands for all that it copied.
+/// The main thread of one session. A fork's begins with its parent's calls, so that a change lasts into it.
 #[derive(Default)]
 pub struct Conversation {
     /// The session's id; empty where it is not known.
@@ -45,6 +46,8 @@ pub struct Conversation {
     pub(crate) texts: Vec<HeldText>,
     /// The dollars that fast mode added to the calls beside the conversation.
     pub(crate) side_surcharge: f64,
+    /// For a fork, the [place](Self::place_of) of the last call that it copied.
+    pub(super) forked_at: Option<Key>,
 }
 
 pub(crate) fn key_of_named(kind: ItemKind, name: &str) -> Key {
@@ -93,6 +96,7 @@ impl Conversation {
             let (usage, before) = (&priced.call.usage, latest.replace((priced.call, note)));
             let Note { floor, miss, after_prompt, after_milestone, after_rewind, .. } = *note;
             let call = PastCall {
+                number: note.number,
                 at: usage.at,
                 opens_segment: note.opening.is_some(),
                 context: usage.context,
@@ -107,10 +111,16 @@ impl Conversation {
                 after_prompt,
                 after_milestone,
                 after_rewind,
-                is_counted: priced.is_counted,
+                is_in_period: priced.is_counted,
                 ..PastCall::default()
             };
-            own.push(call, note.previous);
+            if own.calls.is_empty() && note.number > 1 {
+                own.forked_at = Some(own.place_of(note.number - 1, note.previous));
+                own.calls.extend(
+                    (!call.opens_segment).then(|| PastCall::unseen(note.previous, &call.after(None))),
+                );
+            }
+            own.calls.push(call.after(own.calls.last()));
             let index = own.calls.len() - 1;
             segment_start = if call.opens_segment { index } else { segment_start };
             own.keep(&note.floor_pieces, segment_start, true, priced.call);
@@ -124,12 +134,47 @@ impl Conversation {
         Some(Self { model: latest?.0.model.clone(), ..own })
     }
 
-    /// Adds a call, whose predecessor's context was `previous`.
-    pub(super) fn push(&mut self, call: PastCall, previous: u64) {
-        if self.calls.is_empty() && !call.opens_segment {
-            self.calls.push(PastCall::inherited(previous, &call.after(None)));
+    /// A call's number and exact context tell it from any other in its project.
+    fn place_of(&self, number: u32, context: u64) -> Key {
+        combine(combine(self.workplace(), number.into()), context)
+    }
+
+    /// Puts its parent's calls before each fork's own, where the parent is among `all`.
+    pub(crate) fn join_forks(all: &mut [Self]) {
+        let forks = Vec::from_iter((0..all.len()).filter(|&fork| all[fork].forked_at.is_some()));
+        let mut sources =
+            KeyMap::from_iter(forks.iter().filter_map(|&fork| Some((all[fork].forked_at?, None))));
+        for (parent, one) in all.iter().enumerate().filter(|_| !forks.is_empty()) {
+            for call in one.calls.iter().filter(|call| call.share == Share::Own) {
+                if let Some(source) = sources.get_mut(&one.place_of(call.number, call.context)) {
+                    *source = Some((parent, call.number));
+                }
+            }
         }
-        self.calls.push(call.after(self.calls.last()));
+        let source_of = |&fork: &usize| Some((fork, sources[&all[fork].forked_at?]?));
+        // A fork of a fork goes on from a later call, and so finds its parent complete.
+        let joins =
+            sorted(forks.iter().filter_map(source_of).collect(), |one, other| one.1.1.cmp(&other.1.1));
+        for (fork, (parent, last)) in joins {
+            if let Ok([fork, parent]) = all.get_disjoint_mut([fork, parent]) {
+                fork.go_on_from(parent, last);
+            }
+        }
+    }
+
+    /// Takes in the calls of `parent` up to the one numbered `last`, in the place of what it only knew of them.
+    fn go_on_from(&mut self, parent: &Self, last: u32) {
+        let copied = parent.calls.iter().take_while(|call| call.number <= last);
+        let share = |call: &PastCall| if call.share == Share::Own { Share::Inherited } else { call.share };
+        let mut calls = Vec::from_iter(copied.map(|call| PastCall { share: share(call), ..*call }));
+        let (count, unseen) = (calls.len(), usize::from(self.calls[0].share == Share::Unseen));
+        for call in &self.calls[unseen..] {
+            calls.push(call.after(calls.last()));
+        }
+        let inherited = parent.texts.iter().take_while(|text| text.first_held < count).cloned();
+        let own = self.texts.drain(..).filter(|text| text.first_held >= unseen);
+        let own = own.map(|text| HeldText { first_held: text.first_held + count - unseen, ..text });
+        (self.texts, self.calls) = (inherited.chain(own).collect(), calls);
     }
 
     /// The whole conversation under `policy`. A segment with an unknown price is left as it was, and costs nothing.
@@ -191,7 +236,7 @@ impl Conversation {
 
     /// The time of its first own call.
     pub(crate) fn began(&self) -> Option<i64> {
-        self.calls.iter().find_map(|call| call.at)
+        self.calls.iter().filter(|call| call.share == Share::Own).find_map(|call| call.at)
     }
 
     pub(super) fn ended(&self) -> Option<i64> {

@@ -142,7 +142,7 @@ impl Segment<'_> {
             {
                 call.hit_cache(previous.context);
             }
-            let restart = before.filter(|_| call.is_counted).and_then(|(previous, carried)| {
+            let restart = before.filter(|_| call.is_in_period).and_then(|(previous, carried)| {
                 let PastCall { after_prompt, after_milestone, pause, .. } = call;
                 let after_log = self.fresh(RestartKind::Log, previous);
                 let kind = chooser.restart_before(Coming {
@@ -159,17 +159,18 @@ impl Segment<'_> {
             let restart = restart.map(|(kind, _)| kind);
             if let Some(kind) = restart {
                 shed = call.context as f64 - context;
-                outcome.restarts.push((index, kind));
+                outcome.restarts.extend(call.is_counted().then_some((index, kind)));
             }
             let missed_cache = call.miss.is_some() && restart.is_none();
             chooser.observe(Made { call: &call, context, missed_cache, restart });
             let pause = self.calls.get(index + 1).map(|next| next.pause).or(self.pause_after);
-            let (interval, rates) = (call.lifetime.seconds() - PING_LEAD, call.counted_rates());
-            let pings =
-                rates.map_or(0, |_| chooser.pings().min(pause.map_or(u64::MAX, |pause| pause / interval)));
-            warm_for = (pings > 0).then(|| pings * interval + call.lifetime.seconds());
-            outcome.pings += pings;
-            outcome.cost += cost + pings as f64 * context * rates.map_or(0.0, |rates| rates.cache_read / 1e6);
+            let interval = call.lifetime.seconds() - PING_LEAD;
+            let pings = chooser.pings().min(pause.map_or(u64::MAX, |pause| pause / interval));
+            warm_for = (call.is_in_period && pings > 0).then(|| pings * interval + call.lifetime.seconds());
+            if let Some(rates) = call.counted_rates() {
+                outcome.pings += pings;
+                outcome.cost += cost + priced(rates, pings as f64 * context, 0.0);
+            }
             outcome.contexts.push(context);
         }
         outcome
@@ -190,8 +191,8 @@ impl Segment<'_> {
     pub fn carried(&self, call: &PastCall, shed: f64) -> Simulated {
         let real = call.context as f64;
         let context = (real - shed).max(self.floor).min(real);
-        let Some(rates) = call.counted_rates().filter(|_| shed > 0.0) else {
-            return Simulated { context, cost: call.cost() };
+        let Some(rates) = call.rates.filter(|_| shed > 0.0) else {
+            return Simulated { context, cost: call.rates.map_or(0.0, |rates| rates.cost(&call.tokens)) };
         };
         let unread = Tokens { cache_read: 0, output: 0, ..call.tokens };
         let (really_read, really_written) = (call.tokens.cache_read as f64, unread.prompt() as f64);
@@ -216,7 +217,7 @@ impl Segment<'_> {
     ) -> Simulated {
         let growth = call.context.saturating_sub(previous.context) as f64;
         let context = (self.fresh(kind, previous) + growth).min(call.context as f64);
-        let Some(rates) = call.counted_rates() else { return Simulated { context, cost: 0.0 } };
+        let Some(rates) = call.rates else { return Simulated { context, cost: 0.0 } };
         let (write_price, compaction) = (rates.cache_write(call.lifetime) / 1e6, self.terms.compaction);
         let summary = match (kind, compaction.reads_cache, call.miss) {
             (RestartKind::Log, ..) => 0.0,

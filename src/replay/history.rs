@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::call::PastCall;
+use super::call::{PastCall, Share};
 use super::conversation::Conversation;
 use crate::Tokens;
 use crate::agents::Agent;
@@ -63,18 +63,12 @@ impl RecordedHistory {
         sorted(made, |one, other| one.0.cmp(&other.0)).into_iter().map(|(_, one)| one).collect()
     }
 
-    /// How many calls it has, with those that it inherited.
-    pub fn call_count(&self) -> usize {
-        self.calls.len()
-    }
-
     fn conversation(&self) -> Conversation {
         let model = self.calls.last().map_or("", |call| &call.model).into();
         let mut conversation = Conversation { agent: self.agent, model, ..Conversation::default() };
-        let (mut before, mut floor) = (None::<&RecordedCall>, 0);
+        let (mut segment, mut floor) = (None, 0);
         for recorded in &self.calls {
-            let opens_segment = before.is_none_or(|before| before.segment != recorded.segment);
-            let previous = before.replace(recorded).map_or(0, |before| before.context);
+            let opens_segment = segment.replace(recorded.segment) != Some(recorded.segment);
             floor = if opens_segment { recorded.context } else { floor };
             let RecordedCall { at, after_prompt, after_milestone, context, tokens, rates, ref miss, .. } =
                 *recorded;
@@ -90,12 +84,11 @@ impl RecordedHistory {
                 voids_cache: miss.as_ref().is_some_and(|miss| miss.is_unavoidable),
                 after_prompt,
                 after_milestone,
-                is_counted: true,
+                is_in_period: true,
+                share: if recorded.is_inherited { Share::Inherited } else { Share::Own },
                 ..PastCall::default()
             };
-            if !recorded.is_inherited {
-                conversation.push(call, previous);
-            }
+            conversation.calls.push(call.after(conversation.calls.last()));
         }
         conversation
     }

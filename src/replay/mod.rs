@@ -13,7 +13,7 @@ mod policies;
 mod scenario;
 
 pub use backtest::{Backtest, PolicyResult, Saving, SessionResult, advised_contexts, backtest};
-pub(crate) use call::PastCall;
+pub(crate) use call::{PastCall, Share};
 pub use conversation::Conversation;
 pub(crate) use conversation::{HeldText, key_of_named};
 pub use engine::{Outcome, PROTOCOL_ALLOWANCE, RestartKind};

@@ -1,6 +1,6 @@
 //! Runs each policy in the engine, in the state that the live code would have after the same restarts.
 
-use super::call::PastCall;
+use super::call::{PastCall, Share};
 use super::cheapest;
 use super::engine::{Chooser, Coming, Made, Outcome, PROTOCOL_ALLOWANCE, RestartKind, Segment};
 use crate::Settings;
@@ -148,7 +148,7 @@ impl Chooser for Live<'_> {
 
     fn observe(&mut self, Made { call, context, missed_cache, restart }: Made) {
         let real_baseline = (call.floor + call.files) as f64;
-        if call.is_inherited {
+        if call.share == Share::Unseen {
             self.course = Course::inheriting(call.floor as f64, context);
         } else if restart.is_some() {
             (self.course, self.forgotten) = (self.course.restarted(), real_baseline - context);

@@ -69,15 +69,12 @@ pub fn backtest(
     to_js(&replay::backtest(&conversations, options(tuning)?))
 }
 
-/// The context that each call would have had under the advice; null in a segment with an unknown price, and for a
-/// call that a fork inherited.
+/// The context that each call would have had under the advice; null in a segment with an unknown price.
 #[wasm_bindgen(js_name = advisedContexts, unchecked_return_type = "(number | null)[]")]
 pub fn advised_contexts(
     #[wasm_bindgen(unchecked_param_type = "History")] history: &JsValue,
     #[wasm_bindgen(unchecked_optional_param_type = "Tuning")] tuning: Option<JsValue>,
 ) -> Result<JsValue, JsError> {
-    let history: RecordedHistory = report_from_js("history", history)?;
-    let count = history.call_count();
-    let own = replay::advised_contexts(&RecordedHistory::conversations(vec![history])[0], options(tuning)?);
-    to_js(&[vec![None; count.saturating_sub(own.len())], own].concat())
+    let conversations = RecordedHistory::conversations(vec![report_from_js("history", history)?]);
+    to_js(&replay::advised_contexts(&conversations[0], options(tuning)?))
 }

@@ -304,15 +304,21 @@ fn a_big_context_resumed_cold() {
     let resuming = |growth, minutes| {
         plain(move |script| miss_after(script.call(20_000).call(growth), minutes).calls(9, 100))
     };
-    // A fresh session holds the floor, the allowance of 25,000 and 10,000 for what a draft leaves out: 55,000.
-    let saving = (150_000.0 - 55_000.0) * (6.25 + 9.0 * 0.5);
+    // A fresh session holds the floor, 20,000 that it reads again, a log of 6% of the rest, and the call's own 100.
+    let fresh = 20_000.0 + 20_000.0 + 7_800.0 + 100.0;
+    let saving = (150_100.0 - fresh) * (6.25 + 9.0 * 0.5) - recovery(fresh);
     assert_has(&assert_saves(&resuming(130_000, 120), "cold-resumes", 10.0 * saving), "of 150k tokens");
     assert_silent(&resuming(60_000, 120), "cold-resumes");
     assert_silent(&resuming(130_000, 20), "cold-resumes");
 }
 
 /// In `sprawl` the autopilot waits for six calls. Then a summary of 4,000 tokens and a fresh 45,000 spare five calls 355,000 each.
-const COMPACTING: f64 = 5.0 * 355_000.0 * 0.5 - 4_000.0 * 25.0 - 45_000.0 * 6.25;
+const COMPACTING: f64 = 5.0 * 355_000.0 * 0.5 - 4_000.0 * 25.0 - 45_000.0 * 6.25 - recovery(45_000.0);
+
+/// The three calls in which an agent finds its feet.
+const fn recovery(context: f64) -> f64 {
+    3.0 * (context * 0.5 + 150.0 * 25.0)
+}
 
 #[test]
 fn the_autopilot() {
@@ -321,6 +327,24 @@ fn the_autopilot() {
     assert_silent(&plain(|script| script.call(20_000).calls(20, 2_000)), "autopilot");
     sandbox.ok(&["autopilot", "on", "--yes"]);
     assert_silent(&sandbox, "autopilot");
+}
+
+#[test]
+fn a_finding_is_weighed_on_top_of_the_changes_in_force() {
+    let sandbox = history(|script, _| fast(sprawl(script)));
+    let saving_of = |id: &str| {
+        let findings = sandbox.json(&["audit"])["findings"].take();
+        findings.as_array().unwrap().iter().find(|finding| finding["id"] == id).unwrap()["saving"]
+            .as_f64()
+            .unwrap()
+    };
+    let (alone, together) = (saving_of("autopilot"), sandbox.json(&["audit"])["saving"].as_f64().unwrap());
+    assert!(together > alone.max(saving_of("fast-mode")));
+    sandbox.ok(&["autopilot", "on", "--yes"]);
+    assert!((alone + saving_of("fast-mode") - together).abs() < 1e-6);
+    sandbox.ok(&["autopilot", "off", "--yes"]);
+    sandbox.ok(&["audit", "apply", "fast-mode", "--yes"]);
+    assert!((saving_of("autopilot") - 10.0 * COMPACTING / 1e6).abs() < 1e-6);
 }
 
 #[test]

@@ -211,7 +211,9 @@ fn a_learned_allowance_reaches_the_advice_of_its_own_agent() {
 
 #[test]
 fn a_fixed_size_is_the_backtests_best_window_and_none_for_short_sessions() {
-    let rollout = |calls| [steps(Rollout::new("s", "/srv/shop").settings(json!({})).call(20_000).calls(calls, 1_500).text())];
+    let rollout = |calls| {
+        [steps(Rollout::new("s", "/srv/shop").settings(json!({})).call(20_000).calls(calls, 1_500).text())]
+    };
     let (long, short) = (rollout(400), rollout(10));
     let (forecast_of, result) =
         (|sessions| forecast(sessions, Agent::Codex, None, options()).unwrap(), backtest(&long, options()));

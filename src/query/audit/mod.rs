@@ -38,6 +38,7 @@ pub fn conversations(
     let (mut prices, mut all) = (Prices::new(settings), Vec::new());
     let sessions = Sessions { source, query, span: query.period.span(zone), settings };
     sessions.each(&mut |session| all.extend(Conversation::of(session, &mut prices)));
+    Conversation::join_forks(&mut all);
     all
 }
 

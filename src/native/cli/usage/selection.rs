@@ -67,7 +67,7 @@ impl Selection {
 
     /// The conversations to replay: those of a report, or all if the last 30 days have none. Also says which, in words.
     pub fn conversations(&self, settings: &Settings) -> Result<(Vec<Conversation>, String)> {
-        let (store, usual) = (self.store()?, self.report_question()?);
+        let (store, usual) = (caught_up(&self.paths)?, self.report_question()?);
         let conversations = store.conversations(&usual, settings)?;
         if !conversations.is_empty() || !self.is_usual() {
             return Ok((conversations, super::scope(&usual, self.is_usual())));

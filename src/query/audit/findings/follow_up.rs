@@ -121,7 +121,7 @@ pub(super) fn of(
         for past in history.of_agent(*agent) {
             let calls_before = figure.calls;
             for (index, _) in
-                past.calls.iter().enumerate().filter(|(_, call)| call.is_counted && includes(past, call))
+                past.calls.iter().enumerate().filter(|(_, call)| call.is_counted() && includes(past, call))
             {
                 sum += value_of(past, index);
                 figure.calls += 1;

@@ -10,7 +10,7 @@ use crate::agents::wish::Wish;
 use crate::base::key::{KeyMap, KeySet};
 use crate::pricing::Prices;
 use crate::record::ItemKind;
-use crate::replay::{Conversation, HeldText, Options, PastCall, Rework, Scenario, key_of_named};
+use crate::replay::{Conversation, HeldText, Options, PastCall, Rework, Scenario, Share, key_of_named};
 
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;
@@ -62,7 +62,8 @@ impl<'a> Gathering<'a> {
     }
 
     pub fn finish(self, setup: &'a AgentSetup) -> PastSessions<'a> {
-        let Self { sessions, mut used, settings, .. } = self;
+        let Self { mut sessions, mut used, settings, .. } = self;
+        Conversation::join_forks(&mut sessions);
         let sessions = crate::base::order::sorted(sessions, |one, other| other.began().cmp(&one.began()));
         let mut seen = KeySet::default();
         let is_current = |&index: &usize| seen.insert(sessions[index].workplace());
@@ -109,7 +110,7 @@ impl PastSessions<'_> {
             let pairs = past.calls.iter().zip(past.calls.iter().skip(1));
             found.extend(
                 pairs
-                    .filter(|(before, call)| call.is_counted && test(agent, before, call))
+                    .filter(|(before, call)| call.is_counted() && test(agent, before, call))
                     .map(|(_, call)| call),
             );
         }
@@ -147,7 +148,9 @@ impl PastSessions<'_> {
             let (Some(agent), is_current) = (past.agent, self.current.binary_search(&index).is_ok()) else {
                 continue;
             };
-            for text in past.texts.iter().filter(|text| test(text)) {
+            let is_its_own =
+                |text: &HeldText| text.is_floor || past.calls[text.first_held].share == Share::Own;
+            for text in past.texts.iter().filter(|text| test(text) && is_its_own(text)) {
                 let place = *places.entry(text.key_in(Some(agent))).or_insert(all.len());
                 if place == all.len() {
                     all.push(TextGroup {
