@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 use super::compaction::Compaction;
 use super::control::Control;
 use super::event::Sink;
+use super::hooks::Hooks;
+use super::installation::Installation;
 use super::json::{BadRow, Field};
 use super::wish::{Setting, Wish};
 use crate::Result;
@@ -60,6 +62,7 @@ impl Purpose {
 pub(crate) type FactSink<'s> = &'s mut dyn FnMut(Fact<'_>);
 
 /// What is known of an agent before any row is read. [`Profile::usual`] has the defaults.
+#[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
 pub(crate) struct Profile {
     /// Its name in flags and JSON.
     pub key: &'static str,
@@ -97,7 +100,6 @@ pub(crate) struct Profile {
     /// Whether the client is known to have let go of the session with this id, given its own folder.
     pub has_closed: fn(&Path, &str, &dyn Host) -> bool,
     /// How a turn ended, from its start and the rows written since.
-    #[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
     pub turn_end: fn(i64, &[u8]) -> TurnEnd,
     /// What a user does to hand off, and to load the handoff.
     pub handoff_steps: (&'static str, &'static str),
@@ -109,6 +111,16 @@ pub(crate) struct Profile {
     pub control: Option<Control>,
     /// The settings that make a change which the audit proposes; none if it has no such setting.
     pub granting: fn(Wish) -> Vec<Setting>,
+    /// The JSON file in its folder that takes our hooks and statusline.
+    pub hooks_file: &'static str,
+    /// The files in its folder that have hooks, or can override a setting that we make. The weakest is first.
+    pub user_settings: &'static [&'static str],
+    /// A project's files that override the user's, the weakest first.
+    pub project_settings: &'static [&'static str],
+    /// How the paths end of the JSON files in which it allows comments and trailing commas.
+    pub commented_files: &'static [&'static str],
+    pub hooks: Hooks,
+    pub installation: Installation,
 }
 
 impl Profile {
@@ -143,6 +155,12 @@ impl Profile {
             clear_command: "/clear",
             control: None,
             granting: |_| Vec::new(),
+            hooks_file: "settings.json",
+            user_settings: &[],
+            project_settings: &[],
+            commented_files: &[],
+            hooks: Hooks::USUAL,
+            installation: Installation::USUAL,
         }
     }
 

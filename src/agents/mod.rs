@@ -8,6 +8,8 @@ mod compaction;
 pub(crate) mod control;
 mod event;
 mod gemini;
+pub(crate) mod hooks;
+pub(crate) mod installation;
 mod json;
 mod lines;
 mod opencode;
@@ -24,7 +26,7 @@ mod tool_input;
 pub(crate) mod wish;
 
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
-pub(crate) use adapter::TurnEnd;
+pub(crate) use adapter::{Profile, TurnEnd};
 pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};

@@ -105,6 +105,21 @@ registry! {
     Gemini in gemini,
 }
 
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+impl Agent {
+    /// The agent that is meant where none is named.
+    pub(crate) const DEFAULT: Self = Self::Claude;
+
+    pub(crate) fn with_key(key: &str) -> Option<Self> {
+        Self::ALL.iter().copied().find(|agent| agent.key() == key)
+    }
+
+    /// An agent's hooks, or the usual ones for an unknown agent.
+    pub(crate) fn hooks_of(agent: Option<Self>) -> &'static super::hooks::Hooks {
+        agent.map_or(&super::hooks::Hooks::USUAL, |agent| &agent.profile().hooks)
+    }
+}
+
 impl Agent {
     /// The product's name.
     pub fn name(self) -> &'static str {

@@ -1,6 +1,7 @@
 //! Everything that touches files, the clock, the environment or sockets.
 //! It serves the binary and is not part of the library's interface.
 
+mod agent_config;
 mod audit;
 mod autopilot;
 mod cli;

@@ -3,6 +3,7 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod account;
+mod agent_folders;
 mod apply;
 mod autopilot;
 mod autopilot_hook;

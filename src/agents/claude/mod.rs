@@ -3,6 +3,7 @@
 mod calls;
 mod facts;
 mod files;
+mod install;
 mod preamble;
 mod row;
 mod settings;
@@ -65,6 +66,10 @@ impl Adapter for Claude {
         handoff_skill: Some("/carrycost-handoff"),
         control: Some(Control::Hook),
         granting: settings::granting,
+        user_settings: &["settings.json"],
+        project_settings: &[".claude/settings.json", ".claude/settings.local.json"],
+        hooks: install::HOOKS,
+        installation: install::INSTALLATION,
         ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))
     };
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod files;
+mod install;
 mod lineage;
 mod preamble;
 mod processes;
@@ -53,6 +54,11 @@ impl Adapter for Codex {
         // It has a PreCompact hook, but one that says no ends the turn.
         control: Some(Control::Size(SizeSetting::at("config.toml", &["model_auto_compact_token_limit"]))),
         granting: settings::granting,
+        hooks_file: "hooks.json",
+        user_settings: &["config.toml", "hooks.json"],
+        project_settings: &[".codex/config.toml", ".codex/hooks.json"],
+        hooks: install::HOOKS,
+        installation: install::INSTALLATION,
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
     };
 

@@ -1,6 +1,7 @@
 //! Gemini CLI's chats: rows that are appended, or in older versions one JSON document that holds the same messages.
 
 mod files;
+mod install;
 mod row;
 mod tools;
 
@@ -75,6 +76,9 @@ impl Adapter for Gemini {
             ..SizeSetting::at(SETTINGS, &["model", "compressionThreshold"])
         })),
         granting,
+        project_settings: &[".gemini/settings.json"],
+        commented_files: &[".gemini/settings.json"],
+        hooks: install::HOOKS,
         ..Profile::usual("gemini", "Gemini CLI", ("GEMINI_CLI_HOME", ""))
     };
 

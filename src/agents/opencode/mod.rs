@@ -103,6 +103,11 @@ impl Adapter for OpenCode {
         files_children_as_sessions: true,
         control: Some(Control::Size(settings::SIZE)),
         granting: settings::granting,
+        hooks_file: settings::FILE,
+        user_settings: &["opencode.jsonc"],
+        project_settings: &[settings::FILE, "opencode.jsonc"],
+        commented_files: &[settings::FILE, "opencode.jsonc"],
+        installation: settings::INSTALLATION,
         ..Profile::usual("opencode", "OpenCode", ("XDG_CONFIG_HOME", ".config"))
     };
 

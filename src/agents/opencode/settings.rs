@@ -1,17 +1,25 @@
-//! OpenCode's settings: the size at which it compacts, and those that grant a wish.
+//! OpenCode's settings: our server, the size at which it compacts, and those that grant a wish.
 
 use std::path::Path;
 
 use serde_json::Value;
 
 use crate::agents::control::{Located, SizeSetting};
+use crate::agents::installation::{Installation, ServerFormat};
 use crate::agents::wish::{OUTPUT_LIMIT, Placing, Setting, Wish};
 use crate::host::Places;
 
 /// OpenCode merges the user's `opencode.jsonc` over it.
-const FILE: &str = "opencode.json";
+pub(super) const FILE: &str = "opencode.json";
 /// It compacts this far short of a model's input limit, or by the output limit if that is less.
 const RESERVED: u64 = 20_000;
+
+pub(super) const INSTALLATION: Installation = Installation {
+    servers_file: |folder, _| Ok(folder.join(FILE)),
+    server_format: ServerFormat::JsonCommandList,
+    reminder: Some("OpenCode shows no statusline of ours: run `carrycost watch` beside it."),
+    ..Installation::USUAL
+};
 
 /// OpenCode has no size of its own, so it is one model's input limit that is set.
 pub(super) const SIZE: SizeSetting = SizeSetting {

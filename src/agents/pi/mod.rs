@@ -8,6 +8,7 @@ use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, Speech, ToolUse, Words};
+use super::installation::{Installation, ServerFormat};
 use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
 use crate::Tokens;
@@ -100,6 +101,12 @@ impl Adapter for Pi {
             locate: None,
             share_of: None,
         })),
+        installation: Installation {
+            servers_file: |folder, _| Ok(folder.join("extensions/carrycost.ts")),
+            server_format: ServerFormat::Extension,
+            skill_sign: "/skill:",
+            ..Installation::USUAL
+        },
         ..Profile::usual("pi", "Pi", ("PI_CODING_AGENT_DIR", ".pi/agent"))
     };
 

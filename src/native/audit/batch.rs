@@ -2,19 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::document::Document;
-use super::list_item::ListItem;
 use super::record::{Entry, Made, Original, Record};
 use crate::Result;
 use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::agents::wish::{Placing, Setting};
 use crate::base::key::key_of;
-use crate::native::autopilot::edit::Edit;
+use crate::native::agent_config::document::Document;
+use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::list_item::ListItem;
+use crate::native::agent_config::plan::Owner;
 use crate::native::autopilot::fixed_size::Place;
 use crate::native::autopilot::switch::{Steering, Switch};
 use crate::native::fs::files;
-use crate::native::{autopilot, now};
+use crate::native::{agent_config, now};
 use crate::query::audit::{Applied, Change, Finding};
 
 /// Changes to the agents' files, and the record as it will be after them.
@@ -49,9 +50,8 @@ impl Batch {
             |entry: &Entry| ids.iter().any(|id| *id == entry.id || id == Applied::group_of(&entry.id));
         let is_chosen = |entry: &mut Entry| entry.is_here() && (ids.is_empty() || is_named(entry));
         for entry in Vec::from_iter(batch.record.applied.extract_if(.., is_chosen)).iter().rev() {
-            let owner = autopilot::owner(entry.agent)?;
+            let owner = Owner::of(entry.agent)?;
             for edit in entry.edits.iter().rev() {
-                Document::parse(edit.file(), &batch.switch.plan.text_of(edit.file())?.unwrap_or_default())?;
                 edit.undo(&mut batch.switch.plan, &owner)?;
             }
             if entry.autopilot {
@@ -70,7 +70,7 @@ impl Batch {
 
     /// Makes one finding's changes to one agent.
     fn make(&mut self, id: &str, agent: Agent, changes: Vec<Change>) -> Result<()> {
-        let (folder, edits) = (autopilot::folder_of(agent)?, Vec::new());
+        let (folder, edits) = (agent_config::folder_of(agent)?, Vec::new());
         let mut entry = Entry { id: id.to_owned(), agent, folder, at: now(), autopilot: false, edits };
         for change in changes {
             let steering = match (change, agent.profile().control) {
@@ -95,7 +95,7 @@ impl Batch {
 
     /// None if the file has the setting already.
     fn set(&mut self, agent: Agent, setting: &Setting) -> Result<Option<Made>> {
-        let (owner, plan) = (autopilot::owner(agent)?, &mut self.switch.plan);
+        let (owner, plan) = (Owner::of(agent)?, &mut self.switch.plan);
         let file = owner.folder.join(setting.file);
         let text = plan.text_of(&file)?;
         let document = Document::parse(&file, text.as_deref().unwrap_or_default())?;

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use super::document::Document;
 use crate::agents::Agent;
 use crate::agents::wish::{Placing, Setting};
-use crate::native::autopilot;
+use crate::native::agent_config::document::Document;
+use crate::native::agent_config::folder_of;
 use crate::native::fs::files;
 
 /// Reads each file once. One that does not parse tells nothing here, and `apply` names it.
@@ -17,29 +17,16 @@ pub struct Layers {
     documents: RefCell<HashMap<PathBuf, Option<Rc<Document>>>>,
 }
 
-/// The files with an agent's settings and hooks: those in its own folder, and those in a project.
-fn files_of(agent: Agent) -> (&'static [&'static str], &'static [&'static str]) {
-    match agent {
-        Agent::Claude => (&["settings.json"], &[".claude/settings.json", ".claude/settings.local.json"]),
-        Agent::Codex => (&["config.toml", "hooks.json"], &[".codex/config.toml", ".codex/hooks.json"]),
-        Agent::Gemini => (&[], &[".gemini/settings.json"]),
-        Agent::OpenCode => (&["opencode.jsonc"], &["opencode.json", "opencode.jsonc"]),
-        _ => (&[], &[]),
-    }
-}
-
 impl Layers {
     /// Whether making `setting` in the user's own file would change nothing.
     pub fn has(&self, agent: Agent, setting: &Setting) -> bool {
-        let document =
-            autopilot::folder_of(agent).ok().and_then(|folder| self.read(folder.join(setting.file)));
+        let document = folder_of(agent).ok().and_then(|folder| self.read(folder.join(setting.file)));
         document.is_some_and(|document| document.has(setting))
     }
 
     /// Whether a variable or another file decides what `setting` would, in `project`.
     pub fn overrides(&self, agent: Agent, project: Option<&str>, setting: &Setting) -> bool {
-        let (all, own) =
-            (self.all(agent, project), autopilot::folder_of(agent).ok().map(|it| it.join(setting.file)));
+        let (all, own) = (self.all(agent, project), folder_of(agent).ok().map(|it| it.join(setting.file)));
         let is_set = |&name: &&str| {
             let saved = all.iter().rev().find_map(|(_, document)| document.variable(name));
             saved
@@ -58,15 +45,14 @@ impl Layers {
         self.all(agent, project).iter().flat_map(|(_, document)| document.hooked_servers()).collect()
     }
 
-    /// The weakest first.
+    /// The agent's files of settings, the weakest first.
     fn all(&self, agent: Agent, project: Option<&str>) -> Vec<(PathBuf, Rc<Document>)> {
-        let (of_user, of_project) = files_of(agent);
         let mut paths = Vec::new();
-        if let Ok(folder) = autopilot::folder_of(agent) {
-            paths.extend(of_user.iter().map(|file| folder.join(file)));
+        if let Ok(folder) = folder_of(agent) {
+            paths.extend(agent.profile().user_settings.iter().map(|file| folder.join(file)));
         }
         if let Some(root) = project.map(Path::new).filter(|root| root.is_absolute()) {
-            paths.extend(of_project.iter().map(|file| root.join(file)));
+            paths.extend(agent.profile().project_settings.iter().map(|file| root.join(file)));
         }
         paths.into_iter().filter_map(|file| Some((file.clone(), self.read(file)?))).collect()
     }

@@ -3,9 +3,7 @@
 //! [`setup`] tells the audit what is in force. A [`batch`] plans the changes, and [`record`] remembers them.
 
 pub mod batch;
-mod document;
 mod layers;
-mod list_item;
 pub mod overview;
 mod record;
 pub mod setup;

@@ -4,15 +4,14 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::list_item::ListItem;
 use crate::Result;
 use crate::agents::Agent;
 use crate::agents::wish::NAME_ONLY;
+use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::list_item::ListItem;
+use crate::native::agent_config::plan::{Owner, Plan};
 use crate::native::autopilot;
-use crate::native::autopilot::edit::Edit;
 use crate::native::fs::{places, versioned};
-use crate::native::install::agents::Owner;
-use crate::native::install::plan::Plan;
 
 const VERSION: u32 = 1;
 

@@ -5,8 +5,8 @@ use super::record::{Entry, Made, Record};
 use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
+use crate::native::agent_config::edit::Edit;
 use crate::native::autopilot;
-use crate::native::autopilot::edit::Edit;
 use crate::native::fs::files;
 use crate::query::audit::{AgentSetup, Applied, Change};
 

@@ -8,8 +8,8 @@ use crate::Result;
 use crate::agents::Agent;
 use crate::agents::control::{Located, SizeSetting};
 use crate::host::Places;
+use crate::native::agent_config::json_file;
 use crate::native::fs::machine::Machine;
-use crate::native::install::json_file;
 
 /// A [`SizeSetting`] with the user's choices filled in.
 #[derive(Clone)]

@@ -7,9 +7,9 @@ use super::window::{LOWEST, Layers, MARGIN};
 use crate::Result;
 use crate::agents::Agent;
 use crate::base::text;
+use crate::native::agent_config::program::Program;
 use crate::native::fs::files;
 use crate::native::install;
-use crate::native::install::program::Program;
 use crate::native::project::workspace;
 use crate::report::Status;
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::edit::Edit;
 use crate::Result;
 use crate::agents::Agent;
+use crate::native::agent_config::edit::Edit;
 use crate::native::fs::{files, places, versioned};
 
 const VERSION: u32 = 1;

@@ -2,18 +2,18 @@
 
 use std::path::Path;
 
-use super::edit::Edit;
 use super::fixed_size::Place;
 use super::record::{Engagement, Record};
 use super::window::{self, KEY, LOWEST, PER_MODEL_KEY};
 use crate::Result;
 use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
-use crate::native::install::agents::{self, AFTER_TOOLS, PRE_COMPACT};
-use crate::native::install::kept::Upkeep;
-use crate::native::install::plan::Plan;
-use crate::native::install::program::Program;
-use crate::native::install::{hooks, json_file};
+use crate::agents::hooks::{AFTER_TOOLS, PRE_COMPACT};
+use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::kept::Upkeep;
+use crate::native::agent_config::plan::{Owner, Plan};
+use crate::native::agent_config::program::Program;
+use crate::native::agent_config::{hooks, json_file};
 use crate::native::now;
 
 /// How the autopilot will act on one agent.
@@ -47,13 +47,13 @@ impl Switch {
     }
 
     pub fn turn_on(&mut self, agent: Agent, steering: &Steering) -> Result<()> {
-        let owner = super::owner(agent)?;
+        let owner = Owner::of(agent)?;
         let earlier = self.engagement(agent)?;
         let required = if let Steering::Size { place, .. } = steering { &place.required[..] } else { &[] };
         let (file, keys, ours, (size, peak)) = match steering {
             Steering::Hook => {
-                self.set_hooks(true)?;
-                let file = agents::claude().settings_path()?;
+                self.set_hooks(agent, true)?;
+                let file = agent.profile().settings_path()?;
                 let settings = json_file::read(&file)?;
                 let of_models =
                     window::per_model(&settings).map(|(model, _)| vec![PER_MODEL_KEY, model, KEY]);
@@ -94,7 +94,7 @@ impl Switch {
             let setting = edits[0].name();
             self.plan
                 .notes
-                .push(format!("Your own {setting} of {own} has {} compact sooner, and stays.", owner.name));
+                .push(format!("Your own {setting} of {own} has {} compact sooner, and stays.", agent.name()));
             return self.turn_off(agent, true);
         }
         for stale in earlier_edits.iter().filter(|edit| edit.file != file || !keys.contains(&edit.key)) {
@@ -109,7 +109,7 @@ impl Switch {
 
     /// Puts the user's own values back. The hook stays for clients that still have the low window, if `may_linger`.
     pub fn turn_off(&mut self, agent: Agent, may_linger: bool) -> Result<()> {
-        let (owner, engagement) = (super::owner(agent)?, self.engagement(agent)?);
+        let (owner, engagement) = (Owner::of(agent)?, self.engagement(agent)?);
         for edit in engagement.iter().flat_map(|engagement| &engagement.edits) {
             // A size that the user has changed stays, and so does what it requires.
             let is_sized = engagement.as_ref().is_some_and(|engagement| engagement.size.is_some());
@@ -131,7 +131,7 @@ impl Switch {
         self.record.low_window_pids.sort_unstable();
         let running = self.record.low_window_pids.len();
         if running > 0 {
-            let name = owner.name;
+            let name = agent.name();
             self.plan.notes.push(if may_linger {
                 format!(
                     "{name} is running, and keeps the low window until it is restarted. The hook stays, only to hold \
@@ -145,7 +145,7 @@ impl Switch {
             return Ok(());
         }
         self.record.low_window_pids.clear();
-        if may_linger { self.set_hooks(false) } else { Ok(()) }
+        if may_linger { self.set_hooks(agent, false) } else { Ok(()) }
     }
 
     /// The recorded engagement. Settings that came from another machine have none, but our hook gives them away.
@@ -155,7 +155,7 @@ impl Switch {
         if recorded.is_some() || !is_hooked || !self.before.low_window_pids.is_empty() {
             return Ok(recorded);
         }
-        let file = agents::claude().settings_path()?;
+        let file = agent.profile().settings_path()?;
         let has_hook =
             !hooks::saved(&json_file::read(&file)?, PRE_COMPACT.event, &Program::current()?).is_empty();
         let edits = vec![Edit { file, key: vec![KEY.to_owned()], ours: LOWEST.into(), own: None, made: 0 }];
@@ -163,9 +163,8 @@ impl Switch {
         Ok(has_hook.then(|| Engagement { agent, folder, since: now(), size: None, ceiling: None, edits }))
     }
 
-    fn set_hooks(&mut self, is_wanted: bool) -> Result<()> {
-        let (client, program) = (agents::claude(), Program::current()?);
-        let path = client.settings_path()?;
+    fn set_hooks(&mut self, agent: Agent, is_wanted: bool) -> Result<()> {
+        let (path, program) = (agent.profile().settings_path()?, Program::current()?);
         if is_wanted {
             self.plan.upkeep = Upkeep::copy(&program)?;
         }
@@ -174,14 +173,14 @@ impl Switch {
                 // An entry without the autopilot's flags is the one that `install` made.
                 let saved = hooks::saved(settings, hook.event, &program);
                 match (saved.iter().all(|command| command.ends_with(hook.flags)), is_wanted) {
-                    (true, true) => hooks::add(settings, client, hook, &program)?,
+                    (true, true) => hooks::add(settings, agent, hook, &program)?,
                     (true, false) => hooks::remove(settings, Some(hook.event), &program),
                     (false, _) => {}
                 }
                 Ok(())
             })?;
             let action = format!("{} the {} hook", if is_wanted { "add" } else { "remove" }, hook.event);
-            self.plan.write(&client.owner()?, &path, action, Some(after))?;
+            self.plan.write(&Owner::of(agent)?, &path, action, Some(after))?;
         }
         Ok(())
     }

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use super::edit::Edit;
 use crate::Result;
+use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::hooks;
+use crate::native::agent_config::json_file::{self, Object};
+use crate::native::agent_config::program::Program;
 use crate::native::install::agents::{self, PRE_COMPACT};
-use crate::native::install::hooks;
-use crate::native::install::json_file::{self, Object};
-use crate::native::install::program::Program;
 use crate::pricing::canonical_id;
 
 pub const KEY: &str = "autoCompactWindow";

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use super::output;
 use crate::base::text;
+use crate::native::agent_config::kept::Upkeep;
+use crate::native::agent_config::plan::Plan;
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::Switch;
-use crate::native::install::kept::Upkeep;
-use crate::native::install::plan::Plan;
 use crate::{Error, Result};
 
 /// Changes to the agents' files, with whatever is recorded of them.
@@ -42,18 +42,15 @@ pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -
     let shown = plan().map_err(refusal)?;
     if !shown.plan().is_empty() {
         let rows = shown.plan().changes.iter().map(|change| {
-            [change.owner.name.to_owned(), change.action.clone(), change.path.display().to_string()]
+            [change.owner.agent.name().to_owned(), change.action.clone(), change.path.display().to_string()]
         });
         let program = (shown.plan().upkeep.iter())
             .map(|upkeep| ["All".to_owned(), upkeep.action().to_owned(), upkeep.path.display().to_string()]);
         output::print(&output::table(["Agent", "Change", "File"], program.chain(rows)))?;
     }
-    shown
-        .plan()
-        .upkeep
-        .iter()
-        .filter_map(Upkeep::note)
-        .try_for_each(|note| output::print(&text::printable_lines(&note)))?;
+    if let Some(note) = shown.plan().upkeep.as_ref().and_then(Upkeep::note) {
+        output::print(&text::printable_lines(&note))?;
+    }
     shown.plan().notes.iter().try_for_each(|note| output::print(&text::printable(note)))?;
     if shown.plan().is_empty() && !shown.changes_record() {
         return Ok(false);

@@ -10,8 +10,7 @@ use crate::native::autopilot;
 use crate::native::install::doctor;
 
 pub fn run(selection: &Selection, settings_file: Option<&Path>) -> Result<ExitCode> {
-    let agents = selection.agents();
-    let mut checks = doctor::examine(&agents, settings_file)?;
+    let mut checks = doctor::examine(&selection.agents(), settings_file)?;
     checks.extend(autopilot::doctor::examine(&selection.steerable(), settings_file));
     let is_healthy = checks.iter().all(|check| check.outcome.is_ok());
     let rows = checks.into_iter().map(|check| match check.outcome {
@@ -19,6 +18,6 @@ pub fn run(selection: &Selection, settings_file: Option<&Path>) -> Result<ExitCo
         Err(problem) => ["FAIL".to_owned(), check.part, problem.to_string()],
     });
     output::print(&output::table(["", "", ""], rows))?;
-    agents.iter().filter_map(|agent| agent.reminder).try_for_each(output::print)?;
+    selection.print_reminders()?;
     Ok(if is_healthy { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -4,26 +4,35 @@ use clap::builder::PossibleValuesParser;
 
 use super::{changes, output};
 use crate::Result;
+use crate::agents::Agent;
 use crate::native::autopilot;
 use crate::native::autopilot::switch::Switch;
-use crate::native::install::agents::{self, AGENTS, Agent, Kit};
+use crate::native::install::agents;
 use crate::native::install::extras::With;
+use crate::native::install::kit::{self, Kit};
 use crate::settings::Style;
 
 #[derive(clap::Args)]
 pub struct Selection {
     /// Only this agent [default: each whose folder exists]
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.key)))]
+    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(Agent::ALL.iter().map(|agent| agent.key())))]
     agent: Option<String>,
 }
 
 impl Selection {
-    pub fn agents(&self) -> Vec<&'static Agent> {
+    pub fn agents(&self) -> Vec<Agent> {
         agents::chosen(self.agent.as_deref())
     }
 
+    pub fn print_reminders(&self) -> Result<()> {
+        self.agents()
+            .iter()
+            .filter_map(|agent| agent.profile().installation.reminder)
+            .try_for_each(output::print)
+    }
+
     /// The autopilot also reaches agents in which nothing is installed.
-    pub fn steerable(&self) -> Vec<crate::agents::Agent> {
+    pub fn steerable(&self) -> Vec<Agent> {
         autopilot::agents(self.agent.as_deref())
     }
 }
@@ -42,7 +51,7 @@ pub fn install(arguments: &Arguments, with: &With, style: Option<Style>) -> Resu
         return output::print("Already installed; nothing to change.");
     }
     output::print("Installed. Restart the agent; `carrycost doctor` checks the setup.")?;
-    arguments.selection.agents().iter().filter_map(|agent| agent.reminder).try_for_each(output::print)?;
+    arguments.selection.print_reminders()?;
     output::print("Next: `carrycost audit` shows where your money has gone so far, and what to change.")
 }
 
@@ -61,7 +70,7 @@ fn carry_out(arguments: &Arguments, kit: Option<&Kit>) -> Result<bool> {
         for agent in arguments.selection.steerable().into_iter().filter(|_| kit.is_none()) {
             switch.turn_off(agent, false)?;
         }
-        switch.plan.set_up(&arguments.selection.agents(), kit).map(|()| switch)
+        kit::set_up(&mut switch.plan, &arguments.selection.agents(), kit).map(|()| switch)
     };
     changes::carry_out(plan, arguments.yes)
 }

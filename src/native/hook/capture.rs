@@ -5,40 +5,40 @@ use std::path::Path;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{Payload, option};
+use super::payload::{Occasion, Payload, agent_key};
+use crate::agents::hooks::HookEvent;
 use crate::native::work::{self, Happening, Home, Report};
 
 pub fn record(payload: &Payload) {
     let text;
-    let stop = |event| Happening::Stop { event, is_continued: payload.stop_hook_active == true };
+    let stop = |event| Happening::Stop { event, is_continued: payload.stop_hook_active };
     let happening = match payload.event() {
-        "PostToolUse" => match repository_command(&payload.tool_input) {
+        Some(HookEvent::PostToolUse) => match repository_command(&payload.tool_input) {
             Some(command) => {
-                text = text_of(&payload.tool_response);
+                text = output_of(&payload.tool_response);
                 Happening::Command { text: command, output: &text }
             }
             None => Happening::ToolCall,
         },
         // A subagent's turns are not the session's.
-        _ if !payload.agent_id.is_null() => return,
-        "SessionStart" if payload.source != "compact" => {
-            Home::of(None).iter().for_each(work::tidy_if_due);
+        _ if !payload.is_from_main_thread() => return,
+        Some(HookEvent::SessionStart) if payload.source != Some(Occasion::Compact) => {
+            if let Ok(home) = Home::of(None) {
+                work::tidy_if_due(&home);
+            }
             Happening::Launch
         }
-        "UserPromptSubmit" => {
-            text = text_of(&payload.prompt);
-            Happening::Prompt(&text)
-        }
-        "Stop" => stop("stop"),
-        "StopFailure" => stop("stop-failure"),
-        "SessionEnd" => Happening::Exit,
+        Some(HookEvent::UserPromptSubmit) => Happening::Prompt(&payload.prompt),
+        Some(HookEvent::Stop) => stop("stop"),
+        Some(HookEvent::StopFailure) => stop("stop-failure"),
+        Some(HookEvent::SessionEnd) => Happening::Exit,
         _ => return,
     };
     work::capture(&Report {
-        agent: &option("--agent").as_deref().unwrap_or("claude").to_ascii_lowercase(),
-        session: payload.session_id.as_str().unwrap_or_default(),
-        model: payload.model.as_str().unwrap_or_default(),
-        directory: Path::new(payload.cwd.as_str().unwrap_or_default()),
+        agent: &agent_key(),
+        session: payload.session_id.as_deref().unwrap_or_default(),
+        model: payload.model.as_deref().unwrap_or_default(),
+        directory: Path::new(payload.cwd.as_deref().unwrap_or_default()),
         transcript: payload.transcript(),
         happening,
     });
@@ -50,8 +50,8 @@ fn repository_command(input: &Value) -> Option<&str> {
     (command.contains("git ") || command.contains("gh ")).then_some(command)
 }
 
-/// A string's text, or what a command printed.
-fn text_of(raw: &Option<Box<RawValue>>) -> String {
+/// What a command printed, which is one text or one for each stream.
+fn output_of(raw: &Option<Box<RawValue>>) -> String {
     let spelling = raw.as_deref().map_or("", RawValue::get);
     match serde_json::from_str(spelling) {
         Ok(Value::String(text)) => text,

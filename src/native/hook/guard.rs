@@ -4,9 +4,10 @@ use std::fs;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::Payload;
+use super::payload::Payload;
 use super::told::{self, is_first_telling};
 use crate::agents::Agent;
+use crate::agents::hooks::HookEvent;
 use crate::base::key::{combine, key_of};
 use crate::base::text::{dollars, tokens};
 use crate::native::follow::Pace;
@@ -22,9 +23,9 @@ const SCAN_BUDGET: Duration = Duration::from_secs(1);
 
 /// Why the prompt is held back, in the words that the user sees. In any doubt it goes through.
 pub fn holds(payload: &Payload) -> Option<String> {
-    (payload.event() == "UserPromptSubmit" && payload.agent_id.is_null()).then_some(())?;
+    (payload.event() == Some(HookEvent::UserPromptSubmit) && payload.is_from_main_thread()).then_some(())?;
     let (most, transcript) = (payload.settings().guard?.dollars(), payload.transcript()?);
-    let prompt = Some(payload.prompt()).filter(|prompt| is_from_a_person(prompt))?;
+    let prompt = Some(&payload.prompt).filter(|prompt| is_from_a_person(prompt))?;
     let status = payload.reading(Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() })?;
     let away = signal::cold(&status, &Host { now: Some(now()), ..Host::default() })?;
     let cost = away.resume_cost.filter(|cost| *cost > most)?;
@@ -35,7 +36,7 @@ pub fn holds(payload: &Payload) -> Option<String> {
         return None;
     }
     let fresh_start = away.draft_cost.filter(|draft| *draft < cost).filter(|_| {
-        let draft = handoff::draft_with_prompt(transcript, payload.settings(), &prompt);
+        let draft = handoff::draft_with_prompt(transcript, payload.settings(), prompt);
         draft.inspect_err(log::failure).map(|draft| fs::write(&mark, draft.load_token)).is_ok()
     });
     Some(in_words(&status, cost, fresh_start))
@@ -58,11 +59,8 @@ fn in_words(status: &Status, cost: f64, fresh_start: Option<f64>) -> String {
     let in_quota =
         rate::of(status, now()).map_or(String::new(), |rate| format!(" ({})", quota::share(cost, rate)));
     let (cost, context) = (dollars(cost), tokens(status.context.unwrap_or_default() as f64));
-    // Claude Code puts the text back in the input, and Codex in its history.
-    let (send, clear) = match status.agent {
-        Some(Agent::Claude) => ("Enter", "empty the input and run /clear"),
-        _ => ("Up and Enter", "run /clear"),
-    };
+    let hooks = Agent::hooks_of(status.agent);
+    let (send, clear) = (hooks.resend_keys, hooks.clear_held_prompt);
     let instead = fresh_start.map_or(String::new(), |cost| {
         format!("\nOr {clear}: a handoff with this prompt is ready, and starts for about {}.", dollars(cost))
     });

@@ -1,19 +1,20 @@
 //! A handoff in two steps: the user is shown what was saved, and `/clear` loads it.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::Value;
 
-use super::{Payload, option};
-use crate::Result;
+use super::payload::{Occasion, Payload, agent_hooks, agent_key};
+use crate::agents::hooks::HookEvent;
 use crate::base::text;
 use crate::handoff::abridged;
 use crate::native::fs::{cache, files, log, places};
 use crate::native::handoff::{self, Listing, stage};
+use crate::native::now;
 use crate::native::output::json;
-use crate::native::{config, now};
 use crate::present::statusline::signal::Stage;
+use crate::{Result, Settings};
 
 /// More waiting handoffs than this are not worth the model's context.
 const MOST_ANNOUNCED: usize = 3;
@@ -40,14 +41,17 @@ pub struct Words {
 
 pub fn follow(payload: &Payload) -> Words {
     let is_preparing = payload.our_tool() == Some("prepare_handoff");
-    let words = match (payload.event(), payload.source.as_str()) {
-        ("PostToolUse", _) if is_preparing => saved(payload),
-        // Gemini CLI drops what a hook tells the model at /clear, so there the handoff goes with the first prompt.
-        ("SessionStart", Some("clear")) if agent() == "gemini" => put_off(payload),
-        ("UserPromptSubmit", _) if agent() == "gemini" => take_up(payload),
-        ("SessionStart", Some("clear")) => start(payload, true, cleared_session()),
-        ("SessionStart", Some("startup")) => start(payload, false, None),
-        ("SessionEnd", _) if payload.reason == "clear" => note_cleared(payload).map(|()| Words::default()),
+    let words = match (payload.event(), payload.source) {
+        (Some(HookEvent::PostToolUse), _) if is_preparing => saved(payload),
+        (Some(HookEvent::SessionStart), Some(Occasion::Clear)) if agent_hooks().drops_context_at_clear => {
+            put_off(payload)
+        }
+        (Some(HookEvent::UserPromptSubmit), _) if agent_hooks().drops_context_at_clear => take_up(payload),
+        (Some(HookEvent::SessionStart), Some(Occasion::Clear)) => start(payload, true, cleared_session()),
+        (Some(HookEvent::SessionStart), Some(Occasion::Startup)) => start(payload, false, None),
+        (Some(HookEvent::SessionEnd), _) if payload.reason == Some(Occasion::Clear) => {
+            note_cleared(payload).map(|()| Words::default())
+        }
         _ => return Words::default(),
     };
     words.inspect_err(log::failure).unwrap_or_default()
@@ -58,7 +62,7 @@ fn saved(payload: &Payload) -> Result<Words> {
     let (Some(project), Some(response)) = (payload.project(), &payload.tool_response) else {
         return Ok(Words::default());
     };
-    let waiting = handoff::undelivered(&project, payload.session_id.as_str())?;
+    let waiting = handoff::undelivered(&project, payload.session_id.as_deref())?;
     let mut tokens = waiting.iter().map(|listing| &listing.listed.load_token);
     let Some(token) = tokens.find(|token| response.get().contains(*token)) else {
         return Ok(Words::default());
@@ -72,18 +76,14 @@ fn saved(payload: &Payload) -> Result<Words> {
     Ok(Words { for_user: Some(text::printable_lines(&message)), for_model: None })
 }
 
-fn agent() -> String {
-    option("--agent").map_or_else(|| "claude".to_owned(), |agent| agent.to_lowercase())
-}
-
 /// Holds the id of the agent's session that was cleared last, which the next one's payload lacks.
 fn cleared_file() -> Result<PathBuf> {
-    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(&agent()))))
+    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(&agent_key()))))
 }
 
 fn note_cleared(payload: &Payload) -> Result<()> {
     files::create_private_folder(&places::cache()?)?;
-    cache::swap_in(&cleared_file()?, payload.session_id.as_str().unwrap_or_default().as_bytes())
+    cache::swap_in(&cleared_file()?, payload.session_id.as_deref().unwrap_or_default().as_bytes())
 }
 
 fn cleared_session() -> Option<String> {
@@ -94,7 +94,7 @@ fn cleared_session() -> Option<String> {
 
 /// Holds the id of the session that this one follows, until this one's first prompt.
 fn follows_file(payload: &Payload) -> Result<PathBuf> {
-    let session = payload.session_id.as_str().unwrap_or_default();
+    let session = payload.session_id.as_deref().unwrap_or_default();
     Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(session))))
 }
 
@@ -124,24 +124,25 @@ fn start(payload: &Payload, follows_clear: bool, cleared: Option<String>) -> Res
         Some(_) => listing.session == cleared,
         None => {
             let is_recent = now() - listing.listed.created_at < UNPAIRED_MS;
-            follows_clear && listing.is_own && is_recent && listing.agent == Some(agent())
+            follows_clear && listing.is_own && is_recent && listing.agent == Some(agent_key())
         }
     };
-    let load = |due| load(&project, due).inspect_err(log::failure).ok().flatten();
+    let load = |due| load(&project, due, payload.settings()).inspect_err(log::failure).ok().flatten();
     let (words, reached) = match waiting.iter().find(is_due).and_then(load) {
         Some(words) => (words, Stage::Loaded),
         None if waiting.is_empty() => return Ok(Words::default()),
         None => (Words { for_user: None, for_model: Some(announcement(&waiting)) }, Stage::Waiting),
     };
-    payload.session_id.as_str().into_iter().for_each(|session| stage::note(session, reached, 0));
+    if let Some(session) = &payload.session_id {
+        stage::note(session, reached, 0);
+    }
     Ok(words)
 }
 
 /// None if the handoff is out of date.
-fn load(project: &str, due: &Listing) -> Result<Option<Words>> {
-    let settings = config::load(option("--config").as_deref().map(Path::new)).unwrap_or_default();
+fn load(project: &str, due: &Listing, settings: &Settings) -> Result<Option<Words>> {
     let token = &due.listed.load_token;
-    let opened = handoff::open(project, Some(token), None, &settings)?;
+    let opened = handoff::open(project, Some(token), None, settings)?;
     if opened.later_calls > MOST_LATER_CALLS {
         return Ok(None);
     }

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use super::{Payload, option};
+use super::payload::{Occasion, Payload, option};
 use crate::Settings;
+use crate::agents::hooks::HookEvent;
 use crate::native::fs::log;
 use crate::native::process::background::Job;
 use crate::native::quota::budgets;
@@ -12,8 +13,10 @@ use crate::native::quota::budgets;
 pub fn catch_up(payload: &Payload) {
     let transcript = stored_transcript(payload);
     let is_due = match payload.event() {
-        "SessionStart" => payload.transcript().is_some() && payload.source == "startup",
-        "Stop" | "StopFailure" | "SessionEnd" => transcript.is_some(),
+        Some(HookEvent::SessionStart) => {
+            payload.transcript().is_some() && payload.source == Some(Occasion::Startup)
+        }
+        Some(HookEvent::Stop | HookEvent::StopFailure | HookEvent::SessionEnd) => transcript.is_some(),
         _ => false,
     };
     if is_due {
@@ -23,7 +26,9 @@ pub fn catch_up(payload: &Payload) {
 
 /// A day's budget can run out within one long turn, so with one set the history also catches up during turns.
 pub fn catch_up_for_budgets(payload: &Payload, settings: &Settings) {
-    if matches!(payload.event(), "UserPromptSubmit" | "PostToolUse") && budgets::claim_refresh(settings) {
+    if matches!(payload.event(), Some(HookEvent::UserPromptSubmit | HookEvent::PostToolUse))
+        && budgets::claim_refresh(settings)
+    {
         start(stored_transcript(payload));
     }
 }

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use super::payload::Payload;
 use super::told::is_first_telling;
-use super::{Payload, budgets, history};
+use super::{budgets, history};
+use crate::agents::hooks::HookEvent;
 use crate::base::key::{Key, combine, key_of};
 use crate::base::text::printable;
 use crate::native::config::allowance;
@@ -20,11 +22,11 @@ const SCAN_BUDGET: Duration = Duration::from_millis(100);
 
 pub fn for_the_user(payload: &Payload) -> Option<String> {
     match payload.event() {
-        "UserPromptSubmit" | "SessionStart" => {}
-        "PostToolUse" | "Stop" if payload.agent_id.is_null() => {}
+        Some(HookEvent::UserPromptSubmit | HookEvent::SessionStart) => {}
+        Some(HookEvent::PostToolUse | HookEvent::Stop) if payload.is_from_main_thread() => {}
         _ => return None,
     }
-    let waiting = if payload.event() == "SessionStart" { notice::take() } else { Vec::new() };
+    let waiting = if payload.event() == Some(HookEvent::SessionStart) { notice::take() } else { Vec::new() };
     let notices = waiting.iter().map(|line| printable(line)).chain(untold(payload));
     let notices = notices.map(|notice| format!("carrycost: {notice}")).reduce(|all, next| all + "\n" + &next);
     one_below_the_other([notices, Home::of(None).ok().and_then(|home| work::news(&home))])
@@ -48,7 +50,7 @@ fn untold(payload: &Payload) -> Option<String> {
 fn advice(payload: &Payload, status: &Status, session: Key) -> Option<String> {
     if let Some(away) = signal::cold(status, &Host { now: Some(now()), ..Host::default() }) {
         // Only a resumed session can be told of a cold cache before its prompt has paid for it.
-        let is_in_time = payload.event() == "SessionStart" && away.advises_draft;
+        let is_in_time = payload.event() == Some(HookEvent::SessionStart) && away.advises_draft;
         (is_in_time && is_first_telling(combine(!session, status.main.spend.calls))).then_some(())?;
         let request = signal::request(status, &circumstances::of(status));
         return (!request.is_empty()).then(|| format!("The cache is cold. {}", request.join(" ")));

@@ -4,20 +4,24 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::{Payload, option};
+use super::payload::{Occasion, Payload, agent_key, option};
+use crate::agents::Agent;
+use crate::agents::control::Control;
+use crate::agents::hooks::HookEvent;
 use crate::native::autopilot::steer::{self, Answer, Ask};
 use crate::native::fs::places;
 
 /// What to print before a compaction. One that the user asked for is left alone, and so are its instructions.
 pub fn answer(payload: &Payload) -> Option<String> {
-    (payload.trigger == "auto" && is_from_claude()).then_some(())?;
-    let project = places::from_env("CLAUDE_PROJECT_DIR").or_else(|| payload.cwd.as_str().map(PathBuf::from));
+    (payload.trigger == Some(Occasion::Auto) && can_hold_back()).then_some(())?;
+    let project =
+        places::from_env("CLAUDE_PROJECT_DIR").or_else(|| payload.cwd.as_deref().map(PathBuf::from));
     let settings_file = option("--config");
     let ask = Ask {
-        session: payload.session_id.as_str().unwrap_or_default(),
+        session: payload.session_id.as_deref().unwrap_or_default(),
         transcript: payload.transcript()?,
-        subagent: if payload.agent_id.is_null() { None } else { Some(payload.agent_id.as_str()?) },
-        prompt: payload.prompt_id.as_str(),
+        subagent: if payload.is_from_main_thread() { None } else { Some(payload.subagent()?) },
+        prompt: payload.prompt_id.as_deref(),
         project: project.as_deref(),
         settings_file: settings_file.as_deref().map(Path::new),
     };
@@ -30,17 +34,15 @@ pub fn answer(payload: &Payload) -> Option<String> {
 }
 
 pub fn note_tool(payload: &Payload) {
-    if let Some(session) =
-        payload.session_id.as_str().filter(|_| payload.event() == "PostToolUse" && is_from_claude())
+    if let Some(session) = payload
+        .session_id
+        .as_deref()
+        .filter(|_| payload.event() == Some(HookEvent::PostToolUse) && can_hold_back())
     {
-        steer::note_tool(
-            session,
-            payload.agent_id.as_str(),
-            payload.context_window["context_window_size"].as_u64(),
-        );
+        steer::note_tool(session, payload.subagent(), payload.context_window.context_window_size);
     }
 }
 
-fn is_from_claude() -> bool {
-    option("--agent").is_none_or(|agent| agent.eq_ignore_ascii_case("claude"))
+fn can_hold_back() -> bool {
+    Agent::with_key(&agent_key()).is_some_and(|agent| matches!(agent.profile().control, Some(Control::Hook)))
 }

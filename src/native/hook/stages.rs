@@ -1,22 +1,29 @@
 //! Notes when a handoff is asked for, and when the user goes on without one.
 
-use super::Payload;
+use super::payload::{Occasion, Payload};
+use crate::agents::hooks::HookEvent;
 use crate::native::handoff::stage;
 use crate::present::statusline::signal::Stage;
 
 const HANDOFF_SKILLS: [&str; 2] = ["carrycost-handoff", "sw-handoff"];
 
 pub fn follow(payload: &Payload) {
-    let Some(session) = payload.session_id.as_str().filter(|_| payload.agent_id.is_null()) else { return };
+    let Some(session) = payload.session_id.as_deref().filter(|_| payload.is_from_main_thread()) else {
+        return;
+    };
     match payload.event() {
-        "UserPromptSubmit" if asks_for_handoff(&payload.prompt()) => {
+        Some(HookEvent::UserPromptSubmit) if asks_for_handoff(&payload.prompt) => {
             stage::note(session, Stage::Writing, u64::MAX);
         }
-        "UserPromptSubmit" => stage::clear(session),
-        "SessionEnd" if payload.reason == "clear" && stage::of(session, None) == Some(Stage::Saved) => {
+        Some(HookEvent::UserPromptSubmit) => stage::clear(session),
+        Some(HookEvent::SessionEnd)
+            if payload.reason == Some(Occasion::Clear) && stage::of(session, None) == Some(Stage::Saved) =>
+        {
             stage::expect_successor();
         }
-        "Stop" | "StopFailure" | "SessionEnd" if stage::of(session, None) == Some(Stage::Writing) => {
+        Some(HookEvent::Stop | HookEvent::StopFailure | HookEvent::SessionEnd)
+            if stage::of(session, None) == Some(Stage::Writing) =>
+        {
             stage::clear(session);
         }
         _ => {}

@@ -4,13 +4,15 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::agents::{Agent, SKILLS};
 use super::extras::EXTRAS;
-use super::json_file::{self, Object};
-use super::kept::Upkeep;
-use super::program::Program;
-use super::{hooks, plan, plugin, probe, server_entry, status_entry};
+use super::skill::{self, SKILLS};
+use super::{plugin, probe, server_entry, status_entry};
+use crate::agents::Agent;
 use crate::base::text::counted;
+use crate::native::agent_config::hooks;
+use crate::native::agent_config::json_file::{self, Object};
+use crate::native::agent_config::kept::Upkeep;
+use crate::native::agent_config::program::Program;
 use crate::native::config;
 use crate::native::follow::discover;
 use crate::native::fs::files;
@@ -29,18 +31,19 @@ pub struct Check {
 }
 
 /// Checks carrycost's own settings, then each agent.
-pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Check>> {
+pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Result<Vec<Check>> {
     let program = Program::current()?;
     let outcome = config::load(settings_file).map(|_| "valid".to_owned());
     let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
     checks
         .extend(history().into_iter().map(|outcome| Check { part: "carrycost history".to_owned(), outcome }));
     checks.extend(kept_copy(&program).map(|outcome| Check { part: "carrycost program".to_owned(), outcome }));
-    for agent in agents {
+    for &agent in agents {
+        let profile = agent.profile();
         let mut note =
-            |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name), outcome });
-        match json_file::read(&agent.settings_path()?) {
-            Ok(_) if agent.hooks.is_empty() => {}
+            |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name()), outcome });
+        match json_file::read(&profile.settings_path()?) {
+            Ok(_) if profile.hooks.installed.is_empty() => {}
             Ok(settings) if plugin::is_alone(agent, &settings, &program) => {
                 note("settings", overrides(agent, &program));
                 note(
@@ -49,17 +52,16 @@ pub fn examine(agents: &[&Agent], settings_file: Option<&Path>) -> Result<Vec<Ch
                 );
                 continue;
             }
-            Ok(_) if agent.hooks.is_empty() => {}
             Ok(settings) => {
-                if agent.has_statusline {
+                if profile.installation.has_statusline {
                     note("settings", overrides(agent, &program));
-                    note("statusline", statusline(&settings, &program));
+                    note("statusline", statusline(agent, &settings, &program));
                 }
                 note("hooks", hooks(agent, &settings, &program));
             }
             Err(error) => note("settings", Err(error)),
         }
-        note(agent.server_name(), server(agent));
+        note(server_entry::noun(agent), server(agent));
         note("skills", skills(agent));
     }
     Ok(checks)
@@ -113,19 +115,17 @@ fn wrong<T>(problem: String) -> Result<T> {
 }
 
 /// Settings of the user or of this project that switch ours off.
-fn overrides(agent: &Agent, program: &Program) -> Result<String> {
+fn overrides(agent: Agent, program: &Program) -> Result<String> {
     let project = workspace::project_of(&workspace::current_directory()?);
-    let own = agent.settings_path()?;
-    let of_project = agent.project_settings.iter().map(|file| Path::new(&project).join(file));
+    let own = agent.profile().settings_path()?;
+    let of_project = agent.profile().project_settings.iter().map(|file| Path::new(&project).join(file));
     let mut disabled_by = None;
     for path in std::iter::once(own.clone()).chain(of_project) {
         let settings = json_file::read(&path)?;
         if let Some(is_disabled) = settings.get("disableAllHooks").and_then(Value::as_bool) {
             disabled_by = is_disabled.then(|| path.clone());
         }
-        let theirs =
-            status_entry::command(&settings).filter(|command| status_entry::ours(command, program).is_none());
-        if path != own && theirs.is_some() {
+        if path != own && status_entry::theirs(&settings, program).is_some() {
             return wrong(format!("the statusLine in {} replaces ours in this project", path.display()));
         }
     }
@@ -144,13 +144,13 @@ fn still_there(binary: &Path) -> Result<()> {
     Ok(())
 }
 
-fn statusline(settings: &Object, program: &Program) -> Result<String> {
+fn statusline(agent: Agent, settings: &Object, program: &Program) -> Result<String> {
     let command = status_entry::command(settings).unwrap_or_default();
     let Some(invocation) = program.invocation(command, "statusline") else {
         return wrong(format!("not installed; {MEND}"));
     };
     still_there(&invocation.binary)?;
-    probe::statusline(command)?;
+    probe::statusline(agent, command)?;
     let theirs = status_entry::ours(command, program).and_then(|(_, arguments)| arguments.beside());
     Ok(if theirs.is_some_and(|theirs| beside::is_slow(&theirs, &Value::Null)) {
         let seconds = beside::PATIENCE.as_secs();
@@ -160,27 +160,31 @@ fn statusline(settings: &Object, program: &Program) -> Result<String> {
     })
 }
 
-fn hooks(agent: &Agent, settings: &Object, program: &Program) -> Result<String> {
+fn hooks(agent: Agent, settings: &Object, program: &Program) -> Result<String> {
     let saved = |event| hooks::saved(settings, event, program);
-    let events = || agent.hooks.iter().map(|hook| hook.event);
+    let installed = agent.profile().hooks.installed;
+    let events = || installed.iter().map(|hook| hook.event);
     let missing: Vec<_> = events().filter(|event| saved(event).is_empty()).collect();
-    if missing.len() == agent.hooks.len() {
+    if missing.len() == installed.len() {
         return wrong(format!("not installed; {MEND}"));
     }
     if !missing.is_empty() {
         return wrong(format!("not installed for {}; {MEND}", missing.join(", ")));
     }
     if settings.get("hooksConfig").is_some_and(|config| config["enabled"] == false) {
-        return wrong(format!("hooksConfig.enabled in {} turns them off", agent.settings_path()?.display()));
+        return wrong(format!(
+            "hooksConfig.enabled in {} turns them off",
+            agent.profile().settings_path()?.display()
+        ));
     }
     for command in events().flat_map(saved).collect::<std::collections::BTreeSet<_>>() {
         program.invocation(command, "hook").map(|invocation| still_there(&invocation.binary)).transpose()?;
         probe::hook(agent, command)?;
     }
-    Ok(format!("set for {} events, and the command runs in {}", agent.hooks.len(), probe::shell_of(agent)))
+    Ok(format!("set for {} events, and the command runs in {}", installed.len(), probe::shell_of(agent)))
 }
 
-fn server(agent: &Agent) -> Result<String> {
+fn server(agent: Agent) -> Result<String> {
     let Some(launch) = server_entry::of(agent)? else {
         return wrong(format!("not installed; {MEND}"));
     };
@@ -188,7 +192,7 @@ fn server(agent: &Agent) -> Result<String> {
     probe::server(&launch).map(|tools| format!("offers {}", tools.join(", ")))
 }
 
-fn skills(agent: &Agent) -> Result<String> {
+fn skills(agent: Agent) -> Result<String> {
     // The server's arguments are the only record of `install --with`.
     let arguments = server_entry::of(agent).unwrap_or_default().unwrap_or_default().args.join(",");
     let extras = EXTRAS.iter().filter(|extra| arguments.split(',').any(|word| word == extra.name));
@@ -197,13 +201,13 @@ fn skills(agent: &Agent) -> Result<String> {
         .iter()
         .copied()
         .chain(extras.filter_map(|extra| extra.skill))
-        .filter(|skill| agent.takes(skill))
+        .filter(|skill| skill.is_for(agent))
     {
-        let path = agent.skill_path(&skill)?;
+        let path = skill.path(agent)?;
         match files::read_if_present(&path)? {
-            Some(text) if plan::is_our_skill(&text) => names.push(agent.invocation(&skill)),
+            Some(text) if skill::is_ours(&text) => names.push(skill.invocation(agent)),
             Some(_) => return wrong(format!("{} is another skill; move it and {MEND}", path.display())),
-            None => return wrong(format!("{} is not installed; {MEND}", agent.invocation(&skill))),
+            None => return wrong(format!("{} is not installed; {MEND}", skill.invocation(agent))),
         }
     }
     Ok(names.join(", "))

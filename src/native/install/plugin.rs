@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use super::agents::{self, AFTER_TOOLS, Agent};
-use super::json_file::{self, Object};
-use super::program::Program;
-use super::{hooks, server_entry, status_entry};
+use super::{server_entry, status_entry};
 use crate::Result;
+use crate::agents::Agent;
+use crate::agents::hooks::{AFTER_TOOLS, Hook};
+use crate::native::agent_config::hooks;
+use crate::native::agent_config::json_file::{self, Object};
+use crate::native::agent_config::program::Program;
 use crate::native::fs::machine::Machine;
 use crate::present::Skills;
 
@@ -23,7 +25,8 @@ pub enum Covered {
 
 pub fn covered(event: &str) -> Covered {
     let from_settings = || -> Result<Covered> {
-        let (settings, program) = (json_file::read(&agents::claude().settings_path()?)?, Program::current()?);
+        let (settings, program) =
+            (json_file::read(&Agent::Claude.profile().settings_path()?)?, Program::current()?);
         let mut commands = hooks::saved(&settings, event, &program);
         commands.retain(|command| program.invocation(command, "hook").is_some_and(|it| can_run(&it.binary)));
         Ok(match commands.iter().all(|command| command.ends_with(AFTER_TOOLS.flags)) {
@@ -33,11 +36,11 @@ pub fn covered(event: &str) -> Covered {
         })
     };
     // At PreToolUse, each hook matches only the tools of its own server.
-    (event != "PreToolUse").then(from_settings).and_then(Result::ok).unwrap_or(Covered::Nothing)
+    (event != Hook::BEFORE_TOOL.event).then(from_settings).and_then(Result::ok).unwrap_or(Covered::Nothing)
 }
 
 pub fn has_own_server() -> bool {
-    let launch = server_entry::of(agents::claude()).ok().flatten();
+    let launch = server_entry::of(Agent::Claude).ok().flatten();
     launch.is_some_and(|launch| can_run(launch.command.as_ref()))
 }
 
@@ -46,9 +49,9 @@ fn can_run(binary: &Path) -> bool {
 }
 
 /// Whether the plugin is on, and the agent's `settings` hold nothing of `install`.
-pub fn is_alone(agent: &Agent, settings: &Object, program: &Program) -> bool {
-    agent.key == agents::claude().key
+pub fn is_alone(agent: Agent, settings: &Object, program: &Program) -> bool {
+    agent == Agent::Claude
         && Skills::has_plugin(&Machine)
-        && hooks::saved(settings, "SessionStart", program).is_empty()
+        && hooks::saved(settings, Hook::SESSION_START.event, program).is_empty()
         && status_entry::command(settings).and_then(|command| status_entry::ours(command, program)).is_none()
 }

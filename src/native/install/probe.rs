@@ -6,16 +6,17 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use super::agents::{self, Agent, TOOLS};
 use super::server_entry::Launch;
+use crate::agents::Agent;
 use crate::native::fs::files;
 use crate::native::process::shell::{Job, Shell};
 use crate::{Error, Result};
 
+const TOOLS: &[&str] = &["get_bucket_summary", "prepare_handoff", "load_handoff", "search_handoff"];
 const PATIENCE: Duration = Duration::from_secs(10);
 
-pub fn statusline(command: &str) -> Result<()> {
-    let lines = run(agents::claude(), command, &json!({}))?;
+pub fn statusline(agent: Agent, command: &str) -> Result<()> {
+    let lines = run(agent, command, &json!({}))?;
     match lines.iter().find_map(|line| line.split_once("carrycost: ")) {
         Some((_, complaint)) => {
             Err(Error::Refused(format!("shows \"{}\"", anstream::adapter::strip_str(complaint))))
@@ -25,16 +26,16 @@ pub fn statusline(command: &str) -> Result<()> {
     }
 }
 
-pub fn hook(agent: &Agent, command: &str) -> Result<()> {
+pub fn hook(agent: Agent, command: &str) -> Result<()> {
     run(agent, command, &json!({"hook_event_name": "Doctor"})).map(drop)
 }
 
 /// The shell in which `agent` runs its commands.
-pub fn shell_of(agent: &Agent) -> Shell {
-    Shell::here(agent.key == agents::claude().key)
+pub fn shell_of(agent: Agent) -> Shell {
+    Shell::here(agent.profile().hooks.takes_git_bash)
 }
 
-fn run(agent: &Agent, command: &str, payload: &Value) -> Result<Vec<String>> {
+fn run(agent: Agent, command: &str, payload: &Value) -> Result<Vec<String>> {
     let shell = shell_of(agent);
     let mut job = shell.start(command, PATIENCE).map_err(files::failed("run", Path::new(command)))?;
     job.send_line(payload);

@@ -6,14 +6,16 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 use toml_edit::{Array, Item, Table};
 
-use super::agents::{Agent, SERVER, ServerFormat};
-use super::program::Program;
-use super::{json_file, pi_extension, toml_file};
+use super::pi_extension;
+use crate::agents::Agent;
+use crate::agents::installation::{SERVER, ServerFormat};
+use crate::native::agent_config::program::Program;
+use crate::native::agent_config::{json_file, toml_file};
 use crate::native::fs::files;
 use crate::{Error, Result};
 
 const JSON_KEY: &str = "mcpServers";
-const OPENCODE_KEY: &str = "mcp";
+const COMMAND_LIST_KEY: &str = "mcp";
 const TOML_KEY: &str = "mcp_servers";
 /// Codex gives a server only the variables that it names, and these say where our files are.
 const FORWARDED: [&str; 5] =
@@ -27,28 +29,41 @@ pub struct Launch {
     pub args: Vec<String>,
 }
 
+/// What the agent's file of servers holds of ours, in words.
+pub fn noun(agent: Agent) -> &'static str {
+    if agent.profile().installation.server_format == ServerFormat::Extension {
+        "extension"
+    } else {
+        "MCP server"
+    }
+}
+
 /// The server of our name in the agent's own list.
-pub fn of(agent: &Agent) -> Result<Option<Launch>> {
-    let path = (agent.servers_file)()?;
-    saved(agent.server_format, &path, &files::read_if_present(&path)?.unwrap_or_default())
+pub fn of(agent: Agent) -> Result<Option<Launch>> {
+    let path = agent.profile().servers_path()?;
+    saved(
+        agent.profile().installation.server_format,
+        &path,
+        &files::read_if_present(&path)?.unwrap_or_default(),
+    )
 }
 
 /// The server that has our name, whoever put it there.
-pub fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Launch>> {
+fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Launch>> {
     Ok(match format {
         ServerFormat::Json => {
             let settings = json_file::parse(path, text)?;
             let entry = settings.get(JSON_KEY).and_then(|servers| servers.get(SERVER));
             entry.map(|entry| Launch::deserialize(entry).unwrap_or_default())
         }
-        ServerFormat::OpenCode => {
+        ServerFormat::JsonCommandList => {
             let settings = json_file::parse(path, text)?;
-            settings.get(OPENCODE_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
+            settings.get(COMMAND_LIST_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {
                 let mut words = Vec::<String>::deserialize(&entry["command"]).unwrap_or_default().into_iter();
                 Launch { command: words.next().unwrap_or_default(), args: words.collect() }
             })
         }
-        ServerFormat::PiExtension => {
+        ServerFormat::Extension => {
             pi_extension::setup_in(text).map(|setup| Launch { command: setup.command, args: setup.args })
         }
         ServerFormat::Toml => {
@@ -85,17 +100,17 @@ pub fn set(
     }
     match format {
         // That file is written whole, by `pi_extension::set`.
-        ServerFormat::PiExtension => Ok(text.to_owned()),
+        ServerFormat::Extension => Ok(text.to_owned()),
         ServerFormat::Json => set_in_json(
             path,
             text,
             (JSON_KEY, "stdio"),
             wanted.map(|launch| vec![("command", json!(launch.command)), ("args", json!(launch.args))]),
         ),
-        ServerFormat::OpenCode => set_in_json(
+        ServerFormat::JsonCommandList => set_in_json(
             path,
             text,
-            (OPENCODE_KEY, "local"),
+            (COMMAND_LIST_KEY, "local"),
             wanted.map(|launch| {
                 vec![("command", [&launch.command].into_iter().chain(&launch.args).cloned().collect())]
             }),
@@ -115,7 +130,9 @@ fn set_in_json(
         let servers = json_file::object_at(settings, key)?;
         if let Some(fields) = wanted {
             let entry = servers.entry(SERVER).or_insert(json!({"type": kind}));
-            fields.into_iter().for_each(|(name, value)| entry[name] = value);
+            for (name, value) in fields {
+                entry[name] = value;
+            }
         } else if servers.remove(SERVER).is_some() && servers.is_empty() {
             settings.remove(key);
         }

@@ -1,4 +1,10 @@
-//! A skill's text, built into the binary.
+//! The skills, whose texts are built into the binary.
+
+use std::path::PathBuf;
+
+use crate::Result;
+use crate::agents::Agent;
+use crate::native::fs::places;
 
 #[derive(Clone, Copy)]
 pub struct Skill {
@@ -7,14 +13,22 @@ pub struct Skill {
 }
 
 impl Skill {
-    /// The same skill under a second name.
-    pub const fn called(self, name: &'static str) -> Self {
+    /// This skill under a second name.
+    const fn called(self, name: &'static str) -> Self {
         Self { name, ..self }
     }
 
-    /// Whether it has one of the first release's names, which only Claude Code has.
-    pub fn has_old_name(&self) -> bool {
-        self.name.starts_with("sw-")
+    pub fn is_for(&self, agent: Agent) -> bool {
+        agent.profile().installation.takes_sw_skills || !self.name.starts_with("sw-")
+    }
+
+    /// The skill as the agent's user types it.
+    pub fn invocation(&self, agent: Agent) -> String {
+        format!("{}{}", agent.profile().installation.skill_sign, self.name)
+    }
+
+    pub fn path(&self, agent: Agent) -> Result<PathBuf> {
+        Ok(places::of(agent)?.join("skills").join(self.name).join("SKILL.md"))
     }
 
     pub fn text(&self) -> String {
@@ -36,3 +50,22 @@ macro_rules! skill {
 }
 
 pub(crate) use skill;
+
+const HANDOFF: Skill = skill!("plugin/skills", "carrycost-handoff");
+const LOAD: Skill = skill!("plugin/skills", "carrycost-load");
+const EXPLAIN: Skill = skill!("plugin/skills", "carrycost-explain");
+
+/// The skills of every install.
+pub const SKILLS: &[Skill] = &[
+    HANDOFF,
+    LOAD,
+    EXPLAIN,
+    HANDOFF.called("sw-handoff"),
+    LOAD.called("sw-load"),
+    EXPLAIN.called("sw-explain"),
+];
+
+/// A skill of the same name that uses none of our tools is someone else's.
+pub fn is_ours(text: &str) -> bool {
+    text.contains("mcp__carrycost__")
+}

@@ -3,10 +3,10 @@
 use clap::{Parser, ValueEnum};
 use serde_json::Value;
 
-use super::json_file::{self, Object};
 use super::line_options::Arguments;
-use super::program::{self, Program};
 use crate::Result;
+use crate::native::agent_config::json_file::{self, Object};
+use crate::native::agent_config::program::{self, Program};
 use crate::native::config;
 use crate::native::process::quoting;
 use crate::settings::Style;
@@ -21,6 +21,11 @@ pub fn command(settings: &Object) -> Option<&str> {
 pub fn ours<'a>(command: &'a str, program: &Program) -> Option<(&'a str, Arguments)> {
     let written = program.invocation(command, "statusline")?.arguments;
     Some((written, Arguments::try_parse_from(shlex::split(written)?).ok()?))
+}
+
+/// The user's own command, if ours has not taken it in.
+pub fn theirs<'a>(settings: &'a Object, program: &Program) -> Option<&'a str> {
+    command(settings).filter(|command| ours(command, program).is_none())
 }
 
 /// A first install gets the plain style, unless our own settings choose another.

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::agents::Agent;
 use crate::base::text::{dollars, printable};
+use crate::native::agent_config::plan::Plan;
 use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
 use crate::native::autopilot::health::{self, Health};
@@ -11,7 +12,6 @@ use crate::native::cli::changes::{self, Planned};
 use crate::native::cli::output::{self, bold, dim};
 use crate::native::cli::sessions::agent_named;
 use crate::native::cli::usage;
-use crate::native::install::plan::Plan;
 use crate::native::store::UsageQuestion;
 use crate::query::audit::{Applied, Audit, Change, Finding};
 use crate::{Error, Result, Settings};

@@ -8,6 +8,7 @@ use super::git::Checkout;
 use super::memory::{Memory, Place, Turn};
 use super::{Report, note, settle, variable};
 use crate::Result;
+use crate::agents::Agent;
 use crate::ledger::work::{CONTINUED, Spawn, TaskId, TimeBudget, Title};
 use crate::native::fs::files;
 use crate::native::now;
@@ -112,7 +113,7 @@ impl Session<'_> {
         is_busy: bool,
         event: &str,
     ) -> Result<()> {
-        let is_captured = matches!(self.report.agent, "claude" | "codex");
+        let is_captured = Agent::hooks_of(Agent::with_key(self.report.agent)).times_turns;
         let was_spawned = std::mem::replace(&mut memory.is_spawned, true);
         if is_busy || !was_spawned {
             self.save(memory)?;

@@ -1,4 +1,7 @@
 //! Carries lone surrogates through an edit, since a Rust string cannot hold one.
+//!
+//! Claude Code writes them into `.claude.json` when it cuts a text, and jsonc-parser (0.34) refuses such a file,
+//! with `cst` as well.
 
 use std::collections::{HashMap, HashSet};
 

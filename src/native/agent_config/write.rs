@@ -30,10 +30,9 @@ pub fn in_place_of(path: &Path, content: impl AsRef<[u8]>) -> Result<()> {
     files::replace(path, content.as_ref())?;
     if let Some(owner) = nearest {
         // Only root may give a file away, and anyone else has just written one of their own.
-        missing
-            .into_iter()
-            .chain([path])
-            .for_each(|made| drop(chown(made, Some(owner.uid()), Some(owner.gid()))));
+        for made in missing.into_iter().chain([path]) {
+            let _ = chown(made, Some(owner.uid()), Some(owner.gid()));
+        }
     }
     Ok(())
 }

@@ -1,4 +1,7 @@
 //! Respells a JSON value so that what is added takes the layout around it, and taking it out again gives the same bytes.
+//!
+//! jsonc-parser's `cst` (0.34) does not: it breaks a container that is on one line. Adding an entry and removing it
+//! changed four of the five JSON files in the test `uninstall_gives_back_any_layout`.
 
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use similar::{Algorithm, capture_diff_slices};
-use toml_edit::{Decor, DocumentMut, Item, TableLike};
+use toml_edit::{ArrayOfTables, Decor, DocumentMut, Item, Table, TableLike, Value};
 
 use crate::{Error, Result};
 
@@ -21,6 +21,42 @@ pub fn parse(path: &Path, text: &str) -> Result<DocumentMut> {
     })
 }
 
+/// Sets or removes the value at `key`. None if its table is not there.
+pub fn set(root: &mut Item, key: &[String], value: Option<Value>) -> Option<()> {
+    let (name, around) = key.split_last()?;
+    let table = around.iter().try_fold(root, |item, name| item.get_mut(name))?.as_table_like_mut()?;
+    let Some(mut value) = value else {
+        remove(table, name);
+        return Some(());
+    };
+    // A comment behind the value stays there.
+    if let Some(present) = table.get(name).and_then(Item::as_value) {
+        *value.decor_mut() = present.decor().clone();
+    }
+    *table.entry(name).or_insert(Item::None) = value.into();
+    Some(())
+}
+
+/// Adds `ours` to the list at `key` in the form that it has, or else as a `[[table]]` of its own. None if the file has something else there.
+pub fn push(root: &mut Item, key: &[String], ours: Value) -> Option<()> {
+    let (name, parents) = key.split_last()?;
+    let mut unwritten = Table::new();
+    unwritten.set_implicit(true);
+    let parent = parents.iter().try_fold(root, |item, name| {
+        Some(item.as_table_like_mut()?.entry(name).or_insert(Item::Table(unwritten.clone())))
+    })?;
+    let empty = if parent.is_table() {
+        ArrayOfTables::new().into()
+    } else {
+        toml_edit::value(toml_edit::Array::new())
+    };
+    match parent.as_table_like_mut()?.entry(name).or_insert(empty) {
+        Item::ArrayOfTables(tables) => tables.push(ours.as_inline_table()?.clone().into_table()),
+        items => items.as_array_mut()?.push(ours),
+    }
+    Some(())
+}
+
 /// Removes a table or a value, and keeps a comment above it. That belongs to the line below, so the line goes last.
 pub fn remove(parent: &mut dyn TableLike, name: &str) {
     let has_comment = |decor: &Decor| {
@@ -32,7 +68,7 @@ pub fn remove(parent: &mut dyn TableLike, name: &str) {
             table.decor_mut().set_suffix(DOOMED);
         }
         Some((key, Item::Value(value))) if has_comment(key.leaf_decor()) => {
-            *value = toml_edit::Value::from(0).decorated("", DOOMED);
+            *value = Value::from(0).decorated("", DOOMED);
         }
         _ => drop(parent.remove(name)),
     }

@@ -2,9 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::agents::{Agent, Hook};
 use super::json_file::{self, Object};
 use super::program::Program;
+use crate::agents::Agent;
+use crate::agents::hooks::{Hook, HookEvent};
 use crate::{Error, Result};
 
 /// The handler's command, if it is `carrycost hook` and nothing more than flags.
@@ -21,8 +22,10 @@ pub fn saved<'a>(settings: &'a Object, event: &str, program: &Program) -> Vec<&'
     handlers.filter_map(|handler| our_command(handler, program)).collect()
 }
 
-pub fn add(settings: &mut Object, agent: &Agent, hook: &Hook, program: &Program) -> Result<()> {
-    let command = program.command(agent.hook_arguments)? + hook.flags;
+pub fn add(settings: &mut Object, agent: Agent, hook: &Hook, program: &Program) -> Result<()> {
+    let hooks = &agent.profile().hooks;
+    let naming = if agent == Agent::DEFAULT { String::new() } else { format!(" --agent {}", agent.key()) };
+    let command = program.command(&format!("hook{naming}{}", hook.flags))?;
     if saved(settings, hook.event, program) == [&command] {
         return Ok(());
     }
@@ -31,12 +34,12 @@ pub fn add(settings: &mut Object, agent: &Agent, hook: &Hook, program: &Program)
     let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
     take_out(groups, program);
     let mut handler = json!({"type": "command", "command": command});
-    for (name, value) in (agent.hook_fields)().as_object().into_iter().flatten() {
+    for (name, value) in (hooks.entry_fields)().as_object().into_iter().flatten() {
         handler[name] = value.clone();
     }
     let mut group = json!({"hooks": [handler]});
-    if let Some(matcher) = hook.matcher {
-        group["matcher"] = matcher.into();
+    if hook.kind == HookEvent::PreToolUse {
+        group["matcher"] = format!("{}.*", hooks.tool_prefix).into();
     }
     groups.push(group);
     Ok(())

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 
 use super::json_layout::Layout;
 use super::stand_ins::StandIns;
+use crate::agents::Agent;
 use crate::base::surrogates;
 use crate::native::fs::files;
 use crate::{Error, Result};
@@ -32,10 +33,10 @@ pub fn parse(path: &Path, text: &str) -> Result<Object> {
 
 /// Whether the file's agent reads it as JSON with comments and trailing commas.
 fn allows_comments(path: &Path) -> bool {
-    path.file_stem().is_some_and(|stem| stem == "opencode") || path.ends_with(".gemini/settings.json")
+    Agent::ALL.iter().flat_map(|agent| agent.profile().commented_files).any(|end| path.ends_with(end))
 }
 
-/// The text with those two blanked out; none if it has some other fault.
+/// The text with comments and trailing commas blanked out; none if it has some other fault.
 fn without_comments(text: &str) -> Option<String> {
     let collect = CollectOptions { tokens: true, ..CollectOptions::default() };
     let tokens = jsonc_parser::parse_to_ast(text, &collect, &Default::default()).ok()?.tokens?;
@@ -58,7 +59,7 @@ fn problem_of(error: &serde_json::Error, text: &str) -> String {
     }
 }
 
-/// The same for a file on disk, which need not exist.
+/// Parses a file on disk, which need not exist.
 pub fn read(path: &Path) -> Result<Object> {
     parse(path, &files::read_if_present(path)?.unwrap_or_default())
 }
@@ -80,25 +81,46 @@ fn edit_well_formed(
     text: &str,
     change: impl FnOnce(&mut Object) -> Result<()>,
 ) -> Result<String> {
-    let refused = |problem: String| Error::Refused(format!("{}: {problem}", path.display()));
+    let refused = |problem: &str| cannot_edit(path, Error::Refused(problem.to_owned()));
     let old = parse(path, text)?;
     let mut new = old.clone();
-    change(&mut new).map_err(|error| refused(error.to_string()))?;
+    change(&mut new).map_err(|error| cannot_edit(path, error))?;
     if new == old {
         return Ok(text.to_owned());
     }
     let body = text.trim_start_matches(BYTE_ORDER_MARK);
     let (mark, body) = (&text[..text.len() - body.len()], if body.trim().is_empty() { "{}\n" } else { body });
     let tree = jsonc_parser::parse_to_ast(body, &Default::default(), &Default::default());
-    let root = tree.map_err(|error| refused(error.to_string()))?.value;
-    let root = root.ok_or_else(|| refused("expected an object".to_owned()))?;
+    let root = tree.map_err(|error| cannot_edit(path, error))?.value;
+    let root = root.ok_or_else(|| refused("expected an object"))?;
     let edited = Layout::of(body).changed(&root, &old.into(), &new.into());
     // The agent reads the last of two equal keys, and the user may mean the first.
-    Ok(mark.to_owned() + &edited.ok_or_else(|| refused("a key appears twice; remove one".to_owned()))?)
+    Ok(mark.to_owned() + &edited.ok_or_else(|| refused("a key appears twice; remove one"))?)
+}
+
+pub fn cannot_edit(path: &Path, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::cannot(format!("edit {}", path.display()), cause)
 }
 
 /// The object under `key`, made if there is none.
 pub fn object_at<'a>(parent: &'a mut Object, key: &str) -> Result<&'a mut Object> {
     let value = parent.entry(key).or_insert_with(|| Object::new().into());
     value.as_object_mut().ok_or_else(|| Error::Refused(format!("expected \"{key}\" to be an object")))
+}
+
+/// Sets the value at `key`. With none it removes the key, and the `made` innermost objects if that empties them.
+pub fn set(object: &mut Object, key: &[String], value: Option<Value>, made: usize) -> Result<()> {
+    match (key, value) {
+        ([], _) => {}
+        ([name], Some(value)) => drop(object.insert(name.clone(), value)),
+        ([name], None) => drop(object.remove(name)),
+        ([name, rest @ ..], value) => {
+            let inner = object_at(object, name)?;
+            set(inner, rest, value, made)?;
+            if inner.is_empty() && rest.len() <= made {
+                object.remove(name);
+            }
+        }
+    }
+    Ok(())
 }
