@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{Agent, Compaction};
+use crate::policy::autopilot::RestartKind;
 use crate::policy::budget::{Budget, Budgets};
 use crate::policy::{Allowances, Rules, Tuning};
 use crate::{Error, Result};
@@ -303,7 +304,8 @@ impl Settings {
     pub(crate) fn rules(&self, agent: Option<Agent>) -> Rules {
         Rules {
             tuning: self.tuning(),
-            allowance: self.allowances.of(agent),
+            allowance: self.allowances.of(agent, RestartKind::Summary),
+            log_allowance: self.allowances.of(agent, RestartKind::Log),
             compaction: Compaction::of(agent),
         }
     }

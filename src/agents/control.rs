@@ -10,10 +10,27 @@ use crate::host::Places;
 /// The autopilot's way to decide when an agent compacts.
 #[derive(Clone, Copy)]
 pub(crate) enum Control {
-    /// It asks a hook before each call once its window is full, and goes on if the hook says no.
-    Hook,
+    /// It runs our plugin, which asks the binary what to do.
+    Plugin(PluginControl),
     /// It can only be given a fixed size.
     Size(SizeSetting),
+}
+
+/// What our plugin can do in an agent, besides logs and summaries.
+#[derive(Clone, Copy)]
+pub(crate) struct PluginControl {
+    /// The built-in tools that stay usable when they are deferred; none where it cannot lighten the floor.
+    pub deferrable_tools: Option<&'static [&'static str]>,
+    /// It can keep the cache warm, and the agent does not do that itself.
+    pub can_ping: bool,
+    /// For a client that cannot run the plugin.
+    pub otherwise: Option<SizeSetting>,
+}
+
+impl PluginControl {
+    pub fn has_lossless_levers(&self) -> bool {
+        self.can_ping || self.deferrable_tools.is_some()
+    }
 }
 
 /// Where an agent takes the size at which it compacts. Files are in the agent's folder.

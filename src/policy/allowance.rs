@@ -1,9 +1,12 @@
 //! The allowance: how far above the session's floor a restarted context stands once the work is under way again.
 
+use super::autopilot::RestartKind;
 use crate::agents::Agent;
 
 /// The allowance of a user whose own restarts have not been measured.
 pub const ALLOWANCE_TOKENS: f64 = 25_000.0;
+/// That user's allowance after a log, without the log itself.
+pub const LOG_ALLOWANCE_TOKENS: f64 = 20_000.0;
 /// The default counts as this many measured restarts, since one real restart says little about the next.
 const DEFAULT_WEIGHT: f64 = 8.0;
 /// One sample counts for no more than this, so that a burst of new work does not pass for a restart's doing.
@@ -21,20 +24,21 @@ pub fn estimate_allowance(samples: &[f64]) -> u64 {
     ((sum / count).max(LEAST_ALLOWANCE) / 1_000.0).round() as u64 * 1_000
 }
 
-/// The allowance that has been learned for each agent.
+/// The allowance that has been learned for each agent and kind of restart.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Allowances(Vec<(Agent, u64)>);
+pub struct Allowances(Vec<((Agent, RestartKind), u64)>);
 
 impl Allowances {
-    /// Takes `tokens` as the allowance of `agent`.
-    pub fn set(&mut self, agent: Agent, tokens: u64) {
-        self.0.retain(|(known, _)| *known != agent);
-        self.0.push((agent, tokens));
+    /// Takes `tokens` as the allowance after a restart of this `kind` in `agent`.
+    pub fn set(&mut self, agent: Agent, kind: RestartKind, tokens: u64) {
+        self.0.retain(|(known, _)| *known != (agent, kind));
+        self.0.push(((agent, kind), tokens));
     }
 
-    /// What was set for `agent`, or else [`ALLOWANCE_TOKENS`].
-    pub fn of(&self, agent: Option<Agent>) -> f64 {
-        let learned = self.0.iter().find(|(known, _)| Some(*known) == agent);
-        learned.map_or(ALLOWANCE_TOKENS, |(_, tokens)| *tokens as f64)
+    /// What was set, or else [`ALLOWANCE_TOKENS`] or [`LOG_ALLOWANCE_TOKENS`].
+    pub fn of(&self, agent: Option<Agent>, kind: RestartKind) -> f64 {
+        let learned = self.0.iter().find(|(known, _)| Some(*known) == agent.map(|agent| (agent, kind)));
+        let assumed = if kind == RestartKind::Log { LOG_ALLOWANCE_TOKENS } else { ALLOWANCE_TOKENS };
+        learned.map_or(assumed, |(_, tokens)| *tokens as f64)
     }
 }

@@ -1,90 +1,115 @@
-//! Whether to let the client compact before its next call. The hook and the backtest both ask this.
+//! When the autopilot restarts a context, and how long it keeps a cache warm. The live session, the statusline and the
+//! replay all ask this.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::{Course, Rules, Tuning};
+use super::{Habits, Situation, Tuning};
+use crate::pricing::Lifetime;
 
-/// At a natural break a compaction may take this much longer to pay back, since it loses less there.
-const BREAK_LEEWAY: f64 = 1.05;
-/// A session's first compaction may stake this share of what the session has cost, since the work may end at once.
-/// The advice needs no such bound: a user knows when a task is nearly done.
-const LARGEST_STAKE: f64 = 0.14;
-/// A compaction that was due and did not come stays due, unless it would now take this much longer to pay back.
-const OVERDUE_LEEWAY: f64 = 2.0;
-/// Room for what a client adds to a prompt without writing it to the transcript first.
-pub const HEADROOM_TOKENS: u64 = 10_000;
+/// A log on a cold return saves at once, so it only has to shed this many times the least that any restart must.
+const COLD_LOG_SHED: f64 = 2.0;
+/// A ping is sent this many seconds before the cache would expire.
+const PING_LEAD: u64 = 30;
 
-/// What the hook knows besides the transcript.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Request {
-    /// The context at which the client would have compacted alone, clear of the model's real window.
-    pub ceiling: u64,
-}
-
-impl Request {
-    /// A request with this ceiling.
-    pub fn below(ceiling: u64) -> Self {
-        Self { ceiling }
-    }
-}
-
-/// The answer to a client that is about to compact, with its reason.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+/// How a context is made small again.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Decision {
-    /// Hold it back: it would not pay yet.
-    TooEarly,
-    /// Let it through: it pays.
-    Pays,
-    /// Let it through: the next call could reach the ceiling.
-    AtCeiling,
-    /// Let it through: the transcript shows no call to judge by.
-    CannotJudge,
+pub enum RestartKind {
+    /// The model writes a summary.
+    Summary,
+    /// The conversation is replaced by a record of what was said, with no model call.
+    Log,
 }
 
-impl Decision {
-    /// Whether the compaction should go ahead.
-    pub fn lets_through(self) -> bool {
-        self != Self::TooEarly
+/// What the autopilot has been set to do in an agent that takes its plugin.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Levers {
+    /// The built-in tools that the model is told of by name, and loads when it wants one.
+    pub deferred_tools: Vec<String>,
+    /// The skills that are listed without a description.
+    pub shortened_skills: Vec<String>,
+    /// How long it keeps the cache warm.
+    pub pings: Pings,
+    /// Whether it makes logs and summaries, which lose detail.
+    pub restarts: bool,
+}
+
+/// The most pings for one pause, by the cache's lifetime.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Pings {
+    /// On the five-minute cache.
+    pub five_minutes: u64,
+    /// On the one-hour cache.
+    pub one_hour: u64,
+}
+
+impl Pings {
+    /// The bound on what any history can ask for.
+    pub const MOST: Self = Self { five_minutes: 4, one_hour: 2 };
+    /// For a lifetime of which the history shows too little.
+    pub const USUAL: Self = Self { five_minutes: 2, one_hour: 1 };
+
+    /// The count for a cache of this lifetime.
+    pub fn on(self, lifetime: Lifetime) -> u64 {
+        if lifetime == Lifetime::OneHour { self.one_hour } else { self.five_minutes }
+    }
+
+    /// The seconds from a request to the ping that keeps its cache warm.
+    pub fn interval(lifetime: Lifetime) -> u64 {
+        lifetime.seconds() - PING_LEAD
     }
 }
 
-/// What has come since the latest call, and will be in the prompt of the next.
-#[derive(Clone, Copy)]
-pub(crate) struct Approach {
-    /// A prompt, a commit or a finished to-do.
-    pub at_break: bool,
-    /// The most tokens that it adds to the context.
-    pub pending: f64,
+/// Where in a conversation the next call comes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Moment {
+    /// Inside a turn.
+    Step,
+    /// After a prompt, with the cache warm.
+    Prompt,
+    /// After a prompt, when the whole context would have to be written again.
+    ColdPrompt,
 }
 
-impl Course {
-    /// The autopilot's decision before the next call.
-    pub(crate) fn decide(&self, next: Approach, ceiling: f64, rules: &Rules) -> Decision {
-        let context = self.situation(rules).context;
-        if context == 0.0 {
-            Decision::CannotJudge
-        } else if self.compaction_pays(next.at_break, rules) {
-            Decision::Pays
-        } else if context + next.pending + HEADROOM_TOKENS as f64 >= ceiling {
-            Decision::AtCeiling
-        } else {
-            Decision::TooEarly
+/// What the autopilot goes by. Sizes are in tokens.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Outlook {
+    /// The context now.
+    pub context: f64,
+    /// The context from which a prompt gets a log.
+    pub log_from: f64,
+    /// The context from which it does once the cache is cold.
+    pub cold_log_from: f64,
+    /// The context from which a turn is broken by a summary.
+    pub summary_from: f64,
+    /// Enough calls have followed the last restart for another.
+    pub has_settled: bool,
+}
+
+impl Outlook {
+    pub(crate) fn of(habits: &Habits, now: &Situation, tuning: Tuning) -> Self {
+        let from = |restart: super::Restart, horizon: f64| {
+            restart.fresh + habits.shed_that_pays(restart, now, horizon, 0.0).max(tuning.least_shed)
+        };
+        let log_from = from(now.log(), tuning.log_horizon);
+        Self {
+            context: now.context,
+            log_from,
+            cold_log_from: log_from.min(now.log().fresh + COLD_LOG_SHED * tuning.least_shed),
+            summary_from: from(now.compaction(), tuning.summary_horizon),
+            has_settled: habits.have_settled(),
         }
     }
 
-    pub(super) fn compaction_pays(&self, at_break: bool, rules: &Rules) -> bool {
-        let now = self.situation(rules);
-        let leeway = match (self.is_overdue, at_break) {
-            (true, _) => OVERDUE_LEEWAY,
-            (false, true) => BREAK_LEEWAY,
-            (false, false) => 1.0,
+    /// The restart to make before the next call.
+    pub fn restart(&self, moment: Moment) -> Option<RestartKind> {
+        let (kind, from) = match moment {
+            Moment::Prompt => (RestartKind::Log, self.log_from),
+            Moment::ColdPrompt => (RestartKind::Log, self.cold_log_from),
+            Moment::Step => (RestartKind::Summary, self.summary_from),
         };
-        let tuning = Tuning { horizon: rules.tuning.horizon * leeway, ..rules.tuning };
-        let compaction = now.compaction();
-        self.habits.have_settled()
-            && self.first_segment_cost().is_none_or(|cost| now.stake(compaction) <= LARGEST_STAKE * cost)
-            && now.context >= rules.compaction.earliest
-            && self.habits.case_for(compaction, &now, tuning, 0.0) >= 1.0
+        (self.has_settled && self.context >= from).then_some(kind)
     }
 }

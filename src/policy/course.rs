@@ -4,7 +4,6 @@ use serde::{Deserialize, Serialize};
 
 use super::geometry::MIN_GROWTH;
 use super::{Basis, RelativePrices, Restart, Rules, Situation, Tuning};
-use crate::Tokens;
 
 /// No restart is asked for until this many calls have followed a segment's first.
 const SETTLING_CALLS: u64 = 5;
@@ -16,6 +15,9 @@ const ASSUMED_CALLS: f64 = 20.0;
 const ASSUMED_GROWTH: f64 = 1_500.0;
 /// The most calls that a restart may take to pay back, however slowly the context grows: the work may end.
 const LONGEST_PAYBACK: f64 = 22.0;
+/// A log is expected to be this share of what the context has gained, up to [`LARGEST_LOG`] tokens.
+const LOG_SHARE: f64 = 0.06;
+const LARGEST_LOG: f64 = 20_000.0;
 
 /// What to do.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,26 +50,20 @@ pub(crate) struct Observation {
     pub context: f64,
     /// The segment's floor and the files that a handoff would keep.
     pub baseline: f64,
-    pub tokens: Tokens,
     pub prices: RelativePrices,
     pub after_prompt: bool,
-    /// A commit was made, or a to-do finished, since the call before.
-    pub after_milestone: bool,
     pub missed_cache: bool,
 }
 
 /// How a segment has run so far, which is all the state that the advice and the autopilot have.
-/// Of an earlier segment, only its floor counts.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Course {
     pub habits: Habits,
     pub advises_restart: bool,
-    /// The autopilot would have let a compaction through before some call, and none came.
-    pub(super) is_overdue: bool,
     /// The least context that an earlier segment began with; none in the session's first.
     earlier_floor: Option<f64>,
-    /// What the segment has cost, in units of one token read from cache.
-    spent: f64,
+    /// The tokens that the earlier segments gained, of which a log would still tell.
+    earlier_growth: f64,
     /// The context of its first call, and of its latest.
     opening: f64,
     context: f64,
@@ -89,25 +85,24 @@ impl Course {
 
     /// The state after a restart. Until a call shows the new context, the old one stands as the most that it can be.
     pub fn restarted(&self) -> Self {
-        Self { context: self.context, ..Self::above(self.floor()) }
+        Self { context: self.context, earlier_growth: self.growth(), ..Self::above(self.floor()) }
+    }
+
+    /// The tokens that the session's segments have gained.
+    fn growth(&self) -> f64 {
+        let own = if self.habits.calls == 0 { 0.0 } else { self.context - self.opening };
+        self.earlier_growth + own.max(0.0)
     }
 
     fn floor(&self) -> f64 {
         self.earlier_floor.map_or(self.opening, |floor| floor.min(self.opening))
     }
 
-    /// Takes in output of the latest call that only a later row showed.
-    pub fn add_output(&mut self, output: u64) {
-        self.spent += self.prices.cost(&Tokens { output, ..Tokens::default() });
-    }
-
     pub fn observe(&mut self, call: Observation, rules: &Rules) {
-        self.is_overdue = self.compaction_pays(call.after_prompt || call.after_milestone, rules);
         if self.habits.calls == 0 {
             self.opening = call.context;
         }
         (self.context, self.prices) = (call.context, call.prices);
-        self.spent += call.prices.cost(&call.tokens);
         self.habits.calls += 1;
         self.habits.prompts += u64::from(call.after_prompt);
         self.habits.misses += u64::from(call.missed_cache);
@@ -121,14 +116,10 @@ impl Course {
 
     /// Where the latest call left the segment.
     pub fn situation(&self, rules: &Rules) -> Situation {
-        let Rules { allowance, compaction, .. } = *rules;
-        let basis = Basis { floor: self.floor(), opening: self.opening, allowance, compaction };
+        let Rules { allowance, log_allowance, compaction, .. } = *rules;
+        let after_log = self.floor() + log_allowance + (LOG_SHARE * self.growth()).min(LARGEST_LOG);
+        let basis = Basis { floor: self.floor(), opening: self.opening, allowance, after_log, compaction };
         Situation { context: self.context, prices: self.prices, basis }
-    }
-
-    /// What the session has cost, in cache-read tokens; none once it has had a restart.
-    pub(super) fn first_segment_cost(&self) -> Option<f64> {
-        self.earlier_floor.is_none().then_some(self.spent)
     }
 
     pub fn verdict(&self) -> Verdict {
@@ -144,7 +135,9 @@ impl Habits {
     /// Whether a compaction or a handoff is worth it at the next break. `stood` is the answer before.
     pub(crate) fn advise_restart(&self, stood: bool, now: &Situation, baseline: f64, tuning: Tuning) -> bool {
         let wait = tuning.turn_share * self.calls as f64 / self.prompts.max(1) as f64;
-        let case = |restart| self.case_for(restart, now, tuning, wait);
+        let case = |restart: Restart| {
+            restart.shed / self.shed_that_pays(restart, now, tuning.horizon, wait).max(tuning.least_shed)
+        };
         let needed = if stood { WITHDRAW_BELOW } else { 1.0 };
         // A compaction is the restart that has been measured. Only where it is dear can a handoff be due well before it.
         let is_dear = !now.basis.compaction.reads_cache;
@@ -152,16 +145,14 @@ impl Habits {
             && (case(now.compaction()) >= needed || is_dear && case(now.handoff(baseline)) >= needed)
     }
 
-    /// How strong the case for `restart` is. From 1 on, it pays back within the horizon and `wait` more calls, and
-    /// sheds enough to be worth it.
-    pub(super) fn case_for(&self, restart: Restart, now: &Situation, tuning: Tuning, wait: f64) -> f64 {
+    /// The tokens that `restart` must shed to pay back within `horizon` half cycles and `wait` more calls.
+    pub(super) fn shed_that_pays(&self, restart: Restart, now: &Situation, horizon: f64, wait: f64) -> f64 {
         let calls = self.calls.saturating_sub(1) as f64 + ASSUMED_CALLS;
         let growth = (now.context - now.basis.opening + ASSUMED_CALLS * ASSUMED_GROWTH) / calls;
         // A miss writes the whole context again, so a session that often misses pays a higher rent.
         let rent = 1.0 + self.misses as f64 / calls * (now.prices.write - 1.0).max(0.0);
         // At the economic order quantity, a restart pays back in half a cycle.
         let half_cycle = (restart.price / (2.0 * rent * growth.max(MIN_GROWTH))).sqrt();
-        let horizon = tuning.horizon * half_cycle.min(LONGEST_PAYBACK) + wait;
-        (restart.shed * rent * horizon / restart.price).min(restart.shed / tuning.least_shed)
+        restart.price / (rent * (horizon * half_cycle.min(LONGEST_PAYBACK) + wait))
     }
 }

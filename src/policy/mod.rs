@@ -1,4 +1,4 @@
-//! When a restart is worth its price. The statusline, the autopilot's hook and the backtest all run this code.
+//! When a restart is worth its price. The statusline, the autopilot and the backtest all run this code.
 
 mod allowance;
 pub mod autopilot;
@@ -9,7 +9,7 @@ pub mod geometry;
 mod restart;
 mod tuning;
 
-pub use allowance::{ALLOWANCE_TOKENS, Allowances, estimate_allowance};
+pub use allowance::{ALLOWANCE_TOKENS, Allowances, LOG_ALLOWANCE_TOKENS, estimate_allowance};
 pub(crate) use course::{Course, Observation};
 pub use course::{Habits, Verdict};
 pub(crate) use delay::Delay;

@@ -3,7 +3,6 @@
 use serde::{Deserialize, Serialize};
 
 use super::ALLOWANCE_TOKENS;
-use crate::Tokens;
 use crate::agents::Compaction;
 
 /// The handoff note that the model writes.
@@ -31,11 +30,6 @@ impl RelativePrices {
             output: output.unwrap_or(ASSUMED_OUTPUT_PRICE),
         }
     }
-
-    pub fn cost(&self, tokens: &Tokens) -> f64 {
-        let written = tokens.input as f64 * self.input + tokens.cache_write() as f64 * self.write;
-        tokens.cache_read as f64 + written + tokens.output as f64 * self.output
-    }
 }
 
 /// What the size and price of a restart are worked out from, in tokens.
@@ -48,13 +42,16 @@ pub struct Basis {
     pub opening: f64,
     /// How far above the floor a restarted context stands once the work is under way again.
     pub allowance: f64,
+    /// The context that a log would leave, once the work is under way again.
+    #[serde(default, rename = "afterLog")]
+    pub after_log: f64,
     /// How the client compacts.
     pub compaction: Compaction,
 }
 
 impl Default for Basis {
     fn default() -> Self {
-        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, compaction: Compaction::of(None) }
+        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, after_log: 0.0, compaction: Compaction::of(None) }
     }
 }
 
@@ -80,10 +77,15 @@ pub(crate) struct Restart {
 impl Situation {
     /// A compaction now. It is expected to leave no less than this segment began with, so a poor one puts off the next.
     pub fn compaction(&self) -> Restart {
-        let Basis { floor, opening, allowance, compaction } = self.basis;
+        let Basis { floor, opening, allowance, compaction, .. } = self.basis;
         let uncached = if compaction.reads_cache { 0.0 } else { self.context * (self.prices.input - 1.0) };
         let fresh = (floor + compaction.kept + allowance).max(opening);
         self.restart(fresh, compaction.summary * self.prices.output + uncached.max(0.0))
+    }
+
+    /// A log now, which takes no model call.
+    pub fn log(&self) -> Restart {
+        self.restart(self.basis.after_log, 0.0)
     }
 
     /// A handoff now. `baseline` is the segment's floor and the files that the user keeps,

@@ -9,8 +9,14 @@ use crate::agents::Compaction;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Tuning {
-    /// Scales the calls within which a restart must pay back.
+    /// Scales the calls within which a restart must pay back to be advised.
     pub horizon: f64,
+    /// Scales them for the autopilot's log. It is longer, since the next chance comes only at the next prompt.
+    #[serde(default)]
+    pub log_horizon: f64,
+    /// Scales them for the autopilot's summary. It is shorter, since the user waits for one, and a log may come soon.
+    #[serde(default)]
+    pub summary_horizon: f64,
     /// The share of a usual turn that the advice adds to those calls, since a user's next chance comes only at its end.
     pub turn_share: f64,
     /// A restart must shed at least this many tokens.
@@ -20,7 +26,7 @@ pub struct Tuning {
 impl Tuning {
     /// The tuning for a user's `reluctance`: at 1 the cheapest, and above it with fewer restarts.
     pub fn with_reluctance(reluctance: f64) -> Self {
-        Self { horizon: 0.9 / reluctance, turn_share: 0.05 / reluctance, least_shed: 10_000.0 * reluctance }
+        Self { horizon: 0.9 / reluctance, log_horizon: 1.1 / reluctance, summary_horizon: 0.65 / reluctance, turn_share: 0.05 / reluctance, least_shed: 10_000.0 * reluctance }
     }
 }
 
@@ -29,5 +35,7 @@ impl Tuning {
 pub(crate) struct Rules {
     pub tuning: Tuning,
     pub allowance: f64,
+    /// How far above the floor and the log itself a context stands after a log.
+    pub log_allowance: f64,
     pub compaction: Compaction,
 }

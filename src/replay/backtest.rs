@@ -5,9 +5,11 @@ use serde::Serialize;
 use super::call::Share;
 use super::conversation::Conversation;
 use super::engine::{Outcome, Segment};
-use super::forecast::{best_window, forecast};
+use super::forecast::{Means, forecasts};
 use super::policies::{self, Options, Policy};
-use crate::agents::Agent;
+use super::scenario::{Rework, Scenario};
+use super::window;
+use crate::policy::autopilot::RestartKind;
 use crate::policy::geometry::Lamp;
 
 /// The policies that can act only between turns, as a user can, by their names in a backtest.
@@ -48,7 +50,7 @@ pub struct Backtest {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct PolicyResult {
-    /// `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice`, `hindsight`, `window`, `autopilot` or `limit`.
+    /// `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice`, `hindsight`, `window`, `autopilot`, `lossless` or `limit`.
     pub name: String,
     /// For `window`, the context that it restarts at; null for the others, and when no size saves anything.
     pub size: Option<u64>,
@@ -64,6 +66,12 @@ pub struct PolicyResult {
     pub share_of_limit: Option<f64>,
     /// The restarts made.
     pub restarts: usize,
+    /// How many of them were logs.
+    pub logs: usize,
+    /// How many were summaries.
+    pub summaries: usize,
+    /// The requests that only kept the cache warm.
+    pub pings: u64,
     /// The largest rise in one segment's cost, as a fraction.
     pub worst_segment: f64,
 }
@@ -116,8 +124,29 @@ pub fn advised_contexts(conversation: &Conversation, options: Options) -> Vec<Op
     contexts
 }
 
-/// One segment's cost and its number of restarts, under one policy.
-type Tally = (f64, usize);
+/// One segment under one policy.
+#[derive(Clone, Copy)]
+struct Tally {
+    cost: f64,
+    logs: usize,
+    summaries: usize,
+    pings: u64,
+}
+
+impl Tally {
+    fn of(outcome: Outcome) -> Self {
+        let [logs, summaries] = [RestartKind::Log, RestartKind::Summary].map(|kind| outcome.count(kind));
+        Self { cost: outcome.cost, logs, summaries, pings: outcome.pings }
+    }
+
+    fn restarts(&self) -> usize {
+        self.logs + self.summaries
+    }
+}
+
+fn has_counted_call(segment: &Segment) -> bool {
+    segment.calls.iter().any(|call| call.is_counted())
+}
 
 fn ratio(part: f64, whole: f64) -> Option<f64> {
     (whole > 1e-9).then(|| part / whole)
@@ -127,35 +156,38 @@ fn ratio(part: f64, whole: f64) -> Option<f64> {
 pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
     let mut segments = Vec::<(usize, Segment)>::new();
     for (place, one) in conversations.iter().enumerate() {
-        let has_counted = |segment: &Segment| segment.calls.iter().any(|call| call.is_counted());
-        segments
-            .extend(one.segments(&one.calls, options).filter(has_counted).map(|segment| (place, segment)));
+        segments.extend(one.segments(&one.calls, options).filter(has_counted_call).map(|segment| (place, segment)));
     }
     let unpriced_segments = segments.extract_if(.., |(_, segment)| !segment.is_priced()).count();
-    let tallies = |policy_in: &dyn Fn(&Conversation) -> Policy<'static>| -> Vec<Tally> {
-        let replay = |&(place, segment): &(usize, Segment)| {
-            let one = &conversations[place];
-            let Outcome { cost, restarts, .. } =
-                policies::replay(segment, one.agent, policy_in(one), false, options);
-            (cost, restarts.len())
-        };
-        segments.iter().map(replay).collect()
+    let tallies = |rework: &Rework| {
+        let mut tallies = Vec::with_capacity(segments.len());
+        for one in conversations {
+            let scenario = Scenario::of(one, &[rework]);
+            let outcomes = one.segments(&one.calls, options).zip(scenario.by_segment(options));
+            let replayed = outcomes.filter(|(segment, _)| has_counted_call(segment) && segment.is_priced());
+            tallies.extend(replayed.map(|(_, outcome)| Tally::of(outcome)));
+        }
+        tallies
     };
-    let size = best_window(&Vec::from_iter(conversations), 0, options).map(|(size, _)| size);
-    let forecasts = Agent::ALL.iter().filter_map(|&agent| forecast(conversations, agent, None, options));
-    let forecasts = Vec::from_iter(forecasts);
-    let mut all = Vec::from_iter(BETWEEN_TURNS.map(|(name, policy)| (name, tallies(&|_| policy))));
+    let under = |policy: Policy<'static>| tallies(&|scenario| scenario.policy = policy);
+    let steered = |means| {
+        let forecasts = forecasts(conversations, means, options);
+        tallies(&|scenario| forecasts.iter().for_each(|forecast| forecast.apply(scenario)))
+    };
+    let size = window::best(&window::savings(&Vec::from_iter(conversations), 0, options)).map(|(size, _)| size);
+    let mut all = Vec::from_iter(BETWEEN_TURNS.map(|(name, policy)| (name, under(policy))));
     all.extend([
-        ("window", tallies(&|_| size.map_or(Policy::Never, Policy::Window))),
-        ("autopilot", tallies(&|one| forecasts.iter().find_map(|it| it.policy_in(one)).unwrap_or_default())),
-        ("limit", tallies(&|_| Policy::Limit)),
+        ("window", under(size.map_or(Policy::Never, Policy::Window))),
+        ("autopilot", steered(Means::All)),
+        ("lossless", steered(Means::Lossless)),
+        ("limit", under(Policy::Limit)),
     ]);
     let of = |name: &str| &all[all.iter().position(|(own, _)| *own == name).unwrap_or_default()].1;
-    let total = |tallies: &[Tally]| tallies.iter().fold(0.0, |sum, (cost, _)| sum + cost);
+    let total = |tallies: &[Tally]| tallies.iter().fold(0.0, |sum, tally| sum + tally.cost);
     let saved = |tallies: &[Tally]| total(of("never")) - total(tallies);
     let result = |(name, tallies): &(&str, Vec<Tally>)| {
         let rises =
-            tallies.iter().zip(of("never")).filter_map(|((cost, _), (real, _))| ratio(cost - real, *real));
+            tallies.iter().zip(of("never")).filter_map(|(own, real)| ratio(own.cost - real.cost, real.cost));
         PolicyResult {
             name: (*name).to_owned(),
             size: size.filter(|_| *name == "window"),
@@ -164,7 +196,10 @@ pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
             saving: ratio(saved(tallies), total(of("never"))),
             share: ratio(saved(tallies), saved(of("hindsight"))),
             share_of_limit: ratio(saved(tallies), saved(of("limit"))),
-            restarts: tallies.iter().map(|(_, restarts)| restarts).sum(),
+            restarts: tallies.iter().map(Tally::restarts).sum(),
+            logs: tallies.iter().map(|tally| tally.logs).sum(),
+            summaries: tallies.iter().map(|tally| tally.summaries).sum(),
+            pings: tallies.iter().map(|tally| tally.pings).sum(),
             worst_segment: rises.fold(0.0, f64::max),
         }
     };
@@ -182,13 +217,13 @@ pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
         backtest.advised += advised;
         backtest.withdrawn += withdrawn;
         backtest.calls += segment.calls.iter().filter(|call| call.is_counted()).count();
-        let (session, real) = (&mut backtest.sessions[place], of("never")[index].0);
+        let (session, real) = (&mut backtest.sessions[place], of("never")[index].cost);
         session.cost += real;
         for (part, name) in [(&mut session.advice, "advice"), (&mut session.autopilot, "autopilot")] {
-            let (cost, restarts) = of(name)[index];
-            part.saved += real - cost;
+            let tally = of(name)[index];
+            part.saved += real - tally.cost;
             part.saving = ratio(part.saved, session.cost);
-            part.restarts += restarts;
+            part.restarts += tally.restarts();
         }
     }
     backtest

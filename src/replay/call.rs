@@ -28,7 +28,6 @@ pub(crate) struct PastCall {
     /// Its request differs from the one before in a way that no cache would have survived.
     pub voids_cache: bool,
     pub after_prompt: bool,
-    pub after_milestone: bool,
     pub after_rewind: bool,
     /// It lies in the period that is asked about, so a change applies to it.
     pub is_in_period: bool,

@@ -10,7 +10,7 @@ use crate::Settings;
 use crate::account::Priced;
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, server_key};
-use crate::base::key::{Key, KeyMap, combine, key_of};
+use crate::base::key::{Key, KeyMap, KeySet, combine, key_of};
 use crate::base::order::sorted;
 use crate::pricing::{self, Prices};
 use crate::record::{Call, Item, ItemKind, Note, Tier};
@@ -46,6 +46,10 @@ pub struct Conversation {
     pub(crate) texts: Vec<HeldText>,
     /// The dollars that fast mode added to the calls beside the conversation.
     pub(crate) side_surcharge: f64,
+    /// The skills, agents, servers and built-in tools that any of its threads used.
+    pub(super) used: KeySet,
+    /// It has requests that only kept the cache warm.
+    pub(super) was_kept_warm: bool,
     /// For a fork, the [place](Self::place_of) of the last call that it copied.
     pub(super) forked_at: Option<Key>,
 }
@@ -82,6 +86,7 @@ impl Conversation {
         let mut own = Self { session, agent: Agent::named(first.agent), project, ..Self::default() };
         for priced in all {
             let surcharge = surcharge(priced.call, prices);
+            own.note_uses(priced.call);
             match (priced.note(), priced.rates.filter(|_| priced.is_counted)) {
                 (Some(note), _) => main.push((priced, note, surcharge)),
                 (None, Some(rates)) => {
@@ -94,7 +99,7 @@ impl Conversation {
         let (mut segment_start, mut latest, mut files) = (0, None, FilesRead::default());
         for (priced, note, surcharge) in sorted(main, |one, other| one.1.number.cmp(&other.1.number)) {
             let (usage, before) = (&priced.call.usage, latest.replace((priced.call, note)));
-            let Note { floor, miss, after_prompt, after_milestone, after_rewind, .. } = *note;
+            let Note { floor, miss, after_prompt, after_rewind, .. } = *note;
             let call = PastCall {
                 number: note.number,
                 at: usage.at,
@@ -109,7 +114,6 @@ impl Conversation {
                 voids_cache: miss.is_some()
                     && before.is_some_and(|before| differs(before, (priced.call, note))),
                 after_prompt,
-                after_milestone,
                 after_rewind,
                 is_in_period: priced.is_counted,
                 ..PastCall::default()
@@ -132,6 +136,15 @@ impl Conversation {
             own.texts = sorted(own.texts, |one, other| one.first_held.cmp(&other.first_held));
         }
         Some(Self { model: latest?.0.model.clone(), ..own })
+    }
+
+    fn note_uses(&mut self, call: &Call) {
+        self.was_kept_warm |= call.is_cache_warming();
+        let Some(note) = call.note.as_deref() else { return };
+        self.used.extend(note.uses.iter().map(|used| key_of_named(used.kind, &used.name)));
+        // Where a transcript is gone, its notes may know of a built-in tool only by its result.
+        let results = note.gained.iter().filter(|item| item.kind == ItemKind::Output);
+        self.used.extend(results.map(|result| key_of_named(ItemKind::BuiltInTool, &result.name)));
     }
 
     /// A call's number and exact context tell it from any other in its project.
@@ -179,12 +192,7 @@ impl Conversation {
 
     /// The whole conversation under `policy`. A segment with an unknown price is left as it was, and costs nothing.
     pub fn replay(&self, policy: Policy, options: Options) -> Outcome {
-        let mut whole = Outcome::default();
-        for segment in self.segments(&self.calls, options) {
-            let outcome = policies::replay(segment, self.agent, policy, false, options);
-            whole.extend(Outcome { cost: if segment.is_priced() { outcome.cost } else { 0.0 }, ..outcome });
-        }
-        whole
+        Outcome::of_all(self.segments(&self.calls, options).map(|it| policies::replay(it, self.agent, policy, false, options)))
     }
 
     /// Cuts `calls`, which are its own or stand for them, at each real restart.
@@ -193,11 +201,12 @@ impl Conversation {
         calls: &'a [PastCall],
         options: Options,
     ) -> impl Iterator<Item = Segment<'a>> + use<'a> {
+        let was_kept_warm = self.was_kept_warm;
         let (terms, mut floor, mut end) = (Terms::of(self.agent, options.allowance), f64::INFINITY, 0);
         calls.chunk_by(|_, next| !next.opens_segment).map(move |own| {
             let is_first = end == 0;
             (floor, end) = (floor.min(own[0].floor as f64), end + own.len());
-            Segment { calls: own, floor, pause_after: calls.get(end).map(|next| next.pause), is_first, terms }
+            Segment { calls: own, floor, pause_after: calls.get(end).map(|next| next.pause), is_first, was_kept_warm, terms }
         })
     }
 
@@ -216,7 +225,7 @@ impl Conversation {
             let (name, tokens) = (&*item.name, u64::from(item.tokens));
             let shortened = match item.kind {
                 ItemKind::Skill if !name.is_empty() => in_tokens((name.len() + "- \n".len()) as u64),
-                ItemKind::Agent | ItemKind::McpServer if !name.is_empty() => 0,
+                ItemKind::Agent | ItemKind::McpServer | ItemKind::BuiltInTool if !name.is_empty() => 0,
                 ItemKind::Instructions | ItemKind::Hook => 0,
                 // No tokenizer gives a token more bytes, so most outputs are passed over without a look at the model.
                 ItemKind::Command if tokens > OUTPUT_LIMIT / 4 && tokens > in_tokens(LONG_OUTPUT_BYTES) => {

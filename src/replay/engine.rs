@@ -4,7 +4,9 @@
 use super::call::PastCall;
 use crate::Tokens;
 use crate::agents::{Agent, Compaction};
+use crate::policy::autopilot::RestartKind;
 use crate::pricing::Rates;
+use crate::record::MissCause;
 
 /// How far above the floor a summary leaves the context, unless another allowance is asked for.
 pub const PROTOCOL_ALLOWANCE: f64 = 25_000.0;
@@ -18,15 +20,6 @@ const RECOVERY_CALLS: f64 = 3.0;
 const RECOVERY_OUTPUT: f64 = 150.0;
 /// A ping is sent this many seconds before the cache would expire.
 const PING_LEAD: u64 = 30;
-
-/// How a context is made small again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RestartKind {
-    /// The model writes a summary.
-    Summary,
-    /// The conversation is replaced by a record of what was said, with no model call.
-    Log,
-}
 
 /// What a restart is charged, in tokens.
 #[derive(Clone, Copy)]
@@ -51,6 +44,8 @@ pub(super) struct Segment<'a> {
     /// The seconds from its last call to the session's next; none after the session's last.
     pub pause_after: Option<u64>,
     pub is_first: bool,
+    /// Its session had real pings, which are paid for already.
+    pub was_kept_warm: bool,
     pub terms: Terms,
 }
 
@@ -68,13 +63,22 @@ pub struct Outcome {
 }
 
 impl Outcome {
-    /// Takes in the outcome of the calls that follow.
-    pub(super) fn extend(&mut self, later: Self) {
-        let offset = self.contexts.len();
-        self.cost += later.cost;
-        self.pings += later.pings;
-        self.restarts.extend(later.restarts.into_iter().map(|(call, kind)| (call + offset, kind)));
-        self.contexts.extend(later.contexts);
+    /// How many of its restarts are of this kind.
+    pub fn count(&self, kind: RestartKind) -> usize {
+        self.restarts.iter().filter(|(_, own)| *own == kind).count()
+    }
+
+    /// The outcome of `segments`, one after the other.
+    pub(super) fn of_all(segments: impl IntoIterator<Item = Self>) -> Self {
+        let mut whole = Self::default();
+        for segment in segments {
+            let offset = whole.contexts.len();
+            whole.cost += segment.cost;
+            whole.pings += segment.pings;
+            whole.restarts.extend(segment.restarts.into_iter().map(|(call, kind)| (call + offset, kind)));
+            whole.contexts.extend(segment.contexts);
+        }
+        whole
     }
 }
 
@@ -83,8 +87,8 @@ impl Outcome {
 pub(super) struct Coming {
     pub index: usize,
     pub after_prompt: bool,
-    /// A commit was made, or a to-do finished.
-    pub after_milestone: bool,
+    /// The cache has expired, or is another model's.
+    pub is_cold: bool,
     /// The seconds since the call before.
     pub pause: u64,
     /// The context that a log would leave now.
@@ -143,12 +147,13 @@ impl Segment<'_> {
                 call.hit_cache(previous.context);
             }
             let restart = before.filter(|_| call.is_in_period).and_then(|(previous, carried)| {
-                let PastCall { after_prompt, after_milestone, pause, .. } = call;
+                let PastCall { after_prompt, pause, .. } = call;
+                let is_cold = matches!(call.miss, Some(MissCause::Pause | MissCause::Model));
                 let after_log = self.fresh(RestartKind::Log, previous);
                 let kind = chooser.restart_before(Coming {
                     index,
                     after_prompt,
-                    after_milestone,
+                    is_cold,
                     pause,
                     after_log,
                 })?;
@@ -165,7 +170,8 @@ impl Segment<'_> {
             chooser.observe(Made { call: &call, context, missed_cache, restart });
             let pause = self.calls.get(index + 1).map(|next| next.pause).or(self.pause_after);
             let interval = call.lifetime.seconds() - PING_LEAD;
-            let pings = chooser.pings().min(pause.map_or(u64::MAX, |pause| pause / interval));
+            let wanted = if self.was_kept_warm { 0 } else { chooser.pings() };
+            let pings = wanted.min(pause.map_or(u64::MAX, |pause| pause / interval));
             warm_for = (call.is_in_period && pings > 0).then(|| pings * interval + call.lifetime.seconds());
             if let Some(rates) = call.counted_rates() {
                 outcome.pings += pings;
@@ -183,8 +189,13 @@ impl Segment<'_> {
         self.floor
             + match kind {
                 RestartKind::Summary => allowance + compaction.kept,
-                RestartKind::Log => (allowance - SUMMARY_ROOM).max(0.0) + log,
+                RestartKind::Log => self.allowance_after_log() + log,
             }
+    }
+
+    /// How far above the floor and the log itself a log leaves the context.
+    pub fn allowance_after_log(&self) -> f64 {
+        (self.terms.allowance - SUMMARY_ROOM).max(0.0)
     }
 
     /// `call` with `shed` tokens less context.

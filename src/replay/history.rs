@@ -27,8 +27,6 @@ struct RecordedCall {
     #[serde(default)]
     model: String,
     after_prompt: bool,
-    #[serde(default)]
-    after_milestone: bool,
     #[serde(rename = "L")]
     context: u64,
     #[serde(default)]
@@ -70,7 +68,7 @@ impl RecordedHistory {
         for recorded in &self.calls {
             let opens_segment = segment.replace(recorded.segment) != Some(recorded.segment);
             floor = if opens_segment { recorded.context } else { floor };
-            let RecordedCall { at, after_prompt, after_milestone, context, tokens, rates, ref miss, .. } =
+            let RecordedCall { at, after_prompt, context, tokens, rates, ref miss, .. } =
                 *recorded;
             let call = PastCall {
                 at,
@@ -83,7 +81,6 @@ impl RecordedHistory {
                 miss: miss.as_ref().map(|miss| miss.cause.unwrap_or(MissCause::Unknown)),
                 voids_cache: miss.as_ref().is_some_and(|miss| miss.is_unavoidable),
                 after_prompt,
-                after_milestone,
                 is_in_period: true,
                 share: if recorded.is_inherited { Share::Inherited } else { Share::Own },
                 ..PastCall::default()

@@ -2,10 +2,10 @@
 
 use super::call::{PastCall, Share};
 use super::cheapest;
-use super::engine::{Chooser, Coming, Made, Outcome, PROTOCOL_ALLOWANCE, RestartKind, Segment};
+use super::engine::{Chooser, Coming, Made, Outcome, PROTOCOL_ALLOWANCE, Segment};
 use crate::Settings;
 use crate::agents::{Agent, Compaction};
-use crate::policy::autopilot::Approach;
+use crate::policy::autopilot::{Moment, Outlook, Pings, RestartKind};
 use crate::policy::geometry::{Lamp, Position};
 use crate::policy::{Course, Observation, Rules, Tuning};
 use crate::pricing::{self, Lifetime};
@@ -31,8 +31,15 @@ pub enum Policy<'a> {
     Hindsight,
     /// Before any call, once the context has this many tokens.
     Window(u64),
-    /// Before any call, by the autopilot's own rule.
-    Rule,
+    /// The autopilot's own rule, with these of its levers.
+    Autopilot {
+        /// The most pings for one pause.
+        pings: Pings,
+        /// Logs at prompts.
+        logs: bool,
+        /// Summaries inside turns.
+        summaries: bool,
+    },
     /// Before any call, on the cheapest schedule.
     Limit,
     /// Before the calls of a segment at these ascending indices.
@@ -73,27 +80,34 @@ pub(super) fn replay(
         true => segment.replay(&mut ColdReturns { otherwise: chooser, context: 0.0 }),
         false => segment.replay(chooser),
     };
-    let follow =
-        |is_due: &dyn Fn(&Live, Coming) -> bool| run(&mut Live::new(segment, agent, options, is_due));
+    let follow = |is_due: &dyn Fn(&Live) -> bool| {
+        let choose = |live: &Live, call: Coming| (call.after_prompt && is_due(live)).then_some(RestartKind::Summary);
+        run(&mut Live::new(segment, agent, options, &choose))
+    };
     let at_size = |size: u64, needs_prompt| {
         let least = segment.fresh(RestartKind::Summary, &PastCall::default()) + FIXED_SIZE_LEAST_SHED;
         run(&mut FixedSize { size: least.max(size as f64), needs_prompt, context: 0.0 })
     };
     match policy {
-        _ if !segment.is_priced() => segment.replay(&mut [].as_slice()),
+        _ if !segment.is_priced() => Outcome { cost: 0.0, ..segment.replay(&mut [].as_slice()) },
         Policy::Never => run(&mut [].as_slice()),
         Policy::Schedule(mut calls) => run(&mut calls),
         Policy::BetweenTurnsAt(size) => at_size(size, true),
         Policy::Window(size) => at_size(size, false),
-        Policy::AtLamp(lamp) => {
-            follow(&|live, call| call.after_prompt && live.position.geometry().lamp >= lamp)
+        Policy::AtLamp(lamp) => follow(&|live| live.position.geometry().lamp >= lamp),
+        Policy::Advice => follow(&|live| live.course.advises_restart),
+        Policy::Autopilot { pings, logs, summaries } => {
+            let choose = |live: &Live, call: Coming| {
+                let moment = match (call.after_prompt, call.is_cold) {
+                    (false, _) => Moment::Step,
+                    (true, false) => Moment::Prompt,
+                    (true, true) => Moment::ColdPrompt,
+                };
+                let outlook = Outlook::of(&live.course.habits, &live.course.situation(&live.rules), options.tuning);
+                outlook.restart(moment).filter(|kind| if *kind == RestartKind::Log { logs } else { summaries })
+            };
+            run(&mut Live { pings, ..Live::new(segment, agent, options, &choose) })
         }
-        Policy::Advice => follow(&|live, call| call.after_prompt && live.course.advises_restart),
-        // A simulated context is never above the real one, which the client let stand, so there is no ceiling to keep.
-        Policy::Rule => follow(&|live, call| {
-            let next = Approach { at_break: call.after_prompt || call.after_milestone, pending: 0.0 };
-            live.course.decide(next, f64::INFINITY, &live.rules).lets_through()
-        }),
         Policy::Hindsight => run(&mut cheapest::schedule(&segment, |call| call.after_prompt).as_slice()),
         Policy::Limit => run(&mut cheapest::schedule(&segment, |_| true).as_slice()),
     }
@@ -106,7 +120,7 @@ pub(super) fn verdict_turns(segment: Segment, agent: Option<Agent>, options: Opt
         let (advised, withdrawn) = turns.get();
         let (stands, stood) = (live.course.advises_restart, stood.replace(live.course.advises_restart));
         turns.set((advised + usize::from(stands && !stood), withdrawn + usize::from(stood && !stands)));
-        false
+        None
     };
     segment.replay(&mut Live::new(segment, agent, options, &count));
     turns.get()
@@ -120,7 +134,10 @@ struct Live<'a> {
     position: Position,
     /// The real baseline less the simulated one: a restart holds its first context, and the files read since.
     forgotten: f64,
-    is_due: &'a dyn Fn(&Live, Coming) -> bool,
+    choose: &'a dyn Fn(&Live, Coming) -> Option<RestartKind>,
+    pings: Pings,
+    /// The lifetime of the cache that the latest call left; none if it left none.
+    lifetime: Option<Lifetime>,
 }
 
 impl<'a> Live<'a> {
@@ -128,22 +145,28 @@ impl<'a> Live<'a> {
         segment: Segment,
         agent: Option<Agent>,
         Options { tuning, allowance, c_ratio }: Options,
-        is_due: &'a dyn Fn(&Live, Coming) -> bool,
+        choose: &'a dyn Fn(&Live, Coming) -> Option<RestartKind>,
     ) -> Self {
         Self {
-            rules: Rules { tuning, allowance, compaction: Compaction::of(agent) },
+            rules: Rules { tuning, allowance, log_allowance: segment.allowance_after_log(), compaction: Compaction::of(agent) },
             c_ratio,
             course: if segment.is_first { Course::default() } else { Course::above(segment.floor) },
             position: Position::after_calls(segment.floor, segment.floor, 0.0, 1.0),
             forgotten: 0.0,
-            is_due,
+            choose,
+            pings: Pings::default(),
+            lifetime: None,
         }
     }
 }
 
 impl Chooser for Live<'_> {
     fn restart_before(&self, call: Coming) -> Option<RestartKind> {
-        (self.is_due)(self, call).then_some(RestartKind::Summary)
+        (self.choose)(self, call)
+    }
+
+    fn pings(&self) -> u64 {
+        self.lifetime.map_or(0, |lifetime| self.pings.on(lifetime))
     }
 
     fn observe(&mut self, Made { call, context, missed_cache, restart }: Made) {
@@ -157,11 +180,9 @@ impl Chooser for Live<'_> {
         let c_ratio = c_ratio.unwrap_or_else(|| pricing::assumed_c_ratio("", call.lifetime));
         let baseline = (real_baseline - self.forgotten).max(1.0).min(context);
         self.position = Position::after_calls(context, baseline, self.course.habits.calls as f64, c_ratio);
-        // A policy weighs the tokens only until the first restart, and that far they are the real ones.
-        let PastCall { tokens, after_prompt, after_milestone, .. } = *call;
-        let prices = pricing::in_reads(call.rates, c_ratio);
-        let seen =
-            Observation { context, baseline, tokens, prices, after_prompt, after_milestone, missed_cache };
+        self.lifetime = (call.tokens.cache_read + call.tokens.cache_write() > 0).then_some(call.lifetime);
+        let (prices, after_prompt) = (pricing::in_reads(call.rates, c_ratio), call.after_prompt);
+        let seen = Observation { context, baseline, prices, after_prompt, missed_cache };
         self.course.observe(seen, &self.rules);
     }
 }

@@ -14,6 +14,8 @@ pub(crate) struct Scenario<'a> {
     pub past: &'a Conversation,
     /// One for each of the session's. They are copied only once a change touches them.
     pub calls: Cow<'a, [PastCall]>,
+    /// The tokens that have been taken out of each of the session's texts; empty until one has.
+    cuts: Vec<u64>,
     /// Dollars that the calls do not show. A saving is negative.
     pub extra_cost: f64,
     pub policy: Policy<'static>,
@@ -22,28 +24,41 @@ pub(crate) struct Scenario<'a> {
 }
 
 impl<'a> Scenario<'a> {
-    /// How `past` would have gone with `reworks`, each made on top of those before it.
-    pub fn outcome(past: &'a Conversation, reworks: &[&Rework], options: Options) -> Outcome {
-        let calls = Cow::Borrowed(&past.calls[..]);
-        let mut scenario = Self { past, calls, extra_cost: 0.0, policy: Policy::Never, leaves_cold: false };
+    /// `past` with `reworks`, each made on top of those before it.
+    pub fn of(past: &'a Conversation, reworks: &[&Rework]) -> Self {
+        let (calls, policy) = (Cow::Borrowed(&past.calls[..]), Policy::Never);
+        let mut scenario = Self { past, calls, cuts: Vec::new(), extra_cost: 0.0, policy, leaves_cold: false };
         for rework in reworks {
             rework(&mut scenario);
         }
-        let Self { calls, extra_cost, policy, leaves_cold, .. } = scenario;
-        let mut whole = Outcome { cost: extra_cost, ..Outcome::default() };
-        for segment in past.segments(&calls, options) {
-            whole.extend(policies::replay(segment, past.agent, policy, leaves_cold, options));
-        }
-        whole
+        scenario
     }
 
-    /// Makes each text shorter by the tokens that `cut` gives, in every call that held it.
+    /// How `past` would have gone with `reworks`.
+    pub fn outcome(past: &'a Conversation, reworks: &[&Rework], options: Options) -> Outcome {
+        let scenario = Self::of(past, reworks);
+        let whole = Outcome::of_all(scenario.by_segment(options));
+        Outcome { cost: whole.cost + scenario.extra_cost, ..whole }
+    }
+
+    pub fn by_segment(&self, options: Options) -> impl Iterator<Item = Outcome> {
+        let replay = move |segment| policies::replay(segment, self.past.agent, self.policy, self.leaves_cold, options);
+        self.past.segments(&self.calls, options).map(replay)
+    }
+
+    /// Makes each text shorter by the tokens that `cut` gives, in every call that held it. What an earlier change
+    /// took out of a text counts toward that.
     pub fn shorten(&mut self, cut: &dyn Fn(&HeldText) -> u64) {
-        let mut cuts =
-            self.past.texts.iter().map(|text| (text, cut(text))).filter(|(_, cut)| *cut > 0).peekable();
-        if cuts.peek().is_none() {
+        if self.past.texts.iter().all(|text| cut(text) == 0) {
             return;
         }
+        self.cuts.resize(self.past.texts.len(), 0);
+        let further = self.past.texts.iter().zip(&mut self.cuts).map(|(text, taken)| {
+            let more = cut(text).saturating_sub(*taken);
+            *taken += more;
+            (text, more)
+        });
+        let mut cuts = further.peekable();
         let (mut carried, mut of_floor) = (0, 0);
         for (index, call) in self.calls.to_mut().iter_mut().enumerate() {
             if call.opens_segment {

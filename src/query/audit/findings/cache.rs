@@ -6,9 +6,9 @@ use super::{Proposal, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::base::text;
+use crate::policy::autopilot::RestartKind;
 use crate::pricing::Lifetime::{self, FiveMinutes, OneHour};
 use crate::record::MissCause;
-use crate::replay::RestartKind;
 use crate::replay::{PastCall, Scenario};
 
 pub(super) const LIFETIME: &str = "cache-lifetime";

@@ -9,11 +9,9 @@ use crate::agents::wish::Wish;
 use crate::base::key::KeySet;
 use crate::base::text;
 use crate::record::ItemKind;
-use crate::replay::{Conversation, HeldText, Scenario};
+use crate::replay::{Conversation, HeldText, LEAST_SESSIONS, Scenario};
 
 pub(super) const UNUSED: &str = "unused";
-/// In fewer sessions than this, something may simply not have been needed yet.
-const LEAST_SESSIONS: usize = 10;
 /// Each takes a replay of its own, so only the largest are tried.
 const MOST_TURN_OFFS: usize = 8;
 
