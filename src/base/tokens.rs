@@ -34,6 +34,10 @@ impl Tokens {
         *self == Self::default()
     }
 
+    pub(crate) fn plus(self, other: Self) -> Self {
+        self.zip(other, u64::saturating_add)
+    }
+
     pub(crate) fn zip(self, other: Self, join: fn(u64, u64) -> u64) -> Self {
         Self {
             input: join(self.input, other.input),

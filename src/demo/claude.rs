@@ -69,7 +69,9 @@ impl Script {
 
     /// Works for so many calls. A greater `reach` goes further into the project.
     pub fn answer(&mut self, calls: u32, reach: u64) {
-        (1..calls).for_each(|_| self.work(reach));
+        for _ in 1..calls {
+            self.work(reach);
+        }
         self.call(json!({"type": "text", "text": "Done."}));
     }
 

@@ -24,7 +24,7 @@ pub(crate) struct Conversation {
     /// The later requests that can stand alone, oldest first.
     later: Vec<Dated>,
     instructions: Vec<Dated>,
-    /// That of the latest compaction, or the handoff that the session began with.
+    /// The summary of the latest compaction, or the handoff that the session began with.
     summary: Option<String>,
     /// Whole and not yet masked, since nearly every one is replaced before a draft wants it.
     last_message: Option<Dated>,

@@ -28,7 +28,8 @@ pub fn content_words(text: &str) -> impl Iterator<Item = String> {
 
 /// Two content words of `next_task` and a word drawn from the system's random source. Neither is part of a secret.
 pub fn load_token(next_task: &str) -> Result<String> {
-    let draw = getrandom::u32().map_err(|_| Error::Refused("the system gave no random number".to_owned()))?;
+    let draw = getrandom::u32()
+        .map_err(|error| Error::Failed { action: "draw a random number".to_owned(), source: error.into() })?;
     let next_task = &masked(next_task).replace(MASK, " ");
     let mut words: Vec<String> = Vec::new();
     // ASCII only, so that any keyboard can type the token.

@@ -41,7 +41,7 @@ impl<'a> Prices<'a> {
         &self.tariffs[self.latest].1
     }
 
-    /// Its US dollars as a usage report counts them: the charge times the settings' multiplier.
+    /// The call's US dollars as a usage report counts them: the charge times the settings' multiplier.
     pub fn cost(&mut self, call: &Call) -> Option<f64> {
         Some(self.charge(call).cost? * self.settings.usage.price_multiplier())
     }

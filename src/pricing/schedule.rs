@@ -9,7 +9,7 @@ pub(super) struct Model {
     pub id: &'static str,
     pub extras: &'static Extras,
     /// The last entry that applies wins; the first always applies.
-    pub prices: &'static [Entry],
+    pub prices: &'static [DatedPrices],
 }
 
 /// What a model charges besides its standard rates. None stands for not known.
@@ -18,7 +18,7 @@ pub(super) struct Extras {
     /// The fast tier's price over the standard one.
     pub fast: Option<f64>,
     pub ultrafast: Option<f64>,
-    /// Whether its maker halves the price of work that can wait.
+    /// Whether the model's maker halves the price of work that can wait.
     pub defers: bool,
     /// A regional Bedrock profile's price over the global one's.
     pub regional: f64,
@@ -27,7 +27,7 @@ pub(super) struct Extras {
 }
 
 #[derive(Debug)]
-pub(super) struct Entry {
+pub(super) struct DatedPrices {
     pub when: When,
     /// For each size that a prompt must exceed: input, read, 5m write, 1h write, output.
     pub tiers: &'static [(u64, [f64; 5])],
@@ -40,7 +40,7 @@ pub(super) enum When {
     Since(i64),
     /// Between these seconds of each UTC day.
     Daily(i64, i64),
-    /// The same, Monday to Friday.
+    /// Between these seconds of each UTC day from Monday to Friday.
     Weekdays(i64, i64),
 }
 

@@ -9,7 +9,7 @@ use crate::record::Tier;
 
 /// What inference held to the United States costs over the list price.
 const US_ONLY_FACTOR: f64 = 1.1;
-/// The same for AWS GovCloud.
+/// What inference in AWS GovCloud costs over the list price.
 const GOVERNMENT_FACTOR: f64 = 1.2;
 /// What the flex and batch tiers cost.
 const DEFERRED_FACTOR: f64 = 0.5;

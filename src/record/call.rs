@@ -43,7 +43,7 @@ impl ThreadKind {
     pub const ALL: &[Self] =
         &[Self::Main, Self::Subagent, Self::Review, Self::Compaction, Self::CacheWarming, Self::Aside];
 
-    /// Its name in JSON and in the store.
+    /// The name in JSON and in the store.
     pub fn key(self) -> &'static str {
         if self == Self::CacheWarming { "cache_warming" } else { self.name() }
     }
@@ -73,7 +73,7 @@ pub enum Region {
 }
 
 impl Region {
-    /// Its name in JSON and in the store.
+    /// The name in JSON and in the store.
     pub fn key(self) -> &'static str {
         match self {
             Self::Global => "global",

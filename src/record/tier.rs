@@ -27,7 +27,7 @@ impl Tier {
     pub const ALL: &[Self] =
         &[Self::Standard, Self::Fast, Self::Flex, Self::Batch, Self::Ultrafast, Self::Unknown];
 
-    /// Its name in JSON and in the store.
+    /// The tier's name in JSON and in the store.
     pub fn key(self) -> &'static str {
         match self {
             Self::Standard => "standard",

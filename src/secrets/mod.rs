@@ -1,6 +1,6 @@
 //! The one guard against keys and passwords in text that is stored or announced. It knows them by their form.
 //!
-//! It reads a text once, word by word, and no rule looks further than a fixed distance for what it may not find.
+//! A text is read once, word by word, and no rule looks further than a fixed distance for what it may not find.
 
 mod commands;
 mod cookies;

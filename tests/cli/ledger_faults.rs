@@ -58,7 +58,7 @@ fn the_live_file_restores_the_mirror_but_not_the_reverse() {
 fn a_run_of_a_later_version_is_refused_and_left_as_it_is() {
     let trial = Trial::outside_git(&[]);
     let state = trial.live.with_file_name(".carrycost/run.json");
-    edit(&state, "\"version\":1", "\"version\":2");
+    edit(&state, "\"version\": 1", "\"version\": 2");
     let before = fs::read(&state).unwrap();
     for line in ["step one --outcome PASS", "start other"] {
         assert_has(&trial.run(line).refused(), "found 2; update carrycost");

@@ -73,7 +73,7 @@ fn an_edge_waits_for_a_hook_that_the_user_sees_and_no_hook_waits_for_a_check() {
     assert_eq!([hook(&sandbox, "SessionEnd"), hook(&sandbox, "PreToolUse")], ["", ""]);
     let in_a_subagent = json!({"hook_event_name": "PostToolUse", "agent_id": "a1", "agent_type": "Explore"});
     assert_eq!(sandbox.command(&["hook"]).stdin(in_a_subagent).ok(), "");
-    let lock = File::create(home.store(".lock")).unwrap();
+    let lock = File::create(home.store(".carrycost-lock")).unwrap();
     lock.lock().unwrap();
     assert_eq!(hook(&sandbox, "Stop"), "");
     lock.unlock().unwrap();

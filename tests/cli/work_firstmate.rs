@@ -27,7 +27,7 @@ fn a_check_leaves_firstmates_lock_cursor_and_files_alone() {
 }
 
 #[test]
-fn what_the_first_release_left_in_firstmates_way_is_moved() {
+fn what_an_older_store_has_in_firstmates_way_is_moved() {
     let sandbox = Sandbox::new();
     let home = Home::new(&sandbox, "main");
     home.put(&runaway("t1"));

@@ -45,7 +45,6 @@ fn a_check_folds_finished_tasks_once_there_are_many_and_loses_no_row() {
     crowd(&home, 99..120);
     sandbox.write(home.source("torn"), "v1 ts=1 id=torn row=spawn rating=1");
     sandbox.append(home.source("u1"), "no row\nv1 ts=1 id=u1 row=review\n");
-    sandbox.write(home.store(".tmpAb12Cd"), "half a cursor");
     let before = (board(&home), every_row(&home.root));
     assert_eq!(home.check(), "");
     assert_eq!((board(&home), every_row(&home.root)), before);

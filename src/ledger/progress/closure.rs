@@ -12,11 +12,11 @@ use crate::base::key::key_of;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
 pub enum Readiness {
-    /// It was achieved, and every check passed.
+    /// The outcome was achieved, and every check passed.
     Ready,
-    /// It was achieved, with an open risk or discrepancy, or a check that could not be made.
+    /// The outcome was achieved, with an open risk or discrepancy, or a check that could not be made.
     ReadyWithRisks,
-    /// It was not achieved, a check fails, or work is unfinished.
+    /// The outcome was not achieved, a check fails, or work is unfinished.
     NotReady,
 }
 
@@ -44,7 +44,7 @@ pub struct Fault {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Ending {
-    /// It stands whether or not the closure was confirmed.
+    /// The readiness, which stands whether or not the closure was confirmed.
     pub readiness: Readiness,
     /// `closed` once the record was read back, or else `closure_unconfirmed`.
     pub closure: &'static str,

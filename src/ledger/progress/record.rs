@@ -19,7 +19,7 @@ pub(super) struct Fact {
     pub entry: Entry,
     /// Its gist at the latest update.
     pub told: Option<String>,
-    /// Whether it was recorded since that update.
+    /// Whether it was recorded since the latest update.
     pub is_recent: bool,
 }
 
@@ -122,7 +122,8 @@ impl ProgressRecord {
 
     pub(super) fn append(&mut self, mut entry: Entry) -> Result<()> {
         entry.conform()?;
-        let line = serde_json::to_string(&entry).map_err(|error| Error::Refused(error.to_string()))?;
+        let line = serde_json::to_string(&entry)
+            .map_err(|error| Error::Failed { action: "write the entry".to_owned(), source: error.into() })?;
         self.apply(entry)?;
         if !self.text.ends_with('\n') {
             self.text.push('\n');

@@ -69,7 +69,7 @@ pub fn inspect(text: &str) -> Option<Inspection> {
     inspect_with(text, |source| source.rows().map(|row| InspectedStep::of(&row)).collect())
 }
 
-/// The same without the steps, which a trend has no use for and which can fill the memory.
+/// Reads and checks a report without keeping its steps, which a trend has no use for and which can fill the memory.
 pub(crate) fn inspect_totals(text: &str) -> Option<Inspection> {
     inspect_with(text, |_| Vec::new())
 }

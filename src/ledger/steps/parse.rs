@@ -1,4 +1,7 @@
 //! A report's parts, found line by line.
+//!
+//! pulldown-cmark 0.13, with default features off, measures 69,500 bytes of gzipped wasm, where the limit leaves 15,000.
+//! It also keeps to CommonMark, in which a blank line or a remark ends a table and drops the steps after it.
 
 use std::ops::Range;
 
@@ -17,9 +20,9 @@ pub struct StepReport {
     pub sections: Vec<Section>,
     /// The ledger: the first table of steps in section 3, or else anywhere.
     pub table: Option<Table>,
-    /// The column that each of its headers names.
+    /// The column that each of the ledger's headers names.
     pub columns: Vec<Option<Column>>,
-    /// Its rows.
+    /// The ledger's rows.
     pub rows: Vec<Row>,
     /// The items of section 6.
     pub findings: Vec<Finding>,
@@ -32,7 +35,7 @@ pub struct StepReport {
 /// A `key: value` line of the front matter.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
-    /// Its line.
+    /// The field's line.
     pub line: usize,
     /// The key, in lower case.
     pub key: String,
@@ -57,9 +60,9 @@ pub struct Section {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Finding {
-    /// Its first line.
+    /// The item's first line.
     pub line: usize,
-    /// Its text, with any further lines joined on.
+    /// The item's text, with any further lines joined on.
     pub text: String,
 }
 
@@ -104,7 +107,7 @@ pub fn parse(text: &str) -> StepReport {
 
 /// A report with its lines, of which those in front matter and code fences are blanked.
 pub(super) struct Source<'a> {
-    /// All but its tables and rows.
+    /// All but the report's tables and rows.
     pub report: StepReport,
     pub ledger: Option<Outline>,
     measured: Option<Outline>,
@@ -154,7 +157,7 @@ impl<'a> Source<'a> {
         })
     }
 
-    /// The same in the Execution Summary.
+    /// The line of the Execution Summary that starts with `label`, and the plain text after it.
     pub fn summary(&self, label: &str) -> Option<(usize, String)> {
         self.labelled(&self.report.section(2)?.lines, label)
     }
@@ -176,7 +179,7 @@ impl<'a> Source<'a> {
         self.report.front_matter_lines = Some(range);
     }
 
-    /// Also finds the footer, which reports often put in a fence of its own.
+    /// Blanks the code fences, but for the footer, which reports often put in a fence of its own.
     fn blank_fences(&mut self) {
         let is_title = |text: &&str| {
             let title = text.trim_matches(|c: char| matches!(c, '─' | '*') || c.is_whitespace());

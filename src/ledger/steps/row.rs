@@ -97,7 +97,7 @@ pub struct Row {
     pub cached: Estimate,
     /// The time taken.
     pub wall_clock_ms: Option<u32>,
-    /// Whether it has as many cells as the header. If not, its figures are unknown.
+    /// Whether the row has as many cells as the header. If not, its figures are unknown.
     pub aligned: bool,
     cells: [String; 10],
 }
@@ -132,8 +132,8 @@ impl Row {
             line: row.line,
             kind,
             attempts: count(Column::Attempts),
-            fresh: count(Column::Fresh).into(),
-            cached: count(Column::Cached).into(),
+            fresh: count(Column::Fresh),
+            cached: count(Column::Cached),
             wall_clock_ms: figures::milliseconds(&cell(Column::WallClock)),
             aligned,
             cells,
@@ -152,7 +152,7 @@ impl Row {
 
     /// Fresh and cached, if the row counts towards the totals. A skipped step's zeros are no observation.
     pub fn observed(&self) -> Option<(u64, u64)> {
-        let figures = self.fresh.known().zip(self.cached.known())?;
+        let figures = self.fresh.zip(self.cached)?;
         let is_skipped = self.kind == StepKind::NotApplicable && figures == (0, 0);
         (self.kind != StepKind::Drift && !is_skipped).then_some(figures)
     }
@@ -167,7 +167,7 @@ impl Row {
         }
     }
 
-    /// Whether it is a chained step whose cost nobody observed, which is a finding of its own.
+    /// Whether the row is a chained step whose cost nobody observed, which is a finding of its own.
     pub(super) fn is_unseen_leg(&self) -> bool {
         self.kind == StepKind::Chained && self.is_unknown()
     }

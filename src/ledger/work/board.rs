@@ -17,7 +17,7 @@ pub const CARDS_FOR_OWN_MEDIAN: usize = 13;
 pub struct WorkBoard {
     /// What a point is expected to take.
     pub median: WorkMedian,
-    /// Those in flight first, then by latest activity.
+    /// The cards, those in flight first, then by latest activity.
     pub cards: Vec<WorkCard>,
     /// One for every five rated merges, by lane and oldest first.
     pub digests: Vec<WorkDigest>,
@@ -78,7 +78,9 @@ pub(super) fn measure(tasks: &mut Tasks, other_rates: &[f64]) -> (Vec<WorkCard>,
     let mut cards: Vec<WorkCard> =
         families.iter().map(|family| WorkCard::of(family, &mut tasks.all)).collect();
     let median = WorkMedian::of(&cards, other_rates);
-    cards.iter_mut().for_each(|card| card.budget(median.minutes_per_point));
+    for card in &mut cards {
+        card.budget(median.minutes_per_point);
+    }
     let by_merge: Order =
         |one, other| (&one.lane, one.merged_at, &one.id).cmp(&(&other.lane, other.merged_at, &other.id));
     (sorted(cards, by_merge), median)
@@ -101,7 +103,9 @@ pub fn board(store: &Store, now: i64) -> WorkBoard {
         }
     }
     let mut excluded = WorkExcluded::default();
-    cards.iter().for_each(|card| excluded.count(card));
+    for card in &cards {
+        excluded.count(card);
+    }
     let by_activity: Order = |one, other| (other.in_flight, other.last_at).cmp(&(one.in_flight, one.last_at));
     WorkBoard {
         median,

@@ -40,7 +40,7 @@ pub struct WorkCard {
     /// The multiple of its budget that it has crossed.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "0 | 3 | 6"))]
     pub over_budget: u8,
-    /// It has crossed one, is not merged, and has a worker in flight.
+    /// The card has crossed a multiple of its budget, is not merged, and has a worker in flight.
     pub is_running_away: bool,
     /// Its first row.
     pub started_at: Option<i64>,
@@ -215,13 +215,13 @@ impl WorkCard {
         self.exclusions.iter().any(|exclusion| exclusion.kind == WorkExclusionKind::Incomplete)
     }
 
-    /// What it adds to the median. A card that took no time at all would pull every budget towards nothing.
+    /// What the card adds to the median. A card that took no time at all would pull every budget towards nothing.
     pub(super) fn minutes_per_point(&self) -> Option<f64> {
         let (points, minutes) = self.pace_figures().filter(|_| self.merged_at.is_some())?;
         Some(minutes / points).filter(|&rate| rate > 0.0)
     }
 
-    /// Its points and minutes, unless it is left out.
+    /// The card's points and minutes, unless it is left out.
     pub(super) fn pace_figures(&self) -> Option<(f64, f64)> {
         self.rating.zip(self.minutes).filter(|_| self.exclusions.is_empty())
     }

@@ -46,7 +46,7 @@ pub struct Selection {
 }
 
 /// A card's line.
-struct Entry<'a> {
+struct CardLine<'a> {
     lane: &'a str,
     card: &'a str,
     rate: &'a str,
@@ -55,7 +55,7 @@ struct Entry<'a> {
     pieces: &'a str,
 }
 
-impl<'a> Entry<'a> {
+impl<'a> CardLine<'a> {
     fn parse(line: &'a str) -> Option<Self> {
         let mut parts = line.split('\t');
         let [lane, card, rate, kind, pieces] = [(); 5].map(|()| parts.next());
@@ -132,7 +132,7 @@ impl<'a> Index<'a> {
     pub fn select(&self, unfinished: &Store, cursor: &str) -> Selection {
         let (named, cursor) = (names_in(unfinished), Cursor::parse(Some(cursor)).ok());
         let mut selection = Selection::default();
-        for entry in self.cards.lines().filter_map(Entry::parse) {
+        for entry in self.cards.lines().filter_map(CardLine::parse) {
             let is_named = |name| named.contains(&(entry.lane, name));
             let is_digested = |cursor: &Cursor| cursor.has(&digested_mark(entry.lane, entry.card));
             let is_due = entry.is_rated_merge && !cursor.as_ref().is_some_and(is_digested);

@@ -66,7 +66,7 @@ impl<'a> Row<'a> {
         rating(self.budget_minutes)
     }
 
-    /// Whether its title had a rating or a budget that could not be read.
+    /// Whether the row's title had a rating or a budget that could not be read.
     pub fn is_misread(&self) -> bool {
         self.rating_read == "invalid" || self.budget_minutes == "invalid"
     }

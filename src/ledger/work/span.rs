@@ -14,7 +14,7 @@ pub struct WorkTurn {
     pub open: bool,
 }
 
-/// The same time as `turns`, in order and with no overlap.
+/// The time that `turns` cover, in order and with no overlap.
 pub fn union(turns: Vec<WorkTurn>) -> Vec<WorkTurn> {
     let mut joined: Vec<WorkTurn> = Vec::new();
     for turn in crate::base::order::sorted(turns, |one, other| one.from.cmp(&other.from)) {

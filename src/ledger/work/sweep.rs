@@ -76,7 +76,9 @@ fn run(store: &Store, other_rates: &[f64], cursor: Cursor, now: i64) -> Findings
     // Every task is in a card of its own lane, so the two go through the same lanes.
     for (lane, tasks) in digest::lanes(&cards).zip(tasks.chunk_by(|one, other| one.lane == other.lane)) {
         sweep.lane = printable(lane.name);
-        lane.cards.iter().for_each(|card| sweep.over_budget(card, &median));
+        for card in lane.cards {
+            sweep.over_budget(card, &median);
+        }
         sweep.capture_dead(tasks);
         sweep.digest(&lane);
     }
@@ -142,7 +144,7 @@ impl Sweep<'_> {
         }
     }
 
-    /// Its mark holds its end and its four figures, for the next digest to compare with.
+    /// A digest's mark holds its end and its four figures, for the next digest to compare with.
     fn digest(&mut self, lane: &Lane) {
         let is_due = |card: &&WorkCard| !self.cursor.has(&digested_mark(lane.name, &card.id));
         let due: Vec<&WorkCard> = lane.rated_merges.iter().copied().filter(is_due).take(CARDS).collect();

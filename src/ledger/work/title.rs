@@ -29,7 +29,9 @@ impl Title {
     /// The first rating and the first parent in `texts`.
     pub fn read(texts: &[&str]) -> Self {
         let mut title = Self::default();
-        brackets::fields(texts).iter().for_each(|field| title.take(field));
+        for field in &brackets::fields(texts) {
+            title.take(field);
+        }
         title
     }
 

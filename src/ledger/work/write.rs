@@ -57,7 +57,7 @@ pub struct Spawn<'a> {
 }
 
 impl Spawn<'_> {
-    /// Its row, at `at` in Unix milliseconds.
+    /// The spawn's row, at `at` in Unix milliseconds.
     pub fn row(&self, at: i64, id: &TaskId) -> Line {
         let Title { rating, rater, blind, rated_at, parent, is_rating_invalid } = self.title;
         let fields = [

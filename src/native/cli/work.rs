@@ -142,7 +142,9 @@ fn armed(home: &Home) -> String {
 fn copy(home: &Home) -> Result<ExitCode> {
     let (lines, failures) = work::copy(home)?;
     output::print(&format!("Copied {}.", counted(lines, "new line")))?;
-    failures.iter().for_each(|cause| output::warn(cause));
+    for cause in &failures {
+        output::warn(cause);
+    }
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -67,13 +67,13 @@ pub struct Event {
 enum Change {
     /// A new agent takes over and begins working; prints its id, for --gen
     Arm,
-    /// The same, but it is not working yet
+    /// A new agent takes over, but is not working yet; prints its id, for --gen
     ArmIdle,
-    /// It begins working
+    /// The agent begins working
     Busy,
-    /// It stops working, and waits
+    /// The agent stops working, and waits
     Idle,
-    /// It has left for good
+    /// The agent has left for good
     Retire,
 }
 

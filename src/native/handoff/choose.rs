@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::migration::is_former_token;
-use super::store::{Entry, HandoffStore};
+use super::store::{HandoffRow, HandoffStore};
 use crate::base::text;
 use crate::handoff::MAX_NEXT_TASK;
 use crate::native::project::moves::{Relation, Whereabouts};
@@ -47,7 +47,7 @@ impl Wanted {
         let all = placed(store.entries(None)?, project);
         let mut related = all.iter().filter(|placed| placed.relation != Relation::Foreign);
         let called = |token: &str| {
-            let was_called = |entry: &Entry| {
+            let was_called = |entry: &HandoffRow| {
                 entry.former_token_check.is_some_and(|check| is_former_token(token, &entry.load_token, check))
             };
             let fitting =
@@ -86,13 +86,13 @@ pub fn checked_query(query: &str) -> Result<&str> {
 /// A stored handoff, and how its project stands to the checkout at hand.
 #[derive(Clone)]
 pub struct Placed {
-    pub entry: Entry,
+    pub entry: HandoffRow,
     pub relation: Relation,
 }
 
-pub fn placed(entries: Vec<Entry>, project: &str) -> Vec<Placed> {
+pub fn placed(entries: Vec<HandoffRow>, project: &str) -> Vec<Placed> {
     let (here, mut known) = (std::cell::LazyCell::new(|| Whereabouts::of(project)), HashMap::new());
-    let place = |entry: Entry| {
+    let place = |entry: HandoffRow| {
         let relation =
             *known.entry(entry.project.clone()).or_insert_with(|| here.relation_of(&entry.project));
         Placed { entry, relation }

@@ -40,7 +40,7 @@ pub struct Listing {
     pub listed: Listed,
     /// The checkout that it was prepared in.
     pub project: String,
-    /// That is the checkout at hand, perhaps before a move.
+    /// Whether `project` is the checkout at hand, perhaps before a move.
     #[serde(skip)]
     pub is_own: bool,
     /// The agent and the id of the session that made it.
@@ -52,7 +52,7 @@ pub struct Listing {
 
 impl Listing {
     fn of(Placed { entry, relation }: Placed) -> Self {
-        let store::Entry { load_token, created_at, delivered_at, next_task, .. } = entry;
+        let store::HandoffRow { load_token, created_at, delivered_at, next_task, .. } = entry;
         Self {
             listed: Listed { load_token, created_at, delivered_at, next_task },
             project: entry.project,
@@ -84,6 +84,12 @@ fn found(project: &str, wanted: &Wanted) -> Result<(HandoffStore, Placed)> {
     wanted.among(&store, project).map(|placed| (store, placed))
 }
 
+/// Every stored handoff, with how its project stands to `project`.
+fn all_placed(project: &str) -> Result<Vec<Placed>> {
+    let Some(store) = HandoffStore::existing(store::PATIENT)? else { return Ok(Vec::new()) };
+    Ok(choose::placed(store.entries(None)?, project))
+}
+
 /// The handoff with that token, or else the best match for `query`, or else the newest.
 pub fn open(
     project: &str,
@@ -109,7 +115,9 @@ pub fn open(
         })
         .unzip();
     let Package { summary, next_task, skills, mut origin, .. } = package;
-    origin.iter_mut().for_each(|origin| origin.cost = cost.or(origin.cost));
+    if let Some(origin) = &mut origin {
+        origin.cost = cost.or(origin.cost);
+    }
     let loaded = Loaded { load_token: placed.entry.load_token, summary, next_task, paths, skills, origin };
     Ok(Opened { loaded, later_calls, store, id: placed.entry.id, hashes })
 }
@@ -137,10 +145,8 @@ pub fn search(project: &str, question: &Question) -> Result<Answer> {
 
 /// The handoffs of the project and its worktrees, or of `all` projects, newest first.
 pub fn list(project: &str, all: bool) -> Result<Vec<Listing>> {
-    let entries =
-        HandoffStore::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
-    let mut placed = choose::placed(entries, project);
-    // What the first release stored can then follow a move too.
+    let mut placed = all_placed(project)?;
+    // A handoff that was stored without its project's marks can then follow a move too.
     if placed.iter().any(|placed| placed.entry.project == path::comparable(project)) {
         Whereabouts::of(project).remember().unwrap_or_else(|error| super::fs::log::failure(&error));
     }
@@ -148,7 +154,7 @@ pub fn list(project: &str, all: bool) -> Result<Vec<Listing>> {
     Ok(placed.into_iter().map(Listing::of).collect())
 }
 
-/// The recent ones that were never loaded, and any of `session`'s. Made for a hook: it creates nothing and hardly
+/// The recent handoffs that were never loaded, and any of `session`'s. Made for a hook: it creates nothing and hardly
 /// waits for a lock.
 pub fn undelivered(project: &str, session: Option<&str>) -> Result<Vec<Listing>> {
     let Some(store) = HandoffStore::existing(store::HASTY)? else { return Ok(Vec::new()) };
@@ -173,9 +179,7 @@ pub fn forget(project: &str, load_tokens: &[String]) -> Result<Vec<String>> {
 
 /// Erases all of this checkout's handoffs.
 pub fn forget_own(project: &str) -> Result<Vec<String>> {
-    let entries =
-        HandoffStore::existing(store::PATIENT)?.map_or(Ok(Vec::new()), |store| store.entries(None))?;
-    let mut placed = choose::placed(entries, project);
+    let mut placed = all_placed(project)?;
     placed.retain(|placed| placed.relation == Relation::Own);
     erase(&placed)
 }

@@ -15,7 +15,7 @@ pub struct Package {
     pub paths: Vec<StoredPath>,
     pub skills: Vec<String>,
     pub origin: Option<Origin>,
-    /// The sessions behind it, its own first. The first release stored none.
+    /// The sessions behind it, its own first. A package of the store's version 1 has none.
     #[serde(default)]
     pub sessions: Vec<Writer>,
     #[serde(default)]

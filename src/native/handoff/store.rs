@@ -1,6 +1,6 @@
 //! The handoffs of all projects, in one SQLite file.
 //!
-//! It keeps SQLite's rollback journal, so that a reader leaves no file behind and a network home works.
+//! The store keeps SQLite's rollback journal, so that a reader leaves no file behind and a network home works.
 
 use std::fs::File;
 use std::io::ErrorKind;
@@ -18,7 +18,7 @@ use crate::{Error, Result, handoff};
 
 /// How long a command waits for another's lock.
 pub const PATIENT: Duration = Duration::from_secs(5);
-/// How long a hook does, for each of its two reads.
+/// How long a hook waits for a lock, in each of its two reads.
 pub const HASTY: Duration = Duration::from_millis(25);
 
 const VERSION: i64 = 2;
@@ -26,6 +26,8 @@ const VERSION: i64 = 2;
 const UNMASKED_VERSION: i64 = 1;
 /// After this many taken tokens, a number is added to the next.
 const PLAIN_DRAWS: u32 = 200;
+const IF_DAMAGED: &str =
+    "It is damaged, and was left as it is; restore it, or move it away to start a new one";
 
 const SCHEMA: &str = "
     CREATE TABLE handoffs (
@@ -45,7 +47,7 @@ const SCHEMA: &str = "
 
 /// A handoff's row without its package.
 #[derive(Clone)]
-pub struct Entry {
+pub struct HandoffRow {
     pub id: i64,
     pub project: String,
     pub load_token: String,
@@ -170,7 +172,7 @@ impl HandoffStore {
     }
 
     /// Puts `package` in the place of `earlier`, whose rows stay and go with it to `project`. Returns the token.
-    pub fn revise(&self, earlier: &Entry, project: &str, package: &Package) -> Result<String> {
+    pub fn revise(&self, earlier: &HandoffRow, project: &str, package: &Package) -> Result<String> {
         self.writing(|| {
             let sql = "UPDATE handoffs SET revised = 1, project = ? WHERE project = ? AND load_token = ?";
             let values = [&*comparable(project), &earlier.project, &earlier.load_token];
@@ -181,14 +183,14 @@ impl HandoffStore {
     }
 
     /// Newest first. With `waiting_since`, only those from then on that were never loaded.
-    pub fn entries(&self, waiting_since: Option<i64>) -> Result<Vec<Entry>> {
+    pub fn entries(&self, waiting_since: Option<i64>) -> Result<Vec<HandoffRow>> {
         // One damaged package must not hide the others.
         let sql = "SELECT id, project, load_token, former_token_check, created_at, delivered_at, next_task,
                 sound ->> '$.sessions[0].agent', sound ->> '$.sessions[0].id', ifnull(sound ->> 'is_draft', 0)
             FROM (SELECT *, iif(json_valid(package), package, '{}') AS sound FROM handoffs)
             WHERE NOT revised AND (?1 IS NULL OR delivered_at IS NULL AND created_at >= ?1) ORDER BY id DESC";
         self.rows(sql, [waiting_since], |row| {
-            Ok(Entry {
+            Ok(HandoffRow {
                 id: row.get(0)?,
                 project: row.get(1)?,
                 load_token: row.get(2)?,
@@ -203,10 +205,10 @@ impl HandoffStore {
         })
     }
 
-    pub fn package(&self, entry: &Entry) -> Result<Package> {
+    pub fn package(&self, entry: &HandoffRow) -> Result<Package> {
         let sql = "SELECT package FROM handoffs WHERE id = ?";
         let text: String = self.checked(self.connection.query_row(sql, [entry.id], |row| row.get(0)))?;
-        serde_json::from_str(&text).map_err(|error| damaged(&self.file, &error))
+        serde_json::from_str(&text).map_err(|error| unusable(&self.file, error).advising(IF_DAMAGED))
     }
 
     /// The ids of the rows that mention `query`, the best first.
@@ -237,9 +239,9 @@ impl HandoffStore {
     }
 
     /// Takes these handoffs and their revisions out, and leaves none of their words in the file.
-    pub fn erase<'a>(&self, entries: impl Iterator<Item = &'a Entry>) -> Result<()> {
+    pub fn erase<'a>(&self, entries: impl Iterator<Item = &'a HandoffRow>) -> Result<()> {
         self.writing(|| {
-            for Entry { project, load_token, .. } in entries {
+            for HandoffRow { project, load_token, .. } in entries {
                 let sql = "DELETE FROM handoffs WHERE project = ? AND load_token = ?";
                 self.checked(self.connection.execute(sql, [project, load_token]))?;
             }
@@ -313,19 +315,16 @@ impl HandoffStore {
 }
 
 fn explained(file: &Path, error: rusqlite::Error) -> Error {
-    let name = file.display();
     match error.sqlite_error_code() {
-        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => {
-            Error::Refused(format!("{name} is locked by another program; try again when that has finished"))
+        Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked) => unusable(file, error)
+            .advising("It is locked by another program; try again when that has finished"),
+        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => {
+            unusable(file, error).advising(IF_DAMAGED)
         }
-        Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase) => damaged(file, &error),
-        _ => Error::cannot(format!("use {name}"), error),
+        _ => unusable(file, error),
     }
 }
 
-fn damaged(file: &Path, cause: &dyn std::fmt::Display) -> Error {
-    Error::Refused(format!(
-        "{} is damaged ({cause}) and was left as it is; restore it, or move it away to start a new one",
-        file.display()
-    ))
+fn unusable(file: &Path, cause: impl std::error::Error + Send + Sync + 'static) -> Error {
+    Error::cannot(format!("use {}", file.display()), cause)
 }

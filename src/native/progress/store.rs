@@ -107,7 +107,7 @@ impl Store {
         Ok(found)
     }
 
-    /// The same with the other worktrees' tasks, where no task of this checkout has their id.
+    /// The id and file of this checkout's tasks, and of the other worktrees' tasks that have other ids.
     pub fn files(&self) -> Result<Vec<(String, PathBuf)>> {
         let mut found = self.own_files()?;
         self.add_others(Relation::Near, &mut found)?;

@@ -5,14 +5,14 @@ use std::path::Path;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::ledger::steps::write::{Meter, Usage};
+use crate::ledger::steps::write::Meter;
 use crate::native::fs::files;
 use crate::settings::in_plain_words;
-use crate::{Error, Result};
+use crate::{Error, Result, Tokens};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-struct Entry {
+struct CcusageTotals {
     input_tokens: u64,
     output_tokens: u64,
     cache_creation_tokens: u64,
@@ -25,7 +25,7 @@ pub fn read(file: &Path, days: [&str; 2], session: Option<&str>) -> Result<Meter
     let text = std::fs::read_to_string(file).map_err(files::failed("read", file))?;
     let json: Value =
         serde_json::from_slice(&crate::base::surrogates::mended(text.trim_start_matches('\u{feff}')))
-            .map_err(|error| refusal(format!("expected ccusage's JSON: {error}")))?;
+            .map_err(|error| Error::cannot(format!("read {} as ccusage's JSON", file.display()), error))?;
     let list = |keys: &[&str]| keys.iter().find_map(|key| json[key].as_array());
     let name = |entry: &Value| {
         ["date", "sessionId", "period"].iter().find_map(|key| entry[key].as_str()).unwrap_or("").to_owned()
@@ -45,14 +45,15 @@ pub fn read(file: &Path, days: [&str; 2], session: Option<&str>) -> Result<Meter
         let wanted = wanted.unwrap_or("which --session names");
         return Err(refusal(format!("it has no entry for this run's {unit}, {wanted}")));
     }
-    let mut usage = Usage::default();
+    let mut tokens = Tokens::default();
     for entry in &entries {
-        let entry = Entry::deserialize(*entry).map_err(|error| {
+        let entry = CcusageTotals::deserialize(*entry).map_err(|error| {
             refusal(format!("{unit} {}: {}", name(entry), in_plain_words(&error.to_string())))
         })?;
-        usage = usage.plus(Usage {
+        tokens = tokens.plus(Tokens {
             input: entry.input_tokens,
-            cache_write: entry.cache_creation_tokens,
+            cache_write_5m: entry.cache_creation_tokens,
+            cache_write_1h: 0,
             cache_read: entry.cache_read_tokens,
             output: entry.output_tokens,
         });
@@ -61,6 +62,6 @@ pub fn read(file: &Path, days: [&str; 2], session: Option<&str>) -> Result<Meter
     Ok(Meter {
         source: "ccusage".to_owned(),
         scope: format!("{unit} {}, not per-step", names.join(", ")),
-        usage,
+        tokens,
     })
 }

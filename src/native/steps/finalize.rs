@@ -41,11 +41,9 @@ impl Ledgers<'_> {
         closing.drift = self.drift(&state);
 
         let closed = write::finalize(&live, &closing)?;
-        if let Err(error) = store.commit(&mut state, &closed.text)? {
-            return Err(Error::Refused(format!(
-                "{error}; the live file is whole, so mend that and finalize again"
-            )));
-        }
+        let mirrored = store.commit(&mut state, &closed.text)?;
+        mirrored
+            .map_err(|error| error.advising("The live file is whole, so mend that and finalize again"))?;
         // A run that failed its check stays open, to be mended and finalized again.
         state.closed = request.abort || closed.reasons.is_empty();
         store.save(&state)?;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::ledger::steps::write::{Measured, Usage};
+use crate::ledger::steps::write::Measured;
 use crate::native::follow::{self, Extent, Pace};
 use crate::record::{Call, ThreadKind};
 use crate::{Result, Settings};
@@ -41,7 +41,7 @@ pub fn steps(
                     lines.len() - 1
                 });
                 lines[index].calls += 1;
-                lines[index].usage = lines[index].usage.plus(Usage::from(call.usage.tokens));
+                lines[index].tokens = lines[index].tokens.plus(call.usage.tokens);
             }
         }
     }

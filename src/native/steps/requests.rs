@@ -62,7 +62,7 @@ pub struct Step {
     /// Text that it newly read or wrote
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub fresh_text: Vec<String>,
-    /// The same, as a count of characters
+    /// How many characters it newly read or wrote
     #[arg(long, value_name = "N")]
     pub fresh_chars: Vec<u32>,
     /// A file that the agent had read before, and used again
@@ -71,7 +71,7 @@ pub struct Step {
     /// Text that it had read before, and used again
     #[arg(long, allow_hyphen_values = true, value_name = "TEXT")]
     pub cached_text: Vec<String>,
-    /// The same, as a count of characters
+    /// How many characters it had read before, and used again
     #[arg(long, value_name = "N")]
     pub cached_chars: Vec<u32>,
     /// Tool calls that gave output; each adds 100 fresh tokens

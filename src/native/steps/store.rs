@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprint::Fingerprint;
 use super::measure::Span;
 use super::mirror;
-use crate::native::fs::files;
+use crate::native::fs::{files, versioned};
 use crate::{Error, Result, Settings};
 
 const VERSION: u32 = 1;
@@ -33,7 +33,6 @@ pub struct State {
 
 #[derive(Serialize, Deserialize)]
 struct Stored<S> {
-    version: u32,
     run: S,
 }
 
@@ -76,21 +75,11 @@ impl Store {
     }
 
     pub fn state(&self) -> Result<Option<State>> {
-        let Some(json) = files::read_if_present(&self.state_file)? else { return Ok(None) };
-        let refusal = |problem: String| Error::Refused(format!("{}: {problem}", self.state_file.display()));
-        match serde_json::from_str::<Stored<serde::de::IgnoredAny>>(&json) {
-            Ok(Stored { version, .. }) if version != VERSION => {
-                Err(refusal(format!("expected version {VERSION}, found {version}; update carrycost")))
-            }
-            _ => serde_json::from_str(&json)
-                .map(|stored: Stored<State>| Some(stored.run))
-                .map_err(|error| refusal(error.to_string())),
-        }
+        Ok(versioned::read(&self.state_file, VERSION)?.map(|Stored { run }| run))
     }
 
     pub fn save(&self, state: &State) -> Result<()> {
-        let json = serde_json::to_vec(&Stored { version: VERSION, run: state });
-        files::replace(&self.state_file, &json.map_err(|error| Error::Refused(error.to_string()))?)
+        versioned::write(&self.state_file, VERSION, &Stored { run: state })
     }
 
     pub fn read(&self, path: &str) -> Result<Option<String>> {
@@ -132,7 +121,7 @@ impl Store {
     }
 }
 
-/// These are the project's folders, so they get the usual permissions.
+/// A report's folders are the project's, so they get the usual permissions.
 fn create_folder_of(path: &Path) -> Result<()> {
     path.parent()
         .map_or(Ok(()), |folder| std::fs::create_dir_all(folder).map_err(files::failed("create", folder)))

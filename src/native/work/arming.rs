@@ -13,7 +13,7 @@ use crate::{Error, Result};
 
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(60);
 
-/// It is there while the home is armed, and its time is that of the hooks' latest sweep.
+/// The file that is there while the home is armed. Its time is that of the hooks' latest sweep.
 fn mark(home: &Home) -> PathBuf {
     home.store().join(".armed")
 }

@@ -53,8 +53,7 @@ impl Bundles {
     /// Copies the bundles of lanes into the store. Gives each one's lane with its number of lines.
     pub fn land(&mut self) -> Vec<(String, Result<u64>)> {
         let copy = |from: &Path, to: &Path| {
-            let mut bytes = Vec::new();
-            copy::read_into(&mut bytes, from)?;
+            let bytes = copy::read(from)?;
             files::replace(to, &bytes).map(|()| memchr::memchr_iter(b'\n', &bytes).count() as u64)
         };
         let mut outcomes = Vec::new();
@@ -91,8 +90,7 @@ impl Bundles {
     pub fn read_all(&self) -> Vec<(BundleName, Result<Vec<u8>>)> {
         let read = |(name, (_, elsewhere)): (BundleName, &(u64, Option<PathBuf>))| {
             let path = elsewhere.clone().unwrap_or_else(|| path_of(&self.store, &name));
-            let mut bytes = Vec::new();
-            (name, copy::read_into(&mut bytes, &path).map(|()| bytes))
+            (name, copy::read(&path))
         };
         self.names().zip(self.known.values()).map(read).collect()
     }

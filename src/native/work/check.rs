@@ -30,8 +30,7 @@ pub fn sweep(home: &Home, lock: &StoreLock) -> Option<Vec<Edge>> {
     let mut snapshot = Snapshot::take(home);
     snapshot.land();
     let (file, fault) = (cursor_file(home), home.store().join(".cursor-fault"));
-    let mut bytes = Vec::new();
-    super::copy::read_into(&mut bytes, &file).ok()?;
+    let bytes = super::copy::read(&file).ok()?;
     let cursor = String::from_utf8_lossy(&bytes);
     match find(&mut snapshot, &cursor) {
         Ok(findings) => {
@@ -70,7 +69,7 @@ fn cursor_file(home: &Home) -> PathBuf {
         return usual;
     }
     let apart = home.store().join(firstmate::OUR_CURSOR);
-    // The first release kept its cursor in firstmate's place.
+    // An older store has carrycost's cursor in firstmate's place. Its marks move along, so no notice comes twice.
     let start = files::read_start(&usual, CURSOR_HEADER.len() as u64);
     if start.is_ok_and(|start| start == CURSOR_HEADER.as_bytes()) {
         let _ = fs::rename(&usual, &apart);

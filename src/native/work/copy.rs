@@ -12,9 +12,9 @@ use crate::native::fs::files;
 
 const MAX_FILE_MB: u64 = 64;
 
-/// Puts a file's bytes in `bytes`; none when there is no such file.
-pub fn read_into(bytes: &mut Vec<u8>, path: &Path) -> Result<()> {
-    bytes.clear();
+/// A file's bytes; none when there is no such file.
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
     let read = fs::symlink_metadata(path).and_then(|metadata| {
         // A link could lead outside the ledger, and a pipe would never end.
         if !metadata.is_file() {
@@ -24,11 +24,11 @@ pub fn read_into(bytes: &mut Vec<u8>, path: &Path) -> Result<()> {
             return Err(io::Error::other(format!("it is larger than {MAX_FILE_MB} MB")));
         }
         bytes.reserve_exact(metadata.len() as usize);
-        File::open(path)?.take(metadata.len()).read_to_end(bytes)
+        File::open(path)?.take(metadata.len()).read_to_end(&mut bytes)
     });
     match read {
         Err(error) if !is_absent(&error) => Err(files::failed("read", path)(error)),
-        _ => Ok(()),
+        _ => Ok(bytes),
     }
 }
 
@@ -40,9 +40,9 @@ pub struct StoredCopy {
     path: PathBuf,
     /// What is stored, followed by what is to be added.
     pub bytes: Vec<u8>,
-    /// How many of them are stored; none if the file could not be read, and so must be left alone.
+    /// How many of `bytes` are stored; none if the file could not be read, and so must be left alone.
     stored: Option<usize>,
-    /// Its source ends in a line with no end yet.
+    /// The copy's source ends in a line with no end yet.
     pub is_waiting: bool,
     /// A file that it is copied from is still there.
     pub has_source: bool,
@@ -52,12 +52,12 @@ impl StoredCopy {
     /// The copy at `path`, and whether it could be read.
     pub fn open(path: PathBuf) -> (Self, Result<()>) {
         let mut bytes = Vec::new();
-        let outcome = read_into(&mut bytes, &path);
+        let outcome = read(&path).map(|stored| bytes = stored);
         let stored = outcome.is_ok().then_some(bytes.len());
         (Self { path, stored, bytes, is_waiting: false, has_source: false }, outcome)
     }
 
-    /// Whether it could be read, and neither it nor its source ends in half a line.
+    /// Whether the copy could be read, and neither it nor its source ends in half a line.
     pub fn is_whole(&self) -> bool {
         self.stored.is_some() && !self.is_waiting && split_partial(&self.bytes).1.is_empty()
     }

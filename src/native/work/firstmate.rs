@@ -1,6 +1,6 @@
 //! Living beside firstmate, the orchestrator whose row format the ledger uses.
 //!
-//! Its own check works in the same folders. So in its homes carrycost takes its lock the way it does, keeps a
+//! firstmate's own check works in the same folders. So in its homes carrycost takes its lock the way it does, keeps a
 //! cursor apart, and moves none of its files.
 
 use std::fs;
@@ -30,7 +30,7 @@ pub fn is_its_home(home: &Home) -> bool {
         || has_its_cursor(home)
 }
 
-/// Its cursor has no heading, and starts with one of its marks.
+/// firstmate's cursor has no heading, and starts with one of its marks.
 fn has_its_cursor(home: &Home) -> bool {
     let start = files::read_start(&home.store().join(".cursor"), 16).unwrap_or_default();
     ["budget ", "capture ", "digest ", "digested "].iter().any(|mark| start.starts_with(mark.as_bytes()))
@@ -38,8 +38,7 @@ fn has_its_cursor(home: &Home) -> bool {
 
 /// The names and homes of the second mates on this machine.
 pub fn second_mates(home: &Home) -> Result<Vec<(String, PathBuf)>> {
-    let mut bytes = Vec::new();
-    super::copy::read_into(&mut bytes, &home.root.join(SECOND_MATES))?;
+    let bytes = super::copy::read(&home.root.join(SECOND_MATES))?;
     Ok(String::from_utf8_lossy(&bytes).lines().filter_map(second_mate).collect())
 }
 
@@ -53,7 +52,7 @@ fn second_mate(line: &str) -> Option<(String, PathBuf)> {
     Some(folder.trim()).filter(|folder| !folder.is_empty()).map(|folder| (name.to_owned(), folder.into()))
 }
 
-/// Its lock on the store: a folder, which is there while a check runs.
+/// firstmate's lock on the store: a folder, which is there while a check runs.
 pub struct FolderLock(PathBuf);
 
 impl FolderLock {

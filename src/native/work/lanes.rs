@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::{Home, firstmate};
-use crate::native::fs::files;
+use crate::native::fs::versioned;
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -23,7 +23,6 @@ pub struct Lane {
 
 #[derive(Serialize, Deserialize)]
 struct List {
-    version: u32,
     lanes: Vec<Lane>,
 }
 
@@ -57,16 +56,9 @@ fn file(home: &Home) -> PathBuf {
 
 pub fn read(home: &Home) -> Result<Vec<Lane>> {
     let file = file(home);
-    let Some(text) = files::read_if_present(&file)? else { return Ok(Vec::new()) };
-    let unusable = |problem: String| Error::Refused(format!("cannot use {}: {problem}", file.display()));
-    let list: serde_json::Value = serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| unusable(error.to_string()))?;
-    if list["version"] != VERSION {
-        return Err(unusable(format!("expected version {VERSION}, found {}", list["version"])));
-    }
-    let List { mut lanes, .. } = List::deserialize(list).map_err(|error| unusable(error.to_string()))?;
+    let mut lanes = versioned::read(&file, VERSION)?.map_or_else(Vec::new, |List { lanes }| lanes);
     for lane in &mut lanes {
-        check_name(&lane.name).map_err(|error| unusable(error.to_string()))?;
+        check_name(&lane.name).map_err(|error| Error::cannot(format!("use {}", file.display()), error))?;
         lane.home = canonical(&home.root.join(&lane.home));
     }
     Ok(lanes)
@@ -92,7 +84,5 @@ pub fn all(home: &Home) -> Result<Vec<Lane>> {
 }
 
 pub fn write(home: &Home, lanes: Vec<Lane>) -> Result<()> {
-    let text = serde_json::to_string_pretty(&List { version: VERSION, lanes })
-        .map_err(|error| Error::Refused(format!("cannot store the list of lanes: {error}")))?;
-    files::replace(&file(home), (text + "\n").as_bytes())
+    versioned::write(&file(home), VERSION, &List { lanes })
 }

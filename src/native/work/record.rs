@@ -58,13 +58,12 @@ impl<'a> Recorder<'a> {
         Ok(Self { home, id, _lock: lock })
     }
 
-    /// Whether its event file holds no line that `rows` lacks.
+    /// Whether the task's event file holds no line that `rows` lacks.
     pub fn has_only(&self, rows: &[u8]) -> bool {
-        let mut own = Vec::new();
-        copy::read_into(&mut own, &events_file(self.home, self.id)).is_ok() && copy::is_within(&own, rows)
+        copy::read(&events_file(self.home, self.id)).is_ok_and(|own| copy::is_within(&own, rows))
     }
 
-    /// Removes its event file and its lock, once its rows are stored elsewhere.
+    /// Removes the task's event file and lock, once its rows are stored elsewhere.
     pub fn erase(self) -> io::Result<()> {
         match fs::remove_file(events_file(self.home, self.id)) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
@@ -197,7 +196,7 @@ pub fn first_row(home: &Home, id: &TaskId, kind: &str) -> Option<String> {
     bundles::rows_of(home, id).and_then(|rows| row_in(&rows, kind)).or(recent)
 }
 
-/// The same among the rows that have not been tidied away.
+/// The first row of this kind among those that have not been tidied away.
 pub fn recent_row(home: &Home, id: &TaskId, kind: &str) -> Option<String> {
     row_in(&fs::read(events_file(home, id)).ok()?, kind)
 }

@@ -85,7 +85,7 @@ pub fn retire_lane(home: &Home, name: &str) -> Result<()> {
     snapshot.secure(&lane.name).map_err(|error| {
         let remedy =
             if lane.home.exists() { "" } else { "; if it is gone for good, put an empty folder there" };
-        Error::Refused(format!("lane {name} is not retired, because its copy failed: {error}{remedy}"))
+        error.advising(format!("Lane {name} is not retired, because its copy failed{remedy}"))
     })?;
     lane.retired = true;
     lanes::write(home, listed)

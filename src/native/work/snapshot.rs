@@ -30,7 +30,7 @@ pub struct Snapshot {
     /// What has been read of the bundles, each run with its lane.
     bundled_rows: Vec<(String, Vec<u8>)>,
     live: Vec<Live>,
-    /// Each with its lane. One failure never keeps another file from being read.
+    /// Each failure with its lane. One never keeps another file from being read.
     failures: Vec<(String, String)>,
 }
 
@@ -55,15 +55,23 @@ impl Snapshot {
             snapshot.fail(lane, error);
         }
         // A record is written before its row, so in this order a busy worker never seems to have lost rows.
-        reach.homes.iter().for_each(|reached| snapshot.read_live(reached));
+        for reached in &reach.homes {
+            snapshot.read_live(reached);
+        }
         for Reached { lane, home, .. } in reach.homes.iter().filter(|reached| !reached.is_first()) {
             snapshot.note(lane, fs::read_dir(&home.root).map_err(files::failed("read", &home.root)));
         }
         // Stores come before sources, since they hold the older rows.
-        reach.homes.iter().for_each(|reached| snapshot.read_store(reached, &reach));
-        reach.homes.iter().for_each(|reached| snapshot.read_source(&reached.lane, &reached.home.events()));
+        for reached in &reach.homes {
+            snapshot.read_store(reached, &reach);
+        }
+        for reached in &reach.homes {
+            snapshot.read_source(&reached.lane, &reached.home.events());
+        }
         // A bundle is written before its tasks' files go, so in this order no row is missed meanwhile.
-        reach.homes.iter().for_each(|reached| snapshot.list_bundles(reached, &reach));
+        for reached in &reach.homes {
+            snapshot.list_bundles(reached, &reach);
+        }
         snapshot
     }
 
@@ -97,9 +105,8 @@ impl Snapshot {
         for name in self.names(lane, &folder, ".busy-gen") {
             let id = name.strip_suffix(".busy-gen").unwrap_or(&name);
             let [generation, state] = ["busy-gen", "busy-state"].map(|ending| {
-                let mut bytes = Vec::new();
-                self.note(lane, copy::read_into(&mut bytes, &folder.join(format!("{id}.{ending}"))));
-                String::from_utf8_lossy(&bytes).into_owned()
+                let bytes = self.note(lane, copy::read(&folder.join(format!("{id}.{ending}"))));
+                String::from_utf8_lossy(&bytes.unwrap_or_default()).into_owned()
             });
             self.live.push(Live { lane: lane.clone(), id: id.to_owned(), generation, state });
         }
@@ -141,9 +148,8 @@ impl Snapshot {
     }
 
     fn read_source(&mut self, lane: &str, folder: &Path) {
-        let mut bytes = Vec::new();
         for name in self.task_files(lane, folder) {
-            if self.note(lane, copy::read_into(&mut bytes, &folder.join(&name))).is_some() {
+            if let Some(bytes) = self.note(lane, copy::read(&folder.join(&name))) {
                 self.copy_of(lane, name).take(&bytes);
             }
         }
@@ -219,7 +225,7 @@ impl Snapshot {
         self.failures.iter().map(|(_, cause)| cause.as_str()).collect()
     }
 
-    /// Hands it to the core.
+    /// Hands the snapshot to the core.
     pub fn with_store<T>(&self, read: impl FnOnce(&Store) -> T) -> T {
         let older = self.bundled_rows.iter().map(|(lane, rows)| (lane, text_of(rows)));
         let newer = self.copies.iter().map(|((lane, _), copy)| (lane, text_of(&copy.bytes)));

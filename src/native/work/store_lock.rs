@@ -13,7 +13,6 @@ const PATIENCE_WITH_FIRSTMATE: Duration = Duration::from_secs(5);
 
 pub struct StoreLock {
     _firstmates: Option<FolderLock>,
-    _first_releases: Option<File>,
     _own: File,
 }
 
@@ -29,14 +28,11 @@ impl StoreLock {
 
     fn take(home: &Home, lock: fn(&std::path::Path) -> Result<File>, patience: Duration) -> Result<Self> {
         let own = lock(&home.store().join(".carrycost-lock"))?;
-        // The first release locked a file here, which keeps firstmate from ever making its folder.
         let shared = home.store().join(".lock");
-        let first_releases = shared.is_file().then(|| lock(&shared)).transpose()?;
-        if first_releases.is_some() {
-            let _ = fs::remove_file(&shared);
-        }
+        // An older store has a file here, which would keep firstmate from ever making its folder.
+        let _ = fs::remove_file(&shared);
         let firstmates =
             firstmate::is_its_home(home).then(|| FolderLock::take(shared, patience)).transpose()?;
-        Ok(Self { _firstmates: firstmates, _first_releases: first_releases, _own: own })
+        Ok(Self { _firstmates: firstmates, _own: own })
     }
 }

@@ -43,7 +43,7 @@ pub fn tidy(home: &Home) -> Result<usize> {
     fold(home, &mut snapshot, 0)
 }
 
-/// The same within a check, which has landed `snapshot`.
+/// Folds the finished tasks if there are many, within a check that has landed `snapshot`.
 pub fn when_worthwhile(home: &Home, snapshot: &mut Snapshot, _lock: &StoreLock) -> Result<usize> {
     if firstmate::is_its_home(home) { Ok(0) } else { fold(home, snapshot, WORTH_FOLDING) }
 }
@@ -78,7 +78,6 @@ fn fold(home: &Home, snapshot: &mut Snapshot, at_least: usize) -> Result<usize> 
     let folded =
         finished.iter().filter(|(lane, id)| remove_files(home, snapshot, lane, id).is_some()).count();
     capture::remove_leftovers(home);
-    remove_old_drafts(home);
     Ok(folded)
 }
 
@@ -115,13 +114,4 @@ fn remove_files(home: &Home, snapshot: &Snapshot, lane: &str, id: &TaskId) -> Op
     }
     let _ = fs::remove_file(home.store().join(lane).join(format!("{}.events", id.as_str())));
     Some(())
-}
-
-/// The first release named its drafts `.tmpAb12Cd`. Here only the holder of the lock wrote any.
-fn remove_old_drafts(home: &Home) {
-    for entry in fs::read_dir(home.store()).into_iter().flatten().flatten() {
-        if entry.file_name().to_str().is_some_and(|name| name.len() == 10 && name.starts_with(".tmp")) {
-            let _ = fs::remove_file(entry.path());
-        }
-    }
 }

@@ -23,9 +23,9 @@ use super::{MAX_REPORT_BYTES, MAX_REPORT_LINES};
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Check {
-    /// Whether it has no error.
+    /// Whether the report has no error.
     pub ok: bool,
-    /// Its errors, up to 100 with each code.
+    /// The report's errors, up to 100 with each code.
     pub errors: Vec<Violation>,
     /// The ledger's rows, drift included.
     pub rows: usize,
@@ -43,7 +43,7 @@ pub struct Check {
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Review {
-    /// Its errors and figures.
+    /// The report's errors and figures.
     #[serde(flatten)]
     pub check: Check,
     /// What could be better, though the report is valid with it; up to 100 with each code.
@@ -71,7 +71,7 @@ pub fn check(text: &str) -> Check {
     review(text).check
 }
 
-/// The same, with the warnings.
+/// Checks a report, and gives its warnings too.
 pub fn review(text: &str) -> Review {
     match too_large(text) {
         Some(check) => Review { check, error_count: 1, ..Review::default() },

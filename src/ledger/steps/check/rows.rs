@@ -2,7 +2,7 @@
 
 use super::super::cell::plain;
 use super::super::parse::Source;
-use super::super::{Column, Estimate, Row, StepKind, figures};
+use super::super::{Column, Row, StepKind, figures};
 use super::{Faults, Tally};
 
 /// Checks each row as it is read, and adds them up.
@@ -112,7 +112,7 @@ impl RowCheck<'_> {
         let row = self.row;
         for (column, estimate) in [(Fresh, row.fresh), (Cached, row.cached)] {
             let cell = plain(row.cell(column));
-            if let Some(tokens) = estimate.known() {
+            if let Some(tokens) = estimate {
                 let is_marked = tokens == 0 || cell.starts_with('~');
                 self.require(column, is_marked, "unlabelled_estimate", "an estimate starts with ~");
             } else if row.text(column).is_some() && !cell.contains("unknown") {
@@ -138,9 +138,9 @@ impl RowCheck<'_> {
         let row = self.row;
         let written = figures::percent(&plain(row.cell(Column::Share)));
         let right = row.share().map(u64::from);
-        if row.fresh == Estimate::Unknown || row.cached == Estimate::Unknown {
+        if row.fresh.is_none() || row.cached.is_none() {
             let message = "a row with unknown tokens has — for its share, and never ~0 cached";
-            let is_honest = written.is_none() && row.cached != Estimate::Known(0);
+            let is_honest = written.is_none() && row.cached != Some(0);
             self.require(Column::Step, is_honest, "unknown_row_with_numeric_cache", message);
         } else if written != right && self.has(Column::Share) {
             let share = right.map_or("—".to_owned(), |share| format!("{share}%"));

@@ -30,7 +30,7 @@ pub struct Closing {
 /// Files that changed during a run.
 #[derive(Clone, Debug)]
 pub struct Drift {
-    /// Their paths. One that a row's fix names is not drift.
+    /// The files' paths. One that a row's fix names is not drift.
     pub paths: Vec<String>,
     /// The fingerprints before and after.
     pub basis: String,
@@ -41,7 +41,7 @@ pub struct Drift {
 pub struct Closed {
     /// The report.
     pub text: String,
-    /// Its footer.
+    /// The report's footer.
     pub summary: String,
     /// The checks that it failed.
     pub reasons: Vec<String>,

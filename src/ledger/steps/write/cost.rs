@@ -7,38 +7,6 @@ use crate::Tokens;
 const COST: Part = Part::Subsection("Cost");
 const UNKNOWN_ROWS: &str = "- **Unknown rows:**";
 
-/// Tokens that a meter counted.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Usage {
-    /// Uncached input.
-    pub input: u64,
-    /// Written to the cache.
-    pub cache_write: u64,
-    /// Read from the cache.
-    pub cache_read: u64,
-    /// Written by the model.
-    pub output: u64,
-}
-
-impl Usage {
-    /// The sum of both.
-    pub fn plus(self, other: Self) -> Self {
-        Self {
-            input: self.input.saturating_add(other.input),
-            cache_write: self.cache_write.saturating_add(other.cache_write),
-            cache_read: self.cache_read.saturating_add(other.cache_read),
-            output: self.output.saturating_add(other.output),
-        }
-    }
-}
-
-impl From<Tokens> for Usage {
-    fn from(tokens: Tokens) -> Self {
-        let Tokens { input, cache_read, output, .. } = tokens;
-        Self { input, cache_write: tokens.cache_write(), cache_read, output }
-    }
-}
-
 /// A reading that covers more than one step.
 #[derive(Clone, Debug)]
 pub struct Meter {
@@ -47,7 +15,7 @@ pub struct Meter {
     /// What it covers.
     pub scope: String,
     /// What it counted.
-    pub usage: Usage,
+    pub tokens: Tokens,
 }
 
 /// The calls of one thread inside a step's time span.
@@ -55,16 +23,16 @@ pub struct Meter {
 pub struct Measured {
     /// The step's name.
     pub step: String,
-    /// Whether subagents made them.
+    /// Whether subagents made the calls.
     pub by_subagents: bool,
-    /// How many there were.
+    /// The number of calls.
     pub calls: u64,
-    /// Their tokens.
-    pub usage: Usage,
+    /// The calls' tokens.
+    pub tokens: Tokens,
 }
 
-fn reading(source: &str, scope: &str, usage: Usage) -> String {
-    let Usage { input, cache_write, cache_read, output } = usage;
+fn reading(source: &str, scope: &str, tokens: Tokens) -> String {
+    let (Tokens { input, cache_read, output, .. }, cache_write) = (tokens, tokens.cache_write());
     format!(
         "{}: {input} input, {cache_write} cache write, {cache_read} cache read, {output} output; \
          confidence: MEDIUM; scope: {}",
@@ -82,10 +50,10 @@ pub(super) fn write(draft: &mut Draft, meter: Option<&Meter>, measured: &[Measur
     });
     draft.set(COST, "- **Ledger estimate:**", &totals);
     draft.set(COST, "- **Method:**", "chars/4 heuristic; confidence: LOW; scope: per-step trend");
-    let in_steps = measured.iter().map(|line| line.usage).reduce(Usage::plus);
+    let in_steps = measured.iter().map(|line| line.tokens).reduce(Tokens::plus);
     let readings = [
-        in_steps.map(|usage| reading("transcript", "the session's calls during the steps", usage)),
-        meter.map(|meter| reading(&meter.source, &meter.scope, meter.usage)),
+        in_steps.map(|tokens| reading("transcript", "the session's calls during the steps", tokens)),
+        meter.map(|meter| reading(&meter.source, &meter.scope, meter.tokens)),
     ];
     let readings: Vec<String> = readings.into_iter().flatten().collect();
     draft.set(
@@ -111,9 +79,9 @@ pub(super) fn write(draft: &mut Draft, meter: Option<&Meter>, measured: &[Measur
 fn table(draft: &mut Draft, measured: &[Measured]) {
     const HEAD: &str = "| Measured step | Thread | Calls | Input | Cache write | Cache read | Output |";
     let mut text = format!("{HEAD}\n|---|---|--:|--:|--:|--:|--:|\n");
-    for Measured { step, by_subagents, calls, usage } in measured {
+    for Measured { step, by_subagents, calls, tokens } in measured {
         let (step, thread) = (escape_cell(step), if *by_subagents { "subagents" } else { "main" });
-        let Usage { input, cache_write, cache_read, output } = usage;
+        let (Tokens { input, cache_read, output, .. }, cache_write) = (tokens, tokens.cache_write());
         text +=
             &format!("| {step} | {thread} | {calls} | {input} | {cache_write} | {cache_read} | {output} |\n");
     }

@@ -11,7 +11,7 @@ mod remarks;
 mod step;
 
 pub use closing::{Closed, Closing, Drift, finalize};
-pub use cost::{Measured, Meter, Usage};
+pub use cost::{Measured, Meter};
 pub use findings::{Finding, add_finding};
 pub use opening::{Opening, WorkspaceFingerprint, open};
 pub use outcome::outcome_named;

@@ -122,7 +122,7 @@ impl Branch {
         self.look_closely(home, &self.repository.default_moves(), None, false)
     }
 
-    /// The same, given the moves of the default branches, and with git until `deadline`.
+    /// Looks for the branch's merge, given the moves of the default branches, and with git until `deadline`.
     /// `is_last_look` ends the watch on the branch, unless git could not be asked in time.
     pub fn look_closely(
         &self,
@@ -154,7 +154,7 @@ impl Branch {
         }
     }
 
-    /// Those of branch `name`'s moves that came after the card began.
+    /// The moves of branch `name` that came after the card began.
     fn new_moves<'a>(&self, name: &str, moves: &'a [Move]) -> &'a [Move] {
         let is_new = |step: &&Move| step.at >= self.since && self.starts.get(name) != Some(&step.to);
         &moves[..moves.iter().take_while(is_new).count()]

@@ -37,7 +37,7 @@ pub struct Place {
 }
 
 impl Place {
-    /// What is kept of it when its session is tidied away.
+    /// What is kept of the place when its session is tidied away.
     pub fn row(&self, session: &TaskId) -> Line {
         let origin = if self.is_branch { "branch" } else { "session" };
         Line::row(self.since, session, "place").with("card", self.card.as_str()).with("origin", origin)

@@ -24,7 +24,7 @@ const LONGEST_WAIT: i64 = 3 * 60_000;
 /// An agent whose process cannot be seen is taken for killed after this long with no sign of life.
 /// It is longer than the ten minutes that Claude Code gives a shell command.
 const LONGEST_SILENCE: Duration = Duration::from_secs(15 * 60);
-/// Such an agent that has been idle for this many milliseconds is retired. A prompt brings it back.
+/// An agent whose process cannot be seen is retired after this many idle milliseconds. A prompt brings it back.
 const LONGEST_REST: i64 = 24 * 3_600_000;
 const UNANSWERED: &str = "unanswered";
 
@@ -32,7 +32,9 @@ const UNANSWERED: &str = "unanswered";
 /// What cannot be done now is tried again the next time.
 pub fn settle(home: &Home) {
     let deadline = Instant::now() + GIT_BUDGET;
-    Reach::of(home).homes.iter().for_each(|reached| settle_home(&reached.home, deadline));
+    for reached in &Reach::of(home).homes {
+        settle_home(&reached.home, deadline);
+    }
 }
 
 fn settle_home(home: &Home, deadline: Instant) {
