@@ -1,4 +1,5 @@
-// The docs' commands run, and their links lead somewhere.
+// The docs' commands print what their pages say of them, and their links lead somewhere. docs-output.test.mjs checks
+// the output that the guide shows in full.
 
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
@@ -27,12 +28,55 @@ const session = (id, project) =>
     .replace(/"cwd":"[^"]*"/g, `"cwd":"${project}"`)
     .replace(/"(sessionId":"|msg-|row-)(demo)?/g, `"$1${id}`);
 
+/** What each command prints, going by its page. Every command of the guide must be here. */
+const PRINTS = {
+  carrycost: [/Where it went/, /What to change/],
+  "carrycost demo": [/generated month/, /Where it went/],
+  "carrycost install": [/Claude Code +set up statusline and hooks .*settings\.json/, /Restart the agent/],
+  "carrycost doctor": [/ok +Claude Code statusline/, /ok +Claude Code hooks/],
+  "carrycost uninstall": [/Claude Code +remove statusline and hooks/, /history, handoffs .* are kept/],
+  "carrycost audit": [/Carried +\$/, /Cache misses +\$/, /Floor +\$/, /What to change/],
+  "carrycost usage --by project": [/^ shop .*\$19\.55/m, /^ acme /m, /^ Total /m],
+  "carrycost usage --by month --since all": [/^ Month /m, /^ \d{4}-\d\d .*\$/m],
+  "carrycost usage --by branch --project .": [/^ Branch /m, /\$19\.55/],
+  'carrycost usage --by week,model --since "last month" --csv': [/^week,model,/, /,claude-opus-4-6,/],
+  "carrycost sessions": [/demo .*\$19\.55 +claude opus +shop/],
+  "carrycost status": [/\$19\.55/, /pays back in \d+ calls/],
+  "carrycost buckets": [/\.rs\b/, /In baseline/],
+  "carrycost history": [/Context/i, /\b258k\b/],
+  "carrycost quota": [/carrycost install/],
+  "carrycost report --overview --redact -o report.html": [/^Wrote report\.html, with neutral names/],
+  "carrycost audit apply": [/gives up/, /Claude Code .*settings\.json/],
+  "carrycost audit undo": [/Claude Code .*settings\.json/],
+  "carrycost autopilot on": [/would have compacted \d+ times, and saved about \$/],
+  "carrycost autopilot status": [/Claude Code/, /compact/i],
+  "carrycost autopilot off --session": [/\bdemo\b/],
+  "carrycost autopilot off": [/Claude Code .*settings\.json/],
+  "carrycost handoff draft": [/without a model/, /> Find out how the cart computes its total/],
+  "carrycost handoff prepare --summary 'Totals work' --next-task 'Add tax' --path src/cart.rs": [
+    /add-tax-\w+/,
+  ],
+  "carrycost handoff list": [/add-tax-\w+ .* not yet +Add tax/],
+  "carrycost handoff load": [/Totals work/, /Add tax/, /src\/cart\.rs/],
+  "carrycost handoff search 'cart total'": [/how the cart computes its total/],
+  "carrycost work arm": [/^Notices are on/],
+  "carrycost work cards": [/A card is one piece of work/],
+  "carrycost ledger finalize": [/Result: PARTIAL \(1 fixed, 1 unresolved, 1 findings\)/],
+  "carrycost work lane add api ~/api": [/^Added lane api/],
+  "carrycost work lane retire api": [/you may delete its folder/],
+};
+const ASKS_FIRST = /^carrycost (install|uninstall|autopilot (on|off)|usage forget|audit (apply|undo))/;
+const END_OF_OUTPUT = "-- end of output --";
+
 for (const [page, text] of PAGES) {
   const blocks = [...text.matchAll(/```sh\n(.*?)```/gs)].map(([, block]) => block);
   // `view` and `watch` run until they are stopped, and have tests of their own.
-  const script = blocks.filter((block) => /^\s*carrycost (?!view|watch)/m.test(block)).join("");
-  if (script === "") continue;
-  test(`the commands in ${page} run`, (t) => {
+  const commands = blocks
+    .filter((block) => /^\s*carrycost( (?!view|watch)|$)/m.test(block))
+    .flatMap((block) => block.trim().split(/(?<!\|)\n/))
+    .map((line) => line.replace(/ +# .*/, ""));
+  if (commands.length === 0) continue;
+  test(`the commands in ${page} print what it says`, (t) => {
     const box = sandbox(t);
     box.write("shop/src/cart.rs", "fn total() {}\n");
     box.write("home/.claude/projects/shop/s.jsonl", session("demo", box.project));
@@ -40,14 +84,18 @@ for (const [page, text] of PAGES) {
     box.write("home/.claude/projects/acme/a.jsonl", session("acme", join(box.home, "clients/acme")));
     box.write("home/.claude/projects/blog/b.jsonl", session("37eb1c02", join(box.home, "blog")));
     box.write("home/api/state/notes.txt", "");
-    assert.doesNotThrow(() =>
-      box.shell(
-        script.replace(
-          /^carrycost (install|uninstall|autopilot (on|off)|usage forget|audit (apply|undo))/gm,
-          "$& --yes",
-        ),
-      ),
+    const script = commands.map(
+      (command) => `${command.replace(ASKS_FIRST, "$& --yes")}\necho ${END_OF_OUTPUT}`,
     );
+    const outputs = box.shell(script.join("\n")).split(`${END_OF_OUTPUT}\n`);
+    for (const [index, command] of commands.entries()) {
+      assert.ok(PRINTS[command] || dirname(page) !== "docs", `PRINTS lacks: ${command}`);
+      for (const expected of PRINTS[command] ?? []) assert.match(outputs[index], expected);
+    }
+    if (page.endsWith("progress.md")) {
+      const updates = outputs.filter((_, index) => commands[index] === "carrycost progress update");
+      assert.deepEqual(updates, ["", text.match(/```text\n(.*?)```/s)[1]]);
+    }
   });
 }
 
