@@ -31,7 +31,7 @@ const SKILLS: [&str; 5] = ["changelog", "deploy", "design-review", "incident-rep
 pub struct Generated {
     /// A name for its file.
     pub name: String,
-    /// Its JSON lines.
+    /// The transcript's JSON lines.
     pub text: String,
 }
 

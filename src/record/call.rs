@@ -87,13 +87,13 @@ impl Region {
 pub struct Usage {
     /// When the call was made, in Unix milliseconds.
     pub at: Option<i64>,
-    /// Its input, cache reads, cache writes and output.
+    /// The call's input, cache reads, cache writes and output.
     pub tokens: Tokens,
     /// The size of the prompt. It is less than the prompt in `tokens` when a response took several passes.
     pub context: u64,
     /// How urgently it was served.
     pub tier: Tier,
-    /// Where it ran.
+    /// Where the call ran.
     pub region: Region,
     /// Web searches that the provider ran for it, each for a fee.
     pub searches: u16,
@@ -104,7 +104,7 @@ pub struct Usage {
 /// One billed call, on the main thread or not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Call {
-    /// Its id.
+    /// The call's id.
     pub id: CallId,
     /// The agent's key, such as `claude`.
     pub agent: &'static str,
@@ -112,7 +112,7 @@ pub struct Call {
     pub session: Arc<str>,
     /// The id of the child that made it; empty in the session's own file.
     pub thread: Arc<str>,
-    /// What it was for.
+    /// What the call was for.
     pub kind: ThreadKind,
     /// The session's repository, or else its folder.
     pub project: Option<Arc<str>>,
@@ -120,13 +120,13 @@ pub struct Call {
     pub branch: Option<Arc<str>>,
     /// The model, as the transcript writes it.
     pub model: Arc<str>,
-    /// What it is billed by.
+    /// What the call is billed by.
     pub usage: Usage,
     /// The client's own reason for a cache miss.
     pub miss_reason: Option<Box<str>>,
     /// A fork's copy of a call that another session made, and pays for.
     pub is_inherited: bool,
-    /// What its prompt was made of; none where the context was not followed.
+    /// What the call's prompt was made of; none where the context was not followed.
     pub note: Option<Arc<Note>>,
 }
 

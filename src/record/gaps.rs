@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Gaps {
     /// Lines that are damaged, too long, or look like a call in a form that is not known.
     pub skipped_lines: u64,
-    /// Its files that end in the middle of a line.
+    /// The session's files that end in the middle of a line.
     pub cut_files: u64,
     /// Subagents that it ran, some or all of whose calls are in no file that was found.
     pub unknown_children: u64,

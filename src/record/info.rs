@@ -55,12 +55,12 @@ pub struct SessionInfo {
     pub teams: Vec<String>,
     /// The id of the session that it is a fork of.
     pub forked_from: Option<String>,
-    /// Where its history lies, when it holds no copy: a file's id, and how many bytes of that file.
+    /// Where the session's history lies, when it holds no copy: a file's id, and how many bytes of that file.
     /// The file is its parent's after a fork, and an earlier one of its own after a rewind.
     pub history_base: Option<(String, u64)>,
     /// The id of the first session of the client's process, which every `/clear` hands on.
     pub process: Option<String>,
-    /// It began with `/clear`.
+    /// The session began with `/clear`.
     pub follows_clear: bool,
     /// When the client last left it, where it records that.
     pub closed_at: Option<i64>,

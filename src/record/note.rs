@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A call's place in its conversation, and what its prompt gained. Sizes of items are estimates.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Note {
-    /// Its place among the conversation's calls, from 1. A child's call has 0, and only its `uses` are noted.
+    /// The call's place among the conversation's calls, from 1. A child's call has 0, and only its `uses` are noted.
     pub number: u32,
     /// The number of its segment, which is the stretch between two resets of the context.
     pub segment: u32,
@@ -40,11 +40,11 @@ pub struct Note {
 /// One tool's result, or one piece of text that the client added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
-    /// What it is.
+    /// What the item is.
     pub kind: ItemKind,
     /// Which one of its kind; empty if it has no name.
     pub name: Arc<str>,
-    /// Its size.
+    /// The item's size.
     pub tokens: u32,
 }
 

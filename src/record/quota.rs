@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct QuotaReading {
-    /// When it was read.
+    /// When the window was read.
     pub at: i64,
     /// The window's length: 300 for five hours.
     pub window_minutes: u32,
     /// How much of it is used, from 0 to 100.
     pub used_percent: f64,
-    /// When it starts afresh.
+    /// When the window starts afresh.
     pub resets_at: Option<i64>,
 }
 

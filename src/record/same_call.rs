@@ -54,7 +54,7 @@ pub(crate) struct Sighting<'a> {
     pub miss_reason: &'a str,
     /// The counts are a guess from the start of the response, which a later row may correct.
     pub is_estimate: bool,
-    /// Its prompt is the main conversation's context, as that of a subagent's or a summary's call is not.
+    /// The call's prompt is the main conversation's context, as that of a subagent's or a summary's call is not.
     pub measures_context: bool,
     /// The row is a fork's copy of a call that another session paid for.
     pub is_inherited: bool,

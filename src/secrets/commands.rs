@@ -68,7 +68,7 @@ pub(super) struct Command {
     options: Options,
     arguments_left: u8,
     is_in_quotes: bool,
-    /// It is `sshpass`, whose options end where the program that it runs begins.
+    /// The command is `sshpass`, whose options end where the program that it runs begins.
     runs_another: bool,
 }
 

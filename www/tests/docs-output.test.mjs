@@ -54,13 +54,13 @@ function budgetNotice(box, prompt) {
   box.run("demo", "--save", file);
   const text = readFileSync(file, "utf8").replace("Find out how the cart computes its total.", () => prompt);
   const transcript_path = box.write("home/.claude/projects/shop/demo.jsonl", text);
-  const hook = (event) =>
-    box.shell(
-      "carrycost hook",
-      JSON.stringify({ session_id: "demo", transcript_path, cwd: box.project, ...event }),
-    );
-  const replies = [hook({ hook_event_name: "UserPromptSubmit", prompt }), hook({ hook_event_name: "Stop" })];
-  return replies.map((reply) => JSON.parse(reply || "{}").systemMessage).join("\n");
+  const event = { hook_event_name: "PostToolUse", session_id: "demo", transcript_path, cwd: box.project };
+  // A hook reads only so much of a transcript at a time, and the next one goes on from there.
+  for (let hooks = 0; hooks < 100; hooks++) {
+    const { systemMessage = "" } = JSON.parse(box.shell("carrycost hook", JSON.stringify(event)) || "{}");
+    if (systemMessage.includes("budget")) return systemMessage;
+  }
+  assert.fail("no hook told of the budget");
 }
 
 /** The notice of a task that `prompt` began, after 95 minutes of work. */

@@ -13,10 +13,10 @@ const LONGEST_NAME: usize = 64;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, deny_unknown_fields, expecting = "an entry")]
 pub struct Entry {
-    /// What it records, such as `delegation`, `report` or `check`.
+    /// What the entry records, such as `delegation`, `report` or `check`.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub kind: String,
-    /// What it is about. A later entry of the same kind and name supersedes it.
+    /// What the entry is about. A later entry of the same kind and name supersedes it.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub name: String,
     /// One of its kind's statuses.
@@ -25,7 +25,7 @@ pub struct Entry {
     /// The fact, in the user's language.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub text: String,
-    /// What it means for the user.
+    /// What the entry means for the user.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub impact: String,
     /// The next safe step, as the user should read it.
@@ -64,7 +64,7 @@ pub struct Entry {
     /// The id that a server issued for the task.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub anchor: String,
-    /// When it was recorded, in RFC 3339.
+    /// When the entry was recorded, in RFC 3339.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub at: String,
 }

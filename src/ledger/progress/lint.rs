@@ -13,9 +13,9 @@ pub const MAX_MESSAGE_BYTES: usize = 1_000_000;
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct Lint {
-    /// Its list items, nested and numbered ones too.
+    /// The message's list items, nested and numbered ones too.
     pub bullets: usize,
-    /// Its words, without list markers.
+    /// The message's words, without list markers.
     pub words: usize,
     /// Empty when it may be sent.
     pub problems: Vec<String>,

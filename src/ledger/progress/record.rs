@@ -17,9 +17,9 @@ pub const MAX_RECORD_BYTES: usize = 2 * FULL_BYTES;
 #[derive(Clone, Debug)]
 pub(super) struct Fact {
     pub entry: Entry,
-    /// Its gist at the latest update.
+    /// The fact's gist at the latest update.
     pub told: Option<String>,
-    /// Whether it was recorded since the latest update.
+    /// Whether the fact was recorded since the latest update.
     pub is_recent: bool,
 }
 

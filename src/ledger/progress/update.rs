@@ -25,11 +25,11 @@ pub struct Update {
 pub struct UpdatePart {
     /// `result`, `next`, or the kind of evidence.
     pub kind: String,
-    /// Its status.
+    /// The part's status.
     pub status: String,
     /// The caller's wording.
     pub text: String,
-    /// What it means for the user.
+    /// What the part means for the user.
     pub impact: String,
     /// The entry's name; empty unless detail was asked for.
     pub name: String,

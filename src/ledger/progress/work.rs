@@ -13,7 +13,7 @@ pub(super) enum Stage {
     Quiet,
     /// There is evidence that the worker will not finish.
     Broken,
-    /// It reported, but not that it was done.
+    /// The worker reported, but not that it was done.
     Short,
     Done,
     Stopped,

@@ -15,7 +15,7 @@ const OPENING_BYTES: usize = 65_536;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Inspection {
-    /// Its errors and totals.
+    /// The report's errors and totals.
     pub check: Check,
     /// The run's id.
     pub run_id: Option<String>,
@@ -38,13 +38,13 @@ pub struct Inspection {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct InspectedStep {
-    /// Its line.
+    /// The step's line.
     pub line: usize,
     /// The step's label.
     pub step: String,
     /// How many times it ran.
     pub attempts: Option<u64>,
-    /// Its outcome, as written.
+    /// The step's outcome, as written.
     pub outcome: Option<String>,
     /// What was changed.
     pub fix: Option<String>,

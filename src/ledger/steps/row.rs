@@ -85,9 +85,9 @@ pub enum StepKind {
 /// A row of the ledger.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
-    /// Its line.
+    /// The row's line.
     pub line: usize,
-    /// What it records.
+    /// What the row records.
     pub kind: StepKind,
     /// How many times the step ran.
     pub attempts: Option<u64>,

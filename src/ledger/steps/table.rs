@@ -18,9 +18,9 @@ pub struct Table {
 /// A line of a table.
 #[derive(Clone, Debug, PartialEq)]
 pub struct TableRow {
-    /// Its line.
+    /// The row's line.
     pub line: usize,
-    /// Its cells, which may be more or fewer than the headers.
+    /// The row's cells, which may be more or fewer than the headers.
     pub cells: Vec<String>,
 }
 

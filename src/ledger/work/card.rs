@@ -17,7 +17,7 @@ pub const MISREAD: &str = "Its rating or budget could not be read: write (rating
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct WorkCard {
-    /// Its name, unique in its lane.
+    /// The card's name, unique in its lane.
     pub id: String,
     /// The home that it is worked in.
     pub lane: String,
@@ -27,26 +27,26 @@ pub struct WorkCard {
     pub stage: WorkStage,
     /// One of its workers has not retired.
     pub in_flight: bool,
-    /// Its difficulty in points: its own, or else its first sub-card's.
+    /// The card's difficulty in points: its own, or else its first sub-card's.
     pub rating: Option<f64>,
     /// The union of its turns; for an incomplete card, the part that is known.
     pub minutes: Option<f64>,
     /// The time that its title stated, or else its rating times the median.
     pub budget_minutes: Option<f64>,
-    /// Its budget comes from a `(budget: 30m)`.
+    /// The card's budget comes from a `(budget: 30m)`.
     pub is_budget_stated: bool,
-    /// Its minutes over its budget.
+    /// The card's minutes over its budget.
     pub of_budget: Option<f64>,
     /// The multiple of its budget that it has crossed.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "0 | 3 | 6"))]
     pub over_budget: u8,
     /// The card has crossed a multiple of its budget, is not merged, and has a worker in flight.
     pub is_running_away: bool,
-    /// Its first row.
+    /// The card's first row.
     pub started_at: Option<i64>,
-    /// Its latest row.
+    /// The card's latest row.
     pub last_at: Option<i64>,
-    /// When it was merged.
+    /// When the card was merged.
     pub merged_at: Option<i64>,
     /// Why it is left out of the pace and the median.
     pub exclusions: Vec<WorkExclusion>,
@@ -68,7 +68,7 @@ pub enum WorkStage {
     Idle,
     /// No turn is open, and its pull request is ready.
     Ready,
-    /// It has been merged.
+    /// The card has been merged.
     Merged,
 }
 
@@ -111,9 +111,9 @@ pub struct WorkExcluded {
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct WorkTask {
-    /// Its name.
+    /// The task's name.
     pub id: String,
-    /// Its turns.
+    /// The task's turns.
     pub turns: Vec<WorkTurn>,
 }
 

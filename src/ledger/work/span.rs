@@ -6,9 +6,9 @@ use serde::Serialize;
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct WorkTurn {
-    /// When it began.
+    /// When the turn began.
     pub from: i64,
-    /// When it ended. An open turn reaches to now while its worker is live, and otherwise to its last row.
+    /// When the turn ended. An open turn reaches to now while its worker is live, and otherwise to its last row.
     pub to: i64,
     /// No row has closed it.
     pub open: bool,

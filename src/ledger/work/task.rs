@@ -50,7 +50,7 @@ pub struct Task<'a> {
     pub rating: Option<f64>,
     pub budget_minutes: Option<f64>,
     pub is_misread: bool,
-    /// It is the card of a git branch.
+    /// The task is the card of a git branch.
     pub is_branch: bool,
     pub project: Option<&'a str>,
     pub is_unsupported: bool,

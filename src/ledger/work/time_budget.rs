@@ -8,7 +8,7 @@ use super::{Line, row};
 pub enum TimeBudget {
     /// This many minutes, above 0.
     Minutes(f64),
-    /// It has a budget that is neither a time nor a sum of money.
+    /// The title has a budget that is neither a time nor a sum of money.
     Unreadable,
 }
 

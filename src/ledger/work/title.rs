@@ -21,7 +21,7 @@ pub struct Title {
     /// The card that it is part of.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | null"))]
     pub parent: Option<TaskId>,
-    /// It has a rating field, but no number in it.
+    /// The title has a rating field, but no number in it.
     pub is_rating_invalid: bool,
 }
 

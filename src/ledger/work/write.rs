@@ -46,7 +46,7 @@ impl Line {
 pub struct Spawn<'a> {
     /// The agent.
     pub harness: &'a str,
-    /// Its model.
+    /// The agent's model.
     pub model: &'a str,
     /// The sort of task.
     pub kind: &'a str,

@@ -73,7 +73,7 @@ struct Evidence {
     /// The name of the delegation whose report shows this
     #[arg(long, value_name = "NAME")]
     source: Option<String>,
-    /// What it means for the user
+    /// What the evidence means for the user
     #[arg(long, value_name = "TEXT")]
     impact: Option<String>,
     /// The next safe step, as the user should read it

@@ -75,7 +75,7 @@ enum LaneCommand {
     Add {
         /// What to call the lane
         name: String,
-        /// Its ledger folder: the --home or CARRYCOST_WORK_HOME that its agents use
+        /// The lane's ledger folder: the --home or CARRYCOST_WORK_HOME that its agents use
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },

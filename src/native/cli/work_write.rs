@@ -34,7 +34,7 @@ pub struct Launch {
     /// The agent
     #[arg(long)]
     harness: Option<String>,
-    /// Its model
+    /// The agent's model
     #[arg(long)]
     model: Option<String>,
     /// The sort of task

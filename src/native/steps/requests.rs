@@ -25,7 +25,7 @@ pub struct Start {
     /// What you are testing may change files
     #[arg(long)]
     pub mutates: bool,
-    /// It drives a pipeline: an automated chain of tasks
+    /// What you are testing drives a pipeline: an automated chain of tasks
     #[arg(long)]
     pub pipeline: bool,
     /// What kind of thing it is, such as cli or slash-command

@@ -6,7 +6,7 @@ use crate::Error;
 use crate::ledger::work::PRIMARY_LANE;
 
 pub struct Reached {
-    /// Its lane in the first home's store.
+    /// The home's lane in the first home's store.
     pub lane: String,
     pub home: Home,
     /// The place of the home that lists it.

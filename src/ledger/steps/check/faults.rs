@@ -89,7 +89,7 @@ pub struct FaultList {
 }
 
 struct BrokenRule {
-    /// Its code, up to any colon.
+    /// The rule's code, up to any colon.
     name: String,
     times: usize,
     /// Where in the list it last stands.

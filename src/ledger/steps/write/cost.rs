@@ -12,9 +12,9 @@ const UNKNOWN_ROWS: &str = "- **Unknown rows:**";
 pub struct Meter {
     /// What took it.
     pub source: String,
-    /// What it covers.
+    /// What the meter covers.
     pub scope: String,
-    /// What it counted.
+    /// What the meter counted.
     pub tokens: Tokens,
 }
 

@@ -30,7 +30,7 @@ pub struct Opening {
     pub started_at: String,
     /// The live file.
     pub live_path: String,
-    /// Its mirror.
+    /// The run's mirror.
     pub report_path: String,
     /// How many rows the run must have.
     pub steps: Option<u32>,
@@ -42,7 +42,7 @@ pub struct Opening {
 /// The state of a git work tree.
 #[derive(Clone, Debug)]
 pub struct WorkspaceFingerprint {
-    /// Its commit.
+    /// The workspace's commit.
     pub head: Option<String>,
     /// A hash of its status.
     pub porcelain_hash: String,

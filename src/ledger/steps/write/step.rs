@@ -16,7 +16,7 @@ const TOKENS_PER_TOOL_CALL: u64 = 100;
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct ResolvedStep {
-    /// Its label.
+    /// The step's label.
     pub name: String,
     /// `PASS`, `FIXED`, `UNRESOLVED` or `N/A`, in any case. `FAIL` means `UNRESOLVED`.
     pub outcome: String,
@@ -30,7 +30,7 @@ pub struct ResolvedStep {
     pub basis: Option<String>,
     /// The paths that it changed.
     pub changed: Vec<String>,
-    /// Its material. With none, its tokens are unknown.
+    /// The step's material. With none, its tokens are unknown.
     pub sizes: Sizes,
     /// The time it took.
     pub elapsed_ms: Option<u64>,
@@ -47,11 +47,11 @@ pub struct ResolvedStep {
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(default, rename_all = "camelCase")]
 pub struct Sizes {
-    /// What it newly read or wrote.
+    /// What the step newly read or wrote.
     pub fresh: Vec<u64>,
-    /// What it reused.
+    /// What the step reused.
     pub cached: Vec<u64>,
-    /// Its tool calls that gave output.
+    /// The step's tool calls that gave output.
     pub tool_calls: u32,
 }
 

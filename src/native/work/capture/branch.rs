@@ -23,11 +23,11 @@ pub struct Branch {
     pub repository: Repository,
     pub name: String,
     pub card: TaskId,
-    /// When its card began, in Unix seconds.
+    /// When the branch's card began, in Unix seconds.
     pub since: i64,
-    /// Where it and the default branches stood then. A reflog's whole seconds alone would be too coarse.
+    /// Where the branch and the default branches stood then. A reflog's whole seconds alone would be too coarse.
     starts: BTreeMap<String, String>,
-    /// Its latest commit once it has one of its own, kept since it may be deleted after the merge.
+    /// The branch's latest commit once it has one of its own, kept since it may be deleted after the merge.
     tip: Option<String>,
     /// The commits that git last compared.
     compared: String,
