@@ -53,7 +53,9 @@ function budgetNotice(box, prompt) {
   const file = join(box.root, "demo.jsonl");
   box.run("demo", "--save", file);
   const text = readFileSync(file, "utf8").replace("Find out how the cart computes its total.", () => prompt);
-  const transcript_path = box.write("home/.claude/projects/shop/demo.jsonl", text);
+  // A compaction would make the hook learn from it in a process that outlives the test.
+  const start = text.slice(0, text.lastIndexOf("\n", text.indexOf("compact_boundary")) + 1);
+  const transcript_path = box.write("home/.claude/projects/shop/demo.jsonl", start);
   const event = { hook_event_name: "PostToolUse", session_id: "demo", transcript_path, cwd: box.project };
   // A hook reads only so much of a transcript at a time, and the next one goes on from there.
   for (let hooks = 0; hooks < 100; hooks++) {
