@@ -46,7 +46,7 @@ impl Line {
 pub struct Spawn<'a> {
     /// The agent.
     pub harness: &'a str,
-    /// Its model.
+    /// The agent's model.
     pub model: &'a str,
     /// The sort of task.
     pub kind: &'a str,
@@ -57,7 +57,7 @@ pub struct Spawn<'a> {
 }
 
 impl Spawn<'_> {
-    /// Its row, at `at` in Unix milliseconds.
+    /// The spawn's row, at `at` in Unix milliseconds.
     pub fn row(&self, at: i64, id: &TaskId) -> Line {
         let Title { rating, rater, blind, rated_at, parent, is_rating_invalid } = self.title;
         let fields = [
