@@ -1,11 +1,13 @@
 //! What the core asks of the machine that it runs on. The binary and the editor extension each answer it.
 
+pub mod cache;
 mod places;
 mod source;
 
 use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
+pub use cache::CacheKind;
 pub use places::Places;
 use serde::{Deserialize, Serialize};
 pub use source::{Source, Storage, text_at};
@@ -26,6 +28,11 @@ pub trait Host: Send + Sync {
 
     /// The time, in Unix milliseconds.
     fn now(&self) -> i64;
+
+    /// Tells this build of the program from others, for a host that keeps files which only one build can read.
+    fn build(&self) -> u64 {
+        0
+    }
 
     /// The names in a folder.
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;

@@ -13,7 +13,9 @@ use super::file_archive::{self, ArchivedFiles};
 use super::{Pace, follower_of, refresh};
 use crate::context::held_files::HeldFiles;
 use crate::discovery::{Bookmarks, Extent, Follower, Progress};
-use crate::native::fs::{cache, files, places};
+use crate::host::CacheKind;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::{cache, files};
 use crate::{Error, Result, Settings};
 
 /// With more ids than this, they move to the archive.
@@ -73,10 +75,10 @@ impl Slot {
         // A hook and a statusline with different settings must not take turns at one file.
         let reading = postcard::to_stdvec(&(extent as u8, settings)).unwrap_or_default();
         let name = xxh3_64_with_seed(transcript.as_os_str().as_encoded_bytes(), xxh3_64(&reading));
-        let file = places::cache()?.join(format!("{name:016x}.checkpoint"));
+        let file = cache::path(CacheKind::Checkpoint, name)?;
         Ok(Self {
             file,
-            fingerprint: cache::fingerprint(name),
+            fingerprint: CacheKind::Checkpoint.seed(name, &Machine),
             archive: None,
             files: None,
             loaded: None,
@@ -107,12 +109,18 @@ impl Slot {
         let (header, state): (Header, _) = postcard::take_from_bytes(&content).ok()?;
         let mut follower = empty.resumed(header.bookmarks, state)?;
         if let Some(edition) = header.archive {
-            let archive = Arc::new(ArchiveFile::open(&self.file.with_extension("ids"), edition)?);
+            let archive = Arc::new(ArchiveFile::open(
+                &self.file.with_extension(CacheKind::ArchivedIds.name()),
+                edition,
+            )?);
             follower.session.set_archive(Box::new(archive.clone()));
             self.archive = Some((edition, archive));
         }
         if let Some(edition) = header.files {
-            let files = Arc::new(ArchivedFiles::open(&self.file.with_extension("files"), edition)?);
+            let files = Arc::new(ArchivedFiles::open(
+                &self.file.with_extension(CacheKind::ArchivedFiles.name()),
+                edition,
+            )?);
             follower.session.held_files().archive = Some(Box::new(files.clone()));
             self.files = Some(files);
         }
@@ -125,7 +133,7 @@ impl Slot {
             return Ok(held.archive.as_ref().and(self.files.as_ref()).map(|files| files.edition));
         }
         let (edition, bytes) = file_archive::encode(held.all_mut());
-        cache::swap_in(&self.file.with_extension("files"), &bytes)?;
+        cache::swap_in(&self.file.with_extension(CacheKind::ArchivedFiles.name()), &bytes)?;
         held.recent.clear();
         Ok(Some(edition))
     }
@@ -134,16 +142,15 @@ impl Slot {
         if !follower.is_resumed() {
             (self.archive, self.files) = (None, None);
         }
-        if let Some(folder) = self.file.parent().filter(|_| self.is_new) {
-            files::create_private_folder(folder)?;
-            cache::remove_old_files(folder);
+        if self.is_new {
+            cache::remove_old_files();
         }
         let mut edition = self.archive.as_ref().map(|(edition, _)| *edition);
         if follower.session.remembered() > MAX_REMEMBERED {
             let archived = self.archive.iter().flat_map(|(_, archive)| archive.entries());
             let (merged, bytes) =
                 archive::encode(archived.chain(follower.session.take_remembered()).collect());
-            cache::swap_in(&self.file.with_extension("ids"), &bytes)?;
+            cache::swap_in(&self.file.with_extension(CacheKind::ArchivedIds.name()), &bytes)?;
             edition = Some(merged);
         }
         let files = self.archive_files(follower.session.held_files())?;
@@ -151,7 +158,8 @@ impl Slot {
             return fs::remove_file(&self.file).map_err(files::failed("remove", &self.file));
         }
         let header = Header { bookmarks: follower.bookmarks(), archive: edition, files };
-        let mut content = postcard::to_stdvec(&header).map_err(|error| Error::Refused(error.to_string()))?;
+        let mut content =
+            postcard::to_stdvec(&header).map_err(|error| Error::cannot("save the checkpoint", error))?;
         content.extend(follower.session.checkpoint());
         content.resize((CHECKSUM_BYTES + content.len()).next_multiple_of(PAGE_BYTES) - CHECKSUM_BYTES, 0);
         let bytes = cache::sealed(&content, self.fingerprint);

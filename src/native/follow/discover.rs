@@ -5,18 +5,15 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::agents::{Agent, source_at};
-use crate::base::key::key_of;
 use crate::discovery::{self, Catalogue, Entry, Family, Scope};
-use crate::host::{Source, Storage};
+use crate::host::{CacheKind, Source, Storage};
 use crate::native::fs::agent_database::kept_open_during;
 use crate::native::fs::machine::Machine;
-use crate::native::fs::{cache, files, log, places};
+use crate::native::fs::{cache, log};
 use crate::native::project::workspace;
 use crate::project::path;
 use crate::secrets::{self, Kind};
 use crate::{Error, Result, Session};
-
-const CACHE_FILE: &str = "catalogue";
 
 /// The folders that hold the user's transcripts, whether or not they exist.
 pub fn agent_folders() -> Result<Vec<PathBuf>> {
@@ -56,17 +53,15 @@ pub fn family_of(source: &Source, teams: &[String]) -> Family {
 }
 
 fn cached(is_whole: bool, scan: impl FnOnce(&mut Catalogue)) -> Catalogue {
-    let (folder, fingerprint) = (places::cache().ok(), cache::fingerprint(key_of(CACHE_FILE)));
-    let bytes =
-        folder.as_ref().and_then(|folder| std::fs::read(folder.join(CACHE_FILE)).ok()).unwrap_or_default();
-    let mut catalogue = Catalogue::remembering(cache::unsealed(&bytes, fingerprint).unwrap_or_default());
+    let (file, seed) = (cache::path(CacheKind::Catalogue, 0).ok(), CacheKind::Catalogue.seed(0, &Machine));
+    let bytes = file.as_ref().and_then(|file| std::fs::read(file).ok()).unwrap_or_default();
+    let mut catalogue = Catalogue::remembering(cache::unsealed(&bytes, seed).unwrap_or_default());
     kept_open_during(|| scan(&mut catalogue));
     // One file is outlined sooner than its outline is stored.
-    if let Some((folder, saved)) =
-        folder.zip(catalogue.saved(is_whole)).filter(|_| is_whole || catalogue.entries().len() > 1)
+    if let Some((file, saved)) =
+        file.zip(catalogue.saved(is_whole)).filter(|_| is_whole || catalogue.entries().len() > 1)
     {
-        let write = |()| cache::swap_in(&folder.join(CACHE_FILE), &cache::sealed(&saved, fingerprint));
-        files::create_private_folder(&folder).and_then(write).unwrap_or_else(|error| log::failure(&error));
+        cache::swap_in(&file, &cache::sealed(&saved, seed)).unwrap_or_else(|error| log::failure(&error));
     }
     catalogue
 }

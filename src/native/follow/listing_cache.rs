@@ -51,6 +51,10 @@ impl Host for ListingCache {
         Machine.now()
     }
 
+    fn build(&self) -> u64 {
+        Machine.build()
+    }
+
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         Machine.names_in(folder)
     }

@@ -24,6 +24,14 @@ pub fn read_if_present(path: &Path) -> Result<Option<String>> {
     }
 }
 
+/// Removes a file, unless it is gone already.
+pub fn remove_if_present(path: &Path) -> Result<()> {
+    match fs::remove_file(path) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        outcome => outcome.map_err(failed("remove", path)),
+    }
+}
+
 /// Creates a folder, and those above it, for the user's eyes only.
 pub fn create_private_folder(folder: &Path) -> Result<()> {
     let mut builder = fs::DirBuilder::new();

@@ -39,6 +39,12 @@ impl Host for Machine {
         crate::native::now()
     }
 
+    fn build(&self) -> u64 {
+        let program = std::env::current_exe().ok().and_then(|program| files::stamp_at(&program));
+        let build = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), program));
+        xxhash_rust::xxh3::xxh3_64(&build.unwrap_or_default())
+    }
+
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().into())).collect()
     }

@@ -9,7 +9,8 @@ use std::time::Duration;
 
 use crate::Result;
 use crate::base::key::key_of;
-use crate::native::fs::{files, log, places};
+use crate::host::CacheKind;
+use crate::native::fs::{cache, files, log};
 
 /// Work is committed as it goes, so the next process carries on from here.
 const DEADLINE: Duration = Duration::from_secs(120);
@@ -46,12 +47,12 @@ impl Job {
 
     /// Holds a file for each request that waits.
     fn folder(self) -> Result<PathBuf> {
-        Ok(places::cache()?.join(format!("{}.requests", self.subcommand()[1])))
+        cache::path(CacheKind::Requests, key_of(self.subcommand()[1]))
     }
 
     /// None while another process is at the job.
     fn claim(self) -> Result<Option<File>> {
-        let path = self.folder()?.with_extension("running");
+        let path = self.folder()?.with_extension(CacheKind::Running.name());
         let file = files::open_creating(&path, File::options().append(true));
         let file = file.map_err(files::failed("open", &path))?;
         Ok(file.try_lock().is_ok().then_some(file))
@@ -79,7 +80,8 @@ impl Job {
             let requests = taken.iter().filter_map(|file| fs::read_to_string(file).ok());
             work(requests.filter(|request| !request.is_empty()).collect())?;
             for file in taken {
-                fs::remove_file(&file).map_err(files::failed("remove", &file))?;
+                // Forgetting may have removed it meanwhile.
+                files::remove_if_present(&file)?;
             }
             // A request that came while the claim was held started no process.
             drop(claim);

@@ -11,7 +11,8 @@ use super::background;
 use super::shell::{Job, Shell};
 use crate::Result;
 use crate::base::key::{combine, key_of};
-use crate::native::fs::{cache, files, log, places};
+use crate::host::CacheKind;
+use crate::native::fs::{cache, files, log};
 
 /// The subcommand that runs a slow one. It is ours alone, so no parser lists it.
 pub const SUBCOMMAND: &str = "run-beside";
@@ -32,7 +33,7 @@ pub struct Beside<'a> {
 /// It exists while the command counts as slow in that session.
 fn output_file(command: &str, payload: &Value) -> Result<PathBuf> {
     let session = key_of(payload["session_id"].as_str().unwrap_or_default());
-    Ok(places::cache()?.join(format!("{:016x}.beside", combine(key_of(command), session))))
+    cache::path(CacheKind::SlowLineOutput, combine(key_of(command), session))
 }
 
 /// Whether the command has lately taken too long on this payload's session.
@@ -72,9 +73,11 @@ impl<'a> Beside<'a> {
 
     fn run_in_background(&self, first_output: Option<&str>) -> Result<()> {
         let file = output_file(self.command, self.payload)?;
-        files::create_private_folder(&places::cache()?)?;
         first_output.map(|output| cache::swap_in(&file, output.as_bytes())).transpose()?;
-        cache::swap_in(&file.with_extension("payload"), self.payload.to_string().as_bytes())?;
+        cache::swap_in(
+            &file.with_extension(CacheKind::SlowLinePayload.name()),
+            self.payload.to_string().as_bytes(),
+        )?;
         background::start([SUBCOMMAND, self.command], Some(&file))
             .map_err(files::failed("run", self.command.as_ref()))
     }
@@ -95,8 +98,9 @@ pub fn main() -> ExitCode {
 
 /// One run at a time. A command that has become quick again goes back to being waited for.
 fn renew(command: &str, file: &Path) -> Option<()> {
-    let _lock = files::lock_within(&file.with_extension("running"), Duration::ZERO).ok()?;
-    let (payload, began) = (fs::read_to_string(file.with_extension("payload")).ok()?, Instant::now());
+    let _lock = files::lock_within(&file.with_extension(CacheKind::Running.name()), Duration::ZERO).ok()?;
+    let (payload, began) =
+        (fs::read_to_string(file.with_extension(CacheKind::SlowLinePayload.name())).ok()?, Instant::now());
     let mut job = start(command, &payload, BACKGROUND_PATIENCE)?;
     let output = output_of(&job);
     job.finish();

@@ -1,10 +1,11 @@
 //! What has been spent of the settings' budgets. A hook cannot wait for the store, so the sums are left for it in the cache.
 
 use std::fs::File;
-use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use crate::native::fs::{cache, files, places};
+use crate::host::CacheKind;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::{cache, files, log};
 use crate::native::now;
 use crate::native::store::HistoryStore;
 use crate::policy::budget::{PeriodBudget, Span};
@@ -12,8 +13,6 @@ use crate::pricing::Prices;
 use crate::query::Day;
 use crate::{Result, Settings};
 
-/// The sums do not depend on the build, so the file outlives an update.
-const FINGERPRINT: u64 = 1;
 const REFRESH_EVERY: Duration = Duration::from_secs(60);
 
 /// The budgets for the present day, week and month, with nothing spent.
@@ -32,9 +31,8 @@ fn unspent(settings: &Settings) -> Vec<PeriodBudget> {
 }
 
 /// Each set of budgets and prices has a file of its own.
-fn file_for(settings: &Settings) -> Result<PathBuf> {
-    let name = xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(settings).unwrap_or_default());
-    Ok(places::cache()?.join(format!("{name:016x}.spent")))
+fn key_for(settings: &Settings) -> u64 {
+    xxhash_rust::xxh3::xxh3_64(&postcard::to_stdvec(settings).unwrap_or_default())
 }
 
 /// Sums the store's calls for each budget, and leaves the sums for the hooks.
@@ -48,12 +46,7 @@ pub fn summed(store: &HistoryStore, settings: &Settings) -> Result<Vec<PeriodBud
             budget.unpriced_calls += u64::from(cost.is_none());
         }
     })?;
-    let leave = || {
-        files::create_private_folder(&places::cache()?)?;
-        let content = postcard::to_stdvec(&budgets).unwrap_or_default();
-        cache::swap_in(&file_for(settings)?, &cache::sealed(&content, FINGERPRINT))
-    };
-    leave().unwrap_or_else(|error| crate::native::fs::log::failure(&error));
+    cache::write(CacheKind::Spent, key_for(settings), &budgets).unwrap_or_else(|error| log::failure(&error));
     Ok(budgets)
 }
 
@@ -61,9 +54,8 @@ pub fn summed(store: &HistoryStore, settings: &Settings) -> Result<Vec<PeriodBud
 pub fn claim_refresh(settings: &Settings) -> bool {
     let claim = || {
         settings.budget.each().next()?;
-        let path = file_for(settings).ok()?.with_extension("asked");
-        let age = path.metadata().and_then(|file| file.modified()).ok().and_then(|time| time.elapsed().ok());
-        age.is_none_or(|age| age >= REFRESH_EVERY).then_some(())?;
+        let path = cache::path(CacheKind::SpentAsked, key_for(settings)).ok()?;
+        files::age_of(&path).is_none_or(|age| age >= REFRESH_EVERY).then_some(())?;
         files::open_creating(&path, File::options().write(true)).ok()?.set_modified(SystemTime::now()).ok()
     };
     claim().is_some()
@@ -72,8 +64,7 @@ pub fn claim_refresh(settings: &Settings) -> bool {
 /// The sums that were left last, less those of a period that has ended.
 pub fn last_summed(settings: &Settings) -> Option<Vec<PeriodBudget>> {
     let present = Some(unspent(settings)).filter(|budgets| !budgets.is_empty())?;
-    let bytes = std::fs::read(file_for(settings).ok()?).ok()?;
-    let mut left: Vec<PeriodBudget> = postcard::from_bytes(cache::unsealed(&bytes, FINGERPRINT)?).ok()?;
+    let mut left: Vec<PeriodBudget> = CacheKind::Spent.read(key_for(settings), &Machine)?;
     left.retain(|left| {
         present.iter().any(|present| (present.span, present.since) == (left.span, left.since))
     });
