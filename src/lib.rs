@@ -44,6 +44,7 @@ mod wasm;
 
 pub use agents::{Agent, Parsed};
 pub use base::tokens::Tokens;
+pub use context::extent::{Depth, Extent, Reach};
 pub use error::{Error, Result};
 pub use session::Session;
 pub use settings::Settings;

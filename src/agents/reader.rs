@@ -36,11 +36,11 @@ impl Reader {
         Self { rows: Rows { purpose, ..Rows::default() }, ..Self::default() }
     }
 
-    /// Says whether a session's own file is also read for the account.
-    pub fn read_for_account(&mut self, is_wanted: bool) {
-        if matches!(self.rows.purpose, Purpose::Session | Purpose::Account) {
-            self.rows.purpose = if is_wanted { Purpose::Account } else { Purpose::Session };
-            self.rows.format.iter_mut().for_each(|format| format.set_purpose(self.rows.purpose));
+    /// Says what the rest of the file is read for.
+    pub fn set_purpose(&mut self, purpose: Purpose) {
+        self.rows.purpose = purpose;
+        if let Some(format) = &mut self.rows.format {
+            format.set_purpose(purpose);
         }
     }
 

@@ -4,7 +4,8 @@ use std::collections::VecDeque;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Detail, search_hits};
+use super::extent::Extent;
+use super::search_hits;
 use crate::agents::{Access, Body, Size, Span, ToolUse};
 use crate::base::key::Key;
 use crate::project::{SKILL_PREFIX, path};
@@ -39,7 +40,7 @@ pub(crate) struct Moment<'a> {
     pub tick: u64,
     pub calls: u64,
     pub directory: &'a str,
-    pub detail: Detail,
+    pub extent: Extent,
 }
 
 /// Bytes on their way into the context.
@@ -74,7 +75,7 @@ impl Arrivals {
         let ToolUse { id, name, accesses, command, precedes_its_call, .. } = tool_use;
         let directory = if accesses.is_empty() { "" } else { now.directory }.to_owned();
         let tool = crate::base::text::clipped(name, 100).to_owned();
-        let command = now.detail.names_commands.then(command).flatten();
+        let command = now.extent.wants_notes().then(command).flatten();
         let request = PendingUse {
             id,
             tool,
@@ -200,7 +201,7 @@ impl Arrivals {
                 arrive(file(&path), Kind::Edit { removed_bytes }, added_bytes);
                 0
             }
-            Access::Search { .. } if !now.detail.holds_files => 0,
+            Access::Search { .. } if !now.extent.wants_reading() => 0,
             Access::Search { path, directory, names_within } => {
                 let text = output.text();
                 let within = names_within.map(|folder| (!folder.is_empty()).then(|| file(&folder)));

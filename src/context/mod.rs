@@ -2,6 +2,7 @@
 
 pub mod arrivals;
 mod cache;
+pub(crate) mod extent;
 pub mod held_files;
 pub mod holding;
 pub mod holdings;
@@ -12,6 +13,7 @@ mod tree;
 
 use arrivals::{Arrival, Arrivals, Moment};
 use cache::Cache;
+use extent::Extent;
 use segment::Segment;
 use serde::{Deserialize, Serialize};
 
@@ -43,15 +45,6 @@ pub(crate) struct Context {
     pub calls: u64,
     /// A row with no parent has come, so the next new call opens a segment.
     after_root: bool,
-}
-
-/// How much of the tools' results is followed.
-#[derive(Clone, Copy)]
-pub(crate) struct Detail {
-    /// The lines that each file holds, which the reading needs and the account does not.
-    pub holds_files: bool,
-    /// Each shell command's program, which only the account needs.
-    pub names_commands: bool,
 }
 
 /// What is counted over all segments.
@@ -95,7 +88,7 @@ pub(crate) struct Step {
 pub(crate) struct Aids<'a> {
     pub floor: FloorRule,
     pub workspace: &'a dyn Workspace,
-    pub detail: Detail,
+    pub extent: Extent,
     /// Sees what the call's prompt gained, and by how many tokens it grew unless it opens a segment.
     pub on_arrivals: &'a mut dyn FnMut(&[Arrival], Option<u64>),
 }
@@ -106,10 +99,10 @@ impl Context {
         &mut self,
         event: Event,
         directory: &str,
-        detail: Detail,
+        extent: Extent,
         memory: &mut Memory,
     ) -> Option<u64> {
-        let now = Moment { tick: self.tick, calls: self.calls, directory, detail };
+        let now = Moment { tick: self.tick, calls: self.calls, directory, extent };
         match event {
             Event::ToolUse(tool_use) if !self.is_replaying => self.arrivals.request(tool_use, now),
             Event::ToolResult { id, output, failed } if !self.is_replaying => {
@@ -130,7 +123,9 @@ impl Context {
                 self.is_replaying = true;
             }
             Event::Compaction(marker) => {
-                marker.into_iter().for_each(|marker| tree::visit(marker, self.tick, memory));
+                if let Some(marker) = marker {
+                    tree::visit(marker, self.tick, memory);
+                }
                 self.restart(SegmentCause::Compaction);
             }
             Event::ModelChosen(model) if !self.is_replaying => self.cache.choose_model(model),
@@ -221,7 +216,7 @@ impl Context {
             self.segment.charge_rent(prices.rates.map(|rates| rates.cache_read));
             let growth = context.saturating_sub(previous_context);
             (aids.on_arrivals)(&arrivals, Some(growth));
-            if aids.detail.holds_files && !arrivals.is_empty() {
+            if aids.extent.wants_reading() && !arrivals.is_empty() {
                 let inclusion_of = |file: &str| self.project.inclusion(file, aids.workspace);
                 self.segment.holdings.take_in(
                     arrivals,

@@ -64,7 +64,7 @@ impl Segment {
         (self.floor + self.holdings.file_tokens).min(self.context)
     }
 
-    /// The same over the files that the user includes, which is what the formulas take. B_default in the JSON.
+    /// The baseline over the files that the user includes, which is what the formulas take. B_default in the JSON.
     pub fn default_baseline(&self) -> u64 {
         (self.floor + self.holdings.included_tokens).min(self.context)
     }

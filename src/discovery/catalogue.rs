@@ -160,7 +160,7 @@ impl Catalogue {
         &self.entries
     }
 
-    /// The same without the files that a rewind has left behind, which are read with the latest.
+    /// The entries without the files that a rewind has left behind, which are read with the latest.
     pub fn current(&self) -> Vec<&Entry> {
         let is_replaced = |entry: &Entry| self.same_session(entry).any(|later| later.replaces(entry));
         self.entries.iter().filter(|entry| !is_replaced(entry)).collect()

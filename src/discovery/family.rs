@@ -105,7 +105,7 @@ impl Catalogue {
         self.family(source, teams, false)
     }
 
-    /// The same for a sum over files, where a fuller copy of the session itself counts as an elder too.
+    /// A family for a sum over files, where a fuller copy of the session itself counts as an elder too.
     pub fn family_among_copies(&self, source: &Source, teams: &[String]) -> Family {
         self.family(source, teams, true)
     }

@@ -13,6 +13,7 @@ use super::mark::Mark;
 use super::outline::Outline;
 use super::workspace::{Consulted, HostWorkspace};
 use crate::agents::Agent;
+use crate::context::extent::{Extent, Reach};
 use crate::host::{Host, Source, Storage};
 use crate::record::CallId;
 use crate::{Error, Result, Session, Settings};
@@ -22,33 +23,6 @@ const CHUNK_BYTES: u64 = 256 << 10;
 const OPENING_BYTES: u64 = 16 << 10;
 /// The transcript's own name among the marks.
 const MAIN: &str = "";
-
-/// How much of a session a caller needs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Extent {
-    /// The main thread's reading.
-    Reading,
-    /// That, and what the session has cost: with its children, and without what it inherited.
-    Totals,
-    /// What it has cost and a record of each call, but no reading.
-    Records,
-    /// The reading, the totals, the records and the history.
-    Everything,
-    /// The reading of this one file as a conversation of its own, though it be a subagent's.
-    OwnReading,
-    /// That, and its history.
-    OwnHistory,
-    /// What it has cost, and a record of each call with its note: all that an audit needs.
-    Account,
-    /// Everything but the records, which double what a long session takes in memory.
-    History,
-}
-
-impl Extent {
-    fn reads_relatives(self) -> bool {
-        matches!(self, Self::Totals | Self::Records | Self::Account | Self::Everything | Self::History)
-    }
-}
 
 /// Feeds a range of an agent's file to a session, in a way that is quicker for much.
 pub type BulkRead<'a> = &'a dyn Fn(&mut Session, Agent, &Path, Range<u64>) -> io::Result<()>;
@@ -99,16 +73,7 @@ impl Follower {
     /// A follower that has read nothing yet.
     pub fn new(source: Source, settings: &Settings, extent: Extent, host: Arc<dyn Host>) -> Self {
         let workspace = HostWorkspace::new(host.clone());
-        let session = Session::in_workspace(settings.clone(), Box::new(workspace.clone()));
-        let session = match extent {
-            Extent::Reading | Extent::Totals => session.without_history(),
-            Extent::Records => session.with_records_alone(),
-            Extent::Account => session.with_account_alone(),
-            Extent::Everything => session.with_records(),
-            Extent::History => session,
-            Extent::OwnReading => session.as_own_thread().without_history(),
-            Extent::OwnHistory => session.as_own_thread(),
-        };
+        let session = Session::in_workspace(settings.clone(), Box::new(workspace.clone())).wanting(extent);
         let (settings, marks) = (settings.clone(), BTreeMap::new());
         Self { session, source, settings, extent, host, workspace, marks, is_resumed: false }
     }
@@ -197,7 +162,7 @@ impl Follower {
             self.inherit(relatives).map_err(unreadable(&source))?;
         }
         match self.read(&source, None, pace).map_err(unreadable(&source))? {
-            Some(own @ (Progress::Unchanged | Progress::Advanced)) if self.extent.reads_relatives() => {
+            Some(own @ (Progress::Unchanged | Progress::Advanced)) if self.extent.reach == Reach::Family => {
                 Ok(self.read_children(relatives, pace)?.map(|theirs| own.max(theirs)))
             }
             outcome => Ok(outcome),
@@ -246,7 +211,7 @@ impl Follower {
             });
         }
         let may_have_copied =
-            self.extent.reads_relatives() && opening.first_call.is_some() && !opening.info.is_child();
+            self.extent.reach == Reach::Family && opening.first_call.is_some() && !opening.info.is_child();
         if opening.info.history_base.is_none() && !may_have_copied {
             return Ok(());
         }

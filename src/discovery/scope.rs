@@ -10,6 +10,9 @@ use super::workspace::HostWorkspace;
 use crate::host::Host;
 use crate::project::{Checkout, Workspace, path};
 
+/// A session that has been silent for this long is not the one that calls a tool.
+const AT_WORK_FOR_MS: i64 = 600_000;
+
 /// A checkout, as the place that sessions are looked for from.
 pub struct Scope {
     /// The checkout itself.
@@ -52,7 +55,7 @@ impl Scope {
         Self::sessions_of_any(std::slice::from_ref(self), catalogue)
     }
 
-    /// The same for several projects together.
+    /// The sessions of several projects together, the latest at work first.
     pub fn sessions_of_any<'a>(scopes: &[Self], catalogue: &'a Catalogue) -> Vec<&'a Entry> {
         let is_held = |entry: &&Entry| scopes.iter().any(|scope| scope.holds(entry));
         let comes_first = |entry: &&Entry| {
@@ -71,6 +74,19 @@ impl Scope {
     /// The latest session of this very checkout.
     pub fn newest_here<'a>(&self, catalogue: &'a Catalogue) -> Option<&'a Entry> {
         catalogue.newest_first().into_iter().find(|entry| self.nearness(entry) == Nearness::SameCheckout)
+    }
+
+    /// The latest session of this very checkout, and every other there that is at work beside it.
+    /// One that ended before the latest began, as at `/clear`, is not.
+    pub fn at_work_here<'a>(&self, catalogue: &'a Catalogue, now: i64) -> Vec<&'a Entry> {
+        let Some(newest) = self.newest_here(catalogue) else { return Vec::new() };
+        let is_at_work = |entry: &&Entry| {
+            entry.source == newest.source
+                || (now - entry.active_at() < AT_WORK_FOR_MS
+                    && Some(entry.stamp.modified_at()) > newest.stamp.created_at
+                    && self.nearness(entry) == Nearness::SameCheckout)
+        };
+        catalogue.newest_first().into_iter().filter(is_at_work).collect()
     }
 
     fn nearness(&self, entry: &Entry) -> Nearness {

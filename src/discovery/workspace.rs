@@ -5,8 +5,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use serde::{Deserialize, Serialize};
 
+use super::git_config::GitConfig;
 use crate::host::{self, Host, Places, Stamp};
-use crate::project::{Overrides, Workspace, path};
+use crate::project::{Checkout, Overrides, Workspace, path};
 use crate::{Error, Result};
 
 /// The folder, below the data folder, in which a writer of overrides claims its turn. Node has no file locks, so each
@@ -88,8 +89,21 @@ impl Workspace for HostWorkspace {
         Some(path::canonical(&self.host.real_path(self.local(path)?)?.to_string_lossy(), ""))
     }
 
-    fn global_gitignore(&self) -> Option<String> {
-        self.read_file(&Places(&*self.host).global_gitignore().ok()?)
+    fn excludes_file(&self, root: &str) -> Option<String> {
+        let (places, home) = (Places(&*self.host), self.host.home());
+        let usual = places.global_gitignore().ok();
+        let mut files = match places.named_by("GIT_CONFIG_GLOBAL") {
+            Some(named) => vec![named],
+            None => {
+                let beside_usual = usual.as_ref().map(|usual| usual.with_file_name("config"));
+                beside_usual.into_iter().chain(home.as_ref().map(|home| home.join(".gitconfig"))).collect()
+            }
+        };
+        files
+            .extend(self.local(&Checkout::at(root, self).project).map(|project| project.join(".git/config")));
+        // A repository's settings could name a Windows share, which `local` refuses.
+        let read = |file: &Path| self.read(&path::canonical(file.to_str()?, root));
+        read(&GitConfig { home, read: &read }.excludes_file(&files).or(usual)?)
     }
 
     fn overrides(&self, root: &str) -> Overrides {

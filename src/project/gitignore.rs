@@ -49,7 +49,7 @@ impl Gitignore {
         self.0.entry(folder.to_owned()).or_insert_with(|| {
             let mut files = Vec::new();
             if folder.is_empty() {
-                files.extend(workspace.global_gitignore());
+                files.extend(workspace.excludes_file(root));
                 files.extend(workspace.read(&path::canonical(".git/info/exclude", root)));
             }
             files.extend(workspace.read(&path::canonical(&format!("{folder}.gitignore"), root)));

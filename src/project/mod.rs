@@ -42,6 +42,11 @@ pub trait Workspace: Send {
         None
     }
 
+    /// The text of the file that git's `core.excludesFile` names for the checkout at `root`, or else of the usual one.
+    fn excludes_file(&self, _root: &str) -> Option<String> {
+        self.global_gitignore()
+    }
+
     /// The user's choices for the project at `root`.
     fn overrides(&self, _root: &str) -> Overrides {
         Overrides::default()
@@ -91,7 +96,7 @@ pub fn repository_of<'a>(directory: &'a str, workspace: &dyn Workspace) -> Optio
 pub struct Checkout {
     /// The worktree's root as the folder spells it, or else the folder itself. Choices and handoffs are kept by it.
     pub root: String,
-    /// The same with every link followed.
+    /// The root with every link followed.
     pub real_root: String,
     /// The repository's main worktree, with every link followed: one name for all of its checkouts.
     pub project: String,

@@ -18,7 +18,8 @@ use crate::account;
 use crate::agents::{Agent, Body, Event, Speech};
 use crate::base::key::{combine, key_of};
 use crate::base::text::clipped;
-use crate::context::{Aids, CallPrices, Context, Detail, Step};
+use crate::context::extent::Extent;
+use crate::context::{Aids, CallPrices, Context, Step};
 use crate::policy::Observation;
 use crate::policy::budget::Stated;
 use crate::pricing::{self, Charge};
@@ -54,10 +55,7 @@ pub(super) struct Intake {
     has_begun: bool,
     /// The session that holds the calls which were marked as inherited.
     pub elder: Option<String>,
-    /// Only the calls are wanted, so the context is not followed at all.
-    pub has_no_context: bool,
-    /// The context is followed only for the calls' notes: no files are held, and no advice is worked out.
-    pub has_no_reading: bool,
+    pub extent: Extent,
     /// None unless records or a history are kept.
     notes: Option<Box<Notes>>,
     skill_names: SkillNames,
@@ -89,17 +87,10 @@ impl Transient {
 }
 
 impl Intake {
-    /// The taker of notes, which exists only while records or a history are kept.
-    fn notes(&mut self, transient: &mut Transient) -> Option<&mut Notes> {
-        let takes_notes = !self.has_no_context && transient.recorders().next().is_some();
-        if takes_notes != self.notes.is_some() {
-            self.notes = takes_notes.then(Box::default);
-        }
-        self.notes.as_deref_mut()
-    }
-
-    fn detail(&mut self, transient: &mut Transient) -> Detail {
-        Detail { holds_files: !self.has_no_reading, names_commands: self.notes(transient).is_some() }
+    /// Makes or drops the taker of notes, as the extent says.
+    pub fn want(&mut self, extent: Extent) {
+        self.extent = extent;
+        self.notes = extent.wants_notes().then(|| self.notes.take().unwrap_or_default());
     }
 
     /// Takes in an event of the session's own file.
@@ -124,12 +115,16 @@ impl Intake {
             Event::Call(row) => self.call(row, transient),
             Event::Relayed(child, row) => self.relayed(child, row, transient),
             Event::Delegated(delegation) => self.delegations.add_own(delegation),
-            _ if self.has_no_context => {}
+            _ if !self.extent.follows_context() => {}
             Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
-            Event::Piece(piece) => self.notes(transient).into_iter().for_each(|notes| notes.piece(piece)),
-            Event::Used(kind, name) => self.used(kind, name, transient),
-            Event::SkillFolder { folder, name } => self.name_skill(folder, name, transient),
-            Event::Said(..) if self.context.is_replaying || self.has_no_reading => {}
+            Event::Piece(piece) => {
+                if let Some(notes) = self.notes.as_deref_mut() {
+                    notes.piece(piece);
+                }
+            }
+            Event::Used(kind, name) => self.used(kind, name),
+            Event::SkillFolder { folder, name } => self.name_skill(folder, name),
+            Event::Said(..) if self.context.is_replaying || !self.extent.wants_reading() => {}
             Event::Said(Speech::Hook, text) => self.look_for_handoff(text, transient),
             Event::Said(speech, words) => {
                 let tick = self.context.tick;
@@ -162,8 +157,8 @@ impl Intake {
         let child = &mut self.children[thread as usize - 1];
         match event {
             Event::Fact(fact) => child.note(fact),
-            Event::Used(kind, name) => self.used(kind, name, transient),
-            Event::SkillFolder { folder, name } => self.name_skill(folder, name, transient),
+            Event::Used(kind, name) => self.used(kind, name),
+            Event::SkillFolder { folder, name } => self.name_skill(folder, name),
             Event::Quota(reading) => self.read_quota(reading, transient),
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => self.child_call(thread, row, transient),
@@ -209,14 +204,14 @@ impl Intake {
         }
     }
 
-    fn name_skill(&mut self, folder: &str, name: &str, transient: &mut Transient) {
-        if self.notes(transient).is_some() {
+    fn name_skill(&mut self, folder: &str, name: &str) {
+        if self.notes.as_deref_mut().is_some() {
             self.skill_names.add(folder, name);
         }
     }
 
-    fn used(&mut self, kind: ItemKind, name: &str, transient: &mut Transient) {
-        self.notes(transient);
+    fn used(&mut self, kind: ItemKind, name: &str) {
+        self.notes.as_deref_mut();
         let Some(notes) = &mut self.notes else { return };
         notes.used(kind, name);
         for listed in self.skill_names.in_folder(name).filter(|_| kind == ItemKind::Skill) {
@@ -270,18 +265,18 @@ impl Intake {
 
     fn between_calls(&mut self, mut event: Event, transient: &mut Transient) {
         if let (Event::ToolResult { output, .. }, false) =
-            (&event, self.context.is_replaying || self.has_no_reading)
+            (&event, self.context.is_replaying || !self.extent.wants_reading())
         {
             self.look_for_handoff(*output, transient);
         }
-        let detail = self.detail(transient);
+        let extent = self.extent;
         let context = &mut self.context;
         context.tick += 1;
         if !context.is_replaying || matches!(event, Event::Prompt(_)) {
             self.breaks.observe(&event);
         }
         // Commands such as /clear and /model count as prompts, and may come before the first real one.
-        if let (Event::Prompt(words), false) = (&event, self.has_begun || self.has_no_reading) {
+        if let (Event::Prompt(words), false) = (&event, self.has_begun || !self.extent.wants_reading()) {
             self.budget = Stated::in_prompt(&words.text()).or(self.budget);
         }
         if let Some(journal) = &mut transient.journal {
@@ -293,7 +288,7 @@ impl Intake {
             _ => {}
         }
         let directory = self.info.directory.as_deref().unwrap_or_default();
-        if let Some(tick) = context.apply(event, directory, detail, &mut self.memory) {
+        if let Some(tick) = context.apply(event, directory, extent, &mut self.memory) {
             transient.journal.iter_mut().for_each(|journal| journal.agenda.conversation.rewind(tick));
             self.notes.iter_mut().for_each(|notes| notes.rewind());
         }
@@ -308,7 +303,7 @@ impl Intake {
             self.delegations.pass_call(call);
         }
         match call.zip(charge) {
-            _ if self.has_no_context => {}
+            _ if !self.extent.follows_context() => {}
             Some((call, charge)) if moves_context => self.advance(id, &call, charge, transient),
             _ if row.measures_context => self.context.see_again(id, row.usage.tokens.output),
             Some(_) if row.kind == ThreadKind::CacheWarming => self.context.cache.warm(&row.usage),
@@ -380,7 +375,7 @@ impl Intake {
 
     /// Moves the reading on by one call of the conversation.
     fn advance(&mut self, id: Option<CallId>, call: &Sighting, charge: Charge, transient: &mut Transient) {
-        let detail = self.detail(transient);
+        let extent = self.extent;
         let Transient { pricer, workspace, journal, .. } = transient;
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
@@ -395,14 +390,14 @@ impl Intake {
             }
             self.notes.iter_mut().for_each(|notes| notes.results(arrivals));
         };
-        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, detail, on_arrivals };
+        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, extent, on_arrivals };
         let mut step = self.context.advance(id, call, prices, aids);
         let handoff_from = self.payback.as_ref().and_then(Payback::just_loaded);
         if let Some(payback) = &mut self.payback {
             payback.advance(&self.context.segment, prices.rates, prices.c_ratio);
         }
         let after_milestone = self.breaks.pass_call();
-        if !self.has_no_reading {
+        if self.extent.wants_reading() {
             self.context.segment.judge(
                 observation(&step, call, prices, after_milestone),
                 &pricer.settings.rules(self.agent),

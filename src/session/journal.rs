@@ -110,7 +110,9 @@ impl Journal {
     pub fn withdraw(&mut self, id: Option<CallId>) {
         id.and_then(|id| self.positions.remove(&id.0));
         self.calls.pop();
-        self.segments.last_mut().into_iter().for_each(|span| span.calls -= 1);
+        if let Some(span) = self.segments.last_mut() {
+            span.calls -= 1;
+        }
         self.segments.pop_if(|span| span.calls == 0);
     }
 }

@@ -21,12 +21,12 @@ use std::collections::BTreeMap;
 use std::io::{self, Read};
 
 use intake::{Intake, Transient};
-use journal::Journal;
 use pricer::Pricer;
 use recorder::Recorder;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{Agent, Event, Purpose, Reader};
+use crate::context::extent::Extent;
 use crate::project::{NoWorkspace, Workspace};
 use crate::record::memory::Archive;
 use crate::record::{self, CallId, Gaps, Records, SessionInfo};
@@ -57,45 +57,50 @@ impl Session {
 
     /// An empty session that asks `workspace` for ignore rules and overrides.
     pub fn in_workspace(settings: Settings, workspace: Box<dyn Workspace>) -> Self {
-        let (pricer, journal) = (Pricer::new(settings), Some(Journal::default()));
-        Self {
-            state: State { main: Reader::new(Purpose::Account), ..State::default() },
-            transient: Transient { pricer, workspace, journal, recorder: None, title: None },
-        }
+        let pricer = Pricer::new(settings);
+        let transient = Transient { pricer, workspace, journal: None, recorder: None, title: None };
+        Self { state: State::default(), transient }.wanting(Extent::default())
     }
 
-    /// The same session keeping no reading per call, so that its history stays empty.
-    pub fn without_history(mut self) -> Self {
-        self.transient.journal = None;
-        self.state.main.read_for_account(self.transient.recorder.is_some());
+    /// The session keeping what `extent` names of all that it reads from now on.
+    /// A new session keeps [`Extent::History`].
+    pub fn wanting(mut self, extent: Extent) -> Self {
+        let Transient { journal, recorder, .. } = &mut self.transient;
+        *journal = extent.history.then(|| journal.take().unwrap_or_default());
+        *recorder = extent.records.then(|| recorder.take().unwrap_or_default());
+        self.state.main.set_purpose(extent.purpose());
+        self.state.intake.want(extent);
         self
     }
 
-    /// The same session keeping a record of each call that it reads from now on, also after a resume.
-    pub fn with_records(mut self) -> Self {
-        self.transient.recorder.get_or_insert_default();
-        self.state.main.read_for_account(true);
-        self
+    // BEGIN shorthands
+    /// Short for [`wanting`](Self::wanting) no history.
+    pub fn without_history(self) -> Self {
+        let extent = Extent { history: false, ..self.state.intake.extent };
+        self.wanting(extent)
     }
 
-    /// The same empty session, for a subagent's file that is to be read as a conversation of its own.
-    pub fn as_own_thread(mut self) -> Self {
-        self.state.main = Reader::new(Purpose::OwnThread);
-        self
+    /// Short for [`wanting`](Self::wanting) the records too.
+    pub fn with_records(self) -> Self {
+        let extent = Extent { records: true, ..self.state.intake.extent };
+        self.wanting(extent)
     }
 
-    /// The same empty session keeping the records and the totals, and no reading. That saves following the context.
-    pub fn with_records_alone(mut self) -> Self {
-        (self.state.main, self.state.intake.has_no_context) = (Reader::new(Purpose::Calls), true);
-        self.without_history().with_records()
+    /// Short for wanting [`Extent::OwnHistory`].
+    pub fn as_own_thread(self) -> Self {
+        self.wanting(Extent::OwnHistory)
     }
 
-    /// The same empty session keeping the totals and the records with their notes, which is all that an audit needs.
-    /// Its reading holds no files and gives no advice.
-    pub fn with_account_alone(mut self) -> Self {
-        self.state.intake.has_no_reading = true;
-        self.without_history().with_records()
+    /// Short for wanting [`Extent::Records`].
+    pub fn with_records_alone(self) -> Self {
+        self.wanting(Extent::Records)
     }
+
+    /// Short for wanting [`Extent::Account`].
+    pub fn with_account_alone(self) -> Self {
+        self.wanting(Extent::Account)
+    }
+    // END shorthands
 
     /// Reads the next bytes of the transcript. A chunk may end anywhere.
     pub fn push(&mut self, bytes: &[u8]) {
@@ -103,7 +108,7 @@ impl Session {
         main.push(bytes, &mut |event| intake.own(event, &mut self.transient));
     }
 
-    /// The same as [`push`](Self::push), for a chunk that was parsed ahead, perhaps on another thread.
+    /// Reads a chunk of the transcript that was parsed ahead, perhaps on another thread.
     pub fn push_parsed(&mut self, chunk: &Parsed) {
         let State { main, intake, .. } = &mut self.state;
         main.push_parsed(chunk, &mut |event| intake.own(event, &mut self.transient));
@@ -158,7 +163,7 @@ impl Session {
             .map(drop)
     }
 
-    /// After that: bills the calls of an earlier file that are not known yet, which the rewind dropped.
+    /// Once the kept parts of a rewound session are read: bills the calls of an earlier file that are not known yet, which the rewind dropped.
     pub(crate) fn bill_dropped(&mut self, earlier: &mut dyn Read) -> io::Result<()> {
         let (intake, mut reader) = (&mut self.state.intake, Reader::default());
         reader.read_while(earlier, &mut |event| intake.dropped(event, &mut self.transient), &|| true)?;
@@ -167,7 +172,7 @@ impl Session {
         Ok(())
     }
 
-    /// The calls and quota readings since the last time. Empty unless the session was made [`with_records`](Self::with_records).
+    /// The calls and quota readings since the last time. Empty unless [`Extent::records`] is set.
     pub fn take_records(&mut self) -> Records {
         let taken: Option<Recorder> = self.transient.recorder.as_mut().map(std::mem::take);
         let mut records = taken.unwrap_or_default().records;
@@ -229,8 +234,10 @@ impl Session {
         let threads = 1..=state.intake.children.len() as u32;
         state.children.values().all(|(thread, _)| threads.contains(thread)).then_some(())?;
         state.intake.memory.archive = self.state.intake.memory.archive.take();
+        let extent =
+            Extent { history: false, records: self.state.intake.extent.records, ..state.intake.extent };
         self.state = state;
-        Some(self.without_history())
+        Some(self.wanting(extent))
     }
 
     /// How many ids the next checkpoint would hold.

@@ -64,7 +64,7 @@ pub(super) struct Moved<'a> {
 #[derive(Clone, Copy)]
 pub(super) struct CacheBefore {
     pub touched_at: Option<i64>,
-    /// That of its latest write.
+    /// The cache lifetime of its latest write.
     pub lifetime: Option<Lifetime>,
 }
 

@@ -82,3 +82,34 @@ fn a_session_that_ended_before_its_first_prompt_draws_no_warning() {
     sandbox.write(sandbox.home.join(".claude/projects/shop/s.jsonl"), format!("{row}\n"));
     assert_eq!(sandbox.json(&["sessions"])["sessions"][0]["main"]["calls"], 0);
 }
+
+#[test]
+fn gits_excludes_file_is_read_where_its_settings_name_one() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script();
+    script.call(20_000);
+    for name in ["usual", "own", "included", "local"] {
+        script.read(&format!("{name}.txt"), 50);
+        sandbox.write(sandbox.home.join(format!("{name} rules")), format!("{name}.txt\n"));
+    }
+    let transcript = sandbox.write("s.jsonl", script.call(500).text());
+    let ignored = || {
+        let buckets = sandbox.json(&["buckets", &transcript]);
+        let left_out = buckets["files"].as_array().unwrap().iter().filter(|file| file["included"] == false);
+        Vec::from_iter(left_out.map(|file| file["name"].as_str().unwrap().to_owned()))
+    };
+    sandbox.write(sandbox.home.join(".config/git/ignore"), "usual.txt\n");
+    assert_eq!(ignored(), ["usual.txt"]);
+    let settings = sandbox.home.join(".gitconfig");
+    sandbox.write(
+        &settings,
+        "[Core]\r\n\texcludesFile = \"~/own rules\" # mine\r\n[other]\nexcludesfile = no\n",
+    );
+    assert_eq!(ignored(), ["own.txt"]);
+    sandbox.append(&settings, "[include]\npath = more\n");
+    sandbox
+        .write(sandbox.home.join("more"), "[core] excludesfile=~/included rules\n[include]\npath = more\n");
+    assert_eq!(ignored(), ["included.txt"]);
+    sandbox.write(".git/config", "[core]\nexcludesfile = ../home/local rules\n");
+    assert_eq!(ignored(), ["local.txt"]);
+}

@@ -73,7 +73,7 @@ struct Slot {
 impl Slot {
     fn of(transcript: &Path, settings: &Settings, extent: Extent) -> Result<Self> {
         // A hook and a statusline with different settings must not take turns at one file.
-        let reading = postcard::to_stdvec(&(extent as u8, settings)).unwrap_or_default();
+        let reading = postcard::to_stdvec(&(extent, settings)).unwrap_or_default();
         let name = xxh3_64_with_seed(transcript.as_os_str().as_encoded_bytes(), xxh3_64(&reading));
         let file = cache::path(CacheKind::Checkpoint, name)?;
         Ok(Self {

@@ -52,7 +52,7 @@ pub fn refresh(follower: &mut Follower, pace: Pace) -> Result<Progress> {
     refresh_among(follower, &discover::family_of, pace)
 }
 
-/// The same, for a caller that has a catalogue at hand.
+/// Reads what is new, for a caller that has a catalogue at hand.
 pub fn refresh_among(follower: &mut Follower, relatives: Relatives, pace: Pace) -> Result<Progress> {
     let is_late = || pace.deadline.is_some_and(|deadline| Instant::now() >= deadline);
     let bulk: BulkRead = &|session, agent, path, range| {
