@@ -142,3 +142,36 @@ fn a_handoff_crosses_to_a_new_session_and_earns_a_receipt() {
     assert!((written - 25_500.0 * 6.25e-6).abs() < 1e-9);
     assert!((receipt["saved"].as_f64().unwrap() - (2.0 * 179_500.0 + 6.0 * 174_500.0) * 0.5e-6).abs() < 1e-9);
 }
+
+#[test]
+fn of_two_sessions_at_work_none_is_guessed() {
+    let sandbox = Sandbox::new();
+    // Writes a session whose file was last changed that many seconds from now.
+    let store = |id: &str, hours_ago, seconds: i64| {
+        let text = crate::usage::as_session(id, sandbox.script().hours_ago(hours_ago).call(20_000));
+        let file = sandbox.write(sandbox.home.join(format!(".claude/projects/shop/{id}.jsonl")), text);
+        let changed_at =
+            std::time::SystemTime::now() + jiff::SignedDuration::from_secs(seconds + 60).unsigned_abs();
+        std::fs::File::open(file)
+            .unwrap()
+            .set_modified(changed_at - std::time::Duration::from_secs(60))
+            .unwrap();
+    };
+    let ask = |arguments| {
+        let answer = Client::start(&sandbox, &[]).call("get_bucket_summary", arguments);
+        answer.map(|answer| answer["reading"]["session_id"].clone())
+    };
+    store("second", 0, 0);
+    store("first", 1, 5);
+    assert_eq!(ask(json!({})), Ok(json!("second")), "the first is idle");
+    store("first", 0, -30);
+    store("second", 0, 0);
+    assert_eq!(ask(json!({})), Ok(json!("second")), "the first ended before the second began");
+    store("first", 0, 5);
+    store("second", 0, 5);
+    let refusal = ask(json!({})).unwrap_err();
+    for part in ["first", "second", "`calling_session`"] {
+        assert_has(&refusal, part);
+    }
+    assert_eq!(ask(json!({"calling_session": "first"})), Ok(json!("first")));
+}

@@ -59,8 +59,9 @@ impl protocol::Tools for Server {
 
     fn call(&self, name: &str, mut given: Map<String, Value>, meta: &Value) -> Option<Result<String>> {
         let tool = self.tools.iter().find(|tool| tool.name == name)?;
-        let caller =
-            Caller::new(given.remove(TRANSCRIPT_ARGUMENT), meta.get("threadId"), self.settings_file.clone());
+        let named = given.remove(caller::SESSION_ARGUMENT);
+        let thread = meta.get("threadId").or(named.as_ref());
+        let caller = Caller::new(given.remove(TRANSCRIPT_ARGUMENT), thread, self.settings_file.clone());
         let call = AssertUnwindSafe(|| (tool.call)(&caller?, Value::Object(given)));
         Some(
             catch_unwind(call)
@@ -77,5 +78,5 @@ pub fn tools_with(extras: Vec<Tool>) -> Vec<Tool> {
 /// Serves until the client closes standard input.
 pub fn run(tools: Vec<Tool>, settings_file: Option<PathBuf>) -> Result<()> {
     protocol::serve(&Server { tools, settings_file })
-        .map_err(|error| Error::Refused(format!("the MCP connection ended: {error}")))
+        .map_err(|error| Error::cannot("go on with the MCP connection", error))
 }
