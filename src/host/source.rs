@@ -61,7 +61,7 @@ impl Source {
         }
     }
 
-    /// The same as a path, by which a user can name it.
+    /// The source as a path, by which a user can name it.
     pub fn location(&self) -> PathBuf {
         match &self.storage {
             Storage::Rows { session, .. } => self.path.join(session),

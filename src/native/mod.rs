@@ -25,6 +25,7 @@ mod work;
 
 use std::process::ExitCode;
 
+use fs::clock::now;
 pub use fs::machine::Machine;
 use process::beside;
 
@@ -41,9 +42,4 @@ pub fn main() -> ExitCode {
 
 fn asks_for_help() -> bool {
     std::env::args_os().any(|word| word == "--help" || word == "-h")
-}
-
-/// The time, in Unix milliseconds.
-fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
 }

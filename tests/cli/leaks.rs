@@ -171,6 +171,8 @@ fn a_forgotten_project_leaves_no_name_in_the_cache_and_its_session_goes_on() {
     let before = line();
     sandbox.ok(&["usage"]);
     sandbox.write(cache.join("0123456789abcdef.payload"), r#"{"cwd":"/srv/zebra"}"#);
+    sandbox.write(cache.join("catch-up.requests/0123456789abcdef"), "/srv/zebra/s.jsonl");
+    sandbox.write(cache.join("catalogue"), "zebra, from an earlier version");
     sandbox.write(cache.join(".tmpAb12Cd"), "zebra, from a writer that was killed");
     let kept = ["0123456789abcdef.stage", "notes.txt"].map(|name| sandbox.write(cache.join(name), "kept"));
     sandbox.write(&log, "another program's line\n");

@@ -92,7 +92,7 @@ pub fn table<const N: usize>(headings: [&str; N], rows: impl IntoIterator<Item =
     table_of(&headings, rows.into_iter().map(Vec::from))
 }
 
-/// The same, for columns that are chosen as the command runs.
+/// A table whose columns are chosen as the command runs.
 pub fn table_of(headings: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
     let mut table = Table::new();
     table.load_style(presets::NOTHING);

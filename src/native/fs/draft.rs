@@ -8,10 +8,10 @@ use std::io;
 use std::path::Path;
 use std::time::Duration;
 
-use tempfile::{Builder, TempPath};
+use tempfile::{Builder, NamedTempFile, TempPath};
 
-const PREFIX: &str = ".carrycost-";
-const SUFFIX: &str = ".draft";
+use super::files;
+
 /// A writer locks its draft within this time of making it.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
@@ -25,34 +25,14 @@ pub struct Draft<'a> {
     name: Option<TempPath>,
 }
 
-fn names() -> Builder<'static, 'static> {
-    let mut names = Builder::new();
-    names.prefix(PREFIX).suffix(SUFFIX);
-    names
-}
-
 impl<'a> Draft<'a> {
-    /// A draft of `target`, with its permissions. If it is new they are `mode`, less the umask.
-    pub fn of(target: &'a Path, mode: u32) -> io::Result<Self> {
-        let draft = Self::with_mode(target, mode)?;
-        if let Ok(existing) = fs::metadata(target) {
-            draft.file.set_permissions(existing.permissions())?;
-        }
-        Ok(draft)
-    }
-
-    /// A draft of `target` whose permissions are `mode`, less the umask, whatever they are now.
-    pub fn with_mode(target: &'a Path, mode: u32) -> io::Result<Self> {
+    /// A private draft of `target`.
+    pub fn of(target: &'a Path) -> io::Result<Self> {
         let folder = folder_of(target);
-        remove_abandoned(folder);
-        let (file, name) = match nameless::create_in(folder, mode) {
+        let (file, name) = match nameless::create_in(folder, PRIVATE) {
             Ok(file) => (file, None),
             Err(_) => {
-                #[cfg_attr(not(unix), allow(unused_mut))]
-                let mut names = names();
-                #[cfg(unix)]
-                names.permissions(std::os::unix::fs::PermissionsExt::from_mode(mode));
-                let (file, name) = names.tempfile_in(folder)?.into_parts();
+                let (file, name) = under_free_name(folder, |names| names.tempfile_in(folder))?.into_parts();
                 (file, Some(name))
             }
         };
@@ -67,7 +47,10 @@ impl<'a> Draft<'a> {
         self.file.sync_all()?;
         let name = match self.name {
             Some(name) => name,
-            None => names().make_in(folder, |name| nameless::link(&self.file, name))?.into_temp_path(),
+            None => under_free_name(folder, |names| {
+                names.make_in(folder, |name| nameless::link(&self.file, name))
+            })?
+            .into_temp_path(),
         };
         name.persist(self.target)?;
         if cfg!(unix) { File::open(folder)?.sync_all() } else { Ok(()) }
@@ -78,20 +61,32 @@ pub fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
 
-fn remove_abandoned(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
-        let is_draft =
-            entry.file_name().to_str().is_some_and(|name| name.starts_with(PREFIX) && name.ends_with(SUFFIX));
-        let Some(draft) = is_draft.then(|| entry.metadata().ok()).flatten().filter(fs::Metadata::is_file)
-        else {
-            continue;
-        };
-        let age = draft.modified().ok().and_then(|time| time.elapsed().ok());
-        let was_locked = draft.len() > 0 || age > Some(TIME_TO_LOCK);
-        if was_locked && File::open(entry.path()).is_ok_and(|file| file.try_lock().is_ok()) {
-            let _ = fs::remove_file(entry.path());
+/// Drafts take the lowest free number, so that an abandoned one is found without listing the folder.
+fn under_free_name<T>(
+    folder: &Path,
+    make: impl Fn(&Builder) -> io::Result<NamedTempFile<T>>,
+) -> io::Result<NamedTempFile<T>> {
+    for number in 0..u16::MAX {
+        let name = format!(".carrycost-{number}.draft");
+        remove_if_abandoned(&folder.join(&name));
+        match make(Builder::new().prefix(&name).rand_bytes(0)) {
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => {}
+            outcome => return outcome,
         }
     }
+    Err(io::ErrorKind::AlreadyExists.into())
+}
+
+fn remove_if_abandoned(draft: &Path) -> Option<()> {
+    let found = files::stamp_of(&fs::symlink_metadata(draft).ok().filter(fs::Metadata::is_file)?);
+    (found.length > 0 || files::age_of(draft) > Some(TIME_TO_LOCK)).then_some(())?;
+    let file = File::open(draft).ok()?;
+    file.try_lock().ok()?;
+    // Its writer may have finished meanwhile, and another have taken the name.
+    let is_same = [file.metadata(), fs::metadata(draft)]
+        .iter()
+        .all(|now| now.as_ref().is_ok_and(|now| files::stamp_of(now) == found));
+    is_same.then(|| fs::remove_file(draft).ok())?
 }
 
 #[cfg(target_os = "linux")]

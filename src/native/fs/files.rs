@@ -1,13 +1,19 @@
-//! Reading and replacing files, with errors that name them.
+//! Reading, replacing and locking files, with errors that name them.
 
-use std::fs::{self, File, Metadata};
+use std::fs::{self, File, Metadata, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, Instant};
 
+use super::clock;
 use super::draft::{self, Draft};
 use crate::host::{Kind, Stamp};
 use crate::{Error, Result};
+
+/// How long [`lock`] waits. Its holders only read and replace small files.
+pub const LOCK_PATIENCE: Duration = Duration::from_secs(60);
+const SHORTEST_PAUSE: Duration = Duration::from_micros(500);
+const LONGEST_PAUSE: Duration = Duration::from_millis(10);
 
 /// Turns an I/O error into one that says "cannot `action` `path`".
 pub fn failed(action: &'static str, path: &Path) -> impl Fn(io::Error) -> Error {
@@ -45,38 +51,63 @@ pub fn replace(path: &Path, content: &[u8]) -> Result<()> {
     replace_with(path, &|file| file.write_all(content))
 }
 
-/// The same for content that is too large to hold, which `fill` writes.
+/// Replaces a file as [`replace`] does, with content that is too large to hold, which `fill` writes.
 pub fn replace_with(path: &Path, fill: &dyn Fn(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     // A link stays a link, as in a dotfiles repository.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     create_private_folder(draft::folder_of(&target))?;
     let write = || {
-        let mut draft = Draft::of(&target, draft::PRIVATE)?;
+        let mut draft = Draft::of(&target)?;
+        if let Ok(existing) = fs::metadata(&target) {
+            draft.file.set_permissions(existing.permissions())?;
+        }
         fill(&mut draft.file)?;
         draft.finish()
     };
     write().map_err(failed("write", path))
 }
 
-/// Waits for the lock at `path`. It ends when the file is dropped or the process dies.
+/// Takes the lock at `path`, or gives up after a minute. It ends when the file is dropped or the process dies.
 pub fn lock(path: &Path) -> Result<File> {
-    path.parent().map(create_private_folder).transpose()?;
-    let file = File::options().create(true).append(true).open(path).map_err(failed("open", path))?;
-    file.lock().map_err(failed("lock", path))?;
-    Ok(file)
+    lock_within(path, LOCK_PATIENCE)
 }
 
-/// The same, but gives up after `patience`.
+/// Takes the lock at `path`, or gives up after `patience`.
 pub fn lock_within(path: &Path, patience: Duration) -> Result<File> {
-    let file = open_creating(path, File::options().append(true)).map_err(failed("open", path))?;
-    let deadline = Instant::now() + patience;
+    lock_by(path, patience, File::try_lock)
+}
+
+/// Takes the lock at `path` by `try_lock`, which may ask for a shared one, or gives up after `patience`.
+pub fn lock_by(
+    path: &Path,
+    patience: Duration,
+    mut try_lock: impl FnMut(&File) -> std::result::Result<(), TryLockError>,
+) -> Result<File> {
+    let file = open_creating(path, File::options().read(true).append(true)).map_err(failed("open", path))?;
+    let attempt = || match try_lock(&file) {
+        Err(TryLockError::WouldBlock) => Ok(None),
+        outcome => Ok(Some(outcome?)),
+    };
+    wait_for_turn(patience, attempt).map(|()| file).map_err(failed("lock", path))
+}
+
+/// Repeats `attempt` until it gives something, or `patience` is over.
+pub fn wait_for_turn<T>(
+    patience: Duration,
+    mut attempt: impl FnMut() -> io::Result<Option<T>>,
+) -> io::Result<T> {
+    let start = Instant::now();
     loop {
-        match file.try_lock() {
-            Err(fs::TryLockError::WouldBlock) if Instant::now() < deadline => {
-                std::thread::sleep(Duration::from_micros(500));
-            }
-            outcome => return outcome.map(|()| file).map_err(|error| failed("lock", path)(error.into())),
+        if let Some(turn) = attempt()? {
+            return Ok(turn);
         }
+        if start.elapsed() >= patience {
+            let reason = "another process holds it. Try again, or end that process";
+            return Err(io::Error::new(io::ErrorKind::WouldBlock, reason));
+        }
+        // Pauses of one length would keep two who withdraw for each other in step.
+        let share = f64::from(getrandom::u32().unwrap_or(u32::MAX)) / f64::from(u32::MAX);
+        std::thread::sleep(SHORTEST_PAUSE + (start.elapsed() / 4).min(LONGEST_PAUSE).mul_f64(share));
     }
 }
 
@@ -111,12 +142,12 @@ pub fn read_start(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
 
 /// How long ago a file was changed; none if there is no such file, or its time is yet to come.
 pub fn age_of(path: &Path) -> Option<Duration> {
-    fs::metadata(path).ok()?.modified().ok()?.elapsed().ok()
+    let changed_at = stamp_at(path)?.modified_at();
+    u64::try_from(clock::now() - changed_at).ok().map(Duration::from_millis)
 }
 
 /// The state of a file.
 pub fn stamp_of(metadata: &Metadata) -> Stamp {
-    let since_epoch = |time: io::Result<SystemTime>| time.ok()?.duration_since(UNIX_EPOCH).ok();
     #[cfg(unix)]
     let identity = std::os::unix::fs::MetadataExt::ino(metadata);
     #[cfg(not(unix))]
@@ -128,8 +159,8 @@ pub fn stamp_of(metadata: &Metadata) -> Stamp {
             _ => Kind::Special,
         },
         length: metadata.len(),
-        modified: since_epoch(metadata.modified()).unwrap_or_default().as_nanos() as u64,
-        created_at: since_epoch(metadata.created()).map(|time| time.as_millis() as i64),
+        modified: metadata.modified().map_or(0, clock::nanoseconds_of),
+        created_at: metadata.created().ok().map(|time| (clock::nanoseconds_of(time) / 1_000_000) as i64),
         identity,
     }
 }

@@ -5,7 +5,7 @@ use std::fs::{self, File};
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::files;
+use super::{clock, files};
 use crate::Result;
 use crate::base::text::printable;
 use crate::secrets::masked;
@@ -14,7 +14,7 @@ use crate::secrets::masked;
 pub fn failure(cause: &impl Display) {
     let Some(path) = log_file() else { return };
     let command = std::env::args_os().nth(1).unwrap_or_default();
-    let line = format!("{:.3} {}: {cause}", jiff::Timestamp::now(), command.display());
+    let line = format!("{:.3} {}: {cause}", clock::timestamp(), command.display());
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, super::draft::PRIVATE);

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{agent_database, files};
+use super::{agent_database, clock, files};
 use crate::host::{Bytes, Host, Stamp};
 
 /// The process's environment and the real disk.
@@ -36,7 +36,7 @@ impl Host for Machine {
     }
 
     fn now(&self) -> i64 {
-        crate::native::now()
+        clock::now()
     }
 
     fn build(&self) -> u64 {

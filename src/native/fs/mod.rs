@@ -2,6 +2,7 @@
 
 pub mod agent_database;
 pub mod cache;
+pub mod clock;
 pub mod draft;
 pub mod files;
 pub mod log;

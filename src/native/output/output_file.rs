@@ -39,7 +39,7 @@ impl<'a> OutputFile<'a> {
     /// Writes what `fill` gives. The file appears whole or not at all.
     pub fn write<T>(&self, fill: impl FnOnce(&std::fs::File) -> Result<T>) -> Result<T> {
         files::create_private_folder(draft::folder_of(&self.target))?;
-        let draft = Draft::with_mode(&self.target, draft::PRIVATE).map_err(self.failed())?;
+        let draft = Draft::of(&self.target).map_err(self.failed())?;
         let outcome = fill(&draft.file)?;
         // Reading a history takes a while, in which the name may have been taken.
         self.check()?;

@@ -1,7 +1,6 @@
 //! The folder that a command runs in, and the user's overrides for it.
 
 use std::path::Path;
-use std::time::Duration;
 use std::{fs, io};
 
 use tempfile::NamedTempFile;
@@ -12,48 +11,44 @@ use crate::native::fs::{files, places};
 use crate::project::{self, Overrides, path};
 use crate::{Result, host};
 
-/// How this program's claims begin. It claims only under the lock, so another such claim is a dead process's.
+/// How this program's claims begin. It locks each, so one that is not locked is a dead process's.
 const OWN_CLAIMS: &str = "command-";
-const RETRY_AFTER: Duration = Duration::from_millis(5);
 
 /// Changes a project's stored overrides. A file that cannot be read is left as it is.
 pub fn change_overrides(root: &str, change: impl FnOnce(&mut Overrides)) -> Result<()> {
     let file = discovery::overrides_file(root, &Machine)?;
-    // The first release knows only the lock, and the editor extension only the claim.
-    let _lock = files::lock(&file.with_file_name(".lock"))?;
     let claims = places::data()?.join(OVERRIDES_CLAIMS);
     files::create_private_folder(&claims)?;
-    let _claim = claim_in(&claims).map_err(files::failed("lock", &claims))?;
+    let _claim = files::wait_for_turn(files::LOCK_PATIENCE, || claim_in(&claims))
+        .map_err(files::failed("lock", &claims))?;
     let mut overrides = discovery::read_overrides(&file, &Machine)?;
     change(&mut overrides);
     files::replace(&file, overrides.to_json(root).as_bytes())
 }
 
-/// Waits for a turn, as [`OVERRIDES_CLAIMS`] describes. It ends when the file is dropped.
-fn claim_in(folder: &Path) -> io::Result<NamedTempFile> {
-    loop {
-        let own = NamedTempFile::with_prefix_in(OWN_CLAIMS, folder)?;
-        let made_at = files::stamp_of(&own.as_file().metadata()?).modified_at();
-        let mut is_contested = false;
-        for other in fs::read_dir(folder)? {
-            let other = other?.path();
-            let Some(stamp) = files::stamp_at(&other).filter(|_| other.file_name() != own.path().file_name())
-            else {
-                continue;
-            };
-            let is_stale = stamp.modified_at().abs_diff(made_at) >= CLAIM_LASTS_MS.into();
-            if is_stale || host::file_name(&other).starts_with(OWN_CLAIMS) {
-                let _ = fs::remove_file(other);
-            } else {
-                is_contested = true;
-            }
-        }
-        if !is_contested {
-            return Ok(own);
-        }
-        drop(own);
-        std::thread::sleep(RETRY_AFTER);
+/// Tries for a turn, as [`OVERRIDES_CLAIMS`] describes. It ends when the file is dropped.
+fn claim_in(folder: &Path) -> io::Result<Option<NamedTempFile>> {
+    let own = NamedTempFile::with_prefix_in(OWN_CLAIMS, folder)?;
+    // Until it is locked, another command can take it for a dead one's and remove it.
+    if matches!(own.as_file().try_lock(), Err(fs::TryLockError::WouldBlock)) || !own.path().exists() {
+        return Ok(None);
     }
+    let made_at = files::stamp_of(&own.as_file().metadata()?).modified_at();
+    for other in fs::read_dir(folder)? {
+        let other = other?.path();
+        let Some(stamp) = files::stamp_at(&other).filter(|_| other.file_name() != own.path().file_name())
+        else {
+            continue;
+        };
+        let of_command =
+            host::file_name(&other).starts_with(OWN_CLAIMS).then(|| fs::File::open(&other).ok()).flatten();
+        let is_dead = of_command.as_ref().is_some_and(|claim| claim.try_lock().is_ok());
+        if !is_dead && stamp.modified_at().abs_diff(made_at) < CLAIM_LASTS_MS.into() {
+            return Ok(None);
+        }
+        let _ = fs::remove_file(other);
+    }
+    Ok(Some(own))
 }
 
 /// The working directory, as a canonical path.
