@@ -203,7 +203,7 @@ fn codex_history(sandbox: &Sandbox, printed: usize) {
     let skills = format!("<skills_instructions>\n- deploy: {padding}\n</skills_instructions>");
     let tools = format!("<tools>\n- mcp__my_wiki: {padding}\n- mcp__elsewhere: {padding}\n</tools>");
     for number in 0..10 {
-        let at = (jiff::Timestamp::now() - jiff::SignedDuration::from_hours(20 - number)).to_string();
+        let at = (crate::support::now() - jiff::SignedDuration::from_hours(20 - number)).to_string();
         let row = |kind: &str, payload: Value| {
             json!({"timestamp": at, "type": kind, "payload": payload}).to_string() + "\n"
         };

@@ -270,7 +270,7 @@ fn an_idle_clients_own_compaction_goes_ahead() {
             client.write(hold, earlier.to_string());
         }
         let mut script = grown_to(&client, EARLY);
-        script.clock = jiff::Timestamp::now().as_millisecond() - seconds_ago * 1_000;
+        script.clock = crate::support::now().as_millisecond() - seconds_ago * 1_000;
         script.call(100).rows.last_mut().unwrap()["message"]["stop_reason"] = json!("end_turn");
         client.save(&script);
         assert_eq!(holds(), is_held);
@@ -376,7 +376,7 @@ fn receipts_are_for_its_own_compactions_and_count_losses() {
     client.tell_real_window(1_000_000);
     assert_has(&client.ok(&["autopilot", "status"]), "has not compacted yet");
     let mut script = client.script();
-    script.clock = jiff::Timestamp::now().as_millisecond() - 3_600_000;
+    script.clock = crate::support::now().as_millisecond() - 3_600_000;
     script.call(20_000).calls(60, 2_000);
     script.compact().call(20_000).calls(60, 2_000);
     client.save(&script);

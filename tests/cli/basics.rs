@@ -107,7 +107,7 @@ fn the_demo_shows_the_audit_of_a_month_that_it_can_save_and_stores_nothing() {
 fn with_no_arguments_a_newcomer_gets_their_own_audit_or_the_way_to_the_demo() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.ok(&[]), "carrycost demo");
-    let transcript = carrycost::demo::transcript(jiff::Timestamp::now().as_millisecond());
+    let transcript = carrycost::demo::transcript(crate::support::now().as_millisecond());
     sandbox.write(sandbox.home.join(".claude/projects/shop/s.jsonl"), transcript);
     let audit = sandbox.ok(&["audit"]);
     assert_has(&audit, "Where it went");

@@ -8,7 +8,7 @@ use crate::quota::spend_a_dollar;
 use crate::sandbox::{Sandbox, assert_has};
 
 fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
+    crate::support::now().as_millisecond()
 }
 
 /// What the user is told after a tool. Anything else in the answer would reach the agent.

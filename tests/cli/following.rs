@@ -26,10 +26,12 @@ impl Host for Sandboxed {
         false
     }
     fn stamp(&self, path: &Path) -> std::io::Result<Stamp> {
-        Machine.stamp(path)
+        let (stamp, offset) = (Machine.stamp(path)?, *crate::support::CLOCK_OFFSET);
+        let modified = stamp.modified.saturating_add_signed(offset * 1_000_000);
+        Ok(Stamp { modified, created_at: stamp.created_at.map(|at| at + offset), ..stamp })
     }
     fn now(&self) -> i64 {
-        Machine.now()
+        crate::support::now().as_millisecond()
     }
 
     fn names_in(&self, folder: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -124,7 +126,7 @@ impl<'a> Watcher<'a> {
 
     /// The followed session's id, and those of the others that are offered.
     fn look(&mut self) -> (String, Vec<String>) {
-        let (host, now) = (host(self.0), jiff::Timestamp::now().as_millisecond());
+        let (host, now) = (host(self.0), crate::support::now().as_millisecond());
         self.1.scan(&carrycost::discovery::session_folders(&*host).unwrap(), &*host);
         let sessions = Scope::around(self.0.project.to_str().unwrap(), host.clone()).sessions(&self.1);
         self.2.update(&sessions, &self.1, &*host, now);

@@ -123,7 +123,7 @@ fn a_work_ledger() {
 fn the_autopilot() {
     let (sandbox, mut script) = (Sandbox::new(), Script::in_folder("/srv/shop"));
     // The samples are moved to this home, and their compaction to an hour ago.
-    let shift = jiff::Timestamp::now().as_millisecond() - 3_600_000 - script.clock;
+    let shift = crate::support::now().as_millisecond() - 3_600_000 - script.clock;
     let samples = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2/data/autopilot");
     for name in ["record.json", "allowance.json", "compactions.jsonl"] {
         let text = fs::read_to_string(samples.join(name)).unwrap();

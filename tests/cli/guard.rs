@@ -40,7 +40,7 @@ fn one_prompt_is_held_with_a_draft_and_the_second_goes_through_without_it() {
 #[test]
 fn nothing_is_held_unasked_below_the_sum_or_where_nobody_can_answer() {
     let sandbox = Sandbox::new();
-    let (file, now) = (cold(&sandbox), jiff::Timestamp::now().as_millisecond());
+    let (file, now) = (cold(&sandbox), crate::support::now().as_millisecond());
     let holds = |payload: Value, variable: &str, value: &str| {
         sandbox.command(&["hook"]).env(variable, value).stdin(payload).ok().contains("block")
     };
@@ -64,7 +64,7 @@ fn nothing_is_held_unasked_below_the_sum_or_where_nobody_can_answer() {
 #[test]
 fn the_line_names_the_installed_skill_and_follows_the_handoff() {
     let sandbox = Sandbox::new();
-    let mut script = due_for_a_restart(&sandbox, jiff::Timestamp::now().as_millisecond());
+    let mut script = due_for_a_restart(&sandbox, crate::support::now().as_millisecond());
     let file = sandbox.write("s.jsonl", script.text());
     let line = |session: &str, file: &str| {
         let payload = json!({"session_id": session, "transcript_path": file});

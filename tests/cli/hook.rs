@@ -38,7 +38,7 @@ fn whatever_it_is_given_it_exits_0_in_silence() {
 #[test]
 fn the_user_is_told_when_the_verdict_turns_and_when_the_loss_has_doubled() {
     let sandbox = Sandbox::new();
-    let mut script = due_for_a_restart(&sandbox, jiff::Timestamp::now().as_millisecond());
+    let mut script = due_for_a_restart(&sandbox, crate::support::now().as_millisecond());
     let file = sandbox.write("s.jsonl", script.text());
     let event = |name| {
         hook(
@@ -109,7 +109,7 @@ fn only_our_own_tools_are_given_the_transcript() {
 #[test]
 fn it_takes_the_settings_that_the_statusline_would() {
     let sandbox = Sandbox::new();
-    let transcript = due_for_a_restart(&sandbox, jiff::Timestamp::now().as_millisecond()).text();
+    let transcript = due_for_a_restart(&sandbox, crate::support::now().as_millisecond()).text();
     let stop = |name, arguments| {
         let payload = json!({"hook_event_name": "Stop", "transcript_path": sandbox.write(name, &transcript)});
         sandbox.command(arguments).stdin(payload).ok()

@@ -43,7 +43,11 @@ fn doctor(sandbox: &Sandbox, code: i32) -> String {
 
 fn shell(sandbox: &Sandbox, script: &str) -> String {
     let mut shell = Command::new("/bin/sh");
-    shell.args(["-c", script]).current_dir(&sandbox.project).env_clear();
+    shell
+        .args(["-c", script])
+        .current_dir(&sandbox.project)
+        .env_clear()
+        .envs(crate::support::clock_variables());
     let output = shell.env("HOME", &sandbox.home).env("PATH", PATH).output().unwrap();
     assert!(output.status.success(), "{output:?}");
     String::from_utf8(output.stdout).unwrap()

@@ -11,7 +11,7 @@ use crate::support::Script;
 fn script_from_now(trial: &Trial) -> Script {
     std::thread::sleep(std::time::Duration::from_millis(2));
     let mut script = trial.sandbox.script();
-    script.clock = jiff::Timestamp::now().as_millisecond() - 5_000;
+    script.clock = crate::support::now().as_millisecond() - 5_000;
     script
 }
 

@@ -18,7 +18,15 @@ pub struct Trial {
 fn git(sandbox: &Sandbox, line: &str) {
     let mut git = std::process::Command::new("git");
     git.args(["-c", "user.name=t", "-c", "user.email=t@example.com"]).args(line.split(' '));
-    assert!(git.current_dir(&sandbox.project).env_clear().output().unwrap().status.success());
+    assert!(
+        git.current_dir(&sandbox.project)
+            .env_clear()
+            .envs(crate::support::clock_variables())
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
 }
 
 fn repository() -> Sandbox {
@@ -225,7 +233,7 @@ fn only_a_fast_run_may_write_in_a_batch() {
         assert_has(&trial.run("step one --outcome PASS --batch").refused(), "attempts");
         trial.run("step one --outcome PASS --batch --attempts 1").ok();
         if is_slow {
-            let start = jiff::Timestamp::from_millisecond(jiff::Timestamp::now().as_millisecond() - 180_000);
+            let start = jiff::Timestamp::from_millisecond(crate::support::now().as_millisecond() - 180_000);
             edit(&trial.live, "started_at:", &format!("started_at: {}\nwas:", start.unwrap()));
         }
         let report = trial.finish("");

@@ -12,7 +12,7 @@ use crate::usage::{DAY, as_session, calls_at, file};
 use crate::viewer::Viewer;
 
 fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
+    crate::support::now().as_millisecond()
 }
 
 fn recent(id: &str, calls: usize) -> String {

@@ -218,7 +218,7 @@ fn install_keeps_comments_and_uninstall_gives_the_same_bytes() {
 fn the_audit_limits_output_and_the_autopilot_sizes_the_latest_model() {
     let sandbox = Sandbox::new();
     let database = Database::new(&sandbox);
-    let now = jiff::Timestamp::now().as_millisecond() - START - 60_000;
+    let now = crate::support::now().as_millisecond() - START - 60_000;
     database.session(MAIN, None, now);
     for call in 0..120 {
         let state = json!({"status": "completed", "output": "a line\n".repeat(4_000)});

@@ -10,7 +10,7 @@ use crate::viewer::data_of;
 /// The demo's month, which has something to say in every part, in the agents' own folder.
 fn month(rename: impl Fn(&str) -> String) -> Sandbox {
     let sandbox = Sandbox::new();
-    for session in carrycost::demo::month(jiff::Timestamp::now().as_millisecond()) {
+    for session in carrycost::demo::month(crate::support::now().as_millisecond()) {
         sandbox.write(sandbox.home.join(".claude/projects/all").join(&session.name), rename(&session.text));
     }
     sandbox

@@ -54,7 +54,10 @@ fn without_the_program_it_says_so_once_a_session() {
     let hook = |event: &str| {
         let script = format!("echo '{}' | \"$0\" hook", json!({"hook_event_name": event}));
         let mut shell = Command::new("/bin/sh");
-        shell.args(["-c", &script, &format!("{PLUGIN}/run")]).env_clear();
+        shell
+            .args(["-c", &script, &format!("{PLUGIN}/run")])
+            .env_clear()
+            .envs(crate::support::clock_variables());
         let output = shell.env("HOME", &sandbox.home).env("PATH", "/usr/bin:/bin").output().unwrap();
         assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
         String::from_utf8(output.stdout).unwrap()

@@ -32,7 +32,12 @@ fn in_both(sandbox: &Sandbox, script: &str) -> [String; 2] {
     [("/bin/bash", &["-c"][..]), (POWERSHELL, &["-NoProfile", "-NonInteractive", "-Command"])].map(
         |(shell, flags)| {
             let mut command = Command::new(shell);
-            command.args(flags).arg(script).current_dir(&sandbox.project).env_clear();
+            command
+                .args(flags)
+                .arg(script)
+                .current_dir(&sandbox.project)
+                .env_clear()
+                .envs(crate::support::clock_variables());
             command.env("HOME", &sandbox.home).env("PATH", "/usr/bin:/bin").env("NO_COLOR", "1");
             command.env("POWERSHELL_TELEMETRY_OPTOUT", "1").env("POWERSHELL_UPDATECHECK", "Off");
             let output =
@@ -55,6 +60,7 @@ fn both_shells_run_the_statusline_from_any_folder_and_give_it_the_payload() {
         Command::new(&link)
             .args(["install", "--yes"])
             .env_clear()
+            .envs(crate::support::clock_variables())
             .env("HOME", &sandbox.home)
             .output()
             .is_ok()

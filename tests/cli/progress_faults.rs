@@ -98,7 +98,13 @@ fn a_closure_that_cannot_be_stored_is_unconfirmed_and_can_be_made_later() {
         "trap '' XFSZ; ulimit -f 0; exec \"$0\" progress close --json",
         env!("CARGO_BIN_EXE_carrycost"),
     ]);
-    let output = shell.current_dir(&sandbox.project).env_clear().env("HOME", &sandbox.home).output().unwrap();
+    let output = shell
+        .current_dir(&sandbox.project)
+        .env_clear()
+        .envs(crate::support::clock_variables())
+        .env("HOME", &sandbox.home)
+        .output()
+        .unwrap();
     let failed: serde_json::Value = serde_json::from_slice(&output.stdout).unwrap();
     assert_eq!(output.status.code(), Some(2));
     assert_eq!([&failed["readiness"], &failed["closure"]], ["not_ready", "closure_unconfirmed"]);

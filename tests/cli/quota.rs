@@ -11,7 +11,7 @@ use crate::support::{START, Script};
 const HOUR: i64 = 3_600_000;
 
 fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
+    crate::support::now().as_millisecond()
 }
 
 fn inbox(sandbox: &Sandbox) -> PathBuf {

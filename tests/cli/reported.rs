@@ -56,7 +56,11 @@ impl Placeholders<'_> {
             None if name == "case" => self.root.to_owned(),
             None if name == "slug" => self.root.replace(|c: char| !c.is_ascii_alphanumeric(), "-"),
             Some(("ago", seconds)) => {
-                format!("{:.3}", Timestamp::try_from(self.ago(seconds.parse().ok()?)).ok()?)
+                format!(
+                    "{:.3}",
+                    Timestamp::try_from(self.ago(seconds.parse().ok()?)).ok()?
+                        + jiff::SignedDuration::from_millis(*crate::support::CLOCK_OFFSET)
+                )
             }
             Some(("pad", bytes)) => "A".repeat(bytes.parse().ok()?),
             _ => return None,

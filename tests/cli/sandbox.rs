@@ -52,7 +52,7 @@ impl Sandbox {
 
     pub fn command(&self, args: &[&str]) -> Run {
         let mut command = Command::new(env!("CARGO_BIN_EXE_carrycost"));
-        command.args(args).current_dir(&self.project).env_clear();
+        command.args(args).current_dir(&self.project).env_clear().envs(crate::support::clock_variables());
         command.env("HOME", &self.home).env("TZ", "UTC").env("NO_COLOR", "1");
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Run { command, stdin: Vec::new() }
@@ -64,13 +64,13 @@ impl Sandbox {
         self.command(args).ok()
     }
 
-    /// The same with `--json`, parsed.
+    /// The output of a command with `--json`, parsed.
     #[track_caller]
     pub fn json(&self, args: &[&str]) -> Value {
         self.command(&[args, &["--json"]].concat()).json()
     }
 
-    /// The same over all time, where a report would cover the last 30 days.
+    /// The JSON of a command over all time, where a report would cover the last 30 days.
     #[track_caller]
     pub fn ever(&self, args: &[&str]) -> Value {
         self.json(&[args, &["--since", "all"]].concat())

@@ -12,7 +12,7 @@ use crate::sandbox::{Run, Sandbox};
 pub const PATH: &str = "/usr/local/bin:/usr/bin:/bin";
 
 pub fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
+    crate::support::now().as_millisecond()
 }
 
 pub fn state(sandbox: &Sandbox) -> PathBuf {
@@ -56,7 +56,11 @@ pub fn exclusions(card: &Value) -> Vec<&str> {
 pub fn shell(sandbox: &Sandbox, script: &str) {
     sandbox.write(sandbox.home.join(".gitconfig"), "[user]\nname = Test\nemail = test@example.invalid\n");
     let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).current_dir(&sandbox.project).env_clear();
+    shell
+        .args(["-ec", script])
+        .current_dir(&sandbox.project)
+        .env_clear()
+        .envs(crate::support::clock_variables());
     let output = shell.env("HOME", &sandbox.home).env("PATH", PATH).output().unwrap();
     assert!(output.status.success(), "{script}: {output:?}");
 }

@@ -157,7 +157,7 @@ fn cards_are_current_without_a_copy_and_write_nothing() {
     let open = Worker::rated("t1", 2).turn(0, 5);
     home.put(&open);
     home.check();
-    let now = (jiff::Timestamp::now().as_second() - START) / 60;
+    let now = (crate::support::now().as_second() - START) / 60;
     home.put(&open.begin(now - 30));
     let before = contents(&home.store(""));
     let card = &home.work(&["cards", "--json"]).json()["cards"][0];

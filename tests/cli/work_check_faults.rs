@@ -14,7 +14,11 @@ fn a_cursor_that_cannot_be_written_means_silence_and_the_edge_comes_later() {
     for _ in 0..2 {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" work check --home \"$1\""]);
-        shell.args([env!("CARGO_BIN_EXE_carrycost"), home.path()]).env_clear().env("HOME", &sandbox.home);
+        shell
+            .args([env!("CARGO_BIN_EXE_carrycost"), home.path()])
+            .env_clear()
+            .envs(crate::support::clock_variables())
+            .env("HOME", &sandbox.home);
         let output = shell.output().unwrap();
         assert_eq!((output.status.code(), output.stdout, output.stderr), (Some(0), vec![], vec![]));
     }

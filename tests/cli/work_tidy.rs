@@ -238,7 +238,7 @@ fn a_writer_that_is_killed_leaves_no_draft() {
 fn the_next_writer_removes_a_draft_that_nobody_holds() {
     let sandbox = Sandbox::new();
     let home = Home::new(&sandbox, "main");
-    let [left, held, users] = [".carrycost-left.draft", ".carrycost-held.draft", "notes.draft"]
+    let [left, held, users] = [".carrycost-1.draft", ".carrycost-0.draft", "notes.draft"]
         .map(|name| sandbox.write(home.store(name), "half"));
     let lock = File::open(&held).unwrap();
     lock.lock().unwrap();

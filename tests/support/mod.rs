@@ -5,11 +5,34 @@ pub mod rollout;
 pub mod worker;
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use serde_json::{Value, json};
 
 /// 2026-12-01T10:00:00Z.
 pub const START: i64 = 1_796_119_200_000;
+
+/// When every run of the tests begins: 2027-01-13T12:00:00Z, a Wednesday, far from the end of any period.
+const TESTS_BEGIN: i64 = START + (43 * 24 + 2) * 3_600_000;
+
+/// How many milliseconds the tests' clock is ahead of the system's.
+pub static CLOCK_OFFSET: LazyLock<i64> =
+    LazyLock::new(|| TESTS_BEGIN - jiff::Timestamp::now().as_millisecond());
+
+/// The time by the clock that the tests and their commands share.
+pub fn now() -> jiff::Timestamp {
+    jiff::Timestamp::now() + jiff::SignedDuration::from_millis(*CLOCK_OFFSET)
+}
+
+/// The variables that put carrycost and git on the tests' clock.
+pub fn clock_variables() -> [(&'static str, String); 3] {
+    let date = format!("@{} +0000", now().as_second());
+    [
+        ("CARRYCOST_CLOCK_OFFSET_MS", CLOCK_OFFSET.to_string()),
+        ("GIT_AUTHOR_DATE", date.clone()),
+        ("GIT_COMMITTER_DATE", date),
+    ]
+}
 
 /// The folder of real transcripts with known totals, which CI names and a plain checkout does not have.
 /// A test that asks for it needs `#[cfg_attr(not(corpus), ignore = "CARRYCOST_CORPUS is not set")]`.
@@ -59,9 +82,9 @@ impl Script {
         Self { rows: Vec::new(), cwd: cwd.to_owned(), model, clock: START, context: 0 }
     }
 
-    /// The same script, with its next rows written that long before now.
+    /// The script, with its next rows written that long before now.
     pub fn hours_ago(self, hours: i64) -> Self {
-        Self { clock: jiff::Timestamp::now().as_millisecond() - hours * 3_600_000, ..self }
+        Self { clock: now().as_millisecond() - hours * 3_600_000, ..self }
     }
 
     /// Adds a row, with the usual envelope wherever it has none of its own.
