@@ -143,8 +143,20 @@ fn add_in_clear(
 ) {
     let package = json!({"summary": summary, "next_task": task, "paths": [], "skills": [], "origin": null});
     let sql = "INSERT INTO handoffs (project, load_token, created_at, revised, next_task, package)
-        VALUES (?, ?, unixepoch() * 1000, ?, ?, ?)";
-    database.execute(sql, (sandbox.project.to_str(), token, revised, task, package.to_string())).unwrap();
+        VALUES (?, ?, ?, ?, ?, ?)";
+    database
+        .execute(
+            sql,
+            (
+                sandbox.project.to_str(),
+                token,
+                crate::support::now().as_millisecond(),
+                revised,
+                task,
+                package.to_string(),
+            ),
+        )
+        .unwrap();
     let words = format!("{token} {task} {summary}");
     database.execute("INSERT INTO words (rowid, text) VALUES (last_insert_rowid(), ?)", [words]).unwrap();
 }

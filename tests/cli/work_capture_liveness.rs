@@ -27,7 +27,7 @@ fn standing(sandbox: &Sandbox) -> (Option<f64>, bool, bool) {
 fn write_transcript(agent: &Agent, at: i64) {
     let reply = json!({"model": "claude-opus-4-6", "stop_reason": "tool_use", "content": []});
     agent.log(at, json!({"type": "assistant", "message": reply}));
-    let time = SystemTime::UNIX_EPOCH + Duration::from_millis(at as u64);
+    let time = SystemTime::UNIX_EPOCH + Duration::from_millis((at - *crate::support::CLOCK_OFFSET) as u64);
     File::open(agent.transcript()).unwrap().set_modified(time).unwrap();
 }
 

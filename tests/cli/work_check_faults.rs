@@ -32,8 +32,8 @@ fn with_no_store_the_check_is_silent_and_the_other_commands_say_why() {
     home.put(&runaway("t1"));
     sandbox.write(home.root.join("data"), "");
     assert_eq!(home.check(), "");
-    assert_has(&home.work(&["copy"]).refused(), "cannot create ");
-    assert_has(&home.work(&["arm"]).refused(), "cannot create ");
+    assert_has(&home.work(&["copy"]).refused(), "Not a directory");
+    assert_has(&home.work(&["arm"]).refused(), "Not a directory");
     let cards = home.work(&["cards"]).outcome();
     assert_has(&cards.stdout, "over 3x");
     assert_has(&cards.stderr, "cannot read ");
