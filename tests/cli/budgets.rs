@@ -62,7 +62,8 @@ fn the_settings_budgets_are_for_all_sessions_and_for_the_present_period() {
     spend_a_dollar(&sandbox, "old", now() - 40 * 86_400_000);
     let spend = |session| {
         let file = spend_a_dollar(&sandbox, session, now());
-        sandbox.ok(&["usage", "catch-up"]);
+        // `usage catch-up` would return at once while the hook's own process is at that job.
+        sandbox.ok(&["quota"]);
         told(&sandbox, &file)
     };
     assert_eq!(spend("a"), "");
