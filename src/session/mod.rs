@@ -73,7 +73,6 @@ impl Session {
         self
     }
 
-    // BEGIN shorthands
     /// Short for [`wanting`](Self::wanting) no history.
     pub fn without_history(self) -> Self {
         let extent = Extent { history: false, ..self.state.intake.extent };
@@ -100,7 +99,6 @@ impl Session {
     pub fn with_account_alone(self) -> Self {
         self.wanting(Extent::Account)
     }
-    // END shorthands
 
     /// Reads the next bytes of the transcript. A chunk may end anywhere.
     pub fn push(&mut self, bytes: &[u8]) {

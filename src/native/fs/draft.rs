@@ -11,8 +11,6 @@ use std::time::Duration;
 
 use tempfile::{Builder, NamedTempFile, TempPath};
 
-use super::files;
-
 /// A writer locks its draft within this time of making it.
 const TIME_TO_LOCK: Duration = Duration::from_secs(60);
 
@@ -79,14 +77,18 @@ fn under_free_name<T>(
 }
 
 fn remove_if_abandoned(draft: &Path) -> Option<()> {
-    let found = files::stamp_of(&fs::symlink_metadata(draft).ok().filter(fs::Metadata::is_file)?);
-    (found.length > 0 || files::age_of(draft) > Some(TIME_TO_LOCK)).then_some(())?;
+    let found = fs::symlink_metadata(draft).ok().filter(fs::Metadata::is_file)?;
+    let age = found.modified().ok().and_then(|time| time.elapsed().ok());
+    (found.len() > 0 || age > Some(TIME_TO_LOCK)).then_some(())?;
     let file = File::open(draft).ok()?;
     file.try_lock().ok()?;
     // Its writer may have finished meanwhile, and another have taken the name.
-    let is_same = [file.metadata(), fs::metadata(draft)]
-        .iter()
-        .all(|now| now.as_ref().is_ok_and(|now| files::stamp_of(now) == found));
+    #[cfg(unix)]
+    let state = |file: &fs::Metadata| (std::os::unix::fs::MetadataExt::ino(file), file.modified().ok());
+    #[cfg(not(unix))]
+    let state = |file: &fs::Metadata| (file.len(), file.modified().ok());
+    let is_same =
+        [file.metadata().ok()?, fs::metadata(draft).ok()?].iter().all(|now| state(now) == state(&found));
     is_same.then(|| fs::remove_file(draft).ok())?
 }
 
