@@ -39,6 +39,7 @@ pub mod restarts;
 mod secrets;
 pub mod session;
 pub mod settings;
+mod state;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 

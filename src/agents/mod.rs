@@ -25,7 +25,7 @@ pub(crate) mod wish;
 
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::TurnEnd;
-pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
+pub(crate) use adapter::Purpose;
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]

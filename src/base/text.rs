@@ -56,9 +56,17 @@ pub fn duration(seconds: u64) -> String {
     }
 }
 
-/// A count with its noun: `1 call`, `2 calls`.
+/// A whole count for a person to read, with its thousands set apart: `19,981`.
+pub fn count(count: u64) -> String {
+    match count {
+        0..1_000 => count.to_string(),
+        _ => format!("{},{:03}", self::count(count / 1_000), count % 1_000),
+    }
+}
+
+/// A count with its noun: `1 call`, `2,000 calls`.
 pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+    format!("{} {noun}{}", self::count(count), if count == 1 { "" } else { "s" })
 }
 
 /// `a, b and c`, with `conjunction` before the last.
@@ -75,7 +83,7 @@ pub fn printable(text: &str) -> String {
     text.chars().map(|c| if steers(c) { '?' } else { c }).collect()
 }
 
-/// The same for a text of several lines, which stay lines.
+/// A [`printable`] text of several lines, which stay lines.
 pub fn printable_lines(text: &str) -> String {
     text.lines().map(|line| printable(&line.replace('\t', "    "))).collect::<Vec<_>>().join("\n")
 }

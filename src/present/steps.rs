@@ -17,8 +17,6 @@ pub enum Skills {
     /// None, or nothing can tell, as in a browser.
     #[default]
     Absent,
-    /// Only those of the first release, since an update of the binary installs no skill.
-    FirstRelease,
     /// Those of `carrycost install`, or of the plugin.
     Current,
 }
@@ -27,14 +25,8 @@ impl Skills {
     /// Looks in the agent's folder.
     pub fn on(host: &dyn Host, agent: Agent) -> Self {
         let folder = agent.profile().folder(Places(host));
-        let has =
-            |skill| folder.as_ref().is_ok_and(|own| host.stamp(&own.join("skills").join(skill)).is_ok());
-        match agent {
-            _ if has("carrycost-handoff") => Self::Current,
-            Agent::Claude if has("sw-handoff") => Self::FirstRelease,
-            Agent::Claude if Self::has_plugin(host) => Self::Current,
-            _ => Self::Absent,
-        }
+        let has_skill = folder.is_ok_and(|own| host.stamp(&own.join("skills/carrycost-handoff")).is_ok());
+        if has_skill || agent == Agent::Claude && Self::has_plugin(host) { Self::Current } else { Self::Absent }
     }
 
     /// Whether the user's settings of Claude Code turn our plugin on, which brings the skills.
@@ -88,11 +80,7 @@ impl RestartSteps {
             text: text.to_owned(),
             usage,
         };
-        let skill = match skills {
-            Skills::Absent => None,
-            Skills::FirstRelease => Some("/sw-handoff"),
-            Skills::Current => profile.handoff_skill,
-        };
+        let skill = profile.handoff_skill.filter(|_| skills == Skills::Current);
         let handoff = match skill {
             Some(skill) => step(skill, skill, format!("Send it to {agent}, then run {clear}.")),
             None => step(

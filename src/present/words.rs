@@ -2,8 +2,11 @@
 
 use serde::Serialize;
 
+use super::statusline::{LiveFacts, signal};
 use super::{RestartSteps, Skills, cost, gaps, relations};
 use crate::report::{Signal, Status};
+use crate::state::health;
+use crate::state::settings_file::SettingsHost;
 
 /// A session's name, origin, cost and next steps, in words.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -25,6 +28,8 @@ pub struct SessionWords {
     pub steps: RestartSteps,
     /// What to show in place of the advice, while the autopilot steers or a handoff is under way.
     pub standing: Option<Signal>,
+    /// Why the autopilot, though it is on, does not look after the session.
+    pub autopilot_fault: Option<String>,
 }
 
 impl SessionWords {
@@ -33,8 +38,17 @@ impl SessionWords {
         Self::with_skills(status, title, Skills::Absent)
     }
 
-    /// The same for an agent that has these skills.
-    pub fn with_skills(status: &Status, title: Option<&str>, skills: Skills) -> Self {
+    /// The words with what `host` knows: the agent's skills, the autopilot, and a handoff under way.
+    pub fn on(host: &dyn SettingsHost, status: &Status, title: Option<&str>) -> Self {
+        let live = LiveFacts::on(host, status);
+        Self {
+            standing: (live.autopilot || live.handoff.is_some()).then(|| signal::now(Some(status), &live)),
+            autopilot_fault: health::of_session(host, status).fault(),
+            ..Self::with_skills(status, title, if live.lacks_skills { Skills::Absent } else { Skills::Current })
+        }
+    }
+
+    fn with_skills(status: &Status, title: Option<&str>, skills: Skills) -> Self {
         Self {
             name: relations::name(status.session_id.as_deref(), title),
             origin: relations::origin(status),
@@ -43,6 +57,7 @@ impl SessionWords {
             prices: if cost::has_own_prices(status) { "your prices" } else { "list prices" },
             steps: RestartSteps::of(status, skills),
             standing: None,
+            autopilot_fault: None,
         }
     }
 }

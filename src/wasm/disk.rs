@@ -38,12 +38,12 @@ extern "C" {
 
 /// A disk as the core asks it.
 #[derive(Clone)]
-pub struct Host {
+pub struct DiskWorkspace {
     disk: Disk,
     problem: Arc<OnceLock<String>>,
 }
 
-impl Host {
+impl DiskWorkspace {
     pub fn new(disk: Disk) -> Self {
         Self { disk, problem: Arc::default() }
     }
@@ -60,7 +60,7 @@ impl Host {
     }
 }
 
-impl Workspace for Host {
+impl Workspace for DiskWorkspace {
     fn exists(&self, path: &str) -> bool {
         self.disk.exists(path).is_ok_and(|found| found.is_truthy())
     }
@@ -85,5 +85,5 @@ pub fn project_of(
     disk: Disk,
 ) -> Result<String, JsError> {
     let directory = path::canonical(&super::steps::string("directory", directory)?, "");
-    Ok(Checkout::at(&directory, &Host::new(disk)).project)
+    Ok(Checkout::at(&directory, &DiskWorkspace::new(disk)).project)
 }

@@ -12,7 +12,8 @@ use super::session::{chosen, notice_of, settings_of};
 use crate::agents::source_at;
 use crate::discovery::{self, Extent, Pace, Progress};
 use crate::host::{Host, Source};
-use crate::present::{SessionWords, Skills};
+use crate::present::SessionWords;
+use crate::state::allowance::{self, Learned};
 
 /// One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
 #[wasm_bindgen]
@@ -30,7 +31,8 @@ impl Follower {
         #[wasm_bindgen(unchecked_param_type = "string")] path: &JsValue,
         #[wasm_bindgen(unchecked_optional_param_type = "Settings")] settings: Option<JsValue>,
     ) -> Result<Self, JsError> {
-        let (host, settings) = (host.checked()?, settings_of(settings)?);
+        let (host, mut settings) = (host.checked()?, settings_of(settings)?);
+        settings.allowances = allowance::FILE.read::<Learned>(&host).unwrap_or_default().allowances();
         let source = source_at(host.argument("path", path)?, &host);
         let core = discovery::Follower::new(source, &settings, Extent::Everything, Arc::new(host.clone()));
         Ok(Self { core, host })
@@ -69,12 +71,11 @@ impl Follower {
         to_js(&self.core.session.report())
     }
 
-    /// The session's name, origin and cost, in words.
+    /// The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.
     #[wasm_bindgen(unchecked_return_type = "SessionWords")]
     pub fn words(&self, catalogue: &Catalogue) -> Result<JsValue, JsError> {
         let session = &self.core.session;
-        let skills = session.agent().map(|agent| Skills::on(&self.host, agent)).unwrap_or_default();
-        to_js(&SessionWords::with_skills(&session.status(), catalogue.title_of(session), skills))
+        to_js(&SessionWords::on(&self.host, &session.status(), catalogue.title_of(session)))
     }
 
     /// The paths of the children's files, whose spend is part of the session's.

@@ -13,6 +13,12 @@ pub fn format_tokens(count: f64) -> String {
     text::tokens(count)
 }
 
+/// A whole count with its thousands set apart: `19,981`.
+#[wasm_bindgen(js_name = formatCount)]
+pub fn format_count(count: f64) -> String {
+    text::count(count.round() as u64)
+}
+
 /// US dollars, with enough digits that a small amount does not read as nothing; `unknown` for null.
 #[wasm_bindgen(js_name = formatDollars)]
 pub fn format_dollars(amount: Option<f64>) -> String {
@@ -42,7 +48,7 @@ pub fn format_cost(status: &Sum) -> Result<String, JsError> {
     parts_of(status).map(|(priced, unpriced)| cost::known(priced, unpriced))
 }
 
-/// The same where room is short: `$1.20`, `$1.20+?` or `unknown`.
+/// A session's cost where room is short: `$1.20`, `$1.20+?` or `unknown`.
 #[wasm_bindgen(js_name = formatShortCost)]
 pub fn format_short_cost(status: &Sum) -> Result<String, JsError> {
     parts_of(status).map(|(priced, unpriced)| cost::in_cell(priced, unpriced > 0))

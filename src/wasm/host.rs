@@ -4,11 +4,14 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use js_sys::Uint8Array;
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use super::steps::string;
 use crate::host::{Bytes, Host, Kind, Stamp};
+use crate::base::surrogates;
 use crate::project::path;
+use crate::state::settings_file::{SettingsHost, is_toml};
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST: &str = r#"
@@ -28,6 +31,8 @@ export interface Host {
     realPath(path: string): string | null;
     /** Up to `length` bytes of a regular file from `offset` on, and none at its end. They are copied at once. */
     read(path: string, offset: number, length: number): Uint8Array;
+    /** The values in a TOML text. Without it, what carrycost has set in Codex's settings is taken to be still there. */
+    parseToml?(text: string): unknown;
 }
 
 /** What tells one state of a file from another without reading it. */
@@ -64,6 +69,8 @@ extern "C" {
     fn js_real_path(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = read)]
     fn js_read(this: &JsHost, path: &str, offset: f64, length: usize) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = parseToml)]
+    fn js_parse_toml(this: &JsHost, text: &str) -> Result<JsValue, JsValue>;
 
     type JsStamp;
     #[wasm_bindgen(method, getter)]
@@ -157,6 +164,25 @@ impl Host for JsHost {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
         Ok(Box::new(OpenFile { host: self.clone(), path: path.to_owned(), offset: 0 }))
+    }
+}
+
+impl SettingsHost for JsHost {
+    /// A text that does not parse here may be JSON with comments, which some agents read.
+    fn parse_settings(&self, file: &Path, text: &str) -> crate::Result<Option<Value>> {
+        let json = match text.trim_start_matches('\u{feff}') {
+            text if text.trim().is_empty() => Some("{}".to_owned()),
+            text if is_toml(file) => {
+                let json = self.js_parse_toml(text).and_then(|values| js_sys::JSON::stringify(&values));
+                json.ok().and_then(|json| json.as_string())
+            }
+            text => Some(text.to_owned()),
+        };
+        Ok(json.and_then(|json| serde_json::from_slice(&surrogates::mended(&json)).ok()))
+    }
+
+    fn full_path(&self, path: &Path) -> PathBuf {
+        self.spelt(text_of(path)).into()
     }
 }
 

@@ -10,6 +10,7 @@ use super::host::{JsHost, text_of};
 use crate::agents::Agent;
 use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS};
 use crate::host;
+use crate::state::{allowance, applied, autopilot};
 
 /// A host's folders and files, whether or not they exist.
 #[derive(Serialize, tsify::Tsify)]
@@ -21,6 +22,11 @@ struct Places {
     settings: String,
     /// carrycost's data folder, which a `StoredFile` is named in.
     data: String,
+    /// The files that record the autopilot, the learned allowance and the applied changes.
+    /// Make each `Follower` anew when one changes.
+    records: Vec<String>,
+    /// The files that tell how far handoffs have come, with a `*` in the last part.
+    handoff_stages: String,
     /// The home of the work ledger.
     work_home: String,
     /// The user's ignore file for all repositories.
@@ -50,7 +56,13 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
         let folders = (agent.profile().session_folders)(&agent.profile().folder(places)?, places);
         agents.push(AgentPlaces { agent, folders: folders.into_iter().map(text).collect() });
     }
+    let mut records = Vec::new();
+    for file in [autopilot::FILE, allowance::FILE, applied::FILE] {
+        records.push(text(file.path(&host)?));
+    }
     to_js(&Places {
+        records,
+        handoff_stages: text(places.cache()?.join("*.stage")),
         agents,
         settings: text(places.settings_file()?),
         data: text(places.data()?),

@@ -7,7 +7,7 @@ use super::convert::{from_js, from_optional_js, record_from_js, to_js};
 use super::disk::{self, Disk};
 use crate::Settings;
 use crate::present::SessionWords;
-use crate::present::statusline::{self, Host, Look, words};
+use crate::present::statusline::{self, LiveFacts, Look, words};
 use crate::project::{Choice, Overrides};
 use crate::report::{self, Preview};
 
@@ -26,7 +26,7 @@ pub struct StoredFile {
 pub struct Session {
     core: crate::Session,
     look: Look,
-    disk: Option<disk::Host>,
+    disk: Option<disk::DiskWorkspace>,
 }
 
 #[wasm_bindgen]
@@ -41,7 +41,7 @@ impl Session {
         let settings = settings_of(settings)?;
         let look =
             Look { style: settings.statusline.style, ascii: settings.statusline.ascii, ..Look::default() };
-        let disk = disk.map(disk::Host::new);
+        let disk = disk.map(disk::DiskWorkspace::new);
         let core = match disk.clone() {
             Some(disk) => crate::Session::in_workspace(settings, Box::new(disk)),
             None => crate::Session::new(settings),
@@ -113,7 +113,7 @@ impl Session {
         #[wasm_bindgen(unchecked_optional_param_type = "Style")] style: Option<JsValue>,
     ) -> Result<String, JsError> {
         let look = Look { style: from_optional_js("style", style)?.unwrap_or(self.look.style), ..self.look };
-        Ok(statusline::render(Some(&self.flushed().status()), &Host::default(), look))
+        Ok(statusline::render(Some(&self.flushed().status()), &LiveFacts::default(), look))
     }
 
     /// The gate or backstop alert on show, in words, with the advice.
@@ -132,7 +132,7 @@ impl Session {
     /// Why the overrides on the disk could not be used.
     #[wasm_bindgen(unchecked_return_type = "string | null")]
     pub fn problem(&self) -> JsValue {
-        self.disk.as_ref().and_then(disk::Host::problem).map_or(JsValue::NULL, JsValue::from)
+        self.disk.as_ref().and_then(disk::DiskWorkspace::problem).map_or(JsValue::NULL, JsValue::from)
     }
 
     /// The project's overrides file with these files included or excluded. A new session will follow it.

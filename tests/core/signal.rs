@@ -6,7 +6,7 @@ use carrycost::Session;
 use carrycost::policy::Verdict;
 use carrycost::policy::geometry::Lamp;
 use carrycost::present::statusline::signal::{self, Stage};
-use carrycost::present::statusline::{Host, Look, render};
+use carrycost::present::statusline::{LiveFacts, Look, render};
 use carrycost::report::Status;
 use carrycost::settings::Style;
 
@@ -14,14 +14,14 @@ use crate::advice::growing;
 use crate::fixtures::{case_text, read};
 use crate::support::corpus;
 
-fn plain(status: &Status, host: &Host) -> String {
-    render(Some(status), host, Look { style: Style::Plain, ..Look::default() })
+fn plain(status: &Status, live: &LiveFacts) -> String {
+    render(Some(status), live, Look { style: Style::Plain, ..Look::default() })
 }
 
-fn once_cold() -> Host {
-    let mut host = Host::default();
-    (host.now, host.cache_expires_at) = (Some(9), Some(0));
-    host
+fn once_cold() -> LiveFacts {
+    let mut live = LiveFacts::default();
+    (live.now, live.cache_expires_at) = (Some(9), Some(0));
+    live
 }
 
 #[test]
@@ -64,16 +64,16 @@ fn with_a_cold_cache_each_choice_has_the_cold_write_in_it() {
 #[test]
 fn the_autopilot_and_a_handoff_under_way_ask_for_no_restart() {
     let status = read(case_text("steady-red")).status();
-    for mut host in [Host::default(), once_cold()] {
+    for mut live in [LiveFacts::default(), once_cold()] {
         for (autopilot, stage, opening) in [
             (true, None, "🟢 Autopilot on ·"),
             (false, Some(Stage::Writing), "⚪ Saving a handoff ·"),
             (false, Some(Stage::Saved), "🟡 Saved. Run /clear ·"),
         ] {
-            (host.autopilot, host.handoff) = (autopilot, stage);
-            let line = plain(&status, &host);
+            (live.autopilot, live.handoff) = (autopilot, stage);
+            let line = plain(&status, &live);
             assert!(line.starts_with(opening) && line.lines().count() == 1, "{line}");
-            assert_eq!(signal::notice(&status, &host), None);
+            assert_eq!(signal::notice(&status, &live), None);
         }
     }
 }
@@ -92,15 +92,15 @@ fn on_the_corpus_the_lamp_agrees_with_the_headline_and_notices_are_few_and_on_ti
                 continue;
             }
             let status = session.status();
-            for host in [Host::default(), once_cold()] {
-                let signal = signal::now(Some(&status), &host);
+            for live in [LiveFacts::default(), once_cold()] {
+                let signal = signal::now(Some(&status), &live);
                 let expected: &[Lamp] = match &*signal.headline {
                     "Not enough data" => &[Lamp::White],
                     "Keep going" => &[Lamp::Green],
                     _ => &[Lamp::Amber, Lamp::Red],
                 };
                 assert!(expected.contains(&signal.lamp), "{file:?}: {signal:?}");
-                assert_eq!(signal::step(&status, &host).is_some(), signal.lamp >= Lamp::Amber, "{file:?}");
+                assert_eq!(signal::step(&status, &live).is_some(), signal.lamp >= Lamp::Amber, "{file:?}");
             }
             let notice = status.advice.signal.notice;
             assert_eq!(notice.is_some(), status.advice.verdict == Verdict::HandOff, "{file:?}");

@@ -1,6 +1,6 @@
 //! The three styles, and how they fit a terminal.
 
-use carrycost::present::statusline::{Host, Look, render};
+use carrycost::present::statusline::{LiveFacts, Look, render};
 use carrycost::settings::Style;
 use unicode_width::UnicodeWidthStr;
 
@@ -9,9 +9,9 @@ use crate::fixtures::{case_text, read};
 #[test]
 fn each_style_says_its_part() {
     let status = read(case_text("steady-red")).status();
-    let mut host = Host::default();
-    (host.now, host.cache_expires_at, host.five_hour_quota) = (Some(9), Some(0), Some(42.0));
-    let drawn = |style| render(Some(&status), &host, Look { style, ..Look::default() });
+    let mut live = LiveFacts::default();
+    (live.now, live.cache_expires_at, live.five_hour_quota) = (Some(9), Some(0), Some(42.0));
+    let drawn = |style| render(Some(&status), &live, Look { style, ..Look::default() });
     assert_eq!(
         drawn(Style::Line).lines().next(),
         Some("🔴 ▓▓▓▓▓░░░░░ 54% 1/4 · b+39% u3.8 · Δ1.1k L167k/b40k · opus")
@@ -24,7 +24,7 @@ fn each_style_says_its_part() {
 
 #[test]
 fn early_readings_show_no_premium_and_an_alert_takes_a_second_line() {
-    let drawn = |text: String| render(Some(&read(text).status()), &Host::default(), Look::default());
+    let drawn = |text: String| render(Some(&read(text).status()), &LiveFacts::default(), Look::default());
     assert_eq!(drawn(case_text("just-compacted")), "⚪ measuring… · opus");
     assert!(drawn(case_text("steady-early")).contains("2% -/- · b---%"));
     let alerted = drawn(crate::fixtures::started().calls(70, 1_100).text());
@@ -35,12 +35,12 @@ fn early_readings_show_no_premium_and_an_alert_takes_a_second_line() {
 fn every_look_fits_and_lets_no_control_character_through() {
     let mut status = read(case_text("steady-red")).status();
     status.model = Some("模型\x1b[2J\n\u{9b}\x07".to_owned());
-    let mut host = Host::default();
-    host.notice = Some("設定\r\n\x1b]0;title\x07".to_owned());
+    let mut live = LiveFacts::default();
+    live.notice = Some("設定\r\n\x1b]0;title\x07".to_owned());
     for style in [Style::Line, Style::Plain, Style::Lamp] {
         for (columns, ascii) in (1..140).flat_map(|columns| [(columns, false), (columns, true)]) {
             let drawn =
-                render(Some(&status), &host, Look { style, columns: Some(columns), ascii, color: false });
+                render(Some(&status), &live, Look { style, columns: Some(columns), ascii, color: false });
             assert!(drawn.lines().count() <= 2 && (!ascii || drawn.is_ascii()), "{drawn:?}");
             assert!(
                 drawn.lines().all(|line| line.width() <= columns && !line.contains(char::is_control)),
@@ -53,7 +53,7 @@ fn every_look_fits_and_lets_no_control_character_through() {
         }
     }
     assert!(
-        render(Some(&status), &host, Look { color: true, ..Look::default() })
+        render(Some(&status), &live, Look { color: true, ..Look::default() })
             .contains("\x1b[31mb+39%\x1b[0m")
     );
 }

@@ -6,15 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::list_item::ListItem;
 use crate::Result;
-use crate::agents::Agent;
 use crate::agents::wish::NAME_ONLY;
-use crate::native::autopilot;
 use crate::native::autopilot::edit::Edit;
-use crate::native::fs::{places, versioned};
+use crate::native::fs::machine::Machine;
+use crate::native::fs::versioned;
+use crate::state::applied::{AppliedFinding, FILE};
+use crate::state::settings_file::is_in_use;
 use crate::native::install::agents::Owner;
 use crate::native::install::plan::Plan;
-
-const VERSION: u32 = 1;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -23,18 +22,7 @@ pub struct Record {
     pub originals: Vec<Original>,
 }
 
-/// One finding in one of an agent's folders.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    pub id: String,
-    pub agent: Agent,
-    pub folder: PathBuf,
-    /// In Unix milliseconds.
-    pub at: i64,
-    /// It turned the autopilot on, whose own record has those edits.
-    pub autopilot: bool,
-    pub edits: Vec<Made>,
-}
+pub type Entry = AppliedFinding<Made>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,24 +42,20 @@ pub struct Original {
 }
 
 impl Record {
-    fn file() -> Result<PathBuf> {
-        Ok(places::data()?.join("audit/applied.json"))
-    }
-
     /// An empty record when nothing has been applied.
     pub fn load() -> Result<Self> {
-        Ok(versioned::read(&Self::file()?, VERSION)?.unwrap_or_default())
+        FILE.read(&Machine)
     }
 
     pub fn save(&self) -> Result<()> {
-        versioned::write(&Self::file()?, VERSION, self)
+        versioned::write(&FILE.path(&Machine)?, FILE.version, self)
     }
 }
 
 impl Entry {
     /// Whether it is in the folder that its agent uses in this environment.
     pub fn is_here(&self) -> bool {
-        autopilot::folder_of(self.agent).is_ok_and(|folder| folder == self.folder)
+        is_in_use(&Machine, self.agent, &self.folder)
     }
 }
 

@@ -4,12 +4,13 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use super::health::{self, Health};
 use super::record::Record;
 use super::thread::Thread;
-use super::window::{ASSUMED_REAL_WINDOW, Layers};
 use crate::agents::Agent;
-use crate::present::statusline::Host;
+use crate::native::fs::machine::Machine;
+use crate::present::statusline::LiveFacts;
+use crate::state::health::{self, Health};
+use crate::state::window::{ASSUMED_REAL_WINDOW, WindowSettings};
 use crate::{Result, Session};
 
 /// Enough to get from any floor to any window.
@@ -24,17 +25,17 @@ pub struct Observed {
     ceiling: u64,
 }
 
-/// Tells `host` whether the autopilot steers, and else what to mend. A `bad_setting` of ours stops the hook too.
+/// Tells `live` whether the autopilot steers, and else what to mend. A `bad_setting` of ours stops the hook too.
 pub fn show(
     observed: std::result::Result<Observed, String>,
     bad_setting: Option<&str>,
     session: Option<&Session>,
-    host: &mut Host,
+    live: &mut LiveFacts,
 ) {
     let fault = match (observed, bad_setting) {
         (Ok(Observed { health: Health::Working, ceiling }), None) => {
             let next = session.and_then(|session| session.next_compaction(ceiling, FORECAST_CALLS));
-            (host.autopilot, host.compacts_near) =
+            (live.autopilot, live.compacts_near) =
                 (true, next.map(|tokens| tokens.next_multiple_of(FORECAST_STEP)));
             return;
         }
@@ -45,7 +46,7 @@ pub fn show(
         (Ok(_), _) => return,
         (Err(cause), _) => format!("the autopilot is not working: {cause}"),
     };
-    host.notice = Some(format!("carrycost: {fault}"));
+    live.notice = Some(format!("carrycost: {fault}"));
 }
 
 /// Looks at the session of Claude Code's statusline `payload`.
@@ -55,21 +56,24 @@ pub fn show(
 pub fn observe(payload: &mut Value) -> Result<Observed> {
     let record = Record::load()?;
     let Some(engagement) = record.engagement(Agent::Claude) else {
-        return Ok(Observed { health: health::here(Agent::Claude, &record)?, ceiling: 0 });
+        return Ok(Observed { health: super::health::here(Agent::Claude, &record)?, ceiling: 0 });
     };
     let session = payload["session_id"].as_str().unwrap_or_default();
     let context = &payload["context_window"];
     let real_window = context["context_window_size"].as_u64();
-    real_window.into_iter().for_each(|tokens| Thread::new(session, None).note_real_window(tokens));
+    if let Some(tokens) = real_window {
+ Thread::new(session, None).note_real_window(tokens);
+}
     let project = payload["workspace"]["project_dir"].as_str().or(payload["cwd"].as_str());
-    let (layers, model) = (Layers::read(project.map(Path::new))?, payload["model"]["id"].as_str());
-    let health = match health::of_hook(engagement, &layers, model)? {
-        Health::Working if record.leaves_out(session) => Health::Off,
+    let (layers, model) = (WindowSettings::read(&Machine, project.map(Path::new))?, payload["model"]["id"].as_str());
+    let edits = engagement.values();
+    let health = match health::of_hook(&Machine, &edits, &layers, model) {
+        Health::Working if record.leaves_out(&Machine, session) => Health::Off,
         health => health,
     };
     let real_window = real_window.unwrap_or(ASSUMED_REAL_WINDOW);
-    let window = layers.own_window(&engagement.edits, model, real_window);
-    let ceiling = layers.own_trigger(&engagement.edits, model, real_window);
+    let window = layers.own_window(&edits, model, real_window);
+    let ceiling = layers.own_trigger(&edits, model, real_window);
     let is_off_scale = layers.is_lowest(model) && context["used_percentage"].is_number();
     if let Some(tokens) = context["total_input_tokens"].as_u64().filter(|_| is_off_scale) {
         let used = (tokens as f64 * 100.0 / window as f64).round().min(100.0) as u64;

@@ -7,7 +7,6 @@ use super::keep_list;
 use super::receipts::Passed;
 use super::record::{Engagement, Record};
 use super::thread::{Hold, Thread};
-use super::window::{ASSUMED_REAL_WINDOW, Layers};
 use crate::agents::{Agent, TurnEnd};
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::native::fs::machine::Machine;
@@ -15,6 +14,7 @@ use crate::native::fs::{files, log};
 use crate::native::{config, now};
 use crate::policy::autopilot::{Decision, HEADROOM_TOKENS, Request};
 use crate::report::Status;
+use crate::state::window::{ASSUMED_REAL_WINDOW, WindowSettings};
 use crate::{Error, Result, Session, Settings};
 
 /// The client gives the hook 5 seconds. Reading the transcript, for the decision and the keep-list, gets these.
@@ -56,7 +56,9 @@ pub fn note_tool(session: &str, subagent: Option<&str>, real_window: Option<u64>
     if Record::load().is_ok_and(|record| has_low_window(&record)) {
         let thread = Thread::new(session, subagent);
         thread.forget_hold();
-        real_window.into_iter().for_each(|tokens| thread.note_real_window(tokens));
+        if let Some(tokens) = real_window {
+thread.note_real_window(tokens);
+}
     }
 }
 
@@ -86,7 +88,7 @@ struct Case<'a> {
     engagement: Option<&'a Engagement>,
     is_steered: bool,
     settings: Settings,
-    layers: Layers,
+    layers: WindowSettings<'static>,
     thread: Thread,
     real_window: u64,
     turn: Option<String>,
@@ -105,7 +107,7 @@ struct Reading {
 impl<'a> Case<'a> {
     fn new(ask: &Ask, record: &'a Record) -> Result<Self> {
         let engagement = record.engagement(Agent::Claude);
-        let is_steered = engagement.is_some() && !record.leaves_out(ask.session);
+        let is_steered = engagement.is_some() && !record.leaves_out(&Machine, ask.session);
         let mut settings = config::load(ask.settings_file)?;
         if !is_steered {
             // It has the low window all the same, so it is held until the user's own is full.
@@ -120,7 +122,7 @@ impl<'a> Case<'a> {
             engagement,
             is_steered,
             settings,
-            layers: Layers::read(ask.project)?,
+            layers: WindowSettings::read(&Machine, ask.project)?,
             real_window: thread.real_window().unwrap_or(ASSUMED_REAL_WINDOW),
             turn: client_pid().zip(ask.prompt).map(|(pid, prompt)| format!("{pid} {prompt}")),
             earlier: thread.hold(),

@@ -62,7 +62,7 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
         [
             size(file.tokens),
             dollars_or_unknown(file.rent),
-            file.rereads.to_string(),
+            crate::base::text::count(file.rereads.into()),
             verdict(file.reason).to_owned(),
             file.name.clone(),
         ]
@@ -76,7 +76,7 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
         count => format!("\n and {}; --all lists each", counted(count as u64, "smaller file")),
     };
     let residual = buckets.residual.iter().map(|bucket| {
-        let uses = if bucket.uses == 0 { String::new() } else { bucket.uses.to_string() };
+        let uses = if bucket.uses == 0 { String::new() } else { crate::base::text::count(bucket.uses.into()) };
         [size(bucket.tokens), dollars_or_unknown(bucket.rent), uses, bucket.name.clone()]
     });
     let residual = table([">Tokens", ">Rent paid", ">Results", "Shed by a restart"], residual);

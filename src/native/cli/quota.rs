@@ -91,7 +91,7 @@ fn row(share: &SessionShare) -> [String; 5] {
         relations::name(Some(&share.session_id), share.title.as_deref()),
         share.project.as_deref().map(project::path::name).unwrap_or_default().to_owned(),
         points(share.used_percent),
-        share.calls.to_string(),
+        crate::base::text::count(share.calls),
         cost::in_cell(share.priced_cost, share.unpriced_calls > 0),
     ]
 }

@@ -2,14 +2,14 @@
 
 use super::output::{bold, table};
 use crate::agents::Agent;
-use crate::base::text::{counted, dollars, dollars_or_unknown, percent, printable, tokens};
-use crate::present::statusline::{Host, signal, words};
+use crate::base::text::{count, counted, dollars, dollars_or_unknown, percent, printable, tokens};
+use crate::present::statusline::{LiveFacts, signal, words};
 use crate::present::{budget, cost, gaps, quota, relations};
 use crate::report::{Action, PricedOption, Signal, Spend, Status};
 
-pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
-    let Signal { lamp, headline, reason, .. } = signal::now(Some(status), host);
-    let step = signal::step(status, host);
+pub fn describe(status: &Status, title: Option<&str>, live: &LiveFacts) -> String {
+    let Signal { lamp, headline, reason, .. } = signal::now(Some(status), live);
+    let step = signal::step(status, live);
     let name = status.session_id.as_deref().map(|id| relations::name(Some(id), title));
     let place = status.worktree.as_deref();
     let about = [
@@ -20,8 +20,8 @@ pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
         status.branch.as_deref(),
     ];
     let about = printable(&about.into_iter().flatten().collect::<Vec<_>>().join(" · "));
-    let per_dollar = host.quota_per_dollar;
-    let in_quota = if signal::cold(status, host).is_some() { quota::resume } else { quota::restart };
+    let per_dollar = live.quota_per_dollar;
+    let in_quota = if signal::cold(status, live).is_some() { quota::resume } else { quota::restart };
     let opening = [
         Some(bold(&format!("{} {headline}", words::emoji(lamp)))),
         Some(reason),
@@ -37,7 +37,7 @@ pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
     let sections = [
         Some(opening.join("\n")),
         receipt,
-        options(status, host),
+        options(status, live),
         reading(status),
         Some(spend(status)),
         limits(status, per_dollar),
@@ -46,9 +46,9 @@ pub fn describe(status: &Status, title: Option<&str>, host: &Host) -> String {
     sections.into_iter().flatten().collect::<Vec<_>>().join("\n\n")
 }
 
-fn options(status: &Status, host: &Host) -> Option<String> {
+fn options(status: &Status, live: &LiveFacts) -> Option<String> {
     let away = status.advice.away.as_ref()?;
-    let is_cold = signal::cold(status, host).is_some();
+    let is_cold = signal::cold(status, live).is_some();
     let row = |option: &PricedOption| {
         let payback = option.payback_calls.map_or("never".to_owned(), |calls| counted(calls, "call"));
         let once = dollars_or_unknown(if is_cold { option.cost_when_cold } else { option.one_off_cost });
@@ -72,7 +72,7 @@ fn options(status: &Status, host: &Host) -> Option<String> {
     if is_cold {
         return Some(options);
     }
-    let cache = words::Cache::of(status, host);
+    let cache = words::Cache::of(status, live);
     let state = cache.map_or("the cache's lifetime is unknown".to_owned(), words::Cache::in_words);
     Some(format!("{options}\n\nStepping away: {state}. {}", away.while_warm))
 }
@@ -126,7 +126,7 @@ fn spend(status: &Status) -> String {
                 .map(|count| tokens(count as f64));
         [
             name.to_owned(),
-            spend.calls.to_string(),
+            count(spend.calls),
             input,
             read,
             written,
@@ -137,7 +137,7 @@ fn spend(status: &Status) -> String {
     let subagents = (status.subagents.calls > 0).then(|| row("Subagents and others", &status.subagents));
     let inherited = status.inherited.as_ref().filter(|inherited| inherited.calls > 0).map(|inherited| {
         let cost = inherited.cost.map_or("unknown".to_owned(), |cost| format!("-{}", dollars(cost)));
-        ["Less those before the fork", &format!("-{}", inherited.calls), "", "", "", "", &cost]
+        ["Less those before the fork", &format!("-{}", count(inherited.calls)), "", "", "", "", &cost]
             .map(str::to_owned)
     });
     let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents).chain(inherited);
@@ -160,7 +160,7 @@ fn notes(status: &Status) -> String {
     let peak = tokens(status.main.peak_context as f64);
     let counts = format!(
         "Peak context: {peak}. Compactions and other resets: {}. Cache misses: {}.",
-        status.segment, status.cache_misses
+        count(status.segment.into()), count(status.cache_misses)
     );
     cost::in_full(status)
         .into_iter()

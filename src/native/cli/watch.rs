@@ -9,8 +9,8 @@ use crate::base::text;
 use crate::native::follow::Extent;
 use crate::native::follow::live::Live;
 use crate::native::install::line_options::Appearance;
-use crate::native::statusline::circumstances;
-use crate::present::statusline::{self, Host};
+use crate::native::statusline::live_facts;
+use crate::present::statusline::{self, LiveFacts};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,10 +29,10 @@ pub fn run(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
         live.refresh();
         let columns = output::columns().map(|columns| columns - 1);
         let status = live.session().map(crate::Session::status);
-        let known = status.as_ref().map(circumstances::of).unwrap_or_default();
-        let host = Host { notice: live.problem(), session_name: live.name(), ..known };
+        let known = status.as_ref().map(live_facts::of).unwrap_or_default();
+        let live = LiveFacts { notice: live.problem(), session_name: live.name(), ..known };
         let mut line =
-            statusline::render(status.as_ref(), &host, arguments.appearance.look(live.settings(), columns));
+            statusline::render(status.as_ref(), &live, arguments.appearance.look(live.settings(), columns));
         if let Some(offer) = live.offer("watch") {
             line = format!("{line}\n{}", text::fitted(&offer, columns.unwrap_or(usize::MAX), '.'));
         }

@@ -1,72 +1,29 @@
-//! The allowance that the user's own restarts have shown, kept where every command can read it cheaply.
+//! Learns the allowance in the background, and stores it.
 
-use std::collections::BTreeMap;
 use std::fs::File;
-use std::path::PathBuf;
-
-use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::agents::Agent;
 use crate::base::key::{combine, key_of};
 use crate::native::fs::{log, places, versioned};
 use crate::native::now;
 use crate::native::process::background::Job;
-use crate::policy::{Allowances, estimate_allowance};
+use crate::native::fs::machine::Machine;
+use crate::state::allowance::FILE;
+pub use crate::state::allowance::Learned;
 use crate::report::Status;
 use crate::restarts::RECOVERY_CALLS;
 
-const VERSION: u32 = 1;
 /// However many restarts there are, the history is read no more often than this for them.
 const LEARN_EVERY_MILLISECONDS: i64 = 6 * 3_600_000;
 
-#[derive(Default, Serialize, Deserialize)]
-pub struct Learned {
-    /// By the agent's key.
-    agents: BTreeMap<String, Allowance>,
-}
-
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub struct Allowance {
-    pub tokens: u64,
-    /// How many restarts it was measured on.
-    pub restarts: usize,
-}
-
 impl Learned {
-    fn file() -> Result<PathBuf> {
-        Ok(places::data()?.join("autopilot/allowance.json"))
-    }
-
     /// A damaged file counts as none, and is replaced by the next [`save`](Self::save).
     pub fn load() -> Self {
-        let read = Self::file().and_then(|file| versioned::read(&file, VERSION));
-        read.inspect_err(log::failure).ok().flatten().unwrap_or_default()
-    }
-
-    /// Takes in all that an agent's transcripts show. With no sample, what was learned from deleted ones stays.
-    pub fn learn(&mut self, agent: Agent, samples: &[f64]) {
-        if !samples.is_empty() {
-            let allowance = Allowance { tokens: estimate_allowance(samples), restarts: samples.len() };
-            self.agents.insert(agent.key().to_owned(), allowance);
-        }
+        FILE.read(&Machine).inspect_err(log::failure).unwrap_or_default()
     }
 
     pub fn save(&self) -> Result<()> {
-        if self.agents.is_empty() { Ok(()) } else { versioned::write(&Self::file()?, VERSION, self) }
-    }
-
-    pub fn of(&self, agent: Agent) -> Allowance {
-        let assumed = Allowance { tokens: estimate_allowance(&[]), restarts: 0 };
-        self.agents.get(agent.key()).copied().unwrap_or(assumed)
-    }
-
-    pub fn allowances(&self) -> Allowances {
-        let mut allowances = Allowances::default();
-        for agent in Agent::ALL.iter().copied().filter(|&agent| self.of(agent).restarts > 0) {
-            allowances.set(agent, self.of(agent).tokens);
-        }
-        allowances
+        if self.agents.is_empty() { Ok(()) } else { versioned::write(&FILE.path(&Machine)?, FILE.version, self) }
     }
 }
 

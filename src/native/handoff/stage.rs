@@ -1,35 +1,28 @@
-//! How far each session's handoff has come. It is kept in the cache, so that the line opens no database.
+//! Notes how far each session's handoff has come.
 
 use std::fs;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::base::key::key_of;
+use crate::native::fs::machine::Machine;
 use crate::native::fs::{cache, files, log, places};
 use crate::native::now;
-use crate::present::statusline::signal::Stage;
+use crate::state::handoff_stage::{self, FINGERPRINT, Stage, file_of};
 use crate::report::Status;
-use crate::{Result, Session};
+use crate::Session;
 
 /// The agent ends its turn within this many calls of saving. After more, the work has gone on.
 const CALLS_AFTER_SAVING: u64 = 3;
-/// The stage does not depend on the build, so the file outlives an update.
-const FINGERPRINT: u64 = 1;
 /// Stands for the session that a `/clear` is about to start, whose id is not known yet.
 const SUCCESSOR: &str = "the next session";
 /// How long after that `/clear` the line waits for the hook to load the handoff.
 const LOADING_MS: i64 = 2_000;
-
-fn file_of(session: &str) -> Result<PathBuf> {
-    Ok(places::cache()?.join(format!("{:016x}.stage", key_of(session))))
-}
 
 /// The stage stands until the session has made more than `most_calls`, or until [`clear`].
 pub fn note(session: &str, stage: Stage, most_calls: u64) {
     let write = || {
         files::create_private_folder(&places::cache()?)?;
         let content = postcard::to_stdvec(&(stage, most_calls)).unwrap_or_default();
-        cache::swap_in(&file_of(session)?, &cache::sealed(&content, FINGERPRINT))
+        cache::swap_in(&file_of(&Machine, session)?, &cache::sealed(&content, FINGERPRINT))
     };
     write().unwrap_or_else(|error| log::failure(&error));
 }
@@ -41,7 +34,7 @@ pub fn note_saved(session: &Session) {
 }
 
 pub fn clear(session: &str) {
-    let _ = file_of(session).map(fs::remove_file);
+    let _ = file_of(&Machine, session).map(fs::remove_file);
 }
 
 /// A session that has saved a handoff is being cleared.
@@ -52,7 +45,7 @@ pub fn expect_successor() {
 /// For a session with no call yet. Claude Code draws its line beside the hook that loads a handoff, and not again after it.
 pub fn once_started(session: &str) -> Option<Stage> {
     let cleared_at =
-        file_of(SUCCESSOR).ok().and_then(|file| files::stamp_at(&file)).map(|it| it.modified_at());
+        file_of(&Machine, SUCCESSOR).ok().and_then(|file| files::stamp_at(&file)).map(|it| it.modified_at());
     loop {
         match of(session, None) {
             None if cleared_at.is_some_and(|at| (now() - at).abs() < LOADING_MS) => {
@@ -65,7 +58,5 @@ pub fn once_started(session: &str) -> Option<Stage> {
 
 /// `status` is none while the session has no transcript.
 pub fn of(session: &str, status: Option<&Status>) -> Option<Stage> {
-    let bytes = fs::read(file_of(session).ok()?).ok()?;
-    let (stage, most_calls) = postcard::from_bytes(cache::unsealed(&bytes, FINGERPRINT)?).ok()?;
-    (status.map_or(0, |status| status.main.spend.calls) <= most_calls).then_some(stage)
+    handoff_stage::of(&Machine, session, status)
 }

@@ -20,7 +20,8 @@ use crate::native::follow::live::Live;
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::fs::log;
 use crate::native::now;
-use crate::native::statusline::circumstances;
+use crate::native::fs::machine::Machine;
+use crate::present::SessionWords;
 use crate::native::store::HistoryStore;
 use crate::overview::OverviewQuery;
 use crate::query::Day;
@@ -68,7 +69,7 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
 fn read(file: &Path, settings: &Settings) -> Result<NamedReport> {
     let session = follow::read(file, settings, Extent::History, Pace::default())?.session;
     let report = session.report();
-    let words = circumstances::words(&report.status, Titles::default().of(&session).as_deref());
+    let words = SessionWords::on(&Machine, &report.status, Titles::default().of(&session).as_deref());
     Ok(NamedReport { name: page::name_of(file), words, report })
 }
 

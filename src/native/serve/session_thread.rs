@@ -7,10 +7,9 @@ use axum::body::Bytes;
 use tokio::sync::{oneshot, watch};
 
 use super::page;
-use crate::native::autopilot::health;
 use crate::native::follow::live::{Live, Offered};
 use crate::native::output::json;
-use crate::native::statusline::circumstances;
+use crate::native::fs::machine::Machine;
 use crate::present::SessionWords;
 use crate::report::Report;
 use crate::{Error, Result, Session};
@@ -41,14 +40,14 @@ pub struct Head {
 
 impl Head {
     fn of(live: &Live) -> Self {
-        let status = live.session().map(Session::status);
+        let words = live.session().map(|session| SessionWords::on(&Machine, &session.status(), live.title().as_deref()));
         Self {
             name: live.file().map(page::name_of).unwrap_or_default(),
             source: live.source(),
             problem: live.problem(),
             is_gone: live.is_gone(),
-            words: status.as_ref().map(|status| circumstances::words(status, live.title().as_deref())),
-            autopilot_fault: status.as_ref().and_then(health::fault_in),
+            autopilot_fault: words.as_ref().and_then(|words| words.autopilot_fault.clone()),
+            words,
             offered: live.offered().to_vec(),
         }
     }

@@ -1,6 +1,6 @@
 //! `carrycost statusline`: always a line, always exit 0.
 
-pub mod circumstances;
+pub mod live_facts;
 
 use std::io;
 use std::path::Path;
@@ -9,18 +9,21 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use serde_json::Value;
+pub use live_facts as circumstances;
 
 use super::config::{self, allowance};
 use super::follow::{self, Extent, Pace, Progress};
+use super::fs::machine::Machine;
 use super::fs::{files, log};
 use super::install::line_options::Arguments;
 use super::process::beside::Beside;
 use super::process::hosted;
 use super::{autopilot, quota};
 use crate::agents::Agent;
-use crate::present::statusline::{self, Host};
+use crate::present::statusline::{self, LiveFacts};
 use crate::report::Status;
 use crate::settings::Style;
+use crate::state::health::{self, Health};
 use crate::{Error, Session, Settings};
 
 /// A longer first scan goes on at the next refresh.
@@ -67,20 +70,20 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let session = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
     let status =
         session.as_ref().zip(transcript).map(|(session, transcript)| steady_status(session, transcript));
-    problem.iter().for_each(log::failure);
-    status.iter().for_each(allowance::learn_if_due);
+    if let Some(problem) = &problem { log::failure(problem); }
+    if let Some(status) = &status { allowance::learn_if_due(status); }
     let notice = problem.map(|problem| format!("carrycost: {problem}"));
     let quota_per_dollar = quota::for_the_line(&payload, status.as_ref());
-    let mut host = Host { notice, quota_per_dollar, ..host_facts(&payload) };
-    circumstances::add_handoff(payload["session_id"].as_str(), status.as_ref(), &mut host);
+    let mut live = LiveFacts { notice, quota_per_dollar, ..client_facts(&payload) };
+    live_facts::add_handoff(payload["session_id"].as_str(), status.as_ref(), &mut live);
     match autopilot {
         Some(observed) => {
-            autopilot::line::show(observed, bad_setting.as_deref(), session.as_ref(), &mut host)
+            autopilot::line::show(observed, bad_setting.as_deref(), session.as_ref(), &mut live)
         }
-        None => host.autopilot = status.as_ref().is_some_and(autopilot::health::is_steering),
+        None => live.autopilot = status.as_ref().is_some_and(|status| health::of_session(&Machine, status) == Health::Working),
     }
-    theirs.into_iter().for_each(|theirs| hosted::print(&theirs.output()));
-    hosted::print(&(statusline::render(status.as_ref(), &host, look) + "\n"));
+    if let Some(theirs) = theirs { hosted::print(&theirs.output()); }
+    hosted::print(&(statusline::render(status.as_ref(), &live, look) + "\n"));
 }
 
 /// The status without the files that are cut only because a row is on its way, which would make the line flicker.
@@ -120,7 +123,7 @@ fn reading(
         }
     };
     let (session, is_unfinished) = (&refreshed.follower.session, refreshed.progress == Progress::Unfinished);
-    refreshed.unsaved.iter().for_each(log::failure);
+    if let Some(error) = &refreshed.unsaved { log::failure(error); }
     let hidden_by = match refreshed.unsaved {
         Some(error) if is_unfinished => Some(error.to_string()),
         _ if session.agent().is_none() && session.offset(None) > 0 => {
@@ -132,11 +135,11 @@ fn reading(
     (!is_unfinished).then_some(refreshed.follower.session)
 }
 
-fn host_facts(payload: &Value) -> Host {
+fn client_facts(payload: &Value) -> LiveFacts {
     let cache = &payload["prompt_cache"];
     let expiry = if cache["warm"] == false { Some(0.0) } else { cache["expires_at"].as_f64() };
     let quota = |window: &str| payload["rate_limits"][window]["used_percentage"].as_f64();
-    Host {
+    LiveFacts {
         now: Some(super::now()),
         model: payload["model"]["id"]
             .as_str()
@@ -150,6 +153,6 @@ fn host_facts(payload: &Value) -> Host {
         effort: payload["effort"]["level"].as_str().map(str::to_owned),
         has_no_cache: cache["caching_observed"] == false,
         client_cost: payload["cost"]["total_cost_usd"].as_f64(),
-        ..Host::default()
+        ..LiveFacts::default()
     }
 }

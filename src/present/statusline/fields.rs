@@ -1,7 +1,7 @@
 //! The fields of each style. A field with nothing to say is left out.
 
 use super::layout::Field;
-use super::{Host, Look, signal, words};
+use super::{LiveFacts, Look, signal, words};
 use crate::base::text;
 use crate::policy::geometry::Lamp;
 use crate::present::{cost, quota};
@@ -12,21 +12,21 @@ use crate::settings::Style;
 
 const BAR_CELLS: usize = 10;
 
-pub(super) fn measuring(status: Option<&Status>, host: &Host, look: Look) -> Vec<Field> {
+pub(super) fn measuring(status: Option<&Status>, live: &LiveFacts, look: Look) -> Vec<Field> {
     let model =
-        host.model.as_deref().or_else(|| status?.model.as_deref()).filter(|_| look.style != Style::Lamp);
-    let (lamp, word) = match signal::now(status, host) {
-        signal if host.handoff.is_some() && look.style == Style::Plain => (signal.lamp, signal.headline),
+        live.model.as_deref().or_else(|| status?.model.as_deref()).filter(|_| look.style != Style::Lamp);
+    let (lamp, word) = match signal::now(status, live) {
+        signal if live.handoff.is_some() && look.style == Style::Plain => (signal.lamp, signal.headline),
         _ => (Lamp::White, if look.ascii { "measuring..." } else { "measuring…" }.to_owned()),
     };
-    let autopilot = autopilot_tag(host).filter(|_| look.style != Style::Lamp);
+    let autopilot = autopilot_tag(live).filter(|_| look.style != Style::Lamp);
     [Some(light(lamp, look)), Some(Field::new(word)), autopilot, model_tag(model)]
         .into_iter()
         .flatten()
         .collect()
 }
 
-pub(super) fn line(status: &Status, host: &Host, look: Look) -> Vec<Field> {
+pub(super) fn line(status: &Status, live: &LiveFacts, look: Look) -> Vec<Field> {
     let percent = text::percent(status.bill_progress).min(99);
     let (full, empty) = if look.ascii { ("#", "-") } else { ("▓", "░") };
     let filled = percent as usize / BAR_CELLS;
@@ -48,7 +48,7 @@ pub(super) fn line(status: &Status, host: &Host, look: Look) -> Vec<Field> {
             .growth
             .map(|growth| Field::new(format!("{delta}{}", text::tokens(growth))).in_new_group().minor(6)),
         sizes.map(|sizes| Field::new(sizes).minor(1)),
-        autopilot_tag(host),
+        autopilot_tag(live),
         model_tag(status.model.as_deref()),
     ]
     .into_iter()
@@ -56,20 +56,20 @@ pub(super) fn line(status: &Status, host: &Host, look: Look) -> Vec<Field> {
     .collect()
 }
 
-pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
-    let Signal { lamp, headline, .. } = signal::now(Some(status), host);
+pub(super) fn plain(status: &Status, live: &LiveFacts, look: Look) -> Vec<Field> {
+    let Signal { lamp, headline, .. } = signal::now(Some(status), live);
     let part = |text: String, drop_order| Field::new(text).in_new_group().minor(drop_order);
     let carried = status.context.map(|context| match status.rent_per_call {
         Some(rent) => format!("{} context at {} a call", text::tokens(context as f64), text::dollars(rent)),
         None => format!("{} context", text::tokens(context as f64)),
     });
     let spent = cost::briefly(status);
-    let in_quota = host.quota_per_dollar.zip(status.cost).map(|(rate, cost)| quota::share(cost, rate));
+    let in_quota = live.quota_per_dollar.zip(status.cost).map(|(rate, cost)| quota::share(cost, rate));
     let clients =
-        cost::clients_if_different(status, host.client_cost).map(|cost| format!("client says {cost}"));
-    let cache = words::Cache::of(status, host).map(words::Cache::in_words);
+        cost::clients_if_different(status, live.client_cost).map(|cost| format!("client says {cost}"));
+    let cache = words::Cache::of(status, live).map(words::Cache::in_words);
     let quota = |window: &str, minutes: u32, told: Option<f64>| {
-        let stands = |reading: &&QuotaReading| host.now.is_some_and(|now| reading.stands_at(now));
+        let stands = |reading: &&QuotaReading| live.now.is_some_and(|now| reading.stands_at(now));
         let read = status.quota.iter().filter(stands).find(|reading| reading.window_minutes == minutes);
         told.or(read.map(|reading| reading.used_percent))
             .map(|used| format!("{window} quota {}% used", used as u32))
@@ -83,8 +83,8 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
         status.budget.map(|budget| part(format!("budget {}", text::dollars(budget.dollars())), 4)),
         clients.map(|text| part(text, 6)),
         cache.map(|text| part(text, 2)),
-        quota("5h", QuotaReading::FIVE_HOURS, host.five_hour_quota).map(|text| part(text, 4)),
-        quota("7d", QuotaReading::WEEK, host.seven_day_quota).map(|text| part(text, 5)),
+        quota("5h", QuotaReading::FIVE_HOURS, live.five_hour_quota).map(|text| part(text, 4)),
+        quota("7d", QuotaReading::WEEK, live.seven_day_quota).map(|text| part(text, 5)),
         model_tag(status.model.as_deref()),
     ]
     .into_iter()
@@ -93,18 +93,18 @@ pub(super) fn plain(status: &Status, host: &Host, look: Look) -> Vec<Field> {
 }
 
 /// Something to mend, or else the step that is asked for, or else a handoff's receipt.
-pub(super) fn second_line(status: Option<&Status>, host: &Host, look: Look) -> Vec<Field> {
+pub(super) fn second_line(status: Option<&Status>, live: &LiveFacts, look: Look) -> Vec<Field> {
     let is_plain = look.style == Style::Plain;
-    match (&host.notice, status) {
+    match (&live.notice, status) {
         (Some(notice), _) => vec![Field::new(notice)],
         // The plain style has the stage as its headline.
-        _ if host.handoff.is_some() && is_plain => Vec::new(),
-        _ if host.handoff.is_some() => vec![Field::new(signal::now(status, host).headline)],
+        _ if live.handoff.is_some() && is_plain => Vec::new(),
+        _ if live.handoff.is_some() => vec![Field::new(signal::now(status, live).headline)],
         (None, None) => Vec::new(),
         (None, Some(status)) => {
-            let sentences = signal::request(status, host).into_iter().zip(0..);
+            let sentences = signal::request(status, live).into_iter().zip(0..);
             let request: Vec<Field> = sentences.map(|(text, rank)| Field::new(text).minor(rank)).collect();
-            let opening = if is_plain || host.autopilot { None } else { opening(status, host) };
+            let opening = if is_plain || live.autopilot { None } else { opening(status, live) };
             let opening = opening.map(|text| Field::new(text).minor(u8::from(!request.is_empty())));
             let receipt = signal::receipt(status).filter(|_| request.is_empty() && opening.is_none());
             opening.into_iter().chain(request).chain(receipt.map(Field::new)).collect()
@@ -113,14 +113,14 @@ pub(super) fn second_line(status: Option<&Status>, host: &Host, look: Look) -> V
 }
 
 /// The `line` style has no headline, so its second line opens with the cause.
-fn opening(status: &Status, host: &Host) -> Option<String> {
-    let is_cold = signal::cold(status, host).is_some_and(|away| away.advises_draft);
+fn opening(status: &Status, live: &LiveFacts) -> Option<String> {
+    let is_cold = signal::cold(status, live).is_some_and(|away| away.advises_draft);
     is_cold.then(|| "Cache cold.".to_owned()).or_else(|| words::alert(status))
 }
 
 /// Which session the line is about, where the host says.
-pub(super) fn session_name(host: &Host) -> Option<Field> {
-    host.session_name.as_ref().map(|name| Field::new(name).in_new_group())
+pub(super) fn session_name(live: &LiveFacts) -> Option<Field> {
+    live.session_name.as_ref().map(|name| Field::new(name).in_new_group())
 }
 
 pub(super) fn lamp(status: &Status, look: Look) -> Vec<Field> {
@@ -142,8 +142,8 @@ fn premium(status: &Status) -> Field {
         .colored(status.lamp)
 }
 
-fn autopilot_tag(host: &Host) -> Option<Field> {
-    host.autopilot.then(|| Field::new(signal::autopilot("autopilot", host)).in_new_group().minor(1))
+fn autopilot_tag(live: &LiveFacts) -> Option<Field> {
+    live.autopilot.then(|| Field::new(signal::autopilot("autopilot", live)).in_new_group().minor(1))
 }
 
 fn model_tag(model: Option<&str>) -> Option<Field> {

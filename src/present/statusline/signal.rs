@@ -1,10 +1,9 @@
 //! The signal at this moment, with what only the host knows: the time, the autopilot, and a handoff under way.
 
-use serde::{Deserialize, Serialize};
-
-use super::Host;
+use super::LiveFacts;
 use super::words::Cache;
-use crate::agents::{Agent, SHELL_HANDOFF_STEPS};
+use crate::agents::Agent;
+pub use crate::state::handoff_stage::Stage;
 use crate::base::text::{counted, dollars, printable, tokens};
 use crate::policy::geometry::Lamp;
 use crate::present::quota;
@@ -15,98 +14,79 @@ use crate::report::{Action, Away, Signal, Status};
 const RECEIPT_LINGERS: u64 = 10;
 /// One that has not paid back by then goes too.
 const RECEIPT_PATIENCE: u64 = 60;
-
-/// How far a handoff has come.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Stage {
-    /// The user has asked for one, and the model is writing it.
-    Writing,
-    /// This session has stored one.
-    Saved,
-    /// This session is new, and can load one.
-    Waiting,
-    /// This session is new, and was given one.
-    Loaded,
-}
+/// How an agent without our skills loads a handoff.
+const SHELL_LOAD: &str = "run `carrycost handoff load`";
 
 /// What to show and to tell. `status` is none before the session has a transcript.
-pub fn now(status: Option<&Status>, host: &Host) -> Signal {
-    if let Some(stage) = host.handoff {
-        return of_stage(stage, status, host);
+pub fn now(status: Option<&Status>, live: &LiveFacts) -> Signal {
+    if let Some(stage) = live.handoff {
+        return of_stage(stage, status, live);
     }
     let Some(status) = status.filter(|status| status.reliable) else { return Signal::default() };
-    if host.autopilot {
+    if live.autopilot {
         let reason = "The agent compacts by itself where that pays, so there is nothing to do.";
-        return Signal::quiet(Lamp::Green, &autopilot("Autopilot", host), reason);
+        return Signal::quiet(Lamp::Green, &autopilot("Autopilot", live), reason);
     }
-    cold(status, host).map_or(&status.advice.signal, |away| &away.signal).clone()
+    cold(status, live).map_or(&status.advice.signal, |away| &away.signal).clone()
 }
 
-fn of_stage(stage: Stage, status: Option<&Status>, host: &Host) -> Signal {
+fn of_stage(stage: Stage, status: Option<&Status>, live: &LiveFacts) -> Signal {
     match stage {
         Stage::Writing => Signal::quiet(Lamp::White, "Saving a handoff", "The agent is writing it."),
-        Stage::Saved if has_only_the_shell(status, host) => {
-            let headline = format!("Saved. Have a new session {}", steps(status, host).1);
-            Signal::quiet(Lamp::Amber, &headline, "It can go on from there.")
+        Stage::Saved if handoff_skill(status, live).is_none() => {
+            Signal::quiet(Lamp::Amber, &format!("Saved. Have a new session {SHELL_LOAD}"), "It can go on from there.")
         }
         Stage::Saved => Signal::quiet(Lamp::Amber, "Saved. Run /clear", "A fresh session can go on from it."),
         Stage::Waiting => {
-            let headline = format!("A handoff waits: {}", steps(status, host).1);
+            let load = handoff_skill(status, live).map(|skill| skill.replace("-handoff", "-load"));
+            let headline = format!("A handoff waits: {}", load.as_deref().unwrap_or(SHELL_LOAD));
             Signal::quiet(Lamp::White, &headline, "It has not been loaded yet.")
         }
         Stage::Loaded => Signal::quiet(Lamp::Green, "Handoff loaded. Type to go on", "The agent has it."),
     }
 }
 
-pub(super) fn autopilot(name: &str, host: &Host) -> String {
-    match host.compacts_near {
+pub(super) fn autopilot(name: &str, live: &LiveFacts) -> String {
+    match live.compacts_near {
         Some(context) => format!("{name} compacts near {}", tokens(context as f64)),
         None => format!("{name} on"),
     }
 }
 
 /// What coming back costs, if the cache is cold.
-pub fn cold<'a>(status: &'a Status, host: &Host) -> Option<&'a Away> {
-    Cache::of(status, host).filter(|cache| cache.seconds_left == 0).and(status.advice.away.as_ref())
+pub fn cold<'a>(status: &'a Status, live: &LiveFacts) -> Option<&'a Away> {
+    Cache::of(status, live).filter(|cache| cache.seconds_left == 0).and(status.advice.away.as_ref())
 }
 
-/// What the user does to hand off, and to load the handoff.
-fn steps(status: Option<&Status>, host: &Host) -> (&'static str, &'static str) {
-    let of_agent = || Some(status?.agent?.handoff_steps());
-    host.handoff_steps.or_else(of_agent).unwrap_or(Agent::Claude.handoff_steps())
+/// What starts our handoff skill. With none, no hook loads a handoff after `/clear` either.
+fn handoff_skill(status: Option<&Status>, live: &LiveFacts) -> Option<&'static str> {
+    let agent = status.and_then(|status| status.agent).unwrap_or(Agent::Claude);
+    agent.profile().handoff_skill.filter(|_| !live.lacks_skills)
 }
 
 /// What to type, as a sentence without its full stop. None while the signal asks for nothing.
-pub fn step(status: &Status, host: &Host) -> Option<String> {
-    if host.autopilot || host.handoff.is_some() {
+pub fn step(status: &Status, live: &LiveFacts) -> Option<String> {
+    if live.autopilot || live.handoff.is_some() {
         return None;
     }
-    let wants_draft = cold(status, host).is_some_and(|away| away.advises_draft);
+    let wants_draft = cold(status, live).is_some_and(|away| away.advises_draft);
     if !wants_draft && status.advice.restart? == Action::Compact {
         return Some("Run /compact".to_owned());
     }
     let id = status.session_id.as_deref().map_or(String::new(), |id| format!(" {}", printable(short_id(id))));
-    let (prepare, load) = steps(Some(status), host);
-    Some(if has_only_the_shell(Some(status), host) {
-        format!("Run `carrycost handoff draft{id}`, and have a new session {load}")
-    } else if wants_draft {
+    Some(match handoff_skill(Some(status), live) {
+        None => format!("Run `carrycost handoff draft{id}`, and have a new session {SHELL_LOAD}"),
         // Claude Code has the model answer a `!` command, which would pay for the whole context after all.
-        format!("Run `carrycost handoff draft{id}` in another terminal, then /clear")
-    } else {
-        prepare.to_owned()
+        Some(_) if wants_draft => format!("Run `carrycost handoff draft{id}` in another terminal, then /clear"),
+        Some(skill) => format!("Run {skill}"),
     })
 }
 
-/// Nothing of ours is installed in the agent, so no hook loads a handoff after `/clear`.
-fn has_only_the_shell(status: Option<&Status>, host: &Host) -> bool {
-    steps(status, host) == SHELL_HANDOFF_STEPS
-}
-
 /// The step and what it is worth, in short sentences. The first matters most, and the last least.
-pub fn request(status: &Status, host: &Host) -> Vec<String> {
-    let Some(step) = step(status, host) else { return Vec::new() };
-    let (advice, away) = (&status.advice, cold(status, host));
-    let in_quota = |say: fn(&Status, f64) -> Option<String>| say(status, host.quota_per_dollar?);
+pub fn request(status: &Status, live: &LiveFacts) -> Vec<String> {
+    let Some(step) = step(status, live) else { return Vec::new() };
+    let (advice, away) = (&status.advice, cold(status, live));
+    let in_quota = |say: fn(&Status, f64) -> Option<String>| say(status, live.quota_per_dollar?);
     let sentences = match away.filter(|away| away.advises_draft) {
         Some(away) => {
             let prices = match away.draft_cost.zip(away.resume_cost) {
@@ -132,9 +112,9 @@ pub fn request(status: &Status, host: &Host) -> Vec<String> {
 }
 
 /// The words of the signal's notice, if it has one.
-pub fn notice(status: &Status, host: &Host) -> Option<String> {
-    let Signal { notice, headline, .. } = now(Some(status), host);
-    notice.map(|_| format!("{headline}. {}", request(status, host).join(" ")))
+pub fn notice(status: &Status, live: &LiveFacts) -> Option<String> {
+    let Signal { notice, headline, .. } = now(Some(status), live);
+    notice.map(|_| format!("{headline}. {}", request(status, live).join(" ")))
 }
 
 /// What the handoff that opened this session has come to, while that is news.

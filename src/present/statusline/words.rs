@@ -1,6 +1,6 @@
 //! The reading in words, the same on every surface.
 
-use super::Host;
+use super::LiveFacts;
 use crate::base::text;
 use crate::policy::Verdict;
 use crate::policy::geometry::Lamp;
@@ -48,15 +48,15 @@ pub struct Cache {
 
 impl Cache {
     /// None when the time or the cache's lifetime is unknown, or when there is no cache.
-    pub fn of(status: &Status, host: &Host) -> Option<Self> {
-        let now = host.now.filter(|_| !host.has_no_cache)?;
+    pub fn of(status: &Status, live: &LiveFacts) -> Option<Self> {
+        let now = live.now.filter(|_| !live.has_no_cache)?;
         // The client goes on calling its cache warm after a switch.
-        if status.cache_voided || has_switched(status, host) {
+        if status.cache_voided || has_switched(status, live) {
             return Some(Self { seconds_left: 0, is_estimate: true });
         }
-        let expiry = host.cache_expires_at.or_else(|| status.advice.away.as_ref()?.expires_at)?;
+        let expiry = live.cache_expires_at.or_else(|| status.advice.away.as_ref()?.expires_at)?;
         let seconds_left = expiry.saturating_sub(now).max(0) as u64 / 1_000;
-        Some(Self { seconds_left, is_estimate: host.cache_expires_at.is_none() })
+        Some(Self { seconds_left, is_estimate: live.cache_expires_at.is_none() })
     }
 
     /// Such as `cache warm 12m` or `cache cold (est.)`.
@@ -70,20 +70,20 @@ impl Cache {
 }
 
 /// Whether the user has chosen another model or effort since the latest call.
-fn has_switched(status: &Status, host: &Host) -> bool {
+fn has_switched(status: &Status, live: &LiveFacts) -> bool {
     // A proxy answers under a name of its own, and an alias has no version, so neither shows a switch.
     let answered = status.model.as_deref().filter(|model| model.contains("claude"));
     let chosen =
-        host.model.as_deref().filter(|model| status.requested_model.is_some() || model.contains("claude"));
+        live.model.as_deref().filter(|model| status.requested_model.is_some() || model.contains("claude"));
     let id = |model: &str| model.contains(|c: char| c.is_ascii_digit()).then(|| canonical_id(model));
     let models = status.requested_model.as_deref().or(answered).and_then(id).zip(chosen.and_then(id));
     models.is_some_and(|(cached, chosen)| cached != chosen)
-        || status.effort.as_ref().zip(host.effort.as_ref()).is_some_and(|(cached, chosen)| cached != chosen)
+        || status.effort.as_ref().zip(live.effort.as_ref()).is_some_and(|(cached, chosen)| cached != chosen)
 }
 
 /// The cold-cache notice, when the cache is cold and a fresh start is cheaper than resuming.
-pub fn cold_cache(status: &Status, host: &Host) -> Option<String> {
-    let cache = Cache::of(status, host).filter(|cache| cache.seconds_left == 0)?;
+pub fn cold_cache(status: &Status, live: &LiveFacts) -> Option<String> {
+    let cache = Cache::of(status, live).filter(|cache| cache.seconds_left == 0)?;
     let away = status.advice.away.as_ref().filter(|away| away.advises_draft)?;
     Some(format!("Cache cold{}. {}", if cache.is_estimate { " (est.)" } else { "" }, away.once_cold))
 }

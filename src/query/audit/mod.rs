@@ -6,7 +6,6 @@ mod sessions;
 
 pub(crate) use findings::AgentSetup;
 use findings::Gathering;
-#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use findings::{Applied, Change};
 pub use findings::{Figure, Finding, FollowUp};
 pub use report::{Audit, AuditWords};

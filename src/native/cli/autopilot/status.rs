@@ -5,14 +5,14 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::agents::Agent;
-use crate::base::text::{self, counted, dollars, tokens};
+use crate::base::text::{self, counted, dollars_or_unknown, tokens};
 use crate::native::autopilot::health::{self, Health};
 use crate::native::autopilot::receipts::{self, Entry, REACH, Total};
 use crate::native::autopilot::record::Record;
 use crate::native::cli::{output, scan};
-use crate::native::config::allowance::{Allowance, Learned};
 use crate::native::{autopilot, now};
 use crate::present::cost;
+use crate::state::allowance::{Allowance, Learned};
 use crate::{Result, Settings};
 
 const DAY: i64 = 86_400_000;
@@ -116,17 +116,15 @@ fn agent_row(report: &AgentReport) -> [String; 3] {
 fn receipt_row(entry: &Entry) -> [String; 9] {
     let (receipt, restart) = (&entry.receipt, &entry.receipt.restart);
     let project = entry.project.as_deref().and_then(|root| Path::new(root).file_name()?.to_str());
-    let signed = |amount: f64| format!("{}{}", if amount < 0.0 { "-" } else { "" }, dollars(amount.abs()));
-    let money = |amount: Option<f64>| amount.map_or_else(|| "unknown".to_owned(), signed);
     [
         output::local_time(restart.at),
         format!("{}{}", project.unwrap_or("unknown"), if entry.is_subagent { " (subagent)" } else { "" }),
         tokens(restart.before as f64),
         tokens(restart.after as f64),
         tokens(restart.reread_tokens as f64),
-        receipt.calls.to_string(),
-        money(receipt.cost),
-        money(receipt.saved),
-        money(entry.net),
+        text::count(receipt.calls as u64),
+        dollars_or_unknown(receipt.cost),
+        dollars_or_unknown(receipt.saved),
+        dollars_or_unknown(entry.net),
     ]
 }

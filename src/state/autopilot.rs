@@ -1,0 +1,91 @@
+//! The stored record of where the autopilot is on, and of the user's own settings that it has replaced.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::settings_file::{SetValue, SettingsHost, is_in_use};
+use super::stored::StoredJson;
+use crate::Result;
+use crate::agents::Agent;
+use crate::host::Host;
+
+pub const FILE: StoredJson = StoredJson { name: "autopilot/record.json", version: 1 };
+
+/// `Edit` is what is kept of each changed setting: a writer needs more of it than a reader does.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct AutopilotRecord<Edit = SetValue> {
+    /// While an engagement is being changed, the stored list has the old one and, after it, the new.
+    pub on: Vec<Engagement<Edit>>,
+    /// The ids of sessions that the user has left out.
+    pub left_out: Vec<String>,
+    /// The clients that were running at `off`. They keep the low window until they end.
+    pub low_window_pids: Vec<u32>,
+}
+
+/// The autopilot in one of an agent's folders.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Engagement<Edit = SetValue> {
+    pub agent: Agent,
+    pub folder: PathBuf,
+    /// When it was turned on with this size, in Unix milliseconds.
+    pub since: i64,
+    /// The context at which the client compacts; none where the hook chooses.
+    pub size: Option<u64>,
+    /// With a size, how far the user's history shows that the client lets a context grow alone.
+    pub ceiling: Option<u64>,
+    pub edits: Vec<Edit>,
+}
+
+impl<Edit: Clone + Into<SetValue>> Engagement<Edit> {
+    pub fn values(&self) -> Vec<SetValue> {
+        self.edits.iter().cloned().map(Into::into).collect()
+    }
+
+    fn shares_place_with(&self, other: &Self) -> bool {
+        self.agent == other.agent && self.folder == other.folder
+    }
+}
+
+impl<Edit> Default for AutopilotRecord<Edit> {
+    fn default() -> Self {
+        Self { on: Vec::new(), left_out: Vec::new(), low_window_pids: Vec::new() }
+    }
+}
+
+impl<Edit: Clone + Into<SetValue> + DeserializeOwned> AutopilotRecord<Edit> {
+    /// An empty record when the autopilot has never been on.
+    pub fn read(host: &dyn SettingsHost) -> Result<Self> {
+        let mut record: Self = FILE.read(host)?;
+        // After a change that was broken off, the agent's files tell whether it was made.
+        for engagement in std::mem::take(&mut record.on) {
+            if !record.on.iter().any(|old| old.shares_place_with(&engagement))
+                || engagement.values().iter().all(|value| value.stands(host).unwrap_or(false))
+            {
+                record.set(engagement);
+            }
+        }
+        Ok(record)
+    }
+
+    pub fn set(&mut self, engagement: Engagement<Edit>) {
+        match self.on.iter_mut().find(|old| old.shares_place_with(&engagement)) {
+            Some(old) => *old = engagement,
+            None => self.on.push(engagement),
+        }
+    }
+
+    /// The engagement in the folder that `agent` uses on `host`.
+    pub fn engagement_on(&self, host: &dyn SettingsHost, agent: Agent) -> Option<&Engagement<Edit>> {
+        self.on.iter().find(|engagement| engagement.agent == agent && is_in_use(host, agent, &engagement.folder))
+    }
+
+    /// Whether the user has left this session out, by its id or by starting it with `CARRYCOST_AUTOPILOT=off`.
+    pub fn leaves_out(&self, host: &dyn Host, session: &str) -> bool {
+        let is_off = |value: PathBuf| value.to_string_lossy().trim().eq_ignore_ascii_case("off");
+        self.left_out.iter().any(|id| id == session) || host.variable("CARRYCOST_AUTOPILOT").is_some_and(is_off)
+    }
+}
