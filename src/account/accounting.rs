@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::holdings::{Holdings, Paid};
 use super::parts::{self, ByHeading, ByItem, Sum, opened};
-use super::{Account, CompactionCost, DearResult, Part, Priced, Split, words};
+use super::{Account, CompactionCost, DearResult, Heading, Part, Priced, Split};
 use crate::base::money::Money;
 use crate::base::order::sorted;
 use crate::record::{Call, Item, Note, SegmentCause, ThreadKind};
@@ -68,14 +68,14 @@ impl Accounting {
         self.sums.unsplit += split.unsplit;
         let tokens = call.usage.tokens;
         if call.kind != ThreadKind::Main {
-            self.subagents.add(words::thread(call.kind), Sum::of_one(split.subagents, tokens.prompt()));
+            self.subagents.add(Heading::of_thread(call.kind), Sum::of_one(split.subagents, tokens.prompt()));
         } else if priced.rates.is_some() {
             let (missed, opens) = (priced.missed_tokens(), note.is_some_and(|note| note.opening.is_some()));
             let new = (tokens.prompt() - tokens.cache_read).saturating_sub(missed);
             self.written
-                .add(if opens { words::STARTS } else { words::GROWTH }, Sum::of_one(split.written, new));
+                .add(if opens { Heading::STARTS } else { Heading::GROWTH }, Sum::of_one(split.written, new));
             if let Some(cause) = note.and_then(|note| note.miss) {
-                self.misses.add(words::cause_of_miss(cause), Sum::of_one(split.misses, missed));
+                self.misses.add(Heading::of_miss(cause), Sum::of_one(split.misses, missed));
             }
         }
         split
@@ -95,20 +95,20 @@ impl Accounting {
         let (sums, names_projects, priced_cost) = (self.sums, self.has_many_projects, self.total.dollars());
         let whole = |heading, cost| opened(heading, cost, Vec::new(), None);
         let mut parts = vec![
-            opened(words::FLOOR, sums.floor, self.floor.groups(names_projects), Some(words::UNEXPLAINED)),
+            opened(Heading::FLOOR, sums.floor, self.floor.groups(names_projects), Some(Heading::UNEXPLAINED)),
             opened(
-                words::CARRIED,
+                Heading::CARRIED,
                 sums.carried,
                 self.carried.groups(names_projects),
-                Some(words::CONVERSATION),
+                Some(Heading::CONVERSATION),
             ),
-            self.misses.part(words::MISSES),
-            self.written.part(words::WRITTEN),
-            whole(words::OUTPUT, sums.output),
-            self.subagents.part(words::SUBAGENTS),
-            whole(words::FEES, sums.fees),
+            self.misses.part(Heading::MISSES),
+            self.written.part(Heading::WRITTEN),
+            whole(Heading::OUTPUT, sums.output),
+            self.subagents.part(Heading::SUBAGENTS),
+            whole(Heading::FEES, sums.fees),
         ];
-        parts.extend((sums.unsplit > 0.0).then(|| whole(words::UNSPLIT, sums.unsplit)));
+        parts.extend((sums.unsplit > 0.0).then(|| whole(Heading::UNSPLIT, sums.unsplit)));
         set_shares(&mut parts, priced_cost);
         let result = |(item, call, rent, carried_over): (Item, Call, f64, u32)| {
             let project = call.project.as_deref().filter(|_| parts::is_in_project(&item));
@@ -116,7 +116,7 @@ impl Accounting {
             DearResult {
                 kind: item.kind,
                 name,
-                label: words::item_label(item.kind, &short),
+                label: Heading::item_label(item.kind, &short),
                 tokens: item.tokens,
                 session: call.session.to_string(),
                 call: call.note.map_or(0, |note| note.number),
@@ -169,6 +169,6 @@ fn compaction(session: &[Priced], between: Range<usize>, note: &Note) -> Compact
         after,
         summary_cost: summary.flatten(),
         rewrite_cost,
-        words: words::compaction((before, after), summary, rewrite_cost),
+        words: CompactionCost::describe((before, after), summary, rewrite_cost),
     }
 }

@@ -6,9 +6,8 @@ mod parts;
 mod rename;
 mod report;
 mod split;
-mod words;
 
 pub(crate) use accounting::Accounting;
+pub(crate) use parts::Heading;
 pub use report::{Account, CompactionCost, DearResult, Part, Unpriced};
 pub(crate) use split::{Priced, Split};
-pub(crate) use words::cause_of_miss;

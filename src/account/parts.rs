@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::Part;
-use super::words::{self, Heading};
 use crate::base::key::{KeyMap, combine, key_of};
 use crate::base::order::sorted;
+use crate::base::text::count;
 use crate::project::path;
 use crate::record::{Item, ItemKind};
 
@@ -33,13 +33,17 @@ impl Sum {
         self.tokens = self.tokens.saturating_add(other.tokens);
     }
 
-    pub fn part(self, (name, label, note): (&str, &str, &str)) -> Part {
+    pub fn part(self, Heading(name, label, note): Heading) -> Part {
         let (count, tokens) =
             (Some(self.count).filter(|count| *count > 0), self.tokens.checked_div(self.count));
         let (name, label, note) = (name.to_owned(), label.to_owned(), note.to_owned());
         Part { name, label, note, cost: self.cost, count, tokens, ..Part::default() }
     }
 }
+
+/// A part's name in JSON, its label, and a note on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Heading<'a>(pub &'a str, pub &'a str, pub &'a str);
 
 /// A part of `cost` dollars that opens into `parts`, and into `rest` for what they leave.
 pub(super) fn opened(heading: Heading, cost: f64, parts: Vec<Part>, rest: Option<Heading>) -> Part {
@@ -57,10 +61,10 @@ fn dearest_first(mut parts: Vec<Part>) -> Vec<Part> {
 
 /// A few sums, each under a heading.
 #[derive(Default)]
-pub(super) struct ByHeading(Vec<(Heading, Sum)>);
+pub(super) struct ByHeading(Vec<(Heading<'static>, Sum)>);
 
 impl ByHeading {
-    pub fn add(&mut self, heading: Heading, sum: Sum) {
+    pub fn add(&mut self, heading: Heading<'static>, sum: Sum) {
         match self.0.iter_mut().find(|(known, _)| known.0 == heading.0) {
             Some((_, known)) => known.add(sum),
             None => self.0.push((heading, sum)),
@@ -109,7 +113,7 @@ impl ByItem {
             one.kind.cmp(&other.kind).then_with(by_cost)
         });
         let group = |entries: &[&Entry]| {
-            let heading = words::group(entries[0].kind);
+            let heading = Heading::of_group(entries[0].kind);
             if let [only] = entries
                 && only.name.is_empty()
             {
@@ -118,7 +122,11 @@ impl ByItem {
             let (named, others) = entries.split_at(entries.len().min(MOST_NAMED));
             let mut parts = Vec::from_iter(named.iter().map(|entry| entry.part(names_projects)));
             if !others.is_empty() {
-                parts.push(total(others).part(("*", &format!("{} more", others.len()), "")));
+                parts.push(total(others).part(Heading(
+                    "*",
+                    &format!("{} more", count(others.len() as u64)),
+                    "",
+                )));
             }
             Part { parts, ..opened(heading, total(entries).cost, Vec::new(), None) }
         };
@@ -129,7 +137,8 @@ impl ByItem {
 impl Entry {
     fn part(&self, names_projects: bool) -> Part {
         let (name, label) = place(&self.name, self.project.as_deref(), names_projects);
-        let part = self.sum.part((&name, if label.is_empty() { "The client's own" } else { &label }, ""));
+        let part =
+            self.sum.part(Heading(&name, if label.is_empty() { "The client's own" } else { &label }, ""));
         Part { kind: Some(self.kind).filter(|_| !name.is_empty()), ..part }
     }
 }

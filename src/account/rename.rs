@@ -1,6 +1,6 @@
 //! Other names for an account's items, before it is shared.
 
-use super::{Account, words};
+use super::{Account, Heading};
 use crate::record::ItemKind;
 
 /// Gives an item's new whole name and short name, or none to leave it as it is.
@@ -17,7 +17,7 @@ impl Account {
         }
         for result in self.results.iter_mut().filter(|result| !result.name.is_empty()) {
             if let Some((name, short)) = rename(result.kind, &result.name) {
-                (result.name, result.label) = (name, words::item_label(result.kind, &short));
+                (result.name, result.label) = (name, Heading::item_label(result.kind, &short));
             }
         }
     }

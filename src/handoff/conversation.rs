@@ -1,6 +1,6 @@
 //! What a draft needs of all that was said: the goal, the rules, and where the talk stands.
 
-use super::wording;
+use super::message_form;
 use crate::base::text;
 use crate::secrets::masked;
 
@@ -49,7 +49,7 @@ impl Conversation {
         let typed = typed.trim();
         let tagged = |tag: &str| Some(typed.split_once(tag)?.1.split("</command-").next()?.trim());
         let name = tagged("<command-name>").filter(|_| typed.starts_with("<command-"));
-        let words = name.unwrap_or_else(|| wording::without_markup(typed));
+        let words = name.unwrap_or_else(|| message_form::without_markup(typed));
         let first_word = words.split_whitespace().next().unwrap_or_default();
         let skill =
             ["/sw-", "/carrycost-", "$carrycost-"].iter().find_map(|ours| first_word.strip_prefix(ours));
@@ -66,7 +66,7 @@ impl Conversation {
 
     fn message_of_user(&mut self, words: &str, tick: u64) {
         let own_words = masked(text::clipped(words, SCANNED_CHARACTERS));
-        for sentence in wording::instructions(&own_words) {
+        for sentence in message_form::instructions(&own_words) {
             let sentence = abridged(sentence, INSTRUCTION_CHARACTERS);
             if self.instructions.iter().all(|(_, known)| *known != sentence) {
                 // The earliest rules and the latest are the likeliest to hold.
@@ -77,9 +77,9 @@ impl Conversation {
             }
         }
         let has_begun = self.first.is_some() || self.summary.is_some();
-        if has_begun && wording::is_praise(&own_words) {
+        if has_begun && message_form::is_praise(&own_words) {
             self.turn.is_open = false;
-        } else if (has_begun && wording::is_brief(words)) || wording::is_go_ahead(&own_words) {
+        } else if (has_begun && message_form::is_brief(words)) || message_form::is_go_ahead(&own_words) {
             let answered = self.last_message().unwrap_or_default();
             self.turn =
                 Turn { reply: Some((abridged(words, INSTRUCTION_CHARACTERS), answered)), is_open: true };
@@ -133,7 +133,7 @@ impl Conversation {
     /// The first request, and the second too where the first is too short to hold the goal.
     pub(super) fn opening(&self) -> Vec<&str> {
         let second =
-            self.later.first().filter(|_| self.first.iter().any(|(_, first)| wording::is_brief(first)));
+            self.later.first().filter(|_| self.first.iter().any(|(_, first)| message_form::is_brief(first)));
         self.first.iter().chain(second).map(|(_, request)| request.as_str()).collect()
     }
 

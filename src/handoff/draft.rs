@@ -3,6 +3,7 @@
 use super::request::MAX_NAME;
 use super::{Conversation, KeptPath, MAX_NEXT_TASK, MAX_SUMMARY, Request, abridged};
 use crate::base::text;
+use crate::policy::MOST_KEPT_TOKENS;
 use crate::project::SKILL_PREFIX;
 use crate::record::SessionInfo;
 use crate::report::{Buckets, FileBucket};
@@ -37,13 +38,13 @@ pub(crate) fn draft(
         .filter(|file| file.included && file.name.len() <= MAX_NAME && !file.name.is_empty())
         .filter(|file| !file.name.starts_with(".git/"))
         .collect();
-    let files = crate::base::order::sorted(files, |one, other| other.last_use.cmp(&one.last_use));
+    let files = latest_that_fit(files);
     let has_words = !conversation.opening().is_empty() || conversation.summary().is_some();
     if !has_words && todos.open.is_empty() && files.is_empty() {
         return None;
     }
-    let paths = files.iter().filter(|file| !file.is_skill).take(PATHS);
-    let skills = files.iter().filter_map(|file| file.path.strip_prefix(SKILL_PREFIX)).take(SKILLS);
+    let paths = files.iter().filter(|file| !file.is_skill);
+    let skills = files.iter().filter_map(|file| file.path.strip_prefix(SKILL_PREFIX));
     let edited: Vec<&str> =
         paths.clone().filter(|file| file.edits > 0).map(|file| file.name.as_str()).collect();
     Some(Request {
@@ -55,6 +56,22 @@ pub(crate) fn draft(
     })
 }
 
+/// The files and skills that were used last, within what the advice has priced a handoff at.
+fn latest_that_fit(files: Vec<&FileBucket>) -> Vec<&FileBucket> {
+    let mut files = crate::base::order::sorted(files, |one, other| other.last_use.cmp(&one.last_use));
+    let (mut tokens_left, mut paths_left, mut skills_left) = (MOST_KEPT_TOKENS, PATHS, SKILLS);
+    files.retain(|file| {
+        let places_left = if file.is_skill { &mut skills_left } else { &mut paths_left };
+        let fits = *places_left > 0 && file.tokens <= tokens_left;
+        if fits {
+            *places_left -= 1;
+            tokens_left -= file.tokens;
+        }
+        fits
+    });
+    files
+}
+
 fn summary(conversation: &Conversation, todos: &Todos, info: &SessionInfo, edited: &[&str]) -> String {
     let opening = conversation.opening();
     let later = conversation.requests().into_iter().filter(|request| !opening.contains(request));
@@ -62,7 +79,9 @@ fn summary(conversation: &Conversation, todos: &Todos, info: &SessionInfo, edite
     let last_reply = conversation.turn.reply.as_ref().filter(|_| !conversation.turn.is_open);
     let mut summary = "Drafted from the transcript without a model.".to_owned();
     for (label, value) in [("Project", &info.directory), ("Branch", &info.branch)] {
-        summary.extend(value.iter().map(|value| format!("\n{label}: {}", shortened(value, 300))));
+        if let Some(value) = value {
+            summary += &format!("\n{label}: {}", shortened(value, 300));
+        }
     }
     for (heading, body) in [
         ("The first request", quoted(Some(&opening.join("\n")))),

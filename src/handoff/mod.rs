@@ -2,10 +2,10 @@
 
 mod conversation;
 mod draft;
+mod message_form;
 mod package;
 mod request;
 mod token;
-mod wording;
 
 pub(crate) use conversation::{Conversation, abridged};
 pub(crate) use draft::{Todos, draft};

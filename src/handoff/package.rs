@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::policy::{RelativePrices, Situation};
 use crate::report::Status;
 
 /// The calls that a note takes: one finds the tool, one writes the note, and one tells the user.
@@ -17,6 +18,22 @@ pub struct Prepared {
     /// An estimate of the next session's baseline: the floor, the note, and what this session holds of the
     /// kept files and skills. Null without a session to measure.
     pub baseline: Option<u64>,
+    /// The next session's context once the work is under way again, as the advice sizes it. Null without a reading.
+    pub context: Option<u64>,
+}
+
+impl Prepared {
+    /// The `context` after a draft, which is the one that the session's advice shows.
+    pub fn context_after_draft(status: &Status) -> Option<u64> {
+        Some(status.advice.away.as_ref()?.draft_context)
+    }
+
+    /// The `context` after a note that keeps `kept` tokens of files and skills.
+    pub fn context_after_note(status: &Status, kept: u64) -> Option<u64> {
+        let prices = RelativePrices::default();
+        let now = Situation { context: status.context? as f64, prices, basis: status.advice.basis };
+        Some(now.handoff_keeping((status.floor? + kept) as f64).fresh as u64)
+    }
 }
 
 /// A kept path and its weight.
@@ -110,7 +127,7 @@ pub struct Listed {
     pub load_token: String,
     /// When it was prepared or last revised, in Unix milliseconds.
     pub created_at: i64,
-    /// When it was first loaded after that.
+    /// When it was first loaded since its last revision.
     pub delivered_at: Option<i64>,
     /// What the next session should do.
     pub next_task: String,

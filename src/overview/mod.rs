@@ -1,12 +1,11 @@
 //! Many sessions on one page: their spend over time, their audit, the quota, and a row for each.
 
-mod gaps;
 mod redact;
 mod report;
 mod sessions;
 mod spend;
 
-pub use gaps::gaps;
+pub use crate::present::gaps::of_file as gaps;
 pub use report::{
     AutopilotAccount, AutopilotReceipt, Overview, OverviewBar, OverviewSession, QuotaLine, SpendShare,
     SpendStack,

@@ -8,6 +8,8 @@ use crate::agents::Compaction;
 
 /// The handoff note that the model writes.
 const NOTE_TOKENS: f64 = 2_000.0;
+/// The most tokens of files and skills that a handoff keeps, unless it is told which: each is read again.
+pub(crate) const MOST_KEPT_TOKENS: u64 = 60_000;
 /// What a fresh session reads on top when its note was drafted without the model.
 pub(crate) const DRAFT_GAP_TOKENS: f64 = 10_000.0;
 /// Output and uncached input over cache read on Claude models, taken when prices are unknown.
@@ -86,9 +88,13 @@ impl Situation {
         self.restart(fresh, compaction.summary * self.prices.output + uncached.max(0.0))
     }
 
-    /// A handoff now. `baseline` is the segment's floor and the files that the user keeps,
-    /// which may outgrow the allowance.
+    /// A handoff now. `baseline` is the segment's floor and the included files, of which it keeps what fits.
     pub fn handoff(&self, baseline: f64) -> Restart {
+        self.handoff_keeping(baseline.min(self.basis.opening + MOST_KEPT_TOKENS as f64))
+    }
+
+    /// A handoff that keeps all of `baseline`, which may outgrow the allowance.
+    pub fn handoff_keeping(&self, baseline: f64) -> Restart {
         let fresh = (self.basis.floor + self.basis.allowance).max(baseline + NOTE_TOKENS);
         self.restart(fresh, NOTE_TOKENS * self.prices.output)
     }

@@ -1,7 +1,8 @@
 //! What transcripts visibly lack, in words.
 
+use crate::Session;
 use crate::base::text::{counted, listed};
-use crate::record::Gaps;
+use crate::record::{Call, Gaps, ThreadKind};
 
 /// Why the cost of one session, or of many, may be too low. None if nothing is known to be missing.
 pub fn in_words(gaps: Gaps) -> Option<String> {
@@ -21,4 +22,19 @@ pub fn causes(Gaps { skipped_lines, cut_files, unknown_children }: Gaps) -> Opti
     let causes =
         Vec::from_iter(causes.iter().filter(|(count, _)| *count > 0).map(|(_, words)| words.as_str()));
     (!causes.is_empty()).then(|| listed(&causes, "and"))
+}
+
+/// Why the cost of `session` may be too low, in words that follow its file's name. `calls` are its records.
+pub fn of_file(session: &Session, calls: &[Call]) -> Vec<String> {
+    let (gaps, mut words) = (session.gaps(), Vec::new());
+    if let Some(causes) = causes(gaps) {
+        let step = if gaps.unknown_children > 0 { " Open its subagents' files too." } else { "" };
+        words.push(format!("may have cost more: {causes}.{step}"));
+    }
+    if session.id().is_none()
+        && calls.iter().any(|call| !call.is_inherited && call.kind == ThreadKind::Subagent)
+    {
+        words.push("is a subagent's, and its session is not open. Open that transcript too.".to_owned());
+    }
+    words
 }

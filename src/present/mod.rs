@@ -1,9 +1,13 @@
 //! Reports in words and money, the same on every surface.
 
+mod account;
+mod advice;
 mod audit;
+mod autopilot;
 pub mod budget;
 pub mod cost;
 pub mod gaps;
+mod handoff;
 pub mod missing;
 pub mod quota;
 pub mod relations;

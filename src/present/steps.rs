@@ -26,7 +26,11 @@ impl Skills {
     pub fn on(host: &dyn Host, agent: Agent) -> Self {
         let folder = agent.profile().folder(Places(host));
         let has_skill = folder.is_ok_and(|own| host.stamp(&own.join("skills/carrycost-handoff")).is_ok());
-        if has_skill || agent == Agent::Claude && Self::has_plugin(host) { Self::Current } else { Self::Absent }
+        if has_skill || agent == Agent::Claude && Self::has_plugin(host) {
+            Self::Current
+        } else {
+            Self::Absent
+        }
     }
 
     /// Whether the user's settings of Claude Code turn our plugin on, which brings the skills.

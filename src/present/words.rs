@@ -44,7 +44,11 @@ impl SessionWords {
         Self {
             standing: (live.autopilot || live.handoff.is_some()).then(|| signal::now(Some(status), &live)),
             autopilot_fault: health::of_session(host, status).fault(),
-            ..Self::with_skills(status, title, if live.lacks_skills { Skills::Absent } else { Skills::Current })
+            ..Self::with_skills(
+                status,
+                title,
+                if live.lacks_skills { Skills::Absent } else { Skills::Current },
+            )
         }
     }
 

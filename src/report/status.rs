@@ -2,8 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::advice::saving_in_words;
-use super::{Advice, Away, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
+use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
 use crate::agents::Agent;
 use crate::policy::budget::Budget;
 use crate::policy::geometry::{Lamp, Position};
@@ -176,14 +175,6 @@ impl Advice {
         let Self { verdict, habits, tuning, basis, overstay, ref away, .. } = status.advice;
         let expires_at = away.as_ref().and_then(|away| away.expires_at);
         Self::at(position, Grounds { verdict, habits, tuning, basis, overstay }, status.rates, expires_at)
-    }
-}
-
-impl Away {
-    /// What each call after a fresh start from a draft saves, such as `$0.09 a call`.
-    pub fn draft_saving(&self, status: &Status) -> String {
-        let shed = status.context.unwrap_or_default().saturating_sub(self.draft_context);
-        saving_in_words(status.rates.map(|rates| shed as f64 * rates.cache_read / 1e6), shed)
     }
 }
 

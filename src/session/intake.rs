@@ -413,7 +413,7 @@ impl Intake {
             let note =
                 Arc::new(notes.take(Moved { call, step: &step, after_milestone, cache }, &self.context));
             if let Some((miss, cause)) = step.miss.as_mut().zip(note.miss) {
-                (miss.cause, miss.why) = (Some(cause), account::cause_of_miss(cause).1);
+                (miss.cause, miss.why) = (Some(cause), account::Heading::of_miss(cause).1);
             }
             transient.recorders().for_each(|recorder| recorder.annotate(&note));
         }

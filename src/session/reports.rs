@@ -239,10 +239,9 @@ impl Session {
     #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
     pub(crate) fn note_unsent(&mut self, prompt: &str) {
         let tick = self.state.intake.context.tick;
-        self.transient
-            .journal
-            .iter_mut()
-            .for_each(|journal| journal.agenda.conversation.prompt(prompt, tick));
+        if let Some(journal) = &mut self.transient.journal {
+            journal.agenda.conversation.prompt(prompt, tick);
+        }
     }
 
     /// The token of the latest handoff that the session loaded. None if the session keeps no history.

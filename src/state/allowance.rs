@@ -45,4 +45,3 @@ impl Learned {
         allowances
     }
 }
-

@@ -80,12 +80,15 @@ impl<Edit: Clone + Into<SetValue> + DeserializeOwned> AutopilotRecord<Edit> {
 
     /// The engagement in the folder that `agent` uses on `host`.
     pub fn engagement_on(&self, host: &dyn SettingsHost, agent: Agent) -> Option<&Engagement<Edit>> {
-        self.on.iter().find(|engagement| engagement.agent == agent && is_in_use(host, agent, &engagement.folder))
+        self.on
+            .iter()
+            .find(|engagement| engagement.agent == agent && is_in_use(host, agent, &engagement.folder))
     }
 
     /// Whether the user has left this session out, by its id or by starting it with `CARRYCOST_AUTOPILOT=off`.
     pub fn leaves_out(&self, host: &dyn Host, session: &str) -> bool {
         let is_off = |value: PathBuf| value.to_string_lossy().trim().eq_ignore_ascii_case("off");
-        self.left_out.iter().any(|id| id == session) || host.variable("CARRYCOST_AUTOPILOT").is_some_and(is_off)
+        self.left_out.iter().any(|id| id == session)
+            || host.variable("CARRYCOST_AUTOPILOT").is_some_and(is_off)
     }
 }

@@ -49,7 +49,12 @@ pub fn of_session(host: &dyn SettingsHost, status: &Status) -> Health {
 }
 
 /// The health where the hook chooses the moment, for one model.
-pub fn of_hook(host: &dyn SettingsHost, edits: &[SetValue], settings: &WindowSettings, model: Option<&str>) -> Health {
+pub fn of_hook(
+    host: &dyn SettingsHost,
+    edits: &[SetValue],
+    settings: &WindowSettings,
+    model: Option<&str>,
+) -> Health {
     if let Some(obstacle) = settings.obstacle(edits, model) {
         return Health::Idle(obstacle);
     }
@@ -60,9 +65,7 @@ pub fn of_hook(host: &dyn SettingsHost, edits: &[SetValue], settings: &WindowSet
             file.display()
         )),
         (None, _) => broken("its hook is missing"),
-        (Some((_, program)), _) if is_gone(host, &program) => {
-            broken("its hook's program has moved")
-        }
+        (Some((_, program)), _) if is_gone(host, &program) => broken("its hook's program has moved"),
         _ => Health::Working,
     }
 }

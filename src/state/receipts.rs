@@ -62,7 +62,12 @@ pub struct CompactionReceipt {
 }
 
 /// The receipts in one transcript: for what the hook `passed`, or for compactions at the `fixed` size.
-pub fn in_session<Edit>(file: &Path, session: &Session, passed: &[Passed], fixed: Option<&Engagement<Edit>>) -> Vec<CompactionReceipt> {
+pub fn in_session<Edit>(
+    file: &Path,
+    session: &Session,
+    passed: &[Passed],
+    fixed: Option<&Engagement<Edit>>,
+) -> Vec<CompactionReceipt> {
     let history = session.history();
     let passed: Vec<_> = passed.iter().filter(|passed| passed.transcript == file).collect();
     let is_at_size = |restart: &Restart| {

@@ -55,7 +55,9 @@ pub struct SetValue {
 impl SetValue {
     /// Whether the file still has our value. Any other is the user's later choice.
     pub fn stands(&self, host: &dyn SettingsHost) -> Result<bool> {
-        self.is_found(host, |found, ours| found == ours || ours.is_number() && found.as_f64() == ours.as_f64())
+        self.is_found(host, |found, ours| {
+            found == ours || ours.is_number() && found.as_f64() == ours.as_f64()
+        })
     }
 
     /// Whether the list in the file still holds our value.

@@ -60,7 +60,8 @@ impl<'a> WindowSettings<'a> {
         let mut files = Vec::new();
         // In the home folder, the project's settings are the user's own.
         for path in [own.clone()].into_iter().chain(of_project.filter(|path| *path != own)) {
-            let settings = if let Some(Value::Object(found)) = settings_in(host, &path)? { found } else { Map::new() };
+            let settings =
+                if let Some(Value::Object(found)) = settings_in(host, &path)? { found } else { Map::new() };
             files.push((path, settings));
         }
         Ok(Self { host, files })
@@ -68,7 +69,8 @@ impl<'a> WindowSettings<'a> {
 
     /// The saved command that the client runs before it compacts, and the program in it, if that is ours.
     pub fn hook(&self) -> Option<(&str, PathBuf)> {
-        let lists = self.files.iter().filter_map(|(_, settings)| settings.get("hooks")?[HOOK_EVENT].as_array());
+        let lists =
+            self.files.iter().filter_map(|(_, settings)| settings.get("hooks")?[HOOK_EVENT].as_array());
         let handlers = lists.flatten().filter_map(|group| group["hooks"].as_array()).flatten();
         handlers.filter_map(|handler| handler["command"].as_str()).find_map(|command| {
             let (program, flags) = command.rsplit_once(" hook")?;
@@ -90,7 +92,9 @@ impl<'a> WindowSettings<'a> {
     fn variable(&self, name: &str) -> Option<String> {
         let saved = self.files.iter().rev().find_map(|(_, settings)| settings.get("env")?.get(name));
         let saved = saved.map(|value| value.as_str().map_or_else(|| value.to_string(), str::to_owned));
-        saved.or_else(|| self.host.variable(name)?.into_os_string().into_string().ok()).filter(|value| !value.trim().is_empty())
+        saved
+            .or_else(|| self.host.variable(name)?.into_os_string().into_string().ok())
+            .filter(|value| !value.trim().is_empty())
     }
 
     fn source(&self, model: Option<&str>) -> Option<WindowSource<'_>> {
@@ -112,10 +116,11 @@ impl<'a> WindowSettings<'a> {
     pub fn own_window(&self, edits: &[SetValue], model: Option<&str>, real_window: u64) -> u64 {
         let from_files = || {
             let WindowSource { file, key, value } = self.source(model)?;
-            match edits
-                .iter()
-                .find(|edit| self.host.full_path(&edit.file) == self.host.full_path(file) && edit.key == key && *value == edit.ours)
-            {
+            match edits.iter().find(|edit| {
+                self.host.full_path(&edit.file) == self.host.full_path(file)
+                    && edit.key == key
+                    && *value == edit.ours
+            }) {
                 Some(edit) => edit.own.clone(),
                 None => Some(value.to_string()),
             }

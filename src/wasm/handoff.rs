@@ -14,6 +14,12 @@ pub fn load_token(
     Ok(handoff::load_token(&next_task)?)
 }
 
+/// Whether a handoff that keeps this many files, with this many tokens, is still the one that the advice prices.
+#[wasm_bindgen(js_name = handoffCanKeep)]
+pub fn handoff_can_keep(files: usize, tokens: f64) -> bool {
+    files <= handoff::MAX_PATHS && tokens <= crate::policy::MOST_KEPT_TOKENS as f64
+}
+
 /// A handoff, such as a session's draft, as Markdown to paste into a fresh session.
 #[wasm_bindgen(js_name = handoffMarkdown)]
 pub fn handoff_markdown(

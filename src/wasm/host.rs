@@ -8,8 +8,8 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use super::steps::string;
-use crate::host::{Bytes, Host, Kind, Stamp};
 use crate::base::surrogates;
+use crate::host::{Bytes, Host, Kind, Stamp};
 use crate::project::path;
 use crate::state::settings_file::{SettingsHost, is_toml};
 

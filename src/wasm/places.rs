@@ -62,7 +62,7 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
     }
     to_js(&Places {
         records,
-        handoff_stages: text(places.cache()?.join("*.stage")),
+        handoff_stages: text(places.cache()?.join(format!("*.{}", host::CacheKind::Stage.name()))),
         agents,
         settings: text(places.settings_file()?),
         data: text(places.data()?),

@@ -201,3 +201,28 @@ fn a_note_cannot_steer_the_terminal() {
     note(&sandbox, "one\r\ntwo\x1b]0;title\x07");
     assert_has(&sandbox.ok(&["handoff", "load"]), "one\ntwo?]0;title?");
 }
+
+#[test]
+fn a_restart_has_one_size_in_the_advice_the_draft_and_the_note() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script();
+    script.prompt("Round the totals").call(20_000);
+    let names = Vec::from_iter((0..17).map(|number| format!("part{number}.rs")));
+    for name in &names {
+        script.read(name, 1_000);
+    }
+    let file = sandbox.write(sandbox.home.join(".claude/projects/shop/s1.jsonl"), script.text());
+    let advice = sandbox.json(&["status", &file])["advice"].take();
+    let handoff = &advice["options"][2];
+    // The floor, 60,000 tokens of the 170,000 that the files hold, and the note.
+    assert_eq!(handoff["context"], 82_000);
+    assert!(handoff["paybackCalls"].is_u64());
+
+    let draft = sandbox.json(&["handoff", "draft", &file]);
+    assert_eq!(draft["context"], advice["away"]["draftContext"]);
+    assert_has(&sandbox.ok(&["handoff", "draft", &file]), "will hold about 92k tokens");
+    let kept = each(&draft["paths"], "path");
+    assert_eq!(kept, json!(Vec::from_iter(names[11..].iter().rev())));
+    assert_eq!(keep(&sandbox, kept)["context"], handoff["context"]);
+    assert_eq!(keep(&sandbox, json!(names))["context"], 192_000);
+}

@@ -57,3 +57,10 @@ fn every_look_fits_and_lets_no_control_character_through() {
             .contains("\x1b[31mb+39%\x1b[0m")
     );
 }
+
+#[test]
+fn counts_have_their_thousands_set_apart() {
+    use carrycost::base::text::{count, counted};
+    assert_eq!([0, 999, 1_000, 19_981, 1_002_030].map(count), ["0", "999", "1,000", "19,981", "1,002,030"]);
+    assert_eq!([counted(1, "call"), counted(19_981, "call")], ["1 call", "19,981 calls"]);
+}

@@ -1,6 +1,6 @@
 // Money, tokens and names are the core's, so that they read as in the terminal. Dates are in the page's time zone.
 
-import { formatDollars } from "../../pkg/carrycost.js";
+import { formatCount, formatDollars } from "../../pkg/carrycost.js";
 
 export {
   agentName,
@@ -28,7 +28,7 @@ export function moment(at: number | null): string {
 }
 
 export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en-US")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
 export function lastPart(path: string): string {

@@ -19,7 +19,7 @@ const loadedPackage = {
       external: true,
     })),
 };
-const contents = ["host", "editor/alerts", "reader/history", "reader/reader", "reader/overrides"].map(
+const contents = ["../../src/signal", "host", "editor/alerts", "reader/history", "reader/reader", "reader/overrides"].map(
   (name) => `export * from "./${name}.ts";`,
 );
 const { outputFiles } = await build({
@@ -30,7 +30,7 @@ const { outputFiles } = await build({
   plugins: [loadedPackage],
   write: false,
 });
-const { Alerts, changeOverrides, History, NodeHost, Reader } = await import(
+const { Alerts, changeOverrides, History, NodeHost, Reader, signalOf } = await import(
   `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
 );
 
@@ -121,6 +121,34 @@ test("a long session brings one notification, and the next only after an answer 
   await setImmediate();
   assert.deepEqual(growUntil(3), [3, 2]);
   assert.deepEqual(growUntil(4, Date.now() + 31 * 60_000), [4, 3]);
+});
+
+test("its signal is the binary's, with the autopilot off, on and idle, and with a handoff saved", (t) => {
+  const { box, claude, codex, open } = workspace(t);
+  const session = shop({ cwd: box.project, start: minutesAgo(3) });
+  for (let context = 110_000; context <= 300_000; context += 10_000) session.call(context);
+  const file = claude("s1", session.take());
+  const other = codex({ id: "c1", context: 100_000 });
+  const { reader } = open();
+  const agreed = (path) => {
+    const { followed, head } = reader.refresh([], { pinned: path, isShown: false, cursor: null });
+    const { headline, reason } = signalOf(followed, Date.now());
+    const [first, second] = box.run("status", path).split("\n");
+    assert.deepEqual([first.replace(/^\S+ /, ""), second], [headline, reason]);
+    return [headline, ...head.problems].join(" ");
+  };
+  const advice = agreed(file);
+  assert.match(advice, /at the next break$/);
+  box.run("autopilot", "on", "--yes");
+  assert.deepEqual([agreed(file), agreed(other)], ["Autopilot on", "Autopilot on"]);
+  box.write("shop/.claude/settings.json", '{"autoCompactEnabled": false}');
+  assert.match(agreed(file), /at the next break The autopilot is on, but not at work: autoCompactEnabled/);
+  box.write("home/.codex/config.toml", "model_auto_compact_token_limit = 123_456");
+  assert.match(agreed(other), /^Keep going .*model_auto_compact_token_limit .* has changed/);
+  box.run("autopilot", "off", "--yes");
+  assert.equal(agreed(file), advice);
+  box.run("handoff", "draft", file);
+  assert.match(agreed(file), /^Saved/);
 });
 
 test("the overview adds up every project, follows new calls and prices, and leads to a transcript", (t) => {

@@ -73,8 +73,6 @@ test("a handoff of the ticked files uses the skill that is installed, or none", 
   const request = () => copied(page, "Hand off with the ticked files");
   await tick(page, "src/cart.rs").uncheck();
   assert.match(await request(), /^Write HANDOFF\.md .* Keep exactly these: \["src\/tax\.rs"\]$/);
-  box.write("home/.claude/skills/sw-handoff/SKILL.md", "");
-  await eventually(request, /^\/sw-handoff Keep/);
   box.write("home/.claude/skills/carrycost-handoff/SKILL.md", "");
   await eventually(request, /^\/carrycost-handoff Keep/);
 });

@@ -10,10 +10,10 @@ use crate::agents::wish::NAME_ONLY;
 use crate::native::autopilot::edit::Edit;
 use crate::native::fs::machine::Machine;
 use crate::native::fs::versioned;
-use crate::state::applied::{AppliedFinding, FILE};
-use crate::state::settings_file::is_in_use;
 use crate::native::install::agents::Owner;
 use crate::native::install::plan::Plan;
+use crate::state::applied::{AppliedFinding, FILE};
+use crate::state::settings_file::is_in_use;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {

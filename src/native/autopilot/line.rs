@@ -62,10 +62,11 @@ pub fn observe(payload: &mut Value) -> Result<Observed> {
     let context = &payload["context_window"];
     let real_window = context["context_window_size"].as_u64();
     if let Some(tokens) = real_window {
- Thread::new(session, None).note_real_window(tokens);
-}
+        Thread::new(session, None).note_real_window(tokens);
+    }
     let project = payload["workspace"]["project_dir"].as_str().or(payload["cwd"].as_str());
-    let (layers, model) = (WindowSettings::read(&Machine, project.map(Path::new))?, payload["model"]["id"].as_str());
+    let (layers, model) =
+        (WindowSettings::read(&Machine, project.map(Path::new))?, payload["model"]["id"].as_str());
     let edits = engagement.values();
     let health = match health::of_hook(&Machine, &edits, &layers, model) {
         Health::Working if record.leaves_out(&Machine, session) => Health::Off,

@@ -38,7 +38,9 @@ impl Record {
     }
 
     pub fn remove(&mut self, agent: Agent) {
-        self.on.retain(|engagement| engagement.agent != agent || !is_in_use(&Machine, agent, &engagement.folder));
+        self.on.retain(|engagement| {
+            engagement.agent != agent || !is_in_use(&Machine, agent, &engagement.folder)
+        });
     }
 }
 

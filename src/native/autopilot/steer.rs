@@ -57,8 +57,8 @@ pub fn note_tool(session: &str, subagent: Option<&str>, real_window: Option<u64>
         let thread = Thread::new(session, subagent);
         thread.forget_hold();
         if let Some(tokens) = real_window {
-thread.note_real_window(tokens);
-}
+            thread.note_real_window(tokens);
+        }
     }
 }
 
@@ -163,9 +163,8 @@ impl<'a> Case<'a> {
             return Err(Error::Refused(format!("ran out of time reading {}", self.file.display())));
         }
         let session = refreshed.follower.session;
-        let (status, edits) =
-            (session.status(), self.engagement.map_or(&[][..], |engagement| &engagement.edits));
-        let ceiling = self.layers.own_trigger(edits, status.model.as_deref(), self.real_window);
+        let (status, edits) = (session.status(), self.engagement.map(Engagement::values).unwrap_or_default());
+        let ceiling = self.layers.own_trigger(&edits, status.model.as_deref(), self.real_window);
         Ok(Reading { session, status, ceiling })
     }
 

@@ -3,16 +3,16 @@
 
 use std::fs::{self, File};
 use std::io::Write;
-use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::base::key::{combine, key_of};
-use crate::native::fs::{files, places};
+use crate::host::CacheKind;
+use crate::native::fs::{cache, files};
 
 pub struct Thread {
-    /// The path of its files, less their extension.
-    stem: Option<PathBuf>,
+    /// Names its files.
+    key: u64,
 }
 
 /// The latest compaction that was held back, until a tool shows that the call after it went through.
@@ -28,42 +28,43 @@ pub struct Hold {
 
 impl Thread {
     pub fn new(session: &str, subagent: Option<&str>) -> Self {
-        let name = combine(key_of(session), key_of(subagent.unwrap_or_default()));
-        Self { stem: places::cache().ok().map(|cache| cache.join(format!("{name:016x}"))) }
+        Self { key: combine(key_of(session), key_of(subagent.unwrap_or_default())) }
     }
 
     /// The size of the model's real window, which the client tells every hook but the one that needs it.
     pub fn real_window(&self) -> Option<u64> {
-        self.read("window")
+        self.read(CacheKind::Window)
     }
 
     pub fn note_real_window(&self, tokens: u64) {
         if self.real_window() != Some(tokens) {
-            self.write("window", &tokens);
+            self.write(CacheKind::Window, &tokens);
         }
     }
 
     pub fn hold(&self) -> Option<Hold> {
-        self.read("hold")
+        self.read(CacheKind::Hold)
     }
 
     pub fn note_hold(&self, hold: &Hold) {
-        self.write("hold", hold);
+        self.write(CacheKind::Hold, hold);
     }
 
     pub fn forget_hold(&self) {
-        let _ = self.stem.as_ref().map(|stem| fs::remove_file(stem.with_extension("hold")));
+        let _ = cache::path(CacheKind::Hold, self.key).map(fs::remove_file);
     }
 
-    fn read<T: serde::de::DeserializeOwned>(&self, extension: &str) -> Option<T> {
-        let bytes = fs::read(self.stem.as_ref()?.with_extension(extension)).ok()?;
+    fn read<T: serde::de::DeserializeOwned>(&self, kind: CacheKind) -> Option<T> {
+        let bytes = fs::read(cache::path(kind, self.key).ok()?).ok()?;
         serde_json::Deserializer::from_slice(&bytes).into_iter().next()?.ok()
     }
 
     /// Writes over the old value, since truncating a file makes ext4 go to the disk. A reader stops at the line's end.
-    fn write(&self, extension: &str, value: &impl Serialize) {
-        let (Some(stem), Ok(text)) = (&self.stem, serde_json::to_string(value)) else { return };
-        let file = files::open_creating(&stem.with_extension(extension), File::options().write(true));
+    fn write(&self, kind: CacheKind, value: &impl Serialize) {
+        let (Ok(path), Ok(text)) = (cache::path(kind, self.key), serde_json::to_string(value)) else {
+            return;
+        };
+        let file = files::open_creating(&path, File::options().write(true));
         let _ = file.and_then(|mut file| file.write_all((text + "\n").as_bytes()));
     }
 }

@@ -4,7 +4,7 @@ use super::account::Drawing;
 use super::output::{self, table};
 use super::scan::Target;
 use crate::account::Account;
-use crate::base::text::{counted, dollars, dollars_or_unknown, tokens};
+use crate::base::text::{count, counted, dollars, dollars_or_unknown, tokens};
 use crate::native::follow::Extent;
 use crate::present::gaps;
 use crate::project::Inclusion;
@@ -62,7 +62,7 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
         [
             size(file.tokens),
             dollars_or_unknown(file.rent),
-            crate::base::text::count(file.rereads.into()),
+            count(file.rereads.into()),
             verdict(file.reason).to_owned(),
             file.name.clone(),
         ]
@@ -76,7 +76,7 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
         count => format!("\n and {}; --all lists each", counted(count as u64, "smaller file")),
     };
     let residual = buckets.residual.iter().map(|bucket| {
-        let uses = if bucket.uses == 0 { String::new() } else { crate::base::text::count(bucket.uses.into()) };
+        let uses = if bucket.uses == 0 { String::new() } else { count(bucket.uses.into()) };
         [size(bucket.tokens), dollars_or_unknown(bucket.rent), uses, bucket.name.clone()]
     });
     let residual = table([">Tokens", ">Rent paid", ">Results", "Shed by a restart"], residual);

@@ -10,33 +10,20 @@ pub fn describe_prepared(prepared: &Prepared) -> String {
     let mut parts = vec![format!("Stored {}", output::bold(token))];
     if !prepared.paths.is_empty() {
         let rows = prepared.paths.iter().map(|kept| {
-            let note = match (kept.missing, kept.missing_symbols.join(", ")) {
-                (Some(false), symbols) if !symbols.is_empty() => format!("does not define {symbols}"),
-                (missing, _) => state(missing, None).to_owned(),
-            };
             let tokens =
                 kept.tokens.map_or_else(|| "unknown".to_owned(), |tokens| text::tokens(tokens as f64));
-            [kept.path.clone(), tokens, note]
+            [kept.path.clone(), tokens, kept.remark()]
         });
         parts.push(output::table(["Path", ">Tokens", ""], rows));
     }
-    let baseline =
-        |tokens| format!("The next session will start with about {} tokens.", text::tokens(tokens as f64));
-    parts.extend(prepared.baseline.map(baseline));
-    if prepared.baseline.is_some() {
-        parts.push(
-            "In Claude Code, Codex, Gemini CLI or Pi, run /clear in that session, and the fresh one starts with it."
-                .to_owned(),
-        );
-    }
-    parts.push(format!("To load it anywhere: carrycost handoff load {token}"));
+    parts.extend(prepared.next_steps());
     parts.join("\n\n")
 }
 
 pub fn describe_loaded(loaded: &Loaded) -> String {
     let rows = loaded.paths.iter().map(|kept| {
-        let symbols: Vec<String> = kept.symbols.iter().map(describe_symbol).collect();
-        [kept.path.clone(), state(kept.missing, kept.stale).to_owned(), symbols.join(", ")]
+        let symbols: Vec<String> = kept.symbols.iter().map(Symbol::in_words).collect();
+        [kept.path.clone(), kept.remark().to_owned(), symbols.join(", ")]
     });
     let sections = sections(&[
         ("Next task", &loaded.next_task),
@@ -78,7 +65,7 @@ pub fn describe_answer(answer: &Answer) -> String {
     parts.push(match answer.matches {
         Some(0) => format!("None of the {all} has those words."),
         Some(matches) => format!(
-            "Found in {matches} of the {all}; these are the best. Read on with: carrycost handoff search --turn NUMBER"
+            "Found in {} of the {all}; these are the best. Read on with: carrycost handoff search --turn NUMBER", text::count(matches as u64)
         ),
         None => format!("From the {all}."),
     });
@@ -89,24 +76,6 @@ pub fn describe_answer(answer: &Answer) -> String {
         ));
     }
     parts.join("\n\n")
-}
-
-fn state(missing: Option<bool>, stale: Option<bool>) -> &'static str {
-    match (missing, stale) {
-        (None, _) => "not opened",
-        (Some(true), _) => "missing",
-        (_, Some(true)) => "stale",
-        _ => "",
-    }
-}
-
-fn describe_symbol(symbol: &Symbol) -> String {
-    match (symbol.line.zip(symbol.end_line), symbol.missing) {
-        (Some((first, last)), _) if first == last => format!("{} (line {first})", symbol.name),
-        (Some((first, last)), _) => format!("{} (lines {first}-{last})", symbol.name),
-        (None, Some(true)) => format!("{} (gone)", symbol.name),
-        (None, _) => symbol.name.clone(),
-    }
 }
 
 pub fn describe_list(all: &[Listing]) -> String {

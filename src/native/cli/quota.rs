@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::output::{self, bold, table};
 use super::scan;
-use crate::base::text::{counted, dollars};
+use crate::base::text::{count, counted, dollars};
 use crate::native::now;
 use crate::native::quota::{self, budgets};
 use crate::native::store::HistoryStore;
@@ -91,7 +91,7 @@ fn row(share: &SessionShare) -> [String; 5] {
         relations::name(Some(&share.session_id), share.title.as_deref()),
         share.project.as_deref().map(project::path::name).unwrap_or_default().to_owned(),
         points(share.used_percent),
-        crate::base::text::count(share.calls),
+        count(share.calls),
         cost::in_cell(share.priced_cost, share.unpriced_calls > 0),
     ]
 }

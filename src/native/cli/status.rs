@@ -160,7 +160,8 @@ fn notes(status: &Status) -> String {
     let peak = tokens(status.main.peak_context as f64);
     let counts = format!(
         "Peak context: {peak}. Compactions and other resets: {}. Cache misses: {}.",
-        count(status.segment.into()), count(status.cache_misses)
+        count(status.segment.into()),
+        count(status.cache_misses)
     );
     cost::in_full(status)
         .into_iter()

@@ -30,9 +30,9 @@ pub fn run(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
         let columns = output::columns().map(|columns| columns - 1);
         let status = live.session().map(crate::Session::status);
         let known = status.as_ref().map(live_facts::of).unwrap_or_default();
-        let live = LiveFacts { notice: live.problem(), session_name: live.name(), ..known };
+        let facts = LiveFacts { notice: live.problem(), session_name: live.name(), ..known };
         let mut line =
-            statusline::render(status.as_ref(), &live, arguments.appearance.look(live.settings(), columns));
+            statusline::render(status.as_ref(), &facts, arguments.appearance.look(live.settings(), columns));
         if let Some(offer) = live.offer("watch") {
             line = format!("{line}\n{}", text::fitted(&offer, columns.unwrap_or(usize::MAX), '.'));
         }

@@ -40,7 +40,7 @@ pub fn draft(author: Author) -> Result<Prepared> {
     save(&project, author.session.draft().ok_or_else(empty)?, Some(author), true)
 }
 
-/// The same for a transcript, with a prompt that has not reached it as the latest request.
+/// Stores the draft of a transcript, with a prompt that has not reached it as the latest request.
 pub fn draft_with_prompt(transcript: &Path, settings: &Settings, prompt: &str) -> Result<Prepared> {
     let mut session = follow::read(transcript, settings, Extent::Everything, Pace::default())?.session;
     session.note_unsent(prompt);
@@ -51,8 +51,9 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
     request.check()?;
     let session = author.map(|author| author.session);
     let note_tokens = request.note_tokens();
-    let origin = session.map(Session::status).and_then(|status| {
-        if is_draft { Origin::of_draft(&status) } else { Origin::of_note(&status, note_tokens) }
+    let status = session.map(Session::status);
+    let origin = status.as_ref().and_then(|status| {
+        if is_draft { Origin::of_draft(status) } else { Origin::of_note(status, note_tokens) }
     });
     let Request { summary, next_task, paths_to_keep, skills_to_keep, load_token } = request;
     let fence = Fence::around(project);
@@ -74,7 +75,15 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
     let carried: Vec<String> =
         skills.iter().map(|skill| format!("{SKILL_PREFIX}{skill}")).chain(places.iter().cloned()).collect();
     let floor = buckets.as_ref().and_then(|buckets| buckets.floor);
-    let baseline = floor.map(|floor| floor + note_tokens + weight(&carried).unwrap_or(0));
+    let kept_tokens = weight(&carried).unwrap_or(0);
+    let baseline = floor.map(|floor| floor + note_tokens + kept_tokens);
+    let context = status.as_ref().and_then(|status| {
+        if is_draft {
+            Prepared::context_after_draft(status)
+        } else {
+            Prepared::context_after_note(status, kept_tokens)
+        }
+    });
 
     let (paths, stored) = (kept.into_iter().zip(places))
         .map(|(kept, place)| stamped(&fence.look(&kept.path), kept.clone(), weight(&[place])))
@@ -104,8 +113,10 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
         }
         None => store.add(project, &package.next_task, &package)?,
     };
-    session.into_iter().for_each(stage::note_saved);
-    Ok(Prepared { load_token, paths, baseline })
+    if let Some(session) = session {
+        stage::note_saved(session);
+    }
+    Ok(Prepared { load_token, paths, baseline, context })
 }
 
 /// The author, the session that it forked from, and those behind the handoff that it loaded.

@@ -3,12 +3,14 @@
 use std::fs;
 use std::time::Duration;
 
-use crate::native::fs::machine::Machine;
-use crate::native::fs::{cache, files, log, places};
-use crate::native::now;
-use crate::state::handoff_stage::{self, FINGERPRINT, Stage, file_of};
-use crate::report::Status;
 use crate::Session;
+use crate::base::key::key_of;
+use crate::host::CacheKind;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::{cache, files, log};
+use crate::native::now;
+use crate::report::Status;
+use crate::state::handoff_stage::{self, Stage};
 
 /// The agent ends its turn within this many calls of saving. After more, the work has gone on.
 const CALLS_AFTER_SAVING: u64 = 3;
@@ -19,12 +21,8 @@ const LOADING_MS: i64 = 2_000;
 
 /// The stage stands until the session has made more than `most_calls`, or until [`clear`].
 pub fn note(session: &str, stage: Stage, most_calls: u64) {
-    let write = || {
-        files::create_private_folder(&places::cache()?)?;
-        let content = postcard::to_stdvec(&(stage, most_calls)).unwrap_or_default();
-        cache::swap_in(&file_of(&Machine, session)?, &cache::sealed(&content, FINGERPRINT))
-    };
-    write().unwrap_or_else(|error| log::failure(&error));
+    cache::write(CacheKind::Stage, key_of(session), &(stage, most_calls))
+        .unwrap_or_else(|error| log::failure(&error));
 }
 
 pub fn note_saved(session: &Session) {
@@ -34,7 +32,7 @@ pub fn note_saved(session: &Session) {
 }
 
 pub fn clear(session: &str) {
-    let _ = file_of(&Machine, session).map(fs::remove_file);
+    let _ = cache::path(CacheKind::Stage, key_of(session)).map(fs::remove_file);
 }
 
 /// A session that has saved a handoff is being cleared.
@@ -44,8 +42,10 @@ pub fn expect_successor() {
 
 /// For a session with no call yet. Claude Code draws its line beside the hook that loads a handoff, and not again after it.
 pub fn once_started(session: &str) -> Option<Stage> {
-    let cleared_at =
-        file_of(&Machine, SUCCESSOR).ok().and_then(|file| files::stamp_at(&file)).map(|it| it.modified_at());
+    let cleared_at = cache::path(CacheKind::Stage, key_of(SUCCESSOR))
+        .ok()
+        .and_then(|file| files::stamp_at(&file))
+        .map(|it| it.modified_at());
     loop {
         match of(session, None) {
             None if cleared_at.is_some_and(|at| (now() - at).abs() < LOADING_MS) => {

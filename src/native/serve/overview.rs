@@ -19,11 +19,11 @@ use crate::native::follow::discover::{self, Titles};
 use crate::native::follow::live::Live;
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::fs::log;
-use crate::native::now;
 use crate::native::fs::machine::Machine;
-use crate::present::SessionWords;
+use crate::native::now;
 use crate::native::store::HistoryStore;
 use crate::overview::OverviewQuery;
+use crate::present::SessionWords;
 use crate::query::Day;
 use crate::{Error, Result, Settings};
 

@@ -8,8 +8,8 @@ use tokio::sync::{oneshot, watch};
 
 use super::page;
 use crate::native::follow::live::{Live, Offered};
-use crate::native::output::json;
 use crate::native::fs::machine::Machine;
+use crate::native::output::json;
 use crate::present::SessionWords;
 use crate::report::Report;
 use crate::{Error, Result, Session};
@@ -40,7 +40,9 @@ pub struct Head {
 
 impl Head {
     fn of(live: &Live) -> Self {
-        let words = live.session().map(|session| SessionWords::on(&Machine, &session.status(), live.title().as_deref()));
+        let words = live
+            .session()
+            .map(|session| SessionWords::on(&Machine, &session.status(), live.title().as_deref()));
         Self {
             name: live.file().map(page::name_of).unwrap_or_default(),
             source: live.source(),

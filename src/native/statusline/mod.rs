@@ -8,8 +8,8 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-use serde_json::Value;
 pub use live_facts as circumstances;
+use serde_json::Value;
 
 use super::config::{self, allowance};
 use super::follow::{self, Extent, Pace, Progress};
@@ -70,8 +70,12 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let session = transcript.and_then(|transcript| reading(transcript, &settings, look.style, &mut problem));
     let status =
         session.as_ref().zip(transcript).map(|(session, transcript)| steady_status(session, transcript));
-    if let Some(problem) = &problem { log::failure(problem); }
-    if let Some(status) = &status { allowance::learn_if_due(status); }
+    if let Some(problem) = &problem {
+        log::failure(problem);
+    }
+    if let Some(status) = &status {
+        allowance::learn_if_due(status);
+    }
     let notice = problem.map(|problem| format!("carrycost: {problem}"));
     let quota_per_dollar = quota::for_the_line(&payload, status.as_ref());
     let mut live = LiveFacts { notice, quota_per_dollar, ..client_facts(&payload) };
@@ -80,9 +84,14 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
         Some(observed) => {
             autopilot::line::show(observed, bad_setting.as_deref(), session.as_ref(), &mut live)
         }
-        None => live.autopilot = status.as_ref().is_some_and(|status| health::of_session(&Machine, status) == Health::Working),
+        None => {
+            live.autopilot =
+                status.as_ref().is_some_and(|status| health::of_session(&Machine, status) == Health::Working)
+        }
     }
-    if let Some(theirs) = theirs { hosted::print(&theirs.output()); }
+    if let Some(theirs) = theirs {
+        hosted::print(&theirs.output());
+    }
     hosted::print(&(statusline::render(status.as_ref(), &live, look) + "\n"));
 }
 
@@ -123,7 +132,9 @@ fn reading(
         }
     };
     let (session, is_unfinished) = (&refreshed.follower.session, refreshed.progress == Progress::Unfinished);
-    if let Some(error) = &refreshed.unsaved { log::failure(error); }
+    if let Some(error) = &refreshed.unsaved {
+        log::failure(error);
+    }
     let hidden_by = match refreshed.unsaved {
         Some(error) if is_unfinished => Some(error.to_string()),
         _ if session.agent().is_none() && session.offset(None) > 0 => {

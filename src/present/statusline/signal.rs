@@ -3,12 +3,12 @@
 use super::LiveFacts;
 use super::words::Cache;
 use crate::agents::Agent;
-pub use crate::state::handoff_stage::Stage;
 use crate::base::text::{counted, dollars, printable, tokens};
 use crate::policy::geometry::Lamp;
 use crate::present::quota;
 use crate::record::short_id;
 use crate::report::{Action, Away, Signal, Status};
+pub use crate::state::handoff_stage::Stage;
 
 /// A receipt stays on the line for this many calls after its handoff has paid back.
 const RECEIPT_LINGERS: u64 = 10;
@@ -33,9 +33,11 @@ pub fn now(status: Option<&Status>, live: &LiveFacts) -> Signal {
 fn of_stage(stage: Stage, status: Option<&Status>, live: &LiveFacts) -> Signal {
     match stage {
         Stage::Writing => Signal::quiet(Lamp::White, "Saving a handoff", "The agent is writing it."),
-        Stage::Saved if handoff_skill(status, live).is_none() => {
-            Signal::quiet(Lamp::Amber, &format!("Saved. Have a new session {SHELL_LOAD}"), "It can go on from there.")
-        }
+        Stage::Saved if handoff_skill(status, live).is_none() => Signal::quiet(
+            Lamp::Amber,
+            &format!("Saved. Have a new session {SHELL_LOAD}"),
+            "It can go on from there.",
+        ),
         Stage::Saved => Signal::quiet(Lamp::Amber, "Saved. Run /clear", "A fresh session can go on from it."),
         Stage::Waiting => {
             let load = handoff_skill(status, live).map(|skill| skill.replace("-handoff", "-load"));
@@ -77,7 +79,9 @@ pub fn step(status: &Status, live: &LiveFacts) -> Option<String> {
     Some(match handoff_skill(Some(status), live) {
         None => format!("Run `carrycost handoff draft{id}`, and have a new session {SHELL_LOAD}"),
         // Claude Code has the model answer a `!` command, which would pay for the whole context after all.
-        Some(_) if wants_draft => format!("Run `carrycost handoff draft{id}` in another terminal, then /clear"),
+        Some(_) if wants_draft => {
+            format!("Run `carrycost handoff draft{id}` in another terminal, then /clear")
+        }
         Some(skill) => format!("Run {skill}"),
     })
 }

@@ -1,11 +1,9 @@
 //! The advice as a report: the policy's verdict, with each choice priced and put in words.
 
 mod signal;
-mod words;
 
 use serde::{Deserialize, Serialize};
 pub use signal::Signal;
-pub(super) use words::saving_in_words;
 
 use crate::policy::geometry::Position;
 use crate::policy::{Basis, Habits, Overstay, Restart, Situation, Tuning, Verdict};
@@ -23,7 +21,7 @@ pub struct Advice {
     pub verdict: Verdict,
     /// The restart to make, while the verdict asks for one.
     pub restart: Option<Action>,
-    /// The same in a few words.
+    /// The verdict in a few words.
     pub headline: String,
     /// Why, in a sentence or two.
     pub reason: String,
@@ -82,7 +80,7 @@ pub struct PricedOption {
     pub shed: u64,
     /// What it costs once.
     pub one_off_cost: Option<f64>,
-    /// The same once the cache is cold, with the context that the next call then writes again.
+    /// What it costs once the cache is cold, with the context that the next call then writes again.
     pub cost_when_cold: Option<f64>,
     /// What each later call saves.
     pub saving_per_call: Option<f64>,
@@ -170,7 +168,7 @@ impl Advice {
         let (handoff, draft) = (now.handoff(baseline), now.draft(baseline));
         let least_shed =
             if advises_restart { 0.0 } else { tuning.least_shed.max(context * LEAST_DRAFT_SHARE) };
-        let mut away = Away {
+        let away = Away {
             expires_at,
             resume_cost: dollars(context * c_ratio),
             at_risk: dollars(context * (c_ratio - 1.0).max(0.0)),
@@ -182,7 +180,6 @@ impl Advice {
             once_cold: String::new(),
             signal: Signal::default(),
         };
-        (away.while_warm, away.once_cold) = words::away(&away, context, handoff.fresh.min(context));
         let mut advice = Self {
             verdict: if advises_restart { Verdict::HandOff } else { Verdict::KeepGoing },
             restart: None,
@@ -201,11 +198,7 @@ impl Advice {
             basis,
         };
         advice.restart = advice.best_restart().filter(|_| advises_restart).map(|option| option.action);
-        advice.headline = words::headline(&advice).to_owned();
-        advice.reason = if pays_rent { words::reason(&advice) } else { words::NO_RENT.to_owned() };
-        advice.signal = Signal::while_warm(&advice);
-        away.signal = Signal::once_cold(&advice, &away);
-        advice.away = Some(away);
+        advice.put_in_words(away, context, handoff.fresh.min(context), pays_rent);
         advice
     }
 

@@ -2,7 +2,6 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Advice, Away, words};
 use crate::policy::geometry::Lamp;
 use crate::policy::{Overstay, Verdict};
 
@@ -20,12 +19,6 @@ pub struct Signal {
     pub notice: Option<u32>,
 }
 
-impl Default for Signal {
-    fn default() -> Self {
-        Self::quiet(Lamp::White, words::NO_READING, "The next call will give a reading.")
-    }
-}
-
 impl Signal {
     /// One that brings no notice.
     pub(crate) fn quiet(lamp: Lamp, headline: &str, reason: &str) -> Self {
@@ -38,28 +31,6 @@ impl Signal {
             Verdict::KeepGoing => Lamp::Green,
             Verdict::HandOff if overstay.is_some_and(|overstay| overstay.reminders > 0) => Lamp::Red,
             Verdict::HandOff => Lamp::Amber,
-        }
-    }
-
-    pub(super) fn while_warm(advice: &Advice) -> Self {
-        let reason = match advice.loss_in_words() {
-            Some(loss) => format!("{} {loss}", advice.reason),
-            None => advice.reason.clone(),
-        };
-        let reminders = advice.overstay.map_or(0, |overstay| overstay.reminders);
-        Self {
-            notice: (advice.verdict == Verdict::HandOff).then_some(reminders),
-            ..Self::quiet(Self::lamp_for(advice.verdict, advice.overstay), &advice.headline, &reason)
-        }
-    }
-
-    /// Whatever asks the model now pays for the whole context first, so only a drafted handoff is cheap.
-    pub(super) fn once_cold(advice: &Advice, away: &Away) -> Self {
-        let (lamp, reason) = (advice.signal.lamp, words::cold_reason(advice, away));
-        if away.advises_draft {
-            Self::quiet(lamp.max(Lamp::Amber), "Start afresh", &reason)
-        } else {
-            Self::quiet(lamp, &advice.headline, &reason)
         }
     }
 }

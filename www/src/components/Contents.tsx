@@ -4,7 +4,7 @@ import { dollars, tokens } from "../format";
 import { BucketTree, SizeCell } from "./BucketTree";
 import { Card } from "./Card";
 import { premiumOf } from "./Figures";
-import { Copying, handoffStep, MOST_KEPT } from "./NextStep";
+import { Copying, canKeep, handoffStep } from "./NextStep";
 import { type SortKeys, useSorting } from "./sorting";
 import type { WhatIf } from "./useWhatIf";
 import { Failure } from "./WhatIf";
@@ -42,8 +42,8 @@ export function Contents({ buckets, words, whatIf, onOpen }: Props): JSX.Element
         )}
         {residual.length > 0 && <Residual buckets={residual} />}
       </div>
-      {kept.length > MOST_KEPT ? (
-        <p class="about">Tick at most {MOST_KEPT} files to name those that a handoff keeps.</p>
+      {!canKeep(kept) ? (
+        <p class="about">That is more than a handoff keeps. Tick fewer files to name them yourself.</p>
       ) : (
         kept.length > 0 && (
           <Copying other={{ ...handoffStep(words, kept), button: "Hand off with the ticked files" }} />

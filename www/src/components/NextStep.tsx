@@ -1,12 +1,14 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Advice, CopiedStep, FileBucket, SessionWords } from "../../../pkg/carrycost.js";
+import { type Advice, type CopiedStep, type FileBucket, handoffCanKeep, type SessionWords } from "../../../pkg/carrycost.js";
 import { isColdAt } from "../signal";
 import { useNowUntil } from "./clock";
 import { FailedChange, useAttempts } from "./Failure";
 
-/** The most paths that a handoff keeps. */
-export const MOST_KEPT = 50;
+export function canKeep(files: FileBucket[]): boolean {
+  const tokens = files.reduce((sum, file) => sum + file.tokens, 0);
+  return handoffCanKeep(files.filter((file) => !file.isSkill).length, tokens);
+}
 
 /** Gives the session's drafted handoff, as Markdown. */
 export type OnDraft = () => Promise<string>;
@@ -15,7 +17,7 @@ type Step = Omit<CopiedStep, "text"> & { text: string | OnDraft; about?: string 
 
 /** Asks the agent for a handoff that keeps these files. Of too many, it picks its own. */
 export function handoffStep({ steps: { handoff } }: SessionWords, kept: FileBucket[]): Step {
-  if (kept.length === 0 || kept.filter((file) => !file.isSkill).length > MOST_KEPT) return handoff;
+  if (kept.length === 0 || !canKeep(kept)) return handoff;
   const names = JSON.stringify(kept.map((file) => file.name));
   return { ...handoff, text: `${handoff.text} Keep exactly these: ${names}` };
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { ModelSpend, SessionWords, Status } from "../../../pkg/carrycost.js";
+import { type ModelSpend, type SessionWords, type Status, formatCount } from "../../../pkg/carrycost.js";
 import { dollars, tokens } from "../format";
 import { Card } from "./Card";
 
@@ -16,7 +16,7 @@ export function Spending({ status, words, children }: Props): JSX.Element {
         {spend.model} {lane && <span class="tag">{lane}</span>}{" "}
         {spend.isOwnPrice && <span class="tag">your price</span>}
       </th>
-      <td class="number">{spend.calls.toLocaleString("en-US")}</td>
+      <td class="number">{formatCount(spend.calls)}</td>
       <td class="number minor">{tokens(spend.tokens.input)}</td>
       <td class="number minor">{tokens(spend.tokens.cacheRead)}</td>
       <td class="number minor">{tokens(spend.tokens.cacheWrite5m + spend.tokens.cacheWrite1h)}</td>
@@ -47,7 +47,7 @@ export function Spending({ status, words, children }: Props): JSX.Element {
           {status.inherited && status.inherited.calls > 0 && (
             <tr>
               <th scope="row">Less those before the fork</th>
-              <td class="number">-{status.inherited.calls.toLocaleString("en-US")}</td>
+              <td class="number">-{formatCount(status.inherited.calls)}</td>
               <td class="minor" colSpan={4} />
               <td class="number">{dollars(status.inherited.cost && -status.inherited.cost)}</td>
             </tr>

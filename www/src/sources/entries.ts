@@ -1,12 +1,14 @@
 // Turns what was picked or dropped into files with paths.
 
+import { formatCount } from "../../../pkg/carrycost.js";
+
 import type { Entry } from "./types.ts";
 
 const MOST_FILES = 20_000;
 
 function withinLimit(entries: Entry[]): Entry[] {
   if (entries.length <= MOST_FILES) return entries;
-  throw new Error(`That is more than ${MOST_FILES.toLocaleString("en")} files. Choose a smaller folder.`);
+  throw new Error(`That is more than ${formatCount(MOST_FILES)} files. Choose a smaller folder.`);
 }
 
 export async function pickedEntries(files: File[]): Promise<Entry[]> {

@@ -3,6 +3,7 @@
 import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { parse } from "smol-toml";
 import { type FileStamp, type Host, initSync } from "../../../pkg/carrycost.js";
 import type { Environment } from "./protocol.ts";
 
@@ -51,6 +52,10 @@ export class NodeHost implements Host {
 
   realPath(path: string): string {
     return realpathSync.native(path);
+  }
+
+  parseToml(text: string): unknown {
+    return parse(text);
   }
 
   read(path: string, offset: number, length: number): Uint8Array {

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { OverviewSession } from "../../../../pkg/carrycost.js";
+import { type OverviewSession, formatCount } from "../../../../pkg/carrycost.js";
 import { agentName, cost, counted, dollars, moment, shortCost } from "../../format";
 import { Card } from "../Card";
 import { type SortKeys, useSorting } from "../sorting";
@@ -40,7 +40,7 @@ function totalOf(sessions: OverviewSession[]): Figures {
 function FigureCells({ figures }: { figures: Figures }): JSX.Element {
   return (
     <>
-      <td class="number overview-wide">{figures.calls.toLocaleString("en-US")}</td>
+      <td class="number overview-wide">{formatCount(figures.calls)}</td>
       <td class="number" title={cost(figures)}>
         {shortCost(figures)}
       </td>

@@ -1,6 +1,6 @@
 // Which of the sessions' signals to tell. It knows nothing of the editor.
 
-import { signalAt } from "../../../src/signal.ts";
+import { signalOf } from "../../../src/signal.ts";
 import type { Reading } from "../protocol.ts";
 
 const MOST_REMEMBERED = 200;
@@ -26,7 +26,7 @@ export class Alerts {
   /** Tells each notice of the signal once, and never piles one on another. */
   consider(session: Reading, now: number): void {
     const { path, status, words } = session;
-    const { notice, headline, reason } = signalAt(status.advice, now);
+    const { notice, headline, reason } = signalOf(session, now);
     const alert = `${status.segment}.${notice} ${path}`;
     if (notice === null || this.told.get().includes(alert)) return;
     this.told.set([alert, ...this.told.get()].slice(0, MOST_REMEMBERED));

@@ -5,7 +5,7 @@ import { basename, isAbsolute } from "node:path";
 import * as vscode from "vscode";
 import type { CopiedStep } from "../../../../pkg/carrycost.js";
 import { agentName, cost, lastPart, moment, tokens } from "../../../src/format.ts";
-import { signalAt } from "../../../src/signal.ts";
+import { signalOf } from "../../../src/signal.ts";
 import type { Reading } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons, withoutLinks } from "./plain.ts";
@@ -13,7 +13,7 @@ import { lampIcon } from "./statusBar.ts";
 
 type Item = vscode.QuickPickItem & { path: string | null };
 
-function itemOf({ path, words: { name }, status }: Reading): Item {
+function itemOf({ path, words, status }: Reading): Item {
   const facts = [
     agentName(status.agent),
     moment(status.lastCallAt),
@@ -23,7 +23,7 @@ function itemOf({ path, words: { name }, status }: Reading): Item {
   ];
   return {
     path,
-    label: `${lampIcon(signalAt(status.advice, Date.now()).lamp)} ${withoutIcons(name || basename(path))}`,
+    label: `${lampIcon(signalOf({ status, words }, Date.now()).lamp)} ${withoutIcons(words.name || basename(path))}`,
     description: withoutIcons(facts.filter(Boolean).join(" · ")),
     detail: withoutIcons(basename(path)),
   };

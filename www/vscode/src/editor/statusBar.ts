@@ -3,7 +3,7 @@
 import * as vscode from "vscode";
 import type { Lamp, Signal } from "../../../../pkg/carrycost.js";
 import { agentName, counted, duration, lastPart, tokens } from "../../../src/format.ts";
-import { isColdAt, signalAt } from "../../../src/signal.ts";
+import { isColdAt, signalOf } from "../../../src/signal.ts";
 import type { Reading, Snapshot } from "../protocol.ts";
 import type { Monitor } from "./monitor.ts";
 import { withoutIcons } from "./plain.ts";
@@ -23,8 +23,9 @@ export function lampIcon(lamp: Lamp): string {
   return `$(${LAMPS[lamp][0]})`;
 }
 
-function details({ status: { advice, agent, model }, words }: Reading, now: number): string[] {
-  const { headline, reason } = signalAt(advice, now);
+function details({ status, words }: Reading, now: number): string[] {
+  const { advice, agent, model } = status;
+  const { headline, reason } = signalOf({ status, words }, now);
   return [
     `${headline}. ${reason}`,
     isColdAt(advice, now) ? "" : (advice.away?.whileWarm ?? ""),
@@ -53,7 +54,7 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
     const expiresAt = status?.advice.away?.expiresAt ?? null;
     const now = Date.now();
     const left = expiresAt === null ? null : expiresAt - now;
-    const signal = status && signalAt(status.advice, now);
+    const signal = followed && signalOf(followed, now);
     const fields = [
       signal ? briefly(signal) : gone ? "Transcript gone" : "carrycost",
       status?.L && tokens(status.L),

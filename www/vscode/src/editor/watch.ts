@@ -1,7 +1,7 @@
 // Hears of changes to what the figures rest on, so that nothing is polled.
 
 import { watch } from "node:fs";
-import { dirname, join } from "node:path";
+import { basename, dirname, join, relative, sep } from "node:path";
 import * as vscode from "vscode";
 import type { Places } from "../../../../pkg/carrycost.js";
 
@@ -19,6 +19,8 @@ export function watchPlaces(places: Places, onChange: Listener): vscode.Disposab
     inside(join(places.data, "overrides"), "*"),
     // Of a folder that is made later, the editor reports only the folder, which a file's name would not match.
     ...[places.settings, places.globalGitignore].map((file) => inside(dirname(file), "*")),
+    inside(places.data, `{${places.records.map((file) => relative(places.data, file).replaceAll(sep, "/"))}}`),
+    inside(dirname(places.handoffStages), basename(places.handoffStages)),
     "**/.gitignore",
   ];
   const watchers = patterns.map((pattern) => {

@@ -4,7 +4,7 @@ import { Card } from "../../../src/components/Card.tsx";
 import { useNowUntil } from "../../../src/components/clock.ts";
 import { LampBadge } from "../../../src/components/LampBadge.tsx";
 import { agentName, dollars, duration, lastPart, tokens } from "../../../src/format.ts";
-import { isColdAt, signalAt } from "../../../src/signal.ts";
+import { isColdAt, signalOf } from "../../../src/signal.ts";
 import type { Reading } from "../protocol.ts";
 
 /** More rows would push the session's own figures off the screen. */
@@ -28,7 +28,7 @@ function Row({ session: { path, status, words }, now }: { session: Reading; now:
   const facts = [lastPart(status.project ?? ""), tokens(status.L ?? 0), agentName(status.agent)];
   return (
     <>
-      <LampBadge lamp={signalAt(status.advice, now).lamp} words={words.name || lastPart(path)} />
+      <LampBadge lamp={signalOf({ status, words }, now).lamp} words={words.name || lastPart(path)} />
       <strong>{atRisk === null ? "no price" : isCold ? "–" : dollars(atRisk)}</strong>
       <span class="about facts">{facts.filter(Boolean).join(" · ")}</span>
       <span class="about">

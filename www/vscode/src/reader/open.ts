@@ -4,6 +4,7 @@ import {
   type Catalogue,
   Follower,
   type Host,
+  type Places,
   type Settings,
   type Status,
 } from "../../../../pkg/carrycost.js";
@@ -26,15 +27,15 @@ export class OpenSessions {
   constructor(
     private readonly host: Host,
     private readonly catalogue: Catalogue,
-    private readonly settingsFile: string,
+    private readonly places: Places,
   ) {}
 
-  /** Closes the sessions that are not wanted, and all of them if the settings have changed. */
+  /** Closes the sessions that are not wanted, and all of them if the settings or carrycost's records have changed. */
   keep(wanted: (string | null)[]): void {
-    const stamp = stampOf(statOf(this.settingsFile));
+    const stamp = [this.places.settings, ...this.places.records].map((file) => stampOf(statOf(file))).join();
     const isOutdated = stamp !== this.settingsStamp;
     if (isOutdated) {
-      ({ settings: this.settings, problem: this.settingsProblem } = loadSettings(this.settingsFile));
+      ({ settings: this.settings, problem: this.settingsProblem } = loadSettings(this.places.settings));
       this.settingsStamp = stamp;
     }
     for (const [path, { follower }] of this.byPath) {

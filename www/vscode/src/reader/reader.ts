@@ -38,7 +38,7 @@ export class Reader {
     this.places = places(host);
     this.catalogue = new Catalogue(host);
     this.watch = new Watch(host, folders);
-    this.open = new OpenSessions(host, this.catalogue, this.places.settings);
+    this.open = new OpenSessions(host, this.catalogue, this.places);
     this.work = new Work(this.places.workHome);
   }
 
@@ -74,6 +74,8 @@ export class Reader {
         if (problem !== null) head.problems.push(problem);
         if (isShown) report = session.report ??= JSON.stringify(follower.report());
         followed = this.shown = { path, status, words: follower.words(catalogue) };
+        const fault = followed.words.autopilotFault;
+        if (fault !== null) head.problems.push(`The autopilot is on, but not at work: ${fault}`);
       }
     } catch (error) {
       head.problems.push(`The session could not be read: ${messageOf(error)}`);
