@@ -32,7 +32,7 @@ pub struct Account {
 pub struct Part {
     /// What tells it from its siblings: a fixed word, or the name of a file, command or tool.
     pub name: String,
-    /// The same for people.
+    /// Its name for people to read.
     pub label: String,
     /// Set if it is one named file, command, tool or piece of the floor.
     pub kind: Option<ItemKind>,
@@ -59,7 +59,7 @@ pub struct DearResult {
     pub kind: ItemKind,
     /// Its file, command or tool.
     pub name: String,
-    /// The same for people.
+    /// Its name for people to read.
     pub label: String,
     /// Its size, which is an estimate.
     pub tokens: u32,

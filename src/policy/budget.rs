@@ -70,7 +70,7 @@ pub struct Budgets {
 }
 
 impl Budgets {
-    /// Those that are set, shortest first.
+    /// The budgets that are set, shortest first.
     pub fn each(&self) -> impl Iterator<Item = (Span, Budget)> {
         let all = [(Span::Day, self.daily), (Span::Week, self.weekly), (Span::Month, self.monthly)];
         all.into_iter().filter_map(|(span, budget)| Some((span, budget?)))

@@ -89,7 +89,9 @@ fn reason(advice: &Advice) -> String {
             // The payback assumes a warm cache, so misses can explain advice that it alone would not.
             let sooner = match advice.habits.misses {
                 0 | 1 => String::new(),
-                misses => format!(", or sooner if the cache keeps missing, as it has {misses} times"),
+                misses => {
+                    format!(", or sooner if the cache keeps missing, as it has {}", counted(misses, "time"))
+                }
             };
             format!(
                 "By estimate it {price}saves {} and pays back in {payback}{sooner}. If the task is nearly done, finishing it here is cheaper.",

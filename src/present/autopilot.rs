@@ -1,6 +1,6 @@
 //! What the autopilot has done, in words.
 
-use crate::base::text::{counted, dollars};
+use crate::base::text::{self, counted, dollars};
 use crate::state::receipts::Total;
 
 impl Total {
@@ -13,7 +13,10 @@ impl Total {
             _ if self.compactions == 0 => format!("No compaction {period}."),
             0 => format!("Compacted {count}, {money}."),
             all if all == self.compactions => format!("Compacted {count}, at an unknown price."),
-            some => format!("Compacted {count}, {money}, not counting {some} at an unknown price."),
+            some => format!(
+                "Compacted {count}, {money}, not counting {} at an unknown price.",
+                text::count(some as u64)
+            ),
         }
     }
 }

@@ -17,7 +17,7 @@ pub fn known(priced_cost: f64, unpriced_calls: u64) -> String {
     }
 }
 
-/// The same for a table, whose caption counts the unpriced calls: `$1.20`, `$1.20+?` or `unknown`.
+/// A cost for a table, whose caption counts the unpriced calls: `$1.20`, `$1.20+?` or `unknown`.
 pub fn in_cell(priced_cost: f64, lacks_some: bool) -> String {
     match (lacks_some, priced_cost > 0.0) {
         (false, _) => dollars(priced_cost),
@@ -36,7 +36,7 @@ pub fn basis(status: &Status) -> &'static str {
     named_basis(has_own_prices(status))
 }
 
-/// The same for money over many sessions, whose models are not at hand.
+/// Which prices the money of many sessions is at, where their models are not at hand.
 pub fn basis_under(settings: &Settings) -> &'static str {
     named_basis(!settings.models.is_empty())
 }

@@ -17,7 +17,7 @@ pub enum Skills {
     /// None, or nothing can tell, as in a browser.
     #[default]
     Absent,
-    /// Those of `carrycost install`, or of the plugin.
+    /// The skills that `carrycost install` or the plugin brings.
     Current,
 }
 

@@ -15,7 +15,7 @@ pub struct Receipt {
     pub fresh_context: u64,
     /// The files that the package kept.
     pub kept_files: usize,
-    /// Those read again so far.
+    /// The kept files read again so far.
     pub reread_files: usize,
     /// Their tokens.
     pub reread_tokens: u64,

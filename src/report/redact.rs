@@ -97,7 +97,7 @@ fn listed(list: &'static str, word: &str) -> Option<&'static str> {
 }
 
 impl Report {
-    /// The same figures with neutral names for shell commands and with keys masked, which no shared report holds.
+    /// The report with neutral names for shell commands and with keys masked, which no shared report holds.
     #[must_use]
     pub fn without_commands(mut self) -> Self {
         if let Some(account) = &mut self.history.account {
@@ -113,7 +113,7 @@ impl Report {
         self
     }
 
-    /// The same figures with neutral names for paths, skills, commands, outside tools, unlisted models, the project,
+    /// The report with neutral names for paths, skills, commands, outside tools, unlisted models, the project,
     /// the branch and the sessions.
     #[must_use]
     pub fn redacted(mut self) -> Self {
@@ -160,9 +160,15 @@ impl Report {
         }
         if let Some(account) = &mut self.history.account {
             account.rename(&mut |kind, real| Some(names.item(kind, real, &project)));
-            account.results.iter_mut().for_each(|result| result.session = "session".to_owned());
-            account.compactions.iter_mut().for_each(|compaction| compaction.session = "session".to_owned());
-            account.unpriced.models.iter_mut().for_each(|model| *model = names.model(model));
+            for result in &mut account.results {
+                result.session = "session".to_owned();
+            }
+            for compaction in &mut account.compactions {
+                compaction.session = "session".to_owned();
+            }
+            for model in &mut account.unpriced.models {
+                *model = names.model(model);
+            }
         }
         self
     }

@@ -36,7 +36,7 @@ pub struct Spend {
     pub client_priced_calls: u64,
     /// Tokens.
     pub tokens: Tokens,
-    /// The same by model.
+    /// The spend of each model.
     pub models: Vec<ModelSpend>,
 }
 
@@ -56,7 +56,7 @@ pub struct ModelSpend {
     /// Its prices before any surcharge, such as that for a long context.
     #[serde(default)]
     pub price: Option<Rates>,
-    /// Those are the user's own, not the list's.
+    /// The prices are the user's own, not the list's.
     #[serde(default)]
     pub is_own_price: bool,
 }

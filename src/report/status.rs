@@ -136,7 +136,7 @@ pub struct Status {
     /// The cost of those that have a price.
     #[serde(default)]
     pub priced_cost: f64,
-    /// Those that have none.
+    /// The calls that have no price.
     #[serde(default)]
     pub unpriced_calls: u64,
     /// The client's own total, where it records one. It may hold calls that leave no row.

@@ -55,7 +55,7 @@ impl Catalogue {
         paths_of(self.core.newest_first())
     }
 
-    /// Those of them that were at work in the hour before `nowMs`.
+    /// The sessions that were at work in the hour before `nowMs`.
     pub fn live(&self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<Vec<String>, JsError> {
         let (now, mut sessions) = (super::moment("nowMs", now_ms)?, self.core.newest_first());
         sessions.retain(|entry| entry.is_live_at(now));

@@ -48,7 +48,7 @@ impl Watch {
         paths_of(self.entries(catalogue))
     }
 
-    /// Those of them that are live and not shown, to offer in its place.
+    /// The live sessions that are not shown, to offer in place of the one that is.
     pub fn others(
         &self,
         catalogue: &Catalogue,

@@ -19,9 +19,14 @@ const loadedPackage = {
       external: true,
     })),
 };
-const contents = ["../../src/signal", "host", "editor/alerts", "reader/history", "reader/reader", "reader/overrides"].map(
-  (name) => `export * from "./${name}.ts";`,
-);
+const contents = [
+  "../../src/signal",
+  "host",
+  "editor/alerts",
+  "reader/history",
+  "reader/reader",
+  "reader/overrides",
+].map((name) => `export * from "./${name}.ts";`);
 const { outputFiles } = await build({
   stdin: { contents: contents.join(""), resolveDir: join(root, "www/vscode/src") },
   bundle: true,

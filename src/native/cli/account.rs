@@ -153,9 +153,9 @@ fn remark(part: &Part, top: &str) -> String {
     match (top, count) {
         ("floor", _) => format!("{size} tokens"),
         ("carried", 1) => format!("once, {size} tokens"),
-        ("carried", _) => format!("{count} times, {size} tokens each"),
+        ("carried", _) => format!("{}, {size} tokens each", counted(count, "time")),
         ("misses", 1) => "once".to_owned(),
-        ("misses", _) => format!("{count} times"),
+        ("misses", _) => counted(count, "time"),
         _ if part.note.is_empty() => counted(count, "call"),
         _ => part.note.clone(),
     }

@@ -3,7 +3,7 @@
 use super::account::Drawing;
 use super::output::{self, local_time};
 use super::scan::Target;
-use crate::base::text::{dollars, dollars_or_unknown, duration, percent, tokens};
+use crate::base::text::{self, counted, dollars, dollars_or_unknown, duration, percent, tokens};
 use crate::native::follow::Extent;
 use crate::policy::geometry::Lamp;
 use crate::present::gaps;
@@ -59,7 +59,11 @@ fn describe(history: &History, all: bool, drawing: Drawing) -> String {
     });
     let rows: Vec<_> = rows.collect();
     let left_out = if rows.len() < count {
-        format!("{} of {count} calls shown; --all lists each. ", rows.len())
+        format!(
+            "{} of {} shown; --all lists each. ",
+            text::count(rows.len() as u64),
+            counted(count as u64, "call")
+        )
     } else {
         String::new()
     };

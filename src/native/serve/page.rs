@@ -57,7 +57,7 @@ pub fn report(sessions: &[NamedReport], out: &mut dyn Write) -> io::Result<()> {
     write(&Data::Report { version: REPORT_VERSION, sessions }, out)
 }
 
-/// The same for an overview.
+/// Writes the viewer with an overview inside it.
 pub fn overview(overview: &Overview, out: &mut dyn Write) -> io::Result<()> {
     write(&Data::Overview { version: REPORT_VERSION, overview }, out)
 }

@@ -1,6 +1,12 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type Advice, type CopiedStep, type FileBucket, handoffCanKeep, type SessionWords } from "../../../pkg/carrycost.js";
+import {
+  type Advice,
+  type CopiedStep,
+  type FileBucket,
+  handoffCanKeep,
+  type SessionWords,
+} from "../../../pkg/carrycost.js";
 import { isColdAt } from "../signal";
 import { useNowUntil } from "./clock";
 import { FailedChange, useAttempts } from "./Failure";

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import { type ModelSpend, type SessionWords, type Status, formatCount } from "../../../pkg/carrycost.js";
+import { formatCount, type ModelSpend, type SessionWords, type Status } from "../../../pkg/carrycost.js";
 import { dollars, tokens } from "../format";
 import { Card } from "./Card";
 

@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import { type OverviewSession, formatCount } from "../../../../pkg/carrycost.js";
+import { formatCount, type OverviewSession } from "../../../../pkg/carrycost.js";
 import { agentName, cost, counted, dollars, moment, shortCost } from "../../format";
 import { Card } from "../Card";
 import { type SortKeys, useSorting } from "../sorting";

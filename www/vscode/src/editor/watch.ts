@@ -19,7 +19,10 @@ export function watchPlaces(places: Places, onChange: Listener): vscode.Disposab
     inside(join(places.data, "overrides"), "*"),
     // Of a folder that is made later, the editor reports only the folder, which a file's name would not match.
     ...[places.settings, places.globalGitignore].map((file) => inside(dirname(file), "*")),
-    inside(places.data, `{${places.records.map((file) => relative(places.data, file).replaceAll(sep, "/"))}}`),
+    inside(
+      places.data,
+      `{${places.records.map((file) => relative(places.data, file).replaceAll(sep, "/"))}}`,
+    ),
     inside(dirname(places.handoffStages), basename(places.handoffStages)),
     "**/.gitignore",
   ];
