@@ -3,6 +3,7 @@
 mod account;
 mod advice;
 mod audit;
+#[cfg(not(target_arch = "wasm32"))]
 mod autopilot;
 pub mod budget;
 pub mod cost;

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use super::settings_file::{SetValue, SettingsHost, settings_in};
-use crate::Result;
 use crate::agents::Agent;
 use crate::host::Places;
 use crate::pricing::canonical_id;
+use crate::{Error, Result};
 
 pub const KEY: &str = "autoCompactWindow";
 /// Holds a window for each model, which beats the general one. `/autocompact` saves there.
@@ -60,8 +60,9 @@ impl<'a> WindowSettings<'a> {
         let mut files = Vec::new();
         // In the home folder, the project's settings are the user's own.
         for path in [own.clone()].into_iter().chain(of_project.filter(|path| *path != own)) {
-            let settings =
-                if let Some(Value::Object(found)) = settings_in(host, &path)? { found } else { Map::new() };
+            let Some(Value::Object(settings)) = settings_in(host, &path)? else {
+                return Err(Error::Refused(format!("{}: expected a JSON object", path.display())));
+            };
             files.push((path, settings));
         }
         Ok(Self { host, files })

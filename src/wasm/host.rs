@@ -8,6 +8,7 @@ use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use super::steps::string;
+use crate::Error;
 use crate::base::surrogates;
 use crate::host::{Bytes, Host, Kind, Stamp};
 use crate::project::path;
@@ -88,13 +89,15 @@ extern "C" {
 impl JsHost {
     /// Refuses an object that is no host, which would otherwise pass for an empty disk.
     pub fn checked(self) -> Result<Self, JsError> {
-        let is_method =
-            |name: &&str| js_sys::Reflect::get(&self, &(*name).into()).is_ok_and(|found| found.is_function());
         let methods = ["isWindows", "variable", "home", "stamp", "list", "realPath", "read"];
-        match methods.into_iter().find(|name| !is_method(name)) {
+        match methods.into_iter().find(|name| !self.has_method(name)) {
             Some(name) => Err(JsError::new(&format!("host.{name}: expected a function"))),
             None => Ok(self),
         }
+    }
+
+    fn has_method(&self, name: &str) -> bool {
+        js_sys::Reflect::get(self, &name.into()).is_ok_and(|found| found.is_function())
     }
 
     /// The path in the argument called `name`.
@@ -168,17 +171,23 @@ impl Host for JsHost {
 }
 
 impl SettingsHost for JsHost {
-    /// A text that does not parse here may be JSON with comments, which some agents read.
     fn parse_settings(&self, file: &Path, text: &str) -> crate::Result<Option<Value>> {
         let json = match text.trim_start_matches('\u{feff}') {
-            text if text.trim().is_empty() => Some("{}".to_owned()),
+            text if text.trim().is_empty() => "{}".to_owned(),
+            _ if is_toml(file) && !self.has_method("parseToml") => return Ok(None),
             text if is_toml(file) => {
                 let json = self.js_parse_toml(text).and_then(|values| js_sys::JSON::stringify(&values));
-                json.ok().and_then(|json| json.as_string())
+                let unreadable = |thrown| Error::File {
+                    action: "read",
+                    name: text_of(file).to_owned(),
+                    source: failure(thrown),
+                };
+                json.map_err(unreadable)?.as_string().unwrap_or_default()
             }
-            text => Some(text.to_owned()),
+            text => text.to_owned(),
         };
-        Ok(json.and_then(|json| serde_json::from_slice(&surrogates::mended(&json)).ok()))
+        // What is no JSON may be JSON with comments, which some agents read.
+        Ok(serde_json::from_slice(&surrogates::mended(&json)).ok())
     }
 
     fn full_path(&self, path: &Path) -> PathBuf {

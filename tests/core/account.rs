@@ -33,7 +33,9 @@ fn records_of(text: impl AsRef<[u8]>) -> Vec<Call> {
 fn audited(records: Vec<Call>, query: &Query, settings: &Settings) -> Audit {
     let mut calls = CallSet::default();
     calls.add(records);
-    audit(query, settings, &Utc, &|visit| calls.each_session(visit))
+    let mut audit = audit(query, settings, &Utc, &|visit| calls.each_session(visit));
+    audit.reword();
+    audit
 }
 
 #[track_caller]

@@ -145,15 +145,51 @@ test("its signal is the binary's, with the autopilot off, on and idle, and with 
   const advice = agreed(file);
   assert.match(advice, /at the next break$/);
   box.run("autopilot", "on", "--yes");
+  // Codex has too little history here for the command to choose a size.
+  const record = "home/.local/share/carrycost/autopilot/record.json";
+  const stored = JSON.parse(readFileSync(join(box.root, record), "utf8"));
+  const key = "model_auto_compact_token_limit";
+  const edit = {
+    file: box.write("home/.codex/config.toml", `${key} = 150_000`),
+    key: [key],
+    ours: 150_000,
+    made: 0,
+  };
+  stored.on.push({
+    agent: "codex",
+    folder: join(box.home, ".codex"),
+    since: 0,
+    size: 150_000,
+    edits: [edit],
+  });
+  box.write(record, JSON.stringify(stored));
   assert.deepEqual([agreed(file), agreed(other)], ["Autopilot on", "Autopilot on"]);
   box.write("shop/.claude/settings.json", '{"autoCompactEnabled": false}');
   assert.match(agreed(file), /at the next break The autopilot is on, but not at work: autoCompactEnabled/);
-  box.write("home/.codex/config.toml", "model_auto_compact_token_limit = 123_456");
+  box.write("home/.codex/config.toml", `${key} = 123_456`);
   assert.match(agreed(other), /^Keep going .*model_auto_compact_token_limit .* has changed/);
   box.run("autopilot", "off", "--yes");
   assert.equal(agreed(file), advice);
   box.run("handoff", "draft", file);
   assert.match(agreed(file), /^Saved/);
+});
+
+test("the overview offers what the binary's audit offers, before and after it is applied", (t) => {
+  const { box, host, claude } = workspace(t);
+  for (const id of ["s1", "s2", "s3"]) {
+    const session = shop({ cwd: box.project, id, start: minutesAgo(600) });
+    for (let context = 102_000; context <= 360_000; context += 2_000) session.call(context);
+    claude(id, session.take());
+  }
+  const ids = ({ findings }) => findings.map(({ id }) => id);
+  const agreed = () => {
+    const offered = ids(JSON.parse(new History(host).summary([], {})).overview.audit);
+    assert.deepEqual(offered, ids(JSON.parse(box.run("audit", "--json"))));
+    return offered;
+  };
+  assert.ok(agreed().includes("autopilot"));
+  box.run("audit", "apply", "--yes", "autopilot");
+  assert.ok(!agreed().includes("autopilot"));
 });
 
 test("the overview adds up every project, follows new calls and prices, and leads to a transcript", (t) => {
