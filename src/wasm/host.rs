@@ -4,11 +4,15 @@ use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use js_sys::Uint8Array;
+use serde_json::Value;
 use wasm_bindgen::prelude::*;
 
 use super::steps::string;
+use crate::Error;
+use crate::base::surrogates;
 use crate::host::{Bytes, Host, Kind, Stamp};
 use crate::project::path;
+use crate::state::settings_file::{SettingsHost, is_toml};
 
 #[wasm_bindgen(typescript_custom_section)]
 const HOST: &str = r#"
@@ -28,6 +32,8 @@ export interface Host {
     realPath(path: string): string | null;
     /** Up to `length` bytes of a regular file from `offset` on, and none at its end. They are copied at once. */
     read(path: string, offset: number, length: number): Uint8Array;
+    /** The values in a TOML text. Without it, what carrycost has set in Codex's settings is taken to be still there. */
+    parseToml?(text: string): unknown;
 }
 
 /** What tells one state of a file from another without reading it. */
@@ -64,6 +70,8 @@ extern "C" {
     fn js_real_path(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = read)]
     fn js_read(this: &JsHost, path: &str, offset: f64, length: usize) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = parseToml)]
+    fn js_parse_toml(this: &JsHost, text: &str) -> Result<JsValue, JsValue>;
 
     type JsStamp;
     #[wasm_bindgen(method, getter)]
@@ -81,13 +89,15 @@ extern "C" {
 impl JsHost {
     /// Refuses an object that is no host, which would otherwise pass for an empty disk.
     pub fn checked(self) -> Result<Self, JsError> {
-        let is_method =
-            |name: &&str| js_sys::Reflect::get(&self, &(*name).into()).is_ok_and(|found| found.is_function());
         let methods = ["isWindows", "variable", "home", "stamp", "list", "realPath", "read"];
-        match methods.into_iter().find(|name| !is_method(name)) {
+        match methods.into_iter().find(|name| !self.has_method(name)) {
             Some(name) => Err(JsError::new(&format!("host.{name}: expected a function"))),
             None => Ok(self),
         }
+    }
+
+    fn has_method(&self, name: &str) -> bool {
+        js_sys::Reflect::get(self, &name.into()).is_ok_and(|found| found.is_function())
     }
 
     /// The path in the argument called `name`.
@@ -157,6 +167,31 @@ impl Host for JsHost {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
         Ok(Box::new(OpenFile { host: self.clone(), path: path.to_owned(), offset: 0 }))
+    }
+}
+
+impl SettingsHost for JsHost {
+    fn parse_settings(&self, file: &Path, text: &str) -> crate::Result<Option<Value>> {
+        let json = match text.trim_start_matches('\u{feff}') {
+            text if text.trim().is_empty() => "{}".to_owned(),
+            _ if is_toml(file) && !self.has_method("parseToml") => return Ok(None),
+            text if is_toml(file) => {
+                let json = self.js_parse_toml(text).and_then(|values| js_sys::JSON::stringify(&values));
+                let unreadable = |thrown| Error::File {
+                    action: "read",
+                    name: text_of(file).to_owned(),
+                    source: failure(thrown),
+                };
+                json.map_err(unreadable)?.as_string().unwrap_or_default()
+            }
+            text => text.to_owned(),
+        };
+        // What is no JSON may be JSON with comments, which some agents read.
+        Ok(serde_json::from_slice(&surrogates::mended(&json)).ok())
+    }
+
+    fn full_path(&self, path: &Path) -> PathBuf {
+        self.spelt(text_of(path)).into()
     }
 }
 
