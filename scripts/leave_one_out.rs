@@ -79,7 +79,7 @@ fn read_group(group: &Path) -> std::io::Result<Vec<Conversation>> {
     };
     let mut calls = CallSet::default();
     for file in files {
-        let mut session = Session::new(Settings::default()).with_records();
+        let mut session = Session::new(Settings::default()).wanting(carrycost::Extent::EVERYTHING);
         session.push(&std::fs::read(file)?);
         session.flush();
         calls.add(session.take_records().calls);

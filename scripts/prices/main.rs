@@ -115,7 +115,11 @@ fn row(id: &str, model: &Value, providers: &Value, supplement: &Value) -> Outcom
     let prices = entries(model)
         .into_iter()
         .map(|(limit, prices)| {
-            Ok(format!("DatedPrices {{ when: {}, tiers: &{:?} }}", when(limit, weekdays_only)?, tiers(prices)))
+            Ok(format!(
+                "DatedPrices {{ when: {}, tiers: &{:?} }}",
+                when(limit, weekdays_only)?,
+                tiers(prices)
+            ))
         })
         .collect::<Outcome<Vec<_>>>()?;
     let extras = extras(model, providers, supplement);

@@ -16,10 +16,6 @@ use crate::Result;
 use crate::host::{self, Host, Places, Source};
 use crate::record::Fact;
 
-/// How to hand off, and to load the handoff, in an agent that has nothing of ours installed.
-pub(crate) const SHELL_HANDOFF_STEPS: (&str, &str) =
-    ("Run `carrycost handoff draft`", "run `carrycost handoff load`");
-
 /// One agent. A value of the type is its state within one file, and goes into checkpoints.
 pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
     /// The fields of a row that matter.
@@ -101,8 +97,6 @@ pub(crate) struct Profile {
     pub has_closed: fn(&Path, &str, &dyn Host) -> bool,
     /// How a turn ended, from its start and the rows written since.
     pub turn_end: fn(i64, &[u8]) -> TurnEnd,
-    /// What a user does to hand off, and to load the handoff.
-    pub handoff_steps: (&'static str, &'static str),
     /// What a user types to start our handoff skill, if it takes skills from us.
     pub handoff_skill: Option<&'static str>,
     /// What a user types to start a fresh session.
@@ -150,7 +144,6 @@ impl Profile {
             titles: |_, _| Vec::new(),
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,
-            handoff_steps: SHELL_HANDOFF_STEPS,
             handoff_skill: None,
             clear_command: "/clear",
             control: None,

@@ -25,7 +25,6 @@ pub(crate) mod shell;
 mod tool_input;
 pub(crate) mod wish;
 
-
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::{Profile, Purpose, TurnEnd};
 pub use compaction::Compaction;

@@ -131,11 +131,6 @@ impl Agent {
         self.profile().key
     }
 
-    /// What its user does to hand off, as a sentence starts; and then to load the handoff, as one goes on.
-    pub fn handoff_steps(self) -> (&'static str, &'static str) {
-        self.profile().handoff_steps
-    }
-
     /// Whether it has a setting for `wish`.
     pub(crate) fn can_grant(self, wish: Wish) -> bool {
         !(self.profile().granting)(wish).is_empty()

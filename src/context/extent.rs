@@ -39,25 +39,24 @@ pub enum Reach {
     Family,
 }
 
-#[allow(non_upper_case_globals)]
 impl Extent {
     /// The main thread's reading.
-    pub const Reading: Self =
+    pub const READING: Self =
         Self { depth: Depth::Reading, reach: Reach::Transcript, history: false, records: false };
     /// The reading, and what the session has cost with its children.
-    pub const Totals: Self = Self { reach: Reach::Family, ..Self::Reading };
+    pub const TOTALS: Self = Self { reach: Reach::Family, ..Self::READING };
     /// The reading, the totals and the history.
-    pub const History: Self = Self { history: true, ..Self::Totals };
+    pub const HISTORY: Self = Self { history: true, ..Self::TOTALS };
     /// The reading, the totals, the history and the records.
-    pub const Everything: Self = Self { records: true, ..Self::History };
+    pub const EVERYTHING: Self = Self { records: true, ..Self::HISTORY };
     /// The totals and a record of each call with its note: all that an audit needs.
-    pub const Account: Self = Self { depth: Depth::Notes, records: true, ..Self::Totals };
+    pub const ACCOUNT: Self = Self { depth: Depth::Notes, records: true, ..Self::TOTALS };
     /// The totals and a record of each call, without notes.
-    pub const Records: Self = Self { depth: Depth::Calls, ..Self::Account };
+    pub const RECORDS: Self = Self { depth: Depth::Calls, ..Self::ACCOUNT };
     /// The reading of one file as a conversation of its own.
-    pub const OwnReading: Self = Self { reach: Reach::OwnThread, ..Self::Reading };
+    pub const OWN_READING: Self = Self { reach: Reach::OwnThread, ..Self::READING };
     /// The reading and the history of one file as a conversation of its own.
-    pub const OwnHistory: Self = Self { history: true, ..Self::OwnReading };
+    pub const OWN_HISTORY: Self = Self { history: true, ..Self::OWN_READING };
 
     pub(crate) fn follows_context(self) -> bool {
         self.depth != Depth::Calls
@@ -84,6 +83,6 @@ impl Extent {
 
 impl Default for Extent {
     fn default() -> Self {
-        Self::History
+        Self::HISTORY
     }
 }

@@ -225,7 +225,7 @@ impl Follower {
                 Err(_) => {}
             }
         }
-        for earlier in family.earlier_files.iter().filter(|_| self.extent != Extent::Reading) {
+        for earlier in family.earlier_files.iter().filter(|_| self.extent != Extent::READING) {
             if let Ok(mut whole) = earlier.read(&*self.host) {
                 self.session.bill_dropped(&mut whole)?;
             }
@@ -253,7 +253,7 @@ impl Follower {
 
     /// The calls in one source, with its children's if given a way to find them, in the order of their ids.
     fn calls_in(&self, source: &Source, relatives: Option<Relatives>) -> Vec<CallId> {
-        let mut reading = Self::new(source.clone(), &Settings::default(), Extent::Records, self.host.clone());
+        let mut reading = Self::new(source.clone(), &Settings::default(), Extent::RECORDS, self.host.clone());
         if let (Ok(_), Some(relatives)) = (reading.read(source, None, Pace::default()), relatives) {
             let _ = reading.read_children(relatives, Pace::default());
         }

@@ -15,6 +15,6 @@ pub use course::{Habits, Verdict};
 pub(crate) use delay::Delay;
 pub use delay::Overstay;
 pub use restart::Basis;
-pub(crate) use restart::{DRAFT_GAP_TOKENS, MOST_KEPT_TOKENS, RelativePrices, Restart, Situation};
+pub(crate) use restart::{MOST_KEPT_TOKENS, RelativePrices, Restart, Situation};
 pub(crate) use tuning::Rules;
 pub use tuning::Tuning;

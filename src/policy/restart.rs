@@ -11,7 +11,7 @@ const NOTE_TOKENS: f64 = 2_000.0;
 /// The most tokens of files and skills that a handoff keeps, unless it is told which: each is read again.
 pub(crate) const MOST_KEPT_TOKENS: u64 = 60_000;
 /// What a fresh session reads on top when its note was drafted without the model.
-pub(crate) const DRAFT_GAP_TOKENS: f64 = 10_000.0;
+const DRAFT_GAP_TOKENS: f64 = 10_000.0;
 /// Output and uncached input over cache read on Claude models, taken when prices are unknown.
 const ASSUMED_OUTPUT_PRICE: f64 = 50.0;
 const ASSUMED_INPUT_PRICE: f64 = 10.0;

@@ -6,7 +6,7 @@
 //! use carrycost::{Session, Settings};
 //!
 //! let settings = Settings::default();
-//! let mut session = Session::new(settings.clone()).with_records();
+//! let mut session = Session::new(settings.clone()).wanting(carrycost::Extent::EVERYTHING);
 //! session.push(carrycost::demo::transcript(0).as_bytes());
 //! let query = Query::by(&[Key::Month]);
 //! let mut summing = Summing::new(&query, &settings, &Utc);

@@ -1,4 +1,4 @@
-//! Puts the autopilot's question to the session's course. A subagent's file is read [as its own](Session::as_own_thread).
+//! Puts the autopilot's question to the session's course. A subagent's file is read [as its own](crate::Reach::OwnThread).
 
 use super::Session;
 use crate::Tokens;

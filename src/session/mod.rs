@@ -63,7 +63,7 @@ impl Session {
     }
 
     /// The session keeping what `extent` names of all that it reads from now on.
-    /// A new session keeps [`Extent::History`].
+    /// A new session keeps [`Extent::HISTORY`].
     pub fn wanting(mut self, extent: Extent) -> Self {
         let Transient { journal, recorder, .. } = &mut self.transient;
         *journal = extent.history.then(|| journal.take().unwrap_or_default());
@@ -71,33 +71,6 @@ impl Session {
         self.state.main.set_purpose(extent.purpose());
         self.state.intake.want(extent);
         self
-    }
-
-    /// Short for [`wanting`](Self::wanting) no history.
-    pub fn without_history(self) -> Self {
-        let extent = Extent { history: false, ..self.state.intake.extent };
-        self.wanting(extent)
-    }
-
-    /// Short for [`wanting`](Self::wanting) the records too.
-    pub fn with_records(self) -> Self {
-        let extent = Extent { records: true, ..self.state.intake.extent };
-        self.wanting(extent)
-    }
-
-    /// Short for wanting [`Extent::OwnHistory`].
-    pub fn as_own_thread(self) -> Self {
-        self.wanting(Extent::OwnHistory)
-    }
-
-    /// Short for wanting [`Extent::Records`].
-    pub fn with_records_alone(self) -> Self {
-        self.wanting(Extent::Records)
-    }
-
-    /// Short for wanting [`Extent::Account`].
-    pub fn with_account_alone(self) -> Self {
-        self.wanting(Extent::Account)
     }
 
     /// Reads the next bytes of the transcript. A chunk may end anywhere.

@@ -34,7 +34,7 @@ impl Follower {
         let (host, mut settings) = (host.checked()?, settings_of(settings)?);
         settings.allowances = allowance::FILE.read::<Learned>(&host).unwrap_or_default().allowances();
         let source = source_at(host.argument("path", path)?, &host);
-        let core = discovery::Follower::new(source, &settings, Extent::Everything, Arc::new(host.clone()));
+        let core = discovery::Follower::new(source, &settings, Extent::EVERYTHING, Arc::new(host.clone()));
         Ok(Self { core, host })
     }
 

@@ -9,6 +9,7 @@ use wasm_bindgen::prelude::*;
 
 use super::catalogue::Catalogue;
 use super::convert::{from_js, record_from_js, teller, to_js};
+use super::host::JsHost;
 use super::session::{in_slices, settings_of};
 use super::steps::string;
 use crate::agents::{Agent, source_at};
@@ -18,6 +19,8 @@ use crate::overview::{self, OverviewInputs, OverviewQuery};
 use crate::query::audit::AgentSetup;
 use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, TranscriptGaps, Zone};
 use crate::record::{QuotaReading, Records, ThreadKind};
+use crate::state::allowance::{self, Learned};
+use crate::state::applied;
 use crate::{Session, Settings};
 
 /// Which calls to sum, and by what.
@@ -64,6 +67,8 @@ pub struct Usage {
     gaps: Vec<TranscriptGaps>,
     /// The names of the files and folders that could not be read.
     unreadable: Vec<String>,
+    /// The host that the sessions were read from; none while all came as bytes.
+    host: Option<JsHost>,
 }
 
 struct SessionFile {
@@ -100,12 +105,13 @@ impl Usage {
             files: Vec::new(),
             gaps: Vec::new(),
             unreadable: Vec::new(),
+            host: None,
         })
     }
 
     /// Takes in one whole file, a session's or a subagent's, and tells whether it is a transcript.
     pub fn add(&mut self, bytes: &Uint8Array) -> Result<bool, JsError> {
-        let mut session = Session::new(self.settings.clone()).with_account_alone();
+        let mut session = Session::new(self.settings.clone()).wanting(crate::Extent::ACCOUNT);
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
         let records = session.take_records();
@@ -194,15 +200,20 @@ impl Usage {
             let readings = self.quota.iter().filter(|(own, _)| *own == agent).map(|(_, reading)| *reading);
             windows.extend(query::quota::windows(agent, &Vec::from_iter(readings), &[], now));
         }
-        let inputs = OverviewInputs {
-            settings: &self.settings,
-            setup: &AgentSetup::UNKNOWN,
-            zone: &zone,
-            now,
-            title_of: &|id| self.files[self.place_of(id).ok()?].title.clone(),
-            windows: &windows,
+        let mut settings = self.settings.clone();
+        if let Some(host) = &self.host {
+            settings.allowances = allowance::FILE.read::<Learned>(host).unwrap_or_default().allowances();
+        }
+        let with = |setup: &AgentSetup| {
+            let title_of = &|id: &str| self.files[self.place_of(id).ok()?].title.clone();
+            let inputs =
+                OverviewInputs { settings: &settings, setup, zone: &zone, now, title_of, windows: &windows };
+            overview::overview(&query, &inputs, &|visit| self.calls.each_session(visit))
         };
-        let mut overview = overview::overview(&query, &inputs, &|visit| self.calls.each_session(visit));
+        let mut overview = match &self.host {
+            Some(host) => applied::with_setup(host, with),
+            None => with(&AgentSetup::UNKNOWN),
+        };
         self.add_missing(&query, &zone, &mut overview.audit.missing);
         overview.audit.reword();
         to_js(&overview)
@@ -252,9 +263,10 @@ impl Usage {
         source: Source,
         pace: Pace,
     ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
+        self.host = Some(catalogue.host.clone());
         let (path, entry) = (source.name(), catalogue.core.entry(&source));
         let mut follower =
-            Follower::new(source, &self.settings, Extent::Account, Arc::new(catalogue.host.clone()));
+            Follower::new(source, &self.settings, Extent::ACCOUNT, Arc::new(catalogue.host.clone()));
         let outcome =
             follower.refresh(&|source, teams| catalogue.core.family_among_copies(source, teams), pace);
         self.unreadable.retain(|name| *name != path);

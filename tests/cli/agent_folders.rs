@@ -14,7 +14,7 @@ const EXCEPTIONS: &[&str] = &[
     // These serve what only Claude Code has: its plugin, its statusline, and the hook that holds a compaction back.
     "native/install/plugin.rs",
     "native/quota/mod.rs",
-    "native/statusline/circumstances.rs",
+    "native/statusline/live_facts.rs",
     "present/steps.rs",
     "present/statusline/signal.rs",
     "native/autopilot/health.rs",

@@ -67,7 +67,7 @@ fn a_source_may_be_a_file_that_is_rewritten() {
         sandbox.write("chat.json", serde_json::to_string_pretty(&rows[0]).unwrap().replace('\n', "\r\n"))
     };
     let source = Source { path: write(9_000).into(), storage: Storage::Document };
-    let mut follower = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    let mut follower = Follower::new(source, &Settings::default(), Extent::TOTALS, host(&sandbox));
     assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(9_000)));
     assert_eq!(refreshed(&mut follower).0, Progress::Unchanged);
     write(12_000);
@@ -80,7 +80,7 @@ fn a_resumed_follower_reads_each_byte_of_a_slowly_written_line_once() {
     let text = sandbox.script().call(9_000).call(3_000).text();
     let cuts = [60, 40, 20, 0].map(|missing| text.len() - missing);
     let source = Source::lines(sandbox.write("s.jsonl", &text[..cuts[0]]));
-    let mut first = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    let mut first = Follower::new(source, &Settings::default(), Extent::TOTALS, host(&sandbox));
     assert_eq!(refreshed(&mut first), (Progress::Advanced, 1, Some(9_000)));
     let mut follower = first.resumed(first.bookmarks(), &first.session.checkpoint()).unwrap();
     let calls = cuts.windows(2).map(|piece| {
@@ -105,7 +105,7 @@ fn a_source_may_be_rows_of_a_live_database() {
     insert("theirs", &rows[2]);
     let query = "SELECT data FROM message WHERE session = ? ORDER BY rowid".to_owned();
     let source = Source { path, storage: Storage::Rows { query, session: "ours".to_owned() } };
-    let mut follower = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    let mut follower = Follower::new(source, &Settings::default(), Extent::TOTALS, host(&sandbox));
     assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(9_000)));
     insert("ours", &rows[1]);
     assert_eq!(refreshed(&mut follower), (Progress::Advanced, 2, Some(18_000)));

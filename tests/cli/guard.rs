@@ -72,8 +72,6 @@ fn the_line_names_the_installed_skill_and_follows_the_handoff() {
     };
     let says = |words| assert_has(&line("s1", &file), words);
     says("\nRun `carrycost handoff draft");
-    sandbox.write(sandbox.home.join(".claude/skills/sw-handoff/SKILL.md"), "");
-    says("\nRun /sw-handoff");
     sandbox.ok(&["install", "--yes"]);
     says("\nRun /carrycost-handoff");
 

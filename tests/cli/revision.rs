@@ -29,7 +29,7 @@ fn five_calls() -> Script {
 
 /// What today's readers make of the transcript, for a test to spoil.
 fn read_as_today(sandbox: &Sandbox, transcript: &str) -> Vec<OldCall> {
-    let mut session = carrycost::Session::new(Default::default()).with_records();
+    let mut session = carrycost::Session::new(Default::default()).wanting(carrycost::Extent::EVERYTHING);
     session.push(&fs::read(sandbox.project.join(transcript)).unwrap());
     let old = |call: carrycost::record::Call| {
         let tokens = call.usage.tokens;
@@ -184,7 +184,7 @@ fn the_readers_version_has_been_raised_with_what_they_read() {
     let source = fs::read_to_string(root.join("src/native/store/update.rs")).unwrap();
     let version = source.split("READER_VERSION: ReaderVersion = ").nth(1).unwrap().split(';').next().unwrap();
     let digest_of = |name: &str| {
-        let mut session = carrycost::Session::new(Default::default()).with_records();
+        let mut session = carrycost::Session::new(Default::default()).wanting(carrycost::Extent::EVERYTHING);
         session.push(&fs::read(root.join("tests/cases").join(name)).unwrap());
         let calls = session.take_records().calls;
         let facts = Vec::from_iter(calls.iter().map(|call| (call.id, &call.model, call.kind, call.usage)));

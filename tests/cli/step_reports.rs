@@ -39,7 +39,7 @@ fn a_flood_of_bad_lines_is_checked_in_256_mb() {
         ("| 4 ship", "|x|\n", 1_975_000, "too_large"),
         ("| 4 ship", "x|", 3_950_000, "row_cells"),
         ("| 4 ship", "## 1. a\n", 499_000, "duplicate_section:1"),
-        ("| 4 ship", "|x|x|x|x|x|x|x|x|x|x|\n", 359_000, "359004 rows"),
+        ("| 4 ship", "|x|x|x|x|x|x|x|x|x|x|\n", 359_000, "359,004 rows"),
     ] {
         sandbox.write("runs/bad.md", REPORT.replace(before, &(unit.repeat(times) + before)));
         let outcome = capped(&["ledger", "check", "runs/bad.md"]);

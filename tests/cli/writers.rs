@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use carrycost::present::statusline::{Host, Look, render};
+use carrycost::present::statusline::{LiveFacts, Look, render};
 use carrycost::settings::Style;
 use carrycost::{Session, Settings};
 use serde_json::{Value, json};
@@ -381,7 +381,7 @@ fn growing(sandbox: &Sandbox, pieces: usize, calls: usize) -> Vec<(String, Strin
     let text = sandbox.script().call(40_000).calls(pieces * calls - 1, 1_000).text();
     let rows: Vec<&str> = text.split_inclusive('\n').collect();
     let replay = rows[0].replace("\"parentUuid\":null", "\"parentUuid\":\"u0\"");
-    let (mut session, mut host) = (Session::new(Settings::default()), Host::default());
+    let (mut session, mut host) = (Session::new(Settings::default()), LiveFacts::default());
     host.now = Some(crate::work_agent::now());
     let with_line = |piece: &[&str]| {
         let piece = piece.concat() + &replay;

@@ -23,7 +23,7 @@ fn account_of(text: impl AsRef<[u8]>) -> Account {
 }
 
 fn for_audit() -> Session {
-    Session::new(Settings::default()).with_account_alone()
+    Session::new(Settings::default()).wanting(carrycost::Extent::ACCOUNT)
 }
 
 fn records_of(text: impl AsRef<[u8]>) -> Vec<Call> {
@@ -309,7 +309,7 @@ fn a_reading_alone_keeps_no_notes() {
     let text = started().tool("Bash", json!({"command": "deploy"}), "done").text();
     let holds_it = |session| String::from_utf8_lossy(&fed(session, &text).checkpoint()).contains("deploy");
     assert_eq!(
-        [Session::new(Settings::default()).without_history(), for_audit()].map(holds_it),
+        [Session::new(Settings::default()).wanting(carrycost::Extent::TOTALS), for_audit()].map(holds_it),
         [false, true]
     );
 }
@@ -401,7 +401,7 @@ proptest! {
         let (mut first, mut calls) = (fed(for_audit(), head), CallSet::default());
         calls.add(first.take_records().calls);
         calls.add(fed(for_audit().resume(&first.checkpoint()).unwrap(), tail).take_records().calls);
-        let whole = fed(Session::new(Settings::default()).with_records(), &text).take_records().calls;
+        let whole = fed(Session::new(Settings::default()).wanting(carrycost::Extent::EVERYTHING), &text).take_records().calls;
         let notes = |calls: &[Call]| Vec::from_iter(calls.iter().map(|call| call.note.clone()));
         prop_assert_eq!(notes(calls.calls()), notes(&whole));
     }

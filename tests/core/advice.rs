@@ -4,7 +4,7 @@ use carrycost::agents::Compaction;
 use carrycost::policy::Verdict;
 use carrycost::policy::geometry::Lamp;
 use carrycost::policy::geometry::Position;
-use carrycost::present::statusline::{Host, Look, render};
+use carrycost::present::statusline::{LiveFacts, Look, render};
 use carrycost::replay::{Conversation, Options, Outcome, Policy, RecordedHistory, backtest};
 use carrycost::report::{Action, Advice};
 use carrycost::settings::Style;
@@ -20,7 +20,8 @@ pub fn options() -> Options {
 }
 
 pub fn steps(text: impl AsRef<[u8]>) -> Conversation {
-    let mut session = fed(Session::new(Settings::default()).with_records(), text.as_ref());
+    let mut session =
+        fed(Session::new(Settings::default()).wanting(carrycost::Extent::EVERYTHING), text.as_ref());
     Conversation::of_records(&session.take_records().calls, &Settings::default()).unwrap()
 }
 
@@ -241,7 +242,7 @@ fn the_cache_countdown_is_the_clients_or_is_labelled() {
     let status = read(case_text("steady-red")).status();
     let last_call = status.last_call_at.unwrap();
     let line = |seconds_later: i64, expiry: Option<i64>| {
-        let mut host = Host::default();
+        let mut host = LiveFacts::default();
         (host.now, host.cache_expires_at) = (Some(last_call + seconds_later * 1_000), expiry);
         render(Some(&status), &host, Look { style: Style::Plain, ..Look::default() })
     };
@@ -253,7 +254,8 @@ fn the_cache_countdown_is_the_clients_or_is_labelled() {
 #[test]
 fn an_unknown_price_gives_advice_without_money() {
     let status = read(case_text("steady-red").replace("claude-opus-4-6", "house-model-7")).status();
-    let said = json!(status.advice).to_string() + &render(Some(&status), &Host::default(), Look::default());
+    let said =
+        json!(status.advice).to_string() + &render(Some(&status), &LiveFacts::default(), Look::default());
     assert_eq!(
         (status.advice.verdict, status.advice.handoff().unwrap().one_off_cost),
         (Verdict::HandOff, None)

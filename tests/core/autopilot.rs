@@ -190,7 +190,7 @@ fn a_session_that_ends_at_its_first_compaction_loses_little() {
 fn a_subagent_is_judged_by_its_own_context() {
     let ask = |subagent: &Script| {
         let rows = subagent.text().replace("\"cwd\"", "\"isSidechain\":true,\"cwd\"");
-        [read(&rows), fed(Session::new(Settings::default()).as_own_thread(), &rows)]
+        [read(&rows), fed(Session::new(Settings::default()).wanting(carrycost::Extent::OWN_HISTORY), &rows)]
             .map(|session| session.autopilot(&Request::below(FAR)))
     };
     let mut long = growing(10);

@@ -1,7 +1,7 @@
 //! When the prompt cache counts as cold.
 
 use carrycost::Session;
-use carrycost::present::statusline::Host;
+use carrycost::present::statusline::LiveFacts;
 use carrycost::present::statusline::words::Cache;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::support::rollout::Rollout;
 
 /// The seconds that the cache has left a minute after the latest call, as a host with these choices sees it.
 fn left(session: &Session, model: Option<&str>, effort: Option<&str>) -> Option<u64> {
-    let (status, mut host) = (session.status(), Host::default());
+    let (status, mut host) = (session.status(), LiveFacts::default());
     host.now = status.last_call_at.map(|at| at + 60_000);
     (host.model, host.effort) = (model.map(str::to_owned), effort.map(str::to_owned));
     Cache::of(&status, &host).map(|cache| cache.seconds_left)

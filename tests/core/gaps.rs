@@ -50,7 +50,7 @@ fn resumed(session: &Session) -> Session {
 
 #[test]
 fn relayed_calls_are_the_childs_spend_and_leave_the_context_alone() {
-    let mut session = fed(read("").with_records(), parent(2, Value::Null).text());
+    let mut session = fed(read("").wanting(carrycost::Extent::EVERYTHING), parent(2, Value::Null).text());
     let mut alone = parent(2, Value::Null);
     alone.rows.retain(|row| row["type"] != "progress");
     let alone = read(alone.text());
@@ -83,7 +83,7 @@ fn a_relayed_call_counts_once_whichever_file_is_read_first_and_after_a_resume() 
 #[test]
 fn a_fork_neither_pays_for_its_parents_subagent_nor_misses_it() {
     let original = parent(2, finished());
-    let calls = fed(read("").with_records(), original.text()).take_records().calls;
+    let calls = fed(read("").wanting(carrycost::Extent::EVERYTHING), original.text()).take_records().calls;
     let mut unmarked = read("");
     unmarked.inherit_calls("parent", calls.iter().map(|call| call.id));
     let mut marked = original.clone();
@@ -150,7 +150,7 @@ fn the_other_agents_rows_name_their_subagents_too() {
             lines(&[chat("kid")]),
         ),
     ] {
-        let mut session = fed(read("").with_records_alone(), &parent);
+        let mut session = fed(read("").wanting(carrycost::Extent::RECORDS), &parent);
         assert_eq!(session.gaps(), Gaps { unknown_children: 1, ..Gaps::default() }, "{parent}");
         session.push_subagent("file", child.as_bytes());
         assert!(session.gaps().is_empty(), "{parent}");

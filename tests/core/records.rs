@@ -11,7 +11,7 @@ use crate::support::rollout::Rollout;
 use crate::support::{Script, corpus};
 
 fn recording() -> Session {
-    Session::new(Settings::default()).with_records()
+    Session::new(Settings::default()).wanting(carrycost::Extent::EVERYTHING)
 }
 
 fn calls_in(text: impl AsRef<[u8]>) -> Vec<Call> {
@@ -73,8 +73,10 @@ fn records_after_any_resume_come_to_those_of_one_pass() {
 fn the_records_of_real_transcripts_add_up_to_their_totals() {
     let folders = ["claude", "codex", "pi"].map(|agent| std::fs::read_dir(corpus().join(agent)).unwrap());
     for bytes in folders.into_iter().flatten().filter_map(|file| std::fs::read(file.unwrap().path()).ok()) {
-        let alone = fed(Session::new(Settings::default()).with_records_alone(), &bytes).take_records();
-        let noted = fed(Session::new(Settings::default()).with_account_alone(), &bytes).take_records();
+        let alone =
+            fed(Session::new(Settings::default()).wanting(carrycost::Extent::RECORDS), &bytes).take_records();
+        let noted =
+            fed(Session::new(Settings::default()).wanting(carrycost::Extent::ACCOUNT), &bytes).take_records();
         let mut session = fed(recording(), bytes);
         let (status, calls) = (session.status(), session.take_records().calls);
         let charge = |call: &Call| {

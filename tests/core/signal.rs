@@ -85,7 +85,8 @@ fn on_the_corpus_the_lamp_agrees_with_the_headline_and_notices_are_few_and_on_ti
     let files = folders.into_iter().flatten().map(|file| file.unwrap().path());
     let mut counts = Vec::new();
     for file in files.filter(|file| file.extension().is_some_and(|extension| extension == "jsonl")) {
-        let (mut session, mut told) = (Session::new(Default::default()).without_history(), BTreeSet::new());
+        let (mut session, mut told) =
+            (Session::new(Default::default()).wanting(carrycost::Extent::TOTALS), BTreeSet::new());
         for row in std::fs::read(&file).unwrap().split_inclusive(|&byte| byte == b'\n') {
             session.push(row);
             if memchr::memmem::find(row, b"usage\"").is_none() {

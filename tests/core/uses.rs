@@ -8,9 +8,9 @@ use crate::fixtures::{codex, fed, lines, read, started};
 /// Whether the use is noted, both when `rows` end a session's own file and when they end a child's.
 fn is_noted(before: &str, rows: &[Value], (kind, name): (ItemKind, &str)) -> bool {
     let text = before.to_owned() + &lines(rows);
-    let mut with_child = fed(read("").with_account_alone(), before);
+    let mut with_child = fed(read("").wanting(carrycost::Extent::ACCOUNT), before);
     with_child.push_subagent("child", text.as_bytes());
-    [fed(read("").with_account_alone(), &text), with_child].iter_mut().all(|session| {
+    [fed(read("").wanting(carrycost::Extent::ACCOUNT), &text), with_child].iter_mut().all(|session| {
         let calls = session.take_records().calls;
         let mut uses = calls.iter().flat_map(|call| &call.note).flat_map(|note| &note.uses);
         uses.any(|used| used.kind == kind && *used.name == *name)

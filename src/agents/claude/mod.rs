@@ -62,7 +62,6 @@ impl Adapter for Claude {
         parts_of: files::parts_of,
         is_filed_under: files::is_filed_under,
         turn_end,
-        handoff_steps: ("Run /carrycost-handoff", "/carrycost-load"),
         handoff_skill: Some("/carrycost-handoff"),
         control: Some(Control::Hook),
         granting: settings::granting,

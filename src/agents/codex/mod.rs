@@ -49,7 +49,6 @@ impl Adapter for Codex {
         titles: files::titles,
         has_closed: files::has_closed,
         turn_end,
-        handoff_steps: ("Run $carrycost-handoff", "$carrycost-load"),
         handoff_skill: Some("$carrycost-handoff"),
         // It has a PreCompact hook, but one that says no ends the turn.
         control: Some(Control::Size(SizeSetting::at("config.toml", &["model_auto_compact_token_limit"]))),

@@ -68,7 +68,6 @@ impl Adapter for Gemini {
         sources_in: files::sources_in,
         parts_of: files::parts_of,
         facts_of_place: files::facts_of_place,
-        handoff_steps: ("Run /carrycost-handoff", "/carrycost-load"),
         handoff_skill: Some("/carrycost-handoff"),
         // Its PreCompress hook cannot say no.
         control: Some(Control::Size(SizeSetting {

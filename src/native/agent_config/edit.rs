@@ -51,11 +51,6 @@ impl<Ours: Display> Edit<Ours> {
         Ok(Document::parse(&self.file, text)?.spelling_at(&self.key).0.is_some_and(is_ours))
     }
 
-    /// Whether the file on disk still has our value.
-    pub fn stands(&self) -> bool {
-        std::fs::read_to_string(&self.file).is_ok_and(|text| self.stands_in(&text).unwrap_or(false))
-    }
-
     pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
         let after =
             plan.document(&self.file)?.with_value(&self.key, Some(&self.ours.to_string()), self.made)?;

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::document::{Document, value_of};
+use super::document::Document;
 use super::plan::{Owner, Plan};
 use crate::Result;
 
@@ -23,17 +23,6 @@ impl ListItem {
     pub fn new(file: &Path, document: &Document, key: Vec<String>, item: &str) -> Self {
         let made = (1..=key.len()).filter(|&depth| document.at(&key[..depth]).is_none()).count();
         Self { file: file.to_owned(), key, item: item.to_owned(), made }
-    }
-
-    /// The skill, agent or server that it turns off; none for the rule that only adds to a server's own entry.
-    pub fn turned_off(&self) -> Option<String> {
-        let item = value_of(&self.file, &self.item)?;
-        let agent = item.as_str().and_then(|rule| rule.strip_prefix("Agent(")?.strip_suffix(')'));
-        agent.or(item["serverName"].as_str()).or(item["name"].as_str()).map(str::to_owned)
-    }
-
-    pub fn stands_in(&self, text: &str) -> Result<bool> {
-        Ok(Document::parse(&self.file, text)?.place_of(&self.key, &self.item).is_some())
     }
 
     pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {

@@ -101,7 +101,7 @@ impl Plan {
     }
 
     fn back_up(&self) -> Result<Option<PathBuf>> {
-        let moment = jiff::Timestamp::now().to_string().replace(':', "-");
+        let moment = crate::native::fs::clock::timestamp().to_string().replace(':', "-");
         let folder = places::data()?.join("backups").join(moment);
         for Change { owner, path, before, .. } in self.first_changes() {
             let Some(text) = before else { continue };

@@ -1,16 +1,16 @@
 //! The stored record of the findings that were applied, and of what the files held before.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
 use crate::Result;
-use crate::agents::wish::NAME_ONLY;
 use crate::native::agent_config::edit::Edit;
-use crate::native::fs::machine::Machine;
-use crate::native::fs::versioned;
+use crate::native::agent_config::list_item::ListItem;
 use crate::native::agent_config::plan::Owner;
 use crate::native::agent_config::plan::Plan;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::versioned;
 use crate::state::applied::{AppliedFinding, FILE};
 use crate::state::settings_file::is_in_use;
 
@@ -59,31 +59,6 @@ impl Entry {
 }
 
 impl Made {
-    pub fn file(&self) -> &Path {
-        match self {
-            Self::Value(edit) => &edit.file,
-            Self::Item(item) => &item.file,
-        }
-    }
-
-    /// The skill, agent or server that it turns off. Older records have those under `unused`.
-    pub fn turned_off(&self) -> Option<String> {
-        match self {
-            Self::Value(Edit { key, ours, .. }) => {
-                let is_of_one = matches!(key.first()?.as_str(), "skillOverrides" | "mcp_servers");
-                key.get(1).filter(|_| is_of_one && ours != NAME_ONLY).cloned()
-            }
-            Self::Item(item) => item.turned_off(),
-        }
-    }
-
-    pub fn stands_in(&self, text: &str) -> Result<bool> {
-        match self {
-            Self::Value(edit) => edit.stands_in(text),
-            Self::Item(item) => item.stands_in(text),
-        }
-    }
-
     pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
         match self {
             Self::Value(edit) => edit.make(plan, owner),

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use super::health::{self, Health};
 use super::record::Record;
-use super::window::Layers;
 use crate::agents::Agent;
 use crate::base::text;
-use crate::native::agent_config::program::Program;
 use crate::native::config;
+use crate::native::fs::machine::Machine;
 use crate::native::install::doctor::Check;
 use crate::native::install::probe;
+use crate::state::window::WindowSettings;
 use crate::{Error, Result};
 
 /// A check for each of `agents` that has the autopilot on, or has been left with its low window.
@@ -34,8 +34,8 @@ fn finding(agent: Agent, record: &Record, settings_file: Option<&Path>) -> Resul
         (Health::Working, Some(size)) => Ok(Some(format!("compacts at {}", text::tokens(size as f64)))),
         (Health::Working, None) => {
             config::load(settings_file).map_err(too_early)?;
-            let run = |command: &str| probe::hook(agent, command);
-            Layers::read(None)?.hook(&Program::current()?).map(run).transpose().map_err(too_early)?;
+            let run = |(command, _)| probe::hook(agent, command);
+            WindowSettings::read(&Machine, None)?.hook().map(run).transpose().map_err(too_early)?;
             Ok(Some("the window is low, and the hook runs".to_owned()))
         }
     }

@@ -14,7 +14,6 @@ pub mod record;
 pub mod steer;
 pub mod switch;
 mod thread;
-mod window;
 
 pub use super::agent_config::folder_of;
 use crate::agents::Agent;

@@ -46,8 +46,9 @@ pub fn since(start: i64, record: &Record, settings: &Settings, skip: &dyn Fn(&Er
     let is_wanted =
         |entry: &&discovery::Entry| logged.contains(&*entry.source.path) || fixed(entry).is_some();
     let wanted: Vec<_> = catalogue.entries().iter().filter(is_wanted).collect();
-    let each = follow::read_each(&wanted, &catalogue, (settings, Extent::OwnHistory), skip, |entry, read| {
-        receipts::in_session(&entry.source.path, &read.session, &passed, fixed(entry))
-    });
+    let each =
+        follow::read_each(&wanted, &catalogue, (settings, Extent::OWN_HISTORY), skip, |entry, read| {
+            receipts::in_session(&entry.source.path, &read.session, &passed, fixed(entry))
+        });
     Ok(receipts::in_order(each.into_iter().flatten().collect(), start))
 }

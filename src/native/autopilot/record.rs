@@ -5,11 +5,11 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::native::agent_config::edit::Edit;
 use crate::agents::Agent;
+use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::{json_file, toml_file};
 use crate::native::fs::machine::Machine;
 use crate::native::fs::{files, versioned};
-use crate::native::agent_config::{json_file, toml_file};
 use crate::state::autopilot::{self, AutopilotRecord, FILE};
 use crate::state::settings_file::{SetValue, SettingsHost, is_in_use, is_toml};
 use crate::{Error, Result};

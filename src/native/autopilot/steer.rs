@@ -157,7 +157,7 @@ impl<'a> Case<'a> {
 
     fn read(&self) -> Result<Reading> {
         // The main thread shares its checkpoint with the other hooks.
-        let extent = if self.is_subagent { Extent::OwnReading } else { Extent::Reading };
+        let extent = if self.is_subagent { Extent::OWN_READING } else { Extent::READING };
         let refreshed = follow::refresh_cached(&self.file, &self.settings, extent, self.pace)?;
         if refreshed.progress == Progress::Unfinished {
             return Err(Error::Refused(format!("ran out of time reading {}", self.file.display())));
@@ -170,7 +170,7 @@ impl<'a> Case<'a> {
 
     /// A checkpoint holds no conversation text, so the keep-list needs the transcript read from its start.
     fn read_whole(&self) -> Option<Session> {
-        let mut follower = follow::follower_of(&self.file, &self.settings, Extent::OwnHistory);
+        let mut follower = follow::follower_of(&self.file, &self.settings, Extent::OWN_HISTORY);
         let progress = follow::refresh(&mut follower, self.pace).inspect_err(log::failure).ok()?;
         (progress != Progress::Unfinished).then_some(follower.session)
     }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use super::fixed_size::Place;
 use super::record::{Engagement, Record};
-use super::window::{self, KEY, LOWEST, PER_MODEL_KEY};
 use crate::Result;
 use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
@@ -15,6 +14,7 @@ use crate::native::agent_config::plan::{Owner, Plan};
 use crate::native::agent_config::program::Program;
 use crate::native::agent_config::{hooks, json_file};
 use crate::native::now;
+use crate::state::window::{self, KEY, LOWEST, PER_MODEL_KEY};
 
 /// How the autopilot will act on one agent.
 #[derive(Clone)]

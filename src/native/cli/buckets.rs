@@ -25,7 +25,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let target = &arguments.target;
-    let session = target.read(settings, if target.json { Extent::Reading } else { Extent::Everything })?;
+    let session = target.read(settings, if target.json { Extent::READING } else { Extent::EVERYTHING })?;
     let (limit, rows) = if arguments.all { (usize::MAX, usize::MAX) } else { (FILES_SHOWN, ROWS_OF_ACCOUNT) };
     let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
     output::show(&session.buckets(), target.json, |buckets| {

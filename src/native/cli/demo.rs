@@ -10,7 +10,7 @@ use crate::native::fs::files;
 use crate::native::install::line_options::Appearance;
 use crate::native::now;
 use crate::native::store::UsageQuestion;
-use crate::present::statusline::{self, Host, Look};
+use crate::present::statusline::{self, LiveFacts, Look};
 use crate::query::{self, Audit, CallSet, Query};
 use crate::settings::Style;
 use crate::{Result, Session, Settings};
@@ -44,7 +44,8 @@ pub fn run(arguments: &Arguments, settings: Settings) -> Result<()> {
     output::show(&session.status(), arguments.json, |status| {
         let audit = audited(&demo::month(end), &settings, &zone);
         let look = Look { style: Style::Plain, ..Appearance::default().look(&settings, None) };
-        let line = statusline::render(Some(status), &Host { now: Some(end), ..Host::default() }, look);
+        let line =
+            statusline::render(Some(status), &LiveFacts { now: Some(end), ..LiveFacts::default() }, look);
         format!(
             "{}\n\n{}\n  {}\n\n\
              All this is generated. For your own figures, run {}\n\
@@ -60,7 +61,8 @@ pub fn run(arguments: &Arguments, settings: Settings) -> Result<()> {
 fn audited(month: &[Generated], settings: &Settings, zone: &dyn query::Zone) -> Audit {
     let mut calls = CallSet::default();
     for generated in month {
-        let mut session = Session::new(settings.clone()).without_history().with_records();
+        let mut session = Session::new(settings.clone())
+            .wanting(crate::Extent { history: false, ..crate::Extent::EVERYTHING });
         session.push(generated.text.as_bytes());
         session.flush();
         calls.add(session.take_records().calls);

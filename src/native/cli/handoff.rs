@@ -99,7 +99,7 @@ pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
     let (project, json) = (workspace::project_of(&here), arguments.json);
     match arguments.action {
         Action::Prepare(note) => {
-            let read = |file: PathBuf| Ok((scan::read(&file, settings, Extent::Everything)?, file));
+            let read = |file: PathBuf| Ok((scan::read(&file, settings, Extent::EVERYTHING)?, file));
             // A session that the user named must be readable.
             let found: Option<(Session, PathBuf)> = match &note.session {
                 Some(named) => Some(discover::given(named).and_then(read)?),
@@ -111,7 +111,7 @@ pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
         }
         Action::Draft { file } => {
             let transcript = &discover::given_or_newest(file.as_deref())?;
-            let session = &scan::read(transcript, settings, Extent::Everything)?;
+            let session = &scan::read(transcript, settings, Extent::EVERYTHING)?;
             let prepared = handoff::draft(Author { session, transcript })?;
             let note = describe_note(&handoff::note(&project, &prepared.load_token)?);
             output::show(&prepared, json, |prepared| format!("{note}\n\n{}", describe_prepared(prepared)))

@@ -23,7 +23,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
-    let history = arguments.target.read(settings, Extent::History)?.into_report().history;
+    let history = arguments.target.read(settings, Extent::HISTORY)?.into_report().history;
     let rows = if arguments.all { usize::MAX } else { RESULTS_SHOWN };
     let drawing = Drawing { ascii: settings.statusline.ascii, rows, names_sessions: false };
     output::show(&history, arguments.target.json, |history| {

@@ -177,10 +177,10 @@ fn run(cli: Cli) -> Result<ExitCode> {
     match command {
         Command::Demo(arguments) => demo::run(&arguments, settings()?)?,
         Command::Status(target) => {
-            let session = target.read(&settings()?, Extent::Totals)?;
+            let session = target.read(&settings()?, Extent::TOTALS)?;
             let title = discover::Titles::default().of(&session);
             output::show(&session.status(), target.json, |status| {
-                status::describe(status, title.as_deref(), &super::statusline::circumstances::of(status))
+                status::describe(status, title.as_deref(), &super::statusline::live_facts::of(status))
             })?;
         }
         Command::History(arguments) => history::run(&arguments, &settings()?)?,

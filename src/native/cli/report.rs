@@ -68,7 +68,7 @@ fn write_session(
     settings: &Settings,
 ) -> Result<()> {
     let file = discover::given_or_newest(file.as_deref())?;
-    let report = scan::read(&file, settings, Extent::History)?.into_report();
+    let report = scan::read(&file, settings, Extent::HISTORY)?.into_report();
     let sessions = [if *redact {
         NamedReport::new(REDACTED_NAME.to_owned(), report.redacted())
     } else {

@@ -35,9 +35,9 @@ pub fn read(file: &Path, settings: &Settings, extent: Extent) -> Result<Session>
 /// The session in `file`, which must be readable, or else the project's newest if it has one that is.
 pub fn read_if_any(file: Option<&Path>, project: &str, settings: &Settings) -> Result<Option<Session>> {
     match file {
-        Some(file) => read(&discover::given(file)?, settings, Extent::Reading).map(Some),
+        Some(file) => read(&discover::given(file)?, settings, Extent::READING).map(Some),
         None => {
-            let read = discover::newest_of(project)?.map(|file| read(&file, settings, Extent::Reading));
+            let read = discover::newest_of(project)?.map(|file| read(&file, settings, Extent::READING));
             Ok(read.and_then(|read| read.inspect_err(log::failure).ok()))
         }
     }

@@ -12,7 +12,7 @@ use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::follow::discover::{self, Titles};
 use crate::native::follow::{self, Extent};
 use crate::native::now;
-use crate::native::statusline::circumstances;
+use crate::native::statusline::live_facts;
 use crate::native::store::HistoryStore;
 use crate::present::statusline::{signal, words};
 use crate::present::{self, cost};
@@ -182,7 +182,7 @@ fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings, missing: &
     };
     discovery::parents_first(recent.collect(), &mut |entries| {
         let (listed, children): (Vec<_>, Vec<_>) =
-            follow::read_each(entries, catalogue, (settings, Extent::Totals), &skip, digest)
+            follow::read_each(entries, catalogue, (settings, Extent::TOTALS), &skip, digest)
                 .into_iter()
                 .unzip();
         sessions.extend(listed.into_iter().filter(|listed| !listed.is_mere_copy()));
@@ -262,7 +262,7 @@ fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> 
     [
         format!(
             "{} {}",
-            words::emoji(signal::now(Some(status), &circumstances::of(status)).lamp),
+            words::emoji(signal::now(Some(status), &live_facts::of(status)).lamp),
             id.as_deref().unwrap_or("-")
         ),
         format!("{} ago", duration((now() - active_at).max(0) as u64 / 1_000)),

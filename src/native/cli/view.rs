@@ -24,7 +24,7 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
     let server = Server::bind(arguments.port.unwrap_or(0))?;
-    let live = Live::new(arguments.file.as_deref(), config, Extent::Everything)?;
+    let live = Live::new(arguments.file.as_deref(), config, Extent::EVERYTHING)?;
     output::print(&server.url())?;
     if std::io::stdout().is_terminal() {
         output::print("Press Ctrl-C to stop.")?;

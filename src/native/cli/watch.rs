@@ -22,7 +22,7 @@ pub struct Arguments {
 
 /// Redraws in place on a terminal, and prints each change elsewhere. Ends when nobody listens.
 pub fn run(arguments: &Arguments, config: Option<&Path>) -> Result<()> {
-    let mut live = Live::new(arguments.file.as_deref(), config, Extent::Totals)?;
+    let mut live = Live::new(arguments.file.as_deref(), config, Extent::TOTALS)?;
     let is_terminal = std::io::stdout().is_terminal();
     let mut shown = String::new();
     loop {

@@ -36,7 +36,3 @@ pub fn work_home() -> Result<PathBuf> {
 pub fn of(agent: Agent) -> Result<PathBuf> {
     agent.profile().folder(PLACES)
 }
-
-pub fn in_home(path: &str) -> Result<PathBuf> {
-    PLACES.in_home(path)
-}

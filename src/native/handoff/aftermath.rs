@@ -26,7 +26,7 @@ pub struct Aftermath {
 impl Aftermath {
     pub fn of(package: &Package, created_at: i64, settings: &Settings) -> Self {
         let Some(writer) = package.sessions.first() else { return Self::default() };
-        let mut follower = follow::follower_of(&writer.transcript, settings, Extent::Everything);
+        let mut follower = follow::follower_of(&writer.transcript, settings, Extent::EVERYTHING);
         let pace = Pace { deadline: Some(Instant::now() + PATIENCE), ..Pace::default() };
         if !follow::refresh(&mut follower, pace).is_ok_and(|progress| progress != Progress::Unfinished) {
             return Self::default();

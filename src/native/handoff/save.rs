@@ -42,7 +42,7 @@ pub fn draft(author: Author) -> Result<Prepared> {
 
 /// Stores the draft of a transcript, with a prompt that has not reached it as the latest request.
 pub fn draft_with_prompt(transcript: &Path, settings: &Settings, prompt: &str) -> Result<Prepared> {
-    let mut session = follow::read(transcript, settings, Extent::Everything, Pace::default())?.session;
+    let mut session = follow::read(transcript, settings, Extent::EVERYTHING, Pace::default())?.session;
     session.note_unsent(prompt);
     draft(Author { session: &session, transcript })
 }

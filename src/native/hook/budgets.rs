@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use super::told::is_first_telling;
 use crate::Settings;
 use crate::base::key::{Key, combine, key_of};
+use crate::host::CacheKind;
 use crate::native::follow::{self, Extent, Pace, Progress};
+use crate::native::fs::cache;
 use crate::native::fs::log;
 use crate::native::quota::budgets;
 use crate::policy::budget::{Budget, PeriodBudget};
@@ -28,11 +29,11 @@ fn of_session(transcript: &Path, reading: &Status, settings: &Settings, pace: Pa
     // A transcript can move, and a rewind gives a session a second file, so the id comes first.
     let subject = || !key_of(reading.session_id.as_deref().unwrap_or(&transcript.to_string_lossy()));
     if reading.is_budget_unreadable {
-        return is_first_telling(subject()).then(|| words::UNREADABLE.to_owned());
+        return cache::is_first_to_mark(CacheKind::Told, subject()).then(|| words::UNREADABLE.to_owned());
     }
     let budget = reading.budget?;
     let totals =
-        follow::refresh_cached(transcript, settings, Extent::Totals, pace).inspect_err(log::failure).ok()?;
+        follow::refresh_cached(transcript, settings, Extent::TOTALS, pace).inspect_err(log::failure).ok()?;
     let status = (totals.progress != Progress::Unfinished).then(|| totals.follower.session.status())?;
     is_news(subject(), budget, status.priced_cost).then_some(())?;
     let command =
@@ -51,5 +52,7 @@ fn of_period(period: &PeriodBudget, settings: &Settings) -> Option<String> {
 /// Each line is told once for each subject and sum, so a budget that is changed starts afresh.
 fn is_news(subject: Key, budget: Budget, spent: f64) -> bool {
     let sum = combine(subject, budget.dollars().to_bits());
-    budget.level(spent).is_some_and(|level| is_first_telling(combine(sum, level as u64)))
+    budget
+        .level(spent)
+        .is_some_and(|level| cache::is_first_to_mark(CacheKind::Told, combine(sum, level as u64)))
 }

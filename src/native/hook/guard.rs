@@ -5,17 +5,18 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::payload::Payload;
-use super::told::{self, is_first_telling};
 use crate::agents::Agent;
 use crate::agents::hooks::HookEvent;
 use crate::base::key::{combine, key_of};
 use crate::base::text::{dollars, tokens};
+use crate::host::CacheKind;
 use crate::native::follow::Pace;
+use crate::native::fs::cache;
 use crate::native::fs::log;
 use crate::native::quota::rate;
 use crate::native::{handoff, now};
 use crate::present::quota;
-use crate::present::statusline::{Host, signal};
+use crate::present::statusline::{LiveFacts, signal};
 use crate::report::Status;
 
 /// The user has asked for this, so a first scan gets longer than a notice's. The client waits three seconds at least.
@@ -27,11 +28,11 @@ pub fn holds(payload: &Payload) -> Option<String> {
     let (most, transcript) = (payload.settings().guard?.dollars(), payload.transcript()?);
     let prompt = Some(&payload.prompt).filter(|prompt| is_from_a_person(prompt))?;
     let status = payload.reading(Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() })?;
-    let away = signal::cold(&status, &Host { now: Some(now()), ..Host::default() })?;
+    let away = signal::cold(&status, &LiveFacts { now: Some(now()), ..LiveFacts::default() })?;
     let cost = away.resume_cost.filter(|cost| *cost > most)?;
     let pause = combine(key_of(&format!("guard {}", transcript.display())), status.main.spend.calls);
-    let mark = told::mark_of(pause).ok()?;
-    if !is_first_telling(pause) {
+    let mark = cache::path(CacheKind::Told, pause).ok()?;
+    if !cache::is_first_to_mark(CacheKind::Told, pause) {
         forget_draft(&mark, payload);
         return None;
     }

@@ -9,6 +9,7 @@ use super::payload::{Occasion, Payload, agent_hooks, agent_key};
 use crate::agents::hooks::HookEvent;
 use crate::base::text;
 use crate::handoff::abridged;
+use crate::host::CacheKind;
 use crate::native::fs::{cache, files, log, places};
 use crate::native::handoff::{self, Listing, stage};
 use crate::native::now;
@@ -78,7 +79,7 @@ fn saved(payload: &Payload) -> Result<Words> {
 
 /// Holds the id of the agent's session that was cleared last, which the next one's payload lacks.
 fn cleared_file() -> Result<PathBuf> {
-    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(&agent_key()))))
+    cache::path(CacheKind::Cleared, crate::base::key::key_of(&agent_key()))
 }
 
 fn note_cleared(payload: &Payload) -> Result<()> {
@@ -95,7 +96,7 @@ fn cleared_session() -> Option<String> {
 /// Holds the id of the session that this one follows, until this one's first prompt.
 fn follows_file(payload: &Payload) -> Result<PathBuf> {
     let session = payload.session_id.as_deref().unwrap_or_default();
-    Ok(places::cache()?.join(format!("{:016x}.cleared", crate::base::key::key_of(session))))
+    cache::path(CacheKind::Cleared, crate::base::key::key_of(session))
 }
 
 fn put_off(payload: &Payload) -> Result<Words> {

@@ -9,7 +9,6 @@ mod notices;
 mod payload;
 mod pre_compact;
 mod stages;
-mod told;
 
 use std::process::ExitCode;
 

@@ -3,18 +3,19 @@
 use std::time::{Duration, Instant};
 
 use super::payload::Payload;
-use super::told::is_first_telling;
 use super::{budgets, history};
 use crate::agents::hooks::HookEvent;
 use crate::base::key::{Key, combine, key_of};
 use crate::base::text::printable;
+use crate::host::CacheKind;
 use crate::native::config::allowance;
 use crate::native::follow::Pace;
+use crate::native::fs::cache;
 use crate::native::fs::notice;
 use crate::native::now;
-use crate::native::statusline::circumstances;
+use crate::native::statusline::live_facts;
 use crate::native::work::{self, Home};
-use crate::present::statusline::{Host, signal};
+use crate::present::statusline::{LiveFacts, signal};
 use crate::report::Status;
 
 /// A hook delays the agent, so it gives a first scan less time than the statusline does.
@@ -48,14 +49,16 @@ fn untold(payload: &Payload) -> Option<String> {
 
 /// Most events have nothing new to tell, so the machine is asked about the circumstances last.
 fn advice(payload: &Payload, status: &Status, session: Key) -> Option<String> {
-    if let Some(away) = signal::cold(status, &Host { now: Some(now()), ..Host::default() }) {
+    if let Some(away) = signal::cold(status, &LiveFacts { now: Some(now()), ..LiveFacts::default() }) {
         // Only a resumed session can be told of a cold cache before its prompt has paid for it.
         let is_in_time = payload.event() == Some(HookEvent::SessionStart) && away.advises_draft;
-        (is_in_time && is_first_telling(combine(!session, status.main.spend.calls))).then_some(())?;
-        let request = signal::request(status, &circumstances::of(status));
+        (is_in_time && cache::is_first_to_mark(CacheKind::Told, combine(!session, status.main.spend.calls)))
+            .then_some(())?;
+        let request = signal::request(status, &live_facts::of(status));
         return (!request.is_empty()).then(|| format!("The cache is cold. {}", request.join(" ")));
     }
     let number = status.advice.signal.notice?;
-    is_first_telling(combine(combine(session, status.segment.into()), number.into())).then_some(())?;
-    signal::notice(status, &circumstances::of(status))
+    cache::is_first_to_mark(CacheKind::Told, combine(combine(session, status.segment.into()), number.into()))
+        .then_some(())?;
+    signal::notice(status, &live_facts::of(status))
 }

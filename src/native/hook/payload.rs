@@ -126,7 +126,7 @@ impl Payload {
 
     /// The session's status, if it can be read in time and a person sits at it.
     pub fn reading(&self, pace: Pace) -> Option<Status> {
-        let refreshed = follow::refresh_cached(self.transcript()?, self.settings(), Extent::Reading, pace);
+        let refreshed = follow::refresh_cached(self.transcript()?, self.settings(), Extent::READING, pace);
         let refreshed =
             refreshed.inspect_err(log::failure).ok().filter(|it| it.progress != Progress::Unfinished)?;
         // A review runs hooks of its own, with nothing in the payload to show that.

@@ -1,13 +1,7 @@
 //! Which agents an install acts on.
 
-pub(crate) use crate::agents::hooks::PRE_COMPACT;
-use crate::agents::{Agent, Profile};
+use crate::agents::Agent;
 use crate::native::fs::places;
-
-/// The agent whose window the autopilot lowers.
-pub fn claude() -> &'static Profile {
-    Agent::DEFAULT.profile()
-}
 
 /// The agent with this key; or else those whose folder exists, or the default one.
 pub fn chosen(key: Option<&str>) -> Vec<Agent> {

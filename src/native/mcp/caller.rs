@@ -73,7 +73,7 @@ impl Caller {
     /// The live session; none while it has no transcript.
     pub fn session(&self) -> Result<Option<Session>> {
         let read = |file: PathBuf| {
-            Ok(follow::read(&file, &self.settings()?, Extent::Everything, Pace::default())?.session)
+            Ok(follow::read(&file, &self.settings()?, Extent::EVERYTHING, Pace::default())?.session)
         };
         self.transcript()?.map(read).transpose()
     }

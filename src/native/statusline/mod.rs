@@ -8,7 +8,6 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use clap::Parser;
-pub use live_facts as circumstances;
 use serde_json::Value;
 
 use super::config::{self, allowance};
@@ -120,7 +119,7 @@ fn reading(
     problem: &mut Option<String>,
 ) -> Option<Session> {
     // Only the plain style shows money, so only it pays for finding the subagents' files.
-    let extent = if style == Style::Plain { Extent::Totals } else { Extent::Reading };
+    let extent = if style == Style::Plain { Extent::TOTALS } else { Extent::READING };
     let pace = Pace { deadline: Some(Instant::now() + SCAN_BUDGET), ..Pace::default() };
     let refreshed = match follow::refresh_cached(transcript, settings, extent, pace) {
         Ok(refreshed) => refreshed,

@@ -23,7 +23,7 @@ pub fn steps(
     spans: &[Span],
     settings: &Settings,
 ) -> Result<(Option<String>, Vec<Measured>)> {
-    let mut session = follow::read(transcript, settings, Extent::Records, Pace::default())?.session;
+    let mut session = follow::read(transcript, settings, Extent::RECORDS, Pace::default())?.session;
     let own = session.take_records().calls.into_iter().filter(|call| !call.is_inherited);
     let (main, delegated): (Vec<Call>, Vec<Call>) = own.partition(|call| call.kind == ThreadKind::Main);
 

@@ -5,17 +5,16 @@ use std::io::{self, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use crate::Result;
 use crate::native::fs::{files, places};
 use crate::native::now;
 use crate::query::Day;
-use crate::{Error, Result};
 
 const DAMAGED_PREFIX: &str = "history.damaged-";
 /// A first read of years of transcripts holds the lock for minutes.
 const PATIENCE: Duration = Duration::from_secs(600);
 /// Someone who has waited this long is told what for.
 const QUIET_WAIT: Duration = Duration::from_secs(2);
-const LONGEST_PAUSE: Duration = Duration::from_millis(50);
 
 pub(super) struct Folder(PathBuf);
 
@@ -78,27 +77,14 @@ impl Folder {
     }
 
     fn lock(&self, try_lock: fn(&File) -> std::result::Result<(), TryLockError>) -> Result<File> {
-        let path = self.lock_file();
-        let file = files::open_creating(&path, File::options().read(true).append(true));
-        let (file, start) = (file.map_err(files::failed("open", &path))?, Instant::now());
-        let mut is_told = !io::stderr().is_terminal();
-        loop {
-            match try_lock(&file) {
-                Ok(()) => return Ok(file),
-                Err(TryLockError::Error(cause)) => return Err(files::failed("lock", &path)(cause)),
-                Err(TryLockError::WouldBlock) if start.elapsed() > PATIENCE => {
-                    return Err(Error::Refused(format!(
-                        "another carrycost has held {} for ten minutes. End that process, and try again",
-                        path.display()
-                    )));
-                }
-                Err(TryLockError::WouldBlock) => std::thread::sleep((start.elapsed() / 4).min(LONGEST_PAUSE)),
-            }
+        let (start, mut is_told) = (Instant::now(), !io::stderr().is_terminal());
+        files::lock_by(&self.lock_file(), PATIENCE, |file| {
             if !is_told && start.elapsed() > QUIET_WAIT {
                 is_told = true;
                 eprintln!("carrycost: waiting for another carrycost, which is using the history");
             }
-        }
+            try_lock(file)
+        })
     }
 
     /// Whether both files are as the last writer left them, whole and alike.

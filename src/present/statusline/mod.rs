@@ -6,7 +6,7 @@ mod live_facts;
 pub mod signal;
 pub mod words;
 
-pub use live_facts::{LiveFacts, LiveFacts as Host};
+pub use live_facts::LiveFacts;
 
 use crate::report::Status;
 use crate::settings::Style;

@@ -4,7 +4,7 @@ pub mod story;
 
 use carrycost::replay::{self, Options, RecordedHistory};
 use carrycost::{Agent, Parsed, Session, Settings};
-use carrycost::present::statusline::{self, Host, Look};
+use carrycost::present::statusline::{self, LiveFacts, Look};
 use carrycost::settings::{Style};
 
 pub fn empty() -> Session {
@@ -27,7 +27,7 @@ pub fn draw(session: &Session) {
     for figure in [status.cost, status.rent_per_call, status.u, status.bp, status.growth, status.c_ratio] {
         assert!(figure.is_none_or(|figure| figure.is_finite() && figure >= 0.0), "{status:?}");
     }
-    let mut host = Host::default();
+    let mut host = LiveFacts::default();
     host.now = Some(1_800_000_000_000);
     for style in [Style::Line, Style::Plain, Style::Lamp] {
         let line =

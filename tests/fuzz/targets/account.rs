@@ -21,7 +21,7 @@ fn assert_adds_up(parts: &[Part], whole: f64) {
 }
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
-    let mut session = empty().with_account_alone();
+    let mut session = empty().wanting(carrycost::Extent::ACCOUNT);
     session.push(story::transcript(bytes).as_bytes());
     let (records, mut calls) = (session.take_records().calls, CallSet::default());
     // A story is short, so it is told again as further sessions.

@@ -67,5 +67,5 @@ fn learn(settings: &Settings) -> Result<Learned> {
     entries.truncate(MOST_SESSIONS);
     let measure =
         |_: &_, read: &mut Follower| (read.session.agent(), restarts::measure(&read.session.history()));
-    Ok(forecast::learn(&scan::read_each(&entries, &catalogue, (settings, Extent::History), measure)))
+    Ok(forecast::learn(&scan::read_each(&entries, &catalogue, (settings, Extent::HISTORY), measure)))
 }

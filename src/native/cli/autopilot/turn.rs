@@ -196,7 +196,7 @@ fn set_left_out(session: Option<&Path>, is_left_out: bool) -> Result<()> {
 
 fn session_id(named: Option<&Path>) -> Result<String> {
     let file = discover::given_or_newest(named)?;
-    let session = scan::read(&file, &Settings::default(), Extent::Reading)?;
+    let session = scan::read(&file, &Settings::default(), Extent::READING)?;
     session.id().filter(|_| session.agent() == Some(Agent::Claude)).map(str::to_owned).ok_or_else(|| {
         Error::Refused(format!(
             "{} is no session of Claude Code, and only those can be left out. `carrycost sessions` lists the ids",

@@ -127,8 +127,12 @@ pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
         "." => "in this project ".to_owned(),
         _ => format!("in \"{}\" ", printable(project)),
     });
-    let offset =
-        || jiff::Timestamp::now().to_zoned_datetime(question.zone.clone()).strftime("UTC%:z").to_string();
+    let offset = || {
+        crate::native::fs::clock::timestamp()
+            .to_zoned_datetime(question.zone.clone())
+            .strftime("UTC%:z")
+            .to_string()
+    };
     let zone = question.zone.iana_name().map_or_else(offset, str::to_owned);
     format!("{agent}{}{days} ({zone})", project.unwrap_or_default())
 }
