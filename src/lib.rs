@@ -39,11 +39,13 @@ pub mod restarts;
 mod secrets;
 pub mod session;
 pub mod settings;
+mod state;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
 pub use agents::{Agent, Parsed};
 pub use base::tokens::Tokens;
+pub use context::extent::{Depth, Extent, Reach};
 pub use error::{Error, Result};
 pub use session::Session;
 pub use settings::Settings;

@@ -26,10 +26,12 @@ impl Host for Sandboxed {
         false
     }
     fn stamp(&self, path: &Path) -> std::io::Result<Stamp> {
-        Machine.stamp(path)
+        let (stamp, offset) = (Machine.stamp(path)?, *crate::support::CLOCK_OFFSET);
+        let modified = stamp.modified.saturating_add_signed(offset * 1_000_000);
+        Ok(Stamp { modified, created_at: stamp.created_at.map(|at| at + offset), ..stamp })
     }
     fn now(&self) -> i64 {
-        Machine.now()
+        crate::support::now().as_millisecond()
     }
 
     fn names_in(&self, folder: &Path) -> std::io::Result<Vec<PathBuf>> {
@@ -65,7 +67,7 @@ fn a_source_may_be_a_file_that_is_rewritten() {
         sandbox.write("chat.json", serde_json::to_string_pretty(&rows[0]).unwrap().replace('\n', "\r\n"))
     };
     let source = Source { path: write(9_000).into(), storage: Storage::Document };
-    let mut follower = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    let mut follower = Follower::new(source, &Settings::default(), Extent::TOTALS, host(&sandbox));
     assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(9_000)));
     assert_eq!(refreshed(&mut follower).0, Progress::Unchanged);
     write(12_000);
@@ -78,7 +80,7 @@ fn a_resumed_follower_reads_each_byte_of_a_slowly_written_line_once() {
     let text = sandbox.script().call(9_000).call(3_000).text();
     let cuts = [60, 40, 20, 0].map(|missing| text.len() - missing);
     let source = Source::lines(sandbox.write("s.jsonl", &text[..cuts[0]]));
-    let mut first = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    let mut first = Follower::new(source, &Settings::default(), Extent::TOTALS, host(&sandbox));
     assert_eq!(refreshed(&mut first), (Progress::Advanced, 1, Some(9_000)));
     let mut follower = first.resumed(first.bookmarks(), &first.session.checkpoint()).unwrap();
     let calls = cuts.windows(2).map(|piece| {
@@ -103,7 +105,7 @@ fn a_source_may_be_rows_of_a_live_database() {
     insert("theirs", &rows[2]);
     let query = "SELECT data FROM message WHERE session = ? ORDER BY rowid".to_owned();
     let source = Source { path, storage: Storage::Rows { query, session: "ours".to_owned() } };
-    let mut follower = Follower::new(source, &Settings::default(), Extent::Totals, host(&sandbox));
+    let mut follower = Follower::new(source, &Settings::default(), Extent::TOTALS, host(&sandbox));
     assert_eq!(refreshed(&mut follower), (Progress::Advanced, 1, Some(9_000)));
     insert("ours", &rows[1]);
     assert_eq!(refreshed(&mut follower), (Progress::Advanced, 2, Some(18_000)));
@@ -124,7 +126,7 @@ impl<'a> Watcher<'a> {
 
     /// The followed session's id, and those of the others that are offered.
     fn look(&mut self) -> (String, Vec<String>) {
-        let (host, now) = (host(self.0), jiff::Timestamp::now().as_millisecond());
+        let (host, now) = (host(self.0), crate::support::now().as_millisecond());
         self.1.scan(&carrycost::discovery::session_folders(&*host).unwrap(), &*host);
         let sessions = Scope::around(self.0.project.to_str().unwrap(), host.clone()).sessions(&self.1);
         self.2.update(&sessions, &self.1, &*host, now);
