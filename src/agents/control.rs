@@ -37,16 +37,12 @@ impl PluginControl {
 #[derive(Clone, Copy)]
 pub(crate) struct SizeSetting {
     pub file: &'static str,
-    /// The names that lead to the setting. One in braces stands for that value in `choices_file`.
+    /// The names that lead to the setting.
     pub key: &'static [&'static str],
-    /// The JSON file that holds what the user has chosen.
-    pub choices_file: Option<&'static str>,
-    /// The choice that names the model, if the setting is one model's window.
-    pub model_choice: Option<&'static str>,
-    /// The agent compacts this far short of the setting, unless the choice at `margin_choice` says otherwise.
+    /// The agent compacts this far short of the setting.
     pub margin: u64,
-    /// Where `choices_file` may hold the user's own margin, as a JSON pointer.
-    pub margin_choice: Option<&'static str>,
+    /// The setting is one model's window.
+    pub is_per_model: bool,
     /// The setting is no number of tokens, but a share of this many.
     pub share_of: Option<u64>,
     /// For a setting of one model's that the fields above cannot describe.
@@ -72,10 +68,8 @@ impl SizeSetting {
         Self {
             file,
             key,
-            choices_file: None,
-            model_choice: None,
             margin: 0,
-            margin_choice: None,
+            is_per_model: false,
             share_of: None,
             locate: None,
         }

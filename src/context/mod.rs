@@ -149,7 +149,6 @@ impl Context {
     pub fn see_again(&mut self, id: Option<CallId>, output: u64) {
         match &mut self.latest {
             Some(latest) if latest.id == id && !self.after_root => {
-                self.segment.course.add_output(output.saturating_sub(latest.output));
                 latest.output = latest.output.max(output);
             }
             // A root followed by known calls is history written again, not a fresh start.

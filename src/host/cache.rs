@@ -67,10 +67,8 @@ cache_kinds! {
     Told = "told",
     /// It exists once the allowance has been learned, by period.
     Learned = "learned",
-    /// The latest compaction that was held back, by thread.
-    Hold = "hold",
-    /// The size of the model's real window, by thread.
-    Window = "window",
+    /// What the autopilot keeps about a session in which its plugin runs, by session.
+    Steered = "steered",
 }
 
 impl CacheKind {
@@ -82,7 +80,7 @@ impl CacheKind {
             | Requests | Cleared => true,
             // These sums count the calls that are being forgotten.
             Spent => true,
-            Running | SpentAsked | QuotaRate | Stage | Told | Learned | Hold | Window => false,
+            Running | SpentAsked | QuotaRate | Stage | Told | Learned | Steered => false,
         }
     }
 

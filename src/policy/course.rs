@@ -6,7 +6,7 @@ use super::geometry::MIN_GROWTH;
 use super::{Basis, RelativePrices, Restart, Rules, Situation, Tuning};
 
 /// No restart is asked for until this many calls have followed a segment's first.
-const SETTLING_CALLS: u64 = 5;
+pub(crate) const SETTLING_CALLS: u64 = 5;
 /// Advice stands until the case for it has fallen to this share, so that it does not flap.
 const WITHDRAW_BELOW: f64 = 0.5;
 /// A segment is taken to begin with this many ordinary calls, so that one early miss or large read is no habit.

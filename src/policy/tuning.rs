@@ -7,20 +7,24 @@ use crate::agents::Compaction;
 /// The free parameters of the advice and the autopilot.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
-#[serde(rename_all = "camelCase")]
+#[serde(default, rename_all = "camelCase")]
 pub struct Tuning {
     /// Scales the calls within which a restart must pay back to be advised.
     pub horizon: f64,
     /// Scales them for the autopilot's log. It is longer, since the next chance comes only at the next prompt.
-    #[serde(default)]
     pub log_horizon: f64,
     /// Scales them for the autopilot's summary. It is shorter, since the user waits for one, and a log may come soon.
-    #[serde(default)]
     pub summary_horizon: f64,
     /// The share of a usual turn that the advice adds to those calls, since a user's next chance comes only at its end.
     pub turn_share: f64,
     /// A restart must shed at least this many tokens.
     pub least_shed: f64,
+}
+
+impl Default for Tuning {
+    fn default() -> Self {
+        Self::with_reluctance(1.0)
+    }
 }
 
 impl Tuning {

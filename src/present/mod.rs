@@ -5,6 +5,7 @@ mod advice;
 mod audit;
 #[cfg(not(target_arch = "wasm32"))]
 mod autopilot;
+pub mod autopilot_line;
 pub mod budget;
 pub mod cost;
 pub mod gaps;

@@ -13,7 +13,7 @@ use crate::agents::wish::{OUTPUT_LIMIT, server_key};
 use crate::base::key::{Key, KeyMap, KeySet, combine, key_of};
 use crate::base::order::sorted;
 use crate::pricing::{self, Prices};
-use crate::record::{Call, Item, ItemKind, Note, Tier};
+use crate::record::{Call, Item, ItemKind, Note, ThreadKind, Tier};
 
 /// An output is long from this many bytes on. A client's own cut to the limit leaves a little more than the limit,
 /// as in every long failure in Claude Code, and no setting shortens that.
@@ -139,7 +139,7 @@ impl Conversation {
     }
 
     fn note_uses(&mut self, call: &Call) {
-        self.was_kept_warm |= call.is_cache_warming();
+        self.was_kept_warm |= call.kind == ThreadKind::CacheWarming;
         let Some(note) = call.note.as_deref() else { return };
         self.used.extend(note.uses.iter().map(|used| key_of_named(used.kind, &used.name)));
         // Where a transcript is gone, its notes may know of a built-in tool only by its result.

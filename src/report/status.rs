@@ -5,6 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
 use crate::agents::Agent;
 use crate::policy::budget::Budget;
+use crate::policy::Situation;
+use crate::policy::autopilot::Outlook;
+use crate::pricing;
 use crate::policy::geometry::{Lamp, Position};
 use crate::pricing::{Lifetime, Rates};
 use crate::record::{Gaps, QuotaReading, ThreadKind};
@@ -166,6 +169,17 @@ impl Status {
     pub fn gaps(&self) -> Gaps {
         let Self { skipped_lines, cut_files, unknown_children, .. } = *self;
         Gaps { skipped_lines, cut_files, unknown_children }
+    }
+}
+
+impl Status {
+    /// When the autopilot would restart it; none with no reading, or where a context is free to read.
+    pub fn outlook(&self) -> Option<Outlook> {
+        let Advice { habits, tuning, basis, .. } = &self.advice;
+        let pays_rent = self.rates.is_none_or(|rates| rates.cache_read > 0.0);
+        let context = self.context.filter(|_| self.reliable && pays_rent)? as f64;
+        let prices = pricing::in_reads(self.rates, self.c_ratio?);
+        Some(Outlook::of(habits, &Situation { context, prices, basis: *basis }, *tuning))
     }
 }
 

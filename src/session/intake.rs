@@ -399,7 +399,7 @@ impl Intake {
         let after_milestone = self.breaks.pass_call();
         if self.extent.wants_reading() {
             self.context.segment.judge(
-                observation(&step, call, prices, after_milestone),
+                observation(&step, prices),
                 &pricer.settings.rules(self.agent),
                 prices.rates.map(|rates| rates.cache_read),
             );
@@ -422,14 +422,12 @@ impl Intake {
     }
 }
 
-fn observation(step: &Step, call: &Sighting, prices: CallPrices, after_milestone: bool) -> Observation {
+fn observation(step: &Step, prices: CallPrices) -> Observation {
     Observation {
         context: step.position.context,
         baseline: step.position.baseline,
-        tokens: call.usage.tokens,
         prices: pricing::in_reads(prices.rates, prices.c_ratio),
         after_prompt: step.after_prompt,
-        after_milestone,
         missed_cache: step.miss.is_some(),
     }
 }

@@ -1,7 +1,6 @@
 //! One session, read so far. Any split of the bytes, and any resume from a checkpoint, gives the result of one pass.
 
 mod agenda;
-mod autopilot;
 mod breaks;
 mod buckets;
 mod delegations;

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::StoredJson;
 use crate::agents::Agent;
+use crate::policy::autopilot::RestartKind;
 use crate::policy::{Allowances, estimate_allowance};
 
 pub const FILE: StoredJson = StoredJson { name: "autopilot/allowance.json", version: 1 };
@@ -40,7 +41,7 @@ impl Learned {
     pub fn allowances(&self) -> Allowances {
         let mut allowances = Allowances::default();
         for agent in Agent::ALL.iter().copied().filter(|&agent| self.of(agent).restarts > 0) {
-            allowances.set(agent, self.of(agent).tokens);
+            allowances.set(agent, RestartKind::Summary, self.of(agent).tokens);
         }
         allowances
     }

@@ -76,7 +76,8 @@ pub(crate) fn with_setup<T>(host: &dyn SettingsHost, audit: impl FnOnce(&AgentSe
     // A record is written first, so a command that was broken off may have left only that.
     let steering = |agent| {
         let engagement = autopilot.engagement_on(host, agent)?;
-        engagement.edits.iter().any(|edit| edit.stands(host).unwrap_or(false)).then_some(engagement)
+        let stands = |edit: &SetValue| edit.stands(host).unwrap_or(false);
+        (engagement.levers.is_some() || engagement.edits.iter().any(stands)).then_some(engagement)
     };
     let mut findings = FILE.read::<AppliedRecord>(host).unwrap_or_default().applied;
     findings.retain_mut(|finding| {
@@ -97,8 +98,7 @@ pub(crate) fn with_setup<T>(host: &dyn SettingsHost, audit: impl FnOnce(&AgentSe
             let of_agent = findings.iter().filter(|finding| finding.agent == agent);
             of_agent.flat_map(|finding| &finding.edits).any(|edit| edit.makes(setting))
         }
-        Change::AutopilotAtSize { size, .. } => steering(agent).is_some_and(|on| on.size <= Some(*size)),
-        _ => steering(agent).is_some(),
+        Change::Autopilot(_) => steering(agent).is_some(),
     };
     audit(&AgentSetup { is_in_force: &is_in_force, applied: &applied, ..AgentSetup::UNKNOWN })
 }

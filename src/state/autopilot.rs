@@ -10,6 +10,7 @@ use super::stored::StoredJson;
 use crate::Result;
 use crate::agents::Agent;
 use crate::host::Host;
+use crate::policy::autopilot::Levers;
 
 pub const FILE: StoredJson = StoredJson { name: "autopilot/record.json", version: 1 };
 
@@ -37,6 +38,9 @@ pub struct Engagement<Edit = SetValue> {
     pub size: Option<u64>,
     /// With a size, how far the user's history shows that the client lets a context grow alone.
     pub ceiling: Option<u64>,
+    /// What our plugin does there; none where the agent has a size.
+    #[serde(default)]
+    pub levers: Option<Levers>,
     pub edits: Vec<Edit>,
 }
 

@@ -42,6 +42,9 @@ pub fn of_session(host: &dyn SettingsHost, status: &Status) -> Health {
         if record.leaves_out(host, status.session_id.as_deref()?) {
             return None;
         }
+        if engagement.levers.is_some() {
+            return Some(Health::Working);
+        }
         let settings = WindowSettings::read(host, status.project.as_deref().map(Path::new)).ok()?;
         Some(of_hook(host, &engagement.edits, &settings, status.model.as_deref()))
     };

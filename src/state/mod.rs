@@ -1,6 +1,7 @@
 //! What carrycost has set up and done on a machine, read through its host. Only `native` writes it.
 #![cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
 
+pub mod acts;
 pub mod allowance;
 pub mod applied;
 pub mod autopilot;
@@ -8,5 +9,6 @@ pub mod handoff_stage;
 pub mod health;
 pub mod receipts;
 pub mod settings_file;
+pub mod steered;
 pub mod stored;
 pub mod window;

@@ -21,7 +21,7 @@ use subagents::Launches;
 
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
-use super::control::Control;
+use super::control::{Control, PluginControl, SizeSetting};
 use super::event::{Access, Event, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
@@ -63,7 +63,11 @@ impl Adapter for Claude {
         is_filed_under: files::is_filed_under,
         turn_end,
         handoff_skill: Some("/carrycost-handoff"),
-        control: Some(Control::Hook),
+        control: Some(Control::Plugin(PluginControl {
+            deferrable_tools: Some(&["Workflow", "ScheduleWakeup", "ReportFindings", "ListAgents", "Agent", "AskUserQuestion"]),
+            can_ping: true,
+            otherwise: Some(SizeSetting { margin: 33_000, ..SizeSetting::at("settings.json", &["autoCompactWindow"]) }),
+        })),
         granting: settings::granting,
         user_settings: &["settings.json"],
         project_settings: &[".claude/settings.json", ".claude/settings.local.json"],

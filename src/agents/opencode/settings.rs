@@ -24,6 +24,7 @@ pub(super) const INSTALLATION: Installation = Installation {
 /// OpenCode has no size of its own, so it is one model's input limit that is set.
 pub(super) const SIZE: SizeSetting = SizeSetting {
     locate: if cfg!(feature = "native") && !cfg!(target_arch = "wasm32") { Some(input_limit) } else { None },
+    is_per_model: true,
     ..SizeSetting::at(FILE, &["limit"])
 };
 

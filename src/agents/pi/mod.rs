@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
-use super::control::{Control, SizeSetting};
+use super::control::{Control, PluginControl};
 use super::event::{Event, Sink, Speech, ToolUse, Words};
 use super::installation::{Installation, ServerFormat};
 use super::json::{BadRow, Body, Raw, fields};
@@ -89,18 +89,8 @@ impl Adapter for Pi {
         session_folders: files::session_folders,
         clear_command: "/new",
         handoff_skill: Some("/skill:carrycost-handoff"),
-        // An extension can cancel a compaction, but the screen says so each time. And `reserveTokens` counts back
-        // from a window that no file of the user's holds, so it is the window that is set.
-        control: Some(Control::Size(SizeSetting {
-            file: "models.json",
-            key: &["providers", "{defaultProvider}", "modelOverrides", "{defaultModel}", "contextWindow"],
-            choices_file: Some("settings.json"),
-            model_choice: Some("defaultModel"),
-            margin: 16_384,
-            margin_choice: Some("/compaction/reserveTokens"),
-            locate: None,
-            share_of: None,
-        })),
+        // Pi warms its own cache. Its `contextWindow` also caps replies, so it takes no fixed size.
+        control: Some(Control::Plugin(PluginControl { deferrable_tools: None, can_ping: false, otherwise: None })),
         installation: Installation {
             servers_file: |folder, _| Ok(folder.join("extensions/carrycost.ts")),
             server_format: ServerFormat::Extension,

@@ -6,6 +6,8 @@ use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
 use crate::native::fs::machine::Machine;
 use crate::query::audit::{AgentSetup, Change};
+use crate::native::quota;
+use crate::replay::{Forecast, Steering};
 use crate::state::applied;
 
 /// Runs `audit` with what carrycost has recorded, and what the user has set without it.
@@ -14,7 +16,7 @@ pub fn with<T>(audit: impl FnOnce(&AgentSetup) -> T) -> T {
     applied::with_setup(&Machine, |recorded| {
         let is_in_force = |agent: Agent, change: &Change| match (change, agent.profile().control) {
             (Change::Setting(setting), _) => layers.has(agent, setting),
-            (Change::AutopilotAtSize { size, .. }, Some(Control::Size(place))) => {
+            (Change::Autopilot(Forecast { steering: Steering::Size(size), .. }), Some(Control::Size(place))) => {
                 let value = value_for(size + place.margin, place.share_of).to_string();
                 layers.has(agent, &Setting::new(place.file, place.key, &value, Placing::AtMost))
                     || (recorded.is_in_force)(agent, change)
@@ -25,6 +27,7 @@ pub fn with<T>(audit: impl FnOnce(&AgentSetup) -> T) -> T {
             is_in_force: &is_in_force,
             is_overridden: &|agent, project, setting| layers.overrides(agent, project, setting),
             hooked_servers: &|agent, project| layers.hooked_servers(agent, project),
+            has_quota: &quota::has_been_told,
             applied: recorded.applied,
         })
     })

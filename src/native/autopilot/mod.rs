@@ -1,19 +1,18 @@
-//! The autopilot: has each agent run its own compaction at the point where that pays.
+//! The autopilot: keeps each agent's context small and its cache warm, where that pays.
 //!
-//! [`switch`] changes the agents' settings, and [`record`] remembers what they were. Claude Code then asks
-//! [`steer`] before every call; the other agents get a [`fixed_size`]. [`receipts`] says what came of it.
+//! [`switch`] sets the agents up, and [`record`] remembers how. Our plugins in Claude Code and Pi then [`ask`] what to
+//! do; the other agents get a [`fixed_size`]. [`receipts`] says what came of it.
 
+mod acts;
+pub mod ask;
 pub mod doctor;
 pub mod fixed_size;
 pub mod forecast;
 pub mod health;
 mod keep_list;
-pub mod line;
 pub mod receipts;
 pub mod record;
-pub mod steer;
 pub mod switch;
-mod thread;
 
 pub use super::agent_config::folder_of;
 use crate::agents::Agent;

@@ -7,7 +7,6 @@ mod handoffs;
 mod history;
 mod notices;
 mod payload;
-mod pre_compact;
 mod stages;
 
 use std::process::ExitCode;
@@ -40,17 +39,8 @@ pub fn main() -> ExitCode {
     hosted::survive_panics("");
     let hosted::Received { value: payload, is_abridged } =
         hosted::payload::<Payload>().inspect_err(log::failure).unwrap_or_default();
-    if payload.event() == Some(HookEvent::PreCompact) {
-        if let Some(answer) = pre_compact::answer(&payload) {
-            hosted::print(&(answer + "\n"));
-        }
-        return ExitCode::SUCCESS;
-    }
     let is_plugin = std::env::args_os().any(|word| word == "--plugin");
     let covered = if is_plugin { plugin::covered(&payload.hook_event_name) } else { Covered::Nothing };
-    if covered == Covered::Nothing {
-        pre_compact::note_tool(&payload);
-    }
     if option("--only").is_some() || covered == Covered::Everything {
         return ExitCode::SUCCESS;
     }

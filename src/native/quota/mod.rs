@@ -28,6 +28,11 @@ pub fn for_the_line(payload: &Value, status: Option<&Status>) -> Option<f64> {
     rate::of(status?, now())
 }
 
+/// Whether the agent's statusline has lately been told of a quota.
+pub fn has_been_told(agent: Agent) -> bool {
+    agent == INBOX_AGENT && inbox::days(now()).is_ok_and(|days| !days.is_empty())
+}
+
 /// Every agent's windows, from a store that has caught up. A file of readings that cannot be used is added to `skipped`.
 pub fn windows(
     store: &HistoryStore,

@@ -17,12 +17,11 @@ use super::fs::{files, log};
 use super::install::line_options::Arguments;
 use super::process::beside::Beside;
 use super::process::hosted;
-use super::{autopilot, quota};
+use super::quota;
 use crate::agents::Agent;
 use crate::present::statusline::{self, LiveFacts};
 use crate::report::Status;
 use crate::settings::Style;
-use crate::state::health::{self, Health};
 use crate::{Error, Session, Settings};
 
 /// A longer first scan goes on at the next refresh.
@@ -51,11 +50,8 @@ pub fn main() -> ExitCode {
 pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let payload: Result<Value, String> = hosted::payload().map(|received| received.value);
     problem = problem.or_else(|| payload.as_ref().err().cloned());
-    let mut payload = payload.unwrap_or_default();
+    let payload = payload.unwrap_or_default();
     let settings = config::load(arguments.config.as_deref()).map_err(briefly);
-    // Only our extension names its client, and the autopilot gives that one a fixed size.
-    let autopilot =
-        payload["client"].is_null().then(|| autopilot::line::observe(&mut payload).map_err(briefly));
     let their_command = arguments.beside();
     let theirs = their_command.as_deref().map(|command| Beside::start(command, &payload));
     let bad_setting = settings.as_ref().err().cloned();
@@ -79,14 +75,9 @@ pub fn run(arguments: &Arguments, mut problem: Option<String>) {
     let quota_per_dollar = quota::for_the_line(&payload, status.as_ref());
     let mut live = LiveFacts { notice, quota_per_dollar, ..client_facts(&payload) };
     live_facts::add_handoff(payload["session_id"].as_str(), status.as_ref(), &mut live);
-    match autopilot {
-        Some(observed) => {
-            autopilot::line::show(observed, bad_setting.as_deref(), session.as_ref(), &mut live)
-        }
-        None => {
-            live.autopilot =
-                status.as_ref().is_some_and(|status| health::of_session(&Machine, status) == Health::Working)
-        }
+    // With a setting that cannot be read, the plugin is told to do nothing.
+    if let Some(status) = status.as_ref().filter(|_| bad_setting.is_none()) {
+        live = live.with_autopilot(&Machine, status);
     }
     if let Some(theirs) = theirs {
         hosted::print(&theirs.output());

@@ -19,8 +19,7 @@ pub(super) fn measuring(status: Option<&Status>, live: &LiveFacts, look: Look) -
         signal if live.handoff.is_some() && look.style == Style::Plain => (signal.lamp, signal.headline),
         _ => (Lamp::White, if look.ascii { "measuring..." } else { "measuring…" }.to_owned()),
     };
-    let autopilot = autopilot_tag(live).filter(|_| look.style != Style::Lamp);
-    [Some(light(lamp, look)), Some(Field::new(word)), autopilot, model_tag(model)]
+    [Some(light(lamp, look)), Some(Field::new(word)), model_tag(model)]
         .into_iter()
         .flatten()
         .collect()
@@ -48,7 +47,7 @@ pub(super) fn line(status: &Status, live: &LiveFacts, look: Look) -> Vec<Field> 
             .growth
             .map(|growth| Field::new(format!("{delta}{}", text::tokens(growth))).in_new_group().minor(6)),
         sizes.map(|sizes| Field::new(sizes).minor(1)),
-        autopilot_tag(live),
+        autopilot_tag(status, live),
         model_tag(status.model.as_deref()),
     ]
     .into_iter()
@@ -104,7 +103,10 @@ pub(super) fn second_line(status: Option<&Status>, live: &LiveFacts, look: Look)
         (None, Some(status)) => {
             let sentences = signal::request(status, live).into_iter().zip(0..);
             let request: Vec<Field> = sentences.map(|(text, rank)| Field::new(text).minor(rank)).collect();
-            let opening = if is_plain || live.autopilot { None } else { opening(status, live) };
+            let opening = match live.autopilot {
+                Some(plan) => signal::cold(status, live).map(|away| plan.cold_price(status, away)),
+                None => opening(status, live).filter(|_| !is_plain),
+            };
             let opening = opening.map(|text| Field::new(text).minor(u8::from(!request.is_empty())));
             let receipt = signal::receipt(status).filter(|_| request.is_empty() && opening.is_none());
             opening.into_iter().chain(request).chain(receipt.map(Field::new)).collect()
@@ -142,8 +144,9 @@ fn premium(status: &Status) -> Field {
         .colored(status.lamp)
 }
 
-fn autopilot_tag(live: &LiveFacts) -> Option<Field> {
-    live.autopilot.then(|| Field::new(signal::autopilot("autopilot", live)).in_new_group().minor(1))
+fn autopilot_tag(status: &Status, live: &LiveFacts) -> Option<Field> {
+    let next = live.autopilot?.next(status, signal::cold(status, live).is_some());
+    Some(Field::new(format!("autopilot {next}")).in_new_group().minor(1))
 }
 
 fn model_tag(model: Option<&str>) -> Option<Field> {

@@ -2,7 +2,10 @@
 
 use crate::agents::Agent;
 use crate::present::Skills;
+use crate::present::autopilot_line::AutopilotPlan;
 use crate::report::Status;
+use crate::state::autopilot::AutopilotRecord;
+use crate::state::steered::SteeredSession;
 use crate::state::handoff_stage::{self, Stage};
 use crate::state::health::{self, Health};
 use crate::state::settings_file::SettingsHost;
@@ -32,10 +35,10 @@ pub struct LiveFacts {
     pub quota_per_dollar: Option<f64>,
     /// Something that the user should mend, such as a bad setting.
     pub notice: Option<String>,
-    /// The autopilot looks after the session, so the line says that and gives no advice.
-    pub autopilot: bool,
-    /// About the context at which the autopilot will compact. The client's own countdown goes by a window that is not meant.
-    pub compacts_near: Option<u64>,
+    /// How the autopilot restarts the session. While it does, the line says what comes next and gives no advice.
+    pub autopilot: Option<AutopilotPlan>,
+    /// When the cache expires after the autopilot's latest ping, in Unix milliseconds.
+    pub kept_warm_until: Option<i64>,
     /// How far a handoff has come, if one is under way.
     pub handoff: Option<Stage>,
     /// The agent is known to have none of our skills.
@@ -47,10 +50,31 @@ impl LiveFacts {
     pub fn on(host: &dyn SettingsHost, status: &Status) -> Self {
         Self {
             now: Some(host.now()),
-            autopilot: health::of_session(host, status) == Health::Working,
             handoff: status.session_id.as_deref().and_then(|id| handoff_stage::of(host, id, Some(status))),
             lacks_skills: Skills::on(host, status.agent.unwrap_or(Agent::Claude)) == Skills::Absent,
             ..Self::default()
         }
+        .with_autopilot(host, status)
+    }
+
+    /// Adds what the autopilot is doing in the session.
+    pub(crate) fn with_autopilot(self, host: &dyn SettingsHost, status: &Status) -> Self {
+        let steering = || {
+            let record: AutopilotRecord = AutopilotRecord::read(host).ok()?;
+            let engagement = record.engagement_on(host, status.agent?)?;
+            (health::of_session(host, status) == Health::Working).then_some(())?;
+            let Some(levers) = &engagement.levers else {
+                return Some((engagement.size.map(AutopilotPlan::AtSize), None));
+            };
+            // A client that began before `on`, or runs no plugins, has never asked.
+            let session = SteeredSession::read(host, status.session_id.as_deref()?)?;
+            let plan = match session.unloggable_segment == Some(status.segment) {
+                true => AutopilotPlan::Summaries,
+                false => AutopilotPlan::LogsAndSummaries,
+            };
+            Some((levers.restarts.then_some(plan), session.warm_until))
+        };
+        let (autopilot, kept_warm_until) = steering().unwrap_or_default();
+        Self { autopilot, kept_warm_until, ..self }
     }
 }

@@ -23,9 +23,8 @@ pub fn now(status: Option<&Status>, live: &LiveFacts) -> Signal {
         return of_stage(stage, status, live);
     }
     let Some(status) = status.filter(|status| status.reliable) else { return Signal::default() };
-    if live.autopilot {
-        let reason = "The agent compacts by itself where that pays, so there is nothing to do.";
-        return Signal::quiet(Lamp::Green, &autopilot("Autopilot", live), reason);
+    if let Some(plan) = live.autopilot {
+        return plan.signal(status, cold(status, live));
     }
     cold(status, live).map_or(&status.advice.signal, |away| &away.signal).clone()
 }
@@ -48,13 +47,6 @@ fn of_stage(stage: Stage, status: Option<&Status>, live: &LiveFacts) -> Signal {
     }
 }
 
-pub(super) fn autopilot(name: &str, live: &LiveFacts) -> String {
-    match live.compacts_near {
-        Some(context) => format!("{name} compacts near {}", tokens(context as f64)),
-        None => format!("{name} on"),
-    }
-}
-
 /// What coming back costs, if the cache is cold.
 pub fn cold<'a>(status: &'a Status, live: &LiveFacts) -> Option<&'a Away> {
     Cache::of(status, live).filter(|cache| cache.seconds_left == 0).and(status.advice.away.as_ref())
@@ -68,7 +60,7 @@ fn handoff_skill(status: Option<&Status>, live: &LiveFacts) -> Option<&'static s
 
 /// What to type, as a sentence without its full stop. None while the signal asks for nothing.
 pub fn step(status: &Status, live: &LiveFacts) -> Option<String> {
-    if live.autopilot || live.handoff.is_some() {
+    if live.autopilot.is_some() || live.handoff.is_some() {
         return None;
     }
     let wants_draft = cold(status, live).is_some_and(|away| away.advises_draft);

@@ -44,6 +44,8 @@ pub struct Cache {
     pub seconds_left: u64,
     /// Counted from the last call, because the client gave no expiry.
     pub is_estimate: bool,
+    /// It would have expired sooner without the autopilot's pings.
+    pub is_kept_warm: bool,
 }
 
 impl Cache {
@@ -52,11 +54,12 @@ impl Cache {
         let now = live.now.filter(|_| !live.has_no_cache)?;
         // The client goes on calling its cache warm after a switch.
         if status.cache_voided || has_switched(status, live) {
-            return Some(Self { seconds_left: 0, is_estimate: true });
+            return Some(Self { seconds_left: 0, is_estimate: true, is_kept_warm: false });
         }
         let expiry = live.cache_expires_at.or_else(|| status.advice.away.as_ref()?.expires_at)?;
-        let seconds_left = expiry.saturating_sub(now).max(0) as u64 / 1_000;
-        Some(Self { seconds_left, is_estimate: live.cache_expires_at.is_none() })
+        let kept = live.kept_warm_until.filter(|&kept| kept >= expiry);
+        let seconds_left = kept.unwrap_or(expiry).saturating_sub(now).max(0) as u64 / 1_000;
+        Some(Self { seconds_left, is_estimate: live.cache_expires_at.is_none(), is_kept_warm: kept.is_some() })
     }
 
     /// Such as `cache warm 12m` or `cache cold (est.)`.
@@ -64,6 +67,7 @@ impl Cache {
         let label = if self.is_estimate { " (est.)" } else { "" };
         match self.seconds_left {
             0 => format!("cache cold{label}"),
+            left if self.is_kept_warm => format!("cache kept warm {}{label}", text::duration(left)),
             left => format!("cache warm {}{label}", text::duration(left)),
         }
     }

@@ -2,7 +2,7 @@
 
 use super::history::PastSessions;
 
-use super::{Proposal, counted, spelled_out};
+use super::{Proposal, autopilot, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::base::text;
@@ -13,12 +13,21 @@ use crate::replay::{PastCall, Scenario};
 
 pub(super) const LIFETIME: &str = "cache-lifetime";
 
+/// Cheap restarts and pings make up for a short cache, so the lifetime that is best beside the autopilot comes first.
 pub(super) fn lifetime<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let options =
         Agent::ALL.iter().flat_map(|&agent| [OneHour, FiveMinutes].map(|lifetime| (agent, lifetime)));
     let proposals = options.filter_map(|(agent, lifetime)| with_lifetime(history, agent, lifetime));
-    let savings = proposals.map(|proposal| (history.saving(&*proposal.rework), proposal));
-    savings.max_by(|one, other| one.0.total_cmp(&other.0)).map(|(_, proposal)| proposal)
+    let steered = autopilot::steered_by(history.forecasts.clone());
+    let savings = proposals.map(|proposal| {
+        let beside_autopilot = history.saving(&[&*proposal.rework, &*steered]) - history.saving(&[&*steered]);
+        ((beside_autopilot.max(0.0), history.saving(&[&*proposal.rework])), proposal)
+    });
+    let best = savings.max_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    best.map(|((beside_autopilot, alone), proposal)| Proposal {
+        needs_autopilot: beside_autopilot > alone.max(0.0),
+        ..proposal
+    })
 }
 
 /// Whether the call's provider sells both lifetimes.
@@ -35,6 +44,10 @@ fn is_between_lifetimes(call: &PastCall) -> bool {
 fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime) -> Option<Proposal<'a>> {
     let changes =
         history.changes_for(agent, if lifetime == OneHour { Wish::HourCache } else { Wish::FiveMinuteCache });
+    // How a subscription's quota weighs the two lifetimes is not known.
+    if lifetime == FiveMinutes && history.is_subscriber(agent) {
+        return None;
+    }
     if changes.is_empty() || !history.has_lately(agent, &|call| has_choice(call) && call.lifetime != lifetime)
     {
         return None;
@@ -63,7 +76,7 @@ fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime
                     "An hour's cache costs 60% more to write, and only {pauses} of {} came after a pause that needed it.",
                     counted(calls, "call")
                 ),
-                "After a pause of over five minutes, the context is written again. The saving counts that.",
+                "After a longer pause the context is written again, which the saving counts. It is only for those who pay by the token.",
             )
         }
     };
@@ -94,6 +107,7 @@ fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime
         action,
         gives_up,
         changes,
+        needs_autopilot: false,
         rework: Box::new(rework),
     })
 }
@@ -113,6 +127,7 @@ pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         action: "Run /model at the start of a session, or just after a compaction.".to_owned(),
         gives_up: "A change of model or effort has to wait for such a moment.",
         changes: Vec::new(),
+        needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| scenario.spare_misses(&is_switch)),
     })
 }
@@ -138,6 +153,7 @@ pub(super) fn cold_resumes<'a>(history: &'a PastSessions) -> Option<Proposal<'a>
             .to_owned(),
         gives_up: "The new session knows your requests, to-dos and files, and not the rest of the conversation.",
         changes: Vec::new(),
+        needs_autopilot: false,
         rework: Box::new(rework),
     })
 }

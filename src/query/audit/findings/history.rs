@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{AgentSetup, Change};
+use super::{AgentSetup, Change, autopilot};
 use crate::Settings;
 use crate::account::Priced;
 use crate::agents::Agent;
@@ -10,7 +10,7 @@ use crate::agents::wish::Wish;
 use crate::base::key::{KeyMap, KeySet};
 use crate::pricing::Prices;
 use crate::record::ItemKind;
-use crate::replay::{Conversation, HeldText, Options, PastCall, Rework, Scenario, Share, key_of_named};
+use crate::replay::{Conversation, Forecast, HeldText, Options, PastCall, Rework, Scenario, Share, key_of_named};
 
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;
@@ -32,6 +32,9 @@ pub struct PastSessions<'a> {
     /// The indices of the sessions that show each project as it is now, in each agent.
     current: Vec<usize>,
     pub options: Options,
+    /// The autopilot in each agent that it would steer.
+    pub(super) forecasts: Vec<Forecast>,
+    has_plan_fee: bool,
     pub setup: &'a AgentSetup<'a>,
     /// While this is set, only the changes that are in force already are proposed.
     pub(super) wants_in_force: Cell<bool>,
@@ -72,11 +75,14 @@ impl<'a> Gathering<'a> {
             let servers = past.agent.map(|agent| (setup.hooked_servers)(agent, past.project.as_deref()));
             used.extend(servers.iter().flatten().map(|server| key_of_named(ItemKind::McpServer, server)));
         }
+        let options = Options::under(settings);
         PastSessions {
+            forecasts: autopilot::forecasts(&sessions, options),
+            has_plan_fee: settings.usage.plan_fee().is_some(),
             sessions,
             used,
             current,
-            options: Options::under(settings),
+            options,
             setup,
             wants_in_force: Cell::new(false),
         }
@@ -89,9 +95,13 @@ impl PastSessions<'_> {
         self.sessions.iter().map(|past| Scenario::outcome(past, reworks, self.options).cost).collect()
     }
 
-    /// The dollars that `rework` alone would have saved.
-    pub(super) fn saving(&self, rework: &Rework) -> f64 {
-        self.costs(&[]).iter().sum::<f64>() - self.costs(&[rework]).iter().sum::<f64>()
+    pub(super) fn is_subscriber(&self, agent: Agent) -> bool {
+        self.has_plan_fee || (self.setup.has_quota)(agent)
+    }
+
+    /// The dollars that `reworks` alone would have saved.
+    pub(super) fn saving(&self, reworks: &[&Rework]) -> f64 {
+        self.costs(&[]).iter().sum::<f64>() - self.costs(reworks).iter().sum::<f64>()
     }
 
     pub(super) fn of_agent(&self, agent: Agent) -> impl Iterator<Item = &Conversation> {

@@ -21,7 +21,7 @@ use crate::agents::Agent;
 use crate::agents::wish::Setting;
 use crate::base::order::sorted;
 use crate::base::text;
-use crate::replay::{Conversation, Rework};
+use crate::replay::{Conversation, Forecast, Rework};
 
 /// A change that saves less than this share of the period's cost is not worth its trouble.
 const LEAST_SAVING: f64 = 0.01;
@@ -102,13 +102,8 @@ impl Finding {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Change {
     Setting(Setting),
-    /// The hook chooses when to compact.
-    AutopilotByHook,
-    /// The agent compacts at the context `size`, where it used to let one grow to `peak`.
-    AutopilotAtSize {
-        size: u64,
-        peak: u64,
-    },
+    /// The autopilot, set up as in this forecast.
+    Autopilot(Forecast),
 }
 
 /// A finding that `audit apply` has made in one agent.
@@ -136,6 +131,8 @@ pub(crate) struct AgentSetup<'a> {
     pub is_overridden: &'a dyn Fn(Agent, Option<&str>, &Setting) -> bool,
     /// The MCP servers that the user's hooks, or a project's, call.
     pub hooked_servers: &'a dyn Fn(Agent, Option<&str>) -> Vec<String>,
+    /// Whether the agent has told of a quota, which only a subscription has.
+    pub has_quota: &'a dyn Fn(Agent) -> bool,
     pub applied: &'a [Applied],
 }
 
@@ -145,6 +142,7 @@ impl AgentSetup<'_> {
         is_in_force: &|_, _| false,
         is_overridden: &|_, _, _| false,
         hooked_servers: &|_, _| Vec::new(),
+        has_quota: &|_| false,
         applied: &[],
     };
 }
@@ -158,6 +156,8 @@ struct Proposal<'a> {
     gives_up: &'static str,
     /// Empty for a change of habit, or of a text that is the user's own.
     changes: Vec<(Agent, Change)>,
+    /// It saves more beside the autopilot than alone, so it is weighed there, and applied with it.
+    needs_autopilot: bool,
     rework: Box<Rework<'a>>,
 }
 
@@ -187,13 +187,12 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let applied =
         history.setup.applied.iter().filter_map(|applied| follow_up::of(applied, history)).collect();
     let Some(cost) = cost else { return Found { applied, ..Found::default() } };
-    let forecasts = autopilot::forecasts(history);
-    let scale = Scale::new(history, &forecasts);
+    let scale = Scale::new(history);
     let weighed = |(place, proposal)| {
         scale.weigh(place, proposal).filter(|it| it.finding.saving >= LEAST_SAVING * cost)
     };
     let proposals =
-        PROPOSERS.iter().map(|propose| propose(history)).chain([autopilot::autopilot(history, &forecasts)]);
+        PROPOSERS.iter().map(|propose| propose(history)).chain([autopilot::autopilot(history)]);
     let proposals = proposals.enumerate().filter_map(|(place, proposal)| Some((place, proposal?)));
     let best_first =
         |all| sorted(all, |one: &Weighed, other| other.finding.saving.total_cmp(&one.finding.saving));
@@ -202,7 +201,7 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let losses = unused::turn_offs(history).into_iter().chain(texts::dropped_output(history));
     let opt_ins =
         best_first(losses.map(|proposal| (PROPOSERS.len(), proposal)).filter_map(weighed).collect());
-    let (real, steered) = (history.costs(&[]), history.costs(&[&*autopilot::steered_by(forecasts)]));
+    let (real, steered) = (history.costs(&[]), history.costs(&[&*autopilot::steered_by(history.forecasts.clone())]));
     let of_session = |(place, past): (usize, &Conversation)| SessionSaving {
         session: past.session.clone(),
         together: scale.costs[place] - costs[place],

@@ -3,7 +3,7 @@
 use super::history::PastSessions;
 use super::{Finding, PROPOSERS, Proposal, autopilot};
 use crate::base::order::sorted;
-use crate::replay::{Forecast, Rework, Scenario};
+use crate::replay::{Rework, Scenario};
 
 /// A change must add this many dollars to the others' saving to count as adding anything.
 const LEAST_GAIN: f64 = 0.005;
@@ -24,7 +24,7 @@ pub(super) struct Scale<'a> {
 }
 
 impl<'a> Scale<'a> {
-    pub fn new(history: &'a PastSessions<'a>, forecasts: &[Forecast]) -> Self {
+    pub fn new(history: &'a PastSessions<'a>) -> Self {
         history.wants_in_force.set(true);
         let proposals =
             PROPOSERS.iter().enumerate().filter_map(|(place, propose)| Some((place, propose(history)?)));
@@ -32,7 +32,7 @@ impl<'a> Scale<'a> {
         let mut in_force =
             Vec::from_iter(settings.map(|(place, proposal)| (place, within_reach(history, proposal).1)));
         history.wants_in_force.set(false);
-        let steering = forecasts.iter().filter(|forecast| autopilot::is_in_force(history, forecast));
+        let steering = history.forecasts.iter().filter(|forecast| autopilot::is_in_force(history, forecast));
         in_force.push((PROPOSERS.len(), autopilot::steered_by(steering.cloned().collect())));
         let mut scale = Self { history, in_force, costs: Vec::new() };
         scale.costs = scale.costs_with(&[]);
@@ -48,9 +48,19 @@ impl<'a> Scale<'a> {
 
     /// None if it saves nothing.
     pub fn weigh(&self, place: usize, proposal: Proposal<'a>) -> Option<Weighed<'a>> {
+        let autopilot = autopilot::autopilot(self.history).filter(|_| proposal.needs_autopilot);
         let (mut finding, rework) = within_reach(self.history, proposal);
         let rework = (place, rework);
-        finding.saving = total(&self.costs) - total(&self.costs_with(&[&rework]));
+        finding.saving = match autopilot {
+            None => total(&self.costs) - total(&self.costs_with(&[&rework])),
+            Some(Proposal { changes, rework: steering, .. }) => {
+                finding.evidence += " The saving is on top of the autopilot's.";
+                finding.action += " Turn the autopilot on too.";
+                finding.changes.extend(changes);
+                let steering = (PROPOSERS.len(), steering);
+                total(&self.costs_with(&[&steering])) - total(&self.costs_with(&[&rework, &steering]))
+            }
+        };
         (finding.saving > 0.0).then_some(Weighed { finding, rework })
     }
 
@@ -79,7 +89,7 @@ fn total(costs: &[f64]) -> f64 {
 
 /// A proposal's finding with no saving yet, and its rework held to the projects that its settings reach.
 fn within_reach<'a>(history: &PastSessions, proposal: Proposal<'a>) -> (Finding, Box<Rework<'a>>) {
-    let Proposal { id, title, evidence, action, gives_up, changes, rework } = proposal;
+    let Proposal { id, title, evidence, action, gives_up, changes, rework, .. } = proposal;
     let beyond_reach = history.beyond_reach_of(&changes);
     let rework = move |scenario: &mut Scenario| {
         if !beyond_reach.contains(&scenario.past.workplace()) {

@@ -32,6 +32,7 @@ pub(super) fn fast_mode<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         action: spelled_out(&changes),
         gives_up: "The same model answers more slowly. /fast turns it on again.",
         changes,
+        needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| {
             if scenario.past.agent.is_some_and(|agent| agents.contains(&agent)) {
                 slow_down(scenario);

@@ -76,6 +76,7 @@ pub(super) fn instructions<'a>(history: &'a PastSessions) -> Option<Proposal<'a>
         ),
         gives_up: "The model sees what you moved only when it looks for it. The saving counts no such look.",
         changes: Vec::new(),
+        needs_autopilot: false,
         rework: Box::new(held_to(&files, SHORT_INSTRUCTIONS)),
     })
 }
@@ -101,6 +102,7 @@ pub(super) fn hooks<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         ),
         gives_up: "The model no longer hears what these hooks tell it.",
         changes: Vec::new(),
+        needs_autopilot: false,
         rework: Box::new(held_to(&hooks, 0)),
     })
 }
@@ -167,6 +169,7 @@ fn limited_output<'a>(history: &'a PastSessions, changes: Vec<(Agent, Change)>) 
         action: spelled_out(&changes),
         gives_up: "The model sees only part of a long output. The whole is kept in a file, which takes it another call to read.",
         changes,
+        needs_autopilot: false,
         rework: Box::new(output_held_in(agents)),
     })
 }

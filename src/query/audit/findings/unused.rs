@@ -52,6 +52,7 @@ pub(super) fn skills_by_name<'a>(history: &'a PastSessions) -> Option<Proposal<'
         action: spelled_out(&changes),
         gives_up: "They all still work. The model no longer sees what they are for, so it is less likely to pick one unasked.",
         changes,
+        needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| {
             let agent = scenario.past.agent;
             let freed =
@@ -142,6 +143,7 @@ fn turn_off<'a>(history: &PastSessions, named: &TextGroup) -> Option<Proposal<'a
         action: spelled_out(&changes),
         gives_up,
         changes,
+        needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| {
             let agent = scenario.past.agent;
             scenario.shorten(&|text| if text.key_in(agent) == key { text.item.tokens.into() } else { 0 });
