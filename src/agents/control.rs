@@ -65,14 +65,7 @@ pub(crate) struct Located {
 impl SizeSetting {
     /// A setting that is the very context to compact at.
     pub(super) const fn at(file: &'static str, key: &'static [&'static str]) -> Self {
-        Self {
-            file,
-            key,
-            margin: 0,
-            is_per_model: false,
-            share_of: None,
-            locate: None,
-        }
+        Self { file, key, margin: 0, is_per_model: false, share_of: None, locate: None }
     }
 }
 

@@ -36,7 +36,9 @@ pub fn main() -> ExitCode {
     match std::env::args_os().nth(1) {
         Some(command) if command == "statusline" => statusline::main(),
         Some(command) if command == "hook" && !asks_for_help() => hook::main(),
-        Some(command) if command == "autopilot" && std::env::args_os().nth(2).is_some_and(|it| it == "ask") => {
+        Some(command)
+            if command == "autopilot" && std::env::args_os().nth(2).is_some_and(|it| it == "ask") =>
+        {
             autopilot::ask::main()
         }
         Some(command) if command == beside::SUBCOMMAND => beside::main(),

@@ -10,10 +10,10 @@ mod restart;
 mod tuning;
 
 pub use allowance::{ALLOWANCE_TOKENS, Allowances, LOG_ALLOWANCE_TOKENS, estimate_allowance};
-pub(crate) use course::{Course, Observation};
-pub use course::{Habits, Verdict};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use course::SETTLING_CALLS;
+pub(crate) use course::{Course, Observation};
+pub use course::{Habits, Verdict};
 pub(crate) use delay::Delay;
 pub use delay::Overstay;
 pub use restart::Basis;

@@ -53,7 +53,13 @@ pub struct Basis {
 
 impl Default for Basis {
     fn default() -> Self {
-        Self { floor: 0.0, opening: 0.0, allowance: ALLOWANCE_TOKENS, after_log: 0.0, compaction: Compaction::of(None) }
+        Self {
+            floor: 0.0,
+            opening: 0.0,
+            allowance: ALLOWANCE_TOKENS,
+            after_log: 0.0,
+            compaction: Compaction::of(None),
+        }
     }
 }
 

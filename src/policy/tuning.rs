@@ -30,7 +30,13 @@ impl Default for Tuning {
 impl Tuning {
     /// The tuning for a user's `reluctance`: at 1 the cheapest, and above it with fewer restarts.
     pub fn with_reluctance(reluctance: f64) -> Self {
-        Self { horizon: 0.9 / reluctance, log_horizon: 1.1 / reluctance, summary_horizon: 0.65 / reluctance, turn_share: 0.05 / reluctance, least_shed: 10_000.0 * reluctance }
+        Self {
+            horizon: 0.9 / reluctance,
+            log_horizon: 1.1 / reluctance,
+            summary_horizon: 0.65 / reluctance,
+            turn_share: 0.05 / reluctance,
+            least_shed: 10_000.0 * reluctance,
+        }
     }
 }
 

@@ -26,8 +26,12 @@ impl AutopilotPlan {
         match (self, status.outlook()) {
             (Self::AtSize(size), _) => format!("compacts at {}", tokens(size as f64)),
             _ if self.logs_at_next_prompt(status, is_cold) => "restarts at your next prompt".to_owned(),
-            (_, Some(outlook)) if outlook.restart(Moment::Step).is_some() => "compacts after the next tool".to_owned(),
-            (_, Some(Outlook { context, log_from, .. })) if self == Self::LogsAndSummaries && context < log_from => {
+            (_, Some(outlook)) if outlook.restart(Moment::Step).is_some() => {
+                "compacts after the next tool".to_owned()
+            }
+            (_, Some(Outlook { context, log_from, .. }))
+                if self == Self::LogsAndSummaries && context < log_from =>
+            {
                 format!("restarts from {}", near(log_from))
             }
             (_, Some(Outlook { context, summary_from, has_settled: true, .. })) => {
@@ -39,7 +43,8 @@ impl AutopilotPlan {
 
     fn logs_at_next_prompt(self, status: &Status, is_cold: bool) -> bool {
         let moment = if is_cold { Moment::ColdPrompt } else { Moment::Prompt };
-        self == Self::LogsAndSummaries && status.outlook().and_then(|outlook| outlook.restart(moment)).is_some()
+        self == Self::LogsAndSummaries
+            && status.outlook().and_then(|outlook| outlook.restart(moment)).is_some()
     }
 
     /// `away` is given once the cache is cold.
@@ -69,7 +74,9 @@ impl AutopilotPlan {
         };
         let (whole, after_log) = (price(context), price(status.advice.basis.after_log));
         match self.logs_at_next_prompt(status, true) {
-            true => format!("The cache is cold. Going on from a log costs about {after_log}, against {whole}."),
+            true => {
+                format!("The cache is cold. Going on from a log costs about {after_log}, against {whole}.")
+            }
             false => format!("The cache is cold. Your next prompt writes it again, for about {whole}."),
         }
     }
@@ -86,5 +93,8 @@ pub fn logged(status: &Status, size: u64) -> String {
 
 /// The line on the screen while a summary is written.
 pub fn summarising(status: &Status) -> String {
-    format!("carrycost: a summary pays now, at {} tokens of context.", tokens(status.context.unwrap_or_default() as f64))
+    format!(
+        "carrycost: a summary pays now, at {} tokens of context.",
+        tokens(status.context.unwrap_or_default() as f64)
+    )
 }

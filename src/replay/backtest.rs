@@ -156,7 +156,9 @@ fn ratio(part: f64, whole: f64) -> Option<f64> {
 pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
     let mut segments = Vec::<(usize, Segment)>::new();
     for (place, one) in conversations.iter().enumerate() {
-        segments.extend(one.segments(&one.calls, options).filter(has_counted_call).map(|segment| (place, segment)));
+        segments.extend(
+            one.segments(&one.calls, options).filter(has_counted_call).map(|segment| (place, segment)),
+        );
     }
     let unpriced_segments = segments.extract_if(.., |(_, segment)| !segment.is_priced()).count();
     let tallies = |rework: &Rework| {
@@ -174,7 +176,8 @@ pub fn backtest(conversations: &[Conversation], options: Options) -> Backtest {
         let forecasts = forecasts(conversations, means, options);
         tallies(&|scenario| forecasts.iter().for_each(|forecast| forecast.apply(scenario)))
     };
-    let size = window::best(&window::savings(&Vec::from_iter(conversations), 0, options)).map(|(size, _)| size);
+    let size =
+        window::best(&window::savings(&Vec::from_iter(conversations), 0, options)).map(|(size, _)| size);
     let mut all = Vec::from_iter(BETWEEN_TURNS.map(|(name, policy)| (name, under(policy))));
     all.extend([
         ("window", under(size.map_or(Policy::Never, Policy::Window))),

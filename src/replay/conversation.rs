@@ -192,7 +192,10 @@ impl Conversation {
 
     /// The whole conversation under `policy`. A segment with an unknown price is left as it was, and costs nothing.
     pub fn replay(&self, policy: Policy, options: Options) -> Outcome {
-        Outcome::of_all(self.segments(&self.calls, options).map(|it| policies::replay(it, self.agent, policy, false, options)))
+        Outcome::of_all(
+            self.segments(&self.calls, options)
+                .map(|it| policies::replay(it, self.agent, policy, false, options)),
+        )
     }
 
     /// Cuts `calls`, which are its own or stand for them, at each real restart.
@@ -206,7 +209,14 @@ impl Conversation {
         calls.chunk_by(|_, next| !next.opens_segment).map(move |own| {
             let is_first = end == 0;
             (floor, end) = (floor.min(own[0].floor as f64), end + own.len());
-            Segment { calls: own, floor, pause_after: calls.get(end).map(|next| next.pause), is_first, was_kept_warm, terms }
+            Segment {
+                calls: own,
+                floor,
+                pause_after: calls.get(end).map(|next| next.pause),
+                is_first,
+                was_kept_warm,
+                terms,
+            }
         })
     }
 

@@ -150,13 +150,8 @@ impl Segment<'_> {
                 let PastCall { after_prompt, pause, .. } = call;
                 let is_cold = matches!(call.miss, Some(MissCause::Pause | MissCause::Model));
                 let after_log = self.fresh(RestartKind::Log, previous);
-                let kind = chooser.restart_before(Coming {
-                    index,
-                    after_prompt,
-                    is_cold,
-                    pause,
-                    after_log,
-                })?;
+                let kind =
+                    chooser.restart_before(Coming { index, after_prompt, is_cold, pause, after_log })?;
                 Some((kind, self.restarted(&call, kind, previous, carried)))
             });
             let Simulated { context, cost } =

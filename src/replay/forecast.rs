@@ -127,7 +127,12 @@ fn is_steered(conversation: &Conversation, agent: Agent, model: Option<&str>) ->
 }
 
 /// What `conversations` would have cost under `policy`, with the floor of `levers`.
-fn cost_with(conversations: &[&Conversation], levers: &Levers, policy: Policy<'static>, options: Options) -> f64 {
+fn cost_with(
+    conversations: &[&Conversation],
+    levers: &Levers,
+    policy: Policy<'static>,
+    options: Options,
+) -> f64 {
     let rework = |scenario: &mut Scenario| {
         floor::lighten(scenario, levers);
         scenario.policy = policy;
@@ -150,8 +155,9 @@ pub fn forecast(
         (control, _) => control,
     };
     let latest = || conversations.iter().filter(|one| one.agent == Some(agent)).max_by_key(|one| one.ended());
-    let model = matches!(control, Control::Size(setting) if setting.is_per_model)
-        .then(|| Arc::from(canonical_id(chosen_model.or_else(|| Some(&latest()?.model)).unwrap_or_default())));
+    let model = matches!(control, Control::Size(setting) if setting.is_per_model).then(|| {
+        Arc::from(canonical_id(chosen_model.or_else(|| Some(&latest()?.model)).unwrap_or_default()))
+    });
     let own = Vec::from_iter(conversations.iter().filter(|one| is_steered(one, agent, model.as_deref())));
     let peak = own.iter().flat_map(|one| one.counted()).map(|call| call.context).max().unwrap_or(0);
     let cost = cost_with(&own, &Levers::default(), Policy::Never, options);
@@ -159,7 +165,8 @@ pub fn forecast(
         Control::Plugin(plugin) => Steering::Levers(levers(&own, &plugin, means == Means::All, options)),
         Control::Size(setting) => size(&own, agent, &setting, (peak, cost), options),
     };
-    let steered = |one: &&Conversation| Scenario::outcome(one, &[&|scenario| steering.apply(scenario)], options);
+    let steered =
+        |one: &&Conversation| Scenario::outcome(one, &[&|scenario| steering.apply(scenario)], options);
     let outcomes: Vec<Outcome> = own.iter().map(steered).collect();
     let count = |kind| outcomes.iter().map(|outcome| outcome.count(kind)).sum();
     Some(Forecast {
@@ -219,8 +226,9 @@ fn levers(own: &[&Conversation], plugin: &PluginControl, restarts: bool, options
         let costs = (0..=Pings::MOST.on(lifetime)).map(cost);
         costs.min_by(|one, other| one.1.total_cmp(&other.1)).map_or(0, |(count, _)| count)
     };
-    let pings = plugin
-        .can_ping
-        .then(|| Pings { five_minutes: best_count(Lifetime::FiveMinutes), one_hour: best_count(Lifetime::OneHour) });
+    let pings = plugin.can_ping.then(|| Pings {
+        five_minutes: best_count(Lifetime::FiveMinutes),
+        one_hour: best_count(Lifetime::OneHour),
+    });
     Levers { pings: pings.unwrap_or_default(), restarts, ..floor }
 }

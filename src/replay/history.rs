@@ -68,8 +68,7 @@ impl RecordedHistory {
         for recorded in &self.calls {
             let opens_segment = segment.replace(recorded.segment) != Some(recorded.segment);
             floor = if opens_segment { recorded.context } else { floor };
-            let RecordedCall { at, after_prompt, context, tokens, rates, ref miss, .. } =
-                *recorded;
+            let RecordedCall { at, after_prompt, context, tokens, rates, ref miss, .. } = *recorded;
             let call = PastCall {
                 at,
                 opens_segment,

@@ -81,7 +81,8 @@ pub(super) fn replay(
         false => segment.replay(chooser),
     };
     let follow = |is_due: &dyn Fn(&Live) -> bool| {
-        let choose = |live: &Live, call: Coming| (call.after_prompt && is_due(live)).then_some(RestartKind::Summary);
+        let choose =
+            |live: &Live, call: Coming| (call.after_prompt && is_due(live)).then_some(RestartKind::Summary);
         run(&mut Live::new(segment, agent, options, &choose))
     };
     let at_size = |size: u64, needs_prompt| {
@@ -103,8 +104,11 @@ pub(super) fn replay(
                     (true, false) => Moment::Prompt,
                     (true, true) => Moment::ColdPrompt,
                 };
-                let outlook = Outlook::of(&live.course.habits, &live.course.situation(&live.rules), options.tuning);
-                outlook.restart(moment).filter(|kind| if *kind == RestartKind::Log { logs } else { summaries })
+                let outlook =
+                    Outlook::of(&live.course.habits, &live.course.situation(&live.rules), options.tuning);
+                outlook
+                    .restart(moment)
+                    .filter(|kind| if *kind == RestartKind::Log { logs } else { summaries })
             };
             run(&mut Live { pings, ..Live::new(segment, agent, options, &choose) })
         }
@@ -148,7 +152,12 @@ impl<'a> Live<'a> {
         choose: &'a dyn Fn(&Live, Coming) -> Option<RestartKind>,
     ) -> Self {
         Self {
-            rules: Rules { tuning, allowance, log_allowance: segment.allowance_after_log(), compaction: Compaction::of(agent) },
+            rules: Rules {
+                tuning,
+                allowance,
+                log_allowance: segment.allowance_after_log(),
+                compaction: Compaction::of(agent),
+            },
             c_ratio,
             course: if segment.is_first { Course::default() } else { Course::above(segment.floor) },
             position: Position::after_calls(segment.floor, segment.floor, 0.0, 1.0),

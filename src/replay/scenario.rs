@@ -27,7 +27,8 @@ impl<'a> Scenario<'a> {
     /// `past` with `reworks`, each made on top of those before it.
     pub fn of(past: &'a Conversation, reworks: &[&Rework]) -> Self {
         let (calls, policy) = (Cow::Borrowed(&past.calls[..]), Policy::Never);
-        let mut scenario = Self { past, calls, cuts: Vec::new(), extra_cost: 0.0, policy, leaves_cold: false };
+        let mut scenario =
+            Self { past, calls, cuts: Vec::new(), extra_cost: 0.0, policy, leaves_cold: false };
         for rework in reworks {
             rework(&mut scenario);
         }
@@ -42,7 +43,8 @@ impl<'a> Scenario<'a> {
     }
 
     pub fn by_segment(&self, options: Options) -> impl Iterator<Item = Outcome> {
-        let replay = move |segment| policies::replay(segment, self.past.agent, self.policy, self.leaves_cold, options);
+        let replay =
+            move |segment| policies::replay(segment, self.past.agent, self.policy, self.leaves_cold, options);
         self.past.segments(&self.calls, options).map(replay)
     }
 

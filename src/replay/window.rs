@@ -20,7 +20,8 @@ pub(super) fn savings(conversations: &[&Conversation], earliest: u64, options: O
     let mut reaching = Vec::from_iter(conversations.iter().map(real));
     let at_size = |size| {
         reaching.retain(|(_, peak, _)| *peak >= size);
-        let saved = reaching.iter().map(|(one, _, real)| real - one.replay(Policy::Window(size), options).cost);
+        let saved =
+            reaching.iter().map(|(one, _, real)| real - one.replay(Policy::Window(size), options).cost);
         (size, saved.sum())
     };
     let sizes = (SMALLEST.max(earliest)..=LARGEST).step_by(SIZE_STEP);

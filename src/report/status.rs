@@ -4,11 +4,11 @@ use serde::{Deserialize, Serialize};
 
 use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
 use crate::agents::Agent;
-use crate::policy::budget::Budget;
 use crate::policy::Situation;
 use crate::policy::autopilot::Outlook;
-use crate::pricing;
+use crate::policy::budget::Budget;
 use crate::policy::geometry::{Lamp, Position};
+use crate::pricing;
 use crate::pricing::{Lifetime, Rates};
 use crate::record::{Gaps, QuotaReading, ThreadKind};
 

@@ -64,9 +64,19 @@ impl Adapter for Claude {
         turn_end,
         handoff_skill: Some("/carrycost-handoff"),
         control: Some(Control::Plugin(PluginControl {
-            deferrable_tools: Some(&["Workflow", "ScheduleWakeup", "ReportFindings", "ListAgents", "Agent", "AskUserQuestion"]),
+            deferrable_tools: Some(&[
+                "Workflow",
+                "ScheduleWakeup",
+                "ReportFindings",
+                "ListAgents",
+                "Agent",
+                "AskUserQuestion",
+            ]),
             can_ping: true,
-            otherwise: Some(SizeSetting { margin: 33_000, ..SizeSetting::at("settings.json", &["autoCompactWindow"]) }),
+            otherwise: Some(SizeSetting {
+                margin: 33_000,
+                ..SizeSetting::at("settings.json", &["autoCompactWindow"])
+            }),
         })),
         granting: settings::granting,
         user_settings: &["settings.json"],

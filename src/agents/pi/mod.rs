@@ -90,7 +90,11 @@ impl Adapter for Pi {
         clear_command: "/new",
         handoff_skill: Some("/skill:carrycost-handoff"),
         // Pi warms its own cache. Its `contextWindow` also caps replies, so it takes no fixed size.
-        control: Some(Control::Plugin(PluginControl { deferrable_tools: None, can_ping: false, otherwise: None })),
+        control: Some(Control::Plugin(PluginControl {
+            deferrable_tools: None,
+            can_ping: false,
+            otherwise: None,
+        })),
         installation: Installation {
             servers_file: |folder, _| Ok(folder.join("extensions/carrycost.ts")),
             server_format: ServerFormat::Extension,

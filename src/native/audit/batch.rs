@@ -17,6 +17,7 @@ use crate::native::autopilot::switch::{Steering, Switch};
 use crate::native::fs::files;
 use crate::native::{agent_config, now};
 use crate::query::audit::{Applied, Change, Finding};
+use crate::replay::{self, Forecast};
 
 /// Changes to the agents' files, and the record as it will be after them.
 pub struct Batch {
@@ -78,11 +79,17 @@ impl Batch {
                     entry.edits.extend(self.set(agent, &setting)?);
                     continue;
                 }
-                (Change::AutopilotAtSize { size, peak }, Some(Control::Size(setting))) => {
+                (
+                    Change::Autopilot(Forecast { steering: replay::Steering::Size(size), peak, .. }),
+                    Some(Control::Size(setting)),
+                ) => {
                     let Some(place) = Place::of(agent, &setting)? else { continue };
                     Steering::Size { place, size, peak }
                 }
-                _ => Steering::Hook,
+                (Change::Autopilot(Forecast { steering: replay::Steering::Levers(levers), .. }), _) => {
+                    Steering::Plugin(levers)
+                }
+                _ => continue,
             };
             self.switch.turn_on(agent, &steering)?;
             entry.autopilot = self.switch.record.engagement(agent).is_some();

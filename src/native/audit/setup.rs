@@ -5,8 +5,8 @@ use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
 use crate::native::fs::machine::Machine;
-use crate::query::audit::{AgentSetup, Change};
 use crate::native::quota;
+use crate::query::audit::{AgentSetup, Change};
 use crate::replay::{Forecast, Steering};
 use crate::state::applied;
 
@@ -16,7 +16,10 @@ pub fn with<T>(audit: impl FnOnce(&AgentSetup) -> T) -> T {
     applied::with_setup(&Machine, |recorded| {
         let is_in_force = |agent: Agent, change: &Change| match (change, agent.profile().control) {
             (Change::Setting(setting), _) => layers.has(agent, setting),
-            (Change::Autopilot(Forecast { steering: Steering::Size(size), .. }), Some(Control::Size(place))) => {
+            (
+                Change::Autopilot(Forecast { steering: Steering::Size(size), .. }),
+                Some(Control::Size(place)),
+            ) => {
                 let value = value_for(size + place.margin, place.share_of).to_string();
                 layers.has(agent, &Setting::new(place.file, place.key, &value, Placing::AtMost))
                     || (recorded.is_in_force)(agent, change)

@@ -1,4 +1,4 @@
-//! The compaction size of an agent that has no hook to hold a compaction back.
+//! The compaction size of an agent that runs no plugin of ours.
 
 use std::path::{Path, PathBuf};
 
@@ -43,21 +43,12 @@ impl Place {
                 },
             ));
         }
-        let choices = setting.choices_file.map(|file| json_file::read(&folder.join(file))).transpose()?;
-        let choices = Value::Object(choices.unwrap_or_default());
-        let chosen =
-            |name: &str| choices[name].as_str().filter(|choice| !choice.is_empty()).map(str::to_owned);
-        let key = setting.key.iter().map(|&name| match name.strip_prefix('{') {
-            Some(choice) => chosen(choice.trim_end_matches('}')),
-            None => Some(name.to_owned()),
-        });
-        let margin = setting.margin_choice.and_then(|pointer| choices.pointer(pointer)?.as_u64());
-        Ok(key.collect::<Option<_>>().map(|key| Self {
+        Ok(Some(Self {
             file: folder.join(setting.file),
-            key,
-            margin: margin.unwrap_or(setting.margin),
+            key: setting.key.iter().map(|&name| name.to_owned()).collect(),
+            margin: setting.margin,
             share_of: setting.share_of,
-            model: setting.model_choice.and_then(chosen),
+            model: None,
             required: Vec::new(),
         }))
     }

@@ -7,7 +7,7 @@ use super::switch::Steering;
 use crate::agents::Agent;
 use crate::agents::control::Control;
 use crate::native::config::allowance::Learned;
-use crate::replay::{self, Conversation, Forecast, Options, Policy};
+use crate::replay::{self, Conversation, Forecast, Means, Options};
 use crate::restarts::Restart;
 use crate::{Result, Settings};
 
@@ -42,12 +42,13 @@ pub fn plan(agent: Agent, history: &[Conversation], settings: &Settings) -> Resu
         _ => None,
     };
     let model = place.as_ref().and_then(|place| place.model.as_deref());
-    let Some(forecast) = replay::forecast(history, agent, model, Options::under(settings)) else {
+    let Some(forecast) = replay::forecast(history, agent, (Means::All, model), Options::under(settings))
+    else {
         return Ok(None);
     };
-    Ok(Some(match (place, forecast.policy) {
-        (None, _) => Plan::Steer(Steering::Hook, forecast),
-        (Some(place), Policy::Window(size))
+    Ok(Some(match (place, forecast.steering.clone()) {
+        (_, replay::Steering::Levers(levers)) => Plan::Steer(Steering::Plugin(levers), forecast),
+        (Some(place), replay::Steering::Size(size))
             if place.model.is_none() || forecast.peak >= size + place.margin =>
         {
             Plan::Steer(Steering::Size { place, size, peak: forecast.peak }, forecast)

@@ -27,7 +27,7 @@ pub fn here(agent: Agent, record: &Record) -> Result<Health> {
                 .map(|model| health::of_hook(&Machine, &edits, &settings, model))
                 .fold(Health::Working, Ord::max))
         }
-        None if matches!(agent.profile().control, Some(Control::Hook))
+        None if matches!(agent.profile().control, Some(Control::Plugin(_)))
             && record.low_window_pids.is_empty() =>
         {
             health::without_record(&Machine)

@@ -14,12 +14,13 @@ use crate::native::agent_config::plan::{Owner, Plan};
 use crate::native::agent_config::program::Program;
 use crate::native::agent_config::{hooks, json_file};
 use crate::native::now;
+use crate::policy::autopilot::Levers;
 use crate::state::window::{self, KEY, LOWEST, PER_MODEL_KEY};
 
 /// How the autopilot will act on one agent.
 #[derive(Clone)]
 pub enum Steering {
-    Hook,
+    Plugin(Levers),
     /// It compacts at the context `size`, where it used to let one grow to `peak`.
     Size {
         place: Place,
@@ -51,7 +52,7 @@ impl Switch {
         let earlier = self.engagement(agent)?;
         let required = if let Steering::Size { place, .. } = steering { &place.required[..] } else { &[] };
         let (file, keys, ours, (size, peak)) = match steering {
-            Steering::Hook => {
+            Steering::Plugin(_) => {
                 self.set_hooks(agent, true)?;
                 let file = agent.profile().settings_path()?;
                 let settings = json_file::read(&file)?;
@@ -103,7 +104,8 @@ impl Switch {
         edits.iter().try_for_each(|edit| edit.make(&mut self.plan, &owner))?;
         let ceiling = peak.max(earlier.as_ref().and_then(|earlier| earlier.ceiling));
         let since = earlier.filter(|earlier| earlier.size == size).map_or_else(now, |earlier| earlier.since);
-        self.record.set(Engagement { agent, folder: owner.folder, since, size, ceiling, edits });
+        let levers = if let Steering::Plugin(levers) = steering { Some(levers.clone()) } else { None };
+        self.record.set(Engagement { agent, folder: owner.folder, since, size, ceiling, levers, edits });
         Ok(())
     }
 
@@ -119,7 +121,7 @@ impl Switch {
             edit.undo(&mut self.plan, &owner)?;
         }
         self.record.remove(agent);
-        if !matches!(agent.profile().control, Some(Control::Hook)) {
+        if !matches!(agent.profile().control, Some(Control::Plugin(_))) {
             return Ok(());
         }
         if self.record.on.iter().all(|other| other.agent != agent) {
@@ -151,7 +153,7 @@ impl Switch {
     /// The recorded engagement. Settings that came from another machine have none, but our hook gives them away.
     fn engagement(&self, agent: Agent) -> Result<Option<Engagement>> {
         let recorded = self.record.engagement(agent).cloned();
-        let is_hooked = matches!(agent.profile().control, Some(Control::Hook));
+        let is_hooked = matches!(agent.profile().control, Some(Control::Plugin(_)));
         if recorded.is_some() || !is_hooked || !self.before.low_window_pids.is_empty() {
             return Ok(recorded);
         }
@@ -160,7 +162,15 @@ impl Switch {
             !hooks::saved(&json_file::read(&file)?, PRE_COMPACT.event, &Program::current()?).is_empty();
         let edits = vec![Edit { file, key: vec![KEY.to_owned()], ours: LOWEST.into(), own: None, made: 0 }];
         let folder = super::folder_of(agent)?;
-        Ok(has_hook.then(|| Engagement { agent, folder, since: now(), size: None, ceiling: None, edits }))
+        Ok(has_hook.then(|| Engagement {
+            agent,
+            folder,
+            since: now(),
+            size: None,
+            ceiling: None,
+            levers: None,
+            edits,
+        }))
     }
 
     fn set_hooks(&mut self, agent: Agent, is_wanted: bool) -> Result<()> {

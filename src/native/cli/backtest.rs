@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::output;
 use super::usage::Selection;
-use crate::base::text::{counted, dollars, tokens};
+use crate::base::text::{count, counted, dollars, tokens};
 use crate::native::follow::discover;
 use crate::pricing::basis_in_words;
 use crate::record::short_id;
@@ -66,9 +66,9 @@ fn describe(backtest: &Backtest, scope: &str, prices: &str) -> String {
         output::bold(&format!(
             "Of {}, the autopilot would have {}.",
             dollars(never.cost),
-            outcome(autopilot, "compaction")
+            outcome(autopilot)
         )),
-        outcome(advice, "restart")
+        outcome(advice)
     );
     let method = format!(
         "A simulation of {} in {} {scope}, that holds the work constant.\n\
@@ -95,14 +95,19 @@ fn gain(saved: f64) -> String {
     if saved < 0.0 { format!("-{}", dollars(-saved)) } else { dollars(saved) }
 }
 
-fn outcome(policy: &PolicyResult, restart: &str) -> String {
+fn outcome(policy: &PolicyResult) -> String {
     let direction = match policy.saved {
-        _ if policy.restarts == 0 => return "changed nothing".to_owned(),
+        0.0 if policy.restarts == 0 => return "changed nothing".to_owned(),
         ..0.0 => "lost",
         _ => "saved",
     };
     let (amount, share) = (dollars(policy.saved.abs()), percent(policy.saving.unwrap_or_default().abs()));
-    format!("{direction} {amount} ({share}), with {}", counted(policy.restarts as u64, restart))
+    let summaries = if policy.summaries == 1 { "summary" } else { "summaries" };
+    let means = match policy.logs {
+        0 => counted(policy.restarts as u64, "restart"),
+        logs => format!("{} and {} {summaries}", counted(logs as u64, "log"), count(policy.summaries as u64)),
+    };
+    format!("{direction} {amount} ({share}), with {means}")
 }
 
 /// Where the autopilot's saving comes from. One session needs no such table.
@@ -142,16 +147,26 @@ fn policies(backtest: &Backtest) -> String {
             rise => percent(rise),
         };
         let share = percent(policy.saving.unwrap_or_default());
-        [when(policy), gain(policy.saved), share, policy.restarts.to_string(), worst]
+        [
+            when(policy),
+            gain(policy.saved),
+            share,
+            count(policy.restarts as u64),
+            count(policy.summaries as u64),
+            worst,
+        ]
     };
     let by_name =
         |names: &[&str]| names.iter().filter_map(|name| backtest.policy(name)).map(row).collect::<Vec<_>>();
     let table = |chances, names: &[&str]| {
-        output::table([chances, ">Saves", ">Of the cost", ">Restarts", ">Worst loss"], by_name(names))
+        output::table(
+            [chances, ">Saves", ">Of the cost", ">Restarts", ">Summaries", ">Worst loss"],
+            by_name(names),
+        )
     };
     format!(
-        "{}\n\n{}\n\nThe worst loss is how much dearer it made one segment: the calls between two real restarts.",
-        table("Compacting at any call", &["autopilot", "window", "limit"]),
+        "{}\n\n{}\n\nA restart that is no summary is a log, which takes no wait.\nThe worst loss is how much dearer it made one segment: the calls between two real restarts.",
+        table("Restarting at any call", &["autopilot", "lossless", "window", "limit"]),
         table("Restarting between turns", &["advice", "100k", "150k", "200k", "amber", "red", "hindsight"]),
     )
 }
@@ -159,9 +174,10 @@ fn policies(backtest: &Backtest) -> String {
 fn when(policy: &PolicyResult) -> String {
     match (policy.name.as_str(), policy.size) {
         ("autopilot", _) => "The autopilot".to_owned(),
+        ("lossless", _) => "The autopilot, lossless".to_owned(),
         ("window", Some(size)) => format!("At the best fixed size, {}", tokens(size as f64)),
         ("window", None) => "At a fixed size (none saves)".to_owned(),
-        ("limit" | "hindsight", _) => "The best possible, in hindsight".to_owned(),
+        ("limit" | "hindsight", _) => "The best summaries, in hindsight".to_owned(),
         ("advice", _) => "When advised".to_owned(),
         (lamp @ ("amber" | "red"), _) => format!("When the lamp is {lamp}"),
         (size, _) => format!("At {size} tokens"),

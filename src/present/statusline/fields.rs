@@ -19,10 +19,7 @@ pub(super) fn measuring(status: Option<&Status>, live: &LiveFacts, look: Look) -
         signal if live.handoff.is_some() && look.style == Style::Plain => (signal.lamp, signal.headline),
         _ => (Lamp::White, if look.ascii { "measuring..." } else { "measuring…" }.to_owned()),
     };
-    [Some(light(lamp, look)), Some(Field::new(word)), model_tag(model)]
-        .into_iter()
-        .flatten()
-        .collect()
+    [Some(light(lamp, look)), Some(Field::new(word)), model_tag(model)].into_iter().flatten().collect()
 }
 
 pub(super) fn line(status: &Status, live: &LiveFacts, look: Look) -> Vec<Field> {

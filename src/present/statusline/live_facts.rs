@@ -5,10 +5,10 @@ use crate::present::Skills;
 use crate::present::autopilot_line::AutopilotPlan;
 use crate::report::Status;
 use crate::state::autopilot::AutopilotRecord;
-use crate::state::steered::SteeredSession;
 use crate::state::handoff_stage::{self, Stage};
 use crate::state::health::{self, Health};
 use crate::state::settings_file::SettingsHost;
+use crate::state::steered::SteeredSession;
 
 /// What the machine and the client know of a session now, and its transcript does not.
 #[derive(Clone, Debug, Default)]

@@ -59,7 +59,11 @@ impl Cache {
         let expiry = live.cache_expires_at.or_else(|| status.advice.away.as_ref()?.expires_at)?;
         let kept = live.kept_warm_until.filter(|&kept| kept >= expiry);
         let seconds_left = kept.unwrap_or(expiry).saturating_sub(now).max(0) as u64 / 1_000;
-        Some(Self { seconds_left, is_estimate: live.cache_expires_at.is_none(), is_kept_warm: kept.is_some() })
+        Some(Self {
+            seconds_left,
+            is_estimate: live.cache_expires_at.is_none(),
+            is_kept_warm: kept.is_some(),
+        })
     }
 
     /// Such as `cache warm 12m` or `cache cold (est.)`.

@@ -83,10 +83,12 @@ impl Case<'_> {
         if self.session.floor.is_none() {
             // A session that began without us keeps its floor while its cache lasts.
             let is_warm = self.status()?.is_some_and(|status| {
-                Cache::of(&status, &self.live_facts(&status, None)).is_some_and(|cache| cache.seconds_left > 0)
+                Cache::of(&status, &self.live_facts(&status, None))
+                    .is_some_and(|cache| cache.seconds_left > 0)
             });
             let (defer, shorten) = (self.levers.deferred_tools.clone(), self.levers.shortened_skills.clone());
-            self.session.floor = Some(if is_warm { LighterFloor::default() } else { LighterFloor { defer, shorten } });
+            self.session.floor =
+                Some(if is_warm { LighterFloor::default() } else { LighterFloor { defer, shorten } });
         }
         let idle_seconds =
             (self.levers.pings != Pings::default()).then(|| Pings::interval(Lifetime::FiveMinutes));
@@ -110,7 +112,8 @@ impl Case<'_> {
 
     /// What tells whether the cache is warm. `idle_seconds` is the plugin's count since it was last read.
     fn live_facts(&self, status: &Status, idle_seconds: Option<u64>) -> LiveFacts {
-        let left = status.cache_seconds.zip(idle_seconds).map(|(lifetime, idle)| lifetime as i64 - idle as i64);
+        let left =
+            status.cache_seconds.zip(idle_seconds).map(|(lifetime, idle)| lifetime as i64 - idle as i64);
         LiveFacts {
             now: Some(now()),
             model: self.question.model.clone(),
@@ -122,7 +125,12 @@ impl Case<'_> {
 
     /// The main thread's reading; none while it has no call.
     fn status(&self) -> Result<Option<Status>> {
-        match follow::refresh_cached(&self.question.transcript_path, &self.settings, Extent::READING, self.pace) {
+        match follow::refresh_cached(
+            &self.question.transcript_path,
+            &self.settings,
+            Extent::READING,
+            self.pace,
+        ) {
             Err(Error::File { source, .. }) if source.kind() == ErrorKind::NotFound => Ok(None),
             Ok(read) if read.progress == Progress::Unfinished => Err(self.out_of_time()),
             read => Ok(Some(read?.follower.session.status()).filter(|status| status.reliable)),
@@ -131,7 +139,8 @@ impl Case<'_> {
 
     /// A checkpoint holds no conversation text, so a log or a keep-list needs the transcript read from its start.
     fn read_whole(&self) -> Result<Session> {
-        let mut follower = follow::follower_of(&self.question.transcript_path, &self.settings, Extent::OWN_HISTORY);
+        let mut follower =
+            follow::follower_of(&self.question.transcript_path, &self.settings, Extent::OWN_HISTORY);
         match follow::refresh(&mut follower, self.pace)? {
             Progress::Unfinished => Err(self.out_of_time()),
             _ => Ok(follower.session),

@@ -14,14 +14,16 @@ use crate::report::Status;
 pub(super) fn before_call(case: &mut Case, moment: &dyn Fn((&Case, &Status)) -> Moment) -> Result<Answer> {
     let status = if case.levers.restarts { case.status()? } else { None };
     // The transcript may not show the last restart yet, and one that failed is not tried again at once.
-    let Some(status) = status.filter(|status| status.main.spend.calls >= case.session.quiet_until_call) else {
+    let Some(status) = status.filter(|status| status.main.spend.calls >= case.session.quiet_until_call)
+    else {
         return Ok(Answer::default());
     };
     let restart = match status.outlook().and_then(|outlook| outlook.restart(moment((case, &status)))) {
         None => return Ok(Answer::default()),
         Some(RestartKind::Log) => log(case, &status)?,
         Some(kind @ RestartKind::Summary) => {
-            let text = keep_list::of(case.read_whole().inspect_err(crate::native::fs::log::failure).ok().as_ref());
+            let text =
+                keep_list::of(case.read_whole().inspect_err(crate::native::fs::log::failure).ok().as_ref());
             Some(Restart { kind, text, shown: autopilot_line::summarising(&status) })
         }
     };

@@ -17,7 +17,8 @@ const NEARLY_FULL: f64 = 90.0;
 const LEAST_SECONDS_LEFT: u64 = 10;
 
 pub(super) fn in_pause(case: &mut Case, idle_seconds: u64, sent: u64) -> Result<Answer> {
-    let Some((lifetime, status)) = case.status()?.and_then(|status| Some((status.cache_lifetime?, status))) else {
+    let Some((lifetime, status)) = case.status()?.and_then(|status| Some((status.cache_lifetime?, status)))
+    else {
         return Ok(Answer::default());
     };
     let interval = Pings::interval(lifetime);
@@ -44,6 +45,7 @@ fn has_passed_a_budget(case: &Case, status: &Status) -> Result<bool> {
         return Ok(true);
     }
     let Some(budget) = status.budget else { return Ok(false) };
-    let with_children = follow::refresh_cached(&case.question.transcript_path, &case.settings, Extent::TOTALS, case.pace)?;
+    let with_children =
+        follow::refresh_cached(&case.question.transcript_path, &case.settings, Extent::TOTALS, case.pace)?;
     Ok(is_passed(budget, with_children.follower.session.status().priced_cost))
 }

@@ -104,15 +104,7 @@ pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
         "Done. The changes apply from each agent's next start. A later `carrycost audit` shows what came of them,\n\
          and `carrycost audit undo` takes them back.",
     )?;
-    let turned_on =
-        |agent| chosen.iter().any(|finding| finding.changes.contains(&(agent, Change::AutopilotByHook)));
     for engagement in &shown.switch.record.on {
-        if turned_on(engagement.agent) {
-            output::print(&format!(
-                "{}'s footer will soon say \"auto-compact next\". Ignore it: the autopilot waits until that pays.",
-                engagement.agent.name()
-            ))?;
-        }
         if let Health::Idle(problem) | Health::Broken(problem) =
             health::here(engagement.agent, &shown.switch.record)?
         {

@@ -115,7 +115,7 @@ fn describe(agent: Agent, forecast: &Plan, size: Option<u64>) -> String {
         "{name} has no hook that can hold a compaction back, so it can only get a fixed compaction size."
     );
     match forecast {
-        Plan::Steer(Steering::Hook, outcome) => format!(
+        Plan::Steer(Steering::Plugin(_), outcome) => format!(
             "{name} will compact at the call where that pays. It gets its lowest window, and a hook that\n\
              holds each compaction back until then. Its footer (\"auto-compact next\") and /context go by that\n\
              window, so ignore them: the statusline from `carrycost install` says where it will compact.\n{}",

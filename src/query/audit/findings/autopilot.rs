@@ -33,13 +33,18 @@ pub(super) fn is_in_force(history: &PastSessions, forecast: &Forecast) -> bool {
 
 /// For the agents in which it is not on yet.
 pub(super) fn autopilot<'a>(history: &PastSessions) -> Option<Proposal<'a>> {
-    let due = Vec::from_iter(history.forecasts.iter().filter(|forecast| !is_in_force(history, forecast)).cloned());
+    let due =
+        Vec::from_iter(history.forecasts.iter().filter(|forecast| !is_in_force(history, forecast)).cloned());
     let peak = due.iter().map(|forecast| forecast.peak).max()?;
     let sum = |count: fn(&Forecast) -> usize| due.iter().map(count).sum::<usize>();
     let (logs, summaries) = (sum(|it| it.logs), sum(|it| it.summaries));
     let restarts = match logs {
         0 => counted(summaries, "time"),
-        _ => format!("{}, {} of them from a log with no wait,", counted(logs + summaries, "time"), text::count(logs as u64)),
+        _ => format!(
+            "{}, {} of them from a log with no wait,",
+            counted(logs + summaries, "time"),
+            text::count(logs as u64)
+        ),
     };
     Some(Proposal {
         id: AUTOPILOT.to_owned(),

@@ -23,7 +23,8 @@ pub(super) fn lifetime<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         let beside_autopilot = history.saving(&[&*proposal.rework, &*steered]) - history.saving(&[&*steered]);
         ((beside_autopilot.max(0.0), history.saving(&[&*proposal.rework])), proposal)
     });
-    let best = savings.max_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
+    let best =
+        savings.max_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
     best.map(|((beside_autopilot, alone), proposal)| Proposal {
         needs_autopilot: beside_autopilot > alone.max(0.0),
         ..proposal

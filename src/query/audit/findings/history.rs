@@ -10,7 +10,9 @@ use crate::agents::wish::Wish;
 use crate::base::key::{KeyMap, KeySet};
 use crate::pricing::Prices;
 use crate::record::ItemKind;
-use crate::replay::{Conversation, Forecast, HeldText, Options, PastCall, Rework, Scenario, Share, key_of_named};
+use crate::replay::{
+    Conversation, Forecast, HeldText, Options, PastCall, Rework, Scenario, Share, key_of_named,
+};
 
 /// This many of an agent's newest sessions show how it is used now.
 const RECENT_SESSIONS: usize = 5;

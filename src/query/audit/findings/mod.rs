@@ -191,8 +191,7 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let weighed = |(place, proposal)| {
         scale.weigh(place, proposal).filter(|it| it.finding.saving >= LEAST_SAVING * cost)
     };
-    let proposals =
-        PROPOSERS.iter().map(|propose| propose(history)).chain([autopilot::autopilot(history)]);
+    let proposals = PROPOSERS.iter().map(|propose| propose(history)).chain([autopilot::autopilot(history)]);
     let proposals = proposals.enumerate().filter_map(|(place, proposal)| Some((place, proposal?)));
     let best_first =
         |all| sorted(all, |one: &Weighed, other| other.finding.saving.total_cmp(&one.finding.saving));
@@ -201,7 +200,8 @@ pub(super) fn find(history: &PastSessions, cost: Option<f64>) -> Found {
     let losses = unused::turn_offs(history).into_iter().chain(texts::dropped_output(history));
     let opt_ins =
         best_first(losses.map(|proposal| (PROPOSERS.len(), proposal)).filter_map(weighed).collect());
-    let (real, steered) = (history.costs(&[]), history.costs(&[&*autopilot::steered_by(history.forecasts.clone())]));
+    let (real, steered) =
+        (history.costs(&[]), history.costs(&[&*autopilot::steered_by(history.forecasts.clone())]));
     let of_session = |(place, past): (usize, &Conversation)| SessionSaving {
         session: past.session.clone(),
         together: scale.costs[place] - costs[place],
