@@ -8,68 +8,47 @@
 use std::path::{Path, PathBuf};
 
 use carrycost::policy::Tuning;
+use carrycost::policy::autopilot::{Pings, RestartKind};
 use carrycost::query::{self, CallSet, Query, Utc};
-use carrycost::replay::{self, Backtest, Conversation, Options};
+use carrycost::replay::{Conversation, Options, Outcome, Policy};
 use carrycost::{Session, Settings};
 
-/// A tuning should make no segment dearer by more than this.
-const WORST_SEGMENT: f64 = 0.15;
+/// What a summary's wait is taken to be worth, in US dollars, when tunings are compared.
+const WAIT: f64 = 0.25;
 
-/// How a policy did, beside the best schedule that had the same chances.
+/// How a policy did.
 #[derive(Clone, Copy, Default)]
 struct Score {
+    cost: f64,
     saved: f64,
-    restarts: usize,
-    worst_segment: f64,
-    best_saved: f64,
-    best_restarts: usize,
+    summaries: usize,
+    worst_session: f64,
 }
 
 impl Score {
-    fn of(backtest: &Backtest, policy: &str, best: &str) -> Self {
-        let [policy, best] =
-            [policy, best].map(|name| backtest.policy(name).expect("every policy is reported"));
-        Self {
-            saved: policy.saved,
-            restarts: policy.restarts,
-            worst_segment: policy.worst_segment,
-            best_saved: best.saved,
-            best_restarts: best.restarts,
-        }
-    }
-
-    fn plus(self, other: Self) -> Self {
-        Self {
-            saved: self.saved + other.saved,
-            restarts: self.restarts + other.restarts,
-            worst_segment: self.worst_segment.max(other.worst_segment),
-            best_saved: self.best_saved + other.best_saved,
-            best_restarts: self.best_restarts + other.best_restarts,
-        }
-    }
-
-    /// Keeping within the bounds comes before any saving.
-    fn rank(self) -> (bool, bool, i64) {
-        (
-            self.restarts <= self.best_restarts,
-            self.worst_segment <= WORST_SEGMENT,
-            (self.saved * 100.0) as i64,
-        )
+    fn of(outcome: &[Outcome], real: &[Outcome]) -> Self {
+        let score = |(own, real): (&Outcome, &Outcome)| Self {
+            cost: real.cost,
+            saved: real.cost - own.cost,
+            summaries: own.count(RestartKind::Summary),
+            worst_session: if real.cost > 0.0 { own.cost / real.cost - 1.0 } else { 0.0 },
+        };
+        total(outcome.iter().zip(real).map(score))
     }
 
     fn in_words(self) -> String {
-        format!(
-            "{:.1}% of the best saving, {} restarts against {}, worst segment +{:.1}%",
-            100.0 * self.saved / self.best_saved,
-            self.restarts,
-            self.best_restarts,
-            100.0 * self.worst_segment
-        )
+        let (saving, worst) = (100.0 * self.saved / self.cost, 100.0 * self.worst_session);
+        format!("saves {saving:.2}% with {} summaries, worst session +{worst:.1}%", self.summaries)
     }
 }
 
 fn total(scores: impl Iterator<Item = Score>) -> Score {
-    scores.fold(Score::default(), Score::plus)
+    scores.fold(Score::default(), |sum, one| Score {
+        cost: sum.cost + one.cost,
+        saved: sum.saved + one.saved,
+        summaries: sum.summaries + one.summaries,
+        worst_session: sum.worst_session.max(one.worst_session),
+    })
 }
 
 fn read_group(group: &Path) -> std::io::Result<Vec<Conversation>> {
@@ -89,44 +68,58 @@ fn read_group(group: &Path) -> std::io::Result<Vec<Conversation>> {
     }))
 }
 
+/// Prints each tuning's score on all `groups`, and what the best on all but one gets on that one.
+fn check(name: &str, policy: Policy, grid: &[(String, Tuning)], groups: &[Vec<Conversation>]) {
+    let scores = |tuning: Tuning| {
+        let options = Options { tuning, ..Options::under(&Settings::default()) };
+        let replay = |group: &[Conversation], policy| {
+            Vec::from_iter(group.iter().map(|one| one.replay(policy, options)))
+        };
+        Vec::from_iter(
+            groups.iter().map(|group| Score::of(&replay(group, policy), &replay(group, Policy::Never))),
+        )
+    };
+    let results = Vec::from_iter(grid.iter().map(|(_, tuning)| scores(*tuning)));
+    let on_unseen = |left_out: usize| {
+        let worth = |scores: &&Vec<Score>| {
+            let others =
+                total(scores.iter().enumerate().filter(|(group, _)| *group != left_out).map(|(_, it)| *it));
+            ((others.saved - WAIT * others.summaries as f64) * 100.0) as i64
+        };
+        Some(results.iter().max_by_key(worth)?[left_out])
+    };
+    println!(
+        "{name}\n  each group left out in turn: {}",
+        total((0..groups.len()).filter_map(on_unseen)).in_words()
+    );
+    for ((label, tuning), scores) in grid.iter().zip(results) {
+        let mark = if *tuning == Tuning::default() { '*' } else { ' ' };
+        println!("{mark} {label}: {}", total(scores.into_iter()).in_words());
+    }
+}
+
 fn main() -> std::io::Result<()> {
     let groups =
         std::env::args().skip(1).map(|group| read_group(group.as_ref())).collect::<Result<Vec<_>, _>>()?;
-    let mut grid: Vec<(Tuning, Vec<Backtest>)> = Vec::new();
-    for horizon in [0.8, 0.85, 0.9, 0.95, 1.0, 1.1, 1.2] {
+    let (mut for_autopilot, mut for_advice) = (Vec::new(), Vec::new());
+    for log_horizon in [0.8, 1.0, 1.2, 1.4, 1.6] {
+        for summary_horizon in [0.5, 0.6, 0.7, 0.8, 0.9] {
+            let label = format!("log horizon {log_horizon:.1}, summary horizon {summary_horizon:.1}");
+            for_autopilot.push((label, Tuning { log_horizon, summary_horizon, ..Tuning::default() }));
+        }
+    }
+    for horizon in [0.8, 0.9, 1.0, 1.1, 1.2] {
         for turn_share in [0.0, 0.05, 0.1, 0.25, 0.5] {
-            let tuning = Tuning { horizon, turn_share, ..Settings::default().tuning() };
-            grid.push((
-                tuning,
-                groups
-                    .iter()
-                    .map(|group| {
-                        replay::backtest(group, Options { tuning, ..Options::under(&Settings::default()) })
-                    })
-                    .collect(),
-            ));
+            let label = format!("horizon {horizon:.1}, turn share {turn_share:.2}");
+            for_advice.push((label, Tuning { horizon, turn_share, ..Tuning::default() }));
         }
     }
-    for (policy, best) in [("autopilot", "limit"), ("advice", "hindsight")] {
-        let score = |backtest: &Backtest| Score::of(backtest, policy, best);
-        let chosen_without = |left_out: Option<usize>| {
-            grid.iter().max_by_key(|(_, results)| {
-                let others = results.iter().enumerate().filter(|(group, _)| Some(*group) != left_out);
-                total(others.map(|(_, result)| score(result))).rank()
-            })
-        };
-        let unseen =
-            (0..groups.len()).filter_map(|group| Some(score(&chosen_without(Some(group))?.1[group])));
-        println!("{policy}, against {best}\n  each group left out in turn: {}", total(unseen).in_words());
-        for (tuning, results) in &grid {
-            let mark =
-                if chosen_without(None).is_some_and(|(chosen, _)| chosen == tuning) { '*' } else { ' ' };
-            let on_all = total(results.iter().map(score)).in_words();
-            // The autopilot does not wait for a turn's end.
-            if policy == "advice" || tuning.turn_share == 0.5 {
-                println!("{mark} horizon {:<4} turn share {:<4} {on_all}", tuning.horizon, tuning.turn_share);
-            }
-        }
-    }
+    check(
+        "autopilot",
+        Policy::Autopilot { pings: Pings::USUAL, logs: true, summaries: true },
+        &for_autopilot,
+        &groups,
+    );
+    check("advice", Policy::Advice, &for_advice, &groups);
     Ok(())
 }

@@ -1,7 +1,8 @@
 //! Finds the cheapest schedule by dynamic programming over the latest restart, which alone decides what is carried.
 
 use super::call::PastCall;
-use super::engine::{RestartKind, Segment};
+use super::engine::Segment;
+use crate::policy::autopilot::RestartKind;
 
 /// The cheapest way to the present among those with the same latest restart.
 struct Way {

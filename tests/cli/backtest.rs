@@ -72,17 +72,17 @@ fn with_no_path_it_takes_the_users_own_transcripts() {
 
 #[test]
 #[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]
-fn on_ordinary_sessions_the_autopilot_comes_close_to_the_limit() {
+fn on_ordinary_sessions_the_autopilot_beats_every_fixed_size_with_few_summaries() {
     let (sandbox, folder) = (Sandbox::new(), population().join("claude"));
-    for (allowance, limits_saving, least_share) in [("25000", 0.271, 0.86), ("50000", 0.195, 0.83)] {
+    for (allowance, least_saving) in [("25000", 0.257), ("50000", 0.17)] {
         let backtest = sandbox.json(&["backtest", folder.to_str().unwrap(), "--allowance", allowance]);
-        let [.., window, autopilot, limit] = backtest["policies"].as_array().unwrap().as_slice() else {
-            panic!("too few policies")
+        let of = |name: &str, field: &str| {
+            let mut policies = backtest["policies"].as_array().unwrap().iter();
+            policies.find(|policy| policy["name"] == name).unwrap()[field].as_f64().unwrap()
         };
-        let of = |policy: &serde_json::Value, field| policy[field].as_f64().unwrap();
-        assert!((of(limit, "saving") - limits_saving).abs() < 0.01, "{limit}");
-        assert!(of(autopilot, "shareOfLimit") >= least_share, "{autopilot}");
-        assert!(of(autopilot, "saved") > of(window, "saved"), "{autopilot} against {window}");
-        assert!(of(autopilot, "worstSegment") <= 0.2, "{autopilot}");
+        let all = &backtest["policies"];
+        assert!(of("autopilot", "saving") >= least_saving, "{all}");
+        assert!(of("autopilot", "saving") >= of("window", "saving") + 0.02, "{all}");
+        assert!(of("autopilot", "summaries") <= of("window", "summaries") / 4.0, "{all}");
     }
 }

@@ -6,6 +6,7 @@ mod account;
 mod agent_folders;
 mod apply;
 mod autopilot;
+mod autopilot_ask;
 mod autopilot_hook;
 mod backtest;
 mod basics;

@@ -95,7 +95,7 @@ proptest! {
         let result = backtest(&[steps_by(&plan)], options());
         let limit = result.policy("limit").unwrap().cost;
         prop_assert!((limit - replay(&steps_by(&prompted), Policy::Hindsight, options()).cost).abs() < 1e-9);
-        prop_assert!(result.policies.iter().all(|policy| policy.cost > limit - 1e-9));
+        prop_assert!(result.policies.iter().all(|policy| policy.logs > 0 || policy.pings > 0 || policy.cost > limit - 1e-9));
     }
 
     #[test]
@@ -108,7 +108,7 @@ proptest! {
             restarts.retain(|&call| call <= next_call);
             restarts
         };
-        for policy in [Policy::BetweenTurnsAt(100_000), Policy::AtLamp(Lamp::Amber), Policy::Advice, Policy::Window(90_000), Policy::Rule] {
+        for policy in [Policy::BetweenTurnsAt(100_000), Policy::AtLamp(Lamp::Amber), Policy::Advice, Policy::Window(90_000), crate::autopilot::RESTARTS] {
             prop_assert_eq!(chosen(&one, policy), chosen(&other, policy), "{:?}", policy);
         }
     }

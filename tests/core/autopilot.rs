@@ -1,17 +1,19 @@
-//! The autopilot's decision, and the backtest's policies that may restart at any call.
+//! The autopilot's rule, live and in the replay, and its forecast.
 
-use carrycost::policy::autopilot::{Decision, HEADROOM_TOKENS, Request};
-use carrycost::replay::{Options, Policy, backtest, forecast};
+use carrycost::policy::autopilot::{Levers, Moment, Pings, RestartKind};
+use carrycost::replay::{Conversation, Forecast, Means, Options, Policy, Steering, backtest, forecast};
 use carrycost::{Agent, Session, Settings};
 use proptest::prelude::*;
 use serde_json::json;
 
-use crate::advice::{growing, options, restarts, steps};
+use crate::advice::{growing, options, steps};
 use crate::fixtures::{fed, read};
 use crate::support::Script;
 use crate::support::rollout::Rollout;
 
-const FAR: u64 = 10_000_000;
+pub const RESTARTS: Policy = Policy::Autopilot { pings: NO_PINGS, logs: true, summaries: true };
+const NO_PINGS: Pings = Pings { five_minutes: 0, one_hour: 0 };
+const MINUTE: i64 = 60_000;
 
 fn begun(floor: u64) -> Script {
     let mut script = Script::in_folder("/srv/shop");
@@ -19,208 +21,195 @@ fn begun(floor: u64) -> Script {
     script
 }
 
-fn decision(script: &Script) -> Decision {
-    read(script.text()).autopilot(&Request::below(FAR))
+fn due(script: &Script, moment: Moment) -> Option<RestartKind> {
+    read(script.text()).status().outlook()?.restart(moment)
 }
 
-/// Plays a client whose hook resumes a checkpoint before every call.
-struct Client {
-    script: Script,
-    settings: Settings,
-    checkpoint: Vec<u8>,
-    rows_read: usize,
+/// A prompt after so many minutes, whose call finds the cache expired.
+fn cold_return(script: &mut Script, minutes: i64) -> &mut Script {
+    script.clock += minutes * MINUTE;
+    let whole = std::mem::take(&mut script.context) + 100;
+    script.prompt("Back.").call(whole)
 }
 
-impl Client {
-    fn new(script: Script, settings: Settings) -> Self {
-        Self { script, checkpoint: Session::new(settings.clone()).checkpoint(), settings, rows_read: 0 }
-    }
-
-    fn ask(&mut self, ceiling: u64) -> Decision {
-        let mut session = Session::new(self.settings.clone()).resume(&self.checkpoint).unwrap();
-        for row in &self.script.rows[self.rows_read..] {
-            session.push(format!("{row}\n").as_bytes());
-        }
-        (self.checkpoint, self.rows_read) = (session.checkpoint(), self.script.rows.len());
-        session.autopilot(&Request::below(ceiling))
-    }
-
-    /// Makes a call for each growth, and compacts to `fresh` whenever the hook lets it. Returns those calls.
-    fn work(mut self, calls: &[(bool, u64)], fresh: u64) -> Vec<usize> {
-        let mut compactions = Vec::new();
-        for (call, &(prompted, growth)) in (1..).zip(calls) {
-            if prompted {
-                self.script.prompt("Next.");
-            }
-            if self.ask(FAR).lets_through() {
-                compactions.push(call);
-                self.script.compact().call(fresh + growth);
-            } else {
-                self.script.call(growth);
-            }
-        }
-        compactions
-    }
+fn claude_forecast(sessions: &[Conversation], means: Means) -> Forecast {
+    forecast(sessions, Agent::Claude, (means, None), options()).unwrap()
 }
 
-fn steady(settings: Settings, floor: u64, fresh: u64) -> Vec<usize> {
-    Client::new(begun(floor), settings).work(&[(false, 1_500); 300], fresh)
+fn levers(sessions: &[Conversation], means: Means) -> Levers {
+    let Steering::Levers(levers) = claude_forecast(sessions, means).steering else { panic!("no levers") };
+    levers
 }
 
 proptest! {
-    #![proptest_config(crate::resume::seeded(40))]
+    #![proptest_config(crate::resume::seeded(25))]
 
+    /// The live session resumes a checkpoint before every call, as it does when a plugin asks.
     #[test]
-    fn the_backtest_names_every_call_that_the_hook_lets_through(
+    fn the_replay_restarts_where_a_live_session_does(
         floor in 5_000..90_000u64,
         allowance in 5_000..60_000u64,
-        calls in prop::collection::vec((prop::bool::weighted(0.15), 0..5_000u64), 150..250),
+        calls in prop::collection::vec((prop::bool::weighted(0.03), 0..5_000u64), 150..250),
     ) {
-        let mut uncompacted = begun(floor);
+        let mut plain = begun(floor);
         for &(prompted, growth) in &calls {
             if prompted {
-                uncompacted.prompt("Next.");
+                plain.prompt("Next.");
             }
-            uncompacted.call(growth);
+            plain.call(growth);
         }
-        let named = steps(uncompacted.text()).replay(Policy::Rule, Options { allowance: allowance as f64, ..options() });
+        let replayed = steps(plain.text()).replay(RESTARTS, Options { allowance: allowance as f64, ..options() });
         let mut settings = Settings::default();
-        settings.allowances.set(Agent::Claude, allowance);
-        let let_through = Client::new(begun(floor), settings).work(&calls, floor + allowance);
-        prop_assert!(!let_through.is_empty());
-        prop_assert_eq!(let_through, restarts(named));
-    }
-
-    /// Each call gains its predecessor's output, a tool's result or a prompt, and what the client adds unseen.
-    #[test]
-    fn the_context_never_passes_the_ceiling(
-        floor in 5_000..60_000u64,
-        ceiling in 80_000..250_000u64,
-        reluctance in 1..50u32,
-        calls in prop::collection::vec((any::<bool>(), 0..8_000u64, 0..30_000u64, 0..HEADROOM_TOKENS), 30..60),
-    ) {
-        let settings = Settings::from_toml(&format!("reluctance = {reluctance}"), "settings").unwrap();
-        let (mut client, mut context, mut held) = (Client::new(begun(floor), settings), floor, 0);
-        for (id, (is_typed, output, arriving, unseen)) in calls.into_iter().enumerate() {
-            let usage = json!({"cache_read_input_tokens": context, "output_tokens": output});
-            let (id, text) = (id.to_string(), "x".repeat(2 * arriving as usize));
-            if is_typed {
-                client.script.reply(usage, json!([])).prompt(&text);
-            } else {
-                let result = json!([{"type": "tool_result", "tool_use_id": id, "content": text}]);
-                client.script.reply(usage, json!([{"type": "tool_use", "id": id, "name": "Bash", "input": {}}]));
-                client.script.row(json!({"type": "user", "message": {"role": "user", "content": result}}));
+        settings.allowances.set(Agent::Claude, RestartKind::Summary, allowance);
+        settings.allowances.set(Agent::Claude, RestartKind::Log, allowance - 5_000);
+        let (mut script, mut rows_read, mut made) = (begun(floor), 0, Vec::new());
+        let mut checkpoint = Session::new(settings.clone()).checkpoint();
+        for (call, &(prompted, growth)) in (1..).zip(&calls) {
+            let mut session = Session::new(settings.clone()).resume(&checkpoint).unwrap();
+            for row in &script.rows[rows_read..] {
+                session.push(format!("{row}\n").as_bytes());
             }
-            if client.ask(ceiling).lets_through() {
-                client.script.compact();
-                context = floor;
-            } else {
-                (context, held) = (context + output + arriving + unseen, held + 1);
-                prop_assert!(context < ceiling, "{context} is past {ceiling}");
+            (checkpoint, rows_read) = (session.checkpoint(), script.rows.len());
+            let moment = if prompted { Moment::Prompt } else { Moment::Step };
+            if prompted {
+                script.prompt("Next.");
             }
+            match session.status().outlook().unwrap().restart(moment) {
+                Some(kind) => {
+                    made.push((call, kind));
+                    script.compact().call(replayed.contexts[call] as u64)
+                }
+                None => script.call(growth),
+            };
         }
-        prop_assert!(held > 0);
+        prop_assert!(!made.is_empty());
+        prop_assert_eq!(made, replayed.restarts);
     }
 }
 
 #[test]
-fn with_nothing_to_judge_by_it_lets_through() {
-    assert_eq!(decision(Script::in_folder("/srv/shop").prompt("Go.")), Decision::CannotJudge);
-    assert_eq!(read("not a transcript\n").autopilot(&Request::below(FAR)), Decision::CannotJudge);
-    assert!(Decision::CannotJudge.lets_through());
+fn with_no_call_there_is_nothing_to_judge_by() {
+    assert_eq!(read(Script::in_folder("/srv/shop").prompt("Go.").text()).status().outlook(), None);
+    assert_eq!(read("not a transcript\n").status().outlook(), None);
 }
 
 #[test]
-fn a_due_compaction_stays_due_and_is_never_followed_by_another() {
-    let mut script = growing(10);
-    assert_eq!(decision(&script), Decision::Pays);
-    assert_eq!(decision(script.call(30_000)), Decision::Pays);
-    assert_eq!(decision(script.compact().prompt("Go on.")), Decision::TooEarly);
+fn a_cold_log_comes_first_then_a_warm_one_and_a_summary_last() {
+    let at = |turns| [Moment::ColdPrompt, Moment::Prompt, Moment::Step].map(|it| due(&growing(turns), it));
+    let (log, summary) = (Some(RestartKind::Log), Some(RestartKind::Summary));
+    assert_eq!(at(2), [None, None, None]);
+    assert_eq!(at(3), [log, None, None]);
+    assert_eq!(at(6), [log, log, None]);
+    assert_eq!(at(12), [log, log, summary]);
 }
 
 #[test]
-fn a_high_floor_a_poor_compaction_or_reluctance_puts_the_next_one_off() {
-    let gap = |compactions: Vec<usize>| compactions[1] - compactions[0];
-    let usual = gap(steady(Settings::default(), 20_000, 45_000));
-    assert!(usual >= 30, "{usual}");
-    assert!(gap(steady(Settings::default(), 95_000, 120_000)) > usual);
-    assert!(gap(steady(Settings::default(), 20_000, 105_000)) > usual);
-    assert!(gap(steady(Settings::from_toml("reluctance = 2", "settings").unwrap(), 20_000, 45_000)) > usual);
+fn no_restart_follows_another_at_once() {
+    let mut script = growing(12);
+    assert_eq!(due(script.compact().prompt("Go on."), Moment::ColdPrompt), None);
+    assert_eq!(due(script.call(60_000).calls(4, 60_000), Moment::ColdPrompt), None);
+    assert_eq!(due(script.call(100), Moment::ColdPrompt), Some(RestartKind::Log));
 }
 
 #[test]
-fn near_the_point_it_prefers_a_natural_break() {
-    let mut script = begun(30_000);
-    script.compact().call(30_000);
-    let first_due = steady(Settings::default(), 30_000, 30_000);
-    // Two calls short of where it would be due, less the tool's own call.
-    script.calls(first_due[1] - first_due[0] - 2, 1_500);
-    let after = |name, input| decision(script.clone().tool(name, input, "ok"));
-    assert_eq!(after("Bash", json!({"command": "git status && echo commit"})), Decision::TooEarly);
-    assert_eq!(
-        after("TodoWrite", json!({"todos": [{"content": "Test", "status": "pending"}]})),
-        Decision::TooEarly
-    );
-
-    assert_eq!(after("Bash", json!({"command": "git add . && git -C shop commit -m Done"})), Decision::Pays);
-    assert_eq!(
-        after("TodoWrite", json!({"todos": [{"content": "Test", "status": "completed"}]})),
-        Decision::Pays
-    );
-    assert_eq!(after("TaskUpdate", json!({"taskId": "1", "status": "completed"})), Decision::Pays);
-    assert_eq!(decision(script.clone().prompt("Next.")), Decision::Pays);
-
-    script.tool("Bash", json!({"command": "git commit"}), "nothing to commit");
-    script.rows.last_mut().unwrap()["message"]["content"][0]["is_error"] = json!(true);
-    assert_eq!(decision(&script), Decision::TooEarly);
-}
-
-#[test]
-fn a_session_that_ends_at_its_first_compaction_loses_little() {
-    for growth in [500, 2_000, 8_000, 30_000] {
-        let first =
-            restarts(steps(begun(30_000).calls(300, growth).text()).replay(Policy::Rule, options()))[0];
-        let result = backtest(&[steps(begun(30_000).calls(first, growth).text())], options());
-        let loss = result.policy("autopilot").unwrap().worst_segment;
-        assert!(loss > 0.0 && loss <= 0.2, "{loss} at a growth of {growth}");
-    }
-}
-
-#[test]
-fn a_subagent_is_judged_by_its_own_context() {
-    let ask = |subagent: &Script| {
-        let rows = subagent.text().replace("\"cwd\"", "\"isSidechain\":true,\"cwd\"");
-        [read(&rows), fed(Session::new(Settings::default()).wanting(carrycost::Extent::OWN_HISTORY), &rows)]
-            .map(|session| session.autopilot(&Request::below(FAR)))
+fn reluctance_and_a_learned_allowance_put_each_kind_off_apart() {
+    let from = |settings| {
+        let outlook = fed(Session::new(settings), growing(4).text().as_bytes()).status().outlook().unwrap();
+        (outlook.log_from, outlook.summary_from)
     };
-    let mut long = growing(10);
-    assert_eq!(ask(&growing(2)), [Decision::CannotJudge, Decision::TooEarly]);
-    assert_eq!(ask(&long), [Decision::CannotJudge, Decision::Pays]);
-    assert_eq!(ask(long.compact().call(150_000))[1], Decision::TooEarly);
+    let learned = |agent, kind| {
+        let mut settings = Settings::default();
+        settings.allowances.set(agent, kind, 60_000);
+        from(settings)
+    };
+    let (log, summary) = from(Settings::default());
+    let reluctant = from(Settings::from_toml("reluctance = 2", "settings").unwrap());
+    assert!(reluctant.0 > log && reluctant.1 > summary);
+    let after_logs = learned(Agent::Claude, RestartKind::Log);
+    assert!(after_logs.0 > log + 40_000.0 && after_logs.1 == summary);
+    let after_summaries = learned(Agent::Claude, RestartKind::Summary);
+    assert!(after_summaries.0 == log && after_summaries.1 > summary + 35_000.0);
+    assert_eq!(learned(Agent::Codex, RestartKind::Log), (log, summary));
+}
+
+#[test]
+fn pings_are_paid_for_in_every_pause_and_turn_a_miss_into_a_hit() {
+    let gain = |minutes| {
+        let conversation = steps(cold_return(&mut begun(100_000), minutes).text());
+        let pings = Pings { five_minutes: 2, one_hour: 0 };
+        let warm = conversation.replay(Policy::Autopilot { pings, logs: false, summaries: false }, options());
+        (warm.pings, ((conversation.replay(Policy::Never, options()).cost - warm.cost) * 1e6).round())
+    };
+    // In millionths of a dollar: a token costs 0.5 to read and 6.25 to write. Two pings follow the last call.
+    assert_eq!(gain(7), (3, 100_000.0 * (5.75 - 0.5) - 2.0 * 100_100.0 * 0.5));
+    assert_eq!(gain(20), (4, -2.0 * 200_100.0 * 0.5));
+}
+
+#[test]
+fn the_number_of_pings_comes_from_the_users_own_pauses() {
+    let pings = |sessions: usize, minutes| {
+        let session = |_| steps(cold_return(&mut begun(50_000), minutes).text());
+        levers(&Vec::from_iter((0..sessions).map(session)), Means::Lossless).pings.five_minutes
+    };
+    assert_eq!([pings(10, 7), pings(10, 16), pings(10, 600)], [1, 3, 0]);
+    assert_eq!(pings(9, 600), Pings::USUAL.five_minutes);
+}
+
+#[test]
+fn only_tools_that_a_long_history_never_calls_are_deferred() {
+    let deferred = |sessions: usize| {
+        let session = |number| {
+            let tool = if number == 3 { "AskUserQuestion" } else { "Bash" };
+            steps(begun(30_000).tool(tool, json!({}), "An answer of some length.").call(100).text())
+        };
+        levers(&Vec::from_iter((0..sessions).map(session)), Means::All).deferred_tools
+    };
+    assert_eq!(deferred(10), ["Workflow", "ScheduleWakeup", "ReportFindings", "ListAgents", "Agent"]);
+    assert!(deferred(9).is_empty());
+}
+
+#[test]
+fn the_levers_add_up_to_the_backtests_figure_and_the_lossless_ones_restart_nothing() {
+    let sessions =
+        [steps(cold_return(&mut growing(2), 7).calls(200, 1_500).text()), steps(growing(30).text())];
+    let (all, lossless) =
+        (claude_forecast(&sessions, Means::All), claude_forecast(&sessions, Means::Lossless));
+    let (parts, result) = (all.by_lever(&sessions, options()), backtest(&sessions, options()));
+    assert!(parts.pings > 0.0 && parts.logs > 0.0 && parts.summaries > 0.0, "{parts:?}");
+    for (name, forecast) in [("autopilot", &all), ("lossless", &lossless)] {
+        let policy = result.policy(name).unwrap();
+        assert!((policy.saved - forecast.saved).abs() < 1e-9);
+        assert_eq!(
+            (policy.logs, policy.summaries, policy.pings),
+            (forecast.logs, forecast.summaries, forecast.pings)
+        );
+    }
+    assert_eq!((lossless.logs, lossless.summaries), (0, 0));
+    assert!((lossless.saved - parts.floor - parts.pings).abs() < 1e-9);
 }
 
 #[test]
 fn a_learned_allowance_reaches_the_advice_of_its_own_agent() {
     let fresh = |agent| {
         let mut settings = Settings::default();
-        settings.allowances.set(agent, 60_000);
+        settings.allowances.set(agent, RestartKind::Summary, 60_000);
         fed(Session::new(settings), growing(12).text().as_bytes()).status().advice.options[1].context
     };
     assert_eq!([fresh(Agent::Claude), fresh(Agent::Codex)], [100_000, 65_000]);
 }
 
 #[test]
-fn a_fixed_size_is_the_backtests_best_window_and_none_for_short_sessions() {
+fn a_fixed_size_gets_most_of_the_best_ones_saving_from_fewer_summaries() {
     let rollout = |calls| {
         [steps(Rollout::new("s", "/srv/shop").settings(json!({})).call(20_000).calls(calls, 1_500).text())]
     };
     let (long, short) = (rollout(400), rollout(10));
-    let (forecast_of, result) =
-        (|sessions| forecast(sessions, Agent::Codex, None, options()).unwrap(), backtest(&long, options()));
+    let of = |sessions: &[Conversation], means| forecast(sessions, Agent::Codex, (means, None), options());
+    let result = backtest(&long, options());
     let [window, autopilot] = ["window", "autopilot"].map(|name| result.policy(name).unwrap());
-    assert_eq!(forecast_of(&long).policy, Policy::Window(window.size.unwrap()));
-    assert!(
-        [window.saved, autopilot.saved].iter().all(|saved| (saved - forecast_of(&long).saved).abs() < 1e-9)
-    );
-    assert_eq!(forecast_of(&short).policy, Policy::Never);
+    assert!((0.8..0.9).contains(&(autopilot.saved / window.saved)), "{autopilot:?} against {window:?}");
+    assert!(2 * autopilot.summaries < window.summaries);
+    assert!((autopilot.saved - of(&long, Means::All).unwrap().saved).abs() < 1e-9);
+    assert_eq!(of(&short, Means::All).unwrap().steering, Steering::Nothing);
+    assert_eq!(of(&long, Means::Lossless), None);
 }

@@ -13,7 +13,7 @@ use crate::native::cli::output::{self, bold, dim};
 use crate::native::cli::sessions::agent_named;
 use crate::native::cli::usage;
 use crate::native::store::UsageQuestion;
-use crate::query::audit::{Applied, Audit, Change, Finding};
+use crate::query::audit::{Applied, Audit, Finding};
 use crate::{Error, Result, Settings};
 
 #[derive(clap::Args)]

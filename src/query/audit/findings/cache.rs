@@ -26,7 +26,7 @@ pub(super) fn lifetime<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let best =
         savings.max_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
     best.map(|((beside_autopilot, alone), proposal)| Proposal {
-        needs_autopilot: beside_autopilot > alone.max(0.0),
+        needs_autopilot: beside_autopilot > 2.0 * alone.max(0.0),
         ..proposal
     })
 }

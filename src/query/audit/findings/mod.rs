@@ -156,7 +156,7 @@ struct Proposal<'a> {
     gives_up: &'static str,
     /// Empty for a change of habit, or of a text that is the user's own.
     changes: Vec<(Agent, Change)>,
-    /// It saves more beside the autopilot than alone, so it is weighed there, and applied with it.
+    /// Most of its saving comes only beside the autopilot, so it is weighed there, and applied with it.
     needs_autopilot: bool,
     rework: Box<Rework<'a>>,
 }

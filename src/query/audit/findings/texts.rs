@@ -38,7 +38,7 @@ fn dearest<'a>(
                 scenario.shorten(&|text| if text.key == key { tokens_of(text) } else { 0 });
             }
         };
-        (named, history.saving(&without))
+        (named, history.saving(&[&without]))
     });
     let mut dearest = crate::base::order::sorted(with_cost.collect(), |one, other| other.1.total_cmp(&one.1));
     dearest.truncate(NAMED);
@@ -123,7 +123,7 @@ pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>>
     for &agent in Agent::ALL {
         let limits =
             [Wish::ShortOutput, Wish::PreviewOutput].map(|wish| history.changes_for(agent, wish)).concat();
-        if !limits.is_empty() && history.saving(&output_held_in(vec![agent])) > 0.0 {
+        if !limits.is_empty() && history.saving(&[&output_held_in(vec![agent])]) > 0.0 {
             changes.extend(limits);
         }
     }
