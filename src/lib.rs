@@ -22,6 +22,7 @@ mod error;
 pub mod handoff;
 pub mod host;
 pub mod ledger;
+pub mod log;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]

@@ -1,7 +1,7 @@
 //! Shares each call's cache reads among the items that its context holds, by their sizes.
 
 use super::{Priced, Split};
-use crate::record::{Call, Item, Note};
+use crate::record::{Call, Item, ItemKind, Note};
 
 /// A context that has shrunk to less than this share holds nothing of what it held.
 const LEAST_SCALE: f64 = 1e-6;
@@ -89,7 +89,8 @@ impl Default for Pool<'_> {
 
 impl<'a> Pool<'a> {
     fn add(&mut self, items: &'a [Item], call: &'a Call) {
-        for item in items {
+        // The item for all tools already holds each built-in one.
+        for item in items.iter().filter(|item| item.kind != ItemKind::BuiltInTool) {
             let weight = f64::from(item.tokens) / self.scale;
             self.weight += weight;
             self.held.push(Held { item, call, weight, since: (self.index, self.calls) });

@@ -9,6 +9,9 @@ use super::plan::PlanChange;
 use crate::base::key::{Key, key_of};
 use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
 
+/// The first line of a log that has taken the place of a conversation.
+pub(crate) const LOG_OPENING: &str = "<carrycost-log>";
+
 /// Receives the events of a transcript, in file order.
 pub(crate) type Sink<'s> = &'s mut dyn FnMut(Event<'_>);
 
@@ -32,6 +35,8 @@ pub(crate) enum Event<'a> {
     Call(Sighting<'a>),
     /// A call of the child with this id, which its parent's file relays. The child's own file may hold it too.
     Relayed(&'a str, Sighting<'a>),
+    /// A call that a plugin made beside the conversation. It belongs to no child, whichever file holds it.
+    SideCall(Sighting<'a>),
     /// A subagent was started, so its calls should be found somewhere.
     Delegated(Delegation),
     ToolUse(ToolUse<'a>),
@@ -47,7 +52,7 @@ pub(crate) enum Event<'a> {
     },
     /// Text that the client put into the context by itself. Only told when the file is read for `Purpose::Account`.
     Piece(Piece<'a>),
-    /// A skill, an agent or an MCP server was used. Only told where the purpose wants uses.
+    /// A skill, an agent, an MCP server or a built-in tool was used. Only told where the purpose wants uses.
     Used(ItemKind, &'a str),
     /// A skill's listed name is not that of its folder, which is all that a use may show.
     SkillFolder {
@@ -56,7 +61,11 @@ pub(crate) enum Event<'a> {
     },
     /// Something that a person typed.
     Prompt(Words<'a>),
-    /// Text that only a handoff's draft or search needs.
+    /// A prompt that the client has written once more, after a restart that kept it.
+    PromptAgain(Words<'a>),
+    /// What the user sent last came with an image or a document.
+    Image,
+    /// Text that only a log or a search needs.
     Said(Speech, Body<'a>),
     /// A prompt's place in the conversation's tree of rows. A second prompt under one parent is a rewind.
     PromptUnder {
@@ -98,6 +107,14 @@ pub(crate) enum Speech {
     Remark,
     /// A compaction's summary.
     Summary,
+    /// The log that the compaction just before has left in place of a summary.
+    Log,
+    /// What the user typed in the middle of a turn.
+    Interjection,
+    /// The client's own word, as of an interrupt or a finished task. Empty for the output of one of its commands.
+    Notice,
+    /// The text of the skill that was attached just before.
+    Skill,
     /// What a hook told the model.
     Hook,
     /// The arguments of the tool use just before.

@@ -6,6 +6,7 @@ mod codex;
 mod command;
 mod compaction;
 pub(crate) mod control;
+pub(crate) mod dialogue;
 mod event;
 mod gemini;
 pub(crate) mod hooks;
@@ -28,7 +29,7 @@ pub(crate) mod wish;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use adapter::{Profile, Purpose, TurnEnd};
 pub use compaction::Compaction;
-pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
+pub(crate) use event::{Access, Delegation, Event, LOG_OPENING, Piece, Span, Speech, ToolUse};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use json::abridged_json;
 pub(crate) use json::{Body, Size};

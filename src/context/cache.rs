@@ -12,6 +12,8 @@ pub(crate) struct Cache {
     pub lifetime: Option<Lifetime>,
     /// When it was last read or written.
     pub touched_at: Option<i64>,
+    /// When a ping in another file last read it. That file may be read before or after the calls around the ping.
+    pub pinged_at: Option<i64>,
     /// What the latest call asked for.
     pub cached: CacheScope,
     /// What the next one will.

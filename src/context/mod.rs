@@ -109,7 +109,9 @@ impl Context {
                 self.arrivals.result(id, output, failed, now);
             }
             Event::Attached { access, bytes } => self.arrivals.attach(access, bytes, now),
-            Event::Prompt(_) => (self.after_prompt, self.is_replaying, self.alert) = (true, false, None),
+            Event::Prompt(_) | Event::PromptAgain(_) => {
+                (self.after_prompt, self.is_replaying, self.alert) = (true, false, None);
+            }
             Event::PromptUnder { parent, prompt } => {
                 return tree::place_prompt(parent, prompt, self.tick, memory)
                     .inspect(|tick| self.rewind(*tick));
@@ -133,6 +135,13 @@ impl Context {
             _ => {}
         }
         None
+    }
+
+    /// The compaction just before turns out to have left a log.
+    pub fn take_log(&mut self) {
+        if self.segment.cause == SegmentCause::Compaction && !self.segment.has_calls() {
+            self.segment.cause = SegmentCause::Log;
+        }
     }
 
     fn restart(&mut self, cause: SegmentCause) {

@@ -6,13 +6,13 @@ use crate::{Error, Result};
 
 /// The most paths in one handoff.
 pub const MAX_PATHS: usize = 50;
-/// The longest summary, in characters.
-pub const MAX_SUMMARY: usize = 10_000;
+/// The longest summary, in characters. Clients cut a tool's result that is much longer.
+pub const MAX_SUMMARY: usize = 32_000;
 /// The longest next task, in characters.
 pub const MAX_NEXT_TASK: usize = 2_000;
 const MAX_SKILLS: usize = 50;
 const MAX_SYMBOLS: usize = 50;
-pub(super) const MAX_NAME: usize = 1_000;
+pub(crate) const MAX_NAME: usize = 1_000;
 
 /// Between the densest and the loosest tokenizer's figure for prose.
 const BYTES_PER_TOKEN: f64 = 3.5;

@@ -22,7 +22,7 @@ impl Heading<'static> {
     pub(crate) fn of_group(kind: ItemKind) -> Self {
         let (name, label) = match kind {
             ItemKind::SystemPrompt => ("system_prompt", "The system prompt"),
-            ItemKind::Tools => ("tools", "Tool definitions"),
+            ItemKind::Tools | ItemKind::BuiltInTool => ("tools", "Tool definitions"),
             ItemKind::Instructions => ("instructions", "Instruction files"),
             ItemKind::Skill => ("skill", "The list of skills"),
             ItemKind::Agent => ("agent", "The list of agents"),

@@ -33,7 +33,7 @@ pub struct Note {
     pub gained: Vec<Item>,
     /// On a fork's first own call, what the copied calls of the segment had gained.
     pub inherited: Vec<Item>,
-    /// The skills, agents and MCP servers that were used since the call before.
+    /// The skills, agents, MCP servers and built-in tools that were used since the call before.
     pub uses: Vec<Item>,
 }
 
@@ -81,6 +81,8 @@ pub enum ItemKind {
     Command,
     /// Any other result, by its tool.
     Output,
+    /// One of the client's own tools, by its name. In a floor it was given in full, and `Tools` counts its size too.
+    BuiltInTool,
 }
 
 /// Why a call missed the cache: the first of these that holds. The store goes by their order, so a new one comes last.
@@ -110,7 +112,7 @@ pub enum MissCause {
     Unknown,
 }
 
-/// What started a segment.
+/// What started a segment. The store goes by their order, so a new one comes last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
@@ -124,4 +126,6 @@ pub enum SegmentCause {
     NewRoot,
     /// The context fell by more than half with no marker.
     ContextFell,
+    /// The autopilot put a log in place of the conversation, with no summary.
+    Log,
 }

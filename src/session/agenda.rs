@@ -1,12 +1,10 @@
-//! What was said and the open to-dos, for a draft. This is conversation text, so only the journal holds it.
+//! What was said and the open to-dos, for a log. This is conversation text, so only the journal holds it.
 
 use crate::agents::plan::{self, PlanChange, Todo};
 use crate::agents::{Body, Event, Speech, ToolUse};
 use crate::base::key::Key;
-use crate::handoff::{Conversation, Todos, abridged};
+use crate::log::{Conversation, abridged};
 
-/// A to-do list that has outlasted this many requests was probably abandoned.
-const REQUESTS_TO_STALE: usize = 3;
 const TODOS: usize = 200;
 const TODO_CHARACTERS: usize = 200;
 
@@ -14,19 +12,14 @@ const TODO_CHARACTERS: usize = 200;
 pub(super) struct Agenda {
     pub conversation: Conversation,
     todos: Vec<(Option<u32>, String)>,
-    /// The tick of their latest change.
-    planned_at: u64,
     /// Changes whose tool has not answered yet.
     unanswered: Vec<(Key, PlanChange)>,
 }
 
 impl Agenda {
     pub fn observe(&mut self, event: &mut Event, tick: u64, replaying: bool) {
-        if matches!(event, Event::ToolUse(_)) && !replaying {
-            self.conversation.agent_acts(None, false);
-        }
+        self.conversation.observe(event, tick, replaying);
         match event {
-            Event::Prompt(words) => self.conversation.prompt(&words.text(), tick),
             Event::ToolUse(ToolUse { id, plan, .. }) if !replaying && plan.is_some() => {
                 self.unanswered.retain(|(known, _)| known != id);
                 self.unanswered.truncate(TODOS);
@@ -34,7 +27,6 @@ impl Agenda {
             }
             Event::ToolResult { id, output, failed } => {
                 let Some(at) = self.unanswered.iter().position(|(known, _)| known == id) else { return };
-                self.planned_at = tick;
                 match self.unanswered.remove(at).1 {
                     _ if *failed => {}
                     PlanChange::Replace(todos) => {
@@ -49,20 +41,31 @@ impl Agenda {
     }
 
     pub fn hear(&mut self, speech: Speech, words: Body, tick: u64) {
-        match speech {
-            Speech::Answer | Speech::Remark => {
-                self.conversation.agent_acts(Some((tick, words.text())), speech == Speech::Answer)
-            }
-            Speech::Summary => self.conversation.summarised(&words.text()),
-            Speech::Hook | Speech::ToolInput => {}
+        if speech != Speech::Log {
+            return self.conversation.hear(speech, words, tick);
+        }
+        let logged = self.conversation.restart_from(&words.text(), tick + 1);
+        // A fork knows the to-dos only from the log.
+        if self.todos.is_empty() {
+            let numbered = |todo: &str| {
+                let (id, text) = todo.strip_prefix('#')?.split_once(' ')?;
+                Some((Some(id.parse().ok()?), text.to_owned()))
+            };
+            self.todos =
+                logged.into_iter().take(TODOS).map(|todo| numbered(&todo).unwrap_or((None, todo))).collect();
         }
     }
 
-    pub fn todos(&self) -> Todos<'_> {
-        Todos {
-            open: self.todos.iter().map(|(_, text)| text.as_str()).collect(),
-            are_current: self.conversation.requests_since(self.planned_at) < REQUESTS_TO_STALE,
-        }
+    pub fn todos(&self) -> Vec<&str> {
+        self.todos.iter().map(|(_, text)| text.as_str()).collect()
+    }
+
+    /// The open to-dos, each after the number that its tool knows it by, if it has one.
+    pub fn numbered_todos(&self) -> Vec<String> {
+        let numbered = |(id, text): &(Option<u32>, String)| {
+            id.map_or_else(|| text.clone(), |id| format!("#{id} {text}"))
+        };
+        self.todos.iter().map(numbered).collect()
     }
 
     fn update(&mut self, todo: Todo) {

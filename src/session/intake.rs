@@ -20,13 +20,15 @@ use crate::base::key::{combine, key_of};
 use crate::base::text::clipped;
 use crate::context::extent::Extent;
 use crate::context::{Aids, CallPrices, Context, Step};
+use crate::log::Conversation;
 use crate::policy::Observation;
 use crate::policy::budget::Stated;
 use crate::pricing::{self, Charge};
 use crate::project::{Project, Workspace};
 use crate::record::memory::Memory;
 use crate::record::{
-    self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SessionInfo, Sighting, ThreadKind,
+    self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SegmentCause, SessionInfo, Sighting,
+    ThreadKind,
 };
 
 const MAX_TITLE_CHARACTERS: usize = 200;
@@ -81,6 +83,10 @@ pub(super) struct Title {
 }
 
 impl Transient {
+    fn conversation(&mut self) -> Option<&mut Conversation> {
+        self.journal.as_mut().map(|journal| &mut journal.agenda.conversation)
+    }
+
     fn recorders(&mut self) -> impl Iterator<Item = &mut Recorder> {
         self.journal.as_mut().map(|journal| &mut journal.recorder).into_iter().chain(&mut self.recorder)
     }
@@ -114,6 +120,7 @@ impl Intake {
             Event::Quota(reading) => self.read_quota(reading, transient),
             Event::Call(row) => self.call(row, transient),
             Event::Relayed(child, row) => self.relayed(child, row, transient),
+            Event::SideCall(row) => self.side_call(row, transient),
             Event::Delegated(delegation) => self.delegations.add_own(delegation),
             _ if !self.extent.follows_context() => {}
             Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
@@ -121,16 +128,33 @@ impl Intake {
                 if let Some(notes) = self.notes.as_deref_mut() {
                     notes.piece(piece);
                 }
+                if let Some(conversation) = transient.conversation() {
+                    conversation.list(piece.kind, piece.name);
+                }
             }
             Event::Used(kind, name) => self.used(kind, name),
             Event::SkillFolder { folder, name } => self.name_skill(folder, name),
-            Event::Said(..) if self.context.is_replaying || !self.extent.wants_reading() => {}
-            Event::Said(Speech::Hook, text) => self.look_for_handoff(text, transient),
-            Event::Said(speech, words) => {
-                let tick = self.context.tick;
-                transient.journal.iter_mut().for_each(|journal| journal.agenda.hear(speech, words, tick));
-            }
+            Event::Said(..) if self.context.is_replaying => {}
+            Event::Said(speech, words) => self.hear(speech, words, transient),
             event => self.between_calls(event, transient),
+        }
+    }
+
+    fn hear(&mut self, speech: Speech, words: Body, transient: &mut Transient) {
+        match speech {
+            Speech::Log => self.context.take_log(),
+            Speech::Hook if self.extent.wants_reading() => self.look_for_handoff(words, true, transient),
+            _ => {}
+        }
+        if let Some(journal) = &mut transient.journal {
+            journal.agenda.hear(speech, words, self.context.tick);
+        }
+    }
+
+    fn side_call(&mut self, row: Sighting, transient: &mut Transient) {
+        if self.bill(row, transient).is_some() && row.kind == ThreadKind::CacheWarming {
+            let cache = &mut self.context.cache;
+            cache.pinged_at = cache.pinged_at.max(row.usage.at);
         }
     }
 
@@ -140,7 +164,7 @@ impl Intake {
             Event::Call(row) => self.call(Sighting { is_inherited: true, ..row }, transient),
             Event::Fact(Fact::Directory(_)) => self.own(event, transient),
             Event::Fact(_) | Event::Title { .. } | Event::ClientTotal(_) | Event::Quota(_) => {}
-            Event::Relayed(..) | Event::Delegated(_) => {}
+            Event::Relayed(..) | Event::SideCall(_) | Event::Delegated(_) => {}
             event => self.own(event, transient),
         }
     }
@@ -163,6 +187,7 @@ impl Intake {
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => self.child_call(thread, row, transient),
             Event::Relayed(child, row) if !row.is_inherited => self.relayed(child, row, transient),
+            Event::SideCall(row) if !row.is_inherited => self.side_call(row, transient),
             Event::Delegated(delegation) => self.delegations.add(delegation),
             _ => {}
         }
@@ -251,24 +276,19 @@ impl Intake {
     }
 
     /// Takes up a handoff that `text` brings into the context.
-    fn look_for_handoff(&mut self, text: Body, transient: &mut Transient) {
+    fn look_for_handoff(&mut self, text: Body, is_from_hook: bool, transient: &mut Transient) {
         let Some(package) = payback::package_of(text) else { return };
         let root = self.context.project.root().unwrap_or_default();
         self.payback = Payback::of(&package, root).or(self.payback.take());
         if let Some(journal) = &mut transient.journal {
             let [summary, task] =
                 ["summary", "next_task"].map(|key| package[key].as_str().unwrap_or_default());
-            journal.agenda.conversation.summarised(&format!("{summary}\nThe next task was: {task}"));
+            journal.agenda.conversation.load(summary, task, is_from_hook, self.context.tick);
             journal.loaded = package["load_token"].as_str().map(str::to_owned);
         }
     }
 
     fn between_calls(&mut self, mut event: Event, transient: &mut Transient) {
-        if let (Event::ToolResult { output, .. }, false) =
-            (&event, self.context.is_replaying || !self.extent.wants_reading())
-        {
-            self.look_for_handoff(*output, transient);
-        }
         let extent = self.extent;
         let context = &mut self.context;
         context.tick += 1;
@@ -282,8 +302,14 @@ impl Intake {
         if let Some(journal) = &mut transient.journal {
             journal.agenda.observe(&mut event, context.tick, context.is_replaying);
         }
+        if let (Event::ToolResult { output, .. }, false) =
+            (&event, self.context.is_replaying || !self.extent.wants_reading())
+        {
+            self.look_for_handoff(*output, false, transient);
+        }
+        let context = &mut self.context;
         match (&mut self.notes, &event) {
-            (Some(notes), Event::Prompt(words)) => notes.prompt(words.bytes()),
+            (Some(notes), Event::Prompt(words) | Event::PromptAgain(words)) => notes.prompt(words.bytes()),
             (Some(notes), Event::Compaction(_)) => notes.compact(),
             _ => {}
         }
@@ -295,6 +321,12 @@ impl Intake {
     }
 
     fn call(&mut self, row: Sighting, transient: &mut Transient) {
+        // A request that failed or was stopped has no counts, and still ends the wait of its prompt.
+        if let Some(conversation) =
+            transient.conversation().filter(|_| row.kind == ThreadKind::Main && row.usage.tokens.is_zero())
+        {
+            conversation.pass_call();
+        }
         let Some((Admission { id, call, replaced, moves_context }, charge)) = self.bill(row, transient)
         else {
             return;
@@ -305,7 +337,12 @@ impl Intake {
         match call.zip(charge) {
             _ if !self.extent.follows_context() => {}
             Some((call, charge)) if moves_context => self.advance(id, &call, charge, transient),
-            _ if row.measures_context => self.context.see_again(id, row.usage.tokens.output),
+            _ if row.measures_context => {
+                self.context.see_again(id, row.usage.tokens.output);
+                if let Some(conversation) = transient.conversation().filter(|_| self.context.is_replaying) {
+                    conversation.pass_repeated_call();
+                }
+            }
             Some(_) if row.kind == ThreadKind::CacheWarming => self.context.cache.warm(&row.usage),
             Some(_)
                 if row.kind == ThreadKind::Compaction && replaced.is_some() && self.context.withdraw(id) =>
@@ -391,6 +428,7 @@ impl Intake {
             self.notes.iter_mut().for_each(|notes| notes.results(arrivals));
         };
         let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, extent, on_arrivals };
+        let has_fallen = call.usage.context <= self.context.segment.context;
         let mut step = self.context.advance(id, call, prices, aids);
         let handoff_from = self.payback.as_ref().and_then(Payback::just_loaded);
         if let Some(payback) = &mut self.payback {
@@ -413,6 +451,10 @@ impl Intake {
             transient.recorders().for_each(|recorder| recorder.annotate(&note));
         }
         if let Some(journal) = &mut transient.journal {
+            if has_fallen && step.opens_segment && self.context.segment.cause == SegmentCause::NewRoot {
+                journal.agenda.conversation.begin_again();
+            }
+            journal.agenda.conversation.pass_call();
             let model = transient.pricer.shared(call.model);
             journal.record(
                 JournalEntry { id, call, model, charge, step, after_milestone, handoff_from },

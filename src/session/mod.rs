@@ -7,6 +7,7 @@ mod buckets;
 mod delegations;
 mod intake;
 mod journal;
+mod log;
 mod notes;
 mod payback;
 mod pricer;

@@ -223,7 +223,8 @@ impl PreviousCall {
 /// Scaled down, if need be, to `most` tokens together.
 fn in_tokens(waiting: Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item> {
     let estimate = |waiting: &Waiting| waiting.bytes as f64 / bytes_per_token;
-    let scale = (most as f64 / waiting.iter().map(estimate).sum::<f64>()).min(1.0);
+    let counted = waiting.iter().filter(|waiting| waiting.kind != ItemKind::BuiltInTool);
+    let scale = (most as f64 / counted.map(estimate).sum::<f64>()).min(1.0);
     let item = |waiting: Waiting| Item {
         tokens: (estimate(&waiting) * scale) as u32,
         kind: waiting.kind,

@@ -180,7 +180,8 @@ impl Session {
         let overstay = context.segment.overstay();
         let grounds = Grounds { verdict: course.verdict(), habits: course.habits, tuning, basis, overstay };
         let lasts = if self.is_cache_voided() { Some(0) } else { self.cache_seconds() };
-        let expires_at = context.cache.touched_at.zip(lasts).map(|(at, seconds)| at + seconds as i64 * 1_000);
+        let touched_at = context.cache.touched_at.max(context.cache.pinged_at);
+        let expires_at = touched_at.zip(lasts).map(|(at, seconds)| at + seconds as i64 * 1_000);
         Advice::at(position, grounds, latest.prices.rates, expires_at)
     }
 
@@ -226,33 +227,6 @@ impl Session {
             call.total_cost = total;
         }
         history
-    }
-
-    /// A handoff made of the requests, the latest summary and message, open to-dos and files, with no model call.
-    /// Secrets are masked. None if there is nothing to hand over, or if the session keeps no history.
-    pub fn draft(&self) -> Option<crate::handoff::Request> {
-        let agenda = &self.transient.journal.as_ref()?.agenda;
-        crate::handoff::draft(&agenda.conversation, &agenda.todos(), self.info(), &self.buckets())
-    }
-
-    /// Counts a prompt that never reached the transcript as the latest request of the draft.
-    #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
-    pub(crate) fn note_unsent(&mut self, prompt: &str) {
-        let tick = self.state.intake.context.tick;
-        if let Some(journal) = &mut self.transient.journal {
-            journal.agenda.conversation.prompt(prompt, tick);
-        }
-    }
-
-    /// The token of the latest handoff that the session loaded. None if the session keeps no history.
-    pub fn loaded_handoff(&self) -> Option<&str> {
-        self.transient.journal.as_ref()?.loaded.as_deref()
-    }
-
-    /// The user's latest requests, oldest first, and the open to-dos. Both are empty if the session keeps no history.
-    pub fn agenda(&self) -> (Vec<&str>, Vec<&str>) {
-        let agenda = self.transient.journal.as_ref().map(|journal| &journal.agenda);
-        agenda.map(|agenda| (agenda.conversation.requests(), agenda.todos().open)).unwrap_or_default()
     }
 
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.

@@ -6,7 +6,7 @@ use carrycost::handoff::{Request, load_token};
 use carrycost::{Session, Settings};
 use serde_json::json;
 
-use crate::support::{Script, corpus};
+use crate::support::Script;
 
 fn session(text: &str) -> Session {
     let mut session = Session::new(Settings::default());
@@ -37,49 +37,24 @@ fn says<'a>(script: &'a mut Script, text: &str) -> &'a mut Script {
 }
 
 #[test]
-fn a_draft_has_the_first_and_the_last_requests_and_the_latest_files_first() {
+fn a_draft_is_the_log_with_the_latest_files_first_and_no_tools_output() {
     let mut script = Script::in_folder("/shop");
-    for number in 1..=7 {
-        script.prompt(&format!("Please see to request {number}")).call(1_000);
+    for words in ["Add gift cards. Never touch the tax module.", "do 1, do the push", "Merge 38-40", "ok"] {
+        script.prompt(words).call(1_000);
     }
     script.read("big.rs", 90).read("/etc/hosts", 5).read("small.rs", 5);
+    says(&mut script, "Which next?\n3. Expiry dates").prompt("3");
     let draft = draft(&script);
-    assert!(draft.summary.contains("The first request:\n> Please see to request 1\n"), "{}", draft.summary);
-    assert!(draft.summary.contains("first:\n- Please see to request 3\n- Please see to request 4"));
-    assert!(draft.markdown().ends_with("## Files to read\n\n- `small.rs`\n- `big.rs`\n"));
-    assert_eq!(session("").draft(), None);
-}
-
-#[test]
-fn short_replies_push_out_neither_the_goal_nor_the_rules() {
-    let mut script = Script::in_folder("/shop");
-    let opened = "<ide_opened_file>The user opened a.rs in the IDE.</ide_opened_file>";
-    let first =
-        format!("{opened}\nAdd gift cards to the checkout. Never touch the tax module.\n<button> is ugly");
-    script.row(json!({"type": "user", "gitBranch": "cards", "message": {"role": "user", "content": first}}));
-    script.call(1_000).prompt("I don't know why it fails. Oh, and always run the linter").call(100).compact();
-    script.row(
-        json!({"type": "user", "isCompactSummary": true, "message": {"content": "Cards are modelled."}}),
-    );
-    for reply in ["Yes", "continue", "ok", "go on", "Commit it"] {
-        script.prompt(reply).call(100);
-    }
-    says(&mut script, "Which next?\n1. Refunds\n3. Expiry dates").prompt("3");
-    let draft = draft(&script);
-    for part in [
-        "Project: /shop\nBranch: cards",
-        "The first request:\n> Add gift cards to the checkout.",
-        "> <button> is ugly",
-        "instructions:\n- Never touch the tax module.\n- Oh, and always run the linter\n\n",
-        "> Cards are modelled.",
-        "The agent's last message:\n> Which next?",
-    ] {
-        assert!(draft.summary.contains(part), "{part} is not in {}", draft.summary);
-    }
-    assert!(!draft.summary.contains("ide_"));
+    let conversation = "<user>\ndo 1, do the push\n</user>\nagent: Done.\n<user>\nMerge 38-40\n</user>\n";
     assert!(
-        draft.next_task.starts_with("Act on the user's reply \"3\"") && draft.next_task.contains("Expiry")
+        draft.summary.starts_with("<carrycost-log>\n") && draft.summary.contains(conversation),
+        "{draft:?}"
     );
+    assert!(draft.summary.contains("agent: Which next?\n| 3. Expiry dates\n<user>\n3\n</user>\n"));
+    assert!(draft.next_task.starts_with("3\n\nThe agent had not finished") && !draft.summary.contains("xxx"));
+    assert_eq!(session("").draft(), None);
+    let files = self::draft(Script::in_folder("/shop").call(900).read("big.rs", 90).read("small.rs", 5));
+    assert!(files.markdown().ends_with("## Files to read\n\n- `small.rs`\n- `big.rs`\n"));
 }
 
 #[test]
@@ -90,36 +65,20 @@ fn finished_work_is_not_the_next_task() {
         more(&mut script);
         draft(&script).next_task
     };
-    let hand_off = |script: &mut Script| {
-        script.prompt("<command-name>/carrycost-handoff</command-name><command-args>now</command-args>");
-        says(script.tool("mcp__carrycost__prepare_handoff", json!({}), "{}"), "Saved.");
-    };
-    let is_open = |task: String| task.starts_with("Round the totals to cents\n\nThis was not finished");
-    assert!(is_open(next_task(&|_| {})) && is_open(next_task(&hand_off)));
+    assert!(next_task(&|_| {}).starts_with("Round the totals to cents\n\nThe agent had not finished"));
+    let model = "<command-name>/model</command-name><command-args>opus</command-args>";
     for task in [
         next_task(&|script| _ = script.call(9)),
-        next_task(&|script| _ = script.call(9).prompt("Excellent work, thank you!")),
         next_task(&|script| _ = script.call(9).prompt("Commit it").call(9)),
         next_task(&|script| _ = script.call(9).prompt("<command-name>/exit</command-name>")),
+        next_task(&|script| _ = script.call(9).prompt(model).prompt("<local-command-stdout>Set")),
     ] {
-        assert!(task.starts_with("No task is open"), "{task}");
+        assert!(task.starts_with("No request is open"), "{task}");
     }
     let review = |script: &mut Script| {
         script.call(9).prompt("<command-name>/review</command-name>").tool("Bash", json!({}), "diff");
     };
     assert!(next_task(&review).starts_with("/review\n"));
-}
-
-#[test]
-fn a_session_that_opens_with_a_few_words_keeps_its_goal() {
-    let mut script = Script::in_folder("/shop");
-    script.prompt("continue").read("cart.rs", 5).tool("Bash", json!({}), "ok");
-    assert!(draft(&script).next_task.starts_with("Go on with the work"));
-    script.prompt("hello there").call(9);
-    for number in 1..=7 {
-        script.prompt(&format!("Please see to request {number}")).call(9);
-    }
-    assert!(draft(&script).summary.contains("request:\n> hello there\n> Please see to request 1\n"));
 }
 
 #[test]
@@ -133,7 +92,7 @@ fn a_rewound_request_is_left_out() {
     script
         .row(json!({"type": "user", "parentUuid": "u1", "message": {"content": "take the right turn now"}}));
     let summary = draft(&script).summary;
-    assert!(summary.contains("- take the right turn now") && !summary.contains("wrong"), "{summary}");
+    assert!(summary.contains("take the right turn now") && !summary.contains("wrong"), "{summary}");
 }
 
 #[test]
@@ -171,50 +130,14 @@ fn secrets_are_masked_in_drafts_tokens_and_titles() {
     assert!(load_token("Password: hunter2 fails").unwrap().starts_with("password-fails-"));
 }
 
-/// A task of under five words is bare, unless it is the request that began the session or a command.
 #[test]
-#[cfg_attr(not(corpus), ignore)]
-fn no_real_draft_has_a_bare_reply_as_its_next_task() {
-    let mut drafts = 0;
-    for agent in ["claude", "codex", "pi"] {
-        let files = std::fs::read_dir(corpus().join(agent)).unwrap().map(|entry| entry.unwrap().path());
-        for file in files.filter(|file| file.is_file()) {
-            let (bytes, mut session) = (std::fs::read(&file).unwrap(), Session::new(Settings::default()));
-            // A bare reply is a short row of the user's, so a draft is taken after each of those.
-            for row in bytes.split_inclusive(|byte| *byte == b'\n') {
-                session.push(row);
-                let has = |word: &str| memchr::memmem::find(row, word.as_bytes()).is_some();
-                let is_reply =
-                    row.len() < 1_500 && (has("\"user\"") || has("\"user_message")) && !has("\"tool_");
-                let Some(draft) = is_reply.then(|| session.draft()).flatten() else { continue };
-                let task = draft.next_task.split("\n\nThis was not").next().unwrap();
-                let task = task.split("\n\nStill to do").next().unwrap();
-                let is_short = task.split_whitespace().count() < 5 && task.is_ascii();
-                let is_first = draft
-                    .summary
-                    .contains(&format!("The first request:\n> {}", task.lines().next().unwrap()));
-                assert!(!is_short || is_first || task.starts_with(['/', '-']), "{file:?}: {task}");
-                assert!(!task.starts_with('<'), "{file:?}: {task}");
-                draft.check().unwrap();
-            }
-            drafts += usize::from(session.draft().is_some());
-        }
-    }
-    assert!(drafts >= 38, "{drafts}");
-}
-
-#[test]
-fn open_todos_are_the_next_task() {
+fn open_todos_join_the_next_task() {
     let mut listed = Script::in_folder("/shop");
     let todos =
         json!([{"content": "Done", "status": "completed"}, {"content": "Add tax", "status": "pending"}]);
     listed.prompt("go").tool("TodoWrite", json!({"todos": [{"content": "Old"}]}), "ok");
     listed.tool("TodoWrite", json!({"todos": todos}), "ok");
-    assert_eq!(draft(listed.call(9)).next_task, "- Add tax");
-    for number in 1..=3 {
-        listed.prompt(&format!("Now for other thing {number}")).call(9);
-    }
-    assert!(draft(&listed).summary.ends_with("To-dos left open earlier:\n- Add tax"));
+    assert!(draft(listed.call(9)).next_task.ends_with("left open:\n- Add tax"));
 
     let mut tasks = Script::in_folder("/shop");
     for (id, subject) in [(7, "One"), (8, "Two"), (9, "Three")] {
@@ -222,7 +145,7 @@ fn open_todos_are_the_next_task() {
     }
     tasks.tool("TaskUpdate", json!({"taskId": "7", "status": "completed"}), "ok");
     tasks.tool("TaskUpdate", json!({"taskId": "9", "subject": "Last", "status": "in_progress"}), "ok");
-    assert_eq!(draft(tasks.call(9)).next_task, "- Two\n- Last");
+    assert!(draft(tasks.call(9)).next_task.ends_with("left open:\n- #8 Two\n- #9 Last"));
 }
 
 #[test]
@@ -233,7 +156,7 @@ fn codex_and_pi_have_drafts_too() {
         ("event_msg", json!({"type": "user_message", "message": "this is the older form"})),
         (
             "event_msg",
-            json!({"type": "item_completed", "item": {"type": "UserMessage", "content": [{"text": "# Open tabs\n\n## My request for Codex:\nand this is the newer"}]}}),
+            json!({"type": "item_completed", "item": {"type": "UserMessage", "content": [{"text": "# Context from my IDE setup:\n\n## My request for Codex:\nand this is the newer"}]}}),
         ),
         (
             "response_item",
@@ -245,20 +168,14 @@ fn codex_and_pi_have_drafts_too() {
     let text =
         rows.map(|(kind, payload)| format!("{}\n", json!({"type": kind, "payload": payload}))).concat();
     let codex = session(&text).draft().unwrap();
-    assert!(
-        codex.summary.contains("> this is the older form\n")
-            && codex
-                .summary
-                .ends_with("first:\n- and this is the newer\n\nThe agent's last message:\n> Planned."),
-        "{}",
-        codex.summary
-    );
-    assert_eq!(codex.next_task, "- Write");
+    let said = "<user>\nthis is the older form\n</user>\n<user>\nand this is the newer\n</user>\n";
+    assert!(codex.summary.contains(&format!("{said}tool: update_plan\nagent: Planned.\n")), "{codex:?}");
+    assert!(codex.next_task.ends_with("\n- Write"));
 
     let pi = json!({"type": "message", "message": {"role": "user", "content": [{"type": "text", "text": "Add tax"}]}});
     let summary = json!({"type": "compaction", "summary": "Rates are in."});
     let pi = session(&format!("{pi}\n{summary}\n")).draft().unwrap();
-    assert!(pi.next_task.starts_with("Add tax\n") && pi.summary.ends_with("> Rates are in."), "{pi:?}");
+    assert!(pi.summary.contains("Add tax\n</user>\nsummary of earlier work: Rates are in.\n"), "{pi:?}");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod fixtures;
 mod gaps;
 mod handoff;
 mod inclusion;
+mod log;
 mod misreads;
 mod model;
 mod periods;

@@ -152,6 +152,16 @@ impl Script {
         self.row(json!({"type": "system", "subtype": "compact_boundary", "parentUuid": null}))
     }
 
+    /// The rows that Claude Code writes when a mod puts `log` in place of the conversation at `prompt`.
+    pub fn log_at(&mut self, log: &str, prompt: &str) -> &mut Self {
+        let original = format!("u{}", self.rows.len());
+        let message = |text: &str| json!({"role": "user", "content": text});
+        self.prompt(prompt)
+            .compact()
+            .row(json!({"type": "user", "rowSource": "hook", "message": message(log)}));
+        self.row(json!({"type": "user", "copyOf": original, "message": message(prompt)}))
+    }
+
     pub fn text(&self) -> String {
         self.rows.iter().map(|row| format!("{row}\n")).collect()
     }

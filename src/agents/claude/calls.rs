@@ -10,12 +10,17 @@ use crate::Tokens;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::{BadRow, Raw};
 use crate::base::key::{Key, combine, key_of};
+use crate::base::text::clipped;
 use crate::record::{Region, RowId, Sighting, ThreadKind, Tier, Usage};
 
 /// Anthropic bills a request that was declined before any output only in these categories.
 const BILLED_REFUSALS: [&str; 3] = ["bio", "frontier_llm", "reasoning_extraction"];
 /// An id that a provider drew at random is at least this long.
 const RANDOM_ID_BYTES: usize = 24;
+/// Past this many recorded requests without a reply, the oldest is forgotten.
+const MAX_REQUESTS: usize = 16;
+/// The only calls that this plugin makes keep the cache warm.
+const OUR_MOD: &str = "carrycost-autopilot";
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Calls {
@@ -23,8 +28,8 @@ pub(super) struct Calls {
     measured: Option<Key>,
     /// A main-thread response that has only been opened so far.
     opened: Option<Opened>,
-    /// The model of a recorded compaction request, whose usage follows in a later row.
-    requested_model: String,
+    /// The row and the model of each recorded request whose usage has not followed yet, oldest first.
+    requests: Vec<(Option<Key>, String)>,
     /// The time of the latest compaction.
     compacted_at: Option<i64>,
     latest: Option<LatestRow>,
@@ -120,14 +125,35 @@ impl Calls {
         self.compacted_at = self.compacted_at.max(row.timestamp.time());
     }
 
-    /// Reports a compaction's call, which the client logs as an attachment.
+    /// Reports a compaction's or a plugin's call, which the client logs as two attachments.
     pub fn recorded(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
-        if let Some(model) = row.attachment.sent.parse::<Message>().model.text() {
-            self.requested_model = model.into();
+        let attachment = &row.attachment;
+        if let Some(model) = attachment.sent.parse::<Message>().model.text() {
+            if self.requests.len() == MAX_REQUESTS {
+                self.requests.remove(0);
+            }
+            self.requests.push((row.uuid.key(), clipped(&model, 200).to_owned()));
         }
-        let (id, reply) = (row.uuid.key().map(RowId::Local), row.attachment.came.parse::<Message>());
-        emit(Event::Call(sighting(id, ThreadKind::Compaction, &self.requested_model, &reply.usage, row)?));
-        if reply.role.is_set() && reply.usage.lacks_a_count() { Err(BadRow) } else { Ok(()) }
+        if attachment.came.is_absent() {
+            return if attachment.sent.is_set() { Ok(()) } else { Err(BadRow) };
+        }
+        // Plugins' calls may overlap. A compaction's reply does not lie directly under its request.
+        let parent = row.parent_uuid.key();
+        let own = self.requests.iter().position(|(request, _)| request.is_some() && *request == parent);
+        let model = match own {
+            Some(at) => self.requests.remove(at).1,
+            None => self.requests.last().map(|(_, model)| model.clone()).unwrap_or_default(),
+        };
+        let kind = match (attachment.mode.word(), attachment.plugin.word().split('@').next()) {
+            (_, Some(OUR_MOD)) => ThreadKind::CacheWarming,
+            ("compact", _) | ("", Some("")) => ThreadKind::Compaction,
+            _ => ThreadKind::Aside,
+        };
+        let (id, reply) = (row.uuid.key().map(RowId::Local), attachment.came.parse::<Message>());
+        let call = sighting(id, kind, &model, &reply.usage, row)?;
+        emit(if kind == ThreadKind::Compaction { Event::Call(call) } else { Event::SideCall(call) });
+        let is_answered = reply.role.or(reply.stop_reason).is_set();
+        if is_answered && reply.usage.lacks_a_count() { Err(BadRow) } else { Ok(()) }
     }
 }
 

@@ -7,7 +7,8 @@ use crate::agents::adapter::lines_stem;
 use crate::base::key::{Key, key_of};
 use crate::host::{self, Host, Places, Source};
 
-const COMPACTION_LOG: &str = "calls.jsonl.record";
+/// Holds the calls that wrote summaries, and those of plugins.
+const MODEL_CALLS: &str = "calls.jsonl.record";
 const FIRST_ROW_BYTES: u64 = 1 << 20;
 /// A workflow's agents lie a few folders below the session's.
 const PARTS_DEPTH: usize = 5;
@@ -37,7 +38,7 @@ pub(super) fn is_part_of_session(name: &str) -> bool {
 }
 
 fn is_subagent_file(name: &str) -> bool {
-    name == COMPACTION_LOG || lines_stem(Path::new(name)).is_some_and(|stem| stem.starts_with("agent-"))
+    name == MODEL_CALLS || lines_stem(Path::new(name)).is_some_and(|stem| stem.starts_with("agent-"))
 }
 
 /// Those in the folder named after the transcript, and those that older versions put beside it.

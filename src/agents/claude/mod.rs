@@ -22,7 +22,7 @@ use subagents::Launches;
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
 use super::control::Control;
-use super::event::{Access, Event, Sink, Span, Speech, ToolUse, Words};
+use super::event::{Access, Event, LOG_OPENING, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
 use crate::base::key::Key;
@@ -31,13 +31,9 @@ use crate::record::{Fact, ItemKind, ThreadKind};
 /// The model of a notice that the client wrote itself.
 const SYNTHETIC: &str = "<synthetic>";
 const SKILL_OPENING: &str = "Base directory for this skill:";
-const NOT_TYPED: [&str; 5] = [
-    "[Request interrupted",
-    "<task-notification",
-    "<teammate-message",
-    "<local-command-",
-    "Caveat: The messages",
-];
+const NOT_TYPED: [&str; 3] = ["[Request interrupted", "<task-notification", "<teammate-message"];
+/// How the rows open that surround one of the client's own commands.
+const LOCAL_OUTPUT: [&str; 2] = ["<local-command-", "Caveat: The messages"];
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Claude {
@@ -47,6 +43,10 @@ pub(super) struct Claude {
     preamble: Preamble,
     purpose: Purpose,
     has_been_prompted: bool,
+    /// The model has replied since the context was last empty.
+    has_replied: bool,
+    /// A log has come, and no prompt or reply after it yet.
+    follows_log: bool,
     /// Skills that the model launched, whose text follows in a row of its own.
     launched_skills: Vec<(Key, String)>,
 }
@@ -91,7 +91,7 @@ impl Adapter for Claude {
             self.calls.settle_before(row, emit);
             if row.subtype.word() == "compact_boundary" {
                 self.calls.pass_boundary(row);
-                self.preamble = Preamble::default();
+                (self.preamble, self.has_replied) = (Preamble::default(), false);
                 emit(Event::Compaction(row.uuid.key()));
             } else if row.parent_uuid.is_null() {
                 emit(Event::Root);
@@ -105,8 +105,14 @@ impl Adapter for Claude {
         }
         let wants_context = self.purpose != Purpose::Calls;
         match (row.r#type.word(), is_main) {
-            ("assistant", _) if row.message.model.word() == SYNTHETIC => {}
+            ("assistant", _) if row.message.model.word() == SYNTHETIC => {
+                if is_main && wants_context && row.is_api_error.is_true() {
+                    emit(Event::Said(Speech::Notice, row.message.body()));
+                }
+            }
+            ("assistant", _) if row.copy_of.is_set() => {}
             ("assistant", true) => {
+                (self.has_replied, self.follows_log) = (true, false);
                 let precedes_its_call = !self.calls.reply(row, ThreadKind::Main, emit)?;
                 let goes_on = row.message.stop_reason.word() == "tool_use" || row.is_aborted.is_true();
                 for block in row.message.blocks("text").filter(|_| wants_context) {
@@ -134,6 +140,7 @@ impl Adapter for Claude {
                     let texts = row.attachment.content.parse::<Vec<Body>>();
                     texts.into_iter().for_each(|text| emit(Event::Said(Speech::Hook, text)));
                 }
+                interjection(&row.attachment, emit);
                 attached_file(&row.attachment).into_iter().for_each(&mut *emit)
             }
             _ => {}
@@ -207,27 +214,42 @@ impl Claude {
             }
         }
         if row.is_compact_summary.is_true() {
-            let in_block = || row.message.blocks("text").next().map(|block| block.text).unwrap_or_default();
-            emit(Event::Said(Speech::Summary, Body::of(row.message.content.text.or(in_block()))));
+            emit(Event::Said(Speech::Summary, row.message.body()));
         }
         if answers_a_tool || row.is_compact_summary.is_true() {
             return;
         }
         let text = text_of(&row.message);
-        if row.is_meta.is_true() {
+        let origin = row.origin.kind.word();
+        if text.starts_with(LOG_OPENING) && origin != "human" && !self.has_replied {
+            self.follows_log = true;
+            emit(Event::Said(Speech::Log, row.message.body()));
+        } else if row.is_meta.is_true() {
             if let Some(name) = self.skill_named_by(row, &text) {
                 emit(Event::Attached { access: Access::Skill { name }, bytes: text.len() as u64 });
+                emit(Event::Said(Speech::Skill, row.message.body()));
             }
-        } else if matches!(row.origin.kind.word(), "" | "human") && is_typed(&text) {
-            if !std::mem::replace(&mut self.has_been_prompted, true)
-                && text.starts_with("<command-name>/clear<")
-            {
-                emit(Event::Fact(Fact::FollowsClear));
-            }
-            if let (Some(parent), Some(prompt)) = (row.parent_uuid.key(), row.uuid.key()) {
-                emit(Event::PromptUnder { parent, prompt });
-            }
-            emit(Event::Prompt(Words::Decoded(&text)));
+        } else if matches!(origin, "" | "human") && is_typed(&text) {
+            self.prompt(row, &text, emit);
+        } else {
+            let is_local = LOCAL_OUTPUT.iter().any(|start| text.trim_start().starts_with(start));
+            emit(Event::Said(Speech::Notice, if is_local { Body::default() } else { row.message.body() }));
+        }
+    }
+
+    fn prompt(&mut self, row: &Row, text: &str, emit: Sink) {
+        if !std::mem::replace(&mut self.has_been_prompted, true) && text.starts_with("<command-name>/clear<")
+        {
+            emit(Event::Fact(Fact::FollowsClear));
+        }
+        if let (Some(parent), Some(prompt)) = (row.parent_uuid.key(), row.uuid.key()) {
+            emit(Event::PromptUnder { parent, prompt });
+        }
+        let (words, is_copy) =
+            (Words::Decoded(text), std::mem::take(&mut self.follows_log) || row.copy_of.is_set());
+        emit(if is_copy { Event::PromptAgain(words) } else { Event::Prompt(words) });
+        if row.message.blocks("image").chain(row.message.blocks("document")).next().is_some() {
+            emit(Event::Image);
         }
     }
 
@@ -272,7 +294,21 @@ fn is_typed(text: &str) -> bool {
     let tag = text.strip_prefix('<').and_then(|rest| rest.split('>').next()).unwrap_or_default();
     !(tag.ends_with("-stdout")
         || tag.ends_with("-stderr")
-        || NOT_TYPED.iter().any(|start| text.starts_with(start)))
+        || NOT_TYPED.iter().chain(&LOCAL_OUTPUT).any(|start| text.starts_with(start)))
+}
+
+/// Tells of a message that reached the model in the middle of a turn.
+fn interjection(attachment: &Attachment, emit: Sink) {
+    if attachment.r#type.word() != "queued_command" || attachment.is_meta.is_true() {
+        return;
+    }
+    let is_users = matches!(attachment.origin.kind.word(), "" | "human")
+        && attachment.mode.word() != "task-notification"
+        && is_typed(&attachment.prompt.text());
+    emit(Event::Said(if is_users { Speech::Interjection } else { Speech::Notice }, attachment.prompt));
+    if is_users && attachment.prompt.has_image() {
+        emit(Event::Image);
+    }
 }
 
 fn attached_file(attachment: &Attachment) -> Option<Event<'static>> {

@@ -18,6 +18,7 @@ fields! {
         name = "path" | "name": Raw<'a>,
         content = "content": Body<'a>,
         schema = "schema": Raw<'a>,
+        is_deferred = "defer_loading": Raw<'a>,
     }
 }
 
@@ -106,7 +107,11 @@ impl Preamble {
         if tools.is_set() && !std::mem::replace(&mut self.has_told_tools, true) {
             for tool in entries(tools) {
                 let (kind, name) = owner_of(tool.name.word(), ItemKind::Tools);
-                add_at_head(kind, name, tool.schema.spelling().len() as u64, emit);
+                let bytes = tool.schema.spelling().len() as u64;
+                add_at_head(kind, name, bytes, emit);
+                if kind == ItemKind::Tools && !tool.schema.parse::<Entry>().is_deferred.is_true() {
+                    add_at_head(ItemKind::BuiltInTool, tool.name.word(), bytes, emit);
+                }
             }
         }
     }
@@ -116,13 +121,17 @@ fn entries(list: Raw) -> Vec<Entry> {
     list.parse()
 }
 
-/// Tells which skill, agent or server a tool call uses.
+/// Tells which built-in tool, skill, agent or server a tool call uses.
 pub(super) fn tool_use(block: &Block, emit: Sink) {
     fields! {
         struct Input { chosen = "skill" | "command" | "subagent_type" | "server": Raw<'a> }
     }
     let chosen = || block.input.parse::<Input>().chosen.word();
-    let (kind, name) = match block.name.word() {
+    let tool = block.name.word();
+    if !tool.is_empty() && server_of(tool).is_none() {
+        emit(Event::Used(ItemKind::BuiltInTool, tool));
+    }
+    let (kind, name) = match tool {
         "Skill" => (ItemKind::Skill, chosen().trim_start_matches('/')),
         "Agent" | "Task" => (ItemKind::Agent, chosen()),
         "ReadMcpResourceTool" | "ListMcpResourcesTool" => (ItemKind::McpServer, chosen()),

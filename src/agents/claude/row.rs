@@ -12,6 +12,7 @@ fields! {
         session_id = "sessionId": Raw<'a>,
         process = "session_id": Raw<'a>,
         forked_from = "forkedFrom": Raw<'a>,
+        copy_of = "copyOf": Raw<'a>,
         leaf_uuid = "leafUuid": Raw<'a>,
         request_id = "requestId": Raw<'a>,
         requested_model = "requestedModel": Raw<'a>,
@@ -31,6 +32,7 @@ fields! {
         is_sidechain = "isSidechain": Raw<'a>,
         is_meta = "isMeta": Raw<'a>,
         is_compact_summary = "isCompactSummary": Raw<'a>,
+        is_api_error = "isApiErrorMessage": Raw<'a>,
         is_aborted = "isAbortedMidStream": Raw<'a>,
         source_tool_use_id = "sourceToolUseID": Raw<'a>,
         origin = "origin": Origin<'a>,
@@ -117,6 +119,11 @@ fields! {
 }
 
 impl<'a> Message<'a> {
+    /// Its text, or the first of them.
+    pub fn body(&self) -> Body<'a> {
+        Body::of(self.blocks("text").next().map_or(self.content.text, |block| block.text))
+    }
+
     pub fn blocks<'m>(&'m self, kind: &'m str) -> impl Iterator<Item = &'m Block<'a>> {
         self.content.blocks.iter().filter(move |block| block.r#type.word() == kind)
     }
@@ -157,6 +164,11 @@ fields! {
         path = "path": Raw<'a>,
         snippet = "snippet": Body<'a>,
         content = "content": Raw<'a>,
+        prompt = "prompt": Body<'a>,
+        mode = "commandMode" | "source": Raw<'a>,
+        origin = "origin": Origin<'a>,
+        is_meta = "isMeta": Raw<'a>,
+        plugin = "plugin": Raw<'a>,
         sent = "sent": Raw<'a>,
         came = "came": Raw<'a>,
         names = "names" | "addedNames" | "addedTypes": Raw<'a>,

@@ -94,9 +94,19 @@ impl Adapter for Codex {
                 ("developer", _) => emit(Event::Said(Speech::Hook, Body::of(payload.contents))),
                 _ => {}
             },
-            ("event_msg", "user_message") => emit(Event::Prompt(Words::Spelled(payload.message))),
+            ("event_msg", "user_message") => {
+                emit(Event::Prompt(Words::Spelled(payload.message)));
+                if payload.images.spelling().contains('"') {
+                    emit(Event::Image);
+                }
+            }
             ("event_msg", "item_completed") => match payload.item.r#type.word() {
-                "UserMessage" => emit(Event::Prompt(Words::Spelled(payload.item.content))),
+                "UserMessage" => {
+                    emit(Event::Prompt(Words::Spelled(payload.item.content)));
+                    if payload.item.content.has_image() {
+                        emit(Event::Image);
+                    }
+                }
                 "CommandExecution" => self.has_failed_command |= payload.item.status.word() == "failed",
                 _ => {}
             },

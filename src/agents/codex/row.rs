@@ -41,6 +41,7 @@ fields! {
         input = "input": Raw<'a>,
         output = "output": Body<'a>,
         message = "message": Body<'a>,
+        images = "images": Raw<'a>,
         phase = "phase": Raw<'a>,
         item = "item": Item<'a>,
         role = "role": Raw<'a>,

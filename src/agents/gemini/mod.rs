@@ -188,6 +188,9 @@ impl Gemini {
             let shown = Some(row.display_content).filter(|shown| shown.raw().is_set());
             emit(Event::Prompt(Words::Spelled(shown.unwrap_or(typed.text))));
         }
+        if parts.iter().any(|part| part.inline_data.is_set()) {
+            emit(Event::Image);
+        }
         for (at, part) in parts.iter().enumerate() {
             if starts(part, FROM_HOOK) {
                 emit(Event::Said(Speech::Hook, part.text));

@@ -47,6 +47,7 @@ fields! {
 
     pub(super) struct Part {
         text = "text": Body<'a>,
+        inline_data = "inlineData": Raw<'a>,
         function_response = "functionResponse": Raw<'a>,
     }
 }

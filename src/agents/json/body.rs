@@ -61,6 +61,17 @@ impl<'a> Body<'a> {
         within_limit(whole)
     }
 
+    /// Its text, if that is at most `bytes` long. A far longer one is not looked at.
+    pub fn text_within(self, bytes: usize) -> Option<String> {
+        (self.0.spelling().len() <= 2 * bytes).then(|| self.text()).filter(|text| text.len() <= bytes)
+    }
+
+    pub(in crate::agents) fn has_image(self) -> bool {
+        let mut has_image = false;
+        self.for_each_part(|part| has_image |= part.r#type.word().ends_with("image"));
+        has_image
+    }
+
     /// The first few hundred bytes as the file spells them, for finding a status line cheaply.
     pub fn opening(self) -> &'a str {
         &self.0.spelling()[..self.0.spelling().floor_char_boundary(400)]

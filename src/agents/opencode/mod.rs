@@ -59,6 +59,7 @@ fields! {
     pub(super) struct Part {
         r#type = "type": Raw<'a>,
         text = "text": Body<'a>,
+        mime = "mime": Raw<'a>,
         synthetic = "synthetic": Raw<'a>,
         ignored = "ignored": Raw<'a>,
         tokens = "tokens": Counts<'a>,
@@ -176,6 +177,7 @@ impl OpenCode {
             ("text", _) if part.synthetic.is_true() || part.ignored.is_true() => {}
             ("text", None) => emit(Event::Prompt(Words::Spelled(part.text))),
             ("text", Some(reply)) => emit(Event::Said(reply.speech, part.text)),
+            ("file", None) if part.mime.word().starts_with("image/") => emit(Event::Image),
             ("tool", _) => tools::tell(part.tool, part.call_id, part.state, emit),
             // A message of several calls has the tokens of the last, and the cost of all.
             ("step-finish", _) if !part.tokens.has_counts() || part.tokens.lacks_a_count() => {

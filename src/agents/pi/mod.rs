@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
-use super::event::{Event, Sink, Speech, ToolUse, Words};
+use super::event::{Event, LOG_OPENING, Sink, Speech, ToolUse, Words};
 use super::installation::{Installation, ServerFormat};
 use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
@@ -131,7 +131,12 @@ impl Adapter for Pi {
         self.latest_entry = row.id.key();
         let message = &row.message;
         match (row.r#type.word(), message.role.word()) {
-            ("message", "user") => emit(Event::Prompt(Words::Spelled(message.content))),
+            ("message", "user") => {
+                emit(Event::Prompt(Words::Spelled(message.content)));
+                if message.content.has_image() {
+                    emit(Event::Image);
+                }
+            }
             ("message", "assistant") => self.assistant(row, emit)?,
             ("message", "toolResult") => {
                 if let Some(id) = message.tool_call_id.key() {
@@ -146,7 +151,10 @@ impl Adapter for Pi {
             ("compaction", _) => {
                 self.call(row, ThreadKind::Compaction, &row.usage, emit)?;
                 emit(Event::Compaction(None));
-                emit(Event::Said(Speech::Summary, row.summary));
+                // A summary that a model wrote is no log, however it begins.
+                let is_log =
+                    row.summary.raw().word().starts_with(LOG_OPENING) && row.usage.output.count()? == 0;
+                emit(Event::Said(if is_log { Speech::Log } else { Speech::Summary }, row.summary));
             }
             ("custom_message", _) => emit(Event::Said(Speech::Hook, row.content)),
             ("branch_summary", _) => self.call(row, ThreadKind::Compaction, &row.usage, emit)?,

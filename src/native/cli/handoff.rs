@@ -50,8 +50,14 @@ enum Action {
         #[arg(long, conflicts_with = "token", allow_hyphen_values = true, value_name = "TEXT")]
         query: Option<String>,
     },
-    /// Find or read turns of the sessions behind a handoff
-    Search(Question),
+    /// Find or read turns of the sessions behind a handoff, or of one session
+    Search {
+        #[command(flatten)]
+        question: Question,
+        /// Search this transcript, or the session with this id, and not a handoff
+        #[arg(long, conflicts_with = "load_token", value_name = "FILE")]
+        session: Option<PathBuf>,
+    },
     /// List the handoffs of this project and its worktrees, newest first
     List {
         /// Those of every project
@@ -120,8 +126,15 @@ pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
             let loaded = handoff::open(&project, token.as_deref(), query.as_deref(), settings)?.deliver()?;
             output::show(&loaded, json, describe_loaded)
         }
-        Action::Search(question) => {
-            output::show(&handoff::search(&project, &question)?, json, describe_answer)
+        Action::Search { question, session } => {
+            let answer = match session.as_deref().map(discover::given).transpose()? {
+                Some(transcript) => {
+                    let session = &scan::read(&transcript, settings, Extent::EVERYTHING)?;
+                    handoff::search_session(&project, Author { session, transcript: &transcript }, &question)
+                }
+                None => handoff::search(&project, &question),
+            };
+            output::show(&answer?, json, describe_answer)
         }
         Action::List { all } => output::show(&handoff::list(&project, all)?, json, |all| describe_list(all)),
         Action::Forget { tokens, here, yes } => {

@@ -60,12 +60,15 @@ pub fn describe_answer(answer: &Answer) -> String {
             after.unwrap_or_default()
         ));
     }
-    let all =
-        format!("{} behind {}", text::counted(answer.turns as u64, "turn"), text::printable(&answer.handoff));
+    let place = match &answer.handoff {
+        Some(token) => format!("behind {}", text::printable(token)),
+        None => "of the session".to_owned(),
+    };
+    let all = format!("{} {place}", text::counted(answer.turns as u64, "turn"));
     parts.push(match answer.matches {
         Some(0) => format!("None of the {all} has those words."),
         Some(matches) => format!(
-            "Found in {} of the {all}; these are the best. Read on with: carrycost handoff search --turn NUMBER", text::count(matches as u64)
+            "Found in {} of the {all}; these are the best. To read on, give --turn NUMBER in place of the words.", text::count(matches as u64)
         ),
         None => format!("From the {all}."),
     });

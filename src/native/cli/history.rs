@@ -105,6 +105,7 @@ fn opening(cause: SegmentCause) -> &'static str {
     match cause {
         SegmentCause::Start => "start",
         SegmentCause::Compaction => "compacted",
+        SegmentCause::Log => "logged",
         SegmentCause::NewRoot => "began again",
         SegmentCause::ContextFell => "context fell",
     }

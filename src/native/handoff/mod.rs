@@ -140,7 +140,15 @@ pub fn search(project: &str, question: &Question) -> Result<Answer> {
     let token = question.load_token.clone().map_or_else(loaded_last, |token| Ok(Some(token)))?;
     let (store, placed) = found(project, &Wanted::of(token.as_deref(), None)?)?;
     let transcripts = Transcripts::of(&store.package(&placed.entry)?.sessions)?;
-    question.answer(placed.entry.load_token, &transcripts)
+    question.answer(Some(placed.entry.load_token), &transcripts)
+}
+
+/// Searches a session's own transcript, the one that it forked from, and those behind the handoff that it loaded.
+pub fn search_session(project: &str, author: Author, question: &Question) -> Result<Answer> {
+    let store =
+        author.session.loaded_handoff().map(|_| HandoffStore::existing(store::PATIENT)).transpose()?;
+    let sessions = save::sessions_behind(author, store.flatten().as_ref(), project);
+    question.answer(None, &Transcripts::of(&sessions)?)
 }
 
 /// The handoffs of the project and its worktrees, or of `all` projects, newest first.

@@ -7,7 +7,7 @@ use super::inspect::{Fence, Sight};
 use super::package::{Package, StoredPath, Writer};
 use super::stage;
 use super::store::{self, HandoffStore};
-use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request};
+use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request, content_words};
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::project::moves::Whereabouts;
 use crate::native::project::workspace;
@@ -56,6 +56,7 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
         if is_draft { Origin::of_draft(status) } else { Origin::of_note(status, note_tokens) }
     });
     let Request { summary, next_task, paths_to_keep, skills_to_keep, load_token } = request;
+    let summary = if is_draft { summary } else { crate::log::disarmed(summary) };
     let fence = Fence::around(project);
     let kept = merged(project, paths_to_keep);
     let mut skills: Vec<String> = Vec::new();
@@ -94,7 +95,7 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
         Some(wanted) => HandoffStore::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?,
         None => HandoffStore::created()?,
     };
-    let sessions = author.map_or(Vec::new(), |author| sessions_behind(author, &store, project));
+    let sessions = author.map_or(Vec::new(), |author| sessions_behind(author, Some(&store), project));
     let package = Package { summary, next_task, paths: stored, skills, origin, sessions, is_draft }.masked();
     Whereabouts::of(project).remember()?;
     let load_token = match revised {
@@ -106,7 +107,8 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
                 Some(earlier) => store.revise(&earlier, project, &package)?,
                 // A draft's next task may be a sentence of ours, which would name every draft alike.
                 None => {
-                    let request = session.and_then(|session| session.agenda().0.pop());
+                    let requests = session.map(|session| session.agenda().0).unwrap_or_default();
+                    let request = requests.into_iter().rfind(|words| content_words(words).nth(1).is_some());
                     store.add(project, request.unwrap_or(&package.next_task), &package)?
                 }
             }
@@ -120,9 +122,9 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
 }
 
 /// The author, the session that it forked from, and those behind the handoff that it loaded.
-fn sessions_behind(
+pub(super) fn sessions_behind(
     Author { session, transcript }: Author,
-    store: &HandoffStore,
+    store: Option<&HandoffStore>,
     project: &str,
 ) -> Vec<Writer> {
     let writer = |id: Option<&str>, transcript| Writer {
@@ -134,6 +136,7 @@ fn sessions_behind(
     let mut sessions = vec![writer(session.id(), PathBuf::from(&*absolute.to_string_lossy()))];
     sessions.extend(session.forked_from().map(|parent| writer(Some(parent), PathBuf::new())));
     let loaded = session.loaded_handoff().and_then(|token| {
+        let store = store?;
         store.package(&Wanted::Token(token.to_owned()).among(store, project).ok()?.entry).ok()
     });
     for earlier in loaded.into_iter().flat_map(|package| package.sessions) {

@@ -42,8 +42,8 @@ pub struct Question {
 
 #[derive(Serialize)]
 pub struct Answer {
-    /// The handoff's token.
-    pub handoff: String,
+    /// The handoff's token; null for a search of a session.
+    pub handoff: Option<String>,
     /// How many turns its sessions have.
     pub turns: usize,
     /// Sessions whose transcripts are gone.
@@ -76,7 +76,7 @@ impl Excerpt {
 }
 
 impl Question {
-    pub(super) fn answer(&self, handoff: String, transcripts: &Transcripts) -> Result<Answer> {
+    pub(super) fn answer(&self, handoff: Option<String>, transcripts: &Transcripts) -> Result<Answer> {
         let query = self.query.as_deref().map(str::trim).filter(|query| !query.is_empty());
         let mut matches = None;
         let (turns, excerpts) = match (self.turn, query) {

@@ -1,4 +1,4 @@
-//! The turns of the sessions behind a handoff, read from their transcripts. Nothing of them is stored.
+//! The turns of the sessions behind a handoff or a log, read from their transcripts. Nothing of them is stored.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
@@ -63,25 +63,49 @@ impl Transcripts {
 
     /// Visits each turn in order, and returns their number.
     pub fn each_turn(&self, visit: &mut dyn FnMut(Turn)) -> Result<usize> {
-        let (mut number, mut tool) = (0, String::new());
+        let (mut number, mut tool) = (0, (0, String::new()));
+        // A search of a live session would otherwise find its own question, and earlier answers.
+        let (mut searches, mut latest_prompt) = (HashSet::new(), 0);
         // Clients write some rows twice, and a fork copies its parent's. A short text may well be said twice.
         let (mut seen, mut latest) = (HashSet::new(), 0);
         let mut take = |event: Event| {
             let (speaker, text) = match event {
-                Event::ToolUse(used) => return used.name.clone_into(&mut tool),
+                Event::ToolUse(used) => {
+                    tool = (used.id, used.name.to_owned());
+                    return;
+                }
                 Event::Prompt(words) => (Speaker::User, words.text().into_owned()),
+                // A fork may hold only the copy.
+                Event::PromptAgain(words) if latest_prompt != key_of(&words.text()) => {
+                    (Speaker::User, words.text().into_owned())
+                }
+                Event::Said(Speech::Interjection, words) => (Speaker::User, words.text()),
+                // Where the turns before a log are at hand, it would only repeat them.
+                Event::Said(Speech::Log, words) if number == 0 => (Speaker::Summary, words.text()),
                 Event::Said(Speech::Answer | Speech::Remark, words) => (Speaker::Agent, words.text()),
                 Event::Said(Speech::Summary, words) => (Speaker::Summary, words.text()),
                 Event::Said(Speech::ToolInput, input) => {
-                    (Speaker::ToolCall, format!("{tool} {}", arguments(input.spelling())))
+                    let (id, name) = &tool;
+                    if name.ends_with("search_handoff")
+                        || input.spelling().contains(" handoff search --session ")
+                    {
+                        searches.insert(*id);
+                        return;
+                    }
+                    (Speaker::ToolCall, format!("{name} {}", arguments(input.spelling())))
                 }
                 // Quoted back, a loaded handoff would be taken for a new load.
-                Event::ToolResult { output, .. } if !output.opening().contains("load_token") => {
+                Event::ToolResult { id, output, .. }
+                    if !output.opening().contains("load_token") && !searches.contains(&id) =>
+                {
                     (Speaker::ToolResult, output.text())
                 }
                 _ => return,
             };
             let key = key_of(&text);
+            if speaker == Speaker::User {
+                latest_prompt = key;
+            }
             let is_repeat =
                 std::mem::replace(&mut latest, key) == key || (text.len() > 200 && !seen.insert(key));
             if !is_repeat && !text.trim().is_empty() {

@@ -28,7 +28,7 @@ pub fn all() -> Vec<Tool> {
             name: "prepare_handoff",
             description: "Save what a fresh session needs to go on, and get its load token.",
             arguments: json!({
-                "summary": {"type": "string", "description": "State, decisions and dead ends; at most 10,000 characters"},
+                "summary": {"type": "string", "description": "State, decisions and dead ends, briefly"},
                 "next_task": {"type": "string", "description": "At most 2,000 characters"},
                 "paths_to_keep": {"type": "array", "items": kept, "description": "Only what the next task needs; at most 50"},
                 "skills_to_keep": strings,
@@ -46,7 +46,7 @@ pub fn all() -> Vec<Tool> {
         },
         Tool {
             name: SEARCH,
-            description: "Look up what was said or run in the sessions behind the loaded handoff. Give words to find, or a turn to read from, or neither to list the user's messages.",
+            description: "Look up what was said or run before a log or summary, or in the sessions behind the loaded handoff. Give words to find, or a turn to read from, or neither to list the user's messages.",
             arguments: json!({
                 "query": {"type": "string"},
                 "turn": {"type": "integer"},
@@ -115,8 +115,18 @@ fn load(caller: &Caller, given: Value) -> Result<String> {
 
 fn search(caller: &Caller, given: Value) -> Result<String> {
     let mut question: Question = arguments(given)?;
-    // Two sessions of one project may each have loaded their own.
-    let loaded = || Some(caller.session().ok()??.loaded_handoff()?.to_owned());
-    question.load_token = question.load_token.filter(|token| !token.trim().is_empty()).or_else(loaded);
+    question.load_token.take_if(|token| token.trim().is_empty());
+    let session = question.load_token.is_none().then(|| caller.session().ok()?).flatten();
+    if let Some(session) = &session {
+        if let Some(transcript) = &caller.transcript()?.filter(|_| session.has_restarted()) {
+            return answer(&handoff::search_session(
+                &caller.project,
+                Author { session, transcript },
+                &question,
+            )?);
+        }
+        // Two sessions of one project may each have loaded their own.
+        question.load_token = session.loaded_handoff().map(str::to_owned);
+    }
     answer(&handoff::search(&caller.project, &question)?)
 }

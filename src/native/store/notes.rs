@@ -11,7 +11,8 @@ use super::objects::{ObjectKind, Sealed};
 use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause};
 
 /// Starts each object of notes. Their layout can change without the store's version, and the calls stay readable.
-const VERSION: u8 = 1;
+/// Version 2 has the layout of version 1, with one more cause of a segment and one more kind of item.
+const VERSION: u8 = 2;
 
 /// A note, with names by their place in the object's list.
 #[derive(Serialize, Deserialize)]
@@ -85,12 +86,12 @@ pub(super) fn sealed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Seale
 /// Notes of a later version count as none, so the audit leaves those calls unsplit.
 pub(super) fn unsealed(object: &Sealed) -> Checked<Vec<Option<Arc<Note>>>> {
     match object.content() {
-        [VERSION, packed @ ..] => Ok(unpacked(packed)?),
+        [1..=VERSION, packed @ ..] => Ok(unpacked(packed)?),
         _ => Ok(Vec::new()),
     }
 }
 
-/// Reads the names and notes of version 1.
+/// Reads the names and notes of version 1 or 2.
 pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>> {
     let (names, notes): (Vec<&str>, Vec<Option<PackedNote>>) = postcard::from_bytes(bytes)?;
     let names = Vec::from_iter(names.into_iter().map(Arc::<str>::from));

@@ -12,6 +12,7 @@ export interface SessionEvent {
 const CAUSES: Record<SegmentCause, string> = {
   start: "Started",
   compaction: "Compacted",
+  log: "Replaced by a log",
   new_root: "Began again",
   context_fell: "Context fell",
 };
