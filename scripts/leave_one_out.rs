@@ -102,9 +102,9 @@ fn main() -> std::io::Result<()> {
     let groups =
         std::env::args().skip(1).map(|group| read_group(group.as_ref())).collect::<Result<Vec<_>, _>>()?;
     let (mut for_autopilot, mut for_advice) = (Vec::new(), Vec::new());
-    for log_horizon in [0.8, 1.0, 1.2, 1.4, 1.6] {
-        for summary_horizon in [0.5, 0.6, 0.7, 0.8, 0.9] {
-            let label = format!("log horizon {log_horizon:.1}, summary horizon {summary_horizon:.1}");
+    for log_horizon in [0.9, 1.0, 1.1, 1.2, 1.4] {
+        for summary_horizon in [0.5, 0.6, 0.65, 0.7, 0.8] {
+            let label = format!("log horizon {log_horizon:.1}, summary horizon {summary_horizon:.2}");
             for_autopilot.push((label, Tuning { log_horizon, summary_horizon, ..Tuning::default() }));
         }
     }

@@ -228,11 +228,6 @@ impl Arrivals {
         self.waiting.extract_if(.., |arrival| arrival.due <= call).collect()
     }
 
-    /// The size of what the next call's prompt will gain.
-    pub fn waiting_bytes(&self) -> u64 {
-        self.waiting.iter().map(|arrival| arrival.bytes).sum()
-    }
-
     pub fn drop_after(&mut self, tick: u64) {
         self.waiting.retain(|arrival| arrival.tick <= tick);
     }

@@ -103,6 +103,11 @@ impl Outlook {
         }
     }
 
+    /// Whether a warm cache is of any use after the pause that begins now. It is not if a log will replace the context.
+    pub fn wants_warmth(&self, is_between_turns: bool) -> bool {
+        !is_between_turns || self.restart(Moment::Prompt).is_none()
+    }
+
     /// The restart to make before the next call.
     pub fn restart(&self, moment: Moment) -> Option<RestartKind> {
         let (kind, from) = match moment {

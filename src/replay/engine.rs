@@ -108,7 +108,7 @@ pub(super) trait Chooser {
     fn restart_before(&self, call: Coming) -> Option<RestartKind>;
 
     /// The most pings to send in the pause that begins now.
-    fn pings(&self) -> u64 {
+    fn pings(&self, _is_between_turns: bool) -> u64 {
         0
     }
 
@@ -165,7 +165,9 @@ impl Segment<'_> {
             chooser.observe(Made { call: &call, context, missed_cache, restart });
             let pause = self.calls.get(index + 1).map(|next| next.pause).or(self.pause_after);
             let interval = call.lifetime.seconds() - PING_LEAD;
-            let wanted = if self.was_kept_warm { 0 } else { chooser.pings() };
+            // A client knows at the start of a pause whether the turn has ended.
+            let is_between_turns = self.calls.get(index + 1).is_none_or(|next| next.after_prompt);
+            let wanted = if self.was_kept_warm { 0 } else { chooser.pings(is_between_turns) };
             let pings = wanted.min(pause.map_or(u64::MAX, |pause| pause / interval));
             warm_for = (call.is_in_period && pings > 0).then(|| pings * interval + call.lifetime.seconds());
             if let Some(rates) = call.counted_rates() {

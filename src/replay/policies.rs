@@ -104,13 +104,11 @@ pub(super) fn replay(
                     (true, false) => Moment::Prompt,
                     (true, true) => Moment::ColdPrompt,
                 };
-                let outlook =
-                    Outlook::of(&live.course.habits, &live.course.situation(&live.rules), options.tuning);
-                outlook
+                live.outlook()
                     .restart(moment)
                     .filter(|kind| if *kind == RestartKind::Log { logs } else { summaries })
             };
-            run(&mut Live { pings, ..Live::new(segment, agent, options, &choose) })
+            run(&mut Live { pings, logs, ..Live::new(segment, agent, options, &choose) })
         }
         Policy::Hindsight => run(&mut cheapest::schedule(&segment, |call| call.after_prompt).as_slice()),
         Policy::Limit => run(&mut cheapest::schedule(&segment, |_| true).as_slice()),
@@ -140,6 +138,7 @@ struct Live<'a> {
     forgotten: f64,
     choose: &'a dyn Fn(&Live, Coming) -> Option<RestartKind>,
     pings: Pings,
+    logs: bool,
     /// The lifetime of the cache that the latest call left; none if it left none.
     lifetime: Option<Lifetime>,
 }
@@ -164,8 +163,13 @@ impl<'a> Live<'a> {
             forgotten: 0.0,
             choose,
             pings: Pings::default(),
+            logs: false,
             lifetime: None,
         }
+    }
+
+    fn outlook(&self) -> Outlook {
+        Outlook::of(&self.course.habits, &self.course.situation(&self.rules), self.rules.tuning)
     }
 }
 
@@ -174,8 +178,9 @@ impl Chooser for Live<'_> {
         (self.choose)(self, call)
     }
 
-    fn pings(&self) -> u64 {
-        self.lifetime.map_or(0, |lifetime| self.pings.on(lifetime))
+    fn pings(&self, is_between_turns: bool) -> u64 {
+        let is_wanted = !self.logs || self.outlook().wants_warmth(is_between_turns);
+        self.lifetime.filter(|_| is_wanted).map_or(0, |lifetime| self.pings.on(lifetime))
     }
 
     fn observe(&mut self, Made { call, context, missed_cache, restart }: Made) {
@@ -227,8 +232,8 @@ impl Chooser for ColdReturns<'_> {
         if is_back && is_big { Some(RestartKind::Log) } else { self.otherwise.restart_before(call) }
     }
 
-    fn pings(&self) -> u64 {
-        self.otherwise.pings()
+    fn pings(&self, is_between_turns: bool) -> u64 {
+        self.otherwise.pings(is_between_turns)
     }
 
     fn observe(&mut self, call: Made) {

@@ -10,8 +10,6 @@ use crate::base::key::Key;
 pub(super) struct Breaks {
     /// A commit was made, or a to-do finished, since the latest call.
     pub milestone: bool,
-    /// The size of what was typed since then.
-    pub typed_bytes: u64,
     /// The tool use that is a milestone if it succeeds.
     awaited: Option<Key>,
     /// How many items of the latest whole to-do list were done.
@@ -28,14 +26,12 @@ impl Breaks {
             Event::ToolResult { id, failed, .. } if self.awaited == Some(*id) => {
                 (self.awaited, self.milestone) = (None, self.milestone || !failed);
             }
-            Event::Prompt(words) => self.typed_bytes += words.bytes(),
             _ => {}
         }
     }
 
     /// Takes in a call, and tells whether a milestone came before it.
     pub fn pass_call(&mut self) -> bool {
-        self.typed_bytes = 0;
         std::mem::take(&mut self.milestone)
     }
 
