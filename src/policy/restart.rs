@@ -86,7 +86,8 @@ impl Situation {
     /// A compaction now. It is expected to leave no less than this segment began with, so a poor one puts off the next.
     pub fn compaction(&self) -> Restart {
         let Basis { floor, opening, allowance, compaction, .. } = self.basis;
-        let uncached = if compaction.reads_cache { 0.0 } else { self.context * (self.prices.input - 1.0) };
+        let input = compaction.uncached_input(self.context, floor) * self.prices.input;
+        let uncached = if compaction.reads_cache { 0.0 } else { input - self.context };
         let fresh = (floor + compaction.kept + allowance).max(opening);
         self.restart(fresh, compaction.summary * self.prices.output + uncached.max(0.0))
     }

@@ -229,7 +229,10 @@ impl Segment<'_> {
         let (write_price, compaction) = (rates.cache_write(call.lifetime) / 1e6, self.terms.compaction);
         let summary = match (kind, compaction.reads_cache, call.miss) {
             (RestartKind::Log, ..) => 0.0,
-            (_, false, _) => carried * rates.input / 1e6 + priced(rates, 0.0, compaction.summary),
+            (_, false, _) => {
+                compaction.uncached_input(carried, self.floor) * rates.input / 1e6
+                    + priced(rates, 0.0, compaction.summary)
+            }
             (_, true, Some(_)) => carried * write_price + priced(rates, 0.0, compaction.summary),
             (_, true, None) => priced(rates, carried, compaction.summary),
         };

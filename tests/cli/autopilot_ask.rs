@@ -139,6 +139,11 @@ fn pings_are_few_timely_and_never_past_a_limit() {
     for refused in [json!({"pings": 2}), json!({"idle_seconds": 295}), json!({"quota_used": 95})] {
         assert!(!client.pings(refused.clone()), "{refused}");
     }
+    // The next prompt gets a log, which a warm cache makes no cheaper.
+    assert!(
+        !client.pings(json!({"between_turns": true}))
+            && Client::at(COLD_LOG).pings(json!({"between_turns": true}))
+    );
     client.sandbox.settings("[budget]\nsession = 1");
     assert!(!client.pings(json!({})));
 }

@@ -387,7 +387,7 @@ fn the_population() {
     let sandbox = Sandbox::new();
     let figure = |value: &Value| value.as_f64().unwrap();
     let documented = [
-        ("claude", 24.8, &[("autopilot", 464.0), ("cold-resumes", 178.0)][..]),
+        ("claude", 30.3, &[("autopilot", 505.0), ("cold-resumes", 176.0), ("cache-lifetime", 67.0)][..]),
         (
             "codex",
             25.8,

@@ -85,7 +85,8 @@ impl Adapter for Pi {
     type Row<'a> = Row<'a>;
 
     const PROFILE: Profile = Profile {
-        compaction: Compaction { reads_cache: false, kept: 20_000.0, ..Compaction::PLAIN },
+        // It leaves out thinking and all past 2,000 characters of a result: two thirds of a median real session.
+        compaction: Compaction { reads_cache: false, sent_share: 0.35, kept: 20_000.0, ..Compaction::PLAIN },
         session_folders: files::session_folders,
         clear_command: "/new",
         handoff_skill: Some("/skill:carrycost-handoff"),

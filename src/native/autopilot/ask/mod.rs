@@ -67,7 +67,9 @@ fn answer(question: &Question) -> Result<Answer> {
         Occasion::Start => case.at_start()?,
         Occasion::Prompt { idle_seconds } => case.at_prompt(idle_seconds)?,
         Occasion::Step => restart::before_call(&mut case, &|_| Moment::Step)?,
-        Occasion::Idle { idle_seconds, pings, between_turns } => warmth::in_pause(&mut case, idle_seconds, pings, between_turns)?,
+        Occasion::Idle { idle_seconds, pings, between_turns } => {
+            warmth::in_pause(&mut case, idle_seconds, pings, between_turns)?
+        }
         Occasion::Lightened { bytes } => case.log(Deed::Lightened { bytes })?,
         Occasion::Restarted { kind, window } => case.log(Deed::Restarted { kind, window })?,
     };

@@ -35,7 +35,12 @@ pub enum Occasion {
     /// Inside a turn, before the next request.
     Step,
     /// The time that the last answer named has passed, in a pause that has had so many pings.
-    Idle { idle_seconds: u64, pings: u64, #[serde(default)] between_turns: bool },
+    Idle {
+        idle_seconds: u64,
+        pings: u64,
+        #[serde(default)]
+        between_turns: bool,
+    },
     /// A restart that was asked for has happened. `window` is the client's own, in tokens.
     Restarted { kind: RestartKind, window: Option<u64> },
 }

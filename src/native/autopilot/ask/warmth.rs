@@ -16,7 +16,12 @@ const NEARLY_FULL: f64 = 90.0;
 /// A ping that is sent with fewer seconds left could arrive too late, and write the whole context.
 const LEAST_SECONDS_LEFT: u64 = 10;
 
-pub(super) fn in_pause(case: &mut Case, idle_seconds: u64, sent: u64, is_between_turns: bool) -> Result<Answer> {
+pub(super) fn in_pause(
+    case: &mut Case,
+    idle_seconds: u64,
+    sent: u64,
+    is_between_turns: bool,
+) -> Result<Answer> {
     let Some((lifetime, status)) = case.status()?.and_then(|status| Some((status.cache_lifetime?, status)))
     else {
         return Ok(Answer::default());
@@ -25,7 +30,8 @@ pub(super) fn in_pause(case: &mut Case, idle_seconds: u64, sent: u64, is_between
     let is_warm = Cache::of(&status, &case.live_facts(&status, Some(idle_seconds)))
         .is_some_and(|cache| cache.seconds_left >= LEAST_SECONDS_LEFT);
     let can_log = case.levers.restarts && case.session.unloggable_segment != Some(status.segment);
-    let is_wanted = status.outlook().is_some_and(|outlook| !can_log || outlook.wants_warmth(is_between_turns));
+    let is_wanted =
+        status.outlook().is_some_and(|outlook| !can_log || outlook.wants_warmth(is_between_turns));
     if sent >= case.levers.pings.on(lifetime) || !is_warm || !is_wanted {
         return Ok(Answer::default());
     }
