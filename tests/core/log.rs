@@ -128,6 +128,7 @@ fn a_fork_that_has_only_the_log_goes_on_from_it() {
     let mut script = working_session();
     let first = text(&script);
     script.log_at(&first, "yes").call(9_000);
+    script.rows.last_mut().unwrap()["gitBranch"] = "tax".into();
     let second = text(&script);
     assert_eq!(text(&forked(&script)), second);
     let (before, _) = first.split_once("newest result").unwrap();
@@ -190,7 +191,7 @@ fn no_text_passes_for_the_users_and_three_logs_lose_none_of_theirs() {
 fn a_full_log_gives_up_tool_lines_then_replies_then_pasted_text_and_never_a_prompt() {
     let filled = |tools: usize, reply: usize, pasted: usize, typed: usize| {
         let mut script = Script::in_folder("/shop");
-        script.prompt(&format!("begin {} end", "pasted ".repeat(pasted))).call(900);
+        script.prompt(&format!("begin {}end", "pasted ".repeat(pasted))).call(900);
         for turn in 0..30 {
             script.prompt(&format!("prompt {turn} {}", "word ".repeat(typed)));
             for tool in 0..tools {
@@ -370,7 +371,10 @@ fn real_logs_are_a_small_share_of_what_their_contexts_gained() {
             for row in std::fs::read(&file).unwrap().split_inclusive(|byte| *byte == b'\n') {
                 session.push(row);
                 let status = session.status();
-                let gained = status.context.zip(status.floor).map_or(0, |(context, floor)| context - floor);
+                let gained = status
+                    .context
+                    .zip(status.floor)
+                    .map_or(0, |(context, floor)| context.saturating_sub(floor));
                 if !is_measured && status.segment == 0 && gained > 80_000 {
                     is_measured = true;
                     shares.extend(session.log(&surroundings()).map(|log| log.tokens as f64 / gained as f64));
