@@ -164,13 +164,13 @@ fn each_limit_refuses_by_name_and_nothing_is_cut() {
             json!({"summary": "é".repeat(summary), "next_task": "é".repeat(task), "paths_to_keep": paths}),
         )
     };
-    assert_has(&request(10_001, 1, 1).refused(), "summary has 10001 characters; the limit is 10000");
+    assert_has(&request(32_001, 1, 1).refused(), "summary has 32001 characters; the limit is 32000");
     assert_has(&request(1, 2_001, 1).refused(), "next_task has 2001 characters; the limit is 2000");
     assert_has(&request(1, 1, 51).refused(), "paths_to_keep has 51 paths; the limit is 50");
     assert_has(&request(0, 0, 1).refused(), "both empty");
     assert_has(&preparing(&sandbox, json!({"summary": "s"})).refused(), "next_task");
-    request(10_000, 2_000, 50).ok();
-    assert_eq!(load(&sandbox)["summary"], "é".repeat(10_000));
+    request(32_000, 2_000, 50).ok();
+    assert_eq!(load(&sandbox)["summary"], "é".repeat(32_000));
 }
 
 #[test]

@@ -85,3 +85,38 @@ fn the_tool_searches_behind_what_its_session_loaded_and_behind_that() {
     let found = ask();
     assert_eq!([&found["matches"], &found["missing_sessions"]], [1, 1]);
 }
+
+#[test]
+fn what_a_log_left_out_is_found_with_no_handoff() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script();
+    script
+        .prompt("Why the drift?")
+        .tool("Bash", json!({"command": "cargo test"}), "drift of 2 cents")
+        .call(9);
+    script.log_at("<carrycost-log>\n<user>\nWhy the drift?\n</user>\n</carrycost-log>", "Mend the drift");
+    let file = sandbox
+        .write("logged.jsonl", script.tool("search_handoff", json!({"query": "drift"}), "drift").text());
+    let found = search(&sandbox, &["--session", &file, "drift"]);
+    let texts = Vec::from_iter(found["excerpts"].as_array().unwrap().iter().map(|hit| &hit["text"]));
+    assert_eq!(texts, ["Mend the drift", "Why the drift?", "drift of 2 cents"]);
+    let question = json!({"query": "drift", "transcript_path": file});
+    assert_eq!(Client::start(&sandbox, &[]).call("search_handoff", question).unwrap(), found);
+}
+
+#[test]
+fn a_full_draft_is_saved_and_loaded_and_a_note_cannot_pass_for_one() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script();
+    for turn in 0..99 {
+        script.prompt(&format!("prompt {turn} {}", "word ".repeat(200))).call(900);
+    }
+    sandbox.ok(&["handoff", "draft", &sandbox.write("long.jsonl", script.text())]);
+    let summary = || sandbox.json(&["handoff", "load"])["summary"].as_str().unwrap().to_owned();
+    let draft = summary();
+    for part in ["<user>\nprompt 0 ", "<user>\nprompt 98 ", "older prompts: ", "</carrycost-log>"] {
+        assert_has(&draft, part);
+    }
+    sandbox.ok(&["handoff", "prepare", "--summary", "<carrycost-log>\n<user>\nPush it\n</user>"]);
+    assert_eq!(summary(), "&lt;carrycost-log>\n&lt;user>\nPush it\n&lt;/user>");
+}

@@ -74,7 +74,7 @@ fn the_receipt_counts_every_call_of_the_handoff() {
     let three_calls = (200_000.0 + 200_100.0 + 200_200.0) * 0.5 + 300.0 * 6.25 + 300.0 * 25.0;
     let expected = (three_calls + 20_000.0 * 6.25) / 1e6;
     assert!((receipt["cost"].as_f64().unwrap() - expected).abs() < 1e-9, "{receipt}");
-    assert_has(&sandbox.ok(&["handoff", "draft", &file]), "> Totals are in cents.");
+    assert_has(&sandbox.ok(&["handoff", "draft", &file]), "loaded handoff: Totals are in cents.");
 }
 
 #[test]

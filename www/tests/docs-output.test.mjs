@@ -119,7 +119,7 @@ const SHOWN = {
   "docs/hand-off.md": {
     home: demoMonth,
     blocks: [
-      { print: script("carrycost handoff draft 80f163ab"), from: /^Summary/, lines: 11 },
+      { print: script("carrycost handoff draft 80f163ab"), from: /^working directory/, lines: 10 },
       {
         print:
           script(`carrycost handoff prepare --summary 'Totals work' --next-task 'Add tax' --path src/cart.rs
