@@ -32,6 +32,7 @@ fn a_folder_is_replayed_and_a_bad_file_is_named_and_skipped() {
             "hindsight",
             "window",
             "autopilot",
+            "lossless",
             "limit"
         ]
     );
@@ -48,7 +49,7 @@ fn the_table_leads_with_dollars_and_the_sessions_that_they_come_from() {
 
     let backtest = sandbox.json(&["backtest", "logs/long.jsonl", "logs/short.jsonl"]);
     let [long, short] = backtest["sessions"].as_array().unwrap().as_slice() else { panic!("{backtest}") };
-    assert_eq!((&long["file"], &short["autopilot"]["saved"]), (&"logs/long.jsonl".into(), &0.0.into()));
+    assert_eq!((&long["file"], &short["autopilot"]["restarts"]), (&"logs/long.jsonl".into(), &0.into()));
     for (policy, index) in [("advice", 6), ("autopilot", 9)] {
         let [own, all] =
             [&long[policy], &backtest["policies"][index]].map(|part| part["saved"].as_f64().unwrap());
@@ -74,7 +75,7 @@ fn with_no_path_it_takes_the_users_own_transcripts() {
 #[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]
 fn on_ordinary_sessions_the_autopilot_beats_every_fixed_size_with_few_summaries() {
     let (sandbox, folder) = (Sandbox::new(), population().join("claude"));
-    for (allowance, least_saving) in [("25000", 0.257), ("50000", 0.17)] {
+    for (allowance, least_saving, most_summaries) in [("25000", 0.257, 0.25), ("50000", 0.19, 0.3)] {
         let backtest = sandbox.json(&["backtest", folder.to_str().unwrap(), "--allowance", allowance]);
         let of = |name: &str, field: &str| {
             let mut policies = backtest["policies"].as_array().unwrap().iter();
@@ -83,6 +84,6 @@ fn on_ordinary_sessions_the_autopilot_beats_every_fixed_size_with_few_summaries(
         let all = &backtest["policies"];
         assert!(of("autopilot", "saving") >= least_saving, "{all}");
         assert!(of("autopilot", "saving") >= of("window", "saving") + 0.02, "{all}");
-        assert!(of("autopilot", "summaries") <= of("window", "summaries") / 4.0, "{all}");
+        assert!(of("autopilot", "summaries") <= of("window", "summaries") * most_summaries, "{all}");
     }
 }

@@ -83,7 +83,13 @@ fn a_five_minute_cache() {
         assert_saves(&pausing_in(1), "cache-lifetime", 10.0 * 21_100.0 * 3.75 - 21_000.0 * (6.25 - 0.5));
     assert_has(&words, "only 1 of 110 calls");
     assert_has(&words, "set promptCacheTtl to \"5m\"");
-    assert_silent(&pausing_in(10), "cache-lifetime");
+    let subscriber = pausing_in(1);
+    subscriber.settings("[usage]\nplan_fee = 100");
+    assert_silent(&subscriber, "cache-lifetime");
+    // Where every session pauses, it pays only because two pings bridge the pause. Two more follow the last call.
+    let pings = 2.0 * (21_000.0 + 21_100.0) * 0.5;
+    let words = assert_saves(&pausing_in(10), "cache-lifetime", 10.0 * (21_100.0 * 3.75 - pings));
+    assert_has(&words, "on top of the autopilot's");
 }
 
 #[test]
@@ -142,9 +148,9 @@ fn what_is_listed_with_no_use_seen() {
     assert_has(&words, r#"add {"serverName":"my.wiki"} to deniedMcpServers"#);
     assert_saves(&sandbox, AGENT, 10.0 * 400.0 * 11.75);
     let audit = sandbox.json(&["audit"]);
-    assert_eq!(ids(&audit), ["unused", SERVER, AGENT]);
+    assert_eq!(ids(&audit), ["autopilot", "unused", SERVER, AGENT]);
     assert_dollars(&audit["saving"], by_name);
-    assert_has(audit["words"]["verdict"].as_str().unwrap(), "This change would have saved $0.12");
+    assert_has(audit["words"]["verdict"].as_str().unwrap(), "would have saved $0.12");
     assert_eq!([&audit["findings"][1]["canApply"], &audit["findings"][1]["isOptIn"]], [false, true]);
     let all = [
         lint,
@@ -172,7 +178,7 @@ fn a_typed_command_and_a_subagents_call_are_uses() {
     assert_silent(&sandbox, SERVER);
     let typed =
         plain(|script| work(listings(script).prompt("<command-name>/mcp__my_wiki__ask</command-name>")));
-    assert_eq!(ids(&typed.json(&["audit"])), ["unused", AGENT]);
+    assert_eq!(ids(&typed.json(&["audit"])), ["autopilot", "unused", AGENT]);
 }
 
 #[test]
@@ -183,7 +189,7 @@ fn a_server_that_a_hook_calls_is_in_use() {
         let sandbox = plain(|script| work(listings(script)));
         let root = if is_the_projects { &sandbox.project } else { &sandbox.home };
         sandbox.write(root.join(".claude/settings.json"), hooks.to_string());
-        assert_eq!(ids(&sandbox.json(&["audit"])), ["unused", AGENT]);
+        assert_eq!(ids(&sandbox.json(&["audit"])), ["autopilot", "unused", AGENT]);
     }
 }
 
@@ -221,7 +227,7 @@ fn no_saving_is_claimed_where_the_setting_would_be_overridden() {
     }
     let sandbox = pausing();
     for (name, value) in [("CLAUDE_CODE_PROMPT_CACHE_TTL", "5m"), ("FORCE_PROMPT_CACHING_5M", "1")] {
-        assert_eq!(sandbox.command(&["audit", "--json"]).env(name, value).json()["findings"], json!([]));
+        assert_eq!(ids(&sandbox.command(&["audit", "--json"]).env(name, value).json()), ["autopilot"]);
     }
     let own = sandbox.write(sandbox.home.join(".claude/settings.json"), r#"{"promptCacheTtl": "5m"}"#);
     assert_eq!(ids(&sandbox.json(&["audit"])), ["cache-lifetime"], "the user's own value is only replaced");
@@ -390,8 +396,8 @@ fn the_population() {
         ("claude", 30.3, &[("autopilot", 505.0), ("cold-resumes", 176.0), ("cache-lifetime", 67.0)][..]),
         (
             "codex",
-            25.8,
-            &[("autopilot", 53.0), ("fast-mode", 17.0), ("cold-resumes", 3.0), ("codex:long-output", 13.0)],
+            20.4,
+            &[("autopilot", 37.0), ("fast-mode", 17.0), ("cold-resumes", 10.0), ("codex:long-output", 13.0)],
         ),
     ];
     for (agent, percent, findings) in documented {

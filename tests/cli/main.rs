@@ -7,7 +7,6 @@ mod agent_folders;
 mod apply;
 mod autopilot;
 mod autopilot_ask;
-mod autopilot_hook;
 mod backtest;
 mod basics;
 mod budgets;

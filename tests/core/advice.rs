@@ -206,7 +206,8 @@ fn a_compaction_is_priced_as_the_client_makes_it() {
     let mut status = read(case_text("steady-red")).status();
     let position = Position::after_calls(166_500.0, 40_000.0, 115.0, 12.5);
     let claude = (65_000, 4_000.0 * 25.0 + 18_000.0 * 0.5 + 47_000.0 * 6.25);
-    let pi = (85_000, 4_000.0 * 25.0 + 166_500.0 * (5.0 - 0.5) + 85_000.0 * 6.25);
+    let pi_sends = 0.35 * (166_500.0 - 40_000.0 - 20_000.0);
+    let pi = (85_000, 4_000.0 * 25.0 + pi_sends * 5.0 - 166_500.0 * 0.5 + 85_000.0 * 6.25);
     for (agent, (context, microdollars)) in [(Agent::Claude, claude), (Agent::Pi, pi)] {
         status.advice.basis.compaction = Compaction::of(Some(agent));
         let compact = Advice::supposing(&status, position).options[1];

@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use carrycost::Session;
 use carrycost::policy::Verdict;
 use carrycost::policy::geometry::Lamp;
+use carrycost::present::autopilot_line::AutopilotPlan;
 use carrycost::present::statusline::signal::{self, Stage};
 use carrycost::present::statusline::{LiveFacts, Look, render};
 use carrycost::report::Status;
@@ -62,15 +63,27 @@ fn with_a_cold_cache_each_choice_has_the_cold_write_in_it() {
 }
 
 #[test]
-fn the_autopilot_and_a_handoff_under_way_ask_for_no_restart() {
+fn the_autopilot_asks_for_no_restart_and_gives_the_sum_of_a_cold_cache() {
+    let status = read(case_text("steady-red")).status();
+    let [warm, cold] = [LiveFacts::default(), once_cold()]
+        .map(|live| LiveFacts { autopilot: Some(AutopilotPlan::AtSize(200_000)), ..live });
+    let (line, cold_line) = (plain(&status, &warm), plain(&status, &cold));
+    assert!(line.starts_with("🟢 Autopilot compacts at 200k ·") && line.lines().count() == 1, "{line}");
+    assert!(
+        cold_line.starts_with("🟡") && cold_line.ends_with("writes it again, for about $1.04."),
+        "{cold_line}"
+    );
+    assert_eq!([signal::notice(&status, &warm), signal::notice(&status, &cold)], [None, None]);
+}
+
+#[test]
+fn a_handoff_under_way_asks_for_no_restart() {
     let status = read(case_text("steady-red")).status();
     for mut live in [LiveFacts::default(), once_cold()] {
-        for (autopilot, stage, opening) in [
-            (true, None, "🟢 Autopilot on ·"),
-            (false, Some(Stage::Writing), "⚪ Saving a handoff ·"),
-            (false, Some(Stage::Saved), "🟡 Saved. Run /clear ·"),
-        ] {
-            (live.autopilot, live.handoff) = (autopilot, stage);
+        for (stage, opening) in
+            [(Stage::Writing, "⚪ Saving a handoff ·"), (Stage::Saved, "🟡 Saved. Run /clear ·")]
+        {
+            live.handoff = Some(stage);
             let line = plain(&status, &live);
             assert!(line.starts_with(opening) && line.lines().count() == 1, "{line}");
             assert_eq!(signal::notice(&status, &live), None);

@@ -38,10 +38,14 @@ pub(super) fn autopilot<'a>(history: &PastSessions) -> Option<Proposal<'a>> {
     let peak = due.iter().map(|forecast| forecast.peak).max()?;
     let sum = |count: fn(&Forecast) -> usize| due.iter().map(count).sum::<usize>();
     let (logs, summaries) = (sum(|it| it.logs), sum(|it| it.summaries));
-    let restarts = match logs {
-        0 => counted(summaries, "time"),
+    let restarted = counted(sum(|it| it.restarted_sessions), "session");
+    let grew =
+        format!("Contexts grew to {} tokens, and every call pays for all of it.", text::tokens(peak as f64));
+    let evidence = match (logs, summaries) {
+        (0, 0) => "It keeps the cache warm through short pauses, and leaves out the descriptions of what you never use.".to_owned(),
+        (0, _) => format!("{grew} It would have compacted {} in {restarted}.", counted(summaries, "time")),
         _ => format!(
-            "{}, {} of them from a log with no wait,",
+            "{grew} It would have restarted {} in {restarted}, {} of them with no wait.",
             counted(logs + summaries, "time"),
             text::count(logs as u64)
         ),
@@ -49,11 +53,7 @@ pub(super) fn autopilot<'a>(history: &PastSessions) -> Option<Proposal<'a>> {
     Some(Proposal {
         id: AUTOPILOT.to_owned(),
         title: "Turn the autopilot on".to_owned(),
-        evidence: format!(
-            "Contexts grew to {} tokens, and every call pays for all of it. It would have restarted {restarts} in {}.",
-            text::tokens(peak as f64),
-            counted(sum(|it| it.restarted_sessions), "session")
-        ),
+        evidence,
         action: "Run `carrycost autopilot on`.".to_owned(),
         gives_up: "A restart replaces the conversation with a log or a summary, and loses detail.",
         changes: due.iter().map(|forecast| (forecast.agent, change_of(forecast))).collect(),
