@@ -36,7 +36,7 @@ fn a_folder_is_replayed_and_a_bad_file_is_named_and_skipped() {
             "limit"
         ]
     );
-    assert_eq!((&policies[7]["share"], &policies[10]["shareOfLimit"]), (&1.0.into(), &1.0.into()));
+    assert_eq!((&policies[7]["share"], &policies[11]["shareOfLimit"]), (&1.0.into(), &1.0.into()));
     assert!(policies[8]["size"].is_u64() && policies[9]["size"].is_null());
 }
 
@@ -51,9 +51,9 @@ fn the_table_leads_with_dollars_and_the_sessions_that_they_come_from() {
     let [long, short] = backtest["sessions"].as_array().unwrap().as_slice() else { panic!("{backtest}") };
     assert_eq!((&long["file"], &short["autopilot"]["restarts"]), (&"logs/long.jsonl".into(), &0.into()));
     for (policy, index) in [("advice", 6), ("autopilot", 9)] {
-        let [own, all] =
-            [&long[policy], &backtest["policies"][index]].map(|part| part["saved"].as_f64().unwrap());
-        assert!(own > 0.0 && (own - all).abs() < 1e-9, "{policy}: {own} of {all}");
+        let [own, other, all] = [&long[policy], &short[policy], &backtest["policies"][index]]
+            .map(|part| part["saved"].as_f64().unwrap());
+        assert!(own > 0.0 && (own + other - all).abs() < 1e-9, "{policy}: {own} of {all}");
     }
     let unchanged = sandbox.ok(&["backtest", "logs/short.jsonl"]);
     assert!(

@@ -149,9 +149,10 @@ fn what_is_listed_with_no_use_seen() {
     assert_saves(&sandbox, AGENT, 10.0 * 400.0 * 11.75);
     let audit = sandbox.json(&["audit"]);
     assert_eq!(ids(&audit), ["autopilot", "unused", SERVER, AGENT]);
-    assert_dollars(&audit["saving"], by_name);
-    assert_has(audit["words"]["verdict"].as_str().unwrap(), "would have saved $0.12");
-    assert_eq!([&audit["findings"][1]["canApply"], &audit["findings"][1]["isOptIn"]], [false, true]);
+    // The autopilot shortens the same skill, which then counts once, and the plugin's too.
+    assert_dollars(&audit["saving"], by_name + 10.0 * (500.0 - 4.0) * 11.75);
+    assert_has(audit["words"]["verdict"].as_str().unwrap(), "would have saved $0.18");
+    assert_eq!([&audit["findings"][2]["canApply"], &audit["findings"][2]["isOptIn"]], [false, true]);
     let all = [
         lint,
         ("Skill", json!({"skill": "deploy"})),
@@ -230,7 +231,11 @@ fn no_saving_is_claimed_where_the_setting_would_be_overridden() {
         assert_eq!(ids(&sandbox.command(&["audit", "--json"]).env(name, value).json()), ["autopilot"]);
     }
     let own = sandbox.write(sandbox.home.join(".claude/settings.json"), r#"{"promptCacheTtl": "5m"}"#);
-    assert_eq!(ids(&sandbox.json(&["audit"])), ["cache-lifetime"], "the user's own value is only replaced");
+    assert_eq!(
+        ids(&sandbox.json(&["audit"])),
+        ["autopilot", "cache-lifetime"],
+        "the user's own value is only replaced"
+    );
     sandbox.write(own, variable.to_string());
     assert_silent(&sandbox, "cache-lifetime");
 }

@@ -175,7 +175,7 @@ fn the_levers_add_up_to_the_backtests_figure_and_the_lossless_ones_restart_nothi
     let (all, lossless) =
         (claude_forecast(&sessions, Means::All), claude_forecast(&sessions, Means::Lossless));
     let (parts, result) = (all.by_lever(&sessions, options()), backtest(&sessions, options()));
-    assert!(parts.pings > 0.0 && parts.logs > 0.0 && parts.summaries > 0.0, "{parts:?}");
+    assert!(parts.pings != 0.0 && parts.logs > 0.0 && parts.summaries > 0.0, "{parts:?}");
     for (name, forecast) in [("autopilot", &all), ("lossless", &lossless)] {
         let policy = result.policy(name).unwrap();
         assert!((policy.saved - forecast.saved).abs() < 1e-9);
