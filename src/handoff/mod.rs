@@ -5,8 +5,6 @@ mod package;
 mod request;
 mod token;
 
-#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
-pub(crate) use crate::log::abridged;
 pub(crate) use draft::draft;
 pub use package::{Listed, Loaded, LoadedPath, Origin, Prepared, PreparedPath, Symbol};
 pub(crate) use request::MAX_NAME;

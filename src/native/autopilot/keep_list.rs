@@ -1,7 +1,7 @@
 //! What a compaction's summary must keep. The client adds it to its own request for the summary.
 
 use crate::Session;
-use crate::handoff::abridged;
+use crate::log::abridged;
 use crate::native::output::json;
 
 const FILES: usize = 15;
