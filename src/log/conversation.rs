@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::abridged;
-use super::entry::{Entry, Kind, beginning};
+use super::entry::{Entry, Kind, beginning, one_line};
 use super::record::Record;
 use crate::agents::{Access, Body, Event, LOG_OPENING, Speech, ToolUse, dialogue};
 use crate::base::key::Key;
@@ -266,7 +266,7 @@ impl Conversation {
 
     fn keep_result(&mut self, line: &str, output: Body, tick: u64) {
         let text = output.text_within(RESULTS_BYTES).filter(|text| !text.trim().is_empty());
-        let whole = |text: String| format!("{}\n{}", super::page::one_line(line), text.trim_end());
+        let whole = |text: String| format!("{}\n{}", one_line(line), text.trim_end());
         self.results.push(Entry { kind: Kind::Result, text: text.map(whole).unwrap_or_default(), tick });
         let bytes = |results: &[Entry]| results.iter().map(|result| result.text.len()).sum::<usize>();
         while self.results.len() > RESULTS || bytes(&self.results) > RESULTS_BYTES {

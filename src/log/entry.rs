@@ -1,5 +1,8 @@
 //! One item of a log, and its spelling. Only the user's words stand bare: every other line starts with a label or a bar.
 
+use crate::base::text::clipped;
+
+const LINE_CHARACTERS: usize = 140;
 const USER_OPENING: &str = "<user>";
 const USER_CLOSING: &str = "</user>";
 const BAR: &str = "|";
@@ -142,6 +145,15 @@ pub(super) fn beginning(text: &str, bytes: usize) -> &str {
         .rfind([' ', '\n'])
         .filter(|at| start.len() - at < LONGEST_WORD_BYTES)
         .map_or(start, |at| &start[..at])
+}
+
+/// `text` as the one line that a tool call gets.
+pub(super) fn one_line(text: &str) -> String {
+    let line = Vec::from_iter(text.split_whitespace()).join(" ");
+    match clipped(&line, LINE_CHARACTERS) {
+        whole if whole.len() == line.len() => line,
+        _ => format!("{}…", clipped(&line, LINE_CHARACTERS - 1)),
+    }
 }
 
 /// Adds a backslash to each closing tag in the user's words, or takes one away.

@@ -6,7 +6,9 @@ mod page;
 mod record;
 
 pub(crate) use conversation::Conversation;
-pub(crate) use page::{Work, disarmed};
+pub(crate) use page::Work;
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use page::disarmed;
 
 use crate::base::text;
 use crate::secrets::masked;
