@@ -1,6 +1,6 @@
 //! The allowance: how far above the session's floor a restarted context stands once the work is under way again.
 
-use super::autopilot::RestartKind;
+use super::restart_kind::RestartKind;
 use crate::agents::Agent;
 
 /// The allowance of a user whose own restarts have not been measured.

@@ -3,23 +3,14 @@
 
 use serde::{Deserialize, Serialize};
 
+pub use super::restart_kind::RestartKind;
 use super::{Habits, Situation, Tuning};
-use crate::pricing::Lifetime;
+use crate::base::lifetime::Lifetime;
 
 /// A log on a cold return saves at once, so it only has to shed this many times the least that any restart must.
 const COLD_LOG_SHED: f64 = 2.0;
 /// A ping is sent this many seconds before the cache would expire.
 const PING_LEAD: u64 = 30;
-
-/// How a context is made small again.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-pub enum RestartKind {
-    /// The model writes a summary.
-    Summary,
-    /// The conversation is replaced by a record of what was said, with no model call.
-    Log,
-}
 
 /// What the autopilot has been set to do in an agent that takes its plugin.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -16,7 +16,7 @@ const ASSUMED_GROWTH: f64 = 1_500.0;
 /// The most calls that a restart may take to pay back, however slowly the context grows: the work may end.
 const LONGEST_PAYBACK: f64 = 22.0;
 /// A log is expected to be this share of what the context has gained, up to [`LARGEST_LOG`] tokens.
-const LOG_SHARE: f64 = 0.06;
+const LOG_SHARE: f64 = 0.09;
 const LARGEST_LOG: f64 = 20_000.0;
 
 /// What to do.

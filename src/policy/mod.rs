@@ -7,6 +7,7 @@ mod course;
 mod delay;
 pub mod geometry;
 mod restart;
+mod restart_kind;
 mod tuning;
 
 pub use allowance::{ALLOWANCE_TOKENS, Allowances, LOG_ALLOWANCE_TOKENS, estimate_allowance};

@@ -85,7 +85,7 @@ impl AutopilotPlan {
 /// The line on the screen in place of a log of `size` tokens.
 pub fn logged(status: &Status, size: u64) -> String {
     format!(
-        "carrycost: {} tokens of context became a log of {}, with all your words in it.",
+        "carrycost: {} tokens of context became a log of {}, which keeps your prompts.",
         tokens(status.context.unwrap_or_default() as f64),
         tokens(size as f64)
     )

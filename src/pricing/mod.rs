@@ -16,7 +16,9 @@ pub use family::{bytes_per_token, provider_cache_seconds};
 pub use model_id::{canonical_id, short_name};
 pub use prices::Prices;
 pub(crate) use prices::basis_in_words;
-pub use rates::{Lifetime, Rates, Terms};
+pub use rates::{Rates, Terms};
+
+pub use crate::base::lifetime::Lifetime;
 pub use tariff::Tariff;
 
 /// The price of a cache write over that of a read, as it is taken for a model whose prices give none.

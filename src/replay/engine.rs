@@ -13,7 +13,7 @@ pub const PROTOCOL_ALLOWANCE: f64 = 25_000.0;
 /// The part of that allowance which is the summary itself and what the client adds to it. A log takes its place.
 const SUMMARY_ROOM: f64 = 5_000.0;
 /// A log is this share of all that the context has gained, up to [`LARGEST_LOG`].
-const LOG_SHARE: f64 = 0.06;
+const LOG_SHARE: f64 = 0.09;
 const LARGEST_LOG: f64 = 20_000.0;
 /// After any restart the agent makes this many more calls to find its feet, each with [`RECOVERY_OUTPUT`].
 const RECOVERY_CALLS: f64 = 3.0;

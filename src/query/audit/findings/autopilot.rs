@@ -3,16 +3,9 @@
 use super::history::PastSessions;
 use super::{Change, Proposal, counted};
 use crate::base::text;
-use crate::replay::{self, Conversation, Forecast, Means, Options, Rework, Scenario, Steering};
+use crate::replay::{Forecast, Rework, Scenario};
 
 pub(super) const AUTOPILOT: &str = "autopilot";
-
-/// One forecast for each agent that has calls and would be steered.
-pub(super) fn forecasts(sessions: &[Conversation], options: Options) -> Vec<Forecast> {
-    let mut all = replay::forecasts(sessions, Means::All, options);
-    all.retain(|forecast| forecast.sessions > 0 && forecast.steering != Steering::Nothing);
-    all
-}
 
 pub(super) fn steered_by<'a>(forecasts: Vec<Forecast>) -> Box<Rework<'a>> {
     Box::new(move |scenario: &mut Scenario| {

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use super::{AgentSetup, Change, autopilot};
+use super::{AgentSetup, Change};
 use crate::Settings;
 use crate::account::Priced;
 use crate::agents::Agent;
@@ -11,7 +11,8 @@ use crate::base::key::{KeyMap, KeySet};
 use crate::pricing::Prices;
 use crate::record::ItemKind;
 use crate::replay::{
-    Conversation, Forecast, HeldText, Options, PastCall, Rework, Scenario, Share, key_of_named,
+    self, Conversation, Forecast, HeldText, Means, Options, PastCall, Rework, Scenario, Share, Steering,
+    key_of_named,
 };
 
 /// This many of an agent's newest sessions show how it is used now.
@@ -78,8 +79,10 @@ impl<'a> Gathering<'a> {
             used.extend(servers.iter().flatten().map(|server| key_of_named(ItemKind::McpServer, server)));
         }
         let options = Options::under(settings);
+        let mut forecasts = replay::forecasts(&sessions, Means::All, options);
+        forecasts.retain(|forecast| forecast.sessions > 0 && forecast.steering != Steering::Nothing);
         PastSessions {
-            forecasts: autopilot::forecasts(&sessions, options),
+            forecasts,
             has_plan_fee: settings.usage.plan_fee().is_some(),
             sessions,
             used,
