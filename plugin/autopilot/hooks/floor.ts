@@ -1,12 +1,13 @@
 // A lighter floor: tools that wait behind ToolSearch, and skills that are listed by name.
 
-import type { Attachment, Engine, ToolDescription } from "claude-code";
-import { ask, askAtStart } from "./program.ts";
+import type { EngineInterface, PromptAttachmentResult, ToolDescribeResult } from "claude-code";
+import { ask, askAtStart, keepsTranscript } from "./program.ts";
 
 const freshFloor = () => ({
   /** What was taken out of each request, by tool or skill. The client asks again after a compaction. */
   bytes: new Map<string, number>(),
-  isTold: false,
+  hasReply: false,
+  isResumed: undefined as Promise<boolean> | undefined,
 });
 
 let floor = freshFloor();
@@ -18,7 +19,7 @@ export function forgetFloor() {
 const bytesOf = (text: string) => new TextEncoder().encode(text).length;
 
 /** A deferred tool can only be loaded by ToolSearch, so without it none is deferred. */
-async function toolsToDefer($: Engine): Promise<string[]> {
+async function toolsToDefer($: EngineInterface): Promise<string[]> {
   const { defer } = await askAtStart($);
   if (defer.length === 0) return [];
   const offered = (await $.tool.list()).map(({ name }) => name);
@@ -26,22 +27,40 @@ async function toolsToDefer($: Engine): Promise<string[]> {
   return defer.filter((tool) => tool !== "ToolSearch" && offered.includes(tool));
 }
 
-export async function placeTool($: Engine, tool: string, given: ToolDescription): Promise<ToolDescription> {
+export async function placeTool(
+  $: EngineInterface,
+  tool: string,
+  given: ToolDescribeResult,
+): Promise<ToolDescribeResult> {
   if (given.isDeferred !== undefined || !(await askAtStart($)).defer.includes(tool)) return given;
-  if (!(await toolsToDefer($)).includes(tool)) return given;
+  if ((await isResumed($)) || !(await toolsToDefer($)).includes(tool)) return given;
   floor.bytes.set(`tool ${tool}`, bytesOf(given.description));
   return { ...given, isDeferred: true };
 }
 
-/** A resumed conversation's listing is asked about again, and a change to it would void the cache. */
-async function hasReplies($: Engine) {
-  return (await $.session.messages()).some(({ role }) => role === "assistant");
+/** A resumed conversation keeps the floor that it began with, since a change would void the cache. */
+function isResumed($: EngineInterface) {
+  floor.isResumed ??= $.session.messages().then((rows) => rows.some(({ role }) => role === "assistant"));
+  return floor.isResumed;
 }
 
-export async function shortenSkills($: Engine, listing: Attachment): Promise<Attachment> {
+/** Whether this is a new conversation's first request, and the program may be asked about it already. */
+async function isOpening($: EngineInterface) {
+  return !floor.hasReply && !(await isResumed($)) && keepsTranscript($);
+}
+
+/** The client lists its deferred tools before it asks about ours, which the first request would then not name. */
+export async function nameDeferred($: EngineInterface, listing: PromptAttachmentResult) {
+  if (listing.text === null || !(await isOpening($))) return listing;
+  const [heading, ...names] = listing.text.split("\n");
+  const missing = (await toolsToDefer($)).filter((tool) => !names.includes(tool));
+  return heading?.includes("ToolSearch") ? { text: [heading, ...missing, ...names].join("\n") } : listing;
+}
+
+export async function shortenSkills($: EngineInterface, listing: PromptAttachmentResult) {
+  // The listing is sent again after a compaction.
+  if (listing.text === null || !(floor.hasReply || (await isOpening($)))) return listing;
   const { shorten } = await askAtStart($);
-  if (shorten.length === 0 || listing.text === null) return listing;
-  if (floor.bytes.size === 0 && (await hasReplies($))) return listing;
   // A description can run over several lines.
   const entries = listing.text.split(/\n(?=- [\w:.-]+(?:: |$))/m).map((entry) => {
     const skill = shorten.find((name) => entry.startsWith(`- ${name}: `));
@@ -53,9 +72,9 @@ export async function shortenSkills($: Engine, listing: Attachment): Promise<Att
 }
 
 /** Tells the program what the first request was spared, for its receipts. */
-export async function reportFloor($: Engine) {
-  if (floor.isTold) return;
-  floor.isTold = true;
+export async function reportFloor($: EngineInterface) {
+  if (floor.hasReply) return;
+  floor.hasReply = true;
   const bytes = [...floor.bytes.values()].reduce((sum, part) => sum + part, 0);
-  if (bytes > 0) await ask($, { moment: "lightened", bytes });
+  if (bytes > 0 && !(await isResumed($))) await ask($, { moment: "lightened", bytes });
 }

@@ -1,12 +1,14 @@
 // Asks the carrycost program, which holds every rule. Whatever goes wrong, the answer is to do nothing.
 
-import type { Engine } from "claude-code";
+import type { EngineInterface } from "claude-code";
 
 const SETUP = { command: "carrycost" };
 
 const TIMEOUT_MS = 5_000;
 /** A program that hangs would otherwise hold up every request. */
-const MOST_FAILURES_IN_A_ROW = 3;
+const MOST_FAILURES_IN_A_ROW = 2;
+/** The client writes a row of its transcript a tenth of a second late. */
+export const TRANSCRIPT_LAG_MS = 250;
 
 type Question =
   | { moment: "start" }
@@ -54,7 +56,7 @@ function answerIn(value: unknown): Answer {
 let failures = 0;
 let opening: Promise<Answer> | undefined;
 
-async function run($: Engine, question: Question): Promise<unknown> {
+async function run($: EngineInterface, question: Question): Promise<unknown> {
   const [id, { transcriptPath }, cwd, model, { context }] = await Promise.all([
     $.session.id(),
     $.session.info(),
@@ -71,7 +73,7 @@ async function run($: Engine, question: Question): Promise<unknown> {
   return JSON.parse(stdout);
 }
 
-export async function ask($: Engine, question: Question): Promise<Answer> {
+export async function ask($: EngineInterface, question: Question): Promise<Answer> {
   if (failures >= MOST_FAILURES_IN_A_ROW) return answerIn({});
   try {
     const answer = answerIn(await run($, question));
@@ -83,9 +85,22 @@ export async function ask($: Engine, question: Question): Promise<Answer> {
   }
 }
 
+/**
+ * With `-p --no-session-persistence` the client names a transcript and never writes it. Without a terminal, that
+ * cannot be told from a new session until the first prompt has entered.
+ */
+export async function keepsTranscript($: EngineInterface) {
+  return (await $.session.surface()) !== null || $.fs.exists((await $.session.info()).transcriptPath);
+}
+
+async function open($: EngineInterface) {
+  if (!(await keepsTranscript($))) await $.clock.sleep(TRANSCRIPT_LAG_MS);
+  return (await keepsTranscript($)) ? ask($, { moment: "start" }) : answerIn({});
+}
+
 /** The answer that holds for the whole session. It is asked for once. */
-export function askAtStart($: Engine): Promise<Answer> {
-  opening ??= ask($, { moment: "start" });
+export function askAtStart($: EngineInterface): Promise<Answer> {
+  opening ??= open($).catch(() => answerIn({}));
   return opening;
 }
 

@@ -2,10 +2,9 @@
 // The client goes on without a hook that throws.
 
 import type { On } from "claude-code";
-import { forgetFloor, placeTool, reportFloor, shortenSkills } from "./floor.ts";
-import { askAtStart, forgetAnswers } from "./program.ts";
+import { forgetFloor, nameDeferred, placeTool, reportFloor, shortenSkills } from "./floor.ts";
+import { forgetAnswers } from "./program.ts";
 import {
-  agentEnded,
   agentStarted,
   compact,
   considerLog,
@@ -13,8 +12,9 @@ import {
   countRequest,
   disarm,
   forgetCompactions,
+  turnEnded,
 } from "./restart.ts";
-import { textToDraw } from "./screen.ts";
+import { drawPrompt } from "./screen.ts";
 import { endPause, forgetWarmth, requestAnswered, requestStarted } from "./warmth.ts";
 
 export function register(on: On) {
@@ -24,17 +24,35 @@ export function register(on: On) {
     e.agentId === undefined ? shortenSkills($, await next(e)) : next(e),
   );
 
+  on("prompt.attachment", { type: "deferred_tools_delta" }, async ($, e, next) =>
+    e.agentId === undefined ? nameDeferred($, await next(e)) : next(e),
+  );
+
+  // A prompt that is typed during a turn joins that turn, and a background task's report is no prompt.
+  let isUsersTurn = false;
+
+  on("prompt.submit", async ($, e, next) => {
+    isUsersTurn = e.turnId === undefined && ["composer", "bridge", "sdk"].includes(e.origin.kind);
+    const submitted = await next(e);
+    if (submitted.drop !== undefined) await disarm($);
+    return submitted;
+  });
+
+  // This is the last event that the client waits for before it looks at its threshold.
+  on("classic.UserPromptSubmit", async ($, e, next) => {
+    const result = await next(e);
+    if (isUsersTurn && e.agent_id === undefined) await considerLog($);
+    return result;
+  });
+
   on("turn.start", async ($, e, next) => {
-    if (e.agentId !== undefined) {
+    if (e.agentId === undefined) {
+      endPause();
+    } else {
       agentStarted(e.agentId);
       await disarm($);
-      return next(e);
     }
-    endPause();
-    const started = await next(e);
-    await askAtStart($);
-    await considerLog($);
-    return started;
+    return next(e);
   });
 
   on("classic.PostToolBatch", async ($, e, next) => {
@@ -60,8 +78,7 @@ export function register(on: On) {
   });
 
   on("turn.complete", async ($, e, next) => {
-    if (e.agentId !== undefined) agentEnded(e.agentId);
-    await disarm($);
+    await turnEnded($, e.agentId);
     return next(e);
   });
 
@@ -75,7 +92,5 @@ export function register(on: On) {
     return next(e);
   });
 
-  on("ui.render", { component: "UserMessage" }, async ($, e, next) =>
-    next({ ...e, props: { ...e.props, text: await textToDraw($, e.props.text) } }),
-  );
+  on("ui.render", { component: "UserMessage" }, ($, e, next) => drawPrompt($, e, next));
 }

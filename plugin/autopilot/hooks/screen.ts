@@ -1,14 +1,28 @@
-// The client draws a log as if the user had typed it. This draws one line in its place.
+// The client draws a log as if the user had typed it, and their prompt again below it.
+// The user sees one line and one prompt instead.
 
-import type { Engine } from "claude-code";
+import type { EngineInterface, RenderElement, RenderInput, SessionMessage } from "claude-code";
 import { isLog, type Restart } from "./program.ts";
 
-const lines = new Map<string, string>();
+type Row = RenderInput<"UserMessage">;
 
-export async function rememberLog(_$: Engine, { text, shown }: Restart) {
-  lines.set(text, shown);
+/** A resumed session draws only its newest log, whose line is kept with the conversation. */
+const NEWEST_LINE = { plugin: "carrycost-autopilot", key: "shown" } as const;
+
+const linesByLog = new Map<string, string>();
+const repeatedPrompts = new Set<string | undefined>();
+
+export async function showLog($: EngineInterface, log: Restart, prompts: readonly SessionMessage[]) {
+  linesByLog.set(log.text, log.shown);
+  for (const { handle } of prompts) repeatedPrompts.add(handle);
+  await $.state.set(NEWEST_LINE, log.shown, { lasts: "transcript" });
+  $.ui.invalidate("ui.render");
 }
 
-export async function textToDraw(_$: Engine, text: string) {
-  return isLog(text) ? (lines.get(text) ?? "carrycost: the conversation so far is kept as a log") : text;
+export async function drawPrompt($: EngineInterface, e: Row, next: (e: Row) => Promise<RenderElement>) {
+  if (repeatedPrompts.has(e.requestId)) return $.ui.resolve(e).Box({});
+  if (!isLog(e.props.text)) return next(e);
+  const line = linesByLog.get(e.props.text) ?? (await $.state.get(NEWEST_LINE)).value;
+  const text = typeof line === "string" ? line : "carrycost kept the conversation so far as a log.";
+  return next({ ...e, props: { ...e.props, text } });
 }

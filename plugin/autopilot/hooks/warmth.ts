@@ -1,6 +1,6 @@
 // A warm cache: in a pause, an unseen request with a reply of one token reads it again.
 
-import type { Engine, Timer, Usage } from "claude-code";
+import type { EngineInterface, ModelUsage, Timer } from "claude-code";
 import { ask, askAtStart } from "./program.ts";
 
 /** The time since a request of the main thread. `read` is how many tokens that request read from the cache. */
@@ -11,7 +11,7 @@ let pause: Pause | undefined;
 let lastRead: number | undefined;
 let hasGivenUp = false;
 
-export async function secondsIdle($: Engine): Promise<number | null> {
+export async function secondsIdle($: EngineInterface): Promise<number | null> {
   if (lastRead === undefined) return null;
   return Math.max(0, Math.round(((await $.clock.now()) - lastRead) / 1000));
 }
@@ -27,18 +27,18 @@ export function forgetWarmth() {
   hasGivenUp = false;
 }
 
-export async function requestStarted($: Engine) {
+export async function requestStarted($: EngineInterface) {
   endPause();
   lastRead = await $.clock.now();
 }
 
-export async function requestAnswered($: Engine, usage: Usage) {
+export async function requestAnswered($: EngineInterface, usage: ModelUsage) {
   const begun = { read: usage.cache_read_input_tokens, pings: 0 };
   pause = begun;
   await wakeAfter($, begun, (await askAtStart($)).idleSeconds);
 }
 
-async function wakeAfter($: Engine, during: Pause, seconds: number | undefined) {
+async function wakeAfter($: EngineInterface, during: Pause, seconds: number | undefined) {
   if (seconds === undefined || lastRead === undefined || hasGivenUp) return;
   const wait = lastRead + seconds * 1000 - (await $.clock.now());
   if (pause !== during) return;
@@ -49,7 +49,7 @@ async function wakeAfter($: Engine, during: Pause, seconds: number | undefined) 
   });
 }
 
-async function wake($: Engine, during: Pause) {
+async function wake($: EngineInterface, during: Pause) {
   const idle = (await secondsIdle($)) ?? 0;
   const answer = await ask($, { moment: "idle", idle_seconds: idle, pings: during.pings });
   if (pause !== during) return;
@@ -58,12 +58,12 @@ async function wake($: Engine, during: Pause) {
   if (answer.ping || (answer.idleSeconds ?? 0) > idle) await wakeAfter($, during, answer.idleSeconds);
 }
 
-async function ping($: Engine, during: Pause) {
+async function ping($: EngineInterface, during: Pause) {
   const began = await $.clock.now();
   during.pings += 1;
-  const { reason, usage } = await $.model.complete({ from: {}, prompt: ".", maxTokens: 1 });
-  const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = usage;
-  const isHit = (reason === undefined || reason === "empty-reply") && read >= during.read && read > written;
+  const reply = await $.model.complete({ from: {}, prompt: ".", maxTokens: 1 });
+  const { cache_read_input_tokens: read, cache_creation_input_tokens: written } = reply.usage;
+  const isHit = (reply.isAnswered || reply.reason === "empty-reply") && read >= during.read && read > written;
   if (!isHit) hasGivenUp = true;
   else if (pause === during) lastRead = began;
 }
