@@ -14,6 +14,7 @@ import {
   type ProjectedSessionEntry,
   prepareBranchEntries,
   SettingsManager,
+  type TurnEndEvent,
 } from "@earendil-works/pi-coding-agent";
 
 const SETUP = { command: "carrycost" };
@@ -95,10 +96,8 @@ function divide(ctx: ExtensionContext, settings: Preparation["settings"]): Prepa
   };
 }
 
-/** Pi would print a handler's error into the conversation. */
-function quietly<Event, Result>(handler: (event: Event, ctx: ExtensionContext) => Promise<Result>) {
-  return (event: Event, ctx: ExtensionContext) => handler(event, ctx).catch(() => undefined);
-}
+/** Takes a handler's error, which Pi would print into the conversation. */
+const doNothing = () => undefined;
 
 export default function (pi: ExtensionAPI): void {
   /** The log for the compaction that this extension has just started. */
@@ -177,20 +176,34 @@ export default function (pi: ExtensionAPI): void {
     await ask(ctx, "restarted", { kind: restart.kind });
   }
 
-  // This is the last event of a prompt at which Pi is idle, and so can compact.
-  pi.on(
-    "input",
-    quietly(async (_event, ctx) => {
-      if (!ctx.isIdle() || !mayRestart(ctx)) return;
-      const restart = await askForLog(ctx);
-      if (!restart || !ctx.isIdle() || !divide(ctx, settings().getCompactionSettings(ctx.model))) return;
-      logToGive = restart.text;
-      handedOver = { restart, summary: restart.text };
-      await new Promise((done) => ctx.compact({ onComplete: done, onError: done }));
-      logToGive = undefined;
-      await reportRestart(ctx);
-    }),
-  );
+  async function logBeforePrompt(ctx: ExtensionContext): Promise<void> {
+    if (!ctx.isIdle() || !mayRestart(ctx)) return;
+    const restart = await askForLog(ctx);
+    // Pi would abort a run that has begun meanwhile, and show an error if it finds nothing to compact.
+    if (!restart || !ctx.isIdle() || !divide(ctx, settings().getCompactionSettings(ctx.model))) return;
+    logToGive = restart.text;
+    handedOver = { restart, summary: restart.text };
+    await new Promise((done) => ctx.compact({ onComplete: done, onError: done }));
+    logToGive = undefined;
+    await reportRestart(ctx);
+  }
+
+  async function restartInRun(ctx: ExtensionContext, { outcome, toolResults, entries }: TurnEndEvent) {
+    // The program has not seen the entries that another extension is about to add.
+    const edited = entries.some(({ type }) => type !== "custom");
+    if (outcome !== "completed" || edited || !mayRestart(ctx)) return;
+    const compaction = await (toolResults.length > 0 ? summaryAtStep(ctx) : logBeforeQueuedPrompt(ctx));
+    return compaction && { entries: [...entries, compaction] };
+  }
+
+  // `input` is the last event of a prompt at which Pi is idle, and so can compact.
+  pi.on("input", (_event, ctx) => logBeforePrompt(ctx).catch(doNothing));
+  pi.on("turn_end", (event, ctx) => restartInRun(ctx, event).catch(doNothing));
+  pi.on("turn_start", (_event, ctx) => reportRestart(ctx).catch(doNothing));
+  pi.on("agent_settled", (_event, ctx) => {
+    failedInThisRun = false;
+    return reportRestart(ctx).catch(doNothing);
+  });
 
   pi.on("session_before_compact", ({ preparation }, { sessionManager }) => {
     if (!logToGive) return;
@@ -199,26 +212,4 @@ export default function (pi: ExtensionAPI): void {
     const firstKeptEntryId = sessionManager.getLeafId() ?? "";
     return { compaction: { summary: logToGive, firstKeptEntryId, tokensBefore: preparation.tokensBefore } };
   });
-
-  pi.on("turn_end", async ({ outcome, toolResults, entries }, ctx) => {
-    // The program has not seen the entries that another extension is about to add.
-    const edited = entries.some(({ type }) => type !== "custom");
-    if (outcome !== "completed" || edited || !mayRestart(ctx)) return;
-    const restarting = toolResults.length > 0 ? summaryAtStep(ctx) : logBeforeQueuedPrompt(ctx);
-    const compaction = await restarting.catch(() => undefined);
-    return compaction && { entries: [...entries, compaction] };
-  });
-
-  pi.on(
-    "turn_start",
-    quietly((_event, ctx) => reportRestart(ctx)),
-  );
-
-  pi.on(
-    "agent_settled",
-    quietly((_event, ctx) => {
-      failedInThisRun = false;
-      return reportRestart(ctx);
-    }),
-  );
 }

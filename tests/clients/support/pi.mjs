@@ -18,8 +18,8 @@ export const PI_FOLDER = "home/.pi/agent";
 const jsonLines = (path) => readFileSync(path, "utf8").split("\n").filter(Boolean).map(JSON.parse);
 
 /** `print(...args)` runs `pi -p` to its end. `configure(settings)` replaces all settings but the model. */
-export async function setUpPi(t) {
-  const client = await setUp(t, messagesApi, [NODE, clientPath("pi")]);
+export async function setUpPi(t, dialect = messagesApi) {
+  const client = await setUp(t, dialect, [NODE, clientPath("pi")]);
   const { sandbox, model } = client;
   Object.assign(sandbox.env, { ANTHROPIC_API_KEY: MADE_UP_KEY, PI_OFFLINE: "1" });
   const write = (name, value) => sandbox.write(`${PI_FOLDER}/${name}`, JSON.stringify(value));
@@ -65,7 +65,10 @@ if [ -f "$answer" ]; then . "$answer"; else echo {}; fi
     );
     sandbox.write("stand-in/questions", "");
     chmodSync(command, 0o755);
-    const extension = readFileSync(AUTOPILOT, "utf8").replace('{ command: "carrycost" }', JSON.stringify({ command }));
+    const extension = readFileSync(AUTOPILOT, "utf8").replace(
+      '{ command: "carrycost" }',
+      JSON.stringify({ command }),
+    );
     sandbox.write(`${PI_FOLDER}/extensions/carrycost-autopilot.ts`, extension);
   }
 
