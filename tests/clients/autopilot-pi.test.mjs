@@ -87,6 +87,7 @@ test("Pi restarts as it is told", async (t) => {
   });
 
   await step(t, "after /tree, no log is made of the branch that was left", async () => {
+    await turn(session, "Try one way", [READ]);
     standIn.next("prompt", log("The other branch"));
     await terminal.submit("/tree");
     await terminal.shows("Session Tree");
