@@ -16,6 +16,29 @@ pub(crate) enum Control {
     Size(SizeSetting),
 }
 
+impl Control {
+    pub fn plugin(&self) -> Option<PluginControl> {
+        if let Self::Plugin(plugin) = self { Some(*plugin) } else { None }
+    }
+
+    /// Where the agent takes a fixed size, with or without a plugin.
+    pub fn size_setting(&self) -> Option<SizeSetting> {
+        match self {
+            Self::Plugin(plugin) => plugin.otherwise,
+            Self::Size(setting) => Some(*setting),
+        }
+    }
+}
+
+/// Something of the user's that turns a feature of the client off.
+#[derive(Clone, Copy)]
+pub(crate) enum Veto {
+    /// This variable is set.
+    Variable(&'static str),
+    /// The setting that these names lead to has this value.
+    Setting(&'static [&'static str], bool),
+}
+
 /// What our plugin can do in an agent, besides logs and summaries.
 #[derive(Clone, Copy)]
 pub(crate) struct PluginControl {
@@ -23,6 +46,13 @@ pub(crate) struct PluginControl {
     pub deferrable_tools: Option<&'static [&'static str]>,
     /// It can keep the cache warm, and the agent does not do that itself.
     pub can_ping: bool,
+    /// The plugin's file that names this program, within the agent's folder.
+    pub setup_file: &'static str,
+    /// The first version of the client that runs it, where a transcript's rows tell their `version`.
+    pub least_version: Option<&'static str>,
+    pub disabled_by: &'static [Veto],
+    /// The plugin restarts a conversation through the client's automatic compaction.
+    pub compaction_disabled_by: &'static [Veto],
     /// For a client that cannot run the plugin.
     pub otherwise: Option<SizeSetting>,
 }
@@ -47,6 +77,10 @@ pub(crate) struct SizeSetting {
     pub share_of: Option<u64>,
     /// For a setting of one model's that the fields above cannot describe.
     pub locate: Option<Locate>,
+    /// A variable that takes the setting's place.
+    pub variable: Option<&'static str>,
+    /// A setting that holds settings for each model, which beat the general ones.
+    pub table_of_models: Option<&'static str>,
 }
 
 /// Finds the setting, given the agent's folder and a reader of JSON files.
@@ -65,7 +99,16 @@ pub(crate) struct Located {
 impl SizeSetting {
     /// A setting that is the very context to compact at.
     pub(super) const fn at(file: &'static str, key: &'static [&'static str]) -> Self {
-        Self { file, key, margin: 0, is_per_model: false, share_of: None, locate: None }
+        Self {
+            file,
+            key,
+            margin: 0,
+            is_per_model: false,
+            share_of: None,
+            locate: None,
+            variable: None,
+            table_of_models: None,
+        }
     }
 }
 

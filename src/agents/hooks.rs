@@ -9,7 +9,6 @@ pub(crate) enum HookEvent {
     /// Installed only for our own tools, to tell the server which transcript is live.
     PreToolUse,
     PostToolUse,
-    PreCompact,
     Stop,
     StopFailure,
     SessionEnd,
@@ -20,13 +19,11 @@ pub(crate) struct Hook {
     pub kind: HookEvent,
     /// The agent's name for the event.
     pub event: &'static str,
-    /// Added to the command.
-    pub flags: &'static str,
 }
 
 impl Hook {
     pub const fn named(event: &'static str, kind: HookEvent) -> Self {
-        Self { kind, event, flags: "" }
+        Self { kind, event }
     }
 
     pub const SESSION_START: Self = Self::named("SessionStart", HookEvent::SessionStart);
@@ -37,11 +34,6 @@ impl Hook {
     pub const STOP_FAILURE: Self = Self::named("StopFailure", HookEvent::StopFailure);
     pub const SESSION_END: Self = Self::named("SessionEnd", HookEvent::SessionEnd);
 }
-
-/// Asked before each compaction. Only the autopilot installs it.
-pub(crate) const PRE_COMPACT: Hook = Hook::named("PreCompact", HookEvent::PreCompact);
-/// Tells the autopilot the model's real window, where `install` has not set up the whole hook.
-pub(crate) const AFTER_TOOLS: Hook = Hook { flags: " --only autopilot", ..Hook::AFTER_TOOL };
 
 /// An agent's hooks. [`Hooks::USUAL`] has the defaults.
 pub(crate) struct Hooks {

@@ -10,6 +10,7 @@ use super::stored::StoredJson;
 use crate::agents::Agent;
 use crate::agents::wish::{NAME_ONLY, Setting};
 use crate::query::audit::{AgentSetup, Applied, Change};
+use crate::replay::Steering;
 
 pub const FILE: StoredJson = StoredJson { name: "audit/applied.json", version: 1 };
 
@@ -98,7 +99,10 @@ pub(crate) fn with_setup<T>(host: &dyn SettingsHost, audit: impl FnOnce(&AgentSe
             let of_agent = findings.iter().filter(|finding| finding.agent == agent);
             of_agent.flat_map(|finding| &finding.edits).any(|edit| edit.makes(setting))
         }
-        Change::Autopilot(_) => steering(agent).is_some(),
+        // A fixed size does not stand for the levers of a plugin.
+        Change::Autopilot(forecast) => steering(agent).is_some_and(|engagement| {
+            engagement.levers.is_some() || !matches!(forecast.steering, Steering::Levers(_))
+        }),
     };
     audit(&AgentSetup { is_in_force: &is_in_force, applied: &applied, ..AgentSetup::UNKNOWN })
 }

@@ -12,7 +12,9 @@ use crate::agents::Agent;
 use crate::host::Host;
 use crate::policy::autopilot::Levers;
 
-pub const FILE: StoredJson = StoredJson { name: "autopilot/record.json", version: 1 };
+pub const FILE: StoredJson = StoredJson { name: "autopilot/record.json", version: 2 };
+/// A record of this version has no levers, and may hold engagements that are outdated.
+pub const FIRST_VERSION: u32 = 1;
 
 /// `Edit` is what is kept of each changed setting: a writer needs more of it than a reader does.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
@@ -22,8 +24,6 @@ pub struct AutopilotRecord<Edit = SetValue> {
     pub on: Vec<Engagement<Edit>>,
     /// The ids of sessions that the user has left out.
     pub left_out: Vec<String>,
-    /// The clients that were running at `off`. They keep the low window until they end.
-    pub low_window_pids: Vec<u32>,
 }
 
 /// The autopilot in one of an agent's folders.
@@ -34,7 +34,7 @@ pub struct Engagement<Edit = SetValue> {
     pub folder: PathBuf,
     /// When it was turned on with this size, in Unix milliseconds.
     pub since: i64,
-    /// The context at which the client compacts; none where the hook chooses.
+    /// The context at which the client compacts; none where our plugin chooses.
     pub size: Option<u64>,
     /// With a size, how far the user's history shows that the client lets a context grow alone.
     pub ceiling: Option<u64>,
@@ -49,26 +49,41 @@ impl<Edit: Clone + Into<SetValue>> Engagement<Edit> {
         self.edits.iter().cloned().map(Into::into).collect()
     }
 
-    fn shares_place_with(&self, other: &Self) -> bool {
+    pub fn shares_place_with(&self, other: &Self) -> bool {
         self.agent == other.agent && self.folder == other.folder
+    }
+
+    /// Whether it is the earlier autopilot's: Claude Code's lowest window, or a size for an agent that now takes none.
+    pub fn is_outdated(&self) -> bool {
+        let takes_size = self.agent.profile().control.is_some_and(|control| control.size_setting().is_some());
+        self.levers.is_none() && !(self.size.is_some() && takes_size)
+    }
+
+    /// Whether the agent's files show that it has taken the place of `old`.
+    fn has_replaced(&self, old: &Self, host: &dyn SettingsHost) -> bool {
+        let (values, stands) = (self.values(), |value: &SetValue| value.stands(host).unwrap_or(false));
+        let is_left_over = |old: &SetValue| {
+            let is_carried_on = values.iter().any(|new| new.file == old.file && new.key == old.key);
+            !is_carried_on && old.own != Some(old.ours.to_string()) && stands(old)
+        };
+        values.iter().all(stands) && !old.values().iter().any(is_left_over)
     }
 }
 
 impl<Edit> Default for AutopilotRecord<Edit> {
     fn default() -> Self {
-        Self { on: Vec::new(), left_out: Vec::new(), low_window_pids: Vec::new() }
+        Self { on: Vec::new(), left_out: Vec::new() }
     }
 }
 
 impl<Edit: Clone + Into<SetValue> + DeserializeOwned> AutopilotRecord<Edit> {
     /// An empty record when the autopilot has never been on.
     pub fn read(host: &dyn SettingsHost) -> Result<Self> {
-        let mut record: Self = FILE.read(host)?;
+        let mut record: Self = FILE.read_from(FIRST_VERSION, host)?;
         // After a change that was broken off, the agent's files tell whether it was made.
         for engagement in std::mem::take(&mut record.on) {
-            if !record.on.iter().any(|old| old.shares_place_with(&engagement))
-                || engagement.values().iter().all(|value| value.stands(host).unwrap_or(false))
-            {
+            let old = record.on.iter().find(|old| old.shares_place_with(&engagement));
+            if old.is_none_or(|old| engagement.has_replaced(old, host)) {
                 record.set(engagement);
             }
         }

@@ -2,22 +2,25 @@
 
 use std::path::Path;
 
-use super::autopilot::AutopilotRecord;
+use super::agent_settings::AgentSettings;
+use super::autopilot::{AutopilotRecord, Engagement};
+use super::plugin_setup::{self, AutopilotSetup};
 use super::settings_file::{SetValue, SettingsHost};
 use super::stored::text_if_present;
-use super::window::{self, HOOK_EVENT, LOWEST, MARGIN, WindowSettings};
 use crate::Result;
-use crate::base::text;
+use crate::agents::control::{Control, PluginControl, SizeSetting};
+use crate::pricing::canonical_id;
 use crate::report::Status;
 
-/// In order of how much it should worry the user.
-#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub const TURN_ON_AGAIN: &str = "run `carrycost autopilot on` again";
+
+#[derive(PartialEq, Eq)]
 pub enum Health {
     Off,
     Working,
-    /// It is on, but a setting keeps it from acting. The client compacts as it would alone.
+    /// It is on, but something keeps it from acting. The client compacts as it would alone.
     Idle(String),
-    /// The window is low and nothing holds compactions back.
+    /// A setting of the earlier autopilot does harm, and could not be taken back.
     Broken(String),
 }
 
@@ -36,79 +39,92 @@ pub fn of_session(host: &dyn SettingsHost, status: &Status) -> Health {
     let told = || {
         let record: AutopilotRecord = AutopilotRecord::read(host).ok()?;
         let engagement = record.engagement_on(host, status.agent?)?;
-        if engagement.size.is_some() {
-            return of_fixed_size(host, &engagement.edits).ok();
-        }
-        if record.leaves_out(host, status.session_id.as_deref()?) {
+        if engagement.levers.is_some() && record.leaves_out(host, status.session_id.as_deref()?) {
             return None;
         }
-        if engagement.levers.is_some() {
-            return Some(Health::Working);
-        }
-        let settings = WindowSettings::read(host, status.project.as_deref().map(Path::new)).ok()?;
-        Some(of_hook(host, &engagement.edits, &settings, status.model.as_deref()))
+        in_project(host, engagement, status.project.as_deref(), status.model.as_deref()).ok()
     };
     told().unwrap_or(Health::Off)
 }
 
-/// The health where the hook chooses the moment, for one model.
-pub fn of_hook(
+/// The health in one project, for one model or, with none, for the one that fares worst.
+pub fn in_project<Edit: Clone + Into<SetValue>>(
+    host: &dyn SettingsHost,
+    engagement: &Engagement<Edit>,
+    project: Option<&str>,
+    model: Option<&str>,
+) -> Result<Health> {
+    let Some(control) = engagement.agent.profile().control else { return Ok(Health::Off) };
+    if engagement.is_outdated() {
+        return Ok(Health::Broken(
+            "the earlier autopilot's low window could not be taken back; run `carrycost autopilot off`"
+                .to_owned(),
+        ));
+    }
+    let settings = AgentSettings::read(host, engagement.agent, project);
+    let obstacle = match (control.plugin().zip(engagement.levers.as_ref()), control.size_setting()) {
+        (Some((plugin, _)), _) => to_plugin(host, &engagement.folder, &plugin, &settings)?,
+        (None, Some(setting)) => to_size(host, &engagement.values(), &setting, &settings, model)?,
+        (None, None) => None,
+    };
+    let restarts = engagement.levers.as_ref().is_none_or(|levers| levers.restarts);
+    let obstacle = obstacle.or_else(|| restarts.then(|| to_restarts(&control, &settings))?);
+    Ok(obstacle.map_or(Health::Working, Health::Idle))
+}
+
+/// What keeps the client from running our plugin, or that from running this program.
+fn to_plugin(
+    host: &dyn SettingsHost,
+    folder: &Path,
+    plugin: &PluginControl,
+    settings: &AgentSettings,
+) -> Result<Option<String>> {
+    let file = folder.join(plugin.setup_file);
+    let setup = text_if_present(host, &file)?.and_then(|text| plugin_setup::read(&text));
+    Ok(match setup {
+        None => Some(format!("{} is missing or damaged; {TURN_ON_AGAIN}", file.display())),
+        Some(AutopilotSetup { command }) if host.stamp(command.as_ref()).is_err() => {
+            Some(format!("{command} has moved or is gone; {TURN_ON_AGAIN}"))
+        }
+        Some(_) => settings.veto(plugin.disabled_by).map(|veto| format!("{veto} turns its plugin off")),
+    })
+}
+
+/// What makes the client go by another size than the one that the first of `edits` sets.
+fn to_size(
     host: &dyn SettingsHost,
     edits: &[SetValue],
-    settings: &WindowSettings,
+    setting: &SizeSetting,
+    settings: &AgentSettings,
     model: Option<&str>,
-) -> Health {
-    if let Some(obstacle) = settings.obstacle(edits, model) {
-        return Health::Idle(obstacle);
-    }
-    match (settings.hook(), settings.file_where("disableAllHooks", true)) {
-        (_, Some(file)) => Health::Broken(format!(
-            "{}: disableAllHooks is set in {}; unset it, or run `carrycost autopilot off`",
-            too_early(),
-            file.display()
-        )),
-        (None, _) => broken("its hook is missing"),
-        (Some((_, program)), _) if is_gone(host, &program) => broken("its hook's program has moved"),
-        _ => Health::Working,
-    }
-}
-
-/// A bare name is looked for on the client's own PATH, so it never counts as gone.
-fn is_gone(host: &dyn SettingsHost, program: &Path) -> bool {
-    let is_absolute = crate::project::path::is_windows(&program.to_string_lossy()) || program.has_root();
-    is_absolute && host.stamp(program).is_err()
-}
-
-/// Our hook and the low window can outlive the record, as when settings are copied to another machine.
-pub fn without_record(host: &dyn SettingsHost) -> Result<Health> {
-    let text = text_if_present(host, &window::user_file(host)?).unwrap_or_default();
-    // The statusline comes here for everyone who has the autopilot off, so it parses nothing if it can.
-    let is_ours = text.is_some_and(|text| text.contains(HOOK_EVENT))
-        && WindowSettings::read(host, None).is_ok_and(|own| own.is_lowest(None) && own.hook().is_some());
-    Ok(if is_ours { broken("it has no record on this machine") } else { Health::Off })
-}
-
-/// The health where the agent was given a size to compact at.
-pub fn of_fixed_size(host: &dyn SettingsHost, edits: &[SetValue]) -> Result<Health> {
+) -> Result<Option<String>> {
     for edit in edits {
         if !edit.stands(host)? {
             let (name, file) = (edit.key.join("."), edit.file.display());
-            return Ok(Health::Idle(format!(
-                "{name} in {file} has changed; run `carrycost autopilot on` again"
-            )));
+            return Ok(Some(format!("{name} in {file} has changed; {TURN_ON_AGAIN}")));
         }
     }
-    Ok(Health::Working)
+    let Some(SetValue { key, ours, .. }) = edits.first() else { return Ok(None) };
+    let by_variable = || {
+        let value = settings.variable(setting.variable?)?;
+        (value.parse().ok() != ours.as_f64()).then(|| setting.variable.map(str::to_owned))?
+    };
+    let by_file = || {
+        let (file, _) = settings.value(key).filter(|(_, value)| value.as_f64() != ours.as_f64())?;
+        Some(format!("{} in {}", key.join("."), file.display()))
+    };
+    let by_model = || {
+        let (table, name) = (setting.table_of_models?, key.last()?);
+        let (file, models) = settings.value(&[table])?;
+        let is_meant = |id: &str| model.is_none_or(|model| canonical_id(model) == canonical_id(id));
+        let (id, _) = models.as_object()?.iter().find(|(id, own)| is_meant(id) && own.get(name).is_some())?;
+        Some(format!("{table}.{id}.{name} in {}", file.display()))
+    };
+    let rival = by_variable().or_else(by_file).or_else(by_model);
+    Ok(rival.map(|rival| format!("{rival} takes the place of the autopilot's size")))
 }
 
-fn broken(cause: &str) -> Health {
-    Health::Broken(format!("{}: {cause}; run `carrycost autopilot on` or `off`", too_early()))
-}
-
-/// What a low window does with no hook to hold it back.
-pub fn too_early() -> String {
-    format!(
-        "the autopilot is not working, so Claude Code compacts at {}",
-        text::tokens((LOWEST - MARGIN) as f64)
-    )
+fn to_restarts(control: &Control, settings: &AgentSettings) -> Option<String> {
+    let veto = settings.veto(control.plugin()?.compaction_disabled_by)?;
+    Some(format!("{veto} turns automatic compaction off, so the autopilot restarts no conversation"))
 }

@@ -2,13 +2,14 @@
 #![cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
 
 pub mod acts;
+pub mod agent_settings;
 pub mod allowance;
 pub mod applied;
 pub mod autopilot;
 pub mod handoff_stage;
 pub mod health;
+pub mod plugin_setup;
 pub mod receipts;
 pub mod settings_file;
 pub mod steered;
 pub mod stored;
-pub mod window;

@@ -1,6 +1,5 @@
 //! The agents' settings files, and the values that carrycost has set in them.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
@@ -18,15 +17,10 @@ pub trait SettingsHost: Host {
 
     /// `path`, spelled the same from any working directory and by any program.
     fn full_path(&self, path: &Path) -> PathBuf;
-
-    /// The file name of the running carrycost, which a user may have changed.
-    fn program_name(&self) -> Option<OsString> {
-        None
-    }
 }
 
 /// The values in an agent's settings file, which need not exist. None if the host cannot read its format.
-pub fn settings_in(host: &dyn SettingsHost, file: &Path) -> Result<Option<Value>> {
+fn settings_in(host: &dyn SettingsHost, file: &Path) -> Result<Option<Value>> {
     host.parse_settings(file, &text_if_present(host, file)?.unwrap_or_default())
 }
 

@@ -24,20 +24,29 @@ impl StoredJson {
 
     /// The default where there is no such file.
     pub fn read<T: DeserializeOwned + Default>(self, host: &dyn Host) -> Result<T> {
+        self.read_from(self.version, host)
+    }
+
+    /// Reads a file of any version from `oldest` on, all of which `T` must be able to hold.
+    pub fn read_from<T: DeserializeOwned + Default>(self, oldest: u32, host: &dyn Host) -> Result<T> {
         let path = self.path(host)?;
         let Some(text) = text_if_present(host, &path)? else { return Ok(T::default()) };
-        self.parse(&text).map_err(|error| bad_json(&path, &error))
+        self.parse_from(oldest, &text).map_err(|error| bad_json(&path, &error))
+    }
+
+    pub fn parse<T: DeserializeOwned>(self, text: &str) -> serde_json::Result<T> {
+        self.parse_from(self.version, text)
     }
 
     /// The version is read first, since a later one may have any shape.
-    pub fn parse<T: DeserializeOwned>(self, text: &str) -> serde_json::Result<T> {
+    fn parse_from<T: DeserializeOwned>(self, oldest: u32, text: &str) -> serde_json::Result<T> {
         #[derive(Deserialize)]
         struct Head {
             version: u32,
         }
         let bytes = text.trim_start_matches('\u{feff}').as_bytes();
         match serde_json::from_slice::<Head>(bytes)?.version {
-            found if found == self.version => serde_json::from_slice(bytes),
+            found if (oldest..=self.version).contains(&found) => serde_json::from_slice(bytes),
             found => Err(serde::de::Error::custom(format!(
                 "expected version {}, found {found}; update carrycost",
                 self.version

@@ -21,7 +21,7 @@ use subagents::Launches;
 
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
-use super::control::{Control, PluginControl, SizeSetting};
+use super::control::{Control, PluginControl, SizeSetting, Veto};
 use super::event::{Access, Event, LOG_OPENING, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
@@ -73,8 +73,18 @@ impl Adapter for Claude {
                 "AskUserQuestion",
             ]),
             can_ping: true,
+            setup_file: "skills/carrycost-autopilot/hooks/program.ts",
+            least_version: Some("2.1.287"),
+            disabled_by: &[Veto::Setting(&["disableAllHooks"], true)],
+            compaction_disabled_by: &[
+                Veto::Variable("DISABLE_AUTO_COMPACT"),
+                Veto::Variable("DISABLE_COMPACT"),
+                Veto::Setting(&["autoCompactEnabled"], false),
+            ],
             otherwise: Some(SizeSetting {
                 margin: 33_000,
+                variable: Some("CLAUDE_CODE_AUTO_COMPACT_WINDOW"),
+                table_of_models: Some("modelSettings"),
                 ..SizeSetting::at("settings.json", &["autoCompactWindow"])
             }),
         })),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
-use super::control::{Control, PluginControl};
+use super::control::{Control, PluginControl, Veto};
 use super::event::{Event, LOG_OPENING, Sink, Speech, ToolUse, Words};
 use super::installation::{Installation, ServerFormat};
 use super::json::{BadRow, Body, Raw, fields};
@@ -93,8 +93,14 @@ impl Adapter for Pi {
         control: Some(Control::Plugin(PluginControl {
             deferrable_tools: None,
             can_ping: false,
+            setup_file: "extensions/carrycost-autopilot.ts",
+            least_version: None,
+            disabled_by: &[],
+            compaction_disabled_by: &[Veto::Setting(&["compaction", "enabled"], false)],
             otherwise: None,
         })),
+        user_settings: &["settings.json"],
+        project_settings: &[".pi/settings.json"],
         installation: Installation {
             servers_file: |folder, _| Ok(folder.join("extensions/carrycost.ts")),
             server_format: ServerFormat::Extension,

@@ -38,9 +38,9 @@ impl<Ours: Display> Edit<Ours> {
         self.key.join(".")
     }
 
-    /// The user's own value, if it is a number.
-    pub fn own_number(&self) -> Option<f64> {
-        number(self.own.as_deref()?)
+    /// The user's own value, if it is a number and no larger than ours.
+    pub fn own_if_no_larger(&self) -> Option<f64> {
+        number(self.own.as_deref()?).filter(|&own| Some(own) <= number(&self.ours.to_string()))
     }
 
     /// Whether `text` still has our value. Any other is the user's later choice.

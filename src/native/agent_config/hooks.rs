@@ -8,6 +8,10 @@ use crate::agents::Agent;
 use crate::agents::hooks::{Hook, HookEvent};
 use crate::{Error, Result};
 
+/// The earlier autopilot had a hook for this event, and for another one whose command ended so.
+pub const RETIRED_EVENT: &str = "PreCompact";
+pub const RETIRED_FLAGS: &str = " --only autopilot";
+
 /// The handler's command, if it is `carrycost hook` and nothing more than flags.
 fn our_command<'a>(handler: &'a Value, program: &Program) -> Option<&'a str> {
     let command = handler["command"].as_str()?;
@@ -25,14 +29,14 @@ pub fn saved<'a>(settings: &'a Object, event: &str, program: &Program) -> Vec<&'
 pub fn add(settings: &mut Object, agent: Agent, hook: &Hook, program: &Program) -> Result<()> {
     let hooks = &agent.profile().hooks;
     let naming = if agent == Agent::DEFAULT { String::new() } else { format!(" --agent {}", agent.key()) };
-    let command = program.command(&format!("hook{naming}{}", hook.flags))?;
+    let command = program.command(&format!("hook{naming}"))?;
     if saved(settings, hook.event, program) == [&command] {
         return Ok(());
     }
     let groups = json_file::object_at(settings, "hooks")?.entry(hook.event).or_insert(json!([]));
     let not_a_list = || Error::Refused(format!("expected \"hooks.{}\" to be a list", hook.event));
     let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
-    take_out(groups, program);
+    take_out(groups, program, &|_| true);
     let mut handler = json!({"type": "command", "command": command});
     for (name, value) in (hooks.entry_fields)().as_object().into_iter().flatten() {
         handler[name] = value.clone();
@@ -45,25 +49,37 @@ pub fn add(settings: &mut Object, agent: Agent, hook: &Hook, program: &Program) 
     Ok(())
 }
 
-/// Takes out our entries for `only` that event, or for all. Also each list and object that only they filled.
-pub fn remove(settings: &mut Object, only: Option<&str>, program: &Program) {
+/// Takes out our entries, and each list and object that only they filled.
+pub fn remove(settings: &mut Object, program: &Program) {
+    remove_where(settings, program, |_, _| true);
+}
+
+/// Takes out the entries of the earlier autopilot.
+pub fn remove_retired(settings: &mut Object, program: &Program) {
+    remove_where(settings, program, |event, command| {
+        event == RETIRED_EVENT || command.ends_with(RETIRED_FLAGS)
+    });
+}
+
+fn remove_where(settings: &mut Object, program: &Program, is_meant: fn(&str, &str) -> bool) {
     let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) else { return };
     let had_events = !events.is_empty();
     events.retain(|event, groups| {
-        only.is_some_and(|only| only != event)
-            || !groups.as_array_mut().is_some_and(|groups| take_out(groups, program))
+        !groups
+            .as_array_mut()
+            .is_some_and(|groups| take_out(groups, program, &|command| is_meant(event, command)))
     });
     if had_events && events.is_empty() {
         settings.remove("hooks");
     }
 }
 
-/// Takes our handlers out, and says whether that emptied the list.
-fn take_out(groups: &mut Vec<Value>, program: &Program) -> bool {
+/// Takes out our handlers whose command is meant, and says whether that emptied the list.
+fn take_out(groups: &mut Vec<Value>, program: &Program, is_meant: &dyn Fn(&str) -> bool) -> bool {
     retain_empties(groups, |group| {
         let handlers = group.get_mut("hooks").and_then(Value::as_array_mut);
         !handlers.is_some_and(|handlers| {
-            retain_empties(handlers, |handler| our_command(handler, program).is_none())
+            retain_empties(handlers, |handler| !our_command(handler, program).is_some_and(is_meant))
         })
     })
 }

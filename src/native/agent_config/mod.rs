@@ -10,6 +10,7 @@ pub mod json_file;
 mod json_layout;
 pub mod kept;
 pub mod list_item;
+pub mod package;
 pub mod plan;
 pub mod program;
 mod stand_ins;

@@ -1,11 +1,11 @@
 //! Works out every change before any is made, so that one bad file stops them all.
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::document::Document;
 use super::kept::Upkeep;
+use super::package::{self, Package};
 use super::write;
 use crate::Result;
 use crate::agents::Agent;
@@ -38,6 +38,7 @@ pub struct Change {
 pub struct Plan {
     /// A later change to a file builds on the earlier ones.
     pub changes: Vec<Change>,
+    pub packages: Vec<Package>,
     /// What of the user's is kept.
     pub notes: Vec<String>,
     /// What happens to the agents' copy of this program.
@@ -46,7 +47,7 @@ pub struct Plan {
 
 impl Plan {
     pub fn is_empty(&self) -> bool {
-        self.changes.is_empty() && self.upkeep.is_none()
+        self.changes.is_empty() && self.packages.is_empty() && self.upkeep.is_none()
     }
 
     /// A file's text after the changes so far.
@@ -82,13 +83,13 @@ impl Plan {
         if let Some(upkeep) = &self.upkeep {
             upkeep.apply()?;
         }
-        for Change { path, .. } in self.first_changes() {
-            if let Some(text) = self.text_of(path)? {
-                write::in_place_of(path, &text)?;
-            } else {
-                fs::remove_file(path).map_err(files::failed("remove", path))?;
-                // Fails, as it should, when the user keeps something else in the skill's folder.
-                let _ = path.parent().filter(|_| path.ends_with("SKILL.md")).map(fs::remove_dir);
+        for package in &self.packages {
+            package.apply()?;
+        }
+        for Change { owner, path, .. } in self.first_changes() {
+            match self.text_of(path)? {
+                Some(text) => write::in_place_of(path, &text)?,
+                None => package::remove(path, &owner.folder)?,
             }
         }
         Ok(backup)

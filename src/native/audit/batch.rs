@@ -5,19 +5,16 @@ use std::path::{Path, PathBuf};
 use super::record::{Entry, Made, Original, Record};
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::control::Control;
 use crate::agents::wish::{Placing, Setting};
 use crate::base::key::key_of;
 use crate::native::agent_config::document::Document;
 use crate::native::agent_config::edit::Edit;
 use crate::native::agent_config::list_item::ListItem;
 use crate::native::agent_config::plan::Owner;
-use crate::native::autopilot::fixed_size::Place;
-use crate::native::autopilot::switch::{Steering, Switch};
+use crate::native::autopilot::switch::Switch;
 use crate::native::fs::files;
 use crate::native::{agent_config, now};
 use crate::query::audit::{Applied, Change, Finding};
-use crate::replay::{self, Forecast};
 
 /// Changes to the agents' files, and the record as it will be after them.
 pub struct Batch {
@@ -56,7 +53,7 @@ impl Batch {
                 edit.undo(&mut batch.switch.plan, &owner)?;
             }
             if entry.autopilot {
-                batch.switch.turn_off(entry.agent, true)?;
+                batch.switch.turn_off(entry.agent)?;
             }
         }
         batch.keep_originals()?;
@@ -74,25 +71,10 @@ impl Batch {
         let (folder, edits) = (agent_config::folder_of(agent)?, Vec::new());
         let mut entry = Entry { id: id.to_owned(), agent, folder, at: now(), autopilot: false, edits };
         for change in changes {
-            let steering = match (change, agent.profile().control) {
-                (Change::Setting(setting), _) => {
-                    entry.edits.extend(self.set(agent, &setting)?);
-                    continue;
-                }
-                (
-                    Change::Autopilot(Forecast { steering: replay::Steering::Size(size), peak, .. }),
-                    Some(Control::Size(setting)),
-                ) => {
-                    let Some(place) = Place::of(agent, &setting)? else { continue };
-                    Steering::Size { place, size, peak }
-                }
-                (Change::Autopilot(Forecast { steering: replay::Steering::Levers(levers), .. }), _) => {
-                    Steering::Plugin(levers)
-                }
-                _ => continue,
-            };
-            self.switch.turn_on(agent, &steering)?;
-            entry.autopilot = self.switch.record.engagement(agent).is_some();
+            match change {
+                Change::Setting(setting) => entry.edits.extend(self.set(agent, &setting)?),
+                Change::Autopilot(forecast) => entry.autopilot = self.switch.turn_on(&forecast)?,
+            }
         }
         if entry.autopilot || !entry.edits.is_empty() {
             self.record.applied.push(entry);

@@ -1,15 +1,10 @@
-//! How the autopilot should steer each agent of this machine, by the user's own history.
+//! What the user's own restarts show that one leaves behind.
 
 use std::collections::HashSet;
 
-use super::fixed_size::Place;
-use super::switch::Steering;
 use crate::agents::Agent;
-use crate::agents::control::Control;
 use crate::native::config::allowance::Learned;
-use crate::replay::{self, Conversation, Forecast, Means, Options};
 use crate::restarts::Restart;
-use crate::{Result, Settings};
 
 /// Learns each agent's allowance from its sessions' restarts. One that a fork has copied counts once.
 pub fn learn(sessions: &[(Option<Agent>, Vec<Restart>)]) -> Learned {
@@ -22,37 +17,4 @@ pub fn learn(sessions: &[(Option<Agent>, Vec<Restart>)]) -> Learned {
         learned.learn(agent, &measured.filter_map(|restart| restart.allowance).collect::<Vec<_>>());
     }
     learned
-}
-
-pub enum Plan {
-    Steer(Steering, Forecast),
-    /// No fixed size would have saved enough on this many sessions.
-    NoSize(usize),
-    /// The size belongs to a model, and the user has chosen none.
-    NoModel,
-}
-
-/// None for an agent whose compaction cannot be steered.
-pub fn plan(agent: Agent, history: &[Conversation], settings: &Settings) -> Result<Option<Plan>> {
-    let place = match agent.profile().control {
-        Some(Control::Size(setting)) => match Place::of(agent, &setting)? {
-            None => return Ok(Some(Plan::NoModel)),
-            place => place,
-        },
-        _ => None,
-    };
-    let model = place.as_ref().and_then(|place| place.model.as_deref());
-    let Some(forecast) = replay::forecast(history, agent, (Means::All, model), Options::under(settings))
-    else {
-        return Ok(None);
-    };
-    Ok(Some(match (place, forecast.steering.clone()) {
-        (_, replay::Steering::Levers(levers)) => Plan::Steer(Steering::Plugin(levers), forecast),
-        (Some(place), replay::Steering::Size(size))
-            if place.model.is_none() || forecast.peak >= size + place.margin =>
-        {
-            Plan::Steer(Steering::Size { place, size, peak: forecast.peak }, forecast)
-        }
-        _ => Plan::NoSize(forecast.sessions),
-    }))
 }

@@ -1,37 +1,26 @@
 //! The autopilot's health in the project that a command runs in.
 
-use std::path::Path;
-
 use super::record::Record;
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::control::Control;
+use crate::native::config;
 use crate::native::fs::machine::Machine;
+use crate::native::install::autopilot_plugin::AutopilotPlugin;
 use crate::native::project::workspace;
-use crate::state::health;
-pub use crate::state::health::{Health, too_early};
-use crate::state::window::WindowSettings;
+pub use crate::state::health::Health;
+use crate::state::health::{self, TURN_ON_AGAIN};
 
-/// The health for the model that fares worst.
+/// It looks further than a session's line has time to: at all of a plugin's files, and at carrycost's settings.
 pub fn here(agent: Agent, record: &Record) -> Result<Health> {
-    match record.engagement(agent) {
-        Some(engagement) if engagement.size.is_some() => {
-            health::of_fixed_size(&Machine, &engagement.values())
+    let Some(engagement) = record.engagement(agent) else { return Ok(Health::Off) };
+    if let Some(plugin) = AutopilotPlugin::of(agent)?.filter(|_| engagement.levers.is_some()) {
+        if let Some(file) = plugin.missing_file() {
+            return Ok(Health::Idle(format!("{} is missing; {TURN_ON_AGAIN}", file.display())));
         }
-        Some(engagement) => {
-            let project = workspace::project_of(&workspace::current_directory()?);
-            let (settings, edits) =
-                (WindowSettings::read(&Machine, Some(Path::new(&project)))?, engagement.values());
-            let models = [None].into_iter().chain(settings.models().map(Some));
-            Ok(models
-                .map(|model| health::of_hook(&Machine, &edits, &settings, model))
-                .fold(Health::Working, Ord::max))
+        if let Err(error) = config::load(None) {
+            return Ok(Health::Idle(format!("it does nothing until this is mended: {error}")));
         }
-        None if matches!(agent.profile().control, Some(Control::Plugin(_)))
-            && record.low_window_pids.is_empty() =>
-        {
-            health::without_record(&Machine)
-        }
-        None => Ok(Health::Off),
     }
+    let project = workspace::project_of(&workspace::current_directory()?);
+    health::in_project(&Machine, engagement, Some(&project), None)
 }

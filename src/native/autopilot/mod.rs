@@ -1,7 +1,7 @@
 //! The autopilot: keeps each agent's context small and its cache warm, where that pays.
 //!
-//! [`switch`] sets the agents up, and [`record`] remembers how. Our plugins in Claude Code and Pi then [`ask`] what to
-//! do; the other agents get a [`fixed_size`]. [`receipts`] says what came of it.
+//! [`plan`] chooses what each agent gets, [`switch`] sets that up, and [`record`] remembers how. Our plugins in Claude
+//! Code and Pi then [`ask`] what to do; the other agents get a [`fixed_size`]. [`receipts`] says what came of it.
 
 mod acts;
 pub mod ask;
@@ -10,9 +10,11 @@ pub mod fixed_size;
 pub mod forecast;
 pub mod health;
 mod keep_list;
+pub mod plan;
 pub mod receipts;
 pub mod record;
 pub mod switch;
+pub mod upgrade;
 
 pub use super::agent_config::folder_of;
 use crate::agents::Agent;

@@ -1,16 +1,17 @@
 //! Writes the autopilot's record, which [`crate::state::autopilot`] reads.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::Value;
 
 use crate::agents::Agent;
 use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::plan::Owner;
 use crate::native::agent_config::{json_file, toml_file};
 use crate::native::fs::machine::Machine;
 use crate::native::fs::{files, versioned};
-use crate::state::autopilot::{self, AutopilotRecord, FILE};
+use crate::state::autopilot::{self, AutopilotRecord, FILE, FIRST_VERSION};
 use crate::state::settings_file::{SetValue, SettingsHost, is_in_use, is_toml};
 use crate::{Error, Result};
 
@@ -23,13 +24,19 @@ impl Record {
         Self::read(&Machine)
     }
 
+    /// The first version tells the next run that the upgrade is not finished.
     pub fn save(&self) -> Result<()> {
-        versioned::write(&FILE.path(&Machine)?, FILE.version, self)
+        let version = if self.on.iter().any(Engagement::is_outdated) { FIRST_VERSION } else { FILE.version };
+        versioned::write(&FILE.path(&Machine)?, version, self)
     }
 
     /// Keeps two commands from changing the record at once.
     pub fn lock() -> Result<std::fs::File> {
-        files::lock(&FILE.path(&Machine)?.with_file_name(".lock"))
+        Self::lock_within(files::LOCK_PATIENCE)
+    }
+
+    pub fn lock_within(patience: Duration) -> Result<std::fs::File> {
+        files::lock_within(&FILE.path(&Machine)?.with_file_name(".lock"), patience)
     }
 
     /// The engagement in the folder that `agent` uses in this environment.
@@ -41,6 +48,12 @@ impl Record {
         self.on.retain(|engagement| {
             engagement.agent != agent || !is_in_use(&Machine, agent, &engagement.folder)
         });
+    }
+}
+
+impl Engagement {
+    pub fn owner(&self) -> Owner {
+        Owner { agent: self.agent, folder: self.folder.clone() }
     }
 }
 
@@ -61,9 +74,5 @@ impl SettingsHost for Machine {
 
     fn full_path(&self, path: &Path) -> PathBuf {
         std::path::absolute(path).unwrap_or_else(|_| path.to_owned())
-    }
-
-    fn program_name(&self) -> Option<OsString> {
-        Some(std::env::current_exe().ok()?.file_name()?.to_owned())
     }
 }

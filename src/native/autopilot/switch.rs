@@ -1,33 +1,20 @@
 //! Plans the changes that turn the autopilot on or off for an agent.
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::fixed_size::Place;
+use super::plan::Limit;
 use super::record::{Engagement, Record};
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::control::{Control, value_for};
-use crate::agents::hooks::{AFTER_TOOLS, PRE_COMPACT};
 use crate::native::agent_config::edit::Edit;
 use crate::native::agent_config::kept::Upkeep;
 use crate::native::agent_config::plan::{Owner, Plan};
 use crate::native::agent_config::program::Program;
-use crate::native::agent_config::{hooks, json_file};
+use crate::native::install::autopilot_plugin::AutopilotPlugin;
 use crate::native::now;
 use crate::policy::autopilot::Levers;
-use crate::state::window::{self, KEY, LOWEST, PER_MODEL_KEY};
-
-/// How the autopilot will act on one agent.
-#[derive(Clone)]
-pub enum Steering {
-    Plugin(Levers),
-    /// It compacts at the context `size`, where it used to let one grow to `peak`.
-    Size {
-        place: Place,
-        size: u64,
-        peak: u64,
-    },
-}
+use crate::replay::{Forecast, Steering};
 
 /// Changes to the agents' files, and the record as it will be after them.
 #[derive(Default)]
@@ -37,166 +24,128 @@ pub struct Switch {
     before: Record,
 }
 
+impl From<Record> for Switch {
+    fn from(record: Record) -> Self {
+        Self { plan: Plan::default(), before: record.clone(), record }
+    }
+}
+
 impl Switch {
     pub fn new() -> Result<Self> {
-        let record = Record::load()?;
-        Ok(Self { plan: Plan::default(), before: record.clone(), record })
+        Record::load().map(Self::from)
     }
 
     pub fn changes_record(&self) -> bool {
         self.record != self.before
     }
 
-    pub fn turn_on(&mut self, agent: Agent, steering: &Steering) -> Result<()> {
-        let owner = Owner::of(agent)?;
-        let earlier = self.engagement(agent)?;
-        let required = if let Steering::Size { place, .. } = steering { &place.required[..] } else { &[] };
-        let (file, keys, ours, (size, peak)) = match steering {
-            Steering::Plugin(_) => {
-                self.set_hooks(agent, true)?;
-                let file = agent.profile().settings_path()?;
-                let settings = json_file::read(&file)?;
-                let of_models =
-                    window::per_model(&settings).map(|(model, _)| vec![PER_MODEL_KEY, model, KEY]);
-                let keys = [vec![KEY]].into_iter().chain(of_models);
-                (
-                    file,
-                    keys.map(|key| key.into_iter().map(str::to_owned).collect()).collect(),
-                    LOWEST.into(),
-                    (None, None),
-                )
-            }
-            Steering::Size { place, size, peak } => {
-                let keys = [&place.key].into_iter().chain(required.iter().map(|(key, _)| key));
-                (
-                    place.file.clone(),
-                    keys.cloned().collect::<Vec<_>>(),
-                    value_for(size + place.margin, place.share_of),
-                    (Some(*size), Some(*peak)),
-                )
-            }
+    /// Has the agent do what `forecast` simulated, and says whether it will. If it cannot, a note says why.
+    pub fn turn_on(&mut self, forecast: &Forecast) -> Result<bool> {
+        let agent = forecast.agent;
+        let obstacle = match &forecast.steering {
+            Steering::Levers(levers) => match Limit::of(agent) {
+                Some(Limit::NoPlugin(cause)) => cause,
+                _ => return self.give_plugin(agent, levers).map(|()| true),
+            },
+            Steering::Size(size) => match Place::of(agent)?.filter(|place| place.suits(forecast)) {
+                Some(place) => return self.give_size(agent, &place, *size, forecast.peak),
+                None => "this size is not for its default model".to_owned(),
+            },
+            Steering::Nothing => return Ok(false),
         };
-        let earlier_edits = earlier.as_ref().map_or(&[][..], |earlier| &earlier.edits);
-        let (text, mut edits) = (self.plan.text_of(&file)?, Vec::new());
-        for key in &keys {
-            let ours = required
-                .iter()
-                .find(|(other, _)| other == key)
-                .map_or(ours.clone(), |(_, value)| (*value).into());
-            edits.push(match earlier_edits.iter().find(|old| old.file == file && old.key == *key) {
-                // What an earlier `on` wrote is not the user's own value.
-                Some(old) if old.stands_in(text.as_deref().unwrap_or_default())? => {
-                    Edit { ours, ..old.clone() }
-                }
-                _ => Edit::new(&file, text.as_deref(), key.clone(), ours)?,
-            });
+        let name = agent.name();
+        let advice = "`carrycost autopilot on` shows what it can have";
+        self.plan.notes.push(format!("{name} is left as it is: {obstacle}. {advice}."));
+        Ok(false)
+    }
+
+    fn give_plugin(&mut self, agent: Agent, levers: &Levers) -> Result<()> {
+        let (owner, program) = (Owner::of(agent)?, Program::current()?);
+        let earlier = self.record.engagement(agent).cloned();
+        let since = earlier.as_ref().filter(|earlier| earlier.levers.is_some()).map(|earlier| earlier.since);
+        if let Some(earlier) = &earlier {
+            undo_edits(earlier, &mut self.plan)?;
         }
-        if let Some(own) = edits[0].own_number().filter(|&own| size.is_some() && Some(own) <= ours.as_f64()) {
-            let setting = edits[0].name();
-            self.plan
-                .notes
-                .push(format!("Your own {setting} of {own} has {} compact sooner, and stays.", agent.name()));
-            return self.turn_off(agent, true);
+        if let Some(plugin) = AutopilotPlugin::of(agent)? {
+            if since.is_none() {
+                plugin.check_room()?;
+            }
+            plugin.install(&mut self.plan, &program);
         }
-        for stale in earlier_edits.iter().filter(|edit| edit.file != file || !keys.contains(&edit.key)) {
-            stale.undo(&mut self.plan, &owner)?;
-        }
-        edits.iter().try_for_each(|edit| edit.make(&mut self.plan, &owner))?;
-        let ceiling = peak.max(earlier.as_ref().and_then(|earlier| earlier.ceiling));
-        let since = earlier.filter(|earlier| earlier.size == size).map_or_else(now, |earlier| earlier.since);
-        let levers = if let Steering::Plugin(levers) = steering { Some(levers.clone()) } else { None };
-        self.record.set(Engagement { agent, folder: owner.folder, since, size, ceiling, levers, edits });
+        self.plan.upkeep = Upkeep::copy(&program)?;
+        self.record.set(Engagement {
+            agent,
+            folder: owner.folder,
+            since: since.unwrap_or_else(now),
+            size: None,
+            ceiling: None,
+            levers: Some(levers.clone()),
+            edits: Vec::new(),
+        });
         Ok(())
     }
 
-    /// Puts the user's own values back. The hook stays for clients that still have the low window, if `may_linger`.
-    pub fn turn_off(&mut self, agent: Agent, may_linger: bool) -> Result<()> {
-        let (owner, engagement) = (Owner::of(agent)?, self.engagement(agent)?);
-        for edit in engagement.iter().flat_map(|engagement| &engagement.edits) {
-            // A size that the user has changed stays, and so does what it requires.
-            let is_sized = engagement.as_ref().is_some_and(|engagement| engagement.size.is_some());
-            if is_sized && !edit.stands_in(&self.plan.text_of(&edit.file)?.unwrap_or_default())? {
-                break;
-            }
-            edit.undo(&mut self.plan, &owner)?;
+    /// Has the agent compact at the context `size`, where it used to let one grow to `peak`.
+    fn give_size(&mut self, agent: Agent, place: &Place, size: u64, peak: u64) -> Result<bool> {
+        let (owner, earlier) = (Owner::of(agent)?, self.record.engagement(agent).cloned());
+        let earlier_edits = earlier.as_ref().map_or(&[][..], |earlier| &earlier.edits);
+        let edits = place.edits(size, earlier_edits, &self.plan)?;
+        if let Some(own) = edits[0].own_if_no_larger() {
+            let (setting, name) = (edits[0].name(), agent.name());
+            self.plan
+                .notes
+                .push(format!("Your own {setting} of {own} has {name} compact sooner, and stays."));
+            return self.turn_off(agent).map(|()| false);
         }
-        self.record.remove(agent);
-        if !matches!(agent.profile().control, Some(Control::Plugin(_))) {
-            return Ok(());
+        self.remove_plugin(agent)?;
+        let is_stale = |old: &&Edit| !edits.iter().any(|new| new.file == old.file && new.key == old.key);
+        for stale in earlier_edits.iter().filter(is_stale) {
+            stale.undo(&mut self.plan, &owner)?;
         }
-        if self.record.on.iter().all(|other| other.agent != agent) {
-            self.record.left_out.clear();
+        for edit in &edits {
+            edit.make(&mut self.plan, &owner)?;
         }
-        let earlier = std::mem::take(&mut self.record.low_window_pids);
-        let is_low = |pid: &u32| (engagement.is_some() || earlier.contains(pid)) && is_running(*pid);
-        self.record.low_window_pids = client_pids(&owner.folder).filter(is_low).collect();
-        self.record.low_window_pids.sort_unstable();
-        let running = self.record.low_window_pids.len();
-        if running > 0 {
-            let name = agent.name();
-            self.plan.notes.push(if may_linger {
-                format!(
-                    "{name} is running, and keeps the low window until it is restarted. The hook stays, only to hold \
-                     those sessions to your own window; `carrycost autopilot off` removes it once they have ended."
-                )
-            } else {
-                format!("Restart {name} now: until then it keeps the low window, and compacts far too early.")
-            });
-        }
-        if may_linger && running > 0 {
-            return Ok(());
-        }
-        self.record.low_window_pids.clear();
-        if may_linger { self.set_hooks(agent, false) } else { Ok(()) }
-    }
-
-    /// The recorded engagement. Settings that came from another machine have none, but our hook gives them away.
-    fn engagement(&self, agent: Agent) -> Result<Option<Engagement>> {
-        let recorded = self.record.engagement(agent).cloned();
-        let is_hooked = matches!(agent.profile().control, Some(Control::Plugin(_)));
-        if recorded.is_some() || !is_hooked || !self.before.low_window_pids.is_empty() {
-            return Ok(recorded);
-        }
-        let file = agent.profile().settings_path()?;
-        let has_hook =
-            !hooks::saved(&json_file::read(&file)?, PRE_COMPACT.event, &Program::current()?).is_empty();
-        let edits = vec![Edit { file, key: vec![KEY.to_owned()], ours: LOWEST.into(), own: None, made: 0 }];
-        let folder = super::folder_of(agent)?;
-        Ok(has_hook.then(|| Engagement {
+        let ceiling = Some(peak).max(earlier.as_ref().and_then(|earlier| earlier.ceiling));
+        let size = Some(size);
+        let since = earlier.filter(|earlier| earlier.size == size).map_or_else(now, |earlier| earlier.since);
+        self.record.set(Engagement {
             agent,
-            folder,
-            since: now(),
-            size: None,
-            ceiling: None,
+            folder: owner.folder,
+            since,
+            size,
+            ceiling,
             levers: None,
             edits,
-        }))
+        });
+        Ok(true)
     }
 
-    fn set_hooks(&mut self, agent: Agent, is_wanted: bool) -> Result<()> {
-        let (path, program) = (agent.profile().settings_path()?, Program::current()?);
-        if is_wanted {
-            self.plan.upkeep = Upkeep::copy(&program)?;
+    /// Removes the plugin, and puts the user's own values back.
+    pub fn turn_off(&mut self, agent: Agent) -> Result<()> {
+        if let Some(engagement) = self.record.engagement(agent) {
+            undo_edits(engagement, &mut self.plan)?;
         }
-        for hook in [&PRE_COMPACT, &AFTER_TOOLS] {
-            let after = json_file::edit(&path, &self.plan.text_of(&path)?.unwrap_or_default(), |settings| {
-                // An entry without the autopilot's flags is the one that `install` made.
-                let saved = hooks::saved(settings, hook.event, &program);
-                match (saved.iter().all(|command| command.ends_with(hook.flags)), is_wanted) {
-                    (true, true) => hooks::add(settings, agent, hook, &program)?,
-                    (true, false) => hooks::remove(settings, Some(hook.event), &program),
-                    (false, _) => {}
-                }
-                Ok(())
-            })?;
-            let action = format!("{} the {} hook", if is_wanted { "add" } else { "remove" }, hook.event);
-            self.plan.write(&Owner::of(agent)?, &path, action, Some(after))?;
+        self.remove_plugin(agent)?;
+        self.record.remove(agent);
+        if self.record.on.is_empty() {
+            self.record.left_out.clear();
+        }
+        Ok(())
+    }
+
+    /// A plugin can outlive the record, as when an agent's folder is copied to another machine.
+    fn remove_plugin(&mut self, agent: Agent) -> Result<()> {
+        let is_recorded = self.record.engagement(agent).is_some_and(|engagement| engagement.levers.is_some());
+        if let Some(plugin) = AutopilotPlugin::of(agent)?
+            && (is_recorded || plugin.command()?.is_some())
+        {
+            plugin.remove(&mut self.plan);
         }
         Ok(())
     }
 
     /// Makes the changes, and returns the folder of backups. At no moment is a user's own value in neither place.
-    pub fn apply(&self) -> Result<Option<std::path::PathBuf>> {
+    pub fn apply(&self) -> Result<Option<PathBuf>> {
         if !self.changes_record() {
             return self.plan.apply();
         }
@@ -208,19 +157,13 @@ impl Switch {
     }
 }
 
-/// Claude Code names a file after each of its processes.
-fn client_pids(folder: &Path) -> impl Iterator<Item = u32> {
-    let entries = std::fs::read_dir(folder.join("sessions")).into_iter().flatten().flatten();
-    entries.filter_map(|entry| entry.file_name().to_str()?.strip_suffix(".json")?.parse().ok())
-}
-
-/// A client that was killed leaves its file behind.
-fn is_running(pid: u32) -> bool {
-    #[cfg(unix)]
-    {
-        use rustix::process::{Pid, test_kill_process};
-        i32::try_from(pid).ok().and_then(Pid::from_raw).is_some_and(|pid| test_kill_process(pid).is_ok())
+pub(super) fn undo_edits(engagement: &Engagement, plan: &mut Plan) -> Result<()> {
+    for edit in &engagement.edits {
+        // A size that the user has changed stays, and so does what it requires.
+        if engagement.size.is_some() && !edit.stands_in(&plan.text_of(&edit.file)?.unwrap_or_default())? {
+            break;
+        }
+        edit.undo(plan, &engagement.owner())?;
     }
-    #[cfg(not(unix))]
-    (pid > 0)
+    Ok(())
 }

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 
 use super::output;
+use crate::agents::Agent;
 use crate::base::text;
 use crate::native::agent_config::kept::Upkeep;
 use crate::native::agent_config::plan::Plan;
+use crate::native::autopilot::health;
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::Switch;
 use crate::{Error, Result};
@@ -44,9 +46,16 @@ pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -
         let rows = shown.plan().changes.iter().map(|change| {
             [change.owner.agent.name().to_owned(), change.action.clone(), change.path.display().to_string()]
         });
+        let packages = shown.plan().packages.iter().map(|package| {
+            [
+                package.owner.agent.name().to_owned(),
+                package.action.clone(),
+                package.root.display().to_string(),
+            ]
+        });
         let program = (shown.plan().upkeep.iter())
             .map(|upkeep| ["All".to_owned(), upkeep.action().to_owned(), upkeep.path.display().to_string()]);
-        output::print(&output::table(["Agent", "Change", "File"], program.chain(rows)))?;
+        output::print(&output::table(["Agent", "Change", "File"], program.chain(rows).chain(packages)))?;
     }
     if let Some(note) = shown.plan().upkeep.as_ref().and_then(Upkeep::note) {
         output::print(&text::printable_lines(&note))?;
@@ -64,4 +73,14 @@ pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -
         output::print(&text::printable(&format!("The files as they were are in {}", backup.display())))?;
     }
     Ok(true)
+}
+
+/// Says what keeps the autopilot from acting in any of `agents`, though `record` has it on.
+pub fn tell_of_idle_autopilot(record: &Record, agents: &[Agent]) -> Result<()> {
+    for &agent in agents {
+        if let Some(fault) = health::here(agent, record)?.fault() {
+            output::print(&text::printable(&format!("But in {}, {fault}.", agent.name())))?;
+        }
+    }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use crate::native::install::doctor;
 
 pub fn run(selection: &Selection, settings_file: Option<&Path>) -> Result<ExitCode> {
     let mut checks = doctor::examine(&selection.agents(), settings_file)?;
-    checks.extend(autopilot::doctor::examine(&selection.steerable(), settings_file));
+    checks.extend(autopilot::doctor::examine(&selection.steerable()));
     let is_healthy = checks.iter().all(|check| check.outcome.is_ok());
     let rows = checks.into_iter().map(|check| match check.outcome {
         Ok(finding) => ["ok".to_owned(), check.part, finding],

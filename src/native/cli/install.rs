@@ -63,12 +63,12 @@ pub fn uninstall(arguments: &Arguments) -> Result<()> {
     })
 }
 
-/// Says whether there was anything to do. Without its hook the autopilot must go too.
+/// Says whether there was anything to do. Uninstalling also turns the autopilot off.
 fn carry_out(arguments: &Arguments, kit: Option<&Kit>) -> Result<bool> {
     let plan = || {
         let mut switch = if kit.is_some() { Switch::default() } else { Switch::new()? };
         for agent in arguments.selection.steerable().into_iter().filter(|_| kit.is_none()) {
-            switch.turn_off(agent, false)?;
+            switch.turn_off(agent)?;
         }
         kit::set_up(&mut switch.plan, &arguments.selection.agents(), kit).map(|()| switch)
     };

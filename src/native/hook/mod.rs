@@ -15,7 +15,7 @@ use payload::{Payload, agent_hooks, option};
 use serde_json::{Value, json};
 
 use super::fs::log;
-use super::install::plugin::{self, Covered};
+use super::install::plugin;
 use super::mcp;
 use super::output::json;
 use super::process::hosted;
@@ -27,9 +27,6 @@ pub struct Arguments {
     /// The agent that runs the hook: claude, codex, gemini, pi, or another, whose work is unmeasured [default: claude]
     #[arg(long)]
     agent: Option<String>,
-    /// Do only this part's work: no notices, and nothing recorded
-    #[arg(long, value_name = "PART", value_parser = ["autopilot"])]
-    only: Option<String>,
     /// For the Claude Code plugin: leave to the hooks that `install` has set up what they do
     #[arg(long)]
     plugin: bool,
@@ -40,8 +37,8 @@ pub fn main() -> ExitCode {
     let hosted::Received { value: payload, is_abridged } =
         hosted::payload::<Payload>().inspect_err(log::failure).unwrap_or_default();
     let is_plugin = std::env::args_os().any(|word| word == "--plugin");
-    let covered = if is_plugin { plugin::covered(&payload.hook_event_name) } else { Covered::Nothing };
-    if option("--only").is_some() || covered == Covered::Everything {
+    // Settings that the earlier autopilot wrote may still run `hook --only autopilot`, which has no work left.
+    if option("--only").is_some() || is_plugin && plugin::is_covered(&payload.hook_event_name) {
         return ExitCode::SUCCESS;
     }
     if let Some(reason) = guard::holds(&payload) {

@@ -27,7 +27,9 @@ pub fn for_the_user(payload: &Payload) -> Option<String> {
         Some(HookEvent::PostToolUse | HookEvent::Stop) if payload.is_from_main_thread() => {}
         _ => return None,
     }
-    let waiting = if payload.event() == Some(HookEvent::SessionStart) { notice::take() } else { Vec::new() };
+    let is_user_there =
+        matches!(payload.event(), Some(HookEvent::SessionStart | HookEvent::UserPromptSubmit));
+    let waiting = if is_user_there { notice::take() } else { Vec::new() };
     let notices = waiting.iter().map(|line| printable(line)).chain(untold(payload));
     let notices = notices.map(|notice| format!("carrycost: {notice}")).reduce(|all, next| all + "\n" + &next);
     one_below_the_other([notices, Home::of(None).ok().and_then(|home| work::news(&home))])

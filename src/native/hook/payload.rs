@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 
 use crate::Settings;
 use crate::agents::Agent;
-use crate::agents::hooks::{HookEvent, Hooks, PRE_COMPACT};
+use crate::agents::hooks::{HookEvent, Hooks};
 use crate::native::config;
 use crate::native::follow::{self, Extent, Pace, Progress};
 use crate::native::fs::log;
@@ -41,13 +41,8 @@ pub struct Payload {
     /// Why a session ends.
     #[serde(deserialize_with = "tolerant")]
     pub reason: Option<Occasion>,
-    /// Why a compaction is due.
-    #[serde(deserialize_with = "tolerant")]
-    pub trigger: Option<Occasion>,
     #[serde(deserialize_with = "tolerant")]
     pub stop_hook_active: bool,
-    #[serde(deserialize_with = "tolerant")]
-    pub context_window: ContextWindow,
     #[serde(deserialize_with = "tolerant")]
     pub prompt_id: Option<String>,
     #[serde(deserialize_with = "tolerant")]
@@ -80,12 +75,6 @@ pub enum Occasion {
     Startup,
     Clear,
     Compact,
-    Auto,
-}
-
-#[derive(Default, Deserialize)]
-pub struct ContextWindow {
-    pub context_window_size: Option<u64>,
 }
 
 fn tolerant<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D) -> Result<T, D::Error> {
@@ -95,8 +84,7 @@ fn tolerant<'de, D: Deserializer<'de>, T: DeserializeOwned + Default>(field: D) 
 impl Payload {
     /// None for an event that no agent's hooks name.
     pub fn event(&self) -> Option<HookEvent> {
-        let mut known =
-            Agent::ALL.iter().flat_map(|agent| agent.profile().hooks.installed).chain([&PRE_COMPACT]);
+        let mut known = Agent::ALL.iter().flat_map(|agent| agent.profile().hooks.installed);
         known.find(|hook| hook.event == self.hook_event_name).map(|hook| hook.kind)
     }
 
@@ -169,7 +157,7 @@ mod tests {
     #[test]
     fn a_field_of_the_wrong_type_leaves_the_others_whole() {
         let text = r#"{"hook_event_name": "AfterAgent", "cwd": [], "source": 7, "reason": "clear", "agent_id": 7,
-            "prompt": {}, "stop_hook_active": "yes", "context_window": "wide", "session_id": "s1"}"#;
+            "prompt": {}, "stop_hook_active": "yes", "session_id": "s1"}"#;
         let payload: Payload = serde_json::from_str(text).unwrap();
         assert_eq!((payload.event(), payload.session_id.as_deref()), (Some(HookEvent::Stop), Some("s1")));
         assert!(payload.cwd.is_none() && payload.source.is_none() && payload.reason == Some(Occasion::Clear));

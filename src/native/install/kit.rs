@@ -1,12 +1,12 @@
 //! What an install holds, and the changes that put it into an agent or take it out.
 
+use super::autopilot_plugin::AutopilotPlugin;
 use super::extras::{EXTRAS, With};
 use super::server_entry::{self, Launch};
 use super::skill::{self, SKILLS, Skill};
 use super::{agents, pi_extension, status_entry};
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::hooks::PRE_COMPACT;
 use crate::agents::installation::ServerFormat;
 use crate::native::agent_config::kept::Upkeep;
 use crate::native::agent_config::plan::{Owner, Plan};
@@ -48,6 +48,12 @@ pub fn set_up(plan: &mut Plan, chosen: &[Agent], kit: Option<&Kit>) -> Result<()
         }
         set_server(plan, agent, kit, &program)?;
         set_skills(plan, agent, kit)?;
+        // The autopilot's plugin follows a binary that is new or has moved, but only the autopilot adds it.
+        if let Some(plugin) = AutopilotPlugin::of(agent)?.filter(|_| kit.is_some())
+            && plugin.command()?.is_some()
+        {
+            plugin.install(plan, &program);
+        }
     }
     Ok(())
 }
@@ -58,7 +64,7 @@ fn set_settings(plan: &mut Plan, agent: Agent, kit: Option<&Kit>, program: &Prog
     let after = json_file::edit(&path, &plan.text_of(&path)?.unwrap_or_default(), |settings| {
         let Some(kit) = kit else {
             status_entry::remove(settings, program);
-            hooks::remove(settings, None, program);
+            hooks::remove(settings, program);
             return Ok(());
         };
         if has_statusline {
@@ -67,10 +73,8 @@ fn set_settings(plan: &mut Plan, agent: Agent, kit: Option<&Kit>, program: &Prog
             }
             status_entry::add(settings, kit.style, program)?;
         }
-        // The autopilot's hook follows a binary that has moved, but only the autopilot adds it.
-        let has_autopilot = !hooks::saved(settings, PRE_COMPACT.event, program).is_empty();
-        let mut wanted = profile.hooks.installed.iter().chain(has_autopilot.then_some(&PRE_COMPACT));
-        wanted.try_for_each(|hook| hooks::add(settings, agent, hook, program))
+        hooks::remove_retired(settings, program);
+        profile.hooks.installed.iter().try_for_each(|hook| hooks::add(settings, agent, hook, program))
     })?;
     let subject = if has_statusline { "statusline and hooks" } else { "hooks" };
     plan.write(&Owner::of(agent)?, &path, action(kit.is_some(), subject), Some(after))

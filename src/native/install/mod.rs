@@ -1,6 +1,7 @@
 //! Puts carrycost into the agents' settings, takes it out, and checks it.
 
 pub mod agents;
+pub mod autopilot_plugin;
 pub mod doctor;
 pub mod extras;
 pub mod kit;

@@ -7,11 +7,10 @@ use serde::{Deserialize, Serialize};
 
 use super::status_entry;
 use crate::settings::Style;
+use crate::state::plugin_setup;
 use crate::{Error, Result};
 
 const SOURCE: &str = include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/plugin/pi/carrycost.ts"));
-/// Starts the one line that an install fills in.
-const SETUP: &str = "const SETUP = ";
 
 /// How the extension runs this program.
 #[derive(Serialize, Deserialize)]
@@ -23,11 +22,6 @@ pub struct Setup {
     line: Vec<String>,
 }
 
-/// None for a file that we did not write.
-pub fn setup_in(text: &str) -> Option<Setup> {
-    serde_json::from_str(text.lines().find_map(|line| line.strip_prefix(SETUP))?.strip_suffix(';')?).ok()
-}
-
 /// The file that starts the `wanted` command and arguments, or none. Its line keeps its style unless `style` names another.
 pub fn set(
     path: &Path,
@@ -35,7 +29,7 @@ pub fn set(
     wanted: Option<(String, Vec<String>)>,
     style: Option<Style>,
 ) -> Result<Option<String>> {
-    let earlier = present.as_deref().and_then(setup_in);
+    let earlier = present.as_deref().and_then(plugin_setup::read::<Setup>);
     let is_foreign = present.is_some() && earlier.is_none();
     let Some((command, args)) = wanted else { return Ok(present.filter(|_| is_foreign)) };
     if is_foreign {
@@ -49,7 +43,5 @@ pub fn set(
             ["statusline".to_owned()].into_iter().chain(flag).collect()
         }
     };
-    let setup = serde_json::json!(Setup { command, args, line });
-    let blank = SOURCE.lines().find(|line| line.starts_with(SETUP)).unwrap_or_default();
-    Ok(Some(SOURCE.replacen(blank, &format!("{SETUP}{setup};"), 1)))
+    Ok(Some(plugin_setup::filled(SOURCE, &serde_json::json!(Setup { command, args, line }))))
 }

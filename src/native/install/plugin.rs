@@ -5,7 +5,7 @@ use std::path::Path;
 use super::{server_entry, status_entry};
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::hooks::{AFTER_TOOLS, Hook};
+use crate::agents::hooks::Hook;
 use crate::native::agent_config::hooks;
 use crate::native::agent_config::json_file::{self, Object};
 use crate::native::agent_config::program::Program;
@@ -15,28 +15,19 @@ use crate::present::Skills;
 /// What Claude Code puts before the name of each tool of the plugin's server.
 pub const TOOL_PREFIX: &str = "mcp__plugin_carrycost_carrycost__";
 
-/// How much of an event's work the hooks in the user's settings do.
-#[derive(PartialEq)]
-pub enum Covered {
-    Nothing,
-    Autopilot,
-    Everything,
-}
-
-pub fn covered(event: &str) -> Covered {
-    let from_settings = || -> Result<Covered> {
+/// Whether a hook in the user's settings does an event's work.
+pub fn is_covered(event: &str) -> bool {
+    let from_settings = || -> Result<bool> {
         let (settings, program) =
             (json_file::read(&Agent::Claude.profile().settings_path()?)?, Program::current()?);
-        let mut commands = hooks::saved(&settings, event, &program);
-        commands.retain(|command| program.invocation(command, "hook").is_some_and(|it| can_run(&it.binary)));
-        Ok(match commands.iter().all(|command| command.ends_with(AFTER_TOOLS.flags)) {
-            _ if commands.is_empty() => Covered::Nothing,
-            true => Covered::Autopilot,
-            false => Covered::Everything,
-        })
+        let works = |command: &&str| {
+            !command.ends_with(hooks::RETIRED_FLAGS)
+                && program.invocation(command, "hook").is_some_and(|it| can_run(&it.binary))
+        };
+        Ok(hooks::saved(&settings, event, &program).iter().any(works))
     };
     // At PreToolUse, each hook matches only the tools of its own server.
-    (event != Hook::BEFORE_TOOL.event).then(from_settings).and_then(Result::ok).unwrap_or(Covered::Nothing)
+    event != Hook::BEFORE_TOOL.event && from_settings().unwrap_or(false)
 }
 
 pub fn has_own_server() -> bool {

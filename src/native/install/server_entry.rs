@@ -12,6 +12,7 @@ use crate::agents::installation::{SERVER, ServerFormat};
 use crate::native::agent_config::program::Program;
 use crate::native::agent_config::{json_file, toml_file};
 use crate::native::fs::files;
+use crate::state::plugin_setup;
 use crate::{Error, Result};
 
 const JSON_KEY: &str = "mcpServers";
@@ -63,9 +64,8 @@ fn saved(format: ServerFormat, path: &Path, text: &str) -> Result<Option<Launch>
                 Launch { command: words.next().unwrap_or_default(), args: words.collect() }
             })
         }
-        ServerFormat::Extension => {
-            pi_extension::setup_in(text).map(|setup| Launch { command: setup.command, args: setup.args })
-        }
+        ServerFormat::Extension => plugin_setup::read::<pi_extension::Setup>(text)
+            .map(|setup| Launch { command: setup.command, args: setup.args }),
         ServerFormat::Toml => {
             let document = toml_file::parse(path, text)?;
             document.get(TOML_KEY).and_then(|servers| servers.get(SERVER)).map(|entry| {

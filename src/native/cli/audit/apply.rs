@@ -7,7 +7,6 @@ use crate::base::text::{dollars, printable};
 use crate::native::agent_config::plan::Plan;
 use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
-use crate::native::autopilot::health::{self, Health};
 use crate::native::cli::changes::{self, Planned};
 use crate::native::cli::output::{self, bold, dim};
 use crate::native::cli::sessions::agent_named;
@@ -98,21 +97,18 @@ pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
     }
     output::print("")?;
     if !changes::carry_out(|| Batch::applying(&chosen), arguments.yes)? {
-        return output::print("Your settings have all of this already; nothing to change.");
+        let has_all = shown.switch.plan.notes.is_empty();
+        return output::print(if has_all {
+            "Your settings have all of this already; nothing to change."
+        } else {
+            "Nothing was changed."
+        });
     }
     output::print(
         "Done. The changes apply from each agent's next start. A later `carrycost audit` shows what came of them,\n\
          and `carrycost audit undo` takes them back.",
     )?;
-    for engagement in &shown.switch.record.on {
-        if let Health::Idle(problem) | Health::Broken(problem) =
-            health::here(engagement.agent, &shown.switch.record)?
-        {
-            let name = engagement.agent.name();
-            output::print(&printable(&format!("But the autopilot cannot act in {name} yet: {problem}.")))?;
-        }
-    }
-    Ok(())
+    changes::tell_of_idle_autopilot(&shown.switch.record, Agent::ALL)
 }
 
 fn choose<'a>(audit: &'a Audit, ids: &[String]) -> Result<Vec<&'a Finding>> {

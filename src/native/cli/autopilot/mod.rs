@@ -1,5 +1,6 @@
 //! `carrycost autopilot`.
 
+mod offer;
 mod status;
 mod turn;
 
@@ -11,6 +12,7 @@ use crate::native::autopilot::forecast;
 use crate::native::config::allowance::Learned;
 use crate::native::follow::{Extent, discover};
 use crate::native::process::background::Job;
+use crate::replay::Means;
 use crate::{Result, Settings, restarts};
 
 /// Older sessions than this many say little about how the user works now.
@@ -19,6 +21,7 @@ const MOST_SESSIONS: usize = 1_000;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
     carrycost autopilot on               show what it would have saved you, and ask\n  \
+    carrycost autopilot on --lossless    only what loses nothing of a conversation\n  \
     carrycost autopilot off --session    leave this project's newest session out\n  \
     carrycost autopilot status           what it has done, with receipts")]
 pub struct Arguments {
@@ -28,9 +31,15 @@ pub struct Arguments {
 
 #[derive(Subcommand)]
 enum Action {
-    /// Have each agent compact at the point where that pays
-    On(turn::Arguments),
-    /// Put your own compaction settings back
+    /// Show what it would have saved you and what it gives up, and turn it on
+    On {
+        #[command(flatten)]
+        arguments: turn::Arguments,
+        /// Only send less with every call and keep the cache warm; never restart a conversation
+        #[arg(long, conflicts_with = "session")]
+        lossless: bool,
+    },
+    /// Remove its plugins, and put your own compaction settings back
     Off(turn::Arguments),
     /// Say whether it is working, and what its compactions have saved
     Status {
@@ -53,7 +62,9 @@ impl Arguments {
 /// `off` needs no settings, so a damaged file does not stand in its way.
 pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<()> {
     match arguments.action.unwrap_or(Action::Status { json: false }) {
-        Action::On(arguments) => turn::on(&arguments, settings()?),
+        Action::On { arguments, lossless } => {
+            turn::on(&arguments, if lossless { Means::Lossless } else { Means::All }, settings()?)
+        }
         Action::Off(arguments) => turn::off(&arguments),
         Action::Status { json } => status::run(json, &settings()?),
         Action::Learn => Job::Learn.work(|_| learn(&settings()?)?.save()),
