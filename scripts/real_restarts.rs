@@ -5,7 +5,7 @@
 
 use std::collections::BTreeSet;
 
-use carrycost::restarts::{self, Kind, RECOVERY_CALLS};
+use carrycost::replay::recovery::{self, Kind, RECOVERY_CALLS};
 use carrycost::{Session, Settings};
 
 fn mean(values: &[f64]) -> f64 {
@@ -20,7 +20,7 @@ fn main() -> std::io::Result<()> {
         session.push(&std::fs::read(file)?);
         session.flush();
         let history = session.history();
-        for restart in restarts::measure(&history) {
+        for restart in recovery::measure(&history) {
             let calls = &history.calls[restart.call..=restart.call + restart.recovery_calls];
             let is_new = calls[0].id.is_none_or(|id| seen.insert(id));
             if restart.kind != Kind::Compaction || restart.recovery_calls < RECOVERY_CALLS || !is_new {

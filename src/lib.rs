@@ -36,7 +36,6 @@ pub mod query;
 pub mod record;
 pub mod replay;
 pub mod report;
-pub mod restarts;
 mod secrets;
 pub mod session;
 pub mod settings;

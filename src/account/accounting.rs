@@ -149,13 +149,8 @@ fn set_shares(parts: &mut [Part], whole: f64) {
 /// The compaction that lies `between` two calls of the conversation. `note` is that of the later one.
 fn compaction(session: &[Priced], between: Range<usize>, note: &Note) -> CompactionCost {
     let (previous, opening) = (session[..between.start].last(), &session[between.end]);
-    // A child that has other calls compacted a context of its own.
-    let wrote_summary = |priced: &&Priced| {
-        let Call { kind, thread, .. } = priced.call;
-        let does_more = |other: &Priced| other.call.thread == *thread && other.call.kind != *kind;
-        *kind == ThreadKind::Compaction && (thread.is_empty() || !session.iter().any(does_more))
-    };
-    let costs = session[between].iter().filter(wrote_summary).map(|priced| priced.cost);
+    let costs =
+        session[between].iter().filter(|priced| priced.wrote_main_summary(session)).map(|priced| priced.cost);
     let summary = costs.reduce(|sum, cost| Some(sum? + cost?));
     let (call, rewrite_cost) = (opening.call, opening.rates.map(|_| Split::of(opening).written));
     let (before, after) =

@@ -42,6 +42,13 @@ impl<'a> Priced<'a> {
         self.call.note.as_deref().filter(|note| note.number > 0 && self.call.kind == ThreadKind::Main)
     }
 
+    /// Whether it wrote a summary of the conversation. A child in `session` that has other calls compacted its own.
+    pub fn wrote_main_summary(&self, session: &[Priced]) -> bool {
+        let Call { kind, thread, .. } = self.call;
+        let does_more = |other: &Priced| other.call.thread == *thread && other.call.kind != *kind;
+        *kind == ThreadKind::Compaction && (thread.is_empty() || !session.iter().any(does_more))
+    }
+
     /// The part of the previous context that it did not read from the cache, if it missed.
     pub fn missed_tokens(&self) -> u64 {
         let usage = &self.call.usage;

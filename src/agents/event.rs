@@ -65,6 +65,8 @@ pub(crate) enum Event<'a> {
     PromptAgain(Words<'a>),
     /// What the user sent last came with an image or a document.
     Image,
+    /// The user stopped the agent.
+    Interruption,
     /// Text that only a log or a search needs.
     Said(Speech, Body<'a>),
     /// A prompt's place in the conversation's tree of rows. A second prompt under one parent is a rewind.

@@ -7,8 +7,8 @@ mod spend;
 
 pub use crate::present::gaps::of_file as gaps;
 pub use report::{
-    AutopilotAccount, AutopilotReceipt, Overview, OverviewBar, OverviewSession, QuotaLine, SpendShare,
-    SpendStack,
+    AutopilotAccount, AutopilotLever, AutopilotReceipt, Overview, OverviewBar, OverviewSession, QuotaLine,
+    SpendShare, SpendStack,
 };
 use serde::Deserialize;
 use sessions::Rows;

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::agents::Agent;
 use crate::query::{Audit, Day, Key};
+use crate::replay::receipts::Lever;
 
 /// Many sessions on one page.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -115,20 +116,38 @@ pub struct QuotaLine {
     pub used_percent: f64,
 }
 
-/// What the autopilot's compactions have come to, by estimate.
+/// What the autopilot's levers have come to, by estimate.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct AutopilotAccount {
     /// All of them in a sentence.
     pub summary: String,
-    /// The newest first.
+    /// One for each lever that has acted.
+    pub levers: Vec<AutopilotLever>,
+    /// Its restarts, the newest first.
     pub receipts: Vec<AutopilotReceipt>,
 }
 
-/// One of the autopilot's compactions.
+/// What one of the autopilot's levers has come to.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+pub struct AutopilotLever {
+    /// Which one it is.
+    pub lever: Lever,
+    /// Its name.
+    pub name: String,
+    /// What it did, and how often.
+    pub words: String,
+    /// What it has saved over what it cost; null with an unknown price.
+    pub net: Option<f64>,
+}
+
+/// One of the autopilot's restarts.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 pub struct AutopilotReceipt {
+    /// The lever that made it.
+    pub lever: Lever,
     /// When it was made.
     pub at: Option<i64>,
     /// Its session's id.

@@ -11,17 +11,21 @@ pub const LOG_ALLOWANCE_TOKENS: f64 = 20_000.0;
 const DEFAULT_WEIGHT: f64 = 8.0;
 /// One sample counts for no more than this, so that a burst of new work does not pass for a restart's doing.
 const SAMPLE_RANGE: (f64, f64) = (-50_000.0, 100_000.0);
-/// No restart is taken to be lighter than its own summary.
+/// No restart is taken to be lighter than a summary alone.
 const LEAST_ALLOWANCE: f64 = 5_000.0;
 
-/// The mean of measured allowances, pulled toward [`ALLOWANCE_TOKENS`] while they are few, to the nearest thousand.
-pub fn estimate_allowance(samples: &[f64]) -> u64 {
+/// The mean of measured allowances, pulled toward the default for their `kind` while they are few, to the nearest thousand.
+pub fn estimate_allowance(kind: RestartKind, samples: &[f64]) -> u64 {
     let measured = samples.iter().filter(|sample| sample.is_finite());
     let (sum, count) = measured
-        .fold((ALLOWANCE_TOKENS * DEFAULT_WEIGHT, DEFAULT_WEIGHT), |(sum, count), sample| {
+        .fold((assumed(kind) * DEFAULT_WEIGHT, DEFAULT_WEIGHT), |(sum, count), sample| {
             (sum + sample.clamp(SAMPLE_RANGE.0, SAMPLE_RANGE.1), count + 1.0)
         });
     ((sum / count).max(LEAST_ALLOWANCE) / 1_000.0).round() as u64 * 1_000
+}
+
+fn assumed(kind: RestartKind) -> f64 {
+    if kind == RestartKind::Log { LOG_ALLOWANCE_TOKENS } else { ALLOWANCE_TOKENS }
 }
 
 /// The allowance that has been learned for each agent and kind of restart.
@@ -38,7 +42,6 @@ impl Allowances {
     /// What was set, or else [`ALLOWANCE_TOKENS`] or [`LOG_ALLOWANCE_TOKENS`].
     pub fn of(&self, agent: Option<Agent>, kind: RestartKind) -> f64 {
         let learned = self.0.iter().find(|(known, _)| Some(*known) == agent.map(|agent| (agent, kind)));
-        let assumed = if kind == RestartKind::Log { LOG_ALLOWANCE_TOKENS } else { ALLOWANCE_TOKENS };
-        learned.map_or(assumed, |(_, tokens)| *tokens as f64)
+        learned.map_or(assumed(kind), |(_, tokens)| *tokens as f64)
     }
 }

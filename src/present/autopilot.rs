@@ -1,22 +1,78 @@
 //! What the autopilot has done, in words.
 
 use crate::base::text::{self, counted, dollars};
-use crate::state::receipts::Total;
+use crate::replay::receipts::{Conduct, Lever, LeverTotal, ReceiptsTotal};
 
-impl Total {
-    /// How often it compacted in `period`, and what that came to.
+/// In fewer calls than this, a rate of a few in a hundred is mostly chance.
+const LEAST_CALLS: u64 = 200;
+
+impl Lever {
+    /// Its name, to head a row.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Floor => "A lighter floor",
+            Self::Pings => "A warm cache",
+            Self::Logs => "Logs",
+            Self::Summaries => "Summaries",
+            Self::Size => "A fixed size",
+        }
+    }
+}
+
+impl LeverTotal {
+    /// What the lever did, and how often.
+    pub fn in_words(&self) -> String {
+        let (verb, noun, rest) = match self.lever {
+            Lever::Floor => ("left unused tools and skills out of", "call", ""),
+            Lever::Pings => ("sent", "ping", " in pauses"),
+            Lever::Logs => ("put a log in place of the conversation", "time", ""),
+            Lever::Summaries => ("had the conversation summarised", "time", ""),
+            Lever::Size => ("compacted", "time", ""),
+        };
+        format!("{verb} {}{rest}", counted(self.count, noun))
+    }
+}
+
+impl ReceiptsTotal {
+    /// What the autopilot came to in `period`, as a sentence.
     pub fn in_words(&self, period: &str) -> String {
-        let count = format!("{} {period}", counted(self.compactions as u64, "time"));
-        let money =
-            format!("about {} {}", dollars(self.net.abs()), if self.net < 0.0 { "lost" } else { "saved" });
+        if self.levers.is_empty() {
+            return format!("The autopilot has not acted {period}.");
+        }
+        let Some(money) = self.money() else {
+            return format!("The autopilot has acted {period}, at an unknown price.");
+        };
         match self.unpriced {
-            _ if self.compactions == 0 => format!("No compaction {period}."),
-            0 => format!("Compacted {count}, {money}."),
-            all if all == self.compactions => format!("Compacted {count}, at an unknown price."),
+            0 => format!("The autopilot has {money} {period}."),
             some => format!(
-                "Compacted {count}, {money}, not counting {} at an unknown price.",
-                text::count(some as u64)
+                "The autopilot has {money} {period}, not counting {} at an unknown price.",
+                counted(some, "receipt")
             ),
         }
+    }
+
+    /// `saved about $1.20` or `lost about $0.30`; none if no receipt has a price.
+    pub fn money(&self) -> Option<String> {
+        let direction = if self.net < 0.0 { "lost" } else { "saved" };
+        self.levers
+            .iter()
+            .any(|lever| lever.net.is_some())
+            .then(|| format!("{direction} about {}", dollars(self.net.abs())))
+    }
+}
+
+impl Conduct {
+    /// Whether its rates mean something.
+    pub fn is_telling(&self) -> bool {
+        self.calls >= LEAST_CALLS
+    }
+
+    /// Its calls, and its tool errors, interruptions and repeated reads in each 100 of them.
+    pub fn in_cells(&self) -> [String; 4] {
+        let rate = |count: u64| match self.is_telling() {
+            true => format!("{:.1}", 100.0 * count as f64 / self.calls as f64),
+            false => "too few".to_owned(),
+        };
+        [text::count(self.calls), rate(self.tool_errors), rate(self.interruptions), rate(self.repeated_reads)]
     }
 }

@@ -17,7 +17,7 @@ pub use call::{Call, CallId, Region, ThreadKind, Usage};
 pub use gaps::Gaps;
 pub(crate) use info::{Fact, sessions_named};
 pub use info::{SessionInfo, short_id};
-pub use note::{Item, ItemKind, MissCause, Note, SegmentCause};
+pub use note::{Item, ItemKind, MissCause, Note, SegmentCause, ToolTally};
 pub use quota::QuotaReading;
 pub(crate) use same_call::{Admission, RowId, Sighting, admit, inherit};
 pub use tier::Tier;

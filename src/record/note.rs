@@ -35,6 +35,25 @@ pub struct Note {
     pub inherited: Vec<Item>,
     /// The skills, agents, MCP servers and built-in tools that were used since the call before.
     pub uses: Vec<Item>,
+    /// How the work went since the call before; none where an earlier carrycost stored the note.
+    pub tools: Option<ToolTally>,
+}
+
+/// How the work went between two calls. The store goes by the order of its fields.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ToolTally {
+    /// The tools' results.
+    pub results: u16,
+    /// The results that were errors.
+    pub errors: u16,
+    /// Reads of a file that the session had read or written before.
+    pub repeated_reads: u16,
+    /// The tokens from reading files that an earlier segment held.
+    pub reread_tokens: u32,
+    /// Every tool read such a file, and did nothing else.
+    pub only_reread: bool,
+    /// The user stopped the agent.
+    pub was_interrupted: bool,
 }
 
 /// One tool's result, or one piece of text that the client added.

@@ -224,16 +224,25 @@ impl Segment<'_> {
         let growth = call.context.saturating_sub(previous.context) as f64;
         let context = (self.fresh(kind, previous) + growth).min(call.context as f64);
         let Some(rates) = call.rates else { return Simulated { context, cost: 0.0 } };
-        let (write_price, compaction) = (rates.cache_write(call.lifetime) / 1e6, self.terms.compaction);
-        let summary = match (kind, compaction.reads_cache, call.miss) {
-            (RestartKind::Log, ..) => 0.0,
-            (_, false, _) => carried * rates.input / 1e6 + priced(rates, 0.0, compaction.summary),
-            (_, true, Some(_)) => carried * write_price + priced(rates, 0.0, compaction.summary),
-            (_, true, None) => priced(rates, carried, compaction.summary),
+        let write_price = rates.cache_write(call.lifetime) / 1e6;
+        let summary = match kind {
+            RestartKind::Log => 0.0,
+            RestartKind::Summary => self.summary_cost(rates, call, carried, call.miss.is_some()),
         };
         let recovery = RECOVERY_CALLS * priced(rates, context, RECOVERY_OUTPUT);
         let own = context * write_price + priced(rates, 0.0, call.tokens.output as f64);
         Simulated { context, cost: summary + recovery + own }
+    }
+
+    /// The US dollars of a summary of `carried` tokens, just before `call`.
+    pub fn summary_cost(&self, rates: Rates, call: &PastCall, carried: f64, is_cold: bool) -> f64 {
+        let Compaction { reads_cache, summary, .. } = self.terms.compaction;
+        let price = match (reads_cache, is_cold) {
+            (false, _) => rates.input,
+            (true, true) => rates.cache_write(call.lifetime),
+            (true, false) => rates.cache_read,
+        };
+        (carried * price + summary * rates.output) / 1e6
     }
 }
 

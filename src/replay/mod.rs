@@ -11,6 +11,8 @@ mod floor;
 mod forecast;
 mod history;
 mod policies;
+pub mod receipts;
+pub mod recovery;
 mod scenario;
 mod window;
 

@@ -28,7 +28,7 @@ use crate::project::{Project, Workspace};
 use crate::record::memory::Memory;
 use crate::record::{
     self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SegmentCause, SessionInfo, Sighting,
-    ThreadKind,
+    ThreadKind, ToolTally,
 };
 
 const MAX_TITLE_CHARACTERS: usize = 200;
@@ -123,7 +123,12 @@ impl Intake {
             Event::SideCall(row) => self.side_call(row, transient),
             Event::Delegated(delegation) => self.delegations.add_own(delegation),
             _ if !self.extent.follows_context() => {}
-            Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
+            Event::Piece(_) | Event::Used(..) | Event::Interruption if self.context.is_replaying => {}
+            Event::Interruption => {
+                if let Some(notes) = self.notes.as_deref_mut() {
+                    notes.interrupt();
+                }
+            }
             Event::Piece(piece) => {
                 if let Some(notes) = self.notes.as_deref_mut() {
                     notes.piece(piece);
@@ -310,6 +315,9 @@ impl Intake {
         let context = &mut self.context;
         match (&mut self.notes, &event) {
             (Some(notes), Event::Prompt(words) | Event::PromptAgain(words)) => notes.prompt(words.bytes()),
+            (Some(notes), Event::ToolResult { failed, .. }) if !context.is_replaying => {
+                notes.tool_ended(*failed)
+            }
             (Some(notes), Event::Compaction(_)) => notes.compact(),
             _ => {}
         }
@@ -413,7 +421,7 @@ impl Intake {
     /// Moves the reading on by one call of the conversation.
     fn advance(&mut self, id: Option<CallId>, call: &Sighting, charge: Charge, transient: &mut Transient) {
         let extent = self.extent;
-        let Transient { pricer, workspace, journal, .. } = transient;
+        let Transient { pricer, workspace, .. } = transient;
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
         self.has_begun = true;
@@ -422,10 +430,11 @@ impl Intake {
         self.context.cache.fill(&call.usage);
         let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
         let on_arrivals = &mut |arrivals: &[_], growth| {
-            if let (Some(journal), Some(growth)) = (journal.as_mut(), growth) {
-                journal.rereads.take_in(arrivals, growth, pricing::bytes_per_token(call.model));
+            let Some(notes) = &mut self.notes else { return };
+            if let Some(growth) = growth {
+                notes.look_for_rereads(arrivals, growth, call.model);
             }
-            self.notes.iter_mut().for_each(|notes| notes.results(arrivals));
+            notes.results(arrivals);
         };
         let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, extent, on_arrivals };
         let has_fallen = call.usage.context <= self.context.segment.context;
@@ -442,12 +451,14 @@ impl Intake {
                 prices.rates.map(|rates| rates.cache_read),
             );
         }
+        let mut tally = ToolTally::default();
         if let Some(notes) = &mut self.notes {
             let note =
                 Arc::new(notes.take(Moved { call, step: &step, after_milestone, cache }, &self.context));
             if let Some((miss, cause)) = step.miss.as_mut().zip(note.miss) {
                 (miss.cause, miss.why) = (Some(cause), account::Heading::of_miss(cause).1);
             }
+            tally = note.tools.unwrap_or_default();
             transient.recorders().for_each(|recorder| recorder.annotate(&note));
         }
         if let Some(journal) = &mut transient.journal {
@@ -457,7 +468,7 @@ impl Intake {
             journal.agenda.conversation.pass_call();
             let model = transient.pricer.shared(call.model);
             journal.record(
-                JournalEntry { id, call, model, charge, step, after_milestone, handoff_from },
+                JournalEntry { id, call, model, charge, step, after_milestone, handoff_from, tally },
                 &self.context,
             );
         }

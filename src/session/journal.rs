@@ -4,12 +4,11 @@ use std::sync::Arc;
 
 use super::agenda::Agenda;
 use super::recorder::{Recorder, with_room};
-use super::rereads::Rereads;
 use crate::Tokens;
 use crate::base::key::KeyMap;
 use crate::context::{Context, Step};
 use crate::pricing::Charge;
-use crate::record::{CallId, Sighting};
+use crate::record::{CallId, Sighting, ToolTally};
 use crate::report::{CallPoint, SegmentSpan, Signal};
 
 #[derive(Default)]
@@ -21,7 +20,6 @@ pub(super) struct Journal {
     pub agenda: Agenda,
     /// The token of the latest handoff that the session loaded.
     pub loaded: Option<String>,
-    pub rereads: Rereads,
     /// The cost of every priced call in any thread.
     pub bills: KeyMap<f64>,
     positions: KeyMap<usize>,
@@ -36,15 +34,13 @@ pub(super) struct JournalEntry<'a> {
     pub step: Step,
     pub after_milestone: bool,
     pub handoff_from: Option<u64>,
+    pub tally: ToolTally,
 }
 
 impl Journal {
     pub fn record(&mut self, entry: JournalEntry, context: &Context) {
-        let (JournalEntry { id, call, model, charge, step, after_milestone, handoff_from }, segment) =
+        let (JournalEntry { id, call, model, charge, step, after_milestone, handoff_from, tally }, segment) =
             (entry, &context.segment);
-        if step.opens_segment {
-            self.rereads.open_segment();
-        }
         self.positions.extend(id.map(|id| (id.0, self.calls.len())));
         if self.segments.last().is_none_or(|span| span.segment != segment.number) {
             let (cause, floor, first_call) = (segment.cause, segment.floor, self.calls.len());
@@ -72,8 +68,8 @@ impl Journal {
             after_prompt: step.after_prompt,
             after_milestone,
             handoff_from,
-            reread_tokens: self.rereads.tokens,
-            only_reread: self.rereads.is_all,
+            reread_tokens: tally.reread_tokens.into(),
+            only_reread: tally.only_reread,
             model,
             tokens: call.usage.tokens,
             cost: charge.cost,

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::rereads::Rereads;
 use crate::agents::Piece;
 use crate::base::text::clipped;
 use crate::context::arrivals::{Arrival, Kind};
@@ -11,7 +12,7 @@ use crate::context::{Context, Step};
 use crate::pricing::{self, Lifetime, canonical_id};
 use crate::project::{SKILL_PREFIX, path};
 use crate::record::masking::mask_note;
-use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause, Sighting, Tier};
+use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause, Sighting, Tier, ToolTally};
 
 /// Between two calls, further items are left to the unnamed rest.
 const MAX_ITEMS: usize = 2_000;
@@ -23,6 +24,8 @@ pub(super) struct Notes {
     waiting: Vec<Waiting>,
     uses: Vec<Item>,
     after_rewind: bool,
+    tally: ToolTally,
+    rereads: Rereads,
     /// The open segment's floor, and how many of its pieces a call of this session has told.
     floor: Vec<Item>,
     told: usize,
@@ -104,6 +107,25 @@ impl Notes {
         self.after_rewind = true;
     }
 
+    pub fn tool_ended(&mut self, failed: bool) {
+        self.tally.results = self.tally.results.saturating_add(1);
+        self.tally.errors = self.tally.errors.saturating_add(failed.into());
+    }
+
+    pub fn interrupt(&mut self) {
+        self.tally.was_interrupted = true;
+    }
+
+    /// Takes in the files that made the prompt of a call to `model` grow by `growth` tokens.
+    pub fn look_for_rereads(&mut self, arrivals: &[Arrival], growth: u64, model: &str) {
+        if !arrivals.is_empty() {
+            let is_same = *self.latest.model == *model;
+            let bytes_per_token =
+                if is_same { self.latest.bytes_per_token } else { pricing::bytes_per_token(model) };
+            self.rereads.take_in(arrivals, growth, bytes_per_token, &mut self.tally);
+        }
+    }
+
     /// What came before a compaction is not in the prompt after it.
     pub fn compact(&mut self) {
         self.waiting.clear();
@@ -142,6 +164,9 @@ impl Notes {
         let miss = step.miss.as_ref().map(|_| self.cause_of_miss(moved, effort));
         self.latest.update(call, effort);
         let opening = step.opens_segment.then_some(segment.cause);
+        if step.opens_segment {
+            self.rereads.open_segment();
+        }
         for file in self.waiting.iter_mut().filter(|waiting| waiting.kind == ItemKind::File) {
             let relative = context.project.root().and_then(|root| path::below(&file.name, root));
             file.name = relative.map_or_else(|| file.name.clone(), Arc::from);
@@ -159,6 +184,7 @@ impl Notes {
             after_rewind: std::mem::take(&mut self.after_rewind),
             effort: self.latest.effort.clone(),
             uses: std::mem::take(&mut self.uses),
+            tools: Some(std::mem::take(&mut self.tally)),
             ..Note::default()
         };
         // A fork's copies are not stored, so its first own call tells what they brought.

@@ -1,30 +1,59 @@
-//! What the autopilot's plugins have done, as far as no transcript shows it.
+//! The logs of what the autopilot has done, as far as no transcript shows it.
 
-use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 
-use super::stored::StoredJson;
+use serde::Deserialize;
+
+use super::stored::{StoredJson, text_if_present};
+use crate::Result;
 use crate::agents::Agent;
-use crate::policy::autopilot::RestartKind;
+use crate::host::Host;
+pub use crate::replay::receipts::{Act, Deed};
 
 /// Each line is an [`Act`], with a version of its own.
 pub const LOG: StoredJson = StoredJson { name: "autopilot/acts.jsonl", version: 1 };
+/// Each line is a [`HookPassed`]. Only an earlier carrycost wrote them.
+const HOOK_LOG: StoredJson = StoredJson { name: "autopilot/compactions.jsonl", version: 1 };
 
-#[derive(Serialize, Deserialize)]
+/// Reads one line of a log; none if it is torn, or of a later version.
+type LineReader = fn(&str) -> Option<Act>;
+
+/// Every log, with the reader of its lines.
+pub const LOGS: [(StoredJson, LineReader); 2] =
+    [(HOOK_LOG, |line| HOOK_LOG.parse::<HookPassed>(line).ok()?.act()), (LOG, |line| LOG.parse(line).ok())];
+
+/// A compaction of Claude Code's that a hook let through because it paid.
+#[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Act {
-    /// In Unix milliseconds.
-    pub at: i64,
-    pub agent: Agent,
-    pub session: String,
-    #[serde(flatten)]
-    pub deed: Deed,
+struct HookPassed {
+    at: i64,
+    transcript: PathBuf,
+    is_subagent: bool,
+    ceiling: u64,
 }
 
-#[derive(Serialize, Deserialize)]
-#[serde(tag = "deed", rename_all = "snake_case")]
-pub enum Deed {
-    /// From now on, each of the main thread's requests has so many bytes less.
-    Lightened { bytes: u64 },
-    /// The main thread has just been restarted. `window` is the client's own, in tokens.
-    Restarted { kind: RestartKind, window: Option<u64> },
+impl HookPassed {
+    /// A transcript is named for its session. A subagent's lies under `SESSION/subagents`.
+    fn act(self) -> Option<Act> {
+        let name = self.transcript.file_stem()?.to_str()?.to_owned();
+        let (session, subagent) = if self.is_subagent {
+            let folder = self.transcript.ancestors().find(|folder| folder.ends_with("subagents"))?;
+            (folder.parent()?.file_name()?.to_str()?.to_owned(), Some(name))
+        } else {
+            (name, None)
+        };
+        let deed = Deed::HookPassed { ceiling: self.ceiling, subagent };
+        Some(Act { at: self.at, agent: Agent::Claude, session, deed })
+    }
+}
+
+/// The acts of every log.
+pub fn read(host: &dyn Host) -> Result<Vec<Act>> {
+    let mut acts = Vec::new();
+    for (log, read_line) in LOGS {
+        acts.extend(
+            text_if_present(host, &log.path(host)?)?.unwrap_or_default().lines().filter_map(read_line),
+        );
+    }
+    Ok(acts)
 }

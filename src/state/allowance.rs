@@ -13,8 +13,11 @@ pub const FILE: StoredJson = StoredJson { name: "autopilot/allowance.json", vers
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Learned {
-    /// By the agent's key.
-    pub agents: BTreeMap<String, Allowance>,
+    /// After a summary or a handoff, by the agent's key.
+    agents: BTreeMap<String, Allowance>,
+    /// After a log and without the log itself, by the agent's key.
+    #[serde(default)]
+    logs: BTreeMap<String, Allowance>,
 }
 
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -26,22 +29,30 @@ pub struct Allowance {
 
 impl Learned {
     /// Takes in all that an agent's transcripts show. With no sample, what was learned from deleted ones stays.
-    pub fn learn(&mut self, agent: Agent, samples: &[f64]) {
+    pub fn learn(&mut self, agent: Agent, kind: RestartKind, samples: &[f64]) {
         if !samples.is_empty() {
-            let allowance = Allowance { tokens: estimate_allowance(samples), restarts: samples.len() };
-            self.agents.insert(agent.key().to_owned(), allowance);
+            let allowance = Allowance { tokens: estimate_allowance(kind, samples), restarts: samples.len() };
+            let by_agent = if kind == RestartKind::Log { &mut self.logs } else { &mut self.agents };
+            by_agent.insert(agent.key().to_owned(), allowance);
         }
     }
 
-    pub fn of(&self, agent: Agent) -> Allowance {
-        let assumed = Allowance { tokens: estimate_allowance(&[]), restarts: 0 };
-        self.agents.get(agent.key()).copied().unwrap_or(assumed)
+    pub fn is_empty(&self) -> bool {
+        self.agents.is_empty() && self.logs.is_empty()
+    }
+
+    pub fn of(&self, agent: Agent, kind: RestartKind) -> Allowance {
+        let by_agent = if kind == RestartKind::Log { &self.logs } else { &self.agents };
+        let assumed = Allowance { tokens: estimate_allowance(kind, &[]), restarts: 0 };
+        by_agent.get(agent.key()).copied().unwrap_or(assumed)
     }
 
     pub fn allowances(&self) -> Allowances {
         let mut allowances = Allowances::default();
-        for agent in Agent::ALL.iter().copied().filter(|&agent| self.of(agent).restarts > 0) {
-            allowances.set(agent, RestartKind::Summary, self.of(agent).tokens);
+        for kind in [RestartKind::Summary, RestartKind::Log] {
+            for agent in Agent::ALL.iter().copied().filter(|&agent| self.of(agent, kind).restarts > 0) {
+                allowances.set(agent, kind, self.of(agent, kind).tokens);
+            }
         }
         allowances
     }

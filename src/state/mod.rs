@@ -7,7 +7,6 @@ pub mod applied;
 pub mod autopilot;
 pub mod handoff_stage;
 pub mod health;
-pub mod receipts;
 pub mod settings_file;
 pub mod steered;
 pub mod stored;

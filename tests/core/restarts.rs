@@ -1,28 +1,18 @@
-//! Real restarts: the allowance that they show, and their receipts.
+//! Real restarts: the allowance that they show.
 
+use carrycost::policy::autopilot::RestartKind::{Log, Summary};
 use carrycost::policy::estimate_allowance;
-use carrycost::restarts::{Kind, Receipt, measure, receipts};
+use carrycost::replay::recovery::{Kind, measure};
 use serde_json::json;
 
 use crate::fixtures::read;
 use crate::support::Script;
-
-const FAR: u64 = 10_000_000;
 
 /// A floor of 20,000, one file held, and then 1,000 tokens a call up to 150,000.
 fn long() -> Script {
     let mut script = Script::in_folder("/srv/shop");
     script.prompt("Go.").call(20_000).read("cart.rs", 970).calls(120, 1_000);
     script
-}
-
-fn accounts(script: &Script, ceiling: u64) -> Vec<Receipt> {
-    let history = read(script.text()).history();
-    receipts(&history, &measure(&history), ceiling)
-}
-
-fn assert_dollars(found: Option<f64>, microdollars: f64) {
-    assert!((found.unwrap() - microdollars / 1e6).abs() < 1e-9, "{found:?} is not {microdollars} millionths");
 }
 
 #[test]
@@ -56,37 +46,10 @@ fn a_loaded_handoff_shows_one_too() {
 
 #[test]
 fn few_samples_are_pulled_toward_the_default_and_wild_ones_are_bounded() {
-    assert_eq!(estimate_allowance(&[]), 25_000);
-    assert_eq!(estimate_allowance(&[5_000.0; 2]), 21_000);
-    assert_eq!(estimate_allowance(&[45_000.0; 392]), 45_000);
-    assert_eq!(estimate_allowance(&[9e9, f64::NAN]), 33_000);
-    assert_eq!(estimate_allowance(&[-40_000.0; 100]), 5_000);
-}
-
-#[test]
-fn a_receipt_is_a_loss_until_the_rent_has_made_up_for_it() {
-    let mut script = long();
-    let price = 150_000.0 * 0.5 + 4_000.0 * 25.0 + 30_000.0 * (6.25 - 0.5);
-    let receipt = accounts(script.compact().call(30_000), FAR)[0];
-    assert_dollars(receipt.cost, price);
-    assert_dollars(receipt.net(), 120_000.0 * 0.5 - price);
-
-    let receipt = accounts(script.read("cart.rs", 970).calls(30, 100), FAR)[0];
-    assert_dollars(receipt.cost, price + 9_700.0 * 6.25 + 30_100.0 * 0.5 + 100.0 * 25.0);
-    assert_dollars(receipt.saved, (2.0 * 120_000.0 + 31.0 * 110_300.0) * 0.5);
-    assert!(receipt.calls == 33 && receipt.net() > Some(0.0));
-
-    script.model = "house-model-7".to_owned();
-    assert_eq!(accounts(script.call(100), FAR)[0].net(), None);
-}
-
-#[test]
-fn an_account_closes_where_the_context_would_have_been_compacted_anyway() {
-    let mut script = long();
-    script.compact().call(30_000).calls(49, 1_000).compact().call(30_000).calls(9, 1_000);
-    let calls = |receipts: Vec<Receipt>| receipts.iter().map(|receipt| receipt.calls).collect::<Vec<_>>();
-    assert_eq!(calls(accounts(&script, FAR)), [60, 10]);
-    assert_eq!(calls(accounts(&script, 167_000)), [17, 10]);
-    let history = read(script.text()).history();
-    assert_eq!(calls(receipts(&history, &measure(&history)[..1], FAR)), [50]);
+    assert_eq!(estimate_allowance(Summary, &[]), 25_000);
+    assert_eq!(estimate_allowance(Log, &[]), 20_000);
+    assert_eq!(estimate_allowance(Summary, &[5_000.0; 2]), 21_000);
+    assert_eq!(estimate_allowance(Summary, &[45_000.0; 392]), 45_000);
+    assert_eq!(estimate_allowance(Summary, &[9e9, f64::NAN]), 33_000);
+    assert_eq!(estimate_allowance(Summary, &[-40_000.0; 100]), 5_000);
 }

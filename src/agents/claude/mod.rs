@@ -31,7 +31,8 @@ use crate::record::{Fact, ItemKind, ThreadKind};
 /// The model of a notice that the client wrote itself.
 const SYNTHETIC: &str = "<synthetic>";
 const SKILL_OPENING: &str = "Base directory for this skill:";
-const NOT_TYPED: [&str; 3] = ["[Request interrupted", "<task-notification", "<teammate-message"];
+const NOT_TYPED: [&str; 3] = [INTERRUPTED, "<task-notification", "<teammate-message"];
+const INTERRUPTED: &str = "[Request interrupted";
 /// How the rows open that surround one of the client's own commands.
 const LOCAL_OUTPUT: [&str; 2] = ["<local-command-", "Caveat: The messages"];
 
@@ -246,6 +247,9 @@ impl Claude {
         } else if matches!(origin, "" | "human") && is_typed(&text) {
             self.prompt(row, &text, emit);
         } else {
+            if text.starts_with(INTERRUPTED) {
+                emit(Event::Interruption);
+            }
             let is_local = LOCAL_OUTPUT.iter().any(|start| text.trim_start().starts_with(start));
             emit(Event::Said(Speech::Notice, if is_local { Body::default() } else { row.message.body() }));
         }

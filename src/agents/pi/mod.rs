@@ -131,7 +131,12 @@ impl Adapter for Pi {
                     emit(Event::Image);
                 }
             }
-            ("message", "assistant") => self.assistant(row, emit)?,
+            ("message", "assistant") => {
+                self.assistant(row, emit)?;
+                if message.stop_reason.word() == "aborted" {
+                    emit(Event::Interruption);
+                }
+            }
             ("message", "toolResult") => {
                 if let Some(id) = message.tool_call_id.key() {
                     emit(Event::ToolResult {

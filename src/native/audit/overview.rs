@@ -1,16 +1,19 @@
 //! The overview of a store, with what only this machine knows: its agents' setup, its quota and the autopilot.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::setup;
-use crate::native::autopilot::receipts::{self, Entry, Total};
+use crate::native::autopilot::receipts;
 use crate::native::autopilot::record::Record;
 use crate::native::fs::log;
 use crate::native::store::HistoryStore;
 use crate::native::{now, quota};
-use crate::overview::{AutopilotAccount, AutopilotReceipt, Overview, OverviewInputs, overview};
+use crate::overview::{
+    AutopilotAccount, AutopilotLever, AutopilotReceipt, Overview, OverviewInputs, overview,
+};
 use crate::query::quota::QuotaWindow;
 use crate::query::{Query, Zone};
+use crate::replay::receipts::{LeverTotal, Receipt, ReceiptsTotal};
 use crate::{Result, Settings};
 
 /// With the titles and the quota, for the user's own eyes. `store` is the user's own, and has caught up.
@@ -49,32 +52,34 @@ fn made(
     overview.audit.reword();
     // `doctor` and `autopilot status` tell of a record that cannot be read.
     let record = Record::load().unwrap_or_default();
-    let mut entries =
-        receipts::since(span.start.max(now() - receipts::REACH), &record, settings, &log::failure)?;
-    entries.retain(|entry| {
-        let is_listed = overview.sessions.iter().any(|row| Some(&row.id) == entry.session_id.as_ref());
-        is_listed && entry.receipt.restart.at < Some(span.end)
+    let mut receipts = receipts::since(span.start, &receipts::doings(&record)?, store, settings)?.each;
+    let listed = HashSet::<&str>::from_iter(overview.sessions.iter().map(|row| &*row.id));
+    receipts.retain(|receipt| {
+        listed.contains(&*receipt.session_id) && receipt.at.is_some_and(|at| span.contains(&at))
     });
-    overview.autopilot =
-        (!entries.is_empty()).then(|| account(&entries, span.start < now() - receipts::REACH));
+    overview.autopilot = (!receipts.is_empty()).then(|| account(&receipts));
     Ok(overview)
 }
 
-fn account(entries: &[Entry], is_cut_short: bool) -> AutopilotAccount {
-    let receipt =
-        |Entry { receipt: crate::restarts::Receipt { restart, .. }, session_id, net, .. }: &Entry| {
-            let session = session_id.clone().unwrap_or_default();
-            AutopilotReceipt {
-                at: restart.at,
-                session,
-                before: restart.before,
-                after: restart.after,
-                net: *net,
-            }
-        };
-    let period = if is_cut_short { "within the last 30 days" } else { "in this period" };
+fn account(receipts: &[Receipt]) -> AutopilotAccount {
+    let total = ReceiptsTotal::of(receipts.iter());
+    let lever = |total: &LeverTotal| AutopilotLever {
+        lever: total.lever,
+        name: total.lever.name().to_owned(),
+        words: total.in_words(),
+        net: total.net,
+    };
+    let restart = |receipt: &Receipt| AutopilotReceipt {
+        lever: receipt.lever,
+        at: receipt.at,
+        session: receipt.session_id.clone(),
+        before: receipt.before,
+        after: receipt.after,
+        net: receipt.net(),
+    };
     AutopilotAccount {
-        summary: Total::since(i64::MIN, entries).in_words(period),
-        receipts: entries.iter().map(receipt).collect(),
+        summary: total.in_words("in this period"),
+        levers: total.levers.iter().map(lever).collect(),
+        receipts: receipts.iter().filter(|receipt| receipt.lever.restarts()).map(restart).collect(),
     }
 }

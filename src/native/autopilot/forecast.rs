@@ -1,28 +1,11 @@
 //! How the autopilot should steer each agent of this machine, by the user's own history.
 
-use std::collections::HashSet;
-
 use super::fixed_size::Place;
 use super::switch::Steering;
 use crate::agents::Agent;
 use crate::agents::control::Control;
-use crate::native::config::allowance::Learned;
 use crate::replay::{self, Conversation, Forecast, Means, Options};
-use crate::restarts::Restart;
 use crate::{Result, Settings};
-
-/// Learns each agent's allowance from its sessions' restarts. One that a fork has copied counts once.
-pub fn learn(sessions: &[(Option<Agent>, Vec<Restart>)]) -> Learned {
-    let (mut learned, mut seen) = (Learned::load(), HashSet::new());
-    for &agent in Agent::ALL {
-        let restarts =
-            sessions.iter().filter(|(own, _)| *own == Some(agent)).flat_map(|(_, restarts)| restarts);
-        let measured =
-            restarts.filter(|one| one.allowance.is_some() && seen.insert((one.at, one.before, one.after)));
-        learned.learn(agent, &measured.filter_map(|restart| restart.allowance).collect::<Vec<_>>());
-    }
-    learned
-}
 
 pub enum Plan {
     Steer(Steering, Forecast),

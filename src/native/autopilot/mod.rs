@@ -3,13 +3,14 @@
 //! [`switch`] sets the agents up, and [`record`] remembers how. Our plugins in Claude Code and Pi then [`ask`] what to
 //! do; the other agents get a [`fixed_size`]. [`receipts`] says what came of it.
 
-mod acts;
+pub mod acts;
 pub mod ask;
 pub mod doctor;
 pub mod fixed_size;
 pub mod forecast;
 pub mod health;
 mod keep_list;
+pub mod learn;
 pub mod receipts;
 pub mod record;
 pub mod switch;

@@ -6,8 +6,8 @@ use crate::native::fs::machine::Machine;
 use crate::native::fs::{cache, log, versioned};
 use crate::native::now;
 use crate::native::process::background::Job;
+use crate::replay::recovery::RECOVERY_CALLS;
 use crate::report::Status;
-use crate::restarts::RECOVERY_CALLS;
 use crate::state::allowance::FILE;
 pub use crate::state::allowance::Learned;
 
@@ -21,11 +21,7 @@ impl Learned {
     }
 
     pub fn save(&self) -> Result<()> {
-        if self.agents.is_empty() {
-            Ok(())
-        } else {
-            versioned::write(&FILE.path(&Machine)?, FILE.version, self)
-        }
+        if self.is_empty() { Ok(()) } else { versioned::write(&FILE.path(&Machine)?, FILE.version, self) }
     }
 }
 

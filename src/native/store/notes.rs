@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 
 use super::fault::Checked;
 use super::objects::{ObjectKind, Sealed};
-use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause};
+use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause, ToolTally};
 
 /// Starts each object of notes. Their layout can change without the store's version, and the calls stay readable.
-/// Version 2 has the layout of version 1, with one more cause of a segment and one more kind of item.
+/// Version 2 has the layout of version 1, with one more cause of a segment, one more kind of item, and the tallies.
 const VERSION: u8 = 2;
 
 /// A note, with names by their place in the object's list.
@@ -43,7 +43,7 @@ struct PackedItem {
 /// A place in the object's list of names.
 type NameIndex = usize;
 
-/// The version, the names, and then a note or none for each call of the block.
+/// The version, the names, a note or none for each call of the block, and then each call's tally.
 pub(super) fn sealed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Sealed {
     let (mut names, mut places) = (Vec::new(), HashMap::<&str, usize, foldhash::fast::FixedState>::default());
     let mut place_of = |name: &'a str| {
@@ -79,8 +79,9 @@ pub(super) fn sealed<'a>(notes: impl Iterator<Item = Option<&'a Note>>) -> Seale
             inherited: items(&note.inherited),
         }
     };
-    let notes = Vec::from_iter(notes.map(|note| note.map(&mut pack)));
-    Sealed::of(ObjectKind::Notes, &(VERSION, names, notes))
+    let (notes, tallies): (Vec<_>, Vec<_>) =
+        notes.map(|note| (note.map(&mut pack), note.and_then(|note| note.tools))).unzip();
+    Sealed::of(ObjectKind::Notes, &(VERSION, names, notes, tallies))
 }
 
 /// Notes of a later version count as none, so the audit leaves those calls unsplit.
@@ -93,7 +94,9 @@ pub(super) fn unsealed(object: &Sealed) -> Checked<Vec<Option<Arc<Note>>>> {
 
 /// Reads the names and notes of version 1 or 2.
 pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>> {
-    let (names, notes): (Vec<&str>, Vec<Option<PackedNote>>) = postcard::from_bytes(bytes)?;
+    let ((names, notes), rest): ((Vec<&str>, Vec<Option<PackedNote>>), _) = postcard::take_from_bytes(bytes)?;
+    let tallies: Vec<Option<ToolTally>> =
+        if rest.is_empty() { Vec::new() } else { postcard::from_bytes(rest)? };
     let names = Vec::from_iter(names.into_iter().map(Arc::<str>::from));
     let name_at = |place: usize| names.get(place).cloned().ok_or(postcard::Error::DeserializeBadEncoding);
     let items = |items: Vec<PackedItem>| -> postcard::Result<Vec<Item>> {
@@ -102,7 +105,7 @@ pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>>
             .map(|PackedItem { kind, name, tokens }| Ok(Item { kind, name: name_at(name)?, tokens }))
             .collect()
     };
-    let unpack = |note: PackedNote| {
+    let unpack = |note: PackedNote, tools| {
         let PackedNote { number, segment, opening, floor, previous, miss, .. } = note;
         let PackedNote { after_prompt, after_milestone, after_rewind, .. } = note;
         Ok(Arc::new(Note {
@@ -120,7 +123,13 @@ pub(super) fn unpacked(bytes: &[u8]) -> postcard::Result<Vec<Option<Arc<Note>>>>
             gained: items(note.gained)?,
             uses: items(note.uses)?,
             inherited: items(note.inherited)?,
+            tools,
         }))
     };
-    notes.into_iter().map(|note| note.map(unpack).transpose()).collect()
+    let mut tallies = tallies.into_iter();
+    let with_tally = |note: Option<PackedNote>| {
+        let tally = tallies.next().flatten();
+        note.map(|note| unpack(note, tally)).transpose()
+    };
+    notes.into_iter().map(with_tally).collect()
 }

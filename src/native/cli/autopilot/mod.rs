@@ -6,15 +6,9 @@ mod turn;
 use clap::Subcommand;
 
 use super::scan;
-use crate::discovery::Follower;
-use crate::native::autopilot::forecast;
-use crate::native::config::allowance::Learned;
-use crate::native::follow::{Extent, discover};
+use crate::native::autopilot::learn;
 use crate::native::process::background::Job;
-use crate::{Result, Settings, restarts};
-
-/// Older sessions than this many say little about how the user works now.
-const MOST_SESSIONS: usize = 1_000;
+use crate::{Result, Settings};
 
 #[derive(clap::Args)]
 #[command(after_help = "Examples:\n  \
@@ -56,16 +50,6 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
         Action::On(arguments) => turn::on(&arguments, settings()?),
         Action::Off(arguments) => turn::off(&arguments),
         Action::Status { json } => status::run(json, &settings()?),
-        Action::Learn => Job::Learn.work(|_| learn(&settings()?)?.save()),
+        Action::Learn => Job::Learn.work(|_| learn::allowances(&settings()?, &scan::warn_skipped)),
     }
-}
-
-fn learn(settings: &Settings) -> Result<Learned> {
-    let catalogue = discover::catalogue()?;
-    let mut entries = catalogue.newest_first();
-    entries.retain(|entry| entry.outline.agent.is_some());
-    entries.truncate(MOST_SESSIONS);
-    let measure =
-        |_: &_, read: &mut Follower| (read.session.agent(), restarts::measure(&read.session.history()));
-    Ok(forecast::learn(&scan::read_each(&entries, &catalogue, (settings, Extent::HISTORY), measure)))
 }

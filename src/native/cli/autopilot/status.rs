@@ -5,17 +5,27 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::agents::Agent;
+use crate::agents::control::Control;
 use crate::base::text::{self, counted, dollars_or_unknown, tokens};
 use crate::native::autopilot::health::{self, Health};
-use crate::native::autopilot::receipts::{self, Entry, REACH, Total};
-use crate::native::autopilot::record::Record;
+use crate::native::autopilot::receipts;
+use crate::native::autopilot::record::{Engagement, Record};
 use crate::native::cli::{output, scan};
+use crate::native::store::HistoryStore;
 use crate::native::{autopilot, now};
+use crate::policy::autopilot::{Pings, RestartKind};
 use crate::present::cost;
+use crate::replay::receipts::{
+    Conduct, ConductByRestart, Lever, LeverTotal, Receipt, Receipts, ReceiptsTotal,
+};
+use crate::replay::recovery::RECOVERY_CALLS;
 use crate::state::allowance::{Allowance, Learned};
 use crate::{Result, Settings};
 
-const DAY: i64 = 86_400_000;
+const WEEK: i64 = 7 * 86_400_000;
+const MONTH: i64 = 30 * 86_400_000;
+/// The text lists this many restarts, and the JSON all.
+const LISTED_RESTARTS: usize = 10;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
@@ -23,14 +33,17 @@ struct Report {
     agents: Vec<AgentReport>,
     left_out: Vec<String>,
     /// The last 7 days.
-    week: Total,
+    week: ReceiptsTotal,
     /// The last 30 days.
-    month: Total,
-    /// Newest first.
-    receipts: Vec<Entry>,
+    month: ReceiptsTotal,
+    ever: ReceiptsTotal,
+    /// The restarts of the last 30 days, newest first.
+    receipts: Vec<RestartReport>,
+    after_restarts: ConductByRestart,
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct AgentReport {
     agent: Agent,
     /// `off`, `on`, `idle` or `broken`.
@@ -38,14 +51,54 @@ struct AgentReport {
     problem: Option<String>,
     since: Option<i64>,
     size: Option<u64>,
+    levers: Vec<Lever>,
     allowance: Allowance,
+    log_allowance: Allowance,
+}
+
+#[derive(Serialize)]
+struct RestartReport {
+    #[serde(flatten)]
+    receipt: Receipt,
+    net: Option<f64>,
 }
 
 pub fn run(json: bool, settings: &Settings) -> Result<()> {
-    let (record, learned) = (Record::load()?, Learned::load());
-    let mut agents = Vec::new();
+    let record = Record::load()?;
+    let agents = agent_reports(&record)?;
+    let Receipts { each, conduct } = all_receipts(&record, settings)?;
+    let now = now();
+    let within = |span: i64| each.iter().filter(move |receipt| receipt.at >= Some(now - span));
+    let restarts = within(MONTH).filter(|receipt| receipt.lever.restarts());
+    let report = Report {
+        agents,
+        left_out: record.left_out,
+        week: ReceiptsTotal::of(within(WEEK)),
+        month: ReceiptsTotal::of(within(MONTH)),
+        ever: ReceiptsTotal::of(each.iter()),
+        receipts: restarts
+            .map(|receipt| RestartReport { net: receipt.net(), receipt: receipt.clone() })
+            .collect(),
+        after_restarts: conduct,
+    };
+    output::show(&report, json, |report| describe(report, cost::basis_under(settings)))
+}
+
+/// Where the autopilot has left no trace, no history is made just to say so.
+fn all_receipts(record: &Record, settings: &Settings) -> Result<Receipts> {
+    let doings = receipts::doings(record)?;
+    if record.on.is_empty() && doings.acts.is_empty() && HistoryStore::existing()?.is_none() {
+        return Ok(Receipts::default());
+    }
+    let (store, skipped) = HistoryStore::caught_up(&[])?;
+    skipped.iter().for_each(scan::warn_skipped);
+    receipts::since(i64::MIN, &doings, &store, settings)
+}
+
+fn agent_reports(record: &Record) -> Result<Vec<AgentReport>> {
+    let (learned, mut reports) = (Learned::load(), Vec::new());
     for agent in autopilot::agents(None) {
-        let (state, problem) = match health::here(agent, &record)? {
+        let (state, problem) = match health::here(agent, record)? {
             Health::Off if !autopilot::folder_of(agent)?.is_dir() => continue,
             Health::Off => ("off", None),
             Health::Working => ("on", None),
@@ -53,78 +106,179 @@ pub fn run(json: bool, settings: &Settings) -> Result<()> {
             Health::Broken(problem) => ("broken", Some(problem)),
         };
         let engagement = record.engagement(agent);
-        let (since, size) = (engagement.map(|it| it.since), engagement.and_then(|it| it.size));
-        agents.push(AgentReport { agent, state, problem, since, size, allowance: learned.of(agent) });
+        reports.push(AgentReport {
+            agent,
+            state,
+            problem,
+            since: engagement.map(|it| it.since),
+            size: engagement.and_then(|it| it.size),
+            levers: engagement.map(levers_of).unwrap_or_default(),
+            allowance: learned.of(agent, RestartKind::Summary),
+            log_allowance: learned.of(agent, RestartKind::Log),
+        });
     }
-    let receipts = receipts::since(now() - REACH, &record, settings, &scan::warn_skipped)?;
-    let (week, month) = (Total::since(now() - 7 * DAY, &receipts), Total::since(now() - REACH, &receipts));
-    output::show(&Report { agents, left_out: record.left_out, week, month, receipts }, json, |report| {
-        describe(report, cost::basis_under(settings))
-    })
+    Ok(reports)
+}
+
+fn levers_of(engagement: &Engagement) -> Vec<Lever> {
+    let set = engagement.levers.clone().unwrap_or_default();
+    let can_ping =
+        matches!(engagement.agent.profile().control, Some(Control::Plugin(plugin)) if plugin.can_ping);
+    let is_on = |lever: &Lever| match lever {
+        Lever::Floor => !set.deferred_tools.is_empty() || !set.shortened_skills.is_empty(),
+        Lever::Pings => can_ping && set.pings != Pings::default(),
+        Lever::Logs | Lever::Summaries => set.restarts,
+        Lever::Size => engagement.size.is_some(),
+    };
+    Lever::ALL.into_iter().filter(is_on).collect()
 }
 
 fn describe(report: &Report, prices: &str) -> String {
     let is_off = report.agents.iter().all(|agent| agent.state == "off");
-    let invitation =
-        "The autopilot is off. `carrycost autopilot on` shows what it would have saved you, and asks.";
-    let mut parts = vec![match report.month.compactions {
-        0 if is_off => return invitation.to_owned(),
-        0 => output::bold("The autopilot has not compacted yet."),
-        all if all == report.week.compactions => output::bold(&report.week.in_words("this week")),
-        _ => format!(
-            "{} {}",
-            output::bold(&report.week.in_words("this week")),
-            report.month.in_words("in 30 days")
-        ),
-    }];
-    parts.push(output::table(
-        ["Agent", "Autopilot", "Context after a restart"],
-        report.agents.iter().map(agent_row),
-    ));
-    if !report.left_out.is_empty() {
-        parts.push(text::printable(&format!("Left out: {}.", report.left_out.join(", "))));
+    if is_off && report.ever.levers.is_empty() {
+        return "The autopilot is off. `carrycost autopilot on` shows what it would have saved you, and asks."
+            .to_owned();
     }
-    if !report.receipts.is_empty() {
-        let headings =
-            ["When", "Where", ">Before", ">After", ">Read again", ">Calls since", ">Cost", ">Saved", ">Net"];
-        parts.push(output::table(headings, report.receipts.iter().map(receipt_row)));
-        parts.push(
-            format!("Estimates at {prices}, against carrying the context on. A compaction starts as a loss, and earns\n\
-             it back call by call. Only cost is measured, not the detail that a summary loses."),
+    let (total, period) = if report.month.levers.is_empty() {
+        (&report.ever, "In all")
+    } else {
+        (&report.month, "Last 30 days")
+    };
+    let has_acted = !total.levers.is_empty();
+    let left_out = || text::printable(&format!("Left out: {}.", report.left_out.join(", ")));
+    let levers = || {
+        output::table([period, "What it did", ">Cost", ">Saved", ">Net"], total.levers.iter().map(lever_row))
+    };
+    let method = || {
+        let words = format!(
+            "These are estimates at {prices}, against the same work without the autopilot. A restart starts as a \
+             loss, and earns it back call by call. The detail that it loses has no price here."
         );
-    }
-    parts.join("\n\n")
+        output::wrapped(&words, 0)
+    };
+    let sections = [
+        Some(headline(report)),
+        Some(output::table(["Agent", "Autopilot"], report.agents.iter().map(agent_row))),
+        (!report.left_out.is_empty()).then(left_out),
+        has_acted.then(levers),
+        restarts(&report.receipts),
+        conduct(&report.after_restarts),
+        allowances(&report.agents),
+        has_acted.then(method),
+        Some(output::wrapped(next_step(total, is_off), 0)),
+    ];
+    Vec::from_iter(sections.into_iter().flatten()).join("\n\n")
 }
 
-fn agent_row(report: &AgentReport) -> [String; 3] {
+fn headline(Report { week, month, ever, .. }: &Report) -> String {
+    if ever.levers.is_empty() {
+        return output::bold("The autopilot has not acted yet.");
+    }
+    let mut lines = vec![output::bold(&week.in_words("this week"))];
+    for (total, shorter, period) in [(month, week, "in 30 days"), (ever, month, "in all")] {
+        if let Some(money) = total.money().filter(|_| total != shorter) {
+            lines.push(format!("It has {money} {period}."));
+        }
+    }
+    lines.join("\n")
+}
+
+fn agent_row(report: &AgentReport) -> [String; 2] {
     let since = output::local_time(report.since);
+    let names = Vec::from_iter(report.levers.iter().map(|lever| lever.name().to_lowercase()));
+    let levers = text::listed(&Vec::from_iter(names.iter().map(String::as_str)), "and");
     let state = match (&report.problem, report.since, report.size) {
         (Some(problem), ..) if report.state == "idle" => format!("on, but idle: {problem}"),
         (Some(problem), ..) => problem.clone(),
         (None, None, _) => "off".to_owned(),
-        (None, _, None) => format!("on since {since}; compacts when it pays"),
         (None, _, Some(size)) => format!("on since {since}; compacts at {}", tokens(size as f64)),
+        (None, _, None) if levers.is_empty() => format!("on since {since}, with no lever that would pay"),
+        (None, _, None) => format!("on since {since}, with {levers}"),
     };
-    let basis = match report.allowance.restarts {
-        0 => "assumed".to_owned(),
-        count => format!("from {}", counted(count as u64, "restart")),
-    };
-    let allowance = format!("{} over a new session's ({basis})", tokens(report.allowance.tokens as f64));
-    [report.agent.name().to_owned(), state, allowance]
+    [report.agent.name().to_owned(), state]
 }
 
-fn receipt_row(entry: &Entry) -> [String; 9] {
-    let (receipt, restart) = (&entry.receipt, &entry.receipt.restart);
-    let project = entry.project.as_deref().and_then(|root| Path::new(root).file_name()?.to_str());
-    [
-        output::local_time(restart.at),
-        format!("{}{}", project.unwrap_or("unknown"), if entry.is_subagent { " (subagent)" } else { "" }),
-        tokens(restart.before as f64),
-        tokens(restart.after as f64),
-        tokens(restart.reread_tokens as f64),
-        text::count(receipt.calls as u64),
-        dollars_or_unknown(receipt.cost),
-        dollars_or_unknown(receipt.saved),
-        dollars_or_unknown(entry.net),
-    ]
+fn lever_row(total: &LeverTotal) -> [String; 5] {
+    let [cost, saved, net] = [total.cost, total.saved, total.net].map(dollars_or_unknown);
+    [total.lever.name().to_owned(), total.in_words(), cost, saved, net]
+}
+
+fn restarts(all: &[RestartReport]) -> Option<String> {
+    let row = |RestartReport { receipt, net }: &RestartReport| {
+        let project = receipt.project.as_deref().and_then(|root| Path::new(root).file_name()?.to_str());
+        [
+            output::local_time(receipt.at),
+            format!(
+                "{}{}",
+                project.unwrap_or("unknown"),
+                if receipt.is_subagent { " (subagent)" } else { "" }
+            ),
+            if receipt.lever == Lever::Logs { "log" } else { "summary" }.to_owned(),
+            format!("{} to {}", tokens(receipt.before as f64), tokens(receipt.after as f64)),
+            tokens(receipt.reread_tokens as f64),
+            text::count(receipt.calls),
+            dollars_or_unknown(*net),
+        ]
+    };
+    let first = if all.len() > LISTED_RESTARTS { "Newest restarts" } else { "Restart" };
+    let headings = [first, "Where", "Kind", ">Context", ">Read again", ">Calls", ">Net"];
+    (!all.is_empty()).then(|| output::table(headings, all.iter().take(LISTED_RESTARTS).map(row)))
+}
+
+fn conduct(ConductByRestart { usual, logs, summaries }: &ConductByRestart) -> Option<String> {
+    if logs.calls + summaries.calls == 0 {
+        return None;
+    }
+    if !usual.is_telling() || !(logs.is_telling() || summaries.is_telling()) {
+        let words = "There are too few calls yet to say whether tool errors, interruptions or repeated reads \
+                     are more frequent after a restart.";
+        return Some(output::wrapped(words, 0));
+    }
+    let row = |(name, conduct): (String, &Conduct)| {
+        let [calls, errors, interruptions, reads] = conduct.in_cells();
+        [name, calls, errors, interruptions, reads]
+    };
+    let after = |restart| format!("The {RECOVERY_CALLS} calls after a {restart}");
+    let rows = [("Your usual work".to_owned(), usual), (after("log"), logs), (after("summary"), summaries)];
+    let headings = ["In each 100 calls", ">Calls seen", ">Tool errors", ">Interruptions", ">Repeated reads"];
+    Some(output::table(headings, rows.into_iter().filter(|(_, conduct)| conduct.calls > 0).map(row)))
+}
+
+/// What has been learned from the user's own restarts.
+fn allowances(agents: &[AgentReport]) -> Option<String> {
+    let mut lines = Vec::new();
+    for report in agents {
+        for (allowance, kind, besides) in
+            [(report.allowance, "summary", ""), (report.log_allowance, "log", ", besides the log")]
+        {
+            if allowance.restarts > 0 {
+                let (size, basis) =
+                    (tokens(allowance.tokens as f64), counted(allowance.restarts as u64, "restart"));
+                let agent = report.agent.name();
+                let line = format!(
+                    "After a {kind}, {agent} settles {size} tokens over a new session{besides} (from {basis})."
+                );
+                lines.push(output::wrapped(&line, 0));
+            }
+        }
+    }
+    (!lines.is_empty()).then(|| lines.join("\n"))
+}
+
+fn next_step(total: &ReceiptsTotal, is_off: bool) -> &'static str {
+    let net_of = |restarts: bool| -> f64 {
+        total.levers.iter().filter(|it| it.lever.restarts() == restarts).filter_map(|it| it.net).sum()
+    };
+    if is_off {
+        "It is off now. `carrycost autopilot on` shows what it would save you, and asks."
+    } else if total.levers.is_empty() {
+        "It acts in the sessions that you start from now on, and its receipts will show here."
+    } else if net_of(true) < 0.0 {
+        "Its restarts have not paid so far. If that lasts, raise `reluctance` in the settings, or run \
+         `carrycost autopilot off`."
+    } else if net_of(false) < 0.0 {
+        "Its pings have not paid so far. `carrycost autopilot on` fits them to your pauses again."
+    } else {
+        "There is nothing to do. `carrycost autopilot off` puts your own settings back."
+    }
 }

@@ -71,7 +71,7 @@ pub fn on(arguments: &Arguments, settings: Settings) -> Result<()> {
     }
     output::print("")?;
     let has_changed = changes::carry_out(switch, arguments.yes)?;
-    super::learn(&settings)?.save()?;
+    autopilot::learn::allowances(&settings, &scan::warn_skipped)?;
     let names = steered.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
     output::print(&match (steered.is_empty(), has_changed) {
         (true, _) => "The autopilot stays off.".to_owned(),

@@ -2,6 +2,7 @@
 
 use super::selection::caught_up;
 use crate::base::text::{counted, printable};
+use crate::native::autopilot::acts;
 use crate::native::cli::output;
 use crate::native::now;
 use crate::native::store::{HistoryStore, Unwanted, UsageQuestion};
@@ -65,6 +66,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     if !arguments.yes {
         output::confirm("Forget them? This cannot be undone.")?;
     }
+    let ids = sessions.rows.iter().filter_map(|row| row.value(Key::Session)).map(str::to_owned);
+    acts::forget(&unwanted, &ids.collect())?;
     store.forget(&unwanted)?;
     crate::native::fs::cache::forget_names()?;
     output::print(
