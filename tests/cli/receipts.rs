@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 
@@ -162,20 +163,23 @@ impl Played {
 
 #[test]
 fn the_receipts_come_within_a_tenth_of_what_was_really_saved() {
+    let mut misses = Vec::new();
     for (seed, window) in (1..=10).flat_map(|seed| [(seed, 1_000_000), (seed, 200_000)]) {
         let (alone, steered) = (Played::of(seed, window, false), Played::of(seed, window, true));
         let (saved, net) =
             (alone.bill - steered.bill, status(&steered.saved())["ever"]["net"].as_f64().unwrap());
-        println!("seed {seed}, window {window}: {net:.3} against {saved:.3} of {:.3}", alone.bill);
-        // A saving near nothing is held to a hundredth of the bill.
-        let margin = (0.1 * saved.abs()).max(0.01 * alone.bill);
-        assert!((net - saved).abs() <= margin, "seed {seed}, window {window}: {net} against {saved}");
+        misses.extend(((net - saved).abs() > 0.1 * saved.abs()).then_some((seed, window, net, saved)));
     }
+    assert!(misses.is_empty(), "{misses:?}");
 }
 
 #[test]
 fn every_lever_has_its_total_on_each_surface_after_the_transcripts_are_gone() {
-    let sandbox = Played::of(3, 1_000_000, true).saved();
+    let sandbox = (1..)
+        .map(|seed| Played::of(seed, 1_000_000, true))
+        .find(|played| played.acts.contains("summary"))
+        .unwrap()
+        .saved();
     let before = status(&sandbox);
     fs::remove_dir_all(folder(&sandbox)).unwrap();
     assert_eq!(status(&sandbox), before);
@@ -196,7 +200,6 @@ fn every_lever_has_its_total_on_each_surface_after_the_transcripts_are_gone() {
         sandbox.ok(&["autopilot", "status"]),
         format!("saved about ${:.2}", before["week"]["net"].as_f64().unwrap()),
     );
-    println!("{text}");
     assert_has(week["summary"].as_str().unwrap(), &money);
     for part in [&money, "A warm cache", "These are estimates", "too few calls"] {
         assert_has(&text, part);
@@ -343,7 +346,47 @@ fn what_follows_a_log_is_counted_and_learned_apart() {
         json!({"calls": 250, "toolResults": 1, "toolErrors": 0, "interruptions": 0, "repeatedReads": 0});
     assert_eq!(status["afterRestarts"]["usual"], usual);
     let text = sandbox.ok(&["autopilot", "status"]);
-    println!("{text}");
     let row = text.lines().find(|line| line.contains("calls after a log")).unwrap();
     assert!(row.split_whitespace().rev().take(4).eq(["5.0", "5.0", "5.0", "480"]), "{row}");
+}
+
+#[test]
+fn a_fixed_size_has_receipts_for_the_compactions_near_it_since_it_was_set() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script().hours_ago(2);
+    let since = script.call(20_000).calls(60, 2_000).compact().call(20_000).clock;
+    script.calls(20, 2_000).compact().call(20_000).calls(60, 2_000).compact().call(40_000).calls(9, 2_000);
+    sandbox.write(folder(&sandbox).join("s1.jsonl"), script.text());
+    let on = json!({
+        "agent": "claude", "folder": sandbox.home.join(".claude"), "since": since, "size": 142_000, "ceiling": 900_000,
+        "edits": [],
+    });
+    let record = json!({"version": 1, "on": [on], "leftOut": [], "lowWindowPids": []});
+    sandbox.write(data(&sandbox, "record.json"), record.to_string());
+    let status = status(&sandbox);
+    assert_eq!(status["agents"][0]["levers"], json!(["size"]));
+    assert_eq!(status["week"]["levers"][0]["lever"], "size");
+    assert_dollars(&status["week"]["net"], 10.0 * SAVED_EACH_CALL - SUMMARY_COST);
+}
+
+#[test]
+fn a_summarys_allowance_is_learned_in_the_background_and_reaches_the_advice() {
+    let sandbox = Sandbox::new();
+    let mut script = sandbox.script().hours_ago(2);
+    script.prompt("Go").call(20_000).calls(60, 2_000);
+    // Each compaction starts small, and then reads its way to 60,000 tokens above the floor.
+    for _ in 0..24 {
+        script.compact().call(25_000).call(57_000).calls(22, 2_000);
+    }
+    let transcript = sandbox.write(folder(&sandbox).join("s1.jsonl"), script.text());
+    let compacted = || sandbox.json(&["status", &transcript])["advice"]["options"][1]["context"].take();
+    assert_eq!(compacted(), 20_000 + 25_000);
+    sandbox.command(&["statusline"]).stdin(json!({"session_id": "s1", "transcript_path": transcript})).ok();
+    for _ in (0..600).take_while(|_| !data(&sandbox, "allowance.json").exists()) {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    // Three parts measured to one part assumed.
+    assert_eq!(status(&sandbox)["agents"][0]["allowance"], json!({"tokens": 51_000, "restarts": 24}));
+    fs::remove_dir_all(sandbox.home.join(".cache")).unwrap();
+    assert_eq!(compacted(), 20_000 + 51_000);
 }

@@ -3,6 +3,7 @@
 use super::facts::{Facts, FactsByCall, OurRestart};
 use super::{Lever, Receipt, plus};
 use crate::Tokens;
+use crate::agents::Compaction;
 use crate::policy::autopilot::RestartKind;
 use crate::pricing::{self, Rates, canonical_id};
 use crate::record::MissCause;
@@ -21,15 +22,14 @@ pub(super) fn settle(
 ) {
     let calls = &conversation.calls;
     let Some(first) = calls.first() else { return };
-    let growths = calls.windows(2).filter(|pair| !pair[1].opens_segment);
-    let growth: u64 = growths.clone().map(|pair| pair[1].context.saturating_sub(pair[0].context)).sum();
     let mut walk = Walk {
         books: Books { receipts, is_open: false },
         sheds: Vec::new(),
         recovery: Recovery::default(),
         ceiling: 0,
         peak: calls.iter().map(|call| call.context).max().unwrap_or_default(),
-        usual_growth: growth as f64 / growths.count().max(1) as f64,
+        grown: (0, 0),
+        stays_cached: Compaction::of(conversation.agent).stays_cached,
         shared_prefix: first.tokens.cache_read.min(first.floor),
         allowance: options.allowance,
     };
@@ -52,7 +52,10 @@ struct Walk<'a> {
     ceiling: u64,
     /// The largest real context, which the client has shown that it can hold.
     peak: u64,
-    usual_growth: f64,
+    /// The tokens that the calls of work so far have added, and the count of those calls.
+    grown: (u64, u64),
+    /// The start of the prompt that the client's own summary would leave cached.
+    stays_cached: f64,
     /// The start of the prompt that other sessions keep cached, so that no pause loses it.
     shared_prefix: u64,
     allowance: f64,
@@ -119,6 +122,10 @@ impl<'a> Seen<'a> {
         Self { call, facts, previous: before.map(|(previous, _)| *previous), is_cold, is_bridged }
     }
 
+    fn growth(&self) -> u64 {
+        self.previous.map_or(0, |previous| self.call.context.saturating_sub(previous.context))
+    }
+
     fn priced(&self, dollars: impl Fn(Rates) -> f64) -> Option<f64> {
         self.call.rates.map(dollars)
     }
@@ -154,7 +161,10 @@ impl Walk<'_> {
                 (self.sheds, self.recovery) = Default::default();
                 (0.0, Some(0.0))
             }
-            None => (0.0, self.read_again(seen)),
+            None => {
+                self.grown = (self.grown.0 + seen.growth(), self.grown.1 + 1);
+                (0.0, self.read_again(seen))
+            }
         };
         self.credit_floor(seen);
         let shed: f64 = self.sheds.iter().map(|(_, tokens)| tokens).sum();
@@ -180,7 +190,7 @@ impl Walk<'_> {
         let new = match restart.summary.map(|(_, prompt)| prompt as f64 - before) {
             Some(growth) if growth > 0.0 => growth,
             _ if call.after_prompt => seen.previous.map_or(0.0, |previous| previous.tokens.output as f64),
-            _ => self.usual_growth,
+            _ => self.grown.0 as f64 / self.grown.1.max(1) as f64,
         };
         let unread = Tokens { cache_read: 0, ..call.tokens }.prompt();
         let rewrite =
@@ -200,7 +210,7 @@ impl Walk<'_> {
         let tally = facts.tally.filter(|tally| is_extra && tally.only_reread)?;
         let (previous, (index, shed)) = (seen.previous?, self.sheds.last_mut()?);
         self.recovery.calls -= 1;
-        *shed -= call.context.saturating_sub(previous.context) as f64;
+        *shed -= seen.growth() as f64;
         if let Some(receipt) = self.books.get(*index) {
             receipt.reread_tokens += u64::from(tally.reread_tokens);
             receipt.reread_calls += 1;
@@ -217,8 +227,7 @@ impl Walk<'_> {
         let Some((index, shed)) = self.sheds.last_mut().filter(|_| self.recovery.calls > 0) else {
             return Some(0.0);
         };
-        let growth = seen.previous.map_or(0, |previous| seen.call.context.saturating_sub(previous.context));
-        let assumed = self.recovery.assumed_tokens.min(growth as f64);
+        let assumed = self.recovery.assumed_tokens.min(seen.growth() as f64);
         let tokens = seen.facts.tally.map_or(assumed, |tally| tally.reread_tokens.into());
         self.recovery.calls -= 1;
         self.recovery.assumed_tokens -= assumed;
@@ -263,16 +272,14 @@ impl Walk<'_> {
     fn summarise(&mut self, seen: &Seen, whole: f64, charged: Option<f64>, segment: &Segment) {
         let Some(&(receipt, _)) = self.sheds.last() else { return };
         let call = seen.call;
-        let growth = seen.previous.map_or(0, |previous| call.context.saturating_sub(previous.context));
         let miss = seen.is_cold.then_some(MissCause::Pause);
         let overfull = PastCall { context: whole as u64, miss, ..*call };
-        let before = PastCall { context: overfull.context.saturating_sub(growth), ..*call };
+        let before = PastCall { context: overfull.context.saturating_sub(seen.growth()), ..*call };
         let made = segment.restarted(&overfull, RestartKind::Summary, &before, before.context as f64);
-        self.books.credit(
-            receipt,
-            plus(seen.priced(|rates| made.cost - rates.cost(&call.tokens)), charged),
-            1,
-        );
+        // A replay has the whole fresh context written, which here would flatter the autopilot.
+        let spared = seen.writing_over_reading(-self.stays_cached.min(segment.floor));
+        let dearer_by = seen.priced(|rates| made.cost - rates.cost(&call.tokens));
+        self.books.credit(receipt, plus(plus(dearer_by, spared), charged), 1);
         self.sheds = vec![(receipt, made.context - call.context as f64)];
     }
 }
