@@ -48,6 +48,7 @@ mod powershell;
 mod progress;
 mod progress_faults;
 mod quota;
+mod receipts;
 mod report;
 mod reported;
 mod reports;
