@@ -33,7 +33,7 @@ impl Tuning {
         Self {
             horizon: 0.9 / reluctance,
             log_horizon: 1.1 / reluctance,
-            summary_horizon: 0.65 / reluctance,
+            summary_horizon: 0.7 / reluctance,
             turn_share: 0.05 / reluctance,
             least_shed: 10_000.0 * reluctance,
         }
