@@ -11,16 +11,13 @@ const EXCEPTIONS: &[&str] = &[
     // These name a maker's models.
     "pricing",
     "present/statusline/words.rs",
-    // These serve what only Claude Code has: its plugin, its statusline, and the hook that holds a compaction back.
+    // These serve what only Claude Code has: its plugin, its statusline, and the earlier autopilot's low window.
     "native/install/plugin.rs",
     "native/quota/mod.rs",
     "native/statusline/live_facts.rs",
     "present/steps.rs",
     "present/statusline/signal.rs",
-    "native/autopilot/health.rs",
-    "native/autopilot/line.rs",
-    "native/autopilot/steer.rs",
-    "native/cli/autopilot/turn.rs",
+    "native/autopilot/upgrade",
 ];
 
 fn sources(path: PathBuf) -> Vec<PathBuf> {

@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::autopilot::MOD;
 use crate::planted::*;
 use crate::sandbox::{Sandbox, assert_has};
 
@@ -46,7 +47,7 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
         let said = sandbox.ok(&["audit", "apply", "--yes"]);
         assert_has(&said, "set skillOverrides.deploy to \"name-only\"");
         let settings = parsed(&file);
-        assert_eq!((&settings["fastMode"], &settings["autoCompactWindow"]), (&json!(false), &json!(100_000)));
+        assert_eq!((&settings["fastMode"], sandbox.home.join(MOD).exists()), (&json!(false), true));
         assert_eq!(settings["skillOverrides"], json!({"deploy": "name-only", "lint": "name-only"}));
         assert_eq!(fs::read_to_string(instructions).unwrap(), "Long rules.\n");
         if let Some(own) = own {
@@ -64,6 +65,7 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
         sandbox.ok(&["audit", "undo", "--yes"]);
         assert_eq!(fs::read_to_string(&file).ok().as_deref(), own);
         assert_eq!(sandbox.json(&["autopilot", "status"])["agents"][0]["state"], "off");
+        assert!(!sandbox.home.join(".claude/skills").exists());
         assert_has(&sandbox.ok(&["audit", "undo", "--yes"]), "nothing to take back");
     }
 }

@@ -141,7 +141,12 @@ fn the_autopilot() {
     let codex =
         sandbox.write(sandbox.home.join(".codex/config.toml"), "model_auto_compact_token_limit = 120000\n");
 
+    assert_has(&sandbox.command(&["sessions"]).outcome().stderr, "no longer sets a low window");
     let status = sandbox.json(&["autopilot", "status"]);
+    assert_eq!(
+        status["agents"][1]["since"],
+        "2026-12-01T10:00:00Z".parse::<jiff::Timestamp>().unwrap().as_millisecond()
+    );
     assert_eq!(status["agents"][0]["allowance"], json!({"tokens": 18_000, "restarts": 31}));
     assert_eq!([&status["agents"][1]["size"], &status["receipts"][0]["before"]], [120_000, 140_000]);
     assert_eq!(status["leftOut"], json!(["s7"]));
@@ -150,6 +155,25 @@ fn the_autopilot() {
         [claude, codex].map(|file| fs::read_to_string(file).unwrap()),
         [r#"{"autoCompactWindow": 250000}"#, ""]
     );
+}
+
+#[test]
+fn the_autopilots_record_with_levers() {
+    let sandbox = Sandbox::new();
+    let record = include_str!("../formats/4/data/autopilot/record.json")
+        .replace("/home/user", sandbox.home.to_str().unwrap());
+    sandbox.write(sandbox.home.join(".local/share/carrycost/autopilot/record.json"), record);
+    let codex =
+        sandbox.write(sandbox.home.join(".codex/config.toml"), "model_auto_compact_token_limit = 120000\n");
+    let start = |session: &str| {
+        let question =
+            json!({"agent": "claude", "session_id": session, "transcript_path": "/none", "moment": "start"});
+        sandbox.command(&["autopilot", "ask"]).stdin(question).json()
+    };
+    assert_eq!(start("s1"), json!({"defer": ["Workflow"], "shorten": ["loop"], "idle_seconds": 270}));
+    assert_eq!(start("s7"), json!({}));
+    sandbox.ok(&["autopilot", "off", "--yes"]);
+    assert_eq!(fs::read_to_string(codex).unwrap(), "model_auto_compact_token_limit = 240_000\n");
 }
 
 #[test]

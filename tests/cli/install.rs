@@ -337,7 +337,7 @@ fn a_binary_from_an_npm_package_is_copied_renewed_and_removed() {
     shell(&sandbox, &format!("cp {} {packaged}", shlex::try_quote(env!("CARGO_BIN_EXE_carrycost")).unwrap()));
     let run = |arguments: &str| shell(&sandbox, &format!("{packaged} {arguments}"));
     assert_has(&run("autopilot on --agent claude --yes"), "copy this program");
-    assert_has(&text(&sandbox, SETTINGS), kept);
+    assert_has(&text(&sandbox, ".claude/skills/carrycost-autopilot/hooks/program.ts"), kept);
     run("autopilot off --yes");
 
     put(&sandbox, kept, "an older version");

@@ -7,7 +7,7 @@ mod agent_folders;
 mod apply;
 mod autopilot;
 mod autopilot_ask;
-mod autopilot_hook;
+mod autopilot_upgrade;
 mod backtest;
 mod basics;
 mod budgets;

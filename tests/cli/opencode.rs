@@ -240,6 +240,13 @@ fn the_audit_limits_output_and_the_autopilot_sizes_the_latest_model() {
         sandbox.home.join(".cache/opencode/models.json"),
         json!({"anthropic": {"models": model}}).to_string(),
     );
+    // The audit's size is for the model of the history, so it is not set for another.
+    let other =
+        json!({"model": "a/b", "provider": {"a": {"models": {"b": {"limit": {"context": 9, "output": 9}}}}}});
+    fs::write(&file, other.to_string()).unwrap();
+    sandbox.command(&["audit", "apply", "--yes", "autopilot"]).outcome();
+    assert_eq!(settings(), other);
+    fs::write(&file, "{}").unwrap();
     for _ in 0..2 {
         sandbox.ok(&["autopilot", "on", "--yes"]);
     }

@@ -259,7 +259,7 @@ fn can_be_finished_and_undone(sandbox: &Sandbox, files: &[PathBuf], change: &[&s
 }
 
 /// Fails `command` between its record and the agents' files, which a kill seldom hits: there it makes its backups.
-fn stopped_before_the_settings(sandbox: &Sandbox, command: &[&str]) {
+pub fn stopped_before_the_settings(sandbox: &Sandbox, command: &[&str]) {
     let backups = sandbox.home.join(".local/share/carrycost/backups");
     let _ = fs::remove_dir_all(&backups);
     sandbox.write(&backups, "");
@@ -278,8 +278,9 @@ fn with_codex(sandbox: &Sandbox) -> PathBuf {
 #[test]
 fn a_broken_off_autopilot_can_be_finished_and_undone() {
     let sandbox = Sandbox::new();
-    let files = [sandbox.write(claude_settings(&sandbox), OWN_CLAUDE).into(), with_codex(&sandbox)];
-    can_be_finished_and_undone(&sandbox, &files, ON, OFF);
+    sandbox.write(claude_settings(&sandbox), OWN_CLAUDE);
+    can_be_finished_and_undone(&sandbox, &[with_codex(&sandbox)], ON, OFF);
+    assert!(!sandbox.home.join(".claude/skills").exists());
 }
 
 #[test]
@@ -316,7 +317,7 @@ fn a_full_disk_does_not_tear_settings_that_have_a_second_name() {
     let own = format!("{{\n  \"theme\": \"{}\"\n}}\n", "dark".repeat(500));
     let file = sandbox.write(claude_settings(&sandbox), &own);
     fs::hard_link(&file, sandbox.home.join("dotfile")).unwrap();
-    let outcome = on_a_disk_of(own.len() as u64 + 50, sandbox.command(ON)).outcome();
+    let outcome = on_a_disk_of(own.len() as u64 + 50, sandbox.command(&["install", "--yes"])).outcome();
     assert_has(&outcome.stderr, "settings.json");
     assert_eq!(fs::read_to_string(file).unwrap(), own);
 }

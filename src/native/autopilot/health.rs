@@ -18,7 +18,9 @@ pub fn here(agent: Agent, record: &Record) -> Result<Health> {
             return Ok(Health::Idle(format!("{} is missing; {TURN_ON_AGAIN}", file.display())));
         }
         if let Err(error) = config::load(None) {
-            return Ok(Health::Idle(format!("it does nothing until this is mended: {error}")));
+            return Ok(Health::Idle(format!(
+                "carrycost's settings cannot be read, so its plugin does nothing: {error}"
+            )));
         }
     }
     let project = workspace::project_of(&workspace::current_directory()?);

@@ -154,16 +154,19 @@ pub fn main() -> ExitCode {
         Some(Command::Mcp { .. } | Command::Work(_) | Command::Completions { .. }) => false,
         _ => true,
     };
+    let show_notices = || {
+        for line in is_watched.then(super::fs::notice::take).unwrap_or_default() {
+            output::warn(&line);
+        }
+    };
+    // One that waits already tells of a state that the command may change.
+    show_notices();
     let code = run(cli).unwrap_or_else(|error| {
         super::fs::log::failure(&error);
         output::warn(&error.to_string());
         ExitCode::FAILURE
     });
-    if is_watched {
-        for line in super::fs::notice::take() {
-            output::warn(&line);
-        }
-    }
+    show_notices();
     code
 }
 

@@ -3,9 +3,11 @@
 use super::output::{bold, table};
 use crate::agents::Agent;
 use crate::base::text::{count, counted, dollars, dollars_or_unknown, percent, printable, tokens};
+use crate::native::fs::machine::Machine;
 use crate::present::statusline::{LiveFacts, signal, words};
 use crate::present::{budget, cost, gaps, quota, relations};
 use crate::report::{Action, PricedOption, Signal, Spend, Status};
+use crate::state::health;
 
 pub fn describe(status: &Status, title: Option<&str>, live: &LiveFacts) -> String {
     let Signal { lamp, headline, reason, .. } = signal::now(Some(status), live);
@@ -29,6 +31,9 @@ pub fn describe(status: &Status, title: Option<&str>, live: &LiveFacts) -> Strin
         step.map(|step| step + "."),
         Some(about),
         relations::origin(status),
+        health::of_session(&Machine, status)
+            .fault()
+            .map(|fault| printable(&format!("The autopilot is on, but {fault}."))),
     ]
     .into_iter()
     .flatten()

@@ -9,11 +9,6 @@ use crate::host::Places;
 
 const PLACES: Places = Places(&Machine);
 
-/// A path from the environment; an empty value counts as unset.
-pub fn from_env(variable: &str) -> Option<PathBuf> {
-    PLACES.named_by(variable)
-}
-
 pub fn settings_file() -> Result<PathBuf> {
     PLACES.settings_file()
 }

@@ -31,8 +31,8 @@ pub struct Payload {
     pub cwd: Option<String>,
     #[serde(deserialize_with = "tolerant")]
     pub session_id: Option<String>,
-    #[serde(rename = "agent_id")]
-    pub caller: Caller,
+    /// A subagent's, of whatever type.
+    agent_id: Option<IgnoredAny>,
     #[serde(deserialize_with = "tolerant")]
     pub model: Option<String>,
     /// Why a session starts.
@@ -57,17 +57,6 @@ pub struct Payload {
     settings: OnceCell<Settings>,
 }
 
-/// The thread that an event comes from.
-#[derive(Default, Deserialize)]
-#[serde(untagged)]
-pub enum Caller {
-    #[default]
-    Main,
-    Subagent(String),
-    /// Its id is no text, so it must not pass for the main thread.
-    Unknown(IgnoredAny),
-}
-
 /// The causes of an event that carrycost acts on.
 #[derive(Clone, Copy, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -89,11 +78,7 @@ impl Payload {
     }
 
     pub fn is_from_main_thread(&self) -> bool {
-        matches!(self.caller, Caller::Main)
-    }
-
-    pub fn subagent(&self) -> Option<&str> {
-        if let Caller::Subagent(id) = &self.caller { Some(id) } else { None }
+        self.agent_id.is_none()
     }
 
     pub fn transcript(&self) -> Option<&Path> {
@@ -161,7 +146,7 @@ mod tests {
         let payload: Payload = serde_json::from_str(text).unwrap();
         assert_eq!((payload.event(), payload.session_id.as_deref()), (Some(HookEvent::Stop), Some("s1")));
         assert!(payload.cwd.is_none() && payload.source.is_none() && payload.reason == Some(Occasion::Clear));
-        assert!(!payload.is_from_main_thread() && payload.subagent().is_none() && !payload.stop_hook_active);
+        assert!(!payload.is_from_main_thread() && !payload.stop_hook_active);
         assert!(serde_json::from_str::<Payload>(r#"{"agent_id": null}"#).unwrap().is_from_main_thread());
     }
 }

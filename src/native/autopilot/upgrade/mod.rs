@@ -19,6 +19,7 @@ use crate::base::text;
 use crate::native::fs::machine::Machine;
 use crate::native::fs::{files, log, notice};
 use crate::state::autopilot::{FILE, FIRST_VERSION};
+use crate::state::stored::text_if_present;
 
 /// After a failure, such as a file that cannot be written, a hurried run waits this long to try again.
 const PAUSE_AFTER_FAILURE: Duration = Duration::from_secs(600);
@@ -53,12 +54,12 @@ fn beside_record(name: &str) -> Result<PathBuf> {
     Ok(FILE.path(&Machine)?.with_file_name(name))
 }
 
-/// Goes by the record's first bytes, since the statusline has no time to parse it again.
+/// Goes by the record's text, since the statusline has no time to parse it again.
 fn has_first_version() -> bool {
-    let mut start =
-        FILE.path(&Machine).ok().and_then(|path| files::read_start(&path, 32).ok()).unwrap_or_default();
-    start.retain(|byte| !byte.is_ascii_whitespace());
-    start.starts_with(format!("{{\"version\":{FIRST_VERSION},").as_bytes())
+    let read = || text_if_present(&Machine, &FILE.path(&Machine).ok()?).ok()?;
+    let mut text = read().unwrap_or_default();
+    text.retain(|character| !character.is_whitespace());
+    [',', '}'].iter().any(|end| text.contains(&format!("\"version\":{FIRST_VERSION}{end}")))
 }
 
 fn upgrade(pace: Pace) -> Result<()> {
@@ -75,13 +76,12 @@ fn upgrade(pace: Pace) -> Result<()> {
         },
     };
     let mut record = Record::load()?;
-    let had_outdated = record.on.iter().any(Engagement::is_outdated);
     low_window::adopt_unrecorded(&mut record)?;
     let outdated = Vec::from_iter(record.on.iter().filter(|engagement| engagement.is_outdated()).cloned());
-    if outdated.is_empty() && !had_outdated && has_first_version() {
+    if outdated.is_empty() && has_first_version() {
         // A run that was killed after its last edit has told nobody.
-        for agent in record.on.iter().filter(|one| one.agent == Agent::Claude && one.size.is_some()) {
-            tell(Agent::Claude, agent.size, false);
+        for engagement in record.on.iter().filter(|one| one.agent == Agent::Claude) {
+            tell(engagement.agent, engagement.size, false);
         }
         return record.save();
     }

@@ -81,11 +81,11 @@ pub fn total(offers: &[Offer]) -> Option<String> {
 
 fn rows(forecast: &Forecast, history: &[Conversation], options: Options) -> Vec<Row> {
     let saved = forecast.by_lever(history, options);
-    let times = |count: u64, noun| match forecast.cost > 0.0 {
-        true => format!(" ({})", counted(count, noun).replace("summarys", "summaries")),
+    let times = |count: u64| match forecast.cost > 0.0 {
+        true => format!(" ({})", counted(count, "time")),
         false => String::new(),
     };
-    let summaries = times(forecast.summaries as u64, "summary");
+    let summaries = times(forecast.summaries as u64);
     let levers = match &forecast.steering {
         Steering::Levers(levers) => levers,
         Steering::Size(size) => {
@@ -108,7 +108,7 @@ fn rows(forecast: &Forecast, history: &[Conversation], options: Options) -> Vec<
         saved: saved.pings,
         does: format!(
             "Keep the cache warm through a pause, with tiny unseen requests{}.",
-            times(forecast.pings, "ping")
+            times(forecast.pings)
         ),
         gives_up: "They are billed and use your quota, also when you don't come back.",
     });
@@ -116,7 +116,7 @@ fn rows(forecast: &Forecast, history: &[Conversation], options: Options) -> Vec<
         saved: saved.logs,
         does: format!(
             "At a prompt, replace a long conversation with a log of what was said{}. There is no wait.",
-            times(forecast.logs as u64, "log")
+            times(forecast.logs as u64)
         ),
         gives_up: "It loses detail: older tool results and the agent's thinking go. Your own words stay.",
     });

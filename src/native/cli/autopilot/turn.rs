@@ -41,7 +41,7 @@ pub fn on(arguments: &Arguments, means: Means, settings: Settings) -> Result<()>
     if arguments.agent.is_none() {
         agents.retain(|&agent| autopilot::folder_of(agent).is_ok_and(|folder| folder.is_dir()));
     }
-    agents.extend(agents.is_empty().then_some(Agent::Claude));
+    agents.extend(agents.is_empty().then_some(Agent::DEFAULT));
     let (history, scope) = Selection::default().conversations(&settings)?;
     let mut offers = Vec::new();
     for agent in agents {
@@ -79,7 +79,7 @@ pub fn on(arguments: &Arguments, means: Means, settings: Settings) -> Result<()>
     output::print("")?;
     let has_changed = changes::carry_out(switch, arguments.yes)?;
     super::learn(&settings)?.save()?;
-    let names = steered.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
+    let names = text::listed(&Vec::from_iter(steered.iter().map(|agent| agent.name())), "and");
     output::print(&match (steered.is_empty(), has_changed) {
         (true, false) => "The autopilot stays off.".to_owned(),
         (true, true) => TURNED_OFF.to_owned(),
