@@ -16,6 +16,7 @@ const EXCEPTIONS: &[&str] = &[
     "native/quota/mod.rs",
     "native/statusline/live_facts.rs",
     "present/steps.rs",
+    "present/statusline/live_facts.rs",
     "present/statusline/signal.rs",
     "native/autopilot/upgrade",
 ];

@@ -44,7 +44,7 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
     for own in spellings {
         let (sandbox, file) = wasteful(own);
         let instructions = sandbox.write("CLAUDE.md", "Long rules.\n");
-        let said = sandbox.ok(&["audit", "apply", "--yes"]);
+        let said = sandbox.ok(&["audit", "apply", "autopilot,fast-mode,unused", "--yes"]);
         assert_has(&said, "set skillOverrides.deploy to \"name-only\"");
         let settings = parsed(&file);
         assert_eq!((&settings["fastMode"], sandbox.home.join(MOD).exists()), (&json!(false), true));
@@ -73,6 +73,7 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
 #[test]
 fn a_bare_apply_turns_nothing_off() {
     let (sandbox, file) = with_listings("{}");
+    sandbox.ok(&["audit", "apply", "unused", "-y"]);
     sandbox.ok(&["audit", "apply", "-y"]);
     let by_name = json!({"skillOverrides": {"deploy": "name-only", "lint": "name-only"}});
     assert_eq!(parsed(&file), by_name);
@@ -289,7 +290,7 @@ fn codex_keeps_no_copy_of_what_it_cuts_so_its_limit_is_chosen_by_name() {
 fn a_later_audit_sets_before_beside_after() {
     let sandbox = Sandbox::new();
     add_sessions(&sandbox, 0..20, |script, _| fast(work(listings(script))));
-    sandbox.ok(&["audit", "apply", "-y"]);
+    sandbox.ok(&["audit", "apply", "fast-mode,unused", "-y"]);
     let summaries = || sandbox.ever(&["audit"])["applied"].clone();
     assert_has(
         &summaries()[0]["summary"].to_string(),

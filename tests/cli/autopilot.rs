@@ -173,6 +173,7 @@ fn claude_code_without_mods_gets_a_fixed_size() {
         assert_has(&sandbox.ok(ON), cause);
         let window = state(&sandbox, "claude")["size"].as_u64().unwrap() + 33_000;
         assert_has(&fs::read_to_string(claude_settings(&sandbox)).unwrap(), &format!(": {window}"));
+        assert!(!sandbox.ever(&["audit"])["findings"].to_string().contains("\"id\":\"autopilot\""));
         assert_has(&sandbox.ok(LOSSLESS), "The autopilot is off");
         assert_eq!(agents_files(&sandbox), before);
     }
@@ -341,7 +342,7 @@ fn a_projects_own_size_is_noticed() {
     let sandbox = Sandbox::new();
     write_codex_history(&sandbox);
     sandbox.ok(ON);
-    let promises_a_size = |report: &str| report.contains("Autopilot on");
+    let promises_a_size = |report: &str| report.contains("Autopilot compacts at");
     sandbox.write(".codex/config.toml", "model = \"gpt-5.2\"\n");
     assert!(promises_a_size(&sandbox.ok(&["status"])));
     let theirs = sandbox.write(".codex/config.toml", format!("{LIMIT} = 250000\n"));

@@ -19,7 +19,7 @@ const NOTICE: &str = "no longer sets a low window";
 fn low_settings() -> Value {
     let entry = |command: &str| json!({"hooks": [{"type": "command", "command": command}]});
     json!({WINDOW: 100_000, "hooks": {
-        "PreCompact": [entry("notify-send compacting"), entry("/usr/bin/carrycost hook")],
+        "PreCompact": [entry("notify-send compacting"), entry("/opt/carrycost-0.1 hook")],
         "PostToolUse": [entry("/usr/bin/carrycost hook --only autopilot")],
     }})
 }

@@ -4,6 +4,8 @@ use super::layers::Layers;
 use crate::agents::Agent;
 use crate::agents::control::{Control, value_for};
 use crate::agents::wish::{Placing, Setting};
+use crate::native::autopilot::plan::Limit;
+use crate::native::autopilot::record::Record;
 use crate::native::fs::machine::Machine;
 use crate::native::quota;
 use crate::query::audit::{AgentSetup, Change};
@@ -24,6 +26,12 @@ pub fn with<T>(audit: impl FnOnce(&AgentSetup) -> T) -> T {
                 layers.has(agent, &Setting::new(place.file, place.key, &value, Placing::AtMost))
                     || (recorded.is_in_force)(agent, change)
             }
+            // A client that cannot run the plugin has all that it can get with a fixed size.
+            (Change::Autopilot(_), _)
+                if has_fixed_size(agent) && matches!(Limit::of(agent), Some(Limit::NoPlugin(_))) =>
+            {
+                true
+            }
             _ => (recorded.is_in_force)(agent, change),
         };
         audit(&AgentSetup {
@@ -34,4 +42,8 @@ pub fn with<T>(audit: impl FnOnce(&AgentSetup) -> T) -> T {
             applied: recorded.applied,
         })
     })
+}
+
+fn has_fixed_size(agent: Agent) -> bool {
+    Record::load().is_ok_and(|record| record.engagement(agent).is_some_and(|it| it.size.is_some()))
 }
