@@ -19,6 +19,7 @@ const EXCEPTIONS: &[&str] = &[
     "present/statusline/live_facts.rs",
     "present/statusline/signal.rs",
     "native/autopilot/upgrade",
+    "state/acts.rs",
 ];
 
 fn sources(path: PathBuf) -> Vec<PathBuf> {

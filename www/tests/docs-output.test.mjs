@@ -111,7 +111,7 @@ const SHOWN = {
     blocks: [
       { print: script("carrycost audit"), from: /^What to change/, paragraphs: 2 },
       { print: script("carrycost audit"), from: /^Only if you can do without/ },
-      { print: script("carrycost autopilot on --yes && carrycost autopilot off --yes"), from: /^In your/ },
+      { print: script("COLUMNS=110 carrycost autopilot on --yes && carrycost autopilot off --yes") },
       { print: status, from: /^ By estimate/ },
       { print: status, from: /^Stepping away/ },
     ],
