@@ -16,7 +16,8 @@ test("a running client goes over to the fixed size, with no restart", async (t) 
   const entry = (command) => [{ hooks: [{ type: "command", command: `${CARRYCOST} ${command}` }] }];
   const hooks = { PreCompact: entry("hook"), PostToolUse: entry("hook --only autopilot") };
   sandbox.write("claude/settings.json", JSON.stringify({ autoCompactWindow: 100_000, hooks }));
-  const settings = () => JSON.parse(readFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, "settings.json"), "utf8"));
+  const settings = () =>
+    JSON.parse(readFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, "settings.json"), "utf8"));
   const task = new LongTask("MAIN");
   model.otherwise = ({ messages }) => task.answer(JSON.stringify(messages.slice(-2)));
   const terminal = await open();

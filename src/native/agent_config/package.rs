@@ -3,13 +3,15 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::plan::Owner;
 use super::write;
 use crate::Result;
+use crate::agents::Agent;
 use crate::native::fs::files;
 
 pub struct Package {
-    pub owner: Owner,
+    pub agent: Agent,
+    /// The agent's own folder.
+    pub folder: PathBuf,
     /// The file, or the folder that holds them all.
     pub root: PathBuf,
     /// What is done, in words.
@@ -23,7 +25,7 @@ impl Package {
         for (path, text) in &self.contents {
             match text {
                 Some(text) => write::in_place_of(path, text)?,
-                None => remove(path, &self.owner.folder)?,
+                None => remove(path, &self.folder)?,
             }
         }
         Ok(())

@@ -47,11 +47,7 @@ pub fn carry_out<P: Planned>(plan: impl Fn() -> Result<P>, is_confirmed: bool) -
             [change.owner.agent.name().to_owned(), change.action.clone(), change.path.display().to_string()]
         });
         let packages = shown.plan().packages.iter().map(|package| {
-            [
-                package.owner.agent.name().to_owned(),
-                package.action.clone(),
-                package.root.display().to_string(),
-            ]
+            [package.agent.name().to_owned(), package.action.clone(), package.root.display().to_string()]
         });
         let program = (shown.plan().upkeep.iter())
             .map(|upkeep| ["All".to_owned(), upkeep.action().to_owned(), upkeep.path.display().to_string()]);

@@ -119,11 +119,13 @@ impl AutopilotPlugin {
     }
 
     fn add_to(&self, plan: &mut Plan, verb: &str, contents: Vec<(PathBuf, Option<String>)>) {
-        let (owner, root) = (self.owner.clone(), self.owner.folder.join(self.layout.root));
+        let Owner { agent, folder } = self.owner.clone();
+        let root = folder.join(self.layout.root);
         plan.packages.retain(|earlier| earlier.root != root);
         if !contents.is_empty() {
             plan.packages.push(Package {
-                owner,
+                agent,
+                folder,
                 root,
                 action: format!("{verb} the autopilot's plugin"),
                 contents,
