@@ -185,7 +185,7 @@ pub fn forecast(
 }
 
 /// The forecast of every agent that has one, by the models that were used last.
-pub(crate) fn forecasts(conversations: &[Conversation], means: Means, options: Options) -> Vec<Forecast> {
+pub(super) fn forecasts(conversations: &[Conversation], means: Means, options: Options) -> Vec<Forecast> {
     Agent::ALL.iter().filter_map(|&agent| forecast(conversations, agent, (means, None), options)).collect()
 }
 

@@ -22,7 +22,6 @@ pub use conversation::Conversation;
 pub(crate) use conversation::{HeldText, key_of_named};
 pub use engine::{Outcome, PROTOCOL_ALLOWANCE};
 pub(crate) use floor::LEAST_SESSIONS;
-pub(crate) use forecast::forecasts;
 pub use forecast::{Forecast, LeverSavings, Means, Steering, forecast};
 pub use history::RecordedHistory;
 pub use policies::{Options, Policy};

@@ -170,7 +170,8 @@ fn claude_code_without_mods_gets_a_fixed_size() {
         let before = agents_files(&sandbox);
         sandbox.ok(&["audit", "apply", "autopilot", "--since", "all", "--yes"]);
         assert!(!sandbox.home.join(MOD).exists());
-        assert_has(&sandbox.ok(ON), cause);
+        let shown = sandbox.ok(ON);
+        assert!(shown.contains(cause) && shown.contains("already on"), "{shown}");
         let window = state(&sandbox, "claude")["size"].as_u64().unwrap() + 33_000;
         assert_has(&fs::read_to_string(claude_settings(&sandbox)).unwrap(), &format!(": {window}"));
         assert!(!sandbox.ever(&["audit"])["findings"].to_string().contains("\"id\":\"autopilot\""));

@@ -32,6 +32,14 @@ pub enum Limit {
 }
 
 impl Limit {
+    /// What it leaves the autopilot.
+    pub fn means(&self) -> Means {
+        match self {
+            Self::NoPlugin(_) => Means::FixedSize,
+            Self::NoCompaction(_) => Means::Lossless,
+        }
+    }
+
     pub fn of(agent: Agent) -> Option<Self> {
         let (plugin, settings) =
             (agent.profile().control?.plugin()?, AgentSettings::read(&Machine, agent, None));
@@ -72,8 +80,7 @@ pub fn plan(
 ) -> Result<Plan> {
     let means = match (wanted, limit) {
         (Means::Lossless, Some(Limit::NoPlugin(_))) => return Ok(Plan::NoLever),
-        (_, Some(Limit::NoPlugin(_))) => Means::FixedSize,
-        (_, Some(Limit::NoCompaction(_))) => Means::Lossless,
+        (_, Some(limit)) => limit.means(),
         (_, None) => wanted,
     };
     let place = Place::of(agent)?;

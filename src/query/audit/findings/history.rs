@@ -11,7 +11,7 @@ use crate::base::key::{KeyMap, KeySet};
 use crate::pricing::Prices;
 use crate::record::ItemKind;
 use crate::replay::{
-    self, Conversation, Forecast, HeldText, Means, Options, PastCall, Rework, Scenario, Share, Steering,
+    self, Conversation, Forecast, HeldText, Options, PastCall, Rework, Scenario, Share, Steering,
     key_of_named,
 };
 
@@ -79,7 +79,11 @@ impl<'a> Gathering<'a> {
             used.extend(servers.iter().flatten().map(|server| key_of_named(ItemKind::McpServer, server)));
         }
         let options = Options::under(settings);
-        let mut forecasts = replay::forecasts(&sessions, Means::All, options);
+        let forecast = |&agent: &Agent| {
+            let (means, model) = (setup.autopilot_means)(agent);
+            replay::forecast(&sessions, agent, (means, model.as_deref()), options)
+        };
+        let mut forecasts = Vec::from_iter(Agent::ALL.iter().filter_map(forecast));
         forecasts.retain(|forecast| forecast.sessions > 0 && forecast.steering != Steering::Nothing);
         PastSessions {
             forecasts,

@@ -21,7 +21,7 @@ use crate::agents::Agent;
 use crate::agents::wish::Setting;
 use crate::base::order::sorted;
 use crate::base::text;
-use crate::replay::{Conversation, Forecast, Rework};
+use crate::replay::{Conversation, Forecast, Means, Rework};
 
 /// A change that saves less than this share of the period's cost is not worth its trouble.
 const LEAST_SAVING: f64 = 0.01;
@@ -133,6 +133,8 @@ pub(crate) struct AgentSetup<'a> {
     pub hooked_servers: &'a dyn Fn(Agent, Option<&str>) -> Vec<String>,
     /// Whether the agent has told of a quota, which only a subscription has.
     pub has_quota: &'a dyn Fn(Agent) -> bool,
+    /// What the autopilot may use in the agent, and the model that the user has chosen, where its size is a model's.
+    pub autopilot_means: &'a dyn Fn(Agent) -> (Means, Option<String>),
     pub applied: &'a [Applied],
 }
 
@@ -143,6 +145,7 @@ impl AgentSetup<'_> {
         is_overridden: &|_, _, _| false,
         hooked_servers: &|_, _| Vec::new(),
         has_quota: &|_| false,
+        autopilot_means: &|_| (Means::All, None),
         applied: &[],
     };
 }
