@@ -61,8 +61,9 @@ pub(super) fn is_in_settings() -> bool {
         let text = crate::host::text_at(&Machine, &file).ok()?;
         (text.contains(hooks::RETIRED_EVENT) && text.contains(&LOWEST.to_string())).then_some(())?;
         let settings = json_file::parse(&file, &text).ok()?;
-        let has_hook = !hooks::saved(&settings, hooks::RETIRED_EVENT, &Program::current().ok()?).is_empty();
-        Some(has_hook && !low_keys(&settings).is_empty())
+        let mut without_hooks = settings.clone();
+        hooks::remove_retired(&mut without_hooks, &Program::current().ok()?);
+        Some(without_hooks != settings && !low_keys(&settings).is_empty())
     };
     found().unwrap_or(false)
 }

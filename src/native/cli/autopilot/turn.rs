@@ -41,7 +41,7 @@ pub fn on(arguments: &Arguments, means: Means, settings: Settings) -> Result<()>
     if arguments.agent.is_none() {
         agents.retain(|&agent| autopilot::folder_of(agent).is_ok_and(|folder| folder.is_dir()));
     }
-    agents.extend(agents.is_empty().then_some(Agent::Claude));
+    agents.extend(agents.is_empty().then_some(Agent::DEFAULT));
     let (history, scope) = Selection::default().conversations(&settings)?;
     let mut offers = Vec::new();
     for agent in agents {
@@ -71,15 +71,15 @@ pub fn on(arguments: &Arguments, means: Means, settings: Settings) -> Result<()>
     let steered = Vec::from_iter(offers.iter().map(|offer| offer.agent).filter(is_on));
     if offers.iter().filter_map(Offer::forecast).any(|forecast| forecast.cost > 0.0) {
         let caveat = format!(
-            "The figures are a simulation of your calls {scope} that holds the work constant. \
-             Only cost is measured, not the quality of the work."
+            "The figures are a simulation that holds the work constant: only cost is measured, not the quality of the work. \
+             They are of your calls {scope}."
         );
         output::print(&format!("\n{}", output::wrapped(&caveat, 0)))?;
     }
     output::print("")?;
     let has_changed = changes::carry_out(switch, arguments.yes)?;
     autopilot::learn::allowances(&settings, &scan::warn_skipped)?;
-    let names = steered.iter().map(|agent| agent.name()).collect::<Vec<_>>().join(", ");
+    let names = text::listed(&Vec::from_iter(steered.iter().map(|agent| agent.name())), "and");
     output::print(&match (steered.is_empty(), has_changed) {
         (true, false) => "The autopilot stays off.".to_owned(),
         (true, true) => TURNED_OFF.to_owned(),
