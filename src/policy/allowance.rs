@@ -14,7 +14,7 @@ const SAMPLE_RANGE: (f64, f64) = (-50_000.0, 100_000.0);
 /// No restart is taken to be lighter than a summary alone.
 const LEAST_ALLOWANCE: f64 = 5_000.0;
 
-/// The mean of measured allowances, pulled toward the default for their `kind` while they are few, to the nearest thousand.
+/// The mean of measured allowances, pulled toward the default for `kind` while they are few, to the nearest thousand.
 pub fn estimate_allowance(kind: RestartKind, samples: &[f64]) -> u64 {
     let measured = samples.iter().filter(|sample| sample.is_finite());
     let (sum, count) = measured

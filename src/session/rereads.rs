@@ -32,12 +32,13 @@ impl Rereads {
         tally: &mut ToolTally,
     ) {
         let (mut tools, mut rereads, mut reread_bytes, mut bytes, mut has_other_file) = (0, 0, 0, 0, false);
-        for arrival in arrivals {
-            bytes += arrival.bytes;
+        // A search shows a few lines, which is not to hold the file. They count as its tool's output.
+        for arrival in arrivals.iter().filter(|arrival| !matches!(arrival.kind, Kind::Hit { .. })) {
             if let Kind::Output = arrival.kind {
-                tools += 1;
+                (tools, bytes) = (tools + 1, bytes + arrival.with_hits);
                 continue;
             }
+            bytes += arrival.bytes;
             let file = key_of(&path::comparable(&arrival.name));
             let place = self.files.binary_search_by_key(&file, |(key, _)| *key);
             let is_repeated = place.is_ok() && matches!(arrival.kind, Kind::Read { .. } | Kind::Lines { .. });
@@ -47,9 +48,7 @@ impl Rereads {
             } else {
                 has_other_file = true;
             }
-            // A search shows a few lines, which is not to hold the file.
             if let Err(place) = place
-                && !matches!(arrival.kind, Kind::Hit { .. })
                 && self.files.len() < MAX_FILES
             {
                 self.files.insert(place, (file, false));
