@@ -107,7 +107,8 @@ test("the mod carries out each answer in a terminal", async (t) => {
     const before = claude.latest;
     await claude.exit();
     await claude.open("--continue");
-    await claude.watchFor("The line for a log");
+    // The client may draw a frame before it has loaded its mods.
+    await claude.terminal.shows("The line for a log");
     await claude.turn("Back again");
     assertReadsAllOf(before, claude.latest);
     assert.equal(program.asked("prompt").at(-1).idle_seconds, null);
