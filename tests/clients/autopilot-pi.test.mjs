@@ -1,17 +1,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { messagesApi } from "./support/messages-api.mjs";
-import { StandIn, setUpPi } from "./support/pi.mjs";
+import { PiStandIn, setUpPi } from "./support/pi.mjs";
 import { SOURCE } from "./support/sandbox.mjs";
+import { log, summary } from "./support/stand-in.mjs";
 import { step, turn } from "./support/story.mjs";
 
 const READ = { tool: "read", input: { path: SOURCE } };
 const DONE = { text: "Done" };
 const KEEP_LIST = "Keep the open tasks";
 
-const logOf = (words) => `<carrycost-log>\n${words}\n</carrycost-log>`;
-const log = (words) => ({ restart: { kind: "log", text: logOf(words), shown: "carrycost: a log" } });
-const SUMMARY = { restart: { kind: "summary", text: KEEP_LIST, shown: "carrycost: a summary" } };
+const SUMMARY = summary(KEEP_LIST);
 
 /** A request's conversation, with one text for each message. */
 const said = ({ messages }) =>
@@ -30,7 +29,7 @@ async function requestsOf({ model, print }, ...args) {
 
 test("Pi restarts as it is told", async (t) => {
   const { sandbox, model, open } = await setUpPi(t);
-  const standIn = new StandIn(sandbox);
+  const standIn = new PiStandIn(sandbox);
   const terminal = await open();
   const session = { model, terminal };
   const restarts = () => standIn.asked("restarted").map(({ kind }) => kind);
@@ -43,9 +42,9 @@ test("Pi restarts as it is told", async (t) => {
     await turn(session, "Round at checkout");
     assert.equal(model.requests.length, before + 1);
     const [first, ...rest] = said(model.latest);
-    assert.ok(first.includes(logOf("The first log")));
+    assert.ok(first.includes(log("The first log").restart.text));
     assert.deepEqual(rest, ["Round at checkout"]);
-    assert.match(terminal.screen(), /carrycost: a log\s+Round at checkout\s+Reply/);
+    assert.match(terminal.screen(), /The line for a log\s+Round at checkout\s+Reply/);
     assert.doesNotMatch(terminal.screen(), /The first log/);
     assert.deepEqual(restarts(), ["log"]);
   });
@@ -63,7 +62,7 @@ test("Pi restarts as it is told", async (t) => {
     sandbox.write("shop/queued", "");
     await terminal.shows("Paid back");
     const [first, ...rest] = said(model.latest);
-    assert.ok(first.includes(logOf("The second log")));
+    assert.ok(first.includes(log("The second log").restart.text));
     assert.deepEqual(rest, ["Refunds"]);
     assert.deepEqual(restarts(), ["log", "log"]);
   });
@@ -81,7 +80,7 @@ test("Pi restarts as it is told", async (t) => {
     model.on("Rename it all", [READ, READ, READ]);
     model.otherwise = { text: "Went on" };
     await terminal.submit("Rename it all");
-    await terminal.shows(/carrycost: a summary\s+Went on/);
+    await terminal.shows(/The line for a summary\s+Went on/);
     assert.deepEqual(said(model.latest).slice(1), ["tool_use", "tool_result"]);
     assert.deepEqual(restarts(), ["log", "log", "summary"]);
   });
@@ -108,7 +107,7 @@ test("a summary makes the requests that Pi's own compaction makes", async (t) =>
     pi.model.on("Rename it all", [READ, { ...READ, usage: { read: context, write: 0, output: 1 } }]);
     return requestsOf(pi, "Work on the cart", "Rename it all");
   };
-  const standIn = new StandIn(pi.sandbox);
+  const standIn = new PiStandIn(pi.sandbox);
   const own = await run(990_000);
   assert.equal(summaryRequests(pi.model).length, 2);
   assert.deepEqual(standIn.asked("restarted"), []);
@@ -138,7 +137,7 @@ test("a faulty program changes no request", async (t) => {
   const run = () => requestsOf(pi, ...prompts, "Try a hang");
   const usual = await run();
 
-  const standIn = new StandIn(pi.sandbox);
+  const standIn = new PiStandIn(pi.sandbox);
   standIn.next("prompt", {}, ...Object.values(faults), SUMMARY);
   standIn.next("step", {}, ...Object.values(faults), log("Inside a run"), "exec sleep 600");
   assert.deepEqual(await run(), usual);
@@ -149,7 +148,7 @@ test("a faulty program changes no request", async (t) => {
 test("a summary that fails or is interrupted leaves the conversation whole", async (t) => {
   // As main requests, those for a summary can be scripted.
   const { sandbox, model, open } = await setUpPi(t, { ...messagesApi, isMain: () => true });
-  const standIn = new StandIn(sandbox);
+  const standIn = new PiStandIn(sandbox);
   const terminal = await open();
   const session = { model, terminal };
   await terminal.shows("claude-opus");
@@ -178,7 +177,7 @@ test("Pi's settings and flags are obeyed", async (t) => {
   const prompts = ["Work on the cart", "Round at checkout"];
   for (const prompt of prompts) pi.model.on(prompt, [READ, DONE]);
   const usual = await requestsOf(pi, ...prompts);
-  const standIn = new StandIn(pi.sandbox);
+  const standIn = new PiStandIn(pi.sandbox);
   const cases = [
     ["with compaction off", { enabled: false, keepRecentTokens: 1 }, []],
     ["when all is recent enough to keep", {}, []],
