@@ -22,6 +22,7 @@ mod error;
 pub mod handoff;
 pub mod host;
 pub mod ledger;
+pub mod log;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 #[doc(hidden)]
 #[allow(clippy::disallowed_methods, clippy::disallowed_types)]
@@ -39,11 +40,13 @@ pub mod restarts;
 mod secrets;
 pub mod session;
 pub mod settings;
+mod state;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
 
 pub use agents::{Agent, Parsed};
 pub use base::tokens::Tokens;
+pub use context::extent::{Depth, Extent, Reach};
 pub use error::{Error, Result};
 pub use session::Session;
 pub use settings::Settings;

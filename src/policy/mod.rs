@@ -1,4 +1,4 @@
-//! When a restart is worth its price. The statusline, the autopilot's hook and the backtest all run this code.
+//! When a restart is worth its price. The statusline, the autopilot and the backtest all run this code.
 
 mod allowance;
 pub mod autopilot;
@@ -9,12 +9,14 @@ pub mod geometry;
 mod restart;
 mod tuning;
 
-pub use allowance::{ALLOWANCE_TOKENS, Allowances, estimate_allowance};
+pub use allowance::{ALLOWANCE_TOKENS, Allowances, LOG_ALLOWANCE_TOKENS, estimate_allowance};
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use course::SETTLING_CALLS;
 pub(crate) use course::{Course, Observation};
 pub use course::{Habits, Verdict};
 pub(crate) use delay::Delay;
 pub use delay::Overstay;
 pub use restart::Basis;
-pub(crate) use restart::{DRAFT_GAP_TOKENS, RelativePrices, Restart, Situation};
+pub(crate) use restart::{MOST_KEPT_TOKENS, RelativePrices, Restart, Situation};
 pub(crate) use tuning::Rules;
 pub use tuning::Tuning;

@@ -1,9 +1,15 @@
 //! Reports in words and money, the same on every surface.
 
+mod account;
+mod advice;
 mod audit;
+#[cfg(not(target_arch = "wasm32"))]
+mod autopilot;
+pub mod autopilot_line;
 pub mod budget;
 pub mod cost;
 pub mod gaps;
+mod handoff;
 pub mod missing;
 pub mod quota;
 pub mod relations;

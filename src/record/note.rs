@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 /// A call's place in its conversation, and what its prompt gained. Sizes of items are estimates.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Note {
-    /// Its place among the conversation's calls, from 1. A child's call has 0, and only its `uses` are noted.
+    /// The call's place among the conversation's calls, from 1. A child's call has 0, and only its `uses` are noted.
     pub number: u32,
     /// The number of its segment, which is the stretch between two resets of the context.
     pub segment: u32,
@@ -33,18 +33,18 @@ pub struct Note {
     pub gained: Vec<Item>,
     /// On a fork's first own call, what the copied calls of the segment had gained.
     pub inherited: Vec<Item>,
-    /// The skills, agents and MCP servers that were used since the call before.
+    /// The skills, agents, MCP servers and built-in tools that were used since the call before.
     pub uses: Vec<Item>,
 }
 
 /// One tool's result, or one piece of text that the client added.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Item {
-    /// What it is.
+    /// What the item is.
     pub kind: ItemKind,
     /// Which one of its kind; empty if it has no name.
     pub name: Arc<str>,
-    /// Its size.
+    /// The item's size.
     pub tokens: u32,
 }
 
@@ -81,6 +81,8 @@ pub enum ItemKind {
     Command,
     /// Any other result, by its tool.
     Output,
+    /// One of the client's own tools, by its name. In a floor it was given in full, and `Tools` counts its size too.
+    BuiltInTool,
 }
 
 /// Why a call missed the cache: the first of these that holds. The store goes by their order, so a new one comes last.
@@ -110,7 +112,7 @@ pub enum MissCause {
     Unknown,
 }
 
-/// What started a segment.
+/// What started a segment. The store goes by their order, so a new one comes last.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
 #[serde(rename_all = "snake_case")]
@@ -124,4 +126,6 @@ pub enum SegmentCause {
     NewRoot,
     /// The context fell by more than half with no marker.
     ContextFell,
+    /// The autopilot put a log in place of the conversation, with no summary.
+    Log,
 }

@@ -18,14 +18,17 @@ use crate::account;
 use crate::agents::{Agent, Body, Event, Speech};
 use crate::base::key::{combine, key_of};
 use crate::base::text::clipped;
-use crate::context::{Aids, CallPrices, Context, Detail, Step};
+use crate::context::extent::Extent;
+use crate::context::{Aids, CallPrices, Context, Step};
+use crate::log::Conversation;
 use crate::policy::Observation;
 use crate::policy::budget::Stated;
 use crate::pricing::{self, Charge};
 use crate::project::{Project, Workspace};
 use crate::record::memory::Memory;
 use crate::record::{
-    self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SessionInfo, Sighting, ThreadKind,
+    self, Admission, Call, CallId, Fact, ItemKind, QuotaReading, SegmentCause, SessionInfo, Sighting,
+    ThreadKind,
 };
 
 const MAX_TITLE_CHARACTERS: usize = 200;
@@ -54,10 +57,7 @@ pub(super) struct Intake {
     has_begun: bool,
     /// The session that holds the calls which were marked as inherited.
     pub elder: Option<String>,
-    /// Only the calls are wanted, so the context is not followed at all.
-    pub has_no_context: bool,
-    /// The context is followed only for the calls' notes: no files are held, and no advice is worked out.
-    pub has_no_reading: bool,
+    pub extent: Extent,
     /// None unless records or a history are kept.
     notes: Option<Box<Notes>>,
     skill_names: SkillNames,
@@ -83,23 +83,20 @@ pub(super) struct Title {
 }
 
 impl Transient {
+    fn conversation(&mut self) -> Option<&mut Conversation> {
+        self.journal.as_mut().map(|journal| &mut journal.agenda.conversation)
+    }
+
     fn recorders(&mut self) -> impl Iterator<Item = &mut Recorder> {
         self.journal.as_mut().map(|journal| &mut journal.recorder).into_iter().chain(&mut self.recorder)
     }
 }
 
 impl Intake {
-    /// The taker of notes, which exists only while records or a history are kept.
-    fn notes(&mut self, transient: &mut Transient) -> Option<&mut Notes> {
-        let takes_notes = !self.has_no_context && transient.recorders().next().is_some();
-        if takes_notes != self.notes.is_some() {
-            self.notes = takes_notes.then(Box::default);
-        }
-        self.notes.as_deref_mut()
-    }
-
-    fn detail(&mut self, transient: &mut Transient) -> Detail {
-        Detail { holds_files: !self.has_no_reading, names_commands: self.notes(transient).is_some() }
+    /// Makes or drops the taker of notes, as the extent says.
+    pub fn want(&mut self, extent: Extent) {
+        self.extent = extent;
+        self.notes = extent.wants_notes().then(|| self.notes.take().unwrap_or_default());
     }
 
     /// Takes in an event of the session's own file.
@@ -123,19 +120,41 @@ impl Intake {
             Event::Quota(reading) => self.read_quota(reading, transient),
             Event::Call(row) => self.call(row, transient),
             Event::Relayed(child, row) => self.relayed(child, row, transient),
+            Event::SideCall(row) => self.side_call(row, transient),
             Event::Delegated(delegation) => self.delegations.add_own(delegation),
-            _ if self.has_no_context => {}
+            _ if !self.extent.follows_context() => {}
             Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
-            Event::Piece(piece) => self.notes(transient).into_iter().for_each(|notes| notes.piece(piece)),
-            Event::Used(kind, name) => self.used(kind, name, transient),
-            Event::SkillFolder { folder, name } => self.name_skill(folder, name, transient),
-            Event::Said(..) if self.context.is_replaying || self.has_no_reading => {}
-            Event::Said(Speech::Hook, text) => self.look_for_handoff(text, transient),
-            Event::Said(speech, words) => {
-                let tick = self.context.tick;
-                transient.journal.iter_mut().for_each(|journal| journal.agenda.hear(speech, words, tick));
+            Event::Piece(piece) => {
+                if let Some(notes) = self.notes.as_deref_mut() {
+                    notes.piece(piece);
+                }
+                if let Some(conversation) = transient.conversation() {
+                    conversation.list(piece.kind, piece.name);
+                }
             }
+            Event::Used(kind, name) => self.used(kind, name),
+            Event::SkillFolder { folder, name } => self.name_skill(folder, name),
+            Event::Said(..) if self.context.is_replaying => {}
+            Event::Said(speech, words) => self.hear(speech, words, transient),
             event => self.between_calls(event, transient),
+        }
+    }
+
+    fn hear(&mut self, speech: Speech, words: Body, transient: &mut Transient) {
+        match speech {
+            Speech::Log => self.context.take_log(),
+            Speech::Hook if self.extent.wants_reading() => self.look_for_handoff(words, true, transient),
+            _ => {}
+        }
+        if let Some(journal) = &mut transient.journal {
+            journal.agenda.hear(speech, words, self.context.tick);
+        }
+    }
+
+    fn side_call(&mut self, row: Sighting, transient: &mut Transient) {
+        if self.bill(row, transient).is_some() && row.kind == ThreadKind::CacheWarming {
+            let cache = &mut self.context.cache;
+            cache.pinged_at = cache.pinged_at.max(row.usage.at);
         }
     }
 
@@ -145,7 +164,7 @@ impl Intake {
             Event::Call(row) => self.call(Sighting { is_inherited: true, ..row }, transient),
             Event::Fact(Fact::Directory(_)) => self.own(event, transient),
             Event::Fact(_) | Event::Title { .. } | Event::ClientTotal(_) | Event::Quota(_) => {}
-            Event::Relayed(..) | Event::Delegated(_) => {}
+            Event::Relayed(..) | Event::SideCall(_) | Event::Delegated(_) => {}
             event => self.own(event, transient),
         }
     }
@@ -162,12 +181,13 @@ impl Intake {
         let child = &mut self.children[thread as usize - 1];
         match event {
             Event::Fact(fact) => child.note(fact),
-            Event::Used(kind, name) => self.used(kind, name, transient),
-            Event::SkillFolder { folder, name } => self.name_skill(folder, name, transient),
+            Event::Used(kind, name) => self.used(kind, name),
+            Event::SkillFolder { folder, name } => self.name_skill(folder, name),
             Event::Quota(reading) => self.read_quota(reading, transient),
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => self.child_call(thread, row, transient),
             Event::Relayed(child, row) if !row.is_inherited => self.relayed(child, row, transient),
+            Event::SideCall(row) if !row.is_inherited => self.side_call(row, transient),
             Event::Delegated(delegation) => self.delegations.add(delegation),
             _ => {}
         }
@@ -209,14 +229,14 @@ impl Intake {
         }
     }
 
-    fn name_skill(&mut self, folder: &str, name: &str, transient: &mut Transient) {
-        if self.notes(transient).is_some() {
+    fn name_skill(&mut self, folder: &str, name: &str) {
+        if self.notes.as_deref_mut().is_some() {
             self.skill_names.add(folder, name);
         }
     }
 
-    fn used(&mut self, kind: ItemKind, name: &str, transient: &mut Transient) {
-        self.notes(transient);
+    fn used(&mut self, kind: ItemKind, name: &str) {
+        self.notes.as_deref_mut();
         let Some(notes) = &mut self.notes else { return };
         notes.used(kind, name);
         for listed in self.skill_names.in_folder(name).filter(|_| kind == ItemKind::Skill) {
@@ -256,50 +276,57 @@ impl Intake {
     }
 
     /// Takes up a handoff that `text` brings into the context.
-    fn look_for_handoff(&mut self, text: Body, transient: &mut Transient) {
+    fn look_for_handoff(&mut self, text: Body, is_from_hook: bool, transient: &mut Transient) {
         let Some(package) = payback::package_of(text) else { return };
         let root = self.context.project.root().unwrap_or_default();
         self.payback = Payback::of(&package, root).or(self.payback.take());
         if let Some(journal) = &mut transient.journal {
             let [summary, task] =
                 ["summary", "next_task"].map(|key| package[key].as_str().unwrap_or_default());
-            journal.agenda.conversation.summarised(&format!("{summary}\nThe next task was: {task}"));
+            journal.agenda.conversation.load(summary, task, is_from_hook, self.context.tick);
             journal.loaded = package["load_token"].as_str().map(str::to_owned);
         }
     }
 
     fn between_calls(&mut self, mut event: Event, transient: &mut Transient) {
-        if let (Event::ToolResult { output, .. }, false) =
-            (&event, self.context.is_replaying || self.has_no_reading)
-        {
-            self.look_for_handoff(*output, transient);
-        }
-        let detail = self.detail(transient);
+        let extent = self.extent;
         let context = &mut self.context;
         context.tick += 1;
         if !context.is_replaying || matches!(event, Event::Prompt(_)) {
             self.breaks.observe(&event);
         }
         // Commands such as /clear and /model count as prompts, and may come before the first real one.
-        if let (Event::Prompt(words), false) = (&event, self.has_begun || self.has_no_reading) {
+        if let (Event::Prompt(words), false) = (&event, self.has_begun || !self.extent.wants_reading()) {
             self.budget = Stated::in_prompt(&words.text()).or(self.budget);
         }
         if let Some(journal) = &mut transient.journal {
             journal.agenda.observe(&mut event, context.tick, context.is_replaying);
         }
+        if let (Event::ToolResult { output, .. }, false) =
+            (&event, self.context.is_replaying || !self.extent.wants_reading())
+        {
+            self.look_for_handoff(*output, false, transient);
+        }
+        let context = &mut self.context;
         match (&mut self.notes, &event) {
-            (Some(notes), Event::Prompt(words)) => notes.prompt(words.bytes()),
+            (Some(notes), Event::Prompt(words) | Event::PromptAgain(words)) => notes.prompt(words.bytes()),
             (Some(notes), Event::Compaction(_)) => notes.compact(),
             _ => {}
         }
         let directory = self.info.directory.as_deref().unwrap_or_default();
-        if let Some(tick) = context.apply(event, directory, detail, &mut self.memory) {
+        if let Some(tick) = context.apply(event, directory, extent, &mut self.memory) {
             transient.journal.iter_mut().for_each(|journal| journal.agenda.conversation.rewind(tick));
             self.notes.iter_mut().for_each(|notes| notes.rewind());
         }
     }
 
     fn call(&mut self, row: Sighting, transient: &mut Transient) {
+        // A request that failed or was stopped has no counts, and still ends the wait of its prompt.
+        if let Some(conversation) =
+            transient.conversation().filter(|_| row.kind == ThreadKind::Main && row.usage.tokens.is_zero())
+        {
+            conversation.pass_call();
+        }
         let Some((Admission { id, call, replaced, moves_context }, charge)) = self.bill(row, transient)
         else {
             return;
@@ -308,9 +335,14 @@ impl Intake {
             self.delegations.pass_call(call);
         }
         match call.zip(charge) {
-            _ if self.has_no_context => {}
+            _ if !self.extent.follows_context() => {}
             Some((call, charge)) if moves_context => self.advance(id, &call, charge, transient),
-            _ if row.measures_context => self.context.see_again(id, row.usage.tokens.output),
+            _ if row.measures_context => {
+                self.context.see_again(id, row.usage.tokens.output);
+                if let Some(conversation) = transient.conversation().filter(|_| self.context.is_replaying) {
+                    conversation.pass_repeated_call();
+                }
+            }
             Some(_) if row.kind == ThreadKind::CacheWarming => self.context.cache.warm(&row.usage),
             Some(_)
                 if row.kind == ThreadKind::Compaction && replaced.is_some() && self.context.withdraw(id) =>
@@ -380,7 +412,7 @@ impl Intake {
 
     /// Moves the reading on by one call of the conversation.
     fn advance(&mut self, id: Option<CallId>, call: &Sighting, charge: Charge, transient: &mut Transient) {
-        let detail = self.detail(transient);
+        let extent = self.extent;
         let Transient { pricer, workspace, journal, .. } = transient;
         // The client writes its total when it closes, so one that calls follow is out of date.
         self.client_total = None;
@@ -395,16 +427,17 @@ impl Intake {
             }
             self.notes.iter_mut().for_each(|notes| notes.results(arrivals));
         };
-        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, detail, on_arrivals };
+        let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, extent, on_arrivals };
+        let has_fallen = call.usage.context <= self.context.segment.context;
         let mut step = self.context.advance(id, call, prices, aids);
         let handoff_from = self.payback.as_ref().and_then(Payback::just_loaded);
         if let Some(payback) = &mut self.payback {
             payback.advance(&self.context.segment, prices.rates, prices.c_ratio);
         }
         let after_milestone = self.breaks.pass_call();
-        if !self.has_no_reading {
+        if self.extent.wants_reading() {
             self.context.segment.judge(
-                observation(&step, call, prices, after_milestone),
+                observation(&step, prices),
                 &pricer.settings.rules(self.agent),
                 prices.rates.map(|rates| rates.cache_read),
             );
@@ -413,11 +446,15 @@ impl Intake {
             let note =
                 Arc::new(notes.take(Moved { call, step: &step, after_milestone, cache }, &self.context));
             if let Some((miss, cause)) = step.miss.as_mut().zip(note.miss) {
-                (miss.cause, miss.why) = (Some(cause), account::cause_of_miss(cause).1);
+                (miss.cause, miss.why) = (Some(cause), account::Heading::of_miss(cause).1);
             }
             transient.recorders().for_each(|recorder| recorder.annotate(&note));
         }
         if let Some(journal) = &mut transient.journal {
+            if has_fallen && step.opens_segment && self.context.segment.cause == SegmentCause::NewRoot {
+                journal.agenda.conversation.begin_again();
+            }
+            journal.agenda.conversation.pass_call();
             let model = transient.pricer.shared(call.model);
             journal.record(
                 JournalEntry { id, call, model, charge, step, after_milestone, handoff_from },
@@ -427,14 +464,12 @@ impl Intake {
     }
 }
 
-fn observation(step: &Step, call: &Sighting, prices: CallPrices, after_milestone: bool) -> Observation {
+fn observation(step: &Step, prices: CallPrices) -> Observation {
     Observation {
         context: step.position.context,
         baseline: step.position.baseline,
-        tokens: call.usage.tokens,
         prices: pricing::in_reads(prices.rates, prices.c_ratio),
         after_prompt: step.after_prompt,
-        after_milestone,
         missed_cache: step.miss.is_some(),
     }
 }

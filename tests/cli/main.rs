@@ -3,8 +3,10 @@
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod account;
+mod agent_folders;
 mod apply;
 mod autopilot;
+mod autopilot_ask;
 mod autopilot_hook;
 mod backtest;
 mod basics;

@@ -14,7 +14,11 @@ fn a_cursor_that_cannot_be_written_means_silence_and_the_edge_comes_later() {
     for _ in 0..2 {
         let mut shell = Command::new("/bin/sh");
         shell.args(["-c", "trap '' XFSZ; ulimit -f 0; exec \"$0\" work check --home \"$1\""]);
-        shell.args([env!("CARGO_BIN_EXE_carrycost"), home.path()]).env_clear().env("HOME", &sandbox.home);
+        shell
+            .args([env!("CARGO_BIN_EXE_carrycost"), home.path()])
+            .env_clear()
+            .envs(crate::support::clock_variables())
+            .env("HOME", &sandbox.home);
         let output = shell.output().unwrap();
         assert_eq!((output.status.code(), output.stdout, output.stderr), (Some(0), vec![], vec![]));
     }
@@ -28,8 +32,8 @@ fn with_no_store_the_check_is_silent_and_the_other_commands_say_why() {
     home.put(&runaway("t1"));
     sandbox.write(home.root.join("data"), "");
     assert_eq!(home.check(), "");
-    assert_has(&home.work(&["copy"]).refused(), "cannot create ");
-    assert_has(&home.work(&["arm"]).refused(), "cannot create ");
+    assert_has(&home.work(&["copy"]).refused(), "Not a directory");
+    assert_has(&home.work(&["arm"]).refused(), "Not a directory");
     let cards = home.work(&["cards"]).outcome();
     assert_has(&cards.stdout, "over 3x");
     assert_has(&cards.stderr, "cannot read ");

@@ -21,7 +21,7 @@ pub struct Title {
     /// The card that it is part of.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "string | null"))]
     pub parent: Option<TaskId>,
-    /// It has a rating field, but no number in it.
+    /// The title has a rating field, but no number in it.
     pub is_rating_invalid: bool,
 }
 
@@ -29,7 +29,9 @@ impl Title {
     /// The first rating and the first parent in `texts`.
     pub fn read(texts: &[&str]) -> Self {
         let mut title = Self::default();
-        brackets::fields(texts).iter().for_each(|field| title.take(field));
+        for field in &brackets::fields(texts) {
+            title.take(field);
+        }
         title
     }
 

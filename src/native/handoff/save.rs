@@ -7,7 +7,7 @@ use super::inspect::{Fence, Sight};
 use super::package::{Package, StoredPath, Writer};
 use super::stage;
 use super::store::{self, HandoffStore};
-use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request};
+use crate::handoff::{KeptPath, Origin, Prepared, PreparedPath, Request, content_words};
 use crate::native::follow::{self, Extent, Pace};
 use crate::native::project::moves::Whereabouts;
 use crate::native::project::workspace;
@@ -40,9 +40,9 @@ pub fn draft(author: Author) -> Result<Prepared> {
     save(&project, author.session.draft().ok_or_else(empty)?, Some(author), true)
 }
 
-/// The same for a transcript, with a prompt that has not reached it as the latest request.
+/// Stores the draft of a transcript, with a prompt that has not reached it as the latest request.
 pub fn draft_with_prompt(transcript: &Path, settings: &Settings, prompt: &str) -> Result<Prepared> {
-    let mut session = follow::read(transcript, settings, Extent::Everything, Pace::default())?.session;
+    let mut session = follow::read(transcript, settings, Extent::EVERYTHING, Pace::default())?.session;
     session.note_unsent(prompt);
     draft(Author { session: &session, transcript })
 }
@@ -51,10 +51,12 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
     request.check()?;
     let session = author.map(|author| author.session);
     let note_tokens = request.note_tokens();
-    let origin = session.map(Session::status).and_then(|status| {
-        if is_draft { Origin::of_draft(&status) } else { Origin::of_note(&status, note_tokens) }
+    let status = session.map(Session::status);
+    let origin = status.as_ref().and_then(|status| {
+        if is_draft { Origin::of_draft(status) } else { Origin::of_note(status, note_tokens) }
     });
     let Request { summary, next_task, paths_to_keep, skills_to_keep, load_token } = request;
+    let summary = if is_draft { summary } else { crate::log::disarmed(summary) };
     let fence = Fence::around(project);
     let kept = merged(project, paths_to_keep);
     let mut skills: Vec<String> = Vec::new();
@@ -74,7 +76,15 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
     let carried: Vec<String> =
         skills.iter().map(|skill| format!("{SKILL_PREFIX}{skill}")).chain(places.iter().cloned()).collect();
     let floor = buckets.as_ref().and_then(|buckets| buckets.floor);
-    let baseline = floor.map(|floor| floor + note_tokens + weight(&carried).unwrap_or(0));
+    let kept_tokens = weight(&carried).unwrap_or(0);
+    let baseline = floor.map(|floor| floor + note_tokens + kept_tokens);
+    let context = status.as_ref().and_then(|status| {
+        if is_draft {
+            Prepared::context_after_draft(status)
+        } else {
+            Prepared::context_after_note(status, kept_tokens)
+        }
+    });
 
     let (paths, stored) = (kept.into_iter().zip(places))
         .map(|(kept, place)| stamped(&fence.look(&kept.path), kept.clone(), weight(&[place])))
@@ -85,7 +95,7 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
         Some(wanted) => HandoffStore::existing(store::PATIENT)?.ok_or_else(|| wanted.not_found(project))?,
         None => HandoffStore::created()?,
     };
-    let sessions = author.map_or(Vec::new(), |author| sessions_behind(author, &store, project));
+    let sessions = author.map_or(Vec::new(), |author| sessions_behind(author, Some(&store), project));
     let package = Package { summary, next_task, paths: stored, skills, origin, sessions, is_draft }.masked();
     Whereabouts::of(project).remember()?;
     let load_token = match revised {
@@ -97,21 +107,24 @@ fn save(project: &str, request: Request, author: Option<Author>, is_draft: bool)
                 Some(earlier) => store.revise(&earlier, project, &package)?,
                 // A draft's next task may be a sentence of ours, which would name every draft alike.
                 None => {
-                    let request = session.and_then(|session| session.agenda().0.pop());
+                    let requests = session.map(|session| session.agenda().0).unwrap_or_default();
+                    let request = requests.into_iter().rfind(|words| content_words(words).nth(1).is_some());
                     store.add(project, request.unwrap_or(&package.next_task), &package)?
                 }
             }
         }
         None => store.add(project, &package.next_task, &package)?,
     };
-    session.into_iter().for_each(stage::note_saved);
-    Ok(Prepared { load_token, paths, baseline })
+    if let Some(session) = session {
+        stage::note_saved(session);
+    }
+    Ok(Prepared { load_token, paths, baseline, context })
 }
 
 /// The author, the session that it forked from, and those behind the handoff that it loaded.
-fn sessions_behind(
+pub(super) fn sessions_behind(
     Author { session, transcript }: Author,
-    store: &HandoffStore,
+    store: Option<&HandoffStore>,
     project: &str,
 ) -> Vec<Writer> {
     let writer = |id: Option<&str>, transcript| Writer {
@@ -123,6 +136,7 @@ fn sessions_behind(
     let mut sessions = vec![writer(session.id(), PathBuf::from(&*absolute.to_string_lossy()))];
     sessions.extend(session.forked_from().map(|parent| writer(Some(parent), PathBuf::new())));
     let loaded = session.loaded_handoff().and_then(|token| {
+        let store = store?;
         store.package(&Wanted::Token(token.to_owned()).among(store, project).ok()?.entry).ok()
     });
     for earlier in loaded.into_iter().flat_map(|package| package.sessions) {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::agents::Agent;
 use crate::base::text::{dollars, printable};
+use crate::native::agent_config::plan::Plan;
 use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
 use crate::native::autopilot::health::{self, Health};
@@ -11,9 +12,8 @@ use crate::native::cli::changes::{self, Planned};
 use crate::native::cli::output::{self, bold, dim};
 use crate::native::cli::sessions::agent_named;
 use crate::native::cli::usage;
-use crate::native::install::plan::Plan;
 use crate::native::store::UsageQuestion;
-use crate::query::audit::{Applied, Audit, Change, Finding};
+use crate::query::audit::{Applied, Audit, Finding};
 use crate::{Error, Result, Settings};
 
 #[derive(clap::Args)]
@@ -104,15 +104,7 @@ pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
         "Done. The changes apply from each agent's next start. A later `carrycost audit` shows what came of them,\n\
          and `carrycost audit undo` takes them back.",
     )?;
-    let turned_on =
-        |agent| chosen.iter().any(|finding| finding.changes.contains(&(agent, Change::AutopilotByHook)));
     for engagement in &shown.switch.record.on {
-        if turned_on(engagement.agent) {
-            output::print(&format!(
-                "{}'s footer will soon say \"auto-compact next\". Ignore it: the autopilot waits until that pays.",
-                engagement.agent.name()
-            ))?;
-        }
         if let Health::Idle(problem) | Health::Broken(problem) =
             health::here(engagement.agent, &shown.switch.record)?
         {

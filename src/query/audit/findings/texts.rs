@@ -38,7 +38,7 @@ fn dearest<'a>(
                 scenario.shorten(&|text| if text.key == key { tokens_of(text) } else { 0 });
             }
         };
-        (named, history.saving(&without))
+        (named, history.saving(&[&without]))
     });
     let mut dearest = crate::base::order::sorted(with_cost.collect(), |one, other| other.1.total_cmp(&one.1));
     dearest.truncate(NAMED);
@@ -76,6 +76,7 @@ pub(super) fn instructions<'a>(history: &'a PastSessions) -> Option<Proposal<'a>
         ),
         gives_up: "The model sees what you moved only when it looks for it. The saving counts no such look.",
         changes: Vec::new(),
+        needs_autopilot: false,
         rework: Box::new(held_to(&files, SHORT_INSTRUCTIONS)),
     })
 }
@@ -101,6 +102,7 @@ pub(super) fn hooks<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         ),
         gives_up: "The model no longer hears what these hooks tell it.",
         changes: Vec::new(),
+        needs_autopilot: false,
         rework: Box::new(held_to(&hooks, 0)),
     })
 }
@@ -121,7 +123,7 @@ pub(super) fn long_output<'a>(history: &'a PastSessions) -> Option<Proposal<'a>>
     for &agent in Agent::ALL {
         let limits =
             [Wish::ShortOutput, Wish::PreviewOutput].map(|wish| history.changes_for(agent, wish)).concat();
-        if !limits.is_empty() && history.saving(&output_held_in(vec![agent])) > 0.0 {
+        if !limits.is_empty() && history.saving(&[&output_held_in(vec![agent])]) > 0.0 {
             changes.extend(limits);
         }
     }
@@ -167,6 +169,7 @@ fn limited_output<'a>(history: &'a PastSessions, changes: Vec<(Agent, Change)>) 
         action: spelled_out(&changes),
         gives_up: "The model sees only part of a long output. The whole is kept in a file, which takes it another call to read.",
         changes,
+        needs_autopilot: false,
         rework: Box::new(output_held_in(agents)),
     })
 }

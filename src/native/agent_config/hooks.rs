@@ -1,0 +1,75 @@
+//! Our entries under `hooks`, which has the same shape for all agents that have hooks.
+
+use serde_json::{Value, json};
+
+use super::json_file::{self, Object};
+use super::program::Program;
+use crate::agents::Agent;
+use crate::agents::hooks::{Hook, HookEvent};
+use crate::{Error, Result};
+
+/// The handler's command, if it is `carrycost hook` and nothing more than flags.
+fn our_command<'a>(handler: &'a Value, program: &Program) -> Option<&'a str> {
+    let command = handler["command"].as_str()?;
+    let arguments = program.invocation(command, "hook")?.arguments;
+    (!arguments.contains([';', '|', '&', '\n'])).then_some(command)
+}
+
+/// Our commands for one event.
+pub fn saved<'a>(settings: &'a Object, event: &str, program: &Program) -> Vec<&'a str> {
+    let groups = settings.get("hooks").and_then(|hooks| hooks[event].as_array()).into_iter().flatten();
+    let handlers = groups.filter_map(|group| group["hooks"].as_array()).flatten();
+    handlers.filter_map(|handler| our_command(handler, program)).collect()
+}
+
+pub fn add(settings: &mut Object, agent: Agent, hook: &Hook, program: &Program) -> Result<()> {
+    let hooks = &agent.profile().hooks;
+    let naming = if agent == Agent::DEFAULT { String::new() } else { format!(" --agent {}", agent.key()) };
+    let command = program.command(&format!("hook{naming}{}", hook.flags))?;
+    if saved(settings, hook.event, program) == [&command] {
+        return Ok(());
+    }
+    let groups = json_file::object_at(settings, "hooks")?.entry(hook.event).or_insert(json!([]));
+    let not_a_list = || Error::Refused(format!("expected \"hooks.{}\" to be a list", hook.event));
+    let groups = groups.as_array_mut().ok_or_else(not_a_list)?;
+    take_out(groups, program);
+    let mut handler = json!({"type": "command", "command": command});
+    for (name, value) in (hooks.entry_fields)().as_object().into_iter().flatten() {
+        handler[name] = value.clone();
+    }
+    let mut group = json!({"hooks": [handler]});
+    if hook.kind == HookEvent::PreToolUse {
+        group["matcher"] = format!("{}.*", hooks.tool_prefix).into();
+    }
+    groups.push(group);
+    Ok(())
+}
+
+/// Takes out our entries for `only` that event, or for all. Also each list and object that only they filled.
+pub fn remove(settings: &mut Object, only: Option<&str>, program: &Program) {
+    let Some(events) = settings.get_mut("hooks").and_then(Value::as_object_mut) else { return };
+    let had_events = !events.is_empty();
+    events.retain(|event, groups| {
+        only.is_some_and(|only| only != event)
+            || !groups.as_array_mut().is_some_and(|groups| take_out(groups, program))
+    });
+    if had_events && events.is_empty() {
+        settings.remove("hooks");
+    }
+}
+
+/// Takes our handlers out, and says whether that emptied the list.
+fn take_out(groups: &mut Vec<Value>, program: &Program) -> bool {
+    retain_empties(groups, |group| {
+        let handlers = group.get_mut("hooks").and_then(Value::as_array_mut);
+        !handlers.is_some_and(|handlers| {
+            retain_empties(handlers, |handler| our_command(handler, program).is_none())
+        })
+    })
+}
+
+fn retain_empties(list: &mut Vec<Value>, keep: impl FnMut(&mut Value) -> bool) -> bool {
+    let had_items = !list.is_empty();
+    list.retain_mut(keep);
+    had_items && list.is_empty()
+}
