@@ -108,7 +108,7 @@ pub(super) trait Chooser {
     fn restart_before(&self, call: Coming) -> Option<RestartKind>;
 
     /// The most pings to send in the pause that begins now.
-    fn pings(&self) -> u64 {
+    fn pings(&self, _is_between_turns: bool) -> u64 {
         0
     }
 
@@ -165,7 +165,9 @@ impl Segment<'_> {
             chooser.observe(Made { call: &call, context, missed_cache, restart });
             let pause = self.calls.get(index + 1).map(|next| next.pause).or(self.pause_after);
             let interval = call.lifetime.seconds() - PING_LEAD;
-            let wanted = if self.was_kept_warm { 0 } else { chooser.pings() };
+            // A client knows at the start of a pause whether the turn has ended.
+            let is_between_turns = self.calls.get(index + 1).is_none_or(|next| next.after_prompt);
+            let wanted = if self.was_kept_warm { 0 } else { chooser.pings(is_between_turns) };
             let pings = wanted.min(pause.map_or(u64::MAX, |pause| pause / interval));
             warm_for = (call.is_in_period && pings > 0).then(|| pings * interval + call.lifetime.seconds());
             if let Some(rates) = call.counted_rates() {
@@ -227,7 +229,10 @@ impl Segment<'_> {
         let (write_price, compaction) = (rates.cache_write(call.lifetime) / 1e6, self.terms.compaction);
         let summary = match (kind, compaction.reads_cache, call.miss) {
             (RestartKind::Log, ..) => 0.0,
-            (_, false, _) => carried * rates.input / 1e6 + priced(rates, 0.0, compaction.summary),
+            (_, false, _) => {
+                compaction.uncached_input(carried, self.floor) * rates.input / 1e6
+                    + priced(rates, 0.0, compaction.summary)
+            }
             (_, true, Some(_)) => carried * write_price + priced(rates, 0.0, compaction.summary),
             (_, true, None) => priced(rates, carried, compaction.summary),
         };
