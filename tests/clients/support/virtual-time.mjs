@@ -71,6 +71,8 @@ export class VirtualTime {
 
   /** Marks a call of the model. The tools of its reply will take `seconds`. */
   called(seconds) {
+    // The mod has cancelled its timer by now, and the client allows only so many open requests.
+    this.#alarm?.ring?.();
     this.#alarm = undefined;
     this.#toolRun = undefined;
     this.#toolSeconds = seconds;
