@@ -8,15 +8,13 @@ use serde::{Deserialize, Serialize};
 use super::compaction::Compaction;
 use super::control::Control;
 use super::event::Sink;
+use super::hooks::Hooks;
+use super::installation::Installation;
 use super::json::{BadRow, Field};
 use super::wish::{Setting, Wish};
 use crate::Result;
 use crate::host::{self, Host, Places, Source};
 use crate::record::Fact;
-
-/// How to hand off, and to load the handoff, in an agent that has nothing of ours installed.
-pub(crate) const SHELL_HANDOFF_STEPS: (&str, &str) =
-    ("Run `carrycost handoff draft`", "run `carrycost handoff load`");
 
 /// One agent. A value of the type is its state within one file, and goes into checkpoints.
 pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
@@ -60,6 +58,7 @@ impl Purpose {
 pub(crate) type FactSink<'s> = &'s mut dyn FnMut(Fact<'_>);
 
 /// What is known of an agent before any row is read. [`Profile::usual`] has the defaults.
+#[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
 pub(crate) struct Profile {
     /// Its name in flags and JSON.
     pub key: &'static str,
@@ -97,10 +96,7 @@ pub(crate) struct Profile {
     /// Whether the client is known to have let go of the session with this id, given its own folder.
     pub has_closed: fn(&Path, &str, &dyn Host) -> bool,
     /// How a turn ended, from its start and the rows written since.
-    #[cfg_attr(not(all(feature = "native", not(target_arch = "wasm32"))), allow(dead_code))]
     pub turn_end: fn(i64, &[u8]) -> TurnEnd,
-    /// What a user does to hand off, and to load the handoff.
-    pub handoff_steps: (&'static str, &'static str),
     /// What a user types to start our handoff skill, if it takes skills from us.
     pub handoff_skill: Option<&'static str>,
     /// What a user types to start a fresh session.
@@ -109,6 +105,16 @@ pub(crate) struct Profile {
     pub control: Option<Control>,
     /// The settings that make a change which the audit proposes; none if it has no such setting.
     pub granting: fn(Wish) -> Vec<Setting>,
+    /// The JSON file in its folder that takes our hooks and statusline.
+    pub hooks_file: &'static str,
+    /// The files in its folder that have hooks, or can override a setting that we make. The weakest is first.
+    pub user_settings: &'static [&'static str],
+    /// A project's files that override the user's, the weakest first.
+    pub project_settings: &'static [&'static str],
+    /// How the paths end of the JSON files in which it allows comments and trailing commas.
+    pub commented_files: &'static [&'static str],
+    pub hooks: Hooks,
+    pub installation: Installation,
 }
 
 impl Profile {
@@ -138,11 +144,16 @@ impl Profile {
             titles: |_, _| Vec::new(),
             has_closed: |_, _, _| false,
             turn_end: |_, _| TurnEnd::Unanswered,
-            handoff_steps: SHELL_HANDOFF_STEPS,
             handoff_skill: None,
             clear_command: "/clear",
             control: None,
             granting: |_| Vec::new(),
+            hooks_file: "settings.json",
+            user_settings: &[],
+            project_settings: &[],
+            commented_files: &[],
+            hooks: Hooks::USUAL,
+            installation: Installation::USUAL,
         }
     }
 

@@ -10,26 +10,39 @@ use crate::host::Places;
 /// The autopilot's way to decide when an agent compacts.
 #[derive(Clone, Copy)]
 pub(crate) enum Control {
-    /// It asks a hook before each call once its window is full, and goes on if the hook says no.
-    Hook,
+    /// It runs our plugin, which asks the binary what to do.
+    Plugin(PluginControl),
     /// It can only be given a fixed size.
     Size(SizeSetting),
+}
+
+/// What our plugin can do in an agent, besides logs and summaries.
+#[derive(Clone, Copy)]
+pub(crate) struct PluginControl {
+    /// The built-in tools that stay usable when they are deferred; none where it cannot lighten the floor.
+    pub deferrable_tools: Option<&'static [&'static str]>,
+    /// It can keep the cache warm, and the agent does not do that itself.
+    pub can_ping: bool,
+    /// For a client that cannot run the plugin.
+    pub otherwise: Option<SizeSetting>,
+}
+
+impl PluginControl {
+    pub fn has_lossless_levers(&self) -> bool {
+        self.can_ping || self.deferrable_tools.is_some()
+    }
 }
 
 /// Where an agent takes the size at which it compacts. Files are in the agent's folder.
 #[derive(Clone, Copy)]
 pub(crate) struct SizeSetting {
     pub file: &'static str,
-    /// The names that lead to the setting. One in braces stands for that value in `choices_file`.
+    /// The names that lead to the setting.
     pub key: &'static [&'static str],
-    /// The JSON file that holds what the user has chosen.
-    pub choices_file: Option<&'static str>,
-    /// The choice that names the model, if the setting is one model's window.
-    pub model_choice: Option<&'static str>,
-    /// The agent compacts this far short of the setting, unless the choice at `margin_choice` says otherwise.
+    /// The agent compacts this far short of the setting.
     pub margin: u64,
-    /// Where `choices_file` may hold the user's own margin, as a JSON pointer.
-    pub margin_choice: Option<&'static str>,
+    /// The setting is one model's window.
+    pub is_per_model: bool,
     /// The setting is no number of tokens, but a share of this many.
     pub share_of: Option<u64>,
     /// For a setting of one model's that the fields above cannot describe.
@@ -52,16 +65,7 @@ pub(crate) struct Located {
 impl SizeSetting {
     /// A setting that is the very context to compact at.
     pub(super) const fn at(file: &'static str, key: &'static [&'static str]) -> Self {
-        Self {
-            file,
-            key,
-            choices_file: None,
-            model_choice: None,
-            margin: 0,
-            margin_choice: None,
-            share_of: None,
-            locate: None,
-        }
+        Self { file, key, margin: 0, is_per_model: false, share_of: None, locate: None }
     }
 }
 

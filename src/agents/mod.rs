@@ -6,8 +6,11 @@ mod codex;
 mod command;
 mod compaction;
 pub(crate) mod control;
+pub(crate) mod dialogue;
 mod event;
 mod gemini;
+pub(crate) mod hooks;
+pub(crate) mod installation;
 mod json;
 mod lines;
 mod opencode;
@@ -24,10 +27,9 @@ mod tool_input;
 pub(crate) mod wish;
 
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
-pub(crate) use adapter::TurnEnd;
-pub(crate) use adapter::{Purpose, SHELL_HANDOFF_STEPS};
+pub(crate) use adapter::{Profile, Purpose, TurnEnd};
 pub use compaction::Compaction;
-pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
+pub(crate) use event::{Access, Delegation, Event, LOG_OPENING, Piece, Span, Speech, ToolUse};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use json::abridged_json;
 pub(crate) use json::{Body, Size};

@@ -1,6 +1,7 @@
 //! Everything that touches files, the clock, the environment or sockets.
 //! It serves the binary and is not part of the library's interface.
 
+mod agent_config;
 mod audit;
 mod autopilot;
 mod cli;
@@ -25,6 +26,7 @@ mod work;
 
 use std::process::ExitCode;
 
+use fs::clock::now;
 pub use fs::machine::Machine;
 use process::beside;
 
@@ -34,6 +36,11 @@ pub fn main() -> ExitCode {
     match std::env::args_os().nth(1) {
         Some(command) if command == "statusline" => statusline::main(),
         Some(command) if command == "hook" && !asks_for_help() => hook::main(),
+        Some(command)
+            if command == "autopilot" && std::env::args_os().nth(2).is_some_and(|it| it == "ask") =>
+        {
+            autopilot::ask::main()
+        }
         Some(command) if command == beside::SUBCOMMAND => beside::main(),
         _ => cli::main(),
     }
@@ -41,9 +48,4 @@ pub fn main() -> ExitCode {
 
 fn asks_for_help() -> bool {
     std::env::args_os().any(|word| word == "--help" || word == "-h")
-}
-
-/// The time, in Unix milliseconds.
-fn now() -> i64 {
-    jiff::Timestamp::now().as_millisecond()
 }

@@ -2,11 +2,13 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::advice::saving_in_words;
-use super::{Advice, Away, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
+use super::{Advice, ChildSpend, Grounds, Inherited, MainSpend, Receipt, Spend};
 use crate::agents::Agent;
+use crate::policy::Situation;
+use crate::policy::autopilot::Outlook;
 use crate::policy::budget::Budget;
 use crate::policy::geometry::{Lamp, Position};
+use crate::pricing;
 use crate::pricing::{Lifetime, Rates};
 use crate::record::{Gaps, QuotaReading, ThreadKind};
 
@@ -137,7 +139,7 @@ pub struct Status {
     /// The cost of those that have a price.
     #[serde(default)]
     pub priced_cost: f64,
-    /// Those that have none.
+    /// The calls that have no price.
     #[serde(default)]
     pub unpriced_calls: u64,
     /// The client's own total, where it records one. It may hold calls that leave no row.
@@ -170,20 +172,23 @@ impl Status {
     }
 }
 
+impl Status {
+    /// When the autopilot would restart it; none with no reading, or where a context is free to read.
+    pub fn outlook(&self) -> Option<Outlook> {
+        let Advice { habits, tuning, basis, .. } = &self.advice;
+        let pays_rent = self.rates.is_none_or(|rates| rates.cache_read > 0.0);
+        let context = self.context.filter(|_| self.reliable && pays_rent)? as f64;
+        let prices = pricing::in_reads(self.rates, self.c_ratio?);
+        Some(Outlook::of(habits, &Situation { context, prices, basis: *basis }, *tuning))
+    }
+}
+
 impl Advice {
     /// The advice if `status` stood at another position, as after a change of baseline or price ratio.
     pub fn supposing(status: &Status, position: Position) -> Self {
         let Self { verdict, habits, tuning, basis, overstay, ref away, .. } = status.advice;
         let expires_at = away.as_ref().and_then(|away| away.expires_at);
         Self::at(position, Grounds { verdict, habits, tuning, basis, overstay }, status.rates, expires_at)
-    }
-}
-
-impl Away {
-    /// What each call after a fresh start from a draft saves, such as `$0.09 a call`.
-    pub fn draft_saving(&self, status: &Status) -> String {
-        let shed = status.context.unwrap_or_default().saturating_sub(self.draft_context);
-        saving_in_words(status.rates.map(|rates| shed as f64 * rates.cache_read / 1e6), shed)
     }
 }
 

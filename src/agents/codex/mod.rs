@@ -2,6 +2,7 @@
 
 mod calls;
 mod files;
+mod install;
 mod lineage;
 mod preamble;
 mod processes;
@@ -48,11 +49,15 @@ impl Adapter for Codex {
         titles: files::titles,
         has_closed: files::has_closed,
         turn_end,
-        handoff_steps: ("Run $carrycost-handoff", "$carrycost-load"),
         handoff_skill: Some("$carrycost-handoff"),
         // It has a PreCompact hook, but one that says no ends the turn.
         control: Some(Control::Size(SizeSetting::at("config.toml", &["model_auto_compact_token_limit"]))),
         granting: settings::granting,
+        hooks_file: "hooks.json",
+        user_settings: &["config.toml", "hooks.json"],
+        project_settings: &[".codex/config.toml", ".codex/hooks.json"],
+        hooks: install::HOOKS,
+        installation: install::INSTALLATION,
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
     };
 
@@ -89,9 +94,19 @@ impl Adapter for Codex {
                 ("developer", _) => emit(Event::Said(Speech::Hook, Body::of(payload.contents))),
                 _ => {}
             },
-            ("event_msg", "user_message") => emit(Event::Prompt(Words::Spelled(payload.message))),
+            ("event_msg", "user_message") => {
+                emit(Event::Prompt(Words::Spelled(payload.message)));
+                if payload.images.spelling().contains('"') {
+                    emit(Event::Image);
+                }
+            }
             ("event_msg", "item_completed") => match payload.item.r#type.word() {
-                "UserMessage" => emit(Event::Prompt(Words::Spelled(payload.item.content))),
+                "UserMessage" => {
+                    emit(Event::Prompt(Words::Spelled(payload.item.content)));
+                    if payload.item.content.has_image() {
+                        emit(Event::Image);
+                    }
+                }
                 "CommandExecution" => self.has_failed_command |= payload.item.status.word() == "failed",
                 _ => {}
             },

@@ -1,6 +1,7 @@
 //! Gemini CLI's chats: rows that are appended, or in older versions one JSON document that holds the same messages.
 
 mod files;
+mod install;
 mod row;
 mod tools;
 
@@ -67,7 +68,6 @@ impl Adapter for Gemini {
         sources_in: files::sources_in,
         parts_of: files::parts_of,
         facts_of_place: files::facts_of_place,
-        handoff_steps: ("Run /carrycost-handoff", "/carrycost-load"),
         handoff_skill: Some("/carrycost-handoff"),
         // Its PreCompress hook cannot say no.
         control: Some(Control::Size(SizeSetting {
@@ -75,6 +75,9 @@ impl Adapter for Gemini {
             ..SizeSetting::at(SETTINGS, &["model", "compressionThreshold"])
         })),
         granting,
+        project_settings: &[".gemini/settings.json"],
+        commented_files: &[".gemini/settings.json"],
+        hooks: install::HOOKS,
         ..Profile::usual("gemini", "Gemini CLI", ("GEMINI_CLI_HOME", ""))
     };
 
@@ -184,6 +187,9 @@ impl Gemini {
         if let Some(typed) = parts.iter().find(|part| !starts(part, FROM_HOOK)) {
             let shown = Some(row.display_content).filter(|shown| shown.raw().is_set());
             emit(Event::Prompt(Words::Spelled(shown.unwrap_or(typed.text))));
+        }
+        if parts.iter().any(|part| part.inline_data.is_set()) {
+            emit(Event::Image);
         }
         for (at, part) in parts.iter().enumerate() {
             if starts(part, FROM_HOOK) {

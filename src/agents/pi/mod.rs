@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
-use super::control::{Control, SizeSetting};
-use super::event::{Event, Sink, Speech, ToolUse, Words};
+use super::control::{Control, PluginControl};
+use super::event::{Event, LOG_OPENING, Sink, Speech, ToolUse, Words};
+use super::installation::{Installation, ServerFormat};
 use super::json::{BadRow, Body, Raw, fields};
 use super::tool_input;
 use crate::Tokens;
@@ -88,18 +89,18 @@ impl Adapter for Pi {
         session_folders: files::session_folders,
         clear_command: "/new",
         handoff_skill: Some("/skill:carrycost-handoff"),
-        // An extension can cancel a compaction, but the screen says so each time. And `reserveTokens` counts back
-        // from a window that no file of the user's holds, so it is the window that is set.
-        control: Some(Control::Size(SizeSetting {
-            file: "models.json",
-            key: &["providers", "{defaultProvider}", "modelOverrides", "{defaultModel}", "contextWindow"],
-            choices_file: Some("settings.json"),
-            model_choice: Some("defaultModel"),
-            margin: 16_384,
-            margin_choice: Some("/compaction/reserveTokens"),
-            locate: None,
-            share_of: None,
+        // Pi warms its own cache. Its `contextWindow` also caps replies, so it takes no fixed size.
+        control: Some(Control::Plugin(PluginControl {
+            deferrable_tools: None,
+            can_ping: false,
+            otherwise: None,
         })),
+        installation: Installation {
+            servers_file: |folder, _| Ok(folder.join("extensions/carrycost.ts")),
+            server_format: ServerFormat::Extension,
+            skill_sign: "/skill:",
+            ..Installation::USUAL
+        },
         ..Profile::usual("pi", "Pi", ("PI_CODING_AGENT_DIR", ".pi/agent"))
     };
 
@@ -124,7 +125,12 @@ impl Adapter for Pi {
         self.latest_entry = row.id.key();
         let message = &row.message;
         match (row.r#type.word(), message.role.word()) {
-            ("message", "user") => emit(Event::Prompt(Words::Spelled(message.content))),
+            ("message", "user") => {
+                emit(Event::Prompt(Words::Spelled(message.content)));
+                if message.content.has_image() {
+                    emit(Event::Image);
+                }
+            }
             ("message", "assistant") => self.assistant(row, emit)?,
             ("message", "toolResult") => {
                 if let Some(id) = message.tool_call_id.key() {
@@ -139,7 +145,10 @@ impl Adapter for Pi {
             ("compaction", _) => {
                 self.call(row, ThreadKind::Compaction, &row.usage, emit)?;
                 emit(Event::Compaction(None));
-                emit(Event::Said(Speech::Summary, row.summary));
+                // A summary that a model wrote is no log, however it begins.
+                let is_log =
+                    row.summary.raw().word().starts_with(LOG_OPENING) && row.usage.output.count()? == 0;
+                emit(Event::Said(if is_log { Speech::Log } else { Speech::Summary }, row.summary));
             }
             ("custom_message", _) => emit(Event::Said(Speech::Hook, row.content)),
             ("branch_summary", _) => self.call(row, ThreadKind::Compaction, &row.usage, emit)?,

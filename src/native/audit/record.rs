@@ -1,20 +1,18 @@
 //! The stored record of the findings that were applied, and of what the files held before.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::list_item::ListItem;
 use crate::Result;
-use crate::agents::Agent;
-use crate::agents::wish::NAME_ONLY;
-use crate::native::autopilot;
-use crate::native::autopilot::edit::Edit;
-use crate::native::fs::{places, versioned};
-use crate::native::install::agents::Owner;
-use crate::native::install::plan::Plan;
-
-const VERSION: u32 = 1;
+use crate::native::agent_config::edit::Edit;
+use crate::native::agent_config::list_item::ListItem;
+use crate::native::agent_config::plan::Owner;
+use crate::native::agent_config::plan::Plan;
+use crate::native::fs::machine::Machine;
+use crate::native::fs::versioned;
+use crate::state::applied::{AppliedFinding, FILE};
+use crate::state::settings_file::is_in_use;
 
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Record {
@@ -23,18 +21,7 @@ pub struct Record {
     pub originals: Vec<Original>,
 }
 
-/// One finding in one of an agent's folders.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
-pub struct Entry {
-    pub id: String,
-    pub agent: Agent,
-    pub folder: PathBuf,
-    /// In Unix milliseconds.
-    pub at: i64,
-    /// It turned the autopilot on, whose own record has those edits.
-    pub autopilot: bool,
-    pub edits: Vec<Made>,
-}
+pub type Entry = AppliedFinding<Made>;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -54,53 +41,24 @@ pub struct Original {
 }
 
 impl Record {
-    fn file() -> Result<PathBuf> {
-        Ok(places::data()?.join("audit/applied.json"))
-    }
-
     /// An empty record when nothing has been applied.
     pub fn load() -> Result<Self> {
-        Ok(versioned::read(&Self::file()?, VERSION)?.unwrap_or_default())
+        FILE.read(&Machine)
     }
 
     pub fn save(&self) -> Result<()> {
-        versioned::write(&Self::file()?, VERSION, self)
+        versioned::write(&FILE.path(&Machine)?, FILE.version, self)
     }
 }
 
 impl Entry {
     /// Whether it is in the folder that its agent uses in this environment.
     pub fn is_here(&self) -> bool {
-        autopilot::folder_of(self.agent).is_ok_and(|folder| folder == self.folder)
+        is_in_use(&Machine, self.agent, &self.folder)
     }
 }
 
 impl Made {
-    pub fn file(&self) -> &Path {
-        match self {
-            Self::Value(edit) => &edit.file,
-            Self::Item(item) => &item.file,
-        }
-    }
-
-    /// The skill, agent or server that it turns off. Older records have those under `unused`.
-    pub fn turned_off(&self) -> Option<String> {
-        match self {
-            Self::Value(Edit { key, ours, .. }) => {
-                let is_of_one = matches!(key.first()?.as_str(), "skillOverrides" | "mcp_servers");
-                key.get(1).filter(|_| is_of_one && ours != NAME_ONLY).cloned()
-            }
-            Self::Item(item) => item.turned_off(),
-        }
-    }
-
-    pub fn stands_in(&self, text: &str) -> Result<bool> {
-        match self {
-            Self::Value(edit) => edit.stands_in(text),
-            Self::Item(item) => item.stands_in(text),
-        }
-    }
-
     pub fn make(&self, plan: &mut Plan, owner: &Owner) -> Result<()> {
         match self {
             Self::Value(edit) => edit.make(plan, owner),

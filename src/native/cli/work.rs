@@ -75,7 +75,7 @@ enum LaneCommand {
     Add {
         /// What to call the lane
         name: String,
-        /// Its ledger folder: the --home or CARRYCOST_WORK_HOME that its agents use
+        /// The lane's ledger folder: the --home or CARRYCOST_WORK_HOME that its agents use
         #[arg(value_name = "DIR")]
         folder: PathBuf,
     },
@@ -142,7 +142,9 @@ fn armed(home: &Home) -> String {
 fn copy(home: &Home) -> Result<ExitCode> {
     let (lines, failures) = work::copy(home)?;
     output::print(&format!("Copied {}.", counted(lines, "new line")))?;
-    failures.iter().for_each(|cause| output::warn(cause));
+    for cause in &failures {
+        output::warn(cause);
+    }
     Ok(if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{agent_database, files};
+use super::{agent_database, clock, files};
 use crate::host::{Bytes, Host, Stamp};
 
 /// The process's environment and the real disk.
@@ -36,7 +36,13 @@ impl Host for Machine {
     }
 
     fn now(&self) -> i64 {
-        crate::native::now()
+        clock::now()
+    }
+
+    fn build(&self) -> u64 {
+        let program = std::env::current_exe().ok().and_then(|program| files::stamp_at(&program));
+        let build = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), program));
+        xxhash_rust::xxh3::xxh3_64(&build.unwrap_or_default())
     }
 
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -115,7 +115,7 @@ fn describe(agent: Agent, forecast: &Plan, size: Option<u64>) -> String {
         "{name} has no hook that can hold a compaction back, so it can only get a fixed compaction size."
     );
     match forecast {
-        Plan::Steer(Steering::Hook, outcome) => format!(
+        Plan::Steer(Steering::Plugin(_), outcome) => format!(
             "{name} will compact at the call where that pays. It gets its lowest window, and a hook that\n\
              holds each compaction back until then. Its footer (\"auto-compact next\") and /context go by that\n\
              window, so ignore them: the statusline from `carrycost install` says where it will compact.\n{}",
@@ -196,7 +196,7 @@ fn set_left_out(session: Option<&Path>, is_left_out: bool) -> Result<()> {
 
 fn session_id(named: Option<&Path>) -> Result<String> {
     let file = discover::given_or_newest(named)?;
-    let session = scan::read(&file, &Settings::default(), Extent::Reading)?;
+    let session = scan::read(&file, &Settings::default(), Extent::READING)?;
     session.id().filter(|_| session.agent() == Some(Agent::Claude)).map(str::to_owned).ok_or_else(|| {
         Error::Refused(format!(
             "{} is no session of Claude Code, and only those can be left out. `carrycost sessions` lists the ids",

@@ -23,11 +23,11 @@ pub struct Branch {
     pub repository: Repository,
     pub name: String,
     pub card: TaskId,
-    /// When its card began, in Unix seconds.
+    /// When the branch's card began, in Unix seconds.
     pub since: i64,
-    /// Where it and the default branches stood then. A reflog's whole seconds alone would be too coarse.
+    /// Where the branch and the default branches stood then. A reflog's whole seconds alone would be too coarse.
     starts: BTreeMap<String, String>,
-    /// Its latest commit once it has one of its own, kept since it may be deleted after the merge.
+    /// The branch's latest commit once it has one of its own, kept since it may be deleted after the merge.
     tip: Option<String>,
     /// The commits that git last compared.
     compared: String,
@@ -122,7 +122,7 @@ impl Branch {
         self.look_closely(home, &self.repository.default_moves(), None, false)
     }
 
-    /// The same, given the moves of the default branches, and with git until `deadline`.
+    /// Looks for the branch's merge, given the moves of the default branches, and with git until `deadline`.
     /// `is_last_look` ends the watch on the branch, unless git could not be asked in time.
     pub fn look_closely(
         &self,
@@ -154,7 +154,7 @@ impl Branch {
         }
     }
 
-    /// Those of branch `name`'s moves that came after the card began.
+    /// The moves of branch `name` that came after the card began.
     fn new_moves<'a>(&self, name: &str, moves: &'a [Move]) -> &'a [Move] {
         let is_new = |step: &&Move| step.at >= self.since && self.starts.get(name) != Some(&step.to);
         &moves[..moves.iter().take_while(is_new).count()]

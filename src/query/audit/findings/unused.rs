@@ -9,11 +9,9 @@ use crate::agents::wish::Wish;
 use crate::base::key::KeySet;
 use crate::base::text;
 use crate::record::ItemKind;
-use crate::replay::{Conversation, HeldText, Scenario};
+use crate::replay::{Conversation, HeldText, LEAST_SESSIONS, Scenario};
 
 pub(super) const UNUSED: &str = "unused";
-/// In fewer sessions than this, something may simply not have been needed yet.
-const LEAST_SESSIONS: usize = 10;
 /// Each takes a replay of its own, so only the largest are tried.
 const MOST_TURN_OFFS: usize = 8;
 
@@ -54,6 +52,7 @@ pub(super) fn skills_by_name<'a>(history: &'a PastSessions) -> Option<Proposal<'
         action: spelled_out(&changes),
         gives_up: "They all still work. The model no longer sees what they are for, so it is less likely to pick one unasked.",
         changes,
+        needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| {
             let agent = scenario.past.agent;
             let freed =
@@ -144,6 +143,7 @@ fn turn_off<'a>(history: &PastSessions, named: &TextGroup) -> Option<Proposal<'a
         action: spelled_out(&changes),
         gives_up,
         changes,
+        needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| {
             let agent = scenario.past.agent;
             scenario.shorten(&|text| if text.key_in(agent) == key { text.item.tokens.into() } else { 0 });
