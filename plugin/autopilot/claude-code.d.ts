@@ -56,7 +56,10 @@ declare module "claude-code" {
       cwd(): Promise<string>;
       model(): Promise<string>;
       info(): Promise<{ transcriptPath: string }>;
-      usage(): Promise<{ context: { tokens?: number; window: number } }>;
+      usage(): Promise<{
+        context: { tokens?: number; window: number };
+        rateLimits: { percentUsed: number }[];
+      }>;
       messages(): Promise<SessionMessage[]>;
       messages(form: { as: "api" }): Promise<{ role: string; content: { type: string }[] }[]>;
     };
@@ -65,6 +68,7 @@ declare module "claude-code" {
       set(name: StateName, value: unknown, options: { lasts: "transcript" }): Promise<unknown>;
     };
     ui: {
+      log(line: string): void;
       invalidate(event: "ui.render"): void;
       resolve(e: RenderInput): { Box(props: object): RenderElement };
     };

@@ -120,6 +120,9 @@ test("the mod carries out each answer in a terminal", async (t) => {
     await claude.turn("Work on", claude.reads(10));
     program.answers("step", {});
     assert.equal(claude.of("summary").length, 3);
+    assert.match(claude.terminal.screen(), /The line for a summary/);
+    console.log(claude.terminal.screen());
+    assert.doesNotMatch(textOf(claude.latest.body), /The line for/);
     for (const { body } of claude.of("summary")) assert.match(textOf(body), /Keep the totals/);
     assert.equal(program.asked("restarted").length, 4);
   });
@@ -265,10 +268,16 @@ test("pings", async (t) => {
     });
   }
 
-  await step(t, "do not keep -p alive", async () => {
+  await step(t, "that are still to come hold up no prompt, and do not keep -p alive", async () => {
     await claude.exit();
     program.answers("start", { idle_seconds: 3_000 });
-    assert.equal(await claude.print("Look at the cart"), "Nothing to add");
+    await claude.open();
+    await claude.turn("Look at the cart");
+    await claude.turn("Look again");
+    const session = claude.converse();
+    await session.send("Look at the cart");
+    await session.send("Look again");
+    assert.deepEqual(await session.end(), [0, null]);
   });
 });
 

@@ -1,206 +1,175 @@
+// The autopilot in the real Claude Code, as `autopilot on` sets it up. autopilot-bill.test.mjs has what it saves.
+
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setUpClaude } from "./support/clients.mjs";
-import { FLOOR, GROWTH, LongTask } from "./support/long-task.mjs";
-import { SOURCE } from "./support/sandbox.mjs";
+import { BilledClaude, filler, textOf } from "./support/billed-claude.mjs";
+import { contextOf } from "./support/billing.mjs";
+import { CARRYCOST, SOURCE } from "./support/sandbox.mjs";
 import { step } from "./support/story.mjs";
+import { VirtualTime } from "./support/virtual-time.mjs";
 
-// As many as stay below the 367,000 tokens at which the client would compact alone.
-const CALLS = 67;
+const GROWTH = 10_000;
+const LUNCH = 7_200;
 const KEEP_LIST = "The user's standing instructions";
-const REQUEST = "Rework the cart and never round before checkout";
-/** What would nag or alarm. The spinner names the hook and the footer counts down, which no setting can stop. */
-const UNWANTED =
-  /Hand off|handoff|sweet spot|cache is cold|Start afresh|Context low|Context limit|blocked|would not pay|hook (failed|error)/i;
+const ON = ["autopilot", "on", "--yes", "--agent", "claude"];
 
-async function setUp(t) {
-  const client = await setUpClaude(t);
-  const { sandbox, model } = client;
-  const rig = { sandbox, task: new LongTask("MAIN"), subagent: new LongTask("HELPER") };
-  model.otherwise = ({ messages }) => {
-    const task = JSON.stringify(messages[0]).includes("HELPER") ? rig.subagent : rig.task;
-    return task.answer(JSON.stringify(messages.slice(-2)));
-  };
-  let limit = 0;
-  // A tool this quick leaves the hook a transcript that is a call or two behind.
-  const read = () => ({ tool: "Read", input: { file_path: join(sandbox.project, SOURCE), limit: ++limit } });
-  rig.work = (count) => Array.from({ length: count }, read);
-  rig.open = async (...args) => {
-    rig.terminal = await client.open("--allowedTools=Agent,TaskCreate", ...args);
-    await rig.terminal.shows(/⚪|🟢|🟡|🔴/);
-  };
-  /** Waits for `pattern`, and fails if anything unwanted is on the screen meanwhile. */
-  rig.watchFor = async (pattern, progress = () => 0) => {
-    let screen = "";
-    // The patience of a wait starts again with each call.
-    while (!screen.match(pattern)) {
-      const before = progress();
-      await rig.terminal.until(() => {
-        screen = rig.terminal.screen();
-        if (rig.isWatching) assert.ok(!UNWANTED.test(screen), `Unwanted words on the screen:\n${screen}`);
-        return screen.match(pattern) || progress() > before;
-      }, pattern);
-    }
-  };
-  rig.turn = async (prompt, steps = []) => {
-    const ending = rig.task.ending(rig.task.calls + steps.filter(({ refusal }) => !refusal).length + 1);
-    rig.task.queue(steps);
-    await rig.terminal.submit(prompt);
-    await rig.watchFor(ending, () => rig.task.calls);
-  };
-  rig.exit = async () => {
-    await rig.terminal.submit("/exit");
-    await rig.terminal.exited();
-  };
-  rig.transcript = () => {
-    const projects = join(sandbox.env.CLAUDE_CONFIG_DIR, "projects");
-    const name = `${sandbox.status().sessionId}.jsonl`;
-    return join(
-      projects,
-      readdirSync(projects, { recursive: true }).find((path) => path.endsWith(name)),
-    );
-  };
-  return rig;
-}
+/** Steps that each add `GROWTH` to the context. */
+const work = (claude, count) =>
+  claude.reads(count).map((read) => ({ parts: [{ thinking: filler(GROWTH) }, read], output: GROWTH }));
 
-/** The backtest counts its compactions, so it names a call by counting one more once that call is replayed. */
-function callsThatTheBacktestNames(sandbox, transcript) {
-  const rows = readFileSync(transcript, "utf8").trimEnd().split("\n");
-  const ends = rows.flatMap((row, index) => (JSON.parse(row).type === "assistant" ? [index + 1] : []));
-  const counts = ends.map((end) => {
-    sandbox.write("so-far.jsonl", `${rows.slice(0, end).join("\n")}\n`);
-    const { sessions } = JSON.parse(
-      sandbox.carrycost("backtest", join(sandbox.root, "so-far.jsonl"), "--json"),
-    );
-    return sessions[0].autopilot.restarts;
-  });
-  return counts.flatMap((count, call) => (count > counts[call - 1] ? [call] : []));
-}
+const times = (text, words) => text.split(words).length - 1;
+const logsIn = ({ body }) => times(textOf(body), "<carrycost-log>");
 
 test("Claude Code on the autopilot", async (t) => {
-  const rig = await setUp(t);
-  const { sandbox } = rig;
+  const claude = await BilledClaude.setUp(t);
+  const { sandbox } = claude;
+  const time = await VirtualTime.start(t, sandbox);
+  claude.now = time.now;
   const settings = () => readFileSync(join(sandbox.env.CLAUDE_CONFIG_DIR, "settings.json"), "utf8");
   sandbox.carrycost("install", "--yes", "--agent", "claude");
   const ownSettings = settings();
-  // With a folder in its place no allowance is learned meanwhile, so the hook and the backtest assume the same.
-  sandbox.folder("home/.local/share/carrycost/autopilot/allowance.json");
-  sandbox.carrycost("autopilot", "on", "--yes", "--agent", "claude");
-  const longTurn = () => {
-    const todo = { tool: "TaskCreate", input: { subject: "Apply discounts", description: "Before tax" } };
-    return rig.turn(REQUEST, [todo, ...rig.work(CALLS - 2)]);
+  sandbox.carrycost(...ON);
+  const said = [];
+  const turn = (prompt, steps) => {
+    said.push(prompt);
+    return claude.turn(prompt, steps);
   };
-  let named;
-
-  await step(
-    t,
-    "a session that is left out never compacts, and the backtest names the calls in it",
-    async () => {
-      sandbox.env.CARRYCOST_AUTOPILOT = "off";
-      await rig.open();
-      await longTurn();
-      await rig.exit();
-      delete sandbox.env.CARRYCOST_AUTOPILOT;
-      assert.deepEqual(rig.task.compactions, []);
-      assert.equal(rig.task.context, FLOOR + (CALLS - 1) * GROWTH);
-      named = callsThatTheBacktestNames(sandbox, rig.transcript());
-      assert.ok(named.length > 0, "the backtest names no call");
-    },
-  );
-
-  await step(t, "the same work is held back, compacts before those calls, and goes on", async () => {
-    rig.task = new LongTask("MAIN");
-    rig.isWatching = true;
-    await rig.open();
-    await longTurn();
+  const assertHasEveryWord = ({ body }) => {
+    const places = said.map((words) => {
+      const quoted = JSON.stringify(words).slice(1, -1);
+      assert.equal(times(textOf(body), quoted), 1, `"${words}" in ${textOf(body).slice(-6_000)}`);
+      return textOf(body).indexOf(quoted);
+    });
     assert.deepEqual(
-      rig.task.compactions.map(({ call }) => call),
-      named,
+      places,
+      places.toSorted((a, b) => a - b),
     );
-    assert.ok(rig.task.compactions[0].context > 100_000, "the client asks from 67,000 on");
-    await rig.terminal.shows(/🟢 Autopilot compacts near \d+k/);
-    t.diagnostic(`compacted at ${rig.task.compactions.map(({ context }) => context).join(" and ")}`);
-  });
+  };
 
-  await step(t, "each summary request has the keep-list", () => {
-    for (const part of [KEEP_LIST, REQUEST, "Apply discounts", SOURCE]) {
-      for (const { request } of rig.task.compactions)
-        assert.ok(request.includes(part), `no "${part}" in ${request}`);
+  await step(t, "every word of the user's survives three logs in a row", async () => {
+    await claude.open();
+    const wait = {
+      tool: "Bash",
+      input: { command: "timeout 60 sh -c 'until [ -e go ]; do sleep 0.1; done'" },
+    };
+    const first = turn("Rework the cart, and never round before checkout", [...work(claude, 8), wait]);
+    await claude.terminal.until(() => claude.of("call").length === 9, "the tool that waits");
+    said.push("Oh, and keep the prices in cents");
+    await claude.terminal.submit(said[1]);
+    await claude.terminal.shows(/queued/);
+    sandbox.write("shop/go", "");
+    await first;
+
+    for (const prompt of ["Merge 38-40", 'Name it "größe" <b>not</b> `size` 🛒', "do 1, do the push"]) {
+      const before = claude.of("call").length;
+      await time.pass(LUNCH);
+      await turn(prompt, work(claude, 8));
+      const [last, fresh] = claude.of("call").slice(before - 1);
+      assert.equal(logsIn(fresh), 1);
+      assert.ok(contextOf(fresh.usage) < contextOf(last.usage) / 2);
+      assert.ok(textOf(fresh.body).includes(sandbox.project), "the working directory is lost");
+      assertHasEveryWord(fresh);
     }
+    assert.deepEqual(claude.of("summary"), []);
+    assert.equal(times(claude.terminal.screen(), "became a log"), 3);
+    await claude.terminal.shows(/Autopilot restarts/);
+    console.log(claude.terminal.screen());
   });
 
-  await step(t, "a subagent is judged by its own context", async () => {
-    rig.subagent.queue(rig.work(named[0] + 3));
-    const input = { description: "Help", prompt: "You are HELPER", subagent_type: "general-purpose" };
-    const calls = rig.task.calls;
-    await rig.turn("Get some help", [{ tool: "Agent", input }]);
-    await rig.watchFor(rig.task.ending(calls + 3), () => rig.subagent.calls);
-    assert.deepEqual(
-      rig.subagent.compactions.map(({ call }) => call),
-      [named[0]],
-    );
-    assert.ok(rig.subagent.compactions[0].request.includes(KEEP_LIST));
-    assert.equal(rig.task.compactions.length, named.length);
+  await step(t, "after --continue and a log, Edit and a subagent work", async () => {
+    await claude.exit();
+    await time.pass(LUNCH);
+    await claude.open("--continue");
+    await claude.terminal.shows(/became a log/);
+    await claude.terminal.shows(/cache is cold.*\$\d/);
+    console.log(claude.terminal.screen());
+    const file_path = join(sandbox.project, SOURCE);
+    const edit = { tool: "Edit", input: { file_path, old_string: "The cart", new_string: "The basket" } };
+    const input = { description: "Help", prompt: "You are HELPER", run_in_background: false };
+    await turn("Call it a basket", [edit, { tool: "Agent", input }]);
+    assertHasEveryWord(claude.latest);
+    assert.ok(contextOf(claude.latest.usage) < 50_000);
+    assert.match(readFileSync(file_path, "utf8"), /The basket/);
+    assert.equal(logsIn(claude.of("helper")[0]), 0);
   });
 
-  await step(t, "a cold resume goes on with no compaction and no advice", async () => {
-    await rig.exit();
-    const earlier = (_, time) => `"timestamp":"${new Date(Date.parse(time) - 3 * 3_600_000).toISOString()}"`;
-    const file = rig.transcript();
-    const receipts = JSON.parse(sandbox.carrycost("autopilot", "status", "--json")).receipts;
-    assert.deepEqual(
-      receipts.map(({ isSubagent }) => isSubagent),
-      [true, ...named.map(() => false)],
-    );
-    writeFileSync(file, readFileSync(file, "utf8").replace(/"timestamp":"([^"]+)"/g, earlier));
-    await rig.open("--continue");
-    assert.ok(rig.task.context > 70_000, "the client would not ask");
-    await rig.turn("Back from lunch", rig.work(1));
-    assert.equal(rig.task.compactions.length, named.length);
+  await step(t, "of two sessions at once, only the one in a long turn gets a summary", async () => {
+    const other = await claude.openAnother();
+    await claude.turn("A question on the side", [], other);
+    await turn("Now the whole checkout", work(claude, 24));
+    assert.ok(claude.of("summary").length > 0);
+    for (const { body } of claude.of("summary")) {
+      assert.ok(textOf(body).includes(KEEP_LIST) && !textOf(body).includes("on the side"));
+    }
+    await claude.turn("And another", [], other);
+    assert.match(textOf(claude.latest.body), /A question on the side/);
+    assert.doesNotMatch(textOf(claude.latest.body), /basket|carrycost-log|<summary>/);
   });
 
-  await step(t, "a prompt that the model refuses as too long is compacted at once", async () => {
-    await rig.turn("Carry on", [
-      ...rig.work(2),
-      { refusal: "prompt is too long: 1000001 tokens > 1000000 maximum" },
-    ]);
-    assert.equal(rig.task.compactions.length, named.length + 1);
+  await step(t, "-p gets a log too", async () => {
+    await sandbox.stop();
+    const ending = claude.script(work(claude, 8));
+    assert.equal(await claude.print("Start on the invoice"), ending);
+    await time.pass(LUNCH);
+    assert.equal(await claude.print("--continue", "Finish it"), "Nothing to add");
+    assert.match(textOf(claude.latest.body), /<carrycost-log>.*Start on the invoice.*Finish it/);
   });
 
-  await step(t, "/compact is not held back, and gets nothing added", async () => {
-    await rig.turn("A little more", rig.work(5));
-    await rig.terminal.submit("/compact");
-    await rig.watchFor(/Compacted/);
-    assert.equal(rig.task.compactions.length, named.length + 2);
-    assert.ok(!rig.task.compactions.at(-1).request.includes(KEEP_LIST));
-  });
-
-  await step(t, "after off, neither the running client nor a new one compacts early", async () => {
-    rig.isWatching = false;
-    assert.match(sandbox.carrycost("autopilot", "off", "--yes"), /is running/);
-    await rig.turn("Now by yourself", rig.work(8));
-    await rig.exit();
+  await step(t, "after off, a running client is left alone, and nothing is left behind", async () => {
+    const session = claude.converse();
+    claude.script(work(claude, 8));
+    await session.send("Start on the taxes");
     sandbox.carrycost("autopilot", "off", "--yes");
+    await time.pass(LUNCH);
+    await session.send("Finish them");
+    await session.end();
+    assert.equal(logsIn(claude.latest), 0);
     assert.equal(settings(), ownSettings);
-    await rig.open("--continue");
-    await rig.turn("And again", rig.work(2));
-    assert.ok(rig.task.context > 100_000);
-    assert.equal(rig.task.compactions.length, named.length + 2);
-    assert.doesNotMatch(rig.terminal.screen(), /autopilot (on|compacts)/);
+    assert.ok(!existsSync(join(sandbox.env.CLAUDE_CONFIG_DIR, "skills/carrycost-autopilot")));
   });
 });
 
-test("Claude Code compacts before a small model's window is full, however reluctant the user", async (t) => {
-  const rig = await setUp(t);
-  rig.sandbox.write("home/.config/carrycost/config.toml", "reluctance = 100\n");
-  rig.sandbox.carrycost("install", "--yes", "--agent", "claude");
-  rig.sandbox.carrycost("autopilot", "on", "--yes", "--agent", "claude");
-  rig.isWatching = true;
-  await rig.open("--model", "claude-haiku-4-5");
-  await rig.turn(REQUEST, rig.work(34));
-  const [{ context }, ...others] = rig.task.compactions;
-  assert.ok(context >= 150_000 && context <= 167_000, `compacted at ${context}`);
-  assert.deepEqual(others, []);
+test("where carrycost cannot run, Claude Code sends what it would without it", async (t) => {
+  const claude = await BilledClaude.setUp(t);
+  const { sandbox } = claude;
+  const steps = work(claude, 22);
+  /** The requests of one long turn, without the ids that differ from run to run. */
+  const run = async (...args) => {
+    claude.requests.length = 0;
+    claude.script(steps);
+    await claude.print(...args, "--", "Rework the cart");
+    const sent = claude.requests.map(({ body: { metadata, ...body } }) => JSON.stringify(body));
+    return sent.map((text) => text.replace(/toolu_\d+/g, "id").replaceAll(filler(GROWTH), "thought"));
+  };
+  const starts = [
+    ["--bare"],
+    ["--safe-mode"],
+    ["--no-session-persistence"],
+    ['--settings={"disableAllHooks":true}'],
+  ];
+  const without = new Map();
+  for (const start of starts) without.set(start, await run(...start));
+  const plain = await run();
+  const program = join(sandbox.folder("home/bin"), "carrycost");
+  copyFileSync(CARRYCOST, program);
+  sandbox.run(program, ...ON);
+
+  await step(t, "an ordinary start is steered", async () => {
+    await run();
+    assert.ok(claude.of("summary").length > 0);
+  });
+  for (const [start, requests] of without) {
+    await t.test(start[0], async () => assert.deepEqual(await run(...start), requests));
+  }
+  await t.test("a typo in config.toml", async () => {
+    sandbox.write("home/.config/carrycost/config.toml", "reluctance = = 2\n");
+    assert.deepEqual(await run(), plain);
+  });
+  await t.test("a moved binary", async () => {
+    sandbox.write("home/.config/carrycost/config.toml", "");
+    rmSync(program);
+    assert.deepEqual(await run(), plain);
+  });
 });

@@ -15,7 +15,7 @@ type Question =
   | { moment: "lightened"; bytes: number }
   | { moment: "prompt"; idle_seconds: number | null }
   | { moment: "step" }
-  | { moment: "idle"; idle_seconds: number; pings: number }
+  | { moment: "idle"; idle_seconds: number; pings: number; between_turns: boolean }
   | { moment: "restarted"; kind: Restart["kind"] };
 
 export type Restart = { kind: "log" | "summary"; text: string; shown: string };
@@ -57,7 +57,7 @@ let failures = 0;
 let opening: Promise<Answer> | undefined;
 
 async function run($: EngineInterface, question: Question): Promise<unknown> {
-  const [id, { transcriptPath }, cwd, model, { context }] = await Promise.all([
+  const [id, { transcriptPath }, cwd, model, { context, rateLimits }] = await Promise.all([
     $.session.id(),
     $.session.info(),
     $.session.cwd(),
@@ -66,7 +66,10 @@ async function run($: EngineInterface, question: Question): Promise<unknown> {
   ]);
   if (!transcriptPath) return {};
   const session = { agent: "claude", session_id: id, transcript_path: transcriptPath, cwd, model };
-  const stdin = JSON.stringify({ ...session, context: context.tokens, window: context.window, ...question });
+  const quota =
+    rateLimits.length > 0 ? Math.max(...rateLimits.map(({ percentUsed }) => percentUsed)) : undefined;
+  const counts = { context: context.tokens, window: context.window, quota_used: quota };
+  const stdin = JSON.stringify({ ...session, ...counts, ...question });
   const argv = [SETUP.command, "autopilot", "ask"];
   const { exitCode, stdout } = await $.process.run(argv, { stdin, timeoutMs: TIMEOUT_MS });
   if (exitCode !== 0) throw new Error(`carrycost ended with status ${exitCode}`);

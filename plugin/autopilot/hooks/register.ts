@@ -15,7 +15,7 @@ import {
   turnEnded,
 } from "./restart.ts";
 import { drawPrompt } from "./screen.ts";
-import { endPause, forgetWarmth, requestAnswered, requestStarted } from "./warmth.ts";
+import { awaitUser, endPause, forgetWarmth, requestAnswered, requestStarted } from "./warmth.ts";
 
 export function register(on: On) {
   on("tool.describe", async ($, e, next) => placeTool($, e.tool, await next(e)));
@@ -78,6 +78,7 @@ export function register(on: On) {
   });
 
   on("turn.complete", async ($, e, next) => {
+    if (e.agentId === undefined) awaitUser();
     await turnEnded($, e.agentId);
     return next(e);
   });

@@ -74,6 +74,7 @@ async function carryOut(
   next: Compact,
 ): Promise<SessionCompactResult> {
   if (restart.kind === "summary") {
+    $.ui.log(restart.shown);
     return next({ ...e, instructions: [e.instructions, restart.text].filter(Boolean).join("\n\n") });
   }
   const prompts = newPrompts(e.messages);

@@ -4,7 +4,7 @@ import type { EngineInterface, ModelUsage, Timer } from "claude-code";
 import { ask, askAtStart } from "./program.ts";
 
 /** The time since a request of the main thread. `read` is how many tokens that request read from the cache. */
-type Pause = { read: number; pings: number; timer?: Timer };
+type Pause = { read: number; pings: number; isBetweenTurns: boolean; timer?: Timer };
 
 let pause: Pause | undefined;
 /** When the last request or ping began. The client's own expiry does not move with a ping. */
@@ -21,6 +21,10 @@ export function endPause() {
   pause = undefined;
 }
 
+export function awaitUser() {
+  if (pause) pause.isBetweenTurns = true;
+}
+
 export function forgetWarmth() {
   endPause();
   lastRead = undefined;
@@ -33,7 +37,7 @@ export async function requestStarted($: EngineInterface) {
 }
 
 export async function requestAnswered($: EngineInterface, usage: ModelUsage) {
-  const begun = { read: usage.cache_read_input_tokens, pings: 0 };
+  const begun = { read: usage.cache_read_input_tokens, pings: 0, isBetweenTurns: false };
   pause = begun;
   await wakeAfter($, begun, (await askAtStart($)).idleSeconds);
 }
@@ -51,7 +55,12 @@ async function wakeAfter($: EngineInterface, during: Pause, seconds: number | un
 
 async function wake($: EngineInterface, during: Pause) {
   const idle = (await secondsIdle($)) ?? 0;
-  const answer = await ask($, { moment: "idle", idle_seconds: idle, pings: during.pings });
+  const answer = await ask($, {
+    moment: "idle",
+    idle_seconds: idle,
+    pings: during.pings,
+    between_turns: during.isBetweenTurns,
+  });
   if (pause !== during) return;
   if (answer.ping) await ping($, during);
   // A time that has passed already would have the program asked without end.

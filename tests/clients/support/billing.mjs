@@ -3,7 +3,8 @@
 import { createHash } from "node:crypto";
 import { blocks } from "./messages-api.mjs";
 
-export const BYTES_A_TOKEN = 4;
+/** As measured in real sessions of Opus 5.6. */
+export const BYTES_A_TOKEN = 2.25;
 /** Opus 5.6's list prices, in dollars for a million tokens. */
 const PRICES = { input: 4, read: 0.2, write: 5, write1h: 8, output: 20 };
 const LIFETIME_MS = { "5m": 300_000, "1h": 3_600_000 };

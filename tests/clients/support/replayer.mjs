@@ -12,9 +12,9 @@ const ALLOWANCE = { summary: 25_000, log: 20_000 };
 const REREADS = 3;
 const REREAD_OUTPUT = 150;
 /** About what the client sends in an empty project. CLAUDE.md makes up the rest of a shape's floor. */
-const BARE_FLOOR = 12_500;
+const BARE_FLOOR = 22_000;
 /** About what a call of Read and its result take besides the file's words. */
-const TOOL_TOKENS = 110;
+const TOOL_TOKENS = 190;
 /** The client reads no more of one file, and keeps no more of one reply's results. */
 const [MOST_A_FILE, MOST_A_REPLY] = [10_000, 40_000];
 
@@ -35,7 +35,7 @@ export class Replayer {
   #floor;
   #last = 0;
   #shed = 0;
-  /** After a restart, the context to read up to and the calls that are left for it. */
+  /** After a restart, the context to read up to, the calls that are left for it, and the files read again. */
   #rereading;
   #files = 0;
 
@@ -61,12 +61,12 @@ export class Replayer {
     await session.end();
   }
 
-  /** Calls of Read that add about `tokens` to the context. */
-  #reads(tokens) {
+  /** Calls of Read that add about `tokens` to the context. `nextFile` gives each one's number. */
+  #reads(tokens, nextFile) {
     const wanted = Math.min(Math.max(tokens, 1), MOST_A_REPLY);
     const count = Math.ceil(wanted / MOST_A_FILE);
     return Array.from({ length: count }, () => {
-      const name = `shop/src/part${++this.#files}.txt`;
+      const name = `shop/src/part${nextFile()}.txt`;
       const words = filler(Math.max(Math.round(wanted / count) - TOOL_TOKENS, 1));
       this.#claude.sandbox.write(name, words.replace(/.{1500}/g, "$&\n"));
       return { tool: "Read", input: { file_path: join(this.#claude.sandbox.root, name) } };
@@ -81,13 +81,14 @@ export class Replayer {
       this.restarts.push(log ? "log" : "summary");
       const growth = Math.max(call.context - this.#shape[this.#call - 1].context, 0);
       const fresh = this.#floor + (log ? ALLOWANCE.log + log : ALLOWANCE.summary) + growth;
-      this.#rereading = { upTo: Math.min(fresh, call.context), left: REREADS };
+      this.#rereading = { upTo: Math.min(fresh, call.context), left: REREADS, files: 0 };
       this.#shed = call.context - this.#rereading.upTo;
     }
     this.#last = context;
     if (this.#rereading?.left > 0) {
       this.#time.called(0);
-      const parts = this.#reads((this.#rereading.upTo - context) / this.#rereading.left--);
+      const share = (this.#rereading.upTo - context) / this.#rereading.left--;
+      const parts = this.#reads(share, () => ++this.#rereading.files);
       return { parts, output: REREAD_OUTPUT };
     }
 
@@ -97,7 +98,7 @@ export class Replayer {
     const growth = next ? next.context - this.#shed - context - said - tokensIn(next.prompt ?? 0) : 0;
     const thought = Math.max(Math.min(call.output - said, growth), 1);
     const parts = [{ thinking: filler(thought) }, { text: filler(said) }];
-    if (next && next.prompt === undefined) parts.push(...this.#reads(growth - thought));
+    if (next && next.prompt === undefined) parts.push(...this.#reads(growth - thought, () => ++this.#files));
     return { parts, output: call.output };
   }
 }

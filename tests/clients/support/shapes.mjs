@@ -43,14 +43,14 @@ function isWorthReplaying(shape) {
   return shape.length >= 60 && shape.length <= 150 && peak >= 140_000 && peak <= 350_000 && hasPause;
 }
 
-/** The first `count` such sessions in `folder`, by name, as `[name, shape]`. */
+/** The first `count` such sessions in `folder`, by name. */
 export function realShapes(folder, count) {
   const found = [];
   for (const name of readdirSync(folder).sort()) {
     const shape = shapeOf(
       execFileSync("zstd", ["-dcf", join(folder, name)], { encoding: "utf8", maxBuffer: 2 ** 28 }),
     );
-    if (isWorthReplaying(shape) && found.push([name, shape]) === count) break;
+    if (isWorthReplaying(shape) && found.push(shape) === count) break;
   }
   return found;
 }
@@ -65,7 +65,7 @@ export function madeUpShape() {
     [36, 700],
     [10, 0],
   ];
-  let context = 18_000;
+  let context = 22_000;
   return turns.flatMap(([calls, pause]) =>
     Array.from({ length: calls }, (_, call) => {
       context += 3_000;

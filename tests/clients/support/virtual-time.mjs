@@ -20,18 +20,19 @@ export class VirtualTime {
   hasAlarms = false;
   #sandbox;
   #offset = 0;
-  /** The mod's timer, as `{ due, ring }`, or "done" once it has been told to set no more in this pause. */
+  /** The mod's timer, as `{ due, answer }`, or "done" once it has been told to set no more in this pause. */
   #alarm;
   #news = new EventEmitter();
   #toolSeconds = 0;
   #toolRun;
+  #isPauseOver = false;
 
   static async start(t, sandbox) {
     const time = new VirtualTime();
     time.#sandbox = sandbox;
     time.#moveTo(Date.now());
     const server = createServer((request, response) =>
-      time.#hear(request.url.split("/"), () => response.end()),
+      time.#hear(request.url.split("/"), (word) => response.end(word)),
     );
     await once(server.listen(0, "127.0.0.1"), "listening");
     t.after(() => {
@@ -62,17 +63,16 @@ export class VirtualTime {
     if (what === "tool") {
       this.#toolRun ??= this.pass(this.#toolSeconds);
       await this.#toolRun;
-    } else {
-      this.#alarm = what === "done" ? what : { due: this.now() + Number(ms), ring: answer };
+    } else if (!this.#isPauseOver) {
+      this.#alarm = what === "done" ? what : { due: this.now() + Number(ms), answer };
       this.#news.emit("alarm");
     }
-    if (what !== "alarm") answer();
+    if (what !== "alarm" || this.#isPauseOver) answer();
   }
 
   /** Marks a call of the model. The tools of its reply will take `seconds`. */
   called(seconds) {
-    // The mod has cancelled its timer by now, and the client allows only so many open requests.
-    this.#alarm?.ring?.();
+    this.#isPauseOver = false;
     this.#alarm = undefined;
     this.#toolRun = undefined;
     this.#toolSeconds = seconds;
@@ -89,11 +89,14 @@ export class VirtualTime {
     const end = this.now() + seconds * 1000;
     while (this.hasAlarms && seconds * 1000 >= SHORTEST_ALARM_MS) {
       const alarm = await this.#nextAlarm();
-      if (!alarm?.ring || alarm.due > end) break;
+      if (!alarm?.answer || alarm.due > end) break;
       this.#alarm = undefined;
       this.#moveTo(alarm.due);
-      alarm.ring();
+      alarm.answer("due");
     }
     this.#moveTo(end);
+    // The client takes no prompt while a hook waits.
+    this.#isPauseOver = true;
+    this.#alarm?.answer?.();
   }
 }

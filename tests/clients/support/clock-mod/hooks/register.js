@@ -1,7 +1,7 @@
 // The client's side of ../../virtual-time.mjs.
 
 async function tell($, what) {
-  await $.http.fetch(`${await $.env.get("VIRTUAL_CLOCK")}/${what}`);
+  return (await $.http.fetch(`${await $.env.get("VIRTUAL_CLOCK")}/${what}`)).text;
 }
 
 const isAutopilots = (next) => next.origin.plugin.startsWith("carrycost-autopilot");
@@ -9,8 +9,8 @@ const isAutopilots = (next) => next.origin.plugin.startsWith("carrycost-autopilo
 export function register(on) {
   on("clock.after", async ($, e, next) => {
     if (!isAutopilots(next)) return next(e);
-    await tell($, `alarm/${Math.round(e.ms)}`);
-    return next({ ...e, ms: 0 });
+    const isDue = (await tell($, `alarm/${Math.round(e.ms)}`)) === "due";
+    return next(isDue ? { ...e, ms: 0 } : e);
   });
 
   on("process.run", async ($, e, next) => {
