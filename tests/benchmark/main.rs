@@ -53,7 +53,7 @@ fn main() {
         read::as_wasm(&bench, &transcript, slow_rounds);
         refresh(&bench, &transcript, slow_rounds);
         capture::hooks(&bench, &transcript);
-        autopilot::holding_back(&bench, &transcript);
+        autopilot::asking(&bench, &transcript);
     }
 }
 

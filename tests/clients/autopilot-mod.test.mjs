@@ -121,7 +121,6 @@ test("the mod carries out each answer in a terminal", async (t) => {
     program.answers("step", {});
     assert.equal(claude.of("summary").length, 3);
     assert.match(claude.terminal.screen(), /The line for a summary/);
-    console.log(claude.terminal.screen());
     assert.doesNotMatch(textOf(claude.latest.body), /The line for/);
     for (const { body } of claude.of("summary")) assert.match(textOf(body), /Keep the totals/);
     assert.equal(program.asked("restarted").length, 4);

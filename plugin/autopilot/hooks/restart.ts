@@ -3,7 +3,7 @@
 
 import type { EngineInterface, SessionCompactInput, SessionCompactResult, SessionMessage } from "claude-code";
 import { ask, askAtStart, keepsTranscript, type Restart, TRANSCRIPT_LAG_MS } from "./program.ts";
-import { showLog } from "./screen.ts";
+import { showLog, showSummary } from "./screen.ts";
 import { secondsIdle } from "./warmth.ts";
 
 /** The client ends a turn with an error when its compactions come this close together. */
@@ -74,7 +74,7 @@ async function carryOut(
   next: Compact,
 ): Promise<SessionCompactResult> {
   if (restart.kind === "summary") {
-    $.ui.log(restart.shown);
+    showSummary($, restart);
     return next({ ...e, instructions: [e.instructions, restart.text].filter(Boolean).join("\n\n") });
   }
   const prompts = newPrompts(e.messages);

@@ -1,5 +1,5 @@
-// The client draws a log as if the user had typed it, and their prompt again below it.
-// The user sees one line and one prompt instead.
+// What the user sees of a restart: one line. The client would draw a log whole, as if they had typed it, and
+// their prompt again below it.
 
 import type { EngineInterface, RenderElement, RenderInput, SessionMessage } from "claude-code";
 import { isLog, type Restart } from "./program.ts";
@@ -17,6 +17,11 @@ export async function showLog($: EngineInterface, log: Restart, prompts: readonl
   for (const { handle } of prompts) repeatedPrompts.add(handle);
   await $.state.set(NEWEST_LINE, log.shown, { lasts: "transcript" });
   $.ui.invalidate("ui.render");
+}
+
+export function showSummary($: EngineInterface, { shown }: Restart) {
+  // The client puts the mod's name first.
+  $.ui.log(shown.replace(/^carrycost: /, ""));
 }
 
 export async function drawPrompt($: EngineInterface, e: Row, next: (e: Row) => Promise<RenderElement>) {
