@@ -1,194 +1,223 @@
+// The autopilot in the real Pi, as `autopilot on` sets it up, and what it saves by a mock's bill.
+
 import assert from "node:assert/strict";
+import { copyFileSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
-import { messagesApi } from "./support/messages-api.mjs";
-import { PiStandIn, setUpPi } from "./support/pi.mjs";
-import { SOURCE } from "./support/sandbox.mjs";
-import { log, summary } from "./support/stand-in.mjs";
-import { step, turn } from "./support/story.mjs";
+import { filler, textOf } from "./support/billed-claude.mjs";
+import { BilledPi } from "./support/billed-pi.mjs";
+import { contextOf } from "./support/billing.mjs";
+import { PI_FOLDER } from "./support/pi.mjs";
+import { Replayer } from "./support/replayer.mjs";
+import { CARRYCOST, SOURCE } from "./support/sandbox.mjs";
+import { madeUpShape, realShapes } from "./support/shapes.mjs";
+import { step } from "./support/story.mjs";
 
-const READ = { tool: "read", input: { path: SOURCE } };
-const DONE = { text: "Done" };
-const KEEP_LIST = "Keep the open tasks";
+const POPULATION = process.env.CARRYCOST_POPULATION;
+const ON = ["autopilot", "on", "--yes", "--agent", "pi"];
+const GROWTH = 10_000;
+const LUNCH = 7_200;
+const WINDOW = 1_000_000;
+const UNWANTED = /Hand off|Start afresh|error|failed|carrycost-log/i;
 
-const SUMMARY = summary(KEEP_LIST);
+/** Steps that each add `GROWTH` to the context. */
+const work = (count) =>
+  Array(count).fill({
+    parts: [{ thinking: filler(GROWTH) }, { tool: "read", input: { path: SOURCE } }],
+    output: GROWTH,
+  });
 
-/** A request's conversation, with one text for each message. */
-const said = ({ messages }) =>
-  messages
-    .filter(({ role }) => role !== "system")
-    .map(({ content }) => content.map((block) => block.text ?? block.type).join("\n"));
+const latest = (pi) => textOf(pi.of("call").at(-1).body);
 
-const summaryRequests = (model) => model.requests.filter(({ main }) => !main);
-
-/** The requests of one `pi -p`, which must print no complaint. */
-async function requestsOf({ model, print }, ...args) {
-  model.requests.length = 0;
-  assert.equal((await print(...args)).stderr, "");
-  return model.requests.map(({ body }) => body);
+/** The requests of a long turn and, after lunch, one more prompt. */
+async function longDay(pi) {
+  pi.requests.length = 0;
+  pi.script(work(24));
+  await pi.print("Rework the cart");
+  await pi.time.pass(LUNCH);
+  pi.script();
+  await pi.print("--continue", "Finish it");
+  return pi.requests.map(({ body }) =>
+    JSON.stringify(body)
+      .replaceAll(filler(GROWTH), "thought")
+      .replace(/toolu_\d+|Turn \d+/g, "id"),
+  );
 }
 
-test("Pi restarts as it is told", async (t) => {
-  const { sandbox, model, open } = await setUpPi(t);
-  const standIn = new PiStandIn(sandbox);
-  const terminal = await open();
-  const session = { model, terminal };
-  const restarts = () => standIn.asked("restarted").map(({ kind }) => kind);
-  await terminal.shows("claude-opus");
-  await turn(session, "Work on the cart", [READ, READ]);
-
-  await step(t, "a log replaces the conversation before the prompt, and takes one line", async () => {
-    standIn.next("prompt", log("The first log"));
-    const before = model.requests.length;
-    await turn(session, "Round at checkout");
-    assert.equal(model.requests.length, before + 1);
-    const [first, ...rest] = said(model.latest);
-    assert.ok(first.includes(log("The first log").restart.text));
-    assert.deepEqual(rest, ["Round at checkout"]);
-    assert.match(terminal.screen(), /The line for a log\s+Round at checkout\s+Reply/);
-    assert.doesNotMatch(terminal.screen(), /The first log/);
-    assert.deepEqual(restarts(), ["log"]);
-  });
-
-  await step(t, "a prompt that waited in the queue gets a log too", async () => {
-    const wait = { tool: "bash", input: { command: "until [ -e queued ]; do sleep 0.1; done" } };
-    model.on("Wait for me", [wait, DONE]);
-    model.on("Refunds", [{ text: "Paid back" }]);
-    standIn.next("prompt", {}, log("The second log"));
-    await terminal.submit("Wait for me");
-    await terminal.shows("-e queued");
-    terminal.press("Refunds");
-    terminal.press("M-Enter");
-    await terminal.shows("Follow-up: Refunds");
-    sandbox.write("shop/queued", "");
-    await terminal.shows("Paid back");
-    const [first, ...rest] = said(model.latest);
-    assert.ok(first.includes(log("The second log").restart.text));
-    assert.deepEqual(rest, ["Refunds"]);
-    assert.deepEqual(restarts(), ["log", "log"]);
-  });
-
-  await step(t, "the user's /compact is Pi's own", async () => {
-    await turn(session, "Add a test", [READ]);
-    await terminal.submit("/compact mind the tax");
-    await terminal.until(() => !terminal.screen().includes("Add a test"), "the compaction");
-    assert.match(said(summaryRequests(model).at(-1).body)[0], /Additional focus: mind the tax$/);
-    assert.deepEqual(restarts(), ["log", "log"]);
-  });
-
-  await step(t, "a run goes on by itself after a summary", async () => {
-    standIn.next("step", {}, SUMMARY);
-    model.on("Rename it all", [READ, READ, READ]);
-    model.otherwise = { text: "Went on" };
-    await terminal.submit("Rename it all");
-    await terminal.shows(/The line for a summary\s+Went on/);
-    assert.deepEqual(said(model.latest).slice(1), ["tool_use", "tool_result"]);
-    assert.deepEqual(restarts(), ["log", "log", "summary"]);
-  });
-
-  await step(t, "after /tree, no log is made of the branch that was left", async () => {
-    await turn(session, "Try one way", [READ]);
-    standIn.next("prompt", log("The other branch"));
-    await terminal.submit("/tree");
-    await terminal.shows("Session Tree");
-    terminal.press("Up");
-    terminal.press("Enter");
-    await terminal.shows("No summary");
-    terminal.press("Enter");
-    await terminal.shows("Navigated");
-    await turn(session, "Try another way");
-    assert.doesNotMatch(JSON.stringify(model.latest), /The other branch/);
-  });
-});
-
-test("a summary makes the requests that Pi's own compaction makes", async (t) => {
-  const pi = await setUpPi(t);
-  const run = (context) => {
-    pi.model.on("Work on the cart", [READ, DONE]);
-    pi.model.on("Rename it all", [READ, { ...READ, usage: { read: context, write: 0, output: 1 } }]);
-    return requestsOf(pi, "Work on the cart", "Rename it all");
+test("Pi on the autopilot", async (t) => {
+  const pi = await BilledPi.setUp(t);
+  const { sandbox, time } = pi;
+  sandbox.carrycost("install", "--yes", "--agent", "pi");
+  sandbox.carrycost(...ON);
+  const start = async (opening) => {
+    const terminal = await opening;
+    await terminal.shows("claude-opus");
+    return terminal;
   };
-  const standIn = new PiStandIn(pi.sandbox);
-  const own = await run(990_000);
-  assert.equal(summaryRequests(pi.model).length, 2);
-  assert.deepEqual(standIn.asked("restarted"), []);
-
-  standIn.next("step", {}, {}, SUMMARY);
-  const ours = JSON.stringify(await run(100_000)).split(`\\n\\nAdditional focus: ${KEEP_LIST}`);
-  assert.equal(ours.length, 3, "both summary requests have the instructions");
-  assert.deepEqual(JSON.parse(ours.join("")), own);
-});
-
-test("a faulty program changes no request", async (t) => {
-  const pi = await setUpPi(t);
-  const faults = {
-    "no JSON": "echo nonsense",
-    "no answer": "true",
-    null: "echo null",
-    "a crash": `printf %s '${JSON.stringify(log("Then it crashed"))}'; kill -SEGV $$`,
-    "a number for a text": { restart: { kind: "summary", text: 1, shown: "" } },
-    "an empty log": { restart: { kind: "log", text: "", shown: "" } },
-    "half a log": { restart: { kind: "log", text: "<carrycost-log>\nUser:", shown: "" } },
+  let terminal = await start(pi.open());
+  const turn = async (prompt, steps, where = terminal) => {
+    const ending = pi.script(steps);
+    await where.submit(prompt);
+    await where.until(() => {
+      const screen = where.screen();
+      assert.doesNotMatch(screen, UNWANTED);
+      return screen.includes(ending) && !screen.includes("Working");
+    }, ending);
   };
-  const prompts = ["the start", ...Object.keys(faults), "the other moment's answer"].map(
-    (name) => `Try ${name}`,
-  );
-  for (const prompt of prompts) pi.model.on(prompt, [READ, DONE]);
-  pi.model.on("Try a hang", [READ, READ, READ, DONE]);
-  const run = () => requestsOf(pi, ...prompts, "Try a hang");
-  const usual = await run();
+  const said = ["Rework the cart, and never round before checkout"];
+  const assertHasEveryWord = () => {
+    const quoted = said.map((words) => JSON.stringify(words).slice(1, -1));
+    const found = latest(pi).match(new RegExp(quoted.join("|").replaceAll("\\", "\\\\"), "g"));
+    assert.deepEqual(found, quoted);
+  };
 
-  const standIn = new PiStandIn(pi.sandbox);
-  standIn.next("prompt", {}, ...Object.values(faults), SUMMARY);
-  standIn.next("step", {}, ...Object.values(faults), log("Inside a run"), "exec sleep 600");
-  assert.deepEqual(await run(), usual);
-  assert.equal(standIn.asked("step").length, prompts.length + 1, "a run waits for a hang only once");
-  assert.deepEqual(standIn.asked("restarted"), []);
+  await step(t, "every word of the user's survives three logs in a row", async () => {
+    await turn(said[0], work(8));
+    for (const prompt of ["Merge 38-40", 'Name it "größe" <b>not</b> `size` 🛒', "do 1, do the push"]) {
+      const before = pi.of("call").length;
+      await time.pass(LUNCH);
+      said.push(prompt);
+      await turn(prompt, work(8));
+      const [last, fresh] = pi.of("call").slice(before - 1);
+      assert.equal(textOf(fresh.body).match(/<carrycost-log>/g).length, 1);
+      assert.ok(contextOf(fresh.usage) < contextOf(last.usage) / 2);
+      assertHasEveryWord();
+    }
+    assert.deepEqual(pi.of("summary"), []);
+  });
+
+  await step(t, "after --continue and a log, an edit works", async () => {
+    await time.pass(LUNCH);
+    terminal = await start(pi.open("--continue"));
+    const input = { path: SOURCE, edits: [{ oldText: "The cart", newText: "The basket" }] };
+    said.push("Call it a basket");
+    await turn(said.at(-1), [{ parts: [{ tool: "edit", input }], output: 50 }]);
+    await terminal.shows(/became a log/);
+    assertHasEveryWord();
+    assert.match(readFileSync(join(sandbox.project, SOURCE), "utf8"), /The basket/);
+  });
+
+  await step(t, "of two sessions at once, only the one in a long turn gets a summary", async () => {
+    const other = await start(pi.openAnother());
+    await turn("A question on the side", [], other);
+    await turn("Now the whole checkout", work(24));
+    assert.ok(pi.of("summary").length > 0);
+    for (const { body } of pi.of("summary")) {
+      assert.match(textOf(body), /Additional focus: .*standing instructions/);
+      assert.doesNotMatch(textOf(body), /on the side/);
+    }
+    await turn("And another", [], other);
+    assert.match(latest(pi), /A question on the side/);
+    assert.doesNotMatch(latest(pi), /basket|<summary>/);
+  });
+
+  await step(t, "carrycost counts the mock's bill, and no log as a call", () => {
+    const { cost } = JSON.parse(sandbox.carrycost("usage", "--json")).total;
+    assert.equal(cost.toFixed(6), pi.bill.toFixed(6));
+  });
 });
 
-test("a summary that fails or is interrupted leaves the conversation whole", async (t) => {
-  // As main requests, those for a summary can be scripted.
-  const { sandbox, model, open } = await setUpPi(t, { ...messagesApi, isMain: () => true });
-  const standIn = new PiStandIn(sandbox);
-  const terminal = await open();
-  const session = { model, terminal };
-  await terminal.shows("claude-opus");
+test("where carrycost must not act, Pi sends what it would without it", async (t) => {
+  const pi = await BilledPi.setUp(t);
+  const { sandbox } = pi;
+  const plain = await longDay(pi);
+  const maxTokens = () => new Set(pi.requests.map(({ body }) => body.max_tokens));
+  const usualMaxTokens = maxTokens();
+  const program = join(sandbox.folder("home/bin"), "carrycost");
+  copyFileSync(CARRYCOST, program);
+  sandbox.run(program, ...ON);
 
-  model.on(KEEP_LIST, [() => assert.fail("The request is refused")]);
-  standIn.next("step", SUMMARY);
-  await turn(session, "Work on the cart", [READ, READ, READ]);
-  assert.equal(standIn.asked("step").length, 1, "a run tries a failing summary only once");
-
-  model.on(KEEP_LIST, [{ text: "Half a summ", hang: true }]);
-  standIn.next("step", SUMMARY);
-  model.on("Rename it all", [READ]);
-  await terminal.submit("Rename it all");
-  await terminal.shows("carrycost: summarising");
-  await terminal.until(() => said(model.latest)[0].includes(KEEP_LIST), "the request for a summary");
-  terminal.press("Escape");
-  await terminal.shows(/aborted/i);
-
-  await turn(session, "Go on");
-  assert.equal(said(model.latest)[0], "Work on the cart");
-  assert.deepEqual(standIn.asked("restarted"), []);
+  await step(t, "-p is steered with no install, and its replies may be as long as ever", async () => {
+    await longDay(pi);
+    assert.ok(pi.of("summary").length > 0);
+    assert.match(latest(pi), /<carrycost-log>.*<\/carrycost-log>.*Finish it/);
+    assert.deepEqual(maxTokens(), usualMaxTokens);
+  });
+  await t.test("Pi's compaction is off", async () => {
+    pi.configure({ compaction: { enabled: false } });
+    assert.deepEqual(await longDay(pi), plain);
+  });
+  pi.configure({});
+  await t.test("a typo in config.toml", async () => {
+    sandbox.write("home/.config/carrycost/config.toml", "reluctance = = 2\n");
+    assert.deepEqual(await longDay(pi), plain);
+  });
+  await t.test("a moved binary", async () => {
+    sandbox.write("home/.config/carrycost/config.toml", "");
+    rmSync(program);
+    assert.deepEqual(await longDay(pi), plain);
+  });
 });
 
-test("Pi's settings and flags are obeyed", async (t) => {
-  const pi = await setUpPi(t);
-  const prompts = ["Work on the cart", "Round at checkout"];
-  for (const prompt of prompts) pi.model.on(prompt, [READ, DONE]);
-  const usual = await requestsOf(pi, ...prompts);
-  const standIn = new PiStandIn(pi.sandbox);
-  const cases = [
-    ["with compaction off", { enabled: false, keepRecentTokens: 1 }, []],
-    ["when all is recent enough to keep", {}, []],
-    ["with no transcript", { keepRecentTokens: 1 }, ["--no-session"]],
-  ];
-  for (const [name, compaction, flags] of cases) {
-    await t.test(`nothing changes ${name}`, async () => {
-      pi.configure({ compaction });
-      standIn.next("prompt", {}, log("The first log"));
-      standIn.next("step", SUMMARY, SUMMARY);
-      assert.deepEqual(await requestsOf(pi, ...flags, ...prompts), usual);
-    });
+test("an upgrade takes back the window that the earlier autopilot set", async (t) => {
+  const pi = await BilledPi.setUp(t);
+  const { sandbox } = pi;
+  const folder = join(sandbox.root, PI_FOLDER);
+  const file = join(folder, "models.json");
+  const own = JSON.parse(readFileSync(file, "utf8"));
+  const maxTokens = async () => {
+    pi.script();
+    await pi.print("Rework the cart");
+    return pi.requests.at(-1).body.max_tokens;
+  };
+  const usual = await maxTokens();
+
+  const [model, contextWindow] = ["claude-opus-5-5", 116_384];
+  const anthropic = { ...own.providers.anthropic, modelOverrides: { [model]: { contextWindow } } };
+  sandbox.write(`${PI_FOLDER}/models.json`, JSON.stringify({ providers: { anthropic } }));
+  const key = ["providers", "anthropic", "modelOverrides", model, "contextWindow"];
+  const edits = [{ file, key, ours: contextWindow, own: null, made: 2 }];
+  const on = [{ agent: "pi", folder, since: Date.now(), size: 100_000, ceiling: 610_000, edits }];
+  const record = { version: 1, on, leftOut: [], lowWindowPids: [] };
+  sandbox.write("home/.local/share/carrycost/autopilot/record.json", JSON.stringify(record));
+  assert.ok((await maxTokens()) < usual, "the earlier window shortens replies");
+
+  sandbox.carrycost("usage");
+  assert.deepEqual(JSON.parse(readFileSync(file, "utf8")), own);
+  assert.equal(await maxTokens(), usual);
+
+  sandbox.carrycost(...ON);
+  assert.deepEqual(readdirSync(join(folder, "extensions")), ["carrycost-autopilot.ts"]);
+  assert.deepEqual(JSON.parse(readFileSync(file, "utf8")), own);
+});
+
+/** Plays the shapes one after the other in a new home, which `prepare` sets up. */
+async function play(t, shapes, prepare) {
+  const pi = await BilledPi.setUp(t);
+  prepare?.(pi);
+  const restarts = [];
+  for (const shape of shapes) {
+    const replayer = new Replayer(pi, pi.time, shape);
+    await replayer.play();
+    restarts.push(...replayer.restarts);
   }
-});
+  const report = (...args) => JSON.parse(pi.sandbox.carrycost(...args, "--json"));
+  return { bill: pi.bill, restarts, report };
+}
+
+async function compareBills(t, shapes) {
+  const playing = play(t, shapes, ({ sandbox }) => sandbox.carrycost(...ON));
+  const plain = await play(t, shapes);
+  const policy = Object.fromEntries(plain.report("backtest").policies.map((one) => [one.name, one]));
+  const { size } = policy.window;
+  assert.ok(size, "the backtest finds no window that saves");
+  const fixed = await play(t, shapes, (pi) => pi.configure({ compaction: { reserveTokens: WINDOW - size } }));
+  const ours = await playing;
+  for (const [name, { bill, restarts }] of Object.entries({ plain, [`a window of ${size}`]: fixed, ours })) {
+    t.diagnostic(`${name}: $${bill.toFixed(2)} [${restarts}]`);
+  }
+
+  const saved = plain.bill - ours.bill;
+  const claims = { receipts: ours.report("autopilot", "status").ever?.net, replay: policy.autopilot.saved };
+  await t.test("ours is cheapest", () => assert.ok(ours.bill < Math.min(plain.bill, fixed.bill)));
+  for (const [name, claim] of Object.entries(claims)) {
+    t.diagnostic(`${name}: $${claim?.toFixed(2)} of $${saved.toFixed(2)} saved`);
+    await t.test(`${name}: within 10% of the saving`, () => assert.ok(Math.abs(claim / saved - 1) <= 0.1));
+  }
+}
+
+test("Pi's bill for a made-up session", (t) => compareBills(t, [madeUpShape()]));
+
+test("Pi's bill for real sessions' shapes", { skip: !POPULATION && "CARRYCOST_POPULATION is not set" }, (t) =>
+  compareBills(t, realShapes(join(POPULATION, "claude"), 3)),
+);

@@ -65,29 +65,3 @@ test("Pi, from install to a handoff", async (t) => {
     assert.deepEqual(countedByCcusage(sandbox, "pi"), served(model.requests.filter(({ main }) => main)));
   });
 });
-
-test("Pi compacts at the autopilot's size", async (t) => {
-  const { sandbox, model, open } = await setUpPi(t);
-  const begin = async () => {
-    const terminal = await open();
-    await terminal.shows("claude-opus");
-    return { model, terminal };
-  };
-  const status = () => JSON.parse(sandbox.carrycost("autopilot", "status", "--json"));
-  const calls = (count, first, growth) =>
-    Array.from({ length: count }, (_, call) => {
-      const usage = { read: call && first + (call - 1) * growth, write: call ? growth : first, output: 100 };
-      return { ...READ, usage };
-    });
-  const summaries = () => model.requests.filter(({ main }) => !main).length;
-
-  await turn(await begin(), "Rework the cart", calls(120, 10_000, 5_000));
-  assert.match(sandbox.carrycost("autopilot", "on", "--yes"), /is on in Pi/);
-  const { size } = status().agents.find(({ agent }) => agent === "pi");
-  const session = await begin();
-  await turn(session, "Stay below it", calls(1, size - 5_000, 0));
-  assert.equal(summaries(), 0);
-  model.on("Go past it", calls(1, size + 5_000, 0));
-  await session.terminal.submit("Go past it");
-  await session.terminal.shows(/Compacted from/);
-});

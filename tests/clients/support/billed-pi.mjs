@@ -14,7 +14,7 @@ import { VirtualTime } from "./virtual-time.mjs";
 const CLOCK = fileURLToPath(new URL("pi-clock.js", import.meta.url));
 const SUMMARY_TOKENS = 4_000;
 /** The replayer expects Claude Code's floor, which is larger than Pi's by about this much. */
-const FLOOR_GAP = 11_000;
+const FLOOR_GAP = 20_500;
 
 /** The request with a log as its first text, without the words that Pi puts around it. */
 function withBareLog(body) {
@@ -23,20 +23,23 @@ function withBareLog(body) {
   return text ? { messages: [{ content: text }] } : body;
 }
 
-const withPisRead = (part) => (part.tool ? { tool: "read", input: { path: part.input.file_path } } : part);
+const withPisRead = (part) =>
+  part.tool === "Read" ? { tool: "read", input: { path: part.input.file_path } } : part;
 
 export class BilledPi {
-  /** Every request, as `{ kind, usage }`. The kinds are call, summary and ping. */
+  /** Every request, as `{ kind, body, usage }`. The kinds are call, summary and ping. */
   requests = [];
-  /** The replayer sets `call`. */
-  replies = {};
+  /** `call` gives the reply to a call, as `{ parts, output }`, from its body and input tokens. */
+  replies = { call: () => this.#steps.shift() };
+  #steps = [];
+  #turns = 0;
   #cache = new PromptCache();
 
   static async setUp(t) {
     const pi = new BilledPi();
-    const { sandbox, model, configure } = await setUpPi(t, { ...messagesApi, isMain: () => true });
-    Object.assign(pi, { sandbox, configure, time: await VirtualTime.start(t, sandbox) });
-    pi.time.hasAlarms = true;
+    const { model, ...client } = await setUpPi(t, { ...messagesApi, isMain: () => true });
+    const { sandbox, configure } = client;
+    Object.assign(pi, client, { time: await VirtualTime.start(t, sandbox) });
     configure({});
     sandbox.write(`${PI_FOLDER}/AGENTS.md`, filler(FLOOR_GAP));
     model.otherwise = (body) => pi.#answer(body);
@@ -47,12 +50,23 @@ export class BilledPi {
     return this.requests.reduce((sum, { usage }) => sum + dollars(usage), 0);
   }
 
+  of(kind) {
+    return this.requests.filter((request) => request.kind === kind);
+  }
+
+  /** Queues the replies of a turn, and gives the words that end it. */
+  script(steps = []) {
+    const ending = `Turn ${++this.#turns} is done.`;
+    this.#steps.push(...steps, { parts: [{ text: ending }], output: 20 });
+    return ending;
+  }
+
   #answer(body) {
     const kind = body.max_tokens === 1 ? "ping" : body.tools ? "call" : "summary";
     const usage = this.#cache.bill(body, this.time.now());
     const step = this.#reply(kind, body, usage);
     usage.output = step.output;
-    this.requests.push({ kind, usage });
+    this.requests.push({ kind, body, usage });
     return { ...step, usage };
   }
 
@@ -67,8 +81,9 @@ export class BilledPi {
     return { text: filler(output), output };
   }
 
-  /** Starts Pi as a program would. `send` waits for the end of a prompt's run. */
+  /** Starts Pi as a program would, and lets it warm its cache in virtual time. `send` waits for the end of a prompt's run. */
   converse() {
+    this.time.hasAlarms = true;
     const { project: cwd, env } = this.sandbox;
     const [node, ...args] = [...PI, "--mode", "rpc", "--extension", CLOCK];
     const child = spawn(node, args, { cwd, env, stdio: ["pipe", "pipe", "inherit"] });

@@ -11,7 +11,11 @@ export default function (pi) {
 
   function handOver() {
     if (!alarm) return tell("done");
-    tell(`alarm/${alarm.due - Date.now()}`).then(alarm.ring, () => {});
+    const { due, ring } = alarm;
+    tell(`alarm/${due - Date.now()}`).then(
+      async (reply) => (await reply.text()) === "due" && ring(),
+      () => {},
+    );
     alarm = undefined;
   }
 
