@@ -21,7 +21,7 @@ use subagents::Launches;
 
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
-use super::control::{Control, PluginControl, SizeSetting};
+use super::control::{Control, PluginControl, SizeSetting, Veto};
 use super::event::{Access, Event, LOG_OPENING, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
 use super::{plan, tool_input};
@@ -31,7 +31,8 @@ use crate::record::{Fact, ItemKind, ThreadKind};
 /// The model of a notice that the client wrote itself.
 const SYNTHETIC: &str = "<synthetic>";
 const SKILL_OPENING: &str = "Base directory for this skill:";
-const NOT_TYPED: [&str; 3] = ["[Request interrupted", "<task-notification", "<teammate-message"];
+const NOT_TYPED: [&str; 3] = [INTERRUPTED, "<task-notification", "<teammate-message"];
+const INTERRUPTED: &str = "[Request interrupted";
 /// How the rows open that surround one of the client's own commands.
 const LOCAL_OUTPUT: [&str; 2] = ["<local-command-", "Caveat: The messages"];
 
@@ -73,8 +74,18 @@ impl Adapter for Claude {
                 "AskUserQuestion",
             ]),
             can_ping: true,
+            setup_file: "skills/carrycost-autopilot/hooks/program.ts",
+            least_version: Some("2.1.287"),
+            disabled_by: &[Veto::Setting(&["disableAllHooks"], true)],
+            compaction_disabled_by: &[
+                Veto::Variable("DISABLE_AUTO_COMPACT"),
+                Veto::Variable("DISABLE_COMPACT"),
+                Veto::Setting(&["autoCompactEnabled"], false),
+            ],
             otherwise: Some(SizeSetting {
                 margin: 33_000,
+                variable: Some("CLAUDE_CODE_AUTO_COMPACT_WINDOW"),
+                table_of_models: Some("modelSettings"),
                 ..SizeSetting::at("settings.json", &["autoCompactWindow"])
             }),
         })),
@@ -246,6 +257,9 @@ impl Claude {
         } else if matches!(origin, "" | "human") && is_typed(&text) {
             self.prompt(row, &text, emit);
         } else {
+            if text.starts_with(INTERRUPTED) {
+                emit(Event::Interruption);
+            }
             let is_local = LOCAL_OUTPUT.iter().any(|start| text.trim_start().starts_with(start));
             emit(Event::Said(Speech::Notice, if is_local { Body::default() } else { row.message.body() }));
         }

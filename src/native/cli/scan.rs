@@ -3,7 +3,6 @@
 use std::path::{Path, PathBuf};
 
 use super::output;
-use crate::discovery::{Catalogue, Entry, Follower};
 use crate::native::follow::{self, Extent, Pace, discover, with_progress};
 use crate::native::fs::{files, log};
 use crate::query::Missing;
@@ -41,17 +40,6 @@ pub fn read_if_any(file: Option<&Path>, project: &str, settings: &Settings) -> R
             Ok(read.and_then(|read| read.inspect_err(log::failure).ok()))
         }
     }
-}
-
-/// Reads entries of `catalogue` on every core and keeps what `digest` takes from each.
-/// An unreadable one is named and skipped.
-pub fn read_each<T: Send>(
-    entries: &[&Entry],
-    catalogue: &Catalogue,
-    reading: (&Settings, Extent),
-    digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
-) -> Vec<T> {
-    follow::read_each(entries, catalogue, reading, &warn_skipped, digest)
 }
 
 pub fn warn_skipped(error: &crate::Error) {
