@@ -47,6 +47,7 @@ async function compare(t, shapes) {
   const [replayed, { size }] = ["autopilot", "window"].map((name) =>
     policies.find((one) => one.name === name),
   );
+  assert.ok(size, "no fixed window saves anything in these sessions");
   const settings = JSON.stringify({ autoCompactWindow: size + MARGIN });
   const fixed = await play(t, shapes, (sandbox) => sandbox.write("claude/settings.json", settings));
   const ours = await playing;

@@ -74,8 +74,7 @@ test("Claude Code on the autopilot", async (t) => {
     }
     assert.deepEqual(claude.of("summary"), []);
     assert.equal(times(claude.terminal.screen(), "became a log"), 3);
-    await claude.terminal.shows(/Autopilot restarts/);
-    console.log(claude.terminal.screen());
+    await claude.terminal.shows(/🟢 Autopilot restarts/);
   });
 
   await step(t, "after --continue and a log, Edit and a subagent work", async () => {
@@ -84,7 +83,6 @@ test("Claude Code on the autopilot", async (t) => {
     await claude.open("--continue");
     await claude.terminal.shows(/became a log/);
     await claude.terminal.shows(/cache is cold.*\$\d/);
-    console.log(claude.terminal.screen());
     const file_path = join(sandbox.project, SOURCE);
     const edit = { tool: "Edit", input: { file_path, old_string: "The cart", new_string: "The basket" } };
     const input = { description: "Help", prompt: "You are HELPER", run_in_background: false };

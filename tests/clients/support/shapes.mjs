@@ -36,11 +36,11 @@ function shapeOf(transcript) {
   }));
 }
 
-/** Long enough for a restart, short enough for a test, with a pause, and below the client's own threshold. */
+/** Large enough for a fixed window to save, short enough for a test, with a pause, and below the client's own threshold. */
 function isWorthReplaying(shape) {
   const peak = Math.max(...shape.map(({ context }) => context));
   const hasPause = shape.some(({ seconds }) => seconds > 300);
-  return shape.length >= 60 && shape.length <= 150 && peak >= 140_000 && peak <= 350_000 && hasPause;
+  return shape.length >= 60 && shape.length <= 150 && peak >= 170_000 && peak <= 350_000 && hasPause;
 }
 
 /** The first `count` such sessions in `folder`, by name. */
