@@ -171,3 +171,71 @@ test("where carrycost cannot run, Claude Code sends what it would without it", a
     assert.deepEqual(await run(), plain);
   });
 });
+
+test("what ten sessions never used is left out of the floor, and can still be used", async (t) => {
+  const claude = await BilledClaude.setUp(t);
+  const loaded = () => claude.latest.body.tools.filter((tool) => !tool.defer_loading).map(({ name }) => name);
+  for (let session = 0; session < 10; session++) {
+    claude.script(claude.reads(1));
+    await claude.print("Look at the cart");
+  }
+  await claude.open();
+  await claude.turn("Look at the cart");
+  await claude.exit();
+  const whole = contextOf(claude.latest.usage);
+  claude.sandbox.carrycost(...ON);
+
+  await claude.open();
+  await claude.turn("Look at the cart");
+  const lighter = contextOf(claude.latest.usage);
+  t.diagnostic(`the first request went from ${whole} to ${lighter} tokens`);
+  assert.ok(lighter < whole * 0.75);
+  assert.ok(loaded().includes("Read") && !loaded().includes("ListAgents"));
+  const load = { tool: "ToolSearch", input: { query: "select:ListAgents" } };
+  const skill = { tool: "Skill", input: { skill: "keybindings-help" } };
+  await claude.turn("Who is there, and which keys do I press?", [
+    load,
+    { tool: "ListAgents", input: {} },
+    skill,
+  ]);
+  assert.doesNotMatch(textOf(claude.latest.body), /"is_error":true/);
+});
+
+test("the upgrade from the autopilot that set a low window", async (t) => {
+  const claude = await BilledClaude.setUp(t);
+  const { sandbox } = claude;
+  const folder = sandbox.env.CLAUDE_CONFIG_DIR;
+  const settings = () => JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"));
+  sandbox.carrycost("install", "--yes", "--agent", "claude");
+  const installed = settings();
+  const hooks = { ...installed.hooks, PreCompact: installed.hooks.Stop };
+  sandbox.write("claude/settings.json", JSON.stringify({ ...installed, hooks, autoCompactWindow: 100_000 }));
+  const released = readFileSync(new URL("../formats/2/data/autopilot/record.json", import.meta.url), "utf8");
+  const record = JSON.parse(released.replaceAll("/home/user/.claude", folder));
+  const [{ edits }] = record.on;
+  const recordFile = "home/.local/share/carrycost/autopilot/record.json";
+  sandbox.write(recordFile, JSON.stringify({ ...record, on: record.on.slice(0, 1) }));
+
+  await step(t, "the client that first runs the new binary stops compacting early", async () => {
+    await claude.open();
+    const probe = { tool: "Bash", input: { command: "printenv CLAUDE_CODE_AUTO_COMPACT_WINDOW" } };
+    await claude.terminal.until(async () => {
+      await claude.turn("Which window?", [probe]);
+      return /"content":"\d{6}"/.test(textOf(claude.latest.body));
+    }, "the client to take its new window");
+    console.log(claude.terminal.screen());
+    await claude.turn("Rework the cart", work(claude, 10));
+    assert.deepEqual(claude.of("summary"), []);
+    assert.equal(settings().hooks.PreCompact, undefined);
+    assert.ok(settings().autoCompactWindow > 200_000);
+    await claude.exit();
+  });
+
+  await step(t, "on takes the new levers, and gives the user's own window back", async () => {
+    sandbox.carrycost(...ON);
+    assert.equal(settings().autoCompactWindow, Number(edits[0].own));
+    claude.script(work(claude, 12));
+    await claude.print("--continue", "Go on");
+    assert.ok(claude.of("summary").length + logsIn(claude.latest) > 0);
+  });
+});
