@@ -223,7 +223,7 @@ test("the upgrade from the autopilot that set a low window", async (t) => {
       await claude.turn("Which window?", [probe]);
       return /"content":"\d{6}"/.test(textOf(claude.latest.body));
     }, "the client to take its new window");
-    console.log(claude.terminal.screen());
+    await claude.terminal.shows(/no longer sets a low window/);
     await claude.turn("Rework the cart", work(claude, 10));
     assert.deepEqual(claude.of("summary"), []);
     assert.equal(settings().hooks.PreCompact, undefined);

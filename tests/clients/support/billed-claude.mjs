@@ -12,7 +12,7 @@ import { blocks } from "./messages-api.mjs";
 import { clientPath, SOURCE } from "./sandbox.mjs";
 
 const SUMMARY_TOKENS = 4_000;
-const ALLOWED = "--allowedTools=Read,Edit,Bash,Agent";
+const ALLOWED = "--allowedTools=Read,Edit,Bash,Agent,Skill";
 /** What would nag or alarm, or a log drawn whole. */
 const UNWANTED =
   /Hand off|Start afresh|Context low|Context limit|thrashing|not compacted|hook (failed|error|skipped)|carrycost-log/i;
