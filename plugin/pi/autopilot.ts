@@ -106,6 +106,7 @@ export default function (pi: ExtensionAPI): void {
   let handedOver: { restart: Restart; summary: string } | undefined;
   /** Keeps a program that hangs, or a summary that fails, from delaying every further step of a run. */
   let failedInThisRun = false;
+  let stopListening: (() => void) | undefined;
 
   const settings = () => SettingsManager.inMemory(pi.getSettings());
 
@@ -198,7 +199,14 @@ export default function (pi: ExtensionAPI): void {
 
   // `input` is the last event of a prompt at which Pi is idle, and so can compact.
   pi.on("input", (_event, ctx) => logBeforePrompt(ctx).catch(doNothing));
-  pi.on("turn_end", (event, ctx) => restartInRun(ctx, event).catch(doNothing));
+  // If anything listens to the `turn_end` before a pause, Pi stops warming the cache of a compacted conversation.
+  pi.on("message_end", ({ message }, ctx) => {
+    if (message.role !== "assistant") return;
+    stopListening?.();
+    const runGoesOn = message.content.some(({ type }) => type === "toolCall") || ctx.hasPendingMessages();
+    if (!runGoesOn) return;
+    stopListening = pi.on("turn_end", (event, ctx) => restartInRun(ctx, event).catch(doNothing));
+  });
   pi.on("turn_start", (_event, ctx) => reportRestart(ctx).catch(doNothing));
   pi.on("agent_settled", (_event, ctx) => {
     failedInThisRun = false;

@@ -111,7 +111,8 @@ export default function (pi: ExtensionAPI): void {
     void draw(ctx);
   });
 
-  pi.on("turn_end", (_event, ctx) => void draw(ctx));
+  // A listener to `turn_end` would stop Pi from warming the cache of a compacted conversation.
+  pi.on("turn_start", (_event, ctx) => void draw(ctx));
   pi.on("session_compact", (_event, ctx) => void draw(ctx));
   pi.on("session_tree", (_event, ctx) => void draw(ctx));
   pi.on("model_select", (_event, ctx) => void draw(ctx));

@@ -197,20 +197,24 @@ test("Pi's settings and flags are obeyed", async (t) => {
   }
 });
 
-test("the idle time counts from Pi's own warming of the cache", async (t) => {
+test("Pi still warms its cache after a log, and the idle time counts from that", async (t) => {
   const pi = await BilledPi.setUp(t);
+  pi.sandbox.carrycost("install", "--yes", "--agent", "pi");
   const standIn = new PiStandIn(pi.sandbox);
   const session = pi.converse();
+  const replies = [DONE, DONE, READ, DONE, DONE];
   pi.replies.call = () => {
     pi.time.called(0);
-    return { parts: [DONE], output: 1 };
+    return { parts: [replies.shift()], output: 1 };
   };
-  await session.send(filler(150_000));
+  standIn.next("prompt", {}, {}, log("The first log"));
+  for (const tokens of [10, 60_000, 150_000]) await session.send(filler(tokens));
   await pi.time.pass(600);
   await session.send("Go on");
   await session.end();
-  const [first, second] = standIn.asked("prompt").map(({ idle_seconds }) => idle_seconds);
-  assert.equal(first, null);
+  assert.equal(standIn.asked("restarted").length, 1);
   assert.equal(pi.of("ping").length, 2);
-  assert.ok(second > 0 && second < 270, `idle for ${second} seconds`);
+  const idle = standIn.asked("prompt").map(({ idle_seconds }) => idle_seconds);
+  assert.equal(idle[0], null);
+  assert.ok(idle[3] > 0 && idle[3] < 270, `idle for ${idle[3]} seconds`);
 });

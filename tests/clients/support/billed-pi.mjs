@@ -5,7 +5,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
-import { filler } from "./billed-claude.mjs";
+import { filler, textOf } from "./billed-claude.mjs";
 import { dollars, PromptCache } from "./billing.mjs";
 import { messagesApi } from "./messages-api.mjs";
 import { PI, PI_FOLDER, setUpPi } from "./pi.mjs";
@@ -15,13 +15,12 @@ const CLOCK = fileURLToPath(new URL("pi-clock.js", import.meta.url));
 const SUMMARY_TOKENS = 4_000;
 /** The replayer expects Claude Code's floor, which is larger than Pi's by about this much. */
 const FLOOR_GAP = 20_500;
+/** Pi keeps this much beside a summary. The backtest adds it to the allowance, so the replayer is not told of it. */
+const KEPT = 20_000;
 
-/** The request with a log as its first text, without the words that Pi puts around it. */
-function withBareLog(body) {
-  const [, text] =
-    body.messages[0].content[0].text.match(/(<carrycost-log>.*<\/carrycost-log>)\s*<\/summary>$/s) ?? [];
-  return text ? { messages: [{ content: text }] } : body;
-}
+/** The log that a request begins with, without the words that Pi puts around it. */
+const logIn = ({ messages }) =>
+  messages[0].content[0].text.match(/<carrycost-log>.*<\/carrycost-log>(?=\s*<\/summary>$)/s)?.[0];
 
 const withPisRead = (part) =>
   part.tool === "Read" ? { tool: "read", input: { path: part.input.file_path } } : part;
@@ -73,7 +72,10 @@ export class BilledPi {
   #reply(kind, body, usage) {
     if (kind === "ping") return { text: "I", output: 1, stop: "max_tokens" };
     if (kind === "call") {
-      const { parts, output } = this.replies.call(withBareLog(body), usage);
+      const log = logIn(body);
+      const kept = !log && textOf(body).includes("<summary>") ? KEPT : 0;
+      const seen = log ? { messages: [{ content: log }] } : body;
+      const { parts, output } = this.replies.call(seen, { ...usage, read: usage.read - kept });
       return { parts: parts.map(withPisRead), output };
     }
     // Pi may write a summary in two requests, whose replies together have the size that the backtest assumes.
