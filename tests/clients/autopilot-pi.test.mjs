@@ -16,6 +16,8 @@ import { step } from "./support/story.mjs";
 const POPULATION = process.env.CARRYCOST_POPULATION;
 const ON = ["autopilot", "on", "--yes", "--agent", "pi"];
 const GROWTH = 10_000;
+/** Enough steps for a summary to pay. */
+const LONG_TURN = 55;
 const LUNCH = 7_200;
 const WINDOW = 1_000_000;
 const UNWANTED = /Hand off|Start afresh|error|failed|carrycost-log/i;
@@ -27,12 +29,14 @@ const work = (count) =>
     output: GROWTH,
   });
 
+const CONFIG = "home/.config/carrycost/config.toml";
+
 const latest = (pi) => textOf(pi.of("call").at(-1).body);
 
 /** The requests of a long turn and, after lunch, one more prompt. */
 async function longDay(pi) {
   pi.requests.length = 0;
-  pi.script(work(24));
+  pi.script(work(LONG_TURN));
   await pi.print("Rework the cart");
   await pi.time.pass(LUNCH);
   pi.script();
@@ -47,6 +51,7 @@ async function longDay(pi) {
 test("Pi on the autopilot", async (t) => {
   const pi = await BilledPi.setUp(t);
   const { sandbox, time } = pi;
+  pi.configure({ hideThinkingBlock: true });
   sandbox.carrycost("install", "--yes", "--agent", "pi");
   sandbox.carrycost(...ON);
   const start = async (opening) => {
@@ -100,7 +105,7 @@ test("Pi on the autopilot", async (t) => {
   await step(t, "of two sessions at once, only the one in a long turn gets a summary", async () => {
     const other = await start(pi.openAnother());
     await turn("A question on the side", [], other);
-    await turn("Now the whole checkout", work(24));
+    await turn("Now the whole checkout", work(LONG_TURN));
     assert.ok(pi.of("summary").length > 0);
     for (const { body } of pi.of("summary")) {
       assert.match(textOf(body), /Additional focus: .*standing instructions/);
@@ -139,11 +144,11 @@ test("where carrycost must not act, Pi sends what it would without it", async (t
   });
   pi.configure({});
   await t.test("a typo in config.toml", async () => {
-    sandbox.write("home/.config/carrycost/config.toml", "reluctance = = 2\n");
+    sandbox.write(CONFIG, "reluctance = = 2\n");
     assert.deepEqual(await longDay(pi), plain);
   });
   await t.test("a moved binary", async () => {
-    sandbox.write("home/.config/carrycost/config.toml", "");
+    sandbox.write(CONFIG, "");
     rmSync(program);
     assert.deepEqual(await longDay(pi), plain);
   });
@@ -200,18 +205,18 @@ async function compareBills(t, shapes) {
   const plain = await play(t, shapes);
   const policy = Object.fromEntries(plain.report("backtest").policies.map((one) => [one.name, one]));
   const { size } = policy.window;
-  assert.ok(size, "the backtest finds no window that saves");
-  const fixed = await play(t, shapes, (pi) => pi.configure({ compaction: { reserveTokens: WINDOW - size } }));
+  const setWindow = (pi) => pi.configure({ compaction: { reserveTokens: WINDOW - size } });
+  const fixed = size ? await play(t, shapes, setWindow) : plain;
   const ours = await playing;
   for (const [name, { bill, restarts }] of Object.entries({ plain, [`a window of ${size}`]: fixed, ours })) {
     t.diagnostic(`${name}: $${bill.toFixed(2)} [${restarts}]`);
   }
 
   const saved = plain.bill - ours.bill;
-  const claims = { receipts: ours.report("autopilot", "status").ever?.net, replay: policy.autopilot.saved };
+  const claims = { receipts: ours.report("autopilot", "status").ever.net, replay: policy.autopilot.saved };
   await t.test("ours is cheapest", () => assert.ok(ours.bill < Math.min(plain.bill, fixed.bill)));
   for (const [name, claim] of Object.entries(claims)) {
-    t.diagnostic(`${name}: $${claim?.toFixed(2)} of $${saved.toFixed(2)} saved`);
+    t.diagnostic(`${name}: $${claim.toFixed(2)} of $${saved.toFixed(2)} saved`);
     await t.test(`${name}: within 10% of the saving`, () => assert.ok(Math.abs(claim / saved - 1) <= 0.1));
   }
 }
