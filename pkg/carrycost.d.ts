@@ -25,12 +25,14 @@ export interface Host {
     home(): string | null;
     /** The state of what `path` leads to; null if nothing is there. It throws if it cannot tell. */
     stamp(path: string): FileStamp | null;
-    /** The names in a folder. If it throws, there are none. */
+    /** The names in a folder. It throws if it cannot tell. */
     list(folder: string): string[];
     /** `path` with every link followed. If it throws, nothing is there. */
     realPath(path: string): string | null;
     /** Up to `length` bytes of a regular file from `offset` on, and none at its end. They are copied at once. */
     read(path: string, offset: number, length: number): Uint8Array;
+    /** The values in a TOML text. Without it, what carrycost has set in Codex's settings is taken to be still there. */
+    parseToml?(text: string): unknown;
 }
 
 /** What tells one state of a file from another without reading it. */
@@ -90,6 +92,10 @@ export interface CacheMiss {
      * The cause in plain words.
      */
     why?: string;
+    /**
+     * The request differs from the one before in a way that no cache would have survived.
+     */
+    isUnavoidable?: boolean;
 }
 
 /**
@@ -97,7 +103,7 @@ export interface CacheMiss {
  */
 export interface FollowUp {
     /**
-     * The finding's id.
+     * The finding's id, or `turned-off` for all that was turned off by name.
      */
     id: string;
     /**
@@ -195,6 +201,15 @@ export interface Places {
      */
     data: string;
     /**
+     * The files that record the autopilot, the learned allowance and the applied changes.
+     * Make each `Follower` anew when one changes.
+     */
+    records: string[];
+    /**
+     * The files that tell how far handoffs have come, with a `*` in the last part.
+     */
+    handoffStages: string;
+    /**
      * The home of the work ledger.
      */
     workHome: string;
@@ -241,11 +256,11 @@ export interface Figure {
  */
 export interface Lint {
     /**
-     * Its list items, nested and numbered ones too.
+     * The message's list items, nested and numbered ones too.
      */
     bullets: number;
     /**
-     * Its words, without list markers.
+     * The message's words, without list markers.
      */
     words: number;
     /**
@@ -285,7 +300,7 @@ export interface ModelPrice {
  */
 export interface WorkCard {
     /**
-     * Its name, unique in its lane.
+     * The card's name, unique in its lane.
      */
     id: string;
     /**
@@ -305,7 +320,7 @@ export interface WorkCard {
      */
     inFlight: boolean;
     /**
-     * Its difficulty in points: its own, or else its first sub-card's.
+     * The card's difficulty in points: its own, or else its first sub-card's.
      */
     rating: number | null;
     /**
@@ -317,11 +332,11 @@ export interface WorkCard {
      */
     budgetMinutes: number | null;
     /**
-     * Its budget comes from a `(budget: 30m)`.
+     * The card's budget comes from a `(budget: 30m)`.
      */
     isBudgetStated: boolean;
     /**
-     * Its minutes over its budget.
+     * The card's minutes over its budget.
      */
     ofBudget: number | null;
     /**
@@ -329,19 +344,19 @@ export interface WorkCard {
      */
     overBudget: 0 | 3 | 6;
     /**
-     * It has crossed one, is not merged, and has a worker in flight.
+     * The card has crossed a multiple of its budget, is not merged, and has a worker in flight.
      */
     isRunningAway: boolean;
     /**
-     * Its first row.
+     * The card's first row.
      */
     startedAt: number | null;
     /**
-     * Its latest row.
+     * The card's latest row.
      */
     lastAt: number | null;
     /**
-     * When it was merged.
+     * When the card was merged.
      */
     mergedAt: number | null;
     /**
@@ -364,7 +379,7 @@ export interface Preview extends Position, Geometry {}
  */
 export interface Inspection {
     /**
-     * Its errors and totals.
+     * The report's errors and totals.
      */
     check: Check;
     /**
@@ -402,7 +417,7 @@ export interface Inspection {
  */
 export interface InspectedStep {
     /**
-     * Its line.
+     * The step's line.
      */
     line: number;
     /**
@@ -414,7 +429,7 @@ export interface InspectedStep {
      */
     attempts: number | null;
     /**
-     * Its outcome, as written.
+     * The step's outcome, as written.
      */
     outcome: string | null;
     /**
@@ -509,6 +524,10 @@ export interface History {
      * Where the session's own money went, over all its segments and with its children. Null without a history.
      */
     account?: Account | null;
+    /**
+     * What the session's files visibly lack, so that its money may be too low.
+     */
+    gaps?: Gaps;
 }
 
 /**
@@ -708,6 +727,14 @@ export interface Status {
      */
     skippedLines: number;
     /**
+     * Its files that end in the middle of a line.
+     */
+    cutFiles?: number;
+    /**
+     * Subagents that it ran, some or all of whose calls were not found.
+     */
+    unknownChildren?: number;
+    /**
      * The cost of the session's own calls, on the main thread and off it. Null when any has no known price.
      */
     cost: number | null;
@@ -716,7 +743,7 @@ export interface Status {
      */
     pricedCost?: number;
     /**
-     * Those that have none.
+     * The calls that have no price.
      */
     unpricedCalls?: number;
     /**
@@ -732,7 +759,7 @@ export interface Status {
      */
     subagents: Spend;
     /**
-     * The part of that which each child with a file of its own has spent.
+     * The part of that which each child has spent.
      */
     children?: ChildSpend[];
     /**
@@ -766,6 +793,10 @@ export interface SessionWords {
      */
     cost: string[];
     /**
+     * Why its cost may be too low.
+     */
+    gaps?: string | null;
+    /**
      * Which prices its money is in: `list prices` or `your prices`.
      */
     prices: string;
@@ -777,6 +808,10 @@ export interface SessionWords {
      * What to show in place of the advice, while the autopilot steers or a handoff is under way.
      */
     standing: Signal | null;
+    /**
+     * Why the autopilot, though it is on, does not look after the session.
+     */
+    autopilotFault: string | null;
 }
 
 /**
@@ -788,7 +823,7 @@ export interface Part {
      */
     name: string;
     /**
-     * The same for people.
+     * Its name for people to read.
      */
     label: string;
     /**
@@ -826,7 +861,7 @@ export interface Part {
  */
 export interface ResolvedStep {
     /**
-     * Its label.
+     * The step's label.
      */
     name?: string;
     /**
@@ -854,7 +889,7 @@ export interface ResolvedStep {
      */
     changed?: string[];
     /**
-     * Its material. With none, its tokens are unknown.
+     * The step's material. With none, its tokens are unknown.
      */
     sizes?: Sizes;
     /**
@@ -880,15 +915,15 @@ export interface ResolvedStep {
  */
 export interface Sizes {
     /**
-     * What it newly read or wrote.
+     * What the step newly read or wrote.
      */
     fresh?: number[];
     /**
-     * What it reused.
+     * What the step reused.
      */
     cached?: number[];
     /**
-     * Its tool calls that gave output.
+     * The step's tool calls that gave output.
      */
     toolCalls?: number;
 }
@@ -915,6 +950,40 @@ export interface PlanFee {
  * A thing that can be done with a context.
  */
 export type Action = "carry" | "compact" | "handoff";
+
+/**
+ * All that is known to be left out of a total. Every count is 0 when the total is whole.
+ */
+export interface Missing {
+    /**
+     * Files and folders that could not be read.
+     */
+    unreadableFiles: number;
+    /**
+     * How many of the period's sessions have files that lack something.
+     */
+    incompleteSessions: number;
+    /**
+     * The ids of the first twenty of them.
+     */
+    incompleteSessionIds: string[];
+    /**
+     * What they lack, together.
+     */
+    gaps: Gaps;
+    /**
+     * Calls with no time, which are in no period that has a first day.
+     */
+    undated: CallsLeftOut;
+    /**
+     * Calls dated after today, which are in no period that ends today.
+     */
+    postdated: CallsLeftOut;
+    /**
+     * What damage to the history took.
+     */
+    lost: LostCalls[];
+}
 
 /**
  * All three reports on one session.
@@ -967,7 +1036,7 @@ export interface AuditWords {
 }
 
 /**
- * An estimate of tokens, or null when nothing could be observed.
+ * An estimate of tokens, or null when nothing could be observed, which is not zero.
  */
 export type Estimate = number | null;
 
@@ -976,11 +1045,11 @@ export type Estimate = number | null;
  */
 export interface Finding {
     /**
-     * Its first line.
+     * The item's first line.
      */
     line: number;
     /**
-     * Its text, with any further lines joined on.
+     * The item's text, with any further lines joined on.
      */
     text: string;
 }
@@ -1043,6 +1112,10 @@ export interface UsageReport {
      * The plan's fee, if the settings give one and there are calls.
      */
     plan: PlanFee | null;
+    /**
+     * What the total leaves out.
+     */
+    missing: Missing;
 }
 
 /**
@@ -1061,6 +1134,28 @@ export interface Unpriced {
      * Their models.
      */
     models: string[];
+}
+
+/**
+ * Calls that neither the history's copy nor a transcript could give back. Times are Unix milliseconds.
+ */
+export interface LostCalls {
+    /**
+     * Their session's id, if that is known.
+     */
+    session: string | null;
+    /**
+     * How many they were, if that is known.
+     */
+    calls: number | null;
+    /**
+     * None of them is earlier.
+     */
+    firstAt: number | null;
+    /**
+     * None of them is later.
+     */
+    lastAt: number;
 }
 
 /**
@@ -1118,6 +1213,24 @@ export interface ResidualBucket {
 }
 
 /**
+ * Counts of what could not be read. All are 0 for a session whose cost is whole.
+ */
+export interface Gaps {
+    /**
+     * Lines that are damaged, too long, or look like a call in a form that is not known.
+     */
+    skippedLines: number;
+    /**
+     * The session's files that end in the middle of a line.
+     */
+    cutFiles: number;
+    /**
+     * Subagents that it ran, some or all of whose calls are in no file that was found.
+     */
+    unknownChildren: number;
+}
+
+/**
  * Event files, and the live records beside them.
  */
 export interface WorkStore {
@@ -1156,7 +1269,7 @@ export interface Backtest {
      */
     withdrawn: number;
     /**
-     * The results: those of `Policy::ALL`, then the three that may restart before any call.
+     * The results: first of those that act between turns, then of those that may restart before any call.
      */
     policies: PolicyResult[];
     /**
@@ -1271,7 +1384,7 @@ export type FloorRule = "sum" | "largest";
  */
 export interface Ending {
     /**
-     * It stands whether or not the closure was confirmed.
+     * The readiness, which stands whether or not the closure was confirmed.
      */
     readiness: Readiness;
     /**
@@ -1426,7 +1539,7 @@ export interface PricedOption {
      */
     oneOffCost: number | null;
     /**
-     * The same once the cache is cold, with the context that the next call then writes again.
+     * What it costs once the cache is cold, with the context that the next call then writes again.
      */
     costWhenCold: number | null;
     /**
@@ -1467,6 +1580,14 @@ export interface CallPoint {
      * A commit was made, or a to-do finished, since the previous call.
      */
     afterMilestone: boolean;
+    /**
+     * A fork's parent made it, so it costs the fork nothing.
+     */
+    isInherited?: boolean;
+    /**
+     * The tokens of the project's files that its segment has read, which a handoff would read again.
+     */
+    filesRead?: number;
     /**
      * Set on the first call after a handoff was loaded: the context of the session that handed off.
      */
@@ -1578,7 +1699,7 @@ export interface Finding {
      */
     title: string;
     /**
-     * What it alone would have saved, as a simulation.
+     * What it would have saved on top of the changes that are in force, as a simulation.
      */
     saving: number;
     /**
@@ -1594,9 +1715,13 @@ export interface Finding {
      */
     givesUp: string;
     /**
-     * `audit apply` can make it.
+     * A bare `audit apply` makes it: it is a setting, turns nothing off, and adds to what the better changes save.
      */
     canApply: boolean;
+    /**
+     * It turns something off, so only `audit apply ID` makes it, and the audit's total leaves it out.
+     */
+    isOptIn: boolean;
 }
 
 /**
@@ -1684,7 +1809,7 @@ export interface Generated {
      */
     name: string;
     /**
-     * Its JSON lines.
+     * The transcript's JSON lines.
      */
     text: string;
 }
@@ -1698,7 +1823,7 @@ export interface UpdatePart {
      */
     kind: string;
     /**
-     * Its status.
+     * The part's status.
      */
     status: string;
     /**
@@ -1706,7 +1831,7 @@ export interface UpdatePart {
      */
     text: string;
     /**
-     * What it means for the user.
+     * What the part means for the user.
      */
     impact: string;
     /**
@@ -1740,7 +1865,7 @@ export interface ModelSpend {
      */
     price?: Rates | null;
     /**
-     * Those are the user's own, not the list's.
+     * The prices are the user's own, not the list's.
      */
     isOwnPrice?: boolean;
 }
@@ -1776,11 +1901,11 @@ export interface AutopilotReceipt {
  */
 export interface Entry {
     /**
-     * What it records, such as `delegation`, `report` or `check`.
+     * What the entry records, such as `delegation`, `report` or `check`.
      */
     kind?: string;
     /**
-     * What it is about. A later entry of the same kind and name supersedes it.
+     * What the entry is about. A later entry of the same kind and name supersedes it.
      */
     name?: string;
     /**
@@ -1792,7 +1917,7 @@ export interface Entry {
      */
     text?: string;
     /**
-     * What it means for the user.
+     * What the entry means for the user.
      */
     impact?: string;
     /**
@@ -1844,7 +1969,7 @@ export interface Entry {
      */
     anchor?: string;
     /**
-     * When it was recorded, in RFC 3339.
+     * When the entry was recorded, in RFC 3339.
      */
     at?: string;
 }
@@ -1910,7 +2035,7 @@ export interface PolicyResult {
  */
 export interface QuotaReading {
     /**
-     * When it was read.
+     * When the window was read.
      */
     at: number;
     /**
@@ -1922,7 +2047,7 @@ export interface QuotaReading {
      */
     usedPercent: number;
     /**
-     * When it starts afresh.
+     * When the window starts afresh.
      */
     resetsAt: number | null;
 }
@@ -1972,7 +2097,7 @@ export interface DearResult {
      */
     name: string;
     /**
-     * The same for people.
+     * Its name for people to read.
      */
     label: string;
     /**
@@ -2047,6 +2172,10 @@ export interface SessionResult {
      * Its transcript, where the caller has named it.
      */
     file: string | null;
+    /**
+     * Its id, where its transcript is gone.
+     */
+    id?: string;
     /**
      * What the calls that were replayed in it cost, in US dollars at list price.
      */
@@ -2139,6 +2268,10 @@ export interface OverviewSession {
      * Its part of the audit's simulated saving, which may be a loss; null where nothing could be simulated.
      */
     saving: number | null;
+    /**
+     * What the autopilot alone would have saved in it, as in the backtest; null likewise.
+     */
+    autopilotSaving: number | null;
 }
 
 /**
@@ -2164,11 +2297,11 @@ export interface CopiedStep {
  */
 export interface WorkTask {
     /**
-     * Its name.
+     * The task's name.
      */
     id: string;
     /**
-     * Its turns.
+     * The task's turns.
      */
     turns: WorkTurn[];
 }
@@ -2204,11 +2337,11 @@ export interface NextStep {
  */
 export interface WorkTurn {
     /**
-     * When it began.
+     * When the turn began.
      */
     from: number;
     /**
-     * When it ended. An open turn reaches to now while its worker is live, and otherwise to its last row.
+     * When the turn ended. An open turn reaches to now while its worker is live, and otherwise to its last row.
      */
     to: number;
     /**
@@ -2291,6 +2424,20 @@ export interface Trend {
 }
 
 /**
+ * Some calls that are known, and are not in the total.
+ */
+export interface CallsLeftOut {
+    /**
+     * How many there are.
+     */
+    calls: number;
+    /**
+     * The US dollars of those that have a price.
+     */
+    pricedCost: number;
+}
+
+/**
  * The account of a restart that was advised and not made. Every figure is an estimate.
  */
 export interface Overstay {
@@ -2329,7 +2476,7 @@ export interface Receipt {
      */
     keptFiles: number;
     /**
-     * Those read again so far.
+     * The kept files read again so far.
      */
     rereadFiles: number;
     /**
@@ -2577,7 +2724,7 @@ export interface Advice {
      */
     restart: Action | null;
     /**
-     * The same in a few words.
+     * The verdict in a few words.
      */
     headline: string;
     /**
@@ -2645,7 +2792,7 @@ export interface WorkBoard {
      */
     median: WorkMedian;
     /**
-     * Those in flight first, then by latest activity.
+     * The cards, those in flight first, then by latest activity.
      */
     cards: WorkCard[];
     /**
@@ -2717,7 +2864,7 @@ export interface Spend {
      */
     tokens: Tokens;
     /**
-     * The same by model.
+     * The spend of each model.
      */
     models: ModelSpend[];
 }
@@ -2824,7 +2971,7 @@ export interface Title {
      */
     parent: string | null;
     /**
-     * It has a rating field, but no number in it.
+     * The title has a rating field, but no number in it.
      */
     isRatingInvalid: boolean;
 }
@@ -2906,7 +3053,7 @@ export interface Opening {
      */
     livePath?: string;
     /**
-     * Its mirror.
+     * The run's mirror.
      */
     reportPath?: string;
     /**
@@ -2920,11 +3067,11 @@ export interface Opening {
  */
 export interface Check {
     /**
-     * Whether it has no error.
+     * Whether the report has no error.
      */
     ok: boolean;
     /**
-     * Its errors, up to 100 with each code.
+     * The report's errors, up to 100 with each code.
      */
     errors: Violation[];
     /**
@@ -3254,6 +3401,10 @@ export interface Audit extends Account {
      */
     applied: FollowUp[];
     /**
+     * What the total leaves out.
+     */
+    missing: Missing;
+    /**
      * The same in sentences.
      */
     words: AuditWords;
@@ -3465,7 +3616,7 @@ export class Catalogue {
     free(): void;
     [Symbol.dispose](): void;
     /**
-     * Those of them that were at work in the hour before `nowMs`.
+     * The sessions that were at work in the hour before `nowMs`.
      */
     live(nowMs: number): string[];
     /**
@@ -3527,7 +3678,7 @@ export class Follower {
      */
     status(): Status;
     /**
-     * The session's name, origin and cost, in words.
+     * The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.
      */
     words(catalogue: Catalogue): SessionWords;
 }
@@ -3701,7 +3852,7 @@ export class Watch {
      */
     constructor(host: Host, folders: string[]);
     /**
-     * Those of them that are live and not shown, to offer in its place.
+     * The live sessions that are not shown, to offer in place of the one that is.
      */
     others(catalogue: Catalogue, nowMs: number): string[];
     /**
@@ -3791,6 +3942,11 @@ export function finalizeStepReport(report: string, finishedAt: string): string;
 export function formatCost(status: Pick<Status, "pricedCost" | "unpricedCalls">): string;
 
 /**
+ * A whole count with its thousands set apart: `19,981`.
+ */
+export function formatCount(count: number): string;
+
+/**
  * US dollars, with enough digits that a small amount does not read as nothing; `unknown` for null.
  */
 export function formatDollars(amount?: number | null): string;
@@ -3806,7 +3962,7 @@ export function formatDuration(seconds: number): string;
 export function formatPercent(fraction: number): string;
 
 /**
- * The same where room is short: `$1.20`, `$1.20+?` or `unknown`.
+ * A session's cost where room is short: `$1.20`, `$1.20+?` or `unknown`.
  */
 export function formatShortCost(status: Pick<Status, "pricedCost" | "unpricedCalls">): string;
 
@@ -3819,6 +3975,11 @@ export function formatTokens(count: number): string;
  * Where a position lies on the cost curve. Throws unless its four numbers are positive.
  */
 export function geometry(position: Position): Geometry;
+
+/**
+ * Whether a handoff that keeps this many files, with this many tokens, is still the one that the advice prices.
+ */
+export function handoffCanKeep(files: number, tokens: number): boolean;
 
 /**
  * A handoff, such as a session's draft, as Markdown to paste into a fresh session.
@@ -3949,12 +4110,14 @@ export interface InitOutput {
     readonly follower_status: (a: number) => [number, number, number];
     readonly follower_words: (a: number, b: number) => [number, number, number];
     readonly formatCost: (a: any) => [number, number, number, number];
+    readonly formatCount: (a: number) => [number, number];
     readonly formatDollars: (a: number, b: number) => [number, number];
     readonly formatDuration: (a: number) => [number, number];
     readonly formatPercent: (a: number) => [number, number];
     readonly formatShortCost: (a: any) => [number, number, number, number];
     readonly formatTokens: (a: number) => [number, number];
     readonly geometry: (a: any) => [number, number, number];
+    readonly handoffCanKeep: (a: number, b: number) => number;
     readonly handoffMarkdown: (a: any) => [number, number, number, number];
     readonly inspectReport: (a: any) => [number, number, number];
     readonly isStepReport: (a: any) => [number, number, number];

@@ -15,7 +15,7 @@ export class Catalogue {
         wasm.__wbg_catalogue_free(ptr, 0);
     }
     /**
-     * Those of them that were at work in the hour before `nowMs`.
+     * The sessions that were at work in the hour before `nowMs`.
      * @param {number} nowMs
      * @returns {string[]}
      */
@@ -183,7 +183,7 @@ export class Follower {
         return takeFromExternrefTable0(ret[0]);
     }
     /**
-     * The session's name, origin and cost, in words.
+     * The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.
      * @param {Catalogue} catalogue
      * @returns {SessionWords}
      */
@@ -691,7 +691,7 @@ export class Watch {
         return this;
     }
     /**
-     * Those of them that are live and not shown, to offer in its place.
+     * The live sessions that are not shown, to offer in place of the one that is.
      * @param {Catalogue} catalogue
      * @param {number} nowMs
      * @returns {string[]}
@@ -1014,6 +1014,24 @@ export function formatCost(status) {
 }
 
 /**
+ * A whole count with its thousands set apart: `19,981`.
+ * @param {number} count
+ * @returns {string}
+ */
+export function formatCount(count) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.formatCount(count);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
+    }
+}
+
+/**
  * US dollars, with enough digits that a small amount does not read as nothing; `unknown` for null.
  * @param {number | null} [amount]
  * @returns {string}
@@ -1068,7 +1086,7 @@ export function formatPercent(fraction) {
 }
 
 /**
- * The same where room is short: `$1.20`, `$1.20+?` or `unknown`.
+ * A session's cost where room is short: `$1.20`, `$1.20+?` or `unknown`.
  * @param {Pick<Status, "pricedCost" | "unpricedCalls">} status
  * @returns {string}
  */
@@ -1120,6 +1138,17 @@ export function geometry(position) {
         throw takeFromExternrefTable0(ret[1]);
     }
     return takeFromExternrefTable0(ret[0]);
+}
+
+/**
+ * Whether a handoff that keeps this many files, with this many tokens, is still the one that the advice prices.
+ * @param {number} files
+ * @param {number} tokens
+ * @returns {boolean}
+ */
+export function handoffCanKeep(files, tokens) {
+    const ret = wasm.handoffCanKeep(files, tokens);
+    return ret !== 0;
 }
 
 /**
@@ -1711,10 +1740,18 @@ function __wbg_get_imports() {
             const ret = arg0.next();
             return ret;
         }, arguments); },
+        __wbg_now_463ac581d2fc7ea3: function() {
+            const ret = Date.now();
+            return ret;
+        },
         __wbg_of_027eb15371aac932: function(arg0) {
             const ret = Array.of(arg0);
             return ret;
         },
+        __wbg_parseToml_f7d8d92b3ec9325c: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.parseToml(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
         __wbg_parse_c3f72b5a24f83c01: function() { return handleError(function (arg0, arg1) {
             const ret = JSON.parse(getStringFromWasm0(arg0, arg1));
             return ret;
@@ -1791,7 +1828,7 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 47, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 42, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
             const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56);
             return ret;
         },

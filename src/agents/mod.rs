@@ -25,8 +25,9 @@ pub(crate) mod shell;
 mod tool_input;
 pub(crate) mod wish;
 
+pub(crate) use adapter::Purpose;
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
-pub(crate) use adapter::{Profile, Purpose, TurnEnd};
+pub(crate) use adapter::{Profile, TurnEnd};
 pub use compaction::Compaction;
 pub(crate) use event::{Access, Delegation, Event, Piece, Span, Speech, ToolUse};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]

@@ -245,5 +245,6 @@ fn miss(call: &Sighting, previous_context: u64, rates: Option<Rates>) -> CacheMi
         reason: call.miss_reason().map(str::to_owned),
         cause: None,
         why: "",
+        is_unavoidable: false,
     }
 }

@@ -83,11 +83,6 @@ impl Follower {
         &self.source
     }
 
-    /// Whether it has read `source`, as the session's own or as a child's.
-    pub fn has_read(&self, source: &Source) -> bool {
-        self.source == *source || self.marks.contains_key(&source.name())
-    }
-
     /// The [names](Source::name) of the children that it has read.
     pub fn children(&self) -> impl Iterator<Item = &str> {
         self.marks.keys().map(String::as_str).filter(|name| *name != MAIN)

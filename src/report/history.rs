@@ -50,6 +50,12 @@ pub struct CallPoint {
     pub after_prompt: bool,
     /// A commit was made, or a to-do finished, since the previous call.
     pub after_milestone: bool,
+    /// A fork's parent made it, so it costs the fork nothing.
+    #[serde(default)]
+    pub is_inherited: bool,
+    /// The tokens of the project's files that its segment has read, which a handoff would read again.
+    #[serde(default)]
+    pub files_read: u64,
     /// Set on the first call after a handoff was loaded: the context of the session that handed off.
     pub handoff_from: Option<u64>,
     /// The tokens that it gained from reading files that the previous segment held.
@@ -108,6 +114,7 @@ pub struct CallPoint {
 /// A call that read under half of the previous context from cache.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
 pub struct CacheMiss {
     /// The part of the previous context that was not read.
     pub tokens: u64,
@@ -121,6 +128,9 @@ pub struct CacheMiss {
     /// The cause in plain words.
     #[serde(default)]
     pub why: &'static str,
+    /// The request differs from the one before in a way that no cache would have survived.
+    #[serde(default)]
+    pub is_unavoidable: bool,
 }
 
 /// A segment's place in the history.

@@ -11,6 +11,7 @@ mod words;
 use std::borrow::Cow;
 use std::ops::Range;
 
+use crate::base::order::sorted;
 use commands::Command;
 
 /// Stands where a secret was. No rule takes it for one, so masking twice changes nothing.
@@ -77,6 +78,5 @@ pub(crate) fn find(text: &str, kind: Kind) -> Vec<Range<usize>> {
         add(key.split("-----END").next().unwrap_or(key));
         rest = after;
     }
-    found.sort_unstable_by_key(|secret| secret.start);
-    found
+    sorted(found, |one, other| one.start.cmp(&other.start))
 }

@@ -1,20 +1,20 @@
 //! The subagents that a session is known to have run, to tell which of them are missing from its cost.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::thread::Thread;
 use crate::agents::Delegation;
-use crate::base::key::{Key, key_of};
+use crate::base::key::{Key, KeySet, key_of};
 use crate::record::{Sighting, ThreadKind};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Delegations {
     /// The prompt that each child is known to have reached, by the key of its id.
     named: BTreeMap<Key, u64>,
-    /// The tool uses that started the others.
-    unnamed: BTreeSet<Key>,
+    /// The tool uses that started the others, in order. Each further kind of tree would add 1 KB to the compressed wasm.
+    unnamed: Vec<Key>,
     /// The rows being read are a fork's copy, whose subagents were the parent's.
     is_in_copy: bool,
     /// The session's own file holds its subagents' rows, as the oldest versions of Claude Code write them.
@@ -49,7 +49,11 @@ impl Delegations {
                 let reached = self.named.entry(child).or_default();
                 *reached = last_prompt.max(*reached);
             }
-            Delegation::Unnamed { tool } => _ = self.unnamed.insert(tool),
+            Delegation::Unnamed { tool } => {
+                if let Err(place) = self.unnamed.binary_search(&tool) {
+                    self.unnamed.insert(place, tool);
+                }
+            }
         }
     }
 
@@ -58,15 +62,15 @@ impl Delegations {
         if self.are_inline {
             return 0;
         }
-        let (mut missing, mut strangers) = (self.named.clone(), 0);
+        let (mut whole, mut strangers) = (KeySet::default(), 0);
         for child in children.iter().filter(|child| child.has_file || child.peak_prompt > 0) {
             let named = |id: Key| self.named.get(&id).map(|reached| (id, *reached));
             match named(child.first_id).or_else(|| named(key_of(&child.id))) {
-                Some((id, reached)) if child.peak_prompt >= reached => _ = missing.remove(&id),
+                Some((id, reached)) if child.peak_prompt >= reached => _ = whole.insert(id),
                 Some(_) => {}
                 None => strangers += usize::from(child.kind == ThreadKind::Subagent),
             }
         }
-        (missing.len() + self.unnamed.len().saturating_sub(strangers)) as u64
+        (self.named.len() - whole.len() + self.unnamed.len().saturating_sub(strangers)) as u64
     }
 }

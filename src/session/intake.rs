@@ -118,7 +118,7 @@ impl Intake {
             _ if !self.extent.follows_context() => {}
             Event::Piece(_) | Event::Used(..) if self.context.is_replaying => {}
             Event::Piece(piece) => {
-                if let Some(notes) = self.notes.as_deref_mut() {
+                if let Some(notes) = &mut self.notes {
                     notes.piece(piece);
                 }
             }
@@ -127,8 +127,9 @@ impl Intake {
             Event::Said(..) if self.context.is_replaying || !self.extent.wants_reading() => {}
             Event::Said(Speech::Hook, text) => self.look_for_handoff(text, transient),
             Event::Said(speech, words) => {
-                let tick = self.context.tick;
-                transient.journal.iter_mut().for_each(|journal| journal.agenda.hear(speech, words, tick));
+                if let Some(journal) = &mut transient.journal {
+                    journal.agenda.hear(speech, words, self.context.tick);
+                }
             }
             event => self.between_calls(event, transient),
         }
@@ -205,13 +206,12 @@ impl Intake {
     }
 
     fn name_skill(&mut self, folder: &str, name: &str) {
-        if self.notes.as_deref_mut().is_some() {
+        if self.notes.is_some() {
             self.skill_names.add(folder, name);
         }
     }
 
     fn used(&mut self, kind: ItemKind, name: &str) {
-        self.notes.as_deref_mut();
         let Some(notes) = &mut self.notes else { return };
         notes.used(kind, name);
         for listed in self.skill_names.in_folder(name).filter(|_| kind == ItemKind::Skill) {
@@ -247,7 +247,9 @@ impl Intake {
             None if has_room => self.quota.push(reading),
             _ => {}
         }
-        transient.recorder.iter_mut().for_each(|recorder| recorder.records.quota.push(reading));
+        if let Some(recorder) = &mut transient.recorder {
+            recorder.records.quota.push(reading);
+        }
     }
 
     /// Takes up a handoff that `text` brings into the context.
@@ -289,8 +291,12 @@ impl Intake {
         }
         let directory = self.info.directory.as_deref().unwrap_or_default();
         if let Some(tick) = context.apply(event, directory, extent, &mut self.memory) {
-            transient.journal.iter_mut().for_each(|journal| journal.agenda.conversation.rewind(tick));
-            self.notes.iter_mut().for_each(|notes| notes.rewind());
+            if let Some(journal) = &mut transient.journal {
+                journal.agenda.conversation.rewind(tick);
+            }
+            if let Some(notes) = &mut self.notes {
+                notes.rewind();
+            }
         }
     }
 
@@ -310,7 +316,9 @@ impl Intake {
             Some(_)
                 if row.kind == ThreadKind::Compaction && replaced.is_some() && self.context.withdraw(id) =>
             {
-                transient.journal.iter_mut().for_each(|journal| journal.withdraw(id));
+                if let Some(journal) = &mut transient.journal {
+                    journal.withdraw(id);
+                }
             }
             _ => {}
         }
@@ -388,7 +396,9 @@ impl Intake {
             if let (Some(journal), Some(growth)) = (journal.as_mut(), growth) {
                 journal.rereads.take_in(arrivals, growth, pricing::bytes_per_token(call.model));
             }
-            self.notes.iter_mut().for_each(|notes| notes.results(arrivals));
+            if let Some(notes) = &mut self.notes {
+                notes.results(arrivals);
+            }
         };
         let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, extent, on_arrivals };
         let mut step = self.context.advance(id, call, prices, aids);

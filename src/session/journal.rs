@@ -71,6 +71,8 @@ impl Journal {
             idle_seconds: step.idle_seconds,
             after_prompt: step.after_prompt,
             after_milestone,
+            is_inherited: call.is_inherited,
+            files_read: 0,
             handoff_from,
             reread_tokens: self.rereads.tokens,
             only_reread: self.rereads.is_all,

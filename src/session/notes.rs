@@ -159,13 +159,14 @@ impl Notes {
             after_rewind: std::mem::take(&mut self.after_rewind),
             effort: self.latest.effort.clone(),
             uses: std::mem::take(&mut self.uses),
+            gained,
             ..Note::default()
         };
         // A fork's copies are not stored, so its first own call tells what they brought.
         if call.is_inherited {
-            self.inherited.extend(gained);
+            self.inherited.extend_from_slice(&note.gained);
         } else {
-            (note.gained, note.inherited) = (gained, std::mem::take(&mut self.inherited));
+            note.inherited = std::mem::take(&mut self.inherited);
             note.floor_pieces = self.floor[self.told..].to_vec();
             self.told = self.floor.len();
         }

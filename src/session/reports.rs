@@ -7,7 +7,8 @@ use crate::base::order::sorted;
 use crate::policy::budget::Stated;
 use crate::policy::geometry::{Lamp, Position};
 use crate::pricing::{self, Lifetime, Prices, Tariff, Terms};
-use crate::record::Gaps;
+use crate::record::{Call, Gaps};
+use crate::replay::Conversation;
 use crate::report::{
     Advice, CallPoint, ChildSpend, Grounds, History, Inherited, MainSpend, Reason, Report, Spend, Status,
 };
@@ -198,11 +199,12 @@ impl Session {
         Report { status, history: self.history_with(calls.unwrap_or_default()), buckets }
     }
 
-    fn history_with(&self, calls: Vec<CallPoint>) -> History {
+    fn history_with(&self, mut calls: Vec<CallPoint>) -> History {
         let Some(journal) = &self.transient.journal else { return History::default() };
         let (mut prices, mut accounting) =
             (Prices::new(&self.transient.pricer.settings), Accounting::default());
         accounting.add(&Priced::all(&journal.recorder.records.calls, &mut prices, 1.0, &|_| true));
+        add_replay_facts(&mut calls, &journal.recorder.records.calls, &mut prices);
         let segments = journal.segments.clone();
         let mut history = History {
             agent: self.agent(),
@@ -258,5 +260,18 @@ impl Session {
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.
     pub fn bills(&self) -> impl Iterator<Item = (u64, f64)> {
         self.transient.journal.iter().flat_map(|journal| &journal.bills).map(|(key, cost)| (*key, *cost))
+    }
+}
+
+/// Gives each call what a replay takes from the notes, so that the replay of a history is that of the records.
+fn add_replay_facts(calls: &mut [CallPoint], records: &[Call], prices: &mut Prices) {
+    let with_inherited =
+        records.iter().map(|call| Priced { call, rates: None, cost: None, is_counted: true });
+    let Some(conversation) = Conversation::of(&Vec::from_iter(with_inherited), prices) else { return };
+    for (call, past) in calls.iter_mut().rev().zip(conversation.calls.iter().rev()) {
+        call.files_read = past.files;
+        if let Some(miss) = &mut call.miss {
+            miss.is_unavoidable = past.voids_cache;
+        }
     }
 }

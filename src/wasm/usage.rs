@@ -271,7 +271,9 @@ impl Usage {
             follower.refresh(&|source, teams| catalogue.core.family_among_copies(source, teams), pace);
         self.unreadable.retain(|name| *name != path);
         self.unreadable.extend(outcome.is_err().then(|| path.clone()));
-        if let Some(entry) = entry.filter(|entry| !catalogue.core.is_lesser_copy(entry)) {
+        if let Some(entry) = entry.filter(|entry| !catalogue.core.is_lesser_copy(entry))
+            && follower.session.agent().is_some()
+        {
             self.note_gaps(TranscriptGaps::of(&follower.session, entry));
         }
         let records = follower.session.take_records();

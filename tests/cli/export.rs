@@ -113,7 +113,7 @@ fn it_outlives_the_transcripts_and_takes_the_filters_of_usage() {
 fn more_calls_than_one_row_group_holds_are_all_written() {
     let sandbox = Sandbox::new();
     sandbox.write(sandbox.home.join(TRANSCRIPT), sandbox.script().calls(33_000, 1).text());
-    assert_has(&sandbox.ok(&["usage", "export", "out.parquet"]), "Wrote 33000 calls");
+    assert_has(&sandbox.ok(&["usage", "export", "out.parquet"]), "Wrote 33,000 calls");
     let file = SerializedFileReader::new(File::open(sandbox.project.join("out.parquet")).unwrap()).unwrap();
     assert_eq!(
         Vec::from_iter(file.metadata().row_groups().iter().map(|group| group.num_rows())),

@@ -387,11 +387,11 @@ fn the_population() {
     let sandbox = Sandbox::new();
     let figure = |value: &Value| value.as_f64().unwrap();
     let documented = [
-        ("claude", 24.8, &[("autopilot", 464.0), ("cold-resumes", 178.0)][..]),
+        ("claude", 23.6, &[("autopilot", 444.0), ("cold-resumes", 176.0)][..]),
         (
             "codex",
-            25.8,
-            &[("autopilot", 53.0), ("fast-mode", 17.0), ("cold-resumes", 3.0), ("codex:long-output", 13.0)],
+            23.0,
+            &[("autopilot", 45.0), ("fast-mode", 17.0), ("cold-resumes", 10.0), ("codex:long-output", 13.0)],
         ),
     ];
     for (agent, percent, findings) in documented {

@@ -166,12 +166,19 @@ fn applied_findings() {
 }
 
 #[test]
-fn a_history() {
+fn a_history_of_version_1() {
+    opens_whole(include_bytes!("../formats/2/data/history.db"));
+}
+
+#[test]
+fn a_history_of_version_2() {
+    opens_whole(include_bytes!("../formats/3/data/history.db"));
+}
+
+/// Both samples hold the same calls.
+fn opens_whole(history: &[u8]) {
     let sandbox = Sandbox::new();
-    sandbox.write(
-        sandbox.home.join(".local/share/carrycost/history.db"),
-        include_bytes!("../formats/2/data/history.db"),
-    );
+    sandbox.write(sandbox.home.join(".local/share/carrycost/history.db"), history);
     // The first call is stored, and the second was forgotten, so neither may be added.
     let usage = json!({"input_tokens": 10, "cache_read_input_tokens": 20_000, "cache_creation_input_tokens": 700, "output_tokens": 50});
     let mut script = sandbox.script();

@@ -316,6 +316,8 @@ fn a_full_disk_does_not_tear_settings_that_have_a_second_name() {
     let own = format!("{{\n  \"theme\": \"{}\"\n}}\n", "dark".repeat(500));
     let file = sandbox.write(claude_settings(&sandbox), &own);
     fs::hard_link(&file, sandbox.home.join("dotfile")).unwrap();
+    // The command reads the history first, which must not be what fills the disk.
+    sandbox.ok(&["usage"]);
     let outcome = on_a_disk_of(own.len() as u64 + 50, sandbox.command(ON)).outcome();
     assert_has(&outcome.stderr, "settings.json");
     assert_eq!(fs::read_to_string(file).unwrap(), own);

@@ -158,7 +158,14 @@ const steady = (text) =>
     .replace(/add-tax-\w+/g, "TOKEN")
     .replace(/ +/g, " ");
 
-const shapeOf = (line) => steady(line.replace(/\d[\d,.]*/g, "0").replace(/[█-▏]+/g, "█"));
+/** A line without what depends on the data: figures, bars, and whether a total may be too low. */
+const shapeOf = (line) =>
+  steady(
+    line
+      .replace(/^At least /, "")
+      .replace(/\d[\d,.]*/g, "0")
+      .replace(/[█-▏]+/g, "█"),
+  );
 
 for (const [page, { home, blocks }] of Object.entries(SHOWN)) {
   test(`${page} shows what carrycost prints`, (t) => {

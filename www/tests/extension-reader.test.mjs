@@ -1,43 +1,15 @@
 // The extension's reader, on the real wasm and a real disk, with no editor around it.
 
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync } from "node:fs";
+import { once } from "node:events";
+import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSync, watch } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { pathToFileURL } from "node:url";
-import { build } from "esbuild";
-import { places, root } from "./support/package.mjs";
+import { Alerts, changeOverrides, History, NodeHost, Reader, signalOf } from "./support/extension.mjs";
+import { places } from "./support/package.mjs";
 import { sandbox } from "./support/sandbox.mjs";
 import { forked, MODEL, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
-
-const loadedPackage = {
-  name: "loaded package",
-  setup: (builder) =>
-    builder.onResolve({ filter: /pkg\/carrycost\.js$/ }, () => ({
-      path: pathToFileURL(join(root, "pkg/carrycost.js")).href,
-      external: true,
-    })),
-};
-const contents = [
-  "../../src/signal",
-  "host",
-  "editor/alerts",
-  "reader/history",
-  "reader/reader",
-  "reader/overrides",
-].map((name) => `export * from "./${name}.ts";`);
-const { outputFiles } = await build({
-  stdin: { contents: contents.join(""), resolveDir: join(root, "www/vscode/src") },
-  bundle: true,
-  format: "esm",
-  platform: "node",
-  plugins: [loadedPackage],
-  write: false,
-});
-const { Alerts, changeOverrides, History, NodeHost, Reader, signalOf } = await import(
-  `data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`
-);
 
 const CLAIMS = "home/.local/share/carrycost/overrides/.claims";
 const minutesAgo = (count) => Date.now() - count * 60_000;
@@ -302,8 +274,10 @@ test("each waits for a claim until it is withdrawn or stale", async (t) => {
   const isIncluded = () =>
     JSON.parse(box.run("buckets", file, "--json")).files.every(({ included }) => included);
   const claim = box.write(`${CLAIMS}/other`, "");
+  const claims = watch(join(box.root, CLAIMS), { persistent: false });
   const excluding = box.start("exclude", "src/tax.rs");
-  while (!existsSync(join(box.root, CLAIMS, "../.lock"))) await setTimeout(10);
+  await once(claims, "change");
+  claims.close();
   await setTimeout(200);
   assert.equal(isIncluded(), true);
   rmSync(claim);

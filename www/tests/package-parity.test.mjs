@@ -39,8 +39,12 @@ function compare(home, file) {
     assert.deepEqual(report[part], session[part]());
   }
   const simulated = backtest([report.history]);
-  simulated.sessions[0].file = file;
-  assert.deepEqual(simulated, JSON.parse(binary(home, ["backtest", file, "--json"])));
+  // The binary lists only the sessions with a call of their own, and a child is no session.
+  simulated.sessions = report.history.calls.every((call) => call.isInherited)
+    ? []
+    : [{ ...simulated.sessions[0], file }];
+  const expected = report.status.thread === "main" ? simulated : backtest([]);
+  assert.deepEqual(JSON.parse(binary(home, ["backtest", file, "--json"])), expected);
   assert.equal(advisedContexts(report.history).length, report.history.calls.length);
   session.free();
   return report.status;

@@ -44,7 +44,8 @@ test("a catalogue's sessions are read, and a file that is none is named", () => 
   };
   const usage = new Usage();
   assert.match(usage.addAll(new Catalogue(host, [folder])).join(), /noise\.jsonl is not a transcript/);
-  assert.deepEqual(usage.report({}, NOW), usageOf(FILES).report({}, NOW));
+  const whole = usageOf(FILES).report({}, NOW);
+  assert.deepEqual(usage.report({}, NOW), { ...whole, missing: { ...whole.missing, unreadableFiles: 1 } });
 });
 
 test("a bad query is refused in words", () => {

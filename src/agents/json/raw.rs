@@ -76,7 +76,7 @@ impl<'a> Raw<'a> {
 
     /// A number that is finite and not negative.
     pub fn amount(self) -> Option<f64> {
-        serde_json::from_str(self.0).ok().filter(|amount: &f64| *amount >= 0.0)
+        serde_json::from_slice(self.0.as_bytes()).ok().filter(|amount: &f64| *amount >= 0.0)
     }
 
     /// A token count. Null and absent are 0; anything else that is no count spoils the row.
@@ -85,7 +85,7 @@ impl<'a> Raw<'a> {
             return Ok(0);
         }
         let plain = self.0.parse::<u32>().ok().map(f64::from);
-        let count = plain.or_else(|| serde_json::from_str(self.0.trim_matches('"')).ok());
+        let count = plain.or_else(|| serde_json::from_slice(self.0.trim_matches('"').as_bytes()).ok());
         count.filter(|count| (0.0..=MAX_COUNT).contains(count)).map(|count| count as u64).ok_or(BadRow)
     }
 
@@ -100,7 +100,10 @@ impl<'a> Raw<'a> {
 }
 
 fn decoded(spelling: &str) -> Option<Cow<'static, str>> {
-    serde_json::Deserializer::from_str(spelling).deserialize_bytes(LossyText).ok().map(Cow::Owned)
+    serde_json::Deserializer::from_slice(spelling.as_bytes())
+        .deserialize_bytes(LossyText)
+        .ok()
+        .map(Cow::Owned)
 }
 
 /// Asked for bytes, serde_json lets half an emoji through, which agents do write.

@@ -303,7 +303,7 @@ fn scalar(value: &str) -> String {
     let quoted =
         |quote: char| Some(&value[..=value.rfind(quote).filter(|&end| end > 0 && value.starts_with(quote))?]);
     if let Some(text) = quoted('"') {
-        serde_json::from_str(text).unwrap_or_else(|_| text[1..text.len() - 1].to_owned())
+        serde_json::from_slice(text.as_bytes()).unwrap_or_else(|_| text[1..text.len() - 1].to_owned())
     } else if let Some(text) = quoted('\'') {
         text[1..text.len() - 1].replace("''", "'")
     } else {

@@ -86,7 +86,9 @@ pub fn rating(text: &str) -> Option<f64> {
     let digits = text.strip_prefix('+').unwrap_or(text).trim_start_matches('0');
     let digits = digits.strip_suffix('.').filter(|whole| !whole.contains('.')).unwrap_or(digits);
     let zero = if digits.starts_with('.') { "0" } else { "" };
-    serde_json::from_str(&[zero, digits].concat()).ok().filter(|rating| (1e-6..=1e9).contains(rating))
+    serde_json::from_slice([zero, digits].concat().as_bytes())
+        .ok()
+        .filter(|rating| (1e-6..=1e9).contains(rating))
 }
 
 /// Eleven digits keep every sum of times exact.

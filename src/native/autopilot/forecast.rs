@@ -24,6 +24,8 @@ pub fn learn(sessions: &[(Option<Agent>, Vec<Restart>)]) -> Learned {
     learned
 }
 
+// There is one for each agent, so its size does not matter.
+#[allow(clippy::large_enum_variant)]
 pub enum Plan {
     Steer(Steering, Forecast),
     /// No fixed size would have saved enough on this many sessions.

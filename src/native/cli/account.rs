@@ -2,7 +2,7 @@
 
 use super::output::{self, bar, local_time};
 use crate::account::{Account, Part};
-use crate::base::text::{counted, dollars, fitted, printable, share, tokens, width};
+use crate::base::text::{self, counted, dollars, fitted, printable, share, tokens, width};
 use crate::record::short_id;
 
 const MOST_BAR_COLUMNS: usize = 24;
@@ -124,7 +124,7 @@ impl Drawing {
         self.names_sessions
             .then(|| short_id(session).to_owned())
             .into_iter()
-            .chain([call.to_string()])
+            .chain([text::count(call.into())])
             .collect()
     }
 

@@ -29,14 +29,14 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let (conversations, scope) = arguments.selection.conversations(settings)?;
-    if conversations.is_empty() {
+    let catalogue = discover::catalogue_of(&arguments.selection.paths)?;
+    if conversations.is_empty() && catalogue.entries().iter().all(|entry| entry.outline.agent.is_none()) {
         return Err(Error::Refused(format!(
             "found no transcript to replay {scope}. Name a file or a folder, such as one from `carrycost demo --save demo.jsonl`"
         )));
     }
     let options = Options { allowance: arguments.allowance.into(), ..Options::under(settings) };
-    let (mut backtest, catalogue) =
-        (replay::backtest(&conversations, options), discover::catalogue_of(&arguments.selection.paths)?);
+    let mut backtest = replay::backtest(&conversations, options);
     let entries = catalogue.newest_first().into_iter().rev();
     let files = HashMap::<_, _>::from_iter(
         entries.map(|entry| (entry.id().unwrap_or_default(), entry.source.name())),

@@ -46,7 +46,7 @@ fn describe(history: &History, all: bool, drawing: Drawing) -> String {
         let premium = call.bp.filter(|_| call.lamp != Lamp::White).map(|bp| format!("+{}%", percent(bp)));
         (all || count <= 40 || lamp_changed || !events.is_empty() || index + 1 == count).then(|| {
             [
-                (index + 1).to_string(),
+                text::count(index as u64 + 1),
                 local_time(call.at),
                 tokens(call.context as f64),
                 call.lamp.name().to_owned(),

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use serde_json::json;
 
 use super::{ledger_run, output};
-use crate::base::text::{counted, printable};
+use crate::base::text::{count, counted, printable};
 use crate::ledger::steps::{self, Check, Review, Trend, TrendRun};
 use crate::native::project::workspace;
 use crate::native::steps::{Ledgers, reports};
@@ -135,7 +135,7 @@ fn describe_figures(check: &Check) -> String {
     format!(
         "{}, {} unknown: {} fresh, {} cached, {} reused [~estimate]",
         counted(check.rows as u64, "row"),
-        check.unknown_rows,
+        count(check.unknown_rows as u64),
         estimated(check.fresh, ""),
         estimated(check.cached, ""),
         estimated(check.share, "%"),
@@ -153,7 +153,7 @@ fn describe_trend(trend: &Trend) -> String {
             estimated(run.fresh, ""),
             estimated(run.cached, ""),
             estimated(run.share, "%"),
-            run.unknown_rows.to_string(),
+            count(run.unknown_rows as u64),
         ]
     };
     let headings = ["Started", "Report", ">Fresh", ">Cached", ">Reused", ">Unknown rows"];

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::{output, work_cards, work_write};
-use crate::base::text::counted;
+use crate::base::text::{count, counted};
 use crate::ledger::work::PRIMARY_LANE;
 use crate::native::work::{self, Home, lanes};
 use crate::{Result, present};
@@ -160,7 +160,7 @@ fn list_lanes(home: &Home) -> Result<()> {
             _ => "missing",
         };
         let cards = board.as_ref().map_or("unknown".to_owned(), |board| {
-            board.cards.iter().filter(|card| lanes::is_within(&card.lane, &lane.name)).count().to_string()
+            count(board.cards.iter().filter(|card| lanes::is_within(&card.lane, &lane.name)).count() as u64)
         });
         [lane.name, state.to_owned(), cards, lane.home.display().to_string()]
     });

@@ -4,7 +4,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::{Caller, Tool, answer, arguments};
+use crate::native::fs::machine::Machine;
 use crate::native::handoff::{self, Author, Question};
+use crate::present::SessionWords;
 use crate::report::FileBucket;
 use crate::{Error, Result};
 
@@ -69,12 +71,14 @@ fn bucket_summary(caller: &Caller, _: Value) -> Result<String> {
     let residual =
         buckets.residual.iter().take(10).map(|bucket| json!({"name": bucket.name, "tokens": bucket.tokens}));
     let rounded = |figure: Option<f64>| figure.map(|figure| (figure * 100.0).round() / 100.0);
+    let words = SessionWords::on(&Machine, &status, None);
+    let signal = words.standing.as_ref().unwrap_or(&status.advice.signal);
     answer(&json!({
         "reading": {
             "session_id": status.session_id,
-            "advice": format!("{}. {}", status.advice.headline, status.advice.signal.reason),
+            "advice": format!("{}. {}", signal.headline, signal.reason),
             "lamp": status.lamp,
-            "signal": status.advice.signal.lamp,
+            "signal": signal.lamp,
             "L": status.context,
             "B_default": status.default_baseline,
             "floor": status.floor,
@@ -82,7 +86,7 @@ fn bucket_summary(caller: &Caller, _: Value) -> Result<String> {
             "u": rounded(status.u),
             "bp": rounded(status.bp),
             "cost_at_list_price": rounded(status.cost),
-            "cost_gaps": crate::present::gaps::in_words(session.gaps()),
+            "cost_gaps": words.gaps,
             "stepping_away": status.advice.away.map(|away| away.while_warm),
             "receipt": status.receipt.map(|receipt| receipt.summary),
         },

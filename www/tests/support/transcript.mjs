@@ -6,15 +6,20 @@ export const MODEL = "claude-opus-4-6";
 export class Transcript {
   #rows = [];
   #count = 0;
+  #previous = { context: 0, at: 0 };
+  #parentUuid = null;
+  /** Whether calls read the previous context from a cache of five minutes, and write the rest to it. */
+  isCached = false;
 
   constructor({
     cwd = "/srv/shop",
     id = "s1",
     model = MODEL,
     agent = null,
+    branch = undefined,
     start = Date.UTC(2026, 11, 1),
   } = {}) {
-    Object.assign(this, { cwd, id, model, agent, start });
+    Object.assign(this, { cwd, id, model, agent, branch, start });
     this.prompt("Fix the failing test.");
   }
 
@@ -24,10 +29,13 @@ export class Transcript {
 
   /** One call whose whole prompt is `context` tokens. */
   call(context, block = { type: "text", text: "Done." }) {
+    const at = this.start + this.#count * 5_000;
+    const read = this.isCached && at - this.#previous.at < 300_000 ? this.#previous.context : 0;
+    this.#previous = { context, at };
     const usage = {
-      input_tokens: context,
-      cache_read_input_tokens: 0,
-      cache_creation_input_tokens: 0,
+      input_tokens: this.isCached ? 0 : context,
+      cache_read_input_tokens: read,
+      cache_creation_input_tokens: this.isCached ? context - read : 0,
       output_tokens: 0,
     };
     const id = `msg-${this.agent ?? this.id}-${this.#count}`;
@@ -47,24 +55,31 @@ export class Transcript {
     return this.#row("user", { content: [{ type: "tool_result", tool_use_id: id, content }] });
   }
 
+  /** Starts over as the sequel of `rows`, as a fork's own work is. */
+  after(rows) {
+    [this.#rows, this.#parentUuid] = [[], JSON.parse(rows.trimEnd().split("\n").at(-1)).uuid];
+    return this.prompt("Try it another way.");
+  }
+
   /** The rows added since the last time. */
   take() {
     return this.#rows.splice(0).join("");
   }
 
   #row(type, message) {
-    const uuid = (n) => `${this.agent ?? this.id}-${n}`;
     const n = this.#count++;
     const row = {
-      parentUuid: n === 0 ? null : uuid(n - 1),
+      parentUuid: this.#parentUuid,
       isSidechain: this.agent !== null,
       type,
-      uuid: uuid(n),
+      uuid: `${this.agent ?? this.id}-${n}`,
       timestamp: new Date(this.start + n * 5_000).toISOString(),
       cwd: this.cwd,
+      gitBranch: this.branch,
       sessionId: this.id,
       message: { role: type, ...message },
     };
+    this.#parentUuid = row.uuid;
     this.#rows.push(`${JSON.stringify(row)}\n`);
     return this;
   }

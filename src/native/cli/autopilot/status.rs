@@ -122,7 +122,7 @@ fn receipt_row(entry: &Entry) -> [String; 9] {
         tokens(restart.before as f64),
         tokens(restart.after as f64),
         tokens(restart.reread_tokens as f64),
-        text::count(receipt.calls as u64),
+        text::count(receipt.calls),
         dollars_or_unknown(receipt.cost),
         dollars_or_unknown(receipt.saved),
         dollars_or_unknown(entry.net),

@@ -1,7 +1,7 @@
 //! `carrycost usage forget`.
 
 use super::selection::caught_up;
-use crate::base::text::{counted, printable};
+use crate::base::text::{count, counted, printable};
 use crate::native::cli::output;
 use crate::native::now;
 use crate::native::store::{HistoryStore, Unwanted, UsageQuestion};
@@ -81,7 +81,7 @@ fn describe(projects: &UsageReport, sessions: usize, days: &UsageReport) -> Stri
     };
     let rows = projects.rows.iter().map(|row| {
         let cost = cost::in_cell(row.sum.priced_cost, row.sum.cost.is_none());
-        [row.value(Key::Project).unwrap_or("(no project)").to_owned(), row.sum.calls.to_string(), cost]
+        [row.value(Key::Project).unwrap_or("(no project)").to_owned(), count(row.sum.calls), cost]
     });
     format!(
         "This removes {} of {} from the history{when}:\n\n{}",

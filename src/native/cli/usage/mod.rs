@@ -6,8 +6,8 @@ mod forget;
 mod selection;
 mod table;
 
-pub(super) use selection::{Filter, Selection, caught_up};
-pub(super) use table::{nothing, scope};
+pub(super) use selection::{Filter, Selection, caught_up, scope};
+pub(super) use table::nothing;
 
 use super::{output, scan};
 use crate::host::Source;

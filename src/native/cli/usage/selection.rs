@@ -2,11 +2,14 @@
 
 use std::path::PathBuf;
 
+use super::USUAL_DAYS;
 use crate::agents::Agent;
+use crate::base::text::printable;
 use crate::native::cli::scan;
 use crate::native::cli::sessions::agent_named;
 use crate::native::fs::files;
 use crate::native::store::{HistoryStore, UsageQuestion};
+use crate::query::Period;
 use crate::replay::Conversation;
 use crate::{Result, Settings};
 
@@ -60,7 +63,7 @@ impl Selection {
     pub fn report_question(&self) -> Result<UsageQuestion> {
         let mut question = self.question()?;
         if self.is_usual() {
-            question.keep_last(super::USUAL_DAYS);
+            question.keep_last(USUAL_DAYS);
         }
         Ok(question)
     }
@@ -70,10 +73,10 @@ impl Selection {
         let (store, usual) = (caught_up(&self.paths)?, self.report_question()?);
         let conversations = store.conversations(&usual, settings)?;
         if !conversations.is_empty() || !self.is_usual() {
-            return Ok((conversations, super::scope(&usual, self.is_usual())));
+            return Ok((conversations, scope(&usual, self.is_usual())));
         }
         let all = self.question()?;
-        Ok((store.conversations(&all, settings)?, super::scope(&all, false)))
+        Ok((store.conversations(&all, settings)?, scope(&all, false)))
     }
 
     /// With no dates, it asks for all.
@@ -97,4 +100,31 @@ pub fn caught_up(paths: &[PathBuf]) -> Result<HistoryStore> {
     let (store, skipped) = HistoryStore::caught_up(paths)?;
     skipped.iter().for_each(scan::warn_skipped);
     Ok(store)
+}
+
+/// Which calls a question is about, in words.
+pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
+    let days = match question.period {
+        Period { since: Some(since), .. } if is_usual => {
+            format!("in the last {USUAL_DAYS} days, since {since}")
+        }
+        Period { since: Some(since), until: Some(until), .. } if since == until => format!("on {since}"),
+        Period { since: Some(since), until: Some(until), .. } => format!("from {since} to {until}"),
+        Period { since: Some(since), .. } => format!("since {since}"),
+        Period { until: Some(until), .. } => format!("up to {until}"),
+        _ => "over all time".to_owned(),
+    };
+    let agent = question.agent.map(|agent| format!("of {} ", agent.name())).unwrap_or_default();
+    let project = question.project.as_deref().map(|project| match project {
+        "." => "in this project ".to_owned(),
+        _ => format!("in \"{}\" ", printable(project)),
+    });
+    let offset = || {
+        crate::native::fs::clock::timestamp()
+            .to_zoned_datetime(question.zone.clone())
+            .strftime("UTC%:z")
+            .to_string()
+    };
+    let zone = question.zone.iana_name().map_or_else(offset, str::to_owned);
+    format!("{agent}{}{days} ({zone})", project.unwrap_or_default())
 }

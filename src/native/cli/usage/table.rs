@@ -2,16 +2,15 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::USUAL_DAYS;
-use super::selection::Selection;
+use super::selection::{Selection, scope};
 use crate::Result;
-use crate::base::text::{counted, dollars, fitted, printable, share, tokens, width};
+use crate::base::text::{self, counted, dollars, fitted, printable, share, tokens, width};
 use crate::native::cli::output;
 use crate::native::follow::discover;
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::{cost, missing};
 use crate::pricing::basis_in_words;
-use crate::query::{Day, Key, Missing, Period, UsageReport, UsageRow, UsageSum};
+use crate::query::{Day, Key, Missing, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
 
 const BAR_COLUMNS: usize = 10;
@@ -110,33 +109,6 @@ fn why_nothing(
     Ok(format!("No calls {}.\n{next}", scope(question, is_usual)))
 }
 
-/// Which calls a question is about, in words.
-pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
-    let days = match question.period {
-        Period { since: Some(since), .. } if is_usual => {
-            format!("in the last {USUAL_DAYS} days, since {since}")
-        }
-        Period { since: Some(since), until: Some(until), .. } if since == until => format!("on {since}"),
-        Period { since: Some(since), until: Some(until), .. } => format!("from {since} to {until}"),
-        Period { since: Some(since), .. } => format!("since {since}"),
-        Period { until: Some(until), .. } => format!("up to {until}"),
-        _ => "over all time".to_owned(),
-    };
-    let agent = question.agent.map(|agent| format!("of {} ", agent.name())).unwrap_or_default();
-    let project = question.project.as_deref().map(|project| match project {
-        "." => "in this project ".to_owned(),
-        _ => format!("in \"{}\" ", printable(project)),
-    });
-    let offset = || {
-        crate::native::fs::clock::timestamp()
-            .to_zoned_datetime(question.zone.clone())
-            .strftime("UTC%:z")
-            .to_string()
-    };
-    let zone = question.zone.iana_name().map_or_else(offset, str::to_owned);
-    format!("{agent}{}{days} ({zone})", project.unwrap_or_default())
-}
-
 fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     let UsageSum { priced_cost, unpriced_calls, .. } = report.total;
     let price = basis_in_words(report.has_own_prices, report.price_multiplier);
@@ -162,7 +134,7 @@ fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
         names.extend((models.len() > names.len()).then(|| format!("{} more", models.len() - names.len())));
         notes.push(format!(
             "A cost with +? leaves out unpriced calls: {} in all.\nNo price is known for {}; add one under `models` in the settings.",
-            unpriced_calls,
+            text::count(unpriced_calls),
             names.join(", ")
         ));
     }
@@ -261,7 +233,7 @@ impl Figure {
             _ => format!("{:.1}B", count as f64 / 1e9),
         };
         let cell = |sum: &UsageSum| match self {
-            Self::Calls => sum.calls.to_string(),
+            Self::Calls => text::count(sum.calls),
             Self::Input => count(sum.tokens.input),
             Self::CacheWrite => count(sum.tokens.cache_write()),
             Self::CacheRead => count(sum.tokens.cache_read),

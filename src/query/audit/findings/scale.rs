@@ -58,11 +58,18 @@ impl<'a> Scale<'a> {
     /// less than one alone. Returns what each session would then have cost.
     pub fn choose(&self, best_first: &mut [Weighed]) -> Vec<f64> {
         let (mut chosen, mut costs) = (Vec::new(), self.costs.clone());
+        let mut settings = Vec::new();
         for Weighed { finding, rework } in best_first {
             chosen.push(&*rework);
             let with_it = self.costs_with(&chosen);
             finding.is_in_total = chosen.len() == 1 || total(&with_it) <= total(&costs) - LEAST_GAIN;
-            finding.can_apply &= finding.is_in_total;
+            // A habit may never be taken up, so only other settings can make a setting needless.
+            let adds_to_settings = || {
+                let with_it = [&settings[..], &[&*rework]].concat();
+                total(&self.costs_with(&with_it)) <= total(&self.costs_with(&settings)) - LEAST_GAIN
+            };
+            finding.can_apply = finding.can_apply && (finding.is_in_total || adds_to_settings());
+            settings.extend(finding.can_apply.then_some(&*rework));
             if finding.is_in_total {
                 costs = with_it;
             } else {
