@@ -48,8 +48,8 @@ pub(crate) struct PluginControl {
     pub can_ping: bool,
     /// The plugin's file that names this program, within the agent's folder.
     pub setup_file: &'static str,
-    /// The first version of the client that runs it, where a transcript's rows tell their `version`.
-    pub least_version: Option<&'static str>,
+    /// The client's program, and the first version of it that runs the plugin. A transcript's rows tell their `version`.
+    pub least_version: Option<(&'static str, &'static str)>,
     pub disabled_by: &'static [Veto],
     /// The plugin restarts a conversation through the client's automatic compaction.
     pub compaction_disabled_by: &'static [Veto],

@@ -130,7 +130,7 @@ impl Intake {
                 }
             }
             Event::Piece(piece) => {
-                if let Some(notes) = self.notes.as_deref_mut() {
+                if let Some(notes) = &mut self.notes {
                     notes.piece(piece);
                 }
                 if let Some(conversation) = transient.conversation() {
@@ -235,13 +235,12 @@ impl Intake {
     }
 
     fn name_skill(&mut self, folder: &str, name: &str) {
-        if self.notes.as_deref_mut().is_some() {
+        if self.notes.is_some() {
             self.skill_names.add(folder, name);
         }
     }
 
     fn used(&mut self, kind: ItemKind, name: &str) {
-        self.notes.as_deref_mut();
         let Some(notes) = &mut self.notes else { return };
         notes.used(kind, name);
         for listed in self.skill_names.in_folder(name).filter(|_| kind == ItemKind::Skill) {
@@ -277,7 +276,9 @@ impl Intake {
             None if has_room => self.quota.push(reading),
             _ => {}
         }
-        transient.recorder.iter_mut().for_each(|recorder| recorder.records.quota.push(reading));
+        if let Some(recorder) = &mut transient.recorder {
+            recorder.records.quota.push(reading);
+        }
     }
 
     /// Takes up a handoff that `text` brings into the context.
@@ -323,8 +324,12 @@ impl Intake {
         }
         let directory = self.info.directory.as_deref().unwrap_or_default();
         if let Some(tick) = context.apply(event, directory, extent, &mut self.memory) {
-            transient.journal.iter_mut().for_each(|journal| journal.agenda.conversation.rewind(tick));
-            self.notes.iter_mut().for_each(|notes| notes.rewind());
+            if let Some(journal) = &mut transient.journal {
+                journal.agenda.conversation.rewind(tick);
+            }
+            if let Some(notes) = &mut self.notes {
+                notes.rewind();
+            }
         }
     }
 
@@ -355,7 +360,9 @@ impl Intake {
             Some(_)
                 if row.kind == ThreadKind::Compaction && replaced.is_some() && self.context.withdraw(id) =>
             {
-                transient.journal.iter_mut().for_each(|journal| journal.withdraw(id));
+                if let Some(journal) = &mut transient.journal {
+                    journal.withdraw(id);
+                }
             }
             _ => {}
         }

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, assert_has};
+use crate::sandbox::{STAND_INS, Sandbox, assert_has};
 use crate::support::Script;
 
 pub const ON: &[&str] = &["autopilot", "on", "--yes"];
@@ -78,6 +78,23 @@ pub fn write_claude_history(sandbox: &Sandbox, version: &str) {
         row["version"] = json!(version);
     }
     sandbox.write(sandbox.home.join(".claude/projects/shop/s1.jsonl"), script.text());
+    let client = sandbox.write(
+        sandbox.home.join(STAND_INS).join("claude"),
+        format!("#!/bin/sh\necho '{version} (Claude Code)'\n"),
+    );
+    fs::set_permissions(client, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+}
+
+#[test]
+fn an_old_session_is_no_sign_of_an_old_client() {
+    for updated in [Some("#!/bin/sh\necho '2.1.358 (Claude Code)'\n"), None] {
+        let sandbox = Sandbox::new();
+        write_claude_history(&sandbox, "2.1.200");
+        let client = sandbox.home.join(STAND_INS).join("claude");
+        updated.map_or_else(|| fs::remove_file(&client), |script| fs::write(&client, script)).unwrap();
+        sandbox.ok(ON);
+        assert!(sandbox.home.join(MOD).exists(), "{updated:?}");
+    }
 }
 
 /// Every file and folder of the agents, with each file's bytes.
@@ -160,8 +177,8 @@ fn files_of_the_users_stay() {
 #[test]
 fn claude_code_without_mods_gets_a_fixed_size() {
     for (version, own, cause) in [
-        ("2.1.99", "{\n  \"model\": \"opus\"\n}\n", "ran on version 2.1.99"),
-        ("2.1.286", "\u{feff}{\r\n\t\"autoCompactWindow\": \"auto\"\r\n}\r\n", "ran on version 2.1.286"),
+        ("2.1.99", "{\n  \"model\": \"opus\"\n}\n", "it is version 2.1.99"),
+        ("2.1.286", "\u{feff}{\r\n\t\"autoCompactWindow\": \"auto\"\r\n}\r\n", "it is version 2.1.286"),
         ("2.2.0", r#"{"disableAllHooks": true, "autoCompactWindow": 350000}"#, "disableAllHooks in"),
     ] {
         let sandbox = Sandbox::new();

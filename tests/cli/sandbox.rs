@@ -54,6 +54,8 @@ impl Sandbox {
         let mut command = Command::new(env!("CARGO_BIN_EXE_carrycost"));
         command.args(args).current_dir(&self.project).env_clear().envs(crate::support::clock_variables());
         command.env("HOME", &self.home).env("TZ", "UTC").env("NO_COLOR", "1");
+        let stand_ins = self.home.join(STAND_INS);
+        command.envs(stand_ins.is_dir().then_some(("PATH", stand_ins)));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         Run { command, stdin: Vec::new() }
     }
@@ -186,3 +188,6 @@ impl Run {
 pub fn assert_has(text: &str, part: &str) {
     assert!(text.contains(part), "no {part:?} in {text:?}");
 }
+
+/// The folder in a sandbox's home that is its PATH, if a test has put a program there.
+pub const STAND_INS: &str = "stand-ins";

@@ -1,6 +1,8 @@
 //! How the autopilot should steer each agent of this machine, by the user's own history.
 
 use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
 
 use super::fixed_size::Place;
 use crate::agents::Agent;
@@ -8,12 +10,14 @@ use crate::agents::control::PluginControl;
 use crate::native::follow::discover;
 use crate::native::fs::files;
 use crate::native::fs::machine::Machine;
+use crate::native::process::shell::Job;
 use crate::replay::{self, Conversation, Forecast, Means, Options, Steering};
 use crate::state::agent_settings::AgentSettings;
 use crate::{Result, Settings};
 
 /// Nearly every row names the client's version, but one row can be long.
 const TAIL_BYTES: u64 = 1 << 20;
+const VERSION_PATIENCE: Duration = Duration::from_secs(5);
 
 pub enum Plan {
     Steer(Forecast),
@@ -51,14 +55,26 @@ impl Limit {
     }
 }
 
+/// The client may have been updated since its last session, and a plugin that cannot run does no harm. So it only
+/// counts as too old if it says so itself, which it is asked only where its newest session gives cause.
 fn too_old(agent: Agent, plugin: &PluginControl) -> Option<String> {
-    let (least, catalogue) = (plugin.least_version?, discover::catalogue().ok()?);
+    let ((program, least), catalogue) = (plugin.least_version?, discover::catalogue().ok()?);
     let newest = catalogue.newest_first().into_iter().find(|entry| entry.outline.agent == Some(agent))?;
-    let version = client_version(&newest.source.path)?;
     let numbers =
         |version: &str| version.split('.').map(|part| part.parse().ok()).collect::<Option<Vec<u64>>>();
-    (numbers(&version)? < numbers(least)?)
-        .then(|| format!("its newest session ran on version {version}, and plugins need {least}"))
+    let is_old = |version: &String| numbers(version).is_some_and(|own| Some(own) < numbers(least));
+    client_version(&newest.source.path).filter(is_old)?;
+    let version = installed_version(program).filter(is_old)?;
+    Some(format!("it is version {version}, and plugins need {least}"))
+}
+
+fn installed_version(program: &str) -> Option<String> {
+    let name = format!("{program}{}", std::env::consts::EXE_SUFFIX);
+    let folders = Vec::from_iter(std::env::split_paths(&std::env::var_os("PATH")?));
+    let path =
+        folders.iter().map(|folder| folder.join(&name)).find(|path| path.is_absolute() && path.is_file())?;
+    let line = Job::start(Command::new(path).arg("--version"), VERSION_PATIENCE).ok()?.lines().next()?;
+    line.split_whitespace().next().map(str::to_owned)
 }
 
 fn client_version(transcript: &Path) -> Option<String> {
