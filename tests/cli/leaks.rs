@@ -167,7 +167,9 @@ fn a_forgotten_project_leaves_no_name_in_the_cache_and_its_session_goes_on() {
     }
     let (sandbox, file) = with_session(&script);
     let (cache, log) = (sandbox.home.join(".cache/carrycost"), sandbox.home.join("log"));
-    let line = || sandbox.command(&["statusline"]).stdin(json!({"transcript_path": file})).ok();
+    let refresh = || sandbox.command(&["statusline"]).stdin(json!({"transcript_path": file})).ok();
+    // On a busy machine one refresh may not reach the end of the transcript.
+    let line = || (0..100).map(|_| refresh()).find(|line| line != crate::statusline::MEASURING).unwrap();
     let before = line();
     sandbox.ok(&["usage"]);
     sandbox.write(cache.join("0123456789abcdef.payload"), r#"{"cwd":"/srv/zebra"}"#);

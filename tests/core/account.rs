@@ -260,8 +260,8 @@ fn what_codex_fetches_of_a_running_command_is_that_commands_output() {
 fn a_period_counts_only_its_own_rent_on_what_came_earlier() {
     let mut script = started();
     run(&mut script, "make").calls(2, 0).clock += 24 * HOUR;
-    let mut query = Query::default();
-    query.period = Period::new(Some(Day::at(START + 24 * HOUR, &Utc)), None);
+    let query =
+        Query { period: Period::new(Some(Day::at(START + 24 * HOUR, &Utc)), None), ..Query::default() };
     let account = audited(records_of(script.calls(3, 0).text()), &query, &Settings::default()).account;
     assert_cost(&account, &["carried", "command", "make"], 3.0 * 10_000.0 * READ);
     assert_cost(&account, &["written"], 0.0);
@@ -383,8 +383,7 @@ proptest! {
     #[test]
     fn the_parts_add_up_to_the_usage_at_every_level(text in any_session(), days in [prop::option::of(0..3_i64), prop::option::of(1..3_i64)]) {
         let [since, until] = days.map(|days| days.map(|days| Day::at(START + days * 24 * HOUR, &Utc)));
-        let mut query = Query::default();
-        query.period = Period::new(since, until);
+        let query = Query { period: Period::new(since, until), ..Query::default() };
         let (settings, records) = (Settings::from_toml("usage.priceMultiplier = 0.8", "s.toml").unwrap(), records_of(&text));
         let mut summing = Summing::new(&query, &settings, &Utc);
         records.iter().for_each(|call| summing.add(call));

@@ -35,8 +35,7 @@ fn early_readings_show_no_premium_and_an_alert_takes_a_second_line() {
 fn every_look_fits_and_lets_no_control_character_through() {
     let mut status = read(case_text("steady-red")).status();
     status.model = Some("模型\x1b[2J\n\u{9b}\x07".to_owned());
-    let mut live = LiveFacts::default();
-    live.notice = Some("設定\r\n\x1b]0;title\x07".to_owned());
+    let live = LiveFacts { notice: Some("設定\r\n\x1b]0;title\x07".to_owned()), ..LiveFacts::default() };
     for style in [Style::Line, Style::Plain, Style::Lamp] {
         for (columns, ascii) in (1..140).flat_map(|columns| [(columns, false), (columns, true)]) {
             let drawn =

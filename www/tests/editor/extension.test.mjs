@@ -113,6 +113,17 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await agree();
   });
 
+  await t.test("the autopilot and a saved handoff are noticed, with no new call", async () => {
+    box.run("autopilot", "on", "--yes");
+    await editor.bar(/^Autopilot on/);
+    box.run("autopilot", "off", "--yes");
+    await agree();
+    box.run("handoff", "draft", file);
+    await editor.bar(/^Saved/);
+    box.shell("rm ~/.cache/carrycost/*.stage");
+    await agree();
+  });
+
   await t.test("a click on a bucket opens its file", async () => {
     box.write("shop/src/cart.rs", "let total = price + tax;\n");
     await panel.getByRole("button", { name: "cart.rs" }).click();
