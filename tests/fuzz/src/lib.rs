@@ -2,10 +2,10 @@
 
 pub mod story;
 
-use carrycost::replay::{self, Options, RecordedHistory};
-use carrycost::{Agent, Parsed, Session, Settings};
 use carrycost::present::statusline::{self, LiveFacts, Look};
-use carrycost::settings::{Style};
+use carrycost::replay::{self, Options, RecordedHistory};
+use carrycost::settings::Style;
+use carrycost::{Agent, Parsed, Session, Settings};
 
 pub fn empty() -> Session {
     Session::new(Settings::default())
@@ -27,14 +27,14 @@ pub fn draw(session: &Session) {
     for figure in [status.cost, status.rent_per_call, status.u, status.bp, status.growth, status.c_ratio] {
         assert!(figure.is_none_or(|figure| figure.is_finite() && figure >= 0.0), "{status:?}");
     }
-    let mut host = LiveFacts::default();
-    host.now = Some(1_800_000_000_000);
+    let host = LiveFacts { now: Some(1_800_000_000_000), ..LiveFacts::default() };
     for style in [Style::Line, Style::Plain, Style::Lamp] {
         let line =
             statusline::render(Some(status), &host, Look { style, columns: Some(60), ..Look::default() });
         assert!(line.lines().count() <= 2 && line.chars().all(|c| c == '\n' || !c.is_control()), "{line:?}");
     }
-    let history = serde_json::to_value(&report.history).and_then(serde_json::from_value).expect("a history reads back");
+    let history =
+        serde_json::to_value(&report.history).and_then(serde_json::from_value).expect("a history reads back");
     replay::backtest(&RecordedHistory::conversations(vec![history]), Options::under(&Settings::default()));
     session.draft();
     let cost = status.cost;

@@ -1,8 +1,8 @@
 //! Each line of any text as a first prompt, and the whole as settings.
 #![no_main]
 
-use carrycost::{Settings};
-use carrycost::policy::budget::{Budget};
+use carrycost::Settings;
+use carrycost::policy::budget::Budget;
 use carrycost_fuzz::read;
 use serde_json::json;
 

@@ -6,10 +6,8 @@ use std::sync::LazyLock;
 use carrycost_fuzz::{empty, read};
 
 static SOUND: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
-    let (codex, pi) = (
-        include_str!("../../cases/codex-two-usage-rows.jsonl"),
-        include_str!("../../cases/pi-branch.jsonl"),
-    );
+    let (codex, pi) =
+        (include_str!("../../cases/codex-two-usage-rows.jsonl"), include_str!("../../cases/pi-branch.jsonl"));
     [&carrycost::demo::transcript(0), codex, pi].map(|text| read(text.as_bytes()).checkpoint())
 });
 

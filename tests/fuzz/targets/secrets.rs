@@ -2,8 +2,12 @@
 #![no_main]
 
 // The guard is private to the library, so its files are compiled here again.
-#[path = "../../src/secrets/mod.rs"]
+#[path = "../../../src/secrets/mod.rs"]
 mod secrets;
+#[path = "../../../src/base"]
+mod base {
+    pub mod order;
+}
 
 use secrets::{Kind, MASK, find, masked, masked_as};
 
