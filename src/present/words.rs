@@ -42,8 +42,7 @@ impl SessionWords {
     pub fn on(host: &dyn SettingsHost, status: &Status, title: Option<&str>) -> Self {
         let live = LiveFacts::on(host, status);
         Self {
-            standing: (live.autopilot.is_some() || live.handoff.is_some())
-                .then(|| signal::now(Some(status), &live)),
+            standing: signal::standing(status, &live),
             autopilot_fault: health::of_session(host, status).fault(),
             ..Self::with_skills(
                 status,

@@ -6,6 +6,7 @@ use super::agent_settings::AgentSettings;
 use super::autopilot::{AutopilotRecord, Engagement};
 use super::plugin_setup::{self, AutopilotSetup};
 use super::settings_file::{SetValue, SettingsHost};
+use super::steered::SteeredSession;
 use super::stored::text_if_present;
 use crate::Result;
 use crate::agents::control::{Control, PluginControl, SizeSetting};
@@ -13,6 +14,7 @@ use crate::pricing::canonical_id;
 use crate::report::Status;
 
 pub const TURN_ON_AGAIN: &str = "run `carrycost autopilot on` again";
+const NOT_STARTED: &str = "its plugin has not run in this session; it does once the agent is started anew";
 
 #[derive(PartialEq, Eq)]
 pub enum Health {
@@ -42,7 +44,15 @@ pub fn of_session(host: &dyn SettingsHost, status: &Status) -> Health {
         if engagement.levers.is_some() && record.leaves_out(host, status.session_id.as_deref()?) {
             return None;
         }
-        in_project(host, engagement, status.project.as_deref(), status.model.as_deref()).ok()
+        let health = in_project(host, engagement, status.project.as_deref(), status.model.as_deref()).ok()?;
+        let has_asked =
+            || status.session_id.as_deref().and_then(|id| SteeredSession::read(host, id)).is_some();
+        Some(match health {
+            Health::Working if engagement.levers.is_some() && !has_asked() => {
+                Health::Idle(NOT_STARTED.to_owned())
+            }
+            health => health,
+        })
     };
     told().unwrap_or(Health::Off)
 }

@@ -182,9 +182,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Status(target) => {
             let session = target.read(&settings()?, Extent::TOTALS)?;
             let title = discover::Titles::default().of(&session);
-            output::show(&session.status(), target.json, |status| {
-                status::describe(status, title.as_deref(), &super::statusline::live_facts::of(status))
-            })?;
+            status::show(session.status(), title.as_deref(), target.json)?;
         }
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,

@@ -9,6 +9,23 @@ use crate::present::{budget, cost, gaps, quota, relations};
 use crate::report::{Action, PricedOption, Signal, Spend, Status};
 use crate::state::health;
 
+/// The status, with the signal that takes the advice's place while the autopilot steers or a handoff is under way.
+#[derive(serde::Serialize)]
+struct WithStanding {
+    #[serde(flatten)]
+    status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    standing: Option<crate::report::Signal>,
+}
+
+pub fn show(status: Status, title: Option<&str>, as_json: bool) -> crate::Result<()> {
+    let live = crate::native::statusline::live_facts::of(&status);
+    let standing = signal::standing(&status, &live);
+    super::output::show(&WithStanding { status, standing }, as_json, |shown| {
+        describe(&shown.status, title, &live)
+    })
+}
+
 pub fn describe(status: &Status, title: Option<&str>, live: &LiveFacts) -> String {
     let Signal { lamp, headline, reason, .. } = signal::now(Some(status), live);
     let step = signal::step(status, live);

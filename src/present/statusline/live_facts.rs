@@ -62,17 +62,20 @@ impl LiveFacts {
         let steering = || {
             let record: AutopilotRecord = AutopilotRecord::read(host).ok()?;
             let engagement = record.engagement_on(host, status.agent?)?;
-            (health::of_session(host, status) == Health::Working).then_some(())?;
-            let Some(levers) = &engagement.levers else {
-                return Some((engagement.size.map(AutopilotPlan::AtSize), None));
+            let session = status
+                .session_id
+                .as_deref()
+                .and_then(|id| SteeredSession::read(host, id))
+                .unwrap_or_default();
+            let plan = match &engagement.levers {
+                None => engagement.size.map(AutopilotPlan::AtSize),
+                Some(levers) if !levers.restarts => None,
+                Some(_) if session.unloggable_segment == Some(status.segment) => {
+                    Some(AutopilotPlan::Summaries)
+                }
+                Some(_) => Some(AutopilotPlan::LogsAndSummaries),
             };
-            // A client that began before `on`, or runs no plugins, has never asked.
-            let session = SteeredSession::read(host, status.session_id.as_deref()?)?;
-            let plan = match session.unloggable_segment == Some(status.segment) {
-                true => AutopilotPlan::Summaries,
-                false => AutopilotPlan::LogsAndSummaries,
-            };
-            Some((levers.restarts.then_some(plan), session.warm_until))
+            Some((plan.filter(|_| health::of_session(host, status) == Health::Working), session.warm_until))
         };
         let (autopilot, kept_warm_until) = steering().unwrap_or_default();
         Self { autopilot, kept_warm_until, ..self }

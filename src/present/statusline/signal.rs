@@ -29,6 +29,11 @@ pub fn now(status: Option<&Status>, live: &LiveFacts) -> Signal {
     cold(status, live).map_or(&status.advice.signal, |away| &away.signal).clone()
 }
 
+/// The signal, while the autopilot or a handoff under way gives it in place of the advice.
+pub fn standing(status: &Status, live: &LiveFacts) -> Option<Signal> {
+    (live.autopilot.is_some() || live.handoff.is_some()).then(|| now(Some(status), live))
+}
+
 fn of_stage(stage: Stage, status: Option<&Status>, live: &LiveFacts) -> Signal {
     match stage {
         Stage::Writing => Signal::quiet(Lamp::White, "Saving a handoff", "The agent is writing it."),

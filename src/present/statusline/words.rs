@@ -89,13 +89,6 @@ fn has_switched(status: &Status, live: &LiveFacts) -> bool {
         || status.effort.as_ref().zip(live.effort.as_ref()).is_some_and(|(cached, chosen)| cached != chosen)
 }
 
-/// The cold-cache notice, when the cache is cold and a fresh start is cheaper than resuming.
-pub fn cold_cache(status: &Status, live: &LiveFacts) -> Option<String> {
-    let cache = Cache::of(status, live).filter(|cache| cache.seconds_left == 0)?;
-    let away = status.advice.away.as_ref().filter(|away| away.advises_draft)?;
-    Some(format!("Cache cold{}. {}", if cache.is_estimate { " (est.)" } else { "" }, away.once_cold))
-}
-
 /// The advice to restart, in one short sentence.
 pub fn handoff(status: &Status) -> Option<String> {
     let handoff = status.advice.best_restart().filter(|_| status.advice.verdict == Verdict::HandOff)?;

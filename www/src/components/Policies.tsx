@@ -11,6 +11,7 @@ const NAMES: Record<string, string> = {
   advice: "Between turns, when advised",
   hindsight: "Between turns, in hindsight",
   autopilot: "The autopilot",
+  lossless: "The autopilot, lossless",
   limit: "At any call, in hindsight",
 };
 
@@ -33,10 +34,10 @@ function inOrderOfWeight(policies: PolicyResult[]): PolicyResult[] {
 const share = (fraction: number | null): string =>
   fraction === null ? "–" : `${(fraction * 100).toFixed(1)}%`;
 
-function outcome({ saved, saving, restarts }: PolicyResult, restart: string): string {
-  if (restarts === 0) return "changed nothing";
+function outcome({ saved, saving, restarts }: PolicyResult): string {
+  if (restarts === 0 && saved === 0) return "changed nothing";
   const amount = `${dollars(Math.abs(saved))} (${share(Math.abs(saving ?? 0))})`;
-  return `${saved < 0 ? "lost" : "saved"} ${amount}, with ${counted(restarts, restart)}`;
+  return `${saved < 0 ? "lost" : "saved"} ${amount}, with ${counted(restarts, "restart")}`;
 }
 
 function options(palette: Palette): ChartOptions {
@@ -95,12 +96,13 @@ export function Policies({
   return (
     <>
       <p class="outcome" data-testid="backtest">
-        Of {dollars(never.cost)}, the autopilot would have {outcome(autopilot, "compaction")}. Following the
-        advice by hand would have {outcome(advice, "restart")}.
+        Of {dollars(never.cost)}, the autopilot would have {outcome(autopilot)}. Following the
+        advice by hand would have {outcome(advice)}.
       </p>
       <p class="about">
         A simulation of {counted(calls, "main-thread call")}, which holds the work constant and charges each
         restart for finding its feet. A restart loses detail, and the quality of the work is not measured.
+        The autopilot is set up here from this session alone, and in the overview from all of yours.
         {leftOut}
       </p>
       <details>
