@@ -90,6 +90,14 @@ fn a_five_minute_cache() {
     let pings = 2.0 * (21_000.0 + 21_100.0) * 0.5;
     let words = assert_saves(&pausing_in(10), "cache-lifetime", 10.0 * (21_100.0 * 3.75 - pings));
     assert_has(&words, "on top of the autopilot's");
+    let (sandbox, is_on) = (pausing_in(10), |sandbox: &Sandbox| {
+        sandbox.home.join(".claude/skills/carrycost-autopilot").exists()
+    });
+    sandbox.ok(&["audit", "apply", "cache-lifetime", "--yes"]);
+    sandbox.ok(&["audit", "undo", "cache-lifetime", "--yes"]);
+    assert!(is_on(&sandbox));
+    sandbox.ok(&["audit", "undo", "autopilot", "--yes"]);
+    assert!(!is_on(&sandbox));
 }
 
 #[test]
@@ -398,11 +406,11 @@ fn the_population() {
     let sandbox = Sandbox::new();
     let figure = |value: &Value| value.as_f64().unwrap();
     let documented = [
-        ("claude", 30.3, &[("autopilot", 505.0), ("cold-resumes", 176.0), ("cache-lifetime", 67.0)][..]),
+        ("claude", 29.8, &[("autopilot", 492.0), ("cold-resumes", 172.0), ("cache-lifetime", 71.0)][..]),
         (
             "codex",
             20.4,
-            &[("autopilot", 37.0), ("fast-mode", 17.0), ("cold-resumes", 10.0), ("codex:long-output", 13.0)],
+            &[("autopilot", 37.0), ("fast-mode", 17.0), ("cold-resumes", 9.0), ("codex:long-output", 13.0)],
         ),
     ];
     for (agent, percent, findings) in documented {

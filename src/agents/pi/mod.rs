@@ -30,6 +30,7 @@ fields! {
         model = "model" | "modelId": Raw<'a>,
         thinking_level = "thinkingLevel": Raw<'a>,
         _details = "details": Raw<'a>,
+        _system_message = "systemMessage": Raw<'a>,
         usage = "usage": Usage<'a>,
         message = "message": Message<'a>;
         ..strangers

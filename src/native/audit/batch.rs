@@ -14,7 +14,7 @@ use crate::native::agent_config::plan::Owner;
 use crate::native::autopilot::switch::Switch;
 use crate::native::fs::files;
 use crate::native::{agent_config, now};
-use crate::query::audit::{Applied, Change, Finding};
+use crate::query::audit::{AUTOPILOT, Applied, Change, Finding};
 
 /// Changes to the agents' files, and the record as it will be after them.
 pub struct Batch {
@@ -34,7 +34,12 @@ impl Batch {
         for finding in findings {
             for &agent in Agent::ALL.iter() {
                 let changes = finding.changes.iter().filter(|(owner, _)| *owner == agent);
-                batch.make(&finding.id, agent, changes.map(|(_, change)| change.clone()).collect())?;
+                let (steering, settings) = changes
+                    .map(|(_, change)| change.clone())
+                    .partition(|change| matches!(change, Change::Autopilot(_)));
+                batch.make(&finding.id, agent, settings)?;
+                // A finding may need the autopilot, which is still undone by its own name.
+                batch.make(AUTOPILOT, agent, steering)?;
             }
         }
         batch.keep_originals()?;
@@ -77,6 +82,9 @@ impl Batch {
             }
         }
         if entry.autopilot || !entry.edits.is_empty() {
+            self.record
+                .applied
+                .retain(|old| !(entry.autopilot && old.autopilot && old.folder == entry.folder));
             self.record.applied.push(entry);
         }
         Ok(())

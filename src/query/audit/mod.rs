@@ -4,6 +4,8 @@ mod findings;
 mod report;
 mod sessions;
 
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use findings::AUTOPILOT;
 pub(crate) use findings::AgentSetup;
 use findings::Gathering;
 pub(crate) use findings::{Applied, Change};

@@ -5,7 +5,7 @@ use super::{Change, Proposal, counted};
 use crate::base::text;
 use crate::replay::{Forecast, Rework, Scenario};
 
-pub(super) const AUTOPILOT: &str = "autopilot";
+pub(crate) const AUTOPILOT: &str = "autopilot";
 
 pub(super) fn steered_by<'a>(forecasts: Vec<Forecast>) -> Box<Rework<'a>> {
     Box::new(move |scenario: &mut Scenario| {

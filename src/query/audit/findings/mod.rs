@@ -11,6 +11,8 @@ mod unused;
 
 use std::sync::Arc;
 
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use autopilot::AUTOPILOT;
 pub use follow_up::{Figure, FollowUp};
 pub(super) use history::Gathering;
 use history::PastSessions;
