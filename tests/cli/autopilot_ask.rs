@@ -203,7 +203,7 @@ fn the_line_says_what_comes_next_once_the_plugin_runs() {
     assert_has(&line(LOG, same, true), "🟢 Autopilot restarts at your next prompt");
     for cold in [line(COLD_LOG, same, false), line(COLD_LOG, other, true)] {
         assert_has(&cold, "🟡 Autopilot restarts at your next prompt");
-        assert_has(&cold, "Going on from a log costs about $0.39, against $0.53.");
+        assert_has(&cold, "Going on from a log costs about $0.40, against $0.53.");
     }
     assert_has(&line(SMALL, same, false), "Your next prompt writes it again, for about $0.34.");
 }

@@ -167,7 +167,7 @@ fn what_is_listed_with_no_use_seen() {
         ("Agent", json!({"subagent_type": "reviewer"})),
         ("mcp__my_wiki__find", json!({})),
     ];
-    assert_eq!(using(&all).json(&["audit"])["findings"], json!([]));
+    assert_eq!(ids(&using(&all).json(&["audit"])), ["autopilot"]);
 
     let removed_since = plain(|script| work(listings(script)));
     add_sessions(&removed_since, 10..11, |script, _| _ = work(script));
@@ -323,8 +323,8 @@ fn a_big_context_resumed_cold() {
     let resuming = |growth, minutes| {
         plain(move |script| miss_after(script.call(20_000).call(growth), minutes).calls(9, 100))
     };
-    // A fresh session holds the floor, 20,000 that it reads again, a log of 6% of the rest, and the call's own 100.
-    let fresh = 20_000.0 + 20_000.0 + 7_800.0 + 100.0;
+    // A fresh session holds the floor, 20,000 that it reads again, a log of 9% of the rest, and the call's own 100.
+    let fresh = 20_000.0 + 20_000.0 + 11_700.0 + 100.0;
     let saving = (150_100.0 - fresh) * (6.25 + 9.0 * 0.5) - recovery(fresh);
     assert_has(&assert_saves(&resuming(130_000, 120), "cold-resumes", 10.0 * saving), "of 150k tokens");
     assert_silent(&resuming(60_000, 120), "cold-resumes");

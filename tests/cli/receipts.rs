@@ -361,7 +361,7 @@ fn a_fixed_size_has_receipts_for_the_compactions_near_it_since_it_was_set() {
         "agent": "claude", "folder": sandbox.home.join(".claude"), "since": since, "size": 142_000, "ceiling": 900_000,
         "edits": [],
     });
-    let record = json!({"version": 1, "on": [on], "leftOut": [], "lowWindowPids": []});
+    let record = json!({"version": 2, "on": [on], "leftOut": []});
     sandbox.write(data(&sandbox, "record.json"), record.to_string());
     let status = status(&sandbox);
     assert_eq!(status["agents"][0]["levers"], json!(["size"]));

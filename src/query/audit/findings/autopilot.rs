@@ -36,6 +36,7 @@ pub(super) fn autopilot<'a>(history: &PastSessions) -> Option<Proposal<'a>> {
         format!("Contexts grew to {} tokens, and every call pays for all of it.", text::tokens(peak as f64));
     let evidence = match (logs, summaries) {
         (0, 0) => "It keeps the cache warm through short pauses, and leaves out the descriptions of what you never use.".to_owned(),
+        (_, 0) => format!("{grew} It would have restarted {} in {restarted}, with no wait.", counted(logs, "time")),
         (0, _) => format!("{grew} It would have compacted {} in {restarted}.", counted(summaries, "time")),
         _ => format!(
             "{grew} It would have restarted {} in {restarted}, {} of them with no wait.",

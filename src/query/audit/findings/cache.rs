@@ -2,7 +2,7 @@
 
 use super::history::PastSessions;
 
-use super::{Proposal, autopilot, counted, spelled_out};
+use super::{LEAST_SAVING, Proposal, autopilot, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::base::text;
@@ -19,9 +19,11 @@ pub(super) fn lifetime<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         Agent::ALL.iter().flat_map(|&agent| [OneHour, FiveMinutes].map(|lifetime| (agent, lifetime)));
     let proposals = options.filter_map(|(agent, lifetime)| with_lifetime(history, agent, lifetime));
     let steered = autopilot::steered_by(history.forecasts.clone());
+    let worth_telling = LEAST_SAVING * history.costs(&[]).iter().sum::<f64>();
     let savings = proposals.map(|proposal| {
         let beside_autopilot = history.saving(&[&*proposal.rework, &*steered]) - history.saving(&[&*steered]);
-        ((beside_autopilot.max(0.0), history.saving(&[&*proposal.rework])), proposal)
+        let beside_autopilot = if beside_autopilot >= worth_telling { beside_autopilot } else { 0.0 };
+        ((beside_autopilot, history.saving(&[&*proposal.rework])), proposal)
     });
     let best =
         savings.max_by(|(one, _), (other, _)| one.0.total_cmp(&other.0).then(one.1.total_cmp(&other.1)));
