@@ -1871,9 +1871,13 @@ export interface ModelSpend {
 }
 
 /**
- * One of the autopilot's compactions.
+ * One of the autopilot's restarts.
  */
 export interface AutopilotReceipt {
+    /**
+     * The lever that made it.
+     */
+    lever: Lever;
     /**
      * When it was made.
      */
@@ -1895,6 +1899,11 @@ export interface AutopilotReceipt {
      */
     net: number | null;
 }
+
+/**
+ * One of the autopilot's ways to save.
+ */
+export type Lever = "floor" | "pings" | "logs" | "summaries" | "size";
 
 /**
  * One piece of evidence. A field that is empty is left out.
@@ -1993,7 +2002,7 @@ export interface CurvePoint {
  */
 export interface PolicyResult {
     /**
-     * `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice`, `hindsight`, `window`, `autopilot` or `limit`.
+     * `never`, `100k`, `150k`, `200k`, `amber`, `red`, `advice`, `hindsight`, `window`, `autopilot`, `lossless` or `limit`.
      */
     name: string;
     /**
@@ -2024,6 +2033,18 @@ export interface PolicyResult {
      * The restarts made.
      */
     restarts: number;
+    /**
+     * How many of them were logs.
+     */
+    logs: number;
+    /**
+     * How many were summaries.
+     */
+    summaries: number;
+    /**
+     * The requests that only kept the cache warm.
+     */
+    pings: number;
     /**
      * The largest rise in one segment's cost, as a fraction.
      */
@@ -2581,17 +2602,25 @@ export interface Position {
  */
 export interface Tuning {
     /**
-     * Scales the calls within which a restart must pay back.
+     * Scales the calls within which a restart must pay back to be advised.
      */
-    horizon: number;
+    horizon?: number;
+    /**
+     * Scales them for the autopilot's log. It is longer, since the next chance comes only at the next prompt.
+     */
+    logHorizon?: number;
+    /**
+     * Scales them for the autopilot's summary. It is shorter, since the user waits for one, and a log may come soon.
+     */
+    summaryHorizon?: number;
     /**
      * The share of a usual turn that the advice adds to those calls, since a user's next chance comes only at its end.
      */
-    turnShare: number;
+    turnShare?: number;
     /**
      * A restart must shed at least this many tokens.
      */
-    leastShed: number;
+    leastShed?: number;
 }
 
 /**
@@ -3123,6 +3152,10 @@ export interface Compaction {
      */
     readsCache: boolean;
     /**
+     * Where it does not, the share of the messages to summarise that it sends. A client may cut tools' results.
+     */
+    sentShare?: number;
+    /**
      * The start of the prompt, such as tools and system text, that is still cached afterwards.
      */
     staysCached: number;
@@ -3179,6 +3212,28 @@ export interface CompactionCost {
 }
 
 /**
+ * What one of the autopilot's levers has come to.
+ */
+export interface AutopilotLever {
+    /**
+     * Which one it is.
+     */
+    lever: Lever;
+    /**
+     * Its name.
+     */
+    name: string;
+    /**
+     * What it did, and how often.
+     */
+    words: string;
+    /**
+     * What it has saved over what it cost; null with an unknown price.
+     */
+    net: number | null;
+}
+
+/**
  * What one project, model or agent cost.
  */
 export interface SpendShare {
@@ -3227,9 +3282,9 @@ export interface UsageSum {
 }
 
 /**
- * What started a segment.
+ * What started a segment. The store goes by their order, so a new one comes last.
  */
-export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell";
+export type SegmentCause = "start" | "compaction" | "new_root" | "context_fell" | "log";
 
 /**
  * What stepping away costs.
@@ -3278,7 +3333,7 @@ export interface Away {
 }
 
 /**
- * What the autopilot's compactions have come to, by estimate.
+ * What the autopilot's levers have come to, by estimate.
  */
 export interface AutopilotAccount {
     /**
@@ -3286,7 +3341,11 @@ export interface AutopilotAccount {
      */
     summary: string;
     /**
-     * The newest first.
+     * One for each lever that has acted.
+     */
+    levers: AutopilotLever[];
+    /**
+     * Its restarts, the newest first.
      */
     receipts: AutopilotReceipt[];
 }
@@ -3326,6 +3385,10 @@ export interface Basis {
      */
     allowance: number;
     /**
+     * The context that a log would leave, once the work is under way again.
+     */
+    afterLog?: number;
+    /**
      * How the client compacts.
      */
     compaction: Compaction;
@@ -3358,7 +3421,7 @@ export type WorkMedianSource = "inherited" | "ledger";
 /**
  * Where a part of a prompt came from. The store goes by their order, so a new one comes last.
  */
-export type ItemKind = "system_prompt" | "tools" | "instructions" | "skill" | "agent" | "deferred_tools" | "mcp_server" | "hook" | "notes" | "prompt" | "file" | "skill_text" | "command" | "output";
+export type ItemKind = "system_prompt" | "tools" | "instructions" | "skill" | "agent" | "deferred_tools" | "mcp_server" | "hook" | "notes" | "prompt" | "file" | "skill_text" | "command" | "output" | "built_in_tool";
 
 /**
  * Where a period's money went, and what to change. Money is in US dollars.
