@@ -4,6 +4,7 @@ use std::fs;
 
 use serde_json::{Value, json};
 
+use crate::autopilot::MOD;
 use crate::planted::*;
 use crate::sandbox::{Sandbox, assert_has};
 
@@ -43,10 +44,10 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
     for own in spellings {
         let (sandbox, file) = wasteful(own);
         let instructions = sandbox.write("CLAUDE.md", "Long rules.\n");
-        let said = sandbox.ok(&["audit", "apply", "--yes"]);
+        let said = sandbox.ok(&["audit", "apply", "autopilot,fast-mode,unused", "--yes"]);
         assert_has(&said, "set skillOverrides.deploy to \"name-only\"");
         let settings = parsed(&file);
-        assert_eq!((&settings["fastMode"], &settings["autoCompactWindow"]), (&json!(false), &json!(100_000)));
+        assert_eq!((&settings["fastMode"], sandbox.home.join(MOD).exists()), (&json!(false), true));
         assert_eq!(settings["skillOverrides"], json!({"deploy": "name-only", "lint": "name-only"}));
         assert_eq!(fs::read_to_string(instructions).unwrap(), "Long rules.\n");
         if let Some(own) = own {
@@ -64,6 +65,7 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
         sandbox.ok(&["audit", "undo", "--yes"]);
         assert_eq!(fs::read_to_string(&file).ok().as_deref(), own);
         assert_eq!(sandbox.json(&["autopilot", "status"])["agents"][0]["state"], "off");
+        assert!(!sandbox.home.join(".claude/skills").exists());
         assert_has(&sandbox.ok(&["audit", "undo", "--yes"]), "nothing to take back");
     }
 }
@@ -71,6 +73,7 @@ fn it_makes_the_settings_and_undo_restores_every_byte() {
 #[test]
 fn a_bare_apply_turns_nothing_off() {
     let (sandbox, file) = with_listings("{}");
+    sandbox.ok(&["audit", "apply", "unused", "-y"]);
     sandbox.ok(&["audit", "apply", "-y"]);
     let by_name = json!({"skillOverrides": {"deploy": "name-only", "lint": "name-only"}});
     assert_eq!(parsed(&file), by_name);
@@ -287,7 +290,7 @@ fn codex_keeps_no_copy_of_what_it_cuts_so_its_limit_is_chosen_by_name() {
 fn a_later_audit_sets_before_beside_after() {
     let sandbox = Sandbox::new();
     add_sessions(&sandbox, 0..20, |script, _| fast(work(listings(script))));
-    sandbox.ok(&["audit", "apply", "-y"]);
+    sandbox.ok(&["audit", "apply", "fast-mode,unused", "-y"]);
     let summaries = || sandbox.ever(&["audit"])["applied"].clone();
     assert_has(
         &summaries()[0]["summary"].to_string(),

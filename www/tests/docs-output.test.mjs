@@ -111,7 +111,7 @@ const SHOWN = {
     blocks: [
       { print: script("carrycost audit"), from: /^What to change/, paragraphs: 2 },
       { print: script("carrycost audit"), from: /^Only if you can do without/ },
-      { print: script("carrycost autopilot on --yes && carrycost autopilot off --yes"), from: /^In your/ },
+      { print: script("COLUMNS=110 carrycost autopilot on --yes && carrycost autopilot off --yes") },
       { print: status, from: /^ By estimate/ },
       { print: status, from: /^Stepping away/ },
     ],
@@ -158,7 +158,14 @@ const steady = (text) =>
     .replace(/add-tax-\w+/g, "TOKEN")
     .replace(/ +/g, " ");
 
-const shapeOf = (line) => steady(line.replace(/\d[\d,.]*/g, "0").replace(/[█-▏]+/g, "█"));
+/** A line without what depends on the data: figures, bars, and whether a total may be too low. */
+const shapeOf = (line) =>
+  steady(
+    line
+      .replace(/^At least /, "")
+      .replace(/\d[\d,.]*/g, "0")
+      .replace(/[█-▏]+/g, "█"),
+  );
 
 for (const [page, { home, blocks }] of Object.entries(SHOWN)) {
   test(`${page} shows what carrycost prints`, (t) => {

@@ -75,7 +75,7 @@ impl Adapter for Claude {
             ]),
             can_ping: true,
             setup_file: "skills/carrycost-autopilot/hooks/program.ts",
-            least_version: Some("2.1.287"),
+            least_version: Some(("claude", "2.1.287")),
             disabled_by: &[Veto::Setting(&["disableAllHooks"], true)],
             compaction_disabled_by: &[
                 Veto::Variable("DISABLE_AUTO_COMPACT"),
