@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { filler, textOf } from "./support/billed-claude.mjs";
 import { BilledPi } from "./support/billed-pi.mjs";
 import { contextOf } from "./support/billing.mjs";
-import { PI_FOLDER } from "./support/pi.mjs";
+import { PI_FOLDER, transcripts } from "./support/pi.mjs";
 import { Replayer } from "./support/replayer.mjs";
 import { CARRYCOST, SOURCE } from "./support/sandbox.mjs";
 import { madeUpShape, realShapes } from "./support/shapes.mjs";
@@ -120,6 +120,12 @@ test("Pi on the autopilot", async (t) => {
     const { cost } = JSON.parse(sandbox.carrycost("usage", "--json")).total;
     assert.equal(cost.toFixed(6), pi.bill.toFixed(6));
   });
+
+  await step(t, "no log is taken for a damaged line", () => {
+    for (const path of transcripts(sandbox)) {
+      assert.equal(JSON.parse(sandbox.carrycost("status", path, "--json")).skippedLines, 0);
+    }
+  });
 });
 
 test("where carrycost must not act, Pi sends what it would without it", async (t) => {
@@ -186,10 +192,11 @@ test("an upgrade takes back the window that the earlier autopilot set", async (t
   assert.deepEqual(JSON.parse(readFileSync(file, "utf8")), own);
 });
 
-/** Plays the shapes one after the other in a new home, which `prepare` sets up. */
-async function play(t, shapes, prepare) {
+/** Plays the shapes one after the other in a new home. */
+async function play(t, shapes, settings, command) {
   const pi = await BilledPi.setUp(t);
-  prepare?.(pi);
+  pi.configure(settings);
+  if (command) pi.sandbox.carrycost(...command);
   const restarts = [];
   for (const shape of shapes) {
     const replayer = new Replayer(pi, pi.time, shape);
@@ -200,15 +207,19 @@ async function play(t, shapes, prepare) {
   return { bill: pi.bill, restarts, report };
 }
 
-async function compareBills(t, shapes) {
-  const playing = play(t, shapes, ({ sandbox }) => sandbox.carrycost(...ON));
-  const plain = await play(t, shapes);
+async function compareBills(t, shapes, settings) {
+  const playing = play(t, shapes, settings, ON);
+  const plain = await play(t, shapes, settings);
   const policy = Object.fromEntries(plain.report("backtest").policies.map((one) => [one.name, one]));
   const { size } = policy.window;
-  const setWindow = (pi) => pi.configure({ compaction: { reserveTokens: WINDOW - size } });
-  const fixed = size ? await play(t, shapes, setWindow) : plain;
+  const compaction = { reserveTokens: WINDOW - size };
+  const fixed = size ? await play(t, shapes, { ...settings, compaction }) : plain;
   const ours = await playing;
-  for (const [name, { bill, restarts }] of Object.entries({ plain, [`a window of ${size}`]: fixed, ours })) {
+  for (const [name, { bill, restarts }] of Object.entries({
+    plain,
+    [`window ${size ?? "unset"}`]: fixed,
+    ours,
+  })) {
     t.diagnostic(`${name}: $${bill.toFixed(2)} [${restarts}]`);
   }
 
@@ -221,8 +232,11 @@ async function compareBills(t, shapes) {
   }
 }
 
-test("Pi's bill for a made-up session", (t) => compareBills(t, [madeUpShape()]));
-
-test("Pi's bill for real sessions' shapes", { skip: !POPULATION && "CARRYCOST_POPULATION is not set" }, (t) =>
-  compareBills(t, realShapes(join(POPULATION, "claude"), 3)),
-);
+for (const cacheWarming of ["idle", "off"]) {
+  const bill = `Pi's bill with its cache warming set to ${cacheWarming}`;
+  const skip = !POPULATION && "CARRYCOST_POPULATION is not set";
+  test(`${bill}, for a made-up session`, (t) => compareBills(t, [madeUpShape()], { cacheWarming }));
+  test(`${bill}, for real sessions' shapes`, { skip }, (t) =>
+    compareBills(t, realShapes(join(POPULATION, "claude"), 3), { cacheWarming }),
+  );
+}
