@@ -129,13 +129,12 @@ impl Adapter for Claude {
             _ => {}
         }
         let wants_context = self.purpose != Purpose::Calls;
+        let is_synthetic = || row.message.model.word() == SYNTHETIC;
         match (row.r#type.word(), is_main) {
-            ("assistant", _) if row.message.model.word() == SYNTHETIC => {
-                if is_main && wants_context && row.is_api_error.is_true() {
-                    emit(Event::Said(Speech::Notice, row.message.body()));
-                }
+            ("assistant", true) if is_synthetic() && wants_context && row.is_api_error.is_true() => {
+                emit(Event::Said(Speech::Notice, row.message.body()));
             }
-            ("assistant", _) if row.copy_of.is_set() => {}
+            ("assistant", _) if is_synthetic() || row.copy_of.is_set() => {}
             ("assistant", true) => {
                 (self.has_replied, self.follows_log) = (true, false);
                 let precedes_its_call = !self.calls.reply(row, ThreadKind::Main, emit)?;

@@ -96,13 +96,13 @@ export function Policies({
   return (
     <>
       <p class="outcome" data-testid="backtest">
-        Of {dollars(never.cost)}, the autopilot would have {outcome(autopilot)}. Following the
-        advice by hand would have {outcome(advice)}.
+        Of {dollars(never.cost)}, the autopilot would have {outcome(autopilot)}. Following the advice by hand
+        would have {outcome(advice)}.
       </p>
       <p class="about">
         A simulation of {counted(calls, "main-thread call")}, which holds the work constant and charges each
-        restart for finding its feet. A restart loses detail, and the quality of the work is not measured.
-        The autopilot is set up here from this session alone, and in the overview from all of yours.
+        restart for finding its feet. A restart loses detail, and the quality of the work is not measured. The
+        autopilot is set up here from this session alone, and in the overview from all of yours.
         {leftOut}
       </p>
       <details>
