@@ -1,7 +1,7 @@
 // The autopilot in the real Claude Code, as `autopilot on` sets it up. autopilot-bill.test.mjs has what it saves.
 
 import assert from "node:assert/strict";
-import { copyFileSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { BilledClaude, filler, textOf } from "./support/billed-claude.mjs";
@@ -206,7 +206,12 @@ test("the upgrade from the autopilot that set a low window", async (t) => {
   const { sandbox } = claude;
   const folder = sandbox.env.CLAUDE_CONFIG_DIR;
   const settings = () => JSON.parse(readFileSync(join(folder, "settings.json"), "utf8"));
-  sandbox.carrycost("install", "--yes", "--agent", "claude");
+  const program = join(sandbox.folder("home/bin"), "carrycost");
+  copyFileSync(CARRYCOST, program);
+  sandbox.run(program, "install", "--yes", "--agent", "claude");
+  // The earlier release's place is taken by a program that does nothing.
+  renameSync(program, `${program}.new`);
+  writeFileSync(program, "#!/bin/sh\ncat >/dev/null\n", { mode: 0o755 });
   const installed = settings();
   const hooks = { ...installed.hooks, PreCompact: installed.hooks.Stop };
   sandbox.write("claude/settings.json", JSON.stringify({ ...installed, hooks, autoCompactWindow: 100_000 }));
@@ -216,8 +221,10 @@ test("the upgrade from the autopilot that set a low window", async (t) => {
   const recordFile = "home/.local/share/carrycost/autopilot/record.json";
   sandbox.write(recordFile, JSON.stringify({ ...record, on: record.on.slice(0, 1) }));
 
-  await step(t, "the client that first runs the new binary stops compacting early", async () => {
+  await step(t, "a client that runs through the upgrade stops compacting early", async () => {
     await claude.open();
+    await claude.turn("Look at the cart", claude.reads(2));
+    renameSync(`${program}.new`, program);
     const probe = { tool: "Bash", input: { command: "printenv CLAUDE_CODE_AUTO_COMPACT_WINDOW" } };
     await claude.terminal.until(async () => {
       await claude.turn("Which window?", [probe]);
@@ -232,7 +239,7 @@ test("the upgrade from the autopilot that set a low window", async (t) => {
   });
 
   await step(t, "on takes the new levers, and gives the user's own window back", async () => {
-    sandbox.carrycost(...ON);
+    sandbox.run(program, ...ON);
     assert.equal(settings().autoCompactWindow, Number(edits[0].own));
     claude.script(work(claude, 12));
     await claude.print("--continue", "Go on");
