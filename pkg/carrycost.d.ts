@@ -2604,7 +2604,7 @@ export interface Tuning {
     /**
      * Scales the calls within which a restart must pay back to be advised.
      */
-    horizon?: number;
+    horizon: number;
     /**
      * Scales them for the autopilot's log. It is longer, since the next chance comes only at the next prompt.
      */
@@ -2616,11 +2616,11 @@ export interface Tuning {
     /**
      * The share of a usual turn that the advice adds to those calls, since a user's next chance comes only at its end.
      */
-    turnShare?: number;
+    turnShare: number;
     /**
      * A restart must shed at least this many tokens.
      */
-    leastShed?: number;
+    leastShed: number;
 }
 
 /**

@@ -14,7 +14,7 @@ use crate::pricing::canonical_id;
 use crate::report::Status;
 
 pub const TURN_ON_AGAIN: &str = "run `carrycost autopilot on` again";
-const NOT_STARTED: &str = "its plugin has not run in this session; it does once the agent is started anew";
+const NOT_STARTED: &str = "its plugin has not run in this session, so start the agent anew";
 
 #[derive(PartialEq, Eq)]
 pub enum Health {

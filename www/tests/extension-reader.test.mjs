@@ -135,7 +135,12 @@ test("its signal is the binary's, with the autopilot off, on and idle, and with 
     edits: [edit],
   });
   box.write(record, JSON.stringify(stored));
-  assert.deepEqual([agreed(file), agreed(other)], ["Autopilot on", "Autopilot on"]);
+  assert.match(agreed(file), /at the next break .*its plugin has not run in this session/);
+  box.startPlugin(file);
+  assert.deepEqual(
+    [agreed(file), agreed(other)],
+    ["Autopilot restarts at your next prompt", "Autopilot compacts at 150k"],
+  );
   box.write("shop/.claude/settings.json", '{"autoCompactEnabled": false}');
   assert.match(agreed(file), /at the next break The autopilot is on, but not at work: autoCompactEnabled/);
   box.write("home/.codex/config.toml", `${key} = 123_456`);

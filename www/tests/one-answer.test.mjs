@@ -241,8 +241,7 @@ test("one answer to each question", async (t) => {
     const promised = moneyIn(box.run("autopilot", "on", "--yes")).map(cents);
     assert.ok(promised.includes(before.autopilot), `${before.autopilot} among ${promised}`);
     assert.equal(await verdict(), advice, "a session that began before `on` is not steered");
-    const start = { agent: "claude", moment: "start", session_id: "live", transcript_path: files.live };
-    box.shell("carrycost autopilot ask", JSON.stringify(start));
+    box.startPlugin(files.live);
     assert.match(await verdict(), /^Autopilot/);
     assert.match(await verdict(), new RegExp(`^${json("status", files.live).standing.headline}`));
     const left = await savings();

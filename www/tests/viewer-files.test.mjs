@@ -50,7 +50,7 @@ test("the demo opens offline", async () => {
   await shows(page, "spent", /^\$\d+\.\d\d$/);
   assert.equal(await page.locator("h1").textContent(), "Compact at the next break.");
   await shows(page, "away", /stays warm for 59m/);
-  await shows(page, "backtest", /autopilot would have saved \$[\d.]+ \(\d+\.\d%\), with \d+ compactions/);
+  await shows(page, "backtest", /autopilot would have saved \$[\d.]+ \(\d+\.\d%\), with \d+ restarts/);
   assert.equal(await page.title(), "demo.jsonl · carrycost");
 });
 

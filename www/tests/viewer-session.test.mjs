@@ -44,17 +44,18 @@ function reportOn(box, path, options) {
 
 test("the advised step is one click, and goes once the autopilot is on", async (t) => {
   const box = sandbox(t);
-  const { page } = await viewing(box, demo(Date.now()));
+  const { page, path } = await viewing(box, demo(Date.now()));
   await headline(page, "Compact at the next break.");
   assert.equal(await copied(page, "Copy /compact"), "/compact");
   await says(page, /Copied\. Send it to Claude Code/);
   box.write("home/.claude/settings.json", "{}");
   box.run("autopilot", "on", "--yes");
-  await headline(page, "Autopilot on.");
+  box.startPlugin(path);
+  await headline(page, "Autopilot restarts at your next prompt.");
   assert.equal(await page.locator(".verdict .lamp-green").count(), 1);
   assert.equal(await page.getByRole("button", { name: "Copy /compact" }).count(), 0);
   assert.equal(await page.locator(".advised").count(), 0);
-  box.write("home/.claude/settings.json", "{}");
+  box.write("home/.claude/settings.json", '{"disableAllHooks": true}');
   await says(page, /The autopilot is on, but not at work/);
   await headline(page, "Compact at the next break.");
 });

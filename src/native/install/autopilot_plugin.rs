@@ -45,6 +45,7 @@ const MOD: Layout = mod_layout!(
         "hooks/restart.ts",
         "hooks/warmth.ts",
         "hooks/screen.ts",
+"hooks/state.d.ts",
         "hooks/register.ts",
         "hooks/hooks.json",
         ".claude-plugin/plugin.json"

@@ -115,7 +115,10 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
 
   await t.test("the autopilot and a saved handoff are noticed, with no new call", async () => {
     box.run("autopilot", "on", "--yes");
-    await editor.bar(/^Autopilot on/);
+    box.startPlugin(file);
+    box.run("autopilot", "on", "--lossless", "--yes");
+    box.run("autopilot", "on", "--yes");
+    await editor.bar(/^Autopilot /);
     box.run("autopilot", "off", "--yes");
     await agree();
     box.run("handoff", "draft", file);

@@ -40,6 +40,12 @@ export function sandbox(t) {
     run: (...args) => execFileSync(BINARY, args, { ...options, encoding: "utf8" }),
     /** The same, without waiting for it. */
     start: (...args) => promisify(execFile)(BINARY, args, options),
+    /** Asks as the autopilot's plugin does when Claude Code starts on this transcript. */
+    startPlugin(transcript) {
+      const id = JSON.parse(this.run("status", transcript, "--json")).sessionId;
+      const question = { agent: "claude", moment: "start", session_id: id, transcript_path: transcript };
+      this.shell("carrycost autopilot ask", JSON.stringify(question));
+    },
     /** Runs a shell script that finds the binary on its PATH, and stops at its first failure. */
     shell(script, input = "") {
       const env = { ...options.env, PATH: `${dirname(BINARY)}:/usr/bin:/bin` };

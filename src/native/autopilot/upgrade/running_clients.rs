@@ -3,9 +3,10 @@
 //! A running client does not read its window again, but it does take a variable from its settings, and keeps that when
 //! it is removed. The variable would beat every window of the user's, so it stays only for a few seconds.
 
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +23,8 @@ use crate::native::process::background;
 pub const SUBCOMMAND: &str = "finish-upgrade";
 /// A client was seen to take the variable within six seconds.
 const STAY: Duration = Duration::from_secs(15);
+/// A client that was still starting watches its settings by this time.
+const STARTING: Duration = Duration::from_secs(5);
 /// The client's window where the user has set none.
 const AUTOMATIC: u64 = 400_000;
 const VERSION: u32 = 1;
@@ -77,9 +80,21 @@ pub(super) fn reach(old: &Engagement, plan: &mut Plan) -> Result<()> {
 }
 
 pub fn main() -> ExitCode {
-    std::thread::sleep(STAY + Duration::from_secs(1));
+    std::thread::sleep(STARTING);
+    touch_settings().unwrap_or_else(|error| log::failure(&error));
+    std::thread::sleep(STAY - STARTING + Duration::from_secs(1));
     finish_if_due().unwrap_or_else(|error| log::failure(&error));
     ExitCode::SUCCESS
+}
+
+/// Makes a client read its settings again. One that was starting may have read them just before they changed.
+fn touch_settings() -> Result<()> {
+    for edit in versioned::read::<Passing>(&passing_path()?, VERSION)?.unwrap_or_default().edits {
+        let file = File::options().append(true).open(&edit.file);
+        file.and_then(|file| file.set_modified(SystemTime::now()))
+            .map_err(files::failed("touch", &edit.file))?;
+    }
+    Ok(())
 }
 
 pub(super) fn finish_if_due() -> Result<()> {
