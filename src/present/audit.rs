@@ -46,7 +46,7 @@ fn verdict(Audit { account, is_enough, findings, saving, .. }: &Audit) -> String
         }
         0 => "Nothing to change: no change that was tried would have saved 1%.".to_owned(),
         _ if findings.iter().any(|finding| !finding.is_opt_in && !finding.is_in_total) => format!(
-            "These changes overlap. The best choice of them would have saved {} ({share}%), in a simulation of your own calls.",
+            "The best mix of changes would have saved {} ({share}%), in a simulation of your own calls.",
             dollars(*saving)
         ),
         1 => format!(

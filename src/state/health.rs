@@ -49,7 +49,9 @@ pub fn of_session(host: &dyn SettingsHost, status: &Status) -> Health {
             || status.session_id.as_deref().and_then(|id| SteeredSession::read(host, id)).is_some();
         Some(match health {
             Health::Working if engagement.levers.is_some() && !has_asked() => {
-                Health::Idle(NOT_STARTED.to_owned())
+                // A session that has not gone on since `on` is history, and has nothing to mend.
+                (status.last_call_at > Some(engagement.since))
+                    .then(|| Health::Idle(NOT_STARTED.to_owned()))?
             }
             health => health,
         })

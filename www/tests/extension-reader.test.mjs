@@ -135,6 +135,9 @@ test("its signal is the binary's, with the autopilot off, on and idle, and with 
     edits: [edit],
   });
   box.write(record, JSON.stringify(stored));
+  assert.equal(agreed(file), advice);
+  stored.on[0].since = 0;
+  box.write(record, JSON.stringify(stored));
   assert.match(agreed(file), /at the next break .*its plugin has not run in this session/);
   box.startPlugin(file);
   assert.deepEqual(

@@ -201,3 +201,22 @@ test("a saved overview opens offline, and holds no title", async (t) => {
   await press(page, "Agent");
   await says(page, /Claude Code\s+\$1\.20\s+Codex\s+\$0\.50/);
 });
+
+test("the autopilot's receipts are those of `autopilot status`", async (t) => {
+  const box = sandbox(t);
+  const start = Date.now() - 3_600_000;
+  const session = new Transcript({ id: "s1", cwd: box.project, start });
+  session.isCached = true;
+  for (let context = 20_000; context < 120_000; context += 2_000) session.call(context);
+  box.write("home/.claude/projects/shop/s1.jsonl", session.take());
+  box.run("autopilot", "on", "--yes");
+  const act = { version: 1, at: start, agent: "claude", session: "s1", deed: "lightened", bytes: 30_000 };
+  box.write("home/.local/share/carrycost/autopilot/acts.jsonl", JSON.stringify(act));
+  const { net } = JSON.parse(box.run("autopilot", "status", "--json")).month;
+  assert.ok(net > 0.1);
+  const page = await visit(await box.view());
+  await page.getByText("Overview", { exact: true }).click();
+  const card = page.getByRole("region", { name: "The autopilot" });
+  await card.getByText(/^A lighter floor/).waitFor();
+  assert.deepEqual(new Set(dollarsIn(await card.textContent())), new Set([Number(net.toFixed(2))]));
+});
