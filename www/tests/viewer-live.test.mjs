@@ -173,9 +173,10 @@ test("a suspended server is not called live, and a failed change is told where i
   const { address, box, append } = await served(t);
   const page = await visit(address, { viewport: { width: 700, height: 600 } });
   await shows(page, "connection", "Live");
+  const file = page.getByRole("checkbox", { name: "cart.rs" });
+  await file.waitFor();
   box.signal("SIGSTOP");
   await shows(page, "connection", "Disconnected");
-  const file = page.getByRole("checkbox", { name: "cart.rs" });
   await file.click();
   await applyPrice(page, 20);
   for (const card of ["What the context holds now", "Spend by model"]) {
