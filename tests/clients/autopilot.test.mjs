@@ -132,7 +132,7 @@ test("Claude Code on the autopilot", async (t) => {
 test("where carrycost cannot run, Claude Code sends what it would without it", async (t) => {
   const claude = await BilledClaude.setUp(t);
   const { sandbox } = claude;
-  const steps = work(claude, 22);
+  const steps = work(claude, 30);
   /** The requests of one long turn, without the ids that differ from run to run. */
   const run = async (...args) => {
     claude.requests.length = 0;

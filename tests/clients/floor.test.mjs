@@ -101,7 +101,7 @@ test("listing skills by name shrinks Claude Code's floor by what the audit price
   const priced = (findings.find(({ id }) => id === "unused").saving / rent) * floor * 2.25;
 
   // With this bundled skill hidden, and not just listed by name, the tools would grow by more than all else saves.
-  assert.match(sandbox.carrycost("audit", "apply", "--yes"), /workflow-authoring to "name-only"/);
+  assert.match(sandbox.carrycost("audit", "apply", "unused", "--yes"), /workflow-authoring to "name-only"/);
   const saved = before - (await requestBytes());
   t.diagnostic(`${saved} of ${before} bytes saved, ${Math.round(priced)} priced`);
   assert.ok(Math.abs(priced - saved) < 0.04 * saved, `${priced} bytes priced, ${saved} saved`);

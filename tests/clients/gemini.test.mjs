@@ -77,7 +77,7 @@ test("Gemini CLI, from install to a handoff", async (t) => {
     const newer = "home/.gemini/tmp/shop/chats/session-newer.jsonl";
     sandbox.write(
       newer,
-      JSON.stringify({ sessionId: "newer", projectHash: "0", startTime: "2099-01-01T00:00:00Z" }),
+      JSON.stringify({ sessionId: "newer", projectHash: "0", startTime: new Date(Date.now() + 240_000) }),
     );
     assert.equal(sandbox.status().sessionId, "newer");
     await terminal.submit("/carrycost-handoff then do refunds");

@@ -14,10 +14,12 @@ export class LongTask {
   #steps = [];
   #opening = FLOOR;
   #name;
+  #growth;
 
   /** `name` is in every summary, so that it still tells whose conversation a request is. */
-  constructor(name) {
+  constructor(name, growth = GROWTH) {
     this.#name = name;
+    this.#growth = growth;
   }
 
   /** Queues replies. When they run out, the model ends its turn. */
@@ -36,12 +38,12 @@ export class LongTask {
       this.compactions.push({ call: this.calls, context: this.context, request });
       const usage = { read: this.context, write: 0, output: SUMMARY };
       this.context = 0;
-      this.#opening = FLOOR + ALLOWANCE + GROWTH;
+      this.#opening = FLOOR + ALLOWANCE + this.#growth;
       return { text: `<summary>${this.#name} is under way.</summary>`, usage };
     }
     const step = this.#steps.shift() ?? { text: this.ending(this.calls + 1) };
     if (step.refusal) throw new Error(step.refusal);
-    const usage = { read: this.context, write: this.context ? GROWTH : this.#opening, output: 100 };
+    const usage = { read: this.context, write: this.context ? this.#growth : this.#opening, output: 100 };
     this.context += usage.write;
     this.calls += 1;
     return { ...step, usage };
