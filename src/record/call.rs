@@ -120,6 +120,8 @@ pub struct Call {
     pub branch: Option<Arc<str>>,
     /// The model, as the transcript writes it.
     pub model: Arc<str>,
+    /// Who served it, by the client's id for them; none where the transcript does not tell.
+    pub provider: Option<Arc<str>>,
     /// What the call is billed by.
     pub usage: Usage,
     /// The client's own reason for a cache miss.
@@ -142,6 +144,7 @@ impl Call {
             || (is_from_same_place && fullness(&later.usage) == fullness(&self.usage))
         {
             (call.usage, call.model) = (later.usage, later.model.clone());
+            call.provider = later.provider.clone().or(call.provider);
             call.miss_reason = later.miss_reason.clone().or(call.miss_reason);
             // Only the end of a compaction shows what its call was, and an older copy may lack that.
             if is_from_same_place && self.kind != ThreadKind::Compaction {

@@ -50,6 +50,8 @@ pub(crate) struct Sighting<'a> {
     /// The file that it is in: 0 for the session's own, then its children's.
     pub thread: u32,
     pub model: &'a str,
+    /// Who served the call, by the client's id for them; empty if the row does not tell.
+    pub provider: &'a str,
     pub usage: Usage,
     pub miss_reason: &'a str,
     /// The counts are a guess from the start of the response, which a later row may correct.
@@ -67,12 +69,18 @@ impl<'a> Sighting<'a> {
             kind,
             thread: 0,
             model: if model.is_empty() { "unknown" } else { crate::base::text::clipped(model, 200) },
+            provider: "",
             usage: Usage { at, tokens, context: tokens.prompt(), ..Usage::default() },
             miss_reason: "",
             is_estimate: false,
             measures_context: kind == ThreadKind::Main && tokens.prompt() > 0,
             is_inherited: false,
         }
+    }
+
+    /// The same call, as served by `provider`, on whom the price of many models depends.
+    pub fn served_by(self, provider: &'a str) -> Self {
+        Self { provider: crate::base::text::clipped(provider, 100), ..self }
     }
 
     /// The client's own reason for a cache miss.

@@ -418,6 +418,8 @@ impl Intake {
             project: project.map(|project| recorder.shared(project, |call| call.project.as_ref())),
             branch: branch.map(|branch| recorder.shared(branch, |call| call.branch.as_ref())),
             model: pricer.shared(call.model),
+            provider: (!call.provider.is_empty())
+                .then(|| recorder.shared(call.provider, |call| call.provider.as_ref())),
             usage: call.usage,
             miss_reason: call.miss_reason().map(Box::from),
             is_inherited: call.is_inherited,

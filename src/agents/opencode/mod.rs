@@ -29,6 +29,7 @@ fields! {
     pub(super) struct Message {
         role = "role": Raw<'a>,
         model = "modelID": Raw<'a>,
+        provider = "providerID": Raw<'a>,
         time = "time": Time<'a>,
         tokens = "tokens": Counts<'a>,
         cost = "cost": Raw<'a>,
@@ -80,6 +81,7 @@ pub(super) struct OpenCode {
 
 struct Reply {
     model: String,
+    provider: String,
     at: Option<i64>,
     kind: ThreadKind,
     tokens: Tokens,
@@ -152,6 +154,7 @@ impl OpenCode {
         let cost = believable_cost(message.cost.amount());
         let reply = Reply {
             model: message.model.text().unwrap_or_default().into(),
+            provider: message.provider.text().unwrap_or_default().into(),
             at: milliseconds(message.time.created),
             kind: if is_summary { ThreadKind::Compaction } else { ThreadKind::Main },
             tokens: counts.unwrap_or_default(),
@@ -202,7 +205,8 @@ impl OpenCode {
             [at as u64, tokens.prompt(), tokens.output].into_iter().fold(key_of(&reply.model), combine)
         };
         let mut call =
-            Sighting::new(reply.at.map(id).map(RowId::Unique), reply.kind, &reply.model, tokens, reply.at);
+            Sighting::new(reply.at.map(id).map(RowId::Unique), reply.kind, &reply.model, tokens, reply.at)
+                .served_by(&reply.provider);
         call.usage.recorded_cost = cost;
         call.is_inherited = reply.at.zip(self.began_at).is_some_and(|(at, began)| at < began);
         call

@@ -28,6 +28,7 @@ fields! {
         content = "content": Body<'a>,
         kind = "kind": Raw<'a>,
         model = "model" | "modelId": Raw<'a>,
+        provider = "provider": Raw<'a>,
         thinking_level = "thinkingLevel": Raw<'a>,
         _details = "details": Raw<'a>,
         _system_message = "systemMessage": Raw<'a>,
@@ -39,6 +40,7 @@ fields! {
     pub(super) struct Message {
         role = "role": Raw<'a>,
         model = "model": Raw<'a>,
+        provider = "provider": Raw<'a>,
         content = "content": Body<'a>,
         usage = "usage": Usage<'a>,
         stop_reason = "stopReason": Raw<'a>,
@@ -80,6 +82,7 @@ pub(super) struct Pi {
     forked_at: Option<i64>,
     /// The model in use, which a summary's entry does not name.
     model: String,
+    provider: String,
 }
 
 impl Adapter for Pi {
@@ -171,6 +174,7 @@ impl Adapter for Pi {
             ("usage", _) => self.call(row, ThreadKind::Aside, &row.usage, emit)?,
             ("model_change", _) => {
                 self.model = row.model.text().unwrap_or_default().into();
+                self.provider = row.provider.word().into();
                 emit(Event::ModelChosen(&self.model));
             }
             ("thinking_level_change", _) => emit(Event::EffortChosen(row.thinking_level.word())),
@@ -233,6 +237,9 @@ impl Pi {
         if let Some(model) = row.message.model.text().filter(|model| *model != self.model) {
             self.model = model.into();
         }
+        if row.message.provider.is_set() && row.message.provider.word() != self.provider {
+            self.provider = row.message.provider.word().into();
+        }
         self.call(row, ThreadKind::Main, &row.message.usage, emit)?;
         for block in row.message.content.raw().parse::<Vec<Block>>() {
             if block.r#type.word() == "text" {
@@ -270,7 +277,9 @@ impl Pi {
         // Entry ids are short and the oldest format has none; a branched file copies both these fields.
         let id = row.timestamp.key().map(|time| RowId::Unique(combine(time, key_of(row.id.word()))));
         let model = row.message.model.or(row.model).text().unwrap_or(self.model.as_str().into());
-        let mut call = Sighting::new(id, kind, &model, tokens, row.timestamp.time());
+        let named = row.message.provider.or(row.provider);
+        let provider = if named.is_set() || model != self.model { named.word() } else { &self.provider };
+        let mut call = Sighting::new(id, kind, &model, tokens, row.timestamp.time()).served_by(provider);
         call.usage.recorded_cost = believable_cost(usage.cost.total.amount());
         call.is_inherited = call.usage.at.zip(self.forked_at).is_some_and(|(at, forked)| at < forked);
         emit(Event::Call(call));

@@ -63,6 +63,8 @@ pub const COLUMNS: &[(&str, Column)] = &[
     ("client_cost_usd", Column::Dollars(|row| row.call.usage.recorded_cost)),
     ("cache_miss_reason", Column::Text(|row| row.call.miss_reason.as_deref().map(Cow::from))),
     ("title", Column::Text(|row| row.name(row.title))),
+    // Users name their own providers, after a company or a gateway.
+    ("provider", Column::Text(|row| row.name(row.call.provider.as_deref()))),
 ];
 
 fn to_billionths(dollars: f64) -> f64 {

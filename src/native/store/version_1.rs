@@ -152,6 +152,7 @@ fn origins(file: &ObjectFile, sessions: &HashMap<i64, SessionRow>) -> Checked<Or
             project: optional(4)?,
             branch: optional(5)?,
             model: text(6)?,
+            provider: None,
             tier: text(7)?,
             region: text(8)?,
             miss_reason: optional(9)?,
