@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{Agent, Compaction};
+use crate::base::loaded_prices::LoadedPrices;
 use crate::policy::autopilot::RestartKind;
 use crate::policy::budget::{Budget, Budgets};
 use crate::policy::{Allowances, Rules, Tuning};
@@ -49,6 +50,10 @@ pub struct Settings {
     /// What the user's own restarts have shown. It is learned, so no settings file holds it.
     #[serde(skip)]
     pub allowances: Allowances,
+    /// The prices from `carrycost prices load`, which no settings file holds either.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(type = "never", optional))]
+    pub loaded_prices: Option<LoadedPrices>,
 }
 
 /// How a segment's floor is taken from its first call.

@@ -2,6 +2,7 @@
 
 pub(crate) mod key;
 pub(crate) mod lifetime;
+pub(crate) mod loaded_prices;
 pub(crate) mod money;
 pub(crate) mod order;
 pub(crate) mod rfc3339;

@@ -57,6 +57,9 @@ impl Overview {
             *session = names.neutral("session", session);
         }
         account.unpriced.models.iter_mut().for_each(|model| *model = names.model(model));
+        for disagreement in &mut self.audit.price_check.disagreements {
+            disagreement.model = names.model(&disagreement.model);
+        }
         self.audit.findings.iter_mut().for_each(|finding| finding.hide_names());
         self.audit.reword();
         self

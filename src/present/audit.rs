@@ -15,6 +15,7 @@ impl Audit {
         let notes = missing::notes(&self.missing)
             .into_iter()
             .chain(self.account.unpriced.words())
+            .chain(super::prices::notes(&self.price_check))
             .chain([prices])
             .collect();
         self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };

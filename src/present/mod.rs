@@ -11,6 +11,7 @@ pub mod cost;
 pub mod gaps;
 mod handoff;
 pub mod missing;
+pub mod prices;
 pub mod quota;
 pub mod relations;
 pub mod statusline;

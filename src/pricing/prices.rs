@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::{Charge, Tariff};
 use crate::Settings;
-use crate::base::key::{KeyMap, key_of};
+use crate::base::key::{KeyMap, combine, key_of};
 use crate::record::Call;
 
 /// Prices any call, and looks each model up once.
 pub struct Prices<'a> {
     settings: &'a Settings,
-    tariffs: Vec<(Arc<str>, Tariff)>,
+    /// Each with its model and provider.
+    tariffs: Vec<(Arc<str>, Option<Arc<str>>, Tariff)>,
     positions: KeyMap<usize>,
     latest: usize,
 }
@@ -32,13 +33,17 @@ impl<'a> Prices<'a> {
     }
 
     fn tariff(&mut self, call: &Call) -> &Tariff {
-        if self.tariffs.get(self.latest).is_none_or(|(model, _)| *model != call.model) {
-            self.latest = *self.positions.entry(key_of(&call.model)).or_insert(self.tariffs.len());
+        let latest = self.tariffs.get(self.latest);
+        if latest.is_none_or(|(model, provider, _)| *model != call.model || *provider != call.provider) {
+            let provider = call.provider.as_deref().unwrap_or_default();
+            let key = combine(key_of(&call.model), key_of(provider));
+            self.latest = *self.positions.entry(key).or_insert(self.tariffs.len());
             if self.latest == self.tariffs.len() {
-                self.tariffs.push((call.model.clone(), Tariff::of(&call.model, self.settings)));
+                let tariff = Tariff::served_by(provider, &call.model, self.settings);
+                self.tariffs.push((call.model.clone(), call.provider.clone(), tariff));
             }
         }
-        &self.tariffs[self.latest].1
+        &self.tariffs[self.latest].2
     }
 
     /// The call's US dollars as a usage report counts them: the charge times the settings' multiplier.

@@ -55,12 +55,16 @@ impl Rates {
     }
 
     pub(crate) fn times(self, factor: f64) -> Self {
+        self.times_each([factor; 5])
+    }
+
+    pub(super) fn times_each(self, [input, read, write_5m, write_1h, output]: [f64; 5]) -> Self {
         Self {
-            input: self.input * factor,
-            cache_read: self.cache_read * factor,
-            cache_write_5m: self.cache_write_5m * factor,
-            cache_write_1h: self.cache_write_1h * factor,
-            output: self.output * factor,
+            input: self.input * input,
+            cache_read: self.cache_read * read,
+            cache_write_5m: self.cache_write_5m * write_5m,
+            cache_write_1h: self.cache_write_1h * write_1h,
+            output: self.output * output,
         }
     }
 }

@@ -1,9 +1,11 @@
 //! Finds a model's rates: in the user's settings or the table, and for a call's tier and region.
 
-use super::model_id::{BedrockRegion, canonical_id, moving_name};
+use super::lookup;
+use super::model_id::{BedrockRegion, canonical_id};
 use super::rates::{Rates, Terms};
-use super::schedule::{Extras, Model};
-use super::table;
+use super::schedule::Listing;
+use super::seller::Seller;
+use super::table::Tables;
 use crate::Settings;
 use crate::record::Tier;
 
@@ -11,39 +13,57 @@ use crate::record::Tier;
 const US_ONLY_FACTOR: f64 = 1.1;
 /// What inference in AWS GovCloud costs over the list price.
 const GOVERNMENT_FACTOR: f64 = 1.2;
-/// What the flex and batch tiers cost.
-const DEFERRED_FACTOR: f64 = 0.5;
+/// What the flex and batch tiers cost, where no price of their own is listed.
+pub(super) const DEFERRED_FACTOR: f64 = 0.5;
 const FREE: Rates =
     Rates { input: 0.0, cache_read: 0.0, cache_write_5m: 0.0, cache_write_1h: 0.0, output: 0.0 };
 
 /// A model's price list, looked up once and then asked for each call.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Tariff {
-    /// Rates that do not come from the table: the user's own, or those of a free variant.
+    /// Rates that do not come from the table: the user's own, or those of a free model.
     fixed: Option<Rates>,
     pub(crate) is_own: bool,
-    listed: Option<&'static Model>,
+    pub(super) listed: Option<Listing>,
+    /// The tier that the model's id names.
+    tier: Tier,
     /// What the region that the id names costs over the list price.
     region_factor: f64,
+    /// A host may have set the price, and hosts change theirs with no record that the table could follow.
+    pub(super) may_be_hosted: bool,
 }
 
 impl Tariff {
-    /// The prices for a model id as a transcript writes it.
+    /// The prices for a model id as a transcript writes it, from a provider that is not known.
     pub fn of(model: &str, settings: &Settings) -> Self {
+        Self::served_by("", model, settings)
+    }
+
+    /// The prices for a model id and a provider, both as a transcript writes them.
+    pub fn served_by(provider: &str, model: &str, settings: &Settings) -> Self {
         let written = canonical_id(model);
         let alias = settings.aliases.iter().find(|(name, _)| canonical_id(name) == written);
         let target = alias.map_or(model, |(_, target)| target);
-        let id = canonical_id(target);
+        let (id, seller) = (canonical_id(target), Seller::of(provider, target));
         let own = own_rates(&id, settings);
-        let fixed = own.or(is_free(&id).then_some(FREE));
-        let listed = listed(&moving_name(target).unwrap_or(id));
-        let region_factor =
-            match (BedrockRegion::of(target).or_else(|| BedrockRegion::of(model)), fixed, listed) {
-                (Some(BedrockRegion::Government), None, _) => GOVERNMENT_FACTOR,
-                (Some(BedrockRegion::Commercial), None, Some(model)) => model.extras.regional,
-                _ => 1.0,
-            };
-        Self { fixed, is_own: own.is_some(), listed, region_factor }
+        let (listed, tier) = lookup::find(Tables::of(settings), target, seller.host).unzip();
+        let is_closed = listed.as_ref().is_some_and(|listing| listing.is_closed);
+        let is_local = seller.is_local && !is_closed && alias.is_none();
+        let fixed = own.or((is_local || is_free(&id)).then_some(FREE));
+        let region_factor = match (BedrockRegion::of(target).or_else(|| BedrockRegion::of(model)), fixed) {
+            (Some(BedrockRegion::Government), None) => Some(GOVERNMENT_FACTOR),
+            (Some(BedrockRegion::Commercial), None) => listed.as_ref().and_then(|listing| listing.regional),
+            _ => None,
+        };
+        Self {
+            fixed,
+            is_own: own.is_some(),
+            listed,
+            // The user's price for such an id is that of its tier already.
+            tier: tier.filter(|_| own.is_none()).unwrap_or_default(),
+            region_factor: region_factor.unwrap_or(1.0),
+            may_be_hosted: !is_closed && !seller.is_maker && own.is_none() && alias.is_none(),
+        }
     }
 
     /// The rates for one call in the standard tier, or in the fast one if `terms` says so.
@@ -53,42 +73,33 @@ impl Tariff {
     }
 
     /// The rates for one call in `tier`; none when the model has no known price in it.
-    /// `terms.fast` counts only beside the standard tier.
+    /// `terms.fast` and a tier in the model's id count only beside the standard tier.
     pub fn rates_at(&self, terms: Terms, tier: Tier) -> Option<Rates> {
-        let standard = self.fixed.or_else(|| self.listed.map(|model| model.rates(terms)))?;
+        let standard = self.fixed.or_else(|| self.listed.as_ref()?.rates(terms))?;
         if standard == FREE {
             return Some(FREE);
         }
-        let extras = self.extras();
-        let urgency = match tier {
-            Tier::Standard if !terms.fast => 1.0,
-            Tier::Standard | Tier::Fast => extras?.fast?,
-            Tier::Ultrafast => extras?.ultrafast?,
-            Tier::Flex | Tier::Batch => {
-                extras.is_none_or(|extras| extras.defers).then_some(DEFERRED_FACTOR)?
-            }
-            Tier::Unknown => return None,
+        let tier = match tier {
+            Tier::Standard if terms.fast => Tier::Fast,
+            Tier::Standard => self.tier,
+            tier => tier,
+        };
+        let rates = match (tier, &self.listed) {
+            (Tier::Standard, _) => standard,
+            (Tier::Flex | Tier::Batch, None) => standard.times(DEFERRED_FACTOR),
+            (_, listed) => standard.times_each(listed.as_ref()?.factors(tier, terms.at)?),
         };
         // A call held to the United States by its region does not pay for that twice.
-        let place = self.region_factor.max(if terms.us_only { US_ONLY_FACTOR } else { 1.0 });
-        Some(standard.times(urgency * place))
+        Some(rates.times(self.region_factor.max(if terms.us_only { US_ONLY_FACTOR } else { 1.0 })))
     }
 
     /// US dollars for one web search that the provider runs; none when that is not known.
     pub fn search_fee(&self) -> Option<f64> {
-        self.extras()?.search_fee
-    }
-
-    fn extras(&self) -> Option<&'static Extras> {
-        self.listed.map(|model| model.extras)
+        self.listed.as_ref()?.search_fee
     }
 }
 
-pub(super) fn listed(id: &str) -> Option<&'static Model> {
-    table::MODELS.binary_search_by(|listed| listed.id.cmp(id)).ok().map(|row| &table::MODELS[row])
-}
-
-pub(super) fn own_rates(id: &str, settings: &Settings) -> Option<Rates> {
+fn own_rates(id: &str, settings: &Settings) -> Option<Rates> {
     let (_, price) = settings.models.iter().find(|(name, _)| canonical_id(name) == id)?;
     let cache_write_5m = price.cache_write_5m.unwrap_or(price.input);
     Some(Rates {
@@ -100,7 +111,7 @@ pub(super) fn own_rates(id: &str, settings: &Settings) -> Option<Rates> {
     })
 }
 
-/// OpenRouter marks the variants that it does not charge for.
+/// OpenRouter, OpenCode and others mark the variants that they do not charge for.
 pub(super) fn is_free(id: &str) -> bool {
-    id.ends_with(":free")
+    id.ends_with(":free") || id.ends_with("-free")
 }

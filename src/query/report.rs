@@ -5,6 +5,7 @@ use serde::ser::{SerializeStruct, Serializer};
 
 use super::{Day, Key, Missing};
 use crate::Tokens;
+use crate::pricing::PriceCheck;
 
 /// Calls summed by some keys. The rows add up to the total.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -34,6 +35,8 @@ pub struct UsageReport {
     pub price_multiplier: f64,
     /// Whether any call counts at a price from the settings.
     pub has_own_prices: bool,
+    /// The price table's date, and any sign that it is wrong.
+    pub price_check: PriceCheck,
     /// The plan's fee, if the settings give one and there are calls.
     pub plan: Option<PlanFee>,
     /// What the total leaves out.

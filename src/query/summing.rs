@@ -7,7 +7,7 @@ use super::{Day, Key, Missing, Period, PlanFee, Query, UsageReport, UsageRow, Us
 use crate::base::key::{KeyMap, combine, key_of};
 use crate::base::money::Money;
 use crate::base::order::sorted;
-use crate::pricing::Prices;
+use crate::pricing::{PriceChecking, Prices};
 use crate::record::Call;
 use crate::{Settings, Tokens};
 
@@ -89,6 +89,7 @@ pub struct Summing<'a> {
     days: Option<(Day, Day)>,
     unpriced_models: Vec<String>,
     has_own_prices: bool,
+    checking: PriceChecking,
     missing: Missing,
 }
 
@@ -108,6 +109,7 @@ impl<'a> Summing<'a> {
             days: None,
             unpriced_models: Vec::new(),
             has_own_prices: false,
+            checking: PriceChecking::default(),
             missing: Missing::default(),
         }
     }
@@ -119,6 +121,7 @@ impl<'a> Summing<'a> {
         }
         let cost = self.prices.cost(call);
         self.has_own_prices |= self.prices.is_own(call);
+        self.checking.add(call, &mut self.prices);
         if cost.is_none() && !self.unpriced_models.iter().any(|model| **model == *call.model) {
             self.unpriced_models.push(call.model.to_string());
         }
@@ -183,6 +186,7 @@ impl<'a> Summing<'a> {
             price_multiplier: self.settings.usage.price_multiplier(),
             has_own_prices: self.has_own_prices,
             plan: self.plan(),
+            price_check: self.checking.finish(self.settings),
             unpriced_models: sorted(self.unpriced_models, Ord::cmp),
             rows: in_order(self.groups),
             missing: self.missing,

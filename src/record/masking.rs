@@ -11,7 +11,7 @@ pub(crate) fn mask_call(call: &mut Call) {
     for id in [&mut call.session, &mut call.thread, &mut call.model] {
         mask(id, Kind::Id);
     }
-    for name in [&mut call.project, &mut call.branch].into_iter().flatten() {
+    for name in [&mut call.project, &mut call.branch, &mut call.provider].into_iter().flatten() {
         mask(name, Kind::Name);
     }
     if let Some(reason) = &mut call.miss_reason {
@@ -25,8 +25,8 @@ pub(crate) fn mask_call(call: &mut Call) {
 /// Whether two calls agree in every text outside their notes.
 pub(crate) fn have_same_texts(one: &Call, other: &Call) -> bool {
     (&one.session, &one.thread, &one.model) == (&other.session, &other.thread, &other.model)
-        && (&one.project, &one.branch, &one.miss_reason)
-            == (&other.project, &other.branch, &other.miss_reason)
+        && (&one.project, &one.branch, &one.provider, &one.miss_reason)
+            == (&other.project, &other.branch, &other.provider, &other.miss_reason)
 }
 
 pub(crate) fn mask_note(note: &mut Note) {

@@ -417,7 +417,7 @@ impl Intake {
             kind: if call.kind == ThreadKind::Main { info.kind } else { call.kind },
             project: project.map(|project| recorder.shared(project, |call| call.project.as_ref())),
             branch: branch.map(|branch| recorder.shared(branch, |call| call.branch.as_ref())),
-            model: pricer.shared(call.model),
+            model: pricer.shared(call),
             provider: (!call.provider.is_empty())
                 .then(|| recorder.shared(call.provider, |call| call.provider.as_ref())),
             usage: call.usage,
@@ -475,7 +475,7 @@ impl Intake {
                 journal.agenda.conversation.begin_again();
             }
             journal.agenda.conversation.pass_call();
-            let model = transient.pricer.shared(call.model);
+            let model = transient.pricer.shared(call);
             journal.record(
                 JournalEntry { id, call, model, charge, step, after_milestone, handoff_from, tally },
                 &self.context,

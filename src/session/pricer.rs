@@ -7,29 +7,37 @@ use crate::context::CallPrices;
 use crate::pricing::{self, Charge, Lifetime, Rates, Tariff};
 use crate::record::Sighting;
 
+const MOST_RECENT: usize = 8;
+
 pub(super) struct Pricer {
     pub settings: Settings,
-    /// A session seldom changes its model, so only the latest one's prices are kept.
-    latest: Option<(Arc<str>, Tariff)>,
+    /// The models last used, each with its provider. A session seldom has more than two or three.
+    recent: Vec<(Arc<str>, Box<str>, Tariff)>,
 }
 
 impl Pricer {
     pub fn new(settings: Settings) -> Self {
-        Self { settings, latest: None }
+        Self { settings, recent: Vec::new() }
     }
 
-    fn tariff(&mut self, model: &str) -> &(Arc<str>, Tariff) {
-        self.latest.take_if(|(known, _)| **known != *model);
-        self.latest.get_or_insert_with(|| (model.into(), Tariff::of(model, &self.settings)))
+    fn tariff(&mut self, &Sighting { model, provider, .. }: &Sighting) -> &(Arc<str>, Box<str>, Tariff) {
+        let known = self.recent.iter().position(|known| *known.0 == *model && *known.1 == *provider);
+        let place = known.unwrap_or_else(|| {
+            self.recent.truncate(MOST_RECENT - 1);
+            let tariff = Tariff::served_by(provider, model, &self.settings);
+            self.recent.insert(0, (model.into(), provider.into(), tariff));
+            0
+        });
+        &self.recent[place]
     }
 
     /// The model's id, shared among all its calls.
-    pub fn shared(&mut self, model: &str) -> Arc<str> {
-        self.tariff(model).0.clone()
+    pub fn shared(&mut self, call: &Sighting) -> Arc<str> {
+        self.tariff(call).0.clone()
     }
 
     pub fn charge(&mut self, call: &Sighting) -> Charge {
-        self.tariff(call.model).1.charge(&call.usage)
+        self.tariff(call).2.charge(&call.usage)
     }
 
     pub fn prices(&self, model: &str, rates: Option<Rates>, lifetime: Option<Lifetime>) -> CallPrices {

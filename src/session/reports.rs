@@ -127,7 +127,8 @@ impl Session {
         let at = intake.context.latest.as_ref().and_then(|latest| latest.at);
         let mut spend = intake.tally.spend(is_main);
         for model in &mut spend.models {
-            let tariff = Tariff::of(&model.model, &self.transient.pricer.settings);
+            let provider = intake.tally.provider_of(&model.model);
+            let tariff = Tariff::served_by(provider, &model.model, &self.transient.pricer.settings);
             (model.price, model.is_own_price) =
                 (tariff.rates(Terms { at, ..Terms::default() }), tariff.is_own);
         }

@@ -24,6 +24,8 @@ pub(super) struct Subtotal {
     pub is_main: bool,
     pub is_inherited: bool,
     model: String,
+    /// The one that served its first call.
+    provider: String,
     sums: Sums,
 }
 
@@ -58,6 +60,7 @@ impl Tally {
             is_main,
             is_inherited,
             model: call.model.to_owned(),
+            provider: call.provider.to_owned(),
             sums: Sums::default(),
         };
         &mut self.0.entry(combine(key_of(call.model), place)).or_insert_with(open).sums
@@ -77,6 +80,11 @@ impl Tally {
             }
         }
         totals
+    }
+
+    /// One that has served `model`; empty if none is known.
+    pub fn provider_of(&self, model: &str) -> &str {
+        self.0.values().find(|subtotal| subtotal.model == model).map_or("", |subtotal| &subtotal.provider)
     }
 
     /// The main thread's spend, or that of all others.
@@ -118,7 +126,7 @@ impl Sums {
         Self {
             calls: 1,
             unpriced_calls: charge.cost.is_none().into(),
-            client_priced_calls: (charge.cost.is_some() && charge.rates.is_none()).into(),
+            client_priced_calls: charge.is_clients.into(),
             money: units(charge.cost),
             client_money: units(call.usage.recorded_cost),
             tokens: call.usage.tokens,

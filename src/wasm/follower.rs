@@ -33,6 +33,7 @@ impl Follower {
     ) -> Result<Self, JsError> {
         let (host, mut settings) = (host.checked()?, settings_of(settings)?);
         settings.allowances = allowance::FILE.read::<Learned>(&host).unwrap_or_default().allowances();
+        settings.loaded_prices = crate::state::prices::in_force(&host);
         let source = source_at(host.argument("path", path)?, &host);
         let core = discovery::Follower::new(source, &settings, Extent::EVERYTHING, Arc::new(host.clone()));
         Ok(Self { core, host })

@@ -22,7 +22,7 @@ struct Places {
     settings: String,
     /// carrycost's data folder, which a `StoredFile` is named in.
     data: String,
-    /// The files that record the autopilot, the learned allowance and the applied changes.
+    /// The files that record the autopilot, the learned allowance, the applied changes and loaded prices.
     /// Make each `Follower` anew when one changes.
     records: Vec<String>,
     /// The files that tell how far handoffs have come, with a `*` in the last part.
@@ -60,6 +60,7 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
     for file in [autopilot::FILE, allowance::FILE, applied::FILE] {
         records.push(text(file.path(&host)?));
     }
+    records.push(text(crate::state::prices::path(&host)?));
     to_js(&Places {
         records,
         handoff_stages: text(places.cache()?.join(format!("*.{}", host::CacheKind::Stage.name()))),

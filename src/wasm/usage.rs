@@ -21,6 +21,7 @@ use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, Tra
 use crate::record::{QuotaReading, Records, ThreadKind};
 use crate::state::allowance::{self, Learned};
 use crate::state::applied;
+use crate::state::prices;
 use crate::{Session, Settings};
 
 /// Which calls to sum, and by what.
@@ -169,6 +170,7 @@ impl Usage {
         #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
     ) -> Result<(), JsError> {
         self.settings = settings_of(Some(settings))?;
+        self.settings.loaded_prices = self.host.as_ref().and_then(|host| prices::in_force(host));
         Ok(())
     }
 
@@ -263,7 +265,9 @@ impl Usage {
         source: Source,
         pace: Pace,
     ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
-        self.host = Some(catalogue.host.clone());
+        if self.host.replace(catalogue.host.clone()).is_none() {
+            self.settings.loaded_prices = prices::in_force(&catalogue.host);
+        }
         let (path, entry) = (source.name(), catalogue.core.entry(&source));
         let mut follower =
             Follower::new(source, &self.settings, Extent::ACCOUNT, Arc::new(catalogue.host.clone()));

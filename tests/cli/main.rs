@@ -46,6 +46,7 @@ mod pi;
 mod planted;
 mod plugin;
 mod powershell;
+mod prices;
 mod progress;
 mod progress_faults;
 mod quota;

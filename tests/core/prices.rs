@@ -1,16 +1,19 @@
 //! Model ids, list prices and the settings that change them.
 
-use carrycost::pricing::{Tariff, Terms, bytes_per_token, canonical_id, provider_cache_seconds};
-use carrycost::record::Tier;
-use carrycost::{Settings, Tokens};
-use genai_prices::{PriceRequest, Usage};
+use carrycost::pricing::convert::Converted;
+use carrycost::pricing::{
+    LoadedPrices, PriceCheck, Tariff, Terms, bytes_per_token, canonical_id, provider_cache_seconds,
+};
+use carrycost::query::{self, Query, Utc};
+use carrycost::record::{Tier, Usage};
+use carrycost::{Extent, Session, Settings, Tokens};
 use serde_json::json;
 
-use crate::fixtures::{compare, expect, read, read_with, started};
+use crate::fixtures::{expect, read, read_with, started};
 use crate::support::{START, Script};
 
 #[test]
-fn ids_lose_their_wrapping_and_then_match_exactly() {
+fn ids_lose_their_wrapping() {
     for id in [
         "us.anthropic.claude-opus-4-6-20260205-v1:0",
         "global.anthropic.claude-opus-4-6-v1",
@@ -161,31 +164,189 @@ fn settings_add_models_and_aliases_or_fix_the_ratio() {
     }
 }
 
+fn moment(text: &str) -> Option<i64> {
+    Some(format!("{text}:00:00Z").parse::<jiff::Timestamp>().unwrap().as_millisecond())
+}
+
+/// Input, cache read and output, at a UTC hour such as `2026-12-20T12`.
+fn rates(provider: &str, model: &str, hour: &str, tier: Tier) -> Option<[f64; 3]> {
+    let terms = Terms { at: moment(hour), ..Terms::default() };
+    let rates = Tariff::served_by(provider, model, &Settings::default()).rates_at(terms, tier)?;
+    Some([rates.input, rates.cache_read, rates.output].map(|rate| (rate * 1e6).round() / 1e6))
+}
+
+const TODAY: &str = "2026-12-20T12";
+
 #[test]
-fn the_table_agrees_with_genai_prices() {
-    let claude = ["claude-opus-4-1", "claude-opus-4-6", "claude-sonnet-4-5", "claude-haiku-4-5"];
-    let others = ["gpt-5", "gpt-5.5", "o3"].map(|model| ("openai", model, 0));
-    for (provider, model, written) in
-        claude.map(|model| ("anthropic", model, 3_000)).into_iter().chain(others)
-    {
-        for cache_read in [50_000, 400_000] {
-            let tokens =
-                Tokens { input: 700, cache_read, cache_write_5m: written, cache_write_1h: 0, output: 900 };
-            let prompt = 700 + cache_read + written;
-            let mut usage = Usage::new();
-            usage.insert("input_tokens", prompt as f64);
-            usage.insert("cache_read_tokens", cache_read as f64);
-            usage.insert("cache_write_tokens", written as f64);
-            usage.insert("output_tokens", 900.0);
-            let time = std::time::UNIX_EPOCH + std::time::Duration::from_millis(START as u64);
-            let request = PriceRequest::new(model, &usage).with_provider_id(provider).with_timestamp(time);
-            let rates = Tariff::of(model, &Settings::default()).rates(Terms {
-                at: Some(START),
-                prompt,
-                ..Terms::default()
-            });
-            let theirs = genai_prices::calculate(&request).unwrap().total_price;
-            compare(&json!(rates.unwrap().cost(&tokens)), &json!(theirs), model);
-        }
+fn current_models_have_their_makers_prices() {
+    for (model, expected) in [
+        ("gemini-3.1-pro-preview-customtools", [2.0, 0.2, 12.0]),
+        ("gemini-4-carbon", [4.0, 0.2, 20.0]),
+        ("gemini-4-neon-001", [3.0, 0.15, 15.0]),
+        ("gemini-4-hydrogen-preview-12-2026", [1.5, 0.075, 7.5]),
+        ("glm-5.4", [1.4, 0.26, 4.4]),
+        ("glm-5-turbo", [1.2, 0.24, 4.0]),
+        ("MiniMax-M4", [0.8, 0.05, 3.1]),
+        ("gpt-6-cyber", [20.0, 2.0, 100.0]),
+        ("gpt-6.3-astra", [8.0, 0.4, 40.0]),
+        ("gpt-daybreak-blue-latest", [5.0, 0.5, 30.0]),
+        ("gpt-daybreak-red-latest", [12.5, 1.25, 75.0]),
+        ("kimi-k3.2-flash", [0.3, 0.006, 1.2]),
+        ("kimi-for-coding", [0.95, 0.19, 4.0]),
+        ("k3-256k", [3.0, 0.3, 15.0]),
+        ("k3.1-pro", [2.0, 0.2, 10.0]),
+        ("deepseek-v4.1-flash", [0.15, 0.003, 0.6]),
+        ("deepseek-v3.2", [0.2288, 0.028, 0.3432]),
+        ("qwen4-max", [1.5, 0.075, 4.5]),
+        ("qwen3.8-max", [2.0, 0.25, 6.0]),
+        ("mimo-v2.6-pro", [0.435, 0.0036, 0.87]),
+        ("muse-spark-1.3", [1.25, 0.15, 4.25]),
+        ("claude-mythos-5-2", [8.0, 0.2, 40.0]),
+        ("anthropic/claude-4.6-sonnet-20260217", [3.0, 0.3, 15.0]),
+        ("anthropic/claude-5.1-fable", [10.0, 0.25, 50.0]),
+        ("anthropic/claude-sonnet-4.5:nitro", [3.0, 0.3, 15.0]),
+        ("claude-opus-4-6-thinking", [5.0, 0.5, 25.0]),
+        ("gpt-5.4-fast", [5.0, 0.5, 30.0]),
+        ("gpt-5.5-priority", [12.5, 1.25, 75.0]),
+        ("gpt-5.4-flex", [1.25, 0.13, 7.5]),
+        ("claude-opus-4.8-fast", [10.0, 1.0, 50.0]),
+        ("grok-4-fast", [0.2, 0.05, 0.5]),
+    ] {
+        assert_eq!(rates("", model, TODAY, Tier::Standard), Some(expected), "{model}");
     }
+}
+
+#[test]
+fn a_longer_name_that_may_be_another_model_has_no_price() {
+    for model in [
+        "claude-opus-4-10",
+        "claude-opus-4-1-5",
+        "claude-haiku-4-5-fast",
+        "gemini-3.8-flash-lite",
+        "gemini-2.5-pro-preview-tts",
+        "gemini-4-neon-next",
+        "gpt-5.4-house",
+        "claude-house",
+        "gpt-oss-120b",
+        "gpt-5 -",
+        "-fast",
+        "é-é",
+        "",
+    ] {
+        assert_eq!(rates("", model, TODAY, Tier::Standard), None, "{model}");
+    }
+}
+
+#[test]
+fn promotions_peaks_and_tiers_have_their_dates() {
+    for (model, hour, tier, input) in [
+        ("gpt-5.6-sol", "2026-08-20T23", Tier::Standard, 5.0),
+        ("gpt-5.6-sol", "2026-11-30T23", Tier::Standard, 4.0),
+        ("gpt-5.6-sol", "2026-12-01T00", Tier::Standard, 5.0),
+        ("gpt-5.6-sol", "2026-07-01T00", Tier::Fast, 10.0),
+        ("gpt-5.6-sol", "2026-11-30T23", Tier::Fast, 8.0),
+        ("gemini-4-carbon", "2026-11-30T12", Tier::Standard, 2.0),
+        ("gemini-4-carbon", TODAY, Tier::Fast, 7.2),
+        ("gpt-6.2-sol", "2027-02-28T23", Tier::Ultrafast, 6.0),
+        ("gpt-6.2-sol", "2027-03-01T00", Tier::Ultrafast, 12.0),
+        ("gpt-6.2-astra-ultrafast", TODAY, Tier::Standard, 24.0),
+        ("gpt-6.1-sol", TODAY, Tier::Ultrafast, 12.0),
+        ("deepseek-v4-pro", "2026-08-14T02", Tier::Standard, 0.435),
+        ("deepseek-v4-pro", "2026-08-17T00", Tier::Standard, 0.66),
+        ("deepseek-v4-pro", "2026-08-17T02", Tier::Standard, 1.32),
+        // The one Saturday with a peak, and the next.
+        ("deepseek-v4-pro", "2026-08-22T07", Tier::Standard, 1.32),
+        ("deepseek-v4-pro", "2026-08-29T07", Tier::Standard, 0.66),
+        ("deepseek-v4-flash", "2026-09-01T07", Tier::Standard, 0.44),
+        ("deepseek-v4-flash", "2026-09-10T07", Tier::Standard, 0.3),
+        ("deepseek-chat", "2026-01-15T12", Tier::Standard, 0.28),
+    ] {
+        assert_eq!(rates("", model, hour, tier).map(|rates| rates[0]), Some(input), "{model} {hour}");
+    }
+}
+
+#[test]
+fn a_host_sets_the_price_of_an_open_model() {
+    for (provider, model, input) in [
+        ("cerebras", "gpt-oss-120b", Some(0.35)),
+        ("groq", "openai/gpt-oss-120b", Some(0.15)),
+        ("my-relay", "cerebras/gpt-oss-120b", Some(0.35)),
+        ("my-relay", "gpt-oss-120b", None),
+        ("opencode", "deepseek-v4-pro", Some(1.74)),
+        ("deepseek", "deepseek-v4-pro", Some(0.66)),
+        ("zai-coding-plan", "glm-5.3", Some(1.4)),
+        ("github-copilot", "claude-sonnet-4.6", Some(3.0)),
+        ("opencode", "big-pickle", Some(0.0)),
+        ("", "big-pickle", Some(0.0)),
+        ("opencode", "deepseek-v4-flash-free", Some(0.0)),
+        ("ollama", "gpt-oss:20b", Some(0.0)),
+        ("ollama", "gpt-oss:120b-cloud", None),
+        ("lmstudio", "claude-opus-4-6", Some(5.0)),
+    ] {
+        let found = rates(provider, model, TODAY, Tier::Standard);
+        assert_eq!(found.map(|rates| rates[0]), input, "{provider} {model}");
+    }
+}
+
+#[test]
+fn a_clients_record_wins_only_where_a_host_may_have_set_the_price() {
+    let tokens = Tokens { input: 1_000_000, ..Tokens::default() };
+    for (provider, model, recorded, cost) in [
+        ("deepinfra", "glm-5.3", 0.9, 0.9),
+        ("cerebras", "gpt-oss-120b", 0.25, 0.25),
+        // As in a history that was stored without providers.
+        ("", "glm-5.3", 0.9, 0.9),
+        ("", "gpt-oss-120b", 0.35, 0.35),
+        // The client has DeepSeek's peak price, and the call was on a Sunday.
+        ("", "deepseek-v4-pro", 1.32, 0.66),
+        ("zai", "glm-5.3", 0.9, 1.4),
+        ("openrouter", "openai/gpt-5.6-sol", 4.0, 5.0),
+    ] {
+        let usage = Usage { at: moment(TODAY), tokens, recorded_cost: Some(recorded), ..Usage::default() };
+        let charge = Tariff::served_by(provider, model, &Settings::default()).charge(&usage);
+        assert_eq!((charge.cost, charge.is_clients), (Some(cost), cost == recorded), "{provider} {model}");
+        assert!(charge.rates.is_none_or(|rates| (rates.cost(&tokens) - cost).abs() < 1e-9), "{model}");
+    }
+}
+
+#[test]
+fn an_alias_to_a_model_that_only_hosts_sell_may_name_the_host() {
+    let rate = |settings| input_rate(settings, "house", Terms::default(), Tier::Standard);
+    assert_eq!(rate("aliases.house = 'cerebras/gpt-oss-120b'"), Some(0.35));
+    assert_eq!(rate("aliases.house = 'gpt-oss-120b'"), None);
+}
+
+/// The price check and the audit's notes for one call, made this many days after the built-in table's date.
+fn check_after(days: i64, settings: &Settings) -> (PriceCheck, String) {
+    let date = moment(&format!("{}T00", Converted::built_in_date())).unwrap();
+    let mut session = Session::new(settings.clone()).wanting(Extent::ACCOUNT);
+    let mut script = Script { clock: date + days * 86_400_000, ..Script::in_folder("/p") };
+    session.push(script.call(1_000).text().as_bytes());
+    session.flush();
+    let calls = session.take_records().calls;
+    let mut audit = query::audit(&Query::default(), settings, &Utc, &|visit| visit(&calls));
+    audit.reword();
+    (audit.price_check, audit.words.notes.concat())
+}
+
+#[test]
+fn a_report_gives_the_tables_date_once_its_calls_are_much_later() {
+    for (days, is_old) in [(59, false), (61, true)] {
+        let (check, notes) = check_after(days, &Settings::default());
+        assert_eq!((check.is_old, notes.contains(Converted::built_in_date())), (is_old, is_old), "{notes}");
+    }
+}
+
+#[test]
+fn a_loaded_table_counts_until_the_built_in_one_is_newer() {
+    let table = include_str!("../formats/4/data/prices.txt");
+    for (date, is_loaded) in [("2026-01-01", false), ("2999-01-01", true)] {
+        let text = table[..table.trim_end().rfind('\n').unwrap() + 1].replace("2026-12-21", date);
+        let loaded_prices = LoadedPrices::in_file(&LoadedPrices::file_of(&text));
+        let settings = Settings { loaded_prices, ..Settings::default() };
+        let rates = Tariff::of("claude-opus-9", &settings).rates(Terms::default());
+        assert_eq!(rates.map(|rates| rates.input), is_loaded.then_some(10.0));
+        assert_eq!(check_after(61, &settings).0.is_old, !is_loaded);
+    }
+    assert_eq!(LoadedPrices::in_file(table).unwrap().date(), "2026-12-21");
 }

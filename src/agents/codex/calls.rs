@@ -22,6 +22,7 @@ enum UsageRowKind {
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Calls {
     model: String,
+    provider: String,
     tier: Tier,
     turn: Option<Key>,
     /// A digest of the running total in the latest row of each kind.
@@ -50,6 +51,9 @@ impl Calls {
             emit(Event::ModelChosen(&model));
             emit(Event::EffortChosen(settings.effort.word()));
             self.model = model.into();
+        }
+        if let Some(provider) = settings.provider.text() {
+            self.provider = provider.into();
         }
         if settings.service_tier.is_set() || settings.service_tier.is_null() {
             self.tier = Tier::named(settings.service_tier.word());
@@ -112,7 +116,8 @@ impl Calls {
         if let Some(LatestReport { id: id @ Some(_), model, usage }) =
             self.latest.as_ref().filter(|_| is_named)
         {
-            let call = Sighting::new(*id, ThreadKind::Compaction, model, usage.tokens, usage.at);
+            let call = Sighting::new(*id, ThreadKind::Compaction, model, usage.tokens, usage.at)
+                .served_by(&self.provider);
             emit(Event::Call(Sighting { usage: *usage, ..call }));
         }
     }
@@ -145,7 +150,7 @@ impl Calls {
     }
 
     fn sighting<'a>(
-        &self,
+        &'a self,
         id: Option<RowId>,
         kind: ThreadKind,
         model: &'a str,
@@ -153,7 +158,7 @@ impl Calls {
         row: &Row,
         lineage: &Lineage,
     ) -> Sighting<'a> {
-        let mut call = Sighting::new(id, kind, model, tokens, row.timestamp.time());
+        let mut call = Sighting::new(id, kind, model, tokens, row.timestamp.time()).served_by(&self.provider);
         (call.usage.tier, call.is_inherited) = (self.tier, lineage.is_copying());
         call
     }

@@ -27,6 +27,7 @@ fields! {
         forked_from_id = "forked_from_id": Raw<'a>,
         history_base = "history_base": Raw<'a>,
         model = "model": Raw<'a>,
+        provider = "model_provider" | "model_provider_id": Raw<'a>,
         effort = "effort" | "reasoning_effort": Raw<'a>,
         service_tier = "service_tier": Raw<'a>,
         thread_settings = "thread_settings": Raw<'a>,

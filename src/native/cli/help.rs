@@ -16,7 +16,7 @@ const GROUPS: [(&str, Members); 7] = [
     (
         "See what you spend",
         Members::Named(&[
-            "audit", "usage", "quota", "sessions", "status", "buckets", "history", "view", "report",
+            "audit", "usage", "quota", "sessions", "status", "buckets", "history", "view", "report", "prices",
         ]),
     ),
     ("Cut it", Members::Named(&["autopilot", "backtest", "watch", "include", "exclude"])),

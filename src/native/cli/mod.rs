@@ -17,6 +17,7 @@ mod ledger;
 mod ledger_run;
 mod output;
 mod overrides;
+mod prices;
 mod progress;
 mod quota;
 mod report;
@@ -91,6 +92,8 @@ enum Command {
     Audit(audit::Arguments),
     /// Show how full your quota and budgets are, and which sessions used the quota
     Quota(quota::Arguments),
+    /// Show how new the prices are, or load newer ones
+    Prices(prices::Arguments),
     /// Replay past sessions, and show what each restart policy would have cost
     Backtest(backtest::Arguments),
     /// Have your agents compact by themselves, at the point where that pays
@@ -190,6 +193,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Usage(arguments) => usage::run(arguments, settings)?,
         Command::Audit(arguments) => audit::run(&arguments, &settings()?)?,
         Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
+        Command::Prices(arguments) => prices::run(&arguments)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, cli.config.as_deref())?,

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::extras::EXTRAS;
 use super::skill::{self, SKILLS};
-use super::{plugin, probe, server_entry, status_entry};
+use super::{plugin, price_checks, probe, server_entry, status_entry};
 use crate::agents::Agent;
 use crate::base::text::counted;
 use crate::native::agent_config::hooks;
@@ -37,6 +37,10 @@ pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Result<Vec<Che
     let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
     checks
         .extend(history().into_iter().map(|outcome| Check { part: "carrycost history".to_owned(), outcome }));
+    let prices = config::load(settings_file).map(|settings| price_checks::examine(&settings));
+    checks.extend(
+        prices.into_iter().flatten().map(|outcome| Check { part: "carrycost prices".to_owned(), outcome }),
+    );
     checks.extend(kept_copy(&program).map(|outcome| Check { part: "carrycost program".to_owned(), outcome }));
     for &agent in agents {
         let profile = agent.profile();

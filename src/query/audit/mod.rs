@@ -17,7 +17,7 @@ use sessions::Sessions;
 use super::{Query, Zone};
 use crate::Settings;
 use crate::account::Accounting;
-use crate::pricing::Prices;
+use crate::pricing::{PriceChecking, Prices};
 use crate::replay::Conversation;
 
 /// Fewer priced calls than this are an afternoon's accident, and no habit.
@@ -55,8 +55,12 @@ pub(crate) fn audit_with(
     let (mut accounting, mut count) = (Accounting::default(), 0);
     let mut gathering = Gathering::new(settings);
     let (mut prices, mut has_own_prices) = (Prices::new(settings), false);
+    let mut checking = PriceChecking::default();
     let missing = sessions.each(&mut |session| {
         has_own_prices |= session.iter().any(|priced| priced.is_counted && prices.is_own(priced.call));
+        for priced in session.iter().filter(|priced| priced.is_counted) {
+            checking.add(priced.call, &mut prices);
+        }
         gathering.add(session);
         accounting.add(session);
         count += 1;
@@ -70,6 +74,7 @@ pub(crate) fn audit_with(
         sessions: count,
         price_multiplier: settings.usage.price_multiplier(),
         has_own_prices,
+        price_check: checking.finish(settings),
         is_enough,
         account,
         findings: found.findings,

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::findings::SessionSaving;
 use super::{Finding, FollowUp};
 use crate::account::Account;
+use crate::pricing::PriceCheck;
 use crate::query::{Day, Missing};
 
 /// Where a period's money went, and what to change. Money is in US dollars.
@@ -24,6 +25,8 @@ pub struct Audit {
     pub price_multiplier: f64,
     /// Whether any call counts at a price from the settings.
     pub has_own_prices: bool,
+    /// The price table's date, and any sign that it is wrong.
+    pub price_check: PriceCheck,
     /// Where the money went.
     #[serde(flatten)]
     pub account: Account,

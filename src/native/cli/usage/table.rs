@@ -8,7 +8,7 @@ use crate::base::text::{self, counted, dollars, fitted, printable, share, tokens
 use crate::native::cli::output;
 use crate::native::follow::discover;
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::present::{cost, missing};
+use crate::present::{cost, missing, prices};
 use crate::pricing::basis_in_words;
 use crate::query::{Day, Key, Missing, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
@@ -138,6 +138,7 @@ fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
             names.join(", ")
         ));
     }
+    notes.extend(prices::notes(&report.price_check));
     notes.extend(missing::notes(&report.missing));
     if report.by.contains(&Key::Card) && report.rows.iter().any(|row| row.value(Key::Card).is_none()) {
         notes.push("A session has a card only if the hooks were installed when it ran.".to_owned());
