@@ -37,6 +37,9 @@ pub struct Settings {
     pub models: BTreeMap<String, ModelPrice>,
     /// Other names for priced models.
     pub aliases: BTreeMap<String, String>,
+    /// More folders of agents, or whole homes, whose sessions count too.
+    #[serde(alias = "agent_folders")]
+    pub agent_folders: Vec<String>,
     /// How the statusline looks.
     pub statusline: StatuslineSettings,
     /// Where step ledgers are kept.
@@ -49,6 +52,14 @@ pub struct Settings {
     /// What the user's own restarts have shown. It is learned, so no settings file holds it.
     #[serde(skip)]
     pub allowances: Allowances,
+}
+
+/// The one setting that finding sessions needs. A mistake in another does not hide these folders.
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(crate) struct FolderSettings {
+    #[serde(alias = "agent_folders")]
+    pub agent_folders: Vec<String>,
 }
 
 /// How a segment's floor is taken from its first call.
@@ -256,6 +267,7 @@ pub(crate) fn in_plain_words(message: &str) -> String {
         ("expected f64", "expected a number"),
         ("expected u32", "expected a whole number"),
         ("expected u64", "expected a whole number"),
+        ("expected a sequence", "expected a list in square brackets"),
         ("unknown variant", "unknown value"),
         ("unknown field", "unknown setting"),
     ]
@@ -267,6 +279,13 @@ pub(crate) fn in_plain_words(message: &str) -> String {
 fn typing_slip(text: &str, offset: usize) -> Option<&'static str> {
     let start = text.get(..offset)?.rfind('\n').map_or(0, |end| end + 1);
     let line = text[start..].split(['\n', '#']).next()?;
+    if line.contains('"') && [":\\", "~\\", "%\\", "\"\\\\"].iter().any(|start| line.contains(start)) {
+        let is_at_escape =
+            text.as_bytes()[start..offset].contains(&b'\\') || text[offset..].starts_with('\\');
+        if is_at_escape {
+            return Some("a backslash in double quotes is an escape; put a Windows path in single quotes");
+        }
+    }
     let value = line.split_once('=')?.1.trim_matches([' ', '\t', '\r']);
     if line.contains('\u{a0}') {
         return Some("it has a no-break space; type a plain one");

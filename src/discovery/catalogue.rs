@@ -4,34 +4,18 @@ use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::entry::Entry;
+use super::folders::Folders;
 use super::index::{Index, Trait};
 use super::outline::Outline;
 use crate::agents::Agent;
 use crate::base::order::sorted;
-use crate::host::{self, Host, Kind, Places, Source, Stamp};
+use crate::host::{self, Host, Kind, Source, Stamp};
 use crate::project::path;
 use crate::record::sessions_named;
 use crate::{Error, Result};
 
 /// Deeper than any agent files its sessions, with room for a folder of such homes.
 const DEPTH: usize = 10;
-
-/// The folders that hold the user's transcripts, whether or not they exist.
-pub fn session_folders(host: &dyn Host) -> Result<Vec<PathBuf>> {
-    let mut folders = Vec::new();
-    for profile in Agent::ALL.iter().map(|agent| agent.profile()) {
-        folders.extend((profile.session_folders)(&profile.folder(Places(host))?, Places(host)));
-    }
-    Ok(folders)
-}
-
-/// The titles that agents keep outside their transcripts, by session id. A later one replaces an earlier.
-pub fn titles(host: &dyn Host) -> Vec<(String, String)> {
-    let of =
-        |agent: &Agent| Some((agent.profile().titles)(&agent.profile().folder(Places(host)).ok()?, host));
-    let masked = |(id, title): (String, String)| (id, crate::secrets::masked(&title).into_owned());
-    Agent::ALL.iter().filter_map(of).flatten().map(masked).collect()
-}
 
 /// The sessions found so far. A file is outlined again only when it has changed.
 #[derive(Default)]
@@ -66,6 +50,15 @@ impl Catalogue {
         self.scan_to(DEPTH, folders, host);
     }
 
+    /// Looks afresh at all of the user's folders. A listed one that cannot be used gets an unreadable entry.
+    pub fn scan_all(&mut self, folders: &Folders, host: &dyn Host) {
+        self.entries.retain(|entry| !entry.is_unreadable());
+        self.scan(&folders.of_sessions, host);
+        for source in folders.unusable() {
+            self.add(source, host);
+        }
+    }
+
     /// Looks again at the canonical path `changed`, if it lies in one of these `folders` or holds some.
     pub fn update(&mut self, changed: &str, folders: &[PathBuf], host: &dyn Host) {
         for folder in folders {
@@ -96,6 +89,12 @@ impl Catalogue {
             self.entries.insert(place, entry);
             self.index.take();
         }
+    }
+
+    /// Drops the entries of these sources.
+    pub fn leave_out(&mut self, sources: &[Source]) {
+        self.entries.retain(|entry| !sources.contains(&entry.source));
+        self.index.take();
     }
 
     /// Looks afresh wherever the relatives of `transcript` may be.
@@ -160,10 +159,14 @@ impl Catalogue {
         &self.entries
     }
 
-    /// The entries without the files that a rewind has left behind, which are read with the latest.
+    /// The entries without the files that a rewind has left behind, which are read with the latest,
+    /// and without the empty files of a resume and the second copies of children.
     pub fn current(&self) -> Vec<&Entry> {
-        let is_replaced = |entry: &Entry| self.same_session(entry).any(|later| later.replaces(entry));
-        self.entries.iter().filter(|entry| !is_replaced(entry)).collect()
+        let is_spare = |entry: &Entry| {
+            self.same_session(entry).any(|other| other.replaces(entry) || entry.is_stub_of(other))
+                || (entry.outline.info.is_child() && self.is_lesser_copy(entry))
+        };
+        self.entries.iter().filter(|entry| !is_spare(entry)).collect()
     }
 
     /// The entries of the same agent as `own` that have a trait, without `own`.
@@ -191,19 +194,24 @@ impl Catalogue {
 
     /// The sessions that are nobody's child, the latest at work first.
     pub fn newest_first(&self) -> Vec<&Entry> {
-        let own = self
-            .current()
-            .into_iter()
-            .filter(|entry| entry.outline.agent.is_some() && !entry.outline.info.is_child());
+        let own = self.entries.iter().filter(|entry| {
+            entry.outline.agent.is_some() && !entry.outline.info.is_child() && !self.is_lesser_copy(entry)
+        });
         let time = |entry: &Entry| (entry.outline.active_at(), entry.stamp.modified);
         sorted(own.collect(), |one, other| time(other).cmp(&time(one)))
     }
 
-    /// The session whose id is `given`, or starts or ends with it. Of several copies, the latest.
+    /// The file that stands for the session with exactly this id.
+    pub fn with_id(&self, id: &str) -> Option<&Entry> {
+        let files = self.entries.iter().filter(|entry| entry.id() == Some(id));
+        files.max_by_key(|entry| (!self.is_lesser_copy(entry), entry.fullness()))
+    }
+
+    /// The session whose id is `given`, or starts or ends with it. Of several copies, the fullest.
     pub fn named(&self, given: &str) -> Result<Option<&Entry>> {
         let found = sessions_named(given, &self.entries, Entry::id);
         match found.iter().find(|entry| entry.id() != found[0].id()) {
-            None => Ok(found.into_iter().max_by_key(|entry| (entry.active_at(), entry.stamp.length))),
+            None => Ok(found.first().and_then(|entry| self.with_id(entry.id()?))),
             Some(other) => Err(Error::Refused(format!(
                 "{given} could be {} or {}; give more of the id",
                 found[0].id().unwrap_or_default(),

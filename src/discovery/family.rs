@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::catalogue::Catalogue;
 use super::entry::Entry;
 use super::index::Trait;
+use super::outline::Outline;
 use crate::base::key::{KeyMap, KeySet, key_of};
 use crate::base::order::sorted;
 use crate::host::{self, Source};
@@ -75,6 +76,22 @@ impl Catalogue {
         found.entries
     }
 
+    /// The sessions that pay for these entries, each once: an entry itself, or its eldest ancestor that has a file.
+    pub fn payers_of<'a>(&'a self, entries: impl IntoIterator<Item = &'a Entry>) -> Vec<&'a Entry> {
+        let parent_of = |child: &&'a Entry| {
+            let files = self.others(child, child.outline.info.parent.as_deref().map(Trait::Id));
+            files.filter(|file| !self.is_lesser_copy(file)).max_by_key(|file| file.fullness())
+        };
+        let mut payers = Distinct::default();
+        for entry in entries {
+            let mut line = std::iter::successors(Some(entry), parent_of);
+            // Those that name one another in a circle have no eldest.
+            let eldest = line.by_ref().take(MAX_BASES).last();
+            payers.extend(eldest.filter(|_| line.next().is_none()).or(Some(entry)));
+        }
+        payers.entries
+    }
+
     /// The sessions, other than `originals`, that may have copied calls from one of those.
     pub fn copiers_of<'a>(&'a self, originals: &[&'a Entry]) -> Vec<&'a Entry> {
         let mut given = Distinct::default();
@@ -96,7 +113,7 @@ impl Catalogue {
     /// Whether another file holds more of the same session, as the original of an archived copy does.
     pub fn is_lesser_copy(&self, own: &Entry) -> bool {
         self.same_session(own).next().is_some()
-            && (self.same_session(own).any(|later| later.replaces(own))
+            && (self.same_session(own).any(|other| other.replaces(own) || own.is_stub_of(other))
                 || self.elders_of(own).iter().any(|elder| elder.id() == own.id()))
     }
 
@@ -173,7 +190,7 @@ impl Catalogue {
         }
         let rank = |entry: &'a Entry| {
             let eldest_copy = holders.entries[eldest[&session(entry)]];
-            (eldest_copy.standing(), Reverse((entry.active_at(), entry.stamp.length)), &entry.source)
+            (eldest_copy.standing(), Reverse(entry.fullness()), &entry.source)
         };
         let ranked = sorted(holders.entries.clone(), |one, other| rank(one).cmp(&rank(other)));
         ranked.into_iter().take_while(|entry| entry.source != own.source).collect()
@@ -204,6 +221,18 @@ impl Entry {
     pub(super) fn replaces(&self, other: &Self) -> bool {
         let (new, old) = (&self.outline.info, &other.outline.info);
         new.history_base.is_some() && new.id == old.id && new.began_at > old.began_at
+    }
+
+    /// Whether it has no call, as the file that a resume leaves, while `other` of the same session is fuller.
+    pub(super) fn is_stub_of(&self, other: &Self) -> bool {
+        let is_fuller = (other.fullness(), &self.source) > (self.fullness(), &other.source);
+        self.outline.first_call.is_none() && !self.replaces(other) && is_fuller
+    }
+
+    /// Orders the files of one session. Of two that end alike, the one that knows its folder is the fuller.
+    pub(super) fn fullness(&self) -> impl Ord + use<> {
+        let Outline { first_call, info, .. } = &self.outline;
+        (first_call.is_some(), self.outline.active_at(), info.directory.is_some(), self.stamp.length)
     }
 
     fn was_at_work_at(&self, moment: Option<i64>) -> bool {

@@ -3,19 +3,22 @@
 mod catalogue;
 mod entry;
 mod family;
+mod folders;
 mod follower;
 mod git_config;
 mod index;
 mod mark;
 mod outline;
 mod scope;
+mod typed_path;
 mod watch;
 mod workspace;
 
 pub use crate::context::extent::Extent;
-pub use catalogue::{Catalogue, session_folders, titles};
+pub use catalogue::Catalogue;
 pub use entry::Entry;
 pub use family::{Family, Relatives, Seniority, parents_first};
+pub use folders::{Folders, ListedFolder, agent_folder_of, session_folders, titles};
 pub use follower::{Bookmarks, BulkRead, Follower, Pace, Progress};
 pub use outline::Outline;
 pub use scope::Scope;

@@ -2,7 +2,8 @@
 
 use super::catalogue::Catalogue;
 use super::entry::Entry;
-use crate::host::{Host, Places, Source};
+use super::folders::agent_folder_of;
+use crate::host::{Host, Source};
 
 /// The longest that a prompt cache lasts. A session that has been silent for longer is not live.
 const LIVE_FOR_MS: i64 = 3_600_000;
@@ -99,10 +100,12 @@ fn succeeds(next: &Entry, previous: &Entry, sessions: &[&Entry], host: &dyn Host
         || (new.first_call.is_some() && new.first_call == old.first_call);
     let loads_its_handoff = new.handoffs.zip(old.handoffs).is_some_and(|(new, old)| new.first == old.latest);
     let has_closed = || {
-        let (profile, id) = (old.agent.filter(|_| old.agent == new.agent)?.profile(), previous.id()?);
+        let (agent, id) = (old.agent.filter(|_| old.agent == new.agent)?, previous.id()?);
+        let folder = agent_folder_of(agent, &previous.source.path, host)?;
         Some(
             new.info.began_at >= old.active_at()
-                && (profile.has_closed)(&profile.folder(Places(host)).ok()?, id, host),
+                && next.source.path.starts_with(&folder)
+                && (agent.profile().has_closed)(&folder, id, host),
         )
     };
     // A fork in a second terminal leaves its parent at work.

@@ -23,6 +23,11 @@ pub trait Host: Send + Sync {
     /// Whether its paths and usual folders are those of Windows.
     fn is_windows(&self) -> bool;
 
+    /// The `agentFolders` of carrycost's settings, as they were typed.
+    fn listed_folders(&self) -> Vec<String> {
+        Vec::new()
+    }
+
     /// The state of what `path` leads to.
     fn stamp(&self, path: &Path) -> io::Result<Stamp>;
 
@@ -119,8 +124,7 @@ pub(crate) fn walk(
     visit: &mut dyn FnMut(PathBuf, Stamp),
 ) -> Vec<Source> {
     let obstacle = |path: &Path, cause: io::Error| {
-        let is_absent = matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory);
-        (!is_absent)
+        (!is_absent(&cause))
             .then(|| Source { path: path.to_owned(), storage: Storage::Unreadable(cause.to_string()) })
     };
     let names = match host.names_in(folder) {
@@ -140,6 +144,11 @@ pub(crate) fn walk(
         }
     }
     obstacles
+}
+
+/// Whether the error says only that nothing is there.
+pub(crate) fn is_absent(cause: &io::Error) -> bool {
+    matches!(cause.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory)
 }
 
 /// The last part of `path` as text; empty if it has none that is.

@@ -18,7 +18,7 @@ pub fn origin(status: &Status) -> Option<String> {
         |id: &Option<String>| id.as_deref().map_or("another session".to_owned(), |id| name(Some(id), None));
     if status.thread != ThreadKind::Main {
         return Some(format!(
-            "A {} of {}, whose cost includes it.",
+            "A {} of {}, whose cost includes it unless that transcript is missing.",
             status.thread.name(),
             called(&status.parent)
         ));

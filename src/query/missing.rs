@@ -87,7 +87,7 @@ impl TranscriptGaps {
         let written_at = if skipped_lines > 0 { entry.stamp.modified_at() } else { i64::MIN };
         Self {
             agent: session.agent().map(|agent| agent.key().to_owned()).unwrap_or_default(),
-            session: info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default(),
+            session: info.id.clone().unwrap_or_default(),
             thread: key_of(info.id.as_deref().unwrap_or_default()),
             project: session.status().project.as_deref().map(key_of),
             first_at: info.began_at.unwrap_or(i64::MAX).min(entry.active_at()),

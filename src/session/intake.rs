@@ -412,7 +412,7 @@ impl Intake {
         Call {
             id: id.unwrap_or_else(|| CallId(made_up())),
             agent: self.agent.map_or("", Agent::key),
-            session: recorder.shared(info.parent.as_deref().unwrap_or(own), |call| Some(&call.session)),
+            session: recorder.shared(own, |call| Some(&call.session)),
             thread: recorder.shared(thread, |call| Some(&call.thread)),
             kind: if call.kind == ThreadKind::Main { info.kind } else { call.kind },
             project: project.map(|project| recorder.shared(project, |call| call.project.as_ref())),

@@ -7,7 +7,7 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::record_from_js;
 use super::host::{JsHost, text_of};
-use crate::discovery::{self, Entry};
+use crate::discovery::{self, Entry, Folders};
 use crate::project::path;
 
 /// The sessions in some folders of a host. A file is looked into again only when it has changed.
@@ -22,20 +22,30 @@ pub struct Catalogue {
 
 #[wasm_bindgen]
 impl Catalogue {
-    /// Finds the sessions in and below `folders`, or else in the agents' own.
+    /// Finds the sessions in and below `folders`, or else in the agents' own and those that the settings list.
     #[wasm_bindgen(constructor)]
     pub fn new(
         host: JsHost,
         #[wasm_bindgen(unchecked_optional_param_type = "string[]")] folders: Option<JsValue>,
     ) -> Result<Self, JsError> {
         let host = host.checked()?;
-        let folders: Vec<String> = match folders {
-            Some(folders) => record_from_js("folders", &folders)?,
-            None => discovery::session_folders(&host)?.iter().map(|folder| text_of(folder).into()).collect(),
-        };
-        let folders = Vec::from_iter(folders.iter().map(|folder| PathBuf::from(host.spelt(folder))));
         let mut core = discovery::Catalogue::default();
-        core.scan(&folders, &host);
+        let folders = match folders {
+            Some(folders) => {
+                let folders: Vec<String> = record_from_js("folders", &folders)?;
+                let of_sessions = folders.iter().map(|folder| host.spelt(folder).into()).collect();
+                Folders { of_sessions, listed: Vec::new() }
+            }
+            None => {
+                let mut folders = Folders::of(&host)?;
+                for folder in &mut folders.of_sessions {
+                    *folder = host.spelt(text_of(folder)).into();
+                }
+                folders
+            }
+        };
+        core.scan_all(&folders, &host);
+        let folders = folders.of_sessions;
         Ok(Self { core, host, folders, titles: OnceCell::new() })
     }
 

@@ -10,8 +10,9 @@ use wasm_bindgen::prelude::*;
 use super::steps::string;
 use crate::Error;
 use crate::base::surrogates;
-use crate::host::{Bytes, Host, Kind, Stamp};
+use crate::host::{Bytes, Host, Kind, Places, Stamp, text_at};
 use crate::project::path;
+use crate::settings::FolderSettings;
 use crate::state::settings_file::{SettingsHost, is_toml};
 
 #[wasm_bindgen(typescript_custom_section)]
@@ -32,7 +33,7 @@ export interface Host {
     realPath(path: string): string | null;
     /** Up to `length` bytes of a regular file from `offset` on, and none at its end. They are copied at once. */
     read(path: string, offset: number, length: number): Uint8Array;
-    /** The values in a TOML text. Without it, what carrycost has set in Codex's settings is taken to be still there. */
+    /** The values in a TOML text. Without it, `agentFolders` is not read, and what carrycost has set in Codex's settings is taken to be still there. */
     parseToml?(text: string): unknown;
 }
 
@@ -130,6 +131,15 @@ impl Host for JsHost {
 
     fn is_windows(&self) -> bool {
         self.js_is_windows().unwrap_or_default()
+    }
+
+    fn listed_folders(&self) -> Vec<String> {
+        let listed = || {
+            let text = text_at(self, &Places(self).settings_file().ok()?).ok()?;
+            let values = self.parse_settings(Path::new("config.toml"), &text).ok()??;
+            serde_json::from_value::<FolderSettings>(values).ok()
+        };
+        listed().unwrap_or_default().agent_folders
     }
 
     fn stamp(&self, path: &Path) -> io::Result<Stamp> {

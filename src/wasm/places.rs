@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 use super::convert::to_js;
 use super::host::{JsHost, text_of};
 use crate::agents::Agent;
-use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS};
+use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS, session_folders};
 use crate::host;
 use crate::state::{allowance, applied, autopilot};
 
@@ -18,6 +18,8 @@ use crate::state::{allowance, applied, autopilot};
 struct Places {
     /// Without those that `databaseNote` names.
     agents: Vec<AgentPlaces>,
+    /// The folders of sessions that `agentFolders` adds. Make each `Catalogue` anew when they change.
+    listed_folders: Vec<String>,
     /// carrycost's settings.
     settings: String,
     /// carrycost's data folder, which a `StoredFile` is named in.
@@ -51,11 +53,17 @@ struct AgentPlaces {
 pub fn places(host: JsHost) -> Result<JsValue, JsError> {
     let host = host.checked()?;
     let (places, text) = (host::Places(&host), |path: PathBuf| host.spelt(text_of(&path)));
-    let mut agents = Vec::new();
-    for &agent in Agent::ALL.iter().filter(|agent| !agent.profile().has_database) {
+    let (mut agents, mut own) = (Vec::new(), Vec::new());
+    for &agent in Agent::ALL {
         let folders = (agent.profile().session_folders)(&agent.profile().folder(places)?, places);
-        agents.push(AgentPlaces { agent, folders: folders.into_iter().map(text).collect() });
+        let folders = Vec::from_iter(folders.into_iter().map(text));
+        own.extend(folders.clone());
+        if !agent.profile().has_database {
+            agents.push(AgentPlaces { agent, folders });
+        }
     }
+    let mut listed_folders = Vec::from_iter(session_folders(&host)?.into_iter().map(text));
+    listed_folders.retain(|folder| !own.contains(folder));
     let mut records = Vec::new();
     for file in [autopilot::FILE, allowance::FILE, applied::FILE] {
         records.push(text(file.path(&host)?));
@@ -64,6 +72,7 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
         records,
         handoff_stages: text(places.cache()?.join(format!("*.{}", host::CacheKind::Stage.name()))),
         agents,
+        listed_folders,
         settings: text(places.settings_file()?),
         data: text(places.data()?),
         work_home: text(places.work_home()?),

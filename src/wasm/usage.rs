@@ -137,7 +137,7 @@ impl Usage {
         skipped
     }
 
-    /// Reads one transcript with its children; null if it is none. It may be read again after it has grown.
+    /// Reads one transcript with its children, or a child with its parent; null if it is none. It may be read again after it has grown.
     /// `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
     #[wasm_bindgen(js_name = addSession, unchecked_return_type = "AddedSession | null")]
     pub fn add_session(
@@ -148,6 +148,8 @@ impl Usage {
         on_bytes: Option<Function>,
     ) -> Result<JsValue, JsError> {
         let source = source_at(catalogue.host.argument("path", path)?, &catalogue.host);
+        let payer = catalogue.core.payers_of(catalogue.core.entry(&source)).pop();
+        let source = payer.map_or(source, |payer| payer.source.clone());
         let pace = Pace { on_bytes: Some(&teller(on_bytes)), ..Pace::default() };
         let (outcome, _, added) = self.read(catalogue, source, pace);
         outcome?;
@@ -279,7 +281,7 @@ impl Usage {
         let records = follower.session.take_records();
         let (session, info) = (&follower.session, follower.session.info());
         let added = session.agent().map(|_| {
-            let id = info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default();
+            let id = info.id.clone().unwrap_or_default();
             let is_own = records.calls.iter().any(|call| call.kind == ThreadKind::Main);
             let title = catalogue.title_of(session).filter(|_| is_own).map(str::to_owned);
             let file = SessionFile { id: id.clone(), path, title, fullness: (is_own, records.calls.len()) };

@@ -63,6 +63,64 @@ fn codex_children_and_theirs_add_to_the_parent_and_an_orphan_keeps_a_row() {
     assert_has(&sandbox.command(&["status"]).refused(), "found no");
 }
 
+/// Checks that the list, each session's own report and the history agree, and returns the sessions' ids.
+fn agreed_ids(sandbox: &Sandbox) -> Vec<String> {
+    let costs = |rows: &Value, id: &str| {
+        let cost = |row: &Value| {
+            (row[id].as_str().unwrap().to_owned(), format!("{:.6}", row["cost"].as_f64().unwrap()))
+        };
+        let mut costs = Vec::from_iter(rows.as_array().unwrap().iter().map(cost));
+        costs.sort();
+        costs
+    };
+    let listed = costs(&listing(sandbox, &[])["sessions"], "sessionId");
+    assert_eq!(costs(&sandbox.ever(&["usage", "--by", "session"])["rows"], "session"), listed);
+    let pages = listed.iter().map(|(id, _)| sandbox.json(&["status", id])).collect();
+    assert_eq!(costs(&pages, "sessionId"), listed);
+    listed.into_iter().map(|(id, _)| id).collect()
+}
+
+#[test]
+fn children_without_a_parent_have_one_cost_everywhere_and_join_it_when_it_comes() {
+    let sandbox = Sandbox::new();
+    let mut parent = Rollout::new("parent", "/p");
+    parent.call(20_000);
+    let spawned = |by: &str| json!({"source": {"subagent": {"thread_spawn": {"parent_thread_id": by}}}});
+    let worker = codex(&sandbox, 1, parent.relative("worker", spawned("parent")).call(500));
+    sandbox.write(sandbox.home.join(".codex/archived_sessions/worker.jsonl"), fs::read(worker).unwrap());
+    codex(&sandbox, 2, parent.relative("helper", spawned("worker")).call(3_000));
+    codex(&sandbox, 3, parent.relative("second", spawned("parent")).call(4_000));
+    assert_eq!(agreed_ids(&sandbox), ["second", "worker"]);
+    codex(&sandbox, 1, &parent);
+    assert_eq!(agreed_ids(&sandbox), ["parent"]);
+}
+
+#[test]
+fn pi_sessions_below_their_parents_file_are_its_children() {
+    let sandbox = Sandbox::new();
+    const PARENT: &str = "2026-12-01T10-00-00-000Z_lead";
+    let write = |name: &str, id: &str, minute: u8, parent: Option<&str>| {
+        let at = format!("2026-12-01T10:{minute:02}:00Z");
+        let header = json!({"type": "session", "id": id, "cwd": sandbox.project, "timestamp": at, "parentSession": parent});
+        let message = json!({"role": "assistant", "model": "claude-opus-4-6", "usage": {"input": 1_000}});
+        let call = json!({"type": "message", "id": id, "timestamp": at, "message": message});
+        let file = sandbox.home.join(format!(".pi/agent/sessions/--shop--/{name}.jsonl"));
+        sandbox.write(file, format!("{header}\n{call}\n"))
+    };
+    write(&format!("{PARENT}/a1/run-0/session"), "scout", 2, None);
+    write(&format!("{PARENT}/a1/run-0/session/b2/run-0/session"), "deep", 3, None);
+    assert_eq!(agreed_ids(&sandbox), ["scout"]);
+
+    let lead = write(PARENT, "lead", 1, None);
+    write(&format!("{PARENT}/tasks/2026-12-01T10-04-00-000Z_task"), "task", 4, Some(&lead));
+    write("subagents/2026-12-01T10-05-00-000Z_loose", "loose", 5, Some(&lead));
+    let status = sandbox.json(&["status"]);
+    assert_eq!(json!([status["sessionId"], status["subagents"]["calls"]]), json!(["lead", 4]));
+    assert!((status["cost"].as_f64().unwrap() - 0.025).abs() < 1e-9);
+    write("2026-12-01T10-06-00-000Z_fork", "fork", 6, Some(&lead));
+    assert_eq!(agreed_ids(&sandbox), ["fork", "lead"]);
+}
+
 #[test]
 fn a_codex_fork_that_copied_nothing_has_its_ancestors_floor_and_only_its_own_cost() {
     let sandbox = Sandbox::new();

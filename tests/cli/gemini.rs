@@ -218,3 +218,25 @@ fn install_and_the_autopilot_leave_the_settings_as_they_were() {
     sandbox.write(&file, own.replace("0.7", "0.05"));
     assert_has(&sandbox.ok(&["autopilot", "on", "--yes"]), "of 0.05 has Gemini CLI compact sooner");
 }
+
+#[test]
+fn a_chat_left_in_the_hashed_folder_alone_has_its_project() {
+    let sandbox = Sandbox::new();
+    let hash = "e7c7ea0ba435fd310e06a812a878b49ac2e1ffa26f10919d35caaaa22b239a7e";
+    sandbox.write(sandbox.home.join(".gemini/tmp/shop/.project_root"), "/srv/shop");
+    let chat = sandbox.home.join(format!(".gemini/tmp/{hash}/chats/{CHAT}.json"));
+    sandbox.write(chat, document(&[reply("g1", 9_000, 0)]));
+    assert_eq!(sandbox.ever(&["usage", "--by", "project"])["rows"][0]["project"], "/srv/shop");
+}
+
+#[test]
+fn the_empty_file_of_a_resume_never_stands_for_its_chat() {
+    let sandbox = Sandbox::new();
+    store_rows(&sandbox, &[reply("g1", 9_000, 0)]);
+    let mut later = header(ID, "main");
+    later["startTime"] = "2026-12-01T11:00:00.000Z".into();
+    store(&sandbox, "session-2026-12-01T11-00-7db4d70a.jsonl", &lines(&[later]));
+    for command in [&["status"][..], &["status", ID]] {
+        assert_eq!(sandbox.json(command)["L"], 9_000);
+    }
+}

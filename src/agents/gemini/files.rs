@@ -1,14 +1,25 @@
 //! Where Gemini CLI keeps its chats: `tmp/PROJECT/chats`, with each one's subagents in a folder named by its id.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
 
 use crate::agents::adapter::{FactSink, lines_stem};
+use crate::base::key::key_of;
 use crate::host::{self, Host, Source};
 use crate::record::{Fact, ThreadKind};
 
+const HASH_DIGITS: usize = 64;
 const CHATS: &str = "chats";
 /// Lies beside `chats`, and holds the project's path.
 const PROJECT_FILE: &str = ".project_root";
+
+/// In the sandbox of macOS it may not write to its own folder, and keeps its chats below `.cache` instead.
+pub(super) fn session_folders(home: &Path) -> Vec<PathBuf> {
+    let sandboxed =
+        (host::file_name(home) == ".gemini").then(|| home.with_file_name(".cache").join(".gemini"));
+    [home.to_owned()].into_iter().chain(sandboxed).map(|folder| folder.join("tmp")).collect()
+}
 
 /// An older chat that is resumed is copied whole to a file of rows beside it, which then stands for both.
 pub(super) fn sources_in(path: &Path, host: &dyn Host) -> Vec<Source> {
@@ -38,7 +49,22 @@ pub(super) fn facts_of_place(chat: &Path, host: &dyn Host, tell: FactSink) {
     if let Some(own) = chat.parent().filter(|own| *own != chats) {
         tell(Fact::ChildOf(host::file_name(own), ThreadKind::Subagent));
     }
-    tell(Fact::Directory(
-        host::text_at(host, &chats.with_file_name(PROJECT_FILE)).unwrap_or_default().trim(),
-    ));
+    if let Some(project) = chats.parent().and_then(|folder| project_of(folder, host)) {
+        tell(Fact::Directory(&project));
+    }
+}
+
+/// Older versions named a project's folder by the hash of its path. Newer ones copy it to a folder that states the path.
+fn project_of(folder: &Path, host: &dyn Host) -> Option<String> {
+    let stated =
+        |folder: &Path| Some(host::text_at(host, &folder.join(PROJECT_FILE)).ok()?.trim().to_owned());
+    let (name, all) = (host::file_name(folder), folder.parent()?);
+    let by_hash = || {
+        let projects = host.list(all).into_iter().filter_map(|name| stated(&all.join(name)));
+        projects.map(|path| (key_of(&format!("{:x}", Sha256::digest(&path))), path.into())).collect()
+    };
+    stated(folder).or_else(|| {
+        let known = (name.len() == HASH_DIGITS).then(|| host.filed_under(all, key_of(name), &by_hash))?;
+        Some(known.first()?.to_str()?.to_owned())
+    })
 }

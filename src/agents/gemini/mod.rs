@@ -39,7 +39,7 @@ pub(super) struct Gemini {
     /// The model's latest message, which is written again whenever one of its tools moves on.
     reply: Option<Key>,
     is_reply_billed: bool,
-    /// The model of the latest call. An empty reply names none.
+    /// The model of the latest reply. An empty reply names none.
     model: String,
     /// The tools of that message whose results have been told.
     finished_tools: Vec<Key>,
@@ -64,7 +64,7 @@ impl Adapter for Gemini {
             ..Compaction::PLAIN
         },
         below_home: ".gemini",
-        session_folders: |home, _| vec![home.join("tmp")],
+        session_folders: |home, _| files::session_folders(home),
         sources_in: files::sources_in,
         parts_of: files::parts_of,
         facts_of_place: files::facts_of_place,
@@ -216,6 +216,9 @@ impl Gemini {
         if is_new {
             (self.is_reply_billed, self.finished_tools) = (false, Vec::new());
         }
+        if let Some(model) = row.model.text().filter(|model| !model.is_empty() && *model != self.model) {
+            self.model = crate::base::text::clipped(&model, 200).to_owned();
+        }
         // Many replies rightly have no counts, such as a copy and one that the client wrote itself.
         let mut outcome =
             if row.tokens.is_absent() && row.strangers.has_usage { Err(BadRow) } else { Ok(()) };
@@ -247,9 +250,6 @@ impl Gemini {
     }
 
     fn bill(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
-        if let Some(model) = row.model.text().filter(|model| *model != self.model) {
-            self.model = crate::base::text::clipped(&model, 200).to_owned();
-        }
         let counts: Counts = row.tokens.parse();
         let call = call(row, &self.model, &counts)?;
         emit(Event::Call(call));

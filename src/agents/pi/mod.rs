@@ -1,5 +1,6 @@
 //! Pi's sessions.
 
+mod children;
 mod files;
 
 use serde::{Deserialize, Serialize};
@@ -89,6 +90,8 @@ impl Adapter for Pi {
         // It leaves out thinking and all past 2,000 characters of a result: two thirds of a median real session.
         compaction: Compaction { reads_cache: false, sent_share: 0.35, kept: 20_000.0, ..Compaction::PLAIN },
         session_folders: files::session_folders,
+        parts_of: children::of,
+        facts_of_place: children::tell_parent,
         clear_command: "/new",
         handoff_skill: Some("/skill:carrycost-handoff"),
         // Pi warms its own cache. Its `contextWindow` also caps replies, so it takes no fixed size.

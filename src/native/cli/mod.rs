@@ -171,6 +171,9 @@ pub fn main() -> ExitCode {
 }
 
 fn run(cli: Cli) -> Result<ExitCode> {
+    if let Some(file) = &cli.config {
+        super::fs::machine::Machine::use_settings(file);
+    }
     let settings = || config::load(cli.config.as_deref());
     let Some(command) = cli.command else {
         audit::run(&audit::Arguments::default(), &settings()?)?;

@@ -162,8 +162,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
     let mut store = HistoryStore::own()?;
     store.catch_up(catalogue)?;
-    let ids = catalogue.entries().iter().flat_map(|entry| [entry.id(), entry.outline.info.parent.as_deref()]);
-    let present: HashSet<&str> = ids.flatten().chain([""]).collect();
+    let present: HashSet<&str> = catalogue.entries().iter().filter_map(Entry::id).chain([""]).collect();
     Ok(store.sessions(since..i64::MAX)?.iter().filter(|session| !present.contains(&*session.id)).count()
         as u64)
 }
@@ -180,7 +179,7 @@ fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings, missing: &
         scan::warn_skipped(error);
         unreadable.update(|count| count + 1);
     };
-    discovery::parents_first(recent.collect(), &mut |entries| {
+    discovery::parents_first(catalogue.payers_of(recent), &mut |entries| {
         let (listed, children): (Vec<_>, Vec<_>) =
             follow::read_each(entries, catalogue, (settings, Extent::TOTALS), &skip, digest)
                 .into_iter()

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use crate::agents::{Agent, source_at};
-use crate::discovery::{self, Catalogue, Entry, Family, Scope};
+use crate::discovery::{self, Catalogue, Entry, Family, Folders, Scope};
 use crate::host::{CacheKind, Source, Storage};
 use crate::native::fs::agent_database::kept_open_during;
 use crate::native::fs::machine::Machine;
@@ -22,8 +22,8 @@ pub fn agent_folders() -> Result<Vec<PathBuf>> {
 
 /// All of the user's sessions.
 pub fn catalogue() -> Result<Catalogue> {
-    let folders = agent_folders()?;
-    Ok(cached(true, |catalogue| catalogue.scan(&folders, &Machine)))
+    let folders = Folders::of(&Machine)?;
+    Ok(cached(true, |catalogue| catalogue.scan_all(&folders, &Machine)))
 }
 
 /// The sessions in these files and folders, or of these ids; with none, all of the user's.

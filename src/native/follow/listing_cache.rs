@@ -43,6 +43,10 @@ impl Host for ListingCache {
         Machine.is_windows()
     }
 
+    fn listed_folders(&self) -> Vec<String> {
+        Machine.listed_folders()
+    }
+
     fn stamp(&self, path: &Path) -> io::Result<Stamp> {
         Machine.stamp(path)
     }

@@ -10,7 +10,7 @@ use notify::{RecursiveMode, Watcher};
 use super::discover;
 use crate::Result;
 use crate::agents::{Agent, source_at};
-use crate::discovery::Catalogue;
+use crate::discovery::{Catalogue, Folders};
 use crate::native::fs::agent_database::kept_open_during;
 use crate::native::fs::machine::Machine;
 use crate::project::path;
@@ -105,11 +105,23 @@ impl LiveCatalogue {
         !databases.is_empty()
     }
 
+    /// The settings may list another folder by now, or a listed drive have come back.
+    fn scan_everywhere(&mut self) {
+        let Ok(folders) = Folders::of(&Machine) else { return };
+        if self.folders.iter().any(|folder| !folders.of_sessions.contains(folder)) {
+            self.catalogue = Catalogue::default();
+        }
+        self.catalogue.scan_all(&folders, &Machine);
+        self.awaited.retain(|folder| folders.of_sessions.contains(folder));
+        self.awaited.extend(folders.of_sessions.iter().filter(|it| !self.folders.contains(it)).cloned());
+        self.folders = folders.of_sessions;
+    }
+
     fn scan(&mut self) {
         let started = Instant::now();
         match &self.around {
             Some(transcript) => self.catalogue.scan_around(transcript, &Machine),
-            None => self.catalogue.scan(&self.folders, &Machine),
+            None => self.scan_everywhere(),
         }
         self.next_scan = Instant::now() + LEAST_SCAN_PAUSE.max(started.elapsed() * PAUSE_PER_SCAN);
     }

@@ -3,10 +3,13 @@
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use super::{agent_database, clock, files};
-use crate::host::{Bytes, Host, Stamp};
+use crate::host::{self, Bytes, Host, Places, Stamp};
+use crate::settings::FolderSettings;
+
+static NAMED_SETTINGS: OnceLock<PathBuf> = OnceLock::new();
 
 /// The process's environment and the real disk.
 pub struct Machine;
@@ -15,6 +18,11 @@ impl Machine {
     /// The machine, for what keeps hold of its host.
     pub fn shared() -> Arc<dyn Host> {
         Arc::new(Self)
+    }
+
+    /// Takes the listed folders from the settings that the command line names, for the rest of the process.
+    pub fn use_settings(file: &Path) {
+        NAMED_SETTINGS.get_or_init(|| file.to_owned());
     }
 }
 
@@ -29,6 +37,12 @@ impl Host for Machine {
 
     fn is_windows(&self) -> bool {
         cfg!(windows)
+    }
+
+    fn listed_folders(&self) -> Vec<String> {
+        let file = NAMED_SETTINGS.get().cloned().or_else(|| Places(self).settings_file().ok());
+        let text = file.and_then(|file| host::text_at(self, &file).ok()).unwrap_or_default();
+        toml::from_str::<FolderSettings>(&text).unwrap_or_default().agent_folders
     }
 
     fn stamp(&self, path: &Path) -> io::Result<Stamp> {

@@ -8,7 +8,8 @@ use super::extras::EXTRAS;
 use super::skill::{self, SKILLS};
 use super::{plugin, probe, server_entry, status_entry};
 use crate::agents::Agent;
-use crate::base::text::counted;
+use crate::base::text::{counted, printable};
+use crate::discovery::{Catalogue, Folders, ListedFolder};
 use crate::native::agent_config::hooks;
 use crate::native::agent_config::json_file::{self, Object};
 use crate::native::agent_config::kept::Upkeep;
@@ -16,6 +17,7 @@ use crate::native::agent_config::program::Program;
 use crate::native::config;
 use crate::native::follow::discover;
 use crate::native::fs::files;
+use crate::native::fs::machine::Machine;
 use crate::native::process::beside;
 use crate::native::project::workspace;
 use crate::native::store::{HistoryStore, StoredSession};
@@ -37,6 +39,9 @@ pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Result<Vec<Che
     let mut checks = vec![Check { part: "carrycost settings".to_owned(), outcome }];
     checks
         .extend(history().into_iter().map(|outcome| Check { part: "carrycost history".to_owned(), outcome }));
+    checks.extend(
+        listed_folders()?.into_iter().map(|outcome| Check { part: "agentFolders".to_owned(), outcome }),
+    );
     checks.extend(kept_copy(&program).map(|outcome| Check { part: "carrycost program".to_owned(), outcome }));
     for &agent in agents {
         let profile = agent.profile();
@@ -67,12 +72,28 @@ pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Result<Vec<Che
     Ok(checks)
 }
 
+/// How many sessions each folder that the settings list holds, or why it cannot be used.
+fn listed_folders() -> Result<Vec<Result<String>>> {
+    let listed = Folders::of(&Machine)?.listed;
+    let examined = |ListedFolder { path, of_sessions }| {
+        let path = printable(&path.to_string_lossy()).to_string();
+        let folders = of_sessions.map_err(|cause| Error::Refused(format!("{path}: {cause}")))?;
+        let mut catalogue = Catalogue::default();
+        catalogue.scan(&folders, &Machine);
+        Ok(format!("{} in {path}", counted(catalogue.newest_first().len() as u64, "session")))
+    };
+    Ok(listed.into_iter().map(examined).collect())
+}
+
 /// How far the history goes back, and then each thing that it lacks.
 fn history() -> Vec<Result<String>> {
     let examined = || {
         let Some(mut store) = HistoryStore::existing()? else { return Ok(vec![reach(&[])]) };
         store.check()?;
-        let unreadable = store.catch_up(&discover::catalogue()?)?;
+        // A listed folder that cannot be used has a line of its own.
+        let mut usable = discover::catalogue()?;
+        usable.leave_out(&Vec::from_iter(Folders::of(&Machine)?.unusable()));
+        let unreadable = store.catch_up(&usable)?;
         let lost = present::missing::losses(&store.losses()?.lost, usize::MAX);
         let kept = store.damaged_files().into_iter();
         let kept =

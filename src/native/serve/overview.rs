@@ -57,8 +57,7 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
     answer(&link, move |settings| {
         // Only an id is looked up, so that no request can name a file.
         let catalogue = discover::catalogue()?;
-        let copies = catalogue.current().into_iter().filter(|entry| entry.id() == Some(&id));
-        let entry = copies.max_by_key(|entry| (entry.active_at(), entry.stamp.length)).ok_or_else(|| {
+        let entry = catalogue.with_id(&id).ok_or_else(|| {
             Error::Refused("Its transcript is gone. The history keeps only what its calls cost.".to_owned())
         })?;
         read(&entry.source.location(), settings)

@@ -6,6 +6,7 @@ import { places } from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
 import { NodeHost } from "../host.ts";
 import type { Head, Snapshot } from "../protocol.ts";
+import { isWithin } from "../reader/files.ts";
 import type { Reader } from "../reader/reader.ts";
 import { environment } from "./environment.ts";
 import { ReaderThread } from "./thread.ts";
@@ -109,11 +110,18 @@ export class Monitor implements vscode.Disposable {
     this.refresh();
   }
 
+  private listsOtherFolders(): boolean {
+    return String(places(new NodeHost(environment())).listedFolders) !== String(this.places.listedFolders);
+  }
+
   private async takeSnapshot(): Promise<void> {
     const { reader, context } = this;
     const [changed, cursorKey] = [[...this.changed], `cursor:${this.places.workHome}`];
     this.changed.clear();
     this.isDue = false;
+    if (changed.some((path) => isWithin(this.places.settings, path)) && this.listsOtherFolders()) {
+      return this.restart();
+    }
     const wishes = {
       pinned: context.workspaceState.get<string>("pinned") ?? null,
       isShown: this.isShown,

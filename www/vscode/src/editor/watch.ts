@@ -8,7 +8,7 @@ import type { Places } from "../../../../pkg/carrycost.js";
 type Listener = (path: string) => void;
 
 export function sessionFolders(places: Places): string[] {
-  return places.agents.flatMap(({ folders }) => folders);
+  return [...places.agents.flatMap(({ folders }) => folders), ...places.listedFolders];
 }
 
 export function watchPlaces(places: Places, onChange: Listener): vscode.Disposable {
