@@ -64,7 +64,8 @@ fn a_tier_has_its_own_factor_or_no_price() {
         ("claude-opus-5-6", "batch", Some(2.0)),
         ("claude-opus-5-6", "fast", Some(8.0)),
         ("claude-haiku-4-5", "fast", None),
-        ("grok-4.3", "batch", None),
+        ("grok-4.3", "batch", Some(1.0)),
+        ("glm-5.3", "batch", None),
         ("house", "flex", Some(1.0)),
         ("house", "fast", None),
         ("qwen/qwen3-coder:free", "fast", Some(0.0)),
@@ -269,7 +270,7 @@ fn promotions_peaks_and_tiers_have_their_dates() {
 fn a_host_sets_the_price_of_an_open_model() {
     for (provider, model, input) in [
         ("cerebras", "gpt-oss-120b", Some(0.35)),
-        ("groq", "openai/gpt-oss-120b", Some(0.15)),
+        ("groq", "openai/gpt-oss-120b", Some(0.33)),
         ("my-relay", "cerebras/gpt-oss-120b", Some(0.35)),
         ("my-relay", "gpt-oss-120b", None),
         ("opencode", "deepseek-v4-pro", Some(1.74)),
