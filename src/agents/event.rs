@@ -27,7 +27,8 @@ pub(crate) enum Event<'a> {
     },
     /// The client's own total for the session so far, in US dollars.
     ClientTotal(f64),
-    Quota(QuotaReading),
+    /// All the windows that the plan has now.
+    Quota(&'a [QuotaReading]),
     /// The model that the next call will ask for.
     ModelChosen(&'a str),
     /// How hard the next call will be told to think; empty if that is unknown, or does not bear on the cache.

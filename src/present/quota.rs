@@ -32,7 +32,8 @@ pub fn headline(window: &QuotaWindow) -> String {
     let (name, used) = (window_name(window.window_minutes), points(window.used_percent));
     let state =
         if window.has_reset { format!("reset, after reaching {used}") } else { format!("{used} used") };
-    format!("{}, {name} window: {state}", window.agent.name())
+    let account = window.account.as_ref().map_or(String::new(), |account| format!(" ({account})"));
+    format!("{}{account}, {name} window: {state}", window.agent.name())
 }
 
 /// When the window resets and whether it will last, in a sentence or two. `clock` writes a moment in the user's zone.

@@ -29,6 +29,8 @@ pub(crate) enum Fact<'a> {
     HistoryBase(&'a str, u64),
     /// The id of the first session of the client's process.
     Process(&'a str),
+    /// The hash of the account that was signed in when the session began.
+    Login(u32),
     FollowsClear,
     /// When the client left it, in Unix milliseconds.
     Closed(i64),
@@ -60,6 +62,8 @@ pub struct SessionInfo {
     pub history_base: Option<(String, u64)>,
     /// The id of the first session of the client's process, which every `/clear` hands on.
     pub process: Option<String>,
+    /// The hash of the account that was signed in when it began, where the client records that.
+    pub login: Option<u32>,
     /// The session began with `/clear`.
     pub follows_clear: bool,
     /// When the client last left it, where it records that.
@@ -91,6 +95,7 @@ impl SessionInfo {
             Fact::ForkOf(parent) => self.forked_from = name(parent),
             Fact::HistoryBase(file, bytes) => self.history_base = name(file).map(|file| (file, bytes)),
             Fact::Process(process) => self.process = name(process),
+            Fact::Login(login) => self.login = Some(login),
             Fact::Closed(at) => self.closed_at = Some(at),
             Fact::FollowsClear => self.follows_clear = true,
         }

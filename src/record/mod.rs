@@ -18,7 +18,7 @@ pub use gaps::Gaps;
 pub(crate) use info::{Fact, sessions_named};
 pub use info::{SessionInfo, short_id};
 pub use note::{Item, ItemKind, MissCause, Note, SegmentCause, ToolTally};
-pub use quota::QuotaReading;
+pub use quota::{QuotaAccount, QuotaReading};
 pub(crate) use same_call::{Admission, RowId, Sighting, admit, inherit};
 pub use tier::Tier;
 
@@ -28,6 +28,6 @@ pub struct Records {
     /// Each billed call once. One that was handed over before comes again, under the same id, when a later
     /// row tells more of it.
     pub calls: Vec<Call>,
-    /// Each changed reading of a quota window.
+    /// The readings of all the plan's windows, each time that one of them changed.
     pub quota: Vec<QuotaReading>,
 }

@@ -17,6 +17,20 @@ pub struct QuotaReading {
     pub resets_at: Option<i64>,
 }
 
+/// What is known of whose plan a session runs on. No credential is read for it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct QuotaAccount {
+    /// A hash of the ids of the user and the workspace, where the transcript has those.
+    pub login: Option<u32>,
+    /// The agent's folder that holds the session, since each has its own sign-in.
+    pub folder: Option<String>,
+}
+
+impl QuotaAccount {
+    /// The account of a session of which nothing is known.
+    pub const UNKNOWN: &Self = &Self { login: None, folder: None };
+}
+
 impl QuotaReading {
     /// The length of the five-hour window.
     pub const FIVE_HOURS: u32 = 300;
@@ -33,6 +47,14 @@ impl QuotaReading {
             used_percent,
             resets_at,
         })
+    }
+
+    /// Whether two sets of readings differ in nothing but when they were read.
+    pub(crate) fn say_the_same(some: &[Self], others: &[Self]) -> bool {
+        // A number may come back from JSON a last digit off.
+        let figures =
+            |reading: &Self| (reading.window_minutes, reading.used_percent as f32, reading.resets_at);
+        some.iter().map(figures).eq(others.iter().map(figures))
     }
 
     /// Whether the window has not been reset by `now`.

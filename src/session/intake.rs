@@ -35,7 +35,6 @@ const MAX_TITLE_CHARACTERS: usize = 200;
 /// Masking shortens a title, and needs the whole of a key that begins within it.
 const SCANNED_TITLE_CHARACTERS: usize = 10_000;
 /// A plan has two windows, so more than this many lengths are noise.
-const MAX_QUOTA_WINDOWS: usize = 4;
 
 /// The state that a session's events are folded into. A checkpoint holds all of it.
 #[derive(Default, Serialize, Deserialize)]
@@ -117,7 +116,7 @@ impl Intake {
                 }
             }
             Event::ClientTotal(total) => self.client_total = Some(total),
-            Event::Quota(reading) => self.read_quota(reading, transient),
+            Event::Quota(readings) => self.read_quota(readings, transient),
             Event::Call(row) => self.call(row, transient),
             Event::Relayed(child, row) => self.relayed(child, row, transient),
             Event::SideCall(row) => self.side_call(row, transient),
@@ -188,7 +187,7 @@ impl Intake {
             Event::Fact(fact) => child.note(fact),
             Event::Used(kind, name) => self.used(kind, name),
             Event::SkillFolder { folder, name } => self.name_skill(folder, name),
-            Event::Quota(reading) => self.read_quota(reading, transient),
+            Event::Quota(readings) => self.read_quota(readings, transient),
             // What a child copied is in its parent's own file.
             Event::Call(row) if !row.is_inherited => self.child_call(thread, row, transient),
             Event::Relayed(child, row) if !row.is_inherited => self.relayed(child, row, transient),
@@ -264,20 +263,15 @@ impl Intake {
         }
     }
 
-    fn read_quota(&mut self, reading: QuotaReading, transient: &mut Transient) {
-        let has_room = self.quota.len() < MAX_QUOTA_WINDOWS;
-        match self.quota.iter_mut().find(|known| known.window_minutes == reading.window_minutes) {
-            Some(known)
-                if (known.used_percent, known.resets_at) == (reading.used_percent, reading.resets_at) =>
-            {
-                return;
-            }
-            Some(known) if known.at <= reading.at => *known = reading,
-            None if has_room => self.quota.push(reading),
-            _ => {}
+    fn read_quota(&mut self, readings: &[QuotaReading], transient: &mut Transient) {
+        if QuotaReading::say_the_same(&self.quota, readings) {
+            return;
+        }
+        if self.quota.first().map(|known| known.at) <= readings.first().map(|reading| reading.at) {
+            self.quota = readings.to_vec();
         }
         if let Some(recorder) = &mut transient.recorder {
-            recorder.records.quota.push(reading);
+            recorder.records.quota.extend(readings);
         }
     }
 

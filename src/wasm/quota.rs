@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::convert::{record_from_js, to_js};
 use super::moment;
-use crate::query::quota::{Spent, windows};
+use crate::query::quota::{Observation, Spent, windows};
 use crate::record::QuotaReading;
 
 /// What the quota query needs to know of a call.
@@ -29,6 +29,7 @@ pub fn quota(
     #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
 ) -> Result<JsValue, JsError> {
     let readings: Vec<QuotaReading> = record_from_js("readings", readings)?;
+    let readings = Vec::from_iter(readings.into_iter().map(Observation::from));
     let calls: Vec<QuotaCall> = record_from_js("calls", calls)?;
     let calls = Vec::from_iter(calls.iter().map(|call| Spent::new(call.at, &call.session_id, call.cost)));
     to_js(&windows(record_from_js("agent", agent)?, &readings, &calls, moment("nowMs", now_ms)?))

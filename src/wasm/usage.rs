@@ -17,8 +17,9 @@ use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
 use crate::overview::{self, OverviewInputs, OverviewQuery};
 use crate::query::audit::AgentSetup;
+use crate::query::quota::Observation;
 use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, TranscriptGaps, Zone};
-use crate::record::{QuotaReading, Records, ThreadKind};
+use crate::record::{QuotaAccount, QuotaReading, Records, ThreadKind};
 use crate::state::allowance::{self, Learned};
 use crate::state::applied;
 use crate::{Session, Settings};
@@ -60,7 +61,7 @@ impl Zone for JsZone {
 pub struct Usage {
     settings: Settings,
     calls: CallSet,
-    quota: Vec<(Agent, QuotaReading)>,
+    quota: Vec<(Agent, QuotaAccount, Vec<QuotaReading>)>,
     /// The transcripts that stand for the sessions, in the order of their ids.
     files: Vec<SessionFile>,
     /// In the order of their keys.
@@ -115,7 +116,7 @@ impl Usage {
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
         let records = session.take_records();
-        self.keep(session.agent(), records);
+        self.keep(session.agent(), QuotaAccount { login: session.info().login, folder: None }, records);
         Ok(session.agent().is_some())
     }
 
@@ -199,7 +200,10 @@ impl Usage {
         let query = record_from_js::<OverviewQuery>("query", query)?.read(Day::at(now, &zone))?;
         let mut windows = Vec::new();
         for &agent in Agent::ALL {
-            let readings = self.quota.iter().filter(|(own, _)| *own == agent).map(|(_, reading)| *reading);
+            let readings =
+                self.quota.iter().filter(|(own, ..)| *own == agent).flat_map(|(_, account, readings)| {
+                    readings.iter().map(move |&reading| Observation { reading, account, lists_plan: true })
+                });
             windows.extend(query::quota::windows(agent, &Vec::from_iter(readings), &[], now));
         }
         let mut settings = self.settings.clone();
@@ -267,6 +271,7 @@ impl Usage {
     ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
         self.host = Some(catalogue.host.clone());
         let (path, entry) = (source.name(), catalogue.core.entry(&source));
+        let file = source.path.clone();
         let mut follower =
             Follower::new(source, &self.settings, Extent::ACCOUNT, Arc::new(catalogue.host.clone()));
         let outcome =
@@ -293,7 +298,7 @@ impl Usage {
             let children = follower.children().map(str::to_owned).collect();
             AddedSession { id, children, gaps: overview::gaps(session, &records.calls) }
         });
-        self.keep(session.agent(), records);
+        self.keep(session.agent(), discovery::quota_account(session, &file, &catalogue.host), records);
         (outcome, follower, added)
     }
 
@@ -313,9 +318,10 @@ impl Usage {
         }
     }
 
-    fn keep(&mut self, agent: Option<Agent>, records: Records) {
+    fn keep(&mut self, agent: Option<Agent>, account: QuotaAccount, records: Records) {
         self.calls.add(records.calls);
-        self.quota.extend(records.quota.into_iter().filter_map(|reading| Some((agent?, reading))));
+        self.quota
+            .extend(agent.filter(|_| !records.quota.is_empty()).map(|agent| (agent, account, records.quota)));
     }
 
     fn place_of(&self, id: &str) -> Result<usize, usize> {

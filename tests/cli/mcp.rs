@@ -70,12 +70,19 @@ fn bad_requests_are_refused_and_the_server_goes_on() {
 
 #[test]
 fn each_line_gets_the_answer_that_its_version_of_the_protocol_expects() {
-    let meta = |version| json!({"_meta": {"io.modelcontextprotocol/protocolVersion": version}});
+    let meta = |version| json!({"_meta": {"io.modelcontextprotocol/protocolVersion": version, "io.modelcontextprotocol/clientCapabilities": {}}});
+    let without_capabilities = json!({"_meta": {"io.modelcontextprotocol/protocolVersion": "2026-07-28"}});
     let ask =
         |method, params: Value| json!({"jsonrpc": "2.0", "id": method, "method": method, "params": params});
     let exchanges = [
         (ask("server/discover", meta("2026-07-28")), "/result/supportedVersions/4", json!("2026-07-28")),
         (ask("tools/list", meta("2026-07-28")), "/result/resultType", json!("complete")),
+        (
+            ask("ping", meta("2026-07-28")),
+            "/result/_meta/io.modelcontextprotocol~1serverInfo/name",
+            json!("carrycost"),
+        ),
+        (ask("tools/list", without_capabilities), "/error/code", json!(-32602)),
         (ask("tools/list", meta("2099-01-01")), "/error/data/requested", json!("2099-01-01")),
         (
             ask("initialize", json!({"protocolVersion": "2024-11-05"})),
@@ -103,6 +110,20 @@ fn each_line_gets_the_answer_that_its_version_of_the_protocol_expects() {
     }
     assert_eq!(replies.len(), exchanges.len() + 1);
     assert_eq!(replies[exchanges.len()]["error"]["code"], -32700);
+}
+
+#[test]
+fn a_batch_gets_one_reply_for_each_request_and_a_null_id_is_refused() {
+    let ping = |id: Value| json!({"jsonrpc": "2.0", "id": id, "method": "ping"});
+    let notice = json!({"jsonrpc": "2.0", "method": "notifications/initialized"});
+    let lines = [json!([ping(json!(1)), notice, 7, ping(json!("b"))]), json!([notice]), ping(Value::Null)];
+    let output = Sandbox::new().command(&["mcp"]).stdin(lines.map(|line| format!("{line}\n")).concat()).ok();
+    let replies = Vec::from_iter(output.lines().map(|line| serde_json::from_str::<Value>(line).unwrap()));
+    let [batch, refusal] = &replies[..] else { panic!("{output}") };
+    let outline = |reply: &Value| json!([reply["id"], reply["result"], reply["error"]["code"]]);
+    let batch = Value::from_iter(batch.as_array().unwrap().iter().map(outline));
+    assert_eq!(batch, json!([[1, {}, null], [null, null, -32600], ["b", {}, null]]));
+    assert_eq!(outline(refusal), json!([null, null, -32600]));
 }
 
 #[test]

@@ -181,3 +181,19 @@ fn the_sample_of_version_1_reaches_the_store() {
     assert_eq!([&windows[0]["usedPercent"], &windows[1]["usedPercent"]], [23.5, 6.0]);
     assert_eq!(windows[1]["resetsAt"], 1_796_500_800_000 + shift);
 }
+
+#[test]
+fn each_profile_of_claude_code_has_its_own_windows() {
+    let (sandbox, reset) = (Sandbox::new(), now() + 3 * HOUR);
+    let file = spend_a_dollar(&sandbox, "private", now());
+    sandbox.command(&["statusline"]).stdin(payload("private", &file, 80.0, reset)).ok();
+    let work = sandbox.home.join(".claude-acme");
+    let file = sandbox.write(work.join("projects/shop/work.jsonl"), "");
+    let mut line = sandbox.command(&["statusline"]);
+    line.command.env("CLAUDE_CONFIG_DIR", &work);
+    line.stdin(payload("work", &file, 12.0, reset)).ok();
+
+    let text = sandbox.ok(&["quota"]);
+    assert_has(&text, "Claude Code (~/.claude), 5-hour window: 80% used");
+    assert_has(&text, "Claude Code (~/.claude-acme), 5-hour window: 12% used");
+}

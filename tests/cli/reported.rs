@@ -23,6 +23,8 @@ struct Case {
     what: String,
     /// The report that the case follows.
     source: Option<String>,
+    /// Why the answer is the right one.
+    why: Option<String>,
     /// The page that says how the provider bills it.
     rule: Option<String>,
     command: Vec<String>,
@@ -150,7 +152,7 @@ fn fault(folder: &Path) -> Option<String> {
     if code != Some(0) {
         unmet.push(format!("exit 0, not {code:?}"));
     }
-    let links = [case.source, case.rule].into_iter().flatten().collect::<Vec<_>>().join(" ");
+    let links = [case.why, case.source, case.rule].into_iter().flatten().collect::<Vec<_>>().join(" ");
     (!unmet.is_empty()).then(|| {
         format!("{name}: {} {links}\nExpected {}. Got:\n{stdout}{stderr}", case.what, unmet.join(", "))
     })

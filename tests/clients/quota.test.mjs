@@ -1,6 +1,7 @@
 // Two sessions of Codex on one plan, whose quota the mock keeps.
 
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setUpCodex, trustCodexHooks } from "./support/clients.mjs";
 import { step, turn } from "./support/story.mjs";
@@ -74,4 +75,48 @@ test("two Codex sessions share a quota window", async (t) => {
     assert.doesNotMatch(second.screen(), /budget/);
     assert.ok(!JSON.stringify(model.requests).includes("Nothing is stopped"));
   });
+});
+
+/** A made-up ChatGPT sign-in, which the mock accepts. */
+function signIn(sandbox, user) {
+  const claims = {
+    exp: Math.floor(Date.now() / 1000) + 86_400,
+    "https://api.openai.com/auth": {
+      chatgpt_account_id: "team",
+      chatgpt_user_id: user,
+      chatgpt_plan_type: "team",
+    },
+  };
+  const token = [{ alg: "none" }, claims, "none"]
+    .map((part) => Buffer.from(JSON.stringify(part)).toString("base64url"))
+    .join(".");
+  const tokens = { id_token: token, access_token: token, refresh_token: "none", account_id: "team" };
+  sandbox.write(
+    "codex/auth.json",
+    JSON.stringify({ auth_mode: "chatgpt", tokens, last_refresh: new Date() }),
+  );
+}
+
+test("two sign-ins to one folder of Codex each have their own windows", async (t) => {
+  const { sandbox, model, once } = await setUpCodex(t);
+  const config = readFileSync(`${sandbox.env.CODEX_HOME}/config.toml`, "utf8");
+  const signedIn = config.replace(/env_key = .*/, "requires_openai_auth = true");
+  sandbox.write(
+    "codex/config.toml",
+    `chatgpt_base_url = "${model.url}"\n${signedIn}\n[features]\nenable_request_compression = false\napps = false\nplugins = false\n`,
+  );
+  const plan = keepQuota(model);
+  model.on("Work", [{ text: "Done", usage: { read: 0, write: 10_000, output: 100 } }]);
+  for (const [user, used] of [
+    ["first", 70],
+    ["second", 10],
+  ]) {
+    signIn(sandbox, user);
+    plan.used = used;
+    await once("exec", "Work");
+  }
+  const { windows } = JSON.parse(sandbox.carrycost("quota", "--json"));
+  const short = windows.filter(({ windowMinutes }) => windowMinutes === FIVE_HOURS);
+  assert.deepEqual(short.map(({ usedPercent }) => usedPercent).sort(), [11, 71]);
+  assert.notEqual(short[0].account, short[1].account);
 });

@@ -1,8 +1,8 @@
 //! The quota query: rises, who made them, pace, and the rate for a dollar.
 
 use carrycost::Agent;
-use carrycost::query::quota::{QuotaWindow, Spent, windows};
-use carrycost::record::QuotaReading;
+use carrycost::query::quota::{Observation, QuotaWindow, Spent, windows};
+use carrycost::record::{QuotaAccount, QuotaReading};
 use proptest::prelude::*;
 
 use crate::support::START;
@@ -21,7 +21,8 @@ fn call(at: i64, session: &str, cost: f64) -> Spent<'_> {
 }
 
 fn window(readings: &[QuotaReading], calls: &[Spent], now: i64) -> QuotaWindow {
-    let mut found = windows(Agent::Codex, readings, calls, minute(now));
+    let readings = Vec::from_iter(readings.iter().copied().map(Observation::from));
+    let mut found = windows(Agent::Codex, &readings, calls, minute(now));
     assert_eq!(found.len(), 1);
     found.remove(0)
 }
@@ -95,6 +96,85 @@ fn a_fall_is_believed_once_use_has_climbed_from_it_for_a_while() {
     assert_eq!(window(&readings, &calls, 35).used_percent, 70.0);
     let window = window(&readings, &calls, 50);
     assert_eq!((window.used_percent, shares(&window)), (9.0, vec![("a", 2.0), ("b", 2.0)]));
+}
+
+#[test]
+fn a_reset_that_moves_earlier_is_believed_and_a_repeat_from_before_is_not() {
+    let readings = [reading(10, 26.0, 300), reading(20, 27.0, 300), reading(30, 97.0, 100)];
+    assert_eq!(window(&readings, &[], 30).used_percent, 97.0);
+    let later = [reading(40, 99.0, 100), reading(50, 27.0, 300)];
+    let window = window(&[&readings[..], &later].concat(), &[call(35, "a", 1.0)], 50);
+    assert_eq!((window.used_percent, window.resets_at), (99.0, Some(minute(100))));
+    assert_eq!((window.before_readings_percent, shares(&window)), (97.0, vec![("a", 2.0)]));
+}
+
+#[test]
+fn after_a_spell_under_another_sign_in_the_window_goes_on_where_it_was() {
+    let readings = [
+        reading(10, 60.0, 100),
+        reading(20, 62.0, 100),
+        reading(30, 5.0, 300),
+        reading(40, 9.0, 300),
+        reading(50, 63.0, 100),
+    ];
+    let calls = [call(15, "a", 1.0), call(35, "other", 1.0), call(45, "a", 1.0)];
+    assert_eq!(shares(&window(&readings, &calls, 40)), [("other", 4.0)]);
+    assert_eq!(shares(&window(&readings, &calls, 50)), [("a", 3.0)]);
+}
+
+fn account(folder: &str, login: Option<u32>) -> QuotaAccount {
+    QuotaAccount { folder: Some(folder.to_owned()), login }
+}
+
+fn seen(account: &QuotaAccount, reading: QuotaReading) -> Observation<'_> {
+    Observation { reading, account, lists_plan: true }
+}
+
+/// Each window's account, length and percentage.
+fn outline(observations: &[Observation]) -> Vec<String> {
+    let line = |it: QuotaWindow| {
+        format!("{} {} {}", it.account.unwrap_or_default(), it.window_minutes, it.used_percent)
+    };
+    windows(Agent::Codex, observations, &[], minute(90)).into_iter().map(line).collect()
+}
+
+#[test]
+fn a_window_that_the_plan_no_longer_lists_is_left_out() {
+    let home = account("home", None);
+    let week = |at, used| seen(&home, QuotaReading { window_minutes: 10_080, ..reading(at, used, 5_000) });
+    let both = |at, used| [seen(&home, reading(at, used, 300)), week(at, 40.0)];
+    let before = [both(10, 5.0), both(20, 6.0)].concat();
+    assert_eq!(outline(&before), [" 300 6", " 10080 40"]);
+    let after = [&before[..], &[week(30, 41.0)]].concat();
+    assert_eq!(outline(&after), [" 10080 41"]);
+    // An idle session's repeat neither brings a window back nor takes one away.
+    assert_eq!(outline(&[&after[..], &both(40, 6.0)].concat()), [" 10080 41"]);
+    assert_eq!(outline(&[&before[..], &[week(30, 40.0)]].concat()), [" 300 6", " 10080 40"]);
+}
+
+#[test]
+fn accounts_are_kept_apart_though_they_reset_together() {
+    let turns = |one: &QuotaAccount, other: &QuotaAccount, gap: f64| {
+        let reading = |at: i64| reading(at * 10, at as f64 + gap * (at % 2) as f64, 300);
+        outline(&Vec::from_iter((1..7).map(|at| seen([one, other][at as usize % 2], reading(at)))))
+    };
+    let (home, work) = (account("home", None), account("work", None));
+    assert_eq!(turns(&home, &work, 50.0), ["home 300 6", "work 300 55"]);
+    assert_eq!(turns(&home, &work, 0.0), [" 300 6"], "one plan, used from two folders");
+    let (mine, theirs) = (account("home", Some(0xa << 16)), account("home", Some(0xb << 16)));
+    assert_eq!(turns(&mine, &theirs, 0.0), ["sign-in 000a 300 6", "sign-in 000b 300 5"]);
+    assert_eq!(turns(&mine, &account("work", mine.login), 50.0), [" 300 55"]);
+    assert_eq!(turns(&mine, &home, 0.0), [" 300 6"], "an older client names no sign-in");
+    assert_eq!(turns(&home, QuotaAccount::UNKNOWN, 0.0), [" 300 6"], "an older history names no folder");
+}
+
+#[test]
+fn a_rise_is_not_shared_with_the_calls_of_another_account() {
+    let (plan, api_key) = (account("home", Some(1)), account("home", None));
+    let readings = [seen(&plan, reading(10, 5.0, 300)), seen(&plan, reading(20, 8.0, 300))];
+    let calls =
+        [Spent { account: &plan, ..call(12, "a", 1.0) }, Spent { account: &api_key, ..call(14, "b", 9.0) }];
+    assert_eq!(shares(&windows(Agent::Codex, &readings, &calls, minute(20))[0]), [("a", 3.0)]);
 }
 
 #[test]

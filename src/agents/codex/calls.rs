@@ -165,14 +165,18 @@ impl Calls {
         }
         let RateLimits { limit_id, primary, secondary } = row.payload.rate_limits.parse();
         // Some models have a quota of their own, under another id.
-        for window in [primary, secondary].iter().filter(|_| matches!(limit_id.word(), "" | "codex")) {
-            let reading = || {
-                let (minutes, used) = (window.window_minutes.number()?, window.used_percent.amount()?);
-                // Older versions give a minute less than the whole hours.
-                let minutes = if minutes % 60 == 59 { minutes + 1 } else { minutes };
-                QuotaReading::new(row.timestamp.time()?, minutes, used, window.resets_at.amount())
-            };
-            reading().map(Event::Quota).into_iter().for_each(&mut *emit);
+        if !matches!(limit_id.word(), "" | "codex") {
+            return;
+        }
+        let readings = [primary, secondary].into_iter().filter_map(|window| {
+            let (minutes, used) = (window.window_minutes.number()?, window.used_percent.amount()?);
+            // Older versions give a minute less than the whole hours.
+            let minutes = if minutes % 60 == 59 { minutes + 1 } else { minutes };
+            QuotaReading::new(row.timestamp.time()?, minutes, used, window.resets_at.amount())
+        });
+        let readings = Vec::from_iter(readings);
+        if !readings.is_empty() {
+            emit(Event::Quota(&readings));
         }
     }
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::row::{Detail, Row};
 use crate::agents::event::{Delegation, Event, Sink};
-use crate::base::key::Key;
+use crate::base::key::{Key, combine};
 use crate::record::{Fact, ThreadKind};
 
 /// A fork's copied rows all get the time of the fork, so a pause this long ends them.
@@ -40,6 +40,12 @@ impl Lineage {
         state(Fact::Id(meta.id.word()));
         row.timestamp.time().map(Fact::Began).into_iter().for_each(&mut state);
         state(Fact::Branch(&meta.git.parse::<Detail>().branch.text().unwrap_or_default()));
+        // The members of one workspace each have a quota of their own.
+        if let Some(login) =
+            [meta.creator_account_id, meta.creator_user_id].iter().filter_map(|id| id.key()).reduce(combine)
+        {
+            state(Fact::Login(login as u32));
+        }
         let origin = meta.source.parse::<Detail>().subagent;
         if origin.is_set() || meta.parent_thread_id.is_set() || meta.thread_source.word() == "subagent" {
             let Detail { thread_spawn, other, .. } = origin.parse();

@@ -25,6 +25,8 @@ fields! {
         thread_source = "thread_source": Raw<'a>,
         parent_thread_id = "parent_thread_id": Raw<'a>,
         forked_from_id = "forked_from_id": Raw<'a>,
+        creator_account_id = "creator_account_id": Raw<'a>,
+        creator_user_id = "creator_user_id": Raw<'a>,
         history_base = "history_base": Raw<'a>,
         model = "model": Raw<'a>,
         effort = "effort" | "reasoning_effort": Raw<'a>,

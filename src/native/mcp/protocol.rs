@@ -11,6 +11,7 @@ use crate::native::output::json;
 const WITH_HANDSHAKE: [&str; 4] = ["2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"];
 /// The version in which each request names it, and there is no handshake.
 const STATELESS: &str = "2026-07-28";
+const CLIENT_CAPABILITIES: &str = "io.modelcontextprotocol/clientCapabilities";
 
 const PARSE_ERROR: i32 = -32700;
 const INVALID_REQUEST: i32 = -32600;
@@ -29,6 +30,7 @@ pub fn serve(tools: &impl Tools) -> io::Result<()> {
         let line = line?;
         let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
         let reply = match serde_json::from_slice(&surrogates::mended(line)) {
+            Ok(Value::Array(batch)) if !batch.is_empty() => replies_to(&batch, tools),
             Ok(message) => reply_to(&message, tools),
             Err(_) if line.is_empty() => None,
             Err(cause) => Some(json!({"jsonrpc": "2.0", "error": error(PARSE_ERROR, &cause.to_string())})),
@@ -42,10 +44,18 @@ fn error(code: i32, message: &str) -> Value {
     json!({"code": code, "message": message})
 }
 
+/// A batch, which 2025-03-26 requires a server to take. One that holds no request gets no reply.
+fn replies_to(batch: &[Value], tools: &impl Tools) -> Option<Value> {
+    let replies = Vec::from_iter(batch.iter().filter_map(|message| reply_to(message, tools)));
+    (!replies.is_empty()).then(|| replies.into())
+}
+
 /// None for a notification or a response.
 fn reply_to(message: &Value, tools: &impl Tools) -> Option<Value> {
+    let id = message.get("id").filter(|id| id.is_string() || id.is_i64() || id.is_u64());
     let outcome = match (message["method"].as_str(), message.get("id")) {
-        (Some(method), Some(_)) => answer(method, &message["params"], tools),
+        (Some(method), Some(_)) if id.is_some() => answer(method, &message["params"], tools),
+        (Some(_), Some(_)) => Err(error(INVALID_REQUEST, "expected the id to be a string or a whole number")),
         (Some(_), None) => return None,
         (None, _) if message.get("result").or(message.get("error")).is_some() => return None,
         (None, _) => Err(error(INVALID_REQUEST, "expected one request, with a method")),
@@ -54,7 +64,7 @@ fn reply_to(message: &Value, tools: &impl Tools) -> Option<Value> {
         Ok(result) => json!({"jsonrpc": "2.0", "result": result}),
         Err(error) => json!({"jsonrpc": "2.0", "error": error}),
     };
-    if let Some(id) = message.get("id") {
+    if let Some(id) = id {
         reply["id"] = id.clone();
     }
     Some(reply)
@@ -68,6 +78,9 @@ fn answer(method: &str, params: &Value, tools: &impl Tools) -> Result<Value, Val
         refusal["data"] = json!({"requested": version, "supported": supported});
         return Err(refusal);
     }
+    if version == Some(STATELESS) && !params["_meta"][CLIENT_CAPABILITIES].is_object() {
+        return Err(error(INVALID_PARAMS, &format!("expected {CLIENT_CAPABILITIES} in _meta")));
+    }
     let server = json!({"name": "carrycost", "version": env!("CARGO_PKG_VERSION")});
     let capabilities = json!({"tools": {}});
     let mut result = match method {
@@ -76,10 +89,7 @@ fn answer(method: &str, params: &Value, tools: &impl Tools) -> Result<Value, Val
             let agreed = agreed.unwrap_or(WITH_HANDSHAKE[0]);
             json!({"protocolVersion": agreed, "capabilities": capabilities, "serverInfo": server})
         }
-        "server/discover" => {
-            let meta = json!({"io.modelcontextprotocol/serverInfo": server});
-            json!({"supportedVersions": supported, "capabilities": capabilities, "_meta": meta})
-        }
+        "server/discover" => json!({"supportedVersions": supported, "capabilities": capabilities}),
         "ping" => json!({}),
         "tools/list" => json!({"tools": tools.list()}),
         "tools/call" => call(params, tools)?,
@@ -87,6 +97,7 @@ fn answer(method: &str, params: &Value, tools: &impl Tools) -> Result<Value, Val
     };
     if version == Some(STATELESS) || method == "server/discover" {
         result["resultType"] = "complete".into();
+        result["_meta"] = json!({"io.modelcontextprotocol/serverInfo": server});
         if matches!(method, "server/discover" | "tools/list") {
             (result["ttlMs"], result["cacheScope"]) = (0.into(), "private".into());
         }

@@ -1,6 +1,7 @@
 //! Claude Code's quota readings on their way to the history. Only the statusline is told them, and it never
 //! opens the store, so it adds each change to a file for the day.
 
+use std::collections::HashMap;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -10,8 +11,9 @@ use serde_json::Value;
 
 use crate::base::key::key_of;
 use crate::native::fs::{files, places};
+use crate::query::quota::Observation;
 use crate::query::{Day, Utc};
-use crate::record::QuotaReading;
+use crate::record::{QuotaAccount, QuotaReading};
 use crate::{Error, Result};
 
 const VERSION: u32 = 1;
@@ -26,7 +28,23 @@ struct Line {
     version: u32,
     /// A hash of the id of the session that was told, so that it can tell a change from a repeat.
     source: String,
+    /// The agent's folder that the session runs from.
+    folder: Option<String>,
     readings: Vec<QuotaReading>,
+}
+
+/// What one statusline was told at one moment.
+pub struct Payload {
+    account: QuotaAccount,
+    readings: Vec<QuotaReading>,
+    lists_plan: bool,
+}
+
+impl Payload {
+    pub fn observations(&self) -> impl Iterator<Item = Observation<'_>> {
+        let Self { account, lists_plan, .. } = self;
+        self.readings.iter().map(move |&reading| Observation { reading, account, lists_plan: *lists_plan })
+    }
 }
 
 /// One day's file.
@@ -41,7 +59,7 @@ fn file_for(moment: i64) -> Result<PathBuf> {
 }
 
 /// Keeps the readings in a statusline's payload, unless they are those that its session gave last.
-pub fn keep(payload: &Value, now: i64) -> Result<()> {
+pub fn keep(payload: &Value, folder: impl FnOnce() -> Option<String>, now: i64) -> Result<()> {
     let reading = |&(name, minutes): &(&str, u32)| {
         let window = &payload["rate_limits"][name];
         QuotaReading::new(now, minutes, window["used_percentage"].as_f64()?, window["resets_at"].as_f64())
@@ -51,13 +69,14 @@ pub fn keep(payload: &Value, now: i64) -> Result<()> {
         return Ok(());
     }
     let session = payload["session_id"].as_str().or(payload["transcript_path"].as_str());
-    let line =
-        Line { version: VERSION, source: format!("{:016x}", key_of(session.unwrap_or_default())), readings };
+    let source = format!("{:016x}", key_of(session.unwrap_or_default()));
     let path = file_for(now)?;
     let tail = files::read_tail(&path, 0, TAIL_BYTES).unwrap_or_default();
-    if latest_of(&line.source, &tail).is_some_and(|latest| latest.says_the_same_as(&line)) {
+    if latest_of(&source, &tail).is_some_and(|latest| QuotaReading::say_the_same(&latest.readings, &readings))
+    {
         return Ok(());
     }
+    let line = Line { version: VERSION, source, folder: folder(), readings };
     let append = || {
         // A full disk may have cut the last line short.
         let mut bytes = if tail.last().is_some_and(|&last| last != b'\n') { vec![b'\n'] } else { Vec::new() };
@@ -73,15 +92,6 @@ fn latest_of(source: &str, tail: &[u8]) -> Option<Line> {
     serde_json::from_slice(lines.find(|line| memchr::memmem::find(line, source.as_bytes()).is_some())?).ok()
 }
 
-impl Line {
-    fn says_the_same_as(&self, other: &Self) -> bool {
-        // A number may come back from JSON a last digit off.
-        let figures =
-            |reading: &QuotaReading| (reading.window_minutes, reading.used_percent as f32, reading.resets_at);
-        self.readings.iter().map(figures).eq(other.readings.iter().map(figures))
-    }
-}
-
 pub fn days(now: i64) -> Result<Vec<DayFile>> {
     let yesterdays = file_for(now - DAY)?;
     let listed = fs::read_dir(yesterdays.with_file_name("")).into_iter().flatten().flatten();
@@ -91,9 +101,9 @@ pub fn days(now: i64) -> Result<Vec<DayFile>> {
 }
 
 /// A day's readings; none if another process has just taken them in.
-pub fn read(path: &Path) -> Result<Vec<QuotaReading>> {
+pub fn read(path: &Path) -> Result<Vec<Payload>> {
     let text = files::read_if_present(path)?.unwrap_or_default();
-    let mut readings = Vec::new();
+    let (mut payloads, mut windows_of) = (Vec::new(), HashMap::new());
     for (index, line) in text.trim_start_matches('\u{feff}').lines().enumerate() {
         // A line that was cut short holds no reading.
         let Ok(value) = serde_json::from_str::<Value>(line) else {
@@ -106,7 +116,12 @@ pub fn read(path: &Path) -> Result<Vec<QuotaReading>> {
                 value["version"]
             )));
         }
-        readings.extend(Line::deserialize(value).map_err(|error| refusal(error.to_string()))?.readings);
+        let line = Line::deserialize(value).map_err(|error| refusal(error.to_string()))?;
+        // The client may leave a window out of a payload, so one that lacks it does not show that it is gone.
+        let windows = Vec::from_iter(line.readings.iter().map(|reading| reading.window_minutes));
+        let lists_plan = windows_of.insert(line.source, windows.clone()) == Some(windows);
+        let account = QuotaAccount { login: None, folder: line.folder };
+        payloads.push(Payload { account, readings: line.readings, lists_plan });
     }
-    Ok(readings)
+    Ok(payloads)
 }

@@ -5,18 +5,22 @@ mod inbox;
 pub mod rate;
 
 use std::collections::HashMap;
+use std::iter::repeat;
+use std::path::Path;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::fs::machine::Machine;
 use super::fs::{files, log};
 use super::now;
 use super::store::HistoryStore;
 use crate::agents::Agent;
 use crate::pricing::Prices;
 use crate::query::quota::{self, QuotaWindow, REACH, Spent};
+use crate::record::QuotaAccount;
 use crate::report::Status;
-use crate::{Error, Result, Settings};
+use crate::{Error, Result, Settings, discovery};
 
 /// The agent whose statusline fills the inbox.
 const INBOX_AGENT: Agent = Agent::Claude;
@@ -24,7 +28,14 @@ const INBOX_AGENT: Agent = Agent::Claude;
 /// Keeps the readings in a statusline's payload, and gives a subscriber's session its rate for a dollar.
 pub fn for_the_line(payload: &Value, status: Option<&Status>) -> Option<f64> {
     payload["rate_limits"].as_object()?;
-    inbox::keep(payload, now()).unwrap_or_else(|error| log::failure(&error));
+    let folder = || {
+        let transcript = Path::new(payload["transcript_path"].as_str().unwrap_or_default());
+        let folder = discovery::agent_folder_of(INBOX_AGENT, transcript, &Machine);
+        folder
+            .map(|folder| discovery::account_folder(&folder, &Machine))
+            .or_else(|| rate::own_folder(INBOX_AGENT))
+    };
+    inbox::keep(payload, folder, now()).unwrap_or_else(|error| log::failure(&error));
     rate::of(status?, now())
 }
 
@@ -53,17 +64,19 @@ pub fn windows(
         calls
             .extend(call.usage.at.map(|at| (call.agent, at, call.session.clone(), prices.charge(call).cost)));
     })?;
-    let of_agent = |&agent: &Agent| {
-        let readings = readings.iter().filter(|(own, _)| *own == agent.key()).map(|(_, reading)| *reading);
-        let calls = calls.iter().filter(|(own, ..)| *own == agent.key());
-        let calls = calls.map(|(_, at, session, cost)| Spent::new(*at, session, *cost));
-        quota::windows(agent, &Vec::from_iter(readings), &Vec::from_iter(calls), now)
-    };
-    let mut windows = Vec::from_iter(Agent::ALL.iter().flat_map(of_agent));
-    let titles: HashMap<_, _> =
-        store.sessions(span)?.into_iter().map(|session| (session.id, session.title)).collect();
-    for share in windows.iter_mut().flat_map(|window| &mut window.sessions) {
-        share.title = titles.get(&share.session_id).cloned().flatten();
+    let sessions = store.sessions(span)?;
+    let sessions = HashMap::<_, _>::from_iter(sessions.iter().map(|it| ((it.agent, &*it.id), it)));
+    let mut windows = Vec::new();
+    for &agent in Agent::ALL {
+        let calls = calls.iter().filter(|(own, ..)| *own == agent.key()).map(|(own, at, session, cost)| {
+            let account = sessions.get(&(*own, &**session)).map_or(QuotaAccount::UNKNOWN, |it| &it.account);
+            Spent { at: *at, session, cost: *cost, account }
+        });
+        windows.extend(quota::windows(agent, &readings.of(agent.key()), &Vec::from_iter(calls), now));
+    }
+    let shares = windows.iter_mut().flat_map(|window| window.sessions.iter_mut().zip(repeat(window.agent)));
+    for (share, agent) in shares {
+        share.title = sessions.get(&(agent.key(), &*share.session_id)).and_then(|it| it.title.clone());
         share.project = projects.get(share.session_id.as_str()).and_then(Option::as_deref).map(str::to_owned);
     }
     rate::save(&windows).unwrap_or_else(|error| log::failure(&error));
@@ -74,7 +87,10 @@ pub fn windows(
 fn take_in(store: &HistoryStore, skipped: &mut Vec<Error>) -> Result<()> {
     for day in inbox::days(now())? {
         match inbox::read(&day.path) {
-            Ok(readings) => store.add_quota(INBOX_AGENT.key(), &readings)?,
+            Ok(payloads) => {
+                let observations = Vec::from_iter(payloads.iter().flat_map(inbox::Payload::observations));
+                store.add_quota(INBOX_AGENT.key(), &observations)?;
+            }
             Err(error) => {
                 skipped.push(error);
                 continue;

@@ -187,6 +187,7 @@ impl Reading<'_> {
         Some(SessionUpdate {
             title: self.titles.of(&follower.session).filter(|_| is_own),
             forked_from: follower.session.forked_from().filter(|_| is_own).map(str::to_owned),
+            account: discovery::quota_account(&follower.session, &entry.source.path, &*self.host),
             whole: (!follower.is_resumed()).then(|| WholeReading {
                 sources: [entry.source.clone()].into_iter().chain(files).collect(),
                 thread: thread.as_str().into(),

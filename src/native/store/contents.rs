@@ -9,6 +9,7 @@ use crate::base::key::{combine, key_of};
 use crate::discovery::Seniority;
 use crate::native::fs::log;
 use crate::query::TranscriptGaps;
+use crate::record::QuotaAccount;
 
 /// The time of a call that has none.
 pub(super) const UNDATED: i64 = i64::MIN;
@@ -71,6 +72,7 @@ pub(super) struct SessionRow {
     pub id: String,
     pub title: Option<String>,
     pub forked_from: Option<String>,
+    pub account: QuotaAccount,
     /// As its files showed it when they were last read.
     pub seniority: Option<Seniority>,
     /// Every project that one of its calls has.
@@ -121,6 +123,9 @@ pub(super) struct QuotaRow {
     pub window_minutes: u32,
     pub used_percent: f64,
     pub resets_at: Option<i64>,
+    pub account: QuotaAccount,
+    /// The rows of that moment are of all the plan's windows. Version 1 kept only those that had changed.
+    pub lists_plan: bool,
 }
 
 /// What damage took, as far as neither the copy nor a transcript has given it back.

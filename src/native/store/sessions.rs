@@ -9,6 +9,7 @@ use super::contents::{BlockRef, Contents, SessionRow, UNDATED, session_key};
 use super::fault::Checked;
 use super::table::RowKey;
 use crate::Result;
+use crate::record::QuotaAccount;
 
 /// A new call rewrites its day's last block, so a block stays small.
 const MOST_CALLS_IN_BLOCK: usize = 256;
@@ -19,6 +20,7 @@ pub struct StoredSession {
     pub agent: &'static str,
     pub id: String,
     pub title: Option<String>,
+    pub account: QuotaAccount,
     /// Its first call.
     pub first_at: Option<i64>,
     /// Its latest call.
@@ -32,8 +34,8 @@ impl HistoryStore {
             let rows = contents.sessions.all(&contents.objects)?.map(|(_, row)| row);
             let describe = |row: &SessionRow| {
                 let (first_at, last_at) = row.times().unzip();
-                let (id, title) = (row.id.clone(), row.title.clone());
-                StoredSession { agent: agent_key(&row.agent), id, title, first_at, last_at }
+                let (id, title, account) = (row.id.clone(), row.title.clone(), row.account.clone());
+                StoredSession { agent: agent_key(&row.agent), id, title, account, first_at, last_at }
             };
             let is_within = |row: &&SessionRow| row.blocks.iter().any(|block| block.overlaps(&span));
             let mut sessions = Vec::from_iter(rows.filter(is_within).map(describe));

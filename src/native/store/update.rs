@@ -11,7 +11,8 @@ use super::objects::Sealed;
 use super::revision::WholeReading;
 use super::table::RowKey;
 use crate::query::TranscriptGaps;
-use crate::record::{Call, Records};
+use crate::query::quota::Observation;
+use crate::record::{Call, QuotaAccount, Records};
 
 /// Raise it when the readers make other records of the same bytes. Every transcript is then read once more, and
 /// what an older reader stored from it is replaced. `tests/formats/readers.txt` notices such a change.
@@ -26,6 +27,7 @@ pub(super) struct SessionUpdate {
     pub session: String,
     pub title: Option<String>,
     pub forked_from: Option<String>,
+    pub account: QuotaAccount,
     pub records: Records,
     /// None where the reading went on from a checkpoint.
     pub whole: Option<WholeReading>,
@@ -49,6 +51,9 @@ impl Contents<'_> {
                 session.row.title = update.title.take().or(session.row.title);
                 session.row.forked_from = update.forked_from.take().or(session.row.forked_from);
             }
+            if *id == update.session && update.account != *QuotaAccount::UNKNOWN {
+                session.row.account = update.account.clone();
+            }
             if let Some(reading) = &update.whole {
                 self.revise(&mut session, &mut found, READER_VERSION, reading)?;
             }
@@ -58,7 +63,8 @@ impl Contents<'_> {
             is_stored |= !session.calls.is_empty();
             self.save_session(session)?;
         }
-        self.add_quota(update.agent, &quota)?;
+        let observed = |reading| Observation { reading, account: &update.account, lists_plan: true };
+        self.add_quota(update.agent, quota.into_iter().map(observed))?;
         let first_owner = first_id.map(|id| self.owners.get(&self.objects, id).map(Option::<&_>::copied));
         let is_forgotten = !is_stored && matches!(first_owner.transpose()?, Some(None | Some(FORGOTTEN)));
         if let Some(gaps) = update.gaps.filter(|_| !is_forgotten) {

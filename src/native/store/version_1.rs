@@ -102,7 +102,8 @@ fn take_quota_and_sources(file: &ObjectFile, contents: &mut Contents) -> Checked
         "SELECT at, agent, window_minutes, used_percent, resets_at FROM quota WHERE at >= ? ORDER BY at";
     let reading = |row: &rusqlite::Row| {
         let (at, agent, window_minutes, used_percent, resets_at) = row.try_into()?;
-        Ok(QuotaRow { agent, at, window_minutes, used_percent, resets_at })
+        let account = Default::default();
+        Ok(QuotaRow { agent, at, window_minutes, used_percent, resets_at, account, lists_plan: false })
     };
     file.each_readable_row(query, reading, |_, reading| {
         readings.push(reading);

@@ -1,20 +1,39 @@
 //! A subscriber's quota windows: how full each is, how fast it fills, and which sessions filled it.
 
+mod plans;
 mod rises;
 mod shares;
 
+use plans::Plan;
 use rises::{QuotaCycle, start_of};
 use serde::{Deserialize, Serialize};
 
 use crate::agents::Agent;
 use crate::base::order::sorted;
-use crate::record::QuotaReading;
+use crate::record::{QuotaAccount, QuotaReading};
 
 const HOUR: i64 = 3_600_000;
 /// Readings and calls older than this add nothing to a report: it is the weekly window, and the one before.
 pub const REACH: i64 = 14 * 24 * HOUR;
 /// A pace is given once this share of the window has gone by.
 const LEAST_ELAPSED: f64 = 0.05;
+
+/// A reading, with whose it is.
+#[derive(Clone, Copy, Debug)]
+pub struct Observation<'a> {
+    /// The window's state.
+    pub reading: QuotaReading,
+    /// The account of the session that was told.
+    pub account: &'a QuotaAccount,
+    /// The readings of that moment are of all the windows that the plan had.
+    pub lists_plan: bool,
+}
+
+impl From<QuotaReading> for Observation<'_> {
+    fn from(reading: QuotaReading) -> Self {
+        Self { reading, account: QuotaAccount::UNKNOWN, lists_plan: false }
+    }
+}
 
 /// What the query needs to know of a call.
 #[derive(Clone, Copy, Debug)]
@@ -25,12 +44,14 @@ pub struct Spent<'a> {
     pub session: &'a str,
     /// Its list cost, if it has one.
     pub cost: Option<f64>,
+    /// The account of that session.
+    pub account: &'a QuotaAccount,
 }
 
 impl<'a> Spent<'a> {
     /// A call of `session`, made at `at`.
     pub fn new(at: i64, session: &'a str, cost: Option<f64>) -> Self {
-        Self { at, session, cost }
+        Self { at, session, cost, account: QuotaAccount::UNKNOWN }
     }
 }
 
@@ -42,6 +63,11 @@ pub struct QuotaWindow {
     /// Whose plan it belongs to.
     #[cfg_attr(target_arch = "wasm32", tsify(type = "Agent"))]
     pub agent: Agent,
+    /// What tells its account from the agent's others, such as its folder; null where there is only one.
+    pub account: Option<String>,
+    /// The agent's folders that are signed in to that account, as far as known.
+    #[serde(skip)]
+    pub folders: Vec<String>,
     /// Its length: 300 for five hours.
     pub window_minutes: u32,
     /// How much of it was used at `readAt`, from 0 to 100.
@@ -104,17 +130,37 @@ impl SessionShare {
     }
 }
 
-/// The windows that one agent's `readings` show at `now`, shortest first. `calls` holds each of that agent's calls
-/// once. Both may come in any order.
-pub fn windows(agent: Agent, readings: &[QuotaReading], calls: &[Spent], now: i64) -> Vec<QuotaWindow> {
+/// The windows that one agent's readings show at `now`, by account and then shortest first. `calls` holds each of
+/// that agent's calls once. Both may come in any order.
+pub fn windows(agent: Agent, observations: &[Observation], calls: &[Spent], now: i64) -> Vec<QuotaWindow> {
     let calls = sorted(calls.to_vec(), |one, other| one.at.cmp(&other.at));
-    let is_in_reach = |reading: &QuotaReading| (now.saturating_sub(REACH)..=now).contains(&reading.at);
-    let readings = sorted(readings.iter().copied().filter(is_in_reach).collect(), |one, other| {
+    let is_in_reach = |seen: &Observation| (now.saturating_sub(REACH)..=now).contains(&seen.reading.at);
+    let plans = plans::of(observations.iter().copied().filter(is_in_reach).collect());
+    let mut windows = Vec::new();
+    for plan in &plans {
+        let calls = Vec::from_iter(calls.iter().copied().filter(|call| plan.serves(call.account)));
+        for window in present_periods(plan).iter().filter_map(|periods| window(agent, periods, &calls, now)) {
+            let folders = plan.folders().map(str::to_owned).collect();
+            windows.push(QuotaWindow { account: plan.name_among(&plans), folders, ..window });
+        }
+    }
+    windows
+}
+
+/// The periods of each window that the plan still has, shortest first.
+fn present_periods(plan: &Plan) -> Vec<Vec<QuotaCycle>> {
+    let readings = sorted(plan.observations.iter().map(|seen| seen.reading).collect(), |one, other| {
         let place = |reading: &QuotaReading| (reading.window_minutes, reading.at);
         place(one).cmp(&place(other)).then(one.used_percent.total_cmp(&other.used_percent))
     });
     let of_one_window = readings.chunk_by(|one, other| one.window_minutes == other.window_minutes);
-    of_one_window.filter_map(|readings| window(agent, &rises::periods(readings), &calls, now)).collect()
+    let mut windows = Vec::from_iter(of_one_window.map(rises::periods));
+    // An idle session repeats an older list, so the one that counts is the latest that brought news.
+    let news_at = windows.iter().filter_map(|periods| Some(periods.last()?.peak.at)).max();
+    let listed = plan.observations.iter().filter(|seen| seen.lists_plan && Some(seen.reading.at) == news_at);
+    let listed = Vec::from_iter(listed.map(|seen| seen.reading.window_minutes));
+    windows.retain(|periods| listed.is_empty() || listed.contains(&periods[0].peak.window_minutes));
+    windows
 }
 
 fn window(agent: Agent, periods: &[QuotaCycle], calls: &[Spent], now: i64) -> Option<QuotaWindow> {
@@ -123,6 +169,8 @@ fn window(agent: Agent, periods: &[QuotaCycle], calls: &[Spent], now: i64) -> Op
     let all_rises: Vec<_> = periods.iter().flat_map(|period| period.rises.iter().copied()).collect();
     Some(QuotaWindow {
         agent,
+        account: None,
+        folders: Vec::new(),
         window_minutes: peak.window_minutes,
         used_percent: peak.used_percent,
         read_at: peak.at,

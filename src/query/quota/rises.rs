@@ -8,6 +8,8 @@ const RESET_JITTER: i64 = 10 * MINUTE;
 /// A fall is believed once this many readings have climbed from it, over `FALL_SPAN`, without reaching the peak.
 const FALL_READINGS: usize = 3;
 const FALL_SPAN: i64 = 30 * MINUTE;
+/// How many periods back a reading may belong. It keeps the search short.
+const REMEMBERED_PERIODS: usize = 32;
 
 /// The use that was added after `from`, up to and including `to`.
 #[derive(Clone, Copy)]
@@ -31,9 +33,13 @@ impl QuotaCycle {
         Self { peak: reading, unseen: reading.used_percent, rises: Vec::new() }
     }
 
-    /// The period after one that was read, which is known to have started at nothing.
+    /// The period after one that was read. It started at nothing, unless it was under way by then.
     fn after(earlier: QuotaReading, reading: QuotaReading) -> Self {
-        let from = start_of(&reading).map_or(earlier.at, |start| start.max(earlier.at));
+        let start = start_of(&reading).unwrap_or(earlier.at);
+        if start < earlier.at - RESET_JITTER {
+            return Self::first_seen(reading);
+        }
+        let from = start.max(earlier.at);
         let mut period = Self::first_seen(QuotaReading { at: from, used_percent: 0.0, ..reading });
         period.climb(reading);
         period
@@ -51,29 +57,45 @@ pub(super) fn start_of(reading: &QuotaReading) -> Option<i64> {
     Some(reading.resets_at?.saturating_sub(i64::from(reading.window_minutes) * MINUTE))
 }
 
-/// The periods that `readings` show, which are of one window and in the order of time.
+/// Whether two readings of a window are of one period.
+pub(super) fn share_a_reset(one: &QuotaReading, other: &QuotaReading) -> bool {
+    match one.resets_at.zip(other.resets_at) {
+        Some((one, other)) => one.abs_diff(other) <= RESET_JITTER as u64,
+        None => one.stands_at(other.at) && other.stands_at(one.at),
+    }
+}
+
+/// The periods that `readings` show, which are of one window and in the order of time. The last is the one in force.
 ///
 /// A session that sat idle, or ran a long tool, repeats what it was last told. Use only grows within a period,
-/// so a reading that is no higher than the peak, or that belongs to an earlier period, is such a repeat.
+/// so a reading that is no higher than its period's peak is such a repeat. Any other is news, also where its reset is
+/// earlier than the one before, as after a change of plan or of sign-in.
 pub(super) fn periods(readings: &[QuotaReading]) -> Vec<QuotaCycle> {
     let (mut periods, mut below_peak) = (Vec::<QuotaCycle>::new(), Vec::<QuotaReading>::new());
     for &reading in readings {
-        let Some(period) = periods.last_mut() else {
+        let Some(latest) = periods.last().map(|period| period.peak) else {
             periods.push(QuotaCycle::first_seen(reading));
             continue;
         };
-        let peak = period.peak;
-        let later_by = reading.resets_at.zip(peak.resets_at).map(|(own, peaks)| own.saturating_sub(peaks));
-        if !reading.stands_at(reading.at) || later_by.is_some_and(|later_by| later_by < -RESET_JITTER) {
+        if !reading.stands_at(reading.at) {
             continue;
         }
-        if later_by.map_or(!peak.stands_at(reading.at), |later_by| later_by > RESET_JITTER) {
-            periods.push(QuotaCycle::after(peak, reading));
-        } else if reading.used_percent > peak.used_percent {
-            period.climb(reading);
-        } else if reading.used_percent < peak.used_percent {
-            periods.extend(real_fall(&mut below_peak, reading));
-            continue;
+        let mut recent = periods.iter().enumerate().rev().take(REMEMBERED_PERIODS);
+        match recent.find(|(_, period)| share_a_reset(&period.peak, &reading)) {
+            None => periods.push(QuotaCycle::after(latest, reading)),
+            Some((place, period)) if reading.used_percent > period.peak.used_percent => {
+                let mut period = periods.remove(place);
+                // The calls up to the latest reading were another period's.
+                period.peak.at = latest.at;
+                period.climb(reading);
+                periods.push(period);
+            }
+            Some((place, _)) if place + 1 < periods.len() => continue,
+            Some(_) if reading.used_percent < latest.used_percent => {
+                periods.extend(real_fall(&mut below_peak, reading));
+                continue;
+            }
+            Some(_) => {}
         }
         below_peak.clear();
     }
