@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { setUpCodex, trustCodexHooks } from "./support/clients.mjs";
+import { clientPath } from "./support/sandbox.mjs";
 import { step, turn } from "./support/story.mjs";
 
 const FIVE_HOURS = 300;
@@ -98,7 +99,7 @@ function signIn(sandbox, user) {
 }
 
 test("two sign-ins to one folder of Codex each have their own windows", async (t) => {
-  const { sandbox, model, once } = await setUpCodex(t);
+  const { sandbox, model } = await setUpCodex(t);
   const config = readFileSync(`${sandbox.env.CODEX_HOME}/config.toml`, "utf8");
   const signedIn = config.replace(/env_key = .*/, "requires_openai_auth = true");
   sandbox.write(
@@ -113,7 +114,7 @@ test("two sign-ins to one folder of Codex each have their own windows", async (t
   ]) {
     signIn(sandbox, user);
     plan.used = used;
-    await once("exec", "Work");
+    await sandbox.runAside(clientPath("codex"), "exec", "--skip-git-repo-check", "Work");
   }
   const { windows } = JSON.parse(sandbox.carrycost("quota", "--json"));
   const short = windows.filter(({ windowMinutes }) => windowMinutes === FIVE_HOURS);

@@ -1,8 +1,6 @@
 // A client with all that a user can put into its floor: instruction files, skills, agents, hooks and MCP servers.
 
-import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { promisify } from "node:util";
 import { setUpClaude, setUpCodex } from "./clients.mjs";
 import { clientPath } from "./sandbox.mjs";
 
@@ -15,7 +13,7 @@ export const HOOK_TEXT = "The shop opens at nine. ".repeat(40).trim();
 const described = (name) =>
   `---\nname: ${name}\ndescription: ${`What ${name} is for. `.repeat(40)}\n---\nDo it.\n`;
 
-/** Adds `once(...args)`, which runs the client without a terminal. The mock answers from this process meanwhile. */
+/** Adds `once(...args)`, which runs the client without a terminal. */
 function furnish(client, agent, instructions, scope) {
   const { sandbox } = client;
   sandbox.write(`${agent}/${instructions}`, OWN_RULES);
@@ -25,12 +23,7 @@ function furnish(client, agent, instructions, scope) {
   for (const server of ["tickets", "my-wiki"]) {
     sandbox.run(clientPath(agent), "mcp", "add", ...scope, server, "--", process.execPath, SERVER, server);
   }
-  const once = (...args) => {
-    const run = promisify(execFile)(clientPath(agent), args, { cwd: sandbox.project, env: sandbox.env });
-    run.child.stdin.end();
-    return run;
-  };
-  return { ...client, once };
+  return { ...client, once: (...args) => sandbox.runAside(clientPath(agent), ...args) };
 }
 
 const hooks = { SessionStart: [{ hooks: [{ type: "command", command: `printf '${HOOK_TEXT}'` }] }] };

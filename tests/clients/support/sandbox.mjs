@@ -1,7 +1,7 @@
 // A temporary home and project, and the only environment that a client or carrycost gets.
 
 import assert from "node:assert/strict";
-import { execFileSync, spawnSync } from "node:child_process";
+import { execFile, execFileSync, spawnSync } from "node:child_process";
 import {
   mkdirSync,
   mkdtempSync,
@@ -14,6 +14,7 @@ import {
 import { networkInterfaces, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { promisify } from "node:util";
 import { until } from "./wait.mjs";
 
 export const CARRYCOST = fileURLToPath(new URL("../../../target/debug/carrycost", import.meta.url));
@@ -64,6 +65,13 @@ export class Sandbox {
 
   run(program, ...args) {
     return execFileSync(program, args, { cwd: this.project, env: this.env, encoding: "utf8", stdio: "pipe" });
+  }
+
+  /** Does not block, so that a mock in this process can answer the program. */
+  runAside(program, ...args) {
+    const run = promisify(execFile)(program, args, { cwd: this.project, env: this.env });
+    run.child.stdin.end();
+    return run;
   }
 
   carrycost(...args) {
