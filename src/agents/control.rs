@@ -91,6 +91,8 @@ pub(crate) type Locate = fn(&Path, Places, &dyn Fn(&Path) -> Value) -> Option<Lo
 pub(crate) struct Located {
     pub key: Vec<String>,
     pub margin: u64,
+    /// The margin is at least this many percent of the setting.
+    pub margin_percent: f64,
     pub model: String,
     /// The values without which the agent refuses the setting.
     pub required: Vec<(Vec<String>, u64)>,

@@ -2,6 +2,7 @@
 
 pub mod cache;
 mod places;
+mod scattered;
 mod source;
 
 use std::io::{self, Read, Seek};

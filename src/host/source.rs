@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Kind, Stamp};
+use super::{Host, Kind, Stamp, scattered};
 
 /// A document is read as one line, and this is the longest.
 const MAX_DOCUMENT_MEGABYTES: u64 = 32;
@@ -30,6 +30,13 @@ pub enum Storage {
     },
     /// Sessions in the file or folder that cannot be had, for this reason.
     Unreadable(String),
+    /// A JSON file for the session, one for each message, and one for each part of a message.
+    Scattered {
+        /// The folder of its messages, whose names are in order.
+        messages: PathBuf,
+        /// Has a folder of parts for each message, named after it.
+        parts: PathBuf,
+    },
 }
 
 /// Where one session is kept.
@@ -78,6 +85,9 @@ impl Source {
         if stamp.kind != Kind::File {
             return Err(io::Error::other("it is not a regular file"));
         }
+        if let Storage::Scattered { messages, .. } = &self.storage {
+            return scattered::stamp(stamp, messages, host);
+        }
         if let Storage::Rows { query, session } = &self.storage {
             if let Some((_, state)) = query.split_once(';') {
                 return stamp.of_rows(&host.select(&self.path, state, &[session])?);
@@ -110,6 +120,7 @@ impl Source {
                 let rows = query.split_once(';').map_or(&**query, |(rows, _)| rows);
                 host.select(&self.path, rows, &[session])?.into_iter().map(|row| one_line(&row)).collect()
             }
+            Storage::Scattered { messages, parts } => scattered::lines(&self.path, messages, parts, host)?,
             Storage::Unreadable(reason) => return Err(io::Error::other(reason.clone())),
         };
         Ok(Box::new(io::Cursor::new(lines)))

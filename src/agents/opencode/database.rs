@@ -1,101 +1,206 @@
-//! Where OpenCode keeps its sessions: in SQLite files that also hold its credentials.
-//! Every statement that carrycost runs on them is here, and names only tables of sessions, messages and parts.
+//! OpenCode's SQLite files, which also hold its credentials.
+//! Every statement that carrycost runs on them is here, and reads only sessions, messages, parts and models' limits.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::host::{self, Host, Places, Source, Storage};
+use serde_json::Value;
 
-/// The joins select nothing, and fail if the tables are not those that [`ROWS`] reads.
-const SESSIONS: &str = "SELECT id FROM session UNION ALL \
-    SELECT m.data || p.data || s.directory || s.title || s.parent_id FROM message m \
-    JOIN part p ON p.message_id = m.id JOIN session s ON s.id = m.session_id WHERE 0";
+use crate::host::{Host, Source, Storage};
 
-/// A session's header, then each message followed by its parts; and after the semicolon, its state.
-/// A message is written again whenever a call or its tools end, so the state can leave out the parts.
-const ROWS: &str = "SELECT json_object('opencodeSession', id, 'parent', parent_id, 'directory', directory, \
-    'title', title, 'created', time_created), 0, '', '' FROM session WHERE id = ?1 \
-    UNION ALL SELECT '{\"opencodeMessage\":' || data || '}', time_created, id, '' FROM message WHERE session_id = ?1 \
-    UNION ALL SELECT '{\"opencodePart\":' || p.data || '}', m.time_created, m.id, p.id \
-    FROM message m JOIN part p ON p.message_id = m.id WHERE m.session_id = ?1 ORDER BY 2, 3, 4;\
-    SELECT format('%d %d %d', 1 + total(octet_length(m.data)), max(s.time_updated, ifnull(max(m.time_updated), 0)), \
-    s.time_created) FROM session s LEFT JOIN message m ON m.session_id = s.id WHERE s.id = ?1 GROUP BY s.id";
-
-/// OpenCode 1.19 has made this table for its next format, and writes no reply there yet.
-const NEWER_REPLY: &str = "SELECT type FROM session_message WHERE type = 'assistant' LIMIT 1";
+const COLUMNS: &str = "SELECT t.name || '.' || c.name FROM sqlite_master t, pragma_table_info(t.name) c \
+    WHERE t.type = 'table' AND (t.name GLOB 'session*' OR t.name IN ('message', 'part'))";
 const UPDATE: &str = "a newer OpenCode may have written it, so update carrycost";
 
-/// The databases themselves. The folder around them holds whole repositories, and is never walked.
-pub(super) fn files(_settings: &Path, places: Places) -> Vec<PathBuf> {
-    let Ok(folder) = places.named_or("XDG_DATA_HOME", ".local/share").map(|data| data.join("opencode"))
-    else {
-        return Vec::new();
-    };
-    let mut names = places.0.list(&folder);
-    names.retain(|name| name != "opencode.db" && has_usual_name(host::file_name(name)));
-    let names = ["opencode.db".into()].into_iter().chain(names).chain(places.named_by("OPENCODE_DB"));
-    names.map(|name| folder.join(name)).collect()
-}
+/// The tables of sessions, of OpenCode 1 and 2. The move to 2 copies each session, and leaves the old tables.
+const OLD_SESSIONS: &str = "session";
+const NEW_SESSIONS: &str = "session_v2";
 
-/// A session's relatives are all in its own database.
-pub(super) fn around(path: &Path) -> Vec<PathBuf> {
-    Vec::from_iter(has_usual_name(host::file_name(path)).then(|| path.to_owned()))
-}
+// Each of these selects a row's JSON, and three columns that put it in order.
+const MESSAGES: &str = "SELECT '{\"opencodeMessage\":' || data || '}', time_created, id, '' \
+    FROM message WHERE session_id = ?1 \
+    UNION ALL SELECT '{\"opencodePart\":' || p.data || '}', m.time_created, m.id, p.id \
+    FROM message m JOIN part p ON p.message_id = m.id WHERE m.session_id = ?1";
+const ENTRIES: &str = "SELECT '{\"opencodeEntry\":' || data || ',\"kind\":' || json_quote(type) || '}', \
+    time_created, seq, -1 FROM session_message e WHERE e.session_id = ?1";
+const CONTENTS: &str = "SELECT '{\"opencodeContent\":' || c.data || '}', e.time_created, e.seq, c.ordinal \
+    FROM session_message e JOIN session_part c ON c.message_id = e.id WHERE e.session_id = ?1";
+/// The move to OpenCode 2 keeps a message's id, and drops what summaries and earlier steps cost. So the original counts.
+const IS_NO_COPY: &str = " AND e.id NOT IN (SELECT id FROM message WHERE session_id = ?1)";
 
-/// Each release channel has a file of its own.
-fn has_usual_name(name: &str) -> bool {
-    name.starts_with("opencode") && name.ends_with(".db")
-}
+/// The columns of a database's tables of sessions, messages and parts, each as `table.column`.
+struct Schema(BTreeSet<String>);
 
-fn is_database(path: &Path, host: &dyn Host) -> bool {
-    let name = host::file_name(path);
-    has_usual_name(name)
-        || host.variable("OPENCODE_DB").is_some_and(|moved| moved.file_name() == Some(name.as_ref()))
-}
-
-pub(super) fn sessions_in(path: &Path, host: &dyn Host) -> Vec<Source> {
-    if !is_database(path, host) {
-        return Vec::new();
+impl Schema {
+    fn of(database: &Path, host: &dyn Host) -> io::Result<Self> {
+        Ok(Self(host.select(database, COLUMNS, &[])?.into_iter().collect()))
     }
-    match host.select(path, SESSIONS, &[]) {
-        Ok(ids) => {
-            let has_newer = host.select(path, NEWER_REPLY, &[]).is_ok_and(|found| !found.is_empty());
-            let rest = has_newer
-                .then(|| unreadable(path, format!("some of its replies are in an unknown form; {UPDATE}")));
-            ids.into_iter().map(|id| session(path, id)).chain(rest).collect()
+
+    fn has(&self, table: &str, columns: &str) -> bool {
+        columns.split(' ').all(|column| self.0.contains(&format!("{table}.{column}")))
+    }
+
+    fn has_table(&self, table: &str) -> bool {
+        self.tables().any(|name| name == table)
+    }
+
+    fn tables(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().filter_map(|column| Some(column.split_once('.')?.0))
+    }
+
+    fn has_messages(&self) -> bool {
+        self.has("message", "id session_id time_created time_updated data")
+            && self.has("part", "id message_id data")
+    }
+
+    fn has_entries(&self) -> bool {
+        self.has("session_message", "id session_id type seq time_created time_updated data")
+    }
+
+    /// Whether the sessions in `table` can be read.
+    fn can_read(&self, table: &str) -> bool {
+        let is_new = table == NEW_SESSIONS || !self.has_table("message");
+        self.has(table, "id parent_id directory title time_created time_updated")
+            && if is_new { self.has_entries() } else { self.has_messages() }
+    }
+
+    /// The tables of sessions that can be read, the newest form last.
+    fn readable(&self) -> impl DoubleEndedIterator<Item = &'static str> {
+        [OLD_SESSIONS, NEW_SESSIONS].into_iter().filter(|table| self.can_read(table))
+    }
+
+    /// Whether it has sessions or replies in a form that is not known.
+    fn hides_some(&self, database: &Path, host: &dyn Host) -> bool {
+        let is_of_sessions = |table: &&str| {
+            let number = table.strip_prefix("session_v");
+            *table == OLD_SESSIONS || number.is_some_and(|number| number.parse::<u32>().is_ok())
+        };
+        let has_reply = || {
+            let reply = "SELECT type FROM session_message WHERE type = 'assistant' LIMIT 1";
+            host.select(database, reply, &[]).is_ok_and(|found| !found.is_empty())
+        };
+        self.readable().next().is_none()
+            || self.tables().filter(is_of_sessions).any(|table| self.readable().all(|known| known != table))
+            || (!self.has_entries() && has_reply())
+    }
+
+    /// For a session in `table`: its header, then each message followed by its parts; and after the semicolon, its
+    /// state. A message is written again whenever a call or its tools end, so the state can leave out the parts.
+    fn query(&self, table: &str) -> String {
+        let optional = |column| if self.has(table, column) { column } else { "NULL" };
+        let mut rows = vec![format!(
+            "SELECT json_object('opencodeSession', id, 'parent', parent_id, 'directory', directory, 'title', title, \
+            'created', time_created, 'version', {}, 'forkOf', {}), 0, '', '' FROM {table} WHERE id = ?1",
+            optional("version"),
+            optional("fork_session_id"),
+        )];
+        let mut holders = Vec::new();
+        if self.has_messages() {
+            rows.push(MESSAGES.to_owned());
+            holders.push("message");
         }
-        Err(error) => vec![unreadable(path, explained(&error))],
-    }
-}
-
-/// A session goes by its database's path, a slash and its id.
-pub(super) fn named(path: &Path, host: &dyn Host) -> Option<Source> {
-    let id = host::file_name(path);
-    if let Some(database) = path.parent().filter(|parent| id.starts_with("ses_") && is_database(parent, host))
-    {
-        return Some(session(database, id.to_owned()));
-    }
-    is_database(path, host).then(|| {
-        let many =
-            "it holds all of OpenCode's sessions; name one by its id, which `carrycost sessions` lists";
-        unreadable(
-            path,
-            host.select(path, SESSIONS, &[]).map_or_else(|error| explained(&error), |_| many.to_owned()),
+        if self.has_entries() {
+            let unless_copied = match (self.has_messages(), table) {
+                (false, _) => "",
+                (true, NEW_SESSIONS) => IS_NO_COPY,
+                // Nothing ties an entry that OpenCode 1 wrote to its message, so a session has one or the other.
+                (true, _) => " AND NOT EXISTS (SELECT 1 FROM message WHERE session_id = ?1)",
+            };
+            rows.push(format!("{ENTRIES}{unless_copied}"));
+            if self.has("session_part", "message_id ordinal data") {
+                rows.push(format!("{CONTENTS}{unless_copied}"));
+            }
+            holders.push("session_message");
+        }
+        let sizes = Vec::from_iter(holders.iter().map(|holder| {
+            format!("SELECT octet_length(data) AS size, time_updated FROM {holder} WHERE session_id = ?1")
+        }));
+        format!(
+            "{} ORDER BY 2, 3, 4;SELECT format('%d %d %d', 1 + total(m.size), \
+            max(s.time_updated, ifnull(max(m.time_updated), 0)), s.time_created) \
+            FROM {table} s LEFT JOIN ({}) m WHERE s.id = ?1 GROUP BY s.id",
+            rows.join(" UNION ALL "),
+            sizes.join(" UNION ALL "),
         )
-    })
-}
-
-fn explained(error: &io::Error) -> String {
-    let reason = error.to_string();
-    if reason.starts_with("no such") {
-        format!("its tables are not those of OpenCode 1.19; {UPDATE}")
-    } else {
-        reason
     }
 }
 
-fn session(database: &Path, session: String) -> Source {
-    Source { path: database.to_owned(), storage: Storage::Rows { query: ROWS.to_owned(), session } }
+/// Every session, and an unreadable source for what cannot be had.
+pub(super) fn sessions(database: &Path, host: &dyn Host) -> Vec<Source> {
+    listed(database, host).unwrap_or_else(|error| vec![unreadable(database, error.to_string())])
+}
+
+fn listed(database: &Path, host: &dyn Host) -> io::Result<Vec<Source>> {
+    let (schema, mut queries) = (Schema::of(database, host)?, BTreeMap::new());
+    for table in schema.readable() {
+        let query = schema.query(table);
+        for id in host.select(database, &format!("SELECT id FROM {table}"), &[])? {
+            queries.insert(id, query.clone());
+        }
+    }
+    let mut sources = Vec::from_iter(queries.into_iter().map(|(id, query)| rows(database, query, id)));
+    if schema.hides_some(database, host) {
+        sources.push(of_unknown_form(database));
+    }
+    Ok(sources)
+}
+
+/// The session with this id. If there is none, reading it says so.
+pub(super) fn session(database: &Path, id: &str, host: &dyn Host) -> Source {
+    let schema = match Schema::of(database, host) {
+        Ok(schema) => schema,
+        Err(error) => return unreadable(database, error.to_string()),
+    };
+    let holds = |table: &&str| {
+        let found = host.select(database, &format!("SELECT id FROM {table} WHERE id = ?1"), &[id]);
+        found.is_ok_and(|found| !found.is_empty())
+    };
+    match schema.readable().rfind(holds).or(schema.readable().next_back()) {
+        Some(table) => rows(database, schema.query(table), id.to_owned()),
+        None => of_unknown_form(database),
+    }
+}
+
+/// The source for a database that was named where one session is wanted.
+pub(super) fn as_a_whole(database: &Path, host: &dyn Host) -> Source {
+    let many = "it holds all of OpenCode's sessions; name one by its id, which `carrycost sessions` lists";
+    match Schema::of(database, host) {
+        Ok(schema) if schema.readable().next().is_some() => unreadable(database, many.to_owned()),
+        Ok(_) => of_unknown_form(database),
+        Err(error) => unreadable(database, error.to_string()),
+    }
+}
+
+/// The ids of a session's messages in the tables of OpenCode 1; none if those cannot be read.
+pub(super) fn message_ids(database: &Path, session: &str, host: &dyn Host) -> BTreeSet<String> {
+    let ids = "SELECT m.id FROM session s JOIN message m ON m.session_id = s.id WHERE s.id = ?1";
+    host.select(database, ids, &[session]).unwrap_or_default().into_iter().collect()
+}
+
+/// Whether OpenCode 2 has opened the database, and OpenCode 1 has not worked in it since.
+pub(super) fn is_of_version_2(database: &Path, host: &dyn Host) -> bool {
+    let latest = |table| {
+        let time = format!("SELECT format('%d', max(time_updated)) FROM {table}");
+        host.select(database, &time, &[]).ok()?.first()?.parse::<i64>().ok()
+    };
+    latest(NEW_SESSIONS).is_some_and(|new| Some(new) >= latest(OLD_SESSIONS))
+}
+
+/// A model's limits, from the list of models that OpenCode 2 has fetched; null if they are not there.
+pub(super) fn limits(database: &Path, provider: &str, model: &str, host: &dyn Host) -> Value {
+    let limits = "SELECT (value ->> 'body') -> ?1 FROM kv WHERE key = 'models-dev:v2:catalog'";
+    let path = format!("$.{}.models.{}.limit", Value::from(provider), Value::from(model));
+    let found = host.select(database, limits, &[&path]).unwrap_or_default();
+    found.first().and_then(|text| serde_json::from_str(text).ok()).unwrap_or_default()
+}
+
+fn rows(database: &Path, query: String, session: String) -> Source {
+    Source { path: database.to_owned(), storage: Storage::Rows { query, session } }
+}
+
+fn of_unknown_form(database: &Path) -> Source {
+    unreadable(database, format!("it has tables that are not those of OpenCode 1.19 or 2.2; {UPDATE}"))
 }
 
 fn unreadable(database: &Path, reason: String) -> Source {

@@ -1,17 +1,20 @@
-//! OpenCode's sessions. Its rows are those that [`database`] selects.
+//! OpenCode's sessions. Its rows are those that [`database`] selects, or the JSON files of versions up to 1.1.
+//! OpenCode 1 writes messages and their parts. OpenCode 2 writes entries, and a reply's entry has its contents.
 
+mod counts;
 mod database;
+mod files;
 mod settings;
 mod tools;
 
 use serde::{Deserialize, Serialize};
 
+use self::counts::{Circumstances, Counted, Counts, Origin};
 use super::adapter::{Adapter, Profile};
 use super::compaction::Compaction;
 use super::control::Control;
 use super::event::{Event, Sink, Speech, Words};
 use super::json::{BadRow, Body, Raw, fields};
-use crate::Tokens;
 use crate::base::key::{Key, combine, key_of};
 use crate::record::{Fact, RowId, Sighting, ThreadKind, believable_cost};
 
@@ -22,14 +25,39 @@ fields! {
         directory = "directory": Raw<'a>,
         title = "title": Raw<'a>,
         created = "created": Raw<'a>,
-        message = "opencodeMessage": Message<'a>,
-        part = "opencodePart": Part<'a>,
+        version = "version": Raw<'a>,
+        fork_of = "forkOf": Raw<'a>,
+        session_file = "sessionFile": SessionFile<'a>,
+        message = "opencodeMessage" | "messageFile": Message<'a>,
+        part = "opencodePart" | "partFile": Part<'a>,
+        entry = "opencodeEntry": Message<'a>,
+        kind = "kind": Raw<'a>,
+        content = "opencodeContent": Part<'a>,
+    }
+
+    pub(super) struct SessionFile {
+        id = "id": Raw<'a>,
+        parent = "parentID": Raw<'a>,
+        directory = "directory": Raw<'a>,
+        title = "title": Raw<'a>,
+        version = "version": Raw<'a>,
+        time = "time": Time<'a>,
+    }
+
+    pub(super) struct Model {
+        id = "id": Raw<'a>,
+        provider = "providerID": Raw<'a>,
     }
 
     pub(super) struct Message {
         role = "role": Raw<'a>,
         model = "modelID": Raw<'a>,
         provider = "providerID": Raw<'a>,
+        chosen = "model": Model<'a>,
+        status = "status": Raw<'a>,
+        text = "text": Body<'a>,
+        files = "files": Raw<'a>,
+        content = "content": Raw<'a>,
         time = "time": Time<'a>,
         tokens = "tokens": Counts<'a>,
         cost = "cost": Raw<'a>,
@@ -42,21 +70,6 @@ fields! {
         created = "created": Raw<'a>,
     }
 
-    pub(super) struct Counts {
-        total = "total": Raw<'a>,
-        input = "input": Raw<'a>,
-        output = "output": Raw<'a>,
-        reasoning = "reasoning": Raw<'a>,
-        cache = "cache": Raw<'a>;
-        ..strangers
-    }
-
-    pub(super) struct Cache {
-        read = "read": Raw<'a>,
-        write = "write": Raw<'a>;
-        ..strangers
-    }
-
     pub(super) struct Part {
         r#type = "type": Raw<'a>,
         text = "text": Body<'a>,
@@ -64,16 +77,19 @@ fields! {
         synthetic = "synthetic": Raw<'a>,
         ignored = "ignored": Raw<'a>,
         tokens = "tokens": Counts<'a>,
-        tool = "tool": Raw<'a>,
+        tool = "tool" | "name": Raw<'a>,
         call_id = "callID": Raw<'a>,
+        id = "id": Raw<'a>,
         state = "state": Raw<'a>,
     }
 }
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct OpenCode {
-    /// A fork's copied messages are older than this.
-    began_at: Option<i64>,
+    origin: Origin,
+    /// The provider and model of the latest reply, since a compaction that failed names none.
+    #[serde(skip)]
+    latest_model: (String, String),
     /// The message that the next parts belong to; none for the user's.
     #[serde(skip)]
     reply: Option<Reply>,
@@ -84,7 +100,8 @@ struct Reply {
     provider: String,
     at: Option<i64>,
     kind: ThreadKind,
-    tokens: Tokens,
+    tokens: Counted,
+    is_entry: bool,
     has_cost: bool,
     /// It was billed without one of its counts, so the step that repeats it cannot be told from another.
     is_partial: bool,
@@ -96,13 +113,13 @@ impl Adapter for OpenCode {
 
     const PROFILE: Profile = Profile {
         below_home: "opencode",
-        // The summary is asked for under another system prompt, and up to 15,000 tokens of the latest turns stay.
+        // OpenCode 1 asks for the summary under another system prompt, and up to 15,000 tokens of the latest turns stay.
         compaction: Compaction { reads_cache: false, kept: 15_000.0, ..Compaction::PLAIN },
-        session_folders: database::files,
-        sources_in: database::sessions_in,
-        source_named: database::named,
+        session_folders: files::session_folders,
+        sources_in: files::sources_in,
+        source_named: files::named,
         has_database: true,
-        relatives_folders: database::around,
+        relatives_folders: files::around,
         files_children_as_sessions: true,
         control: Some(Control::Size(settings::SIZE)),
         granting: settings::granting,
@@ -115,13 +132,15 @@ impl Adapter for OpenCode {
     };
 
     fn recognises(row: &Row) -> bool {
-        row.session.is_set()
+        row.session.or(row.session_file.id).is_set()
     }
 
     fn read(&mut self, row: &Row, emit: Sink) -> Result<(), BadRow> {
         match row.message.role.word() {
             "assistant" => return self.assistant(&row.message, emit),
-            "" if row.session.is_set() => self.header(row, emit),
+            "" if Self::recognises(row) => self.header(row, emit),
+            "" if row.kind.is_set() => return self.entry(row.kind.word(), &row.entry, emit),
+            "" if row.content.r#type.is_set() => return self.part(&row.content, emit),
             "" if row.part.r#type.is_set() => return self.part(&row.part, emit),
             "" => return Err(BadRow),
             _ if row.message.tokens.has_counts() => return Err(BadRow),
@@ -133,46 +152,115 @@ impl Adapter for OpenCode {
 
 impl OpenCode {
     fn header(&mut self, row: &Row, emit: Sink) {
-        self.began_at = milliseconds(row.created);
-        let mut state = |fact: Fact| emit(Event::Fact(fact));
-        state(Fact::Id(row.session.word()));
-        state(Fact::Directory(&row.directory.text().unwrap_or_default()));
-        self.began_at.map(Fact::Began).into_iter().for_each(&mut state);
-        if row.parent.is_set() {
-            state(Fact::ChildOf(row.parent.word(), ThreadKind::Subagent));
+        let file = &row.session_file;
+        let began_at = milliseconds(row.created.or(file.time.created));
+        self.origin = Origin::new(began_at, row.version.or(file.version).word());
+        emit(Event::Fact(Fact::Id(row.session.or(file.id).word())));
+        emit(Event::Fact(Fact::Directory(&row.directory.or(file.directory).text().unwrap_or_default())));
+        if let Some(at) = began_at {
+            emit(Event::Fact(Fact::Began(at)));
+        }
+        let parent = row.parent.or(file.parent);
+        if parent.is_set() {
+            emit(Event::Fact(Fact::ChildOf(parent.word(), ThreadKind::Subagent)));
+        }
+        if row.fork_of.is_set() {
+            emit(Event::Fact(Fact::ForkOf(row.fork_of.word())));
         }
         // Until a model has named the session, its title is its time.
-        if let Some(title) = row.title.text().filter(|title| !title.starts_with("New session - ")) {
+        let title = row.title.or(file.title).text();
+        if let Some(title) = title.filter(|title| !title.starts_with("New session - ")) {
             emit(Event::Title { text: &title, is_chosen: true });
         }
     }
 
     fn assistant(&mut self, message: &Message, emit: Sink) -> Result<(), BadRow> {
-        let counts = tokens(&message.tokens).ok().filter(|_| message.tokens.has_counts());
         let is_summary = message.summary.is_true();
         let has_compacted = is_summary && message.finish.is_set() && !message.error.is_set();
-        let cost = believable_cost(message.cost.amount());
-        let reply = Reply {
-            model: message.model.text().unwrap_or_default().into(),
-            provider: message.provider.text().unwrap_or_default().into(),
-            at: milliseconds(message.time.created),
-            kind: if is_summary { ThreadKind::Compaction } else { ThreadKind::Main },
-            tokens: counts.unwrap_or_default(),
-            has_cost: cost.is_some() && counts.is_some(),
-            is_partial: counts.is_some() && message.tokens.lacks_a_count(),
-            speech: match message.finish.word() {
-                _ if has_compacted => Speech::Summary,
-                "stop" => Speech::Answer,
-                _ => Speech::Remark,
-            },
-        };
-        emit(Event::Call(self.call(&reply, reply.tokens, cost)));
-        if has_compacted {
+        let kind = if is_summary { ThreadKind::Compaction } else { ThreadKind::Main };
+        let outcome = self.bill(message, kind, false, emit);
+        if let Some(reply) = self.reply.as_mut().filter(|_| has_compacted) {
+            reply.speech = Speech::Summary;
             emit(Event::Compaction(None));
         }
+        outcome
+    }
+
+    /// An entry has no counts while its call runs, after a failure, and for a summary that OpenCode 1 wrote.
+    fn entry(&mut self, kind: &str, entry: &Message, emit: Sink) -> Result<(), BadRow> {
+        self.reply = None;
+        let has_counts = entry.tokens.has_counts() || entry.tokens.lacks_a_count() || entry.cost.is_set();
+        match kind {
+            "assistant" => {
+                let should_have_counts = has_counts || (entry.finish.is_set() && !entry.error.is_set());
+                let billed = self.bill(entry, ThreadKind::Main, true, emit);
+                for content in entry.content.parse::<Vec<Part>>() {
+                    self.part(&content, emit)?;
+                }
+                if should_have_counts { billed } else { Ok(()) }
+            }
+            "compaction" => {
+                let billed =
+                    if has_counts { self.bill(entry, ThreadKind::Compaction, true, emit) } else { Ok(()) };
+                if entry.status.word() == "completed" {
+                    emit(Event::Compaction(None));
+                    emit(Event::Said(Speech::Summary, Body::of(entry.summary)));
+                }
+                billed
+            }
+            _ if has_counts => Err(BadRow),
+            "user" => {
+                emit(Event::Prompt(Words::Spelled(entry.text)));
+                if entry.files.parse::<Vec<Part>>().iter().any(Part::is_image) {
+                    emit(Event::Image);
+                }
+                Ok(())
+            }
+            _ => Ok(()),
+        }
+    }
+
+    /// Tells a message's call, and keeps the reply for the parts that follow.
+    fn bill(
+        &mut self,
+        message: &Message,
+        kind: ThreadKind,
+        is_entry: bool,
+        emit: Sink,
+    ) -> Result<(), BadRow> {
+        let model = message.model.or(message.chosen.id);
+        if model.is_set() || kind == ThreadKind::Main {
+            let names = [message.provider.or(message.chosen.provider), model];
+            self.latest_model = names.map(|name| name.text().unwrap_or_default().into_owned()).into();
+        }
+        let (provider, model) = self.latest_model.clone();
+        let mut reply = Reply {
+            model,
+            provider,
+            at: milliseconds(message.time.created),
+            kind,
+            tokens: Counted::default(),
+            is_entry,
+            has_cost: false,
+            is_partial: false,
+            speech: if message.finish.word() == "stop" { Speech::Answer } else { Speech::Remark },
+        };
+        let counts = self.counted(&message.tokens, &reply).ok().filter(|_| message.tokens.has_counts());
+        let cost = believable_cost(message.cost.amount());
+        if let Some(counts) = counts {
+            reply.tokens = counts;
+            reply.has_cost = cost.is_some();
+            reply.is_partial = message.tokens.lacks_a_count();
+        }
+        emit(Event::Call(self.call(&reply, reply.tokens, cost)));
         let is_misread = counts.is_none() || reply.is_partial;
         self.reply = Some(reply);
         if is_misread { Err(BadRow) } else { Ok(()) }
+    }
+
+    fn counted(&self, counts: &Counts, reply: &Reply) -> Result<Counted, BadRow> {
+        let Reply { at, is_entry, ref provider, ref model, .. } = *reply;
+        counts.counted(&Circumstances { origin: self.origin, at, provider, model, is_entry })
     }
 
     fn part(&self, part: &Part, emit: Sink) -> Result<(), BadRow> {
@@ -180,14 +268,14 @@ impl OpenCode {
             ("text", _) if part.synthetic.is_true() || part.ignored.is_true() => {}
             ("text", None) => emit(Event::Prompt(Words::Spelled(part.text))),
             ("text", Some(reply)) => emit(Event::Said(reply.speech, part.text)),
-            ("file", None) if part.mime.word().starts_with("image/") => emit(Event::Image),
-            ("tool", _) => tools::tell(part.tool, part.call_id, part.state, emit),
+            ("file", None) if part.is_image() => emit(Event::Image),
+            ("tool", _) => tools::tell(part.tool, part.call_id.or(part.id), part.state, emit),
             // A message of several calls has the tokens of the last, and the cost of all.
             ("step-finish", _) if !part.tokens.has_counts() || part.tokens.lacks_a_count() => {
                 return Err(BadRow);
             }
             ("step-finish", Some(reply)) => {
-                let tokens = tokens(&part.tokens)?;
+                let tokens = self.counted(&part.tokens, reply)?;
                 if tokens != reply.tokens && !reply.is_partial {
                     let call = self.call(reply, tokens, reply.has_cost.then_some(0.0));
                     emit(Event::Call(Sighting { measures_context: false, ..call }));
@@ -199,48 +287,25 @@ impl OpenCode {
         Ok(())
     }
 
-    fn call<'a>(&self, reply: &'a Reply, tokens: Tokens, cost: Option<f64>) -> Sighting<'a> {
+    fn call<'a>(&self, reply: &'a Reply, tokens: Counted, cost: Option<f64>) -> Sighting<'a> {
+        let Counted { literal, billed } = tokens;
         // A fork gives its copies new ids, and keeps all of these.
         let id = |at: i64| -> Key {
-            [at as u64, tokens.prompt(), tokens.output].into_iter().fold(key_of(&reply.model), combine)
+            [at as u64, literal.prompt(), literal.output].into_iter().fold(key_of(&reply.model), combine)
         };
         let mut call =
-            Sighting::new(reply.at.map(id).map(RowId::Unique), reply.kind, &reply.model, tokens, reply.at)
+            Sighting::new(reply.at.map(id).map(RowId::Unique), reply.kind, &reply.model, billed, reply.at)
                 .served_by(&reply.provider);
         call.usage.recorded_cost = cost;
-        call.is_inherited = reply.at.zip(self.began_at).is_some_and(|(at, began)| at < began);
+        call.is_inherited = self.origin.has_inherited(reply.at);
         call
     }
 }
 
-impl Counts<'_> {
-    fn has_counts(&self) -> bool {
-        self.input.or(self.output).is_set()
+impl Part<'_> {
+    fn is_image(&self) -> bool {
+        self.mime.word().starts_with("image/")
     }
-
-    fn lacks_a_count(&self) -> bool {
-        let Cache { read, write, strangers } = self.cache.parse();
-        let has_odd_cache = !self.cache.is_absent() && !self.cache.spelling().starts_with('{');
-        has_odd_cache
-            || self.strangers.hide_one_of(&[self.input, self.output, self.reasoning, read, write])
-            || strangers.may_replace(&[read, write])
-    }
-}
-
-fn tokens(counts: &Counts) -> Result<Tokens, BadRow> {
-    let cache: Cache = counts.cache.parse();
-    let mut tokens = Tokens {
-        input: counts.input.count()?,
-        cache_read: cache.read.count()?,
-        cache_write_5m: cache.write.count()?,
-        cache_write_1h: 0,
-        output: counts.output.count()?,
-    };
-    // Output leaves out reasoning, except where the provider's total shows that it is in there.
-    if counts.total.count()? != tokens.prompt() + tokens.output {
-        tokens.output += counts.reasoning.count()?;
-    }
-    Ok(tokens)
 }
 
 /// A time from 1970 to the year 9999.

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::{database, files};
 use crate::agents::control::{Located, SizeSetting};
 use crate::agents::installation::{Installation, ServerFormat};
 use crate::agents::wish::{OUTPUT_LIMIT, Placing, Setting, Wish};
@@ -11,8 +12,10 @@ use crate::host::Places;
 
 /// OpenCode merges the user's `opencode.jsonc` over it.
 pub(super) const FILE: &str = "opencode.json";
-/// It compacts this far short of a model's input limit, or by the output limit if that is less.
+/// OpenCode 1 compacts this far short of a model's input limit, or by the output limit if that is less.
 const RESERVED: u64 = 20_000;
+/// OpenCode 2 compacts this far short of it, or by the percentage if that is more.
+const BUFFER: (u64, f64) = (16_000, 15.0);
 
 pub(super) const INSTALLATION: Installation = Installation {
     servers_file: |folder, _| Ok(folder.join(FILE)),
@@ -29,33 +32,65 @@ pub(super) const SIZE: SizeSetting = SizeSetting {
 };
 
 fn input_limit(folder: &Path, places: Places, read: &dyn Fn(&Path) -> Value) -> Option<Located> {
-    let files = ["opencode.jsonc", FILE, "config.json"].map(|name| read(&folder.join(name)));
+    let documents = ["opencode.jsonc", FILE, "config.json"].map(|name| read(&folder.join(name)));
     let setting = |path: &[&str]| {
-        files.iter().find_map(|file| path.iter().try_fold(file, |value, name| value.get(name)))
+        documents.iter().find_map(|file| path.iter().try_fold(file, |value, name| value.get(name)))
     };
     let kept = |variable, usual, name| {
         Some(read(&places.named_or(variable, usual).ok()?.join("opencode").join(name)))
     };
     // With no model in its settings, OpenCode starts with the one that was picked last.
     let picks = kept("XDG_STATE_HOME", ".local/state", "model.json")?;
-    let (provider, model) = match setting(&["model"]) {
-        Some(chosen) => chosen.as_str()?.split_once('/')?,
-        None => (picks["recent"][0]["providerID"].as_str()?, picks["recent"][0]["modelID"].as_str()?),
-    };
-    let key = |name| ["provider", provider, "models", model, "limit", name];
-    // A file with one limit and not these two is refused, so they are written too, as they stand.
+    let (provider, model) = model_named_by(setting(&["model"]).unwrap_or(&picks["recent"][0]))?;
+    let database = files::database_in_use(places)?;
+    let is_version_2 = database::is_of_version_2(&database, places.0) || setting(&["providers"]).is_some();
+    let key = |table, name| [table, provider, "models", model, "limit", name];
+    let owned = |table, name| key(table, name).map(str::to_owned).to_vec();
+
     let catalogue = kept("XDG_CACHE_HOME", ".cache", "models.json")?;
-    let limit =
-        |name| setting(&key(name)).unwrap_or(&catalogue[provider]["models"][model]["limit"][name]).as_u64();
-    let (context, output) = (limit("context")?, limit("output")?);
-    let usual_margin = if output == 0 { RESERVED } else { output.min(RESERVED) };
-    let owned = |name| key(name).map(str::to_owned).to_vec();
-    Some(Located {
-        key: owned("input"),
-        margin: setting(&["compaction", "reserved"]).and_then(Value::as_u64).unwrap_or(usual_margin),
-        model: model.to_owned(),
-        required: vec![(owned("context"), context), (owned("output"), output)],
-    })
+    let fetched = database::limits(&database, provider, model, places.0);
+    let listed = [&fetched, &catalogue[provider]["models"][model]["limit"]];
+    let limit = |name| {
+        let own = setting(&key("providers", name)).or(setting(&key("provider", name)));
+        own.into_iter().chain(listed.map(|limits| &limits[name])).find_map(Value::as_u64)
+    };
+    // Both versions read `provider`. Only OpenCode 2 reads `providers`, whose entry hides the other in the same file.
+    let ours = &documents[1];
+    let has_new_entry = ours["providers"][provider].is_object()
+        || (setting(&["providers", provider]).is_some() && ours["provider"][provider].is_null());
+    let (table, required) = if has_new_entry {
+        ("providers", Vec::new())
+    } else {
+        // An entry with one limit and not these two is refused, so they are written too, as they stand.
+        let required = |name| Some((owned("provider", name), limit(name)?));
+        ("provider", vec![required("context")?, required("output")?])
+    };
+    let reserved = setting(&["compaction", "reserved"]);
+    let (margin, margin_percent) = if is_version_2 {
+        setting(&["compaction", "buffer"]).or(reserved).and_then(buffer).unwrap_or(BUFFER)
+    } else {
+        let usual =
+            limit("output").filter(|output| *output > 0).map_or(RESERVED, |output| output.min(RESERVED));
+        (reserved.and_then(Value::as_u64).unwrap_or(usual), 0.0)
+    };
+    Some(Located { key: owned(table, "input"), margin, margin_percent, model: model.to_owned(), required })
+}
+
+/// The provider and the model, from `provider/model#variant` or from an object.
+fn model_named_by(choice: &Value) -> Option<(&str, &str)> {
+    match choice.as_str() {
+        Some(name) => name.split('#').next()?.split_once('/'),
+        None => choice["providerID"].as_str().zip(choice["modelID"].as_str().or(choice["model"].as_str())),
+    }
+}
+
+/// A margin that the user has set: tokens, or a percentage such as "10%".
+fn buffer(setting: &Value) -> Option<(u64, f64)> {
+    if let Some(tokens) = setting.as_u64() {
+        return Some((tokens, 0.0));
+    }
+    let percent = setting.as_str()?.strip_suffix('%')?.parse().ok()?;
+    (0.0..100.0).contains(&percent).then_some((0, percent))
 }
 
 pub(super) fn granting(wish: Wish) -> Vec<Setting> {

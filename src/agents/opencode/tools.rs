@@ -8,37 +8,50 @@ fields! {
     struct State {
         status = "status": Raw<'a>,
         input = "input": Raw<'a>,
-        output = "output" | "error": Body<'a>,
+        output = "output" | "content": Raw<'a>,
+        error = "error": Raw<'a>,
         metadata = "metadata": Metadata<'a>,
     }
 
     struct Metadata {
         exit = "exit": Raw<'a>,
-        child = "sessionId": Raw<'a>,
+        child = "sessionId" | "sessionID": Raw<'a>,
+    }
+
+    struct Failure {
+        message = "message": Raw<'a>,
     }
 
     struct Input {
         command = "command": Raw<'a>,
         workdir = "workdir": Raw<'a>,
         patch = "patchText": Raw<'a>,
-        name = "name": Raw<'a>,
+        name = "name" | "id": Raw<'a>,
     }
 }
 
 pub(super) fn tell(tool: Raw, call_id: Raw, state: Raw, emit: Sink) {
     let (Some(id), Some(name)) = (call_id.key(), tool.text()) else { return };
-    let State { status, input, output, metadata } = state.parse();
+    let State { status, input, output, error, metadata } = state.parse();
+    let output = Body::of(output.or(error.parse::<Failure>().message).or(error));
+    // OpenCode 2 has renamed these.
+    let kind = match &*name {
+        "shell" => "bash",
+        "subagent" => "task",
+        "patch" => "apply_patch",
+        same => same,
+    };
     emit(Event::ToolUse(ToolUse {
         id,
         name: &name,
-        accesses: accesses(&name, input),
-        plan: plan::change(&name, input),
-        command: &|| tool_input::command(&name, input),
-        commits: tool_input::commits(&name, input),
+        accesses: accesses(kind, input),
+        plan: plan::change(kind, input),
+        command: &|| tool_input::command(kind, input),
+        commits: tool_input::commits(kind, input),
         precedes_its_call: false,
     }));
     emit(Event::Said(Speech::ToolInput, Body::of(input)));
-    if let Some(delegated) = Delegation::to(metadata.child.word()).filter(|_| name == "task") {
+    if let Some(delegated) = Delegation::to(metadata.child.word()).filter(|_| kind == "task") {
         emit(delegated);
     }
     if let status @ ("completed" | "error") = status.word() {

@@ -21,6 +21,8 @@ pub struct Place {
     key: Vec<String>,
     /// The agent compacts this far short of the value.
     margin: u64,
+    /// The margin is at least this many percent of the value.
+    margin_percent: f64,
     /// The value is a share of this many tokens.
     share_of: Option<u64>,
     /// The one model that the value is the window of.
@@ -44,14 +46,22 @@ impl Place {
                 file,
                 key,
                 margin: setting.margin,
+                margin_percent: 0.0,
                 share_of,
                 model: None,
                 required: Vec::new(),
             });
         };
         let read = |file: &Path| Value::Object(json_file::read(file).unwrap_or_default());
-        let Located { key, margin, model, required } = locate(folder, Places(&Machine), &read)?;
-        Some(Self { file, key, margin, share_of, model: Some(model), required })
+        let Located { key, margin, margin_percent, model, required } =
+            locate(folder, Places(&Machine), &read)?;
+        Some(Self { file, key, margin, margin_percent, share_of, model: Some(model), required })
+    }
+
+    /// The tokens that the setting must stand for, so that the agent compacts at `size`.
+    fn limit_for(&self, size: u64) -> u64 {
+        let share = size as f64 * self.margin_percent / (100.0 - self.margin_percent);
+        size + self.margin.max(share as u64)
     }
 
     /// Whether `forecast` has a size for this place. A model's window is only ever lowered, and only that model's
@@ -60,7 +70,7 @@ impl Place {
         let Steering::Size(size) = forecast.steering else { return false };
         self.model.as_deref().is_none_or(|model| {
             forecast.model.as_deref().is_some_and(|meant| canonical_id(model) == meant)
-                && forecast.peak >= size + self.margin
+                && forecast.peak >= self.limit_for(size)
         })
     }
 
@@ -68,7 +78,8 @@ impl Place {
     pub fn edits(&self, size: u64, earlier: &[Edit], plan: &Plan) -> Result<Vec<Edit>> {
         let (file, text) = (&self.file, plan.text_of(&self.file)?);
         let required = self.required.iter().map(|(key, value)| (key, (*value).into()));
-        let values = [(&self.key, value_for(size + self.margin, self.share_of))].into_iter().chain(required);
+        let values =
+            [(&self.key, value_for(self.limit_for(size), self.share_of))].into_iter().chain(required);
         let edit = |(key, ours): (&Vec<String>, _)| match earlier
             .iter()
             .find(|old| old.file == *file && old.key == *key)
