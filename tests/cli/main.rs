@@ -40,6 +40,7 @@ mod mcp;
 mod misreads;
 mod missing;
 mod opencode;
+mod opencode_versions;
 mod overrides;
 mod overview;
 mod pi;

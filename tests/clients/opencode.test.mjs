@@ -2,13 +2,11 @@ import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import { setUpOpenCode, WINDOW } from "./support/opencode.mjs";
+import { growing, setUpOpenCode, WINDOW } from "./support/opencode.mjs";
 import { SOURCE } from "./support/sandbox.mjs";
 import { PACKAGE, step } from "./support/story.mjs";
 import { counted, countedByCcusage, served } from "./support/tokens.mjs";
 
-const FLOOR = 20_000;
-const GROWTH = 150_000;
 const LONG_OUTPUT = { tool: "bash", input: { command: "seq -f %040g 1000", description: "Count" } };
 
 const asks = (request, words) => JSON.stringify(request.body.system).includes(words);
@@ -16,12 +14,6 @@ const summaries = (model) => model.requests.filter((request) => asks(request, "s
 
 /** All that the mock has served, less the calls for a title, which OpenCode records nowhere. */
 const recorded = (model) => served(model.requests.filter((request) => !asks(request, "title generator")));
-
-/** The context grows early, and is then carried: a history in which compacting would have paid. */
-const growing = (reply, call) => ({
-  usage: { read: call && FLOOR + (call > 1 ? GROWTH : 0), write: [FLOOR, GROWTH][call] ?? 100, output: 100 },
-  ...reply,
-});
 
 test("OpenCode, from install to the autopilot", async (t) => {
   const { sandbox, model, run } = await setUpOpenCode(t);

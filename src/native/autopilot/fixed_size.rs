@@ -70,7 +70,7 @@ impl Place {
         let Steering::Size(size) = forecast.steering else { return false };
         self.model.as_deref().is_none_or(|model| {
             forecast.model.as_deref().is_some_and(|meant| canonical_id(model) == meant)
-                && forecast.peak >= self.limit_for(size)
+                && forecast.peak >= size + self.margin
         })
     }
 

@@ -7,11 +7,19 @@ import { messagesApi } from "./messages-api.mjs";
 import { MockModel } from "./model.mjs";
 import { requireLoopbackOnly, Sandbox } from "./sandbox.mjs";
 
-const OPENCODE = fileURLToPath(new URL("../node_modules/opencode-linux-x64/bin/opencode", import.meta.url));
+const program = (name) => fileURLToPath(new URL(`../node_modules/${name}/bin/opencode`, import.meta.url));
 const MODEL = "claude-sonnet-4-5";
+const FLOOR = 20_000;
+const GROWTH = 150_000;
 export const WINDOW = 220_000;
 
-/** `run(...args)` gives one prompt to `opencode run`, and waits for the end of the turn. */
+/** The context grows early, and is then carried: a history in which compacting would have paid. */
+export const growing = (reply, call) => ({
+  usage: { read: call && FLOOR + (call > 1 ? GROWTH : 0), write: [FLOOR, GROWTH][call] ?? 100, output: 100 },
+  ...reply,
+});
+
+/** `run(...args)` gives one prompt to OpenCode 1, and waits for the end of the turn. `run2` is for OpenCode 2. */
 export async function setUpOpenCode(t) {
   requireLoopbackOnly();
   const sandbox = new Sandbox();
@@ -35,11 +43,13 @@ export async function setUpOpenCode(t) {
     provider: { anthropic },
   };
   sandbox.write("home/.config/opencode/opencode.jsonc", `// The user's own.\n${JSON.stringify(settings)}\n`);
-  const run = (...args) => {
+  const start = (name, ...args) => {
     const place = { cwd: sandbox.project, env: { ...sandbox.env, PWD: sandbox.project } };
-    const running = promisify(execFile)(OPENCODE, ["run", ...args], place);
+    const running = promisify(execFile)(program(name), ["run", ...args], place);
     running.child.stdin.end();
     return running;
   };
-  return { sandbox, model, run };
+  const run = (...args) => start("opencode-linux-x64", ...args);
+  const run2 = (...args) => start("@opencode/cli-linux-x64", "--standalone", ...args);
+  return { sandbox, model, run, run2 };
 }
