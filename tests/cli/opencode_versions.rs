@@ -94,10 +94,10 @@ fn a_moved_session_keeps_what_the_move_drops_and_counts_nothing_twice() {
     database.entry("ses_moved", START + 2, "compaction", json!({"status": "completed", "summary": "So far"}));
     database.entry("ses_moved", START + 4, "assistant", entry(30));
     // The user went back to OpenCode 1.
-    database.message("ses_moved", START + 5, message(4));
+    database.message("ses_moved", START + 5, message(4_000));
     database.message("ses_waiting", START + 6, message(50_000));
     database.entry("ses_waiting", START + 7, "assistant", entry(50_000));
-    assert_eq!(tokens(&sandbox)["input"], 51_234);
+    assert_eq!(tokens(&sandbox)["input"], 55_230);
     assert_eq!(sandbox.json(&["history", "ses_moved"])["segments"].as_array().unwrap().len(), 2);
     assert_eq!(sandbox.json(&["sessions", "--days", "99999"])["sessions"].as_array().unwrap().len(), 2);
 }
