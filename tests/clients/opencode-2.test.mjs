@@ -12,7 +12,7 @@ const SUMMARY = { text: "## Objective\n- The cart\n## Next Move\n1. Go on" };
 const LONG_OUTPUT = { tool: "shell", input: { command: "seq -f %040g 1000" } };
 
 const lastMessage = (request) => JSON.stringify(request.body.messages.at(-1));
-const isSummary = (request) => lastMessage(request).includes("You MUST summarize");
+const isSummary = (request) => /You MUST summarize|Update the existing checkpoint/.test(lastMessage(request));
 const isTitle = ({ body }) => /title generator|You name conversations/.test(JSON.stringify(body.system));
 
 /** All that the mock has served, less the calls for a title, of which no message tells. */
@@ -79,7 +79,9 @@ test("OpenCode 2, from install to the autopilot", async (t) => {
     // It adds its estimate of the tool's result to the call's tokens.
     const quiet = { tool: "shell", input: { command: "true" } };
     model.on("Count", [
-      { ...LONG_OUTPUT, usage: at(30_000) },
+      // The checkpoint that follows the summary quotes the prompt.
+      (body) =>
+        lastMessage({ body }).includes("checkpoint") ? SUMMARY : { ...LONG_OUTPUT, usage: at(30_000) },
       { ...quiet, usage: at(size - 200) },
       { ...quiet, usage: at(size) },
     ]);
