@@ -2,6 +2,7 @@
 //!
 //! A case is a folder of files and a `case.json`. It runs in a temporary copy, whose `home` is the user's.
 //! `dot-git` in a file's name stands for `.git`, which Git does not store. [`Placeholders`] lists the rest.
+//! A file `NAME.db.sql` becomes the SQLite database `NAME.db`.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -99,7 +100,12 @@ fn run(folder: &Path, case: &Case) -> Outcome {
             Err(compressed) => compressed.into_bytes(),
         };
         let name = file.path().strip_prefix(folder).unwrap().to_str().unwrap();
-        set_modified(sandbox.write(copy_of(name), content), placeholders.ago(600));
+        if let Some(database) = name.strip_suffix(".sql") {
+            let connection = rusqlite::Connection::open(sandbox.write(copy_of(database), "")).unwrap();
+            connection.execute_batch(&String::from_utf8(content).unwrap()).unwrap();
+        } else {
+            set_modified(sandbox.write(copy_of(name), content), placeholders.ago(600));
+        }
     }
     for (name, seconds) in case.newest.iter().rev().zip(60..) {
         set_modified(copy_of(name), placeholders.ago(seconds));
