@@ -34,6 +34,7 @@ use crate::record::{
 const MAX_TITLE_CHARACTERS: usize = 200;
 /// Masking shortens a title, and needs the whole of a key that begins within it.
 const SCANNED_TITLE_CHARACTERS: usize = 10_000;
+
 /// The state that a session's events are folded into. A checkpoint holds all of it.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Intake {
