@@ -31,6 +31,11 @@ pub(super) trait Adapter: Default + Serialize + DeserializeOwned {
 
     /// Tells it, before the first row, what the file is read for.
     fn set_purpose(&mut self, _purpose: Purpose) {}
+
+    /// How many calls the rows so far show to have been made, and give no full usage for.
+    fn unknown_calls(&self) -> u64 {
+        0
+    }
 }
 
 /// What a file is read for.

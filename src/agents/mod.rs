@@ -6,6 +6,7 @@ mod codex;
 mod command;
 mod compaction;
 pub(crate) mod control;
+mod copilot;
 pub(crate) mod dialogue;
 mod event;
 mod gemini;

@@ -117,6 +117,10 @@ impl Reader {
         self.rows.skipped
     }
 
+    pub fn unknown_calls(&self) -> u64 {
+        self.rows.format.as_ref().map_or(0, Format::unknown_calls)
+    }
+
     /// Whether the file ended in the middle of a line when it was last read to its end.
     pub fn is_cut(&self) -> bool {
         self.is_cut

@@ -83,6 +83,12 @@ macro_rules! registry {
                 }
             }
 
+            pub fn unknown_calls(&self) -> u64 {
+                match self {
+                    $(Self::$agent(adapter) => adapter.unknown_calls(),)+
+                }
+            }
+
             pub fn set_purpose(&mut self, purpose: Purpose) {
                 match self {
                     $(Self::$agent(adapter) => adapter.set_purpose(purpose),)+
@@ -103,6 +109,8 @@ registry! {
     OpenCode in opencode,
     /// Gemini CLI.
     Gemini in gemini,
+    /// GitHub Copilot CLI.
+    Copilot in copilot,
 }
 
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]

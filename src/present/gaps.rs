@@ -12,12 +12,16 @@ pub fn in_words(gaps: Gaps) -> Option<String> {
 }
 
 /// What is missing, as part of a sentence: `2 lines could not be read and 1 file ends in the middle of a line`.
-pub fn causes(Gaps { skipped_lines, cut_files, unknown_children }: Gaps) -> Option<String> {
+pub fn causes(Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }: Gaps) -> Option<String> {
     let end = if cut_files == 1 { "ends" } else { "end" };
     let causes = [
         (skipped_lines, format!("{} could not be read", counted(skipped_lines, "line"))),
         (cut_files, format!("{} {end} in the middle of a line", counted(cut_files, "file"))),
         (unknown_children, format!("calls of {} were not found", counted(unknown_children, "subagent"))),
+        (
+            unknown_calls,
+            format!("the agent kept no full usage of at least {}", counted(unknown_calls, "call")),
+        ),
     ];
     let causes =
         Vec::from_iter(causes.iter().filter(|(count, _)| *count > 0).map(|(_, words)| words.as_str()));

@@ -77,14 +77,16 @@ pub(crate) struct TranscriptGaps {
     skipped_lines: u64,
     cut_files: u64,
     unknown_children: u64,
+    unknown_calls: u64,
 }
 
 impl TranscriptGaps {
     /// Of a session that was read from `entry`.
     pub fn of(session: &Session, entry: &Entry) -> Self {
-        let (info, Gaps { skipped_lines, cut_files, unknown_children }) = (session.info(), session.gaps());
-        // A line that cannot be read has no time, so it may be as late as the file.
-        let written_at = if skipped_lines > 0 { entry.stamp.modified_at() } else { i64::MIN };
+        let (info, Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }) =
+            (session.info(), session.gaps());
+        // A line that cannot be read has no time, nor has an unknown call, so each may be as late as the file.
+        let written_at = if skipped_lines + unknown_calls > 0 { entry.stamp.modified_at() } else { i64::MIN };
         Self {
             agent: session.agent().map(|agent| agent.key().to_owned()).unwrap_or_default(),
             session: info.parent.clone().or_else(|| info.id.clone()).unwrap_or_default(),
@@ -95,6 +97,7 @@ impl TranscriptGaps {
             skipped_lines,
             cut_files,
             unknown_children,
+            unknown_calls,
         }
     }
 
@@ -104,8 +107,8 @@ impl TranscriptGaps {
     }
 
     pub fn counts(&self) -> Gaps {
-        let Self { skipped_lines, cut_files, unknown_children, .. } = *self;
-        Gaps { skipped_lines, cut_files, unknown_children }
+        let Self { skipped_lines, cut_files, unknown_children, unknown_calls, .. } = *self;
+        Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }
     }
 }
 
@@ -130,6 +133,7 @@ impl Missing {
         self.gaps.skipped_lines += gaps.skipped_lines;
         self.gaps.cut_files += gaps.cut_files;
         self.gaps.unknown_children += gaps.unknown_children;
+        self.gaps.unknown_calls += gaps.unknown_calls;
         let named = &mut self.incomplete_session_ids;
         if let Err(place) = named.binary_search_by(|known| known.as_str().cmp(session)) {
             self.incomplete_sessions += 1;

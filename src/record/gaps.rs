@@ -13,6 +13,8 @@ pub struct Gaps {
     pub cut_files: u64,
     /// Subagents that it ran, some or all of whose calls are in no file that was found.
     pub unknown_children: u64,
+    /// Calls that were made, and whose usage the client did not record or has deleted. There may be more.
+    pub unknown_calls: u64,
 }
 
 impl Gaps {

@@ -134,6 +134,9 @@ pub struct Status {
     /// Subagents that it ran, some or all of whose calls were not found.
     #[serde(default)]
     pub unknown_children: u64,
+    /// Calls whose usage the client did not record or has deleted.
+    #[serde(default)]
+    pub unknown_calls: u64,
     /// The cost of the session's own calls, on the main thread and off it. Null when any has no known price.
     pub cost: Option<f64>,
     /// The cost of those that have a price.
@@ -167,8 +170,8 @@ pub struct Status {
 impl Status {
     /// What the session's files visibly lack, so that `cost` may be too low.
     pub fn gaps(&self) -> Gaps {
-        let Self { skipped_lines, cut_files, unknown_children, .. } = *self;
-        Gaps { skipped_lines, cut_files, unknown_children }
+        let Self { skipped_lines, cut_files, unknown_children, unknown_calls, .. } = *self;
+        Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }
     }
 }
 

@@ -3,6 +3,7 @@
 use super::payback::Payback;
 use super::{Session, State};
 use crate::account::{Accounting, Priced};
+use crate::agents::Reader;
 use crate::base::order::sorted;
 use crate::policy::budget::Stated;
 use crate::policy::geometry::{Lamp, Position};
@@ -17,11 +18,12 @@ impl Session {
     /// What its files visibly lack. A subagent whose file was not read counts as missing.
     pub fn gaps(&self) -> Gaps {
         let State { main, children, earlier, intake } = &self.state;
-        let of_children: u64 = children.values().map(|(_, reader)| reader.skipped_lines()).sum();
+        let readers = || children.values().map(|(_, reader)| reader).chain([main]);
         Gaps {
-            skipped_lines: earlier.skipped_lines + main.skipped_lines() + of_children,
+            skipped_lines: earlier.skipped_lines + readers().map(Reader::skipped_lines).sum::<u64>(),
             cut_files: earlier.cut_files + self.cut_files().count() as u64,
             unknown_children: intake.delegations.missing_from(&intake.children),
+            unknown_calls: readers().map(Reader::unknown_calls).sum(),
         }
     }
 
@@ -50,7 +52,7 @@ impl Session {
             Some(geometry) => (geometry.lamp == Lamp::White).then_some(Reason::LowPressure),
         };
         let own = intake.tally.total(&|subtotal| !subtotal.is_inherited);
-        let Gaps { skipped_lines, cut_files, unknown_children } = self.gaps();
+        let Gaps { skipped_lines, cut_files, unknown_children, unknown_calls } = self.gaps();
         let checkout = context.project.checkout.as_ref();
         Status {
             agent: self.agent(),
@@ -108,6 +110,7 @@ impl Session {
             skipped_lines,
             cut_files,
             unknown_children,
+            unknown_calls,
             cost: own.cost(),
             priced_cost: own.priced_cost(),
             unpriced_calls: own.unpriced_calls,

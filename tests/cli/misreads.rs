@@ -22,7 +22,7 @@ fn each_command_names_a_renamed_usage_a_cut_child_and_a_missing_one() {
     for command in ["status", "history", "buckets"] {
         assert_has(&sandbox.ok(&[command, &file]), words);
     }
-    let gaps = json!({"skippedLines": 1, "cutFiles": 1, "unknownChildren": 1});
+    let gaps = json!({"skippedLines": 1, "cutFiles": 1, "unknownChildren": 1, "unknownCalls": 0});
     assert_eq!(sandbox.json(&["history", &file])["gaps"], gaps);
     let status = sandbox.json(&["status", &file]);
     assert!(gaps.as_object().unwrap().iter().all(|(name, count)| status[name] == *count), "{status}");

@@ -83,7 +83,7 @@ fn a_gap_is_told_by_every_report_also_after_its_transcript_is_gone() {
         for args in [&["usage", "--csv"][..], &["usage", "export", "calls.csv"]] {
             assert_has(&sandbox.command(args).outcome().stderr, words);
         }
-        let gaps = json!({"skippedLines": 1, "cutFiles": 1, "unknownChildren": 0});
+        let gaps = json!({"skippedLines": 1, "cutFiles": 1, "unknownChildren": 0, "unknownCalls": 0});
         for report in [sandbox.json(&["usage"]), sandbox.json(&["audit"]), overview(&sandbox)["audit"].take()]
         {
             assert_eq!(

@@ -177,7 +177,7 @@ fn a_cut_file_is_told_across_checkpoints_until_its_line_is_whole() {
 fn gaps_have_one_wording() {
     assert_eq!(in_words(Gaps::default()), None);
     assert_eq!(
-        in_words(Gaps { skipped_lines: 0, cut_files: 1, unknown_children: 2 }).unwrap(),
+        in_words(Gaps { skipped_lines: 0, cut_files: 1, unknown_children: 2, unknown_calls: 0 }).unwrap(),
         "The cost may be too low: 1 file ends in the middle of a line and calls of 2 subagents were not found."
     );
 }

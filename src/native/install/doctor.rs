@@ -40,11 +40,11 @@ pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Result<Vec<Che
     checks.extend(kept_copy(&program).map(|outcome| Check { part: "carrycost program".to_owned(), outcome }));
     for &agent in agents {
         let profile = agent.profile();
+        let has_hooks = !profile.hooks.installed.is_empty();
         let mut note =
             |part: &str, outcome| checks.push(Check { part: format!("{} {part}", agent.name()), outcome });
         match json_file::read(&profile.settings_path()?) {
-            Ok(_) if profile.hooks.installed.is_empty() => {}
-            Ok(settings) if plugin::is_alone(agent, &settings, &program) => {
+            Ok(settings) if has_hooks && plugin::is_alone(agent, &settings, &program) => {
                 note("settings", overrides(agent, &program));
                 note(
                     "plugin",
@@ -57,7 +57,9 @@ pub fn examine(agents: &[Agent], settings_file: Option<&Path>) -> Result<Vec<Che
                     note("settings", overrides(agent, &program));
                     note("statusline", statusline(agent, &settings, &program));
                 }
-                note("hooks", hooks(agent, &settings, &program));
+                if has_hooks {
+                    note("hooks", hooks(agent, &settings, &program));
+                }
             }
             Err(error) => note("settings", Err(error)),
         }

@@ -43,7 +43,7 @@ pub fn set_up(plan: &mut Plan, chosen: &[Agent], kit: Option<&Kit>) -> Result<()
         None => None,
     };
     for &agent in chosen {
-        if !agent.profile().hooks.installed.is_empty() {
+        if !agent.profile().hooks.installed.is_empty() || agent.profile().installation.has_statusline {
             set_settings(plan, agent, kit, &program)?;
         }
         set_server(plan, agent, kit, &program)?;
@@ -76,7 +76,11 @@ fn set_settings(plan: &mut Plan, agent: Agent, kit: Option<&Kit>, program: &Prog
         hooks::remove_retired(settings, program);
         profile.hooks.installed.iter().try_for_each(|hook| hooks::add(settings, agent, hook, program))
     })?;
-    let subject = if has_statusline { "statusline and hooks" } else { "hooks" };
+    let subject = match (has_statusline, profile.hooks.installed) {
+        (true, []) => "statusline",
+        (true, _) => "statusline and hooks",
+        (false, _) => "hooks",
+    };
     plan.write(&Owner::of(agent)?, &path, action(kit.is_some(), subject), Some(after))
 }
 
