@@ -90,6 +90,9 @@ pub fn in_full(status: &Status) -> Vec<String> {
 }
 
 fn ours(status: &Status) -> String {
+    if status.cost == Some(0.0) && status.unknown_calls > 0 {
+        return "Its cost is unknown.".to_owned();
+    }
     if let Some(cost) = status.cost {
         return format!(
             "{} recorded, at {}. A subscription is not billed by the token.",

@@ -173,6 +173,11 @@ impl Status {
         let Self { skipped_lines, cut_files, unknown_children, unknown_calls, .. } = *self;
         Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }
     }
+
+    /// Whether calls were made, and the client recorded the context of none.
+    pub(crate) fn lacks_context(&self) -> bool {
+        self.main.peak_context == 0 && self.main.spend.calls + self.unknown_calls > 0
+    }
 }
 
 impl Status {

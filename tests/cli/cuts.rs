@@ -34,6 +34,7 @@ fn cut_samples(sandbox: &Sandbox) -> Vec<PathBuf> {
     let [claude, codex, gemini, pi] =
         ["one-call-three-rows", "codex-two-usage-rows", "gemini-rewritten-reply", "pi-branch"]
             .map(|name| fs::read(case(name)).unwrap());
+    let copilot = fs::read(case("copilot-records-and-totals")).unwrap();
     let compressed = zstd::encode_all(&codex[..], 1).unwrap();
     let reply =
         json!({"id": "r", "type": "gemini", "model": "gemini-2.5-pro", "tokens": {"input": 9, "output": 1}});
@@ -46,7 +47,7 @@ fn cut_samples(sandbox: &Sandbox) -> Vec<PathBuf> {
         serde_json::from_slice::<Value>(gemini.split(|byte| *byte == b'\n').next().unwrap()).unwrap();
     let gemini_child =
         format!(".gemini/tmp/c#/chats/{}/child.jsonl", gemini_id["sessionId"].as_str().unwrap());
-    let samples: [(&str, &[u8], Option<&str>); 9] = [
+    let samples: [(&str, &[u8], Option<&str>); 10] = [
         (".claude/projects/cut/s#.jsonl", &claude, None),
         (".claude/projects/cut/c#/subagents/agent-a.jsonl", &claude, Some(".claude/projects/cut/c#.jsonl")),
         (".codex/sessions/rollout-#.jsonl", &codex, None),
@@ -55,6 +56,7 @@ fn cut_samples(sandbox: &Sandbox) -> Vec<PathBuf> {
         (".gemini/tmp/p/chats/session-#.jsonl", &gemini, None),
         (&gemini_child, &gemini, Some(".gemini/tmp/c#/chats/session-1.jsonl")),
         (".gemini/tmp/p/chats/session-#.json", &document, None),
+        (".copilot/session-state/#/events.jsonl", &copilot, None),
         (".pi/agent/sessions/p/#.jsonl", &pi, None),
     ];
     let mut named = Vec::new();

@@ -41,6 +41,7 @@ fn a_moved_agent_folder_is_honoured() {
     for (agent, variable, path, name) in [
         ("claude", "CLAUDE_CONFIG_DIR", "moved/projects/shop/s.jsonl", "cache-miss"),
         ("codex", "CODEX_HOME", "moved/sessions/rollout-1.jsonl", "codex-two-usage-rows"),
+        ("copilot", "COPILOT_HOME", "moved/session-state/s/events.jsonl", "copilot-records-and-totals"),
         (
             "gemini",
             "GEMINI_CLI_HOME",

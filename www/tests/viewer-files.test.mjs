@@ -101,6 +101,13 @@ test("an older chat of Gemini CLI's opens, with its subagent", async (t) => {
   await shows(page, "spent", "$0.30");
 });
 
+test("Copilot CLI's events.jsonl opens, with its subagent", async (t) => {
+  const events = readFileSync(new URL("../../tests/cases/copilot-records-and-totals.jsonl", import.meta.url));
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", sandbox(t).write("events.jsonl", events));
+  await page.getByText("$0.12").first().waitFor();
+});
+
 test("a Codex child counts under its parent, and says whose it is when opened alone", async (t) => {
   const box = sandbox(t);
   const thread = (id, context, parent) => rollout({ cwd: "/srv/shop", id, context, parent });
@@ -171,8 +178,8 @@ test("files that are no transcripts are named while the others load", async (t) 
   await finished(page);
   assert.deepEqual((await problems(page)).sort(), [
     "empty.jsonl is empty.",
-    "late.jsonl is not a transcript of Claude Code, Codex, Pi or Gemini CLI, nor a ledger of up to 16 MB.",
-    "photo.png is not a transcript of Claude Code, Codex, Pi or Gemini CLI, nor a ledger of up to 16 MB.",
+    "late.jsonl is not a transcript of Claude Code, Codex, Pi, Gemini CLI or Copilot CLI, nor a ledger of up to 16 MB.",
+    "photo.png is not a transcript of Claude Code, Codex, Pi, Gemini CLI or Copilot CLI, nor a ledger of up to 16 MB.",
   ]);
   await page.getByRole("button", { name: "Dismiss" }).click();
   await page.getByRole("alert").waitFor({ state: "detached" });

@@ -1,6 +1,6 @@
 //! Where Copilot CLI keeps its sessions: `session-state/ID/events.jsonl`, or in the oldest versions `session-state/ID.jsonl`.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::agents::json::{self, Raw};
 use crate::host::{self, Host, Source};
@@ -17,12 +17,13 @@ pub(super) fn named(path: &Path, _: &dyn Host) -> Option<Source> {
 }
 
 pub(super) fn titles(home: &Path, host: &dyn Host) -> Vec<(String, String)> {
-    let title = |folder: &std::path::PathBuf| {
-        let workspace = host::text_at(host, &folder.join(WORKSPACE)).unwrap_or_default();
+    let sessions = home.join(SESSIONS);
+    let title = |id: &PathBuf| {
+        let workspace = host::text_at(host, &sessions.join(id).join(WORKSPACE)).unwrap_or_default();
         let title = value_of("name:", &workspace).or_else(|| value_of("summary:", &workspace))?;
-        Some((host::file_name(folder).to_owned(), title))
+        Some((host::file_name(id).to_owned(), title))
     };
-    host.list(&home.join(SESSIONS)).iter().filter_map(title).collect()
+    host.list(&sessions).iter().filter_map(title).collect()
 }
 
 /// The first line of a text at the top level of the YAML that the client writes.

@@ -38,7 +38,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 fn describe(history: &History, all: bool, drawing: Drawing) -> String {
     let count = history.calls.len();
     if count == 0 {
-        return "The session has no main-thread call yet.".to_owned();
+        return "The session has no main-thread call whose context is recorded.".to_owned();
     }
     let rows = history.calls.iter().enumerate().filter_map(|(index, call)| {
         let events = events(history, index, call);

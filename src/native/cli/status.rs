@@ -153,7 +153,7 @@ fn spend(status: &Status) -> String {
             read,
             written,
             output,
-            cost::in_cell(spend.priced_cost, spend.unpriced_calls > 0),
+            cost::in_cell(spend.priced_cost, spend.unpriced_calls + status.unknown_calls > 0),
         ]
     };
     let subagents = (status.subagents.calls > 0).then(|| row("Subagents and others", &status.subagents));
@@ -188,7 +188,7 @@ fn notes(status: &Status) -> String {
     cost::in_full(status)
         .into_iter()
         .chain(gaps::in_words(status.gaps()))
-        .chain([counts])
+        .chain((!status.lacks_context()).then_some(counts))
         .collect::<Vec<_>>()
         .join("\n")
 }

@@ -22,6 +22,10 @@ pub fn now(status: Option<&Status>, live: &LiveFacts) -> Signal {
     if let Some(stage) = live.handoff {
         return of_stage(stage, status, live);
     }
+    if status.is_some_and(|status| !status.reliable && status.lacks_context()) {
+        let reason = "The agent recorded no call's context, which advice needs.";
+        return Signal { reason: reason.to_owned(), ..Signal::default() };
+    }
     let Some(status) = status.filter(|status| status.reliable) else { return Signal::default() };
     if let Some(plan) = live.autopilot {
         return plan.signal(status, cold(status, live));

@@ -18,6 +18,7 @@ export async function setUpCopilot(t) {
     COPILOT_PROVIDER_API_KEY: MADE_UP_KEY,
     COPILOT_MODEL: "claude-sonnet-4.5",
   });
+  sandbox.write("home/.copilot/config.json", JSON.stringify({ trustedFolders: [sandbox.project] }));
   /** Runs the client without a terminal, to its end. */
   const run = async (...args) => {
     const options = { cwd: sandbox.project, env: sandbox.env };
