@@ -35,6 +35,8 @@ test("Copilot CLI, from install to a handoff", async (t) => {
 
   await step(t, "a compaction after a resume is billed", async () => {
     model.on("create a detailed summary", [{ text: "Totals are in cents." }]);
+    // The summary quotes the first prompt, whose script must not run again.
+    model.on("Work on the cart", []);
     await run("--continue", "-p", "/compact");
     assert.equal(model.requests.length, 6);
     tokensAgree();
