@@ -76,8 +76,8 @@ pub(crate) struct TranscriptGaps {
     pub last_at: i64,
     skipped_lines: u64,
     cut_files: u64,
-    unknown_children: u64,
-    unknown_calls: u64,
+    /// The unknown children in the low 32 bits, and the unknown calls in the high.
+    unknown: u64,
 }
 
 impl TranscriptGaps {
@@ -96,8 +96,7 @@ impl TranscriptGaps {
             last_at: entry.active_at().max(written_at),
             skipped_lines,
             cut_files,
-            unknown_children,
-            unknown_calls,
+            unknown: unknown_calls << 32 | unknown_children,
         }
     }
 
@@ -107,7 +106,8 @@ impl TranscriptGaps {
     }
 
     pub fn counts(&self) -> Gaps {
-        let Self { skipped_lines, cut_files, unknown_children, unknown_calls, .. } = *self;
+        let Self { skipped_lines, cut_files, unknown, .. } = *self;
+        let (unknown_children, unknown_calls) = (unknown & u64::from(u32::MAX), unknown >> 32);
         Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }
     }
 }

@@ -166,3 +166,16 @@ fn a_format_does_not_change_the_period() {
         assert_has(&sandbox.ok(&of("audit")), cost);
     }
 }
+
+#[test]
+fn calls_whose_usage_was_never_recorded_stay_known_when_their_file_is_gone() {
+    let sandbox = Sandbox::new();
+    let whole = std::fs::read_to_string(crate::support::case("copilot-records-and-totals")).unwrap();
+    let is_kept = |line: &&str| !line.contains("session.usage_record") && !line.contains("session.shutdown");
+    let killed = Vec::from_iter(whole.lines().filter(is_kept)).join("\n");
+    let path = sandbox.write(sandbox.home.join(".copilot/session-state/s/events.jsonl"), killed);
+    let unknown = || sandbox.json(&["usage", "--since", "all"])["missing"]["gaps"]["unknownCalls"].clone();
+    assert_eq!(unknown(), 2);
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(unknown(), 2);
+}
