@@ -70,7 +70,7 @@ pub fn in_full(status: &Status) -> Vec<String> {
     let recorded = match client_priced_calls(status) {
         0 => None,
         calls => {
-            Some(format!("{} had no list price, so {agent}'s own figure counts.", counted(calls, "call")))
+            Some(format!("No list price fits {}, so {agent}'s own figure counts.", counted(calls, "call")))
         }
     };
     let clients = status.client_cost.map(|theirs| {

@@ -22,6 +22,7 @@ use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, Tra
 use crate::record::{QuotaAccount, QuotaReading, Records, ThreadKind};
 use crate::state::allowance::{self, Learned};
 use crate::state::applied;
+use crate::state::prices;
 use crate::{Session, Settings};
 
 /// Which calls to sum, and by what.
@@ -172,6 +173,7 @@ impl Usage {
         #[wasm_bindgen(unchecked_param_type = "Settings")] settings: JsValue,
     ) -> Result<(), JsError> {
         self.settings = settings_of(Some(settings))?;
+        self.settings.loaded_prices = self.host.as_ref().and_then(|host| prices::in_force(host));
         Ok(())
     }
 
@@ -269,7 +271,9 @@ impl Usage {
         source: Source,
         pace: Pace,
     ) -> (crate::Result<Progress>, Follower, Option<AddedSession>) {
-        self.host = Some(catalogue.host.clone());
+        if self.host.replace(catalogue.host.clone()).is_none() {
+            self.settings.loaded_prices = prices::in_force(&catalogue.host);
+        }
         let (path, entry) = (source.name(), catalogue.core.entry(&source));
         let file = source.path.clone();
         let mut follower =

@@ -47,6 +47,7 @@ mod pi;
 mod planted;
 mod plugin;
 mod powershell;
+mod prices;
 mod progress;
 mod progress_faults;
 mod quota;

@@ -29,6 +29,7 @@ fields! {
         creator_user_id = "creator_user_id": Raw<'a>,
         history_base = "history_base": Raw<'a>,
         model = "model": Raw<'a>,
+        provider = "model_provider" | "model_provider_id": Raw<'a>,
         effort = "effort" | "reasoning_effort": Raw<'a>,
         service_tier = "service_tier": Raw<'a>,
         thread_settings = "thread_settings": Raw<'a>,
