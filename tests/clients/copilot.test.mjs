@@ -13,7 +13,10 @@ test("Copilot CLI, from install to a handoff", async (t) => {
   const read = { tool: "view", input: { path: join(sandbox.project, SOURCE) } };
   const tokensAgree = () => assert.deepEqual(counted(sandbox), served(model.requests));
   sandbox.write("shop/AGENTS.md", "Keep prices in cents.\n".repeat(50));
-  sandbox.write("shop/.github/skills/tidy-up/SKILL.md", "---\nname: tidy-up\ndescription: Tidies\n---\nTidy.\n");
+  sandbox.write(
+    "shop/.github/skills/tidy-up/SKILL.md",
+    "---\nname: tidy-up\ndescription: Tidies\n---\nTidy.\n",
+  );
   assert.match(sandbox.carrycost("install", "--yes"), /Copilot CLI gets no hooks/);
   let first;
 

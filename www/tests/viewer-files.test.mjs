@@ -120,7 +120,11 @@ test("a Codex child counts under its parent, and says whose it is when opened al
   await shows(page, "spent", "$3.20");
   await page.getByRole("button", { name: "Close all" }).click();
   await pick(page, "Open files", child);
-  await shows(page, "origin", "A subagent of lead, whose cost includes it unless that transcript is missing.");
+  await shows(
+    page,
+    "origin",
+    "A subagent of lead, whose cost includes it unless that transcript is missing.",
+  );
 });
 
 test("a fork's cost leaves out its parent's calls", async (t) => {
