@@ -6,10 +6,11 @@ use super::row::Usage;
 use crate::agents::event::Sink;
 use crate::agents::preamble;
 use crate::base::text::clipped;
-use crate::pricing::bytes_per_token;
 use crate::record::ItemKind;
 
 const MAX_SKILLS: usize = 1_000;
+/// The client gives the tools' size only in tokens, and a piece is measured in bytes.
+const TOOL_BYTES_PER_TOKEN: u64 = 4;
 
 /// The client writes its prompt at each resume and not after each compaction, so the sizes are kept.
 #[derive(Default, Serialize, Deserialize)]
@@ -47,8 +48,8 @@ impl Head {
         for (kind, name, bytes) in &self.pieces {
             preamble::add_at_head(*kind, name, *bytes, emit);
         }
-        let tools = usage.tool_tokens.count().unwrap_or(0) as f64 * bytes_per_token(usage.model.word());
-        preamble::add_at_head(ItemKind::Tools, "", tools as u64, emit);
+        let tools = usage.tool_tokens.count().unwrap_or(0) * TOOL_BYTES_PER_TOKEN;
+        preamble::add_at_head(ItemKind::Tools, "", tools, emit);
     }
 }
 

@@ -17,7 +17,10 @@ pub fn examine(settings: &Settings) -> Vec<Result<String>> {
     let standing = prices::stored().map(|_| origin(&check) + &age);
     // The history's own line tells if it cannot be read.
     let differing = of_recent_calls(settings).ok().as_ref().and_then(disagreements);
-    [standing].into_iter().chain(differing.map(|words| Ok(format!("compared over the last 30 days. {words}")))).collect()
+    [standing]
+        .into_iter()
+        .chain(differing.map(|words| Ok(format!("compared over the last 30 days. {words}"))))
+        .collect()
 }
 
 fn of_recent_calls(settings: &Settings) -> Result<PriceCheck> {
