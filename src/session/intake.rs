@@ -34,7 +34,6 @@ use crate::record::{
 const MAX_TITLE_CHARACTERS: usize = 200;
 /// Masking shortens a title, and needs the whole of a key that begins within it.
 const SCANNED_TITLE_CHARACTERS: usize = 10_000;
-/// A plan has two windows, so more than this many lengths are noise.
 
 /// The state that a session's events are folded into. A checkpoint holds all of it.
 #[derive(Default, Serialize, Deserialize)]
