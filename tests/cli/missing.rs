@@ -83,7 +83,7 @@ fn a_gap_is_told_by_every_report_also_after_its_transcript_is_gone() {
         for args in [&["usage", "--csv"][..], &["usage", "export", "calls.csv"]] {
             assert_has(&sandbox.command(args).outcome().stderr, words);
         }
-        let gaps = json!({"skippedLines": 1, "cutFiles": 1, "unknownChildren": 0});
+        let gaps = json!({"skippedLines": 1, "cutFiles": 1, "unknownChildren": 0, "unknownCalls": 0});
         for report in [sandbox.json(&["usage"]), sandbox.json(&["audit"]), overview(&sandbox)["audit"].take()]
         {
             assert_eq!(
@@ -165,4 +165,17 @@ fn a_format_does_not_change_the_period() {
         assert_has(sandbox.ok(&of("usage")).lines().find(|line| line.contains("Total")).unwrap(), cost);
         assert_has(&sandbox.ok(&of("audit")), cost);
     }
+}
+
+#[test]
+fn calls_whose_usage_was_never_recorded_stay_known_when_their_file_is_gone() {
+    let sandbox = Sandbox::new();
+    let whole = std::fs::read_to_string(crate::support::case("copilot-records-and-totals")).unwrap();
+    let is_kept = |line: &&str| !line.contains("session.usage_record") && !line.contains("session.shutdown");
+    let killed = Vec::from_iter(whole.lines().filter(is_kept)).join("\n");
+    let path = sandbox.write(sandbox.home.join(".copilot/session-state/s/events.jsonl"), killed);
+    let unknown = || sandbox.json(&["usage", "--since", "all"])["missing"]["gaps"]["unknownCalls"].clone();
+    assert_eq!(unknown(), 2);
+    std::fs::remove_file(path).unwrap();
+    assert_eq!(unknown(), 2);
 }
