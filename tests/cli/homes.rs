@@ -87,7 +87,9 @@ fn a_folder_that_cannot_be_used_is_named_and_the_others_count() {
     ] {
         list(&sandbox, &[typed, "~/work"]);
         assert_has(&sandbox.command(&["usage", "--since", "all"]).outcome().stderr, cause);
-        assert_eq!(listed(&sandbox).len(), 1);
+        let listing = sandbox.command(&["sessions", "--days", "99999"]).outcome();
+        assert_has(&listing.stderr, cause);
+        assert_has(&listing.stdout, "Codex");
         let findings = sandbox.command(&["doctor"]).outcome().stdout;
         assert_eq!(findings.matches(cause).count(), 1, "{findings}");
         assert_has(&findings, "1 session in");
