@@ -80,7 +80,9 @@ fn listed_folders() -> Result<Vec<Result<String>>> {
         let folders = of_sessions.map_err(|cause| Error::Refused(format!("{path}: {cause}")))?;
         let mut catalogue = Catalogue::default();
         catalogue.scan(&folders, &Machine);
-        Ok(format!("{} in {path}", counted(catalogue.newest_first().len() as u64, "session")))
+        let own = catalogue.current().into_iter().filter(|entry| entry.outline.agent.is_some());
+        let sessions = catalogue.payers_of(own.filter(|entry| !catalogue.is_lesser_copy(entry)));
+        Ok(format!("{} in {path}", counted(sessions.len() as u64, "session")))
     };
     Ok(listed.into_iter().map(examined).collect())
 }
