@@ -89,7 +89,7 @@ fn a_folder_that_cannot_be_used_is_named_and_the_others_count() {
         assert_has(&sandbox.command(&["usage", "--since", "all"]).outcome().stderr, cause);
         let listing = sandbox.command(&["sessions", "--days", "99999"]).outcome();
         assert_has(&listing.stderr, cause);
-        assert_has(&listing.stdout, "Codex");
+        assert_has(&listing.stdout, "1 session: $0.10");
         let findings = sandbox.command(&["doctor"]).outcome().stdout;
         assert_eq!(findings.matches(cause).count(), 1, "{findings}");
         assert_has(&findings, "1 session in");
