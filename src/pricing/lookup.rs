@@ -2,6 +2,7 @@
 
 use super::model_id::{CLAUDE_FAMILIES, canonical_id, moving_name};
 use super::schedule::Listing;
+use super::seller::GEMINI_API;
 use super::table::{ANY_ENDING, MAKER, NUMBERED_ENDING, Tables};
 use crate::record::Tier;
 
@@ -14,7 +15,7 @@ const OTHER_MODELS: &str = "audio batch embedding fast flash flex highspeed imag
 /// The listing for an id as a transcript writes it, and the tier that the id itself names.
 pub(super) fn find(tables: Tables, model: &str, host: Option<&str>) -> Option<(Listing, Tier)> {
     let by_maker = sold_by(tables, model, MAKER);
-    if by_maker.as_ref().is_some_and(|(listing, _)| listing.is_closed) {
+    if host != Some(GEMINI_API) && by_maker.as_ref().is_some_and(|(listing, _)| listing.is_closed) {
         return by_maker;
     }
     host.and_then(|host| sold_by(tables, model, host)).or(by_maker)

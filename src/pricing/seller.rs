@@ -16,6 +16,8 @@ pub(super) const HOSTS: [(&str, &str); 13] = [
     ("openrouter", "openrouter"),
     ("together", "together"),
 ];
+/// The table's name for the Gemini API, which bills a retired model as its successor where Vertex AI does not.
+pub(super) const GEMINI_API: &str = "gemini-api";
 /// How the names start of the makers whose models other hosts serve too.
 const MAKERS: [&str; 9] =
     ["deepseek", "kimi", "meta", "minimax", "mistral", "moonshot", "xiaomi", "zai", "zhipu"];
@@ -34,8 +36,9 @@ impl Seller {
     pub fn of(provider: &str, model: &str) -> Self {
         let [provider, model] = [provider.trim(), model].map(crate::base::text::lowercase);
         let host_named = |name: &str| HOSTS.iter().find(|host| name.starts_with(host.1)).map(|host| host.0);
+        let host = host_named(&provider).or_else(|| model.rsplit('/').skip(1).filter_map(host_named).last());
         Self {
-            host: host_named(&provider).or_else(|| model.rsplit('/').skip(1).filter_map(host_named).last()),
+            host: host.or(matches!(&*provider, "google" | "gemini").then_some(GEMINI_API)),
             is_maker: MAKERS.iter().any(|maker| provider.starts_with(maker)),
             // Ollama passes the models with this ending on to its own servers.
             is_local: LOCAL.contains(&&*provider) && !model.ends_with("cloud"),

@@ -267,6 +267,13 @@ fn promotions_peaks_and_tiers_have_their_dates() {
 }
 
 #[test]
+fn only_the_gemini_api_bills_a_retired_model_as_its_successor() {
+    let input = |provider, hour| rates(provider, "gemini-2.5-pro", hour, Tier::Standard).unwrap()[0];
+    assert_eq!([input("google", "2026-11-30T10"), input("google", "2026-12-01T10")], [1.25, 0.75]);
+    assert_eq!([input("google-vertex", "2026-12-01T10"), input("", "2026-12-01T10")], [1.25, 1.25]);
+}
+
+#[test]
 fn a_host_sets_the_price_of_an_open_model() {
     for (provider, model, input) in [
         ("cerebras", "gpt-oss-120b", Some(0.35)),

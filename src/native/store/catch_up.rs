@@ -175,18 +175,16 @@ impl Reading<'_> {
         is_whole: bool,
     ) -> Option<SessionUpdate> {
         let (agent, info) = (follower.session.agent()?.key(), follower.session.info());
-        let (own_id, is_own) =
-            (info.id.clone().unwrap_or_default(), !info.is_child() || info.parent.is_none());
-        let session = info.parent.clone().unwrap_or_else(|| own_id.clone());
-        let thread = if info.is_child() { own_id } else { String::new() };
+        let session = info.id.clone().unwrap_or_default();
+        let thread = if info.is_child() { session.clone() } else { String::new() };
         let (source, gaps) = (source_key(entry), follower.session.gaps());
         let read = [source].into_iter().chain(children.iter().map(|name| RowKey(key_of(name))));
         let has_changed = self.known.get(&source).is_some_and(|row| row.state != self.states[&source]);
         let files = children.iter().map(|name| source_at(name, &*self.host));
         let is_live = self.is_lasting && is_whole && now() - entry.active_at() < CHECKPOINT_LIFE_MS;
         Some(SessionUpdate {
-            title: self.titles.of(&follower.session).filter(|_| is_own),
-            forked_from: follower.session.forked_from().filter(|_| is_own).map(str::to_owned),
+            title: self.titles.of(&follower.session),
+            forked_from: follower.session.forked_from().map(str::to_owned),
             account: discovery::quota_account(&follower.session, &entry.source.path, &*self.host),
             whole: (!follower.is_resumed()).then(|| WholeReading {
                 sources: [entry.source.clone()].into_iter().chain(files).collect(),

@@ -82,6 +82,7 @@ impl Contents<'_> {
         let is_senior = match (seniority(claimant), seniority(&holder)) {
             _ if is_fork_of(&holder.row, &claimant.row) => true,
             _ if is_fork_of(&claimant.row, &holder.row) => false,
+            (Some(_), None) if holds_only_children(&holder) => true,
             (Some(ours), Some(theirs)) => ours < theirs,
             _ => false,
         };
@@ -106,6 +107,11 @@ impl Contents<'_> {
         }
         self.save_session(holder)
     }
+}
+
+/// Earlier readers stored a child's calls under its parent's id, even where that parent's file was never seen.
+fn holds_only_children(session: &OpenSession) -> bool {
+    session.calls.iter().all(|held| !held.call.thread.is_empty() && *held.call.thread != *session.row.id)
 }
 
 fn is_fork_of(fork: &SessionRow, parent: &SessionRow) -> bool {

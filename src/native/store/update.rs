@@ -16,7 +16,7 @@ use crate::record::{Call, QuotaAccount, Records};
 
 /// Raise it when the readers make other records of the same bytes. Every transcript is then read once more, and
 /// what an older reader stored from it is replaced. `tests/formats/readers.txt` notices such a change.
-pub(super) const READER_VERSION: ReaderVersion = 4;
+pub(super) const READER_VERSION: ReaderVersion = 5;
 /// A session that has rested for longer is unlikely to go on, and loses its checkpoint.
 pub(super) const CHECKPOINT_LIFE_MS: i64 = 3 * 86_400_000;
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::check::start_of_day;
 use super::schedule::Listing;
-use super::seller::HOSTS;
+use super::seller::{GEMINI_API, HOSTS};
 use super::table::{BUILT_IN, FORMAT, MAKER};
 use super::tariff::{DEFERRED_FACTOR, is_free};
 use super::{Terms, canonical_id};
@@ -108,7 +108,15 @@ impl Converted {
                     let id = crate::base::text::clipped(text(&model["id"]), 60);
                     Error::Refused(format!("for {id:?} of {provider}, {problem}"))
                 })?;
-                listed.extend(listing.map(|listing| (seller, model, listing)));
+                let Some(mut listing) = listing else { continue };
+                if let Some(day) =
+                    start_of_day(text(&self.supplement["reroutedByGeminiApi"][text(&model["id"])]))
+                {
+                    listed.push((GEMINI_API, model, listing.clone()));
+                    listing.prices.retain(|prices| prices.since < Some(day));
+                    listing.factors.retain(|(_, since, _)| *since < day);
+                }
+                listed.push((seller, model, listing));
             }
         }
         // A model's own id wins over another's rule.
