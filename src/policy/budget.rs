@@ -45,10 +45,17 @@ impl Budget {
 
     /// The highest line that `spent` has crossed.
     pub fn level(self, spent: f64) -> Option<Level> {
-        if spent > self.0 + ROUNDING {
-            Some(Level::Passed)
+        Level::of(spent, self.0)
+    }
+}
+
+impl Level {
+    /// The highest line that `spent` has crossed of a `budget` in the same unit.
+    pub fn of(spent: f64, budget: f64) -> Option<Self> {
+        if spent > budget + ROUNDING {
+            Some(Self::Passed)
         } else {
-            (spent >= self.0 * NEARLY - ROUNDING).then_some(Level::Nearly)
+            (spent >= budget * NEARLY - ROUNDING).then_some(Self::Nearly)
         }
     }
 }
@@ -155,7 +162,7 @@ impl Stated {
 }
 
 /// Whether `value` is meant as money, though it may be no sum that can be read.
-fn is_money(value: &str) -> bool {
+pub(crate) fn is_money(value: &str) -> bool {
     let lower = value.to_ascii_lowercase();
     let is_currency =
         |word: &str| CURRENCIES.split(' ').any(|name| word.strip_suffix('s').unwrap_or(word) == name);

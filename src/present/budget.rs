@@ -1,12 +1,29 @@
 //! A budget's notices.
 
 use super::cost;
+use super::work::time;
 use crate::base::text::{dollars, percent};
+use crate::ledger::work::Stint;
 use crate::policy::budget::{Budget, Level, PeriodBudget};
 use crate::report::Status;
 
 /// For a first prompt whose budget is no sum in US dollars.
 pub const UNREADABLE: &str = "This session has no budget: the one in its first prompt is not a sum in US dollars, such as (budget: $5).";
+
+/// For a first prompt whose budget is neither money nor a time.
+pub const UNREADABLE_TIME: &str = "This session has no budget: the one in its first prompt is neither a time nor a sum, such as (budget: 30m) or (budget: $5).";
+/// For a time budget in an agent whose turns the hooks cannot see.
+pub const UNTIMED: &str = "This session has no budget: this agent's work cannot be timed. A sum works in its place, such as (budget: $5).";
+
+/// How work stands against its typed time, with the next step.
+pub fn of_time(stint: &Stint) -> String {
+    let share = share(stint.minutes, stint.budget_minutes, "");
+    format!(
+        "This work has taken {}, {share} its budget of {}. Nothing is stopped; `carrycost buckets` shows what the agent keeps coming back to.",
+        time(stint.minutes),
+        time(stint.budget_minutes)
+    )
+}
 
 /// How a session stands against the budget in its first prompt, if that has one.
 pub fn of_session(status: &Status) -> Option<String> {
@@ -29,11 +46,18 @@ pub fn of_period(period: &PeriodBudget, has_own_prices: bool) -> String {
 
 fn standing(spent: &str, budget: Budget, priced_cost: f64, unpriced_calls: u64) -> String {
     let at_least = if unpriced_calls > 0 { "at least " } else { "" };
-    let share = match budget.level(priced_cost) {
+    format!(
+        "{spent}, {} its {} budget.",
+        share(priced_cost, budget.dollars(), at_least),
+        dollars(budget.dollars())
+    )
+}
+
+fn share(spent: f64, budget: f64, at_least: &str) -> String {
+    match Level::of(spent, budget) {
         Some(Level::Passed) => "which is past".to_owned(),
-        _ => format!("{at_least}{}% of", percent(priced_cost / budget.dollars())),
-    };
-    format!("{spent}, {share} its {} budget.", dollars(budget.dollars()))
+        _ => format!("{at_least}{}% of", percent(spent / budget)),
+    }
 }
 
 /// One of those sentences with the next step, which is to run `command`.

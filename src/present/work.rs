@@ -47,7 +47,7 @@ pub(crate) fn point(median: &WorkMedian) -> String {
 }
 
 /// `40 seconds`, `1 minute` or `70 minutes`.
-fn time(minutes: f64) -> String {
+pub(super) fn time(minutes: f64) -> String {
     if minutes < 1.0 {
         counted(((minutes * 60.0).round() as u64).max(1), "second")
     } else {

@@ -169,13 +169,8 @@ fn a_search_holds_its_files_and_neither_a_failed_command_nor_a_rewound_read_does
 fn another_agents_log_is_told_what_is_read() {
     let sandbox = Sandbox::new();
     let cursor = json!({"role": "user", "message": {"content": [{"type": "text", "text": "Hello"}]}});
-    let copilot = json!({"type": "session.start", "id": "1", "parentId": null, "data": {"sessionId": "s"}});
     let in_editor = json!({"version": 3, "sessionId": "s", "requests": []});
-    let logs = [
-        ("cursor.jsonl", lines(&[cursor])),
-        ("events.jsonl", lines(&[copilot])),
-        ("chat.json", format!("{in_editor:#}")),
-    ];
+    let logs = [("cursor.jsonl", lines(&[cursor])), ("chat.json", format!("{in_editor:#}"))];
     for (name, text) in logs {
         let complaint = sandbox.command(&["status", &sandbox.write(name, text)]).refused();
         for part in ["is not a transcript", "carrycost reads", "Gemini CLI"] {

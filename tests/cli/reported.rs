@@ -87,8 +87,11 @@ fn set_modified(path: impl AsRef<Path>, time: SystemTime) {
     fs::File::options().write(true).open(path).unwrap().set_modified(time).unwrap();
 }
 
-fn run(folder: &Path, case: &Case) -> Outcome {
+fn run(folder: &Path, case: &Case, history: Option<&[u8]>) -> Outcome {
     let sandbox = Sandbox::new();
+    if let Some(history) = history {
+        sandbox.write(crate::store::database(&sandbox), history);
+    }
     let root = sandbox.home.parent().unwrap();
     let placeholders = Placeholders { root: root.to_str().unwrap(), now: SystemTime::now() };
     let copy_of = |name: &str| root.join(placeholders.fill(&name.replace("dot-git", ".git")));
@@ -145,12 +148,12 @@ fn holds(key: &str, expected: &Value, stdout: &str) -> bool {
 }
 
 /// What is wrong with the answer to the case in `folder`, if anything is.
-fn fault(folder: &Path) -> Option<String> {
+fn fault(folder: &Path, history: Option<&[u8]>) -> Option<String> {
     let name = folder.file_name().unwrap().display();
     let case: Case = serde_json::from_slice(&fs::read(folder.join("case.json")).unwrap())
         .unwrap_or_else(|error| panic!("{name}: {error}"));
     assert!(!case.expect.is_empty(), "{name} expects nothing");
-    let Outcome { code, stdout, stderr } = run(folder, &case);
+    let Outcome { code, stdout, stderr } = run(folder, &case, history);
     let mut unmet: Vec<_> = (case.expect.iter())
         .filter(|(key, expected)| !holds(key, expected, &stdout))
         .map(|(key, expected)| format!("{key} {expected}"))
@@ -164,13 +167,29 @@ fn fault(folder: &Path) -> Option<String> {
     })
 }
 
+fn folders() -> Vec<PathBuf> {
+    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reported");
+    let folders = WalkDir::new(cases).min_depth(1).max_depth(1).sort_by_file_name().into_iter();
+    folders.map(|folder| folder.unwrap().into_path()).collect()
+}
+
+#[track_caller]
+fn assert_no_fault(outcomes: Vec<Option<String>>) {
+    assert!(!outcomes.is_empty());
+    let faults = Vec::from_iter(outcomes.iter().flatten().cloned());
+    assert!(faults.is_empty(), "{} of {} cases fail.\n\n{}", faults.len(), outcomes.len(), faults.join("\n"));
+}
+
 #[test]
 fn every_reported_case_gets_the_right_answer() {
-    let cases = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/reported");
-    let folders: Vec<_> = (WalkDir::new(cases).min_depth(1).max_depth(1).sort_by_file_name().into_iter())
-        .map(|folder| folder.unwrap().into_path())
-        .collect();
-    assert!(!folders.is_empty());
-    let faults: Vec<_> = folders.iter().filter_map(|folder| fault(folder)).collect();
-    assert!(faults.is_empty(), "{} of {} cases fail.\n\n{}", faults.len(), folders.len(), faults.join("\n"));
+    assert_no_fault(folders().iter().map(|folder| fault(folder, None)).collect());
+}
+
+#[test]
+fn a_history_that_the_release_stored_from_a_misread_case_comes_right() {
+    let after_upgrade = |folder: &PathBuf| {
+        let stored = fs::File::open(folder.join("released-history.db.zst")).ok()?;
+        Some(fault(folder, Some(&zstd::decode_all(stored).unwrap())))
+    };
+    assert_no_fault(folders().iter().filter_map(after_upgrade).collect());
 }

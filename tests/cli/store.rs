@@ -136,7 +136,7 @@ fn a_codex_child_counts_with_or_without_its_parent() {
     let put =
         |name, text| sandbox.write(sandbox.home.join(format!(".codex/sessions/rollout-{name}.jsonl")), text);
     put("one", child("one", 2_000));
-    assert_eq!(by_session(&sandbox), json!([["lead", 1]]));
+    assert_eq!(by_session(&sandbox), json!([["one", 1]]));
     put("lead", rollout(json!({"id": "lead", "cwd": "/srv"}), 1_000));
     assert_eq!(by_session(&sandbox), json!([["lead", 2]]));
     put("two", child("two", 3_000));

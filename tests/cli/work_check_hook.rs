@@ -111,7 +111,7 @@ fn a_budget_in_the_first_prompt_leads_to_a_plain_notice() {
         "has taken 100 minutes, 3.3 times its budget of 30 minutes. See whether the agent is stuck",
     );
 
-    Agent::new(&sandbox, "s2").prompt("(budget: soon)");
+    Agent::new(&sandbox, "s2").hook("UserPromptSubmit", json!({"prompt": "(budget: soon)"})).ok();
     assert_has(&sandbox.ok(&["work", "cards"]), "\"budget not understood\": ");
     assert_has(
         &sandbox.command(&["work", "spawn", "t1", "--title", "(budget: soon)"]).outcome().stderr,

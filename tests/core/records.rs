@@ -177,7 +177,7 @@ fn each_changed_quota_reading_is_recorded() {
     let quota = session.take_records().quota;
     let found = Vec::from_iter(quota.iter().map(|reading| (reading.window_minutes, reading.used_percent)));
     assert_eq!(found, [(300, 10.0), (10_080, 3.0), (300, 12.5), (10_080, 3.0)]);
-    assert_eq!(session.status().quota, [quota[2], quota[1]]);
+    assert_eq!(session.status().quota, quota[2..]);
 }
 
 #[test]

@@ -65,16 +65,12 @@ function budgetNotice(box, prompt) {
   assert.fail("no hook told of the budget");
 }
 
-/** The notice of a task that `prompt` began, after 95 minutes of work. */
+/** The notice of a session that `prompt` began, after 25 minutes of work. */
 function runawayNotice(box, prompt) {
-  box.run("work", "spawn", "fix-cart", "--title", prompt);
-  box.run("work", "event", "fix-cart", "arm");
-  box.run("work", "event", "fix-cart", "idle");
-  const events = "home/.local/share/carrycost/state/work-ledger/fix-cart.events";
-  const backdated = (_, seconds) => `ts=${seconds - 95 * 60}`;
-  const rows = readFileSync(join(box.root, events), "utf8");
-  box.write(events, rows.replace(/ts=(\d+)(?=.* row=(spawn|arm) )/g, backdated));
-  return box.run("work", "check", "--plain");
+  const event = (name) => JSON.stringify({ hook_event_name: name, session_id: "cart", prompt });
+  box.shell("carrycost hook", event("UserPromptSubmit"));
+  const answer = box.shell(`CARRYCOST_CLOCK_OFFSET_MS=${25 * 60_000} carrycost hook`, event("Stop"));
+  return JSON.parse(answer).systemMessage;
 }
 
 const script = (commands) => (box) => box.shell(commands);

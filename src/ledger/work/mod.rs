@@ -24,6 +24,7 @@ mod id;
 mod index;
 mod row;
 mod span;
+mod stint;
 mod sweep;
 mod task;
 mod time_budget;
@@ -35,6 +36,7 @@ pub use card::{WorkCard, WorkExcluded, WorkExclusion, WorkExclusionKind, WorkSta
 pub use digest::WorkDigest;
 pub use id::TaskId;
 pub use span::WorkTurn;
+pub use stint::Stint;
 pub use sweep::{WorkSweep, catch_up, sweep};
 pub use time_budget::TimeBudget;
 pub use title::Title;

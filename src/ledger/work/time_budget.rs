@@ -2,6 +2,7 @@
 
 use super::brackets::{self, Field};
 use super::{Line, row};
+use crate::policy::budget::is_money;
 
 /// What a title says of the time that its card should take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,12 +38,6 @@ impl TimeBudget {
             None => spawn,
         }
     }
-}
-
-/// A number with no unit is dollars, as the session's budget reads it.
-fn is_money(value: &str) -> bool {
-    let has_currency = ["$", "€", "£", "¥", "usd", "dollar"].iter().any(|sign| value.contains(sign));
-    has_currency || value.chars().all(is_of_number)
 }
 
 fn is_of_number(character: char) -> bool {

@@ -11,11 +11,12 @@ use crate::{Result, present};
 
 const INTRODUCTION: &str = "\
 To start:
-  1. Run `carrycost work arm` once, to be told when a piece of work runs long.
-  2. Say in a session's first prompt how long the work should take: (budget: 30m).
-     Or rate its difficulty in points: (rating: 2). A point is about 10 minutes of an
-     agent's work, until 13 of your own rated pieces of work have merged and set the scale.
-  3. You are told at 3 times that time, and again at 6 times.
+  Say in a session's first prompt how long the work should take: (budget: 30m).
+  You are told at 80% of that time, and when it is passed.
+
+  Or run `carrycost work arm` once, and rate the work's difficulty: (rating: 2).
+  A point is about 10 minutes of an agent's work, until 13 of your own rated pieces
+  of work have merged and set the scale. You are told at 3 and at 6 times that time.
 
 A card is one piece of work: a git branch, or a session on the main branch.
 A lane is the work of another ledger folder, such as a container's, collected in this one.

@@ -32,6 +32,10 @@ pub fn write(kind: CacheKind, key: u64, value: &impl Serialize) -> Result<()> {
     swap_in(&path(kind, key)?, &kind.encode(key, value, &Machine))
 }
 
+pub fn is_marked(kind: CacheKind, key: u64) -> bool {
+    path(kind, key).is_ok_and(|path| path.exists())
+}
+
 /// Makes an empty mark. Of all who try, one succeeds; none does if it cannot be made.
 pub fn is_first_to_mark(kind: CacheKind, key: u64) -> bool {
     path(kind, key)

@@ -8,6 +8,7 @@ mod history;
 mod notices;
 mod payload;
 mod stages;
+mod time_budget;
 
 use std::process::ExitCode;
 

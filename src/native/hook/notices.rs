@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::payload::Payload;
-use super::{budgets, history};
+use super::{budgets, history, time_budget};
 use crate::agents::hooks::HookEvent;
 use crate::base::key::{Key, combine, key_of};
 use crate::base::text::printable;
@@ -30,9 +30,11 @@ pub fn for_the_user(payload: &Payload) -> Option<String> {
     let is_user_there =
         matches!(payload.event(), Some(HookEvent::SessionStart | HookEvent::UserPromptSubmit));
     let waiting = if is_user_there { notice::take() } else { Vec::new() };
-    let notices = waiting.iter().map(|line| printable(line)).chain(untold(payload));
+    let home = Home::of(None).ok();
+    let of_time = home.as_ref().and_then(|home| time_budget::untold(home, payload.session_id.as_deref()?));
+    let notices = waiting.iter().map(|line| printable(line)).chain(untold(payload)).chain(of_time);
     let notices = notices.map(|notice| format!("carrycost: {notice}")).reduce(|all, next| all + "\n" + &next);
-    one_below_the_other([notices, Home::of(None).ok().and_then(|home| work::news(&home))])
+    one_below_the_other([notices, home.as_ref().and_then(work::news)])
 }
 
 fn one_below_the_other(texts: [Option<String>; 2]) -> Option<String> {

@@ -10,7 +10,9 @@ use super::bundles::{self, Bundles};
 use super::copy::{self, StoredCopy};
 use super::reach::{Reach, Reached};
 use super::{Home, lanes};
-use crate::ledger::work::{self, EventFile, Index, LiveRecord, PRIMARY_LANE, Store, TaskId, WorkBoard};
+use crate::ledger::work::{
+    self, EventFile, Index, LiveRecord, PRIMARY_LANE, Store, TaskId, WorkBoard, WorkCard,
+};
 use crate::native::fs::files;
 use crate::native::now;
 use crate::{Error, Result};
@@ -238,6 +240,16 @@ impl Snapshot {
             state: Some(state),
         });
         read(&Store { files: files.collect(), live: Some(live.collect()), failures: self.failures() })
+    }
+
+    /// The card that a live task is part of.
+    pub fn card_of(&mut self, task: &TaskId) -> Option<WorkCard> {
+        if self.read_bundles_in_use("").is_none() {
+            self.read_all_bundles();
+        }
+        let has_it = |card: &WorkCard| card.tasks.iter().any(|member| member.id == task.as_str());
+        let cards = self.with_store(|store| work::board(store, now())).cards;
+        cards.into_iter().find(|card| card.lane == PRIMARY_LANE && has_it(card))
     }
 
     pub fn board(&mut self) -> Result<WorkBoard> {

@@ -17,7 +17,7 @@ use std::path::Path;
 pub use leftovers::{cards_of_branches, forget, place_row, remove_leftovers};
 pub use merges::clear_deleted_branches;
 use session::Session;
-pub use settle::settle;
+pub use settle::{settle, settle_others};
 
 use super::{Home, record};
 use crate::Result;

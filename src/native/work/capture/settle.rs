@@ -37,6 +37,13 @@ pub fn settle(home: &Home) {
     }
 }
 
+/// Ends the turns that were interrupted or killed in the sessions beside `own`.
+pub fn settle_others(home: &Home, own: &TaskId) {
+    for id in home.tasks_with(".busy-gen").into_iter().filter(|id| id != own) {
+        let _ = settle_session(home, &id);
+    }
+}
+
 fn settle_home(home: &Home, deadline: Instant) {
     for id in home.tasks_with(".busy-gen") {
         let _ = settle_session(home, &id);
