@@ -31,7 +31,7 @@ export interface Host {
     realPath(path: string): string | null;
     /** Up to `length` bytes of a regular file from `offset` on, and none at its end. They are copied at once. */
     read(path: string, offset: number, length: number): Uint8Array;
-    /** The values in a TOML text. Without it, what carrycost has set in Codex's settings is taken to be still there. */
+    /** The values in a TOML text. Without it, `agentFolders` is not read, and what carrycost has set in Codex's settings is taken to be still there. */
     parseToml?(text: string): unknown;
 }
 
@@ -193,6 +193,10 @@ export interface Places {
      */
     agents: AgentPlaces[];
     /**
+     * The folders of sessions that `agentFolders` adds. Make each `Catalogue` anew when they change.
+     */
+    listedFolders: string[];
+    /**
      * carrycost's settings.
      */
     settings: string;
@@ -201,7 +205,7 @@ export interface Places {
      */
     data: string;
     /**
-     * The files that record the autopilot, the learned allowance and the applied changes.
+     * The files that record the autopilot, the learned allowance, the applied changes and loaded prices.
      * Make each `Follower` anew when one changes.
      */
     records: string[];
@@ -267,6 +271,28 @@ export interface Lint {
      * Empty when it may be sent.
      */
     problems: string[];
+}
+
+/**
+ * A model whose calls cost something else by their client's record than by the table.
+ */
+export interface PriceDisagreement {
+    /**
+     * The model, as the transcripts write it.
+     */
+    model: string;
+    /**
+     * Its calls that have both costs.
+     */
+    calls: number;
+    /**
+     * Their US dollars by the table, before the settings' multiplier.
+     */
+    listCost: number;
+    /**
+     * Their US dollars as the client recorded them.
+     */
+    clientCost: number;
 }
 
 /**
@@ -735,6 +761,10 @@ export interface Status {
      */
     unknownChildren?: number;
     /**
+     * Calls whose usage the client did not record or has deleted.
+     */
+    unknownCalls?: number;
+    /**
      * The cost of the session's own calls, on the main thread and off it. Null when any has no known price.
      */
     cost: number | null;
@@ -1109,6 +1139,10 @@ export interface UsageReport {
      */
     hasOwnPrices: boolean;
     /**
+     * The price table's date, and any sign that it is wrong.
+     */
+    priceCheck: PriceCheck;
+    /**
      * The plan's fee, if the settings give one and there are calls.
      */
     plan: PlanFee | null;
@@ -1228,6 +1262,10 @@ export interface Gaps {
      * Subagents that it ran, some or all of whose calls are in no file that was found.
      */
     unknownChildren: number;
+    /**
+     * Calls that were made, and whose usage the client did not record or has deleted. There may be more.
+     */
+    unknownCalls: number;
 }
 
 /**
@@ -1310,6 +1348,10 @@ export interface Settings {
      * Other names for priced models.
      */
     aliases?: Record<string, string>;
+    /**
+     * More folders of agents, or whole homes, whose sessions count too.
+     */
+    agentFolders?: string[];
     /**
      * How the statusline looks.
      */
@@ -1409,6 +1451,32 @@ export interface Ending {
  * How far a card has come.
  */
 export type WorkStage = "working" | "idle" | "ready" | "merged";
+
+/**
+ * How far a report's prices can be trusted.
+ */
+export interface PriceCheck {
+    /**
+     * The day of the table's newest prices.
+     */
+    date: string;
+    /**
+     * The table is one that the user loaded.
+     */
+    isLoaded: boolean;
+    /**
+     * The user's table cannot be read, so the built-in one applies.
+     */
+    isFileDamaged: boolean;
+    /**
+     * Some call was made more than 60 days after that day.
+     */
+    isOld: boolean;
+    /**
+     * The largest difference first.
+     */
+    disagreements: PriceDisagreement[];
+}
 
 /**
  * How far a session is from its cheapest length.
@@ -2385,6 +2453,10 @@ export interface QuotaWindow {
      */
     agent: Agent;
     /**
+     * What tells its account from the agent's others, such as its folder; null where there is only one.
+     */
+    account: string | null;
+    /**
      * Its length: 300 for five hours.
      */
     windowMinutes: number;
@@ -2573,7 +2645,7 @@ export interface Inherited {
 /**
  * The coding agent that wrote a transcript.
  */
-export type Agent = "claude" | "codex" | "pi" | "opencode" | "gemini";
+export type Agent = "claude" | "codex" | "pi" | "opencode" | "gemini" | "copilot";
 
 /**
  * The four measurements that the geometry follows from. All are positive.
@@ -3448,6 +3520,10 @@ export interface Audit extends Account {
      */
     hasOwnPrices: boolean;
     /**
+     * The price table's date, and any sign that it is wrong.
+     */
+    priceCheck: PriceCheck;
+    /**
      * There are enough priced calls to look for changes. If not, there is no finding and no saving.
      */
     isEnough: boolean;
@@ -3683,7 +3759,7 @@ export class Catalogue {
      */
     live(nowMs: number): string[];
     /**
-     * Finds the sessions in and below `folders`, or else in the agents' own.
+     * Finds the sessions in and below `folders`, or else in the agents' own and those that the settings list.
      */
     constructor(host: Host, folders?: string[]);
     /**
@@ -3864,7 +3940,7 @@ export class Usage {
      */
     addAll(catalogue: Catalogue): string[];
     /**
-     * Reads one transcript with its children; null if it is none. It may be read again after it has grown.
+     * Reads one transcript with its children, or a child with its parent; null if it is none. It may be read again after it has grown.
      * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
      */
     addSession(catalogue: Catalogue, path: string, onBytes?: (count: number) => void): AddedSession | null;
@@ -4235,7 +4311,7 @@ export interface InitOutput {
     readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
     readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
     readonly workTitle: (a: number, b: number) => [number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

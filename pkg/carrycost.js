@@ -29,7 +29,7 @@ export class Catalogue {
         return v1;
     }
     /**
-     * Finds the sessions in and below `folders`, or else in the agents' own.
+     * Finds the sessions in and below `folders`, or else in the agents' own and those that the settings list.
      * @param {Host} host
      * @param {string[]} [folders]
      */
@@ -535,7 +535,7 @@ export class Usage {
         return v1;
     }
     /**
-     * Reads one transcript with its children; null if it is none. It may be read again after it has grown.
+     * Reads one transcript with its children, or a child with its parent; null if it is none. It may be read again after it has grown.
      * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
      * @param {Catalogue} catalogue
      * @param {string} path
@@ -1828,8 +1828,8 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 44, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 45, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0) {
@@ -1867,8 +1867,8 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56(arg0, arg1, arg2, arg3) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h1b8edeebf3bfcd56(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c(arg0, arg1, arg2, arg3) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c(arg0, arg1, arg2, arg3);
     return ret;
 }
 

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 pub use cache::CacheKind;
 pub use places::Places;
 use serde::{Deserialize, Serialize};
-pub use source::{Source, Storage, text_at};
+pub use source::{Source, Storage};
 
 /// An environment and its files. The core only ever reads them.
 pub trait Host: Send + Sync {
@@ -155,4 +155,17 @@ pub(crate) fn is_absent(cause: &io::Error) -> bool {
 /// The last part of `path` as text; empty if it has none that is.
 pub(crate) fn file_name(path: &Path) -> &str {
     path.file_name().and_then(|name| name.to_str()).unwrap_or_default()
+}
+
+fn stamp_of_file(host: &dyn Host, path: &Path) -> io::Result<Stamp> {
+    let stamp = host.stamp(path)?;
+    if stamp.kind == Kind::File { Ok(stamp) } else { Err(io::Error::other("it is not a regular file")) }
+}
+
+/// A regular file's text. A pipe or a device is refused before it is opened.
+pub fn text_at(host: &dyn Host, path: &Path) -> io::Result<String> {
+    stamp_of_file(host, path)?;
+    let mut bytes = Vec::new();
+    host.open(path)?.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

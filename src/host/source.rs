@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Host, Kind, Stamp, scattered};
+use super::{Host, Stamp, scattered, stamp_of_file, text_at};
 
 /// A document is read as one line, and this is the longest.
 const MAX_DOCUMENT_MEGABYTES: u64 = 32;
@@ -81,10 +81,7 @@ impl Source {
         if let Storage::Unreadable(reason) = &self.storage {
             return Err(io::Error::other(reason.clone()));
         }
-        let mut stamp = host.stamp(&self.path)?;
-        if stamp.kind != Kind::File {
-            return Err(io::Error::other("it is not a regular file"));
-        }
+        let mut stamp = stamp_of_file(host, &self.path)?;
         if let Storage::Scattered { messages, .. } = &self.storage {
             return scattered::stamp(stamp, messages, host);
         }
@@ -149,12 +146,4 @@ impl Stamp {
             ..self
         })
     }
-}
-
-/// A regular file's text. A pipe or a device is refused before it is opened.
-pub fn text_at(host: &dyn Host, path: &Path) -> io::Result<String> {
-    Source::lines(path).stamp(host)?;
-    let mut bytes = Vec::new();
-    host.open(path)?.read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }

@@ -296,7 +296,11 @@ impl Usage {
             let file = SessionFile { id: id.clone(), path, title, fullness: (is_own, records.calls.len()) };
             match self.place_of(&id) {
                 Ok(place) if self.files[place].fullness > file.fullness => {}
-                Ok(place) => self.files[place] = file,
+                // An older copy of the file may not have the title yet.
+                Ok(place) => {
+                    let title = file.title.or(self.files[place].title.take());
+                    self.files[place] = SessionFile { title, ..file };
+                }
                 Err(place) => self.files.insert(place, file),
             }
             let children = follower.children().map(str::to_owned).collect();
