@@ -27,6 +27,10 @@ pub enum Key {
     Thread,
     /// The session's card in the work ledger.
     Card,
+    /// The pull request, as `owner/name#42`.
+    Pr,
+    /// Whose calls they are, in a team's exports.
+    Person,
 }
 
 impl Key {
@@ -42,6 +46,8 @@ impl Key {
         Self::Session,
         Self::Thread,
         Self::Card,
+        Self::Pr,
+        Self::Person,
     ];
 
     /// Its name in flags and JSON.
@@ -57,6 +63,8 @@ impl Key {
             Self::Session => "session",
             Self::Thread => "thread",
             Self::Card => "card",
+            Self::Pr => "pr",
+            Self::Person => "person",
         }
     }
 
@@ -68,6 +76,8 @@ impl Key {
             "weekly" => "week",
             "monthly" => "month",
             "branches" => "branch",
+            "people" | "user" | "users" => "person",
+            "pull-request" | "pull-requests" | "pull request" | "pull requests" | "mr" => "pr",
             "subagent" | "subagents" => "thread",
             word => word.strip_suffix('s').unwrap_or(word),
         };

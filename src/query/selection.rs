@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::{Key, Period};
+use super::{Key, Only, Period};
 use crate::agents::Agent;
 use crate::record::Call;
 
@@ -20,6 +20,8 @@ pub struct Query {
     pub projects: Option<Vec<String>>,
     /// Only the calls to this model, as the transcripts write it.
     pub model: Option<String>,
+    /// The filters that the user typed for a branch, a pull request, a model and a person.
+    pub only: Only,
     /// Each session's card, by the session's id.
     pub cards: BTreeMap<String, String>,
 }
@@ -31,13 +33,14 @@ impl Query {
         Self { by: firsts.map(|(_, key)| *key).collect(), ..Self::default() }
     }
 
-    /// Whether the call is of the agent, the model and the projects that are asked for, and no copy.
+    /// Whether the call passes every filter but the period, and is no copy.
     pub fn admits(&self, call: &Call) -> bool {
         let is_its = |project: &String| call.project.as_deref() == Some(project);
         !call.is_inherited
             && self.agent.is_none_or(|agent| agent.key() == call.agent)
             && self.model.as_ref().is_none_or(|model| **model == *call.model)
             && self.projects.as_ref().is_none_or(|projects| projects.iter().any(is_its))
+            && self.only.admits(call)
     }
 
     /// Whether it [admits](Self::admits) the call, and that was made within `span`, which is its period's.

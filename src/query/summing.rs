@@ -23,6 +23,8 @@ impl Query {
             Key::Agent => Some(call.agent),
             Key::Session => Some(&*call.session),
             Key::Thread => Some(call.kind.key()),
+            Key::Pr => call.pr.as_deref(),
+            Key::Person => call.person.as_deref(),
             Key::Card => self.cards.get(&*call.session).map(String::as_str),
         };
         Value::Text(text.unwrap_or_default())

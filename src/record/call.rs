@@ -118,6 +118,10 @@ pub struct Call {
     pub project: Option<Arc<str>>,
     /// The git branch at the time.
     pub branch: Option<Arc<str>>,
+    /// The pull request that it belongs to, as `owner/name#42`.
+    pub pr: Option<Arc<str>>,
+    /// Whose call it is; none outside a team's exports.
+    pub person: Option<Arc<str>>,
     /// The model, as the transcript writes it.
     pub model: Arc<str>,
     /// Who served it, by the client's id for them; none where the transcript does not tell.

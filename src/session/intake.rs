@@ -410,6 +410,8 @@ impl Intake {
             kind: if call.kind == ThreadKind::Main { info.kind } else { call.kind },
             project: project.map(|project| recorder.shared(project, |call| call.project.as_ref())),
             branch: branch.map(|branch| recorder.shared(branch, |call| call.branch.as_ref())),
+            pr: None,
+            person: None,
             model: pricer.shared(call),
             provider: (!call.provider.is_empty())
                 .then(|| recorder.shared(call.provider, |call| call.provider.as_ref())),

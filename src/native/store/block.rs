@@ -83,6 +83,8 @@ impl<'a> Origin<'a> {
             kind: kind.unwrap_or(ThreadKind::Aside),
             project: self.project.map(Arc::from),
             branch: self.branch.map(Arc::from),
+            pr: None,
+            person: None,
             model: self.model.into(),
             provider: self.provider.map(Arc::from),
             usage: Usage { tier: Tier::named(self.tier), region, ..Usage::default() },

@@ -13,7 +13,7 @@ use crate::native::follow::discover;
 use crate::native::now;
 use crate::native::work::{self, Home};
 use crate::query::audit::{AgentSetup, Audit, audit_with};
-use crate::query::{self, Day, Key, Period, Query, Summing, UsageReport, Zone};
+use crate::query::{self, Day, Key, Only, Period, Query, Summing, UsageReport, Zone};
 use crate::replay::Conversation;
 use crate::{Error, Result, Settings};
 
@@ -81,6 +81,7 @@ pub struct UsageQuestion {
     pub agent: Option<Agent>,
     /// A folder in the project, or a part of its path.
     pub project: Option<String>,
+    pub only: Only,
 }
 
 impl UsageQuestion {
@@ -88,7 +89,7 @@ impl UsageQuestion {
     pub fn between(since: Option<&str>, until: Option<&str>, zone: Option<&str>) -> Result<Self> {
         let zone = zone_named(zone)?;
         let period = Period::typed(since, until, Day::at(now(), &zone))?;
-        Ok(Self { by: vec![Key::Day], period, zone, agent: None, project: None })
+        Ok(Self { by: vec![Key::Day], period, zone, agent: None, project: None, only: Only::default() })
     }
 
     /// Narrows it to the last so many days, today included.
@@ -133,6 +134,7 @@ impl HistoryStore {
     pub fn query(&self, question: &UsageQuestion) -> Result<Query> {
         let mut query = Query::by(&question.by);
         (query.period, query.agent) = (question.period, question.agent);
+        query.only = question.only.clone();
         query.projects = question.project.as_deref().map(|named| self.projects_named(named)).transpose()?;
         if query.by.contains(&Key::Card) {
             query.cards = self.cards()?;

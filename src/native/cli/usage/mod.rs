@@ -37,7 +37,7 @@ Examples:
 pub struct Arguments {
     #[command(subcommand)]
     action: Option<Action>,
-    /// Sum by one or more of: day, week, month, project, branch, model, agent, session, thread, card
+    /// Sum by one or more of: day, week, month, project, branch, pr, model, agent, session, thread, card, person
     #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',', value_parser = key_named, default_value = "day")]
     by: Vec<Key>,
     #[command(flatten)]

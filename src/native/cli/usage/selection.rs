@@ -9,7 +9,7 @@ use crate::native::cli::scan;
 use crate::native::cli::sessions::agent_named;
 use crate::native::fs::files;
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::query::Period;
+use crate::query::{Key, Only, Period};
 use crate::replay::Conversation;
 use crate::{Result, Settings};
 
@@ -39,6 +39,18 @@ pub struct Filter {
     /// Only this agent's calls
     #[arg(long, value_parser = agent_named)]
     agent: Option<Agent>,
+    /// Only the calls on this git branch
+    #[arg(long)]
+    branch: Option<String>,
+    /// Only this pull request's calls: 42, owner/name#42 or its address
+    #[arg(long)]
+    pr: Option<String>,
+    /// Only the calls to this model: opus, opus-4.5 or a whole id
+    #[arg(long)]
+    model: Option<String>,
+    /// Only this person's calls, in a team's exports
+    #[arg(long, value_name = "NAME")]
+    person: Option<String>,
 }
 
 impl Filter {
@@ -49,7 +61,9 @@ impl Filter {
     pub fn question(&self) -> Result<UsageQuestion> {
         let question =
             UsageQuestion::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
-        Ok(UsageQuestion { agent: self.agent, project: self.project.clone(), ..question })
+        let Self { branch, pr, model, person, .. } = self;
+        let only = Only::typed(branch.as_deref(), pr.as_deref(), model.as_deref(), person.as_deref())?;
+        Ok(UsageQuestion { agent: self.agent, project: self.project.clone(), only, ..question })
     }
 }
 
@@ -126,5 +140,11 @@ pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
             .to_string()
     };
     let zone = question.zone.iana_name().map_or_else(offset, str::to_owned);
-    format!("{agent}{}{days} ({zone})", project.unwrap_or_default())
+    let only = String::from_iter(question.only.given().iter().map(|(key, text)| match key {
+        Key::Branch => format!("on branch {} ", printable(text)),
+        Key::Pr => format!("for pull request {text} "),
+        Key::Model => format!("with {} ", printable(text)),
+        _ => format!("by {} ", printable(text)),
+    }));
+    format!("{agent}{}{only}{days} ({zone})", project.unwrap_or_default())
 }
