@@ -57,6 +57,17 @@ pub struct Settings {
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     #[cfg_attr(target_arch = "wasm32", tsify(type = "never", optional))]
     pub loaded_prices: Option<LoadedPrices>,
+    /// The calls come from exports, and each costs what its exporter recorded.
+    #[serde(skip)]
+    pub is_for_exports: bool,
+}
+
+impl Settings {
+    /// The settings for a team's exports. The user's own prices, multiplier and plan say nothing of others' calls.
+    #[must_use]
+    pub fn for_exports(&self) -> Self {
+        Self { loaded_prices: self.loaded_prices.clone(), is_for_exports: true, ..Self::default() }
+    }
 }
 
 /// The one setting that finding sessions needs. A mistake in another does not hide these folders.

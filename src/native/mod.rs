@@ -22,6 +22,7 @@ mod serve;
 mod statusline;
 mod steps;
 mod store;
+mod team;
 mod work;
 
 use std::process::ExitCode;

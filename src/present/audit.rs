@@ -16,9 +16,11 @@ impl Audit {
             .into_iter()
             .chain(self.account.unpriced.words())
             .chain(super::prices::notes(&self.price_check))
-            .chain([prices])
+            .chain([self.missing.exports.map_or(prices, super::exports::basis)])
             .collect();
-        self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };
+        let verdict =
+            self.missing.exports.map_or_else(|| verdict(self), |_| super::exports::VERDICT.to_owned());
+        self.words = AuditWords { headline: headline(self), verdict, notes };
     }
 }
 

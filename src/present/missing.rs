@@ -9,7 +9,9 @@ const MOST_NAMED: usize = 3;
 /// A sentence or two for each thing that is left out; none when the total is whole.
 pub fn notes(missing: &Missing) -> Vec<String> {
     let mut notes = losses(&missing.lost, MOST_NAMED);
-    if missing.unreadable_files > 0 {
+    if let Some(read) = missing.exports {
+        notes.extend(super::exports::gaps(read, missing.unreadable_files));
+    } else if missing.unreadable_files > 0 {
         let files = match missing.unreadable_files {
             1 => "1 file or folder".to_owned(),
             count => format!("{count} files or folders"),

@@ -8,6 +8,7 @@ mod autopilot;
 pub mod autopilot_line;
 pub mod budget;
 pub mod cost;
+pub mod exports;
 pub mod gaps;
 mod handoff;
 pub mod missing;

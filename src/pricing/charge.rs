@@ -36,6 +36,14 @@ impl Tariff {
         Charge { rates: Some(rates), cost: Some(listed + fees), is_clients: false }
     }
 
+    /// What an exported call costs: what its exporter recorded, split in the proportions of the list price.
+    pub(super) fn exported_charge(&self, usage: &Usage) -> Charge {
+        let (listed, cost) = (self.charge(&Usage { recorded_cost: None, ..*usage }), usage.recorded_cost);
+        let factor = cost.zip(listed.cost.filter(|listed| *listed > 0.0)).map(|(cost, listed)| cost / listed);
+        let rates = listed.rates.zip(factor).map(|(rates, factor)| rates.times(factor));
+        Charge { rates, cost, is_clients: true }
+    }
+
     /// A client knows one price for a model. If that is the table's for some day or hour, the table knows better.
     fn is_a_hosts_own(&self, recorded: f64, listed: f64, usage: &Usage) -> bool {
         let is_it = |cost: f64| (cost - recorded).abs() <= ROUNDING * cost.max(recorded);

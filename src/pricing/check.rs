@@ -60,7 +60,7 @@ pub(crate) struct PriceChecking {
 impl PriceChecking {
     pub fn add(&mut self, call: &Call, prices: &mut Prices) {
         self.latest_at = self.latest_at.max(call.usage.at);
-        let Some(recorded) = call.usage.recorded_cost else { return };
+        let Some(recorded) = call.usage.recorded_cost.filter(|_| !prices.is_for_exports()) else { return };
         let charge = prices.charge(call);
         let Some(listed) = charge.cost.filter(|_| !charge.is_clients && !prices.is_own(call)) else { return };
         let place = self.models.iter().position(|known| known.0 == *call.model).unwrap_or_else(|| {
@@ -99,7 +99,10 @@ impl PriceCheck {
             date: tables.date().to_owned(),
             is_loaded: tables.loaded.is_some(),
             is_file_damaged: settings.loaded_prices == Some(LoadedPrices::damaged()),
-            is_old: at.zip(old_from).is_some_and(|(at, second)| at / 1_000 > second),
+            is_old: at
+                .filter(|_| !settings.is_for_exports)
+                .zip(old_from)
+                .is_some_and(|(at, second)| at / 1_000 > second),
             disagreements: Vec::new(),
         }
     }

@@ -24,7 +24,15 @@ impl<'a> Prices<'a> {
 
     /// The call's charge, before the settings' multiplier.
     pub fn charge(&mut self, call: &Call) -> Charge {
+        if self.is_for_exports() {
+            return self.tariff(call).exported_charge(&call.usage);
+        }
         self.tariff(call).charge(&call.usage)
+    }
+
+    /// Whether the calls come from exports, which say what each cost.
+    pub(crate) fn is_for_exports(&self) -> bool {
+        self.settings.is_for_exports
     }
 
     /// Whether the user has set the price of the call's model.
@@ -48,6 +56,9 @@ impl<'a> Prices<'a> {
 
     /// The call's US dollars as a usage report counts them: the charge times the settings' multiplier.
     pub fn cost(&mut self, call: &Call) -> Option<f64> {
+        if self.is_for_exports() {
+            return call.usage.recorded_cost;
+        }
         Some(self.charge(call).cost? * self.settings.usage.price_multiplier())
     }
 }

@@ -33,6 +33,23 @@ pub struct Missing {
     pub postdated: CallsLeftOut,
     /// What damage to the history took.
     pub lost: Vec<LostCalls>,
+    /// Set when the calls come from a team's exports.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    pub exports: Option<ExportsRead>,
+}
+
+/// The exports that a team's report was made from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct ExportsRead {
+    /// How many files count.
+    pub files: u64,
+    /// The rows that were left out because another holds the same call, whatever their dates.
+    pub repeated_rows: u64,
+    /// The files with a call that counts, and that cannot tell pull requests, floors or cache misses.
+    pub version_1_files: u64,
 }
 
 /// Some calls that are known, and are not in the total.

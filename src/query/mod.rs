@@ -32,7 +32,7 @@ pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
 pub use key::Key;
 pub(crate) use missing::TranscriptGaps;
-pub use missing::{CallsLeftOut, LostCalls, Missing};
+pub use missing::{CallsLeftOut, ExportsRead, LostCalls, Missing};
 pub use only::Only;
 pub use period::Period;
 pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};

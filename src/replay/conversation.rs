@@ -81,6 +81,10 @@ impl Conversation {
 
     /// Of one session's own calls, in all its threads. None if it has no conversation.
     pub(crate) fn of(all: &[Priced], prices: &mut Prices) -> Option<Self> {
+        // An export holds neither prompts' times nor tools' results, which every replay goes by.
+        if prices.is_for_exports() {
+            return None;
+        }
         let (first, mut main) = (all.first()?.call, Vec::new());
         let (session, project) = (first.session.clone(), first.project.clone());
         let mut own = Self { session, agent: Agent::named(first.agent), project, ..Self::default() };

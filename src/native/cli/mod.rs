@@ -24,6 +24,7 @@ mod report;
 mod scan;
 mod sessions;
 mod status;
+mod team;
 mod usage;
 mod view;
 mod watch;
@@ -200,7 +201,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, cli.config.as_deref())?,
-        Command::View(arguments) => view::run(&arguments, cli.config.as_deref())?,
+        Command::View(arguments) => view::run(&arguments, cli.config.as_deref(), &settings)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Ledger(arguments) => return ledger::run(arguments, settings),

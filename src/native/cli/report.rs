@@ -4,13 +4,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::usage::{self, Filter};
-use super::{output, scan};
+use super::{output, scan, team};
 use crate::base::text;
 use crate::native::audit::overview;
 use crate::native::follow::{Extent, discover};
 use crate::native::fs::files;
 use crate::native::output::output_file::{OutputFile, OutputKind};
 use crate::native::serve::page::{self, NamedReport};
+use crate::native::team::{Detail, holds_exports};
 use crate::{Error, Result, Settings};
 
 const REPORT: OutputKind = OutputKind {
@@ -26,14 +27,16 @@ Examples:
   carrycost report                                        this project's newest session
   carrycost report session.jsonl -o shared.html --redact  one session, with neutral names
   carrycost report --overview --redact                    all sessions of the last 30 days
-  carrycost report --overview --project . --since 7d      this project's week";
+  carrycost report --overview --project . --since 7d      this project's week
+  carrycost report team/ --since 2026-07                  a team's month, from a folder of exports";
 
 #[derive(clap::Args)]
-#[command(after_help = EXAMPLES, mut_group("Filter", |group| group.requires("overview")))]
+#[command(after_help = EXAMPLES)]
 pub struct Arguments {
-    /// A transcript, or a session's id; with --overview, a folder of transcripts [default: this project's newest
-    /// session, or the history]
-    file: Option<PathBuf>,
+    /// A transcript, a session's id, or a team's exports; with --overview, folders of transcripts [default: this
+    /// project's newest session, or the history]
+    #[arg(value_name = "FILE")]
+    paths: Vec<PathBuf>,
     /// Write the page to this file, which may replace an earlier report
     #[arg(short, long, value_name = "FILE", default_value = "report.html")]
     output: PathBuf,
@@ -44,18 +47,23 @@ pub struct Arguments {
     #[arg(long)]
     overview: bool,
     #[command(flatten)]
-    filter: Filter,
+    filter: Option<Filter>,
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let page = OutputFile::named(&arguments.output, &REPORT)?;
-    if arguments.overview {
-        write_overview(arguments, &page, settings)?;
+    let is_team = holds_exports(&arguments.paths);
+    if arguments.overview || is_team {
+        write_overview(arguments, is_team, &page, settings)?;
+    } else if arguments.filter.is_some() || arguments.paths.len() > 1 {
+        return Err(Error::Refused("dates, filters and several files need --overview".to_owned()));
     } else {
         write_session(arguments, &page, settings)?;
     }
     let note = if arguments.redact {
         "with neutral names for paths and private models"
+    } else if is_team {
+        "which names the team's projects and branches; --redact hides them"
     } else {
         "which names your files; --redact hides them"
     };
@@ -63,11 +71,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 }
 
 fn write_session(
-    Arguments { file, redact, .. }: &Arguments,
+    Arguments { paths, redact, .. }: &Arguments,
     output: &OutputFile,
     settings: &Settings,
 ) -> Result<()> {
-    let file = discover::given_or_newest(file.as_deref())?;
+    let file = discover::given_or_newest(paths.first().map(PathBuf::as_path))?;
     let report = scan::read(&file, settings, Extent::HISTORY)?.into_report();
     let sessions = [if *redact {
         NamedReport::new(REDACTED_NAME.to_owned(), report.redacted())
@@ -78,16 +86,24 @@ fn write_session(
 }
 
 fn write_overview(
-    Arguments { file, redact, filter, .. }: &Arguments,
+    Arguments { paths, redact, filter, .. }: &Arguments,
+    is_team: bool,
     output: &OutputFile,
     settings: &Settings,
 ) -> Result<()> {
+    let unfiltered = Filter::default();
+    let filter = filter.as_ref().unwrap_or(&unfiltered);
     let mut question = filter.question()?;
-    if !filter.has_dates() && file.is_none() {
+    if !filter.has_dates() && paths.is_empty() {
         question.keep_last(usage::USUAL_DAYS);
     }
-    let store = usage::caught_up(file.as_slice())?;
-    let overview = overview::shared(&store, &store.query(&question)?, &question.zone, settings)?;
+    let overview = if is_team {
+        let team = team::read(paths, &question, filter.has_zone(), Detail::Parts)?;
+        team.overview(&team.query(&question)?, &question.zone, settings, false)
+    } else {
+        let store = usage::caught_up(paths)?;
+        overview::shared(&store, &store.query(&question)?, &question.zone, settings)?
+    };
     if overview.sessions.is_empty() {
         return Err(Error::Refused("found no call to report; `--since all` takes every day".to_owned()));
     }

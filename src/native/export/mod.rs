@@ -1,4 +1,4 @@
-//! Writes the history as one row for each call, for a team's own SQL engine.
+//! Writes the history as one row for each call, for a team's reports and SQL engines.
 
 mod columns;
 mod parquet;
@@ -18,6 +18,7 @@ use super::output::output_file::{OutputFile, OutputKind};
 use super::store::{HistoryStore, UsageQuestion};
 use crate::pricing::Prices;
 use crate::query::Day;
+use crate::record::Call;
 use crate::report::Names;
 use crate::{Error, Result, Settings};
 
@@ -93,8 +94,9 @@ impl<'a> Export<'a> {
             .filter_map(|session| Some(((session.agent, &*session.id), session.title.as_deref()?)))
             .collect();
         let (mut prices, mut names, exported_at) = (Prices::new(settings), Names::default(), now());
-        store.each_call(span, |call| {
-            if query.admits(call) {
+        // Only whole sessions come with their notes.
+        let mut add = |call: &Call| {
+            if query.counts(call, &span) {
                 let neutral = self.is_redacted.then(|| names.model(&call.model));
                 visit(&Row {
                     call,
@@ -108,6 +110,13 @@ impl<'a> Export<'a> {
                     is_redacted: self.is_redacted,
                 });
             }
+        };
+        store.over_sessions(&span, |each_session| {
+            each_session(&mut |calls| {
+                let mut calls = Vec::from_iter(calls);
+                calls.sort_unstable_by_key(|call| (call.usage.at, call.id));
+                calls.into_iter().for_each(&mut add);
+            })
         })
     }
 }
@@ -162,7 +171,7 @@ fn cell(column: &Column, row: &Row) -> String {
     let moment = |at| Some(format!("{:.3}", jiff::Timestamp::from_millisecond(at).ok()?));
     match column {
         Column::Text(of) => of(row).map(String::from),
-        Column::Count(of) => Some(of(row).to_string()),
+        Column::Count(of) => of(row).map(|count| count.to_string()),
         // With a point in each, no engine takes the column for whole numbers.
         Column::Dollars(of) => of(row).map(|amount| format!("{amount:.9}")),
         Column::Moment(of) => of(row).and_then(moment),

@@ -85,10 +85,7 @@ impl Values {
                 let repeated = self.texts.last().filter(|last| last.data() == text.as_bytes()).cloned();
                 self.texts.push(repeated.unwrap_or_else(|| ByteArray::from(&*text)));
             }),
-            Column::Count(of) => {
-                self.integers.push(of(row) as i64);
-                Some(())
-            }
+            Column::Count(of) => of(row).map(|count| self.integers.push(count as i64)),
             Column::Dollars(of) => of(row).map(|amount| self.amounts.push(amount)),
             Column::Moment(of) => of(row).map(|moment| self.integers.push(moment)),
             Column::Day(of) => of(row).map(|day| self.days.push(day.number() as i32)),

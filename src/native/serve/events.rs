@@ -23,11 +23,14 @@ pub async fn stream(State(link): State<Link>) -> Sse<impl Stream<Item = Result<E
         let data = json!({"etag": snapshots.borrow_and_update().etag});
         Some((Ok(Event::default().event("scan").data(data.to_string())), snapshots))
     });
+    Sse::new(stream::select(scans, ticks()))
+}
+
+pub fn ticks() -> impl Stream<Item = Result<Event, Infallible>> {
     let mut clock = interval(TICK_EVERY);
     clock.set_missed_tick_behavior(MissedTickBehavior::Delay);
-    let ticks = stream::unfold(clock, |mut clock| async {
+    stream::unfold(clock, |mut clock| async {
         clock.tick().await;
         Some((Ok(Event::default().event("tick").data(json!({"now": now()}).to_string())), clock))
-    });
-    Sse::new(stream::select(scans, ticks))
+    })
 }

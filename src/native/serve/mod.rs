@@ -6,12 +6,14 @@ mod overview;
 pub mod page;
 mod routes;
 mod session_thread;
+mod team;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};
 
 use super::follow::live::Live;
 use crate::{Error, Result};
 use guard::Token;
+pub use team::ServedTeam;
 
 /// A server that is listening, and answers once it runs.
 pub struct Server {
@@ -42,18 +44,25 @@ impl Server {
     /// Serves until the process is stopped.
     pub fn run(self, live: Live) -> Result<()> {
         let (session_thread, link) = session_thread::start(live);
-        let router = guard::protect(
-            routes::router(link.clone()).merge(overview::router().with_state(link)),
-            self.token,
-        );
-        let serving = std::thread::spawn(move || {
+        let router = routes::router(link.clone()).merge(overview::router().with_state(link));
+        let serving = std::thread::spawn(move || self.serve(router));
+        session_thread.run();
+        serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// Serves a team's overview until the process is stopped.
+    pub fn run_for_team(self, team: ServedTeam) -> Result<()> {
+        self.serve(team::router(team))
+    }
+
+    fn serve(self, router: axum::Router) -> Result<()> {
+        let router = guard::protect(router, self.token);
+        let serve = || {
             let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
             runtime.block_on(async {
                 axum::serve(tokio::net::TcpListener::from_std(self.listener)?, router).await
             })
-        });
-        session_thread.run();
-        let outcome = serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
-        outcome.map_err(|error| Error::cannot("serve the viewer", error))
+        };
+        serve().map_err(|error| Error::cannot("serve the viewer", error))
     }
 }

@@ -50,6 +50,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 }
 
 fn report(Arguments { selection, details, json, .. }: &Arguments, settings: &Settings) -> Result<()> {
+    if crate::native::team::holds_exports(&selection.paths) {
+        return super::team::audit(selection, *details, *json, settings);
+    }
     let (question, is_usual) = (selection.report_question()?, selection.is_usual());
     let store = selection.store()?;
     let audit = setup::with(|setup| store.audit(&question, settings, setup))?;

@@ -18,7 +18,7 @@ pub struct Arguments {
     /// Whose calls they are, for a team's report by person
     #[arg(long, value_name = "NAME", value_parser = label)]
     label: Option<String>,
-    /// Leave out projects and branches, hash the sessions' ids, and number the models that have no list price
+    /// Leave out projects, branches and pull requests, hash the sessions' ids, and number the models that have no list price
     #[arg(long)]
     redact: bool,
     /// Add the sessions' titles, which are conversation text
@@ -44,7 +44,7 @@ pub fn run(
     scan::warn_missing(&store.usage(&question, settings)?.missing);
     let holds = match (count, redact, titles) {
         (0, ..) => "It has only the columns; `carrycost usage --since all` shows what the history holds.",
-        (_, true, _) => "It names no project, branch, session or private model.",
+        (_, true, _) => "It names no project, branch, pull request, session or private model.",
         (_, _, true) => "It names your projects and branches, and has the sessions' titles.",
         _ => "It names your projects and branches, which --redact leaves out.",
     };

@@ -5,6 +5,7 @@ mod export;
 mod forget;
 mod selection;
 mod table;
+mod team;
 
 pub(super) use selection::{Filter, Selection, caught_up, scope};
 pub(super) use table::nothing;
@@ -88,6 +89,9 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
 
 fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Settings) -> Result<()> {
     let question = UsageQuestion { by: by.clone(), ..selection.report_question()? };
+    if crate::native::team::holds_exports(&selection.paths) {
+        return team::report(selection, &question, (*json, *csv), settings);
+    }
     let is_usual = selection.is_usual();
     let store = selection.store()?;
     let report = store.usage(&question, settings)?;

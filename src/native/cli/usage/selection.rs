@@ -15,7 +15,7 @@ use crate::{Result, Settings};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {
-    /// Transcripts or folders of them, to report on their own without storing them [default: the history]
+    /// Transcripts, a team's exports, or folders of them, to report on their own without storing them [default: the history]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -58,6 +58,10 @@ impl Filter {
         self.since.is_some() || self.until.is_some()
     }
 
+    pub fn has_zone(&self) -> bool {
+        self.tz.is_some()
+    }
+
     pub fn question(&self) -> Result<UsageQuestion> {
         let question =
             UsageQuestion::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
@@ -71,6 +75,10 @@ impl Selection {
     /// Whether it asks for no dates and no paths, and so for the last 30 days.
     pub fn is_usual(&self) -> bool {
         !self.filter.has_dates() && self.paths.is_empty()
+    }
+
+    pub fn has_zone(&self) -> bool {
+        self.filter.has_zone()
     }
 
     /// The question of a report, which is the same whatever its format.

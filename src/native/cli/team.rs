@@ -1,0 +1,80 @@
+//! `usage` and `audit` on a team's exports.
+
+use std::path::PathBuf;
+
+use super::usage::{self, Selection};
+use super::{audit, output, scan};
+use crate::base::text::{self, counted, printable};
+use crate::native::store::UsageQuestion;
+use crate::native::team::{Detail, Listing, Reading, Team};
+use crate::present::{exports, missing};
+use crate::query::{Key, Missing, UsageReport};
+use crate::{Result, Settings};
+
+const MOST_NAMED: usize = 20;
+
+/// The exports at `paths`. Each file that does not count is named. With `--tz`, days are counted anew.
+pub fn read(paths: &[PathBuf], question: &UsageQuestion, has_zone: bool, detail: Detail) -> Result<Team> {
+    let reading = Reading { detail, keeps_days_in: (!has_zone).then(|| question.zone.clone()) };
+    let team = Team::read(&Listing::of(paths), &reading)?;
+    warn_skipped(&team);
+    Ok(team)
+}
+
+pub fn warn_skipped(team: &Team) {
+    team.skipped.iter().take(MOST_NAMED).for_each(scan::warn_skipped);
+    if let Some(more @ 1..) = team.skipped.len().checked_sub(MOST_NAMED) {
+        output::warn(&format!("skipped: {}", counted(more as u64, "more file")));
+    }
+}
+
+/// The report, and what to print for people: `table` draws a report that has rows.
+pub fn usage(
+    selection: &Selection,
+    question: &UsageQuestion,
+    settings: &Settings,
+    table: impl FnOnce(&UsageReport) -> String,
+) -> Result<(UsageReport, String)> {
+    let team = read(&selection.paths, question, selection.has_zone(), Detail::Totals)?;
+    let report = team.usage(&team.query(question)?, &question.zone, settings);
+    let scope = scope(selection, question);
+    if report.rows.is_empty() {
+        let words = nothing(&team, question, &scope, &report.missing);
+        return Ok((report, words));
+    }
+    let notes = exports::usage_notes(&report).into_iter().map(|note| output::wrapped(&printable(&note), 0));
+    let notes = Vec::from_iter(notes).join("\n");
+    let words = format!("{}\n\n{}\n\n{notes}", output::bold(&format!("Usage {scope}")), table(&report));
+    Ok((report, words))
+}
+
+pub fn audit(selection: &Selection, details: bool, json: bool, settings: &Settings) -> Result<()> {
+    let question = selection.question()?;
+    let team = read(&selection.paths, &question, selection.has_zone(), Detail::Parts)?;
+    let (made, scope) =
+        (team.audit(&team.query(&question)?, &question.zone, settings), scope(selection, &question));
+    output::show(&made, json, |made| match made.sessions {
+        0 => nothing(&team, &question, &scope, &made.missing),
+        _ => audit::describe(made, &scope, details, settings.statusline.ascii),
+    })
+}
+
+fn scope(selection: &Selection, question: &UsageQuestion) -> String {
+    let scope = usage::scope(question, false);
+    match scope.rsplit_once(" (") {
+        Some((calls, _zone)) if !selection.has_zone() => format!("{calls} (each person's own days)"),
+        _ => scope,
+    }
+}
+
+fn nothing(team: &Team, question: &UsageQuestion, scope: &str, missing: &Missing) -> String {
+    let people = team.people();
+    let is_known = people.iter().any(|person| question.only.admits_value(Key::Person, Some(person)));
+    let next = match &question.only.person {
+        Some(_) if people.is_empty() => "No export names its person; export with --label NAME.".to_owned(),
+        Some(_) if !is_known => format!("The exports name {}.", printable(&text::listed(&people, "and"))),
+        _ => "With no dates or filters, `--by month,person` shows what the exports hold.".to_owned(),
+    };
+    let lines = [format!("No calls {scope}."), next].into_iter().chain(missing::notes(missing));
+    Vec::from_iter(lines).join("\n")
+}

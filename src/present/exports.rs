@@ -1,0 +1,60 @@
+//! What a report on a team's exports says of itself.
+
+use super::missing;
+use crate::base::text::{self, counted};
+use crate::query::{ExportsRead, Key, UsageReport};
+
+const MOST_MODELS_NAMED: usize = 5;
+
+/// Stands in place of an audit's changes.
+pub(super) const VERDICT: &str = "Exports do not hold the settings and tool results that changes are simulated \
+                                  from. Each person finds their own with `carrycost audit`.";
+
+/// What stands below a usage table.
+pub fn usage_notes(report: &UsageReport) -> Vec<String> {
+    let read = report.missing.exports.unwrap_or_default();
+    let mut notes = vec![basis(read)];
+    if report.total.unpriced_calls > 0 {
+        let models =
+            Vec::from_iter(report.unpriced_models.iter().take(MOST_MODELS_NAMED).map(String::as_str));
+        notes.push(format!(
+            "A cost with +? leaves out {} that had no price when exported, such as those to {}. Whoever made them \
+             can add a price under `models` in the settings, and export again.",
+            counted(report.total.unpriced_calls, "call"),
+            text::listed(&models, "and")
+        ));
+    }
+    notes.extend(missing::notes(&report.missing));
+    if report.by.contains(&Key::Person) && report.rows.iter().any(|row| row.value(Key::Person).is_none()) {
+        notes.push("A call has a person only if it was exported with --label NAME.".to_owned());
+    }
+    notes
+}
+
+/// Which files were read, and at whose prices.
+pub(super) fn basis(ExportsRead { files, repeated_rows, .. }: ExportsRead) -> String {
+    let repeats = match repeated_rows {
+        0 => String::new(),
+        rows => format!(", less {} for calls that another row holds", counted(rows, "row")),
+    };
+    format!("From {}{repeats}. Costs are as exported, at each person's own prices.", counted(files, "export"))
+}
+
+/// What the files that were skipped, or are of version 1, leave unknown.
+pub(super) fn gaps(read: ExportsRead, skipped: u64) -> Vec<String> {
+    let mut notes = Vec::new();
+    if skipped > 0 {
+        notes.push(format!(
+            "The total may be too low: {} could not be read as an export.",
+            counted(skipped, "file")
+        ));
+    }
+    if read.version_1_files > 0 {
+        notes.push(format!(
+            "{} of version 1 cannot tell pull requests, floors or cache misses. In an audit, such calls' reads \
+             all count as carried, and their misses as new input. A new export tells them.",
+            counted(read.version_1_files, "export")
+        ));
+    }
+    notes
+}
