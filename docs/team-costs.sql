@@ -1,5 +1,5 @@
 -- Cost by person, project and week, from a table or view named `exports` that holds carrycost's exports.
--- It runs unchanged on DuckDB and Spark.
+-- It runs unchanged on DuckDB and Spark, and equals `carrycost usage FOLDER --by person,project,week`.
 
 -- Exports overlap, so each call counts once. Its fullest row wins, then one that names its project, then the newest.
 WITH ranked AS (

@@ -1,7 +1,7 @@
 //! Times the binary beside an empty process and its peers, and prints ratios. `docs/reference/speed.md` has the method.
 //!
 //! Arguments pick the parts: transcript sizes in MB, `history` for `usage` and `audit`, `many` for many
-//! sessions, and `millions` for large stores.
+//! sessions, `millions` for large stores, and `team` for a team's exports.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod audit;
@@ -12,6 +12,7 @@ mod files;
 mod history;
 mod ledger;
 mod read;
+mod team;
 mod transcript;
 mod work;
 
@@ -22,7 +23,7 @@ use transcript::Transcript;
 fn main() {
     let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let is_named = |part: &str| std::env::args().any(|argument| argument == part);
-    let is_whole = sizes.is_empty() && !["history", "many", "millions"].into_iter().any(is_named);
+    let is_whole = sizes.is_empty() && !["history", "many", "millions", "team"].into_iter().any(is_named);
     if is_whole || is_named("history") {
         let bench = Bench::new();
         history::against_ccusage(&bench);
@@ -33,6 +34,9 @@ fn main() {
     }
     if is_whole || is_named("millions") {
         history::millions(&Bench::new(), &Bench::new());
+    }
+    if is_whole || is_named("team") {
+        team::fifty_peoples_year(&Bench::new());
     }
     if is_whole {
         sizes = vec![4, 100, 1_000];

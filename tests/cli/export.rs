@@ -11,6 +11,7 @@ use crate::sandbox::{Sandbox, assert_has};
 use crate::support::Script;
 
 const TRANSCRIPT: &str = ".claude/projects/shop/s1.jsonl";
+const CHANGING: [&str; 2] = ["schema_version", "exported_at"];
 
 /// One call with a price and one without, under names that a spreadsheet would run.
 fn with_two_calls() -> Sandbox {
@@ -24,11 +25,11 @@ fn with_two_calls() -> Sandbox {
     sandbox
 }
 
-/// The rows of a CSV with no comma in any cell, less the time of the export.
+/// The rows of a CSV with no comma in any cell, less the version and the time of the export.
 fn csv_rows(text: &str) -> Vec<BTreeMap<String, String>> {
     let names = text.lines().next().unwrap().split(',');
     let row = |line: &str| {
-        let cells = names.clone().zip(line.split(',')).filter(|(name, _)| *name != "exported_at");
+        let cells = names.clone().zip(line.split(',')).filter(|(name, _)| !CHANGING.contains(name));
         cells.map(|(name, cell)| (name.to_owned(), cell.to_owned())).collect()
     };
     text.lines().skip(1).map(row).collect()
@@ -42,16 +43,20 @@ fn exported(sandbox: &Sandbox, flags: &[&str]) -> String {
 fn parquet_rows(path: &Path) -> Vec<Vec<(String, parquet::record::Field)>> {
     let rows = SerializedFileReader::new(File::open(path).unwrap()).unwrap().into_iter();
     let timeless = |mut row: Vec<(String, _)>| {
-        row.retain(|(name, _)| name != "exported_at");
+        row.retain(|(name, _)| !CHANGING.contains(&&**name));
         row
     };
     rows.map(|row| timeless(row.unwrap().into_columns())).collect()
 }
 
 #[test]
-fn every_column_and_id_of_version_1_is_written_as_it_was() {
-    let (sandbox, samples) =
-        (with_two_calls(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/formats/2/export"));
+fn every_column_and_id_of_each_version_is_written_as_it_was() {
+    is_written_as_in("tests/formats/2/export");
+    is_written_as_in("tests/formats/5/export");
+}
+
+fn is_written_as_in(folder: &str) {
+    let (sandbox, samples) = (with_two_calls(), Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
     let flags = ["--label", "ann", "--titles"];
     let (now, then) = (
         csv_rows(&exported(&sandbox, &flags)),

@@ -64,6 +64,7 @@ mod store;
 #[path = "../support/mod.rs"]
 mod support;
 mod surrogates;
+mod team;
 mod usage;
 mod usage_tool;
 mod view;

@@ -52,6 +52,29 @@ function exportsOfTeam(t, ending) {
   return folder;
 }
 
+/** The rows of the team's SQL, as `carrycost usage` gives them. */
+function builtIn(t, folder) {
+  const { rows } = JSON.parse(sandbox(t).run("usage", folder, "--by", "person,project,week", "--json"));
+  const rounded = (cost) => Math.round(cost * 1e6) / 1e6;
+  return rows.map((row) => [row.person, row.project, row.week, row.calls, rounded(row.pricedCost), row.unpricedCalls]);
+}
+
+/** Adds what only the rule for overlaps, the exporter's zone and the exporter's prices decide. */
+function addHardCases(t, folder, ending) {
+  const [dee, eve] = [sandbox(t), sandbox(t)];
+  const send = (machine, name, ...flags) =>
+    machine.run("usage", "export", join(folder, `${name}.${ending}`), ...flags);
+  // Noon on a Sunday in UTC is Monday for Dee.
+  dee.write("home/.claude/projects/any/far.jsonl", calls(3, 13, { id: "far", cwd: "/dee/far" }));
+  dee.write("home/.config/carrycost/config.toml", "[usage]\nprice_multiplier = 0.5\n");
+  send(dee, "dee", "--label", "dee", "--tz", "+13:00");
+  // Eve holds two of Bob's calls and exports last. Her own export has no label, and no project.
+  eve.write("home/.claude/projects/any/pay.jsonl", calls(2, 6, { id: "pay", cwd: "/eve/shop" }));
+  send(eve, "eve", "--label", "eve");
+  eve.write("home/.claude/projects/any/solo.jsonl", calls(1, 9, { id: "solo", cwd: "/eve/solo" }));
+  send(eve, "nameless", "--redact");
+}
+
 /** `query(folder, ending, statements)` gives each statement's rows, with the folder's files as `exports`. */
 export function testEngine(engine, query) {
   for (const ending of ["parquet", "csv"]) {
@@ -65,8 +88,23 @@ export function testEngine(engine, query) {
         ["ann", ODD_NAME, "2026-12-07", 2, 2, 0],
       ]);
       assert.deepEqual(one.map(Object.values), [
-        [1, "claude", "own", "main", "2026-12-06", 5, "shop", "house-model-7", 200_000, null, null],
+        [2, "claude", "own", "main", "2026-12-06", 5, "shop", "house-model-7", 200_000, null, null],
       ]);
+    });
+
+    test(`${engine} and carrycost usage make the same of a team's ${ending} files`, (t) => {
+      const folder = exportsOfTeam(t, ending);
+      addHardCases(t, folder, ending);
+      const costs = query(folder, ending, [TEAM_COSTS])[0].map(Object.values);
+      assert.deepEqual(builtIn(t, folder).sort(), costs.sort());
+      assert.deepEqual(
+        costs.filter(([person]) => !["ann", "bob"].includes(person)),
+        [
+          [null, null, "2026-12-07", 1, 1, 0],
+          ["dee", "far", "2026-12-14", 3, 1.5, 0],
+          ["eve", "shop", "2026-11-30", 2, 2, 0],
+        ],
+      );
     });
   }
 }
