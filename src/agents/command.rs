@@ -35,6 +35,25 @@ pub(super) fn name(script: &str) -> Option<String> {
     prelude.map(str::to_owned)
 }
 
+/// Visits each simple command's program and its other words, as written.
+pub(super) fn commands(script: &str, visit: &mut dyn FnMut(&str, &[&str])) {
+    let mut words = ShellWords { rest: script };
+    for _ in 0..4 * MAX_COMMANDS {
+        let program = program(&mut words);
+        let rest = Vec::from_iter(words.by_ref());
+        visit(program.unwrap_or_default(), &rest);
+        // The lines of a here-document are text, up to its closing word.
+        if let Some(at) = rest.iter().position(|word| word.starts_with("<<") && !word.starts_with("<<<")) {
+            let mut marks = rest[at..].iter().map(|word| word.trim_matches(['<', '-', '\'', '"', '\\']));
+            let closing = format!("\n{}", marks.find(|mark| !mark.is_empty()).unwrap_or_default());
+            words.rest = words.rest.split_once(&closing).map_or("", |(_, after)| after);
+        }
+        if !words.pass_separator() {
+            break;
+        }
+    }
+}
+
 fn program<'a>(words: &mut ShellWords<'a>) -> Option<&'a str> {
     let mut wrapper = None;
     for word in words {

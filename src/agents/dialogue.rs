@@ -107,3 +107,9 @@ pub(crate) fn answer(tool: &str, output: Body, failed: bool) -> Option<String> {
     (!tool.starts_with("mcp") && output.opening().contains(REFUSAL.0)).then_some(())?;
     Some(output.text().strip_prefix(REFUSAL.0)?.split_once(REFUSAL.1)?.1.to_owned())
 }
+
+/// The token of the handoff that a tool's result or a hook's text names near its start.
+pub(crate) fn handoff_named_by(text: Body<'_>) -> Option<&str> {
+    let is_of_token = |c: char| c.is_ascii_alphanumeric() || c == '-';
+    text.opening().split_once("load_token")?.1.split(|c| !is_of_token(c)).find(|word| !word.is_empty())
+}

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::json::Body;
 use super::plan::PlanChange;
 use crate::base::key::{Key, key_of};
-use crate::record::{Fact, ItemKind, QuotaReading, Sighting};
+use crate::record::{Fact, ItemKind, PullRequest, QuotaReading, Sighting};
 
 /// The first line of a log that has taken the place of a conversation.
 pub(crate) const LOG_OPENING: &str = "<carrycost-log>";
@@ -25,6 +25,8 @@ pub(crate) enum Event<'a> {
         text: &'a str,
         is_chosen: bool,
     },
+    /// The client has linked a pull request with the session.
+    PullRequest(PullRequest),
     /// The client's own total for the session so far, in US dollars.
     ClientTotal(f64),
     /// All the windows that the plan has now.

@@ -22,6 +22,7 @@ pub use family::{Family, Relatives, Seniority, parents_first};
 pub use folders::{Folders, ListedFolder, agent_folder_of, session_folders, titles};
 pub use follower::{Bookmarks, BulkRead, Follower, Pace, Progress};
 pub use outline::Outline;
+pub use outline::first_line;
 pub use quota_account::{account_folder, quota_account};
 pub use scope::Scope;
 pub use watch::Watch;

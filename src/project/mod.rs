@@ -3,6 +3,7 @@
 mod gitignore;
 mod overrides;
 pub mod path;
+pub(crate) mod worktrees;
 
 use std::collections::BTreeMap;
 

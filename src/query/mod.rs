@@ -14,6 +14,7 @@
 //! assert_eq!(summing.report().total.cost.map(f64::round), session.status().cost.map(f64::round));
 //! ```
 
+mod attribution;
 pub(crate) mod audit;
 mod calendar;
 mod call_set;
@@ -26,6 +27,7 @@ mod report;
 mod selection;
 mod summing;
 
+pub use attribution::Attribution;
 pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit, conversations};
 pub(crate) use calendar::QUARTER_HOUR_MS;
 pub use calendar::{Day, Utc, Zone};

@@ -80,6 +80,8 @@ pub struct UsageRow {
     pub values: Vec<(Key, Option<String>)>,
     /// The child's id, in a report by session and thread.
     pub thread_id: Option<String>,
+    /// The branch's project, in a report by branch and not by project.
+    pub branch_project: Option<String>,
     /// The session's title, for a caller that knows it to fill in.
     pub title: Option<String>,
     /// What the calls come to.
@@ -95,11 +97,13 @@ impl UsageRow {
 
 impl Serialize for UsageRow {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut row = serializer.serialize_struct("UsageRow", self.values.len() + 7)?;
+        let mut row = serializer.serialize_struct("UsageRow", self.values.len() + 8)?;
         for (key, value) in &self.values {
             row.serialize_field(key.name(), value)?;
         }
-        for (name, value) in [("threadId", &self.thread_id), ("title", &self.title)] {
+        for (name, value) in
+            [("threadId", &self.thread_id), ("project", &self.branch_project), ("title", &self.title)]
+        {
             if value.is_some() {
                 row.serialize_field(name, value)?;
             }

@@ -29,6 +29,12 @@ impl Query {
         };
         Value::Text(text.unwrap_or_default())
     }
+
+    /// The project that tells the call's branch from others of its name, unless that is a key too.
+    fn branch_project<'a>(&self, call: &'a Call) -> Option<&'a str> {
+        let is_needed = self.by.contains(&Key::Branch) && !self.by.contains(&Key::Project);
+        call.project.as_deref().filter(|_| is_needed && call.branch.is_some())
+    }
 }
 
 /// A call's value for a key. An empty text stands for not known.
@@ -149,11 +155,15 @@ impl<'a> Summing<'a> {
 
     fn group_of(&mut self, call: &Call, day: Option<Day>) -> &mut Group {
         let query = self.query;
+        let branch_project = query.branch_project(call);
         let prefixes = query.by.iter().scan(0, |digest, &key| {
             *digest = match query.value(key, call, day) {
                 Value::Day(day) => combine(*digest, day.number() as u64),
                 Value::Text(text) => combine(*digest, key_of(text)),
             };
+            if let (Key::Branch, Some(project)) = (key, branch_project) {
+                *digest = combine(*digest, key_of(project));
+            }
             Some(*digest)
         });
         let child = Some(&*call.thread).filter(|thread| self.splits_children && !thread.is_empty());
@@ -168,6 +178,7 @@ impl<'a> Summing<'a> {
             let row = UsageRow {
                 values: query.by.iter().map(|&key| (key, written(key))).collect(),
                 thread_id: child.map(str::to_owned),
+                branch_project: branch_project.map(str::to_owned),
                 title: None,
                 sum: UsageSum::default(),
             };
@@ -220,7 +231,14 @@ fn in_order(groups: Vec<Group>) -> Vec<UsageRow> {
             let cost = |group: &Group| {
                 if key.is_time() { Money::default() } else { costs[positions[&group.prefixes[level]]] }
             };
-            cost(other).cmp(&cost(one)).then_with(|| value.cmp(&other.row.values[level].1))
+            let by_project = || match key {
+                Key::Branch => one.row.branch_project.cmp(&other.row.branch_project),
+                _ => std::cmp::Ordering::Equal,
+            };
+            cost(other)
+                .cmp(&cost(one))
+                .then_with(|| value.cmp(&other.row.values[level].1))
+                .then_with(by_project)
         });
         let by_child =
             || other.sum.money.cmp(&one.sum.money).then(one.row.thread_id.cmp(&other.row.thread_id));

@@ -118,7 +118,8 @@ pub struct Call {
     pub project: Option<Arc<str>>,
     /// The git branch at the time.
     pub branch: Option<Arc<str>>,
-    /// The pull request that it belongs to, as `owner/name#42`.
+    /// The pull request that it belongs to, as `owner/name#42`. A session's records have none yet, since
+    /// only all sessions together tell it.
     pub pr: Option<Arc<str>>,
     /// Whose call it is; none outside a team's exports.
     pub person: Option<Arc<str>>,

@@ -12,6 +12,7 @@ mod pull_request;
 mod quota;
 mod same_call;
 mod tier;
+mod ties;
 
 pub(crate) use call::believable_cost;
 pub use call::{Call, CallId, Region, ThreadKind, Usage};
@@ -23,6 +24,7 @@ pub use pull_request::PullRequest;
 pub use quota::{QuotaAccount, QuotaReading};
 pub(crate) use same_call::{Admission, RowId, Sighting, admit, inherit};
 pub use tier::Tier;
+pub use ties::{HandoffMention, Link, Ties};
 
 /// What a session has come across since it was last asked.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -32,4 +34,6 @@ pub struct Records {
     pub calls: Vec<Call>,
     /// The readings of all the plan's windows, each time that one of them changed.
     pub quota: Vec<QuotaReading>,
+    /// The pull requests and handoffs that it came across.
+    pub ties: Ties,
 }

@@ -30,7 +30,8 @@ impl PullRequest {
         Self::at(text).or_else(|| Self::new(repository.trim(), number.trim()))
     }
 
-    fn new(repository: &str, number: &str) -> Option<Self> {
+    /// The one with this number in the repository `owner/name`.
+    pub fn new(repository: &str, number: &str) -> Option<Self> {
         let is_plain = repository.len() <= MOST_REPOSITORY_BYTES
             && repository.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"/-_.%~".contains(&byte));
         is_plain.then_some(Self { repository: repository.to_owned(), number: number.parse().ok()? })

@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::breaks::Breaks;
 use super::delegations::Delegations;
 use super::journal::{Journal, JournalEntry};
+use super::linking::{Linking, Whereabouts};
 use super::notes::{CacheBefore, Moved, Notes};
 use super::payback::{self, Payback};
 use super::pricer::Pricer;
@@ -15,7 +16,7 @@ use super::skill_names::SkillNames;
 use super::tally::Tally;
 use super::thread::Thread;
 use crate::account;
-use crate::agents::{Agent, Body, Event, Speech};
+use crate::agents::{Agent, Body, Event, Speech, first_line};
 use crate::base::key::{combine, key_of};
 use crate::base::text::clipped;
 use crate::context::extent::Extent;
@@ -61,6 +62,9 @@ pub(super) struct Intake {
     skill_names: SkillNames,
     /// Counts the calls whose rows give no id, to make one up for each.
     calls_without_id: u64,
+    /// A prompt has given the session its first line.
+    has_first_line: bool,
+    linking: Linking,
 }
 
 /// What reading uses or leaves behind, and a checkpoint does not hold.
@@ -71,6 +75,8 @@ pub(super) struct Transient {
     pub recorder: Option<Recorder>,
     /// It is conversation text, so no checkpoint may hold it.
     pub title: Option<Title>,
+    /// Likewise.
+    pub first_line: Option<String>,
 }
 
 /// The client's name for the session.
@@ -99,6 +105,19 @@ impl Intake {
 
     /// Takes in an event of the session's own file.
     pub fn own(&mut self, event: Event, transient: &mut Transient) {
+        if let (Event::Prompt(words), false) = (&event, self.has_first_line) {
+            transient.first_line = first_line::of_prompt(&words.text());
+            self.has_first_line = transient.first_line.is_some();
+        }
+        if let Some(recorder) = &mut transient.recorder {
+            let project = self.context.project.checkout.as_ref().map(|checkout| &*checkout.project);
+            let place = Whereabouts { project, branch: self.info.branch.as_deref() };
+            self.linking.observe(&event, place, &mut recorder.records.ties);
+        }
+        self.take_in(event, transient);
+    }
+
+    fn take_in(&mut self, event: Event, transient: &mut Transient) {
         if let Event::Prompt(_) = event {
             self.delegations.pass_prompt();
         }
@@ -114,6 +133,7 @@ impl Intake {
                     transient.title = Some(Title { text, is_chosen });
                 }
             }
+            Event::PullRequest(_) => {}
             Event::ClientTotal(total) => self.client_total = Some(total),
             Event::Quota(readings) => self.read_quota(readings, transient),
             Event::Call(row) => self.call(row, transient),
@@ -168,7 +188,7 @@ impl Intake {
             Event::Fact(Fact::Directory(_)) => self.own(event, transient),
             Event::Fact(_) | Event::Title { .. } | Event::ClientTotal(_) | Event::Quota(_) => {}
             Event::Relayed(..) | Event::SideCall(_) | Event::Delegated(_) => {}
-            event => self.own(event, transient),
+            event => self.take_in(event, transient),
         }
     }
 

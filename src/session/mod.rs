@@ -6,6 +6,7 @@ mod buckets;
 mod delegations;
 mod intake;
 mod journal;
+mod linking;
 mod log;
 mod notes;
 mod payback;
@@ -58,7 +59,8 @@ impl Session {
     /// An empty session that asks `workspace` for ignore rules and overrides.
     pub fn in_workspace(settings: Settings, workspace: Box<dyn Workspace>) -> Self {
         let pricer = Pricer::new(settings);
-        let transient = Transient { pricer, workspace, journal: None, recorder: None, title: None };
+        let transient =
+            Transient { pricer, workspace, journal: None, recorder: None, title: None, first_line: None };
         Self { state: State::default(), transient }.wanting(Extent::default())
     }
 
@@ -180,6 +182,16 @@ impl Session {
     /// The client's title for it, if a row read since any resume has one.
     pub fn title(&self) -> Option<&str> {
         self.transient.title.as_ref().map(|title| title.text.as_str())
+    }
+
+    /// The first line of its first real prompt, masked, if that was read since any resume. It is conversation text.
+    pub fn first_line(&self) -> Option<&str> {
+        self.transient.first_line.as_deref()
+    }
+
+    /// What to call it before its user's eyes: its title, or else its first line.
+    pub fn name(&self) -> Option<&str> {
+        self.title().or(self.first_line())
     }
 
     /// The root of the checkout that it started in, once a row has shown it. Overrides are kept by this path.

@@ -74,11 +74,11 @@ impl Catalogue {
 }
 
 impl Catalogue {
-    /// The title that the session's agent keeps outside the transcript, or else the one within it.
+    /// The title that the session's agent keeps outside the transcript, or else the session's own name.
     pub(super) fn title_of<'a>(&'a self, session: &'a crate::Session) -> Option<&'a str> {
         let titles = self.titles.get_or_init(|| discovery::titles(&self.host));
         let kept = titles.iter().rfind(|(id, _)| Some(id.as_str()) == session.id());
-        kept.map(|(_, title)| title.as_str()).or(session.title())
+        kept.map(|(_, title)| title.as_str()).or(session.name())
     }
 }
 

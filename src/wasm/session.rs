@@ -126,7 +126,7 @@ impl Session {
     #[wasm_bindgen(unchecked_return_type = "SessionWords")]
     pub fn words(&mut self) -> Result<JsValue, JsError> {
         let core = self.flushed();
-        to_js(&SessionWords::of(&core.status(), core.title()))
+        to_js(&SessionWords::of(&core.status(), core.name()))
     }
 
     /// Why the overrides on the disk could not be used.

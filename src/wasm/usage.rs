@@ -18,7 +18,7 @@ use crate::host::Source;
 use crate::overview::{self, OverviewInputs, OverviewQuery};
 use crate::query::audit::AgentSetup;
 use crate::query::quota::Observation;
-use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, TranscriptGaps, Zone};
+use crate::query::{self, CallSet, Day, Key, Missing, Only, Period, Query, Summing, TranscriptGaps, Zone};
 use crate::record::{QuotaAccount, QuotaReading, Records, ThreadKind};
 use crate::state::allowance::{self, Learned};
 use crate::state::applied;
@@ -38,6 +38,10 @@ struct UsageQuery {
     agent: Option<Agent>,
     /// Whole paths, as a report by project gives them.
     projects: Option<Vec<String>>,
+    /// These three as `carrycost usage` takes them.
+    branch: Option<String>,
+    pr: Option<String>,
+    model: Option<String>,
     /// Each session's card, by the session's id.
     #[tsify(type = "Record<string, string>")]
     cards: BTreeMap<String, String>,
@@ -117,7 +121,7 @@ impl Usage {
         in_slices(bytes, |slice| session.push(slice))?;
         session.flush();
         let records = session.take_records();
-        self.keep(session.agent(), QuotaAccount { login: session.info().login, folder: None }, records);
+        self.keep(&session, QuotaAccount { login: session.info().login, folder: None }, records);
         Ok(session.agent().is_some())
     }
 
@@ -239,7 +243,7 @@ impl Usage {
     ) -> Result<JsValue, JsError> {
         let (query, zone) = question(query, now_ms, offset_at)?;
         let mut summing = Summing::new(&query, &self.settings, &zone);
-        self.calls.calls().iter().for_each(|call| summing.add(call));
+        self.calls.each_session(&mut |calls| calls.iter().for_each(|call| summing.add(call)));
         let mut report = summing.report();
         self.add_missing(&query, &zone, &mut report.missing);
         to_js(&report)
@@ -302,7 +306,7 @@ impl Usage {
             let children = follower.children().map(str::to_owned).collect();
             AddedSession { id, children, gaps: overview::gaps(session, &records.calls) }
         });
-        self.keep(session.agent(), discovery::quota_account(session, &file, &catalogue.host), records);
+        self.keep(session, discovery::quota_account(session, &file, &catalogue.host), records);
         (outcome, follower, added)
     }
 
@@ -322,7 +326,9 @@ impl Usage {
         }
     }
 
-    fn keep(&mut self, agent: Option<Agent>, account: QuotaAccount, records: Records) {
+    fn keep(&mut self, session: &Session, account: QuotaAccount, records: Records) {
+        let agent = session.agent();
+        self.calls.tie(session.id().unwrap_or_default(), records.ties);
         self.calls.add(records.calls);
         self.quota
             .extend(agent.filter(|_| !records.quota.is_empty()).map(|agent| (agent, account, records.quota)));
@@ -349,6 +355,7 @@ fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result
     let (asked, (now, zone)): (UsageQuery, _) = (from_js("query", query)?, now_and_zone(now_ms, offset_at)?);
     let mut query = Query::by(asked.by.as_deref().unwrap_or(&[Key::Day]));
     query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
+    query.only = Only::typed(asked.branch.as_deref(), asked.pr.as_deref(), asked.model.as_deref(), None)?;
     (query.agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
     Ok((query, zone))
 }

@@ -6,7 +6,7 @@ use super::row::Row;
 use crate::agents::event::{Event, Sink};
 use crate::agents::json::Raw;
 use crate::base::key::Key;
-use crate::record::{Fact, ThreadKind};
+use crate::record::{Fact, PullRequest, ThreadKind};
 
 /// What a team's leader is called, where its rows name it at all.
 const LEADER: &str = "team-lead";
@@ -79,6 +79,12 @@ impl Facts {
             kind @ ("custom-title" | "ai-title" | "summary") => {
                 let text = &row.title.text().unwrap_or_default();
                 emit(Event::Title { text, is_chosen: kind == "custom-title" });
+            }
+            "pr-link" => {
+                let number = row.pr_number.spelling().trim_matches('"');
+                let named = || PullRequest::new(&row.pr_repository.text()?, number);
+                let found = row.pr_address.text().and_then(|address| PullRequest::at(&address));
+                found.or_else(named).map(Event::PullRequest).into_iter().for_each(emit);
             }
             "cost-state" => {
                 let end = row

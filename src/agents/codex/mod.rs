@@ -18,6 +18,7 @@ use processes::Processes;
 use row::Payload;
 pub(super) use row::Row;
 use serde::{Deserialize, Serialize};
+pub(super) use tools::scripts;
 
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;

@@ -36,6 +36,14 @@ pub(super) fn command(call: &Payload) -> Option<String> {
     }
 }
 
+/// The shell scripts in a tool's arguments, which are JSON or JavaScript.
+pub(in crate::agents) fn scripts(arguments: &str) -> Vec<String> {
+    if arguments.trim_start().starts_with('{') {
+        return Vec::from_iter(with_script(arguments, |script, _| script.to_owned()));
+    }
+    arguments.split("exec_command(").skip(1).filter_map(|call| field(call, "cmd")).collect()
+}
+
 /// What `read` makes of a shell tool's script and folder.
 fn with_script<T>(arguments: &str, read: impl FnOnce(&str, &str) -> T) -> Option<T> {
     let (command, _) = json::first::<Command>(arguments)?;

@@ -1,11 +1,11 @@
 //! `carrycost sessions`.
 
 use std::cell::Cell;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use serde::Serialize;
 
-use super::{output, scan};
+use super::{output, scan, usage};
 use crate::agents::Agent;
 use crate::base::text::{counted, dollars, duration, fitted, printable, tokens};
 use crate::discovery::{self, Catalogue, Entry, Follower};
@@ -13,11 +13,11 @@ use crate::native::follow::discover::{self, Titles};
 use crate::native::follow::{self, Extent};
 use crate::native::now;
 use crate::native::statusline::live_facts;
-use crate::native::store::HistoryStore;
+use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::statusline::{signal, words};
 use crate::present::{self, cost};
 use crate::pricing::short_name;
-use crate::query::Missing;
+use crate::query::{Key, Missing, Only, UsageReport, UsageSum};
 use crate::record::{ThreadKind, short_id};
 use crate::report::{ChildSpend, Status};
 use crate::{Result, Settings};
@@ -40,9 +40,15 @@ pub struct Arguments {
     /// Only this project's: a folder in it, or a part of its path
     #[arg(long)]
     project: Option<String>,
-    /// Only those on this git branch
+    /// Only those with calls on this git branch, and the cost of those calls
     #[arg(long)]
     branch: Option<String>,
+    /// Likewise for a pull request: 42, owner/name#42 or its address
+    #[arg(long)]
+    pr: Option<String>,
+    /// Likewise for a model: opus, opus-4.5 or a whole id
+    #[arg(long)]
+    model: Option<String>,
     /// Only those with this text in their title, id, branch or model
     #[arg(long, value_name = "TEXT")]
     search: Option<String>,
@@ -92,35 +98,58 @@ struct Listed {
     /// When its latest call was made.
     active_at: i64,
     modified_at: i64,
+    /// Its calls that pass `--branch`, `--pr` and `--model`, where one of those is given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    matching: Option<UsageSum>,
     #[serde(flatten)]
     status: Status,
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let since = now() - i64::from(arguments.days) * 86_400_000;
+    let Arguments { branch, pr, model, .. } = arguments;
+    let only = Only::typed(branch.as_deref(), pr.as_deref(), model.as_deref(), None)?;
+    let question = UsageQuestion {
+        by: vec![Key::Agent, Key::Session],
+        only,
+        ..UsageQuestion::between(None, None, None)?
+    };
     let catalogue = discover::catalogue()?;
     let mut missing = Missing::default();
     let mut sessions = read_since(since, &catalogue, settings, &mut missing);
-    let gone_sessions =
-        count_gone(since, &catalogue).inspect_err(|error| output::warn(&error.to_string())).ok();
-    let project = arguments.project.as_deref().map(discover::project_filter).transpose()?;
     let has_any = !sessions.is_empty();
+    let mut unmatched = None;
+    let gone_sessions = if question.only == Only::default() {
+        let counted =
+            caught_up(&catalogue).and_then(|store| consult(&store, since, &catalogue, &mut sessions));
+        counted.inspect_err(|error| output::warn(&error.to_string())).ok()
+    } else {
+        let store = caught_up(&catalogue)?;
+        keep_matching(&mut sessions, store.usage(&question, settings)?);
+        if sessions.is_empty() {
+            unmatched = usage::unmatched_filter(&store, &question)?;
+        }
+        Some(consult(&store, since, &catalogue, &mut sessions)?)
+    };
+    let project = arguments.project.as_deref().map(discover::project_filter).transpose()?;
     sessions.retain(|listed| {
         arguments.admits(listed)
             && project.as_ref().is_none_or(|holds| holds(listed.status.project.as_deref()))
     });
-    let weight = |Listed { status, active_at, .. }: &Listed| match arguments.sort {
+    let weight = |listed @ Listed { status, active_at, matching, .. }: &Listed| match arguments.sort {
         Order::Time => *active_at as f64,
-        Order::Cost => status.priced_cost,
+        Order::Cost => listed.counted().0,
         Order::Context => status.context.unwrap_or(0) as f64,
-        Order::Calls => (status.main.spend.calls + status.subagents.calls) as f64,
+        Order::Calls => {
+            matching.map_or(status.main.spend.calls + status.subagents.calls, |sum| sum.calls) as f64
+        }
     };
     sessions.sort_by(|one, other| {
         weight(other).total_cmp(&weight(one)).then(other.modified_at.cmp(&one.modified_at))
     });
     sessions.truncate(arguments.limit.unwrap_or(usize::MAX));
-    let priced_cost = sessions.iter().fold(0.0, |sum, listed| sum + listed.status.priced_cost);
-    let unpriced_calls = sessions.iter().map(|listed| listed.status.unpriced_calls).sum();
+    let priced_cost = sessions.iter().fold(0.0, |sum, listed| sum + listed.counted().0);
+    let unpriced_calls = sessions.iter().map(|listed| listed.counted().1).sum();
     for Listed { status, .. } in &sessions {
         missing.add_gaps(status.session_id.as_deref().unwrap_or_default(), status.gaps());
     }
@@ -136,7 +165,8 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     output::show(&listing, arguments.json, |listing| {
         let listed = match listing.sessions.len() {
             0 if has_any => {
-                format!("No session of the last {period} matches. Leave out a filter, or raise --days.")
+                let next = unmatched.as_deref().unwrap_or("Leave out a filter, or raise --days.");
+                format!("No session of the last {period} matches. {next}")
             }
             0 => {
                 let looked = String::from_iter(
@@ -159,9 +189,35 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
 }
 
 /// Catches the history up. The listing has already named the files that cannot be read.
-fn count_gone(since: i64, catalogue: &Catalogue) -> Result<u64> {
+fn caught_up(catalogue: &Catalogue) -> Result<HistoryStore> {
     let mut store = HistoryStore::own()?;
     store.catch_up(catalogue)?;
+    Ok(store)
+}
+
+/// Keeps the sessions that have a row in a report by agent and session, each with that row's sum at list price.
+fn keep_matching(sessions: &mut Vec<Listed>, report: UsageReport) {
+    let sums = report.rows.iter().map(|row| ((row.value(Key::Agent), row.value(Key::Session)), row.sum));
+    let mut sums =
+        HashMap::<_, _>::from_iter(sums.map(|((agent, id), sum)| ((agent, id.map(str::to_owned)), sum)));
+    let listed = |cost: f64| cost / report.price_multiplier;
+    sessions.retain_mut(|Listed { status, matching, .. }| {
+        let sum = sums.remove(&(status.agent.map(Agent::key), status.session_id.clone()));
+        *matching = sum.map(|sum| UsageSum {
+            cost: sum.cost.map(listed),
+            priced_cost: listed(sum.priced_cost),
+            ..sum
+        });
+        matching.is_some()
+    });
+}
+
+/// Gives the sessions of worktrees that are gone their repository, and counts those that only the history has.
+fn consult(store: &HistoryStore, since: i64, catalogue: &Catalogue, sessions: &mut [Listed]) -> Result<u64> {
+    let attribution = store.attribution()?;
+    for project in sessions.iter_mut().filter_map(|listed| listed.status.project.as_mut()) {
+        *project = attribution.repository(project).to_owned();
+    }
     let present: HashSet<&str> = catalogue.entries().iter().filter_map(Entry::id).chain([""]).collect();
     Ok(store.sessions(since..i64::MAX)?.iter().filter(|session| !present.contains(&*session.id)).count()
         as u64)
@@ -199,8 +255,15 @@ impl Listed {
             title: titles.of(&follower.session),
             active_at: entry.active_at(),
             modified_at: entry.stamp.modified_at(),
+            matching: None,
             status: follower.session.status(),
         }
+    }
+
+    /// The cost of its priced calls that count, and how many have no price.
+    fn counted(&self) -> (f64, u64) {
+        let whole = (self.status.priced_cost, self.status.unpriced_calls);
+        self.matching.map_or(whole, |sum| (sum.priced_cost, sum.unpriced_calls))
     }
 
     /// A second file of a session that is listed, such as an archived one, with no call of its own.
@@ -219,17 +282,20 @@ impl Arguments {
             let fields = [title, &status.session_id, &status.branch, &status.model].into_iter().flatten();
             fields.into_iter().any(|field| field.to_lowercase().contains(&text.to_lowercase()))
         };
-        self.agent.is_none_or(|agent| status.agent == Some(agent))
-            && (self.branch.is_none() || self.branch == status.branch)
-            && self.search.as_ref().is_none_or(has)
+        self.agent.is_none_or(|agent| status.agent == Some(agent)) && self.search.as_ref().is_none_or(has)
     }
 }
 
 fn describe(listing: &Listing) -> String {
-    let rows = listing
-        .sessions
-        .iter()
-        .flat_map(|listed| [row(listed)].into_iter().chain(child_rows(&listed.status.children)));
+    let is_narrowed = listing.sessions.iter().any(|listed| listed.matching.is_some());
+    let rows = listing.sessions.iter().flat_map(|listed| {
+        [row(listed)].into_iter().chain(child_rows(if is_narrowed { &[] } else { &listed.status.children }))
+    });
+    let extent = if is_narrowed {
+        "that of the session's matching calls, its children's included"
+    } else {
+        "the whole session's, with the children under it"
+    };
     let table =
         output::table(["Id", ">Active", ">Context", ">Cost", "Agent", "Project", "Branch", "Title"], rows);
     let prices =
@@ -239,14 +305,14 @@ fn describe(listing: &Listing) -> String {
         calls => format!(", and {} of unknown price", counted(calls, "call")),
     };
     format!(
-        "{table}\n\n{}: {} recorded, at {prices}{unpriced}. A cost is the whole session's, with the children under it.\n\
+        "{table}\n\n{}: {} recorded, at {prices}{unpriced}. A cost is {extent}.\n\
          `carrycost status ID` explains one, and `carrycost usage --by session` gives what a period cost.",
         counted(listing.sessions.len() as u64, "session"),
         dollars(listing.priced_cost),
     )
 }
 
-fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> [String; 8] {
+fn row(listed @ Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> [String; 8] {
     let project = status.project.as_deref().map(crate::project::path::name);
     let of = |relative: &Option<String>| {
         relative.as_deref().map_or(String::new(), |id| format!(" of {}", short_id(id)))
@@ -266,7 +332,7 @@ fn row(Listed { status, active_at, path, short_id: id, title, .. }: &Listed) -> 
         ),
         format!("{} ago", duration((now() - active_at).max(0) as u64 / 1_000)),
         status.context.map_or("-".to_owned(), |context| tokens(context as f64)),
-        cost::in_cell(status.priced_cost, status.unpriced_calls > 0 || !status.gaps().is_empty()),
+        cost::in_cell(listed.counted().0, listed.counted().1 > 0 || !status.gaps().is_empty()),
         Vec::from_iter(agent.into_iter().flatten()).join(" "),
         project.unwrap_or(path).to_owned(),
         fitted(status.branch.as_deref().unwrap_or_default(), BRANCH_COLUMNS, '…'),

@@ -1,11 +1,15 @@
 //! `carrycost work cards`.
 
+use std::collections::HashMap;
+
 use super::output;
 use crate::base::text::{counted, percent, printable};
 use crate::ledger::work::{
     MISREAD, PRIMARY_LANE, WorkBoard, WorkCard, WorkDigest, WorkExclusionKind, WorkStage,
 };
+use crate::native::store::HistoryStore;
 use crate::native::work::{self, Home, Snapshot, settle};
+use crate::present::relations;
 use crate::{Result, present};
 
 const HOW_TO_RATE: &str = "To give work a budget, put (budget: 30m) or (rating: 2) in its first prompt.";
@@ -28,7 +32,8 @@ fn describe(board: &WorkBoard, home: &Home) -> String {
         ));
     } else {
         let headings = ["Card", "Stage", ">Rating", ">Minutes", ">Budget", ">Used", "Note"];
-        parts.push(output::table(headings, board.cards.iter().map(card_row)));
+        let titles = titles().unwrap_or_default();
+        parts.push(output::table(headings, board.cards.iter().map(|card| card_row(card, &titles))));
         let legend: Vec<String> = legend(board, home).iter().map(|line| output::wrapped(line, 0)).collect();
         parts.push(legend.join("\n"));
     }
@@ -100,7 +105,13 @@ fn in_lane(lane: &str, name: &str) -> String {
     if lane == PRIMARY_LANE { name.to_owned() } else { format!("{lane}/{name}") }
 }
 
-fn card_row(card: &WorkCard) -> [String; 7] {
+/// The stored sessions' titles, by their ids. A card with no branch has the id of its first session.
+fn titles() -> Result<HashMap<String, String>> {
+    let sessions = HistoryStore::own()?.sessions(i64::MIN..i64::MAX)?.into_iter();
+    Ok(sessions.filter_map(|session| Some((session.id, session.title?))).collect())
+}
+
+fn card_row(card: &WorkCard, titles: &HashMap<String, String>) -> [String; 7] {
     let stage = match card.stage {
         WorkStage::Working => "working",
         WorkStage::Idle => "idle",
@@ -109,7 +120,8 @@ fn card_row(card: &WorkCard) -> [String; 7] {
     };
     let over = (card.over_budget > 0).then(|| format!("over {}x its budget", card.over_budget));
     let notes: Vec<String> = over.into_iter().chain(notes(card).map(str::to_owned)).collect();
-    let name = in_lane(&card.lane, &card.id);
+    let titled = titles.get(&card.id).map(|title| relations::name(Some(&card.id), Some(title)));
+    let name = in_lane(&card.lane, titled.as_ref().unwrap_or(&card.id));
     [
         card.project.as_ref().map_or(name.clone(), |project| format!("{name} ({project})")),
         stage.to_owned(),

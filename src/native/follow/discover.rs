@@ -127,7 +127,13 @@ impl Titles {
         self.0.get(entry.id()?).map(String::as_str)
     }
 
+    /// The client's title, or else the first line of the first prompt, which is for the user's eyes only.
     pub fn of(&self, session: &Session) -> Option<String> {
+        self.given(session).or_else(|| session.first_line().map(str::to_owned))
+    }
+
+    /// The client's title.
+    pub fn given(&self, session: &Session) -> Option<String> {
         session.id().and_then(|id| self.0.get(id).cloned()).or_else(|| session.title().map(str::to_owned))
     }
 }

@@ -53,6 +53,8 @@ pub struct Live {
     project: Option<(Scope, Watch)>,
     watched: LiveCatalogue,
     titles: Titles,
+    /// The first lines of the offered sessions, by their files, each with the length that the file had then.
+    first_lines: BTreeMap<String, (u64, Option<String>)>,
     reviewed: Option<Instant>,
     offered: Vec<Offered>,
     following: Option<Follower>,
@@ -85,6 +87,7 @@ impl Live {
                 .as_deref()
                 .map_or_else(LiveCatalogue::everywhere, |file| Ok(LiveCatalogue::around(file)))?,
             titles: Titles::default(),
+            first_lines: BTreeMap::new(),
             reviewed: None,
             offered: Vec::new(),
             is_gone: false,
@@ -192,11 +195,21 @@ impl Live {
             has_moved = true;
         }
         let others = watch.others(&sessions, now());
+        let mut first_line = |entry: &Entry| {
+            let (length, line) = self.first_lines.entry(entry.source.name()).or_default();
+            if line.is_none() && std::mem::replace(length, entry.stamp.length) != entry.stamp.length {
+                *line = crate::discovery::first_line(&entry.source, &Machine);
+            }
+            line.clone()
+        };
         let offer = |(place, entry): (usize, &&Entry)| {
             let is_other_live = others.iter().any(|other| other.source == entry.source);
             (is_other_live || place < RECENT_OFFERED).then(|| Offered {
                 source: entry.source.name(),
-                name: relations::name(entry.id(), self.titles.of_entry(entry)),
+                name: relations::name(
+                    entry.id(),
+                    self.titles.of_entry(entry).map(str::to_owned).or_else(|| first_line(entry)).as_deref(),
+                ),
                 branch: entry.outline.info.branch.clone(),
                 began_at: entry.outline.info.began_at,
                 is_other_live,

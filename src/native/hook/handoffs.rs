@@ -106,6 +106,7 @@ fn put_off(payload: &Payload) -> Result<Words> {
     cache::swap_in(&follows_file(payload)?, cleared.as_bytes())?;
     let waiting = handoff::undelivered(&project, Some(&cleared))?;
     let for_user = waiting.iter().find(|listing| listing.session.as_ref() == Some(&cleared)).map(|due| {
+        hand_on_card(due, payload);
         format!("carrycost: {} loads with your next message, such as \"go on\".", due.listed.load_token)
     });
     Ok(Words { for_user, for_model: None })
@@ -128,7 +129,10 @@ fn start(payload: &Payload, follows_clear: bool, cleared: Option<String>) -> Res
             follows_clear && listing.is_own && is_recent && listing.agent == Some(agent_key())
         }
     };
-    let load = |due| load(&project, due, payload.settings()).inspect_err(log::failure).ok().flatten();
+    let load = |due| {
+        let words = load(&project, due, payload.settings()).inspect_err(log::failure).ok().flatten();
+        words.inspect(|_| hand_on_card(due, payload))
+    };
     let (words, reached) = match waiting.iter().find(is_due).and_then(load) {
         Some(words) => (words, Stage::Loaded),
         None if waiting.is_empty() => return Ok(Words::default()),
@@ -138,6 +142,12 @@ fn start(payload: &Payload, follows_clear: bool, cleared: Option<String>) -> Res
         stage::note(session, reached, 0);
     }
     Ok(words)
+}
+
+fn hand_on_card(due: &Listing, payload: &Payload) {
+    if let Some((earlier, session)) = due.session.as_ref().zip(payload.session_id.as_ref()) {
+        crate::native::work::hand_on(earlier, session).unwrap_or_else(|error| log::failure(&error));
+    }
 }
 
 /// None if the handoff is out of date.

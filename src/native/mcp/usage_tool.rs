@@ -10,7 +10,7 @@ use crate::native::output::json;
 use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::missing;
-use crate::query::{Key, UsageReport};
+use crate::query::{Key, Only, UsageReport};
 use crate::{Error, Result, Settings};
 
 pub const NAME: &str = "get_usage";
@@ -31,6 +31,7 @@ pub fn all() -> Vec<Tool> {
         arguments: json!({
             "by": {"type": "array", "items": {"type": "string", "enum": keys}},
             "since": text, "until": text, "tz": text, "project": text, "agent": text,
+            "branch": text, "pr": text, "model": text,
             "quota": {"type": "boolean"},
         }),
         required: &[],
@@ -47,6 +48,9 @@ struct Request {
     tz: Option<String>,
     project: Option<String>,
     agent: Option<String>,
+    branch: Option<String>,
+    pr: Option<String>,
+    model: Option<String>,
     quota: bool,
 }
 
@@ -59,9 +63,13 @@ fn call(caller: &Caller, mut given: Value) -> Result<String> {
     if let Some(keys) = given["by"].as_str() {
         given["by"] = keys.split(',').collect();
     }
+    if let Some(number) = given["pr"].as_u64() {
+        given["pr"] = number.to_string().into();
+    }
     let (request, settings): (Request, _) = (arguments(given)?, caller.settings()?);
     let question = request.question()?;
     let (store, mut skipped) = HistoryStore::caught_up(&[])?;
+    let store = store.without_prompts();
     let mut found = if request.quota {
         of_quota(&store, question.agent, &settings, &mut skipped)?
     } else {
@@ -95,6 +103,7 @@ impl Request {
         };
         question.agent = self.agent.as_deref().map(agent).transpose()?;
         question.project.clone_from(&self.project);
+        question.only = Only::typed(self.branch.as_deref(), self.pr.as_deref(), self.model.as_deref(), None)?;
         Ok(question)
     }
 }

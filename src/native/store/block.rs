@@ -148,7 +148,7 @@ pub(super) fn packed(agent: &str, session: &str, calls: &[StoredCall]) -> (Seale
 }
 
 /// Visits a block's calls, without notes. It reuses one for each origin, which spares allocations.
-pub(super) fn each_call(block: &Sealed, mut visit: impl FnMut(&StoredCall)) -> Checked<()> {
+pub(super) fn each_call(block: &Sealed, mut visit: impl FnMut(&mut StoredCall)) -> Checked<()> {
     let Packed { agent, session, origins, calls } = block.decoded()?;
     let session = Arc::from(session);
     let mut origins = Vec::from_iter(origins.iter().map(|origin| origin.call(agent, &session)));

@@ -28,6 +28,8 @@ impl<'a> StoreBuilder<'a> {
         let mut session = self.contents.session(&described.agent, &described.id)?;
         let row = &mut session.row;
         row.title = row.title.take().or_else(|| described.title.clone());
+        row.first_line = row.first_line.take().or_else(|| described.first_line.clone());
+        row.ties.add(described.ties.clone());
         row.forked_from = row.forked_from.take().or_else(|| described.forked_from.clone());
         row.seniority = row.seniority.or(described.seniority);
         self.contents.merge(&mut session, calls, &Seniorities::new())?;

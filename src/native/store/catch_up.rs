@@ -183,7 +183,8 @@ impl Reading<'_> {
         let files = children.iter().map(|name| source_at(name, &*self.host));
         let is_live = self.is_lasting && is_whole && now() - entry.active_at() < CHECKPOINT_LIFE_MS;
         Some(SessionUpdate {
-            title: self.titles.of(&follower.session),
+            title: self.titles.given(&follower.session),
+            first_line: follower.session.first_line().map(str::to_owned),
             forked_from: follower.session.forked_from().map(str::to_owned),
             account: discovery::quota_account(&follower.session, &entry.source.path, &*self.host),
             whole: (!follower.is_resumed()).then(|| WholeReading {

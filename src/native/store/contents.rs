@@ -9,7 +9,7 @@ use crate::base::key::{combine, key_of};
 use crate::discovery::Seniority;
 use crate::native::fs::log;
 use crate::query::TranscriptGaps;
-use crate::record::QuotaAccount;
+use crate::record::{QuotaAccount, Ties};
 
 /// The time of a call that has none.
 pub(super) const UNDATED: i64 = i64::MIN;
@@ -71,6 +71,9 @@ pub(super) struct SessionRow {
     pub agent: String,
     pub id: String,
     pub title: Option<String>,
+    /// The first line of its first real prompt, while it has no title.
+    pub first_line: Option<String>,
+    pub ties: Ties,
     pub forked_from: Option<String>,
     pub account: QuotaAccount,
     /// As its files showed it when they were last read.

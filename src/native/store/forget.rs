@@ -1,13 +1,14 @@
 //! Removes a part of the history for good.
 
 use super::HistoryStore;
+use super::block::StoredCall;
 use super::contents::{Contents, FORGOTTEN, LossRow, SessionRow};
 use super::fault::Checked;
 use super::merge::moment_key;
 use super::table::RowKey;
 use crate::Result;
-use crate::base::key::key_of;
-use crate::query::TranscriptGaps;
+use crate::base::key::{KeySet, key_of};
+use crate::query::{Attribution, TranscriptGaps};
 use crate::record::Call;
 
 /// The calls that meet every condition that is given.
@@ -26,14 +27,18 @@ impl Unwanted {
             && self.before.is_none_or(|before| call.usage.at.is_some_and(|at| at < before))
     }
 
-    fn may_hold_some_of(&self, session: &SessionRow) -> bool {
-        self.project.as_ref().is_none_or(|project| session.projects.contains(project))
+    fn may_hold_some_of(&self, session: &SessionRow, attribution: &Attribution) -> bool {
+        let has = |project: &String| session.projects.iter().any(|it| attribution.repository(it) == project);
+        self.project.as_ref().is_none_or(has)
             && self.session.as_ref().is_none_or(|id| session.id == *id)
             && self.before.is_none_or(|before| session.times().is_some_and(|(first, _)| first < before))
     }
 
-    fn holds_gaps(&self, gaps: &TranscriptGaps) -> bool {
-        self.project.as_deref().is_none_or(|project| gaps.project == Some(key_of(project)))
+    /// `folders` has the digests of the projects that the forgotten calls were stored under.
+    fn holds_gaps(&self, gaps: &TranscriptGaps, folders: &KeySet) -> bool {
+        let is_its =
+            |project: &str| gaps.project.is_some_and(|it| it == key_of(project) || folders.contains(&it));
+        self.project.as_deref().is_none_or(is_its)
             && self.session.as_ref().is_none_or(|id| gaps.session == *id)
             && self.before.is_none_or(|before| gaps.last_at < before)
     }
@@ -62,17 +67,26 @@ impl HistoryStore {
 
 impl Contents<'_> {
     fn forget(&mut self, unwanted: &Unwanted) -> Checked<()> {
-        let sessions = self.sessions.all(&self.objects)?.filter(|(_, row)| unwanted.may_hold_some_of(row));
+        let (attribution, mut folders) = (self.attribution()?, KeySet::default());
+        let sessions = self.sessions.all(&self.objects)?;
+        let sessions = sessions.filter(|(_, row)| unwanted.may_hold_some_of(row, &attribution));
         for key in Vec::from_iter(sessions.map(|(key, _)| *key)) {
             let Some(mut session) = self.stored_session(key)? else { continue };
-            for stored in session.calls.extract_if(.., |stored| unwanted.holds(&stored.call)) {
+            let is_unwanted = |stored: &mut StoredCall| {
+                let mut call = stored.call.clone();
+                attribution.apply(&mut call);
+                unwanted.holds(&call)
+            };
+            for stored in session.calls.extract_if(.., is_unwanted) {
+                session.row.first_line = None;
+                folders.extend(stored.call.project.as_deref().map(key_of));
                 for name in moment_key(key, &stored.call).into_iter().chain([RowKey(stored.call.id.0)]) {
                     self.owners.set(&self.objects, name, Some(FORGOTTEN))?;
                 }
             }
             self.save_session(session)?;
         }
-        self.gaps.remove_where(&self.objects, |gaps| unwanted.holds_gaps(gaps))?;
+        self.gaps.remove_where(&self.objects, |gaps| unwanted.holds_gaps(gaps, &folders))?;
         self.losses.remove_where(&self.objects, |loss| unwanted.holds_loss(loss))?;
         if let Unwanted { project: None, session: None, before: Some(before) } = *unwanted {
             self.root.forgotten_before = self.root.forgotten_before.max(before);

@@ -7,6 +7,7 @@ mod access;
 mod block;
 mod builder;
 mod calls;
+mod cards;
 mod catch_up;
 mod contents;
 mod fault;
@@ -37,6 +38,8 @@ pub struct HistoryStore {
     place: Place,
     /// How many files and folders the latest catch-up could not read.
     unreadable_files: u64,
+    /// A session with no title stays without one, and is not named by its first prompt.
+    hides_prompts: bool,
 }
 
 enum Place {

@@ -1,6 +1,6 @@
 //! Answers a usage question, as a person or a tool puts it, from a store.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeSet, HashMap};
 
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
@@ -8,10 +8,8 @@ use jiff::tz::{Offset, TimeZone};
 use super::HistoryStore;
 use crate::agents::Agent;
 use crate::base::text::clipped;
-use crate::ledger::work::{PRIMARY_LANE, TaskId};
 use crate::native::follow::discover;
 use crate::native::now;
-use crate::native::work::{self, Home};
 use crate::query::audit::{AgentSetup, Audit, audit_with};
 use crate::query::{self, Day, Key, Only, Period, Query, Summing, UsageReport, Zone};
 use crate::replay::Conversation;
@@ -105,11 +103,16 @@ impl HistoryStore {
         self.each_call_around(span.clone(), |call| summing.add(call))?;
         let mut report = summing.report();
         self.add_missing(&query, &span, &mut report.missing)?;
-        if query.by.contains(&Key::Session) {
-            let titles: HashMap<_, _> =
-                self.sessions(span)?.into_iter().map(|session| (session.id, session.title)).collect();
+        if query.by.contains(&Key::Session) || query.by.contains(&Key::Card) {
+            let titles: HashMap<_, _> = self
+                .sessions(i64::MIN..i64::MAX)?
+                .into_iter()
+                .map(|session| (session.id, session.title))
+                .collect();
             for row in &mut report.rows {
-                row.title = row.value(Key::Session).and_then(|id| titles.get(id)?.clone());
+                // A card with no branch is named after its first session.
+                row.title =
+                    row.value(Key::Session).or(row.value(Key::Card)).and_then(|id| titles.get(id)?.clone());
             }
         }
         Ok(report)
@@ -135,7 +138,7 @@ impl HistoryStore {
         let mut query = Query::by(&question.by);
         (query.period, query.agent) = (question.period, question.agent);
         query.only = question.only.clone();
-        query.projects = question.project.as_deref().map(|named| self.projects_named(named)).transpose()?;
+        query.projects = question.project.as_deref().map(|named| self.folders_named(named)).transpose()?;
         if query.by.contains(&Key::Card) {
             query.cards = self.cards()?;
         }
@@ -144,20 +147,23 @@ impl HistoryStore {
 
     /// The stored projects that the user may mean by a folder or by a part of a path.
     pub fn projects_named(&self, named: &str) -> Result<Vec<String>> {
-        let (is_meant, mut projects) = (discover::project_filter(named)?, self.projects()?);
-        projects.retain(|project| is_meant(Some(project)));
-        Ok(projects)
+        let (is_meant, attribution) = (discover::project_filter(named)?, self.attribution()?);
+        let mut found = BTreeSet::new();
+        for folder in self.projects()? {
+            let project = attribution.repository(&folder);
+            found.extend(is_meant(Some(project)).then(|| project.to_owned()));
+        }
+        Ok(found.into_iter().collect())
     }
 
-    /// Each session's card. In the work ledger a session is a task, named after its id.
-    fn cards(&self) -> Result<BTreeMap<String, String>> {
-        let mut by_task = HashMap::new();
-        for card in work::board(&Home::of(None)?)?.cards {
-            let name = if card.lane == PRIMARY_LANE { card.id } else { format!("{}/{}", card.lane, card.id) };
-            by_task.extend(card.tasks.into_iter().map(|task| (task.id, name.clone())));
-        }
-        let with_card = |id: String| Some((by_task.get(TaskId::like(&id)?.as_str())?.clone(), id));
-        let sessions = self.sessions(i64::MIN..i64::MAX)?.into_iter();
-        Ok(sessions.filter_map(|session| with_card(session.id)).map(|(card, id)| (id, card)).collect())
+    /// The projects that the user may mean, and their worktrees that are gone, which a transcript's gaps are kept by.
+    fn folders_named(&self, named: &str) -> Result<Vec<String>> {
+        let (mut folders, attribution) = (self.projects_named(named)?, self.attribution()?);
+        let mut worktrees = self.projects()?;
+        worktrees.retain(|it| {
+            !folders.contains(it) && folders.iter().any(|own| own == attribution.repository(it))
+        });
+        folders.append(&mut worktrees);
+        Ok(folders)
     }
 }

@@ -19,6 +19,7 @@ const MOST_CALLS_IN_BLOCK: usize = 256;
 pub struct StoredSession {
     pub agent: &'static str,
     pub id: String,
+    /// The client's title, or else the first line of its first prompt.
     pub title: Option<String>,
     pub account: QuotaAccount,
     /// Its first call.
@@ -28,13 +29,19 @@ pub struct StoredSession {
 }
 
 impl HistoryStore {
+    /// The store for answers that a model reads, in which no session is named by its first prompt.
+    pub fn without_prompts(self) -> Self {
+        Self { hides_prompts: true, ..self }
+    }
+
     /// The sessions that were at work within `span`, the eldest first.
     pub fn sessions(&self, span: Range<i64>) -> Result<Vec<StoredSession>> {
         self.read(|contents| {
             let rows = contents.sessions.all(&contents.objects)?.map(|(_, row)| row);
             let describe = |row: &SessionRow| {
                 let (first_at, last_at) = row.times().unzip();
-                let (id, title, account) = (row.id.clone(), row.title.clone(), row.account.clone());
+                let title = row.title.clone().or(row.first_line.clone().filter(|_| !self.hides_prompts));
+                let (id, account) = (row.id.clone(), row.account.clone());
                 StoredSession { agent: agent_key(&row.agent), id, title, account, first_at, last_at }
             };
             let is_within = |row: &&SessionRow| row.blocks.iter().any(|block| block.overlaps(&span));
@@ -94,6 +101,9 @@ impl Contents<'_> {
             readers.insert(stored.reader);
         }
         row.projects = projects.into_iter().map(str::to_owned).collect();
+        // What came before the first call is forgotten, or is a fork's copy.
+        let first_at = calls.iter().map(StoredCall::at).min().unwrap_or(UNDATED);
+        row.ties.links.retain(|link| link.at >= first_at);
         row.readers = readers.into_iter().collect();
         let mut earlier = std::mem::take(&mut row.blocks);
         earlier.sort_unstable_by_key(|block| block.calls.digest);

@@ -26,6 +26,7 @@ pub(super) struct SessionUpdate {
     /// The session that pays.
     pub session: String,
     pub title: Option<String>,
+    pub first_line: Option<String>,
     pub forked_from: Option<String>,
     pub account: QuotaAccount,
     pub records: Records,
@@ -41,14 +42,24 @@ pub(super) struct SessionUpdate {
 
 impl Contents<'_> {
     pub fn store(&mut self, mut update: SessionUpdate, present: &Seniorities) -> Checked<()> {
-        let Records { calls, quota } = std::mem::take(&mut update.records);
+        let Records { calls, quota, mut ties } = std::mem::take(&mut update.records);
         let first_id = calls.iter().find(|call| !call.is_inherited).map(|call| RowKey(call.id.0));
         let mut is_stored = false;
+        // The first prompt goes with the first call, and must not come back either.
+        if let Some(call) = calls.iter().find(|call| !call.is_inherited)
+            && (self.owners.get(&self.objects, RowKey(call.id.0))? == Some(&FORGOTTEN)
+                || call.usage.at.is_some_and(|at| at < self.root.forgotten_before))
+        {
+            update.first_line = None;
+        }
         for (id, mut found) in by_session(calls, &update.session) {
             let mut session = self.session(update.agent, &id)?;
             session.row.seniority = present.get(&session.key).copied().or(session.row.seniority);
             if *id == update.session {
                 session.row.title = update.title.take().or(session.row.title);
+                let first_line = update.first_line.take().or(session.row.first_line);
+                session.row.first_line = first_line.filter(|_| session.row.title.is_none());
+                session.row.ties.add(std::mem::take(&mut ties));
                 session.row.forked_from = update.forked_from.take().or(session.row.forked_from);
             }
             if *id == update.session && update.account != *QuotaAccount::UNKNOWN {

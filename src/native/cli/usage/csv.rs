@@ -18,6 +18,7 @@ const FIGURES: [&str; 9] = [
 /// A heading and the rows. It has no total, which a sum over a column would count twice.
 pub fn of(report: &UsageReport) -> String {
     let has_children = report.by.contains(&Key::Session) && report.by.contains(&Key::Thread);
+    let has_projects = report.by.contains(&Key::Branch) && !report.by.contains(&Key::Project);
     let keys = report.by.iter().map(|key| key.name()).chain(has_children.then_some("threadId"));
     let rows = report.rows.iter().map(|row| {
         let UsageSum { calls, tokens, cost, priced_cost, unpriced_calls } = row.sum;
@@ -36,8 +37,9 @@ pub fn of(report: &UsageReport) -> String {
             texts
                 .chain(counts.map(|count| count.to_string()))
                 .chain(costs)
-                .chain([unpriced_calls.to_string()]),
+                .chain([unpriced_calls.to_string()])
+                .chain(has_projects.then(|| row.branch_project.clone().unwrap_or_default())),
         )
     });
-    std::iter::once(line(keys.chain(FIGURES))).chain(rows).collect()
+    std::iter::once(line(keys.chain(FIGURES).chain(has_projects.then_some("project")))).chain(rows).collect()
 }

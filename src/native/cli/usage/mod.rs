@@ -7,7 +7,7 @@ mod selection;
 mod table;
 
 pub(super) use selection::{Filter, Selection, caught_up, scope};
-pub(super) use table::nothing;
+pub(super) use table::{nothing, unmatched_filter};
 
 use super::{output, scan};
 use crate::host::Source;

@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use super::selection::{Selection, scope};
-use crate::Result;
 use crate::base::text::{self, counted, dollars, fitted, printable, share, tokens, width};
 use crate::native::cli::output;
 use crate::native::follow::discover;
@@ -12,6 +11,7 @@ use crate::present::{cost, missing, prices};
 use crate::pricing::basis_in_words;
 use crate::query::{Day, Key, Missing, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
+use crate::{Result, Settings};
 
 const BAR_COLUMNS: usize = 10;
 const MOST_NAME_COLUMNS: usize = 48;
@@ -20,6 +20,9 @@ const LEAST_NAME_COLUMNS: usize = 10;
 /// The space around each cell.
 const PADDING: usize = 2;
 const MOST_MODELS_NAMED: usize = 5;
+const MOST_VALUES_NAMED: usize = 8;
+const WHEN_LINKED: &str =
+    "A pull request gets its branch's calls once an agent has opened it or pushed to it.";
 
 /// The figures to show, from the widest terminal to the narrowest, and how far names are cut to keep them.
 const LAYOUTS: [(&[Figure], usize); 5] = {
@@ -96,17 +99,51 @@ fn why_nothing(
     let (span, day) = (question.period.span(&question.zone), |at| Day::at(at, &question.zone));
     let first = sessions.iter().filter_map(|session| session.first_at).min().map(day);
     let last = sessions.iter().filter_map(|session| session.last_at).max().map(day);
+    let unmatched = unmatched_filter(store, question)?;
     let next = match (&question.project, first.zip(last)) {
         (Some(project), _) if store.projects_named(project)?.is_empty() => {
             "No project matches; `carrycost usage --by project --since all` lists them.".to_owned()
         }
-        _ if span == (i64::MIN..i64::MAX) => "Leave out --agent or --project.".to_owned(),
+        _ if unmatched.is_some() => unmatched.unwrap_or_default(),
+        _ if span == (i64::MIN..i64::MAX) => "No call passes all the filters; leave one out.".to_owned(),
         (_, Some((first, last))) => {
             format!("There are calls from {first} to {last}; `--since all` shows them.")
         }
         (_, None) => "The calls have no times; `--since all` shows them.".to_owned(),
     };
     Ok(format!("No calls {}.\n{next}", scope(question, is_usual)))
+}
+
+/// For the first filter that no call of any day passes, what there is instead.
+pub fn unmatched_filter(store: &HistoryStore, question: &UsageQuestion) -> Result<Option<String>> {
+    for (key, _) in question.only.given() {
+        let all = UsageQuestion { by: vec![key], ..UsageQuestion::between(None, None, Some("UTC"))? };
+        let all = UsageQuestion { agent: question.agent, project: question.project.clone(), ..all };
+        let (report, mut seen) = (store.usage(&all, &Settings::default())?, HashSet::new());
+        let values = report.rows.iter().filter_map(|row| row.value(key));
+        let values = Vec::from_iter(values.filter(|value| seen.insert(*value)));
+        if values.iter().any(|value| question.only.admits_value(key, Some(value))) {
+            continue;
+        }
+        let dearest = Vec::from_iter(values.iter().take(MOST_VALUES_NAMED).map(|value| printable(value)));
+        return Ok(Some(match key {
+            Key::Pr if values.is_empty() => format!("No pull request is known. {WHEN_LINKED}"),
+            Key::Person if values.is_empty() => "Only a team's exports name people.".to_owned(),
+            _ if values.is_empty() => format!("No call has a {}.", noun(key)),
+            _ => format!(
+                "No {} matches. {}: {}.\n`carrycost usage --by {} --since all` lists them with their costs.",
+                noun(key),
+                if values.len() > dearest.len() { "The dearest are" } else { "The calls have" },
+                dearest.join(", "),
+                key.name()
+            ),
+        }));
+    }
+    Ok(None)
+}
+
+fn noun(key: Key) -> &'static str {
+    if key == Key::Pr { "pull request" } else { key.name() }
 }
 
 fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
@@ -143,9 +180,13 @@ fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     if report.by.contains(&Key::Card) && report.rows.iter().any(|row| row.value(Key::Card).is_none()) {
         notes.push("A session has a card only if the hooks were installed when it ran.".to_owned());
     }
+    if report.by.contains(&Key::Pr) {
+        notes.push(WHEN_LINKED.to_owned());
+    }
     if is_usual {
         notes.push(
-            "`--since all` shows everything; `--by project`, `branch` or `session` splits it.".to_owned(),
+            "`--since all` shows everything; `--by project`, `branch`, `pr` or `session` splits it."
+                .to_owned(),
         );
     }
     notes
@@ -181,11 +222,26 @@ fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
 
 fn names(report: &UsageReport, key: Key) -> Column {
     let values = || report.rows.iter().filter_map(|row| row.value(key));
-    let projects = if key == Key::Project { shortest_ends(values().collect()) } else { HashMap::new() };
+    let projects = match key {
+        Key::Project => shortest_ends(values().collect()),
+        Key::Branch => {
+            shortest_ends(report.rows.iter().filter_map(|row| row.branch_project.as_deref()).collect())
+        }
+        _ => HashMap::new(),
+    };
     let name = |row: &UsageRow| match (key, row.value(key)) {
         (_, None) if key.is_time() => "(no date)".to_owned(),
-        (_, None) => format!("(no {})", key.name()),
+        (_, None) => format!("(no {})", noun(key)),
         (Key::Project, Some(path)) => projects[path].to_owned(),
+        (Key::Branch, Some(branch)) => match row.branch_project.as_deref().filter(|_| projects.len() > 1) {
+            Some(project) => format!("{}: {branch}", projects[project]),
+            None => branch.to_owned(),
+        },
+        (Key::Card, Some(id))
+            if row.title.is_some() && row.value(Key::Session).is_none_or(|own| own == id) =>
+        {
+            format!("{} {}", short_id(id), row.title.as_deref().unwrap_or_default())
+        }
         (Key::Session, Some(id)) => format!("{} {}", short_id(id), row.title.as_deref().unwrap_or_default()),
         (Key::Thread, Some(kind)) => {
             let child = row.thread_id.as_deref().map(|id| short_id(id.trim_start_matches("agent-")));
@@ -195,7 +251,7 @@ fn names(report: &UsageReport, key: Key) -> Column {
     };
     let heading = match key {
         Key::Week => "Week from".to_owned(),
-        _ => key.name()[..1].to_uppercase() + &key.name()[1..],
+        _ => noun(key)[..1].to_uppercase() + &noun(key)[1..],
     };
     let cells = report.rows.iter().map(|row| printable(name(row).trim_end()));
     Column { heading, cells: cells.chain([String::new()]).collect() }

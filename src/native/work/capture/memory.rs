@@ -20,6 +20,9 @@ pub struct Memory {
     pub turn: Option<Turn>,
     /// Whether this launch has its spawn row.
     pub is_spawned: bool,
+    /// The card of the session whose handoff this one goes on from.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub goes_on_with: Option<TaskId>,
 }
 
 /// Where a session's time goes. It is settled at the first prompt.

@@ -15,6 +15,7 @@ mod settle;
 use std::path::Path;
 
 pub use leftovers::{cards_of_branches, forget, place_row, remove_leftovers};
+use memory::Memory;
 pub use merges::clear_deleted_branches;
 use session::Session;
 pub use settle::settle;
@@ -64,6 +65,23 @@ pub fn capture(report: &Report) {
     if let Err(error) = record_happening(&Session { home: &home, id: &id, report }) {
         record::count_failure(&home, &id, &error);
     }
+}
+
+/// Lets `session`, if it is on no branch of its own, work on the card of the session whose handoff it takes up.
+pub fn hand_on(earlier: &str, session: &str) -> Result<()> {
+    let (home, Some(earlier), Some(id)) = (Home::of(None)?, TaskId::like(earlier), TaskId::like(session))
+    else {
+        return Ok(());
+    };
+    let (Some(before), Some(_)) = (Memory::of(&home, &earlier)?, Memory::of(&home, &id)?) else {
+        return Ok(());
+    };
+    let _task = record::Recorder::lock(&home, &id)?;
+    let goes_on_with = before.place.filter(|place| !place.is_branch).map(|place| place.card);
+    note::write(
+        &Memory::file(&home, &id),
+        &Memory { goes_on_with, ..Memory::of(&home, &id)?.unwrap_or_default() },
+    )
 }
 
 fn record_happening(session: &Session) -> Result<()> {

@@ -168,7 +168,8 @@ impl Session<'_> {
         let texts = [&given("CARRYCOST_TITLE"), &description, prompt];
         let mut title = Title::read(&texts);
         let is_branch = named.is_none() && of_branch.is_some();
-        let card = named.or(of_branch).unwrap_or_else(|| self.id.clone());
+        let handed_on = Memory::of(self.home, self.id)?.and_then(|memory| memory.goes_on_with);
+        let card = named.or(of_branch).or(handed_on).unwrap_or_else(|| self.id.clone());
         if card != *self.id
             && let Some(parent) = title.parent.replace(card.clone())
         {

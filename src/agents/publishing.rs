@@ -1,0 +1,142 @@
+//! What a tool call does with branches and pull requests.
+
+use super::codex;
+use super::command::commands;
+use super::json::{Body, Raw, fields};
+use crate::record::PullRequest;
+
+/// How the Codex app has the model report a pull request that it opened.
+const DIRECTIVE: &str = "::git-create-pr{";
+/// A longer output is not that of opening a pull request.
+const MOST_OUTPUT_BYTES: usize = 1 << 18;
+
+fields! {
+    struct Input { command = "command": Raw<'a>, head = "head": Raw<'a> }
+}
+
+/// What a command does to a pull request. Of several, the greatest counts.
+#[derive(Clone, Copy, Default, PartialEq, PartialOrd, serde::Serialize, serde::Deserialize)]
+pub(crate) enum Act {
+    #[default]
+    Nothing,
+    /// Reads, reviews or checks out one that may be anybody's.
+    View,
+    Push,
+    Open,
+}
+
+/// What one tool call does.
+#[derive(Default)]
+pub(crate) struct Publishing {
+    pub act: Act,
+    /// The branch that it pushes, or opens a pull request from, where it names one.
+    pub head: Option<String>,
+    /// The branch that it checks out.
+    pub switches_to: Option<String>,
+    /// It merges the pull request that this names, or with an empty text that of the present branch.
+    pub merges: Option<String>,
+}
+
+impl Publishing {
+    /// Of a tool that opens a pull request by itself, as GitHub's MCP server has one.
+    pub fn is_opening_tool(name: &str) -> bool {
+        name.ends_with("create_pull_request") || name.ends_with("create_merge_request")
+    }
+
+    pub fn of_opening_tool(input: Body) -> Self {
+        let head = input.raw().parse::<Input>().head.text().and_then(|head| branch_in(&head));
+        Self { act: Act::Open, head, ..Self::default() }
+    }
+
+    /// Of a shell tool's input, in any agent's spelling.
+    pub fn of_input(input: Body) -> Self {
+        let (mut found, raw) = (Self::default(), input.raw());
+        let mentions =
+            |word: &str| memchr::memmem::find(raw.spelling().as_bytes(), word.as_bytes()).is_some();
+        if !["git ", "gh ", "glab "].into_iter().any(mentions) {
+            return found;
+        }
+        let scripts = match raw.text() {
+            Some(spelled) => codex::scripts(&spelled),
+            None => Vec::from_iter(raw.parse::<Input>().command.text().map(String::from)),
+        };
+        for script in &scripts {
+            commands(script, &mut |program, words| found.read(program, words));
+        }
+        found
+    }
+
+    fn read(&mut self, program: &str, mut words: &[&str]) {
+        while let ["-C" | "-c" | "-R" | "--repo", _, rest @ ..] = words {
+            words = rest;
+        }
+        let has = |flags: &[&str]| words.iter().any(|word| flags.contains(word));
+        let value_of = |flags: &[&str]| {
+            let apart = words.windows(2).find(|pair| flags.contains(&pair[0])).map(|pair| pair[1]);
+            let joined =
+                words.iter().filter_map(|word| word.split_once('=')).find(|it| flags.contains(&it.0));
+            apart.or(joined.map(|(_, value)| value)).and_then(branch_in)
+        };
+        let is_operand = |word: &&str| !word.starts_with('-') && !word.contains(['<', '>']);
+        let operands = Vec::from_iter(words.iter().copied().filter(is_operand));
+        let (act, head) = match (program.trim_end_matches(".exe"), &operands[..]) {
+            _ if has(&["--help", "--dry-run", "--delete"]) => return,
+            ("gh", ["pr", "create" | "new", ..]) => (Act::Open, value_of(&["--head", "-H"])),
+            ("glab", ["mr", "create" | "new", ..]) => (Act::Open, value_of(&["--source-branch", "-s"])),
+            ("gh", ["pr", "merge", target @ ..]) => {
+                self.merges = Some(target.first().copied().unwrap_or_default().to_owned());
+                (Act::View, None)
+            }
+            ("gh", ["pr", "edit" | "ready"]) => (Act::Push, None),
+            ("gh", ["pr", ..]) | ("glab", ["mr", ..]) => (Act::View, None),
+            ("git", ["push", rest @ ..]) => (Act::Push, rest.get(1).and_then(|refspec| branch_in(refspec))),
+            ("git", ["checkout" | "switch", rest @ ..]) => {
+                let is_file = |name: &&str| name.contains('.') || has(&["--"]);
+                let plain = || branch_in(rest.first().filter(|name| rest.len() == 1 && !is_file(name))?);
+                self.switches_to =
+                    value_of(&["-b", "-B", "-c", "-C"]).or_else(plain).or(self.switches_to.take());
+                return;
+            }
+            _ => return,
+        };
+        if act >= self.act {
+            (self.act, self.head) = (act, head.or(self.head.take()));
+        }
+    }
+}
+
+/// The branch in `name`, `owner:name` or `HEAD:refs/heads/name`. None where only the shell could tell it.
+fn branch_in(word: &str) -> Option<String> {
+    let name = word.trim_matches(['"', '\'']).rsplit(':').next()?.trim_start_matches('+');
+    let is_plain = !matches!(name, "" | "HEAD" | "@") && !name.contains(['$', '`', '(', ' ']);
+    is_plain.then(|| name.trim_start_matches("refs/heads/").to_owned())
+}
+
+/// The pull requests whose addresses begin a line or a quoted value of an output.
+pub(crate) fn opened_in(output: Body) -> Vec<PullRequest> {
+    // Codex's output may be JSON within JSON, so its line ends may still be escaped.
+    let spelled = output.raw().spelling();
+    let text =
+        spelled[..spelled.floor_char_boundary(MOST_OUTPUT_BYTES)].replace("\\n", "\n").replace("\\/", "/");
+    let address = |text: &str| {
+        let rest = text.strip_prefix("https://").or(text.strip_prefix("http://"))?;
+        PullRequest::at(rest.split(|c: char| c.is_whitespace() || "\"\\".contains(c)).next()?)
+    };
+    let pieces = text.split(['\n', '"']).map(str::trim);
+    let mut found = Vec::from_iter(pieces.filter_map(address));
+    found.dedup();
+    found
+}
+
+/// The pull request and the branch of each of the Codex app's directives in an answer.
+pub(crate) fn directives_in(answer: Body) -> Vec<(PullRequest, Option<String>)> {
+    if memchr::memmem::find(answer.raw().spelling().as_bytes(), DIRECTIVE.as_bytes()).is_none() {
+        return Vec::new();
+    }
+    let directive = |line: &str| {
+        let fields = line.trim().strip_prefix(DIRECTIVE)?;
+        let field = |name: &str| fields.split_once(name)?.1.split('"').next();
+        Some((PullRequest::at(field("url=\"")?)?, field("branch=\"").and_then(branch_in)))
+    };
+    answer.text().lines().filter_map(directive).collect()
+}
