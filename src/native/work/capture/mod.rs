@@ -18,7 +18,7 @@ pub use leftovers::{cards_of_branches, forget, place_row, remove_leftovers};
 use memory::Memory;
 pub use merges::clear_deleted_branches;
 use session::Session;
-pub use settle::settle;
+pub use settle::{settle, settle_others};
 
 use super::{Home, record};
 use crate::Result;
