@@ -65,6 +65,7 @@ mod store;
 mod support;
 mod surrogates;
 mod team;
+mod time_budgets;
 mod usage;
 mod usage_tool;
 mod view;

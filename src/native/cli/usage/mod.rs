@@ -8,7 +8,7 @@ mod table;
 mod team;
 
 pub(super) use selection::{Filter, Selection, caught_up, scope};
-pub(super) use table::nothing;
+pub(super) use table::{nothing, unmatched_filter};
 
 use super::{output, scan};
 use crate::host::Source;
