@@ -23,6 +23,7 @@ pub(crate) struct Accounting {
     misses: ByHeading,
     written: ByHeading,
     subagents: ByHeading,
+    side_calls: ByHeading,
     /// The dearest first, each with the call that brought it.
     results: Vec<(Item, Call, f64, u32)>,
     first_project: Option<Arc<str>>,
@@ -67,7 +68,10 @@ impl Accounting {
         self.sums.fees += split.fees;
         self.sums.unsplit += split.unsplit;
         let tokens = call.usage.tokens;
-        if call.kind != ThreadKind::Main {
+        if priced.is_side_call {
+            self.side_calls
+                .add(Heading::of_thread(call.kind), Sum::of_one(split.side_calls, tokens.prompt()));
+        } else if call.kind != ThreadKind::Main {
             self.subagents.add(Heading::of_thread(call.kind), Sum::of_one(split.subagents, tokens.prompt()));
         } else if priced.rates.is_some() {
             let (missed, opens) = (priced.missed_tokens(), note.is_some_and(|note| note.opening.is_some()));
@@ -108,6 +112,7 @@ impl Accounting {
             self.subagents.part(Heading::SUBAGENTS),
             whole(Heading::FEES, sums.fees),
         ];
+        parts.extend(Some(self.side_calls.part(Heading::SIDE_CALLS)).filter(|part| part.cost > 0.0));
         parts.extend((sums.unsplit > 0.0).then(|| whole(Heading::UNSPLIT, sums.unsplit)));
         set_shares(&mut parts, priced_cost);
         let result = |(item, call, rent, carried_over): (Item, Call, f64, u32)| {
@@ -150,7 +155,7 @@ fn set_shares(parts: &mut [Part], whole: f64) {
 fn compaction(session: &[Priced], between: Range<usize>, note: &Note) -> CompactionCost {
     let (previous, opening) = (session[..between.start].last(), &session[between.end]);
     let costs =
-        session[between].iter().filter(|priced| priced.wrote_main_summary(session)).map(|priced| priced.cost);
+        session[between].iter().filter(|priced| priced.wrote_main_summary()).map(|priced| priced.cost);
     let summary = costs.reduce(|sum, cost| Some(sum? + cost?));
     let (call, rewrite_cost) = (opening.call, opening.rates.map(|_| Split::of(opening).written));
     let (before, after) =

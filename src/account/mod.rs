@@ -5,6 +5,7 @@ mod holdings;
 mod parts;
 mod rename;
 mod report;
+mod side_calls;
 mod split;
 
 pub(crate) use accounting::Accounting;

@@ -16,7 +16,8 @@ pub struct Account {
     pub priced_calls: u64,
     /// The main thread's cache reads over all segments: the parts `floor` and `carried` together.
     pub rent: f64,
-    /// `floor`, `carried`, `misses`, `written`, `output`, `subagents` and `fees`; then `unsplit`, if there is any.
+    /// `floor`, `carried`, `misses`, `written`, `output`, `subagents` and `fees`; then `side_calls` and
+    /// `unsplit`, if there are any.
     pub parts: Vec<Part>,
     /// The single results that paid the most rent, the dearest first.
     pub results: Vec<DearResult>,

@@ -1,7 +1,8 @@
 //! One call's cost, by what it paid for.
 
+use super::side_calls::Delegates;
 use crate::base::order::sorted;
-use crate::pricing::{Prices, Rates};
+use crate::pricing::{Charge, Prices, Rates};
 use crate::record::{Call, Note, ThreadKind};
 
 /// A call with its prices.
@@ -14,6 +15,8 @@ pub(crate) struct Priced<'a> {
     pub cost: Option<f64>,
     /// Its dollars are asked for. Any other call only tells what the later ones carry.
     pub is_counted: bool,
+    /// It is a compaction, a cache ping or an aside of the main thread, and not of a subagent.
+    pub is_side_call: bool,
 }
 
 impl<'a> Priced<'a> {
@@ -26,15 +29,19 @@ impl<'a> Priced<'a> {
     ) -> Vec<Self> {
         let own = calls.iter().filter(|call| !call.is_inherited).collect();
         let order = |call: &Call| (call.usage.at, call.note.as_ref().map(|note| note.number), call.id);
+        let delegates = Delegates::among(calls);
         let priced = |call| {
-            let charge = prices.charge(call);
-            let (rates, cost) = (
-                charge.rates.map(|rates| rates.times(multiplier)),
-                charge.cost.map(|cost| cost * multiplier),
-            );
-            Self { call, rates, cost, is_counted: is_counted(call) }
+            let is_side_call = delegates.is_main_threads_side_call(call);
+            Self { call, rates: None, cost: None, is_counted: is_counted(call), is_side_call }
+                .charged(prices.charge(call), multiplier)
         };
         sorted(own, |one: &&Call, other| order(one).cmp(&order(other))).into_iter().map(priced).collect()
+    }
+
+    /// The same call at `multiplier` times this charge.
+    pub fn charged(self, charge: Charge, multiplier: f64) -> Self {
+        let rates = charge.rates.map(|rates| rates.times(multiplier));
+        Self { rates, cost: charge.cost.map(|cost| cost * multiplier), ..self }
     }
 
     /// Its note, if it is a call of the conversation.
@@ -42,11 +49,9 @@ impl<'a> Priced<'a> {
         self.call.note.as_deref().filter(|note| note.number > 0 && self.call.kind == ThreadKind::Main)
     }
 
-    /// Whether it wrote a summary of the conversation. A child in `session` that has other calls compacted its own.
-    pub fn wrote_main_summary(&self, session: &[Priced]) -> bool {
-        let Call { kind, thread, .. } = self.call;
-        let does_more = |other: &Priced| other.call.thread == *thread && other.call.kind != *kind;
-        *kind == ThreadKind::Compaction && (thread.is_empty() || !session.iter().any(does_more))
+    /// Whether it wrote a summary of the conversation, and not of a subagent's.
+    pub fn wrote_main_summary(&self) -> bool {
+        self.is_side_call && self.call.kind == ThreadKind::Compaction
     }
 
     /// The part of the previous context that it did not read from the cache, if it missed.
@@ -71,8 +76,10 @@ pub(crate) struct Split {
     /// All other input and cache writes.
     pub written: f64,
     pub output: f64,
-    /// The tokens of a call off the main thread.
+    /// The tokens of a call that a subagent, a teammate or a review made.
     pub subagents: f64,
+    /// The tokens of one of the main thread's side calls.
+    pub side_calls: f64,
     pub fees: f64,
     /// A main-thread call whose only price is the client's total.
     pub unsplit: f64,
@@ -86,6 +93,7 @@ impl Split {
             .filter(|_| call.usage.searches > 0)
             .map_or(0.0, |rates| (cost - rates.cost(&tokens)).max(0.0));
         let rates = match rates {
+            _ if priced.is_side_call => return Self { side_calls: cost - fees, fees, ..Self::default() },
             _ if !is_main => return Self { subagents: cost - fees, fees, ..Self::default() },
             None => return Self { unsplit: cost, ..Self::default() },
             Some(rates) => rates,

@@ -17,7 +17,8 @@ use spend::Spending;
 use crate::agents::Agent;
 use crate::present::quota;
 use crate::pricing::Prices;
-use crate::query::audit::{AgentSetup, audit_with};
+use crate::query::audit::{AgentSetup, CompareInputs, audit_compared};
+use crate::query::compare::Beginnings;
 use crate::query::quota::QuotaWindow;
 use crate::query::{Day, EachSession, Period, Query, Zone};
 use crate::{Result, Settings};
@@ -33,6 +34,8 @@ pub struct OverviewQuery {
     pub since: Option<String>,
     /// The last day, likewise.
     pub until: Option<String>,
+    /// One whole period in place of `since` and `until`, such as `last week` or `2026-07`.
+    pub period: Option<String>,
     /// A project's whole path.
     pub project: Option<String>,
     /// A model, as the transcripts write it.
@@ -46,7 +49,12 @@ impl OverviewQuery {
     pub fn read(self, today: Day) -> Result<Query> {
         let unknown = || crate::Error::Refused(format!("the agent is none of {}", Agent::listed("and")));
         Ok(Query {
-            period: Period::typed(self.since.as_deref(), self.until.as_deref(), today)?,
+            period: Period::asked(
+                self.period.as_deref(),
+                self.since.as_deref(),
+                self.until.as_deref(),
+                today,
+            )?,
             agent: self.agent.map(|key| Agent::named(&key).ok_or_else(unknown)).transpose()?,
             projects: self.project.map(|project| vec![project]),
             model: self.model,
@@ -64,12 +72,15 @@ pub(crate) struct OverviewInputs<'a> {
     /// A session's title, by its id.
     pub title_of: &'a dyn Fn(&str) -> Option<String>,
     pub windows: &'a [QuotaWindow],
+    /// Empty where the source leaves out no session.
+    pub beginnings: &'a Beginnings,
 }
 
-/// The overview of the calls that `query` asks for, with no receipts.
+/// The overview of the calls that `query` asks for, with no receipts. `source` must cover the period before too.
 pub(crate) fn overview(query: &Query, inputs: &OverviewInputs, source: EachSession) -> Overview {
-    let OverviewInputs { settings, zone, now, .. } = *inputs;
-    let mut audit = audit_with(inputs.setup, query, settings, zone, source);
+    let OverviewInputs { settings, zone, now, beginnings, title_of, .. } = *inputs;
+    let compared = CompareInputs { now, beginnings, title_of };
+    let mut audit = audit_compared(inputs.setup, query, settings, zone, &compared, source);
     audit.reword();
     let (span, mut prices) = (query.period.span(zone), Prices::new(settings));
     let (mut spending, mut rows) = (Spending::default(), Rows::default());

@@ -38,6 +38,22 @@ impl Overview {
         for receipt in self.autopilot.iter_mut().flat_map(|autopilot| &mut autopilot.receipts) {
             receipt.session = names.neutral("session", &receipt.session);
         }
+        if let Some(comparison) = &mut self.audit.comparison {
+            for project in comparison.projects.iter_mut().filter(|project| !project.key.is_empty()) {
+                project.key = names.neutral("project", crate::project::path::name(&project.key));
+                project.label.clone_from(&project.key);
+            }
+            for session in &mut comparison.sessions {
+                session.key = names.neutral("session", &session.key);
+                session.label.clone_from(&session.key);
+                session.project = session.project.take().map(|project| names.neutral("project", &project));
+            }
+            for period in [&mut comparison.earlier, &mut comparison.later] {
+                for (model, ..) in &mut period.per_call.models {
+                    *model = names.model(model);
+                }
+            }
+        }
         let missing = &mut self.audit.missing;
         let lost = missing.lost.iter_mut().filter_map(|loss| loss.session.as_mut());
         for session in lost {

@@ -10,7 +10,9 @@ impl Heading<'static> {
     pub(crate) const MISSES: Self = Self("misses", "Cache misses", "paying for a whole context again");
     pub(crate) const WRITTEN: Self = Self("written", "New input", "sending new text the first time");
     pub(crate) const OUTPUT: Self = Self("output", "Output", "replies, edits and reasoning");
-    pub(crate) const SUBAGENTS: Self = Self("subagents", "Subagents", "calls beside the conversation");
+    pub(crate) const SUBAGENTS: Self = Self("subagents", "Subagents", "work handed to other agents");
+    pub(crate) const SIDE_CALLS: Self =
+        Self("side_calls", "Side calls", "compactions, cache pings and advisors");
     pub(crate) const FEES: Self = Self("fees", "Fees", "web searches");
     pub(crate) const UNSPLIT: Self = Self("unsplit", "Not split", "calls that only the client priced");
 

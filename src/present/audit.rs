@@ -19,6 +19,10 @@ impl Audit {
             .chain([prices])
             .collect();
         self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };
+        if let Some(comparison) = &mut self.comparison {
+            comparison.later.is_incomplete = self.missing.lowers_the_total();
+            comparison.reword();
+        }
     }
 }
 

@@ -66,7 +66,10 @@ fn headline(comparison: &Comparison) -> String {
         }
         Some(Unfairness::UnknownPrices) => {
             let all = count(earlier.calls + later.calls);
-            return format!("No fair comparison: no price for {} of both periods' {all} calls.", count(unpriced));
+            return format!(
+                "No fair comparison: no price for {} of both periods' {all} calls.",
+                count(unpriced)
+            );
         }
         None if earlier.calls == 0 => return format!("There were no calls {then}."),
         None => {}
@@ -119,9 +122,16 @@ fn notes(Comparison { earlier, later, is_running, late_starts, .. }: &Comparison
     let mut notes = Vec::new();
     let length = |period: &ComparedPeriod| period.until.number() - period.since.number() + 1;
     if length(earlier) != length(later) {
-        notes.push(format!("The period has {} days, and the earlier one {}.", length(later), length(earlier)));
+        notes.push(format!(
+            "The period has {} days, and the earlier one {}.",
+            length(later),
+            length(earlier)
+        ));
     } else if *is_running {
-        notes.push(format!("The period is still running, so {} counts up to this time of day.", earlier.until));
+        notes.push(format!(
+            "The period is still running, so {} counts up to this time of day.",
+            earlier.until
+        ));
     }
     if !late_starts.is_empty() {
         notes.push(format!(
@@ -176,7 +186,8 @@ fn note(kind: CauseKind, before: &PerCall, after: &PerCall) -> String {
         CauseKind::Mix => model_that_moved_most(before, after),
         CauseKind::Prices => "for the same tokens of the same models".to_owned(),
         CauseKind::Misses => {
-            let rate = |it: &PerCall| format!("{:.1}", 100.0 * it.misses as f64 / it.main_calls.max(1) as f64);
+            let rate =
+                |it: &PerCall| format!("{:.1}", 100.0 * it.misses as f64 / it.main_calls.max(1) as f64);
             format!("{} misses in 100 calls", both(&rate))
         }
         CauseKind::Output => format!("{} tokens a call", both(&|it| tokens(it.output))),

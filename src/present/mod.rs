@@ -7,6 +7,7 @@ mod audit;
 mod autopilot;
 pub mod autopilot_line;
 pub mod budget;
+pub mod comparison;
 pub mod cost;
 pub mod gaps;
 mod handoff;

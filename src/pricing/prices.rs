@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Charge, Tariff};
 use crate::Settings;
 use crate::base::key::{KeyMap, combine, key_of};
-use crate::record::Call;
+use crate::record::{Call, Usage};
 
 /// Prices any call, and looks each model up once.
 pub struct Prices<'a> {
@@ -25,6 +25,11 @@ impl<'a> Prices<'a> {
     /// The call's charge, before the settings' multiplier.
     pub fn charge(&mut self, call: &Call) -> Charge {
         self.tariff(call).charge(&call.usage)
+    }
+
+    /// The charge that the call's model and provider would make for another usage.
+    pub(crate) fn charge_for(&mut self, call: &Call, usage: &Usage) -> Charge {
+        self.tariff(call).charge(usage)
     }
 
     /// Whether the user has set the price of the call's model.

@@ -76,6 +76,17 @@ impl Day {
         first.plus(i64::from(self.0.day()) - 1).min(first.last_of_month())
     }
 
+    /// How many months its month is after that of `earlier`.
+    pub(crate) fn months_after(self, earlier: Self) -> u32 {
+        let place = |day: Self| 12 * day.year() + i32::from(day.month());
+        (place(self) - place(earlier)).max(0) as u32
+    }
+
+    /// The Monday of a year's week by ISO 8601; none if the year has no such week.
+    pub(super) fn of_iso_week(year: i32, week: u8) -> Option<Self> {
+        Date::from_iso_week_date(year, week, time::Weekday::Monday).ok().map(Self)
+    }
+
     pub(super) fn year(self) -> i32 {
         self.0.year()
     }

@@ -17,6 +17,7 @@
 pub(crate) mod audit;
 mod calendar;
 mod call_set;
+pub(crate) mod compare;
 mod key;
 mod missing;
 mod only;
@@ -30,6 +31,10 @@ pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit
 pub(crate) use calendar::QUARTER_HOUR_MS;
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
+pub use compare::{
+    CauseKind, ComparedPeriod, Comparison, ComparisonCause, ComparisonMover, ComparisonWords, LateStart,
+    compare, span_with_earlier,
+};
 pub use key::Key;
 pub(crate) use missing::TranscriptGaps;
 pub use missing::{CallsLeftOut, LostCalls, Missing};

@@ -6,8 +6,7 @@ use super::{Day, Zone};
 use crate::base::text::{clipped, printable};
 use crate::{Error, Result};
 
-const SPELLINGS: &str =
-    "2026-07-01, 2026-07, 2026, 1 July 2026, today, yesterday, monday, this week, last month, 7d, 4w or all";
+const SPELLINGS: &str = "2026-07-01, 2026-07, 2026-W27, 2026, 1 July 2026, today, yesterday, monday, this week, last month, 7d, 4w or all";
 const MONTHS: &str = "january february march april may june july august september october november december";
 const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
 const SEPARATORS: &str = "-/.,_\"\u{feff}‐‑–−年月日";
@@ -24,23 +23,49 @@ pub struct Period {
     pub until: Option<Day>,
     /// Where a period with a first day and no last one ends, since a later date is a wrong clock's.
     today: Option<Day>,
+    /// The last day of a week, month or the like that is still running, and that `since` named.
+    running_until: Option<Day>,
 }
 
 impl Period {
     /// From one day to another.
     pub fn new(since: Option<Day>, until: Option<Day>) -> Self {
-        Self { since, until, today: None }
+        Self { since, until, today: None, running_until: None }
     }
 
     /// From the start of what `since` names to the end of what `until` names.
     pub fn typed(since: Option<&str>, until: Option<&str>, today: Day) -> Result<Self> {
         let read = |text: Option<&str>| text.map_or(Ok(Self::default()), |text| named(text, today));
-        match Self::new(read(since)?.since, read(until)?.until) {
+        let (first, last) = (read(since)?, read(until)?);
+        let running_until = first.until.filter(|day| *day >= today);
+        match Self::new(first.since, last.until.or(last.since)) {
             Self { since: Some(since), until: Some(until), .. } if since > until => {
                 Err(Error::Refused(format!("the period would start on {since}, after its end on {until}")))
             }
-            period => Ok(Self { today: Some(today), ..period }),
+            period => Ok(Self { today: Some(today), running_until, ..period }),
         }
+    }
+
+    /// All the days that `period` names, or else those [between](Self::typed) `since` and `until`.
+    pub fn asked(period: Option<&str>, since: Option<&str>, until: Option<&str>, today: Day) -> Result<Self> {
+        let Some(text) = period else { return Self::typed(since, until, today) };
+        if since.or(until).is_some() {
+            return Err(Error::Refused("give either a period, or since and until".to_owned()));
+        }
+        let period = named(text, today)?;
+        // As a first day, `2 weeks ago` is a day, and as a period it is that day's week.
+        let period = match (&words_of(&text.to_ascii_lowercase())[..], period.since) {
+            ([_, unit, "ago"], Some(day)) if unit.starts_with('w') => Self::week_of(day),
+            ([_, unit, "ago"], Some(day)) if unit.starts_with('m') => Self::month_of(day),
+            ([_, unit, "ago"], Some(day)) if unit.starts_with('y') => Self::year(day.year()),
+            _ => period,
+        };
+        Ok(Self { today: Some(today), ..period })
+    }
+
+    /// The last day that was named, which may be still to come; none for a period that only reaches to today.
+    pub(super) fn named_end(&self) -> Option<Day> {
+        self.until.or(self.running_until)
     }
 
     /// Its moments in `zone`, in Unix milliseconds.
@@ -73,6 +98,7 @@ impl Period {
     }
 }
 
+/// A stretch such as `7d` has a first day and no last one.
 fn named(text: &str, today: Day) -> Result<Period> {
     let lower = text.to_ascii_lowercase();
     let words = words_of(&lower);
@@ -157,17 +183,21 @@ fn relative(words: &[&str], today: Day) -> Option<Period> {
         ["year" | "ytd"] | ["this" | "current", "year"] => Period::year(today.year()),
         ["last" | "previous", "year"] => Period::year(today.year() - 1),
         [weekday] => latest(weekday, today)?,
+        ["last", month] if place_in(MONTHS, month).is_some() => {
+            let months_back = (today.month() + 11 - place_in(MONTHS, month)?) % 12 + 1;
+            Period::month_of(today.months_earlier(months_back.into()))
+        }
         ["last", weekday] => latest(weekday, today.plus(-1))?,
         ["this", weekday] => Period::day(in_week_of(today, place_in(WEEKDAYS, weekday)?)),
-        ["past", unit] => Period::day(back("1", unit)?.plus(1)),
+        ["past", unit] => Period::new(Some(back("1", unit)?.plus(1)), None),
         [count, unit, "ago"] => Period::day(back(count, unit)?),
         // Today is one of the seven days of `7d`.
-        [count, unit] | ["last" | "past", count, unit] => Period::day(back(count, unit)?.plus(1)),
+        [count, unit] | ["last" | "past", count, unit] => Period::new(Some(back(count, unit)?.plus(1)), None),
         _ => return None,
     })
 }
 
-/// Every way to read the words as a year, a quarter, a month or a date.
+/// Every way to read the words as a year, a quarter, a month, a week or a date.
 fn readings(words: &[&str], today: Day) -> Vec<Period> {
     let year = |word: &str| word.parse().ok().filter(|year| word.len() == 4 && *year >= 1970);
     let small = |word: &str| word.parse::<u8>().ok().filter(|_| word.len() <= 2);
@@ -185,7 +215,24 @@ fn readings(words: &[&str], today: Day) -> Vec<Period> {
         let month = small(number).filter(|number| (1..=4).contains(number)).map(|number| 3 * number - 2);
         Vec::from_iter(month.and_then(|month| first(&month.to_string())).map(Period::quarter_of))
     };
+    let monday = |year: Option<i32>, number: &str| Day::of_iso_week(year?, small(number)?);
+    let week = |monday: Option<Day>| Vec::from_iter(monday.map(Period::week_of));
     let mut found = match *words {
+        ["w" | "wk" | "week" | "cw" | "kw", number] => {
+            // The first week of a year may begin in the year before.
+            let mut mondays = (-1..8).filter_map(|back| monday(Some(today.year() - back), number));
+            week(mondays.find(|day| *day <= today))
+        }
+        ["w" | "wk" | "week" | "cw" | "kw", number, in_year]
+        | [in_year, "w" | "wk" | "week" | "cw" | "kw", number]
+            if year(in_year).is_some() =>
+        {
+            week(monday(year(in_year), number))
+        }
+        ["week", ref rest @ ..] if rest.first() != Some(&"week") => {
+            let days = readings(rest, today).into_iter().filter(|period| period.since == period.until);
+            days.filter_map(|period| period.since.map(Period::week_of)).collect()
+        }
         ["q", number] => quarter(&|month| latest(month, "1"), number),
         ["q", number, in_year] | [in_year, "q", number] => {
             quarter(&|month| date(year(in_year), month, "1"), number)

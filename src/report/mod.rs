@@ -20,7 +20,7 @@ pub(crate) use preview::Standing;
 pub use preview::{Preview, Selection, preview};
 pub use receipt::Receipt;
 pub(crate) use redact::Names;
-pub use spend::{ChildSpend, Inherited, MainSpend, ModelSpend, Spend};
+pub use spend::{ChildSpend, Inherited, MainSpend, ModelSpend, SideSpend, Spend};
 pub use status::{Alert, AlertKind, Depth, Reason, Status};
 
 /// All three reports on one session.

@@ -40,6 +40,21 @@ pub struct Spend {
     pub models: Vec<ModelSpend>,
 }
 
+/// Totals over the main thread's compactions, cache pings and asides.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct SideSpend {
+    /// API responses.
+    pub calls: u64,
+    /// The cost of the calls that have a price.
+    pub priced_cost: f64,
+    /// The calls that have none.
+    pub unpriced_calls: u64,
+    /// Tokens.
+    pub tokens: Tokens,
+}
+
 /// One model's totals.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

@@ -150,9 +150,12 @@ pub struct Status {
     pub client_cost: Option<f64>,
     /// The main thread's spend.
     pub main: MainSpend,
-    /// The spend of subagents, advisors and compaction.
+    /// The spend of all other calls: those of subagents, and the side calls.
     pub subagents: Spend,
-    /// The part of that which each child has spent.
+    /// The part of `subagents` that is the main thread's own compactions, cache pings and asides; null if none is.
+    #[serde(default)]
+    pub side_calls: Option<super::SideSpend>,
+    /// The part of `subagents` that each child has spent.
     #[serde(default)]
     pub children: Vec<ChildSpend>,
     /// The latest reading of each quota window, where the transcript has them.

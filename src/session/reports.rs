@@ -117,6 +117,7 @@ impl Session {
             client_cost: intake.client_total.or(own.client_cost()),
             main: MainSpend { peak_context: context.extremes.peak_context, spend: self.spend(true) },
             subagents: self.spend(false),
+            side_calls: intake.tally.side_calls(),
             children: self.children(),
             budget: intake.budget.and_then(Stated::sum),
             is_budget_unreadable: intake.budget == Some(Stated::Unreadable),
@@ -243,8 +244,13 @@ impl Session {
 
 /// Gives each call what a replay takes from the notes, so that the replay of a history is that of the records.
 fn add_replay_facts(calls: &mut [CallPoint], records: &[Call], prices: &mut Prices) {
-    let with_inherited =
-        records.iter().map(|call| Priced { call, rates: None, cost: None, is_counted: true });
+    let with_inherited = records.iter().map(|call| Priced {
+        call,
+        rates: None,
+        cost: None,
+        is_counted: true,
+        is_side_call: false,
+    });
     let Some(conversation) = Conversation::of(&Vec::from_iter(with_inherited), prices) else { return };
     for (call, past) in calls.iter_mut().rev().zip(conversation.calls.iter().rev()) {
         call.files_read = past.files;

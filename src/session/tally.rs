@@ -1,6 +1,6 @@
 //! Sums the calls by thread and model.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -9,7 +9,7 @@ use crate::base::key::{Key, combine, key_of};
 use crate::base::order::sorted;
 use crate::pricing::Charge;
 use crate::record::{Sighting, ThreadKind};
-use crate::report::{ModelSpend, Spend};
+use crate::report::{ModelSpend, SideSpend, Spend};
 
 /// Money is summed in whole billionths of a dollar, so that the order of files cannot change a total.
 const UNITS_PER_DOLLAR: f64 = 1e9;
@@ -23,6 +23,7 @@ pub(super) struct Subtotal {
     pub thread: u32,
     pub is_main: bool,
     pub is_inherited: bool,
+    is_side_call: bool,
     model: String,
     /// The one that served its first call.
     provider: String,
@@ -53,12 +54,17 @@ impl Tally {
 
     fn sums_of(&mut self, call: &Sighting) -> &mut Sums {
         let (thread, is_main, is_inherited) = (call.thread, call.kind == ThreadKind::Main, call.is_inherited);
-        // These three are only hashed into the key, and never read back from it.
-        let place = u64::from(thread) << 2 | u64::from(is_main) << 1 | u64::from(is_inherited);
+        let is_side_call = call.kind.is_side_call();
+        // These four are only hashed into the key, and never read back from it.
+        let place = u64::from(thread) << 3
+            | u64::from(is_side_call) << 2
+            | u64::from(is_main) << 1
+            | u64::from(is_inherited);
         let open = || Subtotal {
             thread,
             is_main,
             is_inherited,
+            is_side_call,
             model: call.model.to_owned(),
             provider: call.provider.to_owned(),
             sums: Sums::default(),
@@ -85,6 +91,15 @@ impl Tally {
     /// One that has served `model`; empty if none is known.
     pub fn provider_of(&self, model: &str) -> &str {
         self.0.values().find(|subtotal| subtotal.model == model).map_or("", |subtotal| &subtotal.provider)
+    }
+
+    /// The main thread's side calls, if it has any. A child that holds a conversation pays for its own.
+    pub fn side_calls(&self) -> Option<SideSpend> {
+        let converses = |it: &&Subtotal| it.thread > 0 && !it.is_side_call && it.sums.calls > 0;
+        let delegates = BTreeSet::from_iter(self.0.values().filter(converses).map(|it| it.thread));
+        let sums = self.total(&|it| it.is_side_call && !delegates.contains(&it.thread));
+        let Sums { calls, unpriced_calls, tokens, .. } = sums;
+        (calls > 0).then(|| SideSpend { calls, priced_cost: sums.priced_cost(), unpriced_calls, tokens })
     }
 
     /// The main thread's spend, or that of all others.

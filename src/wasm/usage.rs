@@ -1,6 +1,7 @@
 //! The `Usage` class.
 
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::sync::Arc;
 
 use js_sys::{Date, Function, Uint8Array};
@@ -16,7 +17,8 @@ use crate::agents::{Agent, source_at};
 use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
 use crate::overview::{self, OverviewInputs, OverviewQuery};
-use crate::query::audit::AgentSetup;
+use crate::query::audit::{AgentSetup, Audit, CompareInputs, audit_compared};
+use crate::query::compare::Beginnings;
 use crate::query::quota::Observation;
 use crate::query::{self, CallSet, Day, Key, Missing, Period, Query, Summing, TranscriptGaps, Zone};
 use crate::record::{QuotaAccount, QuotaReading, Records, ThreadKind};
@@ -35,6 +37,8 @@ struct UsageQuery {
     /// A date as `carrycost usage` takes it, such as `2026-07` or `7d`.
     since: Option<String>,
     until: Option<String>,
+    /// One whole period in place of `since` and `until`, such as `last week`.
+    period: Option<String>,
     agent: Option<Agent>,
     /// Whole paths, as a report by project gives them.
     projects: Option<Vec<String>>,
@@ -213,17 +217,23 @@ impl Usage {
             settings.allowances = allowance::FILE.read::<Learned>(host).unwrap_or_default().allowances();
         }
         let with = |setup: &AgentSetup| {
-            let title_of = &|id: &str| self.files[self.place_of(id).ok()?].title.clone();
-            let inputs =
-                OverviewInputs { settings: &settings, setup, zone: &zone, now, title_of, windows: &windows };
+            let title_of = &|id: &str| self.title_of(id);
+            let inputs = OverviewInputs {
+                settings: &settings,
+                setup,
+                zone: &zone,
+                now,
+                title_of,
+                windows: &windows,
+                beginnings: &Beginnings::new(),
+            };
             overview::overview(&query, &inputs, &|visit| self.calls.each_session(visit))
         };
         let mut overview = match &self.host {
             Some(host) => applied::with_setup(host, with),
             None => with(&AgentSetup::UNKNOWN),
         };
-        self.add_missing(&query, &zone, &mut overview.audit.missing);
-        overview.audit.reword();
+        self.complete_audit(&query, &zone, &mut overview.audit);
         to_js(&overview)
     }
 
@@ -241,11 +251,11 @@ impl Usage {
         let mut summing = Summing::new(&query, &self.settings, &zone);
         self.calls.calls().iter().for_each(|call| summing.add(call));
         let mut report = summing.report();
-        self.add_missing(&query, &zone, &mut report.missing);
+        self.add_missing(&query, &query.period.span(&zone), &mut report.missing);
         to_js(&report)
     }
 
-    /// Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
+    /// Where the money went, what changed and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
     /// whose `by` and `cards` do not matter here.
     #[wasm_bindgen(unchecked_return_type = "Audit")]
     pub fn audit(
@@ -256,9 +266,13 @@ impl Usage {
         offset_at: Option<Function>,
     ) -> Result<JsValue, JsError> {
         let (query, zone) = question(query, now_ms, offset_at)?;
-        let mut audit = query::audit(&query, &self.settings, &zone, &|visit| self.calls.each_session(visit));
-        self.add_missing(&query, &zone, &mut audit.missing);
-        audit.reword();
+        let (now, title_of) = (super::moment("nowMs", now_ms)?, &|id: &str| self.title_of(id));
+        let inputs = CompareInputs { now, beginnings: &Beginnings::new(), title_of };
+        let mut audit =
+            audit_compared(&AgentSetup::UNKNOWN, &query, &self.settings, &zone, &inputs, &|visit| {
+                self.calls.each_session(visit);
+            });
+        self.complete_audit(&query, &zone, &mut audit);
         to_js(&audit)
     }
 }
@@ -314,11 +328,25 @@ impl Usage {
         }
     }
 
-    fn add_missing(&self, query: &Query, zone: &JsZone, missing: &mut Missing) {
-        let span = query.period.span(zone);
+    fn title_of(&self, id: &str) -> Option<String> {
+        self.files[self.place_of(id).ok()?].title.clone()
+    }
+
+    /// Adds what may be missing in the audit's period and in the one before, and words it.
+    fn complete_audit(&self, query: &Query, zone: &JsZone, audit: &mut Audit) {
+        self.add_missing(query, &query.period.span(zone), &mut audit.missing);
+        if let Some(comparison) = &mut audit.comparison {
+            let mut missing = Missing::default();
+            self.add_missing(query, &comparison.earlier.span, &mut missing);
+            comparison.earlier.is_incomplete = missing.lowers_the_total();
+        }
+        audit.reword();
+    }
+
+    fn add_missing(&self, query: &Query, span: &Range<i64>, missing: &mut Missing) {
         missing.unreadable_files += self.unreadable.len() as u64;
         for gaps in &self.gaps {
-            missing.add_transcript(gaps, query, &span);
+            missing.add_transcript(gaps, query, span);
         }
     }
 
@@ -348,7 +376,12 @@ fn now_and_zone(now_ms: f64, offset_at: Option<Function>) -> Result<(i64, JsZone
 fn question(query: &JsValue, now_ms: f64, offset_at: Option<Function>) -> Result<(Query, JsZone), JsError> {
     let (asked, (now, zone)): (UsageQuery, _) = (from_js("query", query)?, now_and_zone(now_ms, offset_at)?);
     let mut query = Query::by(asked.by.as_deref().unwrap_or(&[Key::Day]));
-    query.period = Period::typed(asked.since.as_deref(), asked.until.as_deref(), Day::at(now, &zone))?;
+    query.period = Period::asked(
+        asked.period.as_deref(),
+        asked.since.as_deref(),
+        asked.until.as_deref(),
+        Day::at(now, &zone),
+    )?;
     (query.agent, query.projects, query.cards) = (asked.agent, asked.projects, asked.cards);
     Ok((query, zone))
 }

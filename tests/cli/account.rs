@@ -90,7 +90,8 @@ fn no_calls_say_where_to_look() {
 #[cfg_attr(not(population), ignore = "CARRYCOST_POPULATION is not set")]
 fn ordinary_sessions_have_the_parts_that_were_measured_by_other_means() {
     let audit = Sandbox::new().ever(&["audit", population().join("claude").to_str().unwrap()]);
-    let main = audit["pricedCost"].as_f64().unwrap() - cost_of(&audit, "subagents") - cost_of(&audit, "fees");
+    let main: f64 =
+        ["floor", "carried", "misses", "written", "output"].iter().map(|name| cost_of(&audit, name)).sum();
     for (name, percent) in
         [("floor", 16.7), ("carried", 43.7), ("misses", 15.4), ("written", 15.2), ("output", 9.0)]
     {

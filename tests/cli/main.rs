@@ -12,6 +12,7 @@ mod backtest;
 mod basics;
 mod budgets;
 mod checkpoints;
+mod compare;
 mod cuts;
 mod damage;
 mod discovery;

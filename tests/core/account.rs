@@ -105,7 +105,7 @@ fn rent_covers_every_segment_and_ends_with_its_own() {
 #[test]
 fn a_recorded_compaction_has_its_cost() {
     let account = account_of(Rollout::new("x", "/p").call(20_000).compact().call(9_000).text());
-    let summary = part(&account, &["subagents", "compaction"]).cost;
+    let summary = part(&account, &["side_calls", "compaction"]).cost;
     assert_eq!((account.compactions[0].summary_cost, account.compactions[0].before), (Some(summary), 20_000));
 }
 

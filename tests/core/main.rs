@@ -8,6 +8,7 @@ mod autopilot;
 mod budgets;
 mod cache;
 mod calls;
+mod compare;
 mod copilot;
 mod files;
 mod fixtures;

@@ -44,6 +44,36 @@ fn each_spelling_names_its_days() {
 }
 
 #[test]
+fn a_period_is_all_the_days_that_it_names() {
+    let today = Day::new(2027, 1, 1).unwrap();
+    let days = |text| {
+        let period = Period::asked(Some(text), None, None, today).ok()?;
+        Some(
+            [period.since, period.until]
+                .map(|day| day.map_or("open".to_owned(), |day| day.to_string()))
+                .join(" "),
+        )
+    };
+    for (spellings, wanted) in [
+        (
+            "last week|Last-Week|2026-W52|2026w52|W52|week 52|KW 52 2026|week of 23 Dec|1 week ago",
+            "2026-12-21 2026-12-27",
+        ),
+        ("this week|2026-W53|week 53", "2026-12-28 2027-01-03"),
+        ("2026-W01|week 1", "2025-12-29 2026-01-04"),
+        ("last month|2026-12|December|dec|last december|a month ago", "2026-12-01 2026-12-31"),
+        ("last january", "2026-01-01 2026-01-31"),
+        ("yesterday|2026-12-31|1 day ago", "2026-12-31 2026-12-31"),
+        ("7d|last 7 days|past week", "2026-12-26 open"),
+        ("all", "open open"),
+    ] {
+        spellings.split('|').for_each(|text| assert_eq!(days(text).as_deref(), Some(wanted), "{text}"));
+    }
+    assert_eq!(["2025-W53", "2026-W00", "week of december", ""].map(days), [None, None, None, None]);
+    assert!(Period::asked(Some("today"), Some("7d"), None, today).is_err());
+}
+
+#[test]
 fn a_date_with_two_readings_is_refused_with_both() {
     for (text, readings) in [
         ("01/07/2026", "2026-01-07 or 2026-07-01"),

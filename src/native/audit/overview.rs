@@ -12,7 +12,7 @@ use crate::overview::{
     AutopilotAccount, AutopilotLever, AutopilotReceipt, Overview, OverviewInputs, overview,
 };
 use crate::query::quota::QuotaWindow;
-use crate::query::{Query, Zone};
+use crate::query::{Query, Zone, span_with_earlier};
 use crate::replay::receipts::{LeverTotal, Receipt, ReceiptsTotal};
 use crate::{Result, Settings};
 
@@ -26,7 +26,7 @@ pub fn private(
     let mut skipped = Vec::new();
     let windows = quota::windows(store, settings, &mut skipped)?;
     skipped.iter().for_each(log::failure);
-    let sessions = store.sessions(query.period.span(zone))?.into_iter();
+    let sessions = store.sessions(span_with_earlier(&query.period, zone, now()))?.into_iter();
     let titles = sessions.filter_map(|session| Some((session.id, session.title?))).collect();
     made(store, query, zone, settings, (&titles, &windows))
 }
@@ -44,12 +44,14 @@ fn made(
     (titles, windows): (&HashMap<String, String>, &[QuotaWindow]),
 ) -> Result<Overview> {
     let (span, title_of) = (query.period.span(zone), |id: &str| titles.get(id).cloned());
+    let (now, beginnings) = (now(), &store.beginnings()?);
     let mut overview = setup::with(|setup| {
-        let inputs = OverviewInputs { settings, setup, zone, now: now(), title_of: &title_of, windows };
-        store.over_sessions(&span, |sessions| overview(query, &inputs, sessions))
+        let inputs = OverviewInputs { settings, setup, zone, now, title_of: &title_of, windows, beginnings };
+        store.over_sessions(&span_with_earlier(&query.period, zone, now), |sessions| {
+            overview(query, &inputs, sessions)
+        })
     })?;
-    store.add_missing(query, &span, &mut overview.audit.missing)?;
-    overview.audit.reword();
+    store.complete_audit(query, &span, &mut overview.audit)?;
     // `doctor` and `autopilot status` tell of a record that cannot be read.
     let record = Record::load().unwrap_or_default();
     let mut receipts = receipts::since(span.start, &receipts::doings(&record)?, store, settings)?.each;

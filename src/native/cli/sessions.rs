@@ -282,8 +282,8 @@ fn child_rows(children: &[ChildSpend]) -> Vec<[String; 8]> {
         children.split_at(if children.len() > MOST_CHILDREN { MOST_CHILDREN - 1 } else { children.len() });
     let row = |group: &[&ChildSpend]| {
         let (id, what) = match group {
-            // A log of summary calls is no session, and has no id worth showing.
-            [child] if child.kind == ThreadKind::Compaction => ("", child.kind.name().to_owned()),
+            // A log of side calls is no session, and has no id worth showing.
+            [child] if child.kind.is_side_call() => ("", "compactions and other side calls".to_owned()),
             [child] => (short_id(child.id.trim_start_matches("agent-")), child.kind.name().to_owned()),
             _ => ("", format!("{} more", group.len())),
         };

@@ -1,12 +1,13 @@
 //! A status in words and tables.
 
 use super::output::{bold, table};
+use crate::Tokens;
 use crate::agents::Agent;
 use crate::base::text::{count, counted, dollars, dollars_or_unknown, percent, printable, tokens};
 use crate::native::fs::machine::Machine;
 use crate::present::statusline::{LiveFacts, signal, words};
 use crate::present::{budget, cost, gaps, quota, relations};
-use crate::report::{Action, PricedOption, Signal, Spend, Status};
+use crate::report::{Action, PricedOption, Signal, Status};
 use crate::state::health;
 
 /// The status, with the signal that takes the advice's place while the autopilot steers or a handoff is under way.
@@ -141,28 +142,33 @@ fn reading(status: &Status) -> Option<String> {
 }
 
 fn spend(status: &Status) -> String {
-    let row = |name: &str, spend: &Spend| {
-        let counts = spend.tokens;
+    let row = |name: &str, calls: u64, counts: Tokens, priced_cost: f64, unpriced_calls: u64| {
         let [input, read, written, output] =
             [counts.input, counts.cache_read, counts.cache_write(), counts.output]
                 .map(|count| tokens(count as f64));
-        [
-            name.to_owned(),
-            count(spend.calls),
-            input,
-            read,
-            written,
-            output,
-            cost::in_cell(spend.priced_cost, spend.unpriced_calls + status.unknown_calls > 0),
-        ]
+        let cost = cost::in_cell(priced_cost, unpriced_calls + status.unknown_calls > 0);
+        [name.to_owned(), count(calls), input, read, written, output, cost]
     };
-    let subagents = (status.subagents.calls > 0).then(|| row("Subagents and others", &status.subagents));
+    let (main, others, side) = (&status.main.spend, &status.subagents, status.side_calls.unwrap_or_default());
+    let mut rows = vec![row("Main thread", main.calls, main.tokens, main.priced_cost, main.unpriced_calls)];
+    if side.calls > 0 {
+        rows.push(row("Its side calls", side.calls, side.tokens, side.priced_cost, side.unpriced_calls));
+    }
+    if others.calls > side.calls {
+        rows.push(row(
+            "Subagents",
+            others.calls - side.calls,
+            others.tokens.zip(side.tokens, u64::saturating_sub),
+            others.priced_cost - side.priced_cost,
+            others.unpriced_calls - side.unpriced_calls,
+        ));
+    }
     let inherited = status.inherited.as_ref().filter(|inherited| inherited.calls > 0).map(|inherited| {
         let cost = inherited.cost.map_or("unknown".to_owned(), |cost| format!("-{}", dollars(cost)));
         ["Less those before the fork", &format!("-{}", count(inherited.calls)), "", "", "", "", &cost]
             .map(str::to_owned)
     });
-    let rows = [row("Main thread", &status.main.spend)].into_iter().chain(subagents).chain(inherited);
+    rows.extend(inherited);
     table(["", ">Calls", ">Input", ">Cache read", ">Cache write", ">Output", ">Cost"], rows)
 }
 

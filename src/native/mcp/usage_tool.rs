@@ -27,10 +27,10 @@ pub fn all() -> Vec<Tool> {
     let keys = Vec::from_iter(Key::ALL.iter().map(|key| key.name()));
     vec![Tool {
         name: NAME,
-        description: "What this machine's coding agents cost, in US dollars at list price; with quota, the plan's windows, the sessions that used them, and budgets. Dates: 2026-07-01, 2026-07, today, 7d, all; default 30d.",
+        description: "What this machine's coding agents cost, in US dollars at list price; with quota, the plan's windows, the sessions that used them, and budgets. Dates: 2026-07-01, 2026-07, last week, 7d, all; default 30d.",
         arguments: json!({
             "by": {"type": "array", "items": {"type": "string", "enum": keys}},
-            "since": text, "until": text, "tz": text, "project": text, "agent": text,
+            "since": text, "until": text, "period": text, "tz": text, "project": text, "agent": text,
             "quota": {"type": "boolean"},
         }),
         required: &[],
@@ -44,6 +44,7 @@ struct Request {
     by: Vec<String>,
     since: Option<String>,
     until: Option<String>,
+    period: Option<String>,
     tz: Option<String>,
     project: Option<String>,
     agent: Option<String>,
@@ -75,8 +76,9 @@ fn call(caller: &Caller, mut given: Value) -> Result<String> {
 
 impl Request {
     fn question(&self) -> Result<UsageQuestion> {
-        let since = self.since.as_deref().or(self.until.is_none().then_some(DEFAULT_SINCE));
-        let mut question = UsageQuestion::between(since, self.until.as_deref(), self.tz.as_deref())?;
+        let (period, until) = (self.period.as_deref(), self.until.as_deref());
+        let since = self.since.as_deref().or(period.or(until).is_none().then_some(DEFAULT_SINCE));
+        let mut question = UsageQuestion::asked(period, since, until, self.tz.as_deref())?;
         let unknown = |what: &str, word: &str, known: Vec<&str>| {
             Error::Refused(format!("there is no {what} \"{}\"; use {}", clipped(word, 40), known.join(", ")))
         };

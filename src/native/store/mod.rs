@@ -4,6 +4,7 @@
 //! from one root down, so every read either gives the bytes that were written or finds the damage.
 
 mod access;
+mod audit;
 mod block;
 mod builder;
 mod calls;

@@ -12,7 +12,6 @@ use crate::ledger::work::{PRIMARY_LANE, TaskId};
 use crate::native::follow::discover;
 use crate::native::now;
 use crate::native::work::{self, Home};
-use crate::query::audit::{AgentSetup, Audit, audit_with};
 use crate::query::{self, Day, Key, Only, Period, Query, Summing, UsageReport, Zone};
 use crate::replay::Conversation;
 use crate::{Error, Result, Settings};
@@ -92,6 +91,17 @@ impl UsageQuestion {
         Ok(Self { by: vec![Key::Day], period, zone, agent: None, project: None, only: Only::default() })
     }
 
+    /// As [`between`](Self::between), or the calls of one named period.
+    pub fn asked(
+        period: Option<&str>,
+        since: Option<&str>,
+        until: Option<&str>,
+        zone: Option<&str>,
+    ) -> Result<Self> {
+        let all = Self::between(None, None, zone)?;
+        Ok(Self { period: Period::asked(period, since, until, Day::at(now(), &all.zone))?, ..all })
+    }
+
     /// Narrows it to the last so many days, today included.
     pub fn keep_last(&mut self, days: i64) {
         self.period.since = Some(Day::at(now(), &self.zone).plus(1 - days));
@@ -113,15 +123,6 @@ impl HistoryStore {
             }
         }
         Ok(report)
-    }
-
-    pub fn audit(&self, question: &UsageQuestion, settings: &Settings, setup: &AgentSetup) -> Result<Audit> {
-        let (query, span) = (self.query(question)?, question.period.span(&question.zone));
-        let mut audit = self
-            .over_sessions(&span, |sessions| audit_with(setup, &query, settings, &question.zone, sessions))?;
-        self.add_missing(&query, &span, &mut audit.missing)?;
-        audit.reword();
-        Ok(audit)
     }
 
     /// The conversations that have a call which the question asks for, in the order of their ids.

@@ -4,6 +4,8 @@ mod findings;
 mod report;
 mod sessions;
 
+use std::cell::RefCell;
+
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use findings::AUTOPILOT;
 pub(crate) use findings::AgentSetup;
@@ -14,6 +16,7 @@ pub use report::{Audit, AuditWords};
 pub use sessions::EachSession;
 use sessions::Sessions;
 
+use super::compare::{Beginnings, Comparing};
 use super::{Query, Zone};
 use crate::Settings;
 use crate::account::Accounting;
@@ -24,7 +27,7 @@ use crate::replay::Conversation;
 pub(crate) const ENOUGH_CALLS: u64 = 100;
 
 /// Audits the calls that `query` asks for. Its cost is that of a usage report on the same query.
-/// It has no sentences until it is [reworded](Audit::reword).
+/// It has no [comparison](super::compare), and no sentences until it is [reworded](Audit::reword).
 pub fn audit(query: &Query, settings: &Settings, zone: &dyn Zone, source: EachSession) -> Audit {
     audit_with(&AgentSetup::UNKNOWN, query, settings, zone, source)
 }
@@ -41,6 +44,36 @@ pub fn conversations(
     sessions.each(&mut |session| all.extend(Conversation::of(session, &mut prices)));
     Conversation::join_forks(&mut all);
     all
+}
+
+/// What a comparison takes from its host besides calls.
+pub(crate) struct CompareInputs<'a> {
+    pub now: i64,
+    /// Empty where the source leaves out no session.
+    pub beginnings: &'a Beginnings,
+    /// A session's title, by its id.
+    pub title_of: &'a dyn Fn(&str) -> Option<String>,
+}
+
+/// An [`audit_with`] its comparison, from one run of `source`, which must [cover](super::span_with_earlier) both periods.
+pub(crate) fn audit_compared(
+    setup: &AgentSetup,
+    query: &Query,
+    settings: &Settings,
+    zone: &dyn Zone,
+    inputs: &CompareInputs,
+    source: EachSession,
+) -> Audit {
+    let comparing = RefCell::new(Comparing::new(query, settings, zone, inputs.now, inputs.beginnings));
+    let audit = audit_with(setup, query, settings, zone, &|visit| {
+        source(&mut |calls| {
+            if let Some(comparing) = &mut *comparing.borrow_mut() {
+                comparing.add(calls);
+            }
+            visit(calls);
+        });
+    });
+    Audit { comparison: comparing.into_inner().map(|comparing| comparing.finish(inputs.title_of)), ..audit }
 }
 
 /// An [`audit`] where the agents' own settings are known, so that no change is offered which is in force.
@@ -80,6 +113,7 @@ pub(crate) fn audit_with(
         findings: found.findings,
         saving: found.saving,
         applied: found.applied,
+        comparison: None,
         missing,
         words: AuditWords::default(),
         savings: found.by_session,

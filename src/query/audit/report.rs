@@ -6,7 +6,7 @@ use super::findings::SessionSaving;
 use super::{Finding, FollowUp};
 use crate::account::Account;
 use crate::pricing::PriceCheck;
-use crate::query::{Day, Missing};
+use crate::query::{Comparison, Day, Missing};
 
 /// Where a period's money went, and what to change. Money is in US dollars.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -38,6 +38,8 @@ pub struct Audit {
     pub saving: f64,
     /// What has come of each change that `audit apply` made.
     pub applied: Vec<FollowUp>,
+    /// The period beside the one before it; null if it has no first day, or has not begun.
+    pub comparison: Option<Comparison>,
     /// What the total leaves out.
     pub missing: Missing,
     /// The same in sentences.

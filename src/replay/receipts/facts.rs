@@ -218,7 +218,7 @@ impl<'a> Findings<'a> {
             (SegmentCause::Compaction, None, Some(fixed)) => (Lever::Size, fixed.ceiling.unwrap_or(ceiling)),
             _ => return None,
         };
-        let summaries = step.beside.iter().filter(|priced| priced.wrote_main_summary(thread.calls));
+        let summaries = step.beside.iter().filter(|priced| priced.wrote_main_summary());
         let summary = summaries
             .map(|priced| (priced.cost, priced.call.usage.context))
             .reduce(|one, other| (plus(one.0, other.0), one.1.max(other.1)));

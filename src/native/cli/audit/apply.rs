@@ -23,6 +23,9 @@ pub struct Apply {
     /// The first day of the history to go by, as for `audit` [default: the last 30 days]
     #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     since: Option<String>,
+    /// One whole period to go by, as for `audit`
+    #[arg(long, allow_hyphen_values = true, conflicts_with = "since")]
+    period: Option<String>,
     /// Only this agent's calls and settings
     #[arg(long, value_parser = agent_named)]
     agent: Option<Agent>,
@@ -68,9 +71,9 @@ impl Planned for Batch {
 pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {
     let mut question = UsageQuestion {
         agent: arguments.agent,
-        ..UsageQuestion::between(arguments.since.as_deref(), None, None)?
+        ..UsageQuestion::asked(arguments.period.as_deref(), arguments.since.as_deref(), None, None)?
     };
-    if arguments.since.is_none() {
+    if arguments.since.is_none() && arguments.period.is_none() {
         question.keep_last(usage::USUAL_DAYS);
     }
     let store = usage::caught_up(&[])?;

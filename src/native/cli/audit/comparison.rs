@@ -61,7 +61,8 @@ fn movers(
     names: impl Fn(&ComparisonMover) -> Vec<String>,
 ) -> Option<String> {
     let rows = movers.iter().map(|mover| {
-        let figures = [signed(change(mover.before, mover.after)), dollars(mover.before), dollars(mover.after)];
+        let figures =
+            [signed(change(mover.before, mover.after)), dollars(mover.before), dollars(mover.after)];
         figures.into_iter().chain(names(mover)).collect()
     });
     let table = output::table_of(&[&[">Change", ">Before", ">After"], name_headings].concat(), rows);

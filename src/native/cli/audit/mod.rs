@@ -1,6 +1,7 @@
 //! `carrycost audit`.
 
 mod apply;
+mod comparison;
 mod screen;
 
 pub use screen::describe;
@@ -13,6 +14,8 @@ use crate::{Result, Settings};
 const EXAMPLES: &str = "\
 Examples:
   carrycost audit                        the last 30 days: where the money went, and what to change
+  carrycost audit --compare --period \"last week\"
+                                         what changed from the week before, and why
   carrycost audit --details              each part opened, down to files, commands and single results
   carrycost audit apply                  make the settings that turn nothing off, after showing them
   carrycost audit --project . --since 7d this project's week
@@ -28,6 +31,9 @@ pub struct Arguments {
     /// Open each part, and give every change with its evidence
     #[arg(long)]
     details: bool,
+    /// Show what changed from the period before, and why
+    #[arg(long, conflicts_with = "details")]
+    compare: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -49,20 +55,27 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     }
 }
 
-fn report(Arguments { selection, details, json, .. }: &Arguments, settings: &Settings) -> Result<()> {
+fn report(
+    Arguments { selection, details, compare, json, .. }: &Arguments,
+    settings: &Settings,
+) -> Result<()> {
     let (question, is_usual) = (selection.report_question()?, selection.is_usual());
     let store = selection.store()?;
     let audit = setup::with(|setup| store.audit(&question, settings, setup))?;
-    if audit.sessions == 0 && !json {
+    let had_calls = audit.comparison.as_ref().is_some_and(|comparison| comparison.earlier.calls > 0);
+    if audit.sessions == 0 && !json && !(*compare && had_calls) {
         return output::print(&usage::nothing(&store, &question, selection, is_usual, &audit.missing)?);
     }
     let scope = usage::scope(&question, is_usual);
+    if *compare {
+        return output::show(&audit, *json, |audit| comparison::describe(audit, &scope));
+    }
     output::show(&audit, *json, |audit| describe(audit, &scope, *details, settings.statusline.ascii))?;
-    let is_as_for_apply = is_usual && question.project.is_none();
+    let is_as_for_apply = is_usual && question.project.is_none() && question.only.given().is_empty();
     if *json || is_as_for_apply || !audit.findings.iter().any(|finding| finding.can_apply) {
         return Ok(());
     }
     output::print(&output::dim(
-        "`audit apply` goes by all your own projects, in the last 30 days or from its `--since`.",
+        "`audit apply` goes by all your own projects, in the last 30 days or its own `--period`.",
     ))
 }

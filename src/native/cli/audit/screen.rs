@@ -10,7 +10,16 @@ const ROWS_IN_DETAILS: usize = 8;
 
 pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> String {
     let (account, drawing) = (&audit.account, Drawing { ascii, rows: ROWS_IN_DETAILS, names_sessions: true });
-    let mut sections = vec![format!("{}\n{}", bold(&audit.words.headline), dim(&format!("Audit {scope}")))];
+    let mut sections = vec![heading(audit, scope)];
+    if let Some(comparison) = &audit.comparison {
+        let is_telling = comparison.is_fair && comparison.earlier.calls > 0;
+        let next = if is_telling {
+            format!("\n{}", dim("`audit --compare` gives every cause."))
+        } else {
+            String::new()
+        };
+        sections.push(output::wrapped(&comparison.words.headline, 0) + &next);
+    }
     if account.priced_cost > 0.0 {
         sections.push(format!("{}\n{}", bold("Where it went"), drawing.bars(account)));
     }
@@ -38,6 +47,10 @@ pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> Strin
     sections.join("\n\n")
 }
 
+pub(super) fn heading(audit: &Audit, scope: &str) -> String {
+    format!("{}\n{}", bold(&audit.words.headline), dim(&format!("Audit {scope}")))
+}
+
 fn changes(findings: &[&Finding], verdict: &str, details: bool) -> String {
     let mut lines = vec![bold("What to change")];
     lines.extend(best(findings, details));
@@ -56,9 +69,16 @@ fn choices(opt_ins: &[&Finding], details: bool) -> String {
 }
 
 fn best(findings: &[&Finding], details: bool) -> Vec<String> {
-    let shown = &findings[..findings.len().min(if details { usize::MAX } else { BEST_CHANGES })];
+    // A line for a rest of one would save nothing.
+    let is_cut = !details && findings.len() > BEST_CHANGES + 1;
+    let (shown, others) = findings.split_at(if is_cut { BEST_CHANGES } else { findings.len() });
     let columns = shown.iter().map(|finding| dollars(finding.saving).len()).max().unwrap_or(0);
-    shown.iter().map(|finding| change(finding, columns, details)).collect()
+    let mut lines = Vec::from_iter(shown.iter().map(|finding| change(finding, columns, details)));
+    if is_cut {
+        let rest = format!("And {} smaller changes, which `--details` lists.", others.len());
+        lines.push(output::wrapped(&rest, columns + 4));
+    }
+    lines
 }
 
 fn change(finding: &Finding, columns: usize, details: bool) -> String {

@@ -30,6 +30,9 @@ pub struct Filter {
     /// The last day, which is included
     #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     until: Option<String>,
+    /// One whole period: yesterday, "last week", "this month", december, 2026-12, 2026-W52, a date or 7d
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["since", "until"])]
+    period: Option<String>,
     /// The time zone that days are counted in: Europe/Berlin, UTC or +05:30 [default: yours]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     tz: Option<String>,
@@ -55,12 +58,16 @@ pub struct Filter {
 
 impl Filter {
     pub fn has_dates(&self) -> bool {
-        self.since.is_some() || self.until.is_some()
+        self.since.is_some() || self.until.is_some() || self.period.is_some()
     }
 
     pub fn question(&self) -> Result<UsageQuestion> {
-        let question =
-            UsageQuestion::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
+        let question = UsageQuestion::asked(
+            self.period.as_deref(),
+            self.since.as_deref(),
+            self.until.as_deref(),
+            self.tz.as_deref(),
+        )?;
         let Self { branch, pr, model, person, .. } = self;
         let only = Only::typed(branch.as_deref(), pr.as_deref(), model.as_deref(), person.as_deref())?;
         Ok(UsageQuestion { agent: self.agent, project: self.project.clone(), only, ..question })
