@@ -14,16 +14,7 @@ pub(super) const VERDICT: &str = "Exports do not hold the settings and tool resu
 pub fn usage_notes(report: &UsageReport) -> Vec<String> {
     let read = report.missing.exports.unwrap_or_default();
     let mut notes = vec![basis(read)];
-    if report.total.unpriced_calls > 0 {
-        let models =
-            Vec::from_iter(report.unpriced_models.iter().take(MOST_MODELS_NAMED).map(String::as_str));
-        notes.push(format!(
-            "A cost with +? leaves out {} that had no price when exported, such as those to {}. Whoever made them \
-             can add a price under `models` in the settings, and export again.",
-            counted(report.total.unpriced_calls, "call"),
-            text::listed(&models, "and")
-        ));
-    }
+    notes.extend(unpriced(report.total.unpriced_calls, &report.unpriced_models));
     notes.extend(missing::notes(&report.missing));
     if report.by.contains(&Key::Person) && report.rows.iter().any(|row| row.value(Key::Person).is_none()) {
         notes.push("A call has a person only if it was exported with --label NAME.".to_owned());
@@ -57,4 +48,17 @@ pub(super) fn gaps(read: ExportsRead, skipped: u64) -> Vec<String> {
         ));
     }
     notes
+}
+
+/// A price in the reader's own settings would change nothing, so the next step is the exporter's.
+pub(super) fn unpriced(calls: u64, models: &[String]) -> Option<String> {
+    let models = Vec::from_iter(models.iter().take(MOST_MODELS_NAMED).map(String::as_str));
+    (calls > 0).then(|| {
+        format!(
+            "The cost leaves out {} with no price, such as to {}. The exporter can add one under `models` in their \
+             settings, and export again.",
+            counted(calls, "call"),
+            text::printable(&text::listed(&models, "and"))
+        )
+    })
 }

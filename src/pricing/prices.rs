@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Charge, Tariff};
 use crate::Settings;
 use crate::base::key::{KeyMap, combine, key_of};
-use crate::record::Call;
+use crate::record::{Call, Usage};
 
 /// Prices any call, and looks each model up once.
 pub struct Prices<'a> {
@@ -33,6 +33,11 @@ impl<'a> Prices<'a> {
     /// Whether the calls come from exports, which say what each cost.
     pub(crate) fn is_for_exports(&self) -> bool {
         self.settings.is_for_exports
+    }
+
+    /// The charge that the call's model and provider would make for another usage.
+    pub(crate) fn charge_for(&mut self, call: &Call, usage: &Usage) -> Charge {
+        self.tariff(call).charge(usage)
     }
 
     /// Whether the user has set the price of the call's model.

@@ -28,7 +28,7 @@ Examples:
   carrycost report session.jsonl -o shared.html --redact  one session, with neutral names
   carrycost report --overview --redact                    all sessions of the last 30 days
   carrycost report --overview --project . --since 7d      this project's week
-  carrycost report team/ --since 2026-07                  a team's month, from a folder of exports";
+  carrycost report team/ --period 2026-07                 a team's month, from a folder of exports";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

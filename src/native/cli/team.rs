@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::usage::{self, Selection};
-use super::{audit, output, scan};
+use super::{output, scan};
 use crate::base::text::{self, counted, printable};
 use crate::native::store::UsageQuestion;
 use crate::native::team::{Detail, Listing, Reading, Team};
 use crate::present::{exports, missing};
-use crate::query::{Key, Missing, UsageReport};
+use crate::query::{Audit, Key, Missing, UsageReport};
 use crate::{Result, Settings};
 
 const MOST_NAMED: usize = 20;
@@ -48,14 +48,24 @@ pub fn usage(
     Ok((report, words))
 }
 
-pub fn audit(selection: &Selection, details: bool, json: bool, settings: &Settings) -> Result<()> {
+/// `describe` draws an audit that has calls, given which they are in words.
+pub fn audit(
+    selection: &Selection,
+    json: bool,
+    settings: &Settings,
+    describe: impl FnOnce(&Audit, &str) -> String,
+) -> Result<()> {
     let question = selection.question()?;
     let team = read(&selection.paths, &question, selection.has_zone(), Detail::Parts)?;
     let (made, scope) =
         (team.audit(&team.query(&question)?, &question.zone, settings), scope(selection, &question));
-    output::show(&made, json, |made| match made.sessions {
-        0 => nothing(&team, &question, &scope, &made.missing),
-        _ => audit::describe(made, &scope, details, settings.statusline.ascii),
+    output::show(&made, json, |made| {
+        let had_calls = made.comparison.as_ref().is_some_and(|comparison| comparison.earlier.calls > 0);
+        if made.sessions > 0 || had_calls {
+            describe(made, &scope)
+        } else {
+            nothing(&team, &question, &scope, &made.missing)
+        }
     })
 }
 

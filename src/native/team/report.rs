@@ -12,8 +12,9 @@ use crate::native::project::workspace;
 use crate::native::store::UsageQuestion;
 use crate::overview::{Overview, OverviewInputs, overview};
 use crate::project::path;
-use crate::query::audit::AgentSetup;
-use crate::query::{Audit, ExportsRead, Key, Missing, Query, Summing, UsageReport, Zone, audit};
+use crate::query::audit::{AgentSetup, CompareInputs, audit_compared};
+use crate::query::compare::Beginnings;
+use crate::query::{Audit, ExportsRead, Key, Missing, Query, Summing, UsageReport, Zone};
 use crate::record::Call;
 use crate::{Error, Result, Settings};
 
@@ -65,7 +66,12 @@ impl Team {
     }
 
     pub fn audit(&self, query: &Query, zone: &dyn Zone, settings: &Settings) -> Audit {
-        let mut audit = audit(query, &settings.for_exports(), zone, &|visit| self.each_session(visit));
+        let (titles, settings) = (self.titles(), settings.for_exports());
+        let title_of = &|id: &str| Some((*titles.get(id)?).to_owned());
+        let inputs = CompareInputs { now: now(), beginnings: &Beginnings::new(), title_of };
+        let mut audit = audit_compared(&AgentSetup::UNKNOWN, query, &settings, zone, &inputs, &|visit| {
+            self.each_session(visit)
+        });
         self.complete(&mut audit);
         audit
     }
@@ -86,6 +92,7 @@ impl Team {
             now: now(),
             title_of: &|id| Some((*titles.get(id)?).to_owned()),
             windows: &[],
+            beginnings: &Beginnings::new(),
         };
         let mut overview = overview(query, &inputs, &|visit| self.each_session(visit));
         self.complete(&mut overview.audit);
@@ -114,6 +121,9 @@ impl Team {
     fn complete(&self, audit: &mut Audit) {
         audit.is_enough = false;
         self.add_missing(&mut audit.missing);
+        if let Some(comparison) = &mut audit.comparison {
+            comparison.earlier.is_incomplete = !self.skipped.is_empty();
+        }
         audit.reword();
     }
 
