@@ -146,7 +146,7 @@ fn start(payload: &Payload, follows_clear: bool, cleared: Option<String>) -> Res
 
 fn hand_on_card(due: &Listing, payload: &Payload) {
     if let Some((earlier, session)) = due.session.as_ref().zip(payload.session_id.as_ref()) {
-        crate::native::work::hand_on(earlier, session).unwrap_or_else(|error| log::failure(&error));
+        crate::native::work::capture::hand_on(earlier, session).unwrap_or_else(|error| log::failure(&error));
     }
 }
 
