@@ -11,6 +11,7 @@ use super::event::Sink;
 use super::hooks::Hooks;
 use super::installation::Installation;
 use super::json::{BadRow, Field};
+use super::output::OutputRow;
 use super::wish::{Setting, Wish};
 use crate::Result;
 use crate::host::{self, Host, Places, Source};
@@ -100,6 +101,8 @@ pub(crate) struct Profile {
     pub titles: fn(&Path, &dyn Host) -> Vec<(String, String)>,
     /// Whether the client is known to have let go of the session with this id, given its own folder.
     pub has_closed: fn(&Path, &str, &dyn Host) -> bool,
+    /// What the JSON object at the start of a text tells, if it is one that only a headless run prints.
+    pub output_row: fn(&str) -> Option<OutputRow<'_>>,
     /// How a turn ended, from its start and the rows written since.
     pub turn_end: fn(i64, &[u8]) -> TurnEnd,
     /// What a user types to start our handoff skill, if it takes skills from us.
@@ -148,6 +151,7 @@ impl Profile {
             facts_of_place: |_, _, _| {},
             titles: |_, _| Vec::new(),
             has_closed: |_, _, _| false,
+            output_row: |_| None,
             turn_end: |_, _| TurnEnd::Unanswered,
             handoff_skill: None,
             clear_command: "/clear",

@@ -15,6 +15,7 @@ pub(crate) mod installation;
 mod json;
 mod lines;
 mod opencode;
+pub(crate) mod output;
 mod parsed;
 mod patch;
 mod pi;
@@ -35,6 +36,7 @@ pub(crate) use event::{Access, Delegation, Event, LOG_OPENING, Piece, Span, Spee
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use json::abridged_json;
 pub(crate) use json::{Body, Size};
+pub use output::{FileKind, SavedRun, SavedRuns};
 pub use parsed::Parsed;
 pub(crate) use reader::Reader;
 pub use registry::Agent;

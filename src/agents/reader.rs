@@ -8,11 +8,12 @@ use super::adapter::Purpose;
 use super::event::{Event, Sink};
 use super::json;
 use super::lines::{Line, Lines};
+use super::output::output_row;
 use super::parsed::Parsed;
 use super::registry::{Agent, Format, Row};
 
 /// A file that shows no agent's row this early is refused without reading the rest.
-const RECOGNITION_BYTES: u64 = 4 << 20;
+pub(super) const RECOGNITION_BYTES: u64 = 4 << 20;
 const CHUNK_BYTES: usize = 32 << 10;
 
 /// Reads one file, in chunks of any size.
@@ -27,6 +28,8 @@ pub(crate) struct Reader {
 #[derive(Default, Serialize, Deserialize)]
 struct Rows {
     format: Option<Format>,
+    /// It is a run's saved output, whose rows may look like a transcript's and would give a wrong cost.
+    is_output: bool,
     skipped: u64,
     purpose: Purpose,
 }
@@ -110,7 +113,7 @@ impl Reader {
 
     /// Whether so much has been read without an agent's row that the file is no transcript.
     pub fn has_given_up(&self) -> bool {
-        self.agent().is_none() && self.lines.judged() >= RECOGNITION_BYTES
+        self.rows.is_output || (self.agent().is_none() && self.lines.judged() >= RECOGNITION_BYTES)
     }
 
     pub fn skipped_lines(&self) -> u64 {
@@ -149,6 +152,10 @@ impl Rows {
     /// Reads the object that `text` starts with, and returns its length.
     fn read_object(&mut self, text: &str, emit: Sink) -> Option<usize> {
         let known = self.format.as_ref().map(Format::agent);
+        if known.is_none() && (self.is_output || output_row(text).is_some()) {
+            self.is_output = true;
+            return Some(text.len());
+        }
         let mut length = 0;
         for &agent in known.as_ref().map_or(Agent::ALL, std::slice::from_ref) {
             let mut row = Row::empty(agent);

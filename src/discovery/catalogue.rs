@@ -15,7 +15,7 @@ use crate::record::sessions_named;
 use crate::{Error, Result};
 
 /// Deeper than any agent files its sessions, with room for a folder of such homes.
-const DEPTH: usize = 10;
+pub(crate) const DEPTH: usize = 10;
 
 /// The sessions found so far. A file is outlined again only when it has changed.
 #[derive(Default)]
@@ -221,7 +221,7 @@ impl Catalogue {
     }
 }
 
-fn is_part_of_session(name: &str) -> bool {
+pub(crate) fn is_part_of_session(name: &str) -> bool {
     Agent::ALL.iter().any(|agent| (agent.profile().is_part_of_session)(name))
 }
 

@@ -12,7 +12,7 @@ use super::family::Relatives;
 use super::mark::Mark;
 use super::outline::Outline;
 use super::workspace::{Consulted, HostWorkspace};
-use crate::agents::Agent;
+use crate::agents::{Agent, FileKind};
 use crate::context::extent::{Extent, Reach};
 use crate::host::{Host, Source, Storage};
 use crate::record::CallId;
@@ -93,8 +93,15 @@ impl Follower {
         self.workspace.consulted().problem.clone()
     }
 
+    /// Refuses a run's saved output.
+    pub fn refuse_output(&self) -> Result<()> {
+        let kind = self.session.agent().is_none().then(|| FileKind::at(&self.source, &*self.host));
+        kind.and_then(|kind| kind.refusal(&self.source.name())).map_or(Ok(()), Err)
+    }
+
     /// Refuses a file that has shown no agent's row, and a reading that rests on something broken.
     pub fn check(&self) -> Result<()> {
+        self.refuse_output()?;
         let unknown = || Error::NotATranscript { name: self.source.path.display().to_string() };
         match (self.session.agent(), self.problem()) {
             (None, _)

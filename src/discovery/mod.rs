@@ -17,6 +17,8 @@ mod workspace;
 
 pub use crate::context::extent::Extent;
 pub use catalogue::Catalogue;
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) use catalogue::{DEPTH, is_part_of_session};
 pub use entry::Entry;
 pub use family::{Family, Relatives, Seniority, parents_first};
 pub use folders::{Folders, ListedFolder, agent_folder_of, session_folders, titles};

@@ -1,7 +1,7 @@
 //! What a total leaves out, in sentences.
 
-use crate::base::text::{counted, dollars, printable};
-use crate::query::{CallsLeftOut, Day, LostCalls, Missing, Utc};
+use crate::base::text::{counted, dollars, listed, printable};
+use crate::query::{CallsLeftOut, Day, LostCalls, Missing, SavedOutputs, Utc};
 use crate::record::short_id;
 
 const MOST_NAMED: usize = 3;
@@ -27,6 +27,45 @@ pub fn notes(missing: &Missing) -> Vec<String> {
             notes.push(format!("Left out: {calls} {why}, for {cost}. `--since all` includes such calls."));
         }
     }
+    notes.extend(missing.outputs.iter().flat_map(of_outputs));
+    notes
+}
+
+fn of_outputs(outputs: &SavedOutputs) -> Vec<String> {
+    let those_so = |cases: &[(u64, &'static str)], conjunction| {
+        let words = Vec::from_iter(cases.iter().filter(|(count, _)| *count > 0).map(|(_, words)| *words));
+        (!words.is_empty()).then(|| listed(&words, conjunction))
+    };
+    let mut notes = Vec::new();
+    if outputs.with_transcript > 0 {
+        let sessions = counted(outputs.with_transcript, "session");
+        notes.push(format!("For {sessions}, the whole transcript counts in place of the saved output."));
+    }
+    if outputs.unrecorded_cost > 0.0 {
+        notes.push(format!(
+            "The saved output shows {} more than the transcript, which lacks such calls as those for titles and searches.",
+            dollars(outputs.unrecorded_cost)
+        ));
+    }
+    if outputs.alone > 0 {
+        let untold = [
+            (outputs.without_model, "the model"),
+            (outputs.undated, "the time"),
+            (outputs.summed, "how many calls there were, so each model's sum counts as one"),
+        ];
+        let untold = those_so(&untold, "or").map(|untold| format!(", which does not tell {untold}"));
+        notes.push(format!(
+            "For {}, only the saved output was found{}. Run this where the agent ran to use its transcript.",
+            counted(outputs.alone, "session"),
+            untold.unwrap_or_default()
+        ));
+    }
+    let causes = [
+        (outputs.cut, "ends without its final usage"),
+        (outputs.without_subagents, "leaves out the subagents that it ran"),
+        (outputs.without_prompt_sizes, "does not show which prompts were long enough for a higher price"),
+    ];
+    notes.extend(those_so(&causes, "or").map(|why| format!("The total is a lower bound: an output {why}.")));
     notes
 }
 

@@ -41,6 +41,10 @@ impl Tariff {
         let is_it = |cost: f64| (cost - recorded).abs() <= ROUNDING * cost.max(recorded);
         let entries = self.listed.iter().flat_map(|listing| &listing.prices);
         let mut ever_listed = entries.filter_map(|entry| entry.rates(usage.context));
+        // A sum has no context. Only the client saw which of its calls were fast, or had a long prompt.
+        if usage.context == 0 && usage.tokens.prompt() > 0 && !self.is_own {
+            return !is_it(listed);
+        }
         self.may_be_hosted && !is_it(listed) && !ever_listed.any(|rates| is_it(rates.cost(&usage.tokens)))
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Query;
+use super::{Query, SavedOutputs};
 use crate::Session;
 use crate::base::key::{Key, combine, key_of};
 use crate::discovery::Entry;
@@ -33,6 +33,10 @@ pub struct Missing {
     pub postdated: CallsLeftOut,
     /// What damage to the history took.
     pub lost: Vec<LostCalls>,
+    /// What saved outputs could not tell; absent where none was given.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    pub outputs: Option<SavedOutputs>,
 }
 
 /// Some calls that are known, and are not in the total.
@@ -163,6 +167,9 @@ impl Missing {
 
     /// Whether calls of the period itself may be missing, and not only some whose time is unknown.
     pub fn lowers_the_total(&self) -> bool {
-        self.unreadable_files > 0 || self.incomplete_sessions > 0 || !self.lost.is_empty()
+        self.unreadable_files > 0
+            || self.incomplete_sessions > 0
+            || !self.lost.is_empty()
+            || self.outputs.is_some_and(|outputs| outputs.lower_the_total())
     }
 }

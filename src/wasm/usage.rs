@@ -140,7 +140,7 @@ impl Usage {
     }
 
     /// Reads one transcript with its children, or a child with its parent; null if it is none. It may be read again after it has grown.
-    /// `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
+    /// `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read, or is a run's saved output.
     #[wasm_bindgen(js_name = addSession, unchecked_return_type = "AddedSession | null")]
     pub fn add_session(
         &mut self,
@@ -153,8 +153,9 @@ impl Usage {
         let payer = catalogue.core.payers_of(catalogue.core.entry(&source)).pop();
         let source = payer.map_or(source, |payer| payer.source.clone());
         let pace = Pace { on_bytes: Some(&teller(on_bytes)), ..Pace::default() };
-        let (outcome, _, added) = self.read(catalogue, source, pace);
+        let (outcome, follower, added) = self.read(catalogue, source, pace);
         outcome?;
+        follower.refuse_output()?;
         to_js(&added)
     }
 

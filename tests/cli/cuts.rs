@@ -120,3 +120,19 @@ fn surfaces_of_one_session_end_and_never_fail_their_host() {
         assert!(outcome.code == Some(0) || args.len() > 1, "{args:?} on {path}: {outcome:?}");
     }
 }
+
+#[test]
+fn a_cut_output_passes_a_limit_only_with_its_whole_cost() {
+    let sandbox = Sandbox::new();
+    for (text, cost) in crate::headless::forms() {
+        for offset in offsets(text.as_bytes()) {
+            sandbox.write("run.json", &text.as_bytes()[..offset]);
+            let command = sandbox.command(&["usage", "run.json", "--json", "--fail-over", "9"]);
+            let outcome = command.under(LIMIT).outcome();
+            let total = &serde_json::from_str::<Value>(&outcome.stdout).unwrap()["total"];
+            let is_whole = outcome.code == Some(0) && total["cost"] == cost;
+            let is_bound = outcome.code == Some(3) && total["pricedCost"].as_f64() <= Some(cost);
+            assert!(is_whole || is_bound, "{offset} of {text}: {outcome:?}");
+        }
+    }
+}

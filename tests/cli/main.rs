@@ -29,6 +29,7 @@ mod handoff_search;
 mod handoff_secrets;
 mod handoff_steps;
 mod handoff_store;
+mod headless;
 mod homes;
 mod hook;
 mod install;

@@ -4,6 +4,7 @@ mod calls;
 mod facts;
 mod files;
 mod install;
+mod output;
 mod preamble;
 mod row;
 mod settings;
@@ -94,6 +95,7 @@ impl Adapter for Claude {
         project_settings: &[".claude/settings.json", ".claude/settings.local.json"],
         hooks: install::HOOKS,
         installation: install::INSTALLATION,
+        output_row: output::row,
         ..Profile::usual("claude", "Claude Code", ("CLAUDE_CONFIG_DIR", ".claude"))
     };
 

@@ -4,6 +4,7 @@ mod calls;
 mod files;
 mod install;
 mod lineage;
+mod output;
 mod preamble;
 mod processes;
 mod row;
@@ -58,6 +59,7 @@ impl Adapter for Codex {
         project_settings: &[".codex/config.toml", ".codex/hooks.json"],
         hooks: install::HOOKS,
         installation: install::INSTALLATION,
+        output_row: output::row,
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
     };
 

@@ -3,6 +3,7 @@
 mod calls;
 mod files;
 mod head;
+mod output;
 mod row;
 mod tools;
 mod totals;
@@ -45,6 +46,7 @@ impl Adapter for Copilot {
             ),
             ..Installation::USUAL
         },
+        output_row: output::row,
         ..Profile::usual("copilot", "Copilot CLI", ("COPILOT_HOME", ".copilot"))
     };
 

@@ -1,10 +1,7 @@
 //! The fields of Copilot CLI's events that matter.
 
 use crate::Tokens;
-use crate::agents::json::{BadRow, Body, Field, Raw, Scanner, fields};
-
-/// No session uses this many models, and the bound keeps a checkpoint small.
-pub(super) const MAX_MODELS: usize = 64;
+use crate::agents::json::{BadRow, Body, Members, Raw, fields};
 
 fields! {
     pub(in crate::agents) struct Row {
@@ -89,21 +86,4 @@ impl Usage<'_> {
     }
 }
 
-/// An object whose keys are the ids of models.
-#[derive(Default)]
-pub(super) struct ByModel<'a>(pub Vec<(&'a str, ModelTotal<'a>)>);
-
-impl<'a> Field<'a> for ByModel<'a> {
-    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
-        if scanner.peek() != b'{' {
-            return scanner.skip();
-        }
-        scanner.object(|scanner, model| {
-            if self.0.len() == MAX_MODELS {
-                return scanner.skip();
-            }
-            let model = std::str::from_utf8(model).ok()?;
-            self.0.push_mut((model, ModelTotal::default())).1.read(scanner)
-        })
-    }
-}
+pub(super) type ByModel<'a> = Members<'a, ModelTotal<'a>>;

@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::row::{ByModel, MAX_MODELS};
+use super::row::ByModel;
 use crate::Tokens;
-use crate::agents::json::BadRow;
+use crate::agents::json::{BadRow, MAX_MEMBERS};
 use crate::base::key::{Key, key_of};
 
 /// What some calls to one model came to.
@@ -65,7 +65,7 @@ impl Totals {
             return false;
         }
         (run.replies, run.latest_reply) = (run.replies + 1, call);
-        let (key, has_room) = (key_of(model), run.billed_output.len() < MAX_MODELS);
+        let (key, has_room) = (key_of(model), run.billed_output.len() < MAX_MEMBERS);
         match run.billed_output.iter_mut().find(|(known, _)| *known == key) {
             Some((_, billed)) => *billed += output,
             None if has_room && !model.is_empty() => run.billed_output.push((key, output)),

@@ -2,6 +2,7 @@
 
 mod files;
 mod install;
+mod output;
 mod row;
 mod tools;
 
@@ -78,6 +79,7 @@ impl Adapter for Gemini {
         project_settings: &[".gemini/settings.json"],
         commented_files: &[".gemini/settings.json"],
         hooks: install::HOOKS,
+        output_row: output::row,
         ..Profile::usual("gemini", "Gemini CLI", ("GEMINI_CLI_HOME", ""))
     };
 

@@ -116,3 +116,24 @@ impl<'a, T: Field<'a>> Field<'a> for Vec<T> {
         scanner.list(|scanner| (self.len() < MAX_ITEMS).then(|| self.push_mut(T::default()))?.read(scanner))
     }
 }
+
+/// No session uses this many models, which is what such an object lists.
+pub(super) const MAX_MEMBERS: usize = 64;
+
+/// An object whose keys are not known beforehand.
+#[derive(Default)]
+pub(super) struct Members<'a, T>(pub Vec<(&'a str, T)>);
+
+impl<'a, T: Field<'a>> Field<'a> for Members<'a, T> {
+    fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
+        if scanner.peek() != b'{' {
+            return scanner.skip();
+        }
+        scanner.object(|scanner, key| {
+            if self.0.len() == MAX_MEMBERS {
+                return scanner.skip();
+            }
+            self.0.push_mut((std::str::from_utf8(key).ok()?, T::default())).1.read(scanner)
+        })
+    }
+}

@@ -4,6 +4,7 @@
 mod counts;
 mod database;
 mod files;
+mod output;
 mod settings;
 mod tools;
 
@@ -128,6 +129,7 @@ impl Adapter for OpenCode {
         project_settings: &[settings::FILE, "opencode.jsonc"],
         commented_files: &[settings::FILE, "opencode.jsonc"],
         installation: settings::INSTALLATION,
+        output_row: output::row,
         ..Profile::usual("opencode", "OpenCode", ("XDG_CONFIG_HOME", ".config"))
     };
 

@@ -193,7 +193,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
-        Command::Usage(arguments) => usage::run(arguments, settings)?,
+        Command::Usage(arguments) => return usage::run(arguments, settings),
         Command::Audit(arguments) => audit::run(&arguments, &settings()?)?,
         Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
         Command::Prices(arguments) => prices::run(&arguments)?,

@@ -4,16 +4,20 @@ use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use crate::agents::{Agent, source_at};
+use crate::agents::{Agent, FileKind, SavedRun, SavedRuns, output, source_at};
 use crate::discovery::{self, Catalogue, Entry, Family, Folders, Scope};
 use crate::host::{CacheKind, Source, Storage};
 use crate::native::fs::agent_database::kept_open_during;
 use crate::native::fs::machine::Machine;
-use crate::native::fs::{cache, log};
+use crate::native::fs::{cache, files, log};
 use crate::native::project::workspace;
 use crate::project::path;
+use crate::record::short_id;
 use crate::secrets::{self, Kind};
 use crate::{Error, Result, Session};
+
+/// The path that stands for it.
+pub const STANDARD_INPUT: &str = "-";
 
 /// The folders that hold the user's transcripts, whether or not they exist.
 pub fn agent_folders() -> Result<Vec<PathBuf>> {
@@ -31,7 +35,7 @@ pub fn catalogue_of(paths: &[PathBuf]) -> Result<Catalogue> {
     if paths.is_empty() {
         return catalogue();
     }
-    let paths = paths.iter().map(|path| given(path)).collect::<Result<Vec<_>>>()?;
+    let paths = paths.iter().map(|path| named(path)).collect::<Result<Vec<_>>>()?;
     let mut catalogue = Catalogue::default();
     kept_open_during(|| catalogue.scan(&paths, &Machine));
     for file in paths.iter().filter(|path| !path.is_dir()) {
@@ -71,8 +75,38 @@ pub fn here() -> Result<Scope> {
     Ok(Scope::around(&workspace::current_directory()?, Machine::shared()))
 }
 
-/// The file that the user named, by its path or by its session's id.
+/// The transcript that the user named: by its path, by its session's id, or by a run's saved output.
 pub fn given(name: &Path) -> Result<PathBuf> {
+    let source = source_at(name, &Machine);
+    let Some(refusal) = FileKind::at(&source, &Machine).refusal(&source.name()) else { return named(name) };
+    let (mut runs, own) = (SavedRuns::default(), catalogue()?);
+    runs.add(
+        &output::opened(&source, &Machine).and_then(output::whole).map_err(files::failed("read", name))?,
+    );
+    let transcript = if let [run] = &runs.finish()[..] { transcript_of(run, &own) } else { None };
+    transcript.map(path_of).ok_or(refusal)
+}
+
+/// The transcript of a run's session.
+pub fn transcript_of<'a>(run: &SavedRun, catalogue: &'a Catalogue) -> Option<&'a Entry> {
+    catalogue.with_id(&run.session).filter(|entry| entry.outline.agent == Some(run.agent))
+}
+
+/// For a command that an output is not enough for.
+pub fn no_transcript(run: &SavedRun) -> Error {
+    Error::Refused(format!(
+        "found only the output of {}'s session {}, and this needs its transcript. \
+         Run it where the agent ran; `carrycost usage` gives the cost from the output alone",
+        run.agent.name(),
+        short_id(&run.session)
+    ))
+}
+
+/// The file with this path, or of the session with this id.
+fn named(name: &Path) -> Result<PathBuf> {
+    if name == Path::new(STANDARD_INPUT) {
+        return Err(Error::Refused("this command does not read standard input; give a file".to_owned()));
+    }
     let is_like_id = |name: &&str| {
         !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '-' | '_'))
     };

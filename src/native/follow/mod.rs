@@ -4,6 +4,7 @@ mod archive;
 mod checkpoint;
 pub mod discover;
 mod file_archive;
+pub mod given;
 mod listing_cache;
 pub mod live;
 pub mod live_catalogue;

@@ -22,7 +22,7 @@ impl HistoryStore {
 
     /// The user's store. It is made when it is first used.
     pub fn own() -> Result<Self> {
-        Ok(Self { place: Place::Files(Folder::of_user()?), unreadable_files: 0 })
+        Ok(Self { place: Place::Files(Folder::of_user()?), unreadable_files: 0, outputs: None })
     }
 
     /// The user's store, or none if nothing was ever stored.
@@ -34,7 +34,7 @@ impl HistoryStore {
     /// An empty store that nothing outlives.
     pub fn in_memory() -> Result<Self> {
         let file = ObjectFile::in_memory().and_then(|file| Contents::empty(&file).commit().map(|()| file));
-        Ok(Self { place: Place::Memory(file.map_err(in_memory)?), unreadable_files: 0 })
+        Ok(Self { place: Place::Memory(file.map_err(in_memory)?), unreadable_files: 0, outputs: None })
     }
 
     pub(super) fn is_lasting(&self) -> bool {

@@ -34,8 +34,11 @@ impl HistoryStore {
     /// The user's store, caught up; or, with paths, one in memory that holds only those.
     /// Each error beside it names a file or folder that could not be read.
     pub fn caught_up(paths: &[PathBuf]) -> Result<(Self, Vec<Error>)> {
-        let mut store = if paths.is_empty() { Self::own()? } else { Self::in_memory()? };
-        let skipped = store.catch_up(&discover::catalogue_of(paths)?)?;
+        if !paths.is_empty() {
+            return Self::of_paths(paths, None);
+        }
+        let mut store = Self::own()?;
+        let skipped = store.catch_up(&discover::catalogue()?)?;
         Ok((store, skipped))
     }
 

@@ -16,6 +16,7 @@ impl HistoryStore {
         let (gaps, losses) =
             self.read(|contents| Ok((contents.gaps.copy(&contents.objects)?, contents.standing_losses()?)))?;
         missing.unreadable_files += self.unreadable_files;
+        missing.outputs = self.outputs;
         for (_, gaps) in gaps {
             missing.add_transcript(&gaps, query, span);
         }

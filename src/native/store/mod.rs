@@ -12,6 +12,7 @@ mod contents;
 mod fault;
 mod folder;
 mod forget;
+mod given;
 mod merge;
 mod missing;
 mod notes;
@@ -37,6 +38,8 @@ pub struct HistoryStore {
     place: Place,
     /// How many files and folders the latest catch-up could not read.
     unreadable_files: u64,
+    /// What the saved outputs among the paths could not tell.
+    outputs: Option<crate::query::SavedOutputs>,
 }
 
 enum Place {

@@ -3,9 +3,13 @@
 mod csv;
 mod export;
 mod forget;
+mod limit;
 mod selection;
 mod table;
 
+use std::process::ExitCode;
+
+use limit::Verdict;
 pub(super) use selection::{Filter, Selection, caught_up, scope};
 pub(super) use table::nothing;
 
@@ -17,7 +21,8 @@ use crate::native::fs::{log, notice};
 use crate::native::process::background::Job;
 use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::query::Key;
+use crate::present::markdown;
+use crate::query::{Key, UsageReport};
 use crate::{Result, Settings};
 
 /// What a report covers when no date is given.
@@ -30,7 +35,8 @@ Examples:
   carrycost usage --by branch --project .          this project's branches
   carrycost usage --by session --since today       today's sessions, with today's cost only
   carrycost usage --by week,model --csv            for a spreadsheet
-  carrycost usage ~/backup/projects                other transcripts, which are not stored";
+  carrycost usage ~/backup/projects                other transcripts, which are not stored
+  carrycost usage run.json --fail-over 5           a headless run's saved output, against a limit";
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true, after_help = EXAMPLES)]
@@ -39,6 +45,7 @@ pub struct Arguments {
     action: Option<Action>,
     /// Sum by one or more of: day, week, month, project, branch, pr, model, agent, session, thread, card, person
     #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',', value_parser = key_named, default_value = "day")]
+    #[arg(default_value_if("markdown", "true", "model"))]
     by: Vec<Key>,
     #[command(flatten)]
     selection: Selection,
@@ -48,6 +55,12 @@ pub struct Arguments {
     /// Print CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Print a short summary for a job's page or a pull request, by model unless --by says otherwise
+    #[arg(long, conflicts_with_all = ["json", "csv"])]
+    markdown: bool,
+    /// Exit with 3 if the cost is above this sum, or cannot be known
+    #[arg(long, value_name = "DOLLARS", value_parser = limit::dollars, allow_negative_numbers = true)]
+    fail_over: Option<f64>,
 }
 
 #[derive(clap::Subcommand)]
@@ -73,35 +86,63 @@ fn key_named(word: &str) -> std::result::Result<Key, String> {
     Key::named(word).ok_or_else(|| format!("expected one of {}", keys()))
 }
 
-pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<()> {
+pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<ExitCode> {
     match arguments.action {
-        Some(Action::Export(arguments)) => export::run(&arguments, &settings()?),
-        Some(Action::Forget(arguments)) => forget::run(&arguments, &settings()?),
+        Some(Action::Export(arguments)) => export::run(&arguments, &settings()?)?,
+        Some(Action::Forget(arguments)) => forget::run(&arguments, &settings()?)?,
         Some(Action::CatchUp) => Job::CatchUp.work(|transcripts| {
             catch_up(transcripts, &settings).inspect_err(|error| {
                 notice::leave(&format!("The history was not brought up to date: {error}."))
             })
-        }),
-        None => report(&arguments, &settings()?),
+        })?,
+        None => return Ok(report(&arguments, &settings()?)?.map_or(ExitCode::SUCCESS, |it| it.tell())),
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Settings) -> Result<()> {
+/// Prints the report, and returns how it stands to the limit, if there is one.
+fn report(arguments: &Arguments, settings: &Settings) -> Result<Option<Verdict>> {
+    let Arguments { by, selection, json, csv, markdown, fail_over, .. } = arguments;
     let question = UsageQuestion { by: by.clone(), ..selection.report_question()? };
     let is_usual = selection.is_usual();
-    let store = selection.store()?;
+    let store = match (selection.store_with_outputs(settings), fail_over) {
+        (Err(error), Some(limit)) => return unreadable(&error.to_string(), *limit, *markdown).map(Some),
+        (store, _) => store?,
+    };
     let report = store.usage(&question, settings)?;
+    let verdict = match *fail_over {
+        Some(limit) if !store.has_runs_or_calls()? => Some(Verdict::unknown(limit, "no call was found")),
+        limit => limit.map(|limit| Verdict::on(&report, limit)),
+    };
     match (json, csv) {
         (true, _) => output::show(&report, true, |_| String::new()),
         (_, true) => {
             scan::warn_missing(&report.missing);
             output::print(&csv::of(&report))
         }
+        _ if *markdown => output::print(&summary(report, scope(&question, is_usual), verdict.as_ref())),
         _ if report.rows.is_empty() => {
             output::print(&table::nothing(&store, &question, selection, is_usual, &report.missing)?)
         }
         _ => output::print(&table::describe(&report, &question, is_usual, settings.statusline.ascii)),
+    }?;
+    Ok(verdict)
+}
+
+fn unreadable(problem: &str, limit: f64, is_markdown: bool) -> Result<Verdict> {
+    let verdict = Verdict::unknown(limit, "the input could not be read");
+    output::warn(problem);
+    if is_markdown {
+        output::print(&markdown::failure(&verdict.words, problem))?;
     }
+    Ok(verdict)
+}
+
+fn summary(report: UsageReport, scope: String, verdict: Option<&Verdict>) -> String {
+    let report = markdown::quoted(report);
+    let (names, notes) = (table::row_names(&report), table::notes(&report, false));
+    let verdict = verdict.map(|verdict| verdict.words.clone());
+    markdown::usage(&report, &markdown::Words { scope, names, verdict, notes })
 }
 
 fn catch_up(transcripts: Vec<String>, settings: impl Fn() -> Result<Settings>) -> Result<()> {

@@ -15,7 +15,7 @@ use crate::{Result, Settings};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {
-    /// Transcripts or folders of them, to report on their own without storing them [default: the history]
+    /// Transcripts, saved outputs of runs, folders of them or - for standard input, to report on their own without storing them [default: the history]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -100,13 +100,29 @@ impl Selection {
 
     /// The history, caught up, or else the calls of the paths. A file that cannot be read is named.
     pub fn store(&self) -> Result<HistoryStore> {
+        self.check_paths()?;
+        caught_up(&self.paths)
+    }
+
+    /// The same for a report of sums, in which a saved output counts even without its transcript.
+    pub fn store_with_outputs(&self, settings: &Settings) -> Result<HistoryStore> {
+        if self.paths.is_empty() {
+            return self.store();
+        }
+        self.check_paths()?;
+        let (store, skipped) = HistoryStore::of_paths(&self.paths, Some(settings))?;
+        skipped.iter().for_each(scan::warn_skipped);
+        Ok(store)
+    }
+
+    fn check_paths(&self) -> Result<()> {
         // A mistyped path must not read as one with no calls. A bare word may be a session's id.
         for path in
             self.paths.iter().filter(|path| path.components().count() > 1 || path.extension().is_some())
         {
             path.metadata().map_err(files::failed("read", path))?;
         }
-        caught_up(&self.paths)
+        Ok(())
     }
 }
 

@@ -109,7 +109,7 @@ fn why_nothing(
     Ok(format!("No calls {}.\n{next}", scope(question, is_usual)))
 }
 
-fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
+pub fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     let UsageSum { priced_cost, unpriced_calls, .. } = report.total;
     let price = basis_in_words(report.has_own_prices, report.price_multiplier);
     let mut notes = vec![match report.plan {
@@ -177,6 +177,11 @@ fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
         Some((rows, total)) => format!("{rows}\n{}", output::bold(total)),
         None => table,
     }
+}
+
+/// Each key's heading, and its name for each row.
+pub fn row_names(report: &UsageReport) -> Vec<(String, Vec<String>)> {
+    report.by.iter().map(|&key| names(report, key)).map(|column| (column.heading, column.cells)).collect()
 }
 
 fn names(report: &UsageReport, key: Key) -> Column {

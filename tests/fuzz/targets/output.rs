@@ -1,0 +1,16 @@
+//! Any bytes as a run's saved output. Reading them twice adds no call.
+#![no_main]
+
+use carrycost::agents::{FileKind, SavedRuns};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    FileKind::of(bytes);
+    let calls = |times| {
+        let mut runs = SavedRuns::default();
+        for _ in 0..times {
+            runs.add(bytes);
+        }
+        runs.finish().iter().map(|run| run.calls.len()).sum::<usize>()
+    };
+    assert!(calls(2) <= calls(1));
+});
