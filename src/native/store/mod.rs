@@ -14,6 +14,7 @@ mod contents;
 mod fault;
 mod folder;
 mod forget;
+mod given;
 mod merge;
 mod missing;
 mod notes;
@@ -41,6 +42,8 @@ pub struct HistoryStore {
     unreadable_files: u64,
     /// A session with no title stays without one, and is not named by its first prompt.
     hides_prompts: bool,
+    /// What the saved outputs among the paths could not tell.
+    outputs: Option<crate::query::SavedOutputs>,
 }
 
 enum Place {

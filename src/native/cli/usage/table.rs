@@ -146,7 +146,7 @@ fn noun(key: Key) -> &'static str {
     if key == Key::Pr { "pull request" } else { key.name() }
 }
 
-fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
+pub fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     let UsageSum { priced_cost, unpriced_calls, .. } = report.total;
     let price = basis_in_words(report.has_own_prices, report.price_multiplier);
     let mut notes = vec![match report.plan {
@@ -192,7 +192,7 @@ fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     notes
 }
 
-fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
+pub fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
     let mut names = Vec::from_iter(report.by.iter().map(|&key| names(report, key)));
     names[0].cells[report.rows.len()] = "Total".to_owned();
     let needs = |columns: &[Column], most: usize| -> usize {
@@ -218,6 +218,11 @@ fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
         Some((rows, total)) => format!("{rows}\n{}", output::bold(total)),
         None => table,
     }
+}
+
+/// Each key's heading, and its name for each row.
+pub fn row_names(report: &UsageReport) -> Vec<(String, Vec<String>)> {
+    report.by.iter().map(|&key| names(report, key)).map(|column| (column.heading, column.cells)).collect()
 }
 
 fn names(report: &UsageReport, key: Key) -> Column {
