@@ -69,6 +69,7 @@ pub fn router(team: ServedTeam) -> Router {
         .route("/api/overview", post(overview))
         .route("/api/report", get(move || async move { json_answer(&reading()) }))
         .route("/api/events", get(events))
+        .route("/api/work", get(async || json_answer(&json!(null))))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, NO_SESSION))
         .with_state(Arc::new(Mutex::new(team)))
 }

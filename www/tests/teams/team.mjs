@@ -56,7 +56,14 @@ function exportsOfTeam(t, ending) {
 function builtIn(t, folder) {
   const { rows } = JSON.parse(sandbox(t).run("usage", folder, "--by", "person,project,week", "--json"));
   const rounded = (cost) => Math.round(cost * 1e6) / 1e6;
-  return rows.map((row) => [row.person, row.project, row.week, row.calls, rounded(row.pricedCost), row.unpricedCalls]);
+  return rows.map((row) => [
+    row.person,
+    row.project,
+    row.week,
+    row.calls,
+    rounded(row.pricedCost),
+    row.unpricedCalls,
+  ]);
 }
 
 /** Adds what only the rule for overlaps, the exporter's zone and the exporter's prices decide. */
