@@ -12,6 +12,7 @@ mod backtest;
 mod basics;
 mod budgets;
 mod checkpoints;
+mod compare;
 mod cuts;
 mod damage;
 mod discovery;
@@ -65,6 +66,7 @@ mod store;
 #[path = "../support/mod.rs"]
 mod support;
 mod surrogates;
+mod team;
 mod time_budgets;
 mod usage;
 mod usage_tool;

@@ -4,9 +4,11 @@
 //! from one root down, so every read either gives the bytes that were written or finds the damage.
 
 mod access;
+mod audit;
 mod block;
 mod builder;
 mod calls;
+mod cards;
 mod catch_up;
 mod contents;
 mod fault;
@@ -40,6 +42,8 @@ pub struct HistoryStore {
     unreadable_files: u64,
     /// What the saved outputs among the paths could not tell.
     outputs: Option<crate::query::SavedOutputs>,
+    /// A session with no title stays without one, and is not named by its first prompt.
+    hides_prompts: bool,
 }
 
 enum Place {

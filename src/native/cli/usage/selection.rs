@@ -15,7 +15,7 @@ use crate::{Result, Settings};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {
-    /// Transcripts, saved outputs of runs, folders of them or - for standard input, to report on their own without storing them [default: the history]
+    /// Transcripts, runs' saved outputs, a team's exports, folders of them, or - for standard input, to report on their own without storing them [default: the history]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -30,6 +30,9 @@ pub struct Filter {
     /// The last day, which is included
     #[arg(long, value_name = "DATE", allow_hyphen_values = true)]
     until: Option<String>,
+    /// One whole period: yesterday, "last week", "this month", december, 2026-12, 2026-W52, a date or 7d
+    #[arg(long, allow_hyphen_values = true, conflicts_with_all = ["since", "until"])]
+    period: Option<String>,
     /// The time zone that days are counted in: Europe/Berlin, UTC or +05:30 [default: yours]
     #[arg(long, value_name = "ZONE", allow_hyphen_values = true)]
     tz: Option<String>,
@@ -55,12 +58,20 @@ pub struct Filter {
 
 impl Filter {
     pub fn has_dates(&self) -> bool {
-        self.since.is_some() || self.until.is_some()
+        self.since.is_some() || self.until.is_some() || self.period.is_some()
+    }
+
+    pub fn has_zone(&self) -> bool {
+        self.tz.is_some()
     }
 
     pub fn question(&self) -> Result<UsageQuestion> {
-        let question =
-            UsageQuestion::between(self.since.as_deref(), self.until.as_deref(), self.tz.as_deref())?;
+        let question = UsageQuestion::asked(
+            self.period.as_deref(),
+            self.since.as_deref(),
+            self.until.as_deref(),
+            self.tz.as_deref(),
+        )?;
         let Self { branch, pr, model, person, .. } = self;
         let only = Only::typed(branch.as_deref(), pr.as_deref(), model.as_deref(), person.as_deref())?;
         Ok(UsageQuestion { agent: self.agent, project: self.project.clone(), only, ..question })
@@ -71,6 +82,10 @@ impl Selection {
     /// Whether it asks for no dates and no paths, and so for the last 30 days.
     pub fn is_usual(&self) -> bool {
         !self.filter.has_dates() && self.paths.is_empty()
+    }
+
+    pub fn has_zone(&self) -> bool {
+        self.filter.has_zone()
     }
 
     /// The question of a report, which is the same whatever its format.
