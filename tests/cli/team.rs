@@ -58,6 +58,10 @@ fn overlaps_count_once_at_the_exporters_prices_and_leave_the_readers_history_alo
     assert_eq!(report["missing"]["exports"], json!({"files": 3, "repeatedRows": 7, "version1Files": 0}));
     assert_eq!(lead.json(&["usage", "team", "--person", "BOB"])["total"]["calls"], 7);
     assert_has(&lead.ok(&["usage", "team", "--person", "cy"]), "The exports name ann and bob.");
+    assert_eq!(lead.command(&["usage", "team", "--fail-over", "0.5"]).outcome().code, Some(3));
+    assert_has(&lead.ok(&["usage", "team", "--markdown"]), "From 3 exports");
+    let compared = lead.json(&["audit", "team", "--period", "2026-12-02"]);
+    assert_eq!(millionths(&compared["comparison"]["before"]), millionths(&report["total"]["cost"]));
     assert_has(&lead.ok(&["audit", "team"]), "Each person finds their own");
     assert_has(&lead.ok(&["report", "team", "--redact"]), "Wrote report.html");
     assert!(!fs::read_to_string(lead.project.join("report.html")).unwrap().contains("\"shop\""));

@@ -1,4 +1,4 @@
-//! `usage` and `audit` on a team's exports.
+//! What the commands share for a team's exports, and their audit.
 
 use std::path::PathBuf;
 
@@ -7,8 +7,8 @@ use super::{output, scan};
 use crate::base::text::{self, counted, printable};
 use crate::native::store::UsageQuestion;
 use crate::native::team::{Detail, Listing, Reading, Team};
-use crate::present::{exports, missing};
-use crate::query::{Audit, Key, Missing, UsageReport};
+use crate::present::missing;
+use crate::query::{Audit, Key, Missing};
 use crate::{Result, Settings};
 
 const MOST_NAMED: usize = 20;
@@ -26,26 +26,6 @@ pub fn warn_skipped(team: &Team) {
     if let Some(more @ 1..) = team.skipped.len().checked_sub(MOST_NAMED) {
         output::warn(&format!("skipped: {}", counted(more as u64, "more file")));
     }
-}
-
-/// The report, and what to print for people: `table` draws a report that has rows.
-pub fn usage(
-    selection: &Selection,
-    question: &UsageQuestion,
-    settings: &Settings,
-    table: impl FnOnce(&UsageReport) -> String,
-) -> Result<(UsageReport, String)> {
-    let team = read(&selection.paths, question, selection.has_zone(), Detail::Totals)?;
-    let report = team.usage(&team.query(question)?, &question.zone, settings);
-    let scope = scope(selection, question);
-    if report.rows.is_empty() {
-        let words = nothing(&team, question, &scope, &report.missing);
-        return Ok((report, words));
-    }
-    let notes = exports::usage_notes(&report).into_iter().map(|note| output::wrapped(&printable(&note), 0));
-    let notes = Vec::from_iter(notes).join("\n");
-    let words = format!("{}\n\n{}\n\n{notes}", output::bold(&format!("Usage {scope}")), table(&report));
-    Ok((report, words))
 }
 
 /// `describe` draws an audit that has calls, given which they are in words.
@@ -77,7 +57,8 @@ pub fn scope(selection: &Selection, question: &UsageQuestion) -> String {
     }
 }
 
-fn nothing(team: &Team, question: &UsageQuestion, scope: &str, missing: &Missing) -> String {
+/// Why there are no calls, and what to try.
+pub fn nothing(team: &Team, question: &UsageQuestion, scope: &str, missing: &Missing) -> String {
     let people = team.people();
     let is_known = people.iter().any(|person| question.only.admits_value(Key::Person, Some(person)));
     let next = match &question.only.person {

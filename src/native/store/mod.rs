@@ -40,10 +40,10 @@ pub struct HistoryStore {
     place: Place,
     /// How many files and folders the latest catch-up could not read.
     unreadable_files: u64,
-    /// What the saved outputs among the paths could not tell.
-    outputs: Option<crate::query::SavedOutputs>,
     /// A session with no title stays without one, and is not named by its first prompt.
     hides_prompts: bool,
+    /// What the saved outputs among the paths could not tell.
+    outputs: Option<crate::query::SavedOutputs>,
 }
 
 enum Place {

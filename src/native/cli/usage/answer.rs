@@ -1,9 +1,10 @@
 //! A usage report, from whichever source the paths name.
 
 use super::{Selection, scope, table};
-use crate::native::cli::team;
+use crate::base::text::printable;
+use crate::native::cli::{output, team};
 use crate::native::store::UsageQuestion;
-use crate::native::team::holds_exports;
+use crate::native::team::{Detail, holds_exports};
 use crate::present::exports;
 use crate::query::UsageReport;
 use crate::{Result, Settings};
@@ -48,18 +49,19 @@ impl Answer {
     }
 
     fn of_team(question: &UsageQuestion, selection: &Selection, settings: &Settings) -> Result<Self> {
-        // The table alone, since the heading and the notes around it are about one's own history.
-        let table = |report: &UsageReport| {
-            let screen = table::describe(report, question, false, settings.statusline.ascii);
-            screen.split("\n\n").nth(1).unwrap_or_default().to_owned()
+        let team = team::read(&selection.paths, question, selection.has_zone(), Detail::Totals)?;
+        let report = team.usage(&team.query(question)?, &question.zone, settings);
+        let scope = team::scope(selection, question);
+        let screen = if report.rows.is_empty() {
+            team::nothing(&team, question, &scope, &report.missing)
+        } else {
+            let heading = output::bold(&format!("Usage {scope}"));
+            let table =
+                table::table(&report, output::columns().unwrap_or(usize::MAX), settings.statusline.ascii);
+            let notes =
+                exports::usage_notes(&report).into_iter().map(|note| output::wrapped(&printable(&note), 0));
+            format!("{heading}\n\n{table}\n\n{}", Vec::from_iter(notes).join("\n"))
         };
-        let (report, screen) = team::usage(selection, question, settings, table)?;
-        Ok(Self {
-            report,
-            screen,
-            scope: team::scope(selection, question),
-            notes: exports::usage_notes,
-            doubt: None,
-        })
+        Ok(Self { report, screen, scope, notes: exports::usage_notes, doubt: None })
     }
 }

@@ -15,7 +15,7 @@ use crate::{Result, Settings};
 
 #[derive(Default, clap::Args)]
 pub struct Selection {
-    /// Transcripts, runs' saved outputs, a team's exports, folders of them, or - for standard input, to report on their own without storing them [default: the history]
+    /// Transcripts, saved outputs of runs, a team's exports, folders of them or - for standard input, to report on their own without storing them [default: the history]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     #[command(flatten)]

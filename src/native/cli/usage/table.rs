@@ -192,7 +192,7 @@ pub fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
     notes
 }
 
-fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
+pub fn table(report: &UsageReport, room: usize, ascii: bool) -> String {
     let mut names = Vec::from_iter(report.by.iter().map(|&key| names(report, key)));
     names[0].cells[report.rows.len()] = "Total".to_owned();
     let needs = |columns: &[Column], most: usize| -> usize {
