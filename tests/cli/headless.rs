@@ -43,6 +43,7 @@ fn usage_of(outputs: &[&str]) -> Value {
     for (number, output) in outputs.iter().enumerate() {
         sandbox.write(format!("runs/{number}.json"), output);
     }
+    sandbox.write("runs/timings.csv", "step,seconds\n");
     sandbox.json(&["usage", "runs"])
 }
 
@@ -167,6 +168,7 @@ fn the_limit_fails_above_its_sum_and_where_the_cost_is_unknown() {
         assert_eq!(outcome.code, Some(3), "{output}");
         assert!(format!("{outcome:?}").contains(why), "{why}: {outcome:?}");
     }
+    assert_eq!(gate(CLAUDE, &["100", "--branch", "main"]).code, Some(3));
     assert_eq!(gate(GEMINI_JSON, &["100", "--since", "2026-01"]).code, Some(3));
     let sandbox = Sandbox::new();
     sandbox.write("runs/a/run.json", CLAUDE);

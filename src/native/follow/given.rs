@@ -116,7 +116,7 @@ impl Outputs {
         let (mut outputs, mut cut) = (Vec::new(), Vec::new());
         let enters = |name: &Path| !discovery::is_part_of_session(host::file_name(name));
         host::walk(&Machine, folder, discovery::DEPTH, &enters, &mut |path, _| {
-            let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            let ending = ending_of(&path);
             if ENDINGS.contains(&&*ending) && !path.ancestors().any(|place| taken.contains(place)) {
                 let source = Source::lines(path);
                 match FileKind::at(&source, &Machine) {
@@ -139,9 +139,19 @@ impl Outputs {
     }
 }
 
+/// Whether a file in a folder would be read as a saved output.
+pub fn is_output(path: &Path) -> bool {
+    ENDINGS.contains(&&*ending_of(path))
+        && matches!(FileKind::at(&Source::lines(path), &Machine), FileKind::Output(_))
+}
+
+fn ending_of(path: &Path) -> String {
+    path.extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
 fn unfinished(name: &str) -> Error {
     Error::Refused(format!(
-        "{name} is empty or cut short, as the output of a run that was killed is. \
+        "{name} is damaged, empty or cut short, as when a run is killed. \
          `carrycost usage` with no path counts the transcripts on this machine"
     ))
 }

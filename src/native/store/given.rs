@@ -33,11 +33,6 @@ impl HistoryStore {
         Ok((store, skipped))
     }
 
-    /// Whether the paths held a transcript's call or an output.
-    pub fn has_runs_or_calls(&self) -> Result<bool> {
-        Ok(self.outputs.is_some() || !self.sessions(i64::MIN..i64::MAX)?.is_empty())
-    }
-
     /// Adds the calls of each run of which no transcript has any.
     fn add_runs(&mut self, runs: &[SavedRun], settings: &Settings) -> Result<()> {
         let (mut prices, mut recorded) = (Prices::new(settings), HashMap::new());

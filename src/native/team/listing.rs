@@ -36,7 +36,8 @@ pub fn holds_exports(paths: &[PathBuf]) -> bool {
         }
         walk(path, &mut HashSet::new(), &mut |file, _| {
             has_table |= is_table(file);
-            has_transcript |= has_ending(file, &["jsonl", "zst", "db"]);
+            has_transcript |=
+                has_ending(file, &["jsonl", "zst", "db"]) || crate::native::follow::given::is_output(file);
             !has_transcript
         });
         has_table && !has_transcript

@@ -1,15 +1,16 @@
 //! `carrycost usage`.
 
+mod answer;
 mod csv;
 mod export;
 mod forget;
 mod limit;
 mod selection;
 mod table;
-mod team;
 
 use std::process::ExitCode;
 
+use answer::Answer;
 use limit::Verdict;
 pub(super) use selection::{Filter, Selection, caught_up, scope};
 pub(super) use table::{nothing, unmatched_filter};
@@ -22,9 +23,8 @@ use crate::native::fs::{log, notice};
 use crate::native::process::background::Job;
 use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
-use crate::native::team::holds_exports;
 use crate::present::markdown;
-use crate::query::{Key, UsageReport};
+use crate::query::Key;
 use crate::{Result, Settings};
 
 /// What a report covers when no date is given.
@@ -38,7 +38,6 @@ Examples:
   carrycost usage --by session --since today       today's sessions, with today's cost only
   carrycost usage --by week,model --csv            for a spreadsheet
   carrycost usage ~/backup/projects                other transcripts, which are not stored
-  carrycost usage team/ --by person                a folder of your team's exports
   carrycost usage run.json --fail-over 5           a headless run's saved output, against a limit";
 
 #[derive(clap::Args)]
@@ -107,31 +106,22 @@ pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Res
 fn report(arguments: &Arguments, settings: &Settings) -> Result<Option<Verdict>> {
     let Arguments { by, selection, json, csv, markdown, fail_over, .. } = arguments;
     let question = UsageQuestion { by: by.clone(), ..selection.report_question()? };
-    if holds_exports(&selection.paths) {
-        return team::report(arguments, &question, settings);
-    }
-    let is_usual = selection.is_usual();
-    let store = match (selection.store_with_outputs(settings), fail_over) {
+    let answer = match (Answer::to(&question, selection, settings), fail_over) {
         (Err(error), Some(limit)) => return unreadable(&error.to_string(), *limit, *markdown).map(Some),
-        (store, _) => store?,
+        (answer, _) => answer?,
     };
-    let report = store.usage(&question, settings)?;
-    let verdict = match *fail_over {
-        Some(limit) if !store.has_runs_or_calls()? => Some(Verdict::unknown(limit, "no call was found")),
-        limit => limit.map(|limit| Verdict::on(&report, limit)),
-    };
-    match (json, csv) {
-        (true, _) => output::show(&report, true, |_| String::new()),
-        (_, true) => {
-            scan::warn_missing(&report.missing);
-            output::print(&csv::of(&report))
-        }
-        _ if *markdown => output::print(&summary(report, scope(&question, is_usual), verdict.as_ref())),
-        _ if report.rows.is_empty() => {
-            output::print(&table::nothing(&store, &question, selection, is_usual, &report.missing)?)
-        }
-        _ => output::print(&table::describe(&report, &question, is_usual, settings.statusline.ascii)),
-    }?;
+    let verdict = fail_over.map(|limit| match answer.doubt {
+        Some(why) => Verdict::unknown(limit, why),
+        None => Verdict::on(&answer.report, limit),
+    });
+    if *csv {
+        scan::warn_missing(&answer.report.missing);
+        output::print(&csv::of(&answer.report))?;
+    } else if *markdown {
+        output::print(&summary(answer, verdict.as_ref()))?;
+    } else {
+        output::show(&answer.report, *json, |_| answer.screen)?;
+    }
     Ok(verdict)
 }
 
@@ -144,9 +134,9 @@ fn unreadable(problem: &str, limit: f64, is_markdown: bool) -> Result<Verdict> {
     Ok(verdict)
 }
 
-fn summary(report: UsageReport, scope: String, verdict: Option<&Verdict>) -> String {
+fn summary(Answer { report, scope, notes, .. }: Answer, verdict: Option<&Verdict>) -> String {
     let report = markdown::quoted(report);
-    let (names, notes) = (table::row_names(&report), table::notes(&report, false));
+    let (names, notes) = (table::row_names(&report), notes(&report));
     let verdict = verdict.map(|verdict| verdict.words.clone());
     markdown::usage(&report, &markdown::Words { scope, names, verdict, notes })
 }
