@@ -48,6 +48,11 @@ pub(crate) enum Event<'a> {
         output: Body<'a>,
         failed: bool,
     },
+    /// A shell command, as a string or a list of words, whose output a tool's result may lack or hold only later.
+    CommandEnded {
+        command: Body<'a>,
+        output: Body<'a>,
+    },
     /// A file or skill that reached the context with no tool call.
     Attached {
         access: Access,

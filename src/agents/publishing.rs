@@ -66,6 +66,16 @@ impl Publishing {
         found
     }
 
+    /// Of a script, or of a list of words that ends in one.
+    pub fn of_command(command: Body) -> Self {
+        let (mut found, raw) = (Self::default(), command.raw());
+        if raw.spelling().contains(" create") {
+            let script = raw.parse::<Vec<Raw>>().pop().unwrap_or(raw).text().unwrap_or_default();
+            commands(&script, &mut |program, words| found.read(program, words));
+        }
+        found
+    }
+
     fn read(&mut self, program: &str, mut words: &[&str]) {
         while let ["-C" | "-c" | "-R" | "--repo", _, rest @ ..] = words {
             words = rest;
@@ -112,8 +122,8 @@ fn branch_in(word: &str) -> Option<String> {
     is_plain.then(|| name.trim_start_matches("refs/heads/").to_owned())
 }
 
-/// The pull requests whose addresses begin a line or a quoted value of an output.
-pub(crate) fn opened_in(output: Body) -> Vec<PullRequest> {
+/// The last pull request whose address begins a line or a quoted value of an output.
+pub(crate) fn opened_in(output: Body) -> Option<PullRequest> {
     // Codex's output may be JSON within JSON, so its line ends may still be escaped.
     let spelled = output.raw().spelling();
     let text =
@@ -122,10 +132,7 @@ pub(crate) fn opened_in(output: Body) -> Vec<PullRequest> {
         let rest = text.strip_prefix("https://").or(text.strip_prefix("http://"))?;
         PullRequest::at(rest.split(|c: char| c.is_whitespace() || "\"\\".contains(c)).next()?)
     };
-    let pieces = text.split(['\n', '"']).map(str::trim);
-    let mut found = Vec::from_iter(pieces.filter_map(address));
-    found.dedup();
-    found
+    text.rsplit(['\n', '"']).map(str::trim).find_map(address)
 }
 
 /// The pull request and the branch of each of the Codex app's directives in an answer.

@@ -133,7 +133,7 @@ impl Intake {
                     transient.title = Some(Title { text, is_chosen });
                 }
             }
-            Event::PullRequest(_) => {}
+            Event::PullRequest(_) | Event::CommandEnded { .. } => {}
             Event::ClientTotal(total) => self.client_total = Some(total),
             Event::Quota(readings) => self.read_quota(readings, transient),
             Event::Call(row) => self.call(row, transient),

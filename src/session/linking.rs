@@ -52,9 +52,16 @@ impl Linking {
                 let (_, head) = self.awaited.remove(at);
                 // A refusal names the pull request that the branch has already.
                 let act = if failed { Act::Push } else { Act::Open };
-                let opened = publishing::opened_in(output);
-                if let Some(pr) = opened.last() {
-                    self.link(pr, act, head, place, ties);
+                if let Some(pr) = publishing::opened_in(output) {
+                    self.link(&pr, act, head, place, ties);
+                }
+            }
+            Event::CommandEnded { command, output } => {
+                if let Publishing { act: Act::Open, head, .. } = Publishing::of_command(command)
+                    && let Some(pr) = publishing::opened_in(output)
+                {
+                    let awaited = self.awaited.first().and_then(|(_, head)| head.clone());
+                    self.link(&pr, Act::Open, head.as_deref().map(stored).or(awaited), place, ties);
                 }
             }
             Event::Said(Speech::Hook, text) => self.mention(text, ties),

@@ -111,3 +111,20 @@ fn a_new_draft_takes_the_place_of_one_that_waits() {
     assert_eq!(sandbox.json(&["handoff", "list"]).as_array().unwrap().len(), 1);
     assert_has(&clear(&sandbox, "s1"), "\"next_task\":\"Now add tax to them");
 }
+
+#[test]
+fn the_session_after_a_handoff_works_on_the_same_card() {
+    let sandbox = Sandbox::new();
+    let send = |session: &str, event: &str| {
+        let payload =
+            json!({"hook_event_name": event, "session_id": session, "source": "clear", "reason": "clear"});
+        hook(&sandbox, "claude", payload)
+    };
+    send("s1", "UserPromptSubmit");
+    handed_off(&sandbox, "Totals are in cents.");
+    send("s1", "SessionEnd");
+    send("s2", "SessionStart");
+    send("s2", "UserPromptSubmit");
+    let cards = crate::work_agent::cards(&sandbox);
+    assert_eq!((cards.len(), &cards[0]["id"], &cards[0]["tasks"][1]["id"]), (1, &json!("s1"), &json!("s2")));
+}

@@ -108,7 +108,13 @@ impl Adapter for Codex {
                         emit(Event::Image);
                     }
                 }
-                "CommandExecution" => self.has_failed_command |= payload.item.status.word() == "failed",
+                "CommandExecution" => {
+                    self.has_failed_command |= payload.item.status.word() == "failed";
+                    emit(Event::CommandEnded {
+                        command: Body::of(payload.item.command),
+                        output: payload.item.output,
+                    });
+                }
                 _ => {}
             },
             ("response_item", "function_call" | "custom_tool_call") => {

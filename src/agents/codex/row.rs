@@ -55,6 +55,8 @@ fields! {
     }
 
     pub(in crate::agents) struct Item {
+        command = "command": Raw<'a>,
+        output = "aggregated_output": Body<'a>,
         content = "content": Body<'a>,
         r#type = "type": Raw<'a>,
         status = "status": Raw<'a>,

@@ -164,7 +164,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let (folders, period) = (discover::agent_folders()?, counted(arguments.days.into(), "day"));
     output::show(&listing, arguments.json, |listing| {
         let listed = match listing.sessions.len() {
-            0 if has_any => {
+            0 if has_any || unmatched.is_some() => {
                 let next = unmatched.as_deref().unwrap_or("Leave out a filter, or raise --days.");
                 format!("No session of the last {period} matches. {next}")
             }

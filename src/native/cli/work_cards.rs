@@ -107,7 +107,8 @@ fn in_lane(lane: &str, name: &str) -> String {
 
 /// The stored sessions' titles, by their ids. A card with no branch has the id of its first session.
 fn titles() -> Result<HashMap<String, String>> {
-    let sessions = HistoryStore::own()?.sessions(i64::MIN..i64::MAX)?.into_iter();
+    let Some(store) = HistoryStore::existing()? else { return Ok(HashMap::new()) };
+    let sessions = store.sessions(i64::MIN..i64::MAX)?.into_iter();
     Ok(sessions.filter_map(|session| Some((session.id, session.title?))).collect())
 }
 

@@ -16,7 +16,7 @@ mod store_lock;
 mod tidy;
 
 pub use arming::{arm, disarm, is_armed, news};
-pub use capture::{Happening, Report, capture, settle, settle_others};
+pub use capture::{Happening, Report, capture, hand_on, settle, settle_others};
 pub use check::{check, copy};
 pub use home::Home;
 pub use secondary::{add_lane, retire_lane};
