@@ -9,6 +9,9 @@ use crate::record::PullRequest;
 const DIRECTIVE: &str = "::git-create-pr{";
 /// A longer output is not that of opening a pull request.
 const MOST_OUTPUT_BYTES: usize = 1 << 18;
+/// What one does to anybody's pull request.
+const VIEWING: [&str; 11] =
+    ["checkout", "checks", "close", "comment", "diff", "edit", "list", "ready", "review", "status", "view"];
 
 fields! {
     struct Input { command = "command": Raw<'a>, head = "head": Raw<'a> }
@@ -98,7 +101,7 @@ impl Publishing {
                 (Act::View, None)
             }
             ("gh", ["pr", "edit" | "ready"]) => (Act::Push, None),
-            ("gh", ["pr", ..]) | ("glab", ["mr", ..]) => (Act::View, None),
+            ("gh" | "glab", ["pr" | "mr", verb, ..]) if VIEWING.contains(verb) => (Act::View, None),
             ("git", ["push", rest @ ..]) => (Act::Push, rest.get(1).and_then(|refspec| branch_in(refspec))),
             ("git", ["checkout" | "switch", rest @ ..]) => {
                 let is_file = |name: &&str| name.contains('.') || has(&["--"]);

@@ -70,7 +70,7 @@ fn a_growing_session_gives_what_one_read_would() {
     let sandbox = Sandbox::new();
     let mut script = sandbox.script().hours_ago(1);
     script
-        .prompt("a secret prompt")
+        .prompt("Its name\na secret prompt")
         .tool("Bash", json!({"command": "echo secret"}), "secret output")
         .calls(2, 500);
     // The last call's second row, a day later, has its whole output.

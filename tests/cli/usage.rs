@@ -240,9 +240,9 @@ fn no_csv_cell_starts_a_formula() {
     let lines = Vec::from_iter(csv.lines());
     assert_eq!(
         lines[0],
-        "day,branch,calls,input,cacheRead,cacheWrite5m,cacheWrite1h,output,cost,pricedCost,unpricedCalls"
+        "day,branch,calls,input,cacheRead,cacheWrite5m,cacheWrite1h,output,cost,pricedCost,unpricedCalls,project"
     );
-    assert_eq!(lines[1], "2026-12-01,'=1+1,1,0,0,10000,0,100,0.065,0.065,0");
+    assert_eq!(lines[1], "2026-12-01,'=1+1,1,0,0,10000,0,100,0.065,0.065,0,/srv/shop");
     for (line, cell) in lines[2..].iter().zip([",\"'@a,\"\"b\"\"\",", ",' -2,", ",\"a;'+3\","]) {
         assert_has(line, cell);
     }
