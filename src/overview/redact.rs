@@ -48,10 +48,8 @@ impl Overview {
                 session.label.clone_from(&session.key);
                 session.project = session.project.take().map(|project| names.neutral("project", &project));
             }
-            for period in [&mut comparison.earlier, &mut comparison.later] {
-                for (model, ..) in &mut period.per_call.models {
-                    *model = names.model(model);
-                }
+            if let Some(shift) = &mut comparison.model_shift {
+                shift.model = names.model(&shift.model);
             }
         }
         let missing = &mut self.audit.missing;

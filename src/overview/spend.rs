@@ -5,7 +5,7 @@ use crate::agents::Agent;
 use crate::base::key::{KeyMap, key_of};
 use crate::base::money::Money;
 use crate::base::order::sorted;
-use crate::project::path;
+use crate::project::label::label;
 use crate::query::{Day, Key, Period, QUARTER_HOUR_MS, Zone};
 use crate::record::Call;
 
@@ -120,18 +120,6 @@ fn bar(since: Day, until: Day, runs: &[Run]) -> OverviewBar {
     OverviewBar { since, until, priced_cost: money.dollars(), unpriced_calls }
 }
 
-/// The folder's name. Beside a namesake, the nearest folder above it that tells them apart comes too.
-fn project_label(project: &str, all: &[(String, Sum)]) -> String {
-    let name = path::name(project);
-    let is_shared = |end: &str| all.iter().any(|(other, _)| other != project && other.ends_with(end));
-    let own_end = project.rmatch_indices('/').map(|(start, _)| &project[start..]).find(|end| !is_shared(end));
-    match own_end.map(|end| end[1..].split_once('/')) {
-        Some(None) if !name.is_empty() => name.to_owned(),
-        Some(Some((above, _))) => format!("{name} ({above})"),
-        _ => project.to_owned(),
-    }
-}
-
 impl Values {
     /// Returns the value's position.
     fn add(&mut self, value: &str, cost: Option<f64>) -> usize {
@@ -148,13 +136,14 @@ impl Values {
         let ranked = sorted(Vec::from_iter(0..sums.len()), |&one, &other| {
             sums[other].1.money.cmp(&sums[one].1.money).then(sums[one].0.cmp(&sums[other].0))
         });
+        let keys = Vec::from_iter(sums.iter().map(|(key, _)| &**key));
         let (mut layer_of, mut shares) = (vec![0; sums.len()], Vec::new());
         for (rank, position) in ranked.into_iter().enumerate() {
             let (key, sum) = &sums[position];
             layer_of[position] = rank.min(MOST_LAYERS);
             let label = match by {
                 _ if key.is_empty() => "Not recorded".to_owned(),
-                Key::Project => project_label(key, &sums),
+                Key::Project => label(key, &keys),
                 Key::Agent => Agent::named(key).map_or(&**key, |agent| agent.name()).to_owned(),
                 _ => key.clone(),
             };

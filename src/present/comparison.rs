@@ -2,7 +2,7 @@
 
 use crate::base::text::{count, counted, dollars, listed, printable, share, tokens};
 use crate::query::compare::{
-    CauseKind, ComparedPeriod, Comparison, ComparisonWords, LateStart, PerCall, Unfairness,
+    CauseKind, ComparedPeriod, Comparison, ComparisonWords, LateStart, ModelShift, PerCall, Unfairness,
 };
 use crate::record::Tier;
 
@@ -16,13 +16,17 @@ impl Comparison {
         let has_both = [&self.earlier, &self.later].iter().all(|it| it.calls > it.unpriced_calls);
         for cause in &mut self.causes {
             label(cause.name, cause.cost).clone_into(&mut cause.label);
-            cause.note = if has_both { note(cause.name, before, after) } else { String::new() };
+            cause.note = if has_both {
+                note(cause.name, before, after, self.model_shift.as_ref())
+            } else {
+                String::new()
+            };
         }
         let periods = format!("{} beside {}", days(&self.later), days(&self.earlier));
         self.words = ComparisonWords { headline: headline(self), periods, notes: notes(self) };
     }
 
-    /// Each cause's dollars in whole cents, which add up to the [change] of the total.
+    /// Each cause's dollars in whole cents, which add up to the change of the total.
     pub fn rounded_causes(&self) -> Vec<f64> {
         let mut rounded = Vec::from_iter(self.causes.iter().map(|cause| cents(cause.cost)));
         let lacking = cents(self.after) - cents(self.before) - rounded.iter().sum::<f64>();
@@ -127,19 +131,16 @@ fn notes(Comparison { earlier, later, is_running, late_starts, .. }: &Comparison
             length(later),
             length(earlier)
         ));
-    } else if *is_running {
+    } else if *is_running && earlier.calls > 0 {
         notes.push(format!(
             "The period is still running, so {} counts up to this time of day.",
             earlier.until
         ));
     }
     if !late_starts.is_empty() {
-        notes.push(format!(
-            "The earlier period may lack calls, since {}. A shorter or later `--period` avoids that.",
-            beginnings(late_starts)
-        ));
+        notes.push(format!("The earlier period may lack calls, since {}.", beginnings(late_starts)));
     }
-    if earlier.is_incomplete {
+    if earlier.is_incomplete && earlier.calls > 0 {
         notes.push(format!(
             "The earlier cost may be too low. `carrycost usage --since {} --until {}` tells what is missing.",
             earlier.since, earlier.until
@@ -174,7 +175,7 @@ fn label(kind: CauseKind, cost: f64) -> &'static str {
     }
 }
 
-fn note(kind: CauseKind, before: &PerCall, after: &PerCall) -> String {
+fn note(kind: CauseKind, before: &PerCall, after: &PerCall, shift: Option<&ModelShift>) -> String {
     let both = |figure: &dyn Fn(&PerCall) -> String| format!("{} to {}", figure(before), figure(after));
     match kind {
         CauseKind::Calls => format!("{} on the main thread", both(&|it| count(it.main_calls))),
@@ -183,7 +184,7 @@ fn note(kind: CauseKind, before: &PerCall, after: &PerCall) -> String {
             both(&|it| tokens(it.context)),
             both(&|it| tokens(it.new))
         ),
-        CauseKind::Mix => model_that_moved_most(before, after),
+        CauseKind::Mix => shift_in_words(shift),
         CauseKind::Prices => "for the same tokens of the same models".to_owned(),
         CauseKind::Misses => {
             let rate =
@@ -198,19 +199,11 @@ fn note(kind: CauseKind, before: &PerCall, after: &PerCall) -> String {
     }
 }
 
-fn model_that_moved_most(before: &PerCall, after: &PerCall) -> String {
-    let (mut note, mut most) = ("in their shares of the tokens, or in the cache's lifetime".to_owned(), 0.01);
-    for (model, tier, _) in after.models.iter().chain(&before.models) {
-        let [earlier, later] = [before, after].map(|period| {
-            period.models.iter().find(|it| it.0 == *model && it.1 == *tier).map_or(0.0, |it| it.2)
-        });
-        // Of two that swapped their shares, the first is named, and rounding must not decide.
-        if (later - earlier).abs() > most + 1e-9 {
-            most = (later - earlier).abs();
-            let tier = if *tier == Tier::Standard.key() { String::new() } else { format!(" ({tier})") };
-            let (earlier, later) = (100.0 * earlier, 100.0 * later);
-            note = format!("{}{tier}: {earlier:.0}% to {later:.0}% of calls", printable(model));
-        }
-    }
-    note
+fn shift_in_words(shift: Option<&ModelShift>) -> String {
+    let Some(shift) = shift.filter(|shift| (shift.after - shift.before).abs() >= 0.01) else {
+        return "their shares of the tokens, or the cache's lifetime".to_owned();
+    };
+    let tier = if shift.tier == Tier::Standard { String::new() } else { format!(" ({})", shift.tier.key()) };
+    let (before, after) = (100.0 * shift.before, 100.0 * shift.after);
+    format!("{}{tier}: {before:.0}% to {after:.0}% of calls", printable(&shift.model))
 }

@@ -1,6 +1,7 @@
 //! Which files a restart would carry: the project's own, unless git or the user says otherwise.
 
 mod gitignore;
+pub(crate) mod label;
 mod overrides;
 pub mod path;
 

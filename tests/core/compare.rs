@@ -118,7 +118,7 @@ fn the_mix_of_models_tiers_and_lifetimes() {
     // Sonnet costs three fifths, fast mode six times, and an hour's write $3.75 a million more.
     let sonnet = with_change(5, |call| call.model = "claude-sonnet-4-6".into());
     assert_causes(&sonnet, &[(CauseKind::Mix, -0.2)]);
-    assert_eq!(sonnet.causes[0].note, "claude-opus-4-6: 100% to 50% of calls");
+    assert_eq!(sonnet.causes[0].note, "claude-sonnet-4-6: 0% to 50% of calls");
     assert_causes(&with_change(1, |call| call.usage.tier = Tier::Fast), &[(CauseKind::Mix, 0.5)]);
     let hour = with_change(10, |call| {
         call.usage.tokens.cache_write_1h = std::mem::take(&mut call.usage.tokens.cache_write_5m);

@@ -1,8 +1,10 @@
 //! Splits the difference between two periods. Each cause is one step from the earlier cost to the later one,
 //! so nothing is left over.
 
-use super::tally::{Goods, MISSED, NEW, OUTPUT, READ, Tally};
-use super::{CauseKind, ComparisonCause};
+use std::collections::BTreeMap;
+
+use super::tally::{Class, Goods, MISSED, NEW, OUTPUT, READ, Tally};
+use super::{CauseKind, ComparisonCause, ModelShift};
 use crate::base::order::sorted;
 
 /// What is left of a sum below this many dollars is rounding.
@@ -35,7 +37,7 @@ fn steps(before: &Tally, after: &Tally) -> [(CauseKind, f64); 10] {
             0 => later,
             count => earlier * after.main_calls as f64 / count as f64,
         };
-        let shifted = shift_between_classes(before, after, place);
+        let shifted: f64 = shifts(before, after, place).iter().map(|(_, cost)| cost).sum();
         calls += alike - earlier;
         mix += shifted;
         per_call[place] = later - alike - shifted;
@@ -59,18 +61,37 @@ fn steps(before: &Tally, after: &Tally) -> [(CauseKind, f64); 10] {
 }
 
 /// What the later tokens at one place cost over the same tokens, shared among the classes as the earlier ones were.
-fn shift_between_classes(before: &Tally, after: &Tally, place: usize) -> f64 {
-    let earlier = before.total(place);
-    if earlier.tokens == 0.0 {
-        return 0.0;
-    }
+/// A class adds by gaining a share while dearer than the average, or by losing one while cheaper.
+fn shifts<'a>(before: &'a Tally, after: &'a Tally, place: usize) -> Vec<(&'a Class, f64)> {
     let price = |goods: Goods| (goods.tokens > 0.0).then(|| goods.cost / goods.tokens);
-    let mut shift = 0.0;
-    for (key, class) in &after.classes {
-        let goods = class.goods[place];
+    let (earlier, later) = (before.total(place), after.total(place));
+    let Some(average) = price(earlier) else { return Vec::new() };
+    let mut shifts = Vec::new();
+    let newcomers = after.classes.iter().filter(|(key, _)| !before.classes.contains_key(key));
+    for (key, class) in before.classes.iter().chain(newcomers) {
+        let [old, new] = [before, after]
+            .map(|tally| tally.classes.get(key).map_or(Goods::default(), |it| it.goods[place]));
+        let gained = new.tokens - old.tokens * later.tokens / earlier.tokens;
         // A class keeps its earlier price, so that the surcharge on a long context is no change of model.
-        let known = before.classes.get(key).and_then(|class| price(class.goods[place]));
-        shift += goods.tokens * (known.or(price(goods)).unwrap_or(0.0) - earlier.cost / earlier.tokens);
+        shifts.push((class, gained * (price(old).or(price(new)).unwrap_or(average) - average)));
     }
-    shift
+    shifts
+}
+
+/// The model and tier that moved the mix furthest in the direction that it took.
+pub(super) fn leading_shift(before: &Tally, after: &Tally) -> Option<ModelShift> {
+    let mut costs = BTreeMap::new();
+    for (class, cost) in
+        [READ, NEW, MISSED, OUTPUT].into_iter().flat_map(|place| shifts(before, after, place))
+    {
+        costs.entry((&class.model, class.tier.key())).or_insert((class, 0.0)).1 += cost;
+    }
+    let direction = costs.values().map(|(_, cost)| cost).sum::<f64>().signum();
+    let (leader, _) =
+        costs.values().max_by(|one, other| (one.1 * direction).total_cmp(&(other.1 * direction)))?;
+    let [before, after] = [before, after].map(|tally| {
+        let alike = tally.classes.values().filter(|it| it.model == leader.model && it.tier == leader.tier);
+        alike.map(|class| class.calls).sum::<u64>() as f64 / tally.main_calls.max(1) as f64
+    });
+    Some(ModelShift { model: leader.model.to_string(), tier: leader.tier, before, after })
 }

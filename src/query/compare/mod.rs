@@ -13,7 +13,7 @@ use movers::Movers;
 pub use report::{
     CauseKind, ComparedPeriod, Comparison, ComparisonCause, ComparisonMover, ComparisonWords, LateStart,
 };
-pub(crate) use report::{PerCall, Unfairness};
+pub(crate) use report::{ModelShift, PerCall, Unfairness};
 use tally::Tally;
 use windows::{Window, Windows};
 
@@ -156,6 +156,7 @@ impl<'a> Comparing<'a> {
             sessions,
             words: ComparisonWords::default(),
             unfairness,
+            model_shift: causes::leading_shift(before, after),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::ComparisonMover;
 use crate::base::money::Money;
 use crate::base::order::sorted;
+use crate::project::label::label;
 use crate::project::path;
 use crate::record::{Call, short_id};
 
@@ -43,15 +44,12 @@ impl Movers {
         title_of: &dyn Fn(&str) -> Option<String>,
     ) -> (Vec<ComparisonMover>, Vec<ComparisonMover>) {
         let project = |(path, costs): (&Option<Arc<str>>, &[Money; 2])| {
-            let path = path.as_deref().unwrap_or_default();
-            mover(path, if path.is_empty() { "Not recorded" } else { path::name(path) }, *costs)
+            mover(path.as_deref().unwrap_or_default(), "Not recorded", *costs)
         };
         let mut projects = foremost(self.projects.iter().map(project).collect());
-        for project in &mut projects {
-            let namesakes = self.projects.keys().flatten().filter(|other| path::name(other) == project.label);
-            if namesakes.count() > 1 {
-                project.label.clone_from(&project.key);
-            }
+        let paths = Vec::from_iter(self.projects.keys().flatten().map(|path| &**path));
+        for project in projects.iter_mut().filter(|project| !project.key.is_empty()) {
+            project.label = label(&project.key, &paths);
         }
         for session in &mut self.sessions {
             if let Some(title) = title_of(&session.key) {

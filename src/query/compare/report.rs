@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::agents::Agent;
 use crate::query::Day;
+use crate::record::Tier;
 
 /// A period beside the one before it.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -36,6 +37,9 @@ pub struct Comparison {
     pub words: ComparisonWords,
     #[serde(skip)]
     pub(crate) unfairness: Option<Unfairness>,
+    /// What explains most of the mix.
+    #[serde(skip)]
+    pub(crate) model_shift: Option<ModelShift>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,8 +81,15 @@ pub(crate) struct PerCall {
     pub new: f64,
     pub output: f64,
     pub misses: u64,
-    /// Each model and tier, with its share of the main thread's calls.
-    pub models: Vec<(String, &'static str, f64)>,
+}
+
+/// A model and tier, with its share of the main thread's calls in each period.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct ModelShift {
+    pub model: String,
+    pub tier: Tier,
+    pub before: f64,
+    pub after: f64,
 }
 
 /// Why a cost changed.

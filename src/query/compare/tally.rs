@@ -25,9 +25,9 @@ pub(super) struct Goods {
 
 /// The main-thread calls that agree in all that the user chooses of their price.
 pub(super) struct Class {
-    model: Arc<str>,
-    tier: Tier,
-    calls: u64,
+    pub model: Arc<str>,
+    pub tier: Tier,
+    pub calls: u64,
     pub goods: [Goods; 4],
 }
 
@@ -109,11 +109,6 @@ impl Tally {
 
     pub fn per_call(&self) -> PerCall {
         let calls = self.main_calls.max(1) as f64;
-        let mut models = BTreeMap::new();
-        for class in self.classes.values() {
-            *models.entry((class.model.to_string(), class.tier.key())).or_default() +=
-                class.calls as f64 / calls;
-        }
         PerCall {
             main_calls: self.main_calls,
             subagent_calls: self.subagent_calls,
@@ -121,7 +116,6 @@ impl Tally {
             new: self.total(NEW).tokens / calls,
             output: self.total(OUTPUT).tokens / calls,
             misses: self.misses,
-            models: models.into_iter().map(|((model, tier), share)| (model, tier, share)).collect(),
         }
     }
 }

@@ -3,6 +3,7 @@
 use crate::base::text::{dollars, fitted, printable};
 use crate::native::cli::output::{self, bold, dim};
 use crate::present::comparison::{change, signed};
+use crate::query::compare::Unfairness;
 use crate::query::{Audit, Comparison, ComparisonMover};
 use crate::record::short_id;
 
@@ -19,7 +20,11 @@ pub fn describe(audit: &Audit, scope: &str) -> String {
         sections.push(output::wrapped(&format!("{why} Name one, such as `--period \"last week\"`."), 0));
         return sections.join("\n\n");
     };
-    sections.push(output::wrapped(&comparison.words.headline, 0));
+    sections.push(headline(comparison, None));
+    // An unknown past has no causes, and nothing has moved from it.
+    if !comparison.is_fair && comparison.earlier.calls == 0 {
+        return sections.join("\n\n");
+    }
     sections.push(causes(comparison));
     sections.extend(movers("Projects that moved most", &["Project"], &comparison.projects, |project| {
         vec![project.label.clone()]
@@ -34,6 +39,23 @@ pub fn describe(audit: &Audit, scope: &str) -> String {
     let notes = comparison.words.notes.iter().chain(&audit.words.notes);
     sections.push(Vec::from_iter(notes.map(|note| dim(&output::wrapped(note, 0)))).join("\n"));
     sections.join("\n\n")
+}
+
+/// The headline and a next step, which is `next` unless the history is too short.
+pub fn headline(comparison: &Comparison, next: Option<&str>) -> String {
+    let next = match comparison.unfairness {
+        Some(Unfairness::ShortHistory) => Some(shorter_period(comparison)),
+        _ => next,
+    };
+    let next = next.map(|next| format!("\n{}", dim(&output::wrapped(next, 0))));
+    output::wrapped(&comparison.words.headline, 0) + &next.unwrap_or_default()
+}
+
+fn shorter_period(Comparison { late_starts, later, .. }: &Comparison) -> &'static str {
+    match late_starts.iter().map(|start| later.until.number() - start.since.number()).min() {
+        Some(13..) => "`carrycost audit --compare --period 7d` compares a shorter period.",
+        _ => "A comparison needs a history as long as both periods.",
+    }
 }
 
 fn title(session: &ComparisonMover) -> Option<String> {

@@ -12,13 +12,8 @@ pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> Strin
     let (account, drawing) = (&audit.account, Drawing { ascii, rows: ROWS_IN_DETAILS, names_sessions: true });
     let mut sections = vec![heading(audit, scope)];
     if let Some(comparison) = &audit.comparison {
-        let is_telling = comparison.is_fair && comparison.earlier.calls > 0;
-        let next = if is_telling {
-            format!("\n{}", dim("`audit --compare` gives every cause."))
-        } else {
-            String::new()
-        };
-        sections.push(output::wrapped(&comparison.words.headline, 0) + &next);
+        let next = (comparison.earlier.calls > 0).then_some("`audit --compare` gives every cause.");
+        sections.push(super::comparison::headline(comparison, next));
     }
     if account.priced_cost > 0.0 {
         sections.push(format!("{}\n{}", bold("Where it went"), drawing.bars(account)));
