@@ -9,17 +9,20 @@ pub(crate) mod control;
 mod copilot;
 pub(crate) mod dialogue;
 mod event;
+pub(crate) mod first_line;
 mod gemini;
 pub(crate) mod hooks;
 pub(crate) mod installation;
 mod json;
 mod lines;
 mod opencode;
+pub(crate) mod output;
 mod parsed;
 mod patch;
 mod pi;
 pub(crate) mod plan;
 mod preamble;
+pub(crate) mod publishing;
 mod reader;
 mod registry;
 mod search;
@@ -35,6 +38,7 @@ pub(crate) use event::{Access, Delegation, Event, LOG_OPENING, Piece, Span, Spee
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use json::abridged_json;
 pub(crate) use json::{Body, Size};
+pub use output::{FileKind, SavedRun, SavedRuns};
 pub use parsed::Parsed;
 pub(crate) use reader::Reader;
 pub use registry::Agent;

@@ -14,11 +14,22 @@ impl Audit {
         }
         let notes = missing::notes(&self.missing)
             .into_iter()
-            .chain(self.account.unpriced.words())
+            .chain(match self.missing.exports {
+                Some(_) => {
+                    super::exports::unpriced(self.account.unpriced.calls, &self.account.unpriced.models)
+                }
+                None => self.account.unpriced.words(),
+            })
             .chain(super::prices::notes(&self.price_check))
-            .chain([prices])
+            .chain([self.missing.exports.map_or(prices, super::exports::basis)])
             .collect();
-        self.words = AuditWords { headline: headline(self), verdict: verdict(self), notes };
+        let verdict =
+            self.missing.exports.map_or_else(|| verdict(self), |_| super::exports::VERDICT.to_owned());
+        self.words = AuditWords { headline: headline(self), verdict, notes };
+        if let Some(comparison) = &mut self.comparison {
+            comparison.later.is_incomplete = self.missing.lowers_the_total();
+            comparison.reword();
+        }
     }
 }
 

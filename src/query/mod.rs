@@ -14,25 +14,38 @@
 //! assert_eq!(summing.report().total.cost.map(f64::round), session.status().cost.map(f64::round));
 //! ```
 
+mod attribution;
 pub(crate) mod audit;
 mod calendar;
 mod call_set;
+pub(crate) mod compare;
 mod key;
 mod missing;
+mod only;
+mod outputs;
 mod period;
 pub mod quota;
 mod report;
 mod selection;
+mod spend_limit;
 mod summing;
 
+pub use attribution::Attribution;
 pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit, conversations};
 pub(crate) use calendar::QUARTER_HOUR_MS;
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
+pub use compare::{
+    CauseKind, ComparedPeriod, Comparison, ComparisonCause, ComparisonMover, ComparisonWords, LateStart,
+    compare, span_with_earlier,
+};
 pub use key::Key;
 pub(crate) use missing::TranscriptGaps;
-pub use missing::{CallsLeftOut, LostCalls, Missing};
+pub use missing::{CallsLeftOut, ExportsRead, LostCalls, Missing};
+pub use only::Only;
+pub use outputs::SavedOutputs;
 pub use period::Period;
 pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};
 pub use selection::Query;
+pub use spend_limit::Standing;
 pub use summing::Summing;

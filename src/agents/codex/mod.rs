@@ -4,6 +4,7 @@ mod calls;
 mod files;
 mod install;
 mod lineage;
+mod output;
 mod preamble;
 mod processes;
 mod row;
@@ -18,6 +19,7 @@ use processes::Processes;
 use row::Payload;
 pub(super) use row::Row;
 use serde::{Deserialize, Serialize};
+pub(super) use tools::scripts;
 
 use super::adapter::{Adapter, Profile, Purpose, TurnEnd};
 use super::compaction::Compaction;
@@ -58,6 +60,7 @@ impl Adapter for Codex {
         project_settings: &[".codex/config.toml", ".codex/hooks.json"],
         hooks: install::HOOKS,
         installation: install::INSTALLATION,
+        output_row: output::row,
         ..Profile::usual("codex", "Codex", ("CODEX_HOME", ".codex"))
     };
 
@@ -107,7 +110,13 @@ impl Adapter for Codex {
                         emit(Event::Image);
                     }
                 }
-                "CommandExecution" => self.has_failed_command |= payload.item.status.word() == "failed",
+                "CommandExecution" => {
+                    self.has_failed_command |= payload.item.status.word() == "failed";
+                    emit(Event::CommandEnded {
+                        command: Body::of(payload.item.command),
+                        output: payload.item.output,
+                    });
+                }
                 _ => {}
             },
             ("response_item", "function_call" | "custom_tool_call") => {

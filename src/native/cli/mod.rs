@@ -24,6 +24,7 @@ mod report;
 mod scan;
 mod sessions;
 mod status;
+mod team;
 mod usage;
 mod view;
 mod watch;
@@ -193,14 +194,14 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
-        Command::Usage(arguments) => usage::run(arguments, settings)?,
+        Command::Usage(arguments) => return usage::run(arguments, settings),
         Command::Audit(arguments) => audit::run(&arguments, &settings()?)?,
         Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
         Command::Prices(arguments) => prices::run(&arguments)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, cli.config.as_deref())?,
-        Command::View(arguments) => view::run(&arguments, cli.config.as_deref())?,
+        Command::View(arguments) => view::run(&arguments, cli.config.as_deref(), &settings)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Ledger(arguments) => return ledger::run(arguments, settings),

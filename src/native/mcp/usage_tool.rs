@@ -10,7 +10,7 @@ use crate::native::output::json;
 use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::missing;
-use crate::query::{Key, UsageReport};
+use crate::query::{Key, Only, UsageReport};
 use crate::{Error, Result, Settings};
 
 pub const NAME: &str = "get_usage";
@@ -27,10 +27,11 @@ pub fn all() -> Vec<Tool> {
     let keys = Vec::from_iter(Key::ALL.iter().map(|key| key.name()));
     vec![Tool {
         name: NAME,
-        description: "What this machine's coding agents cost, in US dollars at list price; with quota, the plan's windows, the sessions that used them, and budgets. Dates: 2026-07-01, 2026-07, today, 7d, all; default 30d.",
+        description: "What this machine's coding agents cost, in US dollars at list price; with quota, the plan's windows, the sessions that used them, and budgets. Dates: 2026-07-01, 2026-07, last week, 7d, all; default 30d.",
         arguments: json!({
             "by": {"type": "array", "items": {"type": "string", "enum": keys}},
-            "since": text, "until": text, "tz": text, "project": text, "agent": text,
+            "since": text, "until": text, "period": text, "tz": text, "project": text, "agent": text,
+            "branch": text, "pr": text, "model": text,
             "quota": {"type": "boolean"},
         }),
         required: &[],
@@ -44,9 +45,13 @@ struct Request {
     by: Vec<String>,
     since: Option<String>,
     until: Option<String>,
+    period: Option<String>,
     tz: Option<String>,
     project: Option<String>,
     agent: Option<String>,
+    branch: Option<String>,
+    pr: Option<String>,
+    model: Option<String>,
     quota: bool,
 }
 
@@ -59,9 +64,13 @@ fn call(caller: &Caller, mut given: Value) -> Result<String> {
     if let Some(keys) = given["by"].as_str() {
         given["by"] = keys.split(',').collect();
     }
+    if let Some(number) = given["pr"].as_u64() {
+        given["pr"] = number.to_string().into();
+    }
     let (request, settings): (Request, _) = (arguments(given)?, caller.settings()?);
     let question = request.question()?;
     let (store, mut skipped) = HistoryStore::caught_up(&[])?;
+    let store = store.without_prompts();
     let mut found = if request.quota {
         of_quota(&store, question.agent, &settings, &mut skipped)?
     } else {
@@ -75,8 +84,9 @@ fn call(caller: &Caller, mut given: Value) -> Result<String> {
 
 impl Request {
     fn question(&self) -> Result<UsageQuestion> {
-        let since = self.since.as_deref().or(self.until.is_none().then_some(DEFAULT_SINCE));
-        let mut question = UsageQuestion::between(since, self.until.as_deref(), self.tz.as_deref())?;
+        let (period, until) = (self.period.as_deref(), self.until.as_deref());
+        let since = self.since.as_deref().or(period.or(until).is_none().then_some(DEFAULT_SINCE));
+        let mut question = UsageQuestion::asked(period, since, until, self.tz.as_deref())?;
         let unknown = |what: &str, word: &str, known: Vec<&str>| {
             Error::Refused(format!("there is no {what} \"{}\"; use {}", clipped(word, 40), known.join(", ")))
         };
@@ -95,6 +105,7 @@ impl Request {
         };
         question.agent = self.agent.as_deref().map(agent).transpose()?;
         question.project.clone_from(&self.project);
+        question.only = Only::typed(self.branch.as_deref(), self.pr.as_deref(), self.model.as_deref(), None)?;
         Ok(question)
     }
 }

@@ -83,6 +83,8 @@ impl<'a> Origin<'a> {
             kind: kind.unwrap_or(ThreadKind::Aside),
             project: self.project.map(Arc::from),
             branch: self.branch.map(Arc::from),
+            pr: None,
+            person: None,
             model: self.model.into(),
             provider: self.provider.map(Arc::from),
             usage: Usage { tier: Tier::named(self.tier), region, ..Usage::default() },
@@ -146,7 +148,7 @@ pub(super) fn packed(agent: &str, session: &str, calls: &[StoredCall]) -> (Seale
 }
 
 /// Visits a block's calls, without notes. It reuses one for each origin, which spares allocations.
-pub(super) fn each_call(block: &Sealed, mut visit: impl FnMut(&StoredCall)) -> Checked<()> {
+pub(super) fn each_call(block: &Sealed, mut visit: impl FnMut(&mut StoredCall)) -> Checked<()> {
     let Packed { agent, session, origins, calls } = block.decoded()?;
     let session = Arc::from(session);
     let mut origins = Vec::from_iter(origins.iter().map(|origin| origin.call(agent, &session)));

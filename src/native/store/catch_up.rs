@@ -34,8 +34,11 @@ impl HistoryStore {
     /// The user's store, caught up; or, with paths, one in memory that holds only those.
     /// Each error beside it names a file or folder that could not be read.
     pub fn caught_up(paths: &[PathBuf]) -> Result<(Self, Vec<Error>)> {
-        let mut store = if paths.is_empty() { Self::own()? } else { Self::in_memory()? };
-        let skipped = store.catch_up(&discover::catalogue_of(paths)?)?;
+        if !paths.is_empty() {
+            return Self::of_paths(paths, None);
+        }
+        let mut store = Self::own()?;
+        let skipped = store.catch_up(&discover::catalogue()?)?;
         Ok((store, skipped))
     }
 
@@ -183,7 +186,8 @@ impl Reading<'_> {
         let files = children.iter().map(|name| source_at(name, &*self.host));
         let is_live = self.is_lasting && is_whole && now() - entry.active_at() < CHECKPOINT_LIFE_MS;
         Some(SessionUpdate {
-            title: self.titles.of(&follower.session),
+            title: self.titles.given(&follower.session),
+            first_line: follower.session.first_line().map(str::to_owned),
             forked_from: follower.session.forked_from().map(str::to_owned),
             account: discovery::quota_account(&follower.session, &entry.source.path, &*self.host),
             whole: (!follower.is_resumed()).then(|| WholeReading {

@@ -4,14 +4,17 @@
 //! from one root down, so every read either gives the bytes that were written or finds the damage.
 
 mod access;
+mod audit;
 mod block;
 mod builder;
 mod calls;
+mod cards;
 mod catch_up;
 mod contents;
 mod fault;
 mod folder;
 mod forget;
+mod given;
 mod merge;
 mod missing;
 mod notes;
@@ -37,6 +40,10 @@ pub struct HistoryStore {
     place: Place,
     /// How many files and folders the latest catch-up could not read.
     unreadable_files: u64,
+    /// A session with no title stays without one, and is not named by its first prompt.
+    hides_prompts: bool,
+    /// What the saved outputs among the paths could not tell.
+    outputs: Option<crate::query::SavedOutputs>,
 }
 
 enum Place {

@@ -1,13 +1,19 @@
 //! `carrycost usage`.
 
+mod answer;
 mod csv;
 mod export;
 mod forget;
+mod limit;
 mod selection;
 mod table;
 
+use std::process::ExitCode;
+
+use answer::Answer;
+use limit::Verdict;
 pub(super) use selection::{Filter, Selection, caught_up, scope};
-pub(super) use table::nothing;
+pub(super) use table::{nothing, unmatched_filter};
 
 use super::{output, scan};
 use crate::host::Source;
@@ -17,6 +23,7 @@ use crate::native::fs::{log, notice};
 use crate::native::process::background::Job;
 use crate::native::quota::{self, budgets};
 use crate::native::store::{HistoryStore, UsageQuestion};
+use crate::present::markdown;
 use crate::query::Key;
 use crate::{Result, Settings};
 
@@ -30,15 +37,17 @@ Examples:
   carrycost usage --by branch --project .          this project's branches
   carrycost usage --by session --since today       today's sessions, with today's cost only
   carrycost usage --by week,model --csv            for a spreadsheet
-  carrycost usage ~/backup/projects                other transcripts, which are not stored";
+  carrycost usage ~/backup/projects                other transcripts, which are not stored
+  carrycost usage run.json --fail-over 5           a headless run's saved output, against a limit";
 
 #[derive(clap::Args)]
 #[command(args_conflicts_with_subcommands = true, disable_help_subcommand = true, after_help = EXAMPLES)]
 pub struct Arguments {
     #[command(subcommand)]
     action: Option<Action>,
-    /// Sum by one or more of: day, week, month, project, branch, model, agent, session, thread, card
+    /// Sum by one or more of: day, week, month, project, branch, pr, model, agent, session, thread, card, person
     #[arg(long, value_name = "KEY[,KEY]", value_delimiter = ',', value_parser = key_named, default_value = "day")]
+    #[arg(default_value_if("markdown", "true", "model"))]
     by: Vec<Key>,
     #[command(flatten)]
     selection: Selection,
@@ -48,6 +57,12 @@ pub struct Arguments {
     /// Print CSV
     #[arg(long, conflicts_with = "json")]
     csv: bool,
+    /// Print a short summary for a job's page or a pull request, by model unless --by says otherwise
+    #[arg(long, conflicts_with_all = ["json", "csv"])]
+    markdown: bool,
+    /// Exit with 3 if the cost is above this sum, or cannot be known
+    #[arg(long, value_name = "DOLLARS", value_parser = limit::dollars, allow_negative_numbers = true)]
+    fail_over: Option<f64>,
 }
 
 #[derive(clap::Subcommand)]
@@ -73,35 +88,57 @@ fn key_named(word: &str) -> std::result::Result<Key, String> {
     Key::named(word).ok_or_else(|| format!("expected one of {}", keys()))
 }
 
-pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<()> {
+pub fn run(arguments: Arguments, settings: impl Fn() -> Result<Settings>) -> Result<ExitCode> {
     match arguments.action {
-        Some(Action::Export(arguments)) => export::run(&arguments, &settings()?),
-        Some(Action::Forget(arguments)) => forget::run(&arguments, &settings()?),
+        Some(Action::Export(arguments)) => export::run(&arguments, &settings()?)?,
+        Some(Action::Forget(arguments)) => forget::run(&arguments, &settings()?)?,
         Some(Action::CatchUp) => Job::CatchUp.work(|transcripts| {
             catch_up(transcripts, &settings).inspect_err(|error| {
                 notice::leave(&format!("The history was not brought up to date: {error}."))
             })
-        }),
-        None => report(&arguments, &settings()?),
+        })?,
+        None => return Ok(report(&arguments, &settings()?)?.map_or(ExitCode::SUCCESS, |it| it.tell())),
     }
+    Ok(ExitCode::SUCCESS)
 }
 
-fn report(Arguments { by, selection, json, csv, .. }: &Arguments, settings: &Settings) -> Result<()> {
+/// Prints the report, and returns how it stands to the limit, if there is one.
+fn report(arguments: &Arguments, settings: &Settings) -> Result<Option<Verdict>> {
+    let Arguments { by, selection, json, csv, markdown, fail_over, .. } = arguments;
     let question = UsageQuestion { by: by.clone(), ..selection.report_question()? };
-    let is_usual = selection.is_usual();
-    let store = selection.store()?;
-    let report = store.usage(&question, settings)?;
-    match (json, csv) {
-        (true, _) => output::show(&report, true, |_| String::new()),
-        (_, true) => {
-            scan::warn_missing(&report.missing);
-            output::print(&csv::of(&report))
-        }
-        _ if report.rows.is_empty() => {
-            output::print(&table::nothing(&store, &question, selection, is_usual, &report.missing)?)
-        }
-        _ => output::print(&table::describe(&report, &question, is_usual, settings.statusline.ascii)),
+    let answer = match (Answer::to(&question, selection, settings), fail_over) {
+        (Err(error), Some(limit)) => return unreadable(&error.to_string(), *limit, *markdown).map(Some),
+        (answer, _) => answer?,
+    };
+    let verdict = fail_over.map(|limit| match answer.doubt {
+        Some(why) => Verdict::unknown(limit, why),
+        None => Verdict::on(&answer.report, limit),
+    });
+    if *csv {
+        scan::warn_missing(&answer.report.missing);
+        output::print(&csv::of(&answer.report))?;
+    } else if *markdown {
+        output::print(&summary(answer, verdict.as_ref()))?;
+    } else {
+        output::show(&answer.report, *json, |_| answer.screen)?;
     }
+    Ok(verdict)
+}
+
+fn unreadable(problem: &str, limit: f64, is_markdown: bool) -> Result<Verdict> {
+    let verdict = Verdict::unknown(limit, "the input could not be read");
+    output::warn(problem);
+    if is_markdown {
+        output::print(&markdown::failure(&verdict.words, problem))?;
+    }
+    Ok(verdict)
+}
+
+fn summary(Answer { report, scope, notes, .. }: Answer, verdict: Option<&Verdict>) -> String {
+    let report = markdown::quoted(report);
+    let (names, notes) = (table::row_names(&report), notes(&report));
+    let verdict = verdict.map(|verdict| verdict.words.clone());
+    markdown::usage(&report, &markdown::Words { scope, names, verdict, notes })
 }
 
 fn catch_up(transcripts: Vec<String>, settings: impl Fn() -> Result<Settings>) -> Result<()> {
