@@ -43,6 +43,8 @@ cache_kinds! {
     ArchivedIds = "ids",
     /// The older held files of a checkpoint, under its key.
     ArchivedFiles = "files",
+    /// The checkpoints of the sessions that have been listed, by settings.
+    Shelf = "shelf",
     /// The outline of every transcript. There is one.
     Catalogue = "catalogue",
     /// The last output of the user's own statusline while it counts as slow, by command and session.
@@ -76,8 +78,8 @@ impl CacheKind {
     pub fn can_hold_names(self) -> bool {
         use CacheKind::*;
         match self {
-            Checkpoint | ArchivedIds | ArchivedFiles | Catalogue | SlowLineOutput | SlowLinePayload
-            | Requests | Cleared => true,
+            Checkpoint | ArchivedIds | ArchivedFiles | Shelf | Catalogue | SlowLineOutput
+            | SlowLinePayload | Requests | Cleared => true,
             // These sums count the calls that are being forgotten.
             Spent => true,
             Running | SpentAsked | QuotaRate | Stage | Told | Learned | Steered => false,
@@ -86,7 +88,10 @@ impl CacheKind {
 
     /// Whether only the build that wrote it can read it.
     pub fn is_tied_to_build(self) -> bool {
-        matches!(self, Self::Checkpoint | Self::ArchivedIds | Self::ArchivedFiles | Self::Catalogue)
+        matches!(
+            self,
+            Self::Checkpoint | Self::ArchivedIds | Self::ArchivedFiles | Self::Shelf | Self::Catalogue
+        )
     }
 
     /// The kind that a file's ending names.

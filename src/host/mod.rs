@@ -1,6 +1,7 @@
 //! What the core asks of the machine that it runs on. The binary and the editor extension each answer it.
 
 pub mod cache;
+mod compressed;
 mod places;
 mod scattered;
 mod source;
@@ -63,11 +64,6 @@ pub trait Host: Send + Sync {
 
     /// A regular file's bytes.
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>>;
-
-    /// The content of a Zstandard file: every frame of it.
-    fn decompress(&self, _path: &Path) -> io::Result<Box<dyn Read>> {
-        Err(io::Error::other("compressed transcripts cannot be read here; use the carrycost command"))
-    }
 
     /// The first column of what `query` selects from a SQLite file, with `parameters` bound in order.
     fn select(&self, _database: &Path, _query: &str, _parameters: &[&str]) -> io::Result<Vec<String>> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::compressed::Decompressed;
 use super::{Host, Stamp, scattered, stamp_of_file, text_at};
 
 /// A document is read as one line, and this is the longest.
@@ -103,7 +104,7 @@ impl Source {
         let one_line = |json: &str| json.replace('\n', " ") + "\n";
         let lines = match &self.storage {
             Storage::Appended => return Ok(Box::new(host.open(&self.path)?)),
-            Storage::Compressed => return host.decompress(&self.path),
+            Storage::Compressed => return Ok(Box::new(Decompressed::new(host.open(&self.path)?))),
             Storage::Document if !self.is_spread_over_lines(host)? => {
                 return Ok(Box::new(host.open(&self.path)?));
             }

@@ -21,7 +21,7 @@ pub fn allowances(settings: &Settings, skip: &dyn Fn(&Error)) -> Result<()> {
     entries.truncate(MOST_SESSIONS);
     let measure =
         |_: &_, read: &mut Follower| (read.session.agent(), recovery::measure(&read.session.history()));
-    let sessions = follow::read_each(&entries, &catalogue, (settings, Extent::HISTORY), skip, measure);
+    let sessions = follow::read_each(&entries, &catalogue, (settings, Extent::HISTORY), None, skip, measure);
     let (mut learned, mut seen) = (Learned::load(), HashSet::new());
     for &agent in Agent::ALL {
         for kind in [RestartKind::Summary, RestartKind::Log] {

@@ -10,10 +10,10 @@ use crate::agents::Agent;
 use crate::base::text::{counted, dollars, duration, fitted, printable, tokens};
 use crate::discovery::{self, Catalogue, Entry, Follower};
 use crate::native::follow::discover::{self, Titles};
-use crate::native::follow::{self, Extent};
+use crate::native::follow::{self, Extent, Shelf};
 use crate::native::now;
 use crate::native::statusline::live_facts;
-use crate::native::store::{HistoryStore, UsageQuestion};
+use crate::native::store::{HistoryStore, StoredSession, UsageQuestion};
 use crate::present::statusline::{signal, words};
 use crate::present::{self, cost};
 use crate::pricing::short_name;
@@ -116,15 +116,16 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     };
     let catalogue = discover::catalogue()?;
     let mut missing = Missing::default();
-    let mut sessions = read_since(since, &catalogue, settings, &mut missing);
+    let store = caught_up(&catalogue);
+    let stored = store.as_ref().ok().and_then(|store| store.sessions(i64::MIN..i64::MAX).ok());
+    let mut sessions = read_since(since, &catalogue, &stored.unwrap_or_default(), settings, &mut missing);
     let has_any = !sessions.is_empty();
     let mut unmatched = None;
     let gone_sessions = if question.only == Only::default() {
-        let counted =
-            caught_up(&catalogue).and_then(|store| consult(&store, since, &catalogue, &mut sessions));
+        let counted = store.and_then(|store| consult(&store, since, &catalogue, &mut sessions));
         counted.inspect_err(|error| output::warn(&error.to_string())).ok()
     } else {
-        let store = caught_up(&catalogue)?;
+        let store = store?;
         keep_matching(&mut sessions, store.usage(&question, settings)?);
         if sessions.is_empty() {
             unmatched = usage::unmatched_filter(&store, &question)?;
@@ -188,7 +189,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     })
 }
 
-/// Catches the history up. The listing has already named the files that cannot be read.
+/// Catches the history up. The listing names the files that cannot be read.
 fn caught_up(catalogue: &Catalogue) -> Result<HistoryStore> {
     let mut store = HistoryStore::own()?;
     store.catch_up(catalogue)?;
@@ -223,12 +224,28 @@ fn consult(store: &HistoryStore, since: i64, catalogue: &Catalogue, sessions: &m
         as u64)
 }
 
-fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings, missing: &mut Missing) -> Vec<Listed> {
+fn read_since(
+    since: i64,
+    catalogue: &Catalogue,
+    stored: &[StoredSession],
+    settings: &Settings,
+    missing: &mut Missing,
+) -> Vec<Listed> {
     let recent =
         catalogue.current().into_iter().filter(|entry| entry.active_at() >= since || entry.is_unreadable());
     let (titles, mut sessions) = (Titles::default(), Vec::new());
+    let stored =
+        HashMap::<_, _>::from_iter(stored.iter().map(|it| ((it.agent, &*it.id), it.title.as_deref())));
+    let stored_title = |entry: &Entry| *stored.get(&(entry.outline.agent?.key(), entry.id()?))?;
+    let has_title = |entry: &Entry| stored_title(entry).is_some();
+    let shelf = Shelf::open(catalogue, (settings, Extent::TOTALS), &has_title);
     let digest = |entry: &Entry, follower: &mut Follower| {
-        (Listed::of(entry, follower, &titles), Vec::from_iter(follower.children().map(str::to_owned)))
+        let title = if follower.is_resumed() {
+            titles.of_entry(entry).or_else(|| stored_title(entry)).map(str::to_owned)
+        } else {
+            titles.of(&follower.session)
+        };
+        (Listed::of(entry, follower, title), Vec::from_iter(follower.children().map(str::to_owned)))
     };
     let unreadable = Cell::new(0);
     let skip = |error: &_| {
@@ -237,22 +254,23 @@ fn read_since(since: i64, catalogue: &Catalogue, settings: &Settings, missing: &
     };
     discovery::parents_first(catalogue.payers_of(recent), &mut |entries| {
         let (listed, children): (Vec<_>, Vec<_>) =
-            follow::read_each(entries, catalogue, (settings, Extent::TOTALS), &skip, digest)
+            follow::read_each(entries, catalogue, (settings, Extent::TOTALS), Some(&shelf), &skip, digest)
                 .into_iter()
                 .unzip();
         sessions.extend(listed.into_iter().filter(|listed| !listed.is_mere_copy()));
         children.concat()
     });
+    shelf.save();
     missing.unreadable_files += unreadable.get();
     sessions
 }
 
 impl Listed {
-    fn of(entry: &Entry, follower: &Follower, titles: &Titles) -> Self {
+    fn of(entry: &Entry, follower: &Follower, title: Option<String>) -> Self {
         Self {
             path: entry.source.name(),
             short_id: follower.session.id().map(|id| short_id(id).to_owned()),
-            title: titles.of(&follower.session),
+            title,
             active_at: entry.active_at(),
             modified_at: entry.stamp.modified_at(),
             matching: None,

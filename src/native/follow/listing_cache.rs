@@ -1,7 +1,7 @@
 //! The machine while many sessions are read. Every session of a folder asks whose its files are, which is found out once.
 
 use std::collections::HashMap;
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -69,10 +69,6 @@ impl Host for ListingCache {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
         Machine.open(path)
-    }
-
-    fn decompress(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        Machine.decompress(path)
     }
 
     fn select(&self, database: &Path, query: &str, parameters: &[&str]) -> io::Result<Vec<String>> {

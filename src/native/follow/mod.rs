@@ -10,6 +10,7 @@ pub mod live;
 pub mod live_catalogue;
 mod many;
 mod parallel;
+mod shelf;
 
 use std::fs::File;
 use std::path::Path;
@@ -19,6 +20,7 @@ use std::time::Instant;
 pub use checkpoint::refresh_cached;
 pub use listing_cache::ListingCache;
 pub use many::{on_every_core, with_progress};
+pub use shelf::Shelf;
 
 use super::fs::machine::Machine;
 use crate::agents::source_at;
@@ -67,19 +69,25 @@ pub fn refresh_among(follower: &mut Follower, relatives: Relatives, pace: Pace) 
 }
 
 /// Reads entries of `catalogue` on every core and keeps what `digest` takes from each.
+/// A session on the `shelf` goes on from there, and has no title.
 /// `skip` hears of each file that cannot be read. A session counts with those of its files that can.
 pub fn read_each<T: Send>(
     entries: &[&Entry],
     catalogue: &Catalogue,
     (settings, extent): (&Settings, Extent),
+    shelf: Option<&Shelf>,
     skip: &dyn Fn(&Error),
     digest: impl Fn(&Entry, &mut Follower) -> T + Sync,
 ) -> Vec<T> {
     let host = Arc::new(ListingCache::default());
     let outcomes = on_every_core(entries, |entry, pace| {
-        let mut follower = Follower::new(entry.source.clone(), settings, extent, host.clone());
+        let fresh = Follower::new(entry.source.clone(), settings, extent, host.clone());
+        let mut follower = shelf.and_then(|shelf| shelf.resumed(entry, &fresh)).unwrap_or(fresh);
         let relatives = |source: &_, teams: &_| catalogue.family_among_copies(source, teams);
         let (refreshed, checked) = (refresh_among(&mut follower, &relatives, pace), follower.check());
+        if let (Some(shelf), Ok(Progress::Advanced), Ok(())) = (shelf, &refreshed, &checked) {
+            shelf.put(entry, &follower);
+        }
         (checked.is_ok().then(|| digest(entry, &mut follower)), refreshed.and(checked).err())
     });
     let (digests, problems): (Vec<_>, Vec<_>) = outcomes.into_iter().unzip();

@@ -1,7 +1,7 @@
 //! This machine, as the core asks it.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
@@ -69,10 +69,6 @@ impl Host for Machine {
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
         Ok(Box::new(File::open(path)?))
-    }
-
-    fn decompress(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(zstd::Decoder::new(File::open(path)?)?))
     }
 
     fn select(&self, database: &Path, query: &str, parameters: &[&str]) -> io::Result<Vec<String>> {
