@@ -16,6 +16,7 @@ pub mod markdown;
 pub mod missing;
 pub mod prices;
 pub mod quota;
+pub mod reading;
 pub mod relations;
 pub mod spend_limit;
 pub mod statusline;

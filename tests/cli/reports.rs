@@ -67,3 +67,13 @@ fn a_file_read_on_every_core_gives_the_history_of_one_pass() {
     let expected = serde_json::to_string(&session.history()).unwrap();
     assert!(read == serde_json::from_str::<serde_json::Value>(&expected).unwrap(), "the histories differ");
 }
+
+#[test]
+fn status_says_what_it_assumes_only_of_a_model_with_no_price() {
+    let sandbox = with_session();
+    let assumption = "assumes that writing the cache costs 10 times as much as reading it";
+    assert!(!sandbox.ok(&["status", "s.jsonl"]).contains("assumes"));
+    let text = sandbox.script().prompt("Go").call(30_000).calls(2, 5_000).text();
+    sandbox.write("house.jsonl", text.replace("claude-opus-4-6", "house-model-7"));
+    assert!(sandbox.ok(&["status", "house.jsonl"]).contains(assumption));
+}

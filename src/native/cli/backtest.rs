@@ -7,6 +7,8 @@ use super::output;
 use super::usage::Selection;
 use crate::base::text::{count, counted, dollars, tokens};
 use crate::native::follow::discover;
+use crate::policy::geometry::{AMBER_PREMIUM, RED_PREMIUM};
+use crate::present::reading::OVERPAYING;
 use crate::pricing::basis_in_words;
 use crate::record::short_id;
 use crate::replay::{self, Backtest, Options, PROTOCOL_ALLOWANCE, PolicyResult, SessionResult};
@@ -165,7 +167,7 @@ fn policies(backtest: &Backtest) -> String {
         )
     };
     format!(
-        "{}\n\n{}\n\nA restart that is no summary is a log, which takes no wait.\nThe worst loss is how much dearer it made one segment: the calls between two real restarts.",
+        "{}\n\n{}\n\nA restart that is no summary is a log, which takes no wait.\n{OVERPAYING}\nThe worst loss is how much dearer it made one segment: the calls between two real restarts.",
         table("Restarting at any call", &["autopilot", "lossless", "window", "limit"]),
         table("Restarting between turns", &["advice", "100k", "150k", "200k", "amber", "red", "hindsight"]),
     )
@@ -179,7 +181,8 @@ fn when(policy: &PolicyResult) -> String {
         ("window", None) => "At a fixed size (none saves)".to_owned(),
         ("limit" | "hindsight", _) => "The best summaries, in hindsight".to_owned(),
         ("advice", _) => "When advised".to_owned(),
-        (lamp @ ("amber" | "red"), _) => format!("When the lamp is {lamp}"),
+        ("amber", _) => format!("When overpaying by {:.0}%", AMBER_PREMIUM * 100.0),
+        ("red", _) => format!("When overpaying by {:.0}%", RED_PREMIUM * 100.0),
         (size, _) => format!("At {size} tokens"),
     }
 }

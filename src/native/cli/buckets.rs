@@ -49,7 +49,9 @@ fn whole_session(account: &Account, drawing: Drawing) -> Vec<String> {
 }
 
 fn describe(buckets: &Buckets, limit: usize) -> String {
-    let Some(floor) = buckets.floor else { return "The present segment has no call yet.".to_owned() };
+    let Some(floor) = buckets.floor else {
+        return "There has been no call since the session began or restarted.".to_owned();
+    };
     let size = |count: u64| tokens(count as f64);
     let floor = [
         size(floor),
@@ -81,8 +83,8 @@ fn describe(buckets: &Buckets, limit: usize) -> String {
     });
     let residual = table([">Tokens", ">Rent paid", ">Results", "Shed by a restart"], residual);
     format!(
-        "{held}{more}\n\n{residual}\n\nSizes are estimates. Rent is what re-reading has cost.\nThe last two tables cover only the present segment.\n\
-         Change the baseline with `carrycost include PATH` and `carrycost exclude PATH`."
+        "{held}{more}\n\n{residual}\n\nSizes are estimates. Rent is what re-reading has cost.\nThe last two tables cover only the calls since the last restart.\n\
+         The baseline is what a fresh session would read again. Change it with `carrycost include PATH` or `exclude PATH`."
     )
 }
 
@@ -93,7 +95,7 @@ fn verdict(reason: Inclusion) -> &'static str {
         Inclusion::Gitignored => "no: gitignored",
         Inclusion::UserIncluded => "yes: by you",
         Inclusion::UserExcluded => "no: by you",
-        Inclusion::SiblingsIncluded => "yes: as siblings",
-        Inclusion::SiblingsExcluded => "no: as siblings",
+        Inclusion::SiblingsIncluded => "yes: like its folder",
+        Inclusion::SiblingsExcluded => "no: like its folder",
     }
 }

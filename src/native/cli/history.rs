@@ -6,9 +6,9 @@ use super::scan::Target;
 use crate::base::text::{self, counted, dollars, dollars_or_unknown, duration, percent, tokens};
 use crate::native::follow::Extent;
 use crate::policy::geometry::Lamp;
-use crate::present::gaps;
+use crate::present::{gaps, reading};
 use crate::record::SegmentCause;
-use crate::report::{AlertKind, CallPoint, History};
+use crate::report::{CallPoint, History};
 use crate::{Result, Settings};
 
 const RESULTS_SHOWN: usize = 5;
@@ -40,17 +40,16 @@ fn describe(history: &History, all: bool, drawing: Drawing) -> String {
     if count == 0 {
         return "The session has no main-thread call whose context is recorded.".to_owned();
     }
+    let overpaying = |call: &CallPoint| call.bp.filter(|_| matches!(call.lamp, Lamp::Amber | Lamp::Red));
     let rows = history.calls.iter().enumerate().filter_map(|(index, call)| {
         let events = events(history, index, call);
         let lamp_changed = index > 0 && history.calls[index - 1].lamp != call.lamp;
-        let premium = call.bp.filter(|_| call.lamp != Lamp::White).map(|bp| format!("+{}%", percent(bp)));
         (all || count <= 40 || lamp_changed || !events.is_empty() || index + 1 == count).then(|| {
             [
                 text::count(index as u64 + 1),
                 local_time(call.at),
                 tokens(call.context as f64),
-                call.lamp.name().to_owned(),
-                premium.unwrap_or_default(),
+                overpaying(call).map_or("-".to_owned(), |share| format!("{}%", percent(share))),
                 dollars_or_unknown(call.cost),
                 dollars_or_unknown(call.total_cost),
                 events.join("; "),
@@ -68,17 +67,17 @@ fn describe(history: &History, all: bool, drawing: Drawing) -> String {
         String::new()
     };
     let table = output::table(
-        [">Call", ">Time", ">Context", "Lamp", ">Premium", ">Cost", ">So far", "What happened"],
+        [">Call", ">Time", ">Context", ">Overpaying", ">Cost", ">So far", "What happened"],
         rows,
     );
-    let mut sections = vec![table];
+    let mut sections = vec![format!("{table}\n{}", reading::OVERPAYING)];
     sections.extend((history.segments.len() > 1).then(|| segments(history)));
     if let Some(account) = &history.account {
         sections.extend(drawing.opened(account, |name| name == "misses"));
         sections.extend(drawing.results(account));
     }
     format!(
-        "{}\n\n{left_out}Money is recorded, at list price unless you set others. A result's size and rent are estimates.",
+        "{}\n\n{left_out}Money is recorded, at list price unless you set others. A result's size and its rent, the cost of re-reading it, are estimates.",
         sections.join("\n\n")
     )
 }
@@ -97,8 +96,9 @@ fn segments(history: &History) -> String {
                 + &compaction.map(|compaction| format!(" {}", compaction.words)).unwrap_or_default(),
         ]
     });
-    let table = output::table([">Calls", ">Floor", ">Peak", ">Cost", ">Rent", "How it began"], rows);
-    format!("{}\n{table}", output::bold("Segments"))
+    let table =
+        output::table([">Calls", ">Start size", ">Peak size", ">Cost", ">Re-reading", "How it began"], rows);
+    format!("{}\n{table}", output::bold("Between restarts"))
 }
 
 fn opening(cause: SegmentCause) -> &'static str {
@@ -123,7 +123,5 @@ fn events(history: &History, index: usize, call: &CallPoint) -> Vec<String> {
         let (initial, why) = miss.why.split_at(miss.why.len().min(1));
         format!("cache miss{idle}{cost}: {}{why}", initial.to_lowercase())
     });
-    // Reminders recur every few calls late in a session, and would bury the rest.
-    let gate = (call.alert == Some(AlertKind::Gate)).then(|| "first alert".to_owned());
-    [opened.map(str::to_owned), switched, missed, gate].into_iter().flatten().collect()
+    [opened.map(str::to_owned), switched, missed].into_iter().flatten().collect()
 }

@@ -3,10 +3,10 @@
 use super::output::{bold, table};
 use crate::Tokens;
 use crate::agents::Agent;
-use crate::base::text::{count, counted, dollars, dollars_or_unknown, percent, printable, tokens};
+use crate::base::text::{count, counted, dollars, dollars_or_unknown, printable, tokens};
 use crate::native::fs::machine::Machine;
 use crate::present::statusline::{LiveFacts, signal, words};
-use crate::present::{budget, cost, gaps, quota, relations};
+use crate::present::{budget, cost, gaps, quota, reading, relations};
 use crate::report::{Action, PricedOption, Signal, Status};
 use crate::state::health;
 
@@ -61,7 +61,7 @@ pub fn describe(status: &Status, title: Option<&str>, live: &LiveFacts) -> Strin
         Some(opening.join("\n")),
         receipt,
         options(status, live),
-        reading(status),
+        reading::sizes(status).map(|rows| table(["", ">", ""], rows)),
         Some(spend(status)),
         limits(status, per_dollar),
         Some(notes(status)),
@@ -98,47 +98,6 @@ fn options(status: &Status, live: &LiveFacts) -> Option<String> {
     let cache = words::Cache::of(status, live);
     let state = cache.map_or("the cache's lifetime is unknown".to_owned(), words::Cache::in_words);
     Some(format!("{options}\n\nStepping away: {state}. {}", away.while_warm))
-}
-
-fn reading(status: &Status) -> Option<String> {
-    let size = |count: u64| tokens(count as f64);
-    let baseline = status.default_baseline?;
-    let rent = status.rent_per_call.map_or(String::new(), |rent| format!(", for {}", dollars(rent)));
-    let source = if status.c_ratio_assumed { " (assumed: the model's prices are unknown)" } else { "" };
-    let depth = status.depth.map(|depth| {
-        (
-            "Reminder",
-            format!("{}/{}", depth.wraps, depth.interval),
-            "whole ones since the last alert, and how many bring the next".to_owned(),
-        )
-    });
-    let rows = [
-        ("Context", size(status.context?), format!("tokens that every call reads again{rent}")),
-        (
-            "Baseline",
-            size(baseline),
-            format!("a restart writes this again: a {} floor and your files (estimate)", size(status.floor?)),
-        ),
-        (
-            "Sweet spot",
-            tokens(status.x_sweet? * baseline as f64),
-            "the cheapest context to restart at".to_owned(),
-        ),
-        ("Growth", tokens(status.growth?), "tokens a call, on average".to_owned()),
-        ("Price ratio", status.c_ratio?.to_string(), format!("a cache write, in cache reads{source}")),
-        (
-            "Meter",
-            format!("{}%", percent(status.bill_progress)),
-            format!(
-                "of a restart paid in avoidable rent, after {}",
-                counted(status.bill_cycles, "whole one")
-            ),
-        ),
-    ];
-    Some(table(
-        ["", ">", ""],
-        rows.into_iter().chain(depth).map(|(name, value, meaning)| [name.to_owned(), value, meaning]),
-    ))
 }
 
 fn spend(status: &Status) -> String {
@@ -193,6 +152,7 @@ fn notes(status: &Status) -> String {
     );
     cost::in_full(status)
         .into_iter()
+        .chain(reading::assumption(status))
         .chain(gaps::in_words(status.gaps()))
         .chain((!status.lacks_context()).then_some(counts))
         .collect::<Vec<_>>()
