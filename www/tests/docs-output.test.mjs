@@ -6,22 +6,12 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
+import { demoMonth } from "./support/demo-month.mjs";
 import { root } from "./support/package.mjs";
 import { sandbox } from "./support/sandbox.mjs";
 
 const TEXT_BLOCK = /(?<=```text\n).*?(?=\n```)/gs;
 const MINUTE = 60_000;
-
-/** Lays the demo's month out as the agents would have stored it. */
-function demoMonth(box) {
-  const folder = join(box.root, "month");
-  box.run("demo", "--save-month", folder);
-  for (const name of readdirSync(folder)) {
-    const text = readFileSync(join(folder, name), "utf8");
-    const place = text.includes('"session_meta"') ? ".codex/sessions/rollout-" : ".claude/projects/month/";
-    box.write(`home/${place}${name}`, text);
-  }
-}
 
 /** Two Codex sessions that have filled half of a five-hour window in two hours. */
 function busyWindow(box) {
@@ -78,17 +68,23 @@ const statusline = (box) => box.run("demo").replace(/^ {2}/gm, "");
 /** The demo's last session, in a home that has learned nothing from other sessions. */
 const status = (_, { t }) =>
   sandbox(t).shell("carrycost demo --save demo.jsonl >/dev/null; carrycost status demo.jsonl");
+/** What the last command of the page's first shell block prints, after the others have run. */
+function lastOfExample(box, { text }) {
+  const commands = text.match(/```sh\n(.*?)\n```/s)[1].split("\n");
+  box.shell(commands.slice(0, -1).join("\n"));
+  return box.shell(commands.at(-1));
+}
 /** A block that the reader types. The next block's `print` is given it. */
 const TYPED = {};
 
 /**
  * Each page's `text` blocks, in order. A block is the output of `print` from the first line that matches `from`: one
- * paragraph, or so many `paragraphs` or `lines`. One with `otherData` need only have the shape of the output's lines.
+ * paragraph, or so many `paragraphs` or `lines`.
  */
 const SHOWN = {
   "README.md": {
     blocks: [
-      { print: script("carrycost demo"), otherData: true },
+      { print: script("carrycost demo"), lines: 14 },
       { print: statusline, from: /^🔴/ },
     ],
   },
@@ -96,7 +92,7 @@ const SHOWN = {
   "docs/see-your-spend.md": {
     home: demoMonth,
     blocks: [
-      { print: script("carrycost audit"), paragraphs: 2 },
+      { print: script("carrycost audit"), from: /^Where it went/ },
       { print: script("carrycost usage --by project"), from: /^ Project/ },
       { print: script("carrycost sessions"), lines: 5 },
       { print: (_, { t }) => busyWindow(sandbox(t)), paragraphs: 2 },
@@ -106,16 +102,13 @@ const SHOWN = {
     home: demoMonth,
     blocks: [
       { print: script("carrycost audit"), from: /^What to change/, paragraphs: 2 },
-      { print: script("carrycost audit"), from: /^Only if you can do without/ },
       { print: script("COLUMNS=110 carrycost autopilot on --yes && carrycost autopilot off --yes") },
       { print: status, from: /^ By estimate/ },
-      { print: status, from: /^Stepping away/ },
     ],
   },
   "docs/hand-off.md": {
     home: demoMonth,
     blocks: [
-      { print: script("carrycost handoff draft 80f163ab"), from: /^working directory/, lines: 10 },
       {
         print:
           script(`carrycost handoff prepare --summary 'Totals work' --next-task 'Add tax' --path src/cart.rs
@@ -133,6 +126,8 @@ const SHOWN = {
       { print: (box, { typed }) => runawayNotice(box, typed) },
     ],
   },
+  "docs/reference/step-ledger.md": { blocks: [{ print: lastOfExample }] },
+  "docs/reference/progress.md": { blocks: [{ print: lastOfExample }] },
 };
 
 function excerpt(output, { from = /./, paragraphs = 1, lines }) {
@@ -154,15 +149,6 @@ const steady = (text) =>
     .replace(/add-tax-\w+/g, "TOKEN")
     .replace(/ +/g, " ");
 
-/** A line without what depends on the data: figures, bars, and whether a total may be too low. */
-const shapeOf = (line) =>
-  steady(
-    line
-      .replace(/^At least /, "")
-      .replace(/\d[\d,.]*/g, "0")
-      .replace(/[█-▏]+/g, "█"),
-  );
-
 for (const [page, { home, blocks }] of Object.entries(SHOWN)) {
   test(`${page} shows what carrycost prints`, (t) => {
     const box = sandbox(t);
@@ -172,13 +158,7 @@ for (const [page, { home, blocks }] of Object.entries(SHOWN)) {
     assert.equal(shown.length, blocks.length, "each text block needs its place in SHOWN");
     const current = blocks.map((block, index) => {
       if (block === TYPED) return shown[index];
-      const output = block.print(box, { t, typed: shown[index - 1] });
-      if (block.otherData) {
-        const shapes = output.split("\n").map(shapeOf);
-        const strays = shown[index].split("\n").filter((line) => !shapes.includes(shapeOf(line)));
-        assert.deepEqual(strays, []);
-        return shown[index];
-      }
+      const output = block.print(box, { t, text, typed: shown[index - 1] });
       const printed = excerpt(output, block);
       return steady(printed) === steady(shown[index]) ? shown[index] : printed;
     });

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { dirname, join, normalize } from "node:path";
 import { test } from "node:test";
+import { demoMonth } from "./support/demo-month.mjs";
 import { demo, root } from "./support/package.mjs";
 import { sandbox } from "./support/sandbox.mjs";
 
@@ -39,6 +40,7 @@ const PRINTS = {
   "carrycost usage --by project": [/^ shop .*\$19\.55/m, /^ acme /m, /^ Total /m],
   "carrycost usage --by month --since all": [/^ Month /m, /^ \d{4}-\d\d .*\$/m],
   "carrycost usage --by branch --project .": [/^ Branch /m, /\$19\.55/],
+  "carrycost usage --by pr": [/^ Pull request /m, /^ Total .*\$/m],
   'carrycost usage --by week,model --since "last month" --csv': [/^week,model,/, /,claude-opus-4-6,/],
   "carrycost sessions": [/demo .*\$19\.55 +claude opus +shop/],
   "carrycost status": [/\$19\.55/, /pays back in \d+ calls/],
@@ -46,6 +48,10 @@ const PRINTS = {
   "carrycost history": [/Context/i, /\b258k\b/],
   "carrycost quota": [/carrycost install/],
   "carrycost report --overview --redact -o report.html": [/^Wrote report\.html, with neutral names/],
+  'carrycost audit --compare --period "last week"': [/What changed/, /Before/, /After/],
+  'carrycost audit --compare --period "last week" --project shop': [/What changed/, /Before/, /After/],
+  'carrycost audit --period "last week"': [/Where it went/, /What to change/],
+  "carrycost buckets 80f163ab": [/In baseline/],
   "carrycost audit apply": [/gives up/, /Claude Code .*settings\.json/],
   "carrycost audit undo": [/Claude Code .*settings\.json/],
   "carrycost autopilot on": [/would have saved about \$/, /with a log of what was said \(\d+ times\)/],
@@ -59,9 +65,8 @@ const PRINTS = {
   "carrycost handoff list": [/add-tax-\w+ .* not yet +Add tax/],
   "carrycost handoff load": [/Totals work/, /Add tax/, /src\/cart\.rs/],
   "carrycost handoff search 'cart total'": [/how the cart computes its total/],
-  "carrycost work arm": [/^Notices are on/],
   "carrycost work cards": [/A card is one piece of work/],
-  "carrycost ledger finalize": [/Result: PARTIAL \(1 fixed, 1 unresolved, 1 findings\)/],
+  "carrycost usage team/ --by pr --person ann": [/^ Pull request /m, /^ Total .*\$/m],
   "carrycost work lane add api ~/api": [/^Added lane api/],
   "carrycost work lane retire api": [/you may delete its folder/],
 };
@@ -84,6 +89,7 @@ for (const [page, text] of PAGES) {
     box.write("home/.claude/projects/acme/a.jsonl", session("acme", join(box.home, "clients/acme")));
     box.write("home/.claude/projects/blog/b.jsonl", session("37eb1c02", join(box.home, "blog")));
     box.write("home/api/state/notes.txt", "");
+    if (page.endsWith("weekly-review.md")) demoMonth(box);
     const script = commands.map(
       (command) => `${command.replace(ASKS_FIRST, "$& --yes")}\necho ${END_OF_OUTPUT}`,
     );
@@ -91,10 +97,6 @@ for (const [page, text] of PAGES) {
     for (const [index, command] of commands.entries()) {
       assert.ok(PRINTS[command] || dirname(page) !== "docs", `PRINTS lacks: ${command}`);
       for (const expected of PRINTS[command] ?? []) assert.match(outputs[index], expected);
-    }
-    if (page.endsWith("progress.md")) {
-      const updates = outputs.filter((_, index) => commands[index] === "carrycost progress update");
-      assert.deepEqual(updates, ["", text.match(/```text\n(.*?)```/s)[1]]);
     }
   });
 }
