@@ -12,10 +12,13 @@ import { sandbox } from "./support/sandbox.mjs";
 const TEXT_BLOCK = /(?<=```text\n).*?(?=\n```)/gs;
 const MINUTE = 60_000;
 
+/** Sets a command's clock to a Monday morning, since what "last week" holds depends on the day. */
+const onMonday = () => `CARRYCOST_CLOCK_OFFSET_MS=${Date.parse("2026-12-28T09:00Z") - Date.now()}`;
+
 /** Lays the demo's month out as the agents would have stored it. */
-function demoMonth(box) {
+function demoMonth(box, clock = "") {
   const folder = join(box.root, "month");
-  box.run("demo", "--save-month", folder);
+  box.shell(`${clock} carrycost demo --save-month '${folder}'`);
   for (const name of readdirSync(folder)) {
     const text = readFileSync(join(folder, name), "utf8");
     const place = text.includes('"session_meta"') ? ".codex/sessions/rollout-" : ".claude/projects/month/";
@@ -110,6 +113,16 @@ const SHOWN = {
       { print: script("COLUMNS=110 carrycost autopilot on --yes && carrycost autopilot off --yes") },
       { print: status, from: /^ By estimate/ },
       { print: status, from: /^Stepping away/ },
+    ],
+  },
+  "docs/weekly-review.md": {
+    home: (box) => demoMonth(box, onMonday()),
+    blocks: [
+      {
+        print: (box) => box.shell(`${onMonday()} carrycost audit --compare --period "last week"`),
+        from: /^(Up|Down) /,
+        paragraphs: 3,
+      },
     ],
   },
   "docs/hand-off.md": {
