@@ -13,6 +13,9 @@ import { sandbox } from "./support/sandbox.mjs";
 const TEXT_BLOCK = /(?<=```text\n).*?(?=\n```)/gs;
 const MINUTE = 60_000;
 
+/** Sets a command's clock to a Monday morning, since what "last week" holds depends on the day. */
+const onMonday = () => `CARRYCOST_CLOCK_OFFSET_MS=${Date.parse("2026-12-28T09:00Z") - Date.now()}`;
+
 /** Two Codex sessions that have filled half of a five-hour window in two hours. */
 function busyWindow(box) {
   const start = Date.now() - 120 * MINUTE;
@@ -104,6 +107,16 @@ const SHOWN = {
       { print: script("carrycost audit"), from: /^What to change/, paragraphs: 2 },
       { print: script("COLUMNS=110 carrycost autopilot on --yes && carrycost autopilot off --yes") },
       { print: status, from: /^ By estimate/ },
+    ],
+  },
+  "docs/weekly-review.md": {
+    home: (box) => demoMonth(box, onMonday()),
+    blocks: [
+      {
+        print: (box) => box.shell(`${onMonday()} carrycost audit --compare --period "last week"`),
+        from: /^(Up|Down) /,
+        paragraphs: 3,
+      },
     ],
   },
   "docs/hand-off.md": {

@@ -51,7 +51,7 @@ const PRINTS = {
   'carrycost audit --compare --period "last week"': [/What changed/, /Before/, /After/],
   'carrycost audit --compare --period "last week" --project shop': [/What changed/, /Before/, /After/],
   'carrycost audit --period "last week"': [/Where it went/, /What to change/],
-  "carrycost buckets 80f163ab": [/In baseline/],
+  "carrycost status 80f163ab": [/^80f163ab Charge VAT/m, /\$25\.91/],
   "carrycost audit apply": [/gives up/, /Claude Code .*settings\.json/],
   "carrycost audit undo": [/Claude Code .*settings\.json/],
   "carrycost autopilot on": [/would have saved about \$/, /with a log of what was said \(\d+ times\)/],
