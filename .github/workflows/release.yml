@@ -35,8 +35,8 @@ jobs:
         if: github.ref_type == 'tag'
         run: grep "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install --profile minimal --target "$TARGET" "$RUSTUP_TOOLCHAIN"
-      - run: cargo build --locked --release --bin carrycost --target "$TARGET"
-      - run: tar -czf "carrycost-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/release" "carrycost$SUFFIX"
+      - run: scripts/build-release "$TARGET"
+      - run: tar -czf "carrycost-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/dist" "carrycost$SUFFIX"
       - uses: actions/upload-artifact@v4
         with:
           name: ${{ matrix.target }}

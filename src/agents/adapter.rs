@@ -11,7 +11,7 @@ use super::event::Sink;
 use super::hooks::Hooks;
 use super::installation::Installation;
 use super::json::{BadRow, Field};
-use super::output::OutputRow;
+use super::output_row::OutputRow;
 use super::wish::{Setting, Wish};
 use crate::Result;
 use crate::host::{self, Host, Places, Source};

@@ -111,5 +111,7 @@ pub(crate) fn answer(tool: &str, output: Body, failed: bool) -> Option<String> {
 /// The token of the handoff that a tool's result or a hook's text names near its start.
 pub(crate) fn handoff_named_by(text: Body<'_>) -> Option<&str> {
     let is_of_token = |c: char| c.is_ascii_alphanumeric() || c == '-';
-    text.opening().split_once("load_token")?.1.split(|c| !is_of_token(c)).find(|word| !word.is_empty())
+    // Nearly every text lacks it, which `contains` finds out far sooner than a split.
+    let opening = Some(text.opening()).filter(|opening| opening.contains("load_token"))?;
+    opening.split_once("load_token")?.1.split(|c| !is_of_token(c)).find(|word| !word.is_empty())
 }

@@ -17,6 +17,7 @@ mod json;
 mod lines;
 mod opencode;
 pub(crate) mod output;
+mod output_row;
 mod parsed;
 mod patch;
 mod pi;

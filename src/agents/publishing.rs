@@ -54,9 +54,7 @@ impl Publishing {
     /// Of a shell tool's input, in any agent's spelling.
     pub fn of_input(input: Body) -> Self {
         let (mut found, raw) = (Self::default(), input.raw());
-        let mentions =
-            |word: &str| memchr::memmem::find(raw.spelling().as_bytes(), word.as_bytes()).is_some();
-        if !["git ", "gh ", "glab "].into_iter().any(mentions) {
+        if !["git ", "gh ", "glab "].into_iter().any(|program| raw.spelling().contains(program)) {
             return found;
         }
         let scripts = match raw.text() {
@@ -140,7 +138,7 @@ pub(crate) fn opened_in(output: Body) -> Option<PullRequest> {
 
 /// The pull request and the branch of each of the Codex app's directives in an answer.
 pub(crate) fn directives_in(answer: Body) -> Vec<(PullRequest, Option<String>)> {
-    if memchr::memmem::find(answer.raw().spelling().as_bytes(), DIRECTIVE.as_bytes()).is_none() {
+    if !answer.raw().spelling().contains(DIRECTIVE) {
         return Vec::new();
     }
     let directive = |line: &str| {

@@ -8,13 +8,13 @@ use super::adapter::Purpose;
 use super::event::{Event, Sink};
 use super::json;
 use super::lines::{Line, Lines};
-use super::output::output_row;
 use super::parsed::Parsed;
-use super::registry::{Agent, Format, Row};
+use super::registry::{Agent, Format, Row, output_row};
 
 /// A file that shows no agent's row this early is refused without reading the rest.
 pub(super) const RECOGNITION_BYTES: u64 = 4 << 20;
-const CHUNK_BYTES: usize = 32 << 10;
+/// An outline stops at the first call, and all that a chunk holds beyond it is read for nothing.
+const CHUNK_BYTES: usize = 16 << 10;
 
 /// Reads one file, in chunks of any size.
 #[derive(Default, Serialize, Deserialize)]

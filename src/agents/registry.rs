@@ -8,6 +8,7 @@ use super::adapter::{Adapter, Profile, Purpose};
 use super::compaction::Compaction;
 use super::event::Sink;
 use super::json::{self, BadRow};
+use super::output_row::OutputRow;
 use super::wish::Wish;
 use crate::host::{Host, Source};
 
@@ -174,4 +175,9 @@ impl Compaction {
     pub fn of(agent: Option<Agent>) -> Self {
         agent.map_or(Self::PLAIN, |agent| agent.profile().compaction)
     }
+}
+
+/// What the object that `text` starts with tells, if only a run's output has such a one.
+pub(super) fn output_row(text: &str) -> Option<(Agent, OutputRow<'_>)> {
+    Agent::ALL.iter().find_map(|&agent| Some((agent, (agent.profile().output_row)(text)?)))
 }

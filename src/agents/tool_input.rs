@@ -56,6 +56,7 @@ pub(super) fn commits(tool: &str, input: Raw) -> bool {
         false
     };
     matches!(tool, "Bash" | "bash" | "exec_command" | "shell_command")
+        && input.spelling().contains("commit")
         && input.spelling().split("git ").skip(1).any(is_commit)
 }
 

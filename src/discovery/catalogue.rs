@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::entry::Entry;
 use super::folders::Folders;
@@ -9,13 +10,15 @@ use super::index::{Index, Trait};
 use super::outline::Outline;
 use crate::agents::Agent;
 use crate::base::order::sorted;
-use crate::host::{self, Host, Kind, Source, Stamp};
+use crate::host::{self, Host, Kind, Source, Stamp, Storage};
 use crate::project::path;
 use crate::record::sessions_named;
 use crate::{Error, Result};
 
 /// Deeper than any agent files its sessions, with room for a folder of such homes.
 pub(crate) const DEPTH: usize = 10;
+/// Starting a thread for fewer files would gain nothing.
+const OUTLINES_PER_THREAD: usize = 8;
 
 /// The sessions found so far. A file is outlined again only when it has changed.
 #[derive(Default)]
@@ -125,7 +128,7 @@ impl Catalogue {
         }
         found.extend(obstacles);
         self.index.take();
-        let mut entries: Vec<Entry> = found.into_iter().map(|source| self.outlined(source, host)).collect();
+        let mut entries = self.all_outlined(found, host);
         let is_elsewhere =
             |entry: &Entry| !folders.iter().any(|folder| entry.source.path.starts_with(folder));
         entries.extend(std::mem::take(&mut self.entries).into_iter().filter(is_elsewhere));
@@ -139,19 +142,42 @@ impl Catalogue {
         self.entries.dedup_by(|one, other| one.source == other.source);
     }
 
-    /// A file that cannot be read is listed with an empty outline, and gets its message when it is opened.
     fn outlined(&mut self, source: Source, host: &dyn Host) -> Entry {
-        let stamp = source.stamp(host);
-        let is_current = |entry: &&Entry| stamp.as_ref().is_ok_and(|stamp| *stamp == entry.stamp);
-        let known =
-            [&self.entries, &self.remembered].into_iter().filter_map(|entries| find(entries, &source));
-        if let Some(known) = known.into_iter().find(is_current) {
-            return known.clone();
+        self.known(&source, host).unwrap_or_else(|| {
+            self.has_news = true;
+            outline(&source, host)
+        })
+    }
+
+    /// In no order. Files are outlined on every core; a database's sessions share this thread's connection.
+    fn all_outlined(&mut self, sources: Vec<Source>, host: &dyn Host) -> Vec<Entry> {
+        let (mut entries, mut new) = (Vec::new(), Vec::new());
+        for source in sources {
+            if matches!(source.storage, Storage::Rows { .. }) {
+                entries.push(self.outlined(source, host));
+            } else if let Some(known) = self.known(&source, host) {
+                entries.push(known);
+            } else {
+                new.push((source, OnceLock::new()));
+            }
         }
-        self.has_news = true;
-        let read = stamp.and_then(|stamp| Ok((stamp, Outline::of(&source, stamp.length, host)?)));
-        let (stamp, outline) = read.unwrap_or_default();
-        Entry { source, stamp, outline }
+        self.has_news |= !new.is_empty();
+        let next = AtomicUsize::new(0);
+        host.on_threads(new.len() / OUTLINES_PER_THREAD, &|| {
+            while let Some((source, entry)) = new.get(next.fetch_add(1, Ordering::Relaxed)) {
+                entry.get_or_init(|| outline(source, host));
+            }
+        });
+        entries.extend(new.into_iter().filter_map(|(_, entry)| entry.into_inner()));
+        entries
+    }
+
+    /// The entry of a source that has not changed since it was outlined.
+    fn known(&self, source: &Source, host: &dyn Host) -> Option<Entry> {
+        let mut known =
+            [&self.entries, &self.remembered].into_iter().filter_map(|all| find(all, source)).peekable();
+        let stamp = known.peek().and_then(|_| source.stamp(host).ok())?;
+        known.find(|entry| entry.stamp == stamp).cloned()
     }
 
     /// Every entry, children and files that are no transcripts included.
@@ -227,4 +253,11 @@ pub(crate) fn is_part_of_session(name: &str) -> bool {
 
 fn find<'a>(entries: &'a [Entry], source: &Source) -> Option<&'a Entry> {
     entries.binary_search_by(|entry| entry.source.cmp(source)).ok().map(|at| &entries[at])
+}
+
+/// A file that cannot be read is listed with an empty outline, and gets its message when it is opened.
+fn outline(source: &Source, host: &dyn Host) -> Entry {
+    let read = source.stamp(host).and_then(|stamp| Ok((stamp, Outline::of(source, stamp.length, host)?)));
+    let (stamp, outline) = read.unwrap_or_default();
+    Entry { source: source.clone(), stamp, outline }
 }

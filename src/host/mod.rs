@@ -59,6 +59,11 @@ pub trait Host: Send + Sync {
         file_all().into_iter().filter(|(own, _)| *own == key).map(|(_, file)| file).collect()
     }
 
+    /// Runs `work` once, or on up to `most` threads at once, and returns when every run has ended.
+    fn on_threads(&self, _most: usize, work: &(dyn Fn() + Sync)) {
+        work();
+    }
+
     /// `path` with every link followed.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 

@@ -31,25 +31,6 @@ pub(super) fn basis(ExportsRead { files, repeated_rows, .. }: ExportsRead) -> St
     format!("From {}{repeats}. Costs are as exported, at each person's own prices.", counted(files, "export"))
 }
 
-/// What the files that were skipped, or are of version 1, leave unknown.
-pub(super) fn gaps(read: ExportsRead, skipped: u64) -> Vec<String> {
-    let mut notes = Vec::new();
-    if skipped > 0 {
-        notes.push(format!(
-            "The total may be too low: {} could not be read as an export.",
-            counted(skipped, "file")
-        ));
-    }
-    if read.version_1_files > 0 {
-        notes.push(format!(
-            "{} of version 1 cannot tell pull requests, floors or cache misses. In an audit, such calls' reads \
-             all count as carried, and their misses as new input. A new export tells them.",
-            counted(read.version_1_files, "export")
-        ));
-    }
-    notes
-}
-
 /// A price in the reader's own settings would change nothing, so the next step is the exporter's.
 pub(super) fn unpriced(calls: u64, models: &[String]) -> Option<String> {
     let models = Vec::from_iter(models.iter().take(MOST_MODELS_NAMED).map(String::as_str));

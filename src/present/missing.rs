@@ -1,7 +1,7 @@
 //! What a total leaves out, in sentences.
 
 use crate::base::text::{counted, dollars, listed, printable};
-use crate::query::{CallsLeftOut, Day, LostCalls, Missing, SavedOutputs, Utc};
+use crate::query::{CallsLeftOut, Day, ExportsRead, LostCalls, Missing, SavedOutputs, Utc};
 use crate::record::short_id;
 
 const MOST_NAMED: usize = 3;
@@ -10,7 +10,7 @@ const MOST_NAMED: usize = 3;
 pub fn notes(missing: &Missing) -> Vec<String> {
     let mut notes = losses(&missing.lost, MOST_NAMED);
     if let Some(read) = missing.exports {
-        notes.extend(super::exports::gaps(read, missing.unreadable_files));
+        notes.extend(of_exports(read, missing.unreadable_files));
     } else if missing.unreadable_files > 0 {
         let files = match missing.unreadable_files {
             1 => "1 file or folder".to_owned(),
@@ -115,4 +115,23 @@ pub fn losses(lost: &[LostCalls], most: usize) -> Vec<String> {
         )
     };
     Vec::from_iter((!parts.is_empty()).then(sentence))
+}
+
+/// What the exports that were skipped, or are of version 1, leave unknown.
+fn of_exports(read: ExportsRead, skipped: u64) -> Vec<String> {
+    let mut notes = Vec::new();
+    if skipped > 0 {
+        notes.push(format!(
+            "The total may be too low: {} could not be read as an export.",
+            counted(skipped, "file")
+        ));
+    }
+    if read.version_1_files > 0 {
+        notes.push(format!(
+            "{} of version 1 cannot tell pull requests, floors or cache misses. In an audit, such calls' reads \
+             all count as carried, and their misses as new input. A new export tells them.",
+            counted(read.version_1_files, "export")
+        ));
+    }
+    notes
 }

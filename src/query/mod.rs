@@ -31,7 +31,7 @@ mod spend_limit;
 mod summing;
 
 pub use attribution::Attribution;
-pub use audit::{Audit, AuditWords, EachSession, Figure, Finding, FollowUp, audit, conversations};
+pub use audit::{Audit, AuditWords, Figure, Finding, FollowUp, audit, conversations};
 pub(crate) use calendar::QUARTER_HOUR_MS;
 pub use calendar::{Day, Utc, Zone};
 pub use call_set::CallSet;
@@ -46,6 +46,6 @@ pub use only::Only;
 pub use outputs::SavedOutputs;
 pub use period::Period;
 pub use report::{PlanFee, UsageReport, UsageRow, UsageSum};
-pub use selection::Query;
+pub use selection::{EachSession, Query};
 pub use spend_limit::Standing;
 pub use summing::Summing;

@@ -7,6 +7,10 @@ use super::{Key, Only, Period};
 use crate::agents::Agent;
 use crate::record::Call;
 
+/// Hands over the calls of one whole session after the other, each call once, and the same every time it is run.
+/// It may leave out the sessions that have no call in the period.
+pub type EachSession<'a> = &'a dyn Fn(&mut dyn FnMut(&[Call]));
+
 /// Which calls to sum, and by what.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Query {

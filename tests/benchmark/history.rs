@@ -33,6 +33,25 @@ pub fn against_ccusage(bench: &Bench) {
     println!("\nPeak memory: first read {}, ccusage {}", bench.peak(Some(first())), bench.peak(ccusage()));
 }
 
+/// On a home that [`against_ccusage`] has filled.
+pub fn later_reports(bench: &Bench) {
+    let commands: [&[&str]; 7] = [
+        &["audit"],
+        &["sessions"],
+        &["backtest"],
+        &["usage"],
+        &["audit", "--compare", "--period", "7d"],
+        &["quota"],
+        &["report", "--overview", "-o", "overview.html"],
+    ];
+    let names = commands.map(|arguments| arguments.join(" "));
+    let later = |(name, arguments): (_, &'static [&str])| {
+        bench::run(bench.carrycost(arguments), "");
+        Contender::new(name, 9, move || bench.carrycost(arguments))
+    };
+    race("A later report", names.iter().map(String::as_str).zip(commands).map(later).collect(), "", || {});
+}
+
 pub fn millions(small: &Bench, large: &Bench) {
     println!();
     for (bench, calls) in [(small, 1_000_000), (large, 10_000_000)] {

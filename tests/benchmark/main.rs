@@ -27,6 +27,7 @@ fn main() {
     if is_whole || is_named("history") {
         let bench = Bench::new();
         history::against_ccusage(&bench);
+        history::later_reports(&bench);
         audit::against_codeburn(&bench);
     }
     if is_whole || is_named("many") {

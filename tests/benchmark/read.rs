@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::bench::{Bench, Contender, race};
+use crate::bench::{self, Bench, Contender, race};
 use crate::transcript::{self, Transcript};
 
 const WASM_READER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/benchmark/wasm.mjs");
@@ -25,14 +25,16 @@ pub fn against_ccusage(bench: &Bench, transcript: &Transcript, rounds: usize) {
     );
 }
 
-/// Like the wasm, `sessions` reads a file on one thread.
+/// Like the wasm, the binary reads on one thread here.
 pub fn as_wasm(bench: &Bench, transcript: &Transcript, rounds: usize) {
-    if bench.command("node", &["--version"]).output().is_err() {
-        return println!("\nThe wasm was not timed: that needs Node.");
+    if ["node", "taskset"].iter().any(|program| bench.command(program, &["--version"]).output().is_err()) {
+        return println!("\nThe wasm was not timed: that needs Node and taskset.");
     }
     let wasm = |times| bench.command("node", &[WASM_READER, transcript.path.to_str().unwrap(), times]);
+    let (binary, path) = (bench::binary(), transcript.path.to_str().unwrap());
+    let native = || bench.command("taskset", &["-c", "0", &binary, "status", path, "--json"]);
     let contenders = vec![
-        Contender::new("carrycost sessions", rounds, || bench.carrycost(&ALL_SESSIONS)),
+        Contender::new("carrycost status", rounds, native),
         Contender::new("wasm, first read", rounds, || wasm("1")).self_timed(),
         Contender::new("wasm, second read", rounds, || wasm("2")).self_timed(),
     ];
@@ -45,13 +47,17 @@ pub fn many_sessions(bench: &Bench) {
     }
     transcript::write_sessions(bench, 32, 4_000_000);
     for arguments in [&ALL_SESSIONS[..], &["backtest"]] {
-        let (command, pinned) =
-            (arguments[0], [&["-c", "0", env!("CARGO_BIN_EXE_carrycost")], arguments].concat());
-        let on_one_core = || bench.command("taskset", &pinned);
+        let (command, binary) = (arguments[0], bench::binary());
+        let pinned = [&["-c", "0", &*binary], arguments].concat();
+        let first = |command| {
+            bench.forget_history();
+            command
+        };
+        let on_one_core = || first(bench.command("taskset", &pinned));
         let contenders = vec![
-            Contender::new("every core", 7, || bench.carrycost(arguments)),
+            Contender::new("every core", 7, || first(bench.carrycost(arguments))),
             Contender::new("one core", 7, on_one_core),
         ];
-        race(&format!("`{command}` on 32 files of 4 MB"), contenders, "", || {});
+        race(&format!("A first `{command}` on 32 files of 4 MB"), contenders, "", || {});
     }
 }

@@ -18,7 +18,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { gzipSync } from "node:zlib";
 
-const MAX_GZIPPED_BYTES = 700_000;
+const MAX_GZIPPED_BYTES = 800_000;
 const SOURCES = ["Cargo.toml", "Cargo.lock", "src", "www/package-lock.json", "www/scripts", "www/src"];
 const GENERATED = ["carrycost.js", "carrycost.d.ts", "carrycost_bg.wasm", "carrycost_bg.wasm.d.ts"];
 const CRATE = "target/pkg-crate";

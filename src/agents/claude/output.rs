@@ -4,7 +4,7 @@ use super::SYNTHETIC;
 use super::row::{Message, Usage};
 use crate::Tokens;
 use crate::agents::json::{self, BadRow, Members, Raw, fields};
-use crate::agents::output::{Billed, OutputRow, Told, Total};
+use crate::agents::output_row::{Billed, OutputRow, Told, Total};
 use crate::record::{ThreadKind, believable_cost};
 
 fields! {

@@ -3,7 +3,7 @@
 use super::row::Usage;
 use crate::Tokens;
 use crate::agents::json::{self, Raw, fields};
-use crate::agents::output::{Billed, OutputRow, Told, Total};
+use crate::agents::output_row::{Billed, OutputRow, Told, Total};
 
 fields! {
     struct Row {

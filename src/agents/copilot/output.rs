@@ -1,7 +1,7 @@
 //! What `copilot --output-format json` prints. It has no tokens, and only its last row names the session.
 
 use crate::agents::json::{self, Raw, fields};
-use crate::agents::output::{OutputRow, Told};
+use crate::agents::output_row::{OutputRow, Told};
 
 fields! {
     struct Row {

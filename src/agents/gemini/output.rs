@@ -2,7 +2,7 @@
 
 use crate::Tokens;
 use crate::agents::json::{self, BadRow, Members, Raw, fields};
-use crate::agents::output::{Billed, OutputRow, Told, Total};
+use crate::agents::output_row::{Billed, OutputRow, Told, Total};
 
 fields! {
     struct Row {

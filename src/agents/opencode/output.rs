@@ -3,7 +3,7 @@
 use super::counts::{Circumstances, Counts, Origin};
 use super::milliseconds;
 use crate::agents::json::{self, BadRow, Raw, fields};
-use crate::agents::output::{Billed, OutputRow, Told};
+use crate::agents::output_row::{Billed, OutputRow, Told};
 use crate::record::believable_cost;
 
 fields! {

@@ -1,16 +1,14 @@
 //! What a client printed in a run without a terminal, as a job saves it. It tells far less than a transcript.
 
 mod objects;
-mod row;
 mod run;
 
 use std::io::{self, Read};
 
-pub(super) use row::{Billed, OutputRow, Told, Total};
 pub use run::{SavedRun, SavedRuns};
 
 use super::reader::RECOGNITION_BYTES;
-use super::registry::{Agent, Row};
+use super::registry::{Agent, Row, output_row};
 use crate::Error;
 use crate::host::{Host, Source, Storage};
 
@@ -88,11 +86,6 @@ pub(crate) fn whole(input: impl Read) -> io::Result<Vec<u8>> {
         )));
     }
     Ok(bytes)
-}
-
-/// What the object that `text` starts with tells, if only a run's output has such a one.
-pub(super) fn output_row(text: &str) -> Option<(Agent, OutputRow<'_>)> {
-    Agent::ALL.iter().find_map(|&agent| Some((agent, (agent.profile().output_row)(text)?)))
 }
 
 fn is_in_transcript(agent: Agent, object: &str) -> bool {

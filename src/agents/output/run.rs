@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::objects::{decoded, objects};
-use super::row::{Billed, OutputRow, Told, Total};
 use crate::Tokens;
+use crate::agents::output_row::{Billed, OutputRow, Told, Total};
 use crate::agents::registry::Agent;
 use crate::base::key::{Key, combine, key_of};
 use crate::base::text::clipped;

@@ -24,7 +24,6 @@ mod report;
 mod scan;
 mod sessions;
 mod status;
-mod team;
 mod usage;
 mod view;
 mod watch;

@@ -3,8 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::usage::{self, Filter};
-use super::{output, scan, team};
+use super::usage::{self, Filter, team};
+use super::{output, scan};
 use crate::base::text;
 use crate::native::audit::overview;
 use crate::native::follow::{Extent, discover};

@@ -35,7 +35,7 @@ pub struct Arguments {
     #[arg(long, default_value_t = 30)]
     days: u32,
     /// Only this agent's
-    #[arg(long, value_parser = agent_named)]
+    #[arg(long, value_parser = usage::agent_named)]
     agent: Option<Agent>,
     /// Only this project's: a folder in it, or a part of its path
     #[arg(long)]
@@ -69,11 +69,6 @@ enum Order {
     Cost,
     Context,
     Calls,
-}
-
-pub fn agent_named(name: &str) -> std::result::Result<Agent, String> {
-    let keys = || Vec::from_iter(Agent::ALL.iter().map(|agent| agent.key())).join(", ");
-    Agent::named(name.trim()).ok_or_else(|| format!("expected one of {}", keys()))
 }
 
 /// The totals are the sums of the rows, since a call belongs to one session only.

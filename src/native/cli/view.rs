@@ -3,7 +3,8 @@
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
-use super::{output, team};
+use super::output;
+use super::usage::team;
 use crate::native::follow::Extent;
 use crate::native::follow::live::Live;
 use crate::native::serve::{ServedTeam, Server};

@@ -6,8 +6,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 use rayon::prelude::*;
 
 use super::Pace;
-use super::parallel::reading_threads;
 use crate::discovery::Entry;
+use crate::native::fs::cores::reading_threads;
 
 const QUIET_TIME: Duration = Duration::from_millis(200);
 

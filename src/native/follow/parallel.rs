@@ -8,6 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
 use crate::agents::Agent;
+use crate::native::fs::cores::on_threads;
 use crate::{Parsed, Session};
 
 const CHUNK_BYTES: u64 = 256 << 10;
@@ -15,20 +16,6 @@ const CHUNK_BYTES: u64 = 256 << 10;
 const MAX_OVERHANG: u64 = 1 << 20;
 /// Folding is serial, so more threads would only wait.
 const MAX_THREADS: usize = 4;
-
-/// What the allocator reserves for a thread, and room for the longest line.
-#[cfg(unix)]
-const ADDRESS_SPACE_PER_THREAD: u64 = 256 << 20;
-
-/// A thread for each core, or as many as fit under `ulimit -v`.
-pub fn reading_threads() -> usize {
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    #[cfg(unix)]
-    if let Some(cap) = rustix::process::getrlimit(rustix::process::Resource::As).current {
-        return ((cap / ADDRESS_SPACE_PER_THREAD) as usize).clamp(1, cores);
-    }
-    cores
-}
 
 /// Feeds `range` of the file to the session.
 pub fn feed(
@@ -57,16 +44,7 @@ pub fn feed(
         }
         Ok(())
     };
-    let threads = if chunks > 1 { reading_threads().min(MAX_THREADS) } else { 1 };
-    std::thread::scope(|scope| {
-        let others: Vec<_> =
-            (1..threads).filter_map(|_| std::thread::Builder::new().spawn_scoped(scope, work).ok()).collect();
-        let own = work();
-        others
-            .into_iter()
-            .map(|other| other.join().expect("a reading thread panicked"))
-            .fold(own, Result::and)
-    })
+    on_threads(chunks.min(MAX_THREADS), &work).into_iter().collect()
 }
 
 struct Queue<'a> {

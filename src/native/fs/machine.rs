@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{agent_database, clock, files};
+use super::{agent_database, clock, cores, files};
 use crate::host::{self, Bytes, Host, Places, Stamp};
 use crate::settings::FolderSettings;
 
@@ -61,6 +61,10 @@ impl Host for Machine {
 
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().into())).collect()
+    }
+
+    fn on_threads(&self, most: usize, work: &(dyn Fn() + Sync)) {
+        cores::on_threads(most, work);
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {

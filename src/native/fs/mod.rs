@@ -3,6 +3,7 @@
 pub mod agent_database;
 pub mod cache;
 pub mod clock;
+pub mod cores;
 pub mod draft;
 pub mod files;
 pub mod log;

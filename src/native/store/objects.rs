@@ -20,6 +20,8 @@ const APPLICATION_ID: i64 = 0x4343_7374;
 const SCHEMA: &str = "CREATE TABLE objects (key INTEGER PRIMARY KEY, sealed BLOB NOT NULL) STRICT;";
 /// Our own processes take turns by another lock, so this is for a program such as `sqlite3`.
 const PATIENCE: Duration = Duration::from_secs(30);
+/// 16 MB, which holds most commits whole.
+const SPILL_AFTER_PAGES: u32 = 4_096;
 const DIGEST_BYTES: usize = 8;
 pub(super) const ROOT_KEY: i64 = 0;
 
@@ -122,6 +124,8 @@ impl ObjectFile {
         let connection = connection.map_err(|error| Fault::of_sqlite(path, error))?;
         let file = Self { connection: Mutex::new(connection), path: path.to_owned() };
         file.run(|connection| connection.busy_timeout(PATIENCE))?;
+        // Writing pages out before the commit would wait for the disk once more each time.
+        file.run(|connection| connection.pragma_update(None, "cache_spill", SPILL_AFTER_PAGES))?;
         Ok(file)
     }
 

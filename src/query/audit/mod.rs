@@ -13,11 +13,10 @@ use findings::Gathering;
 pub(crate) use findings::{Applied, Change};
 pub use findings::{Figure, Finding, FollowUp};
 pub use report::{Audit, AuditWords};
-pub use sessions::EachSession;
 use sessions::Sessions;
 
 use super::compare::{Beginnings, Comparing};
-use super::{Query, Zone};
+use super::{EachSession, Query, Zone};
 use crate::Settings;
 use crate::account::Accounting;
 use crate::pricing::{PriceChecking, Prices};

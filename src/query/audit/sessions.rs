@@ -5,12 +5,8 @@ use std::ops::Range;
 use crate::Settings;
 use crate::account::Priced;
 use crate::pricing::Prices;
-use crate::query::{Missing, Query};
+use crate::query::{EachSession, Missing, Query};
 use crate::record::Call;
-
-/// Hands over the calls of one whole session after the other, each call once, and the same every time it is run.
-/// It may leave out the sessions that have no call in the period.
-pub type EachSession<'a> = &'a dyn Fn(&mut dyn FnMut(&[Call]));
 
 pub(super) struct Sessions<'a> {
     pub source: EachSession<'a>,

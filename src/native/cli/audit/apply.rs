@@ -9,7 +9,6 @@ use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
 use crate::native::cli::changes::{self, Planned};
 use crate::native::cli::output::{self, bold, dim};
-use crate::native::cli::sessions::agent_named;
 use crate::native::cli::usage;
 use crate::native::store::UsageQuestion;
 use crate::query::audit::{Applied, Audit, Finding};
@@ -27,7 +26,7 @@ pub struct Apply {
     #[arg(long, allow_hyphen_values = true, conflicts_with = "since")]
     period: Option<String>,
     /// Only this agent's calls and settings
-    #[arg(long, value_parser = agent_named)]
+    #[arg(long, value_parser = usage::agent_named)]
     agent: Option<Agent>,
     /// Do not ask first
     #[arg(long, short)]

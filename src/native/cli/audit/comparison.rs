@@ -11,7 +11,7 @@ const TITLE_COLUMNS: usize = 44;
 
 /// The screen of `audit --compare`.
 pub fn describe(audit: &Audit, scope: &str) -> String {
-    let mut sections = vec![super::screen::heading(audit, scope)];
+    let mut sections = vec![super::heading::heading(audit, scope)];
     let Some(comparison) = &audit.comparison else {
         let why = match audit.since {
             Some(_) => "This period has not begun, so there is nothing to compare.",

@@ -2,12 +2,13 @@
 
 mod apply;
 mod comparison;
+mod heading;
 mod screen;
 
 pub use screen::describe;
 
-use super::usage::{self, Selection};
-use super::{output, team};
+use super::output;
+use super::usage::{self, Selection, team};
 use crate::native::audit::setup;
 use crate::native::team::holds_exports;
 use crate::{Result, Settings};

@@ -1,5 +1,6 @@
 //! An audit for people. The first screen is the whole answer, and the details open it.
 
+use super::heading::heading;
 use crate::base::text::{dollars, printable};
 use crate::native::cli::account::Drawing;
 use crate::native::cli::output::{self, bold, dim};
@@ -40,10 +41,6 @@ pub fn describe(audit: &Audit, scope: &str, details: bool, ascii: bool) -> Strin
         audit.words.notes.iter().map(String::as_str).chain((account.priced_cost > 0.0).then_some(next));
     sections.push(Vec::from_iter(notes.map(|note| dim(&output::wrapped(note, 0)))).join("\n"));
     sections.join("\n\n")
-}
-
-pub(super) fn heading(audit: &Audit, scope: &str) -> String {
-    format!("{}\n{}", bold(&audit.words.headline), dim(&format!("Audit {scope}")))
 }
 
 fn changes(findings: &[&Finding], verdict: &str, details: bool) -> String {

@@ -1,8 +1,8 @@
 //! A usage report, from whichever source the paths name.
 
-use super::{Selection, scope, table};
+use super::{Selection, scope, table, team};
 use crate::base::text::printable;
-use crate::native::cli::{output, team};
+use crate::native::cli::output;
 use crate::native::store::UsageQuestion;
 use crate::native::team::{Detail, holds_exports};
 use crate::present::exports;

@@ -7,12 +7,13 @@ mod forget;
 mod limit;
 mod selection;
 mod table;
+pub(super) mod team;
 
 use std::process::ExitCode;
 
 use answer::Answer;
 use limit::Verdict;
-pub(super) use selection::{Filter, Selection, caught_up, scope};
+pub(super) use selection::{Filter, Selection, agent_named, caught_up, scope};
 pub(super) use table::{nothing, unmatched_filter};
 
 use super::{output, scan};

@@ -6,7 +6,6 @@ use super::USUAL_DAYS;
 use crate::agents::Agent;
 use crate::base::text::printable;
 use crate::native::cli::scan;
-use crate::native::cli::sessions::agent_named;
 use crate::native::fs::files;
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::query::{Key, Only, Period};
@@ -178,4 +177,9 @@ pub fn scope(question: &UsageQuestion, is_usual: bool) -> String {
         _ => format!("by {} ", printable(text)),
     }));
     format!("{agent}{}{only}{days} ({zone})", project.unwrap_or_default())
+}
+
+pub fn agent_named(name: &str) -> std::result::Result<Agent, String> {
+    let keys = || Vec::from_iter(Agent::ALL.iter().map(|agent| agent.key())).join(", ");
+    Agent::named(name.trim()).ok_or_else(|| format!("expected one of {}", keys()))
 }

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use super::usage::{self, Selection};
-use super::{output, scan};
+use super::selection::{self, Selection};
 use crate::base::text::{self, counted, printable};
+use crate::native::cli::{output, scan};
 use crate::native::store::UsageQuestion;
 use crate::native::team::{Detail, Listing, Reading, Team};
 use crate::present::missing;
@@ -50,7 +50,7 @@ pub fn audit(
 }
 
 pub fn scope(selection: &Selection, question: &UsageQuestion) -> String {
-    let scope = usage::scope(question, false);
+    let scope = selection::scope(question, false);
     match scope.rsplit_once(" (") {
         Some((calls, _zone)) if !selection.has_zone() => format!("{calls} (each person's own days)"),
         _ => scope,
