@@ -121,7 +121,9 @@ fn report(arguments: &Arguments, settings: &Settings) -> Result<Option<Verdict>>
     } else if *markdown {
         output::print(&summary(answer, verdict.as_ref()))?;
     } else {
-        output::show(&answer.report, *json, |_| answer.screen)?;
+        output::show(&answer.report, *json, |report| {
+            answer.nothing.unwrap_or_else(|| (answer.draw)(report))
+        })?;
     }
     Ok(verdict)
 }
