@@ -1,26 +1,31 @@
 //! Many sessions on one page: their spend over time, their audit, the quota, and a row for each.
 
+mod autopilot;
+mod limits;
 mod redact;
 mod report;
 mod sessions;
 mod spend;
+mod splits;
 
 pub use crate::present::gaps::of_file as gaps;
+pub use autopilot::AutopilotState;
+pub use limits::{BudgetLine, Pressure, QuotaLine, QuotaUser};
 pub use report::{
-    AutopilotAccount, AutopilotLever, AutopilotReceipt, Overview, OverviewBar, OverviewSession, QuotaLine,
-    SpendShare, SpendStack,
+    AutopilotAccount, AutopilotLever, AutopilotReceipt, Overview, OverviewBar, OverviewMonth,
+    OverviewSession, SessionPart, SpendShare, SpendStack,
 };
 use serde::Deserialize;
 use sessions::Rows;
-use spend::Spending;
+use spend::{SpendOverTime, Spending};
 
 use crate::agents::Agent;
-use crate::present::quota;
+use crate::present;
 use crate::pricing::Prices;
 use crate::query::audit::{AgentSetup, CompareInputs, audit_compared};
 use crate::query::compare::Beginnings;
 use crate::query::quota::QuotaWindow;
-use crate::query::{Day, EachSession, Period, Query, Zone};
+use crate::query::{Comparison, Day, EachSession, Only, Period, Query, Zone};
 use crate::{Result, Settings};
 
 const DAY_MINUTES: i64 = 1_440;
@@ -42,6 +47,12 @@ pub struct OverviewQuery {
     pub model: Option<String>,
     /// An agent's key.
     pub agent: Option<String>,
+    /// A git branch's whole name.
+    pub branch: Option<String>,
+    /// A pull request, such as `42` or `owner/name#42`.
+    pub pr: Option<String>,
+    /// A person's name in a team's exports.
+    pub person: Option<String>,
 }
 
 impl OverviewQuery {
@@ -58,6 +69,7 @@ impl OverviewQuery {
             agent: self.agent.map(|key| Agent::named(&key).ok_or_else(unknown)).transpose()?,
             projects: self.project.map(|project| vec![project]),
             model: self.model,
+            only: Only::typed(self.branch.as_deref(), self.pr.as_deref(), None, self.person.as_deref())?,
             ..Query::default()
         })
     }
@@ -76,14 +88,15 @@ pub(crate) struct OverviewInputs<'a> {
     pub beginnings: &'a Beginnings,
 }
 
-/// The overview of the calls that `query` asks for, with no receipts. `source` must cover the period before too.
+/// The overview of the calls that `query` asks for. `source` must cover the period before too.
+/// The budgets and the autopilot are the host's to add.
 pub(crate) fn overview(query: &Query, inputs: &OverviewInputs, source: EachSession) -> Overview {
     let OverviewInputs { settings, zone, now, beginnings, title_of, .. } = *inputs;
     let compared = CompareInputs { now, beginnings, title_of };
     let mut audit = audit_compared(inputs.setup, query, settings, zone, &compared, source);
     audit.reword();
     let (span, mut prices) = (query.period.span(zone), Prices::new(settings));
-    let (mut spending, mut rows) = (Spending::default(), Rows::default());
+    let (mut spending, mut rows) = (Spending::new(), Rows::default());
     source(&mut |calls| {
         for call in calls {
             if query.counts(call, &span) {
@@ -93,20 +106,23 @@ pub(crate) fn overview(query: &Query, inputs: &OverviewInputs, source: EachSessi
             }
         }
     });
-    let (step, bars, stacks) = spending.finish(query.period, Day::at(now, zone));
-    let is_asked_for = |window: &&QuotaWindow| query.agent.is_none_or(|agent| agent == window.agent);
-    let line = |window: &QuotaWindow| QuotaLine {
-        headline: quota::headline(window),
-        outlook: quota::outlook(window, now, &|at| clock(at, zone)),
-        used_percent: if window.has_reset { 0.0 } else { window.used_percent },
-    };
+    let SpendOverTime { step, bars, months, stacks } = spending.finish(query.period, Day::at(now, zone));
+    let windows =
+        inputs.windows.iter().filter(|window| query.agent.is_none_or(|agent| agent == window.agent));
     Overview {
+        made_at: now,
         step,
         bars,
+        months,
         stacks,
+        rounded_causes: audit.comparison.as_ref().map(Comparison::rounded_causes).unwrap_or_default(),
         sessions: rows.finish(&audit, inputs.title_of),
-        quota: inputs.windows.iter().filter(is_asked_for).map(line).collect(),
+        quota: windows.map(|window| QuotaLine::of(window, settings, now, zone)).collect(),
         autopilot: None,
+        autopilot_states: Vec::new(),
+        budgets: Vec::new(),
+        price_origin: (!prices.is_for_exports()).then(|| present::prices::origin(&audit.price_check)),
+        price_doubts: present::prices::notes(&audit.price_check),
         audit,
     }
 }

@@ -1,17 +1,12 @@
-//! The spend over time, and its split by project, model and agent.
+//! The spend over time.
 
-use super::{OverviewBar, SpendShare, SpendStack};
-use crate::agents::Agent;
-use crate::base::key::{KeyMap, key_of};
+use super::splits::{SPLITS, Split};
+use super::{OverviewBar, OverviewMonth, SpendStack};
 use crate::base::money::Money;
 use crate::base::order::sorted;
-use crate::project::label::label;
 use crate::query::{Day, Key, Period, QUARTER_HOUR_MS, Zone};
 use crate::record::Call;
 
-const SPLITS: [Key; 3] = [Key::Project, Key::Model, Key::Agent];
-/// More colours than this cannot be told apart.
-const MOST_LAYERS: usize = 6;
 /// With more bars than this, each spans the next longer stretch.
 const MOST_BARS: i64 = 62;
 /// Past this many months, which only a wrong clock brings about, the empty ones get no bar.
@@ -20,43 +15,57 @@ const MOST_MONTHS: i64 = 120;
 /// A cost that may lack some calls.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Sum {
+    pub calls: u64,
     pub money: Money,
     pub unpriced_calls: u64,
 }
 
 impl Sum {
     pub fn add(&mut self, cost: Option<f64>) {
+        self.calls += 1;
         self.money += Money::of(cost.unwrap_or(0.0));
         self.unpriced_calls += u64::from(cost.is_none());
     }
-}
 
-/// The values of one key, in the order that they were met.
-#[derive(Default)]
-struct Values {
-    sums: Vec<(String, Sum)>,
-    positions: KeyMap<usize>,
+    fn of(runs: &[Run]) -> Self {
+        let mut all = Self::default();
+        for Run { sum, .. } in runs {
+            all.calls += sum.calls;
+            all.money += sum.money;
+            all.unpriced_calls += sum.unpriced_calls;
+        }
+        all
+    }
 }
 
 /// Calls in a row that agree in their day and in each split's value.
 struct Run {
     day: Day,
-    values: [usize; 3],
+    values: [usize; SPLITS.len()],
     sum: Sum,
 }
 
-#[derive(Default)]
+pub(super) struct SpendOverTime {
+    pub step: Key,
+    pub bars: Vec<OverviewBar>,
+    pub months: Vec<OverviewMonth>,
+    pub stacks: Vec<SpendStack>,
+}
+
 pub(super) struct Spending {
-    values: [Values; 3],
+    splits: [Split; SPLITS.len()],
     runs: Vec<Run>,
     /// The latest call's quarter of an hour and its day, which spares most questions to the zone.
     latest: Option<(i64, Day)>,
 }
 
 impl Spending {
+    pub fn new() -> Self {
+        Self { splits: SPLITS.map(Split::by), runs: Vec::new(), latest: None }
+    }
+
     pub fn add(&mut self, call: &Call, cost: Option<f64>, zone: &dyn Zone) {
-        let texts = [call.project.as_deref().unwrap_or_default(), &call.model, call.agent];
-        let values = std::array::from_fn(|split| self.values[split].add(texts[split], cost));
+        let values = self.splits.each_mut().map(|split| split.add(call, cost));
         let Some(at) = call.usage.at else { return };
         let quarter = at.div_euclid(QUARTER_HOUR_MS);
         let known = self.latest.filter(|latest| latest.0 == quarter);
@@ -68,9 +77,11 @@ impl Spending {
     }
 
     /// The bars reach over the whole `period`. An open end stops at the first or the last call.
-    pub fn finish(self, period: Period, today: Day) -> (Key, Vec<OverviewBar>, Vec<SpendStack>) {
+    pub fn finish(self, period: Period, today: Day) -> SpendOverTime {
         let runs = sorted(self.runs, |one, other| one.day.cmp(&other.day));
-        let mut stacks = Vec::from_iter(self.values.into_iter().zip(SPLITS).map(Values::stacked));
+        let [projects, ..] = &self.splits;
+        let projects = projects.keys();
+        let mut stacks = Vec::from_iter(self.splits.iter().map(|split| split.stacked(&projects)));
         let (mut step, mut bars, mut rest) = (Key::Day, Vec::new(), &runs[..]);
         if let Some((first, last)) = runs.first().zip(runs.last()) {
             let mut since = period.since.unwrap_or(first.day);
@@ -101,7 +112,9 @@ impl Spending {
                 (since, rest) = (until.plus(1), later);
             }
         }
-        (step, bars, stacks.into_iter().map(|(stack, _)| stack).collect())
+        let mut stacks = Vec::from_iter(stacks.into_iter().map(|(stack, _)| stack));
+        stacks.retain(|stack| stack.by != Key::Person || stack.shares.iter().any(|it| !it.key.is_empty()));
+        SpendOverTime { step, bars, months: months(&runs, period), stacks }
     }
 }
 
@@ -114,42 +127,19 @@ fn last_of(step: Key, day: Day) -> Day {
 }
 
 fn bar(since: Day, until: Day, runs: &[Run]) -> OverviewBar {
-    let mut money = Money::default();
-    runs.iter().for_each(|run| money += run.sum.money);
-    let unpriced_calls = runs.iter().map(|run| run.sum.unpriced_calls).sum();
+    let Sum { money, unpriced_calls, .. } = Sum::of(runs);
     OverviewBar { since, until, priced_cost: money.dollars(), unpriced_calls }
 }
 
-impl Values {
-    /// Returns the value's position.
-    fn add(&mut self, value: &str, cost: Option<f64>) -> usize {
-        let position = *self.positions.entry(key_of(value)).or_insert(self.sums.len());
-        if position == self.sums.len() {
-            self.sums.push((value.to_owned(), Sum::default()));
-        }
-        self.sums[position].1.add(cost);
-        position
-    }
-
-    /// A stack with no layers yet, and the layer of the value at each position.
-    fn stacked((Self { sums, .. }, by): (Self, Key)) -> (SpendStack, Vec<usize>) {
-        let ranked = sorted(Vec::from_iter(0..sums.len()), |&one, &other| {
-            sums[other].1.money.cmp(&sums[one].1.money).then(sums[one].0.cmp(&sums[other].0))
-        });
-        let keys = Vec::from_iter(sums.iter().map(|(key, _)| &**key));
-        let (mut layer_of, mut shares) = (vec![0; sums.len()], Vec::new());
-        for (rank, position) in ranked.into_iter().enumerate() {
-            let (key, sum) = &sums[position];
-            layer_of[position] = rank.min(MOST_LAYERS);
-            let label = match by {
-                _ if key.is_empty() => "Not recorded".to_owned(),
-                Key::Project => label(key, &keys),
-                Key::Agent => Agent::named(key).map_or(&**key, |agent| agent.name()).to_owned(),
-                _ => key.clone(),
-            };
-            let (priced_cost, unpriced_calls) = (sum.money.dollars(), sum.unpriced_calls);
-            shares.push(SpendShare { key: key.clone(), label, priced_cost, unpriced_calls });
-        }
-        (SpendStack { by, named: shares.len().min(MOST_LAYERS), shares, layers: Vec::new() }, layer_of)
-    }
+/// `runs` are in the order of their days.
+fn months(runs: &[Run], period: Period) -> Vec<OverviewMonth> {
+    let month = |runs: &[Run]| {
+        let (first, last) = (runs[0].day.first_of_month(), runs[0].day.last_of_month());
+        let since = period.since.map_or(first, |day| day.max(first));
+        let until = period.until.map_or(last, |day| day.min(last));
+        let (Sum { calls, money, unpriced_calls }, is_whole) =
+            (Sum::of(runs), (since, until) == (first, last));
+        OverviewMonth { since, until, is_whole, calls, priced_cost: money.dollars(), unpriced_calls }
+    };
+    runs.chunk_by(|one, other| one.day.first_of_month() == other.day.first_of_month()).map(month).collect()
 }

@@ -2,9 +2,33 @@
 
 use crate::base::text::{self, counted, dollars};
 use crate::replay::receipts::{Conduct, Lever, LeverTotal, ReceiptsTotal};
+use crate::state::autopilot::Engagement;
+use crate::state::health::Health;
 
 /// In fewer calls than this, a rate of a few in a hundred is mostly chance.
 const LEAST_CALLS: u64 = 200;
+
+/// The autopilot's state in one agent, to follow the agent's name. `clock` writes a moment in the user's zone.
+pub fn standing<Edit>(
+    health: &Health,
+    engagement: Option<&Engagement<Edit>>,
+    clock: &dyn Fn(i64) -> String,
+) -> String {
+    let engagement = match (health, engagement) {
+        (Health::Idle(problem), _) => return format!("on, but idle: {problem}"),
+        (Health::Broken(problem), _) => return problem.clone(),
+        (_, None) => return "off".to_owned(),
+        (_, Some(engagement)) => engagement,
+    };
+    let since = clock(engagement.since);
+    let names = Vec::from_iter(engagement.levers_in_use().iter().map(|it| it.name().to_ascii_lowercase()));
+    let levers = text::listed(&Vec::from_iter(names.iter().map(String::as_str)), "and");
+    match engagement.size {
+        Some(size) => format!("on since {since}; compacts at {}", text::tokens(size as f64)),
+        None if levers.is_empty() => format!("on since {since}, with no lever that would pay"),
+        None => format!("on since {since}, with {levers}"),
+    }
+}
 
 impl Lever {
     /// Its name, to head a row.

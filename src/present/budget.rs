@@ -44,6 +44,12 @@ pub fn of_period(period: &PeriodBudget, has_own_prices: bool) -> String {
     standing(&spent, period.budget, period.priced_cost, period.unpriced_calls)
 }
 
+/// A period's budget in a few words: `Budget this week: $12.00 of $50.00`.
+pub fn headline(period: &PeriodBudget) -> String {
+    let spent = cost::in_cell(period.priced_cost, period.unpriced_calls > 0);
+    format!("Budget {}: {spent} of {}", period.span.in_words(), dollars(period.budget.dollars()))
+}
+
 fn standing(spent: &str, budget: Budget, priced_cost: f64, unpriced_calls: u64) -> String {
     let at_least = if unpriced_calls > 0 { "at least " } else { "" };
     format!(

@@ -3,8 +3,7 @@
 mod account;
 mod advice;
 mod audit;
-#[cfg(not(target_arch = "wasm32"))]
-mod autopilot;
+pub(crate) mod autopilot;
 pub mod autopilot_line;
 pub mod budget;
 pub mod comparison;

@@ -1,9 +1,13 @@
 //! A subscriber's quota in words, and money as a share of it.
 
-use crate::base::text::duration;
+use crate::base::text::{dollars, duration};
 use crate::policy::Verdict;
 use crate::query::quota::QuotaWindow;
 use crate::report::Status;
+
+/// How a window is split among sessions.
+pub const METHOD: &str = "The split is an estimate: each rise is shared among this machine's calls since
+the reading before, by their list cost.";
 
 /// What a window is called: `5-hour`, `weekly`, `2-day`.
 pub fn window_name(minutes: u32) -> String {
@@ -54,6 +58,20 @@ pub fn outlook(window: &QuotaWindow, now: i64, clock: &dyn Fn(i64) -> String) ->
         }
     };
     format!("{read}. It resets in {} ({}).\n{pace}", between(now, reset), clock(reset))
+}
+
+/// What a point of the window is worth at `prices`; none until that is known.
+pub fn worth(window: &QuotaWindow, prices: &str) -> Option<String> {
+    window.percent_per_dollar.map(|rate| format!("1% of it is about {} at {prices}.", dollars(1.0 / rate)))
+}
+
+/// The parts of the window that no session accounts for, each with its points.
+pub fn unaccounted(window: &QuotaWindow) -> impl Iterator<Item = (&'static str, f64)> {
+    let parts = [
+        ("elsewhere (no call here)", window.elsewhere_percent),
+        ("before the first reading", window.before_readings_percent),
+    ];
+    parts.into_iter().filter(|(_, used)| *used > 0.0)
 }
 
 /// A span with its hours, which matter to someone who waits for a reset: `2d 22h`.

@@ -16,6 +16,7 @@
 
 mod attribution;
 pub(crate) mod audit;
+pub(crate) mod budgets;
 mod calendar;
 mod call_set;
 pub(crate) mod compare;

@@ -9,8 +9,10 @@ use super::settings_file::{SetValue, SettingsHost, is_in_use};
 use super::stored::StoredJson;
 use crate::Result;
 use crate::agents::Agent;
+use crate::agents::control::Control;
 use crate::host::Host;
-use crate::policy::autopilot::Levers;
+use crate::policy::autopilot::{Levers, Pings};
+use crate::replay::receipts::Lever;
 
 pub const FILE: StoredJson = StoredJson { name: "autopilot/record.json", version: 2 };
 /// A record of this version has no levers, and may hold engagements that are outdated.
@@ -42,6 +44,22 @@ pub struct Engagement<Edit = SetValue> {
     #[serde(default)]
     pub levers: Option<Levers>,
     pub edits: Vec<Edit>,
+}
+
+impl<Edit> Engagement<Edit> {
+    /// The levers that are set up to act.
+    pub fn levers_in_use(&self) -> Vec<Lever> {
+        let set = self.levers.clone().unwrap_or_default();
+        let can_ping =
+            matches!(self.agent.profile().control, Some(Control::Plugin(plugin)) if plugin.can_ping);
+        let is_on = |lever: &Lever| match lever {
+            Lever::Floor => !set.deferred_tools.is_empty() || !set.shortened_skills.is_empty(),
+            Lever::Pings => can_ping && set.pings != Pings::default(),
+            Lever::Logs | Lever::Summaries => set.restarts,
+            Lever::Size => self.size.is_some(),
+        };
+        Lever::ALL.into_iter().filter(is_on).collect()
+    }
 }
 
 impl<Edit: Clone + Into<SetValue>> Engagement<Edit> {

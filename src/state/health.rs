@@ -27,6 +27,16 @@ pub enum Health {
 }
 
 impl Health {
+    /// Its name in JSON.
+    pub fn key(&self) -> &'static str {
+        match self {
+            Self::Off => "off",
+            Self::Working => "on",
+            Self::Idle(_) => "idle",
+            Self::Broken(_) => "broken",
+        }
+    }
+
     /// Why the autopilot does not act, though it is on.
     pub fn fault(self) -> Option<String> {
         match self {

@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 use super::steps::string;
 use crate::agents::Agent;
 use crate::base::text;
-use crate::present::cost;
+use crate::present::{comparison, cost};
 
 /// A token count in about three digits: `950`, `1.1k`, `167k`, `1.2M`.
 #[wasm_bindgen(js_name = formatTokens)]
@@ -23,6 +23,12 @@ pub fn format_count(count: f64) -> String {
 #[wasm_bindgen(js_name = formatDollars)]
 pub fn format_dollars(amount: Option<f64>) -> String {
     text::dollars_or_unknown(amount)
+}
+
+/// The difference of two amounts as they are shown, with its sign: `+$1.50`, `-$0.04`.
+#[wasm_bindgen(js_name = formatChange)]
+pub fn format_change(before: f64, after: f64) -> String {
+    comparison::signed(comparison::change(before, after))
 }
 
 #[wasm_bindgen]

@@ -11,20 +11,21 @@ use wasm_bindgen::prelude::*;
 use super::catalogue::Catalogue;
 use super::convert::{from_js, record_from_js, teller, to_js};
 use super::host::JsHost;
+use super::quota::QuotaReadings;
 use super::session::{in_slices, settings_of};
 use super::steps::string;
 use crate::agents::{Agent, source_at};
 use crate::discovery::{self, Entry, Extent, Follower, Pace, Progress};
 use crate::host::Source;
-use crate::overview::{self, OverviewInputs, OverviewQuery};
+use crate::overview::{self, AutopilotState, BudgetLine, OverviewInputs, OverviewQuery};
+use crate::pricing::Prices;
 use crate::query::audit::{AgentSetup, Audit, CompareInputs, audit_compared};
 use crate::query::compare::Beginnings;
-use crate::query::quota::Observation;
-use crate::query::{self, CallSet, Day, Key, Missing, Only, Period, Query, Summing, TranscriptGaps, Zone};
-use crate::record::{QuotaAccount, QuotaReading, Records, ThreadKind};
+use crate::query::{CallSet, Day, Key, Missing, Only, Period, Query, Summing, TranscriptGaps, Zone, budgets};
+use crate::record::{QuotaAccount, Records, ThreadKind};
 use crate::state::allowance::{self, Learned};
-use crate::state::applied;
-use crate::state::prices;
+use crate::state::autopilot::AutopilotRecord;
+use crate::state::{applied, health, prices};
 use crate::{Session, Settings};
 
 /// Which calls to sum, and by what.
@@ -70,7 +71,7 @@ impl Zone for JsZone {
 pub struct Usage {
     settings: Settings,
     calls: CallSet,
-    quota: Vec<(Agent, QuotaAccount, Vec<QuotaReading>)>,
+    quota: QuotaReadings,
     /// The transcripts that stand for the sessions, in the order of their ids.
     files: Vec<SessionFile>,
     /// In the order of their keys.
@@ -111,7 +112,7 @@ impl Usage {
         Ok(Self {
             settings: settings_of(settings)?,
             calls: CallSet::default(),
-            quota: Vec::new(),
+            quota: QuotaReadings::default(),
             files: Vec::new(),
             gaps: Vec::new(),
             unreadable: Vec::new(),
@@ -198,7 +199,7 @@ impl Usage {
         Ok(())
     }
 
-    /// The spend over time, the audit, the quota and a row for each session. The zone is as for `report`.
+    /// The spend over time, the audit, the quota, the budgets and a row for each session. The zone is as for `report`.
     #[wasm_bindgen(unchecked_return_type = "Overview")]
     pub fn overview(
         &self,
@@ -209,13 +210,9 @@ impl Usage {
     ) -> Result<JsValue, JsError> {
         let (now, zone) = now_and_zone(now_ms, offset_at)?;
         let query = record_from_js::<OverviewQuery>("query", query)?.read(Day::at(now, &zone))?;
-        let mut windows = Vec::new();
-        for &agent in Agent::ALL {
-            let readings =
-                self.quota.iter().filter(|(own, ..)| *own == agent).flat_map(|(_, account, readings)| {
-                    readings.iter().map(move |&reading| Observation { reading, account, lists_plan: true })
-                });
-            windows.extend(query::quota::windows(agent, &Vec::from_iter(readings), &[], now));
+        let mut windows = self.quota.windows(&self.calls, &self.settings, now);
+        for share in windows.iter_mut().flat_map(|window| &mut window.sessions) {
+            share.title = self.title_of(&share.session_id);
         }
         let mut settings = self.settings.clone();
         if let Some(host) = &self.host {
@@ -239,6 +236,9 @@ impl Usage {
             None => with(&AgentSetup::UNKNOWN),
         };
         self.complete_audit(&query, &zone, &mut overview.audit);
+        overview.budgets = self.budgets(now, &zone);
+        overview.autopilot_states =
+            self.host.as_ref().map_or_else(Vec::new, |host| autopilot_states(host, &zone));
         to_js(&overview)
     }
 
@@ -363,13 +363,34 @@ impl Usage {
         let agent = session.agent();
         self.calls.tie(session.id().unwrap_or_default(), records.ties);
         self.calls.add(records.calls);
-        self.quota
-            .extend(agent.filter(|_| !records.quota.is_empty()).map(|agent| (agent, account, records.quota)));
+        if let Some(agent) = agent {
+            self.quota.add(agent, session.id().unwrap_or_default(), account, records.quota);
+        }
+    }
+
+    fn budgets(&self, now: i64, zone: &JsZone) -> Vec<BudgetLine> {
+        let (mut sums, mut prices) =
+            (budgets::unspent(&self.settings, now, zone), Prices::new(&self.settings));
+        for call in self.calls.calls() {
+            budgets::spend(&mut sums, call, &mut prices, now);
+        }
+        BudgetLine::all(&sums, &self.settings)
     }
 
     fn place_of(&self, id: &str) -> Result<usize, usize> {
         self.files.binary_search_by(|file| file.id.as_str().cmp(id))
     }
+}
+
+/// Only the agents in which it is on, since a host that has no record may just not see one.
+fn autopilot_states(host: &JsHost, zone: &JsZone) -> Vec<AutopilotState> {
+    let record: AutopilotRecord = AutopilotRecord::read(host).unwrap_or_default();
+    let state = |&agent: &Agent| {
+        let engagement = record.engagement_on(host, agent)?;
+        let health = health::in_project(host, engagement, None, None).ok()?;
+        Some(AutopilotState::of(agent, &health, Some(engagement), zone))
+    };
+    Agent::ALL.iter().filter_map(state).collect()
 }
 
 fn now_and_zone(now_ms: f64, offset_at: Option<Function>) -> Result<(i64, JsZone), JsError> {

@@ -74,6 +74,44 @@ fn it_holds_no_title_or_command_and_when_redacted_no_name() {
 }
 
 #[test]
+fn redaction_takes_only_the_names_out_of_the_advice() {
+    let sandbox = month(str::to_owned);
+    let (audit, redacted) = (sandbox.json(&["audit"]), saved(&sandbox, &["--redact"]));
+    let mut kept = Vec::new();
+    for (own, shared) in items(&audit["findings"]).zip(items(&redacted["audit"]["findings"])) {
+        let id = shared["id"].as_str().unwrap();
+        let [evidence, action] = ["evidence", "action"].map(|field| shared[field].as_str().unwrap());
+        assert!(evidence.contains(|c: char| c.is_ascii_digit()), "{id} has lost its figures");
+        match id {
+            "instructions" => assert_has(action, "Cut each long instruction file to about 150 lines"),
+            "hook-text" => assert_has(action, "Have these hooks print nothing"),
+            "unused" => assert_has(action, "carrycost audit apply unused"),
+            "turned-off" => assert_eq!(evidence, own["evidence"]),
+            _ => {
+                assert_eq!(action, own["action"]);
+                assert!(own["evidence"].as_str().unwrap().starts_with(evidence), "{id}");
+                kept.push(id);
+            }
+        }
+    }
+    assert!(kept.contains(&"long-output"), "{kept:?}");
+}
+
+#[test]
+fn each_breakdown_has_the_rows_of_usage() {
+    let sandbox = month(str::to_owned);
+    let overview = saved(&sandbox, &[]);
+    let figures =
+        |rows: &Value| Vec::from_iter(items(rows).map(|row| json!([row["calls"], row["pricedCost"]])));
+    let stacks = items(&overview["stacks"]).map(|stack| (stack["by"].as_str().unwrap(), &stack["shares"]));
+    for (by, rows) in stacks.chain([("month", &overview["months"])]) {
+        assert_eq!(figures(rows), figures(&sandbox.json(&["usage", "--by", by])["rows"]), "{by}");
+    }
+    let parts = items(&overview["sessions"]).flat_map(|session| items(&session["parts"]));
+    assert_adds_up(parts.map(|part| &part["pricedCost"]), &overview["audit"]["pricedCost"]);
+}
+
+#[test]
 fn no_calls_or_a_period_without_the_flag_is_refused() {
     let sandbox = Sandbox::new();
     assert_has(&sandbox.command(&["report", "--overview"]).refused(), "found no call");

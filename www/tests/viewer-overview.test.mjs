@@ -78,7 +78,7 @@ test("the demo is a month that opens down to a file, outlasts a reload, and give
   await parts.getByText("Carried").click();
   await parts.getByText("Files", { exact: true }).click();
   await parts.getByText(/^shop\/src\/cart\/pricing\.rs/).waitFor();
-  await says(page, /Turn the autopilot on.*Codex, 5-hour window/s);
+  await says(page, /Turn the autopilot on/);
 
   await page.getByRole("button", { name: /^billing \$/ }).click();
   await page.getByRole("button", { name: "Remove billing" }).waitFor();
@@ -202,21 +202,63 @@ test("a saved overview opens offline, and holds no title", async (t) => {
   await says(page, /Claude Code\s+\$1\.20\s+Codex\s+\$0\.50/);
 });
 
-test("the autopilot's receipts are those of `autopilot status`", async (t) => {
+/** Forty sessions, each in a project of its own, which cost $0.05, $0.10 and so on. */
+function forty(box, folder, start) {
+  return Array.from({ length: 40 }, (_, n) => {
+    const [id, cwd] = [`s${n + 10}`, `/srv/store-${n + 10}`];
+    const title = titled(`Work out why checkout number ${n + 10} is flaky`);
+    return box.write(
+      `${folder}/${id}.jsonl`,
+      new Transcript({ id, cwd, start }).call((n + 1) * 10_000).take() + title,
+    );
+  });
+}
+
+test("the way back from a session finds the sort, the rows, what was open and the scroll place", async (t) => {
   const box = sandbox(t);
-  const start = Date.now() - 3_600_000;
-  const session = new Transcript({ id: "s1", cwd: box.project, start });
-  session.isCached = true;
-  for (let context = 20_000; context < 120_000; context += 2_000) session.call(context);
-  box.write("home/.claude/projects/shop/s1.jsonl", session.take());
-  box.run("autopilot", "on", "--yes");
-  const act = { version: 1, at: start, agent: "claude", session: "s1", deed: "lightened", bytes: 30_000 };
-  box.write("home/.local/share/carrycost/autopilot/acts.jsonl", JSON.stringify(act));
-  const { net } = JSON.parse(box.run("autopilot", "status", "--json")).month;
-  assert.ok(net > 0.1);
-  const page = await visit(await box.view());
-  await page.getByText("Overview", { exact: true }).click();
-  const card = page.getByRole("region", { name: "The autopilot" });
-  await card.getByText(/^A lighter floor/).waitFor();
-  assert.deepEqual(new Set(dollarsIn(await card.textContent())), new Set([Number(net.toFixed(2))]));
+  const paths = forty(box, "home/.claude/projects/all", Date.now() - DAY);
+  for (const open of [() => opened(paths), async () => visit(await box.view())]) {
+    const page = await open();
+    await page.getByRole("region", { name: "Where it went" }).locator("summary").first().click();
+    await press(page, "Cost");
+    await press(page, "Show 15 more");
+    await eventually(() => listed(page), /^Work out why checkout number 10 .* number 49 is flaky \$[\d.]+$/);
+    const row = page.getByRole("button", { name: /^Work out why checkout number 45/ });
+    const seen = async () =>
+      [await listed(page), await page.locator("details[open]").count(), (await row.boundingBox()).y].join();
+    await row.scrollIntoViewIfNeeded();
+    const left = await seen();
+    assert.ok((await page.evaluate(() => scrollY)) > 500);
+    for (const goBack of [() => page.goBack(), () => press(page, "All sessions")]) {
+      await row.click();
+      await shows(page, "context", "360k");
+      assert.equal(await page.evaluate(() => scrollY), 0);
+      // A served page then asks for the history again, so the rows come later than the page.
+      await page.evaluate(() => dispatchEvent(new Event("focus")));
+      await goBack();
+      await eventually(seen, left);
+    }
+  }
+});
+
+test("the legend sums what it does not name", async (t) => {
+  const page = await opened(forty(sandbox(t), "logs"));
+  await eventually(() => page.locator(".overview-legend summary").textContent(), "34 more$29.75");
+});
+
+test("a narrow page shows a session's whole title and its project, and nothing sticks out", async (t) => {
+  const page = await opened(forty(sandbox(t), "logs"));
+  await shows(page, "headline", /40 sessions$/);
+  const isCut = (it) => it.scrollWidth > it.clientWidth + 1 || it.scrollHeight > it.clientHeight + 1;
+  for (const width of [220, 280, 360]) {
+    await page.setViewportSize({ width, height: 700 });
+    const row = page.locator(".overview-sessions tbody tr").first();
+    assert.match(await row.locator("small").innerText(), /^store-49/);
+    for (const part of ["th button", "th button span", "th small"])
+      assert.equal(await row.locator(part).evaluate(isCut), false, `${part} at ${width}`);
+    for (const section of ["Breakdown", "What changed", "Summary"]) {
+      await press(page, section);
+      assert.equal(await page.locator(".overview").evaluate(isCut), false, `${section} at ${width}`);
+    }
+  }
 });

@@ -50,7 +50,18 @@ test("the live dashboard follows a card as it runs away", async (t) => {
   await page.getByRole("button", { name: "Show the cards" }).click();
   await says(page, /tax in shop is taking far longer.*tax\s+shop.*70 min\s+20 min\s+3\.5×/s);
   appendFileSync(file, `v1 ts=${start + 9_000} id=tax row=merged pr=-\n`);
-  await says(page, /0 cards in flight\s+No rated, measured card is in flight/);
+  await says(page, /0 cards in flight\s+No measured card with a budget or a rating is in flight/);
+});
+
+test("a card with a budget is said to pass that, and not a rating", async (t) => {
+  const box = sandbox(t);
+  const start = Math.floor(Date.now() / 1_000) - 4 * 3_600;
+  const state = "home/.local/share/carrycost/state";
+  box.write(`${state}/work-ledger/tax.events`, events("tax", { start, turns: [70], budget: 20 }));
+  box.write(`${state}/tax.busy-gen`, "g1\n");
+  box.write(`${state}/tax.busy-state`, "v1 gen=g1 seq=2 state=idle\n");
+  const page = await visit(await box.view(box.write("shop.jsonl", shop().take())));
+  await says(page, /Running away\s+tax is taking far longer than its budget allows\./);
 });
 
 test("a branch's own file opens, and says where its turns are", async (t) => {

@@ -3,20 +3,21 @@
 use std::collections::{HashMap, HashSet};
 
 use super::setup;
-use crate::native::autopilot::receipts;
 use crate::native::autopilot::record::Record;
+use crate::native::autopilot::{health, receipts};
 use crate::native::fs::log;
 use crate::native::store::HistoryStore;
 use crate::native::{now, quota};
 use crate::overview::{
-    AutopilotAccount, AutopilotLever, AutopilotReceipt, Overview, OverviewInputs, overview,
+    AutopilotAccount, AutopilotLever, AutopilotReceipt, AutopilotState, BudgetLine, Overview, OverviewInputs,
+    overview,
 };
 use crate::query::quota::QuotaWindow;
 use crate::query::{Query, Zone, span_with_earlier};
 use crate::replay::receipts::{LeverTotal, Receipt, ReceiptsTotal};
 use crate::{Result, Settings};
 
-/// With the titles and the quota, for the user's own eyes. `store` is the user's own, and has caught up.
+/// With the titles, the quota, the budgets and the autopilot's state, for the user's own eyes. `store` is the user's own, and has caught up.
 pub fn private(
     store: &HistoryStore,
     query: &Query,
@@ -28,12 +29,40 @@ pub fn private(
     skipped.iter().for_each(log::failure);
     let sessions = store.sessions(span_with_earlier(&query.period, zone, now()))?.into_iter();
     let titles = sessions.filter_map(|session| Some((session.id, session.title?))).collect();
-    made(store, query, zone, settings, (&titles, &windows))
+    let overview = made(store, query, zone, settings, (&titles, &windows))?;
+    let autopilot_states = autopilot_states(zone).inspect_err(log::failure).unwrap_or_default();
+    Ok(Overview { budgets: budget_lines(store, settings)?, autopilot_states, ..overview })
 }
 
-/// Without titles, which may quote a prompt, and without the quota, which is soon out of date.
-pub fn shared(store: &HistoryStore, query: &Query, zone: &dyn Zone, settings: &Settings) -> Result<Overview> {
-    made(store, query, zone, settings, (&HashMap::new(), &[]))
+/// Without titles, which may quote a prompt. `is_history` tells that `store` is the user's own.
+///
+/// The quota and the budgets are of all the user's work and of today, so only a report on all of it up to today has them.
+pub fn shared(
+    store: &HistoryStore,
+    is_history: bool,
+    query: &Query,
+    zone: &dyn Zone,
+    settings: &Settings,
+) -> Result<Overview> {
+    let is_whole = *query == Query { period: query.period, by: query.by.clone(), ..Query::default() };
+    if !(is_history && is_whole && query.period.span(zone).contains(&now())) {
+        return made(store, query, zone, settings, (&HashMap::new(), &[]));
+    }
+    let mut skipped = Vec::new();
+    let windows = quota::windows(store, settings, &mut skipped)?;
+    skipped.iter().for_each(log::failure);
+    let overview = made(store, query, zone, settings, (&HashMap::new(), &windows))?;
+    Ok(Overview { budgets: budget_lines(store, settings)?, ..overview })
+}
+
+fn budget_lines(store: &HistoryStore, settings: &Settings) -> Result<Vec<BudgetLine>> {
+    Ok(BudgetLine::all(&quota::budgets::summed(store, settings)?, settings))
+}
+
+fn autopilot_states(zone: &dyn Zone) -> Result<Vec<AutopilotState>> {
+    let record = Record::load()?;
+    let state = |(agent, health)| AutopilotState::of(agent, &health, record.engagement(agent), zone);
+    Ok(health::of_agents(&record)?.into_iter().map(state).collect())
 }
 
 fn made(

@@ -10,6 +10,18 @@ use crate::native::project::workspace;
 pub use crate::state::health::Health;
 use crate::state::health::{self, TURN_ON_AGAIN};
 
+/// The health in each agent that can be steered and is on this machine.
+pub fn of_agents(record: &Record) -> Result<Vec<(Agent, Health)>> {
+    let mut all = Vec::new();
+    for agent in super::agents(None) {
+        let health = here(agent, record)?;
+        if health != Health::Off || super::folder_of(agent)?.is_dir() {
+            all.push((agent, health));
+        }
+    }
+    Ok(all)
+}
+
 /// It looks further than a session's line has time to: at all of a plugin's files, and at carrycost's settings.
 pub fn here(agent: Agent, record: &Record) -> Result<Health> {
     let Some(engagement) = record.engagement(agent) else { return Ok(Health::Off) };

@@ -4,12 +4,12 @@ use serde::Serialize;
 
 use super::output::{self, bold, table};
 use super::scan;
-use crate::base::text::{count, counted, dollars};
+use crate::base::text::{count, counted};
 use crate::native::now;
 use crate::native::quota::{self, budgets};
 use crate::native::store::HistoryStore;
 use crate::policy::budget::PeriodBudget;
-use crate::present::quota::{headline, outlook, points};
+use crate::present::quota::{METHOD, headline, outlook, points, unaccounted, worth};
 use crate::present::{self, budget, cost, relations};
 use crate::query::quota::{QuotaWindow, REACH, SessionShare};
 use crate::query::{Missing, Query};
@@ -20,8 +20,6 @@ const NO_READINGS: &str = "No quota reading in the last 14 days. Only a subscrip
 Codex writes its readings into its transcripts. Claude Code gives them to the
 statusline alone, which `carrycost install` sets up.
 `carrycost usage` shows the list cost either way.";
-const METHOD: &str = "The split is an estimate: each rise is shared among this machine's calls since
-the reading before, by their list cost.";
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -67,20 +65,15 @@ fn describe(Report { windows, budgets, missing }: &Report, settings: &Settings) 
 
 fn of_window(window: &QuotaWindow, prices: &str) -> String {
     let outlook = outlook(window, now(), &|at| output::local_time(Some(at)));
-    let rate = window
-        .percent_per_dollar
-        .map(|rate| format!("\n1% of it is about {} at {prices}.", dollars(1.0 / rate)));
+    let rate = worth(window, prices).map(|worth| format!("\n{worth}"));
     let opening = format!("{}\n{outlook}{}", bold(&headline(window)), rate.unwrap_or_default());
     if window.has_reset || window.used_percent == 0.0 {
         return opening;
     }
     let (shown, others) = window.sessions.split_at(window.sessions.len().min(MOST_SESSIONS));
-    let rest = [
-        (counted(others.len() as u64, "more session"), others.iter().map(|share| share.used_percent).sum()),
-        ("elsewhere (no call here)".to_owned(), window.elsewhere_percent),
-        ("before the first reading".to_owned(), window.before_readings_percent),
-    ];
-    let rest = rest.into_iter().filter(|(_, used)| *used > 0.0);
+    let more = (counted(others.len() as u64, "more session"), others.iter().map(|it| it.used_percent).sum());
+    let rest = Some(more).filter(|(_, used)| *used > 0.0).into_iter();
+    let rest = rest.chain(unaccounted(window).map(|(name, used)| (name.to_owned(), used)));
     let rest = rest.map(|(name, used)| [name, String::new(), points(used), String::new(), String::new()]);
     let headings = ["Session", "Project", ">Used", ">Calls", ">List cost"];
     format!("{opening}\n\n{}", table(headings, shown.iter().map(row).chain(rest)))

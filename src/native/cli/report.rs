@@ -40,7 +40,8 @@ pub struct Arguments {
     /// Write the page to this file, which may replace an earlier report
     #[arg(short, long, value_name = "FILE", default_value = "report.html")]
     output: PathBuf,
-    /// Replace paths, and the names of skills, MCP tools, projects, sessions and models that have no list price
+    /// Replace paths, and the names of skills, MCP tools, projects, branches, pull requests, people, sessions and
+    /// models that have no list price
     #[arg(long)]
     redact: bool,
     /// Write the overview of many sessions
@@ -60,10 +61,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     } else {
         write_session(arguments, &page, settings)?;
     }
-    let note = if arguments.redact {
+    let note = if arguments.redact && (arguments.overview || is_team) {
+        "with neutral names for projects, branches, pull requests, people, paths and private models"
+    } else if arguments.redact {
         "with neutral names for paths and private models"
     } else if is_team {
-        "which names the team's projects and branches; --redact hides them"
+        "which names the team's people, projects, branches and pull requests; --redact hides them"
+    } else if arguments.overview {
+        "which names your projects, branches, pull requests and files; --redact hides them"
     } else {
         "which names your files; --redact hides them"
     };
@@ -102,7 +107,7 @@ fn write_overview(
         team.overview(&team.query(&question)?, &question.zone, settings, false)
     } else {
         let store = usage::caught_up(paths)?;
-        overview::shared(&store, &store.query(&question)?, &question.zone, settings)?
+        overview::shared(&store, paths.is_empty(), &store.query(&question)?, &question.zone, settings)?
     };
     if overview.sessions.is_empty() {
         return Err(Error::Refused("found no call to report; `--since all` takes every day".to_owned()));

@@ -8,26 +8,18 @@ use crate::native::fs::machine::Machine;
 use crate::native::fs::{cache, files, log};
 use crate::native::now;
 use crate::native::store::HistoryStore;
-use crate::policy::budget::{PeriodBudget, Span};
+use crate::policy::budget::PeriodBudget;
 use crate::pricing::Prices;
-use crate::query::Day;
+use crate::query::budgets;
+pub use crate::query::budgets::has_own_prices;
 use crate::{Result, Settings};
 
 const REFRESH_EVERY: Duration = Duration::from_secs(60);
 
-/// The budgets for the present day, week and month, with nothing spent.
 fn unspent(settings: &Settings) -> Vec<PeriodBudget> {
-    let opened = settings.budget.each().map(|(span, budget)| {
-        let zone = jiff::tz::TimeZone::system();
-        let today = Day::at(now(), &zone);
-        let first = match span {
-            Span::Day => today,
-            Span::Week => today.first_of_week(),
-            Span::Month => today.first_of_month(),
-        };
-        PeriodBudget::new(span, first.start(&zone), budget)
-    });
-    opened.collect()
+    // Every hook comes by here, and most users have no budget to look the zone up for.
+    let zone = settings.budget.each().next().map(|_| jiff::tz::TimeZone::system());
+    zone.map_or_else(Vec::new, |zone| budgets::unspent(settings, now(), &zone))
 }
 
 /// Each set of budgets and prices has a file of its own.
@@ -39,13 +31,8 @@ fn key_for(settings: &Settings) -> u64 {
 pub fn summed(store: &HistoryStore, settings: &Settings) -> Result<Vec<PeriodBudget>> {
     let (mut budgets, mut prices) = (unspent(settings), Prices::new(settings));
     let Some(earliest) = budgets.iter().map(|budget| budget.since).min() else { return Ok(budgets) };
-    store.each_call(earliest..now() + 1, |call| {
-        let cost = prices.cost(call);
-        for budget in budgets.iter_mut().filter(|budget| Some(budget.since) <= call.usage.at) {
-            budget.priced_cost += cost.unwrap_or(0.0);
-            budget.unpriced_calls += u64::from(cost.is_none());
-        }
-    })?;
+    let now = now();
+    store.each_call(earliest..now + 1, |call| budgets::spend(&mut budgets, call, &mut prices, now))?;
     cache::write(CacheKind::Spent, key_for(settings), &budgets).unwrap_or_else(|error| log::failure(&error));
     Ok(budgets)
 }
@@ -69,9 +56,4 @@ pub fn last_summed(settings: &Settings) -> Option<Vec<PeriodBudget>> {
         present.iter().any(|present| (present.span, present.since) == (left.span, left.since))
     });
     Some(left)
-}
-
-/// Whether the sums are at other prices than the list's.
-pub fn has_own_prices(settings: &Settings) -> bool {
-    settings.usage.price_multiplier() != 1.0 || !settings.models.is_empty()
 }

@@ -32,9 +32,10 @@ impl Movers {
 
     pub fn end_session(&mut self) {
         let Some((id, project)) = self.open.take() else { return };
+        let project_path = project.as_deref().map(str::to_owned);
         let project = project.map(|project| path::name(&project).to_owned());
         let costs = std::mem::take(&mut self.open_costs);
-        self.sessions.push(ComparisonMover { project, ..mover(&id, short_id(&id), costs) });
+        self.sessions.push(ComparisonMover { project, project_path, ..mover(&id, short_id(&id), costs) });
         self.sessions = foremost(std::mem::take(&mut self.sessions));
     }
 
@@ -62,7 +63,14 @@ impl Movers {
 
 fn mover(key: &str, label: &str, costs: [Money; 2]) -> ComparisonMover {
     let [before, after] = costs.map(Money::dollars);
-    ComparisonMover { key: key.to_owned(), label: label.to_owned(), project: None, before, after }
+    ComparisonMover {
+        key: key.to_owned(),
+        label: label.to_owned(),
+        project: None,
+        project_path: None,
+        before,
+        after,
+    }
 }
 
 fn foremost(mut movers: Vec<ComparisonMover>) -> Vec<ComparisonMover> {

@@ -143,6 +143,9 @@ pub struct ComparisonMover {
     pub label: String,
     /// The name of a session's project.
     pub project: Option<String>,
+    /// That project's whole path, which tells it from its namesakes.
+    #[serde(skip)]
+    pub(crate) project_path: Option<String>,
     /// In the earlier period.
     pub before: f64,
     /// In the period that was asked for.

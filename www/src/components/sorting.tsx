@@ -9,13 +9,28 @@ export interface Sorting<Row, Column extends string> {
   heading: (column: Column, words: string, classes?: string) => JSX.Element;
 }
 
-/** Numbers start from the largest and words from A; choosing a column again reverses it. */
+/** The chosen order as text, such as `cost` or `cost-reversed`, and the way to choose another. */
+type Choice = [order: string | undefined, choose: (order: string) => void];
+
+/** A sorting that keeps its own order, for as long as its table is on the page. */
 export function useSorting<Row, Column extends string>(
   keys: SortKeys<Row, Column>,
   initial: NoInfer<Column>,
   wordColumns: NoInfer<Column>[],
 ): Sorting<Row, Column> {
-  const [order, setOrder] = useState({ column: initial, ascending: wordColumns.includes(initial) });
+  return sorting(keys, initial, wordColumns, useState<string>());
+}
+
+/** Numbers start from the largest and words from A; choosing a column again reverses it. */
+export function sorting<Row, Column extends string>(
+  keys: SortKeys<Row, Column>,
+  initial: NoInfer<Column>,
+  wordColumns: NoInfer<Column>[],
+  [chosen = initial, choose]: Choice,
+): Sorting<Row, Column> {
+  const [name = "", isReversed] = chosen.split("-");
+  const column = Object.hasOwn(keys, name) ? (name as Column) : initial;
+  const order = { column, ascending: wordColumns.includes(column) !== Boolean(isReversed) };
   const compare = (one: Row, other: Row): number => {
     const [first, second] = [keys[order.column](one), keys[order.column](other)];
     if (first === null || second === null) return Number(first === null) - Number(second === null);
@@ -24,11 +39,11 @@ export function useSorting<Row, Column extends string>(
   };
   const heading = (column: Column, words: string, classes = ""): JSX.Element => {
     const isChosen = order.column === column;
-    const ascending = isChosen ? !order.ascending : wordColumns.includes(column);
+    const next = isChosen && !isReversed ? `${column}-reversed` : column;
     const direction = order.ascending ? "ascending" : "descending";
     return (
       <th scope="col" class={classes} aria-sort={isChosen ? direction : undefined}>
-        <button type="button" onClick={() => setOrder({ column, ascending })}>
+        <button type="button" onClick={() => choose(next)}>
           {words}
         </button>
       </th>

@@ -3,6 +3,7 @@ import { OverviewView } from "../components/overview/OverviewView.tsx";
 import type { OnPrice } from "../components/PriceOverride.tsx";
 import { useAnswer } from "../components/useAnswer.ts";
 import type { HistorySource } from "../sources/types.ts";
+import { keepScroll, resumeScroll } from "./keptScroll.ts";
 import { Notice } from "./Notice.tsx";
 import { OneSession } from "./OneSession.tsx";
 import { Problems } from "./Problems.tsx";
@@ -39,15 +40,24 @@ export function History({ source, place, go, onPrice, onClose }: Props) {
   useLayoutEffect(() => {
     if (session === undefined) document.title = "Overview · carrycost";
   }, [session]);
-  const open = (session: string | undefined): void => {
+  const open = (session: string): void => {
+    keepScroll();
     go({ ...place, session });
-    scrollTo(0, 0);
   };
   if (session === undefined)
-    return <OverviewView source={source} place={place} onPlace={go} onOpen={open} onClose={onClose} />;
+    return (
+      <OverviewView
+        source={source}
+        place={place}
+        onPlace={go}
+        onOpen={open}
+        onClose={onClose}
+        whileDrawn={resumeScroll}
+      />
+    );
   return (
     <>
-      <button type="button" class="link page-back" onClick={() => open(undefined)}>
+      <button type="button" class="link page-back" onClick={() => go({ ...place, session: undefined })}>
         All sessions
       </button>
       <ChosenSession source={source} id={session} onPrice={onPrice} />

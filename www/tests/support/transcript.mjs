@@ -104,6 +104,13 @@ export function rollout({ cwd, id, context, parent, start = Date.now() }) {
   return rows.map(lineOf).join("");
 }
 
+/** The row by which Claude Code links a session with a pull request. */
+export function linked(prRepository, prNumber, at) {
+  const prUrl = `https://github.com/${prRepository}/pull/${prNumber}`;
+  const timestamp = new Date(at).toISOString();
+  return `${JSON.stringify({ type: "pr-link", prNumber, prUrl, prRepository, timestamp })}\n`;
+}
+
 /** The row that holds the title that the user gave a Claude Code session. */
 export const titled = (customTitle) => `${JSON.stringify({ type: "custom-title", customTitle })}\n`;
 

@@ -5,15 +5,15 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::agents::Agent;
-use crate::agents::control::Control;
 use crate::base::text::{self, counted, dollars_or_unknown, tokens};
-use crate::native::autopilot::health::{self, Health};
+use crate::native::autopilot::health;
 use crate::native::autopilot::receipts;
 use crate::native::autopilot::record::{Engagement, Record};
 use crate::native::cli::{output, scan};
+use crate::native::now;
 use crate::native::store::HistoryStore;
-use crate::native::{autopilot, now};
-use crate::policy::autopilot::{Pings, RestartKind};
+use crate::policy::autopilot::RestartKind;
+use crate::present::autopilot::standing;
 use crate::present::cost;
 use crate::replay::receipts::{
     Conduct, ConductByRestart, Lever, LeverTotal, Receipt, Receipts, ReceiptsTotal,
@@ -48,6 +48,8 @@ struct AgentReport {
     agent: Agent,
     /// `off`, `on`, `idle` or `broken`.
     state: &'static str,
+    #[serde(skip)]
+    words: String,
     problem: Option<String>,
     since: Option<i64>,
     size: Option<u64>,
@@ -97,40 +99,21 @@ fn all_receipts(record: &Record, settings: &Settings) -> Result<Receipts> {
 
 fn agent_reports(record: &Record) -> Result<Vec<AgentReport>> {
     let (learned, mut reports) = (Learned::load(), Vec::new());
-    for agent in autopilot::agents(None) {
-        let (state, problem) = match health::here(agent, record)? {
-            Health::Off if !autopilot::folder_of(agent)?.is_dir() => continue,
-            Health::Off => ("off", None),
-            Health::Working => ("on", None),
-            Health::Idle(problem) => ("idle", Some(problem)),
-            Health::Broken(problem) => ("broken", Some(problem)),
-        };
+    for (agent, health) in health::of_agents(record)? {
         let engagement = record.engagement(agent);
         reports.push(AgentReport {
             agent,
-            state,
-            problem,
+            state: health.key(),
+            words: standing(&health, engagement, &|at| output::local_time(Some(at))),
+            problem: health.fault(),
             since: engagement.map(|it| it.since),
             size: engagement.and_then(|it| it.size),
-            levers: engagement.map(levers_of).unwrap_or_default(),
+            levers: engagement.map(Engagement::levers_in_use).unwrap_or_default(),
             allowance: learned.of(agent, RestartKind::Summary),
             log_allowance: learned.of(agent, RestartKind::Log),
         });
     }
     Ok(reports)
-}
-
-fn levers_of(engagement: &Engagement) -> Vec<Lever> {
-    let set = engagement.levers.clone().unwrap_or_default();
-    let can_ping =
-        matches!(engagement.agent.profile().control, Some(Control::Plugin(plugin)) if plugin.can_ping);
-    let is_on = |lever: &Lever| match lever {
-        Lever::Floor => !set.deferred_tools.is_empty() || !set.shortened_skills.is_empty(),
-        Lever::Pings => can_ping && set.pings != Pings::default(),
-        Lever::Logs | Lever::Summaries => set.restarts,
-        Lever::Size => engagement.size.is_some(),
-    };
-    Lever::ALL.into_iter().filter(is_on).collect()
 }
 
 fn describe(report: &Report, prices: &str) -> String {
@@ -184,18 +167,7 @@ fn headline(Report { week, month, ever, .. }: &Report) -> String {
 }
 
 fn agent_row(report: &AgentReport) -> [String; 2] {
-    let since = output::local_time(report.since);
-    let names = Vec::from_iter(report.levers.iter().map(|lever| lever.name().to_lowercase()));
-    let levers = text::listed(&Vec::from_iter(names.iter().map(String::as_str)), "and");
-    let state = match (&report.problem, report.since, report.size) {
-        (Some(problem), ..) if report.state == "idle" => format!("on, but idle: {problem}"),
-        (Some(problem), ..) => problem.clone(),
-        (None, None, _) => "off".to_owned(),
-        (None, _, Some(size)) => format!("on since {since}; compacts at {}", tokens(size as f64)),
-        (None, _, None) if levers.is_empty() => format!("on since {since}, with no lever that would pay"),
-        (None, _, None) => format!("on since {since}, with {levers}"),
-    };
-    [report.agent.name().to_owned(), state]
+    [report.agent.name().to_owned(), report.words.clone()]
 }
 
 fn lever_row(total: &LeverTotal) -> [String; 5] {

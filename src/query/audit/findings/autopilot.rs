@@ -1,7 +1,7 @@
 //! The autopilot, as its forecast has it.
 
 use super::history::PastSessions;
-use super::{Change, Proposal, counted};
+use super::{Change, Nameless, Proposal, counted};
 use crate::base::text;
 use crate::replay::{Forecast, Rework, Scenario};
 
@@ -51,6 +51,7 @@ pub(super) fn autopilot<'a>(history: &PastSessions) -> Option<Proposal<'a>> {
         action: "Run `carrycost autopilot on`.".to_owned(),
         gives_up: "A restart replaces the conversation with a log or a summary, and loses detail.",
         changes: due.iter().map(|forecast| (forecast.agent, change_of(forecast))).collect(),
+        nameless: Nameless::AS_IT_IS,
         needs_autopilot: false,
         rework: steered_by(due),
     })

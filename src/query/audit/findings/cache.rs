@@ -2,7 +2,7 @@
 
 use super::history::PastSessions;
 
-use super::{LEAST_SAVING, Proposal, autopilot, counted, spelled_out};
+use super::{LEAST_SAVING, Nameless, Proposal, autopilot, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::base::text;
@@ -110,6 +110,7 @@ fn with_lifetime<'a>(history: &'a PastSessions, agent: Agent, lifetime: Lifetime
         action,
         gives_up,
         changes,
+        nameless: Nameless::AS_IT_IS,
         needs_autopilot: false,
         rework: Box::new(rework),
     })
@@ -130,6 +131,7 @@ pub(super) fn switches<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         action: "Run /model at the start of a session, or just after a compaction.".to_owned(),
         gives_up: "A change of model or effort has to wait for such a moment.",
         changes: Vec::new(),
+        nameless: Nameless::AS_IT_IS,
         needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| scenario.spare_misses(&is_switch)),
     })
@@ -156,6 +158,7 @@ pub(super) fn cold_resumes<'a>(history: &'a PastSessions) -> Option<Proposal<'a>
             .to_owned(),
         gives_up: "The new session knows your requests, to-dos and files, and not the rest of the conversation.",
         changes: Vec::new(),
+        nameless: Nameless::AS_IT_IS,
         needs_autopilot: false,
         rework: Box::new(rework),
     })

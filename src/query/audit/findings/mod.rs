@@ -71,6 +71,8 @@ pub struct Finding {
     pub(crate) is_in_total: bool,
     #[serde(skip)]
     pub(crate) changes: Vec<(Agent, Change)>,
+    #[serde(skip)]
+    nameless: Nameless,
 }
 
 impl Finding {
@@ -80,24 +82,38 @@ impl Finding {
         format!("carrycost audit apply {quote}{}{quote}", self.id)
     }
 
-    /// Drops the sentence that names the user's commands.
+    /// Rewords the sentence that names the user's commands.
     pub(crate) fn hide_commands(&mut self) {
         if texts::is_about_output(&self.id) {
-            self.evidence.clear();
+            self.hide_names();
         }
     }
 
-    /// Drops every sentence that is not known to be free of the user's own names.
+    /// Rewords every sentence that holds one of the user's own names.
     pub(crate) fn hide_names(&mut self) {
         if Applied::group_of(&self.id) == TURNED_OFF {
             TURNED_OFF.clone_into(&mut self.id);
             "Turn off a skill, agent or MCP server".clone_into(&mut self.title);
         }
-        if ![autopilot::AUTOPILOT, cache::LIFETIME, speed::FAST_MODE].contains(&&*self.id) {
-            self.evidence.clear();
-            "`carrycost audit --details` tells how.".clone_into(&mut self.action);
+        let Nameless { evidence, action } = &self.nameless;
+        for (sentence, nameless) in [(&mut self.evidence, evidence), (&mut self.action, action)] {
+            if let Some(nameless) = nameless {
+                sentence.clone_from(nameless);
+            }
         }
     }
+}
+
+/// What a shared report says in place of a finding's sentences that hold the user's own names.
+#[derive(Clone, Debug, PartialEq)]
+struct Nameless {
+    evidence: Option<String>,
+    action: Option<String>,
+}
+
+impl Nameless {
+    /// For a finding whose sentences hold no name.
+    const AS_IT_IS: Self = Self { evidence: None, action: None };
 }
 
 /// One thing that `audit apply` does to an agent.
@@ -158,6 +174,7 @@ struct Proposal<'a> {
     title: String,
     evidence: String,
     action: String,
+    nameless: Nameless,
     gives_up: &'static str,
     /// Empty for a change of habit, or of a text that is the user's own.
     changes: Vec<(Agent, Change)>,

@@ -96,7 +96,7 @@ fn total(costs: &[f64]) -> f64 {
 
 /// A proposal's finding with no saving yet, and its rework held to the projects that its settings reach.
 fn within_reach<'a>(history: &PastSessions, proposal: Proposal<'a>) -> (Finding, Box<Rework<'a>>) {
-    let Proposal { id, title, evidence, action, gives_up, changes, rework, .. } = proposal;
+    let Proposal { id, title, evidence, action, nameless, gives_up, changes, rework, .. } = proposal;
     let beyond_reach = history.beyond_reach_of(&changes);
     let rework = move |scenario: &mut Scenario| {
         if !beyond_reach.contains(&scenario.past.workplace()) {
@@ -109,6 +109,7 @@ fn within_reach<'a>(history: &PastSessions, proposal: Proposal<'a>) -> (Finding,
         saving: 0.0,
         evidence,
         action,
+        nameless,
         gives_up: gives_up.to_owned(),
         can_apply: !changes.is_empty(),
         is_opt_in: false,

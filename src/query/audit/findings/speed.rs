@@ -2,7 +2,7 @@
 
 use super::history::PastSessions;
 
-use super::{Proposal, counted, spelled_out};
+use super::{Nameless, Proposal, counted, spelled_out};
 use crate::agents::Agent;
 use crate::agents::wish::Wish;
 use crate::record::MissCause;
@@ -32,6 +32,7 @@ pub(super) fn fast_mode<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         action: spelled_out(&changes),
         gives_up: "The same model answers more slowly. /fast turns it on again.",
         changes,
+        nameless: Nameless::AS_IT_IS,
         needs_autopilot: false,
         rework: Box::new(move |scenario: &mut Scenario| {
             if scenario.past.agent.is_some_and(|agent| agents.contains(&agent)) {

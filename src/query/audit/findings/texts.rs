@@ -2,7 +2,7 @@
 
 use super::history::{PastSessions, TextGroup};
 
-use super::{Change, Proposal, counted, listed, spelled_out};
+use super::{Change, Nameless, Proposal, counted, listed, spelled_out};
 use crate::Tokens;
 use crate::agents::Agent;
 use crate::agents::wish::{OUTPUT_LIMIT, Wish};
@@ -56,24 +56,38 @@ fn held_to(texts: &[(TextGroup, f64)], size: u64) -> impl Fn(&mut Scenario) + us
     }
 }
 
+/// What stands for each text that a finding names, where their names must not show.
+fn one_and_others(noun: &str) -> [String; NAMED] {
+    ["One", "A second", "A third"].map(|which| format!("{which} {noun}"))
+}
+
 pub(super) fn instructions<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
     let files =
         dearest(history, history.named(&|text| text.item.kind == ItemKind::Instructions), SHORT_INSTRUCTIONS);
-    let path = |named: &TextGroup| text::printable(&named.text.item.name);
-    let sentences = files.iter().map(|(named, cost)| {
-        let (size, sessions) =
-            (text::tokens(named.size_now.unwrap_or(0) as f64), counted(named.sessions, "session"));
-        format!("{} has about {size} tokens, which cost {} in {sessions}.", path(named), text::dollars(*cost))
-    });
+    let paths = Vec::from_iter(files.iter().map(|(named, _)| text::printable(&named.text.item.name)));
+    let evidence = |paths: &[String]| {
+        let sentences = files.iter().zip(paths).map(|((named, cost), path)| {
+            let (size, sessions) =
+                (text::tokens(named.size_now.unwrap_or(0) as f64), counted(named.sessions, "session"));
+            format!("{path} has about {size} tokens, which cost {} in {sessions}.", text::dollars(*cost))
+        });
+        Vec::from_iter(sentences).join(" ")
+    };
+    let action = |files: &str| {
+        format!(
+            "Cut {files} to about 150 lines ({} tokens). Move the rest to skills, or to files that it points to.",
+            text::tokens(SHORT_INSTRUCTIONS as f64)
+        )
+    };
     (!files.is_empty()).then(|| Proposal {
         id: "instructions".to_owned(),
         title: format!("Shorten {}", counted(files.len(), "instruction file")),
-        evidence: Vec::from_iter(sentences).join(" "),
-        action: format!(
-            "Cut {} to about 150 lines ({} tokens). Move the rest to skills, or to files that it points to.",
-            listed(files.iter().map(|(named, _)| path(named)).collect(), NAMED),
-            text::tokens(SHORT_INSTRUCTIONS as f64)
-        ),
+        evidence: evidence(&paths),
+        action: action(&listed(paths.clone(), NAMED)),
+        nameless: Nameless {
+            evidence: Some(evidence(&one_and_others("file"))),
+            action: Some(action("each long instruction file")),
+        },
         gives_up: "The model sees what you moved only when it looks for it. The saving counts no such look.",
         changes: Vec::new(),
         needs_autopilot: false,
@@ -87,19 +101,28 @@ pub(super) fn hooks<'a>(history: &'a PastSessions) -> Option<Proposal<'a>> {
         "" => format!("{}'s hooks", named.agent.name()),
         event => format!("{} hooks", text::printable(event)),
     };
-    let sentences = hooks.iter().map(|(named, cost)| {
-        let (size, times) =
-            (text::tokens((named.tokens / named.count as u64) as f64), counted(named.count, "time"));
-        format!("{} added about {size} tokens {times}, which cost {}.", whose(named), text::dollars(*cost))
-    });
+    let owners = Vec::from_iter(hooks.iter().map(|(named, _)| whose(named)));
+    let evidence = |owners: &[String]| {
+        let sentences = hooks.iter().zip(owners).map(|((named, cost), owner)| {
+            let (size, times) =
+                (text::tokens((named.tokens / named.count as u64) as f64), counted(named.count, "time"));
+            format!("{owner} added about {size} tokens {times}, which cost {}.", text::dollars(*cost))
+        });
+        Vec::from_iter(sentences).join(" ")
+    };
+    let action = |hooks: &str| {
+        format!("Have {hooks} print nothing, or a `systemMessage`, which only you see. /hooks lists them.")
+    };
     (!hooks.is_empty()).then(|| Proposal {
         id: "hook-text".to_owned(),
         title: "Keep hooks' text out of the context".to_owned(),
-        evidence: Vec::from_iter(sentences).join(" "),
-        action: format!(
-            "Have {} print nothing, or a `systemMessage`, which only you see. /hooks lists them.",
-            listed(hooks.iter().map(|(named, _)| whose(named)).collect(), NAMED)
-        ),
+        evidence: evidence(&owners),
+        action: action(&listed(owners.clone(), NAMED)),
+        // A hook's event may end in the name of an outside tool.
+        nameless: Nameless {
+            evidence: Some(evidence(&one_and_others("kind of hook"))),
+            action: Some(action("these hooks")),
+        },
         gives_up: "The model no longer hears what these hooks tell it.",
         changes: Vec::new(),
         needs_autopilot: false,
@@ -157,16 +180,17 @@ fn limited_output<'a>(history: &'a PastSessions, changes: Vec<(Agent, Change)>) 
             counted(named.count, "time")
         )
     });
+    let evidence = format!(
+        "{} printed over {} characters, which every later call carried.",
+        counted(commands.iter().map(|named| named.count).sum(), "command"),
+        text::tokens(OUTPUT_LIMIT as f64)
+    );
     (!commands.is_empty()).then(|| Proposal {
         id: LONG_OUTPUT.to_owned(),
         title: "Limit the output of commands".to_owned(),
-        evidence: format!(
-            "{} printed over {} characters, which every later call carried. Most came from {}.",
-            counted(commands.iter().map(|named| named.count).sum(), "command"),
-            text::tokens(OUTPUT_LIMIT as f64),
-            listed(each.collect(), NAMED)
-        ),
+        evidence: format!("{evidence} Most came from {}.", listed(each.collect(), NAMED)),
         action: spelled_out(&changes),
+        nameless: Nameless { evidence: Some(evidence), action: None },
         gives_up: "The model sees only part of a long output. The whole is kept in a file, which takes it another call to read.",
         changes,
         needs_autopilot: false,

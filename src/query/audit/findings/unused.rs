@@ -4,7 +4,7 @@
 
 use super::history::{PastSessions, TextGroup};
 
-use super::{Proposal, counted, listed, spelled_out};
+use super::{Nameless, Proposal, counted, listed, spelled_out};
 use crate::agents::wish::Wish;
 use crate::base::key::KeySet;
 use crate::base::text;
@@ -41,15 +41,19 @@ pub(super) fn skills_by_name<'a>(history: &'a PastSessions) -> Option<Proposal<'
     let names = skills.iter().map(|named| text::printable(&named.text.item.name)).collect();
     let shortened = KeySet::from_iter(skills.iter().map(|named| named.text.key_in(Some(named.agent))));
     let crowded_out = crowded_out(history);
+    let evidence = format!(
+        "Listed in {sessions} sessions or more, at about {} tokens a session, with no use seen",
+        text::tokens(skills.iter().map(tokens_a_session).sum::<u64>() as f64)
+    );
     Some(Proposal {
         id: UNUSED.to_owned(),
         title: format!("List {} by name only", counted(skills.len(), "skill")),
-        evidence: format!(
-            "Listed in {sessions} sessions or more, at about {} tokens a session, with no use seen: {}.",
-            text::tokens(skills.iter().map(tokens_a_session).sum::<u64>() as f64),
-            listed(names, 5)
-        ),
+        evidence: format!("{evidence}: {}.", listed(names, 5)),
         action: spelled_out(&changes),
+        nameless: Nameless {
+            evidence: Some(format!("{evidence}.")),
+            action: Some(format!("Run `carrycost audit apply {UNUSED}`.")),
+        },
         gives_up: "They all still work. The model no longer sees what they are for, so it is less likely to pick one unasked.",
         changes,
         needs_autopilot: false,
@@ -141,6 +145,10 @@ fn turn_off<'a>(history: &PastSessions, named: &TextGroup) -> Option<Proposal<'a
             text::tokens(tokens_a_session(named) as f64)
         ),
         action: spelled_out(&changes),
+        nameless: Nameless {
+            evidence: None,
+            action: Some(format!("`carrycost audit --details` names the {noun}, and the command that turns it off.")),
+        },
         gives_up,
         changes,
         needs_autopilot: false,

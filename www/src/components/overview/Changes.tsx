@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Audit, Finding } from "../../../../pkg/carrycost.js";
 import { dollars } from "../../format";
 import { Card } from "../Card";
+import { Opening } from "./Opening";
 import { Sentence } from "./Sentence";
 
 interface Props {
@@ -43,20 +44,28 @@ function Rows({ findings, opensFirst }: { findings: Finding[]; opensFirst: boole
     <div class="overview-parts">
       {findings.map(({ id, title, saving, action, evidence, givesUp }, rank) => (
         // A redacted report gives all that could be turned off the same id.
-        <details key={`${id} ${rank}`} open={opensFirst && rank === 0}>
-          <summary class="overview-part">
-            <span>{title}</span>
-            <span class="number overview-saving">{dollars(saving)}</span>
-          </summary>
-          <div class="overview-within overview-change">
-            <p>
-              <Sentence text={action} />
-            </p>
-            <p class="about">
-              <Sentence text={`${evidence} ${givesUp}`} />
-            </p>
-          </div>
-        </details>
+        <Opening
+          key={`${id} ${rank}`}
+          id={`change ${id} ${rank}`}
+          startsOpen={opensFirst && rank === 0}
+          head={
+            <>
+              <span>{title}</span>
+              <span class="number overview-saving">{dollars(saving)}</span>
+            </>
+          }
+        >
+          {() => (
+            <div class="overview-change">
+              <p>
+                <Sentence text={action} />
+              </p>
+              <p class="about">
+                <Sentence text={`${evidence} ${givesUp}`} />
+              </p>
+            </div>
+          )}
+        </Opening>
       ))}
     </div>
   );

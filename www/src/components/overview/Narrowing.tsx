@@ -1,47 +1,44 @@
 import type { JSX } from "preact";
-import type { Overview } from "../../../../pkg/carrycost.js";
+import type { Overview, OverviewQuery } from "../../../../pkg/carrycost.js";
 import { daysFrom } from "./days";
 import { Switch } from "./Switch";
-import type { Move, OverviewPlace } from "./source";
+import { during, type Move, type OverviewPlace } from "./source";
+import { SPLITS, type Split, stackBy } from "./splits";
 
-const PERIODS: [string, string][] = [
-  ["7d", "7 days"],
-  ["30d", "30 days"],
-  ["90d", "90 days"],
-  ["all", "All time"],
-];
+const STRETCHES = { "7d": "7 days", "30d": "30 days", "90d": "90 days", all: "All time" };
+const MONTHS = { "this month": "This month", "last month": "Last month" };
+const PERIODS = Object.entries({ ...STRETCHES, ...MONTHS });
 
 interface Props {
-  place: OverviewPlace;
-  since: string;
+  query: OverviewQuery;
   overview: Overview | undefined;
   move: Move;
 }
 
 /** The period, and each thing that the overview is narrowed to, as a way to widen it again. */
-export function Narrowing({ place, since, overview, move }: Props): JSX.Element {
+export function Narrowing({ query, overview, move }: Props): JSX.Element {
+  const { period, since, until } = query;
   const chip = (name: string, change: OverviewPlace) => (
     <button type="button" class="overview-chip" aria-label={`Remove ${name}`} onClick={() => move(change)}>
       <span>{name}</span>
     </button>
   );
-  const narrowed = (key: "project" | "model" | "agent") => {
-    const shares = overview?.stacks.find(({ by }) => by === key)?.shares;
-    const label = shares?.find((share) => share.key === place[key])?.label ?? place[key];
-    return label && chip(label, { [key]: undefined });
+  const narrowed = (split: Split) => {
+    const shares = overview && stackBy(overview, split)?.shares;
+    const label = shares?.find(({ key }) => key === query[split])?.label ?? query[split];
+    return label && chip(label, { [split]: undefined });
   };
   return (
     <div class="overview-narrowing">
       <Switch
         label="Period"
         choices={PERIODS}
-        chosen={place.until ? undefined : since}
-        onChoose={(since) => move({ since, until: undefined })}
+        chosen={period ?? (until || !since ? undefined : since)}
+        onChoose={(key) => move(during(key in MONTHS ? { period: key } : { since: key }))}
       />
-      {place.until && chip(daysFrom(since, place.until), { since: undefined, until: undefined })}
-      {narrowed("project")}
-      {narrowed("model")}
-      {narrowed("agent")}
+      {since && until && chip(daysFrom(since, until), during({}))}
+      {period && !(period in MONTHS) && chip(period, during({}))}
+      {(Object.keys(SPLITS) as Split[]).map(narrowed)}
     </div>
   );
 }

@@ -1,16 +1,21 @@
 import type { JSX } from "preact";
+import { useLayoutEffect } from "preact/hooks";
 import type { Overview } from "../../../../pkg/carrycost.js";
 import { useAnswer } from "../useAnswer";
+import { Autopilot } from "./Autopilot";
+import { Breakdown } from "./Breakdown";
 import { Changes } from "./Changes";
 import { daysFrom } from "./days";
+import { Glance } from "./Glance";
+import { Limits } from "./Limits";
 import { Narrowing } from "./Narrowing";
 import { Parts } from "./Parts";
-import { Quota } from "./Quota";
-import { Receipts } from "./Receipts";
 import { Sentence } from "./Sentence";
 import { SessionTable } from "./SessionTable";
 import { SpendChart } from "./SpendChart";
-import type { Move, OverviewPlace, OverviewSource } from "./source";
+import { type Section, sectionsOf } from "./sections";
+import { type Move, type OnOpen, type OverviewPlace, type OverviewSource, queryAt } from "./source";
+import { WhatChanged } from "./WhatChanged";
 
 /** Each source's latest answer, so that coming back to the overview finds it as it was left. */
 const latest = new WeakMap<OverviewSource, Overview>();
@@ -20,8 +25,10 @@ interface Props {
   place: OverviewPlace;
   /** `isStep` tells whether Back should undo the change. */
   onPlace: (place: OverviewPlace, isStep: boolean) => void;
-  onOpen?: ((sessionId: string) => void) | undefined;
+  onOpen?: OnOpen;
   onClose?: ((sessionId: string) => void) | undefined;
+  /** Runs once the figures are on the page, and returns what to run when they leave it. */
+  whileDrawn?: () => () => void;
 }
 
 function Head({ overview: { audit, bars } }: { overview: Overview }): JSX.Element {
@@ -38,11 +45,91 @@ function Head({ overview: { audit, bars } }: { overview: Overview }): JSX.Elemen
   );
 }
 
-export function OverviewView({ source, place, onPlace, onOpen, onClose }: Props): JSX.Element {
-  const { since = source.usualSince ?? "all", until, project, model, agent } = place;
+/** What the figures rest on, and what they leave out. */
+function Notes({ overview: { audit, priceDoubts, priceOrigin } }: { overview: Overview }): JSX.Element {
+  const notes = audit.words.notes.filter((note) => !priceDoubts.includes(note));
+  return (
+    <p class="about">
+      <Sentence text={notes.join(" ")} /> {priceOrigin && `The price table is ${priceOrigin}.`}
+    </p>
+  );
+}
+
+type Drawn = Props & { overview: Overview; move: Move };
+
+function Summary({ overview, source, place, move, onOpen, onClose }: Drawn): JSX.Element {
+  return (
+    <>
+      <SpendChart
+        overview={overview}
+        stackedBy={place.stack ?? (place.project ? "model" : "project")}
+        canNarrow={!source.isFixed}
+        move={move}
+      />
+      <div class="overview-cards">
+        {overview.audit.pricedCost > 0 && <Parts audit={overview.audit} onOpen={onOpen} />}
+        <Changes audit={overview.audit} aboutCommands={source.aboutCommands} />
+      </div>
+      <SessionTable
+        sessions={overview.sessions}
+        place={place}
+        move={move}
+        onOpen={onOpen}
+        onClose={onClose}
+      />
+    </>
+  );
+}
+
+function Sections(props: Drawn): JSX.Element {
+  const { overview, source, place, move, onOpen, whileDrawn } = props;
+  useLayoutEffect(() => whileDrawn?.(), []);
+  const [isSaved, hasCalls] = [source.isFixed ?? false, overview.sessions.length > 0];
+  const sections = sectionsOf(overview, isSaved);
+  const shown = sections.find(([section]) => section === place.section)?.[0] ?? "summary";
+  const show = (section: Section): void => move({ section: section === "summary" ? undefined : section });
+  return (
+    <>
+      {overview.priceDoubts.length > 0 && (
+        <p class="overview-doubt" role="note">
+          <Sentence text={overview.priceDoubts.join(" ")} />
+        </p>
+      )}
+      {sections.length > 1 && (
+        <nav class="overview-sections" aria-label="Sections of the overview">
+          {sections.map(([section, name]) => (
+            <button
+              key={section}
+              type="button"
+              aria-current={section === shown}
+              onClick={() => show(section)}
+            >
+              {name}
+            </button>
+          ))}
+        </nav>
+      )}
+      {shown === "summary" && <Glance overview={overview} isSaved={isSaved} onSection={show} />}
+      {shown === "summary" && hasCalls && <Summary {...props} />}
+      {shown === "breakdown" && (
+        <Breakdown overview={overview} by={place.by} canNarrow={!isSaved} move={move} />
+      )}
+      {shown === "changed" && (
+        <WhatChanged overview={overview} canNarrow={!isSaved} move={move} onOpen={onOpen} />
+      )}
+      {shown === "limits" && <Limits overview={overview} isSaved={isSaved} move={move} onOpen={onOpen} />}
+      {shown === "autopilot" && <Autopilot overview={overview} onOpen={onOpen} />}
+      {hasCalls && <Notes overview={overview} />}
+    </>
+  );
+}
+
+export function OverviewView(props: Props): JSX.Element {
+  const { source, place, onPlace } = props;
+  const query = queryAt(place, source);
   const { answer, failure, isWaiting } = useAnswer(
-    () => source.overview({ since, until, project, model, agent }),
-    [source, since, until, project, model, agent],
+    () => source.overview(query),
+    [source, JSON.stringify(query)],
   );
   if (answer) latest.set(source, answer);
   const overview = failure ? undefined : (answer ?? latest.get(source));
@@ -51,7 +138,7 @@ export function OverviewView({ source, place, onPlace, onOpen, onClose }: Props)
     <article class="overview" aria-busy={isWaiting}>
       <div class="overview-top">
         {overview && <Head overview={overview} />}
-        {!source.isFixed && <Narrowing place={place} since={since} overview={overview} move={move} />}
+        {!source.isFixed && <Narrowing query={query} overview={overview} move={move} />}
       </div>
       {failure && (
         <p class="failure" role="alert">
@@ -59,32 +146,7 @@ export function OverviewView({ source, place, onPlace, onOpen, onClose }: Props)
         </p>
       )}
       {!overview && !failure && <p class="muted">Adding up the sessions…</p>}
-      {overview && overview.sessions.length > 0 && (
-        <>
-          <SpendChart
-            overview={overview}
-            stackedBy={place.stack ?? (project ? "model" : "project")}
-            canNarrow={!source.isFixed}
-            move={move}
-          />
-          <div class="overview-cards">
-            {overview.audit.pricedCost > 0 && <Parts audit={overview.audit} onOpen={onOpen} />}
-            <Changes audit={overview.audit} aboutCommands={source.aboutCommands} />
-            {overview.quota.length > 0 && <Quota lines={overview.quota} />}
-            {overview.autopilot && <Receipts account={overview.autopilot} sessions={overview.sessions} />}
-          </div>
-          <SessionTable
-            sessions={overview.sessions}
-            search={place.search ?? ""}
-            onSearch={(search) => move({ search }, false)}
-            onOpen={onOpen}
-            onClose={onClose}
-          />
-          <p class="about">
-            <Sentence text={overview.audit.words.notes.join(" ")} />
-          </p>
-        </>
-      )}
+      {overview && <Sections {...props} overview={overview} move={move} />}
     </article>
   );
 }

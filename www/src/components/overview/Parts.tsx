@@ -1,24 +1,15 @@
-import type { ComponentChildren, JSX } from "preact";
-import { useState } from "preact/hooks";
+import type { JSX } from "preact";
 import type { Audit, DearResult, Part } from "../../../../pkg/carrycost.js";
 import { counted, dollars, tokens } from "../../format";
 import { Card } from "../Card";
+import { Line } from "./Line";
+import { Opening } from "./Opening";
+import type { OnOpen } from "./source";
 
 /** Single files and commands are too small a share to draw. */
 const ITEM_DEPTH = 2;
 
-/** What is inside is drawn only once it is opened, since a period has hundreds of files. */
-function Opening({ head, children }: { head: ComponentChildren; children: () => ComponentChildren }) {
-  const [isOpen, setOpen] = useState(false);
-  return (
-    <details onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary class="overview-part">{head}</summary>
-      {isOpen && <div class="overview-within">{children()}</div>}
-    </details>
-  );
-}
-
-function PartRow({ part, depth = 0 }: { part: Part; depth?: number }): JSX.Element {
+function PartRow({ part, above = [] }: { part: Part; above?: string[] }): JSX.Element {
   const { label, note, count, parts } = part;
   const size = count !== null && part.tokens !== null && `${count} × about ${tokens(part.tokens)} tokens`;
   const head = (
@@ -26,34 +17,28 @@ function PartRow({ part, depth = 0 }: { part: Part; depth?: number }): JSX.Eleme
       <span title={part.kind ? part.name : undefined}>
         {label} <small class="muted">{note || size}</small>
       </span>
-      {depth < ITEM_DEPTH && <i class="overview-share" style={{ "--share": part.share }} />}
+      {above.length < ITEM_DEPTH && <i class="overview-share" style={{ "--share": part.share }} />}
       <span class="number">{dollars(part.cost)}</span>
     </>
   );
+  const path = [...above, part.name];
   if (parts.length === 0) return <div class="overview-part">{head}</div>;
   return (
-    <Opening head={head}>
-      {() => parts.map((part) => <PartRow key={part.name} part={part} depth={depth + 1} />)}
+    <Opening id={`part ${path.join(" ")}`} head={head}>
+      {() => parts.map((part) => <PartRow key={part.name} part={part} above={path} />)}
     </Opening>
   );
 }
 
-type OnOpen = ((sessionId: string) => void) | undefined;
-
 function ResultRow({ result, onOpen }: { result: DearResult; onOpen: OnOpen }): JSX.Element {
   const { label, session, call, carriedOver, rent } = result;
   return (
-    <div class="overview-part">
-      <span>
-        <button type="button" class={onOpen && "link"} disabled={!onOpen} onClick={() => onOpen?.(session)}>
-          {label}
-        </button>{" "}
-        <small class="muted">
-          about {tokens(result.tokens)} tokens at call {call}, read again by {counted(carriedOver, "call")}
-        </small>
-      </span>
-      <span class="number">{dollars(rent)}</span>
-    </div>
+    <Line
+      name={label}
+      onChoose={onOpen && (() => onOpen(session))}
+      detail={`about ${tokens(result.tokens)} tokens at call ${call}, read again by ${counted(carriedOver, "call")}`}
+      figure={dollars(rent)}
+    />
   );
 }
 
@@ -66,7 +51,7 @@ export function Parts({ audit, onOpen }: { audit: Audit; onOpen: OnOpen }): JSX.
           <PartRow key={part.name} part={part} />
         ))}
         {audit.results.length > 0 && (
-          <Opening head={<span>The dearest single results</span>}>
+          <Opening id="results" head={<span>The dearest single results</span>}>
             {() =>
               audit.results.map((result, rank) => <ResultRow key={rank} result={result} onOpen={onOpen} />)
             }

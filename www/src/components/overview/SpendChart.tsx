@@ -5,13 +5,9 @@ import { axisDollars, dollars, shortCost } from "../../format";
 import { Card } from "../Card";
 import { daysFrom, tick } from "./days";
 import { Switch } from "./Switch";
-import type { Move } from "./source";
+import { during, type Move } from "./source";
+import { narrowedTo, splitsOf, stackBy, totalOf } from "./splits";
 
-const STACKS: [string, string][] = [
-  ["project", "Project"],
-  ["model", "Model"],
-  ["agent", "Agent"],
-];
 const MOST_TICKS = 6;
 
 /** Round amounts from nothing to just over `most`. */
@@ -25,20 +21,23 @@ interface LegendProps {
   stack: SpendStack;
   /** The cost of each layer of the bar that is pointed at. */
   pointed: number[] | undefined;
-  onNarrow: ((key: string) => void) | undefined;
+  onNarrow: ((share: SpendShare) => void) | undefined;
 }
 
 function Legend({ stack: { shares, named }, pointed, onNarrow }: LegendProps): JSX.Element {
   const entry = (share: SpendShare, layer: number, cost: string) => (
     <button
-      key={share.key}
+      key={`${share.project} ${share.key}`}
       type="button"
       class={`overview-key layer-${layer}`}
       title={share.key}
-      disabled={!onNarrow || !share.key}
-      onClick={() => onNarrow?.(share.key)}
+      disabled={!onNarrow || !share.canNarrow}
+      onClick={() => onNarrow?.(share)}
     >
-      <span>{share.label}</span>
+      <span>
+        {share.label}
+        {share.projectLabel && <small class="muted"> {share.projectLabel}</small>}
+      </span>
       <span class="number">{cost}</span>
     </button>
   );
@@ -50,9 +49,11 @@ function Legend({ stack: { shares, named }, pointed, onNarrow }: LegendProps): J
         <details>
           <summary class={`overview-key layer-${named}`}>
             <span>{shares.length - named} more</span>
-            <span class="number">{costOf(named) ?? "›"}</span>
+            <span class="number">{costOf(named) ?? shortCost(totalOf(shares.slice(named)))}</span>
           </summary>
-          {shares.slice(named).map((share) => entry(share, named, shortCost(share)))}
+          <div class="overview-others">
+            {shares.slice(named).map((share) => entry(share, named, shortCost(share)))}
+          </div>
         </details>
       )}
     </>
@@ -68,7 +69,7 @@ interface Props {
 
 export function SpendChart({ overview, stackedBy, canNarrow, move }: Props): JSX.Element {
   const { bars, stacks, step } = overview;
-  const stack = (stacks.find(({ by }) => by === stackedBy) ?? stacks[0]) as SpendStack;
+  const stack = (stackBy(overview, stackedBy) ?? stacks[0]) as SpendStack;
   const [pointed, point] = useState(-1);
   const grid = gridUpTo(Math.max(0.01, ...bars.map(({ pricedCost }) => pricedCost)));
   const top = grid.at(-1) as number;
@@ -80,7 +81,7 @@ export function SpendChart({ overview, stackedBy, canNarrow, move }: Props): JSX
       action={
         <Switch
           label="Stack by"
-          choices={STACKS}
+          choices={splitsOf(overview, ({ by, shares }) => by === stack.by || shares.some(({ key }) => key))}
           chosen={stack.by}
           onChoose={(stack) => move({ stack }, false)}
         />
@@ -107,7 +108,7 @@ export function SpendChart({ overview, stackedBy, canNarrow, move }: Props): JSX
                 onClick={() => {
                   if (!canNarrow) return;
                   point(-1);
-                  move({ since: bar.since, until: bar.until });
+                  move(during({ since: bar.since, until: bar.until }));
                 }}
               >
                 {stack.layers[index]?.map(
@@ -130,7 +131,7 @@ export function SpendChart({ overview, stackedBy, canNarrow, move }: Props): JSX
           <Legend
             stack={stack}
             pointed={stack.layers[pointed]}
-            onNarrow={canNarrow ? (key) => move({ [stack.by]: key }) : undefined}
+            onNarrow={canNarrow ? (share) => move(narrowedTo(stack, share)) : undefined}
           />
         </div>
       </div>

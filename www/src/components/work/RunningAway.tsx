@@ -6,9 +6,10 @@ import { LampBadge } from "../LampBadge";
 export function runawayHeadline(cards: WorkCard[]): string | null {
   const [card, ...more] = cards.filter(({ isRunningAway }) => isRunningAway);
   if (!card) return null;
-  if (more.length > 0) return `${more.length + 1} cards are taking far longer than their ratings warrant.`;
+  if (more.length > 0) return `${more.length + 1} cards are taking far longer than their budgets allow.`;
   const project = card.project === null ? "" : ` in ${card.project}`;
-  return `${card.id}${project} is taking far longer than its rating warrants.`;
+  const measure = card.isBudgetStated ? "its budget allows" : "its rating warrants";
+  return `${card.id}${project} is taking far longer than ${measure}.`;
 }
 
 /** The sign, beside a session, that the cards need a look. */

@@ -32,7 +32,9 @@ export function WorkBoardView({ board }: { board: WorkBoard }): JSX.Element {
         </div>
         <h1>
           {runawayHeadline(cards) ??
-            (isJudged ? "No card in flight is running away." : "No rated, measured card is in flight.")}
+            (isJudged
+              ? "No card in flight is running away."
+              : "No measured card with a budget or a rating is in flight.")}
         </h1>
         <p class="reason">
           A card is one piece of work, such as a branch. Its minutes are those in which any of its agents had
