@@ -21,7 +21,7 @@ function three(box, folder, start = Date.UTC(2025, 2, 20, 12)) {
   return [
     box.write(`${folder}/s1.jsonl`, shop({ cwd: box.project, start }).take() + titled("Mend <b>tax")),
     box.write(`${folder}/cx.jsonl`, rollout({ cwd: "/srv/depot", id: "cx", context: 100_000, start })),
-    box.write(`${folder}/old.jsonl`, old.take()),
+    box.write(`${folder}/old.jsonl`, old.take() + titled("old")),
   ];
 }
 
@@ -123,8 +123,11 @@ test("a file that is opened twice, under any name, is one row", async (t) => {
 test("a file that is cut in mid-line, or has a broken line, says so", async (t) => {
   const box = sandbox(t);
   const page = await opened([
-    box.write("cut.jsonl", shop().take().slice(0, -60)),
-    box.write("torn.jsonl", shop({ id: "torn" }).take().replace("\n", '\n{"type":"assist\n')),
+    box.write("cut.jsonl", titled("s1") + shop().take().slice(0, -60)),
+    box.write(
+      "torn.jsonl",
+      shop({ id: "torn" }).take().replace("\n", '\n{"type":"assist\n') + titled("torn"),
+    ),
   ]);
   await eventually(() => listed(page), "torn $1.00, s1 $0.50");
   const cut = "cut.jsonl may have cost more: 1 file ends in the middle of a line.";
@@ -253,8 +256,8 @@ test("a narrow page shows a session's whole title and its project, and nothing s
   for (const width of [220, 280, 360]) {
     await page.setViewportSize({ width, height: 700 });
     const row = page.locator(".overview-sessions tbody tr").first();
-    assert.match(await row.locator("small").innerText(), /^store-49/);
-    for (const part of ["th button", "th button span", "th small"])
+    assert.equal(await row.locator(".overview-project").innerText(), "store-49");
+    for (const part of ["th button", "th button span", ".overview-project"])
       assert.equal(await row.locator(part).evaluate(isCut), false, `${part} at ${width}`);
     for (const section of ["Breakdown", "What changed", "Summary"]) {
       await press(page, section);

@@ -15,7 +15,8 @@ const [MINUTE, DAY] = [60_000, 86_400_000];
 const IN_UTC = { timezoneId: "UTC" };
 
 const json = (box, ...args) => JSON.parse(box.run(...args, "--json"));
-const save = (box, name, rows) => box.write(`home/.claude/projects/all/${name}.jsonl`, rows);
+/** Its title is its name, unless the rows give another. */
+const save = (box, name, rows) => box.write(`home/.claude/projects/all/${name}.jsonl`, titled(name) + rows);
 
 async function opened(paths) {
   const page = await visit(VIEWER, IN_UTC);
@@ -139,20 +140,21 @@ test("what changed is what `audit --compare` says", async (t) => {
 });
 
 /** Codex's window stands at 90% after three sessions. */
-function quota(box, { endedAgo = 0, folder = "home/.codex" } = {}) {
-  const resetsAt = Date.now() + 60 * MINUTE - endedAgo;
+function quota(box, { endedAgo = 0, minutes = 300 } = {}) {
+  const fifth = (minutes / 5) * MINUTE;
+  const resetsAt = Date.now() + fifth - endedAgo;
   const sessions = [
     ["aa", "/srv/shop", 10],
     ["bb", "/srv/shop", 30],
     ["cc", "/srv/depot", 90],
   ];
   return sessions.map(([id, cwd, used], n) => {
-    const start = resetsAt - (120 - 10 * n) * MINUTE;
-    const primary = { used_percent: used, window_minutes: 300, resets_at: Math.floor(resetsAt / 1_000) };
+    const start = resetsAt - Math.round((2 - n / 6) * fifth);
+    const primary = { used_percent: used, window_minutes: minutes, resets_at: Math.floor(resetsAt / 1_000) };
     const payload = { type: "token_count", info: null, rate_limits: { primary } };
     const reading = { timestamp: new Date(start + 9).toISOString(), type: "event_msg", payload };
     const rows = `${rollout({ cwd, id, context: 100_000, start })}${JSON.stringify(reading)}\n`;
-    return box.write(`${folder}/sessions/rollout-${id}.jsonl`, rows);
+    return box.write(`home/.codex/sessions/rollout-${id}.jsonl`, rows);
   });
 }
 
@@ -216,6 +218,18 @@ test("a saved report tells of no title, and of no work outside what it is about"
   assert.doesNotMatch((await saved(box, "--redact"))[1], /Zebra|depot|shop|"cc"/);
 });
 
+test("a saved report's quota names only the sessions that the report lists", async (t) => {
+  const box = sandbox(t);
+  quota(box, { minutes: 10_080 });
+  save(box, "s1", shop({ start: Math.max(Date.now() - MINUTE, new Date().setUTCHours(0, 0, 0, 0)) }).take());
+  const [page] = await saved(box, "--since", "today");
+  await press(page, "Quota");
+  await eventually(
+    () => linesIn(page, "Codex, weekly window: 90% used"),
+    /a session outside this report 20%/,
+  );
+});
+
 test("a redacted report keeps namesakes apart, and names no branch or pull request", async (t) => {
   const box = sandbox(t);
   branches(box);
@@ -275,8 +289,7 @@ test("the autopilot's state and receipts are those of `autopilot status`", async
   const [, levers] = /on since .*?, (with .*)/.exec(box.run("autopilot", "status"));
   await says(page, new RegExp(`Claude Code: on since .*, ${levers}`));
 
-  const settings = JSON.parse(readFileSync(join(box.home, ".claude/settings.json"), "utf8"));
-  box.write("home/.claude/settings.json", JSON.stringify({ ...settings, disableAllHooks: true }));
+  box.write("home/.claude/settings.json", JSON.stringify({ disableAllHooks: true }));
   await press(page, "Summary");
   await page.reload();
   await press(page, "The autopilot is not acting in Claude Code. See why.");

@@ -14,7 +14,7 @@ interface Props {
 export function Glance({ overview, isSaved, onSection }: Props): JSX.Element | null {
   const { audit, quota, budgets, autopilot, autopilotStates, madeAt } = overview;
   const tile = (section: Section, words: string, below?: ComponentChildren) => (
-    <div class="overview-tile">
+    <div class={below ? "overview-tile" : "overview-tile whole"}>
       <button type="button" onClick={() => onSection(section)}>
         {words}
       </button>

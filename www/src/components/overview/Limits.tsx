@@ -8,7 +8,7 @@ import { More } from "./More";
 import { during, type Move, type OnOpen } from "./source";
 import { WIDENED } from "./splits";
 
-const FIRST_USERS = 10;
+const FIRST_USERS = 8;
 
 interface Filling {
   headline: string;
@@ -80,25 +80,25 @@ export function Limits({ overview: { quota, budgets, madeAt }, isSaved, move, on
           ? `As they stood on ${moment(madeAt)}, when this report was saved.`
           : "As they stand now for all your work, whatever the period above."}
       </p>
+      {budgets.length > 0 && (
+        <Card title="Budgets" about="A budget only tells you. Nothing is stopped when it is passed.">
+          {budgets.map((line) => (
+            <div key={line.period} class="overview-quota">
+              <p>
+                {line.standing}{" "}
+                {!isSaved && (
+                  <button type="button" class="link" onClick={() => look(line.period)}>
+                    Show {line.period}
+                  </button>
+                )}
+              </p>
+              <Gauge {...ofBudget(line)} />
+            </div>
+          ))}
+        </Card>
+      )}
       <div class="overview-cards">
         {quota.map((line, rank) => !line.hasReset && <Window key={rank} line={line} onOpen={onOpen} />)}
-        {budgets.length > 0 && (
-          <Card title="Budgets" about="A budget only tells you. Nothing is stopped when it is passed.">
-            {budgets.map((line) => (
-              <div key={line.period} class="overview-quota">
-                <p>
-                  {line.standing}{" "}
-                  {!isSaved && (
-                    <button type="button" class="link" onClick={() => look(line.period)}>
-                      Show {line.period}
-                    </button>
-                  )}
-                </p>
-                <Gauge {...ofBudget(line)} />
-              </div>
-            ))}
-          </Card>
-        )}
       </div>
       {ended.map(({ headline, outlook }) => (
         <p key={headline} class="about">

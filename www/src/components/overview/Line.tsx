@@ -21,17 +21,19 @@ interface Props extends Partial<Omit<NameProps, "children">> {
   detail?: string | null;
   /** From 0 to 1, for a bar. */
   share?: number;
+  /** Colours the bar, where the figure is a change. */
+  direction?: "up" | "down";
   figure: string;
 }
 
 /** One row of a list: what it is, and its figure. */
-export function Line({ name, onChoose, detail, share, figure }: Props): JSX.Element {
+export function Line({ name, onChoose, detail, share, direction, figure }: Props): JSX.Element {
   return (
     <div class="overview-part">
-      <span>
+      <span title={name}>
         <Name onChoose={onChoose}>{name}</Name> {detail && <small class="muted">{detail}</small>}
       </span>
-      {share !== undefined && <i class="overview-share" style={{ "--share": share }} />}
+      {share !== undefined && <i class={`overview-share ${direction ?? ""}`} style={{ "--share": share }} />}
       <span class="number">{figure}</span>
     </div>
   );

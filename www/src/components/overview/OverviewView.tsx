@@ -1,6 +1,7 @@
 import type { JSX } from "preact";
-import { useLayoutEffect } from "preact/hooks";
-import type { Overview } from "../../../../pkg/carrycost.js";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Audit, Overview } from "../../../../pkg/carrycost.js";
+import { counted } from "../../format";
 import { useAnswer } from "../useAnswer";
 import { Autopilot } from "./Autopilot";
 import { Breakdown } from "./Breakdown";
@@ -31,6 +32,14 @@ interface Props {
   whileDrawn?: () => () => void;
 }
 
+/** The verdict speaks of changes, so the best one is named before it. */
+function lead({ findings, words }: Audit): string {
+  const [best, ...others] = findings.filter(({ isOptIn }) => !isOptIn);
+  if (!best) return words.verdict;
+  const more = others.length > 0 ? `, and make ${counted(others.length, "other change")}` : "";
+  return `${best.title}${more}. ${words.verdict}`;
+}
+
 function Head({ overview: { audit, bars } }: { overview: Overview }): JSX.Element {
   const [first, last] = [bars[0], bars.at(-1)];
   return (
@@ -38,7 +47,7 @@ function Head({ overview: { audit, bars } }: { overview: Overview }): JSX.Elemen
       <p class="muted">{first && last && daysFrom(first.since, last.until)}</p>
       <header class="overview-head">
         <h1 data-testid="headline">{audit.words.headline}</h1>
-        {audit.findings.length > 0 && <p class="overview-lead">{audit.words.verdict}</p>}
+        {audit.findings.length > 0 && <p class="overview-lead">{lead(audit)}</p>}
         {audit.sessions === 0 && <p class="muted">Nothing was recorded here. Try a longer period.</p>}
       </header>
     </>
@@ -49,8 +58,9 @@ function Head({ overview: { audit, bars } }: { overview: Overview }): JSX.Elemen
 function Notes({ overview: { audit, priceDoubts, priceOrigin } }: { overview: Overview }): JSX.Element {
   const notes = audit.words.notes.filter((note) => !priceDoubts.includes(note));
   return (
-    <p class="about">
-      <Sentence text={notes.join(" ")} /> {priceOrigin && `The price table is ${priceOrigin}.`}
+    <p class="about overview-notes">
+      <strong>About the period's cost.</strong> <Sentence text={notes.join(" ")} />{" "}
+      {priceOrigin && `The price table is ${priceOrigin}.`}
     </p>
   );
 }
@@ -133,9 +143,15 @@ export function OverviewView(props: Props): JSX.Element {
   );
   if (answer) latest.set(source, answer);
   const overview = failure ? undefined : (answer ?? latest.get(source));
-  const move: Move = (change, isStep = true) => onPlace({ ...place, ...change }, isStep);
+  const article = useRef<HTMLElement>(null);
+  const move: Move = (change, isStep = true) => {
+    onPlace({ ...place, ...change }, isStep);
+    // A row far down may lead to another section, which starts at its top.
+    const top = article.current?.getBoundingClientRect().top ?? 0;
+    if ("section" in change && top < 0) scrollBy(0, top);
+  };
   return (
-    <article class="overview" aria-busy={isWaiting}>
+    <article ref={article} class="overview" aria-busy={isWaiting}>
       <div class="overview-top">
         {overview && <Head overview={overview} />}
         {!source.isFixed && <Narrowing query={query} overview={overview} move={move} />}

@@ -19,10 +19,11 @@ const KEYS: SortKeys<OverviewSession, "name" | "active" | "calls" | "cost" | "sa
   saving: ({ saving }) => saving,
 };
 
+/** What follows the project's name. */
 function whereabouts({ parts, agent }: OverviewSession): string {
   const [branch, ...others] = new Set(parts.flatMap(({ branch }) => branch ?? []));
   const branches = others.length > 0 ? `${branch} and ${others.length} more` : branch;
-  return [parts[0]?.project, branches, parts[0]?.person, agentName(agent)].filter(Boolean).join(" · ");
+  return [branches, parts[0]?.person, agentName(agent)].filter(Boolean).join(" · ");
 }
 
 function savingOf(found: Found[]): number | null {
@@ -64,9 +65,10 @@ function Row({ session, onOpen, onClose }: Actions & { session: Found }): JSX.El
         >
           <span>{name}</span>
         </button>
-        <small class="muted">
+        <small class="muted overview-project">{session.parts[0]?.project}</small>
+        <small class="muted overview-whereabouts">
+          <span class="overview-narrow">{moment(lastAt)} · </span>
           {whereabouts(session)}
-          <span class="overview-narrow"> · {moment(lastAt)}</span>
         </small>
       </th>
       <td class="number overview-wide muted">{moment(lastAt)}</td>

@@ -78,6 +78,9 @@ export function SpendChart({ overview, stackedBy, canNarrow, move }: Props): JSX
   return (
     <Card
       title={`Spend by ${step}`}
+      about={
+        overview.audit.unpriced.calls > 0 && "A ? marks a sum that leaves out calls with no known price."
+      }
       action={
         <Switch
           label="Stack by"

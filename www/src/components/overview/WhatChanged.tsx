@@ -51,6 +51,7 @@ export function WhatChanged({ overview, canNarrow, move, onOpen }: Props): JSX.E
       </Card>
     );
   const { before, after, causes, earlier, later, isFair, words } = comparison;
+  const largest = Math.max(...overview.roundedCauses.map(Math.abs));
   const headline = <p class="overview-lead">{words.headline}</p>;
   // An unknown past has no causes, and nothing has moved from it.
   if (!isFair && earlier.calls === 0)
@@ -70,7 +71,9 @@ export function WhatChanged({ overview, canNarrow, move, onOpen }: Props): JSX.E
           <Line name="Before" detail={daysFrom(earlier.since, earlier.until)} figure={dollars(before)} />
           {causes.map(({ name, label, note }, rank) => {
             const cost = overview.roundedCauses[rank];
-            return !!cost && <Line key={name} name={label} detail={note} figure={formatChange(0, cost)} />;
+            if (!cost) return null;
+            const bar = { share: Math.abs(cost) / largest, direction: cost > 0 ? "up" : "down" } as const;
+            return <Line key={name} name={label} detail={note} {...bar} figure={formatChange(0, cost)} />;
           })}
           <Line name="After" detail={daysFrom(later.since, later.until)} figure={dollars(after)} />
         </div>
