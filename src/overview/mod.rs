@@ -7,6 +7,7 @@ mod report;
 mod sessions;
 mod spend;
 mod splits;
+mod sum;
 
 pub use crate::present::gaps::of_file as gaps;
 pub use autopilot::AutopilotState;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::spend::Sum;
+use super::sum::Sum;
 use super::{OverviewSession, SessionPart};
 use crate::agents::Agent;
 use crate::base::order::sorted;

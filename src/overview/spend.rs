@@ -1,8 +1,8 @@
 //! The spend over time.
 
 use super::splits::{SPLITS, Split};
+use super::sum::Sum;
 use super::{OverviewBar, OverviewMonth, SpendStack};
-use crate::base::money::Money;
 use crate::base::order::sorted;
 use crate::query::{Day, Key, Period, QUARTER_HOUR_MS, Zone};
 use crate::record::Call;
@@ -11,32 +11,6 @@ use crate::record::Call;
 const MOST_BARS: i64 = 62;
 /// Past this many months, which only a wrong clock brings about, the empty ones get no bar.
 const MOST_MONTHS: i64 = 120;
-
-/// A cost that may lack some calls.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Sum {
-    pub calls: u64,
-    pub money: Money,
-    pub unpriced_calls: u64,
-}
-
-impl Sum {
-    pub fn add(&mut self, cost: Option<f64>) {
-        self.calls += 1;
-        self.money += Money::of(cost.unwrap_or(0.0));
-        self.unpriced_calls += u64::from(cost.is_none());
-    }
-
-    fn of(runs: &[Run]) -> Self {
-        let mut all = Self::default();
-        for Run { sum, .. } in runs {
-            all.calls += sum.calls;
-            all.money += sum.money;
-            all.unpriced_calls += sum.unpriced_calls;
-        }
-        all
-    }
-}
 
 /// Calls in a row that agree in their day and in each split's value.
 struct Run {
@@ -127,7 +101,7 @@ fn last_of(step: Key, day: Day) -> Day {
 }
 
 fn bar(since: Day, until: Day, runs: &[Run]) -> OverviewBar {
-    let Sum { money, unpriced_calls, .. } = Sum::of(runs);
+    let Sum { money, unpriced_calls, .. } = Sum::of(runs.iter().map(|run| run.sum));
     OverviewBar { since, until, priced_cost: money.dollars(), unpriced_calls }
 }
 
@@ -138,7 +112,7 @@ fn months(runs: &[Run], period: Period) -> Vec<OverviewMonth> {
         let since = period.since.map_or(first, |day| day.max(first));
         let until = period.until.map_or(last, |day| day.min(last));
         let (Sum { calls, money, unpriced_calls }, is_whole) =
-            (Sum::of(runs), (since, until) == (first, last));
+            (Sum::of(runs.iter().map(|run| run.sum)), (since, until) == (first, last));
         OverviewMonth { since, until, is_whole, calls, priced_cost: money.dollars(), unpriced_calls }
     };
     runs.chunk_by(|one, other| one.day.first_of_month() == other.day.first_of_month()).map(month).collect()

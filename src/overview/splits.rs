@@ -1,6 +1,6 @@
 //! What each project, model, agent, branch, pull request or person cost.
 
-use super::spend::Sum;
+use super::sum::Sum;
 use super::{SpendShare, SpendStack};
 use crate::agents::Agent;
 use crate::base::key::{KeyMap, combine, key_of};

@@ -317,7 +317,8 @@ impl Usage {
                 Ok(place) if self.files[place].fullness > file.fullness => {}
                 // An older copy of the file may not have the title yet.
                 Ok(place) => {
-                    let title = file.title.or(self.files[place].title.take());
+                    let is_titled = file.title.as_deref().is_some_and(|it| Some(it) != session.first_line());
+                    let title = self.files[place].title.take().filter(|_| !is_titled).or(file.title);
                     self.files[place] = SessionFile { title, ..file };
                 }
                 Err(place) => self.files.insert(place, file),

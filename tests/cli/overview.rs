@@ -94,7 +94,7 @@ fn redaction_takes_only_the_names_out_of_the_advice() {
             }
         }
     }
-    assert!(kept.contains(&"long-output"), "{kept:?}");
+    assert!(kept.contains(&"cold-resumes"), "{kept:?}");
 }
 
 #[test]

@@ -123,7 +123,13 @@ test("a file that is opened twice, under any name, is one row", async (t) => {
 test("a file that is cut in mid-line, or has a broken line, says so", async (t) => {
   const box = sandbox(t);
   const page = await opened([
-    box.write("cut.jsonl", titled("s1") + shop().take().slice(0, -60)),
+    box.write(
+      "cut.jsonl",
+      shop()
+        .take()
+        .replace("\n", `\n${titled("s1")}`)
+        .slice(0, -60),
+    ),
     box.write(
       "torn.jsonl",
       shop({ id: "torn" }).take().replace("\n", '\n{"type":"assist\n') + titled("torn"),

@@ -1,7 +1,7 @@
 // The overview's sections, whose figures are those of the commands.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -15,8 +15,8 @@ const [MINUTE, DAY] = [60_000, 86_400_000];
 const IN_UTC = { timezoneId: "UTC" };
 
 const json = (box, ...args) => JSON.parse(box.run(...args, "--json"));
-/** Its title is its name, unless the rows give another. */
-const save = (box, name, rows) => box.write(`home/.claude/projects/all/${name}.jsonl`, titled(name) + rows);
+const save = (box, name, rows, title = name) =>
+  box.write(`home/.claude/projects/all/${name}.jsonl`, rows + titled(title));
 
 async function opened(paths) {
   const page = await visit(VIEWER, IN_UTC);
@@ -172,6 +172,22 @@ test("every surface tells which sessions used the quota, as `quota` does", async
   }
 });
 
+test("two sign-ins have a window each, which a redacted report only numbers", async (t) => {
+  const box = sandbox(t);
+  for (const [n, path] of quota(box).entries()) {
+    const signedIn = `"creator_account_id":"${n < 2 ? "work" : "own"}","cwd"`;
+    writeFileSync(path, readFileSync(path, "utf8").replace('"cwd"', signedIn));
+  }
+  const windows = async (page) => (await page.locator(".overview-tile").allTextContents()).sort().join("\n");
+  const printed = box.run("quota").match(/^Codex \(sign-in .*/gm);
+  assert.equal(printed.length, 2);
+  const page = await served(box);
+  await eventually(() => windows(page), printed.sort().join("\n"));
+  const [shared, data] = await saved(box, "--redact");
+  await eventually(() => windows(shared), /^Codex \(account-1\), .*\nCodex \(account-2\), /);
+  assert.doesNotMatch(data, /sign-in/);
+});
+
 test("a window that has reset takes one line, and no place in the summary", async (t) => {
   const page = await opened(quota(sandbox(t), { endedAgo: 13 * DAY }));
   await shows(page, "headline", /3 sessions$/);
@@ -212,7 +228,7 @@ test("a saved report tells of no title, and of no work outside what it is about"
   assert.match(box.run("quota"), /Sell Zebra/);
   const [page, whole] = await saved(box);
   await press(page, "Quota and budgets");
-  await says(page, /when this report was saved.*depot.*its \$100\.00 budget/s);
+  await says(page, /when this report was saved.*its \$100\.00 budget.*depot/s);
   assert.doesNotMatch(whole, /Zebra/);
   assert.doesNotMatch((await saved(box, "--project", "shop"))[1], /depot|Budget|5-hour/);
   assert.doesNotMatch((await saved(box, "--redact"))[1], /Zebra|depot|shop|"cc"/);
@@ -234,7 +250,7 @@ test("a redacted report keeps namesakes apart, and names no branch or pull reque
   const box = sandbox(t);
   branches(box);
   const namesake = { id: "s4", cwd: "/opt/shop", branch: "main", start: Date.UTC(2025, 2, 21) };
-  save(box, "s4", new Transcript(namesake).call(80_000).take() + titled("Sell Zebra"));
+  save(box, "s4", new Transcript(namesake).call(80_000).take(), "Sell Zebra");
   const [page, data] = await saved(box, "--redact", "--period", "2025-03");
   assert.doesNotMatch(data, /shop|depot|acme|"main"|tax|Zebra/);
   await page.getByRole("searchbox").fill("project-2");
