@@ -51,7 +51,8 @@ test("commands and flags", (t) => {
         /\[possible\s+values:([^\]]*)/.exec(option)?.[1].split(",") ??
         option.match(/(?<=^ +- )[\w-]+/gm) ??
         [];
-      return [flag, ...values.map((value) => `${flag} = ${value.trim()}`)];
+      // An argument that takes many also takes one.
+      return [flag, flag.replace(/\.{3}$/, ""), ...values.map((value) => `${flag} = ${value.trim()}`)];
     });
     const below = names.filter((name) => name !== "help").flatMap((name) => linesOf([...command, name]));
     return [...own.map((line) => ["carrycost", ...command, line].join(" ")), ...below];
