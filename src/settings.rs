@@ -60,6 +60,9 @@ pub struct Settings {
     /// The calls come from exports, and each costs what its exporter recorded.
     #[serde(skip)]
     pub is_for_exports: bool,
+    /// Some of the prices are only being tried, so nothing that is worked out at them may be stored.
+    #[serde(skip)]
+    pub is_trial: bool,
 }
 
 impl Settings {

@@ -1,11 +1,11 @@
 //! What the two ends of a transcript tell, which is enough to place it without reading it all.
 
-use std::cell::{Cell, OnceCell};
-use std::io::{self, Read, Seek, SeekFrom};
+use std::cell::Cell;
+use std::io::{self, Seek, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
-use crate::agents::{Agent, Event, Reader, Speech, dialogue, first_line};
+use crate::agents::{Agent, Event, Reader, Speech, dialogue};
 use crate::base::key::{Key, combine, key_of};
 use crate::host::{Host, Source, Storage};
 use crate::record::{SessionInfo, Sighting};
@@ -13,8 +13,6 @@ use crate::record::{SessionInfo, Sighting};
 /// How much of a file's end is read first. It grows by [`TAIL_GROWTH`] until it holds a call.
 const TAIL_BYTES: u64 = 64 << 10;
 const TAIL_GROWTH: u64 = 16;
-/// A picker looks this far into a transcript for a name.
-const FIRST_PROMPT_BYTES: u64 = 2 << 20;
 /// Another machine's clock may be this far ahead. A call dated later would make its session the newest for years.
 const CLOCK_SKEW_MS: i64 = 86_400_000;
 
@@ -127,19 +125,4 @@ impl Outline {
     pub fn active_at(&self) -> Option<i64> {
         self.last_call_at.or(self.info.began_at.filter(|at| *at <= self.latest_believed))
     }
-}
-
-/// The first line of a transcript's first real prompt, masked. It is conversation text, so no outline holds it.
-pub fn first_line(source: &Source, host: &dyn Host) -> Option<String> {
-    let line = OnceCell::new();
-    let note = &mut |event: Event| {
-        if let (Event::Prompt(words), None) = (event, line.get())
-            && let Some(found) = first_line::of_prompt(&words.text())
-        {
-            line.get_or_init(|| found);
-        }
-    };
-    let mut opening = source.read(host).ok()?.take(FIRST_PROMPT_BYTES);
-    Reader::default().read_while(&mut opening, note, &|| line.get().is_none()).ok()?;
-    line.into_inner()
 }

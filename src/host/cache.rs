@@ -63,6 +63,8 @@ cache_kinds! {
     Stage = "stage",
     /// The id of a session that was cleared, by agent or by the session that follows it.
     Cleared = "cleared",
+    /// Whether a session's client has it open, by session.
+    Presence = "presence",
     /// It exists once the user has had a notice, by notice.
     Told = "told",
     /// It exists once the allowance has been learned, by period.
@@ -80,7 +82,7 @@ impl CacheKind {
             | Requests | Cleared => true,
             // These sums count the calls that are being forgotten.
             Spent => true,
-            Running | SpentAsked | QuotaRate | Stage | Told | Learned | Steered => false,
+            Running | SpentAsked | QuotaRate | Stage | Presence | Told | Learned | Steered => false,
         }
     }
 

@@ -1,6 +1,7 @@
 //! What the core asks of the machine that it runs on. The binary and the editor extension each answer it.
 
 pub mod cache;
+mod client;
 mod places;
 mod scattered;
 mod source;
@@ -9,6 +10,7 @@ use std::io::{self, Read, Seek};
 use std::path::{Path, PathBuf};
 
 pub use cache::CacheKind;
+pub use client::Client;
 pub use places::Places;
 use serde::{Deserialize, Serialize};
 pub use source::{Source, Storage};
@@ -38,6 +40,11 @@ pub trait Host: Send + Sync {
     /// Tells this build of the program from others, for a host that keeps files which only one build can read.
     fn build(&self) -> u64 {
         0
+    }
+
+    /// Whether an agent's process is still there. None where this host cannot tell.
+    fn is_running(&self, _client: &Client) -> Option<bool> {
+        None
     }
 
     /// The names in a folder.

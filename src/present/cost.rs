@@ -41,6 +41,22 @@ pub fn basis_under(settings: &Settings) -> &'static str {
     named_basis(!settings.models.is_empty())
 }
 
+/// Which prices money is at that the settings' multiplier has been applied to.
+pub fn basis_with_multiplier(settings: &Settings) -> &'static str {
+    named_basis(!settings.models.is_empty() || settings.usage.price_multiplier() != 1.0)
+}
+
+/// Says that the prices of these models are only being tried. None if there are none.
+pub fn trial(models: &[String]) -> Option<String> {
+    let names = crate::base::text::listed(&Vec::from_iter(models.iter().map(String::as_str)), "and");
+    (!models.is_empty()).then(|| {
+        format!(
+            "This page uses the prices that you entered for {names}. They are not stored, \
+             and the statusline and the commands keep the usual ones."
+        )
+    })
+}
+
 pub(crate) fn named_basis(is_own: bool) -> &'static str {
     if is_own { "your prices" } else { "list price" }
 }

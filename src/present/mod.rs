@@ -1,6 +1,7 @@
 //! Reports in words and money, the same on every surface.
 
 mod account;
+mod activity;
 mod advice;
 mod audit;
 #[cfg(not(target_arch = "wasm32"))]
@@ -23,5 +24,6 @@ mod steps;
 mod words;
 pub mod work;
 
+pub use activity::ActivityWords;
 pub use steps::{CopiedStep, RestartSteps, Skills};
 pub use words::SessionWords;

@@ -3,7 +3,8 @@
 use serde::Serialize;
 
 use super::statusline::{LiveFacts, signal};
-use super::{RestartSteps, Skills, cost, gaps, relations};
+use super::{ActivityWords, RestartSteps, Skills, cost, gaps, relations};
+use crate::discovery::Activity;
 use crate::report::{Signal, Status};
 use crate::state::health;
 use crate::state::settings_file::SettingsHost;
@@ -26,10 +27,14 @@ pub struct SessionWords {
     pub prices: &'static str,
     /// How to restart it.
     pub steps: RestartSteps,
-    /// What to show in place of the advice, while the autopilot steers or a handoff is under way.
+    /// What to show in place of the advice, while the autopilot steers, a handoff is under way or the session is not running.
     pub standing: Option<Signal>,
     /// Why the autopilot, though it is on, does not look after the session.
     pub autopilot_fault: Option<String>,
+    /// Whether it is running, idle or over, where that has been looked into.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(target_arch = "wasm32", tsify(optional))]
+    pub activity: Option<ActivityWords>,
 }
 
 impl SessionWords {
@@ -52,6 +57,16 @@ impl SessionWords {
         }
     }
 
+    /// The words for a session that stands so, if that is known. One that is not running gets no advice.
+    #[must_use]
+    pub fn while_it_is(self, activity: Option<Activity>) -> Self {
+        let words = Self { activity: activity.map(Activity::in_words), ..self };
+        match activity.and_then(Activity::signal) {
+            Some(signal) => Self { standing: Some(signal), autopilot_fault: None, ..words },
+            None => words,
+        }
+    }
+
     fn with_skills(status: &Status, title: Option<&str>, skills: Skills) -> Self {
         Self {
             name: relations::name(status.session_id.as_deref(), title),
@@ -62,6 +77,7 @@ impl SessionWords {
             steps: RestartSteps::of(status, skills),
             standing: None,
             autopilot_fault: None,
+            activity: None,
         }
     }
 }

@@ -65,11 +65,10 @@ impl Catalogue {
         paths_of(self.core.newest_first())
     }
 
-    /// The sessions that were at work in the hour before `nowMs`.
+    /// The sessions that were at work in the hour before `nowMs`, and are not known to have ended.
     pub fn live(&self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<Vec<String>, JsError> {
-        let (now, mut sessions) = (super::moment("nowMs", now_ms)?, self.core.newest_first());
-        sessions.retain(|entry| entry.is_live_at(now));
-        Ok(paths_of(sessions))
+        let now = super::moment("nowMs", now_ms)?;
+        Ok(paths_of(self.core.running(&self.core.newest_first(), &self.host, now)))
     }
 }
 

@@ -75,8 +75,24 @@ impl Follower {
     /// The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.
     #[wasm_bindgen(unchecked_return_type = "SessionWords")]
     pub fn words(&self, catalogue: &Catalogue) -> Result<JsValue, JsError> {
+        to_js(&self.plain_words(catalogue))
+    }
+
+    /// The words, with whether the session is running, idle or over at `nowMs`. One that is not running gets no advice.
+    #[wasm_bindgen(js_name = wordsAt, unchecked_return_type = "SessionWords")]
+    pub fn words_at(
+        &self,
+        catalogue: &Catalogue,
+        #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
+    ) -> Result<JsValue, JsError> {
+        let (now, entry) = (super::moment("nowMs", now_ms)?, catalogue.core.entry(self.core.source()));
+        let activity = entry.map(|entry| catalogue.core.activity(entry, &self.host, now));
+        to_js(&self.plain_words(catalogue).while_it_is(activity))
+    }
+
+    fn plain_words(&self, catalogue: &Catalogue) -> SessionWords {
         let session = &self.core.session;
-        to_js(&SessionWords::on(&self.host, &session.status(), catalogue.title_of(session)))
+        SessionWords::on(&self.host, &session.status(), catalogue.title_of(session))
     }
 
     /// The paths of the children's files, whose spend is part of the session's.

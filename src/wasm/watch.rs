@@ -11,7 +11,8 @@ use super::moment;
 use crate::discovery::{self, Entry, Scope};
 use crate::project::path;
 
-/// Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
+/// Chooses the session to show for some open folders. It moves on to a successor, or once its own session is
+/// idle or over, to the only one that runs. Time alone can move it, so ask again every few seconds.
 #[wasm_bindgen]
 pub struct Watch {
     core: discovery::Watch,
@@ -54,7 +55,8 @@ impl Watch {
         catalogue: &Catalogue,
         #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
     ) -> Result<Vec<String>, JsError> {
-        Ok(paths_of(self.core.others(&self.entries(catalogue), moment("nowMs", now_ms)?)))
+        let (sessions, now) = (self.entries(catalogue), moment("nowMs", now_ms)?);
+        Ok(paths_of(self.core.others(&sessions, &catalogue.core, &catalogue.host, now)))
     }
 
     fn entries<'a>(&self, catalogue: &'a Catalogue) -> Vec<&'a Entry> {

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use carrycost::Settings;
-use carrycost::discovery::{Catalogue, Extent, Family, Follower, Pace, Progress, Scope, Watch};
+use carrycost::discovery::{Activity, Catalogue, Extent, Family, Follower, Pace, Progress, Scope, Watch};
 use carrycost::host::{Bytes, Host, Source, Stamp, Storage};
 use carrycost::native::Machine;
 use serde_json::{Value, json};
@@ -130,7 +130,11 @@ impl<'a> Watcher<'a> {
         self.1.scan(&carrycost::discovery::session_folders(&*host).unwrap(), &*host);
         let sessions = Scope::around(self.0.project.to_str().unwrap(), host.clone()).sessions(&self.1);
         self.2.update(&sessions, &self.1, &*host, now);
-        let others = self.2.others(&sessions, now).into_iter().map(|entry| entry.id().unwrap().to_owned());
+        let others = self
+            .2
+            .others(&sessions, &self.1, &*host, now)
+            .into_iter()
+            .map(|entry| entry.id().unwrap().to_owned());
         (self.2.followed().unwrap().id().unwrap().to_owned(), others.collect())
     }
 }
@@ -211,7 +215,7 @@ fn a_watch_leaves_a_codex_session_once_codex_has_let_go_of_it() {
     assert_eq!(watcher.look().0, "new");
     let sessions = watcher.1.newest_first();
     assert!(
-        watcher.2.others(&sessions, sessions[0].active_at()).is_empty(),
+        watcher.2.others(&sessions, &watcher.1, &*host(&sandbox), sessions[0].active_at()).is_empty(),
         "the old one is offered as live"
     );
 }
@@ -225,4 +229,89 @@ fn a_pipe_in_the_place_of_the_settings_is_not_waited_for() {
     std::fs::remove_file(&settings).unwrap();
     assert!(std::process::Command::new("mkfifo").arg(&settings).status().unwrap().success());
     assert_eq!(Skills::on(&*host(&sandbox), carrycost::Agent::Claude), Skills::Absent);
+}
+
+/// A session of a client that names no process, and records no end.
+fn plain(sandbox: &Sandbox, seconds: i64, first_prompt: &str) -> Script {
+    let mut script = running(sandbox, seconds, "", first_prompt);
+    script.rows[1].as_object_mut().unwrap().remove("session_id");
+    script
+}
+
+impl Watcher<'_> {
+    fn hook(&self, id: &str, event: &str, cause: &str) {
+        let payload = json!({"hook_event_name": event, "session_id": id, "source": cause, "reason": cause});
+        self.0.command(&["hook"]).stdin(payload).ok();
+    }
+
+    /// Looks once a successor has had its time to show itself, and tells how the followed session stands.
+    fn look_later(&mut self) -> (String, Activity) {
+        self.look();
+        let (host, later) = (host(self.0), crate::support::now().as_millisecond() + 60_000);
+        self.2.update(&self.1.newest_first(), &self.1, &*host, later);
+        let followed = self.2.followed().unwrap();
+        (followed.id().unwrap().to_owned(), self.1.activity(followed, &*host, later))
+    }
+}
+
+#[test]
+fn a_clear_that_could_be_either_terminals_moves_nothing() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    watcher.write("ours", &plain(&sandbox, 900, "Go"));
+    watcher.look();
+    watcher.write("ours-2", &plain(&sandbox, 800, CLEAR));
+    assert_eq!(watcher.look(), ("ours-2".into(), vec![]));
+    watcher.write("theirs", &plain(&sandbox, 700, "Go"));
+    watcher.write("ours-2", plain(&sandbox, 800, CLEAR).calls(40, 100));
+    watcher.write("unsure", &plain(&sandbox, 100, CLEAR));
+    assert_eq!(watcher.look(), ("ours-2".into(), vec!["unsure".into(), "theirs".into()]));
+}
+
+#[test]
+fn the_hooks_tell_whose_clear_it_was() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    for (id, seconds) in [("theirs", 900), ("ours", 800)] {
+        watcher.write(id, &plain(&sandbox, seconds, "Go"));
+        watcher.hook(id, "SessionStart", "startup");
+    }
+    watcher.look();
+    for (id, followed, offered) in [("theirs", "ours", "theirs-2"), ("ours", "ours-2", "theirs-2")] {
+        watcher.hook(id, "SessionEnd", "clear");
+        assert_eq!(watcher.look_later().0, "ours", "before the successor of {id} has a file");
+        watcher.hook(&format!("{id}-2"), "SessionStart", "clear");
+        watcher.write(&format!("{id}-2"), &plain(&sandbox, 100, CLEAR));
+        assert_eq!(watcher.look(), (followed.into(), vec![offered.into()]));
+    }
+}
+
+#[test]
+fn after_a_quit_a_watch_takes_the_only_running_session_and_never_one_of_two() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    for (id, seconds) in [("first", 900), ("second", 800), ("ours", 700)] {
+        watcher.write(id, &running(&sandbox, seconds, id, "Go"));
+    }
+    watcher.look();
+    watcher.hook("ours", "SessionEnd", "prompt_input_exit");
+    assert!(matches!(watcher.look_later(), (id, Activity::Ended { was_cleared: false, .. }) if id == "ours"));
+    watcher.hook("ours", "SessionStart", "resume");
+    assert_eq!(watcher.look_later(), ("ours".into(), Activity::Running));
+    for id in ["ours", "second"] {
+        watcher.hook(id, "SessionEnd", "prompt_input_exit");
+    }
+    assert_eq!(watcher.look_later(), ("first".into(), Activity::Running));
+}
+
+#[test]
+fn an_idle_session_gives_way_unless_the_user_picked_it() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    watcher.write("old", &running(&sandbox, 21 * 86_400, "old", "Go"));
+    assert_eq!(watcher.look_later(), ("old".into(), Activity::Idle));
+    watcher.write("new", &running(&sandbox, 100, "new", "Go"));
+    assert_eq!(watcher.look().0, "new");
+    watcher.2.follow(watcher.1.with_id("old").unwrap(), &watcher.1);
+    assert_eq!(watcher.look(), ("old".into(), vec!["new".into()]));
 }

@@ -1,5 +1,8 @@
 //! `view` and its HTTP API.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has};
@@ -36,9 +39,10 @@ fn every_route_needs_this_runs_token_and_a_loopback_host_and_origin() {
     let (sandbox, _, viewer) = viewing();
     let (host, token) = (format!("Host: {}\r\n", viewer.host), &viewer.token);
     let stale = Viewer::start(&sandbox, &[FILE]).token;
-    let reads = ["", "api/status", "api/history", "api/buckets", "api/report", "api/events", "nothing"];
+    let parts = ["status", "history", "buckets", "report", "events", "steps", "revision"];
+    let reads = parts.map(|part| format!("api/{part}")).into_iter().chain(["", "nothing"].map(String::from));
     let writes = ["overrides", "prices", "follow", "draft"].map(|name| format!("POST /api/{name}"));
-    for route in reads.map(|path| format!("GET /{path}")).into_iter().chain(writes) {
+    for route in reads.map(|path| format!("GET /{path}")).chain(writes) {
         for (shown, headers, code) in [
             ("", host.clone(), 401),
             (&token[..31], host.clone(), 401),
@@ -108,6 +112,36 @@ fn a_price_wins_over_the_settings_until_it_is_cleared_and_is_not_saved() {
     assert_eq!(sandbox.json(&["status", FILE]), before);
     assert_eq!(reprice(Value::Null), 204);
     assert_eq!(viewer.get("/api/status").json(), before);
+}
+
+#[test]
+fn a_tried_price_leaves_nothing_for_the_statusline_or_the_hooks() {
+    let sandbox = Sandbox::new();
+    sandbox.settings("[budget]\nmonthly = 100");
+    let file = crate::quota::steady_hour(&sandbox);
+    sandbox.ok(&["quota"]);
+    let left = || {
+        let files = std::fs::read_dir(sandbox.home.join(".cache/carrycost")).unwrap().flatten();
+        let is_priced =
+            |path: &PathBuf| path.extension().is_some_and(|it| it == "quota-rate" || it == "spent");
+        let priced = files.map(|file| file.path()).filter(is_priced);
+        BTreeMap::from_iter(priced.map(|path| (path.clone(), std::fs::read(path).unwrap())))
+    };
+    let (before, viewer) = (left(), Viewer::start(&sandbox, &[]));
+    let tenth = json!({"input": 0.5, "output": 2.5, "cacheRead": 0.05});
+    viewer.post("/api/prices", json!({"model": "claude-opus-4-6", "price": tenth}));
+    let cost = viewer.post("/api/overview", json!({})).json()["audit"]["pricedCost"].as_f64().unwrap();
+    assert_eq!(format!("{cost:.2}"), "0.70");
+    assert_eq!(viewer.get("/api/report").json()["trial"]["models"], json!(["claude-opus-4-6"]));
+    assert_eq!((before.len(), &before), (2, &left()));
+    assert_has(&sandbox.ok(&["status", &file]), "about 14% of your 5-hour window");
+}
+
+#[test]
+fn a_named_file_from_elsewhere_stays_out_of_the_history() {
+    let (sandbox, _, viewer) = viewing();
+    assert_eq!(viewer.get("/api/status").code, 200);
+    assert_eq!(sandbox.json(&["usage", "--since", "all"])["rows"], json!([]));
 }
 
 #[test]

@@ -7,11 +7,13 @@ use std::time::{Duration, Instant};
 
 use notify::{RecursiveMode, Watcher};
 
-use super::discover::{self, Titles};
+use super::discover;
 use super::live_catalogue::LiveCatalogue;
+use super::live_picker::{Offered, Picker};
 use super::{Extent, Follower, Pace, Progress};
-use crate::discovery::{Entry, Scope, Watch};
-use crate::host::Source;
+use crate::base::key::combine;
+use crate::discovery::{Activity, Scope, Watch};
+use crate::host::{Source, Storage};
 use crate::native::config::Reloading;
 use crate::native::fs::machine::Machine;
 use crate::native::{follow, now};
@@ -22,41 +24,28 @@ use crate::{Error, Result, Session, Settings};
 
 /// Covers what no notice reports: a countdown, a changed override, a network drive.
 const POLL_EVERY: Duration = Duration::from_secs(1);
-/// A client can let go of a session, and a session stop being live, without any write.
+/// Another session can end, or go idle, without any write.
 const REVIEW_EVERY: Duration = Duration::from_secs(15);
-/// How many of the project's sessions a picker offers, besides the live ones.
-const RECENT_OFFERED: usize = 10;
+/// For this long after the followed session has ended, each refresh looks for the one to go on to.
+const ENDING_MS: i64 = 10_000;
 /// A reply is written as several rows; this lets them land as one change.
 const SETTLE: Duration = Duration::from_millis(40);
-
-/// A session of the project that the user may pick.
-#[derive(Clone, PartialEq, serde::Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Offered {
-    /// Its file, which is what picks it.
-    pub source: String,
-    pub name: String,
-    pub branch: Option<String>,
-    pub began_at: Option<i64>,
-    /// It is live, and not the followed one.
-    pub is_other_live: bool,
-    #[serde(skip)]
-    id: Option<String>,
-}
 
 pub struct Live {
     config: Reloading,
     /// Prices for this run only, by canonical id.
     prices: BTreeMap<String, ModelPrice>,
+    /// How often the settings or those prices have changed.
+    repricings: u64,
     extent: Extent,
     /// Set when no file was named.
     project: Option<(Scope, Watch)>,
     watched: LiveCatalogue,
-    titles: Titles,
-    /// The first lines of the offered sessions, by their files, each with the length that the file had then.
-    first_lines: BTreeMap<String, (u64, Option<String>)>,
+    /// All of the user's sessions, where `watched` holds only a named one's relatives and somebody has asked.
+    everywhere: Option<LiveCatalogue>,
+    picker: Picker,
     reviewed: Option<Instant>,
-    offered: Vec<Offered>,
+    activity: Option<Activity>,
     following: Option<Follower>,
     failure: Option<String>,
     is_gone: bool,
@@ -81,15 +70,16 @@ impl Live {
         let mut live = Self {
             config,
             prices: BTreeMap::new(),
+            repricings: 0,
             extent,
             project: None,
             watched: file
                 .as_deref()
                 .map_or_else(LiveCatalogue::everywhere, |file| Ok(LiveCatalogue::around(file)))?,
-            titles: Titles::default(),
-            first_lines: BTreeMap::new(),
+            everywhere: None,
+            picker: Picker::default(),
             reviewed: None,
-            offered: Vec::new(),
+            activity: None,
             is_gone: false,
             following: None,
             failure: None,
@@ -126,7 +116,28 @@ impl Live {
         settings.aliases.retain(|model, _| stays(model));
         settings.models.retain(|model, _| stays(model));
         settings.models.extend(self.prices.clone());
-        settings
+        Settings { is_trial: !self.prices.is_empty(), ..settings }
+    }
+
+    /// The models whose prices are being tried.
+    pub fn tried_models(&self) -> Vec<String> {
+        self.prices.keys().cloned().collect()
+    }
+
+    /// Differs after any of the user's transcripts, or the prices that they are shown at, have changed.
+    pub fn revision(&mut self) -> Result<u64> {
+        let transcripts = match (&self.project, &mut self.everywhere) {
+            (Some(_), _) => self.watched.revision(),
+            (None, everywhere) => {
+                let everywhere = match everywhere {
+                    Some(everywhere) => everywhere,
+                    None => everywhere.insert(LiveCatalogue::everywhere()?),
+                };
+                everywhere.refresh();
+                everywhere.revision()
+            }
+        };
+        Ok(combine(transcripts, self.repricings))
     }
 
     /// Prices a model from the next refresh on; with none, it gets its usual price back.
@@ -140,6 +151,7 @@ impl Live {
     }
 
     fn start_over(&mut self) {
+        self.repricings += 1;
         if let Some(source) = self.following.as_ref().map(|follower| follower.source().clone()) {
             self.follow_afresh(source);
         }
@@ -163,7 +175,10 @@ impl Live {
         if self.config.refresh() {
             self.start_over();
         }
-        if self.watched.refresh() || self.reviewed.is_none_or(|time| time.elapsed() >= REVIEW_EVERY) {
+        let has_news = self.watched.refresh() | self.judge_activity();
+        let is_ending =
+            matches!(self.activity, Some(Activity::Ended { at, .. }) if (now() - at).abs() < ENDING_MS);
+        if has_news || is_ending || self.reviewed.is_none_or(|time| time.elapsed() >= REVIEW_EVERY) {
             self.review();
         }
         let Some(follower) = &mut self.following else { return false };
@@ -183,10 +198,23 @@ impl Live {
             || outcome.is_ok_and(|progress| progress != Progress::Unchanged)
     }
 
-    /// Moves on to a successor, and lists the sessions to offer.
+    /// Looks at how the followed session stands, and tells whether that has changed.
+    fn judge_activity(&mut self) -> bool {
+        let Some(source) = self.following.as_ref().map(Follower::source) else { return false };
+        // A database is looked at by the clock.
+        if self.project.is_none() && !matches!(source.storage, Storage::Rows { .. }) {
+            self.watched.look_at(source);
+        }
+        let catalogue = &self.watched.catalogue;
+        let activity = catalogue.entry(source).map(|entry| catalogue.activity(entry, &Machine, now()));
+        std::mem::replace(&mut self.activity, activity) != activity
+    }
+
+    /// Moves on where the watch does, and lists the sessions to offer.
     fn review(&mut self) {
         if self.reviewed.is_none_or(|time| time.elapsed() >= REVIEW_EVERY) {
-            (self.reviewed, self.titles) = (Some(Instant::now()), Titles::default());
+            self.reviewed = Some(Instant::now());
+            self.picker.renew_names();
         }
         let Some((scope, watch)) = &mut self.project else { return };
         let catalogue = &self.watched.catalogue;
@@ -194,33 +222,10 @@ impl Live {
         while watch.update(&sessions, catalogue, &Machine, now()) {
             has_moved = true;
         }
-        let others = watch.others(&sessions, now());
-        let mut first_line = |entry: &Entry| {
-            let (length, line) = self.first_lines.entry(entry.source.name()).or_default();
-            if line.is_none() && std::mem::replace(length, entry.stamp.length) != entry.stamp.length {
-                *line = crate::discovery::first_line(&entry.source, &Machine);
-            }
-            line.clone()
-        };
-        let offer = |(place, entry): (usize, &&Entry)| {
-            let is_other_live = others.iter().any(|other| other.source == entry.source);
-            (is_other_live || place < RECENT_OFFERED).then(|| Offered {
-                source: entry.source.name(),
-                name: relations::name(
-                    entry.id(),
-                    self.titles.of_entry(entry).map(str::to_owned).or_else(|| first_line(entry)).as_deref(),
-                ),
-                branch: entry.outline.info.branch.clone(),
-                began_at: entry.outline.info.began_at,
-                is_other_live,
-                id: entry.id().map(str::to_owned),
-            })
-        };
-        self.offered = sessions.iter().enumerate().filter_map(offer).collect();
-        // An order that went by the latest write would change at each one.
-        self.offered.sort_by(|one, other| (other.began_at, &other.source).cmp(&(one.began_at, &one.source)));
+        self.picker.list(&sessions, &watch.others(&sessions, catalogue, &Machine, now()), catalogue);
         if let Some(source) = watch.followed().filter(|_| has_moved).map(|entry| entry.source.clone()) {
             self.follow_afresh(source);
+            self.judge_activity();
         }
     }
 
@@ -235,12 +240,17 @@ impl Live {
 
     /// The project's live and latest sessions, the last to begin first. None if a transcript was named.
     pub fn offered(&self) -> &[Offered] {
-        &self.offered
+        &self.picker.offered
     }
 
     /// What [`pick`](Self::pick) calls the followed session.
     pub fn source(&self) -> Option<String> {
         self.following.as_ref().map(|follower| follower.source().name())
+    }
+
+    /// Whether the followed session is running, idle or over.
+    pub fn activity(&self) -> Option<Activity> {
+        self.activity
     }
 
     /// Whether the followed transcript has been deleted.
@@ -258,7 +268,7 @@ impl Live {
     }
 
     pub fn title(&self) -> Option<String> {
-        self.titles.of(&self.following.as_ref()?.session)
+        self.picker.titles.of(&self.following.as_ref()?.session)
     }
 
     /// The followed session's short id and title.
@@ -269,7 +279,7 @@ impl Live {
 
     /// The project's other live sessions, and how to follow one of them with `command`.
     pub fn offer(&self, command: &str) -> Option<String> {
-        let others = self.offered.iter().filter(|offered| offered.is_other_live);
+        let others = self.offered().iter().filter(|offered| offered.is_other_live);
         relations::offer(&Vec::from_iter(others.filter_map(|offered| offered.id.as_deref())), command)
     }
 

@@ -10,7 +10,9 @@ use notify::{RecursiveMode, Watcher};
 use super::discover;
 use crate::Result;
 use crate::agents::{Agent, source_at};
+use crate::base::key::combine;
 use crate::discovery::{Catalogue, Folders};
+use crate::host::Source;
 use crate::native::fs::agent_database::kept_open_during;
 use crate::native::fs::machine::Machine;
 use crate::project::path;
@@ -31,6 +33,8 @@ pub struct LiveCatalogue {
     awaited: Vec<PathBuf>,
     changed: Arc<Mutex<BTreeSet<PathBuf>>>,
     watcher: Option<notify::RecommendedWatcher>,
+    /// How many times the system has told of a write, which may be to a subagent's file that has no entry.
+    notices: u64,
     next_scan: Instant,
     /// A database changes with every word that its agent writes, so it is looked at by the clock and not watched.
     next_database_scan: Instant,
@@ -70,6 +74,7 @@ impl LiveCatalogue {
             awaited,
             changed,
             watcher,
+            notices: 0,
             next_scan: now,
             next_database_scan: now,
         }
@@ -83,6 +88,7 @@ impl LiveCatalogue {
             self.next_scan = Instant::now();
         }
         let changed = self.changed.lock().map(|mut noted| std::mem::take(&mut *noted)).unwrap_or_default();
+        self.notices += u64::from(!changed.is_empty());
         if changed.len() > MOST_CHANGES || Instant::now() >= self.next_scan {
             kept_open_during(|| self.scan());
             return true;
@@ -91,6 +97,22 @@ impl LiveCatalogue {
             self.catalogue.update(&path::canonical(&place.to_string_lossy(), ""), &self.folders, &Machine);
         }
         self.scan_databases() || !changed.is_empty()
+    }
+
+    /// Differs after any transcript has come, gone or changed.
+    pub fn revision(&self) -> u64 {
+        let stamps =
+            self.catalogue.entries().iter().flat_map(|entry| [entry.stamp.length, entry.stamp.modified]);
+        stamps.fold(self.notices, combine)
+    }
+
+    /// Brings the entry of one source up to date, without waiting for a notice or a scan.
+    pub fn look_at(&mut self, source: &Source) {
+        let Ok(stamp) = source.stamp(&Machine) else { return };
+        if self.catalogue.entry(source).is_none_or(|entry| entry.stamp != stamp) {
+            self.catalogue.leave_out(std::slice::from_ref(source));
+            self.catalogue.add(source.clone(), &Machine);
+        }
     }
 
     fn scan_databases(&mut self) -> bool {

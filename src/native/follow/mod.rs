@@ -8,6 +8,7 @@ pub mod given;
 mod listing_cache;
 pub mod live;
 pub mod live_catalogue;
+pub mod live_picker;
 mod many;
 mod parallel;
 

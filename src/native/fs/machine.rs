@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::{agent_database, clock, files};
-use crate::host::{self, Bytes, Host, Places, Stamp};
+use crate::host::{self, Bytes, Client, Host, Places, Stamp};
 use crate::settings::FolderSettings;
 
 static NAMED_SETTINGS: OnceLock<PathBuf> = OnceLock::new();
@@ -57,6 +57,10 @@ impl Host for Machine {
         let program = std::env::current_exe().ok().and_then(|program| files::stamp_at(&program));
         let build = postcard::to_stdvec(&(env!("CARGO_PKG_VERSION"), program));
         xxhash_rust::xxh3::xxh3_64(&build.unwrap_or_default())
+    }
+
+    fn is_running(&self, client: &Client) -> Option<bool> {
+        client.is_running()
     }
 
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

@@ -2,6 +2,7 @@
 
 pub mod agent_database;
 pub mod cache;
+mod client;
 pub mod clock;
 pub mod draft;
 pub mod files;

@@ -87,7 +87,7 @@ fn note_cleared(payload: &Payload) -> Result<()> {
     cache::swap_in(&cleared_file()?, payload.session_id.as_deref().unwrap_or_default().as_bytes())
 }
 
-fn cleared_session() -> Option<String> {
+pub fn cleared_session() -> Option<String> {
     let file = cleared_file().ok()?;
     files::stamp_at(&file).filter(|stamp| now() - stamp.modified_at() < CLEARING_MS)?;
     fs::read_to_string(file).ok()

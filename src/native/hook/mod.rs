@@ -7,6 +7,7 @@ mod handoffs;
 mod history;
 mod notices;
 mod payload;
+mod presence;
 mod stages;
 mod time_budget;
 
@@ -46,6 +47,7 @@ pub fn main() -> ExitCode {
         hosted::print(&(json::text(&json!({"decision": "block", "reason": reason})) + "\n"));
         return ExitCode::SUCCESS;
     }
+    presence::note(&payload);
     capture::record(&payload);
     history::catch_up(&payload);
     stages::follow(&payload);

@@ -46,7 +46,10 @@ pub fn summed(store: &HistoryStore, settings: &Settings) -> Result<Vec<PeriodBud
             budget.unpriced_calls += u64::from(cost.is_none());
         }
     })?;
-    cache::write(CacheKind::Spent, key_for(settings), &budgets).unwrap_or_else(|error| log::failure(&error));
+    if !settings.is_trial {
+        cache::write(CacheKind::Spent, key_for(settings), &budgets)
+            .unwrap_or_else(|error| log::failure(&error));
+    }
     Ok(budgets)
 }
 

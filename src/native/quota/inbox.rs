@@ -54,7 +54,7 @@ pub struct DayFile {
     pub is_over: bool,
 }
 
-fn file_for(moment: i64) -> Result<PathBuf> {
+pub fn file_for(moment: i64) -> Result<PathBuf> {
     Ok(places::data()?.join("quota").join(format!("{}.jsonl", Day::at(moment, &Utc))))
 }
 

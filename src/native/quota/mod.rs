@@ -16,6 +16,7 @@ use super::fs::{files, log};
 use super::now;
 use super::store::HistoryStore;
 use crate::agents::Agent;
+use crate::host::Stamp;
 use crate::pricing::Prices;
 use crate::query::quota::{self, QuotaWindow, REACH, Spent};
 use crate::record::QuotaAccount;
@@ -37,6 +38,11 @@ pub fn for_the_line(payload: &Value, status: Option<&Status>) -> Option<f64> {
     };
     inbox::keep(payload, folder, now()).unwrap_or_else(|error| log::failure(&error));
     rate::of(status?, now())
+}
+
+/// Changes whenever a statusline has been told of a new reading.
+pub fn inbox_stamp() -> Option<Stamp> {
+    files::stamp_at(&inbox::file_for(now()).ok()?)
 }
 
 /// Whether the agent's statusline has lately been told of a quota.
@@ -79,7 +85,9 @@ pub fn windows(
         share.title = sessions.get(&(agent.key(), &*share.session_id)).and_then(|it| it.title.clone());
         share.project = projects.get(share.session_id.as_str()).and_then(Option::as_deref).map(str::to_owned);
     }
-    rate::save(&windows).unwrap_or_else(|error| log::failure(&error));
+    if !settings.is_trial {
+        rate::save(&windows).unwrap_or_else(|error| log::failure(&error));
+    }
     Ok(windows)
 }
 

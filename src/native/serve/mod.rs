@@ -6,6 +6,7 @@ mod overview;
 pub mod page;
 mod routes;
 mod session_thread;
+mod steps;
 mod team;
 
 use std::net::{Ipv4Addr, SocketAddr, TcpListener};

@@ -60,7 +60,9 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
         let entry = catalogue.with_id(&id).ok_or_else(|| {
             Error::Refused("Its transcript is gone. The history keeps only what its calls cost.".to_owned())
         })?;
-        read(&entry.source.location(), settings)
+        let named = read(&entry.source.location(), settings)?;
+        let activity = catalogue.activity(entry, &Machine, now());
+        Ok(NamedReport { words: named.words.while_it_is(Some(activity)), ..named })
     })
     .await
 }

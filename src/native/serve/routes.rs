@@ -11,10 +11,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::session_thread::{Link, etag_of};
-use super::{events, page};
+use super::{events, page, steps};
+use crate::base::key::combine;
+use crate::native::follow::live::Live;
 use crate::native::output::json;
 use crate::native::project::choices;
-use crate::native::work;
+use crate::native::{quota, work};
 use crate::project::Choice;
 use crate::report::Report;
 use crate::settings::ModelPrice;
@@ -28,6 +30,8 @@ pub fn router(link: Link) -> Router {
         .route("/api/buckets", part(|report| &report.buckets))
         .route("/api/report", get(whole))
         .route("/api/work", get(work_board))
+        .route("/api/steps", get(steps::reports))
+        .route("/api/revision", get(revision))
         .route("/api/events", get(events::stream))
         .route("/api/overrides", post(choose))
         .route("/api/prices", post(reprice))
@@ -84,22 +88,32 @@ fn part<T: Serialize + 'static>(pick: fn(&Report) -> &T) -> MethodRouter<Link> {
 
 async fn whole(State(link): State<Link>, headers: HeaderMap) -> Response {
     let snapshot = link.snapshot();
-    unless_known(&snapshot.etag, snapshot.json.clone(), &headers)
+    unless_known(&snapshot.etag, || snapshot.json.clone(), &headers)
 }
 
 /// The JSON, or 304 to a client that has it already.
-fn unless_known(etag: &str, json: Bytes, asked: &HeaderMap) -> Response {
+pub fn unless_known(etag: &str, json: impl FnOnce() -> Bytes, asked: &HeaderMap) -> Response {
     if asked.get(header::IF_NONE_MATCH).is_some_and(|known| *known == etag) {
         return (StatusCode::NOT_MODIFIED, [(header::ETAG, etag)]).into_response();
     }
-    ([(header::ETAG, etag), (header::CONTENT_TYPE, "application/json")], json).into_response()
+    ([(header::ETAG, etag), (header::CONTENT_TYPE, "application/json")], json()).into_response()
+}
+
+/// Tells a page when to ask for the overview again.
+async fn revision(State(link): State<Link>) -> Result<Response, Refusal> {
+    let readings = quota::inbox_stamp().map_or(0, |stamp| combine(stamp.length, stamp.modified));
+    Ok(revision_answer(combine(link.ask_mutably(Live::revision).await??, readings)))
+}
+
+pub fn revision_answer(revision: u64) -> Response {
+    json_answer(&json!({"revision": format!("{revision:016x}")}))
 }
 
 async fn work_board(headers: HeaderMap) -> Result<Response, Refusal> {
     let board = tokio::task::spawn_blocking(|| work::board(&work::Home::of(None)?)).await;
     let board = board.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))?;
     let json = json::text(&board?).into_bytes();
-    Ok(unless_known(&etag_of(&json), json.into(), &headers))
+    Ok(unless_known(&etag_of(&json), || json.into(), &headers))
 }
 
 #[derive(Deserialize)]

@@ -7,15 +7,22 @@ use axum::body::Bytes;
 use tokio::sync::{oneshot, watch};
 
 use super::page;
-use crate::native::follow::live::{Live, Offered};
+use crate::native::follow::live::Live;
+use crate::native::follow::live_picker::Offered;
 use crate::native::fs::machine::Machine;
 use crate::native::output::json;
-use crate::present::SessionWords;
+use crate::native::store::keeper::Keeper;
+use crate::present::{SessionWords, cost};
 use crate::report::Report;
 use crate::{Error, Result, Session};
 
-type Change = Box<dyn FnOnce(&mut Live) -> Result<()> + Send>;
-type Order = (Change, oneshot::Sender<Result<()>>);
+type Work<T> = Box<dyn FnOnce(&mut Live) -> T + Send>;
+
+enum Order {
+    /// Leaves the snapshot as it is.
+    Question(Work<()>),
+    Change(Work<Result<()>>, oneshot::Sender<Result<()>>),
+}
 
 /// The session at one moment.
 #[derive(serde::Serialize)]
@@ -36,13 +43,23 @@ pub struct Head {
     words: Option<SessionWords>,
     autopilot_fault: Option<String>,
     offered: Vec<Offered>,
+    trial: Option<Trial>,
+}
+
+/// The prices that are being tried.
+#[derive(PartialEq, serde::Serialize)]
+struct Trial {
+    models: Vec<String>,
+    words: String,
 }
 
 impl Head {
     fn of(live: &Live) -> Self {
-        let words = live
-            .session()
-            .map(|session| SessionWords::on(&Machine, &session.status(), live.title().as_deref()));
+        let words = live.session().map(|session| {
+            SessionWords::on(&Machine, &session.status(), live.title().as_deref())
+                .while_it_is(live.activity())
+        });
+        let models = live.tried_models();
         Self {
             name: live.file().map(page::name_of).unwrap_or_default(),
             source: live.source(),
@@ -51,6 +68,7 @@ impl Head {
             autopilot_fault: words.as_ref().and_then(|words| words.autopilot_fault.clone()),
             words,
             offered: live.offered().to_vec(),
+            trial: cost::trial(&models).map(|words| Trial { models, words }),
         }
     }
 }
@@ -63,8 +81,9 @@ pub struct Snapshot {
 }
 
 impl Snapshot {
-    fn of(live: &Live) -> Arc<Self> {
+    fn of(live: &Live, keeper: &mut Keeper) -> Arc<Self> {
         let reading = Reading { head: Head::of(live), report: live.session().map(Session::report) };
+        keeper.keep(live.file(), reading.report.as_ref().map(|report| &report.status));
         let json = json::text(&reading).into_bytes();
         let etag = etag_of(&json);
         Arc::new(Self { reading, json: json.into(), etag })
@@ -78,6 +97,7 @@ pub fn etag_of(json: &[u8]) -> String {
 /// The thread that follows the session, and publishes a snapshot after each change.
 pub struct SessionThread {
     live: Live,
+    keeper: Keeper,
     snapshots: watch::Sender<Arc<Snapshot>>,
     orders: mpsc::Receiver<Order>,
 }
@@ -91,11 +111,12 @@ pub struct Link {
 }
 
 pub fn start(mut live: Live) -> (SessionThread, Link) {
+    let mut keeper = Keeper::start();
     live.refresh();
-    let (publisher, snapshots) = watch::channel(Snapshot::of(&live));
+    let (publisher, snapshots) = watch::channel(Snapshot::of(&live, &mut keeper));
     let (sender, orders) = mpsc::channel();
     let link = Link { snapshots, orders: sender, waker: live.waker() };
-    (SessionThread { live, snapshots: publisher, orders }, link)
+    (SessionThread { live, keeper, snapshots: publisher, orders }, link)
 }
 
 impl SessionThread {
@@ -103,7 +124,8 @@ impl SessionThread {
     pub fn run(mut self) {
         loop {
             match self.orders.try_recv() {
-                Ok((change, answer)) => {
+                Ok(Order::Question(question)) => question(&mut self.live),
+                Ok(Order::Change(change, answer)) => {
                     let outcome = change(&mut self.live);
                     self.refresh();
                     let _ = answer.send(outcome);
@@ -119,7 +141,7 @@ impl SessionThread {
 
     fn refresh(&mut self) {
         if self.live.refresh() || Head::of(&self.live) != self.snapshots.borrow().reading.head {
-            let snapshot = Snapshot::of(&self.live);
+            let snapshot = Snapshot::of(&self.live, &mut self.keeper);
             if snapshot.etag != self.snapshots.borrow().etag {
                 self.snapshots.send_replace(snapshot);
             }
@@ -137,21 +159,29 @@ impl Link {
         &self,
         question: impl FnOnce(&Live) -> T + Send + 'static,
     ) -> Result<T> {
+        self.ask_mutably(|live| question(live)).await
+    }
+
+    /// Asks what may take a fresh look to answer, and changes nothing that a snapshot shows.
+    pub async fn ask_mutably<T: Send + 'static>(
+        &self,
+        question: impl FnOnce(&mut Live) -> T + Send + 'static,
+    ) -> Result<T> {
         let (tell, answer) = oneshot::channel();
-        self.change(move |live| {
-            let _ = tell.send(question(live));
-            Ok(())
-        })
-        .await?;
+        self.order(Order::Question(Box::new(move |live| drop(tell.send(question(live))))));
         answer.await.map_err(|_| stopping())
     }
 
     /// Runs `change` on the session's thread, and returns once the snapshot shows its effect.
     pub async fn change(&self, change: impl FnOnce(&mut Live) -> Result<()> + Send + 'static) -> Result<()> {
         let (answer, outcome) = oneshot::channel();
-        let _ = self.orders.send((Box::new(change), answer));
-        let _ = self.waker.try_send(());
+        self.order(Order::Change(Box::new(change), answer));
         outcome.await.map_err(|_| stopping())?
+    }
+
+    fn order(&self, order: Order) {
+        let _ = self.orders.send(order);
+        let _ = self.waker.try_send(());
     }
 }
 

@@ -14,7 +14,7 @@ use futures_util::{StreamExt, stream};
 use jiff::tz::TimeZone;
 use serde_json::json;
 
-use super::routes::{Body, Refusal, json_answer};
+use super::routes::{Body, Refusal, json_answer, revision_answer};
 use super::{events, page};
 use crate::native::now;
 use crate::native::team::{Detail, Listing, Reading, Team};
@@ -57,6 +57,7 @@ impl ServedTeam {
 }
 
 pub fn router(team: ServedTeam) -> Router {
+    let paths = team.paths.clone();
     let reading =
         || json!({"name": "Team", "problem": NO_SESSION, "isGone": false, "offered": [], "report": null});
     let events = async || {
@@ -69,9 +70,16 @@ pub fn router(team: ServedTeam) -> Router {
         .route("/api/overview", post(overview))
         .route("/api/report", get(move || async move { json_answer(&reading()) }))
         .route("/api/events", get(events))
+        .route("/api/steps", get(async || json_answer(&json!({"files": [], "problems": []}))))
+        .route("/api/revision", get(move || revision(paths.clone())))
         .route("/api/work", get(async || json_answer(&json!(null))))
         .fallback(async || Refusal::new(StatusCode::NOT_FOUND, NO_SESSION))
         .with_state(Arc::new(Mutex::new(team)))
+}
+
+async fn revision(paths: Vec<PathBuf>) -> std::result::Result<Response, Refusal> {
+    let listed = tokio::task::spawn_blocking(move || Listing::of(&paths).revision()).await;
+    listed.map(revision_answer).map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))
 }
 
 async fn overview(

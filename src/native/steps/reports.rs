@@ -5,8 +5,10 @@ use std::io::{self, Read};
 use std::path::{Path, PathBuf};
 
 use super::Ledgers;
+use crate::host::Host;
 use crate::ledger::steps::{self, MAX_REPORT_BYTES, Trend};
 use crate::native::fs::files;
+use crate::native::fs::machine::Machine;
 use crate::{Error, Result};
 
 pub fn read(path: &Path) -> Result<String> {
@@ -41,20 +43,32 @@ pub fn characters(paths: &[PathBuf]) -> Result<u64> {
     paths.iter().map(|path| count(fs::read_to_string(path), path)).sum()
 }
 
+/// The Markdown files in `folder`, by name.
+pub fn candidates_in(folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed = Machine.names_in(folder).map_err(files::failed("list the reports in", folder))?;
+    let is_markdown = |path: &PathBuf| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("md"));
+    let mut paths = Vec::from_iter(listed.iter().map(|name| folder.join(name)).filter(is_markdown));
+    paths.retain(|path| path.is_file());
+    paths.sort();
+    Ok(paths)
+}
+
+/// The name and the text of the file, if it is a step report.
+pub fn named_report(path: &Path) -> Result<Option<(String, String)>> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    Ok(Some(read(path)?).filter(|text| steps::is_report(text)).map(|text| (name, text)))
+}
+
 /// The trend of the reports in `folder`. One that cannot be read goes to `left_out`.
 pub fn trend_in(folder: &Path, left_out: fn(Error)) -> Result<Trend> {
-    let failed = files::failed("list the reports in", folder);
     let mut reports = Vec::new();
-    for entry in fs::read_dir(folder).map_err(&failed)? {
-        let entry = entry.map_err(&failed)?;
-        let path = entry.path();
-        if path.is_file() && path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("md")) {
-            let name = entry.file_name().to_string_lossy().into_owned();
-            match read(&path) {
-                Ok(text) if !steps::is_report(&text) => {}
-                Ok(text) => reports.extend(steps::inspect_totals(&text).map(|report| (name, report))),
-                Err(error) => left_out(error),
+    for path in candidates_in(folder)? {
+        match named_report(&path) {
+            Ok(Some((name, text))) => {
+                reports.extend(steps::inspect_totals(&text).map(|report| (name, report)))
             }
+            Ok(None) => {}
+            Err(error) => left_out(error),
         }
     }
     Ok(steps::trend(&reports))

@@ -15,6 +15,7 @@ mod fault;
 mod folder;
 mod forget;
 mod given;
+pub mod keeper;
 mod merge;
 mod missing;
 mod notes;

@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::fs;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -15,7 +16,7 @@ pub struct Listing {
     pub(super) others: Vec<(PathBuf, Cause)>,
 }
 
-#[derive(PartialEq)]
+#[derive(PartialEq, Hash)]
 pub(super) struct Listed {
     pub path: PathBuf,
     pub bytes: u64,
@@ -45,6 +46,11 @@ pub fn holds_exports(paths: &[PathBuf]) -> bool {
 }
 
 impl Listing {
+    /// Differs when an export has come, gone or changed.
+    pub fn revision(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(&self.files)
+    }
+
     pub fn of(paths: &[PathBuf]) -> Self {
         let (mut listing, mut seen) = (Self::default(), HashSet::new());
         for path in paths {

@@ -81,7 +81,7 @@ pub fn run(json: bool, settings: &Settings) -> Result<()> {
             .collect(),
         after_restarts: conduct,
     };
-    output::show(&report, json, |report| describe(report, cost::basis_under(settings)))
+    output::show(&report, json, |report| describe(report, cost::basis_with_multiplier(settings)))
 }
 
 /// Where the autopilot has left no trace, no history is made just to say so.

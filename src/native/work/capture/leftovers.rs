@@ -5,9 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::branch::Branch;
-use super::client::Client;
 use super::memory::Memory;
 use super::note;
+use crate::host::Client;
 use crate::ledger::work::TaskId;
 use crate::native::fs::files;
 use crate::native::work::Home;

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::client::Client;
 use super::note;
 use crate::Result;
+use crate::host::Client;
 use crate::ledger::work::{Line, TaskId, TimeBudget, Title, field};
 use crate::native::work::{Home, record};
 

@@ -1,7 +1,6 @@
 //! Turns an agent's hook events into rows.
 
 mod branch;
-mod client;
 mod gh;
 mod git;
 mod leftovers;

@@ -3,12 +3,12 @@
 use std::path::PathBuf;
 
 use super::branch::Branch;
-use super::client::Client;
 use super::git::Checkout;
 use super::memory::{Memory, Place, Turn};
 use super::{Report, note, settle, variable};
 use crate::Result;
 use crate::agents::Agent;
+use crate::host::Client;
 use crate::ledger::work::{CONTINUED, Spawn, TaskId, TimeBudget, Title};
 use crate::native::fs::files;
 use crate::native::now;

@@ -2,11 +2,11 @@
 
 use std::time::{Duration, Instant};
 
-use super::client::Client;
 use super::memory::{Memory, Turn};
 use super::merges;
 use crate::Result;
 use crate::agents::{Agent, TurnEnd};
+use crate::host::Client;
 use crate::ledger::work::{CONTINUED, SILENT, TaskId};
 use crate::native::fs::files;
 use crate::native::now;

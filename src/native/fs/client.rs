@@ -3,22 +3,14 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use serde::{Deserialize, Serialize};
+use crate::host::Client;
 
 /// The agent may start a hook through a shell, and that shell another.
 const MOST_ANCESTORS: usize = 3;
 
-#[derive(PartialEq, Serialize, Deserialize)]
-pub struct Client {
-    pub pid: u32,
-    /// Tells it from a later process with the same pid.
-    started: u64,
-    namespace: PathBuf,
-}
-
 impl Client {
     /// The nearest ancestor whose program has the agent's name in its path, or else that runs it as JavaScript.
-    pub fn of_this_hook(agent: &str) -> Option<Self> {
+    pub(crate) fn of_this_hook(agent: &str) -> Option<Self> {
         let ancestors =
             |most| std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent)).take(most);
         let has_name = |path: &Path, parts| {
@@ -37,12 +29,12 @@ impl Client {
     }
 
     /// Whether it serves the sessions of many launches.
-    pub fn is_daemon(&self) -> bool {
+    pub(crate) fn is_daemon(&self) -> bool {
         arguments(self.pid).iter().any(|argument| argument == "app-server")
     }
 
     /// None when that cannot be told, as from another container.
-    pub fn is_running(&self) -> Option<bool> {
+    pub(crate) fn is_running(&self) -> Option<bool> {
         let is_visible = namespace().as_ref() == Some(&self.namespace);
         is_visible.then(|| stat(self.pid).is_some_and(|stat| stat.started == self.started))
     }
