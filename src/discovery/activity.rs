@@ -1,7 +1,7 @@
 //! Whether a session is running, idle or over, by its hooks, its transcript and the sessions beside it.
 
 use super::catalogue::Catalogue;
-use super::clearing::{CLEARING_MS, is_cleared_into};
+use super::clearing::{CLEARING_MS, MAY_BE_OPEN_MS, is_cleared_into};
 use super::entry::Entry;
 use crate::host::Host;
 use crate::state::presence::{Presence, PresenceState};
@@ -54,14 +54,26 @@ impl Catalogue {
             // A client may tell its hook of a session before it takes hold of it.
             None if now - seen_at > CLEARING_MS && entry.is_let_go(host) => ended(seen_at, false),
             None if now - seen_at < RUNNING_FOR_MS => Activity::Running,
+            None if now - seen_at < MAY_BE_OPEN_MS && self.has_child_at_work(entry, host, now) => {
+                Activity::Running
+            }
             None => Activity::Idle,
         }
     }
 
-    /// Those of `sessions` that are running. Nothing is read for one whose file has been still for an hour.
+    /// A session makes no call of its own while it waits for a subagent.
+    fn has_child_at_work(&self, entry: &Entry, host: &dyn Host, now: i64) -> bool {
+        let Some((agent, id)) = entry.outline.agent.zip(entry.id()) else { return false };
+        let children = self.entries().iter().filter(|other| other.outline.info.parent.as_deref() == Some(id));
+        let parts = (agent.profile().parts_of)(&entry.source.path, Some(id), host);
+        let written = parts.iter().filter_map(|part| Some(part.stamp(host).ok()?.modified_at()));
+        children.map(Entry::active_at).chain(written).any(|at| now - at < RUNNING_FOR_MS)
+    }
+
+    /// Those of `sessions` that are running. Nothing is read for one whose file has long been still.
     pub fn running<'a>(&self, sessions: &[&'a Entry], host: &dyn Host, now: i64) -> Vec<&'a Entry> {
         let is_running = |entry: &&Entry| {
-            now - entry.active_at().max(entry.stamp.modified_at()) < RUNNING_FOR_MS
+            now - entry.active_at().max(entry.stamp.modified_at()) < MAY_BE_OPEN_MS
                 && self.activity(entry, host, now) == Activity::Running
         };
         sessions.iter().copied().filter(is_running).collect()

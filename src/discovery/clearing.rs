@@ -11,7 +11,7 @@ use crate::state::presence::{Presence, PresenceState};
 /// A client closes one transcript and opens the next within this time.
 pub(super) const CLEARING_MS: i64 = 3_000;
 /// A session that has been silent for up to a working day may still be open in some terminal.
-const MAY_BE_OPEN_MS: i64 = 12 * 3_600_000;
+pub(super) const MAY_BE_OPEN_MS: i64 = 12 * 3_600_000;
 
 impl Entry {
     /// What its hooks last told. An end that later calls have overtaken tells nothing.

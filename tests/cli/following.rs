@@ -315,3 +315,13 @@ fn an_idle_session_gives_way_unless_the_user_picked_it() {
     watcher.2.follow(watcher.1.with_id("old").unwrap(), &watcher.1);
     assert_eq!(watcher.look(), ("old".into(), vec!["new".into()]));
 }
+
+#[test]
+fn a_session_that_waits_for_its_subagent_is_not_idle() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    watcher.write("ours", &running(&sandbox, 7_200, "ours", "Go"));
+    assert_eq!(watcher.look_later().1, Activity::Idle);
+    watcher.write("ours/subagents/agent-a1", &running(&sandbox, 100, "ours", "Search"));
+    assert_eq!(watcher.look_later(), ("ours".into(), Activity::Running));
+}

@@ -61,7 +61,8 @@ test("the advised step is one click, and goes once the autopilot is on", async (
 });
 
 test("a cold session's step is a drafted handoff", async (t) => {
-  const { page } = await viewing(sandbox(t), demo(Date.now() - DAY_MS));
+  const rows = demo(Date.now() - DAY_MS / 48).replaceAll("ephemeral_1h", "ephemeral_5m");
+  const { page } = await viewing(sandbox(t), rows);
   await headline(page, "Start afresh.");
   assert.match(await page.locator(".advised").innerText(), /Start afresh from a draft/);
   assert.equal(await page.locator(".next-steps .primary").innerText(), "Copy a handoff");

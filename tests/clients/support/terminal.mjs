@@ -59,6 +59,11 @@ export class Terminal {
     this.press("Enter");
   }
 
+  /** Ends the client with no chance to tidy up. */
+  kill() {
+    process.kill(Number(this.#tmux("display", "-p", "#{pane_pid}")), "SIGKILL");
+  }
+
   exited() {
     return this.until(() => this.#tmux("display", "-p", "#{pane_dead}").trim() === "1", "the client to exit");
   }

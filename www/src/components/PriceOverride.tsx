@@ -107,7 +107,8 @@ function PriceForm({ status, onPrice }: { status: Status; onPrice: OnPrice }): J
       </button>
       <p class="about whole" aria-live="polite">
         {isUnchanged && <strong>These are the prices in use, so nothing has changed. </strong>}
-        Your own price holds for every call to the model, with no surcharge for a long context.
+        This is a trial, and is never stored; to keep a price, put it in the settings. It holds for every call
+        to the model, with no surcharge for a long context.
       </p>
       <FailedChange cause={failure} />
     </form>

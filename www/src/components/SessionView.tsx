@@ -61,7 +61,9 @@ export function SessionView(props: SessionViewProps): JSX.Element {
             />
             {children}
           </div>
-          {advice && <Choices advice={advice} isAdvising={!words.standing} />}
+          {advice && words.activity?.state !== "ended" && (
+            <Choices advice={advice} isAdvising={!words.standing} />
+          )}
         </div>
         {isReplay && (
           <div class="verdict">

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { SessionWords, Status } from "../../../pkg/carrycost.js";
+import type { Lamp, SessionWords, Status } from "../../../pkg/carrycost.js";
 import { agentName, lastPart, moment } from "../format";
 import { signalAt } from "../signal";
 import { useNowUntil } from "./clock";
@@ -31,6 +31,12 @@ export function Verdict({ name, ...headline }: Props): JSX.Element {
   );
 }
 
+/** What the lamp stands for while something takes the place of the advice. */
+function standingWords({ activity }: SessionWords, lamp: Lamp): string | undefined {
+  if (activity && activity.state !== "running") return activity.label;
+  return lamp === "green" ? undefined : "A handoff is under way";
+}
+
 /** The one signal: its colour, its words and its reason. */
 export function Headline({ words, status, reading, children }: Omit<Props, "name">): JSX.Element {
   const advice = reading ? reading.advice : status.advice;
@@ -41,7 +47,7 @@ export function Headline({ words, status, reading, children }: Omit<Props, "name
   return (
     <>
       <div class="verdict-head">
-        <LampBadge lamp={lamp} words={standing && lamp !== "green" ? "A handoff is under way" : undefined} />
+        <LampBadge lamp={lamp} words={standing ? standingWords(words, lamp) : undefined} />
         {children}
       </div>
       <h1>{signal ? signal.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>

@@ -1,9 +1,11 @@
 import { useEffect, useState } from "preact/hooks";
+import { FailedChange, useAttempts } from "../components/Failure.tsx";
+import { StepReports } from "../components/steps/StepReports.tsx";
 import { Tabs } from "../components/Tabs.tsx";
 import { useAnswer } from "../components/useAnswer.ts";
 import { RunningAway } from "../components/work/RunningAway.tsx";
 import { WorkBoardView } from "../components/work/WorkBoardView.tsx";
-import { type Connection, LiveSource } from "../sources/live.ts";
+import { type Connection, LiveSource, type LiveState } from "../sources/live.ts";
 import { firstView } from "../sources/served.ts";
 import { LiveSession } from "./LiveSession.tsx";
 import { Notice } from "./Notice.tsx";
@@ -14,43 +16,79 @@ import { useStore } from "./useStore.ts";
 
 const LABELS: Record<Connection, string> = {
   connecting: "Connecting",
-  live: "Live",
+  live: "Connected",
   offline: "Disconnected",
   refused: "Refused",
 };
 
-const TABS: [string, string][] = [
-  ["overview", "Overview"],
-  ["live", "Session"],
-];
+/** The tabs that have something to show. */
+function tabsOf({ work, steps }: LiveState): [string, string][] {
+  const tabs: [string, string][] = [
+    ["overview", "Overview"],
+    ["live", "Session"],
+  ];
+  if (steps && ("error" in steps || steps.files.length + steps.problems.length > 0))
+    tabs.push(["steps", "Step ledgers"]);
+  if (work && ("error" in work || work.cards.length > 0)) tabs.push(["work", "Work cards"]);
+  return tabs;
+}
+
+/** "Live" is said only of a session that is on show and running. */
+function Badge({ state: { connection, snapshot }, tab }: { state: LiveState; tab: string | undefined }) {
+  const activity = snapshot?.words?.activity ?? { state: "empty", label: "No session" };
+  const { state, label } =
+    connection === "live" && tab === "live" ? activity : { state: connection, label: LABELS[connection] };
+  return (
+    <span class="page-badge page-connection" role="status" data-testid="connection" data-state={state}>
+      {label}
+    </span>
+  );
+}
+
+function Trial({ words, onEnd }: { words: string; onEnd: () => Promise<void> }) {
+  const { failure, attempt } = useAttempts();
+  return (
+    <Notice title="You are trying other prices">
+      {words}{" "}
+      <button type="button" class="link" onClick={() => attempt(onEnd())}>
+        End the trial
+      </button>
+      <FailedChange cause={failure} />
+    </Notice>
+  );
+}
+
+function Steps({ steps }: { steps: NonNullable<LiveState["steps"]> }) {
+  if ("error" in steps) return <Notice title="The step reports could not be read">{steps.error}</Notice>;
+  return (
+    <>
+      {steps.problems.map((problem) => (
+        <Notice key={problem} title="A step report is left out">
+          {problem}
+        </Notice>
+      ))}
+      <StepReports files={steps.files} isReading={false} />
+    </>
+  );
+}
 
 export function LivePage() {
   const [source] = useState(() => new LiveSource(new URLSearchParams(location.search).get("token") ?? ""));
-  const { connection, snapshot, work } = useStore(source);
+  const state = useStore(source);
+  const { connection, snapshot, work, steps } = state;
   useEffect(() => source.start(), [source]);
 
   const [place, go] = usePlace();
   const start = useAnswer(() => firstView(source), [source]);
-  const hasWork = work !== null && ("error" in work || work.cards.length > 0);
+  const tabs = tabsOf(state);
   // Without an answer, the live view tells what is wrong with the connection.
   const wanted = place.view ?? start.answer ?? (start.isWaiting ? undefined : "live");
-  const tab = wanted === "overview" || (wanted === "work" && hasWork) ? wanted : wanted && "live";
+  const tab = tabs.some(([view]) => view === wanted) ? wanted : wanted && "live";
+  useEffect(() => source.show(tab), [source, tab]);
   const chooseTab = (view: string) => go({ ...place, view, session: undefined });
 
-  // "Live" is said of a session, so it needs one.
-  const isEmpty = connection === "live" && !snapshot?.report;
-  const badge = (
-    <span
-      class="page-badge page-connection"
-      role="status"
-      data-testid="connection"
-      data-state={isEmpty ? "empty" : connection}
-    >
-      {isEmpty ? "No session" : LABELS[connection]}
-    </span>
-  );
   return (
-    <Shell tools={badge}>
+    <Shell tools={<Badge state={state} tab={tab} />}>
       {connection === "offline" && (
         <Notice title="The connection is lost">
           {snapshot?.report && "These figures are the last that arrived. "}
@@ -63,26 +101,21 @@ export function LivePage() {
           Each run of <code>carrycost view</code> has its own. Open the one that it printed.
         </Notice>
       )}
-      <Tabs
-        label="View"
-        tabs={hasWork ? [...TABS, ["work", "Work cards"]] : TABS}
-        chosen={tab}
-        onChoose={chooseTab}
-      />
-      {hasWork && tab !== "work" && "cards" in work && (
+      {snapshot?.trial && <Trial words={snapshot.trial.words} onEnd={source.endTrial} />}
+      <Tabs label="View" tabs={tabs} chosen={tab} onChoose={chooseTab} />
+      {work && "cards" in work && tab !== "work" && (
         <RunningAway board={work} onShow={() => chooseTab("work")} />
       )}
-      {hasWork && tab === "work" ? (
-        "error" in work ? (
+      {tab === "overview" && <ServedHistory server={source} place={place} go={go} />}
+      {tab === "live" && <LiveSession source={source} />}
+      {tab === "steps" && steps && <Steps steps={steps} />}
+      {tab === "work" &&
+        work &&
+        ("error" in work ? (
           <Notice title="The work ledger could not be read">{work.error}</Notice>
         ) : (
           <WorkBoardView board={work} />
-        )
-      ) : tab === "overview" ? (
-        <ServedHistory server={source} place={place} go={go} />
-      ) : (
-        tab && <LiveSession source={source} />
-      )}
+        ))}
     </Shell>
   );
 }

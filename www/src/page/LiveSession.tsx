@@ -6,6 +6,11 @@ import type { LiveSource, Offered, Snapshot } from "../sources/live.ts";
 import { Notice, Placeholder } from "./Notice.tsx";
 import { useStore } from "./useStore.ts";
 
+interface PickerProps {
+  snapshot: Snapshot;
+  onPick: (source: string) => Promise<void>;
+}
+
 /** The session that the server follows, or why there is none. */
 export function LiveSession({ source }: { source: LiveSource }) {
   const { snapshot, connection } = useStore(source);
@@ -45,16 +50,36 @@ export function LiveSession({ source }: { source: LiveSource }) {
         onPrice={source.setPrice}
         onDraft={source.draft}
         picker={picker}
-      />
+      >
+        {words.activity?.state !== "running" && <Running snapshot={snapshot} onPick={source.follow} />}
+      </SessionView>
     </>
   );
 }
 
-function labelOf({ name, branch, beganAt, isOtherLive }: Offered): string {
-  return [name, branch, `began ${moment(beganAt)}`, isOtherLive && "live"].filter(Boolean).join(" · ");
+/** The sessions that are running, where the page could not tell which of them to go on to. */
+function Running({ snapshot, onPick }: PickerProps) {
+  const { failure, attempt } = useAttempts();
+  const running = snapshot.offered.filter((session) => session.isOtherLive);
+  if (running.length === 0) return null;
+  return (
+    <section class="page-running" aria-label="Running sessions">
+      <span>Running here now:</span>
+      {running.map(({ source, name }) => (
+        <button key={source} type="button" class="button" onClick={() => attempt(onPick(source))}>
+          Follow {name}
+        </button>
+      ))}
+      <FailedChange cause={failure} />
+    </section>
+  );
 }
 
-function Picker({ snapshot, onPick }: { snapshot: Snapshot; onPick: (source: string) => Promise<void> }) {
+function labelOf({ name, branch, beganAt, activity }: Offered): string {
+  return [name, branch, `began ${moment(beganAt)}`, activity.label].filter(Boolean).join(" · ");
+}
+
+function Picker({ snapshot, onPick }: PickerProps) {
   const { failure, attempt } = useAttempts();
   const others = snapshot.offered.filter(({ source }) => source !== snapshot.source);
   if (others.length === 0) return null;

@@ -1,22 +1,20 @@
 import { useEffect, useState } from "preact/hooks";
 import type { LiveSource } from "../sources/live.ts";
-import { servedHistory } from "../sources/served.ts";
+import { FollowedHistory } from "../sources/served.ts";
 import { History } from "./History.tsx";
 import type { Go, Place } from "./usePlace.ts";
+import { useStore } from "./useStore.ts";
 
-/** The history is asked again when the user comes back to the page, and never on a timer. */
+/** The history, which follows the agents' work for as long as it is on show. */
 export function ServedHistory({ server, place, go }: { server: LiveSource; place: Place; go: Go }) {
-  const [source, setSource] = useState(() => servedHistory(server));
-  useEffect(() => {
-    const renew = () => setSource(servedHistory(server));
-    addEventListener("focus", renew);
-    return () => removeEventListener("focus", renew);
-  }, [server]);
+  const [history] = useState(() => new FollowedHistory(server));
+  const { source } = useStore(history);
+  useEffect(() => history.start(), [history]);
   // The followed session has a tab of its own, where it is live.
   const goOrFollow: Go = (next, isStep) => {
     const isFollowed =
       next.session !== undefined && next.session === server.state.snapshot?.report?.status.sessionId;
     go(isFollowed ? { ...place, view: "live" } : next, isStep);
   };
-  return <History source={source} place={place} go={goOrFollow} />;
+  return source && <History source={source} place={place} go={goOrFollow} />;
 }

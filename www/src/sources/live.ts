@@ -3,11 +3,14 @@
 // The page asks every second whether anything has changed, which costs a few hundred bytes. It holds no stream
 // open, because a browser gives all the tabs of one server only six connections.
 
-import type { ModelPrice, Report, SessionWords, WorkBoard } from "../../../pkg/carrycost.js";
+import type { ActivityWords, ModelPrice, Report, SessionWords, WorkBoard } from "../../../pkg/carrycost.js";
+import type { ReportFile } from "../components/steps/StepReports.tsx";
 import { Store } from "./store.ts";
 
 const POLL_MS = 1_000;
-const WORK_POLL_MS = 5_000;
+const LEDGER_POLL_MS = 5_000;
+/** For what only a badge or a tab shows. */
+const BACKGROUND_POLL_MS = 10_000;
 /** The server answers a poll from memory, so a longer silence means that it is suspended. */
 const SILENCE_MS = 3_000;
 const ANSWER_WITHIN_MS = 30_000;
@@ -23,6 +26,7 @@ export interface Offered {
   branch: string | null;
   beganAt: number | null;
   isOtherLive: boolean;
+  activity: ActivityWords;
 }
 
 export interface Snapshot {
@@ -33,6 +37,8 @@ export interface Snapshot {
   words: SessionWords | null;
   autopilotFault: string | null;
   offered: Offered[];
+  /** The models whose prices are being tried. */
+  trial: { models: string[]; words: string } | null;
   report: Report | null;
 }
 
@@ -41,23 +47,33 @@ export interface LiveState {
   snapshot: Snapshot | null;
   /** The work ledger, or why it could not be read. */
   work: WorkBoard | { error: string } | null;
+  /** The project's step reports, or why they could not be listed. */
+  steps: { files: ReportFile[]; problems: string[] } | { error: string } | null;
 }
 
 export class LiveSource extends Store<LiveState> {
   private readonly etags = new Map<string, string>();
   private running: Promise<void> = Promise.resolve();
   private waiting: Promise<void> | null = null;
+  private shown: string | undefined;
 
   constructor(private readonly token: string) {
-    super({ connection: "connecting", snapshot: null, work: null });
+    super({ connection: "connecting", snapshot: null, work: null, steps: null });
   }
 
   start(): void {
     document.addEventListener("visibilitychange", () => document.hidden || void this.refresh());
     void this.refresh().then(() => {
-      void this.repeat(POLL_MS, () => this.refresh());
-      void this.repeat(WORK_POLL_MS, () => this.fetchWork());
+      void this.repeat("live", POLL_MS, () => this.refresh());
+      void this.repeat("work", LEDGER_POLL_MS, () => this.fetchLedger("work"));
+      void this.repeat("steps", LEDGER_POLL_MS, () => this.fetchLedger("steps"));
     });
+  }
+
+  /** Tells which tab is on show. The others' data is asked for seldom, which keeps an idle page cheap. */
+  show(tab: string | undefined): void {
+    this.shown = tab;
+    void this.refresh();
   }
 
   readonly choose = async (paths: string[], included: boolean): Promise<void> => {
@@ -66,6 +82,10 @@ export class LiveSource extends Store<LiveState> {
 
   readonly setPrice = async (model: string, price: ModelPrice | null): Promise<void> => {
     await this.post("/api/prices", { model, price });
+  };
+
+  readonly endTrial = async (): Promise<void> => {
+    for (const model of this.state.snapshot?.trial?.models ?? []) await this.setPrice(model, null);
   };
 
   readonly follow = async (source: string): Promise<void> => {
@@ -79,13 +99,19 @@ export class LiveSource extends Store<LiveState> {
   };
 
   /** A hidden tab asks for nothing, and catches up when it is shown. */
-  private async repeat(pause: number, job: () => Promise<void>): Promise<void> {
-    if (!document.hidden) await job();
-    setTimeout(() => void this.repeat(pause, job), pause);
+  private async repeat(tab: string, pause: number, job: () => Promise<void>): Promise<void> {
+    for (let doneAt = -Infinity; ; ) {
+      const isUrgent = this.shown === tab || this.state.connection !== "live";
+      if (!document.hidden && (isUrgent || performance.now() - doneAt >= BACKGROUND_POLL_MS)) {
+        await job();
+        doneAt = performance.now();
+      }
+      await new Promise((resolve) => setTimeout(resolve, pause));
+    }
   }
 
   /** One request at a time, and at most one waiting, so that an old answer never overwrites a new one. */
-  private refresh(): Promise<void> {
+  refresh(): Promise<void> {
     this.waiting ??= this.running.then(() => {
       this.waiting = null;
       this.running = this.fetchSnapshot();
@@ -109,15 +135,15 @@ export class LiveSource extends Store<LiveState> {
     }
   }
 
-  private async fetchWork(): Promise<void> {
+  private async fetchLedger(ledger: "work" | "steps"): Promise<void> {
     if (this.state.connection !== "live") return;
     try {
-      const response = await this.requestIfChanged("/api/work");
+      const response = await this.requestIfChanged(`/api/${ledger}`);
       if (response.ok || response.status === 400) {
-        this.update({ work: await this.bodyOf<LiveState["work"]>("/api/work", response) });
+        this.update({ [ledger]: await this.bodyOf(`/api/${ledger}`, response) });
       }
     } catch {
-      // A lost connection has its own notice, and the last cards stay.
+      // A lost connection has its own notice, and what came last stays.
     }
   }
 
