@@ -10,6 +10,8 @@ use crate::state::presence::{Presence, PresenceState};
 
 /// A client closes one transcript and opens the next within this time.
 pub(super) const CLEARING_MS: i64 = 3_000;
+/// Of two files that were closed about then, the one that is nearer by this much was the one.
+const DECISIVE_MS: i64 = 500;
 /// A session that has been silent for up to a working day may still be open in some terminal.
 pub(super) const MAY_BE_OPEN_MS: i64 = 12 * 3_600_000;
 
@@ -27,8 +29,14 @@ impl Entry {
             .is_some_and(|folder| (agent.profile().has_closed)(&folder, id, host))
     }
 
-    fn closed_near(&self, moment: i64) -> bool {
-        self.outline.info.closed_at.is_some_and(|closed| (moment - closed).abs() < CLEARING_MS)
+    /// A client that names its process also records when it leaves a session.
+    fn records_its_end(&self) -> bool {
+        self.outline.info.process.is_some() || self.outline.info.closed_at.is_some()
+    }
+
+    /// How far from `moment` it was closed, if that is near enough for a `/clear`.
+    fn closed_near(&self, moment: i64) -> Option<i64> {
+        Some((moment - self.outline.info.closed_at?).abs()).filter(|gap| *gap < CLEARING_MS)
     }
 }
 
@@ -64,13 +72,16 @@ pub(super) fn is_cleared_into(next: &Entry, previous: &Entry, all: &Catalogue, h
         [&other.outline.info.directory, &other.outline.info.first_directory].contains(&&new.first_directory)
     };
     let beside = all.entries().iter().filter(came_before).filter(is_in_its_folder);
-    let mut rivals = beside.filter(|other| other.source != previous.source);
-    if old.process.is_some() || old.closed_at.is_some() {
-        return previous.closed_near(began_at) && !rivals.any(|rival| rival.closed_near(began_at));
+    let rivals = beside.filter(|other| other.source != previous.source);
+    if previous.records_its_end() {
+        let nearest_rival = rivals.filter_map(|rival| rival.closed_near(began_at)).min();
+        return previous
+            .closed_near(began_at)
+            .is_some_and(|own| nearest_rival.is_none_or(|gap| gap > own + DECISIVE_MS));
     }
     let may_be_open = |rival: &&Entry| {
         let was_closed =
-            rival.outline.info.closed_at >= Some(rival.active_at()) && !rival.closed_near(began_at);
+            rival.outline.info.closed_at >= Some(rival.active_at()) && rival.closed_near(began_at).is_none();
         !was_closed
             && (began_at - rival.active_at() < MAY_BE_OPEN_MS || rival.active_at() > previous.active_at())
     };
@@ -83,6 +94,7 @@ fn is_one_terminal<'a>(earlier: Vec<&'a Entry>, latest: &'a Entry) -> bool {
     chain.push(latest);
     chain.windows(2).all(|pair| {
         let next = &pair[1].outline.info;
-        next.follows_clear && next.began_at >= Some(pair[0].active_at())
+        // Such a client would have recorded that `/clear`, so the session is another terminal's.
+        !pair[0].records_its_end() && next.follows_clear && next.began_at >= Some(pair[0].active_at())
     })
 }

@@ -325,3 +325,19 @@ fn a_session_that_waits_for_its_subagent_is_not_idle() {
     watcher.write("ours/subagents/agent-a1", &running(&sandbox, 100, "ours", "Search"));
     assert_eq!(watcher.look_later(), ("ours".into(), Activity::Running));
 }
+
+#[test]
+fn a_session_with_no_call_yet_does_not_take_another_terminals_clear_for_its_own() {
+    let sandbox = Sandbox::new();
+    let mut watcher = Watcher::of(&sandbox);
+    let just_cleared = |seconds| {
+        let mut script = plain(&sandbox, seconds, CLEAR);
+        script.rows.truncate(1);
+        script
+    };
+    watcher.write("theirs", &running(&sandbox, 900, "theirs", "Go"));
+    watcher.write("ours", &just_cleared(600));
+    watcher.look();
+    watcher.write("theirs-2", &just_cleared(300));
+    assert_eq!(watcher.look_later(), ("ours".into(), Activity::Running));
+}
