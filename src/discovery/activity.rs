@@ -3,8 +3,8 @@
 use super::catalogue::Catalogue;
 use super::clearing::{CLEARING_MS, MAY_BE_OPEN_MS, is_cleared_into};
 use super::entry::Entry;
+use super::presence::{Presence, PresenceState};
 use crate::host::Host;
-use crate::state::presence::{Presence, PresenceState};
 
 /// The longest that a prompt cache lasts. A session that has been silent for longer is idle.
 const RUNNING_FOR_MS: i64 = 3_600_000;

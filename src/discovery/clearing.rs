@@ -3,10 +3,10 @@
 use super::catalogue::Catalogue;
 use super::entry::Entry;
 use super::folders::agent_folder_of;
+use super::presence::{Presence, PresenceState};
 use crate::base::key::key_of;
 use crate::base::order::sorted;
 use crate::host::Host;
-use crate::state::presence::{Presence, PresenceState};
 
 /// A client closes one transcript and opens the next within this time.
 pub(super) const CLEARING_MS: i64 = 3_000;

@@ -12,6 +12,7 @@ mod index;
 mod mark;
 mod name;
 mod outline;
+pub(crate) mod presence;
 mod quota_account;
 mod scope;
 mod typed_path;

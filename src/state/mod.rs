@@ -9,7 +9,6 @@ pub mod autopilot;
 pub mod handoff_stage;
 pub mod health;
 pub mod plugin_setup;
-pub mod presence;
 pub mod prices;
 pub mod settings_file;
 pub mod steered;

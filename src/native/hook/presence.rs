@@ -4,11 +4,11 @@ use super::handoffs::cleared_session;
 use super::payload::{Occasion, Payload, agent_key};
 use crate::agents::hooks::HookEvent;
 use crate::base::key::key_of;
+use crate::discovery::presence::{Presence, PresenceState};
 use crate::host::{CacheKind, Client};
 use crate::native::fs::machine::Machine;
 use crate::native::fs::{cache, log};
 use crate::native::now;
-use crate::state::presence::{Presence, PresenceState};
 
 pub fn note(payload: &Payload) {
     let Some(session) = payload.session_id.as_deref().filter(|_| payload.is_from_main_thread()) else {

@@ -45,7 +45,8 @@ impl Server {
     /// Serves until the process is stopped.
     pub fn run(self, live: Live) -> Result<()> {
         let (session_thread, link) = session_thread::start(live);
-        let router = routes::router(link.clone()).merge(overview::router().with_state(link));
+        let router =
+            routes::router(link.clone()).merge(overview::router().merge(steps::router()).with_state(link));
         let serving = std::thread::spawn(move || self.serve(router));
         session_thread.run();
         serving.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))

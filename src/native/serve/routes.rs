@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::json;
 
 use super::session_thread::{Link, etag_of};
-use super::{events, page, steps};
+use super::{events, page};
 use crate::base::key::combine;
 use crate::native::follow::live::Live;
 use crate::native::output::json;
@@ -30,7 +30,6 @@ pub fn router(link: Link) -> Router {
         .route("/api/buckets", part(|report| &report.buckets))
         .route("/api/report", get(whole))
         .route("/api/work", get(work_board))
-        .route("/api/steps", get(steps::reports))
         .route("/api/revision", get(revision))
         .route("/api/events", get(events::stream))
         .route("/api/overrides", post(choose))

@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use axum::Router;
 use axum::body::Bytes;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
+use axum::routing::get;
 use serde_json::json;
 
 use super::routes::{Refusal, unless_known};
@@ -16,7 +18,11 @@ use crate::native::output::json;
 use crate::native::project::workspace;
 use crate::native::steps::reports;
 
-pub async fn reports(State(link): State<Link>, asked: HeaderMap) -> std::result::Result<Response, Refusal> {
+pub fn router() -> Router<Link> {
+    Router::new().route("/api/steps", get(all))
+}
+
+async fn all(State(link): State<Link>, asked: HeaderMap) -> std::result::Result<Response, Refusal> {
     let report_dir = link.ask(|live| live.settings().ledger.report_dir.clone()).await?;
     let made = tokio::task::spawn_blocking(move || answer(&report_dir, &asked)).await;
     Ok(made.map_err(|error| Refusal::new(StatusCode::INTERNAL_SERVER_ERROR, error))??)

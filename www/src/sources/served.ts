@@ -6,11 +6,11 @@ import type { HistorySource, NamedReport } from "./types.ts";
 
 /** The first answer waits until every transcript has been read into the history. */
 const ANSWER_WITHIN_MS = 600_000;
-const POLL_MS = 2_000;
+const POLL_MS = 3_000;
 /** While the history changes, the pause after an answer lasts this many times as long as the answer took. */
 const PAUSE_WHILE_BUSY = 3;
-/** Words such as "resets in 2h" age while nothing changes. This pause keeps renewing them to 0.25% of the time. */
-const PAUSE_WHILE_IDLE = 400;
+/** Words such as "resets in 2h" age while nothing changes. This pause keeps renewing them to 0.1% of the time. */
+const PAUSE_WHILE_IDLE = 1_000;
 const LEAST_IDLE_PAUSE_MS = 60_000;
 /** A slower answer has read a whole history, and says nothing of the next. */
 const SLOWEST_USUAL_MS = 3_000;
