@@ -1,7 +1,7 @@
 // The session that `carrycost view` follows.
 //
-// The page asks every second whether the session on show has changed, which costs a few hundred bytes. It holds no stream
-// open, because a browser gives all the tabs of one server only six connections.
+// The page asks every second whether the session on show has changed, which costs a few hundred bytes. It holds
+// no stream open, because a browser gives all the tabs of one server only six connections.
 
 import type { ActivityWords, ModelPrice, Report, SessionWords, WorkBoard } from "../../../pkg/carrycost.js";
 import type { ReportFile } from "../components/steps/StepReports.tsx";
