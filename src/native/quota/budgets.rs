@@ -33,7 +33,10 @@ pub fn summed(store: &HistoryStore, settings: &Settings) -> Result<Vec<PeriodBud
     let Some(earliest) = budgets.iter().map(|budget| budget.since).min() else { return Ok(budgets) };
     let now = now();
     store.each_call(earliest..now + 1, |call| budgets::spend(&mut budgets, call, &mut prices, now))?;
-    cache::write(CacheKind::Spent, key_for(settings), &budgets).unwrap_or_else(|error| log::failure(&error));
+    if !settings.is_trial {
+        cache::write(CacheKind::Spent, key_for(settings), &budgets)
+            .unwrap_or_else(|error| log::failure(&error));
+    }
     Ok(budgets)
 }
 
