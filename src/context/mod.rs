@@ -180,7 +180,7 @@ impl Context {
         let previous_context = self.grow(call, prices, aids);
         let has_missed = usage.tokens.cache_read * 2 < previous_context;
         self.extremes.peak_context = self.extremes.peak_context.max(usage.context);
-        self.extremes.cache_misses += u64::from(has_missed);
+        self.extremes.cache_misses += u64::from(has_missed && !call.is_inherited);
         let position = self.segment.position(prices.c_ratio);
         let geometry = position.geometry();
         let alert = self.segment.meter.advance(&geometry);

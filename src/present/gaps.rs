@@ -32,8 +32,7 @@ pub fn causes(Gaps { skipped_lines, cut_files, unknown_children, unknown_calls }
 pub fn of_file(session: &Session, calls: &[Call]) -> Vec<String> {
     let (gaps, mut words) = (session.gaps(), Vec::new());
     if let Some(causes) = causes(gaps) {
-        let step = if gaps.unknown_children > 0 { " Open its subagents' files too." } else { "" };
-        words.push(format!("may have cost more: {causes}.{step}"));
+        words.push(format!("may have cost more: {causes}."));
     }
     if session.id().is_none()
         && calls.iter().any(|call| !call.is_inherited && call.kind == ThreadKind::Subagent)

@@ -3,7 +3,6 @@
 mod account;
 mod advice;
 mod audit;
-#[cfg(not(target_arch = "wasm32"))]
 mod autopilot;
 pub mod autopilot_line;
 pub mod budget;
@@ -17,6 +16,7 @@ pub mod missing;
 pub mod prices;
 pub mod quota;
 pub mod relations;
+pub mod session_autopilot;
 pub mod spend_limit;
 pub mod statusline;
 mod steps;

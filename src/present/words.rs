@@ -2,8 +2,10 @@
 
 use serde::Serialize;
 
+use super::session_autopilot::AutopilotState;
 use super::statusline::{LiveFacts, signal};
-use super::{RestartSteps, Skills, cost, gaps, relations};
+use super::{RestartSteps, Skills, budget, cost, gaps, relations};
+use crate::policy::budget::Level;
 use crate::report::{Signal, Status};
 use crate::state::health;
 use crate::state::settings_file::SettingsHost;
@@ -30,6 +32,37 @@ pub struct SessionWords {
     pub standing: Option<Signal>,
     /// Why the autopilot, though it is on, does not look after the session.
     pub autopilot_fault: Option<String>,
+    /// Whether the autopilot looks after it; null where that is not known, or it cannot.
+    #[serde(default)]
+    pub autopilot: Option<AutopilotState>,
+    /// How it stands against the budget in its first prompt, if that has one.
+    #[serde(default)]
+    pub budget: Option<SessionBudget>,
+}
+
+/// A session's money budget.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct SessionBudget {
+    /// How the session stands against it, or why it could not be read.
+    pub words: String,
+    /// What has been spent over the budget: 1 is all of it. Null for a budget that could not be read.
+    pub share: Option<f64>,
+    /// More than the budget has been spent.
+    pub is_passed: bool,
+}
+
+impl SessionBudget {
+    fn of(status: &Status) -> Option<Self> {
+        let unreadable = || status.is_budget_unreadable.then(|| budget::UNREADABLE.to_owned());
+        Some(Self {
+            words: budget::of_session(status).or_else(unreadable)?,
+            share: status.budget.map(|budget| status.priced_cost / budget.dollars()),
+            is_passed: status.budget.and_then(|budget| budget.level(status.priced_cost))
+                == Some(Level::Passed),
+        })
+    }
 }
 
 impl SessionWords {
@@ -40,10 +73,11 @@ impl SessionWords {
 
     /// The words with what `host` knows: the agent's skills, the autopilot, and a handoff under way.
     pub fn on(host: &dyn SettingsHost, status: &Status, title: Option<&str>) -> Self {
-        let live = LiveFacts::on(host, status);
+        let (live, health) = (LiveFacts::on(host, status), health::of_session(host, status));
         Self {
             standing: signal::standing(status, &live),
-            autopilot_fault: health::of_session(host, status).fault(),
+            autopilot: AutopilotState::of(host, status, &health),
+            autopilot_fault: health.fault(),
             ..Self::with_skills(
                 status,
                 title,
@@ -62,6 +96,8 @@ impl SessionWords {
             steps: RestartSteps::of(status, skills),
             standing: None,
             autopilot_fault: None,
+            autopilot: None,
+            budget: SessionBudget::of(status),
         }
     }
 }

@@ -73,7 +73,7 @@ pub struct CallPoint {
     pub cache_lifetime: Option<Lifetime>,
     /// Its cost.
     pub cost: Option<f64>,
-    /// The cost of the history up to and with it.
+    /// What the session has paid up to and with it. A fork pays nothing for its parent's calls.
     pub total_cost: Option<f64>,
     /// Its whole prompt.
     #[serde(rename = "L")]
@@ -151,7 +151,7 @@ pub struct SegmentSpan {
     /// Its largest context.
     #[serde(default)]
     pub peak: u64,
-    /// What its calls cost; null if one has no price.
+    /// What its calls cost, without those of a fork's parent; null if one has no price.
     #[serde(default)]
     pub cost: Option<f64>,
     /// The part of that which went on reading the cache.

@@ -3,6 +3,7 @@
 //! Money is in US dollars at list price, and null when a price is unknown. Times are Unix milliseconds.
 
 mod advice;
+mod autopilot;
 mod buckets;
 mod history;
 mod preview;
@@ -13,6 +14,7 @@ mod status;
 
 pub(crate) use advice::Grounds;
 pub use advice::{Action, Advice, Away, PricedOption, Signal};
+pub use autopilot::{ReceiptLine, SessionReceipts};
 pub use buckets::{Buckets, FileBucket, ResidualBucket};
 pub use history::{CacheMiss, CallPoint, History, SegmentSpan};
 #[cfg(target_arch = "wasm32")]
@@ -33,4 +35,7 @@ pub struct Report {
     pub history: History,
     /// What the context holds.
     pub buckets: Buckets,
+    /// What the autopilot came to in the session; left out if it has not acted, or its records are not at hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub receipts: Option<SessionReceipts>,
 }

@@ -124,7 +124,7 @@ pub struct Status {
     pub depth: Option<Depth>,
     /// The alert on show until the user's next prompt.
     pub alert: Option<Alert>,
-    /// Calls that read under half of the previous context from cache.
+    /// Its own calls that read under half of the previous context from cache.
     pub cache_misses: u64,
     /// Lines that could not be read.
     pub skipped_lines: u64,

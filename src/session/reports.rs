@@ -2,6 +2,7 @@
 
 use super::payback::Payback;
 use super::{Session, State};
+use crate::Settings;
 use crate::account::{Accounting, Priced};
 use crate::agents::Reader;
 use crate::base::order::sorted;
@@ -35,7 +36,7 @@ impl Session {
 
     /// The status, history and buckets together.
     pub fn report(&self) -> Report {
-        Report { status: self.status(), history: self.history(), buckets: self.buckets() }
+        Report { status: self.status(), history: self.history(), buckets: self.buckets(), receipts: None }
     }
 
     /// The present reading and the totals.
@@ -202,7 +203,7 @@ impl Session {
     pub fn into_report(mut self) -> Report {
         let (status, buckets) = (self.status(), self.buckets());
         let calls = self.transient.journal.as_mut().map(|journal| std::mem::take(&mut journal.calls));
-        Report { status, history: self.history_with(calls.unwrap_or_default()), buckets }
+        Report { status, history: self.history_with(calls.unwrap_or_default()), buckets, receipts: None }
     }
 
     fn history_with(&self, mut calls: Vec<CallPoint>) -> History {
@@ -222,24 +223,37 @@ impl Session {
         for span in &mut history.segments {
             let calls = &history.calls[span.first_call..][..span.calls];
             span.peak = calls.iter().map(|call| call.context).max().unwrap_or(0);
-            span.cost = calls.iter().map(|call| call.cost).sum();
-            span.rent = calls
-                .iter()
-                .map(|call| Some(call.tokens.cache_read as f64 * call.rates?.cache_read / 1e6))
-                .sum();
+            let rent = |call: &CallPoint| Some(call.tokens.cache_read as f64 * call.rates?.cache_read / 1e6);
+            span.cost = calls.iter().map(|call| own_share(call, call.cost)).sum();
+            span.rent = calls.iter().map(|call| own_share(call, rent(call))).sum();
         }
         let mut total = Some(0.0);
         for call in &mut history.calls {
-            total = total.zip(call.cost).map(|(total, cost)| total + cost);
+            total = total.zip(own_share(call, call.cost)).map(|(total, cost)| total + cost);
             call.total_cost = total;
         }
         history
+    }
+
+    /// Every call of any thread with its note; none without a history.
+    pub(crate) fn recorded_calls(&self) -> &[Call] {
+        self.transient.journal.as_ref().map_or(&[], |journal| &journal.recorder.records.calls)
+    }
+
+    /// The settings that it is priced by.
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.transient.pricer.settings
     }
 
     /// The cost of each priced call that has an id, by a key that is the same in every file holding that call.
     pub fn bills(&self) -> impl Iterator<Item = (u64, f64)> {
         self.transient.journal.iter().flat_map(|journal| &journal.bills).map(|(key, cost)| (*key, *cost))
     }
+}
+
+/// What the session pays of some of a call's money: nothing, if the call is that of a fork's parent.
+fn own_share(call: &CallPoint, money: Option<f64>) -> Option<f64> {
+    if call.is_inherited { Some(0.0) } else { money }
 }
 
 /// Gives each call what a replay takes from the notes, so that the replay of a history is that of the records.

@@ -4,11 +4,13 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 
+use super::autopilot::AutopilotRecord;
 use super::stored::{StoredJson, text_if_present};
 use crate::Result;
 use crate::agents::Agent;
 use crate::host::Host;
 pub use crate::replay::receipts::{Act, Deed};
+use crate::replay::receipts::{Doings, FixedSize};
 
 /// Each line is an [`Act`], with a version of its own.
 pub const LOG: StoredJson = StoredJson { name: "autopilot/acts.jsonl", version: 1 };
@@ -45,6 +47,14 @@ impl HookPassed {
         let deed = Deed::HookPassed { ceiling: self.ceiling, subagent };
         Some(Act { at: self.at, agent: Agent::Claude, session, deed })
     }
+}
+
+/// All that `record` and the logs tell of the autopilot's doing.
+pub fn doings<Edit>(host: &dyn Host, record: &AutopilotRecord<Edit>) -> Result<Doings> {
+    let sizes = record.on.iter().filter_map(|on| {
+        Some(FixedSize { agent: on.agent, size: on.size?, since: on.since, ceiling: on.ceiling })
+    });
+    Ok(Doings { acts: read(host)?, sizes: sizes.collect() })
 }
 
 /// The acts of every log.

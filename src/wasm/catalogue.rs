@@ -65,6 +65,12 @@ impl Catalogue {
         paths_of(self.core.newest_first())
     }
 
+    /// The paths of the files that are a second copy of a session, which `sessions` leaves out.
+    pub fn copies(&self) -> Vec<String> {
+        let is_copy = |entry: &&Entry| !entry.outline.info.is_child() && self.core.is_lesser_copy(entry);
+        paths_of(self.core.current().into_iter().filter(is_copy).collect())
+    }
+
     /// The sessions that were at work in the hour before `nowMs`.
     pub fn live(&self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<Vec<String>, JsError> {
         let (now, mut sessions) = (super::moment("nowMs", now_ms)?, self.core.newest_first());

@@ -13,6 +13,7 @@ use crate::agents::source_at;
 use crate::discovery::{self, Extent, Pace, Progress};
 use crate::host::{Host, Source};
 use crate::present::SessionWords;
+use crate::present::session_autopilot::report_on;
 use crate::state::allowance::{self, Learned};
 
 /// One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
@@ -66,10 +67,10 @@ impl Follower {
         to_js(&self.core.session.status())
     }
 
-    /// The status, history and buckets together.
+    /// The status, history and buckets together, with the autopilot's receipts.
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn report(&self) -> Result<JsValue, JsError> {
-        to_js(&self.core.session.report())
+        to_js(&report_on(&self.host, &self.core.session))
     }
 
     /// The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.

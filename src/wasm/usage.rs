@@ -99,6 +99,9 @@ struct AddedSession {
     children: Vec<String>,
     /// Why its cost may be too low, in words that follow its file's name.
     gaps: Vec<String>,
+    /// It started subagents whose files were not found.
+    #[serde(default)]
+    lacks_children: bool,
 }
 
 #[wasm_bindgen]
@@ -323,7 +326,8 @@ impl Usage {
                 Err(place) => self.files.insert(place, file),
             }
             let children = follower.children().map(str::to_owned).collect();
-            AddedSession { id, children, gaps: overview::gaps(session, &records.calls) }
+            let lacks_children = session.gaps().unknown_children > 0;
+            AddedSession { id, children, gaps: overview::gaps(session, &records.calls), lacks_children }
         });
         self.keep(session, discovery::quota_account(session, &file, &catalogue.host), records);
         (outcome, follower, added)

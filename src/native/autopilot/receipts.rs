@@ -3,16 +3,13 @@
 use super::record::Record;
 use crate::native::fs::machine::Machine;
 use crate::native::store::HistoryStore;
-use crate::replay::receipts::{Doings, FixedSize, Receipts, receipts};
+use crate::replay::receipts::{Doings, Receipts, receipts};
 use crate::state::acts;
 use crate::{Result, Settings};
 
 /// All that `record` and the logs tell of the autopilot's doing.
 pub fn doings(record: &Record) -> Result<Doings> {
-    let sizes = record.on.iter().filter_map(|on| {
-        Some(FixedSize { agent: on.agent, size: on.size?, since: on.since, ceiling: on.ceiling })
-    });
-    Ok(Doings { acts: acts::read(&Machine)?, sizes: sizes.collect() })
+    acts::doings(&Machine, record)
 }
 
 /// The receipts of the sessions that were at work from `start` on. `store` has caught up.

@@ -117,7 +117,7 @@ fn events(history: &History, index: usize, call: &CallPoint) -> Vec<String> {
     let previous = index.checked_sub(1).map(|previous| &history.calls[previous]);
     let switched =
         previous.filter(|previous| previous.model != call.model).map(|_| format!("now {}", call.model));
-    let missed = call.miss.as_ref().map(|miss| {
+    let missed = call.miss.as_ref().filter(|_| !call.is_inherited).map(|miss| {
         let idle = call.idle_seconds.map_or(String::new(), |idle| format!(" after {}", duration(idle)));
         let cost = miss.cost.map_or(String::new(), |cost| format!(", {} extra", dollars(cost)));
         let (initial, why) = miss.why.split_at(miss.why.len().min(1));
@@ -125,5 +125,7 @@ fn events(history: &History, index: usize, call: &CallPoint) -> Vec<String> {
     });
     // Reminders recur every few calls late in a session, and would bury the rest.
     let gate = (call.alert == Some(AlertKind::Gate)).then(|| "first alert".to_owned());
-    [opened.map(str::to_owned), switched, missed, gate].into_iter().flatten().collect()
+    let forked = (previous.is_some_and(|previous| previous.is_inherited) && !call.is_inherited)
+        .then(|| "the fork's first own call; its parent paid for those before".to_owned());
+    [opened.map(str::to_owned), forked, switched, missed, gate].into_iter().flatten().collect()
 }

@@ -9,9 +9,12 @@ use crate::base::text;
 use crate::native::audit::overview;
 use crate::native::follow::{Extent, discover};
 use crate::native::fs::files;
+use crate::native::fs::machine::Machine;
 use crate::native::output::output_file::{OutputFile, OutputKind};
 use crate::native::serve::page::{self, NamedReport};
 use crate::native::team::{Detail, holds_exports};
+use crate::present::session_autopilot::receipts_on;
+use crate::report::Report;
 use crate::{Error, Result, Settings};
 
 const REPORT: OutputKind = OutputKind {
@@ -76,7 +79,8 @@ fn write_session(
     settings: &Settings,
 ) -> Result<()> {
     let file = discover::given_or_newest(paths.first().map(PathBuf::as_path))?;
-    let report = scan::read(&file, settings, Extent::HISTORY)?.into_report();
+    let session = scan::read(&file, settings, Extent::HISTORY)?;
+    let report = Report { receipts: receipts_on(&Machine, &session), ..session.into_report() };
     let sessions = [if *redact {
         NamedReport::new(REDACTED_NAME.to_owned(), report.redacted())
     } else {

@@ -67,7 +67,7 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
 
 fn read(file: &Path, settings: &Settings) -> Result<NamedReport> {
     let session = follow::read(file, settings, Extent::HISTORY, Pace::default())?.session;
-    let report = session.report();
+    let report = crate::present::session_autopilot::report_on(&Machine, &session);
     let words = SessionWords::on(&Machine, &report.status, Titles::default().of(&session).as_deref());
     Ok(NamedReport { name: page::name_of(file), words, report })
 }

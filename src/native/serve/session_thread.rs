@@ -64,7 +64,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     fn of(live: &Live) -> Arc<Self> {
-        let reading = Reading { head: Head::of(live), report: live.session().map(Session::report) };
+        let report_on = |session: &Session| crate::present::session_autopilot::report_on(&Machine, session);
+        let reading = Reading { head: Head::of(live), report: live.session().map(report_on) };
         let json = json::text(&reading).into_bytes();
         let etag = etag_of(&json);
         Arc::new(Self { reading, json: json.into(), etag })
