@@ -5,6 +5,7 @@ import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import { assertAccessible } from "./support/accessibility.mjs";
 import {
   applyPrice,
   CLIPBOARD,
@@ -20,7 +21,7 @@ import { openSession } from "./support/overview.mjs";
 import { demo } from "./support/package.mjs";
 import { corpus } from "./support/real.mjs";
 import { sandbox } from "./support/sandbox.mjs";
-import { rollout, shop, Transcript } from "./support/transcript.mjs";
+import { forked, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
 
 const visit = useBrowser();
 
@@ -189,6 +190,114 @@ test(
   },
 );
 
+test("a fork's timeline and cards count the same misses, and mark its parent's calls", async (t) => {
+  const box = sandbox(t);
+  const afterPause = (transcript, context) => {
+    transcript.start += DAY_MS;
+    return transcript.call(context);
+  };
+  const transcript = Object.assign(new Transcript(), { isCached: true }).call(40_000);
+  const rows = afterPause(transcript, 60_000).take();
+  transcript.id = "f1";
+  const own = afterPause(transcript.after(rows).call(80_000), 100_000).take();
+  box.write("s1.jsonl", rows);
+  const fork = box.write("f1.jsonl", forked(rows, "s1", "f1") + own);
+  const page = await reportOn(box, fork);
+
+  // Its one miss writes 80k again, at $6.25 in place of $0.50 a million.
+  await says(page, /1 cache miss, \$0\.46 extra/);
+  await says(page, /Cache misses\s+paying for a whole context again\s+\$0\.46/);
+  assert.equal(JSON.parse(box.run("status", fork, "--json")).cacheMisses, 1);
+  await says(page, /the parent’s calls 1 to 2.*This fork’s own calls only/s);
+  const { cost } = JSON.parse(box.run("status", fork, "--json"));
+  const { calls, segments } = JSON.parse(box.run("history", fork, "--json"));
+  for (const total of [calls.at(-1).totalCost, segments[0].cost]) assert.ok(Math.abs(total - cost) < 1e-9);
+  await page.getByRole("slider", { name: "Replay the session" }).fill("1");
+  await says(page, /Call 2 of 4 .* paid by the parent/);
+  await shows(page, "spent", "$0.00");
+});
+
+for (const width of [1280, 320]) {
+  test(`at ${width} px, a dear result leads to its call, with the way back in sight`, async (t) => {
+    const { page } = await viewing(sandbox(t), demo(Date.now()), { viewport: { width, height: 700 } });
+    const isInSight = (locator) =>
+      locator.evaluate((element) => {
+        const { top, bottom } = element.getBoundingClientRect();
+        return top >= 0 && bottom <= innerHeight;
+      });
+    const result = page.getByRole("region", { name: "Dearest single results" }).getByRole("button").first();
+    await result.click();
+    const back = page.getByRole("button", { name: "Back to now" });
+    for (const wanted of [
+      back,
+      page.getByTestId("context"),
+      page.getByRole("img", { name: "Context by call" }),
+    ])
+      await eventually(() => isInSight(wanted), true);
+    await says(page, /Replaying call \d+, the first to carry \S/);
+    await back.click();
+    await says(page, /Spend by model/);
+    await eventually(() => isInSight(result), true);
+  });
+}
+
+test("what was spent shows between a compaction and the next call", async (t) => {
+  const compaction = { type: "system", subtype: "compact_boundary", compactMetadata: { trigger: "manual" } };
+  const { page } = await viewing(sandbox(t), `${shop().take()}${JSON.stringify(compaction)}\n`);
+  await shows(page, "context", "unknown");
+  await shows(page, "spent", "$1.00");
+});
+
+test("a session shows the autopilot's state, its levers and its own receipts", async (t) => {
+  const box = sandbox(t);
+  const start = Date.now() - 3_600_000;
+  const [path] = ["s1", "s2"].map((id) => {
+    const session = Object.assign(new Transcript({ id, cwd: box.project, start }), { isCached: true });
+    for (let context = 20_000; context < 120_000; context += 2_000) session.call(context);
+    return box.write(`home/.claude/projects/shop/${id}.jsonl`, session.take());
+  });
+  const page = await visit(await box.view(path));
+  await shows(page, "autopilot-state", "Off");
+  assert.equal(await page.getByTestId("autopilot-receipts").count(), 0);
+
+  box.run("autopilot", "on", "--yes");
+  const lightened = (session) =>
+    `${JSON.stringify({ version: 1, at: start, agent: "claude", session, deed: "lightened", bytes: 30_000 })}\n`;
+  const acts = box.write("home/.local/share/carrycost/autopilot/acts.jsonl", lightened("s1"));
+  const { net } = JSON.parse(box.run("autopilot", "status", "--json")).month;
+  assert.ok(net > 0.1);
+  const saved = `The autopilot has saved about $${net.toFixed(2)} in this session.`;
+  appendFileSync(acts, lightened("s2"));
+  box.startPlugin(path);
+  await shows(page, "autopilot-state", "At work");
+  await shows(page, "autopilot-receipts", saved);
+  await says(page, /A lighter floor\s+left unused tools.*Logs\s+puts a log .*\s+not used yet/s);
+  await assertAccessible(page, "a session under the autopilot");
+
+  await page.goto(`${page.url().split("#")[0]}#view=overview&session=s2`);
+  await shows(page, "session", /s2/);
+  await shows(page, "autopilot-receipts", saved);
+  await shows(await reportOn(box, path), "autopilot-receipts", saved);
+});
+
+test("a budget shows with what is spent of it, and dropped files say nothing of the autopilot", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  for (const [budget, words] of [
+    ["$4", /^This session has cost \$1\.00 at list price, 25% of its \$4\.00 budget/],
+    ["$0.50", /which is past its \$0\.50 budget/],
+    ["5 euros", /^This session has no budget/],
+  ]) {
+    const rows = shop()
+      .take()
+      .replace("failing test.", () => `failing test. (budget: ${budget})`);
+    await pick(page, "Open files", box.write("s.jsonl", rows));
+    await shows(page, "budget", words);
+    assert.equal(await page.getByRole("region", { name: "The autopilot" }).count(), 0);
+    await page.getByRole("button", { name: "Close all" }).click();
+  }
+});
+
 test("a date has its year unless that is this one", async (t) => {
   const old = await viewing(sandbox(t), shop({ start: Date.UTC(2025, 2, 15, 12) }).take());
   await says(old.page, /last call Mar 1\d, 2025/);
@@ -213,12 +322,27 @@ test("file names stay whole in the width of a side bar", async (t) => {
   }
 });
 
+test("at 220 px, no figure is cut off, and the account's names and notes have room", async (t) => {
+  const box = sandbox(t);
+  const viewport = { width: 220, height: 800 };
+  const page = await reportOn(box, box.write("s.jsonl", demo(Date.now())), { viewport });
+  await page.getByTestId("rent").waitFor();
+  const texts = (selector, isFaulty) => page.locator(selector).evaluateAll(isFaulty);
+  const cut = (all) => all.filter((one) => one.scrollWidth > one.clientWidth).map((one) => one.textContent);
+  const crushed = (all) => all.filter((one) => one.offsetWidth < 90).map((one) => one.textContent);
+  assert.deepEqual(await texts(".figures dd", cut), []);
+  assert.deepEqual(await texts(".priced .note, .priced .path, .scrubber .about", crushed), []);
+});
+
 test("ticks that are not saved outlast another session, and a folder's holds there too", async (t) => {
   const box = sandbox(t);
   const page = await visit(VIEWER);
   await pick(page, "Open files", [
-    box.write("one.jsonl", shop({ id: "one" }).take()),
-    box.write("two.jsonl", new Transcript({ id: "two" }).read(40_000, "src/new.rs").call(50_000).take()),
+    box.write("one.jsonl", shop({ id: "one" }).take() + titled("one")),
+    box.write(
+      "two.jsonl",
+      new Transcript({ id: "two" }).read(40_000, "src/new.rs").call(50_000).take() + titled("two"),
+    ),
   ]);
   const states = (...names) => Promise.all(names.map((name) => tick(page, name).isChecked()));
   await openSession(page, "one");

@@ -43,7 +43,9 @@ function Rows({ events, replayed, onReplay }: { events: SessionEvent[] } & Repla
           <button type="button" title={moment(call.at)} onClick={() => onReplay(index)}>
             <span class={`key key-${kind}`}>{words}</span>
             {kind === "miss" && call.miss?.cost != null && <strong>+{dollars(call.miss.cost)}</strong>}
-            <span class="muted">call {index + 1}</span>
+            <span class="muted">
+              {call.isInherited && "parent’s "}call {index + 1}
+            </span>
           </button>
         </li>
       ))}

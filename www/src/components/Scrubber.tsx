@@ -25,8 +25,9 @@ export function Scrubber({ calls, replayed, onReplay }: { calls: CallPoint[] } &
   const index = replayed ?? calls.length - 1;
   const call = calls[index];
   const where = `Call ${index + 1} of ${calls.length}`;
+  const payer = call?.isInherited ? ", paid by the parent" : "";
   const words = call
-    ? `${where} · ${moment(call.at)} · ${tokens(call.L)} · cost ${dollars(call.cost)}`
+    ? `${where} · ${moment(call.at)} · ${tokens(call.L)} · cost ${dollars(call.cost)}${payer}`
     : where;
   const toggle = (): void => {
     if (replayed === null) onReplay(0);

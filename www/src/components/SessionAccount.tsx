@@ -1,6 +1,6 @@
 import type { JSX } from "preact";
 import { useState } from "preact/hooks";
-import type { Account, Part } from "../../../pkg/carrycost.js";
+import type { Account, DearResult, Part } from "../../../pkg/carrycost.js";
 import { counted, dollars, percent, tokens } from "../format";
 import { Card } from "./Card";
 
@@ -11,17 +11,19 @@ interface Row {
   name: string;
   about: string;
   cost: number | null;
-  /** Set where the row is of one call, counted from 1. */
-  call?: number;
+  /** Set where the row is of one result. */
+  result?: DearResult;
 }
 
 interface Props {
   account: Account;
-  onReplay: (index: number) => void;
+  isFork: boolean;
+  /** The user wants to see the call that brought a result, and has pressed `button` for it. */
+  onResult: (result: DearResult, button: HTMLElement) => void;
 }
 
 /** Where the money of the whole session went, through all its compactions. */
-export function SessionAccount({ account, onReplay }: Props): JSX.Element {
+export function SessionAccount({ account, isFork, onResult }: Props): JSX.Element {
   const parts = account.parts.filter((part) => part.cost > 0);
   const carried = parts.find((part) => part.name === "carried")?.parts ?? [];
   const files = (carried.find((group) => group.name === "file")?.parts ?? []).map(
@@ -32,11 +34,11 @@ export function SessionAccount({ account, onReplay }: Props): JSX.Element {
     }),
   );
   const results = account.results.map(
-    ({ label, tokens: size, carriedOver, rent, call }): Row => ({
-      name: label,
-      about: `${tokens(size)} × ${counted(carriedOver, "call")}`,
-      cost: rent,
-      call,
+    (result): Row => ({
+      name: result.label,
+      about: `${tokens(result.tokens)} × ${counted(result.carriedOver, "call")}`,
+      cost: result.rent,
+      result,
     }),
   );
   const rent = (
@@ -46,7 +48,11 @@ export function SessionAccount({ account, onReplay }: Props): JSX.Element {
     </p>
   );
   return (
-    <Card title="Where the money went" action={rent}>
+    <Card
+      title="Where the money went"
+      action={rent}
+      about={isFork && "This fork’s own calls only. Its parent paid for those before the fork."}
+    >
       <div class="shares" aria-hidden="true">
         {parts.map((part) => (
           <span key={part.name} class={`share-${part.name}`} style={{ flexGrow: part.share * 1_000 }} />
@@ -54,8 +60,8 @@ export function SessionAccount({ account, onReplay }: Props): JSX.Element {
       </div>
       <div class="account">
         <Parts parts={parts} />
-        <Dearest title="Dearest files" rows={files} onReplay={onReplay} />
-        <Dearest title="Dearest single results" rows={results} onReplay={onReplay} />
+        <Dearest title="Dearest files" rows={files} onResult={onResult} />
+        <Dearest title="Dearest single results" rows={results} onResult={onResult} />
       </div>
     </Card>
   );
@@ -78,7 +84,7 @@ function Parts({ parts }: { parts: Part[] }): JSX.Element {
   );
 }
 
-function Dearest({ title, rows, onReplay }: { title: string; rows: Row[] } & Pick<Props, "onReplay">) {
+function Dearest({ title, rows, onResult }: { title: string; rows: Row[] } & Pick<Props, "onResult">) {
   const [isWhole, setWhole] = useState(false);
   if (rows.length === 0) return null;
   return (
@@ -87,17 +93,17 @@ function Dearest({ title, rows, onReplay }: { title: string; rows: Row[] } & Pic
         {title} <span class="about">by estimated rent</span>
       </h3>
       <ul class="priced scrolling">
-        {rows.slice(0, isWhole ? undefined : FIRST_ROWS).map(({ name, about, cost, call }, place) => (
+        {rows.slice(0, isWhole ? undefined : FIRST_ROWS).map(({ name, about, cost, result }, place) => (
           <li key={place} title={name}>
             <span class="path">
               <bdi>{name}</bdi>
             </span>
-            {call ? (
+            {result ? (
               <button
                 type="button"
                 class="about link"
-                title={`Replay call ${call}`}
-                onClick={() => onReplay(call - 1)}
+                title={`Replay call ${result.call}`}
+                onClick={(event) => onResult(result, event.currentTarget)}
               >
                 {about}
               </button>

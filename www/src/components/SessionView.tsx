@@ -1,5 +1,7 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { Report, SessionWords } from "../../../pkg/carrycost.js";
+import { useRef, useState } from "preact/hooks";
+import type { DearResult, Report, SessionWords } from "../../../pkg/carrycost.js";
+import { Budget } from "./Budget";
 import { Choices } from "./Choices";
 import { Contents } from "./Contents";
 import { CostCurve } from "./CostCurve";
@@ -9,12 +11,14 @@ import { Hindsight } from "./Hindsight";
 import { Meters } from "./Meters";
 import { NextStep, type OnDraft } from "./NextStep";
 import { type OnPrice, PriceOverride } from "./PriceOverride";
+import { ReplayBar } from "./ReplayBar";
 import { SessionAccount } from "./SessionAccount";
+import { SessionAutopilot } from "./SessionAutopilot";
 import { Spending } from "./Spending";
 import { Timeline } from "./Timeline";
 import { type OnChoose, useWhatIf } from "./useWhatIf";
 import { Headline, Identity } from "./Verdict";
-import { Marks } from "./WhatIf";
+import { Unsaved } from "./WhatIf";
 
 export interface SessionViewProps {
   name: string;
@@ -40,6 +44,20 @@ export function SessionView(props: SessionViewProps): JSX.Element {
   const isReplay = replayed !== null;
   const advice = present?.advice ?? null;
 
+  // A result's row lies far below the charts, so the page goes up to them, and returns to the row afterwards.
+  const charts = useRef<HTMLDivElement>(null);
+  const [visit, setVisit] = useState<{ result: DearResult; row: HTMLElement } | null>(null);
+  const showResult = (result: DearResult, row: HTMLElement): void => {
+    setVisit({ result, row });
+    onReplay(result.call - 1);
+    charts.current?.scrollIntoView();
+  };
+  const visited = visit && visit.result.call - 1 === replayed ? visit : null;
+  const leaveReplay = (): void => {
+    onReplay(lastCall);
+    visited?.row.focus();
+  };
+
   return (
     <article class="session one-session">
       <div class="session-head">
@@ -51,7 +69,7 @@ export function SessionView(props: SessionViewProps): JSX.Element {
         <div class={isReplay ? "hero unseen" : "hero"}>
           <div class="verdict">
             <Headline words={words} status={status} reading={present}>
-              {!isReplay && <Marks whatIf={whatIf} />}
+              {whatIf.isUnsaved && <Unsaved />}
             </Headline>
             <NextStep
               words={words}
@@ -66,33 +84,42 @@ export function SessionView(props: SessionViewProps): JSX.Element {
         {isReplay && (
           <div class="verdict">
             <Headline words={words} status={status} reading={reading}>
-              <Marks whatIf={whatIf} />
+              {whatIf.isUnsaved && <Unsaved />}
             </Headline>
           </div>
         )}
       </div>
-      {reading && <Figures reading={reading} prices={words.prices} />}
-      {lastCall >= 0 && (
-        <div class="pair">
-          <Timeline history={history} replayed={replayed} onReplay={onReplay} />
-          {reading && (
-            <CostCurve reading={reading}>
-              <Meters reading={reading} />
-            </CostCurve>
-          )}
-        </div>
+      <div class="session charts" ref={charts}>
+        <Figures reading={reading} status={status} prices={words.prices} />
+        {words.budget && <Budget budget={words.budget} />}
+        {lastCall >= 0 && (
+          <div class="pair">
+            <Timeline history={history} replayed={replayed} onReplay={onReplay} />
+            {reading && (
+              <CostCurve reading={reading}>
+                <Meters reading={reading} />
+              </CostCurve>
+            )}
+          </div>
+        )}
+      </div>
+      {/* A child's calls are one part of its parent's account, and are not split further. */}
+      {status.thread === "main" && history.account && history.account.pricedCost > 0 && (
+        <SessionAccount
+          account={history.account}
+          isFork={Boolean(status.inherited?.calls)}
+          onResult={showResult}
+        />
       )}
       {isReplay && (
         <p class="replay-note about">
-          The choices, the files and the totals are known only for the present, so a replay hides them.
+          The choices, the files and the spend by model are known only for the present, so a replay hides
+          them.
         </p>
       )}
       <div class="session" hidden={isReplay}>
         {status.receipt && <HandoffReceipt receipt={status.receipt} />}
-        {/* A child's calls are one part of its parent's account, and are not split further. */}
-        {status.thread === "main" && history.account && history.account.pricedCost > 0 && (
-          <SessionAccount account={history.account} onReplay={onReplay} />
-        )}
+        <SessionAutopilot state={words.autopilot} receipts={report.receipts} />
         <div class="pair even">
           {present && <Contents buckets={buckets} words={words} whatIf={whatIf} onOpen={onOpen} />}
           <div class="session">
@@ -105,6 +132,7 @@ export function SessionView(props: SessionViewProps): JSX.Element {
           </div>
         </div>
       </div>
+      {isReplay && <ReplayBar replayed={replayed} result={visited?.result.label} onBack={leaveReplay} />}
     </article>
   );
 }

@@ -7,7 +7,7 @@ import { Card } from "./Card";
 import { Chart, type ChartOptions, type Palette } from "./Chart";
 import { EventList } from "./EventList";
 import { eventsOf } from "./events";
-import { axis, faded, line, mark, overCalls, rule } from "./paint";
+import { axis, band, faded, line, mark, overCalls, rule } from "./paint";
 import { type Replay, Scrubber } from "./Scrubber";
 
 function contextOptions(palette: Palette): ChartOptions {
@@ -42,7 +42,9 @@ export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX
     ];
   }, [calls]);
   const onPick = (number: number): void => onReplay(Math.max(0, Math.round(number) - 1));
-  const cursor = (plot: uPlot, palette: Palette): void => {
+  const inherited = useMemo(() => calls.findLastIndex((call) => call.isInherited) + 1, [calls]);
+  const shared = (plot: uPlot, palette: Palette): void => {
+    if (inherited > 0) band(plot, 0, inherited + 0.5, faded(palette.muted, 16));
     if (replayed !== null) rule(plot, replayed + 1, palette.text, false);
   };
   const marks = (plot: uPlot, palette: Palette): void => {
@@ -51,14 +53,19 @@ export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX
       else if (kind === "miss") mark(plot, [index + 1, call.L], "triangle", palette.amber, palette);
       else mark(plot, [index + 1, call.L], "diamond", palette.text, palette);
     }
-    cursor(plot, palette);
+    shared(plot, palette);
   };
-  const isPriced = calls[0]?.totalCost !== null;
+  const isPriced = calls[Math.min(inherited, calls.length - 1)]?.totalCost !== null;
   const kinds = new Set(events.map((event) => event.kind));
   const legend = (
     <div class="legend">
       <span class="key key-context">context</span>
       <span class="key key-baseline">baseline</span>
+      {inherited > 0 && (
+        <span class="key key-inherited">
+          the parent’s {inherited === 1 ? "call 1" : `calls 1 to ${inherited}`}
+        </span>
+      )}
       {kinds.has("segment") && <span class="key key-segment">reset</span>}
       {kinds.has("miss") && <span class="key key-miss">cache miss</span>}
       {kinds.has("model") && <span class="key key-model">model switch</span>}
@@ -91,7 +98,7 @@ export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX
           height={64}
           data={money}
           options={moneyOptions}
-          annotate={cursor}
+          annotate={shared}
           onPick={onPick}
         />
       )}

@@ -52,12 +52,14 @@ export function Headline({ words, status, reading, children }: Omit<Props, "name
 
 /** Which session this is, and what to know about its figures. */
 export function Identity({ name, words, status }: Pick<Props, "name" | "words" | "status">): JSX.Element {
+  // A file that is named for the session's id adds nothing to the id.
+  const isTold = name === words.name || (status.sessionId && name.includes(status.sessionId));
   const facts = [
     status.project && lastPart(status.project),
     agentName(status.agent),
     status.model,
     status.lastCallAt !== null && `last call ${moment(status.lastCallAt)}`,
-    name !== words.name && name,
+    !isTold && name,
   ];
   return (
     <div class="identity about">

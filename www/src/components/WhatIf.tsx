@@ -11,9 +11,13 @@ export function Marks({ whatIf: { replayed, onReplay, isUnsaved } }: { whatIf: W
           Replaying call {replayed + 1}. Back to now
         </button>
       )}
-      {isUnsaved && <span class="tag">With your changes, which are not saved</span>}
+      {isUnsaved && <Unsaved />}
     </>
   );
+}
+
+export function Unsaved(): JSX.Element {
+  return <span class="tag">With your changes, which are not saved</span>;
 }
 
 /** Why a tick did not go through. It belongs beside the files. */

@@ -30,7 +30,8 @@ export function eventsOf({ calls, segments, account }: History): SessionEvent[] 
     if (index > 0 && calls[index - 1]?.model !== call.model) {
       events.push({ index, call, kind: "model", words: `Switched to ${call.model}` });
     }
-    if (call.miss) {
+    // A fork's parent paid for its own misses, and the cards leave them out too.
+    if (call.miss && !call.isInherited) {
       const pause = call.idleSeconds === null ? "" : ` after ${duration(call.idleSeconds)} idle`;
       events.push({ index, call, kind: "miss", words: `Cache miss${pause}. ${call.miss.why}` });
     }

@@ -5,7 +5,9 @@ import type { NamedReport } from "../sources/types.ts";
 
 /** A session that does not change while it is shown. */
 export function OneSession({ session, onPrice }: { session: NamedReport; onPrice?: OnPrice | undefined }) {
-  const { id, name, words, report, draft } = session;
+  const { id, name, report, draft } = session;
+  // The notice above the session tells its gaps already.
+  const words = session.gaps?.length ? { ...session.words, gaps: null } : session.words;
   useLayoutEffect(() => {
     document.title = `${name} · carrycost`;
   }, [name]);

@@ -21,5 +21,5 @@ export const openSession = (page, name) => press(page.locator(".overview-session
 /** The demo month's last session, which is still going. */
 export async function openDemoSession(page) {
   await press(page, "Try the demo");
-  await openSession(page, "demo");
+  await page.locator(".overview-name", { hasText: "Find out how the cart computes" }).click();
 }
