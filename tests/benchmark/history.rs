@@ -6,8 +6,8 @@ use std::fs;
 use crate::bench::{self, Bench, Contender, race};
 use crate::transcript;
 
-const SESSIONS: usize = 500;
-const HOME_BYTES: usize = 600_000_000;
+pub const SESSIONS: usize = 500;
+pub const HOME_BYTES: usize = 600_000_000;
 const CALLS_IN_SESSION: u64 = 200;
 /// The transcripts of this many calls are written, stored and deleted at a time.
 const CALLS_AT_ONCE: u64 = 500_000;

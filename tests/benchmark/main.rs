@@ -1,7 +1,7 @@
 //! Times the binary beside an empty process and its peers, and prints ratios. `docs/reference/speed.md` has the method.
 //!
 //! Arguments pick the parts: transcript sizes in MB, `history` for `usage` and `audit`, `many` for many
-//! sessions, `millions` for large stores, and `team` for a team's exports.
+//! sessions, `millions` for large stores, `team` for a team's exports, and `page` for the static page.
 #![allow(clippy::disallowed_methods, clippy::disallowed_types)]
 
 mod audit;
@@ -11,6 +11,7 @@ mod capture;
 mod files;
 mod history;
 mod ledger;
+mod page;
 mod read;
 mod team;
 mod transcript;
@@ -23,7 +24,8 @@ use transcript::Transcript;
 fn main() {
     let mut sizes: Vec<u64> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let is_named = |part: &str| std::env::args().any(|argument| argument == part);
-    let is_whole = sizes.is_empty() && !["history", "many", "millions", "team"].into_iter().any(is_named);
+    let is_whole =
+        sizes.is_empty() && !["history", "many", "millions", "team", "page"].into_iter().any(is_named);
     if is_whole || is_named("history") {
         let bench = Bench::new();
         history::against_ccusage(&bench);
@@ -37,6 +39,9 @@ fn main() {
     }
     if is_whole || is_named("team") {
         team::fifty_peoples_year(&Bench::new());
+    }
+    if is_whole || is_named("page") {
+        page::opening(&Bench::new(), &Bench::new());
     }
     if is_whole {
         sizes = vec![4, 100, 1_000];

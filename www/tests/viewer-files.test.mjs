@@ -25,12 +25,12 @@ async function opened(t, content) {
 function projectFolder(t) {
   const box = sandbox(t);
   const subagent = (id, agent, tokens) => new Transcript({ id, agent }).call(tokens).take();
-  box.write("logs/first.jsonl", shop({ id: "one" }).take());
+  box.write("logs/first.jsonl", shop({ id: "one" }).take() + titled("one"));
   box.write("logs/first/subagents/agent-a.jsonl", subagent("one", "a", 100_000));
   box.write("logs/first/subagents/deeper/agent-b.jsonl", subagent("one", "b", 50_000));
   box.write("logs/first/calls.jsonl.record", subagent("one", "c", 20_000));
   box.write("logs/first/subagents/agent-a.meta.json", "{}");
-  utimesSync(box.write("logs/second.jsonl", shop({ id: "two" }).take()), 4e9, 4e9);
+  utimesSync(box.write("logs/second.jsonl", shop({ id: "two" }).take() + titled("two")), 4e9, 4e9);
   box.write("logs/agent-d.jsonl", subagent("two", "d", 400_000));
   box.write("logs/memory/notes.md", "# Notes");
   return join(box.root, "logs");
@@ -133,8 +133,8 @@ test("a fork's cost leaves out its parent's calls", async (t) => {
   const own = new Transcript({ id: "f1", start: Date.UTC(2026, 11, 2) }).call(120_000).take();
   const page = await visit(VIEWER);
   await pick(page, "Open files", [
-    box.write("s1.jsonl", rows),
-    box.write("f1.jsonl", forked(rows, "s1", "f1") + own),
+    box.write("s1.jsonl", rows + titled("s1")),
+    box.write("f1.jsonl", forked(rows, "s1", "f1") + own + titled("f1")),
   ]);
   await eventually(() => listed(page), "s1 $1.00, f1 $0.60");
   await shows(page, "headline", "$1.60 for 4 calls in 2 sessions");
@@ -205,13 +205,88 @@ test("OpenCode's database is sent to the command", async (t) => {
 test("two files of one name both open, and a compressed one is sent to the command", async (t) => {
   const box = sandbox(t);
   const page = await visit(VIEWER);
-  const namesakes = ["one", "two"].map((id) => box.write(`${id}/s.jsonl`, shop({ id }).take()));
+  const namesakes = ["one", "two"].map((id) => box.write(`${id}/s.jsonl`, shop({ id }).take() + titled(id)));
   await pick(page, "Open files", [...namesakes, box.write("old.jsonl.zst", "(")]);
   await eventually(() => listed(page), "one $1.00, two $1.00");
   await eventually(
     async () => (await problems(page)).join(),
     /^old\.jsonl\.zst .*use the carrycost command$/,
   );
+});
+
+test("a copy is named, with the file that counts", async (t) => {
+  const box = sandbox(t);
+  const transcript = shop();
+  const older = transcript.take();
+  const page = await visit(VIEWER);
+  await pick(page, "Open files", [
+    box.write("backup.jsonl", older),
+    box.write("shop.jsonl", older + transcript.call(120_000).take()),
+  ]);
+  await shows(page, "spent", "$1.60");
+  const copies = () => page.getByRole("status").getByRole("listitem").allTextContents();
+  const copy = (name) => `${name} is a copy of shop.jsonl, where the calls that they share are counted.`;
+  assert.deepEqual([await copies(), await page.title()], [[copy("backup.jsonl")], "shop.jsonl · carrycost"]);
+
+  await page.getByRole("button", { name: "Close all" }).click();
+  await pick(page, "Open files", [box.write("a.jsonl", older), box.write("b.jsonl", older)]);
+  await shows(page, "spent", "$1.00");
+  const [, named, counted] = /^(\S+) is a copy of (\S+),/.exec((await copies()).join());
+  assert.deepEqual(
+    [[named, counted].sort(), await page.title()],
+    [["a.jsonl", "b.jsonl"], `${counted} · carrycost`],
+  );
+});
+
+test("a wrong file leaves the demo and the place in it, and a right one takes over", async (t) => {
+  const box = sandbox(t);
+  const page = await visit(VIEWER);
+  await openDemoSession(page);
+  const [spent, address] = [await page.getByTestId("spent").textContent(), page.url()];
+  await pick(page, "Open files", box.write("empty.jsonl", ""));
+  await eventually(async () => (await problems(page)).join(), "empty.jsonl is empty.");
+  assert.deepEqual([await page.getByTestId("spent").textContent(), page.url()], [spent, address]);
+  await applyPrice(page, 20);
+  await says(page, /at your prices/);
+  await pick(page, "Open files", box.write("shop.jsonl", shop().take()));
+  await shows(page, "spent", "$1.00");
+  assert.equal(await page.getByText("Demo:").count(), 0);
+});
+
+test("a reload asks for the files again, unless they were closed", async (t) => {
+  const { page, path } = await opened(t, shop().take());
+  await page.reload();
+  await says(page, /Drop your files again/);
+  await pick(page, "Open files", path);
+  await shows(page, "spent", "$1.00");
+  assert.equal(await page.getByRole("status").count(), 0);
+  await page.getByRole("button", { name: "Close all" }).click();
+  await page.reload();
+  await page.getByText("Drop transcripts").waitFor();
+  assert.equal(await page.getByRole("status").count(), 0);
+});
+
+test("many files that lack subagents take one line, and a folder is not asked for what it has not got", async (t) => {
+  const box = sandbox(t);
+  for (let n = 0; n < 12; n++) {
+    const transcript = new Transcript({ id: `s${n}` });
+    for (let child = 0; child <= n % 6; child++) {
+      const start = { type: "tool_use", id: `t${child}`, name: "Agent", input: { subagent_type: "Explore" } };
+      transcript.call(40_000, start).result(start.id, "Found it.");
+    }
+    box.write(`logs/s${n}.jsonl`, transcript.take());
+  }
+  const page = await visit(VIEWER);
+  await pick(page, "Open a folder", join(box.root, "logs"));
+  const notice = page.getByRole("alert").locator("ul").first();
+  await eventually(
+    () => notice.innerText(),
+    "Each of 12 files may have cost more: it started subagents whose transcripts were not found.",
+  );
+  await notice.locator("summary").click();
+  const lines = (await notice.innerText()).split("\n").slice(1);
+  assert.equal(lines.length, 12);
+  assert.ok(lines.includes("logs/s2.jsonl may have cost more: calls of 3 subagents were not found."));
 });
 
 test("a folder without a transcript is named", async (t) => {
@@ -300,7 +375,7 @@ test("100 MB is read in a worker while the page goes on running", async (t) => {
     window.seen = new Set();
     setInterval(() => window.seen.add(document.querySelector("progress")?.position));
   });
-  await Promise.all([page.waitForEvent("worker"), pick(page, "Open files", path)]);
+  await pick(page, "Open files", path);
   await shows(page, "context", "123k");
   const partway = await page.evaluate(() => [...window.seen].filter((share) => share > 0 && share < 1));
   assert.ok(partway.length > 1, `the page saw the progress at ${partway}`);

@@ -5,12 +5,18 @@ interface Props {
   children?: ComponentChildren;
 }
 
+interface NoticeProps extends Props {
+  onDismiss?: (() => void) | undefined;
+  /** Nothing is wrong: it only tells. */
+  isCalm?: boolean | undefined;
+}
+
 /** Trouble, above whatever the page can still show. */
-export function Notice({ title, children, onDismiss }: Props & { onDismiss?: () => void }) {
+export function Notice({ title, children, onDismiss, isCalm }: NoticeProps) {
   return (
-    <div class="page-notice" role="alert">
+    <div class={isCalm ? "page-notice calm" : "page-notice"} role={isCalm ? "status" : "alert"}>
       <span class="page-notice-mark" aria-hidden="true">
-        !
+        {isCalm ? "i" : "!"}
       </span>
       <div class="page-notice-text">
         <strong>{title}</strong>

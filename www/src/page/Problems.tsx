@@ -1,37 +1,43 @@
+import { formatCount } from "../../../pkg/carrycost.js";
 import type { Problem } from "../sources/types.ts";
 import { Notice } from "./Notice.tsx";
 
-/** A cause that more files than this share is told once. */
+/** What more files than this have in common is told once, and they are named behind a fold. */
 const MOST_NAMED = 3;
 
 interface Props {
   title: string;
   problems: Problem[];
   onDismiss?: () => void;
+  isCalm?: boolean;
 }
 
-export function Problems({ title, problems, onDismiss }: Props) {
+export function Problems({ title, problems, onDismiss, isCalm }: Props) {
   if (problems.length === 0) return null;
-  const line = ([cause, alike]: [string, Problem[]]) =>
+  const line = ({ path, cause }: Problem, said?: string) => (
+    <li key={path + cause}>
+      <code>{path}</code> {cause !== said && cause}
+    </li>
+  );
+  const lines = ([kind, alike]: [string, Problem[]]) =>
     alike.length > MOST_NAMED ? (
-      <li key={cause}>
+      <li key={kind}>
         <details>
           <summary>
-            Each of {alike.length} files {cause}
+            Each of {formatCount(alike.length)} files {kind}
           </summary>
-          <code>{alike.map(({ path }) => path).join(", ")}</code>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard must be able to scroll it */}
+          <ul class="page-notice-files" tabIndex={0}>
+            {alike.map((problem) => line(problem, kind))}
+          </ul>
         </details>
       </li>
     ) : (
-      alike.map(({ path }) => (
-        <li key={path + cause}>
-          <code>{path}</code> {cause}
-        </li>
-      ))
+      alike.map((problem) => line(problem))
     );
   return (
-    <Notice title={title} onDismiss={onDismiss}>
-      <ul>{[...Map.groupBy(problems, ({ cause }) => cause)].map(line)}</ul>
+    <Notice title={title} onDismiss={onDismiss} isCalm={isCalm}>
+      <ul>{[...Map.groupBy(problems, ({ kind, cause }) => kind ?? cause)].map(lines)}</ul>
     </Notice>
   );
 }

@@ -1,7 +1,7 @@
-import wasm from "bundled:wasm";
 import { render } from "preact";
 import init from "../../../pkg/carrycost.js";
 import { Simulator } from "../components/Hindsight.tsx";
+import { compiledCore } from "../sources/core.ts";
 import { readEmbedded } from "../sources/embedded.ts";
 import { simulateInWorker } from "../sources/simulator.ts";
 import { messageOf } from "../sources/types.ts";
@@ -16,7 +16,7 @@ const root = document.getElementById("viewer") as HTMLElement;
 
 async function start(): Promise<void> {
   applyTheme(savedTheme());
-  await init({ module_or_path: wasm });
+  await init({ module_or_path: compiledCore });
   render(
     <Simulator.Provider value={simulateInWorker}>
       <App embedded={readEmbedded()} />

@@ -25,6 +25,7 @@ export interface FilesState {
   isDemo: boolean;
   problems: Problem[];
   gaps: Problem[];
+  copies: Problem[];
   /** What stopped a whole batch. */
   failure: string | null;
   isReading: boolean;
@@ -33,8 +34,9 @@ export interface FilesState {
 
 /** The page waits for the disk once for each file that it hands to a worker. */
 const FILES_AT_ONCE = 20;
-const NO_NOTICES = { problems: [], gaps: [], failure: null };
+const NO_NOTICES = { problems: [], gaps: [], copies: [], failure: null };
 const NOTHING_OPEN = { ids: [], history: null, documents: [], opened: null, isDemo: false, ...NO_NOTICES };
+const NOTHING_KEPT = { before: [], closed: [], models: {} };
 
 export class FilesSource extends Store<FilesState> {
   private entries: Entry[] = [];
@@ -49,11 +51,11 @@ export class FilesSource extends Store<FilesState> {
     super({ ...NOTHING_OPEN, isReading: false, progress: null });
   }
 
-  /** Adds files to those already open. They take the demo's place. */
-  readonly open = (listing: Promise<Entry[]>): void => {
+  /** Adds files to those already open, or puts them in the demo's place. If none can be opened, nothing changes. */
+  readonly open = (listing: Promise<Entry[]>, onOpened: () => void): void => {
     // A listing that fails while it waits its turn must not count as unhandled.
     listing.catch(() => {});
-    this.readInTurn(() => listing, false);
+    this.readInTurn(() => listing, false, onOpened);
   };
 
   readonly openDemo = (): void => {
@@ -98,6 +100,10 @@ export class FilesSource extends Store<FilesState> {
     this.update({ problems: [], failure: null });
   };
 
+  readonly dismissCopies = (): void => {
+    this.update({ copies: [] });
+  };
+
   readonly dismissGaps = (): void => {
     this.update({ gaps: [] });
   };
@@ -125,7 +131,11 @@ export class FilesSource extends Store<FilesState> {
   }
 
   /** A new worker reads, while the old one goes on answering. */
-  private readInTurn(list: (thread: Thread) => Promise<Entry[]>, isDemo: boolean): void {
+  private readInTurn(
+    list: (thread: Thread) => Promise<Entry[]>,
+    isDemo: boolean,
+    onOpened?: () => void,
+  ): void {
     const { signal } = this.abort;
     void this.inTurn(async () => {
       if (signal.aborted) return;
@@ -134,7 +144,7 @@ export class FilesSource extends Store<FilesState> {
       signal.addEventListener("abort", stop);
       this.update({ isReading: true, ...NO_NOTICES });
       try {
-        await this.read(await list(thread), thread, isDemo);
+        await this.read(await list(thread), thread, isDemo, onOpened);
       } catch (error) {
         stop();
         if (!signal.aborted) this.update({ failure: messageOf(error) });
@@ -145,21 +155,27 @@ export class FilesSource extends Store<FilesState> {
     });
   }
 
-  private async read(fresh: Entry[], thread: Thread, isDemo: boolean): Promise<void> {
+  private async read(fresh: Entry[], thread: Thread, isDemo: boolean, onOpened?: () => void): Promise<void> {
     if (fresh.length === 0) throw new Error("There is no file in that folder.");
-    this.leaveDemo();
-    const known = await notReplacedBy(fresh, this.entries);
+    const { entries: before, closed, models } = this;
+    const kept = this.state.isDemo ? NOTHING_KEPT : { before, closed, models };
+    const known = await notReplacedBy(fresh, kept.before);
     const entries = [...known, ...fresh];
     for (let start = 0; start < entries.length; start += FILES_AT_ONCE) {
       await thread.ask(({ library }) => library.receive(entries.slice(start, start + FILES_AT_ONCE)));
     }
-    const request = { known: known.length, closed: this.closed, settings: { models: this.models } };
+    const request = { known: known.length, closed: kept.closed, settings: { models: kept.models } };
     const onProgress = proxy((progress: Progress) => this.update({ progress }));
     const opened = await thread.ask(({ library }) => library.read(request, onProgress));
-    const { ids, freshIds, problems, gaps } = opened;
+    const { ids, freshIds, problems, gaps, copies } = opened;
+    if (freshIds.length + opened.documents.length === 0) {
+      thread.stop();
+      return this.update({ problems });
+    }
+    onOpened?.();
     this.thread?.stop();
-    [this.thread, this.entries] = [thread, entries];
-    this.closed = this.closed.filter((id) => !freshIds.includes(id));
+    [this.thread, this.entries, this.models] = [thread, entries, kept.models];
+    this.closed = kept.closed.filter((id) => !freshIds.includes(id));
     const byName = new Map([...this.state.documents, ...opened.documents].map((file) => [file.name, file]));
     this.update({
       ids,
@@ -169,6 +185,7 @@ export class FilesSource extends Store<FilesState> {
       isDemo,
       problems,
       gaps,
+      copies,
     });
   }
 }

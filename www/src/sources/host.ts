@@ -1,22 +1,19 @@
-// The files that the user gave, as a disk for the core. Reading them takes a worker.
+// The files that the user gave, as a disk for the core.
 
 import type { FileStamp, Host } from "../../../pkg/carrycost.js";
 import type { Entry } from "./types.ts";
 
-declare const FileReaderSync: new () => { readAsArrayBuffer(blob: Blob): ArrayBuffer };
-
-/** Each read waits for another process, so the core's many small ones are served from a block of this size. */
-const BLOCK_BYTES = 1 << 20;
+type BytesOf = (file: File, offset: number, length: number) => Uint8Array;
 
 /** Its paths are relative, so that no path in a transcript leads to one of these files. */
 export class FilesHost implements Host {
   readonly entries = new Map<string, Entry>();
   private readonly folders = new Map<string, Set<string>>();
-  /** How often the browser has refused a file, as it does with one that has changed since it was chosen. */
-  refusals = 0;
-  private block: { path: string; start: number; bytes: Uint8Array } | undefined;
 
-  constructor(entries: Entry[]) {
+  constructor(
+    entries: Entry[],
+    private readonly bytesOf: BytesOf = () => new Uint8Array(),
+  ) {
     for (const entry of entries) {
       // Files from several folders, as in a search's results, may share a name.
       let place = entry.path;
@@ -61,24 +58,14 @@ export class FilesHost implements Host {
   }
 
   read(path: string, offset: number, length: number): Uint8Array {
-    const start = offset - (offset % BLOCK_BYTES);
-    if (this.block?.path !== path || this.block.start !== start) {
-      this.block = { path, start, bytes: this.blockAt(path, start) };
-      // It lasts for one call to the core, so that a file which changes later is noticed.
-      queueMicrotask(() => {
-        this.block = undefined;
-      });
-    }
-    return this.block.bytes.subarray(offset - start, offset - start + length);
+    return this.bytesOf((this.entries.get(path) as Entry).file, offset, length);
   }
 
-  private blockAt(path: string, start: number): Uint8Array {
-    try {
-      const { file } = this.entries.get(path) as Entry;
-      return new Uint8Array(new FileReaderSync().readAsArrayBuffer(file.slice(start, start + BLOCK_BYTES)));
-    } catch (error) {
-      this.refusals++;
-      throw error;
-    }
+  /** The files in and below a folder. */
+  filesUnder(folder: string): File[] {
+    return this.list(folder).flatMap((name) => {
+      const place = `${folder}/${name}`;
+      return this.entries.get(place)?.file ?? this.filesUnder(place);
+    });
   }
 }

@@ -1,6 +1,7 @@
 // The open files, as the worker keeps them: the calls of all sessions, and one session in full at a time.
 
 import {
+  type AddedSession,
   agentNames,
   Catalogue,
   Follower,
@@ -10,6 +11,7 @@ import {
   type Settings,
   Usage,
 } from "../../../pkg/carrycost.js";
+import { FileBytes } from "./bytes.ts";
 import { FilesHost } from "./host.ts";
 import { progressOver } from "./progress.ts";
 import { MAX_LEDGER_MEGABYTES, readLedger } from "./readers.ts";
@@ -46,14 +48,36 @@ function whyUnrecognised({ file }: Entry): string {
 
 const topFolder = ({ path }: Entry): string => path.slice(0, path.indexOf("/") + 1);
 
+/** A file that came in a folder has brought all that lay beside it, so there is nothing more to ask for. */
+function gapsIn({ path }: Entry, { gaps, lacksChildren }: AddedSession): Problem[] {
+  const step =
+    lacksChildren && !path.includes("/") ? " Open its subagents' files too, if it has a folder of them." : "";
+  const kind = lacksChildren
+    ? "may have cost more: it started subagents whose transcripts were not found."
+    : "may have cost more than is shown.";
+  return gaps.map((cause, index) => (index === 0 ? { path, cause: cause + step, kind } : { path, cause }));
+}
+
+/** The files that a catalogue looks into, as a scan tells that is given no bytes. */
+function candidatesAmong(entries: Entry[]): File[] {
+  const asked = new Set<File>();
+  const note = (file: File): Uint8Array => {
+    asked.add(file);
+    return new Uint8Array();
+  };
+  new Catalogue(new FilesHost(entries, note), [""]).free();
+  return [...asked];
+}
+
 export class Library {
   private readonly entries: Entry[] = [];
+  private readonly bytes = new FileBytes();
   private host!: FilesHost;
   private catalogue!: Catalogue;
   private usage!: Usage;
   private settings!: Settings;
   /** What each transcript lacks, by its place. */
-  private readonly gaps = new Map<string, string[]>();
+  private readonly gaps = new Map<string, Problem[]>();
   private shown: NamedReport | undefined;
 
   receive(entries: Entry[]): void {
@@ -63,8 +87,9 @@ export class Library {
   /** Reads all the files together, since any of them may be another's parent, child or copy. */
   async read(request: Request, onProgress: (progress: Progress) => void): Promise<Holdings> {
     this.settings = request.settings;
-    this.host = new FilesHost(this.entries);
-    this.catalogue = new Catalogue(this.host, [""]);
+    this.host = new FilesHost(this.entries, (...range) => this.bytes.read(...range));
+    const scan = () => new Catalogue(this.host, [""]);
+    this.catalogue = await this.bytes.withEnds(candidatesAmong(this.entries), scan);
     this.usage = new Usage(this.settings);
     const unread = new Map([...this.host.entries].map(([place, entry]) => [entry, place]));
     const reached = progressOver([...unread.keys()], onProgress);
@@ -76,13 +101,14 @@ export class Library {
     const barren = new Set([...fresh].map(topFolder).filter(Boolean));
     const documents: Ledger[] = [];
     const problems: Problem[] = [];
+    const idsByPlace = new Map<string, string>();
     const finish = (entry: Entry): void => {
       unread.delete(entry);
       reached(entry, entry.file.size);
     };
 
     const readFile = async (place: string): Promise<void> => {
-      const [entry, { refusals }] = [this.entryAt(place), this.host];
+      const [entry, { refusals }] = [this.entryAt(place), this.bytes];
       try {
         let offset = 0;
         const added = this.usage.addSession(this.catalogue, place, (count) => {
@@ -91,7 +117,8 @@ export class Library {
         });
         if (added) {
           ids.add(added.id);
-          this.gaps.set(place, added.gaps);
+          idsByPlace.set(place, added.id);
+          this.gaps.set(place, gapsIn(entry, added));
           for (const part of [entry, ...added.children.map((child) => this.entryAt(child))]) {
             if (fresh.has(part)) freshIds.add(added.id);
             barren.delete(topFolder(part));
@@ -111,10 +138,13 @@ export class Library {
     };
 
     // Sessions come first, so that a child is read on its own only if none has taken it.
-    for (const place of this.catalogue.sessions()) await readFile(place);
+    const sessions = this.catalogue.sessions();
+    for await (const place of this.withFiles(sessions)) await readFile(place);
     for (const parent of await this.adopt([...unread.keys()].filter(wasMeant), [...ids]))
       await readFile(parent);
-    for (const place of unread.values()) await readFile(place);
+    for await (const place of this.withFiles([...unread.values()])) {
+      if (unread.has(this.entryAt(place))) await readFile(place);
+    }
 
     for (const folder of barren) problems.push({ path: folder, cause: "holds no transcript." });
     for (const id of request.closed.filter((id) => !freshIds.has(id))) {
@@ -122,7 +152,11 @@ export class Library {
       ids.delete(id);
     }
     const gaps = [...freshIds].flatMap((id) => this.gapsOf(id));
-    return { ids: [...ids], freshIds: [...freshIds], documents, problems, gaps };
+    const copies = [...sessions, ...this.catalogue.copies()].flatMap((place) => {
+      const id = idsByPlace.get(place);
+      return id && freshIds.has(id) ? this.asCopy(place, id) : [];
+    });
+    return { ids: [...ids], freshIds: [...freshIds], documents, problems, gaps, copies };
   }
 
   overview(query: OverviewQuery): Overview {
@@ -144,6 +178,25 @@ export class Library {
   /** Its files stay, since a fork's cost depends on them. */
   close(id: string): void {
     this.usage.remove(id);
+  }
+
+  /** Each place in turn, once its file is at hand with the folder of the same name, where children usually lie. */
+  private withFiles(places: string[]): AsyncIterable<string> {
+    const filesOf = (place: string) => [
+      this.entryAt(place).file,
+      ...this.host.filesUnder(place.replace(/\.[^./]*$/, "")),
+    ];
+    return this.bytes.inTurn(places, filesOf);
+  }
+
+  /** Nothing for the file that stands for the session. */
+  private asCopy(place: string, id: string): Problem[] {
+    const counted = this.usage.pathOf(id);
+    if (counted === undefined || counted === place) return [];
+    const [copy, original] = [this.entryAt(place).path, this.entryAt(counted).path];
+    const copyOf = (other: string) => `is a copy of ${other}, where the calls that they share are counted.`;
+    const cause = copyOf(original === copy ? "a fuller file of that name" : original);
+    return [{ path: copy, cause, kind: copyOf("another") }];
   }
 
   /**
@@ -171,11 +224,12 @@ export class Library {
   private follow(id: string, settings: Settings): NamedReport {
     const place = this.usage.pathOf(id);
     if (place === undefined) throw new Error("It is not among the open files.");
-    const [{ path, file }, { refusals }] = [this.entryAt(place), this.host];
+    const [{ path, file }, { refusals }] = [this.entryAt(place), this.bytes];
     const follower = new Follower(this.host, place, settings);
     try {
       follower.refresh(this.catalogue);
-      const [words, report] = [follower.words(this.catalogue), follower.report()];
+      // carrycost's own files are not among these, so whether the autopilot is on is not known.
+      const [words, report] = [{ ...follower.words(this.catalogue), autopilot: null }, follower.report()];
       const request = follower.draft();
       const draft = request && handoffMarkdown(request);
       return { id, name: file.name, words, report, gaps: this.gapsOf(id), draft };
@@ -187,12 +241,11 @@ export class Library {
   }
 
   private gapsOf(id: string): Problem[] {
-    const place = this.usage.pathOf(id) ?? "";
-    return (this.gaps.get(place) ?? []).map((cause) => ({ path: this.entryAt(place).path, cause }));
+    return this.gaps.get(this.usage.pathOf(id) ?? "") ?? [];
   }
 
   private causeOf(error: unknown, refusalsBefore: number): string {
-    return error instanceof DOMException || this.host.refusals > refusalsBefore
+    return error instanceof DOMException || this.bytes.refusals > refusalsBefore
       ? "could not be read. If it has changed or moved, open it again."
       : `could not be read: ${messageOf(error)}`;
   }

@@ -14,3 +14,10 @@ export const simulateInWorker: Simulate = (history, tuning, signal) => {
   queue = Promise.allSettled([turn]);
   return turn;
 };
+
+/** Reads the demo while the user looks for a file, so that their first one opens nearly as fast as a later one. */
+export function warmUp(): void {
+  thread ??= new Thread();
+  // Whatever stops it stops the user's own files too, and is told then.
+  thread.ask((remote) => remote.warmUp()).catch(() => {});
+}

@@ -1,6 +1,6 @@
-import wasm from "bundled:wasm";
 import workerSource from "bundled:worker";
 import { type Remote, wrap } from "comlink";
+import { compiledCore } from "./core.ts";
 import type { Offer } from "./worker.ts";
 
 // A page opened from a file may start only a classic worker, and only from a Blob.
@@ -10,7 +10,7 @@ const workerUrl = URL.createObjectURL(new Blob([workerSource], { type: "text/jav
 export class Thread {
   private readonly worker = new Worker(workerUrl);
   private readonly remote = wrap<Offer>(this.worker);
-  private readonly started = this.remote.start(wasm);
+  private readonly started = compiledCore.then((core) => this.remote.start(core));
   private readonly end = Promise.withResolvers<never>();
 
   constructor() {

@@ -35,6 +35,8 @@ export interface Ledger {
 export interface Problem {
   path: string;
   cause: string;
+  /** What is said of each of many such files, where their causes differ only in detail. */
+  kind?: string;
 }
 
 export interface Progress {
@@ -50,6 +52,8 @@ export interface Holdings {
   documents: Ledger[];
   problems: Problem[];
   gaps: Problem[];
+  /** The files whose session is taken from another file. */
+  copies: Problem[];
 }
 
 export function messageOf(error: unknown): string {
