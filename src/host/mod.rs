@@ -1,6 +1,7 @@
 //! What the core asks of the machine that it runs on. The binary and the editor extension each answer it.
 
 pub mod cache;
+mod compressed;
 mod places;
 mod scattered;
 mod source;
@@ -58,16 +59,16 @@ pub trait Host: Send + Sync {
         file_all().into_iter().filter(|(own, _)| *own == key).map(|(_, file)| file).collect()
     }
 
+    /// Runs `work` once, or on up to `most` threads at once, and returns when every run has ended.
+    fn on_threads(&self, _most: usize, work: &(dyn Fn() + Sync)) {
+        work();
+    }
+
     /// `path` with every link followed.
     fn real_path(&self, path: &Path) -> Option<PathBuf>;
 
     /// A regular file's bytes.
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>>;
-
-    /// The content of a Zstandard file: every frame of it.
-    fn decompress(&self, _path: &Path) -> io::Result<Box<dyn Read>> {
-        Err(io::Error::other("compressed transcripts cannot be read here; use the carrycost command"))
-    }
 
     /// The first column of what `query` selects from a SQLite file, with `parameters` bound in order.
     fn select(&self, _database: &Path, _query: &str, _parameters: &[&str]) -> io::Result<Vec<String>> {

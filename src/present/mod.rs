@@ -15,6 +15,7 @@ pub mod markdown;
 pub mod missing;
 pub mod prices;
 pub mod quota;
+pub mod reading;
 pub mod relations;
 pub mod session_autopilot;
 pub mod spend_limit;

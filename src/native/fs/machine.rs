@@ -1,11 +1,11 @@
 //! This machine, as the core asks it.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::{agent_database, clock, files};
+use super::{agent_database, clock, cores, files};
 use crate::host::{self, Bytes, Host, Places, Stamp};
 use crate::settings::FolderSettings;
 
@@ -63,16 +63,16 @@ impl Host for Machine {
         fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name().into())).collect()
     }
 
+    fn on_threads(&self, most: usize, work: &(dyn Fn() + Sync)) {
+        cores::on_threads(most, work);
+    }
+
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
         fs::canonicalize(path).ok()
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
         Ok(Box::new(File::open(path)?))
-    }
-
-    fn decompress(&self, path: &Path) -> io::Result<Box<dyn Read>> {
-        Ok(Box::new(zstd::Decoder::new(File::open(path)?)?))
     }
 
     fn select(&self, database: &Path, query: &str, parameters: &[&str]) -> io::Result<Vec<String>> {
