@@ -30,6 +30,9 @@ pub struct SessionWords {
     pub steps: RestartSteps,
     /// What to show in place of the advice, while the autopilot steers or a handoff is under way.
     pub standing: Option<Signal>,
+    /// A handoff is under way, so `standing` is about that.
+    #[serde(default)]
+    pub is_handing_off: bool,
     /// Why the autopilot, though it is on, does not look after the session.
     pub autopilot_fault: Option<String>,
     /// Whether the autopilot looks after it; null where that is not known, or it cannot.
@@ -76,6 +79,7 @@ impl SessionWords {
         let (live, health) = (LiveFacts::on(host, status), health::of_session(host, status));
         Self {
             standing: signal::standing(status, &live),
+            is_handing_off: live.handoff.is_some(),
             autopilot: AutopilotState::of(host, status, &health),
             autopilot_fault: health.fault(),
             ..Self::with_skills(
@@ -96,6 +100,7 @@ impl SessionWords {
             steps: RestartSteps::of(status, skills),
             standing: None,
             autopilot_fault: None,
+            is_handing_off: false,
             autopilot: None,
             budget: SessionBudget::of(status),
         }

@@ -271,6 +271,7 @@ test("a session shows the autopilot's state, its levers and its own receipts", a
   box.startPlugin(path);
   await shows(page, "autopilot-state", "At work");
   await shows(page, "autopilot-receipts", saved);
+  assert.equal(await page.locator(".verdict .lamp").innerText(), "The cache is cold");
   await says(page, /A lighter floor\s+left unused tools.*Logs\s+puts a log .*\s+not used yet/s);
   await assertAccessible(page, "a session under the autopilot");
 
@@ -293,6 +294,8 @@ test("a budget shows with what is spent of it, and dropped files say nothing of 
       .replace("failing test.", () => `failing test. (budget: ${budget})`);
     await pick(page, "Open files", box.write("s.jsonl", rows));
     await shows(page, "budget", words);
+    const overflow = (box) => box.scrollHeight - box.clientHeight;
+    assert.equal(await page.getByRole("region", { name: "Budget" }).evaluate(overflow), 0);
     assert.equal(await page.getByRole("region", { name: "The autopilot" }).count(), 0);
     await page.getByRole("button", { name: "Close all" }).click();
   }

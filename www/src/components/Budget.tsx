@@ -4,7 +4,7 @@ import type { SessionBudget } from "../../../pkg/carrycost.js";
 /** How a session stands against the sum in its first prompt. */
 export function Budget({ budget: { words, share, isPassed } }: { budget: SessionBudget }): JSX.Element {
   return (
-    <section class={isPassed ? "budget passed" : "budget"} aria-label="Budget">
+    <section class={isPassed ? "session-budget passed" : "session-budget"} aria-label="Budget">
       <p data-testid="budget">
         {words} {share !== null && <span class="muted">A budget only informs, and stops nothing.</span>}
       </p>

@@ -38,10 +38,13 @@ export function Headline({ words, status, reading, children }: Omit<Props, "name
   const standing = advice && words.standing;
   const signal = standing ?? (advice && signalAt(advice, now));
   const lamp = signal?.lamp ?? reading?.lamp ?? "white";
+  // Under the autopilot, only a cold cache is amber.
+  const underAutopilot = lamp === "amber" ? "The cache is cold" : undefined;
+  const cause = words.isHandingOff ? "A handoff is under way" : underAutopilot;
   return (
     <>
       <div class="verdict-head">
-        <LampBadge lamp={lamp} words={standing && lamp !== "green" ? "A handoff is under way" : undefined} />
+        <LampBadge lamp={lamp} words={standing && lamp !== "green" ? cause : undefined} />
         {children}
       </div>
       <h1>{signal ? signal.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
