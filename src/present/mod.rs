@@ -18,6 +18,7 @@ pub mod prices;
 pub mod quota;
 pub mod reading;
 pub mod relations;
+pub mod session_autopilot;
 pub mod spend_limit;
 pub mod statusline;
 mod steps;

@@ -82,7 +82,8 @@ pub struct Snapshot {
 
 impl Snapshot {
     fn of(live: &Live, keeper: &mut Keeper) -> Arc<Self> {
-        let reading = Reading { head: Head::of(live), report: live.session().map(Session::report) };
+        let report_on = |session: &Session| crate::present::session_autopilot::report_on(&Machine, session);
+        let reading = Reading { head: Head::of(live), report: live.session().map(report_on) };
         keeper.keep(live.file(), reading.report.as_ref().map(|report| &report.status));
         let json = json::text(&reading).into_bytes();
         let etag = etag_of(&json);

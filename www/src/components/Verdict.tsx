@@ -32,9 +32,11 @@ export function Verdict({ name, ...headline }: Props): JSX.Element {
 }
 
 /** What the lamp stands for while something takes the place of the advice. */
-function standingWords({ activity }: SessionWords, lamp: Lamp): string | undefined {
+function standingWords({ activity, isHandingOff }: SessionWords, lamp: Lamp): string | undefined {
   if (activity && activity.state !== "running") return activity.label;
-  return lamp === "green" ? undefined : "A handoff is under way";
+  if (isHandingOff && lamp !== "green") return "A handoff is under way";
+  // Under the autopilot, only a cold cache is amber.
+  return lamp === "amber" ? "The cache is cold" : undefined;
 }
 
 /** The one signal: its colour, its words and its reason. */
@@ -58,12 +60,14 @@ export function Headline({ words, status, reading, children }: Omit<Props, "name
 
 /** Which session this is, and what to know about its figures. */
 export function Identity({ name, words, status }: Pick<Props, "name" | "words" | "status">): JSX.Element {
+  // A file that is named for the session's id adds nothing to the id.
+  const isTold = name === words.name || (status.sessionId && name.includes(status.sessionId));
   const facts = [
     status.project && lastPart(status.project),
     agentName(status.agent),
     status.model,
     status.lastCallAt !== null && `last call ${moment(status.lastCallAt)}`,
-    name !== words.name && name,
+    !isTold && name,
   ];
   return (
     <div class="identity about">
