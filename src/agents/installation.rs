@@ -8,6 +8,10 @@ use crate::host::Places;
 
 /// The name of the MCP server, and so part of each tool's name.
 pub(crate) const SERVER: &str = "carrycost";
+// What the servers stand under, in each format.
+pub(crate) const JSON_KEY: &str = "mcpServers";
+pub(crate) const COMMAND_LIST_KEY: &str = "mcp";
+pub(crate) const TOML_KEY: &str = "mcp_servers";
 
 /// How a file lists MCP servers.
 #[derive(Clone, Copy, PartialEq)]

@@ -10,6 +10,8 @@ pub mod handoff_stage;
 pub mod health;
 pub mod plugin_setup;
 pub mod prices;
+#[cfg(target_arch = "wasm32")]
+pub mod programs;
 pub mod settings_file;
 pub mod steered;
 pub mod stored;

@@ -65,6 +65,16 @@ impl Catalogue {
         paths_of(self.core.newest_first())
     }
 
+    /// The path of the transcript of the session with exactly this id.
+    #[wasm_bindgen(js_name = pathOf)]
+    pub fn path_of(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] id: &JsValue,
+    ) -> Result<Option<String>, JsError> {
+        let entry = self.core.with_id(&super::steps::string("id", id)?);
+        Ok(entry.map(|entry| text_of(&entry.source.path).to_owned()))
+    }
+
     /// The sessions that were at work in the hour before `nowMs`.
     pub fn live(&self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<Vec<String>, JsError> {
         let (now, mut sessions) = (super::moment("nowMs", now_ms)?, self.core.newest_first());

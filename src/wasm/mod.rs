@@ -2,6 +2,7 @@
 
 mod advice;
 mod catalogue;
+mod changes;
 mod convert;
 mod disk;
 mod follower;

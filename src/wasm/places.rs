@@ -10,7 +10,7 @@ use super::host::{JsHost, text_of};
 use crate::agents::Agent;
 use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS, session_folders};
 use crate::host;
-use crate::state::{allowance, applied, autopilot};
+use crate::state::{allowance, applied, autopilot, programs};
 
 /// A host's folders and files, whether or not they exist.
 #[derive(Serialize, tsify::Tsify)]
@@ -81,4 +81,21 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
         overrides_claims: text(places.data()?.join(OVERRIDES_CLAIMS)),
         claim_lasts_ms: CLAIM_LASTS_MS,
     })
+}
+
+/// The binary that goes with this package.
+#[derive(Serialize, tsify::Tsify)]
+struct Binary {
+    /// The version that it must have.
+    version: &'static str,
+    /// Where `carrycost install` has told the agents that it is. It may have moved since.
+    installed: Vec<String>,
+}
+
+/// What the user's own settings tell of the binary. A project's settings are not read.
+#[wasm_bindgen(js_name = binaryOn, unchecked_return_type = "Binary")]
+pub fn binary_on(host: JsHost) -> Result<JsValue, JsError> {
+    let installed = programs::installed(&host.checked()?);
+    let installed = installed.iter().map(|path| text_of(path).to_owned()).collect();
+    to_js(&Binary { version: env!("CARGO_PKG_VERSION"), installed })
 }

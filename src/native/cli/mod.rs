@@ -8,6 +8,7 @@ mod buckets;
 mod changes;
 mod demo;
 mod doctor;
+mod editor;
 mod handoff;
 mod handoff_words;
 mod help;
@@ -141,6 +142,9 @@ enum Command {
         #[arg(long)]
         plugin: bool,
     },
+    /// Print the overview for the VS Code extension
+    #[command(hide = true)]
+    EditorOverview(editor::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
     Completions {
@@ -155,7 +159,9 @@ pub fn main() -> ExitCode {
     let is_watched = match &cli.command {
         Some(Command::Usage(arguments)) => !arguments.is_in_background(),
         Some(Command::Autopilot(arguments)) => !arguments.is_in_background(),
-        Some(Command::Mcp { .. } | Command::Work(_) | Command::Completions { .. }) => false,
+        Some(
+            Command::Mcp { .. } | Command::Work(_) | Command::EditorOverview(_) | Command::Completions { .. },
+        ) => false,
         _ => true,
     };
     let show_notices = || {
@@ -218,6 +224,7 @@ fn run(cli: Cli) -> Result<ExitCode> {
             super::mcp::run(Vec::new(), None)?
         }
         Command::Mcp { with, .. } => super::mcp::run(super::mcp::tools_with(with.tools()), cli.config)?,
+        Command::EditorOverview(arguments) => editor::run(&arguments, &settings()?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);

@@ -8,16 +8,13 @@ use toml_edit::{Array, Item, Table};
 
 use super::pi_extension;
 use crate::agents::Agent;
-use crate::agents::installation::{SERVER, ServerFormat};
+use crate::agents::installation::{COMMAND_LIST_KEY, JSON_KEY, SERVER, ServerFormat, TOML_KEY};
 use crate::native::agent_config::program::Program;
 use crate::native::agent_config::{json_file, toml_file};
 use crate::native::fs::files;
 use crate::state::plugin_setup;
 use crate::{Error, Result};
 
-const JSON_KEY: &str = "mcpServers";
-const COMMAND_LIST_KEY: &str = "mcp";
-const TOML_KEY: &str = "mcp_servers";
 /// Codex gives a server only the variables that it names, and these say where our files are.
 const FORWARDED: [&str; 5] =
     ["CODEX_HOME", "CARRYCOST_CONFIG", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"];
