@@ -6,32 +6,12 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync, utimesSy
 import { join } from "node:path";
 import { test } from "node:test";
 import { setImmediate, setTimeout } from "node:timers/promises";
-import { Alerts, changeOverrides, History, NodeHost, Reader, signalOf } from "./support/extension.mjs";
+import { Alerts, changeOverrides, compacted, History, signalOf, workspace } from "./support/extension.mjs";
 import { places } from "./support/package.mjs";
-import { sandbox } from "./support/sandbox.mjs";
-import { forked, MODEL, rollout, shop, Transcript, titled } from "./support/transcript.mjs";
+import { forked, MODEL, shop, Transcript, titled } from "./support/transcript.mjs";
 
 const CLAIMS = "home/.local/share/carrycost/overrides/.claims";
 const minutesAgo = (count) => Date.now() - count * 60_000;
-
-function workspace(t) {
-  const box = sandbox(t);
-  const host = Object.assign(new NodeHost({}), { home: () => box.home });
-  const claude = (id, rows) => box.write(`home/.claude/projects/shop/${id}.jsonl`, rows);
-  const codex = (options) =>
-    box.write(
-      `home/.codex/sessions/12/01/rollout-${options.id}.jsonl`,
-      rollout({ cwd: box.project, ...options }),
-    );
-  const open = (folders = [box.project]) => {
-    const reader = new Reader(host, folders);
-    return {
-      reader,
-      look: (...changed) => reader.refresh(changed, { pinned: null, isShown: true, cursor: null }),
-    };
-  };
-  return { box, host, claude, codex, open };
-}
 
 test("it stays with one of two sessions that write in turn, and offers the other", (t) => {
   const { box, claude, open } = workspace(t);
@@ -70,34 +50,42 @@ test("a pin on another project's session is marked, and the workspace's own sess
   assert.deepEqual(look(far), [far, true, ["far", "s0"]]);
   assert.deepEqual(look(far, second), [far, true, ["far", "s0", "s1"]]);
   assert.deepEqual(look(second), [second, false, ["s0", "s1"]]);
-  assert.deepEqual(look(null, far), [own, false, ["s0"]]);
+  assert.deepEqual(look(null, far), [own, false, ["s0", "s1"]]);
 });
 
-test("a long session brings one notification, and the next only after an answer or half an hour", async (t) => {
+test("a notification says what holds now, comes again only for a new notice, and goes at a compaction", (t) => {
   const { box, claude, open } = workspace(t);
   const session = shop({ cwd: box.project, start: minutesAgo(30) });
   const file = claude("s1", session.take());
   const { look } = open();
-  const [shown, answers] = [[], []];
+  const toasts = [];
   let [told, context] = [[], 100_000];
-  const alerts = new Alerts({ get: () => told, set: (all) => (told = all) }, (text) => {
-    shown.push(text);
-    return new Promise((answer) => answers.push(answer));
+  const alerts = new Alerts({ get: () => told, set: (all) => (told = all) }, () => {
+    const toast = { isOpen: true, say: (text) => (toast.text = text), close: () => (toast.isOpen = false) };
+    toasts.push(toast);
+    return toast;
   });
-  const growUntil = (notices, now = Date.now()) => {
+  const append = (rows) => {
+    appendFileSync(file, rows);
+    alerts.update(look(file).alerting, Date.now());
+    return toasts.map(({ isOpen }) => isOpen);
+  };
+  const growUntil = (notices) => {
     while (told.length < notices && context < 900_000) {
       context += 3_000;
-      appendFileSync(file, session.call(context).take());
-      for (const reading of look(file).alerting) alerts.consider(reading, now);
+      append(session.call(context).take());
     }
-    return [told.length, shown.length];
+    return append("");
   };
-  assert.deepEqual(growUntil(2), [2, 1]);
-  assert.match(shown[0], /^s1: \w+.* at the next break\. .*\$/);
-  answers[0]();
-  await setImmediate();
-  assert.deepEqual(growUntil(3), [3, 2]);
-  assert.deepEqual(growUntil(4, Date.now() + 31 * 60_000), [4, 3]);
+  assert.deepEqual(growUntil(1), [true]);
+  const first = toasts[0].text;
+  assert.match(first, /^s1: \w+.* at the next break\. .*\$/);
+  assert.deepEqual(growUntil(2), [true]);
+  assert.notEqual(toasts[0].text, first);
+  toasts[0].close();
+  assert.deepEqual(append(""), [false]);
+  assert.deepEqual(growUntil(3), [false, true]);
+  assert.deepEqual(append(compacted(context)), [false, false]);
 });
 
 test("its signal is the binary's, with the autopilot off, on and idle, and with a handoff saved", (t) => {
@@ -172,25 +160,44 @@ test("the overview offers what the binary's audit offers, before and after it is
   assert.ok(!agreed().includes("autopilot"));
 });
 
-test("the overview adds up every project, follows new calls and prices, and leads to a transcript", (t) => {
+test("the overview adds up every project, and follows new calls and prices", (t) => {
   const { box, host, claude, codex, open } = workspace(t);
   const session = shop({ cwd: box.project, start: minutesAgo(9) });
   const file = claude("s1", session.take());
   const { look } = open();
-  assert.equal(look().view.history, "null");
+  assert.equal(look().view.hasSeveral, "false");
   const far = codex({ id: "far", cwd: "/srv/far", context: 100_000 });
-  const before = look(far).view.history;
+  assert.equal(look(far).view.hasSeveral, "true");
   const history = new History(host);
   const spent = (query, ...changed) =>
     JSON.parse(history.summary(changed, query)).overview.audit.pricedCost.toFixed(2);
-  assert.deepEqual([spent({}), spent({ agent: "codex" }), history.pathOf("far")], ["1.50", "0.50", far]);
+  assert.deepEqual([spent({}), spent({ agent: "codex" })], ["1.50", "0.50"]);
   appendFileSync(file, session.call(120_000).take());
   const other = claude("s2", shop({ cwd: box.project, id: "s2", start: minutesAgo(5) }).take());
   assert.equal(spent({}, file, other), "3.10");
   assert.equal(JSON.parse(box.run("audit", "--since", "all", "--json")).pricedCost.toFixed(2), "3.10");
   const prices = `[models."${MODEL}"]\ninput = 10\noutput = 0\ncache_read = 1\n`;
-  assert.notEqual(look(box.write("home/.config/carrycost/config.toml", prices)).view.history, before);
+  box.write("home/.config/carrycost/config.toml", prices);
   assert.equal(spent({}), "5.70");
+});
+
+test("looking at another session leaves the followed one and the notifications alone", (t) => {
+  const { box, claude, open } = workspace(t);
+  const own = claude("s1", shop({ cwd: box.project, start: minutesAgo(1) }).take());
+  const old = claude(
+    "old",
+    shop({ cwd: box.project, id: "old", start: minutesAgo(30_000) })
+      .call(400_000)
+      .take(),
+  );
+  const { reader, look } = open();
+  look();
+  assert.deepEqual(
+    JSON.parse(reader.session("old")).report.status,
+    JSON.parse(box.run("status", old, "--json")),
+  );
+  const { head, alerting } = look();
+  assert.deepEqual([head.path, head.isPinned, alerting.map(({ path }) => path)], [own, false, [own]]);
 });
 
 test("it moves to a fork that its session goes on in, whose cost is its own", (t) => {

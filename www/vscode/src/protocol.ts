@@ -24,6 +24,8 @@ export interface Wishes {
   isShown: boolean;
   /** What the work ledger's earlier sweeps have told. */
   cursor: string | null;
+  /** As in `Head`. */
+  muted: string | null;
 }
 
 export interface Reading {
@@ -42,14 +44,18 @@ export interface Head {
   gone: string | null;
   /** How many other sessions of the workspace are live. */
   others: number;
+  /** That notifications are held back, and until when, in a sentence. */
+  muted: string | null;
   problems: string[];
 }
 
 export interface Snapshot {
   head: Head;
   followed: Reading | null;
-  /** The live sessions that may bring a notification: the one on show, and the workspace's that are at work. */
+  /** The live sessions that may bring a notification: the one on show, and the workspace's that have been at work. */
   alerting: Reading[];
+  /** Whether it can go out of date by time alone. */
+  isTimely: boolean;
   /** The work ledger's new edges, and the cursor to store before showing them. */
   sweep: { lines: string[]; cursor: string } | null;
   view: EncodedView | null;
@@ -61,14 +67,23 @@ export interface View {
   report: Report | null;
   live: Reading[];
   work: WorkBoard | null;
-  /** Null until the machine has more than one session. */
-  history: { settingsStamp: string } | null;
+  /** The machine has more than one session, so the overview is the first page. */
+  hasSeveral: boolean;
 }
 
 /** The overview, and a message for each file that it had to leave out. */
 export interface Summary {
   overview: Overview;
   skipped: string[];
+  /** Why it lacks the stored history, in words that follow "The carrycost command". */
+  obstacle?: string | undefined;
+}
+
+/** A session that was chosen in the overview. */
+export interface Opened {
+  path: string;
+  words: SessionWords;
+  report: Report;
 }
 
 /** Each part as JSON, so that the editor's thread only compares and forwards text. */
@@ -79,7 +94,7 @@ export type Tab = "overview" | "session" | "work";
 export type Request =
   | { type: "ready" }
   | { type: "open"; path: string }
-  | { type: "openSession"; sessionId: string }
+  | { type: "unmute" }
   | { type: "pin"; path: string }
   | { type: "unpin" }
   | { type: "followNewest" }
@@ -90,9 +105,11 @@ export type Request =
 export type Call =
   | { type: "draft"; session: string }
   | { type: "choose"; session: string; paths: string[]; included: boolean }
+  | { type: "session"; id: string }
   | { type: "summary"; query: OverviewQuery };
 
 export type Reply =
   | { type: "view"; parts: Partial<EncodedView> }
   | { type: "tab"; tab: Tab }
+  | { type: "outdated" }
   | { type: "answer"; id: number; text: string; hasFailed: boolean };

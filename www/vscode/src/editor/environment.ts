@@ -17,3 +17,7 @@ export function environment(): Environment {
     ...Object.fromEntries(set.filter(([, value]) => typeof value === "string")),
   } as Environment;
 }
+
+export function workspaceFolders(): string[] {
+  return (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
+}

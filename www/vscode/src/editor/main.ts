@@ -25,6 +25,7 @@ export function activate(context: vscode.ExtensionContext): void {
     registerCommand("carrycost.pinSession", () => pinSession(monitor)),
     registerCommand("carrycost.followNewest", () => monitor.followNewest()),
     registerCommand("carrycost.unpin", () => monitor.pin(null)),
+    registerCommand("carrycost.unmute", () => monitor.setMuted(false)),
     registerCommand("carrycost.showSession", () => webviews.showInPanel("session")),
     registerCommand("carrycost.showCards", () => webviews.showInPanel("work")),
     registerCommand("carrycost.copyHandoff", (path: unknown) =>

@@ -8,19 +8,22 @@ import { NodeHost } from "../host.ts";
 import type { Head, Snapshot } from "../protocol.ts";
 import { isWithin } from "../reader/files.ts";
 import type { Reader } from "../reader/reader.ts";
-import { environment } from "./environment.ts";
+import { environment, workspaceFolders } from "./environment.ts";
+import { Mute } from "./mute.ts";
 import { ReaderThread } from "./thread.ts";
-import { sessionFolders, watchFile, watchPlaces } from "./watch.ts";
+import { bearsOnSpend, sessionFolders, watchFile, watchPlaces } from "./watch.ts";
 
 /** A reply is written as several rows; this lets them land as one change. */
 const SETTLE_MS = 100;
+/** A session goes idle, and a mute ends, with no file changing. */
+const LOOK_AGAIN_MS = 60_000;
 
 export class Monitor implements vscode.Disposable {
   private readonly emitter = new vscode.EventEmitter<Snapshot>();
   readonly onSnapshot = this.emitter.event;
   private readonly changes = new vscode.EventEmitter<string>();
-  /** A file or folder may have changed. */
-  readonly onChange = this.changes.event;
+  /** A file or folder that the overview rests on may have changed. */
+  readonly onSpendChange = this.changes.event;
   private readonly restarts = new vscode.EventEmitter<void>();
   /** The folders have moved, so what was read before no longer holds. */
   readonly onRestart = this.restarts.event;
@@ -32,17 +35,23 @@ export class Monitor implements vscode.Disposable {
   private fileWatcher: vscode.Disposable | undefined;
   private readonly changed = new Set<string>();
   private timer: NodeJS.Timeout | undefined;
+  private clock: NodeJS.Timeout | undefined;
+  private readonly mute: Mute;
   private isDue = false;
   private isShown = false;
 
   constructor(private readonly context: vscode.ExtensionContext) {
+    this.mute = new Mute(context.globalState);
     const moves = (change: vscode.ConfigurationChangeEvent): boolean =>
       ["carrycost.environment", "claudeCode.environmentVariables"].some((key) =>
         change.affectsConfiguration(key),
       );
     context.subscriptions.push(
       vscode.workspace.onDidChangeWorkspaceFolders(() => this.restart()),
-      vscode.workspace.onDidChangeConfiguration((change) => moves(change) && this.restart()),
+      vscode.workspace.onDidChangeConfiguration((change) => {
+        if (moves(change)) this.restart();
+        else if (change.affectsConfiguration("carrycost")) this.refresh();
+      }),
       // A watcher can miss a change, as on a network drive.
       vscode.window.onDidChangeWindowState(
         ({ focused }) => focused && this.refresh(...sessionFolders(this.places)),
@@ -53,8 +62,11 @@ export class Monitor implements vscode.Disposable {
 
   get reader(): ReaderThread<Reader> {
     if (!this.thread) {
-      const folders = (vscode.workspace.workspaceFolders ?? []).map(({ uri }) => uri.fsPath);
-      this.thread = new ReaderThread({ kind: "workspace", environment: environment(), folders });
+      this.thread = new ReaderThread({
+        kind: "workspace",
+        environment: environment(),
+        folders: workspaceFolders(),
+      });
       this.refresh(join(this.places.workHome, "state"));
     }
     return this.thread;
@@ -72,6 +84,11 @@ export class Monitor implements vscode.Disposable {
     await this.pin(null);
   }
 
+  async setMuted(isMuted: boolean): Promise<void> {
+    await (isMuted ? this.mute.start() : this.mute.stop());
+    this.refresh();
+  }
+
   show(isShown: boolean): void {
     this.isShown = isShown;
     if (isShown) this.refresh();
@@ -80,7 +97,7 @@ export class Monitor implements vscode.Disposable {
   refresh(...changed: string[]): void {
     for (const path of changed) {
       this.changed.add(path);
-      this.changes.fire(path);
+      if (bearsOnSpend(path, this.places)) this.changes.fire(path);
     }
     this.isDue = true;
     this.timer ??= setTimeout(async () => {
@@ -95,6 +112,7 @@ export class Monitor implements vscode.Disposable {
 
   dispose(): void {
     clearTimeout(this.timer);
+    clearTimeout(this.clock);
     this.isDue = false;
     for (const part of [this.thread, this.watchers, this.fileWatcher]) part?.dispose();
     this.thread = undefined;
@@ -126,6 +144,7 @@ export class Monitor implements vscode.Disposable {
       pinned: context.workspaceState.get<string>("pinned") ?? null,
       isShown: this.isShown,
       cursor: context.globalState.get<string>(cursorKey) ?? null,
+      muted: this.mute.inWords(Date.now()),
     };
     const snapshot = await reader
       .ask((it) => it.refresh(changed, wishes))
@@ -137,6 +156,10 @@ export class Monitor implements vscode.Disposable {
       this.fileWatcher?.dispose();
       this.fileWatcher = followed ? watchFile(followed.path, (path) => this.refresh(path)) : undefined;
     }
+    clearTimeout(this.clock);
+    if (snapshot.isTimely || this.mute.endAfter(Date.now()) !== null) {
+      this.clock = setTimeout(() => this.refresh(), LOOK_AGAIN_MS);
+    }
     this.snapshot = snapshot;
     this.emitter.fire(snapshot);
   }
@@ -147,15 +170,23 @@ export class Monitor implements vscode.Disposable {
     reader.dispose();
     this.thread = undefined;
     const problems = [`The reader stopped: ${messageOf(error)}`];
-    const head: Head = { path: null, isPinned: false, isElsewhere: false, gone: null, others: 0, problems };
+    const head: Head = {
+      path: null,
+      isPinned: false,
+      isElsewhere: false,
+      gone: null,
+      others: 0,
+      muted: null,
+      problems,
+    };
     const view = {
       head: JSON.stringify(head),
       words: "null",
       report: "null",
       live: "[]",
       work: "null",
-      history: "null",
+      hasSeveral: "false",
     };
-    return { head, followed: null, alerting: [], sweep: null, view };
+    return { head, followed: null, alerting: [], isTimely: false, sweep: null, view };
   }
 }

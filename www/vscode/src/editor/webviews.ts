@@ -45,6 +45,9 @@ export class Webviews implements vscode.WebviewViewProvider {
     private readonly folder: vscode.Uri,
   ) {
     monitor.onSnapshot(({ view }) => view && this.send(view));
+    overview.onOutdated(() => {
+      for (const frame of this.frames.keys()) post(frame, { type: "outdated" });
+    });
   }
 
   resolveWebviewView(view: vscode.WebviewView): void {
@@ -128,12 +131,8 @@ export class Webviews implements vscode.WebviewViewProvider {
         return this.monitor.followNewest();
       case "pick":
         return pinSession(this.monitor);
-      case "openSession": {
-        const path = await this.overview.pathOf(request.sessionId);
-        if (path === undefined) throw new Error("That session’s transcript is gone.");
-        if (path !== this.monitor.snapshot?.head.path) await this.monitor.pin(path);
-        return post(frame, { type: "tab", tab: "session" });
-      }
+      case "unmute":
+        return this.monitor.setMuted(false);
       case "call": {
         const outcome = await this.answer(request.call).then(
           (text) => ({ text, hasFailed: false }),
@@ -150,6 +149,8 @@ export class Webviews implements vscode.WebviewViewProvider {
     switch (call.type) {
       case "summary":
         return this.overview.summary(call.query);
+      case "session":
+        return monitor.reader.ask((reader) => reader.session(call.id));
       case "draft": {
         const draft = await monitor.reader.ask((reader) => reader.draft(call.session));
         if (!draft) throw new Error(NOTHING_TO_DRAFT);

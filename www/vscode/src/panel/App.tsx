@@ -10,11 +10,13 @@ import { SessionTab } from "./SessionTab.tsx";
 import { WorkCards } from "./WorkCards.tsx";
 
 export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean }): JSX.Element {
-  const { head, words = null, report = null, live = [], work, history, place } = useStore(editor);
+  const { head, words = null, report = null, live = [], work, place, renewals } = useStore(editor);
   if (!head) return <p class="muted lead">Reading this workspace’s sessions…</p>;
 
-  const tabs: [Tab, string][] = [["session", "Session"]];
-  if (history) tabs.unshift(["overview", "Overview"]);
+  const tabs: [Tab, string][] = [
+    ["overview", "Overview"],
+    ["session", "Session"],
+  ];
   if (work) tabs.push(["work", isNarrow ? "Cards" : "Work cards"]);
   const tab = tabs.find(([key]) => key === place.tab)?.[0] ?? "session";
   const Cards = isNarrow ? WorkCards : WorkBoardView;
@@ -27,8 +29,20 @@ export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean })
         </p>
       ))}
       {work && tab !== "work" && <RunningAway board={work} onShow={() => editor.go({ tab: "work" })} />}
-      {history && tab === "overview" && (
-        <OverviewTab editor={editor} place={place.overview ?? {}} live={live} {...history} />
+      {head.muted && (
+        <p class="banner" data-testid="muted">
+          <span>{head.muted}</span>
+          <button type="button" class="link" onClick={() => editor.ask({ type: "unmute" })}>
+            Unmute
+          </button>
+        </p>
+      )}
+      {tab === "overview" && (
+        <OverviewTab
+          {...{ editor, isNarrow, renewals }}
+          place={place.overview ?? {}}
+          followedId={report?.status.sessionId ?? null}
+        />
       )}
       {tab === "session" && <SessionTab {...{ editor, isNarrow, head, words, report, live }} />}
       {work && tab === "work" && <Cards board={work} />}

@@ -16,20 +16,20 @@ interface Props {
   onPin: (path: string) => void;
 }
 
-/** Most at risk first. A cold cache has nothing left to lose, and a session with no price cannot be ranked. */
+/** The dearest to resume first. A cold cache has nothing left to lose, and a session with no price cannot be ranked. */
 function rank({ status: { advice } }: Reading, now: number): number {
-  const atRisk = advice.away?.atRisk ?? null;
-  return atRisk === null ? -2 : isColdAt(advice, now) ? -1 : atRisk;
+  const price = advice.away?.resumeCost ?? null;
+  return price === null ? -2 : isColdAt(advice, now) ? -1 : price;
 }
 
 function Row({ session: { path, status, words }, now }: { session: Reading; now: number }): JSX.Element {
-  const { expiresAt = null, atRisk = null } = status.advice.away ?? {};
+  const { expiresAt = null, resumeCost = null } = status.advice.away ?? {};
   const isCold = isColdAt(status.advice, now);
   const facts = [lastPart(status.project ?? ""), tokens(status.L ?? 0), agentName(status.agent)];
   return (
     <>
       <LampBadge lamp={signalOf({ status, words }, now).lamp} words={words.name || lastPart(path)} />
-      <strong>{atRisk === null ? "no price" : isCold ? "–" : dollars(atRisk)}</strong>
+      <strong>{resumeCost === null ? "no price" : dollars(resumeCost)}</strong>
       <span class="about facts">{facts.filter(Boolean).join(" · ")}</span>
       <span class="about">
         {expiresAt !== null && (isCold ? "cold" : `warm ~${duration((expiresAt - now) / 1_000)}`)}
@@ -46,7 +46,7 @@ export function LiveBoard({ sessions, shown, onPin }: Props): JSX.Element {
   const ranked = [...sessions].sort((one, other) => rank(other, now) - rank(one, now));
   const listed = ranked.filter(({ path }, place) => isWhole || place < FIRST_SHOWN || path === shown);
   return (
-    <Card title="Live sessions" about="What a cold cache would cost each, by estimate. Click one to pin it.">
+    <Card title="Live sessions" about="What resuming cold would cost each, by estimate. Click one to pin it.">
       <ul class="rows">
         {listed.map((session) => {
           const { path } = session;

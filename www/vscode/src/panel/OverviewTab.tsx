@@ -1,63 +1,90 @@
 import type { JSX } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { OverviewView } from "../../../src/components/overview/OverviewView.tsx";
+import { Sentence } from "../../../src/components/overview/Sentence.tsx";
 import type { OverviewPlace, OverviewSource } from "../../../src/components/overview/source.ts";
 import { counted } from "../../../src/format.ts";
-import type { Reading, Summary } from "../protocol.ts";
+import type { Summary } from "../protocol.ts";
 import type { Editor } from "./editor.ts";
+import { OpenedSession } from "./OpenedSession.tsx";
 
 interface Props {
   editor: Editor;
+  isNarrow: boolean;
   place: OverviewPlace;
-  /** Changes when the settings file does. */
-  settingsStamp: string;
-  live: Reading[];
+  /** Grows whenever the overview should be asked for again. */
+  renewals: number;
+  /** The session that has a tab of its own. */
+  followedId: string | null;
 }
 
-/** The whole history. It is added up when the user asks, and never because an agent has made a call. */
-export function OverviewTab({ editor, place, settingsStamp, live }: Props): JSX.Element {
-  const [renewals, setRenewals] = useState(0);
-  const [last, setLast] = useState<{ askedAt: number; skipped: string[] } | null>(null);
-  const source = useMemo<OverviewSource>(
-    () => ({
-      usualSince: "30d",
-      aboutCommands: "The carrycost command is a separate program. The extension does not install it.",
-      overview: async (query) => {
-        const askedAt = latestCall(editor.state.live ?? []);
-        const { overview, skipped }: Summary = JSON.parse(await editor.call({ type: "summary", query }));
-        setLast({ askedAt, skipped });
-        return overview;
-      },
-    }),
-    [editor, settingsStamp, renewals],
-  );
-  const renew = (): void => {
-    setLast(null);
-    setRenewals(renewals + 1);
-  };
+/** What the totals lack. */
+function Gaps({ summary: { skipped, obstacle } }: { summary: Summary }): JSX.Element {
   return (
     <>
-      {last && last.skipped.length > 0 && (
+      {skipped.length > 0 && (
         <p class="failure" role="alert">
-          {counted(last.skipped.length, "file")} could not be read, so the totals may be low.{" "}
-          {last.skipped[0]}
+          {counted(skipped.length, "file")} could not be read, so the totals may be low. {skipped[0]}
         </p>
       )}
-      <OverviewView
-        source={source}
-        place={place}
-        onPlace={(overview) => editor.go({ overview })}
-        onOpen={(sessionId) => editor.ask({ type: "openSession", sessionId })}
-      />
-      {last && latestCall(live) > last.askedAt && (
-        <button type="button" class="button newer" onClick={renew}>
-          Add the newer calls
-        </button>
+      {obstacle && (
+        <details class="banner" data-testid="unstored">
+          <summary>Deleted transcripts are missing from these totals.</summary>
+          <p>
+            Agents delete old transcripts. The carrycost command keeps what they cost, and adds Claude Code’s
+            quota and the autopilot’s receipts.
+          </p>
+          <p>
+            <Sentence text={`The command ${obstacle}`} />
+          </p>
+        </details>
       )}
     </>
   );
 }
 
-function latestCall(live: Reading[]): number {
-  return Math.max(0, ...live.map(({ status }) => status.lastCallAt ?? 0));
+/** All sessions, or the one that was chosen among them. */
+export function OverviewTab({ editor, isNarrow, place, renewals, followedId }: Props): JSX.Element {
+  const [summary, setSummary] = useState<Summary | null>(null);
+  const [openedId, setOpenedId] = useState<string | null>(null);
+  const scrolled = useRef(0);
+  useLayoutEffect(() => scrollTo(0, openedId === null ? scrolled.current : 0), [openedId]);
+  const source = useMemo<OverviewSource>(
+    () => ({
+      usualSince: "30d",
+      overview: async (query) => {
+        const answer: Summary = JSON.parse(await editor.call({ type: "summary", query }));
+        setSummary(answer);
+        return answer.overview;
+      },
+    }),
+    [editor, renewals],
+  );
+  const open = (id: string): void => {
+    scrolled.current = scrollY;
+    if (id === followedId) editor.go({ tab: "session" });
+    else setOpenedId(id);
+  };
+  return (
+    <>
+      {/* It stays in the page, so that the way back finds its order and its rows. */}
+      <div class="opened" hidden={openedId !== null}>
+        {summary && <Gaps summary={summary} />}
+        <OverviewView
+          source={source}
+          place={place}
+          onPlace={(overview) => editor.go({ overview })}
+          onOpen={open}
+        />
+      </div>
+      {openedId !== null && (
+        <OpenedSession
+          {...{ editor, isNarrow, renewals }}
+          id={openedId}
+          row={summary?.overview.sessions.find(({ id }) => id === openedId)}
+          onBack={() => setOpenedId(null)}
+        />
+      )}
+    </>
+  );
 }

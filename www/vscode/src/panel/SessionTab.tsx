@@ -8,6 +8,7 @@ import type { Editor } from "./editor.ts";
 import { Gone } from "./Gone.tsx";
 import { LiveBoard } from "./LiveBoard.tsx";
 import { SessionColumn } from "./SessionColumn.tsx";
+import { SessionPage } from "./SessionPage.tsx";
 import { Welcome } from "./Welcome.tsx";
 
 function demoSession(): SessionViewProps {
@@ -31,7 +32,7 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
   );
   const project = isElsewhere && report?.status.project;
   const pin = isPinned && gone === null && (
-    <p class="pinned" data-testid="pinned">
+    <p class="banner" data-testid="pinned">
       <span>
         <strong>Pinned</strong>
         {project && ` from another project, ${lastPart(project)}`}
@@ -47,16 +48,8 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
       <>
         {pin}
         {!isNarrow && board}
-        <SessionLayout
-          key={path}
-          name=""
-          words={words}
-          report={report}
-          onChoose={async (paths, included) => {
-            await editor.call({ type: "choose", session: path, paths, included });
-          }}
-          onDraft={() => editor.call({ type: "draft", session: path })}
-          onOpen={editor.open}
+        <SessionPage
+          {...{ editor, isNarrow, path, words, report }}
           picker={
             <button type="button" class="link" onClick={pick}>
               {others > 0 ? `${counted(others, "other live session")} here` : "Choose a session"}
@@ -64,7 +57,7 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
           }
         >
           {isNarrow && board}
-        </SessionLayout>
+        </SessionPage>
       </>
     );
   }

@@ -16,16 +16,17 @@ declare function acquireVsCodeApi(): {
   setState(place: Place): void;
 };
 
-export class Editor extends Store<Partial<View> & { place: Place }> {
+export class Editor extends Store<Partial<View> & { place: Place; renewals: number }> {
   private readonly api = acquireVsCodeApi();
   private readonly calls = new Map<number, (answer: Extract<Reply, { type: "answer" }>) => void>();
 
   constructor() {
-    super({ place: {} });
+    super({ place: {}, renewals: 0 });
     this.go(this.api.getState() ?? {});
     addEventListener("message", ({ data }: MessageEvent<Reply>) => {
       if (data.type === "answer") this.calls.get(data.id)?.(data);
       else if (data.type === "tab") this.go({ tab: data.tab });
+      else if (data.type === "outdated") this.update({ renewals: this.state.renewals + 1 });
       else this.show(data.parts);
     });
     this.ask({ type: "ready" });
@@ -38,7 +39,7 @@ export class Editor extends Store<Partial<View> & { place: Place }> {
   private show(parts: Partial<EncodedView>): void {
     this.update(Object.fromEntries(Object.entries(parts).map(([part, json]) => [part, JSON.parse(json)])));
     // The first page is settled once, so that a second session does not take the user away from the first.
-    if (!this.state.place.tab) this.go({ tab: this.state.history ? "overview" : "session" });
+    if (!this.state.place.tab) this.go({ tab: this.state.hasSeveral ? "overview" : "session" });
   }
 
   go(change: Place): void {

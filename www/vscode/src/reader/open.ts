@@ -21,7 +21,7 @@ export interface OpenSession {
 export class OpenSessions {
   private readonly byPath = new Map<string, OpenSession>();
   private settings: Settings = {};
-  settingsStamp = "";
+  private settingsStamp = "";
   settingsProblem: string | null = null;
 
   constructor(

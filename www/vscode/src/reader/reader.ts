@@ -13,7 +13,7 @@ import {
   Watch,
 } from "../../../../pkg/carrycost.js";
 import { messageOf } from "../../../src/sources/types.ts";
-import type { EncodedView, Head, Reading, Snapshot, Wishes } from "../protocol.ts";
+import type { EncodedView, Head, Opened, Reading, Snapshot, Wishes } from "../protocol.ts";
 import { isWithin, statOf } from "./files.ts";
 import { OpenSessions } from "./open.ts";
 import { changeOverrides } from "./overrides.ts";
@@ -29,6 +29,10 @@ export class Reader {
   private watch: Watch;
   /** The session last shown, to name it if its file goes. */
   private shown: Reading | null = null;
+  /** The session last chosen in the overview. It stays open, so that its new calls cost little to add. */
+  private opened: string | null = null;
+  /** The workspace's other live sessions that have written since the window opened. */
+  private atWork: string[] = [];
   private hadSeveral = false;
 
   constructor(
@@ -43,13 +47,13 @@ export class Reader {
   }
 
   /** Takes in the files and folders that have changed, and tells how things stand. */
-  refresh(changed: string[], { pinned, isShown, cursor }: Wishes): Snapshot {
+  refresh(changed: string[], { pinned, isShown, cursor, muted }: Wishes): Snapshot {
     const { catalogue, watch, open, work } = this;
     for (const path of changed) catalogue.update(path);
     const now = Date.now();
     const [own, live] = [watch.update(catalogue, now), catalogue.live(now)];
     const [path, others] = [pinned ?? own, watch.others(catalogue, now)];
-    open.keep([path, ...live]);
+    open.keep([path, isShown ? this.opened : null, ...live]);
     // Every tool call touches a `.busy-seen` file, which says nothing about the cards.
     const isOfLedger = (file: string): boolean =>
       !file.endsWith(".busy-seen") &&
@@ -63,6 +67,7 @@ export class Reader {
       gone: path !== null && !statOf(path) ? this.lastNameOf(path) : null,
       // Who has pinned a session has chosen among them.
       others: pinned === null ? others.length : 0,
+      muted,
       problems: [open.settingsProblem, work.problem].filter((problem) => problem !== null),
     };
     let [followed, report]: [Reading | null, string] = [null, "null"];
@@ -80,8 +85,10 @@ export class Reader {
     } catch (error) {
       head.problems.push(`The session could not be read: ${messageOf(error)}`);
     }
-    const atWork = others.filter((other) => changed.some((file) => isWithin(file, other)));
-    const alerting = this.readings(live.filter((session) => [path, own, ...atWork].includes(session)));
+    const hasWritten = (other: string): boolean =>
+      this.atWork.includes(other) || changed.some((file) => isWithin(file, other));
+    this.atWork = others.filter(hasWritten);
+    const alerting = this.readings(live.filter((session) => [path, own, ...this.atWork].includes(session)));
     const view: EncodedView | null = isShown
       ? {
           head: JSON.stringify(head),
@@ -89,10 +96,10 @@ export class Reader {
           report,
           live: JSON.stringify(this.readings(live).filter(({ status }) => status.reliable)),
           work: work.board(),
-          history: JSON.stringify(this.hasHistory() ? { settingsStamp: open.settingsStamp } : null),
+          hasSeveral: JSON.stringify(this.hasSeveral()),
         }
       : null;
-    return { head, followed, alerting, sweep, view };
+    return { head, followed, alerting, isTimely: live.length > 0, sweep, view };
   }
 
   /** Lets go of the session on show, so that the next refresh takes the newest. */
@@ -104,6 +111,16 @@ export class Reader {
   /** The workspace's latest sessions. */
   sessions(): Reading[] {
     return this.readings(this.watch.sessions(this.catalogue).slice(0, MOST_LISTED));
+  }
+
+  /** An `Opened` as JSON, or null if no transcript has this id. The followed session stays as it is. */
+  session(id: string): string {
+    const path = this.catalogue.pathOf(id);
+    if (path === undefined || !statOf(path)) return "null";
+    this.opened = path;
+    const { follower } = this.open.current(path);
+    const opened: Opened = { path, words: follower.words(this.catalogue), report: follower.report() };
+    return JSON.stringify(opened);
   }
 
   /** A handoff drafted from the transcript, with the session's words. */
@@ -122,7 +139,7 @@ export class Reader {
     return errorsIfReport(text);
   }
 
-  private hasHistory(): boolean {
+  private hasSeveral(): boolean {
     this.hadSeveral ||= this.catalogue.sessions().length > 1;
     return this.hadSeveral;
   }
