@@ -9,7 +9,7 @@ use super::convert::to_js;
 use super::host::{JsHost, text_of};
 use crate::agents::Agent;
 use crate::discovery::{CLAIM_LASTS_MS, OVERRIDES_CLAIMS, session_folders};
-use crate::host;
+use crate::host::{self, CacheKind};
 use crate::state::{allowance, applied, autopilot, programs};
 
 /// A host's folders and files, whether or not they exist.
@@ -29,6 +29,8 @@ struct Places {
     records: Vec<String>,
     /// The files that tell how far handoffs have come, with a `*` in the last part.
     handoff_stages: String,
+    /// The files in which the hooks tell whether a session is open, with a `*` in the last part.
+    presences: String,
     /// The home of the work ledger.
     work_home: String,
     /// The user's ignore file for all repositories.
@@ -69,9 +71,12 @@ pub fn places(host: JsHost) -> Result<JsValue, JsError> {
         records.push(text(file.path(&host)?));
     }
     records.push(text(crate::state::prices::path(&host)?));
+    let cache = places.cache()?;
+    let all_of = |kind: CacheKind| text(cache.join(format!("*.{}", kind.name())));
     to_js(&Places {
         records,
-        handoff_stages: text(places.cache()?.join(format!("*.{}", host::CacheKind::Stage.name()))),
+        handoff_stages: all_of(CacheKind::Stage),
+        presences: all_of(CacheKind::Presence),
         agents,
         listed_folders,
         settings: text(places.settings_file()?),

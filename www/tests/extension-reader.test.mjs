@@ -28,7 +28,7 @@ test("it stays with one of two sessions that write in turn, and offers the other
   assert.deepEqual([followed.path, followed.status.L, head.others], [first, 110_000, 1]);
   assert.deepEqual(
     reader.sessions().map(({ words }) => words.name),
-    ["s2", "s1 Mend tax"],
+    ["s2 Fix the failing test.", "s1 Mend tax"],
   );
   assert.equal(reader.draft(first).words.name, "s1 Mend tax");
   reader.startOver();
@@ -45,7 +45,7 @@ test("a pin on another project's session is marked, and the workspace's own sess
   const { reader } = open();
   const look = (pinned, ...changed) => {
     const { head, alerting } = reader.refresh(changed, { pinned, isShown: false, cursor: null });
-    return [head.path, head.isElsewhere, alerting.map(({ words }) => words.name)];
+    return [head.path, head.isElsewhere, alerting.map(({ status }) => status.sessionId)];
   };
   assert.deepEqual(look(far), [far, true, ["far", "s0"]]);
   assert.deepEqual(look(far, second), [far, true, ["far", "s0", "s1"]]);
@@ -79,7 +79,7 @@ test("a notification says what holds now, comes again only for a new notice, and
   };
   assert.deepEqual(growUntil(1), [true]);
   const first = toasts[0].text;
-  assert.match(first, /^s1: \w+.* at the next break\. .*\$/);
+  assert.match(first, /^\w+.* at the next break: “s1 Fix the failing test\.”\. .*\$/);
   assert.deepEqual(growUntil(2), [true]);
   assert.notEqual(toasts[0].text, first);
   toasts[0].close();
@@ -205,7 +205,7 @@ test("it moves to a fork that its session goes on in, whose cost is its own", (t
   const rows = shop({ cwd: box.project, start: minutesAgo(9) }).take();
   claude("s1", rows);
   const { look } = open();
-  assert.equal(look().followed.words.name, "s1");
+  assert.equal(look().followed.status.sessionId, "s1");
   const own = new Transcript({ cwd: box.project, id: "f1", start: Date.now() }).call(120_000).take();
   const fork = claude("f1", forked(rows, "s1", "f1") + own);
   const { status, words } = look(fork).followed;
@@ -253,7 +253,7 @@ test("an open folder holds the sessions of the repositories below it and of thei
   }
   const { reader } = open([box.project, join(box.root, "code")]);
   assert.deepEqual(
-    reader.sessions().map(({ words }) => words.name),
+    reader.sessions().map(({ status }) => status.sessionId),
     ["s0", "s1"],
   );
 });

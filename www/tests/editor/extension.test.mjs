@@ -7,6 +7,7 @@ import { test } from "node:test";
 import { eventually, says, shows } from "../support/browser.mjs";
 import { openEditor } from "../support/editor.mjs";
 import { events } from "../support/events.mjs";
+import { compacted } from "../support/extension.mjs";
 import { formatDollars } from "../support/package.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { MODEL, rollout, shop, Transcript, titled } from "../support/transcript.mjs";
@@ -39,7 +40,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     const { lamp, headline } =
       (away.expiresAt ?? Number.POSITIVE_INFINITY) <= Date.now() ? away.signal : signal;
     const verdict = headline.replace(" at the next break", "");
-    await editor.bar(new RegExp(`^${verdict} · ${thousands(status.L)}`));
+    await editor.bar(new RegExp(`^(Pinned · )?${verdict} · ${thousands(status.L)}`));
     await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${lamp} lamp`));
     await shows(panel, "context", thousands(status.L));
     await shows(panel, "baseline", thousands(status.B_default));
@@ -73,7 +74,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
 
   await t.test("a settings file is noticed in a folder that is new too", async () => {
     const settings = box.write("home/.config/carrycost/config.toml", "floor = 3\n");
-    await editor.bar(/see panel$/);
+    await editor.bar("carrycost · see panel");
     rmSync(settings);
     await editor.bar("carrycost");
   });
@@ -81,7 +82,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
   await t.test("a first session appears, and follows what is appended", async () => {
     box.write(name, cached(session.take()));
     assert.equal((await agree()).L, 100_001);
-    await editor.bar(/cache ~5\dm · s1$/);
+    await editor.bar(/cache ~5\dm · s1 Fix/);
     const row = cached(session.call(120_000).take());
     appendFileSync(file, row.slice(0, 50));
     await page.waitForTimeout(500);
@@ -133,7 +134,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await page.getByRole("tab", { name: /cart\.rs/ }).waitFor();
   });
 
-  await t.test("a long overstay brings one notification, whose step needs nothing installed", async () => {
+  await t.test("a long overstay brings one notification, which a compaction takes back", async () => {
     const grow = async (context) => {
       appendFileSync(file, session.call(context).take());
       return JSON.parse(box.run("status", file, "--json")).advice.signal.notice;
@@ -141,14 +142,17 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     let context = 300_000;
     while ((await grow(context)) === null) context += 1_000;
     await agree();
-    await eventually(editor.toasts, /^s1: .* at the next break/);
+    await eventually(editor.toasts, /at the next break: “s1 /);
     while ((await grow(context)) < 3) context += 1_000;
     await agree();
     assert.equal((await editor.toasts()).match(/at the next break/g).length, 1);
     await editor.photograph("notice");
-    await page.getByRole("button", { name: "Copy the request" }).click();
-    await eventually(clipboard, /^Write HANDOFF\.md for a fresh session/);
-    await eventually(editor.toasts, /Copied for s1\. Send it to Claude Code/);
+    appendFileSync(file, compacted(context));
+    await eventually(editor.toasts, "");
+    while ((await grow(context)) === null) context += 1_000;
+    await page.getByRole("link", { name: /^Copy (the request|\/compact)/ }).click();
+    await eventually(clipboard, /^(Write HANDOFF\.md for a fresh session|\/compact)/);
+    await eventually(editor.toasts, /^Copied for s1 [^\n]*Claude Code[^\n]*$/);
   });
 
   await t.test("a cut, rewritten or deleted transcript recovers", async () => {
@@ -158,7 +162,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     writeFileSync(file, shop({ cwd: box.project }).prompt(whole).call(77_000).take());
     assert.equal((await agree()).L, 77_000);
     rmSync(file);
-    await editor.bar("Transcript gone · s1");
+    await editor.bar(/^Transcript gone · s1 /);
     await says(panel, /The transcript is gone\s+The file of session s1 /);
     await editor.photograph("gone");
     writeFileSync(file, whole.slice(0, whole.indexOf("120000")));
@@ -171,11 +175,11 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       "home/.claude/projects/shop/s4.jsonl",
       other.prompt("Tidy up.").take() + titled("Tidy $(bug) the cart"),
     );
-    await editor.bar(/ · s1 · \+1 live$/);
+    await editor.bar(/ · \+1 live · s1 /);
     appendFileSync(second, other.call(140_000).take());
     await says(panel, /s4 Tidy .* · 140k/s);
     await agree();
-    await shows(panel, "session", "s1");
+    await shows(panel, "session", /^s1 /);
     await panel.getByRole("button", { name: "Copy a handoff" }).click();
     await eventually(clipboard, /Fix the failing test/);
     assert.doesNotMatch(await clipboard(), /Tidy up/);
@@ -184,11 +188,11 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await editor.photograph("two-sessions");
     await editor.pick("Tidy");
     await agree(second);
-    await editor.bar(/ · s4 Tidy \$\(bug\) the cart · pinned$/);
+    await editor.bar(/^Pinned · .* · s4 Tidy \$\(bug\) the cart$/);
     rmSync(second);
-    await editor.bar(/^Transcript gone · s4 Tidy/);
+    await editor.bar(/^Pinned · Transcript gone · s4 Tidy/);
     await panel.getByRole("button", { name: "Dismiss" }).click();
-    await editor.bar(/ · s1$/);
+    await editor.bar(/ · s1 Fix/);
     await agree();
   });
 
@@ -207,24 +211,25 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       const unpriced = shop({ cwd: "/srv/lab", id: "s5", model: "home-made", start: Date.now() });
       box.write("home/.claude/projects/lab/s5.jsonl", cached(unpriced.take()));
       await panel.getByRole("button", { name: "Show all 4" }).click();
-      await says(panel, /live sessions.*s2\s+\$1\.81\s+<b>far.*warm.*s1\s+\$0\.95.*s5\s+no price/is);
+      await says(panel, /live sessions.*s2 .*\$1\.90\s+<b>far.*warm.*s1 .*\$1\.00.*s5 .*no price/is);
+      await shows(panel, "away", /Resuming cold costs about \$1\.00/);
       await panel.getByRole("button", { name: /<b>far/ }).click();
-      await editor.bar(/ · s2 · pinned from <b>far$/);
+      await editor.bar(/^Pinned from <b>far · .* · s2 /);
       await shows(panel, "pinned", /from another project, <b>far/);
       await panel.getByRole("button", { name: "Back to this workspace" }).click();
-      await editor.bar(/ · s1 · \+1 live$/);
+      await editor.bar(/ · \+1 live · s1 /);
       await editor.command("carrycost: Follow the Newest Session");
       assert.equal((await agree(lead)).cost.toFixed(2), "0.40");
-      await editor.bar(/ · lead · \+1 live$/);
+      await editor.bar(/ · \+1 live · lead$/);
       await editor.photograph("codex");
       await editor.command("carrycost: Pin a Session");
       await editor.pick("s1.jsonl");
       await agree();
       for (const path of [lead, child]) rmSync(path);
       await editor.command("carrycost: Unpin the Session");
-      await editor.bar(/^Transcript gone · rollout-lead/);
+      await editor.bar(/^Transcript gone · \+1 live · rollout-lead/);
       await panel.getByRole("button", { name: "Dismiss" }).click();
-      await editor.bar(/ · s1$/);
+      await editor.bar(/ · s1 Fix/);
     },
   );
 
@@ -243,13 +248,13 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await says(panel, /work cards.*tax\s+3\.5×\s+shop · idle/is);
     await eventually(editor.toasts, /The work on tax \(shop\) has taken 70 minutes/);
     await page.getByRole("button", { name: "Mute" }).click();
-    await eventually(
-      () => readFileSync(join(box.root, "editor/User/settings.json"), "utf8"),
-      /notifications": false/,
-    );
+    await editor.bar(/ · muted · /);
+    await shows(panel, "muted", /^Notifications are muted until \w+ \d+, /);
     runAway("cart");
     await says(panel, /cart\s+3\.5×/);
     assert.doesNotMatch(await editor.toasts(), /The work on/);
+    await panel.getByRole("button", { name: "Unmute" }).click();
+    await eventually(async () => (await editor.item.innerText()).includes("muted"), false);
   });
 
   await t.test("a turn that the hook opened stops counting once its transcript is silent", async () => {
@@ -296,9 +301,18 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       await shows(viewer, "headline", listed);
       await viewer.getByRole("button", { name: /^s2/ }).last().click();
       await shows(viewer, "context", "190k");
-      await viewer.getByRole("button", { name: "Back to this workspace" }).click();
+      await editor.bar(/^(?!Pinned).* · s1 Fix/);
+      await viewer.getByRole("button", { name: "All sessions" }).click();
+      await viewer.getByRole("button", { name: /^s1/ }).last().click();
       await shows(viewer, "context", "100k");
       await says(viewer, /Your choices/);
+
+      const stored = () => box.shell("find ~/.config ~/.local ~/.cache -path '*/carrycost/*' -type f -exec cksum {} +");
+      const before = stored();
+      await viewer.getByText("Try other prices").click();
+      await viewer.getByLabel("Price ratio").fill("2");
+      await says(viewer, /With your changes, which are not saved/);
+      assert.equal(stored(), before);
     },
   );
 
@@ -308,7 +322,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     const rows = large.take();
     assert.ok(rows.length > 100e6);
     const path = box.write("home/.claude/projects/shop/s3.jsonl", rows);
-    await says(panel, /s3\s/);
+    await says(panel, /s3 Fix/);
     await editor.command("carrycost: Follow the Newest Session");
     await agree(path);
   });

@@ -21,6 +21,7 @@ const contents = [
   "host",
   "editor/alerts",
   "editor/binary",
+  "editor/line",
   "editor/renewal",
   "reader/history",
   "reader/reader",
@@ -34,7 +35,7 @@ const { outputFiles } = await build({
   plugins: [loadedPackage],
   write: false,
 });
-export const { Alerts, askBinary, changeOverrides, History, NodeHost, Reader, Renewal, signalOf } =
+export const { Alerts, askBinary, changeOverrides, History, lineOf, NodeHost, Reader, Renewal, signalOf } =
   await import(`data:text/javascript,${encodeURIComponent(outputFiles[0].text)}`);
 
 /** A sandbox, with ways to add sessions to it and to open a reader on it. */
@@ -51,7 +52,7 @@ export function workspace(t) {
     const reader = new Reader(host, folders);
     return {
       reader,
-      look: (...changed) => reader.refresh(changed, { pinned: null, isShown: true, cursor: null }),
+      look: (...changed) => reader.refresh(changed, { pinned: null, isShown: true, cursor: null, muted: null }),
     };
   };
   return { box, host, claude, codex, open };

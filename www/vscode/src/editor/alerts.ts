@@ -45,7 +45,7 @@ export class Alerts {
         this.told.set([alert, ...this.told.get()].slice(0, MOST_REMEMBERED));
         if (!this.toasts.has(path)) this.toasts.set(path, this.open());
       }
-      this.toasts.get(path)?.say(`${shortened(words.name, 60)}: ${headline}. ${reason}`, session);
+      this.toasts.get(path)?.say(`${headline}: “${shortened(words.name, 60)}”. ${reason}`, session);
     }
   }
 }

@@ -15,6 +15,7 @@ type Item = vscode.QuickPickItem & { path: string | null };
 
 function itemOf({ path, words, status }: Reading): Item {
   const facts = [
+    words.activity?.label,
     agentName(status.agent),
     moment(status.lastCallAt),
     lastPart(status.project ?? ""),

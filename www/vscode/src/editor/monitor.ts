@@ -15,8 +15,10 @@ import { bearsOnSpend, sessionFolders, watchFile, watchPlaces } from "./watch.ts
 
 /** A reply is written as several rows; this lets them land as one change. */
 const SETTLE_MS = 100;
-/** A session goes idle, and a mute ends, with no file changing. */
-const LOOK_AGAIN_MS = 60_000;
+/** A session goes idle, an agent is killed, and a mute ends, with no file changing. */
+const LOOK_AGAIN_MS = 30_000;
+/** The core gives an ended session's successor a few seconds to show itself, and only then moves on. */
+const LOOK_AFTER_CHANGE_MS = 4_000;
 
 export class Monitor implements vscode.Disposable {
   private readonly emitter = new vscode.EventEmitter<Snapshot>();
@@ -158,7 +160,7 @@ export class Monitor implements vscode.Disposable {
     }
     clearTimeout(this.clock);
     if (snapshot.isTimely || this.mute.endAfter(Date.now()) !== null) {
-      this.clock = setTimeout(() => this.refresh(), LOOK_AGAIN_MS);
+      this.clock = setTimeout(() => this.refresh(), changed.length > 0 ? LOOK_AFTER_CHANGE_MS : LOOK_AGAIN_MS);
     }
     this.snapshot = snapshot;
     this.emitter.fire(snapshot);

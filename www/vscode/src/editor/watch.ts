@@ -35,7 +35,7 @@ export function watchPlaces(places: Places, onChange: Listener): vscode.Disposab
       places.data,
       `{${places.records.map((file) => relative(places.data, file).replaceAll(sep, "/"))}}`,
     ),
-    inside(dirname(places.handoffStages), basename(places.handoffStages)),
+    ...[places.handoffStages, places.presences].map((files) => inside(dirname(files), basename(files))),
     "**/.gitignore",
   ];
   const watchers = patterns.map((pattern) => {

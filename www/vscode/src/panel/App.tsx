@@ -39,7 +39,7 @@ export function App({ editor, isNarrow }: { editor: Editor; isNarrow: boolean })
       )}
       {tab === "overview" && (
         <OverviewTab
-          {...{ editor, isNarrow, renewals }}
+          {...{ editor, renewals }}
           place={place.overview ?? {}}
           followedId={report?.status.sessionId ?? null}
         />

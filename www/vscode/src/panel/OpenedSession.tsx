@@ -9,7 +9,6 @@ import { SessionPage } from "./SessionPage.tsx";
 
 interface Props {
   editor: Editor;
-  isNarrow: boolean;
   id: string;
   /** What the overview knows of it. */
   row: OverviewSession | undefined;
@@ -41,7 +40,7 @@ function Remains({ row }: { row: OverviewSession | undefined }): JSX.Element {
 }
 
 /** A session of the overview. Looking at it leaves the status bar with the workspace's own. */
-export function OpenedSession({ editor, isNarrow, id, row, renewals, onBack }: Props): JSX.Element {
+export function OpenedSession({ editor, id, row, renewals, onBack }: Props): JSX.Element {
   const { answer, failure } = useAnswer<Opened | null>(
     async () => JSON.parse(await editor.call({ type: "session", id })),
     [id, renewals],
@@ -62,7 +61,7 @@ export function OpenedSession({ editor, isNarrow, id, row, renewals, onBack }: P
       ) : answer === null ? (
         <Remains row={row} />
       ) : (
-        <SessionPage {...{ editor, isNarrow, ...answer }} />
+        <SessionPage {...{ editor, ...answer }} />
       )}
     </div>
   );

@@ -10,7 +10,6 @@ import { OpenedSession } from "./OpenedSession.tsx";
 
 interface Props {
   editor: Editor;
-  isNarrow: boolean;
   place: OverviewPlace;
   /** Grows whenever the overview should be asked for again. */
   renewals: number;
@@ -31,8 +30,7 @@ function Gaps({ summary: { skipped, obstacle } }: { summary: Summary }): JSX.Ele
         <details class="banner" data-testid="unstored">
           <summary>Deleted transcripts are missing from these totals.</summary>
           <p>
-            Agents delete old transcripts. The carrycost command keeps what they cost, and adds Claude Code’s
-            quota and the autopilot’s receipts.
+            Agents delete old transcripts. The carrycost command keeps what they cost, and adds Claude Code’s quota and the autopilot’s receipts.
           </p>
           <p>
             <Sentence text={`The command ${obstacle}`} />
@@ -44,7 +42,7 @@ function Gaps({ summary: { skipped, obstacle } }: { summary: Summary }): JSX.Ele
 }
 
 /** All sessions, or the one that was chosen among them. */
-export function OverviewTab({ editor, isNarrow, place, renewals, followedId }: Props): JSX.Element {
+export function OverviewTab({ editor, place, renewals, followedId }: Props): JSX.Element {
   const [summary, setSummary] = useState<Summary | null>(null);
   const [openedId, setOpenedId] = useState<string | null>(null);
   const scrolled = useRef(0);
@@ -79,7 +77,7 @@ export function OverviewTab({ editor, isNarrow, place, renewals, followedId }: P
       </div>
       {openedId !== null && (
         <OpenedSession
-          {...{ editor, isNarrow, renewals }}
+          {...{ editor, renewals }}
           id={openedId}
           row={summary?.overview.sessions.find(({ id }) => id === openedId)}
           onBack={() => setOpenedId(null)}

@@ -2,15 +2,13 @@ import type { JSX } from "preact";
 import { SessionView, type SessionViewProps } from "../../../src/components/SessionView.tsx";
 import type { Opened } from "../protocol.ts";
 import type { Editor } from "./editor.ts";
-import { SessionColumn } from "./SessionColumn.tsx";
 
-type Props = Opened & Pick<SessionViewProps, "picker" | "children"> & { editor: Editor; isNarrow: boolean };
+type Props = Opened & Pick<SessionViewProps, "picker" | "children"> & { editor: Editor };
 
 /** A session on this disk, with what the editor can do for it. It is given no way to store a price. */
-export function SessionPage({ editor, isNarrow, path, ...shown }: Props): JSX.Element {
-  const Layout = isNarrow ? SessionColumn : SessionView;
+export function SessionPage({ editor, path, ...shown }: Props): JSX.Element {
   return (
-    <Layout
+    <SessionView
       key={path}
       name=""
       {...shown}

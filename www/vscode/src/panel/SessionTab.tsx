@@ -7,7 +7,6 @@ import type { View } from "../protocol.ts";
 import type { Editor } from "./editor.ts";
 import { Gone } from "./Gone.tsx";
 import { LiveBoard } from "./LiveBoard.tsx";
-import { SessionColumn } from "./SessionColumn.tsx";
 import { SessionPage } from "./SessionPage.tsx";
 import { Welcome } from "./Welcome.tsx";
 
@@ -25,7 +24,6 @@ type Props = Pick<View, "head" | "words" | "report" | "live"> & { editor: Editor
 export function SessionTab({ editor, isNarrow, head, words, report, live }: Props): JSX.Element {
   const [shownDemo, showDemo] = useState<SessionViewProps | null>(null);
   const { path, gone, others, isPinned, isElsewhere } = head;
-  const SessionLayout = isNarrow ? SessionColumn : SessionView;
   const pick = (): void => editor.ask({ type: "pick" });
   const board = live.some((session) => session.path !== path) && (
     <LiveBoard sessions={live} shown={path} onPin={(chosen) => editor.ask({ type: "pin", path: chosen })} />
@@ -49,7 +47,7 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
         {pin}
         {!isNarrow && board}
         <SessionPage
-          {...{ editor, isNarrow, path, words, report }}
+          {...{ editor, path, words, report }}
           picker={
             <button type="button" class="link" onClick={pick}>
               {others > 0 ? `${counted(others, "other live session")} here` : "Choose a session"}
@@ -67,13 +65,13 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
       {gone !== null ? (
         <Gone name={gone} onPick={pick} onDismiss={() => editor.ask({ type: "followNewest" })} />
       ) : shownDemo ? (
-        <SessionLayout {...shownDemo}>
+        <SessionView {...shownDemo}>
           <p class="actions">
             <button type="button" class="button" onClick={() => showDemo(null)}>
               Leave the demo
             </button>
           </p>
-        </SessionLayout>
+        </SessionView>
       ) : (
         path === null && <Welcome onDemo={() => showDemo(demoSession())} />
       )}

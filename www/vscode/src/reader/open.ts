@@ -58,6 +58,11 @@ export class OpenSessions {
     }
   }
 
+  /** A report holds the autopilot's receipts, which can change while the transcript does not. */
+  dropReports(): void {
+    for (const session of this.byPath.values()) delete session.report;
+  }
+
   private close(path: string, follower: Follower): void {
     follower.free();
     this.byPath.delete(path);

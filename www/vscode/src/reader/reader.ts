@@ -54,6 +54,7 @@ export class Reader {
     const [own, live] = [watch.update(catalogue, now), catalogue.live(now)];
     const [path, others] = [pinned ?? own, watch.others(catalogue, now)];
     open.keep([path, isShown ? this.opened : null, ...live]);
+    if (changed.some((file) => isWithin(file, join(this.places.data, "autopilot")))) open.dropReports();
     // Every tool call touches a `.busy-seen` file, which says nothing about the cards.
     const isOfLedger = (file: string): boolean =>
       !file.endsWith(".busy-seen") &&
@@ -78,7 +79,7 @@ export class Reader {
         const problem = follower.problem();
         if (problem !== null) head.problems.push(problem);
         if (isShown) report = session.report ??= JSON.stringify(follower.report());
-        followed = this.shown = { path, status, words: follower.words(catalogue) };
+        followed = this.shown = { path, status, words: follower.wordsAt(catalogue, now) };
         const fault = followed.words.autopilotFault;
         if (fault !== null) head.problems.push(`The autopilot is on, but not at work: ${fault}`);
       }
@@ -119,7 +120,7 @@ export class Reader {
     if (path === undefined || !statOf(path)) return "null";
     this.opened = path;
     const { follower } = this.open.current(path);
-    const opened: Opened = { path, words: follower.words(this.catalogue), report: follower.report() };
+    const opened: Opened = { path, words: follower.wordsAt(this.catalogue, Date.now()), report: follower.report() };
     return JSON.stringify(opened);
   }
 
@@ -152,7 +153,7 @@ export class Reader {
     return paths.flatMap((path) => {
       try {
         const { follower, status } = this.open.current(path);
-        return [{ path, status, words: follower.words(this.catalogue) }];
+        return [{ path, status, words: follower.wordsAt(this.catalogue, Date.now()) }];
       } catch {
         // It has gone, or it gets its message when it is followed.
         return [];
