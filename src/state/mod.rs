@@ -9,6 +9,7 @@ pub mod autopilot;
 pub mod handoff_stage;
 pub mod health;
 pub mod plugin_setup;
+pub mod presence;
 pub mod prices;
 #[cfg(target_arch = "wasm32")]
 pub mod programs;
