@@ -4,8 +4,7 @@ mod account;
 mod activity;
 mod advice;
 mod audit;
-#[cfg(not(target_arch = "wasm32"))]
-mod autopilot;
+pub(crate) mod autopilot;
 pub mod autopilot_line;
 pub mod budget;
 pub mod comparison;
