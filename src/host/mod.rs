@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 
 pub use cache::CacheKind;
 pub use client::Client;
+#[cfg(any(feature = "native", target_arch = "wasm32"))]
+pub(crate) use client::{PID_NAMESPACE_LINK, ProcessStat};
 pub use places::Places;
 use serde::{Deserialize, Serialize};
 pub use source::{Source, Storage};

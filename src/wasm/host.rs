@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::steps::string;
 use crate::Error;
 use crate::base::surrogates;
-use crate::host::{Bytes, Host, Kind, Places, Stamp, text_at};
+use crate::host::{Bytes, Client, Host, Kind, PID_NAMESPACE_LINK, Places, ProcessStat, Stamp, text_at};
 use crate::project::path;
 use crate::settings::FolderSettings;
 use crate::state::settings_file::{SettingsHost, is_toml};
@@ -35,6 +35,8 @@ export interface Host {
     read(path: string, offset: number, length: number): Uint8Array;
     /** The values in a TOML text. Without it, `agentFolders` is not read, and what carrycost has set in Codex's settings is taken to be still there. */
     parseToml?(text: string): unknown;
+    /** The text of a link. Without it, an agent that was killed on Linux counts as running until it is idle. */
+    readLink?(path: string): string;
 }
 
 /** What tells one state of a file from another without reading it. */
@@ -73,6 +75,8 @@ extern "C" {
     fn js_read(this: &JsHost, path: &str, offset: f64, length: usize) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(method, catch, js_name = parseToml)]
     fn js_parse_toml(this: &JsHost, text: &str) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(method, catch, js_name = readLink)]
+    fn js_read_link(this: &JsHost, path: &str) -> Result<JsValue, JsValue>;
 
     type JsStamp;
     #[wasm_bindgen(method, getter)]
@@ -160,6 +164,16 @@ impl Host for JsHost {
 
     fn now(&self) -> i64 {
         js_sys::Date::now() as i64
+    }
+
+    fn is_running(&self, client: &Client) -> Option<bool> {
+        let namespace = self.js_read_link(PID_NAMESPACE_LINK).ok()?.as_string()?;
+        let started = || {
+            let mut content = Vec::new();
+            self.open(&ProcessStat::file(client.pid)).ok()?.read_to_end(&mut content).ok()?;
+            Some(ProcessStat::of(&content)?.started)
+        };
+        (namespace == text_of(&client.namespace)).then(|| started() == Some(client.started))
     }
 
     fn names_in(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {

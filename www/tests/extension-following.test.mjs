@@ -15,7 +15,13 @@ function terminals(t) {
   const { box, claude, open } = workspace(t);
   const files = {};
   const payload = (id, hook_event_name, more) =>
-    JSON.stringify({ session_id: id, transcript_path: files[id], cwd: box.project, hook_event_name, ...more });
+    JSON.stringify({
+      session_id: id,
+      transcript_path: files[id],
+      cwd: box.project,
+      hook_event_name,
+      ...more,
+    });
   const write = (id, start) => {
     files[id] = claude(id, shop({ cwd: box.project, id, start }).call(400_000).take() + titled("Tax"));
   };
@@ -82,10 +88,21 @@ test("a session whose agent is killed has ended", { skip: process.platform !== "
 
 test("an old session that is pinned is idle and white, and its marks come before a long name", (t) => {
   const { box, reader } = terminals(t);
-  const rows = shop({ cwd: "/srv/far", id: "old", start: minutesAgo(30_000) }).call(400_000).take();
-  const pinned = box.write("home/.claude/projects/far/old.jsonl", rows + titled("A title that is far too long for the bar"));
+  const rows = shop({ cwd: "/srv/far", id: "old", start: minutesAgo(30_000) })
+    .call(400_000)
+    .take();
+  const pinned = box.write(
+    "home/.claude/projects/far/old.jsonl",
+    rows + titled("A title that is far too long for the bar"),
+  );
   const muted = "Notifications are off.";
-  const { lamp, text, details } = lineOf(reader.refresh([pinned], { pinned, cursor: null, muted }), Date.now());
-  assert.deepEqual([lamp, text], ["white", "Pinned from far · Idle · $3.00 · muted · old A title that is far…"]);
+  const { lamp, text, details } = lineOf(
+    reader.refresh([pinned], { pinned, cursor: null, muted }),
+    Date.now(),
+  );
+  assert.deepEqual(
+    [lamp, text],
+    ["white", "Pinned from far · Idle · $3.00 · muted · old A title that is far…"],
+  );
   assert.match(details.join("\n"), /^This session is idle.*too long for the bar.*Notifications are off/s);
 });

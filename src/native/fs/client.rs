@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::host::Client;
+use crate::host::{Client, PID_NAMESPACE_LINK, ProcessStat};
 
 /// The agent may start a hook through a shell, and that shell another.
 const MOST_ANCESTORS: usize = 3;
@@ -70,19 +70,9 @@ fn parent_of_this() -> Option<u32> {
 }
 
 fn namespace() -> Option<PathBuf> {
-    fs::read_link("/proc/self/ns/pid").ok()
+    fs::read_link(PID_NAMESPACE_LINK).ok()
 }
 
-struct Stat {
-    parent: u32,
-    started: u64,
-}
-
-/// None for a process that has ended, even if nobody has waited for it yet.
-fn stat(pid: u32) -> Option<Stat> {
-    let bytes = fs::read(format!("/proc/{pid}/stat")).ok()?;
-    let text = String::from_utf8_lossy(&bytes);
-    let mut fields = text.rsplit_once(')')?.1.split_ascii_whitespace();
-    fields.next().filter(|&state| state != "Z")?;
-    Some(Stat { parent: fields.next()?.parse().ok()?, started: fields.nth(17)?.parse().ok()? })
+fn stat(pid: u32) -> Option<ProcessStat> {
+    ProcessStat::of(&fs::read(ProcessStat::file(pid)).ok()?)
 }

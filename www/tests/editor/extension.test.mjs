@@ -307,7 +307,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       await shows(viewer, "context", "100k");
       await says(viewer, /Your choices/);
 
-      const stored = () => box.shell("find ~/.config ~/.local ~/.cache -path '*/carrycost/*' -type f -exec cksum {} +");
+      const stored = () =>
+        box.shell("find ~/.config ~/.local ~/.cache -path '*/carrycost/*' -type f -exec cksum {} +");
       const before = stored();
       await viewer.getByText("Try other prices").click();
       await viewer.getByLabel("Price ratio").fill("2");

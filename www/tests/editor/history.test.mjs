@@ -50,14 +50,20 @@ test("the overview, with the binary installed", async (t) => {
 
   await t.test("it follows a subagent, the quota, a budget and the autopilot with no click", async () => {
     const subagent = new Transcript({ agent: "a", start: Date.now() - 60_000 });
-    const part = box.write("home/.claude/projects/shop/now/subagents/agent-a.jsonl", subagent.call(900_000).take());
+    const part = box.write(
+      "home/.claude/projects/shop/now/subagents/agent-a.jsonl",
+      subagent.call(900_000).take(),
+    );
     await shows(viewer, "headline", total());
     appendFileSync(part, subagent.call(900_000).take());
     await shows(viewer, "headline", total());
     const resets_at = Math.round(Date.now() / 1_000) + 7_200;
     for (const used_percentage of [53, 97]) {
       const rate_limits = { five_hour: { used_percentage, resets_at } };
-      box.shell("carrycost statusline", JSON.stringify({ session_id: "now", transcript_path: file, rate_limits }));
+      box.shell(
+        "carrycost statusline",
+        JSON.stringify({ session_id: "now", transcript_path: file, rate_limits }),
+      );
       await says(viewer, new RegExp(`${used_percentage}%`));
     }
     await says(viewer, /\$123/);
@@ -76,7 +82,10 @@ test("the overview, with the binary installed", async (t) => {
       const chosen = { ...JSON.parse(readFileSync(settings, "utf8")), "workbench.colorTheme": theme };
       writeFileSync(settings, JSON.stringify(chosen));
       for (const [layout, view] of Object.entries(views)) {
-        await eventually(() => view.evaluate(() => document.body.dataset.vscodeThemeId), new RegExp(`${theme}$`));
+        await eventually(
+          () => view.evaluate(() => document.body.dataset.vscodeThemeId),
+          new RegExp(`${theme}$`),
+        );
         assert.equal(await view.evaluate(() => document.body.dataset.vscodeThemeKind), kind);
         const check = async (name) => {
           await eventually(() => view.locator("[aria-busy=true]").count(), 0);
@@ -98,10 +107,13 @@ test("the overview, with the binary installed", async (t) => {
     assert.deepEqual(faults, []);
   });
 
-  await t.test("with the binary gone it falls back to the transcripts, and says what is missing", async () => {
-    rmSync(link);
-    await viewer.locator(".tabs").first().getByText("Overview").click();
-    await shows(viewer, "sessions-total", /^2 sessions/);
-    await shows(viewer, "unstored", /^Deleted transcripts are missing.*has moved or is gone/);
-  });
+  await t.test(
+    "with the binary gone it falls back to the transcripts, and says what is missing",
+    async () => {
+      rmSync(link);
+      await viewer.locator(".tabs").first().getByText("Overview").click();
+      await shows(viewer, "sessions-total", /^2 sessions/);
+      await shows(viewer, "unstored", /^Deleted transcripts are missing.*has moved or is gone/);
+    },
+  );
 });

@@ -52,7 +52,8 @@ export function workspace(t) {
     const reader = new Reader(host, folders);
     return {
       reader,
-      look: (...changed) => reader.refresh(changed, { pinned: null, isShown: true, cursor: null, muted: null }),
+      look: (...changed) =>
+        reader.refresh(changed, { pinned: null, isShown: true, cursor: null, muted: null }),
     };
   };
   return { box, host, claude, codex, open };

@@ -1,6 +1,15 @@
 // This machine, as the core asks it.
 
-import { closeSync, openSync, readdirSync, readFileSync, readSync, realpathSync, statSync } from "node:fs";
+import {
+  closeSync,
+  openSync,
+  readdirSync,
+  readFileSync,
+  readlinkSync,
+  readSync,
+  realpathSync,
+  statSync,
+} from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { parse } from "smol-toml";
@@ -52,6 +61,10 @@ export class NodeHost implements Host {
 
   realPath(path: string): string {
     return realpathSync.native(path);
+  }
+
+  readLink(path: string): string {
+    return readlinkSync(path);
   }
 
   parseToml(text: string): unknown {

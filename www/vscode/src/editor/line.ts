@@ -30,7 +30,8 @@ function verdictOf(session: Reading, now: number): (string | false)[] {
   return [
     signalOf(session, now).headline.replace(" at the next break", ""),
     status.L ? tokens(status.L) : "",
-    expiresAt !== null && (expiresAt > now ? `cache ~${duration((expiresAt - now) / 1_000)}` : "cache cold (est.)"),
+    expiresAt !== null &&
+      (expiresAt > now ? `cache ~${duration((expiresAt - now) / 1_000)}` : "cache cold (est.)"),
   ];
 }
 

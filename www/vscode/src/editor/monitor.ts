@@ -160,7 +160,10 @@ export class Monitor implements vscode.Disposable {
     }
     clearTimeout(this.clock);
     if (snapshot.isTimely || this.mute.endAfter(Date.now()) !== null) {
-      this.clock = setTimeout(() => this.refresh(), changed.length > 0 ? LOOK_AFTER_CHANGE_MS : LOOK_AGAIN_MS);
+      this.clock = setTimeout(
+        () => this.refresh(),
+        changed.length > 0 ? LOOK_AFTER_CHANGE_MS : LOOK_AGAIN_MS,
+      );
     }
     this.snapshot = snapshot;
     this.emitter.fire(snapshot);

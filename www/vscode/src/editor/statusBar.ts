@@ -40,8 +40,7 @@ export function showStatusBar(monitor: Monitor): vscode.Disposable {
     item.accessibilityInformation = { label: `carrycost, ${lamp} lamp: ${text}` };
     const left = (expiresAt ?? now) - now;
     // It wakes only when the figure on show changes, and not at all once the cache is cold.
-    if (left > 0)
-      countdown = setTimeout(draw, (left % (left > 60_000 ? 60_000 : 1_000)) + 1, snapshot);
+    if (left > 0) countdown = setTimeout(draw, (left % (left > 60_000 ? 60_000 : 1_000)) + 1, snapshot);
   };
   return vscode.Disposable.from(item, monitor.onSnapshot(draw), { dispose: () => clearTimeout(countdown) });
 }

@@ -1,12 +1,13 @@
 import type { JSX } from "preact";
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { OverviewView } from "../../../src/components/overview/OverviewView.tsx";
 import { Sentence } from "../../../src/components/overview/Sentence.tsx";
-import type { OverviewPlace, OverviewSource } from "../../../src/components/overview/source.ts";
+import type { OverviewPlace } from "../../../src/components/overview/source.ts";
 import { counted } from "../../../src/format.ts";
 import type { Summary } from "../protocol.ts";
 import type { Editor } from "./editor.ts";
 import { OpenedSession } from "./OpenedSession.tsx";
+import { useSummaries } from "./useSummaries.ts";
 
 interface Props {
   editor: Editor;
@@ -30,7 +31,8 @@ function Gaps({ summary: { skipped, obstacle } }: { summary: Summary }): JSX.Ele
         <details class="banner" data-testid="unstored">
           <summary>Deleted transcripts are missing from these totals.</summary>
           <p>
-            Agents delete old transcripts. The carrycost command keeps what they cost, and adds Claude Code’s quota and the autopilot’s receipts.
+            Agents delete old transcripts. The carrycost command keeps what they cost, and adds Claude Code’s
+            quota and the autopilot’s receipts.
           </p>
           <p>
             <Sentence text={`The command ${obstacle}`} />
@@ -43,21 +45,10 @@ function Gaps({ summary: { skipped, obstacle } }: { summary: Summary }): JSX.Ele
 
 /** All sessions, or the one that was chosen among them. */
 export function OverviewTab({ editor, place, renewals, followedId }: Props): JSX.Element {
-  const [summary, setSummary] = useState<Summary | null>(null);
+  const { source, summary } = useSummaries(editor, renewals);
   const [openedId, setOpenedId] = useState<string | null>(null);
   const scrolled = useRef(0);
   useLayoutEffect(() => scrollTo(0, openedId === null ? scrolled.current : 0), [openedId]);
-  const source = useMemo<OverviewSource>(
-    () => ({
-      usualSince: "30d",
-      overview: async (query) => {
-        const answer: Summary = JSON.parse(await editor.call({ type: "summary", query }));
-        setSummary(answer);
-        return answer.overview;
-      },
-    }),
-    [editor, renewals],
-  );
   const open = (id: string): void => {
     scrolled.current = scrollY;
     if (id === followedId) editor.go({ tab: "session" });

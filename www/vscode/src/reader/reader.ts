@@ -120,7 +120,11 @@ export class Reader {
     if (path === undefined || !statOf(path)) return "null";
     this.opened = path;
     const { follower } = this.open.current(path);
-    const opened: Opened = { path, words: follower.wordsAt(this.catalogue, Date.now()), report: follower.report() };
+    const opened: Opened = {
+      path,
+      words: follower.wordsAt(this.catalogue, Date.now()),
+      report: follower.report(),
+    };
     return JSON.stringify(opened);
   }
 
