@@ -195,10 +195,14 @@ test("renewals take under a hundredth of the time while idle, a tenth at work, a
   assert.deepEqual(await answersInAnHour({ isAtWork: true, isShown: false }), [1, 1]);
 });
 
-test("a change during an answer brings another", async (t) => {
+test("a change during an answer brings another, and one before it does not", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const onDue = t.mock.fn();
   const renewal = new Renewal(onDue);
+  renewal.noteChange();
+  await renewal.during(async () => {});
+  t.mock.timers.tick(2_000);
+  assert.equal(onDue.mock.callCount(), 0);
   await renewal.during(async () => renewal.noteChange());
   t.mock.timers.tick(2_000);
   assert.equal(onDue.mock.callCount(), 1);

@@ -150,7 +150,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     appendFileSync(file, compacted(context));
     await eventually(editor.toasts, "");
     while ((await grow(context)) === null) context += 1_000;
-    await page.getByRole("link", { name: /^Copy (the request|\/compact)/ }).click();
+    await page.getByRole("link", { name: /^Copy\s(the\srequest|\/compact)/ }).click();
     await eventually(clipboard, /^(Write HANDOFF\.md for a fresh session|\/compact)/);
     await eventually(editor.toasts, /^Copied for s1 [^\n]*Claude Code[^\n]*$/);
   });
@@ -159,7 +159,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     const whole = readFileSync(file, "utf8");
     truncateSync(file, whole.indexOf("120000"));
     assert.equal((await agree()).L, 100_001);
-    writeFileSync(file, shop({ cwd: box.project }).prompt(whole).call(77_000).take());
+    writeFileSync(file, shop({ cwd: box.project, start: Date.now() }).prompt(whole).call(77_000).take());
     assert.equal((await agree()).L, 77_000);
     rmSync(file);
     await editor.bar(/^Transcript gone · s1 /);

@@ -1,8 +1,7 @@
 // The overview in a real editor, with the binary installed and then gone, and every page in every theme.
 
 import assert from "node:assert/strict";
-import { appendFileSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { appendFileSync, rmSync } from "node:fs";
 import { test } from "node:test";
 import { keyboardFaults, standardFaults } from "../support/accessibility.mjs";
 import { eventually, says, shows } from "../support/browser.mjs";
@@ -14,8 +13,8 @@ import { shop, Transcript } from "../support/transcript.mjs";
 const THEMES = {
   "Dark Modern": "vscode-dark",
   "Light Modern": "vscode-light",
-  "Default High Contrast": "vscode-high-contrast",
-  "Default High Contrast Light": "vscode-high-contrast-light",
+  "Dark High Contrast": "vscode-high-contrast",
+  "Light High Contrast": "vscode-high-contrast-light",
 };
 
 test("the overview, with the binary installed", async (t) => {
@@ -76,17 +75,11 @@ test("the overview, with the binary installed", async (t) => {
   await t.test("every page passes the contrast and keyboard check in every theme", async () => {
     await editor.item.click();
     const views = { panel: await editor.webview("panel"), viewer };
-    const settings = join(box.root, "editor/User/settings.json");
     const faults = [];
     for (const [theme, kind] of Object.entries(THEMES)) {
-      const chosen = { ...JSON.parse(readFileSync(settings, "utf8")), "workbench.colorTheme": theme };
-      writeFileSync(settings, JSON.stringify(chosen));
+      await editor.chooseTheme(theme);
       for (const [layout, view] of Object.entries(views)) {
-        await eventually(
-          () => view.evaluate(() => document.body.dataset.vscodeThemeId),
-          new RegExp(`${theme}$`),
-        );
-        assert.equal(await view.evaluate(() => document.body.dataset.vscodeThemeKind), kind);
+        await eventually(() => view.evaluate(() => document.body.dataset.vscodeThemeKind), kind);
         const check = async (name) => {
           await eventually(() => view.locator("[aria-busy=true]").count(), 0);
           const found = [...(await standardFaults(view)), ...(await keyboardFaults(view))];

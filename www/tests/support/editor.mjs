@@ -100,6 +100,11 @@ export async function openEditor(box, { folders = [box.project], settings = {}, 
       await page.keyboard.press("F1");
       await editor.pick(`>${title}`, title.split(": ").at(-1));
     },
+    async chooseTheme(name) {
+      await editor.command("Preferences: Color Theme");
+      await page.getByPlaceholder(/Color Theme/i).waitFor();
+      await editor.pick(name);
+    },
   };
   return editor;
 }

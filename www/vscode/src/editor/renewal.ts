@@ -18,6 +18,8 @@ export class Renewal {
   async during<Answer>(question: () => Promise<Answer>): Promise<Answer> {
     const start = Date.now();
     clearTimeout(this.timer);
+    // With no other page waiting for a renewal, this answer covers every change so far.
+    if (!this.answer && this.asking === 0) this.hasChanged = false;
     this.asking++;
     try {
       return await question();

@@ -34,7 +34,7 @@ export class LiveToast {
     ];
     offered.set(this.number, offers.map(closing));
     const link = ([words]: Offer, place: number): string =>
-      `[${words}](command:${TAKE_OFFER}?${encodeURIComponent(`[${this.number},${place}]`)})`;
+      `[${words.replaceAll(" ", "\u00a0")}](command:${TAKE_OFFER}?${encodeURIComponent(`[${this.number},${place}]`)})`;
     // A bracket that the text leaves open would become a part of the first link.
     const message = `${withoutLinks(text).replaceAll("[", "［")} ${offers.map(link).join(" · ")}`;
     if (message === this.message) return;
