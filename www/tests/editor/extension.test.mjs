@@ -292,6 +292,7 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       await editor.command("carrycost: Open the Full Viewer");
       const viewer = await editor.webview("viewer");
       await shows(viewer, "headline", /\$/);
+      const openRow = (hasText) => viewer.locator(".overview-sessions tbody tr", { hasText }).first().getByRole("button").click();
       const listed = await viewer.getByTestId("headline").textContent();
       await editor.photograph("overview");
       const prices = `[models."${MODEL}"]\ninput = 50\noutput = 0\ncache_read = 1\n`;
@@ -299,11 +300,11 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       await eventually(async () => (await viewer.getByTestId("headline").textContent()) === listed, false);
       rmSync(settings);
       await shows(viewer, "headline", listed);
-      await viewer.getByRole("button", { name: /^s2/ }).last().click();
+      await openRow("<b>far");
       await shows(viewer, "context", "190k");
       await editor.bar(/^(?!Pinned).* · s1 Fix/);
       await viewer.getByRole("button", { name: "All sessions" }).click();
-      await viewer.getByRole("button", { name: /^s1/ }).last().click();
+      await openRow("shop");
       await shows(viewer, "context", "100k");
       await says(viewer, /Your choices/);
 

@@ -8,7 +8,7 @@ import { eventually, says, shows } from "../support/browser.mjs";
 import { openEditor } from "../support/editor.mjs";
 import { installLinked } from "../support/extension.mjs";
 import { sandbox } from "../support/sandbox.mjs";
-import { shop, Transcript } from "../support/transcript.mjs";
+import { shop, Transcript, titled } from "../support/transcript.mjs";
 
 const THEMES = {
   "Dark Modern": "vscode-dark",
@@ -22,7 +22,7 @@ test("the overview, with the binary installed", async (t) => {
   const write = (id, hours, last) => {
     const session = shop({ cwd: box.project, id, start: Date.now() - hours * 3_600_000 });
     for (let context = 102_000; context <= last; context += 2_000) session.call(context);
-    return box.write(`home/.claude/projects/shop/${id}.jsonl`, session.take());
+    return box.write(`home/.claude/projects/shop/${id}.jsonl`, session.take() + titled(`${id} work`));
   };
   const [file, , deleted] = [write("now", 0.2, 300_000), write("old", 500, 360_000), write("lost", 90, 0)];
   box.write("home/.config/carrycost/config.toml", "[budget]\ndaily = 123\n");
