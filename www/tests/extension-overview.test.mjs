@@ -171,6 +171,15 @@ test("the transcripts' overview follows a subagent's calls and a child's", (t) =
   ]);
 });
 
+test("a subagent's call that no watcher told of is found at the next look", (t) => {
+  const { box, files, open } = twoSessions(t);
+  const { look } = open();
+  assert.deepEqual(look().grown, []);
+  const rows = new Transcript({ agent: "a", start: minutesAgo(2) }).call(80_000).take();
+  box.write("home/.claude/projects/shop/s2/subagents/agent-a.jsonl", rows);
+  assert.deepEqual([look().grown, look().grown], [[files[1]], []]);
+});
+
 test("renewals take under a hundredth of the time while idle, a tenth at work, and none with no page", async (t) => {
   t.mock.timers.enable({ apis: ["setTimeout", "Date"] });
   const [HOUR_MS, ANSWER_MS] = [3_600_000, 1_000];

@@ -292,7 +292,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
       await editor.command("carrycost: Open the Full Viewer");
       const viewer = await editor.webview("viewer");
       await shows(viewer, "headline", /\$/);
-      const openRow = (hasText) => viewer.locator(".overview-sessions tbody tr", { hasText }).first().getByRole("button").click();
+      const openRow = (hasText) =>
+        viewer.locator(".overview-sessions tbody tr", { hasText }).first().getByRole("button").click();
       const listed = await viewer.getByTestId("headline").textContent();
       await editor.photograph("overview");
       const prices = `[models."${MODEL}"]\ninput = 50\noutput = 0\ncache_read = 1\n`;

@@ -34,7 +34,7 @@ test("the overview, with the binary installed", async (t) => {
   await editor.command("carrycost: Open the Full Viewer");
   const viewer = await editor.webview("viewer");
   const press = (name, view = viewer) => view.getByRole("button", { name }).last().click();
-  const total = () => new RegExp(`\\$${Math.round(JSON.parse(box.run("audit", "--json")).pricedCost)}\\b`);
+  const total = () => JSON.parse(box.run("audit", "--json")).words.headline;
 
   await t.test("a deleted session counts and opens, and an old one leaves the status bar alone", async () => {
     await shows(viewer, "sessions-total", /^3 sessions/);

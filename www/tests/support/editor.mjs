@@ -101,8 +101,10 @@ export async function openEditor(box, { folders = [box.project], settings = {}, 
       await editor.pick(`>${title}`, title.split(": ").at(-1));
     },
     async chooseTheme(name) {
-      await editor.command("Preferences: Color Theme");
-      await page.getByPlaceholder(/Color Theme/i).waitFor();
+      await item.focus();
+      await page.keyboard.press("Control+K");
+      await page.keyboard.press("Control+T");
+      await page.locator(".quick-input-list .monaco-list-row", { hasText: "Dark Modern" }).waitFor();
       await editor.pick(name);
     },
   };

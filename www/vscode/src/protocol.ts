@@ -54,6 +54,8 @@ export interface Snapshot {
   followed: Reading | null;
   /** The live sessions that may bring a notification: the one on show, and the workspace's that have been at work. */
   alerting: Reading[];
+  /** The sessions that were found to have changed, whether or not a watcher told of it. */
+  grown: string[];
   /** Whether it can go out of date by time alone. */
   isTimely: boolean;
   /** The work ledger's new edges, and the cursor to store before showing them. */

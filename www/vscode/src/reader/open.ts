@@ -20,6 +20,7 @@ export interface OpenSession {
 
 export class OpenSessions {
   private readonly byPath = new Map<string, OpenSession>();
+  private readonly grown = new Set<string>();
   private settings: Settings = {};
   private settingsStamp = "";
   settingsProblem: string | null = null;
@@ -49,6 +50,7 @@ export class OpenSessions {
     const follower = known?.follower ?? new Follower(this.host, path, this.settings);
     try {
       const hasChanged = follower.refresh(this.catalogue);
+      if (known && hasChanged) this.grown.add(path);
       const session = known && !hasChanged ? known : { follower, status: follower.status() };
       this.byPath.set(path, session);
       return session;
@@ -56,6 +58,13 @@ export class OpenSessions {
       this.close(path, follower);
       throw error;
     }
+  }
+
+  /** The open sessions that have changed since the last time, by their own file or a subagent's. */
+  takeGrown(): string[] {
+    const paths = [...this.grown];
+    this.grown.clear();
+    return paths;
   }
 
   /** A report holds the autopilot's receipts, which can change while the transcript does not. */

@@ -100,7 +100,7 @@ export class Reader {
           hasSeveral: JSON.stringify(this.hasSeveral()),
         }
       : null;
-    return { head, followed, alerting, isTimely: live.length > 0, sweep, view };
+    return { head, followed, alerting, grown: open.takeGrown(), isTimely: live.length > 0, sweep, view };
   }
 
   /** Lets go of the session on show, so that the next refresh takes the newest. */
