@@ -10,7 +10,10 @@ import { installLinked } from "../support/extension.mjs";
 import { sandbox } from "../support/sandbox.mjs";
 import { shop, Transcript, titled } from "../support/transcript.mjs";
 
+/** Neighbours differ in kind, by which a page shows that it has taken the next. */
 const THEMES = {
+  "Dark 2026": "vscode-dark",
+  "Light 2026": "vscode-light",
   "Dark Modern": "vscode-dark",
   "Light Modern": "vscode-light",
   "Dark High Contrast": "vscode-high-contrast",
@@ -68,7 +71,7 @@ test("the overview, with the binary installed", async (t) => {
     await says(viewer, /\$123/);
     box.run("autopilot", "on", "--yes");
     await press(/^Autopilot$/);
-    await says(viewer, /Claude Code.*\bOn\b/s);
+    await says(viewer, /Claude Code: on since/);
     await press(/^Summary$/);
   });
 

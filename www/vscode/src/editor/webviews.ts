@@ -20,6 +20,7 @@ function page(webview: vscode.Webview, folder: vscode.Uri, layout: "panel" | "vi
 <html lang="en">
 <head>
 <meta charset="utf-8">
+<title>carrycost</title>
 <meta http-equiv="Content-Security-Policy" content="${policy}">
 <link rel="stylesheet" href="${address("panel.css")}">
 </head>
