@@ -17,11 +17,10 @@ import { bearsOnSpend, sessionFolders, watchFile, watchPlaces } from "./watch.ts
 const SETTLE_MS = 100;
 /** A session goes idle, an agent is killed, and a mute ends, with no file changing. */
 const LOOK_AGAIN_MS = 30_000;
-/**
- * The core gives an ended session's successor a few seconds to show itself. And a watcher can miss the files
- * in a folder that was made a moment after its parent, as a subagent's is.
- */
-const LOOK_SOON_MS = 4_000;
+/** A watcher can miss the files in a folder that was made a moment after its parent, as a subagent's is. */
+const LOOK_WHILE_SHOWN_MS = 12_000;
+/** The core gives an ended session's successor a few seconds to show itself, and only then moves on. */
+const LOOK_AFTER_CHANGE_MS = 4_000;
 
 export class Monitor implements vscode.Disposable {
   private readonly emitter = new vscode.EventEmitter<Snapshot>();
@@ -164,10 +163,8 @@ export class Monitor implements vscode.Disposable {
     for (const path of snapshot.grown) this.changes.fire(path);
     clearTimeout(this.clock);
     if (snapshot.isTimely || this.mute.endAfter(Date.now()) !== null) {
-      this.clock = setTimeout(
-        () => this.refresh(),
-        changed.length > 0 || this.isShown ? LOOK_SOON_MS : LOOK_AGAIN_MS,
-      );
+      const usualMs = this.isShown ? LOOK_WHILE_SHOWN_MS : LOOK_AGAIN_MS;
+      this.clock = setTimeout(() => this.refresh(), changed.length > 0 ? LOOK_AFTER_CHANGE_MS : usualMs);
     }
     this.snapshot = snapshot;
     this.emitter.fire(snapshot);
