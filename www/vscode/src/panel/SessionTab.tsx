@@ -7,7 +7,7 @@ import type { View } from "../protocol.ts";
 import type { Editor } from "./editor.ts";
 import { Gone } from "./Gone.tsx";
 import { LiveBoard } from "./LiveBoard.tsx";
-import { SessionColumn } from "./SessionColumn.tsx";
+import { SessionPage } from "./SessionPage.tsx";
 import { Welcome } from "./Welcome.tsx";
 
 function demoSession(): SessionViewProps {
@@ -24,14 +24,13 @@ type Props = Pick<View, "head" | "words" | "report" | "live"> & { editor: Editor
 export function SessionTab({ editor, isNarrow, head, words, report, live }: Props): JSX.Element {
   const [shownDemo, showDemo] = useState<SessionViewProps | null>(null);
   const { path, gone, others, isPinned, isElsewhere } = head;
-  const SessionLayout = isNarrow ? SessionColumn : SessionView;
   const pick = (): void => editor.ask({ type: "pick" });
   const board = live.some((session) => session.path !== path) && (
     <LiveBoard sessions={live} shown={path} onPin={(chosen) => editor.ask({ type: "pin", path: chosen })} />
   );
   const project = isElsewhere && report?.status.project;
   const pin = isPinned && gone === null && (
-    <p class="pinned" data-testid="pinned">
+    <p class="banner" data-testid="pinned">
       <span>
         <strong>Pinned</strong>
         {project && ` from another project, ${lastPart(project)}`}
@@ -47,16 +46,8 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
       <>
         {pin}
         {!isNarrow && board}
-        <SessionLayout
-          key={path}
-          name=""
-          words={words}
-          report={report}
-          onChoose={async (paths, included) => {
-            await editor.call({ type: "choose", session: path, paths, included });
-          }}
-          onDraft={() => editor.call({ type: "draft", session: path })}
-          onOpen={editor.open}
+        <SessionPage
+          {...{ editor, path, words, report }}
           picker={
             <button type="button" class="link" onClick={pick}>
               {others > 0 ? `${counted(others, "other live session")} here` : "Choose a session"}
@@ -64,7 +55,7 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
           }
         >
           {isNarrow && board}
-        </SessionLayout>
+        </SessionPage>
       </>
     );
   }
@@ -74,13 +65,13 @@ export function SessionTab({ editor, isNarrow, head, words, report, live }: Prop
       {gone !== null ? (
         <Gone name={gone} onPick={pick} onDismiss={() => editor.ask({ type: "followNewest" })} />
       ) : shownDemo ? (
-        <SessionLayout {...shownDemo}>
+        <SessionView {...shownDemo}>
           <p class="actions">
             <button type="button" class="button" onClick={() => showDemo(null)}>
               Leave the demo
             </button>
           </p>
-        </SessionLayout>
+        </SessionView>
       ) : (
         path === null && <Welcome onDemo={() => showDemo(demoSession())} />
       )}
