@@ -33,6 +33,8 @@ export interface Host {
     read(path: string, offset: number, length: number): Uint8Array;
     /** The values in a TOML text. Without it, `agentFolders` is not read, and what carrycost has set in Codex's settings is taken to be still there. */
     parseToml?(text: string): unknown;
+    /** The text of a link. Without it, an agent that was killed on Linux counts as running until it is idle. */
+    readLink?(path: string): string;
 }
 
 /** What tells one state of a file from another without reading it. */
@@ -137,6 +139,24 @@ export interface FollowUp {
 }
 
 /**
+ * A comparison's sentences.
+ */
+export interface ComparisonWords {
+    /**
+     * The change and its largest cause, or why the periods cannot be compared.
+     */
+    headline: string;
+    /**
+     * Which days are set beside which.
+     */
+    periods: string;
+    /**
+     * What to know before trusting it, a sentence or two in each.
+     */
+    notes: string[];
+}
+
+/**
  * A file for the host to write in carrycost's data folder.
  */
 export interface StoredFile {
@@ -213,6 +233,10 @@ export interface Places {
      * The files that tell how far handoffs have come, with a `*` in the last part.
      */
     handoffStages: string;
+    /**
+     * The files in which the hooks tell whether a session is open, with a `*` in the last part.
+     */
+    presences: string;
     /**
      * The home of the work ledger.
      */
@@ -322,6 +346,94 @@ export interface ModelPrice {
 }
 
 /**
+ * A part of a quota window, by estimate.
+ */
+export interface QuotaUser {
+    /**
+     * The session's id; null for a part that is no session's, or whose session a shared report does not list.
+     */
+    session: string | null;
+    /**
+     * The session's title or short id, or else what the part is.
+     */
+    name: string;
+    /**
+     * The name of the session's project.
+     */
+    project: string | null;
+    /**
+     * Its part of the whole window, from 0 to 100.
+     */
+    usedPercent: number;
+    /**
+     * The same as `carrycost quota` prints it.
+     */
+    used: string;
+    /**
+     * The session's calls in the window.
+     */
+    calls: number;
+    /**
+     * The list cost of those that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+}
+
+/**
+ * A period beside the one before it.
+ */
+export interface Comparison {
+    /**
+     * What the earlier period's priced calls cost.
+     */
+    before: number;
+    /**
+     * What the period's own priced calls cost.
+     */
+    after: number;
+    /**
+     * They add up to `after` less `before`. The largest is first, whatever its sign.
+     */
+    causes: ComparisonCause[];
+    /**
+     * The period before.
+     */
+    earlier: ComparedPeriod;
+    /**
+     * The period that was asked for.
+     */
+    later: ComparedPeriod;
+    /**
+     * The period has not ended, so only as much of the earlier one counts.
+     */
+    isRunning: boolean;
+    /**
+     * False when a short history or unknown prices may be all that makes the difference.
+     */
+    isFair: boolean;
+    /**
+     * The period's agents whose history begins after the earlier period does.
+     */
+    lateStarts: LateStart[];
+    /**
+     * The five projects that moved most.
+     */
+    projects: ComparisonMover[];
+    /**
+     * The five sessions that moved most.
+     */
+    sessions: ComparisonMover[];
+    /**
+     * The comparison in sentences.
+     */
+    words: ComparisonWords;
+}
+
+/**
  * A piece of work, with all its tasks and sub-cards. Times are in Unix milliseconds.
  */
 export interface WorkCard {
@@ -399,6 +511,32 @@ export interface WorkCard {
  * A position together with its geometry.
  */
 export interface Preview extends Position, Geometry {}
+
+/**
+ * A project or a session, with its priced cost in both periods.
+ */
+export interface ComparisonMover {
+    /**
+     * A project's path, which is empty where the calls do not tell, or a session's id.
+     */
+    key: string;
+    /**
+     * A project's name, or a session's title or short id.
+     */
+    label: string;
+    /**
+     * The name of a session's project.
+     */
+    project: string | null;
+    /**
+     * In the earlier period.
+     */
+    before: number;
+    /**
+     * In the period that was asked for.
+     */
+    after: number;
+}
 
 /**
  * A report's check, steps and findings.
@@ -521,7 +659,7 @@ export interface SegmentSpan {
      */
     peak?: number;
     /**
-     * What its calls cost; null if one has no price.
+     * What its calls cost, without those of a fork's parent; null if one has no price.
      */
     cost?: number | null;
     /**
@@ -745,7 +883,7 @@ export interface Status {
      */
     alert: Alert | null;
     /**
-     * Calls that read under half of the previous context from cache.
+     * Its own calls that read under half of the previous context from cache.
      */
     cacheMisses: number;
     /**
@@ -785,11 +923,15 @@ export interface Status {
      */
     main: MainSpend;
     /**
-     * The spend of subagents, advisors and compaction.
+     * The spend of all other calls: those of subagents, and the side calls.
      */
     subagents: Spend;
     /**
-     * The part of that which each child has spent.
+     * The part of `subagents` that is the main thread's own compactions, cache pings and asides; null if none is.
+     */
+    sideCalls?: SideSpend | null;
+    /**
+     * The part of `subagents` that each child has spent.
      */
     children?: ChildSpend[];
     /**
@@ -804,6 +946,62 @@ export interface Status {
      * That prompt has a budget which is no sum in US dollars.
      */
     isBudgetUnreadable?: boolean;
+}
+
+/**
+ * A session's calls that agree in their project, branch, pull request and person.
+ */
+export interface SessionPart {
+    /**
+     * The name of their project's folder.
+     */
+    project: string | null;
+    /**
+     * Their git branch.
+     */
+    branch: string | null;
+    /**
+     * Their pull request, as `owner/name#42`.
+     */
+    pr: string | null;
+    /**
+     * Whose they are, in a team's exports.
+     */
+    person: string | null;
+    /**
+     * The latest of them.
+     */
+    lastAt: number | null;
+    /**
+     * How many they are.
+     */
+    calls: number;
+    /**
+     * The cost of those that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
+}
+
+/**
+ * A session's money budget.
+ */
+export interface SessionBudget {
+    /**
+     * How the session stands against it, or why it could not be read.
+     */
+    words: string;
+    /**
+     * What has been spent over the budget: 1 is all of it. Null for a budget that could not be read.
+     */
+    share: number | null;
+    /**
+     * More than the budget has been spent.
+     */
+    isPassed: boolean;
 }
 
 /**
@@ -835,13 +1033,29 @@ export interface SessionWords {
      */
     steps: RestartSteps;
     /**
-     * What to show in place of the advice, while the autopilot steers or a handoff is under way.
+     * What to show in place of the advice, while the autopilot steers, a handoff is under way or the session is not running.
      */
     standing: Signal | null;
+    /**
+     * A handoff is under way, so `standing` is about that.
+     */
+    isHandingOff?: boolean;
     /**
      * Why the autopilot, though it is on, does not look after the session.
      */
     autopilotFault: string | null;
+    /**
+     * Whether it is running, idle or over, where that has been looked into.
+     */
+    activity?: ActivityWords;
+    /**
+     * Whether the autopilot looks after it; null where that is not known, or it cannot.
+     */
+    autopilot?: SessionSteering | null;
+    /**
+     * How it stands against the budget in its first prompt, if that has one.
+     */
+    budget?: SessionBudget | null;
 }
 
 /**
@@ -1013,6 +1227,14 @@ export interface Missing {
      * What damage to the history took.
      */
     lost: LostCalls[];
+    /**
+     * What saved outputs could not tell; absent where none was given.
+     */
+    outputs?: SavedOutputs;
+    /**
+     * Set when the calls come from a team's exports.
+     */
+    exports?: ExportsRead;
 }
 
 /**
@@ -1031,6 +1253,24 @@ export interface Report {
      * What the context holds.
      */
     buckets: Buckets;
+    /**
+     * What the autopilot came to in the session; left out if it has not acted, or its records are not at hand.
+     */
+    receipts?: SessionReceipts;
+}
+
+/**
+ * An agent whose earlier calls, if it made any, are not known.
+ */
+export interface LateStart {
+    /**
+     * Null for an agent that this release does not know.
+     */
+    agent: Agent | null;
+    /**
+     * The day of its first known call.
+     */
+    since: string;
 }
 
 /**
@@ -1422,6 +1662,20 @@ export interface WorkDigest {
 export type FloorRule = "sum" | "largest";
 
 /**
+ * How a session stands, for a badge or a list.
+ */
+export interface ActivityWords {
+    /**
+     * For a program.
+     */
+    state: "running" | "idle" | "ended";
+    /**
+     * For a person: `Live`, `Idle` or `Ended`.
+     */
+    label: string;
+}
+
+/**
  * How closing went.
  */
 export interface Ending {
@@ -1494,6 +1748,11 @@ export type Lifetime = "5m" | "1h";
 export type Style = "line" | "plain" | "lamp";
 
 /**
+ * How near a limit is.
+ */
+export type Pressure = "low" | "near" | "over";
+
+/**
  * How the segment has gone so far.
  */
 export interface Habits {
@@ -1535,6 +1794,10 @@ export type Tier = "standard" | "fast" | "flex" | "batch" | "ultrafast" | "unkno
  */
 export interface Overview {
     /**
+     * When it was made.
+     */
+    madeAt: number;
+    /**
      * The totals, where the money went, and what to change.
      */
     audit: Audit;
@@ -1547,9 +1810,17 @@ export interface Overview {
      */
     bars: OverviewBar[];
     /**
-     * The same spend split by project, by model and by agent.
+     * The same spend by calendar month, the earliest first. A month with no call is left out.
+     */
+    months: OverviewMonth[];
+    /**
+     * The same spend split by project, model, agent, branch and pull request, and by person where calls name one.
      */
     stacks: SpendStack[];
+    /**
+     * The cost of each of the comparison's causes in whole cents, so that they add up to the change as it is shown.
+     */
+    roundedCauses: number[];
     /**
      * The dearest first.
      */
@@ -1562,6 +1833,22 @@ export interface Overview {
      * What the autopilot did in the period; null if it did nothing, or the host cannot know.
      */
     autopilot: AutopilotAccount | null;
+    /**
+     * The autopilot in each agent now. It is empty where the host cannot know, and in a shared report.
+     */
+    autopilotStates: AutopilotState[];
+    /**
+     * The settings' budgets as they stand now, whatever the period.
+     */
+    budgets: BudgetLine[];
+    /**
+     * Which prices are in force, and of what date; null for a team's exports, which bring their own costs.
+     */
+    priceOrigin: string | null;
+    /**
+     * Those of the audit's notes that say why the prices may be wrong.
+     */
+    priceDoubts: string[];
 }
 
 /**
@@ -1689,7 +1976,7 @@ export interface CallPoint {
      */
     cost: number | null;
     /**
-     * The cost of the history up to and with it.
+     * What the session has paid up to and with it. A fork pays nothing for its parent's calls.
      */
     totalCost: number | null;
     /**
@@ -1752,6 +2039,28 @@ export interface CallPoint {
      * Set when the call missed the cache.
      */
     miss: CacheMiss | null;
+}
+
+/**
+ * One cause of the difference.
+ */
+export interface ComparisonCause {
+    /**
+     * Which cause it is.
+     */
+    name: CauseKind;
+    /**
+     * What it added; negative for what it took off.
+     */
+    cost: number;
+    /**
+     * Its name for people, which tells the direction.
+     */
+    label: string;
+    /**
+     * The figures behind it, in a few words; may be empty.
+     */
+    note: string;
 }
 
 /**
@@ -1971,7 +2280,77 @@ export interface AutopilotReceipt {
 /**
  * One of the autopilot's ways to save.
  */
+export interface LeverInUse {
+    /**
+     * Its name, as on its receipts.
+     */
+    name: string;
+    /**
+     * What it does.
+     */
+    words: string;
+}
+
+/**
+ * One of the autopilot's ways to save.
+ */
 export type Lever = "floor" | "pings" | "logs" | "summaries" | "size";
+
+/**
+ * One of the settings' budgets.
+ */
+export interface BudgetLine {
+    /**
+     * Its period, as `OverviewQuery.period` takes it: `today`, `this week` or `this month`.
+     */
+    period: string;
+    /**
+     * What has been spent of how much, in a few words.
+     */
+    headline: string;
+    /**
+     * The same in the sentence that `carrycost quota` prints.
+     */
+    standing: string;
+    /**
+     * The sum that was set.
+     */
+    budget: number;
+    /**
+     * The cost so far of the calls that have a price.
+     */
+    pricedCost: number;
+    /**
+     * Whether it is nearly or wholly used up.
+     */
+    pressure: Pressure;
+}
+
+/**
+ * One of the two periods of a comparison.
+ */
+export interface ComparedPeriod {
+    /**
+     * The first day.
+     */
+    since: string;
+    /**
+     * The last day that counts, wholly or in part.
+     */
+    until: string;
+    /**
+     * All its calls.
+     */
+    calls: number;
+    /**
+     * The calls that have no price, and are in no cause.
+     */
+    unpricedCalls: number;
+    /**
+     * Its files or the history are known to lack something, so its cost is a lower bound.
+     */
+    isIncomplete: boolean;
+}
 
 /**
  * One piece of evidence. A field that is empty is left out.
@@ -2157,6 +2536,22 @@ export interface QuotaLine {
      * From 0 to 100.
      */
     usedPercent: number;
+    /**
+     * It has started afresh since it was last read, so nothing is known of it now.
+     */
+    hasReset: boolean;
+    /**
+     * Whether it is nearly or wholly used up.
+     */
+    pressure: Pressure;
+    /**
+     * The sessions that used it, largest first, and then what no session accounts for. They add up to `usedPercent`.
+     */
+    users: QuotaUser[];
+    /**
+     * What a point of it is worth, and how `users` is estimated.
+     */
+    notes: string[];
 }
 
 /**
@@ -2361,6 +2756,10 @@ export interface OverviewSession {
      * What the autopilot alone would have saved in it, as in the backtest; null likewise.
      */
     autopilotSaving: number | null;
+    /**
+     * Its calls by where they were made, the latest first. They add up to its own figures.
+     */
+    parts: SessionPart[];
 }
 
 /**
@@ -2442,7 +2841,7 @@ export interface WorkTurn {
 /**
  * One way to group calls.
  */
-export type UsageKey = "day" | "week" | "month" | "project" | "branch" | "model" | "agent" | "session" | "thread" | "card";
+export type UsageKey = "day" | "week" | "month" | "project" | "branch" | "model" | "agent" | "session" | "thread" | "card" | "pr" | "person";
 
 /**
  * One window of one agent's plan, since its latest reset. Times are Unix milliseconds.
@@ -2599,6 +2998,46 @@ export interface Receipt {
 }
 
 /**
+ * The autopilot in one agent, as it is now.
+ */
+export interface AutopilotState {
+    /**
+     * Which agent it is.
+     */
+    agent: Agent;
+    /**
+     * As in `carrycost autopilot status --json`.
+     */
+    state: "off" | "on" | "idle" | "broken";
+    /**
+     * Since when and with which levers, or what keeps it from acting.
+     */
+    words: string;
+    /**
+     * The levers that are set up.
+     */
+    levers: Lever[];
+}
+
+/**
+ * The autopilot's receipts in one session. They are estimates, against the same work without it.
+ */
+export interface SessionReceipts {
+    /**
+     * All of them in a sentence.
+     */
+    summary: string;
+    /**
+     * One for each lever that has acted.
+     */
+    levers: ReceiptLine[];
+    /**
+     * One for each restart, the newest first.
+     */
+    restarts: ReceiptLine[];
+}
+
+/**
  * The bill premium of restarting at each context. The four bounds are contexts, in tokens.
  */
 export interface Curve {
@@ -2625,6 +3064,20 @@ export interface Curve {
 }
 
 /**
+ * The binary that goes with this package.
+ */
+export interface Binary {
+    /**
+     * The version that it must have.
+     */
+    version: string;
+    /**
+     * Where `carrycost install` has told the agents that it is. It may have moved since.
+     */
+    installed: string[];
+}
+
+/**
  * The calls that a fork's parent made and pays for.
  */
 export interface Inherited {
@@ -2646,6 +3099,24 @@ export interface Inherited {
  * The coding agent that wrote a transcript.
  */
 export type Agent = "claude" | "codex" | "pi" | "opencode" | "gemini" | "copilot";
+
+/**
+ * The exports that a team's report was made from.
+ */
+export interface ExportsRead {
+    /**
+     * How many files count.
+     */
+    files: number;
+    /**
+     * The rows that were left out because another holds the same call, whatever their dates.
+     */
+    repeatedRows: number;
+    /**
+     * The files with a call that counts, and that cannot tell pull requests, floors or cache misses.
+     */
+    version1Files: number;
+}
 
 /**
  * The four measurements that the geometry follows from. All are positive.
@@ -2733,6 +3204,78 @@ export interface Buckets {
      * The rest, by tool, largest first. It sums to `L − B`.
      */
     residual: ResidualBucket[];
+}
+
+/**
+ * The sessions that were given as saved outputs. All but the first two counts are of those in `alone`.
+ */
+export interface SavedOutputs {
+    /**
+     * Those whose transcript was found, and counts in the output's place.
+     */
+    withTranscript: number;
+    /**
+     * Those of which there is only the output.
+     */
+    alone: number;
+    /**
+     * They have sums by model, each of which counts as one call.
+     */
+    summed: number;
+    /**
+     * They have no time.
+     */
+    undated: number;
+    /**
+     * They name no model.
+     */
+    withoutModel: number;
+    /**
+     * They end before all their usage is told, or never tell it.
+     */
+    cut: number;
+    /**
+     * They leave out subagents that ran.
+     */
+    withoutSubagents: number;
+    /**
+     * They have a sum in which a prompt may have been long enough for a higher price.
+     */
+    withoutPromptSizes: number;
+    /**
+     * The US dollars that outputs show beyond their transcripts, which are not in the total.
+     */
+    unrecordedCost: number;
+}
+
+/**
+ * The spend of a calendar month, as far as it lies in the period.
+ */
+export interface OverviewMonth {
+    /**
+     * Its first day in the period.
+     */
+    since: string;
+    /**
+     * Its last day in the period, which may be still to come.
+     */
+    until: string;
+    /**
+     * The period leaves out none of its days.
+     */
+    isWhole: boolean;
+    /**
+     * Its calls.
+     */
+    calls: number;
+    /**
+     * The cost of those that have a price.
+     */
+    pricedCost: number;
+    /**
+     * How many have none.
+     */
+    unpricedCalls: number;
 }
 
 /**
@@ -2971,6 +3514,28 @@ export interface Spend {
 }
 
 /**
+ * Totals over the main thread's compactions, cache pings and asides.
+ */
+export interface SideSpend {
+    /**
+     * API responses.
+     */
+    calls: number;
+    /**
+     * The cost of the calls that have a price.
+     */
+    pricedCost: number;
+    /**
+     * The calls that have none.
+     */
+    unpricedCalls: number;
+    /**
+     * Tokens.
+     */
+    tokens: Tokens;
+}
+
+/**
  * US dollars per million tokens.
  */
 export interface Rates {
@@ -3000,6 +3565,28 @@ export interface Rates {
  * What a card lacks.
  */
 export type WorkExclusionKind = "unrated" | "incomplete" | "unmeasured";
+
+/**
+ * What a lever, or one use of it, has come to.
+ */
+export interface ReceiptLine {
+    /**
+     * The lever's name.
+     */
+    name: string;
+    /**
+     * What it did.
+     */
+    words: string;
+    /**
+     * When, if it is one restart.
+     */
+    at: number | null;
+    /**
+     * What it has saved over what it cost; null with an unknown price.
+     */
+    net: number | null;
+}
 
 /**
  * What a line of calls is for. Only a main thread's calls carry the user's context.
@@ -3093,6 +3680,10 @@ export interface AddedSession {
      * Why its cost may be too low, in words that follow its file's name.
      */
     gaps: string[];
+    /**
+     * It started subagents whose files were not found.
+     */
+    lacksChildren?: boolean;
 }
 
 /**
@@ -3306,7 +3897,7 @@ export interface AutopilotLever {
 }
 
 /**
- * What one project, model or agent cost.
+ * What one project, model, agent, branch, pull request or person cost.
  */
 export interface SpendShare {
     /**
@@ -3318,7 +3909,23 @@ export interface SpendShare {
      */
     label: string;
     /**
-     * The cost of its calls that have a price.
+     * Whether a query can be narrowed to it.
+     */
+    canNarrow: boolean;
+    /**
+     * The whole path of a branch's project, to which a query for the branch is narrowed too.
+     */
+    project: string | null;
+    /**
+     * That project's name for people.
+     */
+    projectLabel: string | null;
+    /**
+     * Its calls.
+     */
+    calls: number;
+    /**
+     * The cost of those that have a price.
      */
     pricedCost: number;
     /**
@@ -3540,6 +4147,10 @@ export interface Audit extends Account {
      */
     applied: FollowUp[];
     /**
+     * The period beside the one before it; null if it has no first day, or has not begun.
+     */
+    comparison: Comparison | null;
+    /**
      * What the total leaves out.
      */
     missing: Missing;
@@ -3655,7 +4266,8 @@ export interface Account {
      */
     rent: number;
     /**
-     * `floor`, `carried`, `misses`, `written`, `output`, `subagents` and `fees`; then `unsplit`, if there is any.
+     * `floor`, `carried`, `misses`, `written`, `output`, `subagents` and `fees`; then `side_calls` and
+     * `unsplit`, if there are any.
      */
     parts: Part[];
     /**
@@ -3678,6 +4290,24 @@ export interface Account {
 export type Choice = "include" | "exclude";
 
 /**
+ * Whether the autopilot looks after one session.
+ */
+export interface SessionSteering {
+    /**
+     * A word or three, such as `At work` or `Off`.
+     */
+    label: string;
+    /**
+     * What that means, with the next step.
+     */
+    words: string;
+    /**
+     * The levers that it uses here; none unless it is at work.
+     */
+    levers: LeverInUse[];
+}
+
+/**
  * Whether the outcome can be relied on.
  */
 export type Readiness = "ready" | "ready_with_risks" | "not_ready";
@@ -3695,6 +4325,10 @@ export interface OverviewQuery {
      */
     until?: string | null;
     /**
+     * One whole period in place of `since` and `until`, such as `last week` or `2026-07`.
+     */
+    period?: string | null;
+    /**
      * A project's whole path.
      */
     project?: string | null;
@@ -3706,6 +4340,18 @@ export interface OverviewQuery {
      * An agent's key.
      */
     agent?: string | null;
+    /**
+     * A git branch's whole name.
+     */
+    branch?: string | null;
+    /**
+     * A pull request, such as `42` or `owner/name#42`.
+     */
+    pr?: string | null;
+    /**
+     * A person's name in a team's exports.
+     */
+    person?: string | null;
 }
 
 /**
@@ -3721,11 +4367,21 @@ export interface UsageQuery {
      */
     since?: string | null;
     until?: string | null;
+    /**
+     * One whole period in place of `since` and `until`, such as `last week`.
+     */
+    period?: string | null;
     agent?: Agent | null;
     /**
      * Whole paths, as a report by project gives them.
      */
     projects?: string[] | null;
+    /**
+     * These three as `carrycost usage` takes them.
+     */
+    branch?: string | null;
+    pr?: string | null;
+    model?: string | null;
     /**
      * Each session's card, by the session's id.
      */
@@ -3736,6 +4392,11 @@ export interface UsageQuery {
  * Why a call missed the cache: the first of these that holds. The store goes by their order, so a new one comes last.
  */
 export type MissCause = "uncached" | "pause" | "model" | "effort" | "speed" | "tools" | "system" | "rewind" | "edited" | "unknown";
+
+/**
+ * Why a cost changed.
+ */
+export type CauseKind = "calls" | "context" | "mix" | "prices" | "misses" | "output" | "subagents" | "side_calls" | "fees" | "unsplit";
 
 /**
  * Why a file is, or is not, part of `B_default`.
@@ -3755,13 +4416,21 @@ export class Catalogue {
     free(): void;
     [Symbol.dispose](): void;
     /**
-     * The sessions that were at work in the hour before `nowMs`.
+     * The paths of the files that are a second copy of a session, which `sessions` leaves out.
+     */
+    copies(): string[];
+    /**
+     * The sessions that were at work in the hour before `nowMs`, and are not known to have ended.
      */
     live(nowMs: number): string[];
     /**
      * Finds the sessions in and below `folders`, or else in the agents' own and those that the settings list.
      */
     constructor(host: Host, folders?: string[]);
+    /**
+     * The path of the transcript of the session with exactly this id.
+     */
+    pathOf(id: string): string | undefined;
     /**
      * The paths of the sessions that are nobody's child, the latest at work first.
      */
@@ -3770,6 +4439,22 @@ export class Catalogue {
      * Looks again at a file or folder that has changed. One that has nothing to do with its folders is passed over.
      */
     update(changed: string): void;
+}
+
+/**
+ * Tells which sessions of a catalogue have to be read again.
+ */
+export class Changes {
+    free(): void;
+    [Symbol.dispose](): void;
+    /**
+     * Notes how the catalogue's files stand now.
+     */
+    constructor(catalogue: Catalogue);
+    /**
+     * The paths of the sessions that are new or have changed since the last time, also by a subagent or a child.
+     */
+    take(catalogue: Catalogue): string[];
 }
 
 /**
@@ -3809,13 +4494,17 @@ export class Follower {
      */
     refresh(catalogue: Catalogue, onBytes?: (count: number) => void): boolean;
     /**
-     * The status, history and buckets together.
+     * The status, history and buckets together, with the autopilot's receipts.
      */
     report(): Report;
     /**
      * The present reading and the totals.
      */
     status(): Status;
+    /**
+     * The words, with whether the session is running, idle or over at `nowMs`. One that is not running gets no advice.
+     */
+    wordsAt(catalogue: Catalogue, nowMs: number): SessionWords;
     /**
      * The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.
      */
@@ -3941,7 +4630,7 @@ export class Usage {
     addAll(catalogue: Catalogue): string[];
     /**
      * Reads one transcript with its children, or a child with its parent; null if it is none. It may be read again after it has grown.
-     * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
+     * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read, or is a run's saved output.
      */
     addSession(catalogue: Catalogue, path: string, onBytes?: (count: number) => void): AddedSession | null;
     /**
@@ -3949,7 +4638,7 @@ export class Usage {
      */
     add(bytes: Uint8Array): boolean;
     /**
-     * Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
+     * Where the money went, what changed and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
      * whose `by` and `cards` do not matter here.
      */
     audit(query: UsageQuery, nowMs: number, offsetAt?: (atMs: number) => number): Audit;
@@ -3958,7 +4647,7 @@ export class Usage {
      */
     constructor(settings?: Settings);
     /**
-     * The spend over time, the audit, the quota and a row for each session. The zone is as for `report`.
+     * The spend over time, the audit, the quota, the budgets and a row for each session. The zone is as for `report`.
      */
     overview(query: OverviewQuery, nowMs: number, offsetAt?: (atMs: number) => number): Overview;
     /**
@@ -3981,7 +4670,8 @@ export class Usage {
 }
 
 /**
- * Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
+ * Chooses the session to show for some open folders. It moves on to a successor, or once its own session is
+ * idle or over, to the only one that runs. Time alone can move it, so ask again every few seconds.
  */
 export class Watch {
     free(): void;
@@ -4036,6 +4726,11 @@ export function agentNames(conjunction: string): string;
 export function backtest(histories: History[], tuning?: Tuning): Backtest;
 
 /**
+ * What the user's own settings tell of the binary. A project's settings are not read.
+ */
+export function binaryOn(host: Host): Binary;
+
+/**
  * The rules that a step report breaks, and the figures that follow from its rows.
  */
 export function checkReport(text: string): Check;
@@ -4074,6 +4769,11 @@ export function estimateTokens(text: string): number;
  * The report with its summary, cost and footer: `complete`, or `aborted` with the checks that it failed.
  */
 export function finalizeStepReport(report: string, finishedAt: string): string;
+
+/**
+ * The difference of two amounts as they are shown, with its sign: `+$1.50`, `-$0.04`.
+ */
+export function formatChange(before: number, after: number): string;
 
 /**
  * A session's cost, which may lack some calls: `$1.20`, `$1.20 + 3 unpriced calls` or `3 unpriced calls`.
@@ -4215,6 +4915,7 @@ export type InitInput = RequestInfo | URL | Response | BufferSource | WebAssembl
 export interface InitOutput {
     readonly memory: WebAssembly.Memory;
     readonly __wbg_catalogue_free: (a: number, b: number) => void;
+    readonly __wbg_changes_free: (a: number, b: number) => void;
     readonly __wbg_follower_free: (a: number, b: number) => void;
     readonly __wbg_progress_free: (a: number, b: number) => void;
     readonly __wbg_session_free: (a: number, b: number) => void;
@@ -4226,10 +4927,15 @@ export interface InitOutput {
     readonly agentName: (a: any) => [number, number];
     readonly agentNames: (a: any) => [number, number, number, number];
     readonly backtest: (a: any, b: number) => [number, number, number];
+    readonly binaryOn: (a: any) => [number, number, number];
+    readonly catalogue_copies: (a: number) => [number, number];
     readonly catalogue_live: (a: number, b: number) => [number, number, number, number];
     readonly catalogue_new: (a: any, b: number) => [number, number, number];
+    readonly catalogue_pathOf: (a: number, b: any) => [number, number, number, number];
     readonly catalogue_sessions: (a: number) => [number, number];
     readonly catalogue_update: (a: number, b: any) => [number, number];
+    readonly changes_new: (a: number) => number;
+    readonly changes_take: (a: number, b: number) => [number, number];
     readonly checkReport: (a: any) => [number, number, number];
     readonly curve: (a: any) => [number, number, number];
     readonly databaseNote: () => [number, number];
@@ -4248,6 +4954,8 @@ export interface InitOutput {
     readonly follower_report: (a: number) => [number, number, number];
     readonly follower_status: (a: number) => [number, number, number];
     readonly follower_words: (a: number, b: number) => [number, number, number];
+    readonly follower_wordsAt: (a: number, b: number, c: number) => [number, number, number];
+    readonly formatChange: (a: number, b: number) => [number, number];
     readonly formatCost: (a: any) => [number, number, number, number];
     readonly formatCount: (a: number) => [number, number];
     readonly formatDollars: (a: number, b: number) => [number, number];
@@ -4311,7 +5019,7 @@ export interface InitOutput {
     readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
     readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
     readonly workTitle: (a: number, b: number) => [number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -15,7 +15,17 @@ export class Catalogue {
         wasm.__wbg_catalogue_free(ptr, 0);
     }
     /**
-     * The sessions that were at work in the hour before `nowMs`.
+     * The paths of the files that are a second copy of a session, which `sessions` leaves out.
+     * @returns {string[]}
+     */
+    copies() {
+        const ret = wasm.catalogue_copies(this.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+    /**
+     * The sessions that were at work in the hour before `nowMs`, and are not known to have ended.
      * @param {number} nowMs
      * @returns {string[]}
      */
@@ -43,6 +53,23 @@ export class Catalogue {
         return this;
     }
     /**
+     * The path of the transcript of the session with exactly this id.
+     * @param {string} id
+     * @returns {string | undefined}
+     */
+    pathOf(id) {
+        const ret = wasm.catalogue_pathOf(this.__wbg_ptr, id);
+        if (ret[3]) {
+            throw takeFromExternrefTable0(ret[2]);
+        }
+        let v1;
+        if (ret[0] !== 0) {
+            v1 = getStringFromWasm0(ret[0], ret[1]);
+            wasm.__wbindgen_free(ret[0], ret[1] * 1, 1);
+        }
+        return v1;
+    }
+    /**
      * The paths of the sessions that are nobody's child, the latest at work first.
      * @returns {string[]}
      */
@@ -64,6 +91,46 @@ export class Catalogue {
     }
 }
 if (Symbol.dispose) Catalogue.prototype[Symbol.dispose] = Catalogue.prototype.free;
+
+/**
+ * Tells which sessions of a catalogue have to be read again.
+ */
+export class Changes {
+    __destroy_into_raw() {
+        const ptr = this.__wbg_ptr;
+        this.__wbg_ptr = 0;
+        ChangesFinalization.unregister(this);
+        return ptr;
+    }
+    free() {
+        const ptr = this.__destroy_into_raw();
+        wasm.__wbg_changes_free(ptr, 0);
+    }
+    /**
+     * Notes how the catalogue's files stand now.
+     * @param {Catalogue} catalogue
+     */
+    constructor(catalogue) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.changes_new(catalogue.__wbg_ptr);
+        this.__wbg_ptr = ret;
+        ChangesFinalization.register(this, this.__wbg_ptr, this);
+        return this;
+    }
+    /**
+     * The paths of the sessions that are new or have changed since the last time, also by a subagent or a child.
+     * @param {Catalogue} catalogue
+     * @returns {string[]}
+     */
+    take(catalogue) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.changes_take(this.__wbg_ptr, catalogue.__wbg_ptr);
+        var v1 = getArrayJsValueFromWasm0(ret[0], ret[1]);
+        wasm.__wbindgen_free(ret[0], ret[1] * 4, 4);
+        return v1;
+    }
+}
+if (Symbol.dispose) Changes.prototype[Symbol.dispose] = Changes.prototype.free;
 
 /**
  * One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
@@ -161,7 +228,7 @@ export class Follower {
         return ret[0] !== 0;
     }
     /**
-     * The status, history and buckets together.
+     * The status, history and buckets together, with the autopilot's receipts.
      * @returns {Report}
      */
     report() {
@@ -177,6 +244,20 @@ export class Follower {
      */
     status() {
         const ret = wasm.follower_status(this.__wbg_ptr);
+        if (ret[2]) {
+            throw takeFromExternrefTable0(ret[1]);
+        }
+        return takeFromExternrefTable0(ret[0]);
+    }
+    /**
+     * The words, with whether the session is running, idle or over at `nowMs`. One that is not running gets no advice.
+     * @param {Catalogue} catalogue
+     * @param {number} nowMs
+     * @returns {SessionWords}
+     */
+    wordsAt(catalogue, nowMs) {
+        _assertClass(catalogue, Catalogue);
+        const ret = wasm.follower_wordsAt(this.__wbg_ptr, catalogue.__wbg_ptr, nowMs);
         if (ret[2]) {
             throw takeFromExternrefTable0(ret[1]);
         }
@@ -536,7 +617,7 @@ export class Usage {
     }
     /**
      * Reads one transcript with its children, or a child with its parent; null if it is none. It may be read again after it has grown.
-     * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read.
+     * `onBytes` hears how many more of its bytes were read. Throws if a file cannot be read, or is a run's saved output.
      * @param {Catalogue} catalogue
      * @param {string} path
      * @param {(count: number) => void} [onBytes]
@@ -563,7 +644,7 @@ export class Usage {
         return ret[0] !== 0;
     }
     /**
-     * Where the money went and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
+     * Where the money went, what changed and what to change, as `carrycost audit` tells it. The arguments are those of `report`,
      * whose `by` and `cards` do not matter here.
      * @param {UsageQuery} query
      * @param {number} nowMs
@@ -592,7 +673,7 @@ export class Usage {
         return this;
     }
     /**
-     * The spend over time, the audit, the quota and a row for each session. The zone is as for `report`.
+     * The spend over time, the audit, the quota, the budgets and a row for each session. The zone is as for `report`.
      * @param {OverviewQuery} query
      * @param {number} nowMs
      * @param {(atMs: number) => number} [offsetAt]
@@ -663,7 +744,8 @@ export class Usage {
 if (Symbol.dispose) Usage.prototype[Symbol.dispose] = Usage.prototype.free;
 
 /**
- * Chooses the session to show for some open folders. It stays with one, and moves only to that one's successor.
+ * Chooses the session to show for some open folders. It moves on to a successor, or once its own session is
+ * idle or over, to the only one that runs. Time alone can move it, so ask again every few seconds.
  */
 export class Watch {
     __destroy_into_raw() {
@@ -848,6 +930,19 @@ export function backtest(histories, tuning) {
 }
 
 /**
+ * What the user's own settings tell of the binary. A project's settings are not read.
+ * @param {Host} host
+ * @returns {Binary}
+ */
+export function binaryOn(host) {
+    const ret = wasm.binaryOn(host);
+    if (ret[2]) {
+        throw takeFromExternrefTable0(ret[1]);
+    }
+    return takeFromExternrefTable0(ret[0]);
+}
+
+/**
  * The rules that a step report breaks, and the figures that follow from its rows.
  * @param {string} text
  * @returns {Check}
@@ -986,6 +1081,25 @@ export function finalizeStepReport(report, finishedAt) {
         return getStringFromWasm0(ptr3, len3);
     } finally {
         wasm.__wbindgen_free(deferred4_0, deferred4_1, 1);
+    }
+}
+
+/**
+ * The difference of two amounts as they are shown, with its sign: `+$1.50`, `-$0.04`.
+ * @param {number} before
+ * @param {number} after
+ * @returns {string}
+ */
+export function formatChange(before, after) {
+    let deferred1_0;
+    let deferred1_1;
+    try {
+        const ret = wasm.formatChange(before, after);
+        deferred1_0 = ret[0];
+        deferred1_1 = ret[1];
+        return getStringFromWasm0(ret[0], ret[1]);
+    } finally {
+        wasm.__wbindgen_free(deferred1_0, deferred1_1, 1);
     }
 }
 
@@ -1764,6 +1878,10 @@ function __wbg_get_imports() {
         __wbg_prototypesetcall_13162965d1fe7aa3: function(arg0, arg1, arg2) {
             Uint8Array.prototype.set.call(getArrayU8FromWasm0(arg0, arg1), arg2);
         },
+        __wbg_readLink_0655b0c8a9239c75: function() { return handleError(function (arg0, arg1, arg2) {
+            const ret = arg0.readLink(getStringFromWasm0(arg1, arg2));
+            return ret;
+        }, arguments); },
         __wbg_read_4a663f9149a3a6c5: function() { return handleError(function (arg0, arg1, arg2) {
             const ret = arg0.read(getStringFromWasm0(arg1, arg2));
             return ret;
@@ -1828,8 +1946,8 @@ function __wbg_get_imports() {
             return ret;
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
-            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 45, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c);
+            // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 50, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0) {
@@ -1867,14 +1985,17 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c(arg0, arg1, arg2, arg3) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h703341d9eb8a9e8c(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6(arg0, arg1, arg2, arg3) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6(arg0, arg1, arg2, arg3);
     return ret;
 }
 
 const CatalogueFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_catalogue_free(ptr, 1));
+const ChangesFinalization = (typeof FinalizationRegistry === 'undefined')
+    ? { register: () => {}, unregister: () => {} }
+    : new FinalizationRegistry(ptr => wasm.__wbg_changes_free(ptr, 1));
 const FollowerFinalization = (typeof FinalizationRegistry === 'undefined')
     ? { register: () => {}, unregister: () => {} }
     : new FinalizationRegistry(ptr => wasm.__wbg_follower_free(ptr, 1));

@@ -88,7 +88,7 @@ enum Command {
     /// List the recent sessions of every agent
     Sessions(sessions::Arguments),
     /// Show what a day, a month, a project or a branch cost
-    Usage(usage::Arguments),
+    Usage(Box<usage::Arguments>),
     /// Show where the money went, and what to change
     Audit(audit::Arguments),
     /// Show how full your quota and budgets are, and which sessions used the quota
@@ -199,14 +199,14 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
-        Command::Usage(arguments) => return usage::run(arguments, settings),
+        Command::Usage(arguments) => return usage::run(*arguments, settings),
         Command::Audit(arguments) => audit::run(&arguments, &settings()?)?,
         Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
         Command::Prices(arguments) => prices::run(&arguments)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, cli.config.as_deref())?,
-        Command::View(arguments) => view::run(&arguments, cli.config.as_deref(), &settings)?,
+        Command::View(arguments) => view::run(&arguments, cli.config.as_deref(), settings)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Ledger(arguments) => return ledger::run(arguments, settings),
