@@ -210,9 +210,15 @@ test("two files of one name both open, and so does a compressed one", async (t) 
   const text = Buffer.from(shop({ id: "old" }).take() + titled("old"));
   const head = Buffer.from("28b52ffd0050000000", "hex");
   head.writeUIntLE(text.length * 8 + 1, 6, 3);
-  const compressed = [box.write("old.jsonl.zst", Buffer.concat([head, text])), box.write("cut.jsonl.zst", head)];
+  const compressed = [
+    box.write("old.jsonl.zst", Buffer.concat([head, text])),
+    box.write("cut.jsonl.zst", head),
+  ];
   await pick(page, "Open files", [...namesakes, ...compressed]);
-  await eventually(async () => (await listed(page)).split(", ").sort().join(), "old $1.00,one $1.00,two $1.00");
+  await eventually(
+    async () => (await listed(page)).split(", ").sort().join(),
+    "old $1.00,one $1.00,two $1.00",
+  );
   await eventually(async () => (await problems(page)).join(), /^cut\.jsonl\.zst .*cut short, damaged/);
 });
 

@@ -8,8 +8,8 @@ import { LampBadge } from "./LampBadge";
 import { axis, BOTTOM_AXIS, band, caption, faded, line, mark, rule } from "./paint";
 import type { Reading } from "./reading";
 
-const ABOUT = "How much more the work costs if you restart at each context size.";
-const WHY = "Too early rewrites the baseline; too late pays rent.";
+const ABOUT =
+  "How much more the work costs if you restart at each context size. Too early rewrites the baseline; too late pays rent.";
 
 function options(palette: Palette): ChartOptions {
   // The left arm rises without bound, so the scale follows the right one.
@@ -24,11 +24,10 @@ function options(palette: Palette): ChartOptions {
 
 interface Props {
   reading: Reading;
-  isCompact?: boolean;
   children?: ComponentChildren;
 }
 
-export function CostCurve({ reading, isCompact, children }: Props): JSX.Element {
+export function CostCurve({ reading, children }: Props): JSX.Element {
   const { position, geometry } = reading;
   const { points, early, sweet, amber, red } = curve(position);
   const annotate = (plot: uPlot, palette: Palette): void => {
@@ -37,8 +36,7 @@ export function CostCurve({ reading, isCompact, children }: Props): JSX.Element 
     band(plot, red, plot.scales.x?.max ?? red, faded(palette.red, 11));
     rule(plot, sweet, palette.green);
     const top = plot.scales.y?.max ?? 1;
-    // A low chart has room for one caption, and its legend names the sweet spot.
-    if (!isCompact) caption(plot, [sweet, top], "sweet spot", palette, { side: 0, lift: -13 });
+    caption(plot, [sweet, top], "sweet spot", palette, { side: 0, lift: -13 });
     const here: [number, number] = [
       Math.max(position.L, plot.scales.x?.min ?? 0),
       Math.min(geometry.bp ?? top, top * 0.72),
@@ -50,10 +48,10 @@ export function CostCurve({ reading, isCompact, children }: Props): JSX.Element 
     });
   };
   return (
-    <Card title="Cost curve" about={isCompact ? ABOUT : `${ABOUT} ${WHY}`}>
+    <Card title="Cost curve" about={ABOUT}>
       <Chart
         label={`The context is ${tokens(position.L)} tokens; restarting is cheapest at ${tokens(sweet)}.`}
-        height={isCompact ? 140 : 210}
+        height={210}
         data={[points.map((point) => point.L), points.map((point) => point.bp)]}
         options={options}
         annotate={annotate}

@@ -1,5 +1,5 @@
 import type { JSX } from "preact";
-import type { SessionSteering, ReceiptLine, SessionReceipts } from "../../../pkg/carrycost.js";
+import type { ReceiptLine, SessionReceipts, SessionSteering } from "../../../pkg/carrycost.js";
 import { dollars, moment } from "../format";
 import { Card } from "./Card";
 import { Sentence } from "./overview/Sentence";

@@ -27,11 +27,9 @@ function moneyOptions(palette: Palette): ChartOptions {
 
 interface Props extends Replay {
   history: History;
-  /** Draws the context's chart alone. */
-  isCompact?: boolean;
 }
 
-export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX.Element {
+export function Timeline({ history, replayed, onReplay }: Props): JSX.Element {
   const { calls } = history;
   const events = useMemo(() => eventsOf(history), [history]);
   const [contexts, money] = useMemo((): [uPlot.AlignedData, uPlot.AlignedData] => {
@@ -69,29 +67,19 @@ export function Timeline({ history, replayed, onReplay, isCompact }: Props): JSX
       {kinds.has("segment") && <span class="key key-segment">reset</span>}
       {kinds.has("miss") && <span class="key key-miss">cache miss</span>}
       {kinds.has("model") && <span class="key key-model">model switch</span>}
-      {!isCompact && isPriced && <span class="key key-money">spent, main thread</span>}
+      {isPriced && <span class="key key-money">spent, main thread</span>}
     </div>
   );
-  const contextChart = (
-    <Chart
-      label="Context by call"
-      height={isCompact ? 120 : 160}
-      data={contexts}
-      options={contextOptions}
-      annotate={marks}
-      onPick={onPick}
-    />
-  );
-  if (isCompact)
-    return (
-      <Card title="Call by call">
-        {legend}
-        {contextChart}
-      </Card>
-    );
   return (
     <Card title="Call by call" action={legend}>
-      {contextChart}
+      <Chart
+        label="Context by call"
+        height={160}
+        data={contexts}
+        options={contextOptions}
+        annotate={marks}
+        onPick={onPick}
+      />
       {isPriced && (
         <Chart
           label="Money by call"
