@@ -62,7 +62,7 @@ fn new_calls_titles_children_and_ignore_rules_show() {
     assert_eq!(resumed(&sandbox)[0]["subagents"]["calls"], 1);
 
     sandbox.write(".gitignore", "src/\n");
-    assert!(resumed(&sandbox)[0]["B"].as_u64() < grown[0]["B"].as_u64());
+    assert!(resumed(&sandbox)[0]["B_default"].as_u64() < grown[0]["B_default"].as_u64());
 }
 
 #[test]

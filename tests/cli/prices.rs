@@ -59,7 +59,7 @@ fn the_history_keeps_a_calls_provider_and_prices_by_it() {
     assert_eq!(total(&sandbox), 0.05);
     let export = sandbox.home.join("calls.csv");
     sandbox.ok(&["usage", "export", export.to_str().unwrap(), "--since", "all"]);
-    assert_has(&fs::read_to_string(export).unwrap(), ",cerebras\n");
+    assert_has(&fs::read_to_string(export).unwrap(), ",cerebras,");
 }
 
 #[test]

@@ -310,7 +310,13 @@ fn a_clients_record_wins_only_where_a_host_may_have_set_the_price() {
         ("zai", "glm-5.3", 0.9, 1.4),
         ("openrouter", "openai/gpt-5.6-sol", 4.0, 5.0),
     ] {
-        let usage = Usage { at: moment(TODAY), tokens, recorded_cost: Some(recorded), ..Usage::default() };
+        let usage = Usage {
+            at: moment(TODAY),
+            tokens,
+            context: tokens.input,
+            recorded_cost: Some(recorded),
+            ..Usage::default()
+        };
         let charge = Tariff::served_by(provider, model, &Settings::default()).charge(&usage);
         assert_eq!((charge.cost, charge.is_clients), (Some(cost), cost == recorded), "{provider} {model}");
         assert!(charge.rates.is_none_or(|rates| (rates.cost(&tokens) - cost).abs() < 1e-9), "{model}");

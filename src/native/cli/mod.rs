@@ -226,9 +226,19 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::EditorOverview(arguments) => editor::run(&arguments, &settings()?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);
+            clap_complete::generate(shell, &mut without_hidden_commands(), "carrycost", &mut script);
             output::print(&String::from_utf8_lossy(&script))?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A completion script would offer even the commands that the help hides.
+fn without_hidden_commands() -> clap::Command {
+    let all = Cli::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    clap::Command::new("carrycost")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments())
+        .subcommands(shown)
 }
