@@ -63,7 +63,7 @@ fn of_outputs(outputs: &SavedOutputs) -> Vec<String> {
         ));
     }
     let causes = [
-        (outputs.cut, "ends without its final usage"),
+        (outputs.cut, "does not hold its run's final usage"),
         (outputs.without_subagents, "leaves out the subagents that it ran"),
         (outputs.without_prompt_sizes, "does not show which prompts were long enough for a higher price"),
     ];

@@ -13,3 +13,17 @@ pub(crate) fn label(project: &str, all: &[&str]) -> String {
         _ => project.to_owned(),
     }
 }
+
+/// The projects that `typed` means, in any letter case: those that it names, by their label or the last folders of
+/// their path, or else those whose path holds it.
+#[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+pub(crate) fn meant_by<'a>(typed: &str, all: &[&'a str]) -> Vec<&'a str> {
+    let typed = typed.trim().trim_end_matches('/').to_lowercase();
+    let is_named = |project: &&str| {
+        format!("/{project}").to_lowercase().ends_with(&format!("/{typed}"))
+            || (typed.ends_with(')') && label(project, all).to_lowercase() == typed)
+    };
+    let named = Vec::from_iter(all.iter().copied().filter(is_named));
+    let holds_it = |project: &&str| project.to_lowercase().contains(&typed);
+    if named.is_empty() { all.iter().copied().filter(holds_it).collect() } else { named }
+}

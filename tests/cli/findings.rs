@@ -98,6 +98,14 @@ fn a_five_minute_cache() {
     assert!(is_on(&sandbox));
     sandbox.ok(&["audit", "undo", "autopilot", "--yes"]);
     assert!(!is_on(&sandbox));
+    // Alone it would lose money, so it goes with the autopilot.
+    let settings = || std::fs::read_to_string(sandbox.home.join(".claude/settings.json")).unwrap_or_default();
+    for off in [&["autopilot", "off"][..], &["uninstall"], &["audit", "undo", "autopilot"]] {
+        assert_has(&sandbox.ok(&["audit", "apply", "cache-lifetime", "--yes"]), "loses detail");
+        assert_has(&settings(), "5m");
+        sandbox.ok(&[off, &["--yes"]].concat());
+        assert!(!is_on(&sandbox) && !settings().contains("5m"), "{off:?}");
+    }
 }
 
 #[test]

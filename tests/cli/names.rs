@@ -79,3 +79,19 @@ fn a_card_on_main_has_a_name_and_lasts_through_a_handoff() {
     assert_has(&sandbox.ok(&["usage", "--by", "card"]), "old Round the totals");
     assert_has(&sandbox.ok(&["work", "cards"]), "old Round the totals");
 }
+
+#[test]
+fn a_projects_own_name_wins_over_a_part_of_another() {
+    let sandbox = Sandbox::new();
+    for (number, folder) in ["/srv/shop", "/old/shop", "/srv/shop-api"].into_iter().enumerate() {
+        let text = crate::support::Script::in_folder(folder).call(20_000).text();
+        let text =
+            text.replace("\"s1\"", &format!("\"s{number}\"")).replace("\"m0\"", &format!("\"m{number}\""));
+        sandbox.write(sandbox.home.join(format!(".claude/projects/p/s{number}.jsonl")), text);
+    }
+    for (typed, count) in [("Shop", 2), ("old/shop", 1), ("shop (old)", 1), ("sho", 3), ("api", 1)] {
+        assert_eq!(sandbox.ever(&["usage", "--project", typed])["total"]["calls"], count, "{typed}");
+        let listed = sandbox.json(&["sessions", "--days", "99999", "--project", typed]);
+        assert_eq!(listed["sessions"].as_array().unwrap().len(), count, "{typed}");
+    }
+}

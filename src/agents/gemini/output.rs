@@ -12,6 +12,7 @@ fields! {
         answer = "response" | "error": Raw<'a>,
         status = "status": Raw<'a>,
         stats = "stats": Raw<'a>,
+        hook = "hook_event_name": Raw<'a>,
     }
 
     struct Stats { models = "models": Members<'a, Raw<'a>> }
@@ -28,6 +29,8 @@ fields! {
 
 pub(super) fn row(text: &str) -> Option<OutputRow<'_>> {
     let (row, _) = json::first::<Row>(text)?;
+    // A hook's payload can name a session and an error too.
+    row.hook.is_absent().then_some(())?;
     let has_stats = row.stats.is_set();
     let told = match row.r#type.word() {
         "init" if row.session.is_set() => Told::Start,

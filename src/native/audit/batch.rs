@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::record::{Entry, Made, Original, Record};
 use crate::Result;
 use crate::agents::Agent;
-use crate::agents::wish::{Placing, Setting};
+use crate::agents::wish::{Placing, Setting, Wish};
 use crate::base::key::key_of;
 use crate::native::agent_config::document::Document;
 use crate::native::agent_config::edit::Edit;
@@ -53,17 +53,44 @@ impl Batch {
             |entry: &Entry| ids.iter().any(|id| *id == entry.id || id == Applied::group_of(&entry.id));
         let is_chosen = |entry: &mut Entry| entry.is_here() && (ids.is_empty() || is_named(entry));
         for entry in Vec::from_iter(batch.record.applied.extract_if(.., is_chosen)).iter().rev() {
-            let owner = Owner::of(entry.agent)?;
-            for edit in entry.edits.iter().rev() {
-                edit.undo(&mut batch.switch.plan, &owner)?;
-            }
-            if entry.autopilot {
-                batch.switch.turn_off(entry.agent)?;
-            }
+            batch.undo(entry)?;
         }
+        batch.undo_short_caches()?;
         batch.keep_originals()?;
         batch.restore_originals()?;
         Ok(batch)
+    }
+
+    /// `switch`, with the findings that must go where it turns the autopilot off.
+    pub fn around(switch: Switch) -> Result<Self> {
+        // A damaged record must not keep the autopilot on. `doctor` names it.
+        let record = Record::load().unwrap_or_default();
+        let mut batch = Self { switch, before: record.clone(), record };
+        batch.undo_short_caches()?;
+        if batch.record != batch.before {
+            batch.keep_originals()?;
+            batch.restore_originals()?;
+        }
+        Ok(batch)
+    }
+
+    /// Without the autopilot's pings and restarts, the five-minute cache can cost more than the user's own setting.
+    fn undo_short_caches(&mut self) -> Result<()> {
+        let is_stranded = |entry: &mut Entry| {
+            let short = (entry.agent.profile().granting)(&Wish::FiveMinuteCache);
+            let is_short = |made: &Made| matches!(made, Made::Value(edit) if short.iter().any(|it| (&it.key, &it.value) == (&edit.key, &edit.ours)));
+            entry.is_here() && self.switch.turns_off(entry.agent) && entry.edits.iter().any(is_short)
+        };
+        let stranded = Vec::from_iter(self.record.applied.extract_if(.., is_stranded));
+        stranded.iter().rev().try_for_each(|entry| self.undo(entry))
+    }
+
+    fn undo(&mut self, entry: &Entry) -> Result<()> {
+        let owner = Owner::of(entry.agent)?;
+        for edit in entry.edits.iter().rev() {
+            edit.undo(&mut self.switch.plan, &owner)?;
+        }
+        if entry.autopilot { self.switch.turn_off(entry.agent) } else { Ok(()) }
     }
 
     /// The ids that can be taken back here.
@@ -153,7 +180,10 @@ impl Batch {
             return self.switch.apply();
         }
         let backup = self.switch.apply()?;
-        self.record.save().map(|()| backup)
+        if self.record != self.before {
+            self.record.save()?;
+        }
+        Ok(backup)
     }
 }
 

@@ -39,6 +39,10 @@ impl Switch {
         self.record != self.before
     }
 
+    pub fn turns_off(&self, agent: Agent) -> bool {
+        self.before.engagement(agent).is_some() && self.record.engagement(agent).is_none()
+    }
+
     /// Has the agent do what `forecast` simulated, and says whether it will. If it cannot, a note says why.
     pub fn turn_on(&mut self, forecast: &Forecast) -> Result<bool> {
         let agent = forecast.agent;

@@ -7,6 +7,7 @@ use crate::agents::Agent;
 use crate::base::text;
 use crate::native::agent_config::kept::Upkeep;
 use crate::native::agent_config::plan::Plan;
+use crate::native::audit::batch::Batch;
 use crate::native::autopilot::health;
 use crate::native::autopilot::record::Record;
 use crate::native::autopilot::switch::Switch;
@@ -23,6 +24,20 @@ pub trait Planned {
 impl Planned for Switch {
     fn plan(&self) -> &Plan {
         &self.plan
+    }
+
+    fn changes_record(&self) -> bool {
+        self.changes_record()
+    }
+
+    fn apply(&self) -> Result<Option<PathBuf>> {
+        self.apply()
+    }
+}
+
+impl Planned for Batch {
+    fn plan(&self) -> &Plan {
+        &self.switch.plan
     }
 
     fn changes_record(&self) -> bool {

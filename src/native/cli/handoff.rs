@@ -120,7 +120,15 @@ pub fn run(arguments: Arguments, settings: &Settings) -> Result<()> {
             let session = &scan::read(transcript, settings, Extent::EVERYTHING)?;
             let prepared = handoff::draft(Author { session, transcript })?;
             let note = describe_note(&handoff::note(&project, &prepared.load_token)?);
-            output::show(&prepared, json, |prepared| format!("{note}\n\n{}", describe_prepared(prepared)))
+            let which = session.id().filter(|_| file.is_none()).map_or(String::new(), |id| {
+                format!(
+                    "This is a draft of session {}, the project's newest. For another, add its id from `carrycost sessions`.\n",
+                    text::printable(crate::record::short_id(id))
+                )
+            });
+            output::show(&prepared, json, |prepared| {
+                format!("{note}\n\n{which}{}", describe_prepared(prepared))
+            })
         }
         Action::Load { token, query } => {
             let loaded = handoff::open(&project, token.as_deref(), query.as_deref(), settings)?.deliver()?;

@@ -5,11 +5,13 @@ use clap::builder::PossibleValuesParser;
 use super::{changes, output};
 use crate::Result;
 use crate::agents::Agent;
+use crate::native::audit::batch::Batch;
 use crate::native::autopilot;
 use crate::native::autopilot::switch::Switch;
 use crate::native::install::agents;
 use crate::native::install::extras::With;
 use crate::native::install::kit::{self, Kit};
+use crate::query::audit::AUTOPILOT;
 use crate::settings::Style;
 
 #[derive(clap::Args)]
@@ -60,7 +62,11 @@ pub fn uninstall(arguments: &Arguments) -> Result<()> {
         "Uninstalled. Your history, handoffs and carrycost settings are kept."
     } else {
         "Not installed; nothing to change."
-    })
+    })?;
+    if Batch::applied_ids().is_ok_and(|ids| ids.iter().any(|id| id != AUTOPILOT)) {
+        output::print("What `audit apply` has set stays. `carrycost audit undo` takes that back.")?;
+    }
+    Ok(())
 }
 
 /// Says whether there was anything to do. Uninstalling also turns the autopilot off.
@@ -70,7 +76,7 @@ fn carry_out(arguments: &Arguments, kit: Option<&Kit>) -> Result<bool> {
         for agent in arguments.selection.steerable().into_iter().filter(|_| kit.is_none()) {
             switch.turn_off(agent)?;
         }
-        kit::set_up(&mut switch.plan, &arguments.selection.agents(), kit).map(|()| switch)
+        kit::set_up(&mut switch.plan, &arguments.selection.agents(), kit).and_then(|()| Batch::around(switch))
     };
     changes::carry_out(plan, arguments.yes)
 }

@@ -127,11 +127,13 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         }
         Some(consult(&store, since, &catalogue, &mut sessions)?)
     };
-    let project = arguments.project.as_deref().map(discover::project_filter).transpose()?;
-    sessions.retain(|listed| {
-        arguments.admits(listed)
-            && project.as_ref().is_none_or(|holds| holds(listed.status.project.as_deref()))
-    });
+    if let Some(typed) = &arguments.project {
+        let meant =
+            discover::projects_meant(typed, sessions.iter().filter_map(|it| it.status.project.as_deref()))?;
+        sessions
+            .retain(|listed| listed.status.project.as_ref().is_some_and(|project| meant.contains(project)));
+    }
+    sessions.retain(|listed| arguments.admits(listed));
     let weight = |listed @ Listed { status, active_at, matching, .. }: &Listed| match arguments.sort {
         Order::Time => *active_at as f64,
         Order::Cost => listed.counted().0,

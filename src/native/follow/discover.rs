@@ -1,6 +1,6 @@
 //! Finds this machine's sessions, through a catalogue that is cached between runs.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -11,7 +11,7 @@ use crate::native::fs::agent_database::kept_open_during;
 use crate::native::fs::machine::Machine;
 use crate::native::fs::{cache, files, log};
 use crate::native::project::workspace;
-use crate::project::path;
+use crate::project::{label, path};
 use crate::record::short_id;
 use crate::secrets::{self, Kind};
 use crate::{Error, Result, Session};
@@ -115,7 +115,8 @@ fn named(name: &Path) -> Result<PathBuf> {
     };
     let unknown = || {
         Error::Refused(format!(
-            "found no file {id}, and no session with that id. `carrycost sessions` lists the ids"
+            "found no file {id}, and no transcript of a session with that id. `carrycost sessions` lists the ids, \
+             and `carrycost usage --by session` has the cost of those whose transcripts are gone"
         ))
     };
     catalogue()?.named(id)?.map(path_of).ok_or_else(unknown)
@@ -172,17 +173,18 @@ impl Titles {
     }
 }
 
-/// Tells whether a project is the one that the user named, by a folder in it or by a part of its path.
-pub fn project_filter(named: &str) -> Result<impl Fn(Option<&str>) -> bool + use<>> {
-    let folder = path::canonical(named, &workspace::current_directory()?);
-    let is_path = named.starts_with('.') || named.contains(['/', '\\']);
-    let exact = (is_path && Path::new(&folder).is_dir())
-        .then(|| Scope::around(&folder, Machine::shared()).checkout.project);
-    // The history has a path with any key in it masked.
-    let spelt = |project: &str| path::comparable(&secrets::masked_as(project, Kind::Name)).to_string();
-    let part = named.trim_end_matches('/').to_lowercase();
-    Ok(move |project: Option<&str>| match (&exact, project) {
-        (Some(exact), Some(project)) => spelt(exact) == spelt(project),
-        (_, project) => project.is_some_and(|project| project.to_lowercase().contains(&part)),
-    })
+/// Those of `all` that the user means, by a folder in one, by a name or by a part of a path.
+pub fn projects_meant<'a>(typed: &str, all: impl IntoIterator<Item = &'a str>) -> Result<Vec<String>> {
+    let mut all = Vec::from_iter(BTreeSet::from_iter(all));
+    let folder = path::canonical(typed, &workspace::current_directory()?);
+    let is_path = typed.starts_with('.') || typed.contains(['/', '\\']);
+    if is_path && Path::new(&folder).is_dir() {
+        // The history has a path with any key in it masked.
+        let spelt = |project: &str| path::comparable(&secrets::masked_as(project, Kind::Name)).to_string();
+        let exact = spelt(&Scope::around(&folder, Machine::shared()).checkout.project);
+        all.retain(|project| spelt(project) == exact);
+    } else {
+        all = label::meant_by(typed, &all);
+    }
+    Ok(all.into_iter().map(str::to_owned).collect())
 }

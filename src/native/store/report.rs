@@ -1,6 +1,6 @@
 //! Answers a usage question, as a person or a tool puts it, from a store.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 
 use jiff::Timestamp;
 use jiff::tz::{Offset, TimeZone};
@@ -148,13 +148,8 @@ impl HistoryStore {
 
     /// The stored projects that the user may mean by a folder or by a part of a path.
     pub fn projects_named(&self, named: &str) -> Result<Vec<String>> {
-        let (is_meant, attribution) = (discover::project_filter(named)?, self.attribution()?);
-        let mut found = BTreeSet::new();
-        for folder in self.projects()? {
-            let project = attribution.repository(&folder);
-            found.extend(is_meant(Some(project)).then(|| project.to_owned()));
-        }
-        Ok(found.into_iter().collect())
+        let (folders, attribution) = (self.projects()?, self.attribution()?);
+        discover::projects_meant(named, folders.iter().map(|folder| attribution.repository(folder)))
     }
 
     /// The projects that the user may mean, and their worktrees that are gone, which a transcript's gaps are kept by.

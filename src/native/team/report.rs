@@ -11,7 +11,7 @@ use crate::native::now;
 use crate::native::project::workspace;
 use crate::native::store::UsageQuestion;
 use crate::overview::{Overview, OverviewInputs, overview};
-use crate::project::path;
+use crate::project::{label, path};
 use crate::query::audit::{AgentSetup, CompareInputs, audit_compared};
 use crate::query::compare::Beginnings;
 use crate::query::{Audit, ExportsRead, Key, Missing, Query, Summing, UsageReport, Zone};
@@ -37,10 +37,8 @@ impl Team {
             let project = if Path::new(&folder).is_dir() { checkout() } else { folder.clone() };
             return Ok(vec![path::name(&project).to_owned()]);
         }
-        let (part, projects) =
-            (named.to_lowercase(), BTreeSet::from_iter(self.runs.iter().filter_map(Run::project)));
-        let meant = projects.into_iter().filter(|project| project.to_lowercase().contains(&part));
-        Ok(meant.map(|project| project.to_string()).collect())
+        let projects = BTreeSet::from_iter(self.runs.iter().filter_map(|run| Some(&**run.project()?)));
+        Ok(label::meant_by(named, &Vec::from_iter(projects)).into_iter().map(str::to_owned).collect())
     }
 
     /// Everyone's label, in order.

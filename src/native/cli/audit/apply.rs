@@ -1,13 +1,10 @@
 //! `carrycost audit apply` and `undo`.
 
-use std::path::PathBuf;
-
 use crate::agents::Agent;
 use crate::base::text::{dollars, printable};
-use crate::native::agent_config::plan::Plan;
 use crate::native::audit::batch::Batch;
 use crate::native::audit::setup;
-use crate::native::cli::changes::{self, Planned};
+use crate::native::cli::changes;
 use crate::native::cli::output::{self, bold, dim};
 use crate::native::cli::usage;
 use crate::native::store::UsageQuestion;
@@ -51,20 +48,6 @@ fn id_named(word: &str) -> std::result::Result<String, std::convert::Infallible>
     } else {
         word.to_owned()
     })
-}
-
-impl Planned for Batch {
-    fn plan(&self) -> &Plan {
-        &self.switch.plan
-    }
-
-    fn changes_record(&self) -> bool {
-        self.changes_record()
-    }
-
-    fn apply(&self) -> Result<Option<PathBuf>> {
-        self.apply()
-    }
 }
 
 pub fn apply(arguments: &Apply, settings: &Settings) -> Result<()> {

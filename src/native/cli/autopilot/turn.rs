@@ -7,6 +7,7 @@ use clap::builder::PossibleValuesParser;
 use super::offer::{self, Offer};
 use crate::agents::Agent;
 use crate::base::text;
+use crate::native::audit::batch::Batch;
 use crate::native::autopilot;
 use crate::native::autopilot::plan::{self, Limit, Plan};
 use crate::native::autopilot::record::Record;
@@ -99,7 +100,7 @@ pub fn off(arguments: &Arguments) -> Result<()> {
     let switch = || {
         let mut switch = Switch::new()?;
         let agents = autopilot::agents(arguments.agent.as_deref());
-        agents.into_iter().try_for_each(|agent| switch.turn_off(agent)).map(|()| switch)
+        agents.into_iter().try_for_each(|agent| switch.turn_off(agent)).and_then(|()| Batch::around(switch))
     };
     output::print(if changes::carry_out(switch, arguments.yes)? {
         TURNED_OFF

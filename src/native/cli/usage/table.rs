@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::selection::{Selection, scope};
+use crate::agents::SavedRun;
 use crate::base::text::{self, counted, dollars, fitted, printable, share, tokens, width};
 use crate::native::cli::output;
 use crate::native::follow::discover;
@@ -169,10 +170,15 @@ pub fn notes(report: &UsageReport, is_usual: bool) -> Vec<String> {
         let models = &report.unpriced_models;
         let mut names = Vec::from_iter(models.iter().take(MOST_MODELS_NAMED).map(|model| printable(model)));
         names.extend((models.len() > names.len()).then(|| format!("{} more", models.len() - names.len())));
+        let remedy = match &models[..] {
+            [only] if only == SavedRun::UNNAMED_MODEL => {
+                format!("No model is named; set `{only} = \"MODEL\"` under `aliases`")
+            }
+            _ => format!("No price is known for {}; add one under `models`", names.join(", ")),
+        };
         notes.push(format!(
-            "A cost with +? leaves out unpriced calls: {} in all.\nNo price is known for {}; add one under `models` in the settings.",
-            text::count(unpriced_calls),
-            names.join(", ")
+            "A cost with +? leaves out unpriced calls: {} in all.\n{remedy} in the settings.",
+            text::count(unpriced_calls)
         ));
     }
     notes.extend(prices::notes(&report.price_check));

@@ -48,12 +48,18 @@ impl<'a> Scale<'a> {
 
     /// None if it saves nothing.
     pub fn weigh(&self, place: usize, proposal: Proposal<'a>) -> Option<Weighed<'a>> {
-        let autopilot = autopilot::autopilot(self.history).filter(|_| proposal.needs_autopilot);
+        let autopilot =
+            autopilot::autopilot(self.history).filter(|_| proposal.needs_autopilot).and_then(|mut it| {
+                it.changes.retain(|(agent, _)| proposal.changes.iter().any(|(own, _)| own == agent));
+                (!it.changes.is_empty()).then_some(it)
+            });
         let (mut finding, rework) = within_reach(self.history, proposal);
         let rework = (place, rework);
         finding.saving = match autopilot {
             None => total(&self.costs) - total(&self.costs_with(&[&rework])),
-            Some(Proposal { changes, rework: steering, .. }) => {
+            Some(Proposal { changes, gives_up, rework: steering, .. }) => {
+                finding.title += ", with the autopilot";
+                finding.gives_up = format!("{} It turns the autopilot on. {gives_up}", finding.gives_up);
                 finding.evidence += " The saving is on top of the autopilot's.";
                 finding.action += " Turn the autopilot on too.";
                 finding.changes.extend(changes);
