@@ -153,11 +153,11 @@ fn the_limit_fails_above_its_sum_and_where_the_cost_is_unknown() {
     let crashed =
         r#"{"type":"result","subtype":"error_during_execution","session_id":"run-1","modelUsage":{}}"#;
     for (output, why) in [
-        (first_lines(CLAUDE, 2), "lower bound: an output ends"),
-        (first_lines(CLAUDE, 2) + crashed, "lower bound: an output ends"),
-        (first_lines(GEMINI, 2) + GEMINI, "lower bound: an output ends"),
-        (first_lines(OPENCODE, 2), "lower bound: an output ends"),
-        (COPILOT.to_owned(), "lower bound: an output ends"),
+        (first_lines(CLAUDE, 2), "lower bound: an output does not hold"),
+        (first_lines(CLAUDE, 2) + crashed, "lower bound: an output does not hold"),
+        (first_lines(GEMINI, 2) + GEMINI, "lower bound: an output does not hold"),
+        (first_lines(OPENCODE, 2), "lower bound: an output does not hold"),
+        (COPILOT.to_owned(), "lower bound: an output does not hold"),
         (OPENCODE.to_owned() + child, "leaves out the subagents"),
         (GEMINI.replace(":25", ":425"), "higher price"),
         (CODEX.to_owned(), "does not tell the model"),

@@ -87,6 +87,12 @@ test("JSON, from commands and routes", async (t) => {
     buckets: "",
     sessions: "",
     backtest: "",
+    usage: "--by day,project,branch,pr,session",
+    audit: "",
+    "audit --compare": "--period 7d",
+    quota: "",
+    prices: "",
+    "autopilot status": "",
     "handoff draft": "",
     "handoff prepare": "--summary Totals --next-task Tax --path src/cart.rs#total --skill review",
     "handoff list": "",
@@ -113,7 +119,7 @@ test("JSON, from commands and routes", async (t) => {
     fieldsOf(JSON.parse(box.shell(`carrycost ${command} ${rest} --json`, "Done.")), `${command} `),
   );
   const address = new URL(await box.view());
-  for (const route of ["status", "history", "buckets", "report", "work"]) {
+  for (const route of ["status", "history", "buckets", "report", "work", "revision", "steps", "start"]) {
     const answer = await (await fetch(new URL(`/api/${route}${address.search}`, address))).json();
     lines.push(...Object.keys(answer).map((key) => `GET /api/${route} .${key}`));
   }

@@ -77,7 +77,7 @@ impl Batch {
     /// Without the autopilot's pings and restarts, the five-minute cache can cost more than the user's own setting.
     fn undo_short_caches(&mut self) -> Result<()> {
         let is_stranded = |entry: &mut Entry| {
-            let short = (entry.agent.profile().granting)(&Wish::FiveMinuteCache);
+            let short = (entry.agent.profile().granting)(Wish::FiveMinuteCache);
             let is_short = |made: &Made| matches!(made, Made::Value(edit) if short.iter().any(|it| (&it.key, &it.value) == (&edit.key, &edit.ours)));
             entry.is_here() && self.switch.turns_off(entry.agent) && entry.edits.iter().any(is_short)
         };

@@ -14,7 +14,9 @@ export function Changes({ audit: { findings, applied, words }, aboutCommands }: 
   const changes = findings.filter(({ isOptIn }) => !isOptIn);
   const optIns = findings.filter(({ isOptIn }) => isOptIn);
   const about =
-    changes.length > 0 ? "Each amount is what that change would have saved, on top of those in force." : words.verdict;
+    changes.length > 0
+      ? "Each amount is what that change would have saved, on top of those in force."
+      : words.verdict;
   return (
     <Card title="What to change" about={about}>
       <Rows findings={changes} opensFirst={true} />
