@@ -19,8 +19,7 @@ pub fn note(payload: &Payload) {
             PresenceState::Cleared { successor: None }
         }
         Some(HookEvent::SessionEnd) => PresenceState::Left,
-        // These come with a call, which the transcript shows.
-        Some(HookEvent::PreToolUse | HookEvent::PostToolUse | HookEvent::Stop) | None => return,
+        Some(HookEvent::PreToolUse | HookEvent::PostToolUse) | None => return,
         Some(_) => PresenceState::Open,
     };
     let presence = Presence { at: now(), state, client: Client::of_this_hook(&agent_key()) };
