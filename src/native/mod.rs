@@ -28,6 +28,7 @@ mod work;
 use std::process::ExitCode;
 
 use autopilot::upgrade::{self, Pace};
+pub use cli::main as run;
 use fs::clock::now;
 pub use fs::machine::Machine;
 use process::beside;
@@ -50,7 +51,7 @@ pub fn main() -> ExitCode {
         _ if is_question => autopilot::ask::main(),
         Some(command) if command == upgrade::SUBCOMMAND => upgrade::main(),
         Some(command) if command == beside::SUBCOMMAND => beside::main(),
-        _ => cli::main(),
+        _ => cli::main(std::env::args_os()),
     }
 }
 

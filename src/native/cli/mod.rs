@@ -148,8 +148,9 @@ enum Command {
     },
 }
 
-pub fn main() -> ExitCode {
-    let matches = help::grouped(Cli::command()).get_matches();
+/// Runs a command line, whose first word is the program's name.
+pub fn main(words: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
+    let matches = help::grouped(Cli::command()).get_matches_from(words);
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_watched = match &cli.command {
         Some(Command::Usage(arguments)) => !arguments.is_in_background(),

@@ -1,6 +1,9 @@
-//! What the transcript targets share: the rules that hold for any bytes.
+//! What the targets share: places to run in, and the rules that hold for any transcript.
 
+pub mod disk;
+pub mod home;
 pub mod story;
+pub mod team;
 
 use carrycost::present::statusline::{self, LiveFacts, Look};
 use carrycost::replay::{self, Options, RecordedHistory};
@@ -16,6 +19,20 @@ pub fn read(bytes: &[u8]) -> Session {
     session.push(bytes);
     session.flush();
     session
+}
+
+/// JSON lines.
+pub fn lines(rows: &[serde_json::Value]) -> String {
+    rows.iter().map(|row| format!("{row}\n")).collect()
+}
+
+/// Changes one byte for each three of `damage`: two for its place, and its new value.
+pub fn damaged(sound: &[u8], damage: &[u8]) -> Vec<u8> {
+    let mut bytes = sound.to_vec();
+    for &[high, low, byte] in damage.as_chunks().0 {
+        bytes[usize::from(u16::from_be_bytes([high, low])) % sound.len()] = byte;
+    }
+    bytes
 }
 
 /// Draws every report, and checks that its figures agree.

@@ -1,5 +1,4 @@
 //! The audit of any story: every priced dollar is in one part, and the whole is what a usage report says.
-#![no_main]
 
 use carrycost::Settings;
 use carrycost::account::Part;
@@ -20,7 +19,7 @@ fn assert_adds_up(parts: &[Part], whole: f64) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+pub fn run(bytes: &[u8]) {
     let mut session = empty().wanting(carrycost::Extent::ACCOUNT);
     session.push(story::transcript(bytes).as_bytes());
     let (records, mut calls) = (session.take_records().calls, CallSet::default());
@@ -47,4 +46,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             usage.priced_cost
         );
     }
-});
+}

@@ -1,5 +1,4 @@
 //! Each line of any text as a first prompt, and the whole as settings.
-#![no_main]
 
 use carrycost::Settings;
 use carrycost::policy::budget::Budget;
@@ -13,7 +12,7 @@ fn stated(prompt: &str) -> Option<Budget> {
     status.budget
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     let settings = Settings::from_toml(text, "given").unwrap_or_default();
     let set = settings.budget.each().map(|(_, budget)| budget).chain(settings.guard);
     for budget in text.lines().filter_map(stated).chain(set) {
@@ -22,4 +21,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let cents = format!("{:.2}", budget.dollars());
         assert_eq!(stated(&format!("(budget: ${cents})")).map(Budget::dollars), cents.parse().ok());
     }
-});
+}

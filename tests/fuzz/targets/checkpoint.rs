@@ -1,9 +1,8 @@
 //! The checkpoint's decoder, behind the checksum that would turn every changed input away.
-#![no_main]
 
 use std::sync::LazyLock;
 
-use carrycost_fuzz::{empty, read};
+use carrycost_fuzz::{damaged, empty, read};
 
 static SOUND: LazyLock<[Vec<u8>; 3]> = LazyLock::new(|| {
     let (codex, pi) =
@@ -19,14 +18,9 @@ fn decode(bytes: &[u8]) {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+pub fn run(bytes: &[u8]) {
     decode(bytes);
     // The layout changes from build to build, so the input also serves as damage to a sound checkpoint.
     let Some((which, damage)) = bytes.split_first() else { return };
-    let mut damaged = SOUND[usize::from(*which) % SOUND.len()].clone();
-    for &[high, low, byte] in damage.as_chunks().0 {
-        let at = usize::from(u16::from_be_bytes([high, low])) % damaged.len();
-        damaged[at] = byte;
-    }
-    decode(&damaged);
-});
+    decode(&damaged(&SOUND[usize::from(*which) % SOUND.len()], damage));
+}

@@ -1,11 +1,10 @@
 //! Our JSON scanner against serde_json: the same lines pass, and a string has the same text.
-#![no_main]
 
 use carrycost_fuzz::read;
 use serde::de::IgnoredAny;
 use serde_json::{Value, json};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     let line = format!("{{\"a\":{}}}", text.replace('\n', " "));
     // Only our scanner limits nesting, and only it takes several rows on a line.
     let is_shallow = line.matches(['[', '{']).count() <= 128;
@@ -33,4 +32,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         };
         assert_eq!(written(&spelled), written(&Value::from(decoded).to_string()));
     }
-});
+}

@@ -1,9 +1,8 @@
 //! Any bytes as a run's saved output. Reading them twice adds no call.
-#![no_main]
 
 use carrycost::agents::{FileKind, SavedRuns};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+pub fn run(bytes: &[u8]) {
     FileKind::of(bytes);
     let calls = |times| {
         let mut runs = SavedRuns::default();
@@ -13,4 +12,4 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         runs.finish().iter().map(|run| run.calls.len()).sum::<usize>()
     };
     assert!(calls(2) <= calls(1));
-});
+}

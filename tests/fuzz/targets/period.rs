@@ -1,9 +1,8 @@
 //! Each line of any text as a date.
-#![no_main]
 
 use carrycost::query::{Day, Period, Utc};
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     let today = Day::new(2028, 1, 1).expect("it is a date").plus(text.len() as i64);
     let read = |date: &str| Period::typed(Some(date), Some(date), today);
     for date in text.lines() {
@@ -20,4 +19,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             }
         }
     }
-});
+}

@@ -1,5 +1,4 @@
 //! Any text as a stored record, and its lines as entries to record.
-#![no_main]
 
 use carrycost::ledger::progress::{Entry, ProgressRecord, lint};
 
@@ -20,7 +19,7 @@ fn finish(mut record: ProgressRecord) {
     assert_rereads(&record);
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     let _refused = lint("checkpoint", text);
     if let Ok(record) = ProgressRecord::parse(text, "given") {
         finish(record);
@@ -32,4 +31,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert_eq!(record.add(entry).is_ok(), record.text().len() > before);
     }
     finish(record);
-});
+}

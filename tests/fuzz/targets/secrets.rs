@@ -1,17 +1,8 @@
 //! Any text to mask, alone and beside a key.
-#![no_main]
 
-// The guard is private to the library, so its files are compiled here again.
-#[path = "../../../src/secrets/mod.rs"]
-mod secrets;
-#[path = "../../../src/base"]
-mod base {
-    pub mod order;
-}
+use crate::guard::{Kind, MASK, find, masked, masked_as};
 
-use secrets::{Kind, MASK, find, masked, masked_as};
-
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     for kind in [Kind::Prose, Kind::Name, Kind::Id] {
         let (found, shown) = (find(text, kind), masked_as(text, kind));
         assert!(found.iter().all(|secret| text.get(secret.clone()).is_some()), "{found:?}");
@@ -20,4 +11,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let key = "Zq7".repeat(12);
     let (before, after) = text.split_at(text.floor_char_boundary(text.len() / 2));
     assert!(text.contains("Zq7") || !masked(&format!("{before} ghp_{key} {after}")).contains("Zq7"));
-});
+}

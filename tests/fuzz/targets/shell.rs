@@ -1,12 +1,11 @@
 //! A shell command, a zero byte, and its output: as Claude Code's Bash and as each of Codex's tools.
-#![no_main]
 
-use carrycost_fuzz::read;
+use carrycost_fuzz::{lines, read};
 use serde_json::{Value, json};
 
 const GROWTH: u64 = 500;
 
-fn claude(command: &str, output: &str) -> Vec<Value> {
+pub fn claude(command: &str, output: &str) -> Vec<Value> {
     let call = |id: &str, tokens: u64, content: Value| {
         let message = json!({"id": id, "usage": {"input_tokens": tokens}, "content": content});
         json!({"type": "assistant", "cwd": "/home/u/p", "message": message})
@@ -17,7 +16,7 @@ fn claude(command: &str, output: &str) -> Vec<Value> {
     vec![call("a", 1_000, tool), result, call("b", 1_000 + GROWTH, Value::Null)]
 }
 
-fn codex(tool: &str, input: &str, output: &str) -> Vec<Value> {
+pub fn codex(tool: &str, input: &str, output: &str) -> Vec<Value> {
     let item = |payload: Value| json!({"type": "response_item", "payload": payload});
     let call =
         |tokens: u64| json!({"type": "token_usage_record", "payload": {"usage": {"input_tokens": tokens}}});
@@ -30,15 +29,14 @@ fn codex(tool: &str, input: &str, output: &str) -> Vec<Value> {
     ]
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     let (command, output) = text.split_once('\0').unwrap_or((text, "a.rs:1:one\n2:two\n"));
     let arguments = json!({"cmd": command}).to_string();
     for rows in
         [claude(command, output), codex("exec_command", &arguments, output), codex("exec", command, output)]
     {
-        let buckets =
-            read(rows.iter().map(|row| format!("{row}\n")).collect::<String>().as_bytes()).buckets();
+        let buckets = read(lines(&rows).as_bytes()).buckets();
         let files: u64 = buckets.files.iter().map(|file| file.tokens).sum();
         assert_eq!(files + buckets.residual.iter().map(|bucket| bucket.tokens).sum::<u64>(), GROWTH);
     }
-});
+}

@@ -1,5 +1,4 @@
 //! Any text as a report to check and to go on writing, and as what a user types into a sound one.
-#![no_main]
 
 use carrycost::ledger::steps::write::{self, Closing, Finding, Opening, ResolvedStep};
 use carrycost::ledger::steps::{Column, check, escape_cell, inspect, parse, trend, unescape_cell};
@@ -56,10 +55,10 @@ fn as_typed(typed: &str) -> carrycost::Result<()> {
     Ok(())
 }
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     assert_eq!(unescape_cell(&escape_cell(text)), text);
     if text.len() < 100 {
         let _refused = as_typed(text);
     }
     as_a_report(&text.replace('\n', ["\n", "\r\n", "\r"][text.len() % 3]));
-});
+}

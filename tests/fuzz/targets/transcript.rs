@@ -1,4 +1,5 @@
 //! Any bytes as a transcript.
-#![no_main]
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| carrycost_fuzz::read_every_way(bytes));
+pub fn run(bytes: &[u8]) {
+    carrycost_fuzz::read_every_way(bytes);
+}

@@ -1,11 +1,10 @@
 //! An event file, a second lane's, a live record and a cursor, with a form feed between each two.
-#![no_main]
 
 use carrycost::ledger::work::{EventFile, LiveRecord, PRIMARY_LANE, Store, TimeBudget, Title, board, sweep};
 
 const NOW: i64 = 9_000_000;
 
-libfuzzer_sys::fuzz_target!(|text: &str| {
+pub fn run(text: &str) {
     let mut parts = text.split('\u{c}');
     let [rows, others, state, cursor] = [(); 4].map(|()| parts.next());
     let file = |lane, text| Some(EventFile { lane, text: text? });
@@ -40,4 +39,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
 
     store.files.extend(store.files.clone());
     assert_eq!(board(&store, NOW).cards, cards, "a row that is given twice counts once");
-});
+}
