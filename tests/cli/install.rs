@@ -258,6 +258,26 @@ fn uninstall_gives_back_any_layout() {
 }
 
 #[test]
+fn a_comment_outlasts_the_entries_around_it() {
+    const FILE: &str = ".gemini/settings.json";
+    let alone = "{\n  // \"theme\": \"dark\"\n}\n";
+    let ours = r#""mcpServers": {"carrycost": {"command": "carrycost"}}"#;
+    for (before, after) in [
+        (alone, alone),
+        ("{\n  \"mcpServers\": {\n    // db\n  },\n  \"a\": 1\n}", "{\n  \"a\": 1\n  // db\n}"),
+        (&format!("{{{ours}, // why\n\"a\": 1}}"), "{\"a\": 1\n  // why\n}"),
+        (&format!("{{\"a\": 1, /* why */ {ours},}}"), "{\"a\": 1,\n  /* why */\n}"),
+    ] {
+        let sandbox = Sandbox::new();
+        put(&sandbox, FILE, before);
+        sandbox.ok(&["install", "--yes"]);
+        assert_has(&sandbox.ok(&["install"]), "nothing to change");
+        sandbox.ok(&["uninstall", "--yes"]);
+        assert_eq!(text(&sandbox, FILE), after);
+    }
+}
+
+#[test]
 fn a_hard_link_stays_one_and_every_file_keeps_its_owner() {
     let sandbox = Sandbox::new();
     let other_name = put(&sandbox, "dotfiles/settings.json", OWN_SETTINGS);

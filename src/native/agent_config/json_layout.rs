@@ -3,8 +3,10 @@
 //! jsonc-parser's `cst` (0.34) does not: it breaks a container that is on one line. Adding an entry and removing it
 //! changed four of the five JSON files in the test `uninstall_gives_back_any_layout`.
 
+use jsonc_parser::Scanner;
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
+use jsonc_parser::tokens::Token;
 use serde::Serialize;
 use serde_json::Value;
 use serde_json::ser::{PrettyFormatter, Serializer};
@@ -55,7 +57,7 @@ impl<'a> Layout<'a> {
             _ => Vec::new(),
         };
         let (Some(first), Some(last)) = (members.first(), members.last()) else {
-            return Some(self.spelled(new, may_break.then(|| self.indentation_at(node.start()))));
+            return Some(self.replaced(node, new, may_break));
         };
         let opening = &self.text[node.start()..first.start];
         let separator = match members.as_slice() {
@@ -70,11 +72,17 @@ impl<'a> Layout<'a> {
         };
         let breaks = separator.contains('\n');
         let (fates, added) = paired(&members, old, new);
-        let mut pieces = Vec::new();
+        let (mut pieces, mut comments) = (Vec::new(), Vec::new());
         for (at, (member, (old, new))) in members.iter().zip(fates).enumerate() {
-            let Some(new) = new else { continue };
             let gap =
                 at.checked_sub(1).map_or("", |before| &self.text[members[before].node.end()..member.start]);
+            if new.is_none() || pieces.is_empty() {
+                comments.extend(comments_in(gap));
+            }
+            let Some(new) = new else {
+                comments.extend(comments_in(&self.text[member.start..member.node.end()]));
+                continue;
+            };
             let name = &self.text[member.start..member.node.start()];
             pieces.push((gap, name.to_owned() + &self.respelled(member.node, old, new, breaks)?));
         }
@@ -86,9 +94,29 @@ impl<'a> Layout<'a> {
                 name + &self.spelled(value, breaks.then(|| self.indentation_at(last.start))),
             ));
         }
-        let Some((_, head)) = pieces.first() else { return Some(new.to_string()) };
+        let Some((_, head)) = pieces.first() else { return Some(self.replaced(node, new, false)) };
         let rest = String::from_iter(pieces[1..].iter().flat_map(|(gap, piece)| [*gap, piece]));
-        Some([opening, head, &rest, &self.text[last.node.end()..node.end()]].concat())
+        let container = [opening, head, &rest, &self.text[last.node.end()..node.end()]].concat();
+        Some(self.ending_with(&comments, container, node))
+    }
+
+    /// `new` in the place of `node`. A container keeps the comments that were in it.
+    fn replaced(&self, node: &Node, new: &Value, may_break: bool) -> String {
+        let is_container = new.is_object() || new.is_array();
+        let comments = comments_in(if is_container { &self.text[node.start()..node.end()] } else { "" });
+        let indentation = (may_break || !comments.is_empty()).then(|| self.indentation_at(node.start()));
+        self.ending_with(&comments, self.spelled(new, indentation), node)
+    }
+
+    /// The new spelling of `node`, with each comment that has lost its place on a line before the closing bracket.
+    fn ending_with(&self, comments: &[&str], container: String, node: &Node) -> String {
+        if comments.is_empty() {
+            return container;
+        }
+        let (inside, bracket) = container.split_at(container.len() - 1);
+        let new_line = [self.line_end, self.indentation_at(node.start())].concat();
+        let lines = String::from_iter(comments.iter().flat_map(|comment| [&new_line, self.step, comment]));
+        [inside.trim_end(), &lines, &new_line, bracket].concat()
     }
 
     /// On one line, or on several below a line with this `indentation`.
@@ -104,6 +132,17 @@ impl<'a> Layout<'a> {
     fn indentation_at(&self, offset: usize) -> &str {
         indentation(self.text[..offset].rsplit('\n').next().unwrap_or_default())
     }
+}
+
+/// The comments in a run of whole tokens.
+fn comments_in(text: &str) -> Vec<&str> {
+    let (mut scanner, mut comments) = (Scanner::new(text, &Default::default()), Vec::new());
+    while let Ok(Some(token)) = scanner.scan() {
+        if matches!(token, Token::CommentLine(_) | Token::CommentBlock(_)) {
+            comments.push(text[scanner.token_start()..scanner.token_end()].trim_end());
+        }
+    }
+    comments
 }
 
 fn indentation(line: &str) -> &str {
