@@ -27,9 +27,13 @@ impl<R: Read> Decompressed<R> {
                 Err(FrameDecoderError::ReadFrameHeaderError(ReadFrameHeaderError::SkipFrame {
                     length,
                     ..
-                })) => io::copy(&mut (&mut self.file).take(length.into()), &mut io::sink())?,
+                })) => {
+                    if io::copy(&mut (&mut self.file).take(length.into()), &mut io::sink())? < length.into() {
+                        return Err(damaged("it ends within a skippable frame"));
+                    }
+                }
                 Err(error) => return Err(damaged(error)),
-            };
+            }
         }
         Ok(false)
     }

@@ -194,9 +194,14 @@ fn an_unreadable_file_is_named_and_the_rest_are_counted() {
     let sandbox = busy_home();
     file(&sandbox, "noise", "not JSON\n");
     sandbox.write(sandbox.home.join(".claude/projects/p/torn.jsonl.zst"), "not Zstandard");
+    // It ends within a skippable frame of four bytes.
+    let cut = b"\x50\x2a\x4d\x18\x04\0\0\0ab";
+    sandbox.write(sandbox.home.join(".claude/projects/p/cut.jsonl.zst"), cut);
     for _ in 0..2 {
         let outcome = sandbox.command(&["usage", "--json", "--since", "all"]).outcome();
-        ["noise.jsonl", "torn.jsonl.zst"].iter().for_each(|name| assert_has(&outcome.stderr, name));
+        for words in ["noise.jsonl", "torn.jsonl.zst", "cut.jsonl.zst: it is cut short"] {
+            assert_has(&outcome.stderr, words);
+        }
         assert_eq!(serde_json::from_str::<Value>(&outcome.stdout).unwrap()["total"]["calls"], 7);
     }
 }
