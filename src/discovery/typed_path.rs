@@ -26,12 +26,13 @@ pub(super) fn folder_meant(typed: &str, host: &dyn Host) -> Result<PathBuf, Stri
     let whole = format!("{}{rest}", start.display());
     let on_drive = whole.strip_prefix(DRIVES).map(|rest| rest.split_once('/').unwrap_or((rest, "")));
     if host.is_windows() {
-        return match on_drive.filter(|(drive, _)| drive.len() == 1) {
-            Some((drive, rest)) => Ok(path::canonical(&format!("{drive}:/{rest}"), "").into()),
-            None if path::is_windows(&whole.replace('/', "\\")) => {
-                Ok(path::canonical(&whole.replace('/', "\\"), "").into())
-            }
-            None => Err(r"give the whole path, such as C:\Users\me or \\wsl.localhost\Ubuntu\home\me".into()),
+        let spelled = match on_drive.filter(|(drive, _)| drive.len() == 1) {
+            Some((drive, rest)) => format!("{drive}:/{rest}"),
+            None => whole.replace('/', "\\"),
+        };
+        return match path::canonical(&spelled, "") {
+            own if path::is_windows(&own) => Ok(own.into()),
+            _ => Err(r"give the whole path, such as C:\Users\me or \\wsl.localhost\Ubuntu\home\me".into()),
         };
     }
     match path::canonical(&whole, "") {

@@ -25,11 +25,14 @@ pub fn joined(directory: &str, path: &str) -> String {
 /// The canonical form of `path`, for an agent working in the canonical `directory`.
 pub fn canonical(path: &str, directory: &str) -> String {
     let path = &path[..path.floor_char_boundary(MAX_BYTES)];
-    let path = path.strip_prefix("\\\\?\\").unwrap_or(path);
+    let share = path.strip_prefix(r"\\?\UNC\").map(|share| format!(r"\\{share}"));
+    let path = share.as_deref().or(path.strip_prefix(r"\\?\")).unwrap_or(path);
     let on_windows = is_windows(path) || is_windows(directory);
     let path = match path.as_bytes() {
         // Git Bash writes C:\x as /c/x.
-        [b'/', drive, b'/', ..] if on_windows => format!("{}:{}", *drive as char, &path[2..]),
+        [b'/', drive, b'/', ..] if on_windows && drive.is_ascii_alphabetic() => {
+            format!("{}:{}", *drive as char, &path[2..])
+        }
         [b'~'] | [b'~', b'/' | b'\\', ..] if let Some(home) = home_of(directory) => {
             format!("{home}{}", &path[1..])
         }

@@ -123,7 +123,9 @@ fn each_file_has_one_spelling() {
         ("~/a", "/home/me/p", "/home/me/a"),
         (r"a\b", "/p", r"/p/a\b"),
         (r"\\?\c:\p\a", "", "C:/p/a"),
+        (r"\\?\UNC\nas\p\a", "C:/p", r"\\nas/p/a"),
         ("/c/p/a", "C:/p", "C:/p/a"),
+        ("/1/a", "C:/p", "/1/a"),
     ] {
         assert_eq!(canonical(path, folder), wanted);
     }

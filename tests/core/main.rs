@@ -12,6 +12,7 @@ mod compare;
 mod copilot;
 mod files;
 mod fixtures;
+mod folders;
 mod gaps;
 mod handoff;
 mod inclusion;
