@@ -5,7 +5,7 @@ use std::sync::Arc;
 use carrycost::discovery::{
     Catalogue, Entry, Folders, Follower, Pace, Progress, Scope, parents_first, titles,
 };
-use carrycost::host::{Source, Storage};
+use carrycost::host::Source;
 use carrycost::{Extent, Settings};
 use carrycost_fuzz::disk::Disk;
 
@@ -47,7 +47,8 @@ fn follow(source: &Source, catalogue: &Catalogue, disk: &Arc<Disk>) -> Vec<Strin
     refresh(&mut grown);
     disk.write(&source.path, &bytes);
     refresh(&mut grown);
-    if source.storage == Storage::Appended {
+    // A client writes a fork's copy at once.
+    if relatives(source, &[]).elders.is_empty() {
         assert_eq!(grown.session.status().cost, status.cost, "{source:?}");
     }
     whole.children().map(str::to_owned).collect()

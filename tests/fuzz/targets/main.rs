@@ -1,6 +1,9 @@
 //! One program for all targets, so that the library is linked once. `TARGET` names the one to run.
 #![no_main]
 
+use std::fs::File;
+use std::io::Write;
+use std::os::fd::AsFd;
 use std::sync::LazyLock;
 
 use libfuzzer_sys::arbitrary::{Arbitrary, Unstructured};
@@ -63,4 +66,17 @@ static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
     )
 });
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| TARGET(bytes));
+/// libFuzzer is about to close standard error, which hides the commands' warnings, so a panic is told on a copy.
+/// Any panic is a finding, even one that is caught, except that the Parquet reader is meant to catch its library's.
+fn report_panics() {
+    let stderr = File::from(std::io::stderr().as_fd().try_clone_to_owned().expect("standard error is open"));
+    let may_catch = std::env::var("TARGET").is_ok_and(|name| name == "team_parquet");
+    std::panic::set_hook(Box::new(move |panic| {
+        let _ = writeln!(&stderr, "{panic}");
+        if !may_catch {
+            std::process::abort();
+        }
+    }));
+}
+
+libfuzzer_sys::fuzz_target!(init: report_panics(), |bytes: &[u8]| TARGET(bytes));

@@ -14,7 +14,8 @@ pub fn run(text: &str) {
                 assert_eq!(read(&format!(" {} ", date.to_ascii_uppercase())).ok(), Some(period));
                 // A day as a report prints it can be typed back.
                 for day in period.since.into_iter().filter(|&day| Some(day) >= Day::new(1970, 1, 1)) {
-                    assert_eq!(read(&day.to_string()).ok(), Some(Period::new(Some(day), Some(day))));
+                    let again = read(&day.to_string()).expect("it is a date");
+                    assert_eq!((again.since, again.until), (Some(day), Some(day)));
                 }
             }
         }

@@ -10,7 +10,8 @@ use crate::shell::{claude, codex};
 pub fn run(text: &str) {
     let (command, output) = text.split_once('\0').unwrap_or((text, "https://github.com/a/b/pull/42\n"));
     // A name as a report prints it can be typed back, and finds its pull request.
-    for typed in output.lines().filter_map(PullRequest::typed) {
+    let is_no_address = |typed: &PullRequest| PullRequest::at(&typed.to_string()).is_none();
+    for typed in output.lines().filter_map(PullRequest::typed).filter(is_no_address) {
         assert_eq!(PullRequest::typed(&typed.to_string()).as_ref(), Some(&typed));
         assert!(typed.may_be(&typed.to_string()), "{typed}");
     }

@@ -39,9 +39,10 @@ pub fn run(bytes: &[u8]) {
         assert_ne!(store[VERSION], sound[VERSION], "damage is mended");
         return assert!(home.read(STORE) == store);
     };
-    if mended["rows"] != report["rows"] {
-        assert!(store != *sound && copy != *sound, "one sound file has every call: {mended}");
-        assert_ne!(mended["missing"], report["missing"], "a loss is told");
+    if store == *sound || copy == *sound {
+        assert_eq!(mended, *report, "one sound file has everything");
+    } else if mended["total"] != report["total"] {
+        assert_ne!(mended["missing"], report["missing"], "a loss is told: {mended}");
         assert!(mended["total"]["calls"].as_u64() < report["total"]["calls"].as_u64(), "{mended}");
     }
     assert_eq!(home.json(USAGE), Some(mended), "it stays mended");

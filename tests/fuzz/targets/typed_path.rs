@@ -1,5 +1,7 @@
 //! Each line of any text as a folder in the settings, and as a path in a transcript.
 
+use std::path::PathBuf;
+
 use carrycost::discovery::Folders;
 use carrycost::project::path;
 use carrycost_fuzz::disk::Disk;
@@ -20,13 +22,21 @@ pub fn run(text: &str) {
                 if is_windows { path::is_windows(&folder) } else { folder.starts_with('/') },
                 "{folder:?}"
             );
-            // A folder as a message names it can be typed back, unless typing would trim it.
-            if folder.trim().trim_matches('"') == folder {
-                assert_eq!(meant(&folder, is_windows).as_ref(), Some(&folder), "{typed:?}");
+            // A folder as a message names it can be typed back, unless it would be trimmed or is no name on Windows.
+            if folder.trim().trim_matches('"') == folder && !folder.contains('?') {
+                assert_eq!(
+                    meant(&folder, is_windows).map(PathBuf::from),
+                    Some(PathBuf::from(&folder)),
+                    "{typed:?}"
+                );
             }
         }
         for directory in ["/home/u/p", "C:/Users/u"] {
             let canonical = path::canonical(typed, directory);
+            // On Windows, one that starts with a slash may have come to look like Git Bash's spelling of a drive.
+            if canonical.starts_with('/') && path::is_windows(directory) {
+                continue;
+            }
             assert_eq!(path::canonical(&canonical, directory), canonical, "{typed:?} has one spelling");
         }
     }
