@@ -65,11 +65,26 @@ impl Catalogue {
         paths_of(self.core.newest_first())
     }
 
-    /// The sessions that were at work in the hour before `nowMs`.
+    /// The paths of the files that are a second copy of a session, which `sessions` leaves out.
+    pub fn copies(&self) -> Vec<String> {
+        let is_copy = |entry: &&Entry| !entry.outline.info.is_child() && self.core.is_lesser_copy(entry);
+        paths_of(self.core.current().into_iter().filter(is_copy).collect())
+    }
+
+    /// The path of the transcript of the session with exactly this id.
+    #[wasm_bindgen(js_name = pathOf)]
+    pub fn path_of(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "string")] id: &JsValue,
+    ) -> Result<Option<String>, JsError> {
+        let entry = self.core.with_id(&super::steps::string("id", id)?);
+        Ok(entry.map(|entry| text_of(&entry.source.path).to_owned()))
+    }
+
+    /// The sessions that were at work in the hour before `nowMs`, and are not known to have ended.
     pub fn live(&self, #[wasm_bindgen(js_name = nowMs)] now_ms: f64) -> Result<Vec<String>, JsError> {
-        let (now, mut sessions) = (super::moment("nowMs", now_ms)?, self.core.newest_first());
-        sessions.retain(|entry| entry.is_live_at(now));
-        Ok(paths_of(sessions))
+        let now = super::moment("nowMs", now_ms)?;
+        Ok(paths_of(self.core.running(&self.core.newest_first(), &self.host, now)))
     }
 }
 

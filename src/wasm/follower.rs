@@ -13,6 +13,7 @@ use crate::agents::source_at;
 use crate::discovery::{self, Extent, Pace, Progress};
 use crate::host::{Host, Source};
 use crate::present::SessionWords;
+use crate::present::session_autopilot::report_on;
 use crate::state::allowance::{self, Learned};
 
 /// One session, kept in step with its files: its transcript, its children's, and its ignore rules and overrides.
@@ -66,17 +67,33 @@ impl Follower {
         to_js(&self.core.session.status())
     }
 
-    /// The status, history and buckets together.
+    /// The status, history and buckets together, with the autopilot's receipts.
     #[wasm_bindgen(unchecked_return_type = "Report")]
     pub fn report(&self) -> Result<JsValue, JsError> {
-        to_js(&self.core.session.report())
+        to_js(&report_on(&self.host, &self.core.session))
     }
 
     /// The session's name, origin and cost in words, with what the autopilot or a handoff under way says in place of the advice.
     #[wasm_bindgen(unchecked_return_type = "SessionWords")]
     pub fn words(&self, catalogue: &Catalogue) -> Result<JsValue, JsError> {
+        to_js(&self.plain_words(catalogue))
+    }
+
+    /// The words, with whether the session is running, idle or over at `nowMs`. One that is not running gets no advice.
+    #[wasm_bindgen(js_name = wordsAt, unchecked_return_type = "SessionWords")]
+    pub fn words_at(
+        &self,
+        catalogue: &Catalogue,
+        #[wasm_bindgen(js_name = nowMs)] now_ms: f64,
+    ) -> Result<JsValue, JsError> {
+        let (now, entry) = (super::moment("nowMs", now_ms)?, catalogue.core.entry(self.core.source()));
+        let activity = entry.map(|entry| catalogue.core.activity(entry, &self.host, now));
+        to_js(&self.plain_words(catalogue).while_it_is(activity))
+    }
+
+    fn plain_words(&self, catalogue: &Catalogue) -> SessionWords {
         let session = &self.core.session;
-        to_js(&SessionWords::on(&self.host, &session.status(), catalogue.title_of(session)))
+        SessionWords::on(&self.host, &session.status(), catalogue.title_of(session))
     }
 
     /// The paths of the children's files, whose spend is part of the session's.

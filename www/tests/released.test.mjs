@@ -51,7 +51,8 @@ test("commands and flags", (t) => {
         /\[possible\s+values:([^\]]*)/.exec(option)?.[1].split(",") ??
         option.match(/(?<=^ +- )[\w-]+/gm) ??
         [];
-      return [flag, ...values.map((value) => `${flag} = ${value.trim()}`)];
+      // An argument that takes many also takes one.
+      return [flag, flag.replace(/\.{3}$/, ""), ...values.map((value) => `${flag} = ${value.trim()}`)];
     });
     const below = names.filter((name) => name !== "help").flatMap((name) => linesOf([...command, name]));
     return [...own.map((line) => ["carrycost", ...command, line].join(" ")), ...below];
@@ -86,6 +87,12 @@ test("JSON, from commands and routes", async (t) => {
     buckets: "",
     sessions: "",
     backtest: "",
+    usage: "--by day,project,branch,pr,session",
+    audit: "",
+    "audit --compare": "--period 7d",
+    quota: "",
+    prices: "",
+    "autopilot status": "",
     "handoff draft": "",
     "handoff prepare": "--summary Totals --next-task Tax --path src/cart.rs#total --skill review",
     "handoff list": "",
@@ -112,7 +119,7 @@ test("JSON, from commands and routes", async (t) => {
     fieldsOf(JSON.parse(box.shell(`carrycost ${command} ${rest} --json`, "Done.")), `${command} `),
   );
   const address = new URL(await box.view());
-  for (const route of ["status", "history", "buckets", "report", "work"]) {
+  for (const route of ["status", "history", "buckets", "report", "work", "revision", "steps", "start"]) {
     const answer = await (await fetch(new URL(`/api/${route}${address.search}`, address))).json();
     lines.push(...Object.keys(answer).map((key) => `GET /api/${route} .${key}`));
   }

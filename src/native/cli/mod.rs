@@ -8,6 +8,7 @@ mod buckets;
 mod changes;
 mod demo;
 mod doctor;
+mod editor;
 mod handoff;
 mod handoff_words;
 mod help;
@@ -87,7 +88,7 @@ enum Command {
     /// List the recent sessions of every agent
     Sessions(sessions::Arguments),
     /// Show what a day, a month, a project or a branch cost
-    Usage(usage::Arguments),
+    Usage(Box<usage::Arguments>),
     /// Show where the money went, and what to change
     Audit(audit::Arguments),
     /// Show how full your quota and budgets are, and which sessions used the quota
@@ -140,6 +141,9 @@ enum Command {
         #[arg(long)]
         plugin: bool,
     },
+    /// Print the overview for the VS Code extension
+    #[command(hide = true)]
+    EditorOverview(editor::Arguments),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  source <(carrycost completions bash)")]
     Completions {
@@ -155,7 +159,9 @@ pub fn main(words: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
     let is_watched = match &cli.command {
         Some(Command::Usage(arguments)) => !arguments.is_in_background(),
         Some(Command::Autopilot(arguments)) => !arguments.is_in_background(),
-        Some(Command::Mcp { .. } | Command::Work(_) | Command::Completions { .. }) => false,
+        Some(
+            Command::Mcp { .. } | Command::Work(_) | Command::EditorOverview(_) | Command::Completions { .. },
+        ) => false,
         _ => true,
     };
     let show_notices = || {
@@ -194,14 +200,14 @@ fn run(cli: Cli) -> Result<ExitCode> {
         Command::History(arguments) => history::run(&arguments, &settings()?)?,
         Command::Buckets(arguments) => buckets::run(&arguments, &settings()?)?,
         Command::Sessions(arguments) => sessions::run(&arguments, &settings()?)?,
-        Command::Usage(arguments) => return usage::run(arguments, settings),
+        Command::Usage(arguments) => return usage::run(*arguments, settings),
         Command::Audit(arguments) => audit::run(&arguments, &settings()?)?,
         Command::Quota(arguments) => quota::run(&arguments, &settings()?)?,
         Command::Prices(arguments) => prices::run(&arguments)?,
         Command::Backtest(arguments) => backtest::run(&arguments, &settings()?)?,
         Command::Autopilot(arguments) => autopilot::run(arguments, settings)?,
         Command::Watch(arguments) => watch::run(&arguments, cli.config.as_deref())?,
-        Command::View(arguments) => view::run(&arguments, cli.config.as_deref(), &settings)?,
+        Command::View(arguments) => view::run(&arguments, cli.config.as_deref(), settings)?,
         Command::Report(arguments) => report::run(&arguments, &settings()?)?,
         Command::Handoff(arguments) => handoff::run(arguments, &settings()?)?,
         Command::Ledger(arguments) => return ledger::run(arguments, settings),
@@ -218,11 +224,22 @@ fn run(cli: Cli) -> Result<ExitCode> {
             super::mcp::run(Vec::new(), None)?
         }
         Command::Mcp { with, .. } => super::mcp::run(super::mcp::tools_with(with.tools()), cli.config)?,
+        Command::EditorOverview(arguments) => editor::run(&arguments, &settings()?)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "carrycost", &mut script);
+            clap_complete::generate(shell, &mut without_hidden_commands(), "carrycost", &mut script);
             output::print(&String::from_utf8_lossy(&script))?;
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// A completion script would offer even the commands that the help hides.
+fn without_hidden_commands() -> clap::Command {
+    let all = Cli::command();
+    let shown = all.get_subcommands().filter(|command| !command.is_hide_set()).cloned();
+    clap::Command::new("carrycost")
+        .version(env!("CARGO_PKG_VERSION"))
+        .args(all.get_arguments())
+        .subcommands(shown)
 }

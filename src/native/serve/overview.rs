@@ -60,14 +60,16 @@ async fn session(State(link): State<Link>, extract::Path(id): extract::Path<Stri
         let entry = catalogue.with_id(&id).ok_or_else(|| {
             Error::Refused("Its transcript is gone. The history keeps only what its calls cost.".to_owned())
         })?;
-        read(&entry.source.location(), settings)
+        let named = read(&entry.source.location(), settings)?;
+        let activity = catalogue.activity(entry, &Machine, now());
+        Ok(NamedReport { words: named.words.while_it_is(Some(activity)), ..named })
     })
     .await
 }
 
 fn read(file: &Path, settings: &Settings) -> Result<NamedReport> {
     let session = follow::read(file, settings, Extent::HISTORY, Pace::default())?.session;
-    let report = session.report();
+    let report = crate::present::session_autopilot::report_on(&Machine, &session);
     let words = SessionWords::on(&Machine, &report.status, Titles::default().of(&session).as_deref());
     Ok(NamedReport { name: page::name_of(file), words, report })
 }

@@ -1,5 +1,5 @@
 import type { ComponentChildren, JSX } from "preact";
-import type { SessionWords, Status } from "../../../pkg/carrycost.js";
+import type { Lamp, SessionWords, Status } from "../../../pkg/carrycost.js";
 import { agentName, lastPart, moment } from "../format";
 import { signalAt } from "../signal";
 import { useNowUntil } from "./clock";
@@ -31,6 +31,14 @@ export function Verdict({ name, ...headline }: Props): JSX.Element {
   );
 }
 
+/** What the lamp stands for while something takes the place of the advice. */
+function standingWords({ activity, isHandingOff }: SessionWords, lamp: Lamp): string | undefined {
+  if (activity && activity.state !== "running") return activity.label;
+  if (isHandingOff && lamp !== "green") return "A handoff is under way";
+  // Under the autopilot, only a cold cache is amber.
+  return lamp === "amber" ? "The cache is cold" : undefined;
+}
+
 /** The one signal: its colour, its words and its reason. */
 export function Headline({ words, status, reading, children }: Omit<Props, "name">): JSX.Element {
   const advice = reading ? reading.advice : status.advice;
@@ -41,7 +49,7 @@ export function Headline({ words, status, reading, children }: Omit<Props, "name
   return (
     <>
       <div class="verdict-head">
-        <LampBadge lamp={lamp} words={standing && lamp !== "green" ? "A handoff is under way" : undefined} />
+        <LampBadge lamp={lamp} words={standing ? standingWords(words, lamp) : undefined} />
         {children}
       </div>
       <h1>{signal ? signal.headline : THEN[reading?.verdict ?? "not_enough_data"]}.</h1>
@@ -52,12 +60,14 @@ export function Headline({ words, status, reading, children }: Omit<Props, "name
 
 /** Which session this is, and what to know about its figures. */
 export function Identity({ name, words, status }: Pick<Props, "name" | "words" | "status">): JSX.Element {
+  // A file that is named for the session's id adds nothing to the id.
+  const isTold = name === words.name || (status.sessionId && name.includes(status.sessionId));
   const facts = [
     status.project && lastPart(status.project),
     agentName(status.agent),
     status.model,
     status.lastCallAt !== null && `last call ${moment(status.lastCallAt)}`,
-    name !== words.name && name,
+    !isTold && name,
   ];
   return (
     <div class="identity about">

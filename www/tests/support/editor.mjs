@@ -100,6 +100,13 @@ export async function openEditor(box, { folders = [box.project], settings = {}, 
       await page.keyboard.press("F1");
       await editor.pick(`>${title}`, title.split(": ").at(-1));
     },
+    async chooseTheme(name) {
+      await item.focus();
+      await page.keyboard.press("Control+K");
+      await page.keyboard.press("Control+T");
+      await page.locator(".quick-input-list .monaco-list-row", { hasText: "Dark Modern" }).waitFor();
+      await editor.pick(name);
+    },
   };
   return editor;
 }

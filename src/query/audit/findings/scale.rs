@@ -48,12 +48,18 @@ impl<'a> Scale<'a> {
 
     /// None if it saves nothing.
     pub fn weigh(&self, place: usize, proposal: Proposal<'a>) -> Option<Weighed<'a>> {
-        let autopilot = autopilot::autopilot(self.history).filter(|_| proposal.needs_autopilot);
+        let autopilot =
+            autopilot::autopilot(self.history).filter(|_| proposal.needs_autopilot).and_then(|mut it| {
+                it.changes.retain(|(agent, _)| proposal.changes.iter().any(|(own, _)| own == agent));
+                (!it.changes.is_empty()).then_some(it)
+            });
         let (mut finding, rework) = within_reach(self.history, proposal);
         let rework = (place, rework);
         finding.saving = match autopilot {
             None => total(&self.costs) - total(&self.costs_with(&[&rework])),
-            Some(Proposal { changes, rework: steering, .. }) => {
+            Some(Proposal { changes, gives_up, rework: steering, .. }) => {
+                finding.title += ", with the autopilot";
+                finding.gives_up = format!("{} It turns the autopilot on. {gives_up}", finding.gives_up);
                 finding.evidence += " The saving is on top of the autopilot's.";
                 finding.action += " Turn the autopilot on too.";
                 finding.changes.extend(changes);
@@ -96,7 +102,7 @@ fn total(costs: &[f64]) -> f64 {
 
 /// A proposal's finding with no saving yet, and its rework held to the projects that its settings reach.
 fn within_reach<'a>(history: &PastSessions, proposal: Proposal<'a>) -> (Finding, Box<Rework<'a>>) {
-    let Proposal { id, title, evidence, action, gives_up, changes, rework, .. } = proposal;
+    let Proposal { id, title, evidence, action, nameless, gives_up, changes, rework, .. } = proposal;
     let beyond_reach = history.beyond_reach_of(&changes);
     let rework = move |scenario: &mut Scenario| {
         if !beyond_reach.contains(&scenario.past.workplace()) {
@@ -109,6 +115,7 @@ fn within_reach<'a>(history: &PastSessions, proposal: Proposal<'a>) -> (Finding,
         saving: 0.0,
         evidence,
         action,
+        nameless,
         gives_up: gives_up.to_owned(),
         can_apply: !changes.is_empty(),
         is_opt_in: false,

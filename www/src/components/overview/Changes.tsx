@@ -2,6 +2,7 @@ import type { JSX } from "preact";
 import type { Audit, Finding } from "../../../../pkg/carrycost.js";
 import { dollars } from "../../format";
 import { Card } from "../Card";
+import { Opening } from "./Opening";
 import { Sentence } from "./Sentence";
 
 interface Props {
@@ -13,7 +14,9 @@ export function Changes({ audit: { findings, applied, words }, aboutCommands }: 
   const changes = findings.filter(({ isOptIn }) => !isOptIn);
   const optIns = findings.filter(({ isOptIn }) => isOptIn);
   const about =
-    changes.length > 0 ? "Each amount is what that change alone would have saved." : words.verdict;
+    changes.length > 0
+      ? "Each amount is what that change would have saved, on top of those in force."
+      : words.verdict;
   return (
     <Card title="What to change" about={about}>
       <Rows findings={changes} opensFirst={true} />
@@ -43,20 +46,28 @@ function Rows({ findings, opensFirst }: { findings: Finding[]; opensFirst: boole
     <div class="overview-parts">
       {findings.map(({ id, title, saving, action, evidence, givesUp }, rank) => (
         // A redacted report gives all that could be turned off the same id.
-        <details key={`${id} ${rank}`} open={opensFirst && rank === 0}>
-          <summary class="overview-part">
-            <span>{title}</span>
-            <span class="number overview-saving">{dollars(saving)}</span>
-          </summary>
-          <div class="overview-within overview-change">
-            <p>
-              <Sentence text={action} />
-            </p>
-            <p class="about">
-              <Sentence text={`${evidence} ${givesUp}`} />
-            </p>
-          </div>
-        </details>
+        <Opening
+          key={`${id} ${rank}`}
+          id={`change ${id} ${rank}`}
+          startsOpen={opensFirst && rank === 0}
+          head={
+            <>
+              <span>{title}</span>
+              <span class="number overview-saving">{dollars(saving)}</span>
+            </>
+          }
+        >
+          {() => (
+            <div class="overview-change">
+              <p>
+                <Sentence text={action} />
+              </p>
+              <p class="about">
+                <Sentence text={`${evidence} ${givesUp}`} />
+              </p>
+            </div>
+          )}
+        </Opening>
       ))}
     </div>
   );
