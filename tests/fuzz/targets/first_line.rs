@@ -1,6 +1,6 @@
 //! Any text as a first prompt. A session's name is one short line with no key in it, wherever it is shown.
 
-use carrycost::discovery::first_line;
+use carrycost::discovery::Catalogue;
 use carrycost::host::Source;
 use carrycost_fuzz::disk::Disk;
 use carrycost_fuzz::{lines, read};
@@ -9,7 +9,9 @@ use serde_json::json;
 fn name_of(prompt: &str) -> Option<String> {
     let message = json!({"role": "user", "content": prompt});
     let transcript = lines(&[json!({"type": "user", "sessionId": "s", "uuid": "u", "message": message})]);
-    let listed = first_line(&Source::lines("/s.jsonl"), &*Disk::with([("/s.jsonl", &transcript)]));
+    let (disk, mut catalogue) = (Disk::with([("/s.jsonl", &transcript)]), Catalogue::default());
+    catalogue.add(Source::lines("/s.jsonl"), &*disk);
+    let listed = catalogue.entries()[0].name(&*disk);
     assert_eq!(read(transcript.as_bytes()).first_line(), listed.as_deref());
     listed
 }
