@@ -80,6 +80,9 @@ struct Group {
     prefixes: Vec<u64>,
 }
 
+/// Boxed, since growing and sorting a list each hold two copies of it, and a team's report can have 100,000 rows.
+type Groups = Vec<Box<Group>>;
+
 /// A query's answer so far. Each call must be given once, in any order.
 pub struct Summing<'a> {
     query: &'a Query,
@@ -89,7 +92,7 @@ pub struct Summing<'a> {
     prices: Prices<'a>,
     /// Each child of a session gets a row of its own.
     splits_children: bool,
-    groups: Vec<Group>,
+    groups: Groups,
     positions: KeyMap<usize>,
     /// The latest call's quarter of an hour and its day, which spares most questions to the zone.
     latest: Option<(i64, Day)>,
@@ -182,7 +185,7 @@ impl<'a> Summing<'a> {
                 title: None,
                 sum: UsageSum::default(),
             };
-            self.groups.push(Group { row, sum: Sum::default(), prefixes: prefixes.collect() });
+            self.groups.push(Box::new(Group { row, sum: Sum::default(), prefixes: prefixes.collect() }));
         }
         &mut self.groups[position]
     }
@@ -217,7 +220,7 @@ impl<'a> Summing<'a> {
 }
 
 /// Rows that share their first values stand together, ranked by what they cost together.
-fn in_order(groups: Vec<Group>) -> Vec<UsageRow> {
+fn in_order(groups: Groups) -> Vec<UsageRow> {
     let (mut positions, mut costs) = (KeyMap::default(), Vec::new());
     for group in &groups {
         for &prefix in &group.prefixes {

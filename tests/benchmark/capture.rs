@@ -48,10 +48,24 @@ pub fn hooks(bench: &Bench, transcript: &Transcript) {
         ];
         race(title, contenders, timed, || {
             bench::run(hook(), before);
+            await_background_work(bench);
             transcript.append_call();
         });
     }
     let rows =
         fs::read_to_string(bench.home().join(".local/share/carrycost/state/work-ledger/captured.events"));
     assert_eq!(rows.unwrap().lines().count(), 2 + 5 * ROUNDS, "the hook lost rows");
+}
+
+/// Real turns lie so far apart that the last one's process has ended. While it runs, a hook would not start another.
+fn await_background_work(bench: &Bench) {
+    for entry in fs::read_dir(bench.home().join(".cache/carrycost")).unwrap() {
+        let requests = entry.unwrap().path();
+        if requests.extension().is_some_and(|ending| ending == "requests") {
+            while fs::read_dir(&requests).unwrap().next().is_some() {
+                std::thread::sleep(std::time::Duration::from_millis(1));
+            }
+            fs::File::open(requests.with_extension("running")).unwrap().lock().unwrap();
+        }
+    }
 }
