@@ -29,7 +29,10 @@ const mocksTokens = (model) => served(model.requests.filter(({ main }) => main))
 
 function bothGiveTheMocksCost({ sandbox, model }, outputs, settings) {
   const [here, elsewhere] = reports(sandbox, outputs, settings);
-  assert.deepEqual([here.withTranscript, here.alone, elsewhere.withTranscript, elsewhere.alone], [1, 0, 0, 1]);
+  assert.deepEqual(
+    [here.withTranscript, here.alone, elsewhere.withTranscript, elsewhere.alone],
+    [1, 0, 0, 1],
+  );
   assert.ok(here.cost > 0);
   for (const { status, tokens, cost } of [here, elsewhere]) {
     assert.deepEqual([status, tokens, cost.toFixed(6)], [0, mocksTokens(model), here.cost.toFixed(6)]);
@@ -80,9 +83,13 @@ for (const [version, run, tool, kind] of [
   test(`OpenCode ${version}, whose output leaves out a subagent`, async (t) => {
     const client = await setUpOpenCode(t);
     const { sandbox, model } = client;
-    const start = async (...args) => (await client[run]("--format", "json", "--title", "Shop", ...args)).stdout;
+    const start = async (...args) =>
+      (await client[run]("--format", "json", "--title", "Shop", ...args)).stdout;
     model.on("Work", [{ tool: "glob", input: { pattern: "*" } }, DONE]);
-    model.on("Delegate", [{ tool, input: { description: "Look", prompt: "Look around", [kind]: "general" } }, DONE]);
+    model.on("Delegate", [
+      { tool, input: { description: "Look", prompt: "Look around", [kind]: "general" } },
+      DONE,
+    ]);
     const outputs = [await start("Work")];
     bothGiveTheMocksCost(client, outputs);
     outputs.push(await start("--continue", "Delegate"));
