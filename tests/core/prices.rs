@@ -313,7 +313,8 @@ fn a_clients_record_wins_only_where_a_host_may_have_set_the_price() {
         let usage = Usage {
             at: moment(TODAY),
             tokens,
-            context: tokens.input,
+            // A call, and not a sum of calls, whose prompt is too short for a higher price.
+            context: 100_000,
             recorded_cost: Some(recorded),
             ..Usage::default()
         };
