@@ -182,8 +182,7 @@ fn runs_at_once_or_killed_lose_no_value() {
                 });
             }
         });
-        // This run finishes what is left. A kill just after the last write may have cost the notice, but no value.
-        notices(&sandbox);
+        assert_has(&notices(&sandbox), "compacts at a fixed 200k");
         assert_eq!(read_json(claude_settings(&sandbox)), settings_with(Some(USUAL)));
         assert_eq!(read_json(models), json!({"providers": {}}));
         sandbox.ok(OFF);

@@ -150,13 +150,20 @@ impl Switch {
 
     /// Makes the changes, and returns the folder of backups. At no moment is a user's own value in neither place.
     pub fn apply(&self) -> Result<Option<PathBuf>> {
+        self.apply_telling(|| ())
+    }
+
+    /// Runs `tell` once the files have changed and before the record says so, so that a run which is killed in between
+    /// is made again.
+    pub fn apply_telling(&self, tell: impl FnOnce()) -> Result<Option<PathBuf>> {
         if !self.changes_record() {
-            return self.plan.apply();
+            return self.plan.apply().inspect(|_| tell());
         }
         let mut meanwhile = self.before.clone();
         meanwhile.on.extend(self.record.on.iter().filter(|new| !self.before.on.contains(new)).cloned());
         meanwhile.save()?;
         let backup = self.plan.apply()?;
+        tell();
         self.record.save().map(|()| backup)
     }
 }

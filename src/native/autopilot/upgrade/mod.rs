@@ -113,8 +113,7 @@ fn replace(old: &Engagement, record: Record, size: low_window::Size) -> Result<R
     }
     let size = successor.as_ref().and_then(|successor| successor.size);
     switch.record.on.extend(successor);
-    switch.apply()?;
-    tell(old.agent, size, is_running);
+    switch.apply_telling(|| tell(old.agent, size, is_running))?;
     Ok(switch.record)
 }
 
