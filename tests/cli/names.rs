@@ -94,4 +94,9 @@ fn a_projects_own_name_wins_over_a_part_of_another() {
         let listed = sandbox.json(&["sessions", "--days", "99999", "--project", typed]);
         assert_eq!(listed["sessions"].as_array().unwrap().len(), count, "{typed}");
     }
+    for gone in ["s0", "s1"] {
+        std::fs::remove_file(sandbox.home.join(format!(".claude/projects/p/{gone}.jsonl"))).unwrap();
+    }
+    let listed = sandbox.json(&["sessions", "--days", "99999", "--project", "shop"]);
+    assert!(listed["sessions"].as_array().unwrap().is_empty(), "{listed}");
 }

@@ -114,6 +114,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let store = caught_up(&catalogue);
     let stored = store.as_ref().ok().and_then(|store| store.sessions(i64::MIN..i64::MAX).ok());
     let mut sessions = read_since(since, &catalogue, &stored.unwrap_or_default(), settings, &mut missing);
+    // A name must mean what it means to `usage`, also where that project has no session in these days.
+    let stored_projects = store.as_ref().ok().zip(arguments.project.as_deref());
+    let stored_projects = stored_projects.and_then(|(store, typed)| store.projects_named(typed).ok());
     let has_any = !sessions.is_empty();
     let mut unmatched = None;
     let gone_sessions = if question.only == Only::default() {
@@ -128,8 +131,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         Some(consult(&store, since, &catalogue, &mut sessions)?)
     };
     if let Some(typed) = &arguments.project {
-        let meant =
-            discover::projects_meant(typed, sessions.iter().filter_map(|it| it.status.project.as_deref()))?;
+        let listed = sessions.iter().filter_map(|it| it.status.project.as_deref());
+        let meant = discover::projects_meant(
+            typed,
+            listed.chain(stored_projects.iter().flatten().map(String::as_str)),
+        )?;
         sessions
             .retain(|listed| listed.status.project.as_ref().is_some_and(|project| meant.contains(project)));
     }
