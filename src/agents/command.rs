@@ -3,13 +3,65 @@
 use crate::secrets::{self, Kind};
 
 /// Commands that only prepare for the one that matters.
-const PRELUDES: &str = ". cd echo export for mkdir printf pushd pwd set sleep source true unset";
+const PRELUDES: &[&str] = &[
+    ".", "cd", "echo", "export", "for", "mkdir", "printf", "pushd", "pwd", "set", "sleep", "source", "true",
+    "unset",
+];
 /// Words that stand before a program.
-const WRAPPERS: &str = "! command do env exec if nice nohup sudo then time timeout until while";
+const WRAPPERS: &[&str] = &[
+    "!", "command", "do", "env", "exec", "if", "nice", "nohup", "sudo", "then", "time", "timeout", "until",
+    "while",
+];
 /// The programs whose first operand is a verb of their own, and no file or text of the user's.
-const WITH_SUBCOMMANDS: &str = "apt apt-get aws az bazel brew bun bundle bunx cargo composer conda dart deno docker \
-    dotnet flutter gcloud gh git go gradle gradlew helm hg jj kubectl mix mvn nix npm npx pip pip3 pnpm podman poetry \
-    rails ruff rustup swift systemctl terraform uv uvx yarn zig";
+const WITH_SUBCOMMANDS: &[&str] = &[
+    "apt",
+    "apt-get",
+    "aws",
+    "az",
+    "bazel",
+    "brew",
+    "bun",
+    "bundle",
+    "bunx",
+    "cargo",
+    "composer",
+    "conda",
+    "dart",
+    "deno",
+    "docker",
+    "dotnet",
+    "flutter",
+    "gcloud",
+    "gh",
+    "git",
+    "go",
+    "gradle",
+    "gradlew",
+    "helm",
+    "hg",
+    "jj",
+    "kubectl",
+    "mix",
+    "mvn",
+    "nix",
+    "npm",
+    "npx",
+    "pip",
+    "pip3",
+    "pnpm",
+    "podman",
+    "poetry",
+    "rails",
+    "ruff",
+    "rustup",
+    "swift",
+    "systemctl",
+    "terraform",
+    "uv",
+    "uvx",
+    "yarn",
+    "zig",
+];
 const MAX_WORD_BYTES: usize = 40;
 const SHORTEST_KEY_BYTES: usize = 16;
 const MAX_COMMANDS: usize = 16;
@@ -19,10 +71,10 @@ pub(super) fn name(script: &str) -> Option<String> {
     let (mut words, mut prelude) = (ShellWords { rest: script }, None);
     for _ in 0..MAX_COMMANDS {
         match program(&mut words) {
-            Some(program) if is_among(PRELUDES, program) => prelude = Some(program),
+            Some(program) if PRELUDES.contains(&program) => prelude = Some(program),
             Some(program) if !is_plain(program) => return None,
             Some(program) => {
-                let verb = is_among(WITH_SUBCOMMANDS, program).then(|| subcommand(&mut words)).flatten();
+                let verb = WITH_SUBCOMMANDS.contains(&program).then(|| subcommand(&mut words)).flatten();
                 return Some(verb.map_or_else(|| program.to_owned(), |verb| format!("{program} {verb}")));
             }
             None => {}
@@ -62,7 +114,7 @@ fn program<'a>(words: &mut ShellWords<'a>) -> Option<&'a str> {
         // What follows a wrapper's option could be its value.
         if word.starts_with('-') {
             return wrapper;
-        } else if is_among(WRAPPERS, word) {
+        } else if WRAPPERS.contains(&word) {
             wrapper = Some(word);
         } else if !is_assignment && !is_duration {
             // Judged whole, since the part of a key after its last slash no longer looks like one.
@@ -91,10 +143,6 @@ fn subcommand<'a>(words: &mut ShellWords<'a>) -> Option<&'a str> {
             }
         }
     }
-}
-
-fn is_among(list: &str, word: &str) -> bool {
-    list.split_ascii_whitespace().any(|listed| listed == word)
 }
 
 fn is_plain(word: &str) -> bool {

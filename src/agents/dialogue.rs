@@ -15,6 +15,8 @@ const ADDED_BLOCKS: [(&str, &str); 2] =
     [("<ide_opened_file>", "</ide_opened_file>"), ("<system-reminder>", "</system-reminder>")];
 /// Codex's editor extension puts the open files between these two, and the typed text below.
 const EDITOR_HEADINGS: (&str, &str) = ("# Context from my IDE setup:", "\n## My request for ");
+/// What stands before a handoff's token.
+const TOKEN_KEY: &str = "load_token";
 /// No line shows more of an input than this.
 const INPUT_BYTES: usize = 2_000;
 
@@ -108,10 +110,15 @@ pub(crate) fn answer(tool: &str, output: Body, failed: bool) -> Option<String> {
     Some(output.text().strip_prefix(REFUSAL.0)?.split_once(REFUSAL.1)?.1.to_owned())
 }
 
+/// Whether [`handoff_named_by`] could find a token in any of these rows.
+pub(crate) fn may_name_handoff(rows: &[u8]) -> bool {
+    memchr::memmem::find(rows, TOKEN_KEY.as_bytes()).is_some()
+}
+
 /// The token of the handoff that a tool's result or a hook's text names near its start.
 pub(crate) fn handoff_named_by(text: Body<'_>) -> Option<&str> {
     let is_of_token = |c: char| c.is_ascii_alphanumeric() || c == '-';
     // Nearly every text lacks it, which `contains` finds out far sooner than a split.
-    let opening = Some(text.opening()).filter(|opening| opening.contains("load_token"))?;
-    opening.split_once("load_token")?.1.split(|c| !is_of_token(c)).find(|word| !word.is_empty())
+    let opening = Some(text.opening()).filter(|opening| opening.contains(TOKEN_KEY))?;
+    opening.split_once(TOKEN_KEY)?.1.split(|c| !is_of_token(c)).find(|word| !word.is_empty())
 }

@@ -21,6 +21,7 @@ mod output_row;
 mod parsed;
 mod patch;
 mod pi;
+mod plain_lines;
 pub(crate) mod plan;
 mod preamble;
 pub(crate) mod publishing;

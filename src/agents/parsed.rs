@@ -1,8 +1,6 @@
 //! The part of reading that needs no state, so that a host can do it on several threads.
 
-use bstr::ByteSlice;
-
-use super::lines::MAX_LINE_BYTES;
+use super::plain_lines::PlainLines;
 use super::registry::{Agent, Row};
 
 /// A parsed row takes several hundred bytes, so a flood of lines far shorter than any row is left unparsed.
@@ -18,25 +16,16 @@ pub struct Parsed<'a> {
 impl<'a> Parsed<'a> {
     /// Parses a chunk of `agent`'s transcript. It may start and end anywhere.
     pub fn new(chunk: &'a [u8], agent: Agent) -> Self {
-        let mut pieces = Vec::with_capacity(chunk.len() / 1_024);
-        let mut rest = chunk;
-        for line in chunk.lines_with_terminator() {
-            if pieces.len() > chunk.len() / BYTES_PER_PIECE {
-                pieces.push((rest, None));
-                break;
-            }
-            rest = &rest[line.len()..];
-            let (_, row) = pieces.push_mut((line, None));
-            if read_only_row(row.insert(Row::empty(agent)), line).is_none() {
+        let (mut pieces, mut lines) = (Vec::with_capacity(chunk.len() / 1_024), PlainLines::of(chunk));
+        while lines.has_more() && pieces.len() <= chunk.len() / BYTES_PER_PIECE {
+            let (bytes, row) = pieces.push_mut((&chunk[..0], None));
+            let is_plain;
+            (*bytes, is_plain) = lines.next_into(row.insert(Row::empty(agent)));
+            if !is_plain {
                 *row = None;
             }
         }
+        pieces.push((lines.rest(), None));
         Self { agent, pieces }
     }
-}
-
-fn read_only_row<'a>(row: &mut Row<'a>, line: &'a [u8]) -> Option<()> {
-    (line.starts_with(b"{") && line.len() <= MAX_LINE_BYTES).then_some(())?;
-    let text = simdutf8::basic::from_utf8(line).ok()?;
-    matches!(&text[row.read(text)?..], "\n" | "\r\n").then_some(())
 }

@@ -54,13 +54,11 @@ impl Publishing {
     /// Of a shell tool's input, in any agent's spelling.
     pub fn of_input(input: Body) -> Self {
         let (mut found, raw) = (Self::default(), input.raw());
-        if !["git ", "gh ", "glab "].into_iter().any(|program| raw.spelling().contains(program)) {
-            return found;
-        }
-        let scripts = match raw.text() {
-            Some(spelled) => codex::scripts(&spelled),
-            None => Vec::from_iter(raw.parse::<Input>().command.text().map(String::from)),
-        };
+        let is_codex_spelling = raw.spelling().starts_with('"');
+        let holder = if is_codex_spelling { raw } else { raw.parse::<Input>().command };
+        let may_publish = ["git ", "gh ", "glab "].into_iter().any(|it| holder.spelling().contains(it));
+        let Some(text) = may_publish.then(|| holder.text()).flatten() else { return found };
+        let scripts = if is_codex_spelling { codex::scripts(&text) } else { vec![text.into_owned()] };
         for script in &scripts {
             commands(script, &mut |program, words| found.read(program, words));
         }
@@ -78,6 +76,10 @@ impl Publishing {
     }
 
     fn read(&mut self, program: &str, mut words: &[&str]) {
+        let program = program.trim_end_matches(".exe");
+        if !matches!(program, "git" | "gh" | "glab") {
+            return;
+        }
         while let ["-C" | "-c" | "-R" | "--repo", _, rest @ ..] = words {
             words = rest;
         }
@@ -90,7 +92,7 @@ impl Publishing {
         };
         let is_operand = |word: &&str| !word.starts_with('-') && !word.contains(['<', '>']);
         let operands = Vec::from_iter(words.iter().copied().filter(is_operand));
-        let (act, head) = match (program.trim_end_matches(".exe"), &operands[..]) {
+        let (act, head) = match (program, &operands[..]) {
             _ if has(&["--help", "--dry-run", "--delete"]) => return,
             ("gh", ["pr", "create" | "new", ..]) => (Act::Open, value_of(&["--head", "-H"])),
             ("glab", ["mr", "create" | "new", ..]) => (Act::Open, value_of(&["--source-branch", "-s"])),

@@ -9,12 +9,13 @@ use super::event::{Event, Sink};
 use super::json;
 use super::lines::{Line, Lines};
 use super::parsed::Parsed;
+use super::plain_lines::PlainLines;
 use super::registry::{Agent, Format, Row, output_row};
 
 /// A file that shows no agent's row this early is refused without reading the rest.
 pub(super) const RECOGNITION_BYTES: u64 = 4 << 20;
 /// An outline stops at the first call, and all that a chunk holds beyond it is read for nothing.
-const CHUNK_BYTES: usize = 16 << 10;
+const CHUNK_BYTES: usize = 8 << 10;
 
 /// Reads one file, in chunks of any size.
 #[derive(Default, Serialize, Deserialize)]
@@ -52,7 +53,31 @@ impl Reader {
         Self::new(if self.rows.purpose == Purpose::Account { Purpose::Account } else { Purpose::Session })
     }
 
-    pub fn push(&mut self, bytes: &[u8], emit: Sink) {
+    pub fn push(&mut self, mut bytes: &[u8], emit: Sink) {
+        while !bytes.is_empty() {
+            if let Some(agent) = self.agent().filter(|_| self.lines.is_between_lines()) {
+                let mut lines = PlainLines::of(bytes);
+                while lines.has_more() {
+                    let mut row = Row::empty(agent);
+                    let (line, is_plain) = lines.next_into(&mut row);
+                    if is_plain { self.push_row(line, &row, emit) } else { self.push_any(line, emit) }
+                }
+                return self.push_any(lines.rest(), emit);
+            }
+            let line;
+            (line, bytes) = bytes.split_at(memchr::memchr(b'\n', bytes).map_or(bytes.len(), |at| at + 1));
+            self.push_any(line, emit);
+        }
+    }
+
+    /// Takes in a line that holds exactly this row.
+    fn push_row(&mut self, line: &[u8], row: &Row, emit: Sink) {
+        self.rows.read_row(row, emit);
+        self.lines.pass_over(line.len());
+        self.is_cut = false;
+    }
+
+    fn push_any(&mut self, bytes: &[u8], emit: Sink) {
         self.is_cut &= bytes.is_empty();
         self.lines.push(bytes, |line| match line {
             Line::Whole(bytes) if self.rows.read_line(&json::text_of(bytes), emit).is_ok() => {}
@@ -65,11 +90,9 @@ impl Reader {
             match row {
                 // The first piece may be the end of a line that began in an earlier chunk.
                 Some(row) if self.agent() == Some(parsed.agent) && self.lines.is_between_lines() => {
-                    self.rows.read_row(row, emit);
-                    self.lines.pass_over(bytes.len());
-                    self.is_cut = false;
+                    self.push_row(bytes, row, emit)
                 }
-                _ => self.push(bytes, emit),
+                _ => self.push_any(bytes, emit),
             }
         }
     }

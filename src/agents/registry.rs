@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::adapter::{Adapter, Profile, Purpose};
 use super::compaction::Compaction;
 use super::event::Sink;
-use super::json::{self, BadRow};
+use super::json::{BadRow, Field, Scanner};
 use super::output_row::OutputRow;
 use super::wish::Wish;
 use crate::host::{Host, Source};
@@ -43,14 +43,20 @@ macro_rules! registry {
         impl<'a> Row<'a> {
             pub fn empty(agent: Agent) -> Self {
                 match agent {
-                    $(Agent::$agent => Self::$agent(Default::default()),)+
+                    $(Agent::$agent => const { Self::$agent(Field::EMPTY) },)+
                 }
             }
 
             /// Reads the object that `text` starts with, and returns its length. A row is too large to pass around.
             pub fn read(&mut self, text: &'a str) -> Option<usize> {
+                let mut scanner = Scanner::new(text);
+                self.scan(&mut scanner).map(|()| scanner.position())
+            }
+
+            /// Reads the object that `scanner` is at.
+            pub fn scan(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
                 match self {
-                    $(Self::$agent(row) => json::read_into(row, text),)+
+                    $(Self::$agent(row) => row.read(scanner),)+
                 }
             }
 

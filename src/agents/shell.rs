@@ -6,6 +6,9 @@ use crate::project::path;
 
 /// Plain reads are short; a longer command is a script.
 const MAX_COMMAND_BYTES: usize = 4_096;
+/// A command with any other program is no plain read.
+const PROGRAMS: [&str; 11] =
+    ["cat", "cd", "echo", "grep", "head", "nl", "printf", "pwd", "rg", "sed", "true"];
 
 /// What `command` reads when run in `directory`. Nothing unless its whole output is files or
 /// line-numbered hits, since other output could not be told apart from them.
@@ -52,9 +55,10 @@ fn plain_reads(command: &str, directory: &str) -> Option<Vec<Access>> {
     Some(found)
 }
 
-/// Splits on unquoted `;`, `&&`, `||` and newlines, then on `|`. None if the command redirects or expands.
+/// Splits on unquoted `;`, `&&`, `||` and newlines, then on `|`. None if the command redirects, expands
+/// or plainly runs another program.
 fn pipelines(command: &str) -> Option<Vec<Vec<&str>>> {
-    if command.len() > MAX_COMMAND_BYTES {
+    if command.len() > MAX_COMMAND_BYTES || starts_with_other_program(command) {
         return None;
     }
     let bytes = command.as_bytes();
@@ -78,6 +82,9 @@ fn pipelines(command: &str) -> Option<Vec<Vec<&str>>> {
                 }
                 at += usize::from(doubled);
                 start = at + 1;
+                if starts_with_other_program(&command[start..]) {
+                    return None;
+                }
             }
             (None, _) => {}
         }
@@ -85,6 +92,13 @@ fn pipelines(command: &str) -> Option<Vec<Vec<&str>>> {
     }
     pipelines.last_mut()?.push(&command[start..]);
     Some(pipelines)
+}
+
+/// Most commands do, which this finds out before any is split into words.
+fn starts_with_other_program(stage: &str) -> bool {
+    let stage = stage.trim_start_matches(' ');
+    let length = stage.bytes().take_while(u8::is_ascii_lowercase).count();
+    length > 0 && stage[length..].starts_with(' ') && !PROGRAMS.contains(&&stage[..length])
 }
 
 fn words(stage: &str) -> Option<Vec<String>> {

@@ -1,5 +1,8 @@
 //! What the file and shell tools touch, under the names that most agents give them.
 
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
 use super::event::{Access, Span};
 use super::json::{Body, Raw, fields};
 use super::{command, shell};
@@ -21,43 +24,58 @@ fields! {
     }
 }
 
-pub(super) fn accesses(tool: &str, input: Raw) -> Vec<Access> {
-    let access = match tool {
-        "Read" | "read" => read,
-        "Write" | "write" => write,
-        "Edit" | "edit" | "MultiEdit" | "NotebookEdit" => edit,
-        "Grep" => search,
-        "grep" => search_from_operand,
-        "Skill" => skill,
-        "Bash" | "bash" => {
-            return shell::reads(&input.parse::<Input>().command.text().unwrap_or_default(), "");
-        }
-        _ => return Vec::new(),
-    };
-    access(&input.parse()).into_iter().collect()
+/// One use of a tool.
+pub(super) struct ToolInput<'a> {
+    tool: &'a str,
+    input: Raw<'a>,
+    /// A shell tool's command, once it has been decoded.
+    script: OnceCell<Cow<'a, str>>,
 }
 
-/// The program and subcommand that a shell tool runs.
-pub(super) fn command(tool: &str, input: Raw) -> Option<String> {
-    matches!(tool, "Bash" | "bash" | "PowerShell")
-        .then(|| command::name(&input.parse::<Input>().command.text()?))?
-}
+impl<'a> ToolInput<'a> {
+    pub fn new(tool: &'a str, input: Raw<'a>) -> Self {
+        Self { tool, input, script: OnceCell::new() }
+    }
 
-/// Whether a shell tool runs `git commit`. The input is searched as the file spells it, which is quick.
-pub(super) fn commits(tool: &str, input: Raw) -> bool {
-    let is_commit = |arguments: &str| {
-        let mut words = arguments.split([' ', '"', '\\', ';']).filter(|word| !word.is_empty());
-        while let Some(word) = words.next() {
-            match word {
-                "-C" | "-c" => drop(words.next()),
-                word => return word == "commit",
+    fn script(&self) -> &str {
+        self.script.get_or_init(|| self.input.parse::<Input>().command.text().unwrap_or_default())
+    }
+
+    pub fn accesses(&self) -> Vec<Access> {
+        let access = match self.tool {
+            "Read" | "read" => read,
+            "Write" | "write" => write,
+            "Edit" | "edit" | "MultiEdit" | "NotebookEdit" => edit,
+            "Grep" => search,
+            "grep" => search_from_operand,
+            "Skill" => skill,
+            "Bash" | "bash" => return shell::reads(self.script(), ""),
+            _ => return Vec::new(),
+        };
+        access(&self.input.parse()).into_iter().collect()
+    }
+
+    /// The program and subcommand that a shell tool runs.
+    pub fn command(&self) -> Option<String> {
+        matches!(self.tool, "Bash" | "bash" | "PowerShell").then(|| command::name(self.script()))?
+    }
+
+    /// Whether a shell tool runs `git commit`. The input is searched as the file spells it, which is quick.
+    pub fn commits(&self) -> bool {
+        let is_commit = |arguments: &str| {
+            let mut words = arguments.split([' ', '"', '\\', ';']).filter(|word| !word.is_empty());
+            while let Some(word) = words.next() {
+                match word {
+                    "-C" | "-c" => drop(words.next()),
+                    word => return word == "commit",
+                }
             }
-        }
-        false
-    };
-    matches!(tool, "Bash" | "bash" | "exec_command" | "shell_command")
-        && input.spelling().contains("commit")
-        && input.spelling().split("git ").skip(1).any(is_commit)
+            false
+        };
+        matches!(self.tool, "Bash" | "bash" | "exec_command" | "shell_command")
+            && self.input.spelling().contains("commit")
+            && self.input.spelling().split("git ").skip(1).any(is_commit)
+    }
 }
 
 fn path(input: &Input) -> Option<String> {

@@ -114,6 +114,12 @@ pub fn clipped(text: &str, limit: usize) -> &str {
     text.char_indices().nth(limit).map_or(text, |(end, _)| &text[..end])
 }
 
+/// `one == other`, for a hot path where both are often empty. An empty text may lie at no real address, and with AVX-512
+/// the C library then takes a hundred times as long to compare it.
+pub(crate) fn is_same(one: &str, other: &str) -> bool {
+    if one.is_empty() { other.is_empty() } else { one == other }
+}
+
 /// `text` in lower case. The wasm borrows its host's Unicode tables, which saves 7 KB compressed.
 pub(crate) fn lowercase(text: &str) -> String {
     if text.is_ascii() {

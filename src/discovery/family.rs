@@ -30,6 +30,13 @@ pub struct Family {
     pub earlier_files: Vec<Source>,
 }
 
+impl Family {
+    /// Whether the session may have calls or context from another file than its own.
+    pub(super) fn has_older_files(&self) -> bool {
+        !(self.elders.is_empty() && self.bases.is_empty() && self.earlier_files.is_empty())
+    }
+}
+
 /// Finds the family of the session in a source, given the teams that it has led.
 pub type Relatives<'a> = &'a dyn Fn(&Source, &[String]) -> Family;
 

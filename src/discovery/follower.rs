@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::entry::Entry;
 use super::family::Relatives;
 use super::mark::Mark;
 use super::outline::Outline;
@@ -18,7 +19,7 @@ use crate::host::{Host, Source, Storage};
 use crate::record::CallId;
 use crate::{Error, Result, Session, Settings};
 
-const CHUNK_BYTES: u64 = 256 << 10;
+const CHUNK_BYTES: u64 = 128 << 10;
 /// A bulk read starts with this much in the usual way, to learn which agent wrote the file.
 const OPENING_BYTES: u64 = 16 << 10;
 /// The transcript's own name among the marks.
@@ -67,6 +68,8 @@ pub struct Follower {
     workspace: HostWorkspace,
     marks: BTreeMap<String, Mark>,
     is_resumed: bool,
+    /// Whose the file is, where a catalogue has told that.
+    outlined_agent: Option<Agent>,
 }
 
 impl Follower {
@@ -75,7 +78,25 @@ impl Follower {
         let workspace = HostWorkspace::new(host.clone());
         let session = Session::in_workspace(settings.clone(), Box::new(workspace.clone())).wanting(extent);
         let (settings, marks) = (settings.clone(), BTreeMap::new());
-        Self { session, source, settings, extent, host, workspace, marks, is_resumed: false }
+        Self {
+            session,
+            source,
+            settings,
+            extent,
+            host,
+            workspace,
+            marks,
+            is_resumed: false,
+            outlined_agent: None,
+        }
+    }
+
+    /// A follower of a catalogue's entry, for a caller that finds its relatives in the same catalogue.
+    pub fn of_entry(entry: &Entry, settings: &Settings, extent: Extent, host: Arc<dyn Host>) -> Self {
+        Self {
+            outlined_agent: entry.outline.agent,
+            ..Self::new(entry.source.clone(), settings, extent, host)
+        }
     }
 
     /// Where the session is kept.
@@ -206,11 +227,13 @@ impl Follower {
     /// Tells a fork or a rewound session what it has from older files. One of those that cannot be read counts as gone.
     fn inherit(&mut self, relatives: Relatives) -> io::Result<()> {
         self.source.stamp(&*self.host)?;
+        if let Some(agent) = self.outlined_agent.filter(|_| !relatives(&self.source, &[]).has_older_files()) {
+            self.note_place(agent);
+            return Ok(());
+        }
         let opening = Outline::of_opening(&self.source, &*self.host)?;
         if let Some(agent) = opening.agent {
-            (agent.profile().facts_of_place)(&self.source.path, &*self.host, &mut |fact| {
-                self.session.note(fact)
-            });
+            self.note_place(agent);
         }
         let may_have_copied =
             self.extent.reach == Reach::Family && opening.first_call.is_some() && !opening.info.is_child();
@@ -251,6 +274,10 @@ impl Follower {
             }
         }
         Ok(())
+    }
+
+    fn note_place(&mut self, agent: Agent) {
+        (agent.profile().facts_of_place)(&self.source.path, &*self.host, &mut |fact| self.session.note(fact));
     }
 
     /// The calls in one source, with its children's if given a way to find them, in the order of their ids.

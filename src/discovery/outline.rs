@@ -1,18 +1,20 @@
 //! What the two ends of a transcript tell, which is enough to place it without reading it all.
 
 use std::cell::Cell;
-use std::io::{self, Seek, SeekFrom};
+use std::io::{self, Read, SeekFrom};
 
 use serde::{Deserialize, Serialize};
 
 use crate::agents::{Agent, Event, Reader, Speech, dialogue};
 use crate::base::key::{Key, combine, key_of};
-use crate::host::{Host, Source, Storage};
+use crate::host::{Bytes, Host, Source, Storage};
 use crate::record::{SessionInfo, Sighting};
 
 /// How much of a file's end is read first. It grows by [`TAIL_GROWTH`] until it holds a call.
-const TAIL_BYTES: u64 = 64 << 10;
-const TAIL_GROWTH: u64 = 16;
+const TAIL_BYTES: u64 = 8 << 10;
+const TAIL_GROWTH: u64 = 8;
+/// A handoff that is named this near the end is noted too.
+const HANDOFF_TAIL_BYTES: u64 = 64 << 10;
 /// Another machine's clock may be this far ahead. A call dated later would make its session the newest for years.
 const CLOCK_SKEW_MS: i64 = 86_400_000;
 
@@ -66,21 +68,31 @@ impl Outline {
         }
         outline.read_opening(&mut reader, source, host)?;
         outline.note_place(source, host);
-        let (opened, mut tail) = (reader.offset(), TAIL_BYTES);
-        while opened < length && !reader.has_given_up() {
-            // A jump skips to the next line, so it lands on the newline before the first unread one.
-            let earliest = opened.saturating_sub(1);
-            let start = length.saturating_sub(tail).max(earliest);
-            let (mut file, mut has_call) = (host.open(&source.path)?, false);
+        if reader.offset() < length {
+            outline.read_end(&mut reader, &mut *host.open(&source.path)?, length)?;
+        }
+        Ok(outline)
+    }
+
+    fn read_end(&mut self, reader: &mut Reader, file: &mut dyn Bytes, length: u64) -> io::Result<()> {
+        // A jump skips to the next line, so it lands on the newline before the first unread one.
+        let earliest = reader.offset().saturating_sub(1);
+        let start_of = |tail: u64| length.saturating_sub(tail).max(earliest);
+        let mut end = Vec::with_capacity(HANDOFF_TAIL_BYTES as usize);
+        file.seek(SeekFrom::Start(start_of(HANDOFF_TAIL_BYTES)))?;
+        file.take(HANDOFF_TAIL_BYTES).read_to_end(&mut end)?;
+        let mut tail = if dialogue::may_name_handoff(&end) { HANDOFF_TAIL_BYTES } else { TAIL_BYTES };
+        while !reader.has_given_up() {
+            let (start, mut has_call) = (start_of(tail), false);
             file.seek(SeekFrom::Start(start))?;
             reader.jump();
-            reader.read_while(&mut file, &mut |event| has_call |= outline.note(event), &|| true)?;
+            reader.read_while(file, &mut |event| has_call |= self.note(event), &|| true)?;
             if has_call || start == earliest {
                 break;
             }
             tail = tail.saturating_mul(TAIL_GROWTH);
         }
-        Ok(outline)
+        Ok(())
     }
 
     fn note_place(&mut self, source: &Source, host: &dyn Host) {

@@ -112,7 +112,7 @@ impl TranscriptGaps {
             agent: session.agent().map(|agent| agent.key().to_owned()).unwrap_or_default(),
             session: info.id.clone().unwrap_or_default(),
             thread: key_of(info.id.as_deref().unwrap_or_default()),
-            project: session.status().project.as_deref().map(key_of),
+            project: session.repository().map(key_of),
             first_at: info.began_at.unwrap_or(i64::MAX).min(entry.active_at()),
             last_at: entry.active_at().max(written_at),
             skipped_lines,

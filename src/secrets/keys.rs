@@ -31,7 +31,13 @@ const SHORTEST_RANDOM: usize = 32;
 
 /// Whether `text` has an unbroken part as long as a key's.
 pub(super) fn has_body(text: &str) -> bool {
-    text.as_bytes().split(|byte| !byte.is_ascii_alphanumeric()).any(|part| part.len() >= SHORTEST_BODY)
+    let mut rest = text.as_bytes();
+    // Searching each stretch from its end leaves most bytes unread.
+    while let Some(stretch) = rest.first_chunk::<SHORTEST_BODY>() {
+        let Some(gap) = stretch.iter().rposition(|byte| !byte.is_ascii_alphanumeric()) else { return true };
+        rest = &rest[gap + 1..];
+    }
+    false
 }
 
 pub(super) fn find(word: &str, kind: Kind, found: Found) {
@@ -39,12 +45,12 @@ pub(super) fn find(word: &str, kind: Kind, found: Found) {
         return;
     }
     // The parts of a signed web token are joined by dots.
-    for dotted in runs(word, "_-.") {
-        if let Some(token) = key_in(dotted).filter(|key| key.starts_with("eyJ")) {
+    if word.contains("eyJ") {
+        for token in runs(word, "_-.").filter_map(key_in).filter(|key| key.starts_with("eyJ")) {
             found(token.trim_end_matches('.'));
         }
     }
-    runs(word, "_-").filter_map(key_in).for_each(&mut *found);
+    runs(word, "_-").filter(|run| run.len() >= SHORTEST_BODY).filter_map(key_in).for_each(&mut *found);
     match kind {
         Kind::Prose => random_in_prose(word, found),
         Kind::Name => runs(word, "").filter(|run| is_random(run)).for_each(found),
@@ -53,7 +59,9 @@ pub(super) fn find(word: &str, kind: Kind, found: Found) {
 }
 
 fn runs<'a>(text: &'a str, joined_by: &'static str) -> impl Iterator<Item = &'a str> {
-    text.split(move |c: char| !c.is_ascii_alphanumeric() && !joined_by.contains(c))
+    text.split(move |c: char| {
+        !c.is_ascii_alphanumeric() && !joined_by.bytes().any(|joint| char::from(joint) == c)
+    })
 }
 
 /// The end of `run` from a prefix on, as in `rotate-ghp_…`. A long unbroken part must follow, which

@@ -73,7 +73,8 @@ pub(crate) fn find(text: &str, kind: Kind) -> Vec<Range<usize>> {
         }
     }
     let mut rest = text;
-    while let Some((_, body)) = rest.split_once(PRIVATE_KEY) {
+    // Nearly every text lacks it, which `contains` finds out far sooner than a split.
+    while let Some((_, body)) = rest.contains(PRIVATE_KEY).then(|| rest.split_once(PRIVATE_KEY)).flatten() {
         let (key, after) = body.split_once(PRIVATE_KEY).unwrap_or((body, ""));
         add(key.split("-----END").next().unwrap_or(key));
         rest = after;

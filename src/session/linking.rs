@@ -91,8 +91,8 @@ impl Linking {
         }
         let switches_to = switches_to.as_deref().map(stored);
         // A command may open a pull request and then go back to the default branch.
-        let present = self.switched_to.clone().or(place.branch.map(str::to_owned));
-        let left = present.filter(|_| switches_to.as_deref().is_some_and(is_shared));
+        let present = self.switched_to.as_deref().or(place.branch);
+        let left = present.filter(|_| switches_to.as_deref().is_some_and(is_shared)).map(str::to_owned);
         let head = head.as_deref().map(stored).or(left).or(switches_to.clone());
         self.switched_to = switches_to.or(self.switched_to.take());
         if act == Act::Open {

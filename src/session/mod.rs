@@ -199,6 +199,11 @@ impl Session {
         self.state.intake.context.project.root()
     }
 
+    /// The project that its checkout belongs to, once a row has shown that.
+    pub(crate) fn repository(&self) -> Option<&str> {
+        self.state.intake.context.project.checkout.as_ref().map(|checkout| &*checkout.project)
+    }
+
     /// Where to go on reading the transcript, or a child's file, after a resume.
     pub fn offset(&self, subagent: Option<&str>) -> u64 {
         let of_child = |name| self.state.children.get(name).map_or(0, |(_, reader)| reader.offset());

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::rereads::Rereads;
 use crate::agents::Piece;
-use crate::base::text::clipped;
+use crate::base::text::{self, clipped};
 use crate::context::arrivals::{Arrival, Kind};
 use crate::context::{Context, Step};
 use crate::pricing::{self, Lifetime, canonical_id};
@@ -76,7 +76,7 @@ impl Notes {
     pub fn piece(&mut self, Piece { kind, name, bytes, heads_context }: Piece) {
         let name = clipped(name, MAX_NAME_CHARACTERS);
         let is_same = |known: &&mut Waiting| {
-            (known.kind, &*known.name, known.heads_context) == (kind, name, heads_context)
+            (known.kind, known.heads_context) == (kind, heads_context) && text::is_same(&known.name, name)
         };
         match self.waiting.iter_mut().find(is_same) {
             Some(known) => known.bytes += bytes,
@@ -90,9 +90,11 @@ impl Notes {
 
     /// Takes in the use of a skill, an agent or an MCP server.
     pub fn used(&mut self, kind: ItemKind, name: &str) {
-        let used = Item { kind, name: clipped(name, MAX_NAME_CHARACTERS).into(), tokens: 0 };
-        if self.uses.len() < MAX_ITEMS && !self.uses.contains(&used) {
-            self.uses.push(used);
+        let name = clipped(name, MAX_NAME_CHARACTERS);
+        if self.uses.len() < MAX_ITEMS
+            && !self.uses.iter().any(|used| used.kind == kind && *used.name == *name)
+        {
+            self.uses.push(Item { kind, name: name.into(), tokens: 0 });
         }
     }
 

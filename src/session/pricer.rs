@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::Settings;
+use crate::base::text::is_same;
 use crate::context::CallPrices;
 use crate::pricing::{self, Charge, Lifetime, Rates, Tariff};
 use crate::record::Sighting;
@@ -21,7 +22,7 @@ impl Pricer {
     }
 
     fn tariff(&mut self, &Sighting { model, provider, .. }: &Sighting) -> &(Arc<str>, Box<str>, Tariff) {
-        let known = self.recent.iter().position(|known| *known.0 == *model && *known.1 == *provider);
+        let known = self.recent.iter().position(|known| *known.0 == *model && is_same(&known.1, provider));
         let place = known.unwrap_or_else(|| {
             self.recent.truncate(MOST_RECENT - 1);
             let tariff = Tariff::served_by(provider, model, &self.settings);

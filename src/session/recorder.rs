@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use crate::base::key::KeyMap;
+use crate::base::text::is_same;
 use crate::record::masking::{have_same_texts, mask_call};
 use crate::record::{Call, CallId, Note, Records};
 
@@ -51,7 +52,7 @@ impl Recorder {
             .calls
             .last()
             .and_then(field)
-            .filter(|known| ***known == *text)
+            .filter(|known| is_same(known, text))
             .map_or_else(|| text.into(), Arc::clone)
     }
 }

@@ -58,7 +58,7 @@ impl Session {
         Status {
             agent: self.agent(),
             session_id: info.id.clone(),
-            project: checkout.map(|checkout| checkout.project.clone()),
+            project: self.repository().map(str::to_owned),
             worktree: checkout.map(|checkout| checkout.root.clone()),
             branch: info.branch.clone(),
             thread: info.kind,

@@ -220,11 +220,14 @@ fn is_billed(output: u64, refusal: Raw) -> bool {
 /// The top-level usage sums the iterations of the model that answered. The others are calls of their own:
 /// advisors, compaction, and the attempts that a fallback followed.
 fn report_iterations(call: &mut Sighting, message: &Message, emit: Sink) -> Result<(), BadRow> {
-    let iterations: Vec<row::Usage> = message.usage.iterations.parse();
+    if message.usage.iterations.len() < 2 {
+        return Ok(());
+    }
+    let iterations = Vec::from_iter(message.usage.iterations.iter().map(|it| it.parse::<row::Usage>()));
     let has_fallen_back = iterations.iter().any(|iteration| iteration.r#type.word() == "fallback_message");
     let answering = if has_fallen_back { "fallback_message" } else { "message" };
     let mut refusals = message.blocks("fallback").map(|block| block.trigger);
-    for (index, iteration) in iterations.iter().enumerate().filter(|_| iterations.len() > 1) {
+    for (index, iteration) in iterations.iter().enumerate() {
         let tokens = iteration.tokens()?;
         let kind = match iteration.r#type.word() {
             kind if kind == answering => {

@@ -25,7 +25,8 @@ use super::compaction::Compaction;
 use super::control::{Control, PluginControl, SizeSetting, Veto};
 use super::event::{Access, Event, LOG_OPENING, Sink, Span, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
-use super::{plan, tool_input};
+use super::plan;
+use super::tool_input::ToolInput;
 use crate::base::key::Key;
 use crate::record::{Fact, ItemKind, ThreadKind};
 
@@ -219,14 +220,14 @@ impl Claude {
     fn tool_use(&mut self, block: &Block, precedes_its_call: bool, emit: Sink) {
         let Some(id) = block.id.key() else { return };
         let name = &*block.name.text().unwrap_or_default();
-        let accesses = tool_input::accesses(name, block.input);
+        let input = ToolInput::new(name, block.input);
+        let accesses = input.accesses();
         if let [Access::Skill { name }] = accesses.as_slice() {
             self.launched_skills.truncate(7);
             self.launched_skills.insert(0, (id, name.clone()));
         }
         let plan = plan::change(name, block.input);
-        let commits = tool_input::commits(name, block.input);
-        let command = &|| tool_input::command(name, block.input);
+        let (command, commits) = (&|| input.command(), input.commits());
         emit(Event::ToolUse(ToolUse { id, name, accesses, plan, command, commits, precedes_its_call }));
         emit(Event::Said(Speech::ToolInput, Body::of(block.input)));
     }

@@ -106,7 +106,7 @@ fields! {
         service_tier = "service_tier": Raw<'a>,
         server_tool_use = "server_tool_use": ServerTools<'a>,
         inference_geo = "inference_geo": Raw<'a>,
-        iterations = "iterations": Raw<'a>,
+        iterations = "iterations": Vec<Raw<'a>>,
         _summaries = "total_tokens" | "cost" | "cost_details" | "output_tokens_details": Raw<'a>;
         ..strangers
     }
@@ -127,6 +127,7 @@ impl<'a> Message<'a> {
         Body::of(self.blocks("text").next().map_or(self.content.text, |block| block.text))
     }
 
+    #[inline]
     pub fn blocks<'m>(&'m self, kind: &'m str) -> impl Iterator<Item = &'m Block<'a>> {
         self.content.blocks.iter().filter(move |block| block.r#type.word() == kind)
     }

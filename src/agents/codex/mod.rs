@@ -26,7 +26,8 @@ use super::compaction::Compaction;
 use super::control::{Control, SizeSetting};
 use super::event::{Event, Sink, Speech, ToolUse, Words};
 use super::json::{self, BadRow, Body};
-use super::{plan, tool_input};
+use super::plan;
+use super::tool_input::ToolInput;
 use crate::record::Fact;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -125,7 +126,7 @@ impl Adapter for Codex {
                     let (name, accesses) =
                         (&*payload.name.text().unwrap_or_default(), tools::accesses(payload));
                     let plan = plan::change(name, payload.arguments);
-                    let commits = tool_input::commits(name, payload.arguments);
+                    let commits = ToolInput::new(name, payload.arguments).commits();
                     let command =
                         (self.purpose == Purpose::Account).then(|| self.processes.command(id, payload));
                     emit(Event::ToolUse(ToolUse {

@@ -3,7 +3,8 @@
 use super::row::Data;
 use crate::agents::event::{Access, Event, Sink, Span, Speech, ToolUse};
 use crate::agents::json::{Body, Raw, fields};
-use crate::agents::{patch, tool_input};
+use crate::agents::patch;
+use crate::agents::tool_input::ToolInput;
 
 fields! {
     struct Arguments {
@@ -19,13 +20,14 @@ pub(super) fn start(data: &Data, emit: Sink) {
     let Some(id) = data.tool_call_id.key() else { return };
     let (name, input) = (data.name.word(), data.arguments);
     let usual = if name == "powershell" { "PowerShell" } else { name };
+    let common = ToolInput::new(usual, input);
     emit(Event::ToolUse(ToolUse {
         id,
         name,
         accesses: accesses(name, input).unwrap_or_default(),
         plan: None,
-        command: &|| tool_input::command(usual, input),
-        commits: tool_input::commits(usual, input),
+        command: &|| common.command(),
+        commits: common.commits(),
         precedes_its_call: false,
     }));
     emit(Event::Said(Speech::ToolInput, Body::of(input)));
@@ -40,7 +42,7 @@ pub(super) fn finish(data: &Data, emit: Sink) {
 
 fn accesses(tool: &str, input: Raw) -> Option<Vec<Access>> {
     if tool == "bash" {
-        return Some(tool_input::accesses(tool, input));
+        return Some(ToolInput::new(tool, input).accesses());
     }
     let arguments: Arguments = input.parse();
     let path = || arguments.path.text().map(String::from);
@@ -55,7 +57,7 @@ fn accesses(tool: &str, input: Raw) -> Option<Vec<Access>> {
             added_bytes: arguments.text.size().bytes,
             removed_bytes: arguments.old_text.size().bytes,
         },
-        "grep" | "rg" => return Some(tool_input::accesses("Grep", input)),
+        "grep" | "rg" => return Some(ToolInput::new("Grep", input).accesses()),
         "apply_patch" => return Some(patch::accesses(&arguments.patch.or(input).text()?)),
         _ => return None,
     };

@@ -4,7 +4,8 @@ use super::row::{self, ToolCall};
 use crate::agents::event::{Access, Event, Sink, Span, Speech, ToolUse};
 use crate::agents::json::{Body, Raw, fields};
 use crate::agents::plan::{PlanChange, Todo};
-use crate::agents::{shell, tool_input};
+use crate::agents::shell;
+use crate::agents::tool_input::ToolInput;
 use crate::base::key::Key;
 
 const SHELL: &str = "run_shell_command";
@@ -39,13 +40,14 @@ pub(super) fn tell(id: Key, tool: &ToolCall, emit: Sink) {
         "replace" => "edit",
         _ => "",
     };
+    let common = ToolInput::new(usual, input);
     emit(Event::ToolUse(ToolUse {
         id,
         name,
-        accesses: own_accesses(name, input).unwrap_or_else(|| tool_input::accesses(usual, input)),
+        accesses: own_accesses(name, input).unwrap_or_else(|| common.accesses()),
         plan: (name == "write_todos").then(|| plan(&input.parse())),
-        command: &|| tool_input::command(usual, input),
-        commits: tool_input::commits(usual, input),
+        command: &|| common.command(),
+        commits: common.commits(),
         precedes_its_call: false,
     }));
     emit(Event::Said(Speech::ToolInput, Body::of(input)));

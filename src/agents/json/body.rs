@@ -1,7 +1,6 @@
 //! Measures what the model saw.
 
-use super::strings::{self, Size};
-use super::{Field, Raw, Scanner, fields, within_limit};
+use super::{Field, Raw, Scanner, Size, fields, within_limit};
 
 /// An image costs about 1,500 tokens, whatever the length of its encoding.
 const IMAGE_AS_TEXT_BYTES: u64 = 4_000;
@@ -11,6 +10,8 @@ const IMAGE_AS_TEXT_BYTES: u64 = 4_000;
 pub(crate) struct Body<'a>(Raw<'a>);
 
 impl<'a> Field<'a> for Body<'a> {
+    const EMPTY: Self = Self(Raw::EMPTY);
+
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
         self.0.read(scanner)
     }
@@ -47,7 +48,7 @@ impl<'a> Body<'a> {
     pub fn size(self) -> Size {
         let mut size = Size::default();
         self.for_each_part(|part| {
-            let Size { bytes, lines } = strings::size(part.text.word().as_bytes());
+            let Size { bytes, lines } = Size::of(part.text.word().as_bytes());
             size.lines += lines;
             size.bytes += bytes;
             size.bytes += if part.r#type.word().ends_with("image") { IMAGE_AS_TEXT_BYTES } else { 0 };

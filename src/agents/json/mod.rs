@@ -1,11 +1,14 @@
 //! Borrowed, forgiving views of JSON: a field of the wrong type loses that field and nothing else.
 
 mod abridged;
+mod blocks;
 mod body;
+mod keys;
 mod raw;
 mod scanner;
+mod size;
+mod stops;
 mod strangers;
-mod strings;
 
 use std::borrow::Cow;
 
@@ -13,13 +16,17 @@ use std::borrow::Cow;
 pub(crate) use abridged::abridged_json;
 pub(super) use abridged::{MAX_TEXT_BYTES, within_limit};
 pub(crate) use body::Body;
+pub(super) use keys::Candidates;
 pub(super) use raw::{BadRow, Raw};
 pub(super) use scanner::Scanner;
+pub(crate) use size::Size;
 pub(super) use strangers::Strangers;
-pub(crate) use strings::Size;
 
 /// Something that a value is read into. A value of another type leaves it as it was.
 pub(super) trait Field<'a>: Default {
+    /// The default, which as a constant is copied at once and not built field by field.
+    const EMPTY: Self;
+
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()>;
 }
 
@@ -39,12 +46,6 @@ pub(super) fn read_into<'a>(value: &mut impl Field<'a>, text: &'a str) -> Option
 /// What `read` makes of each row in `lines`, from the last to the first, until it gives an answer.
 pub(super) fn last_answer<T>(lines: &[u8], mut read: impl FnMut(&str) -> Option<T>) -> Option<T> {
     lines.rsplit(|&byte| byte == b'\n').find_map(|line| read(&text_of(line)))
-}
-
-/// Length and first letter rule out nearly every key, which in the wasm saves a call for each.
-#[inline(always)]
-pub(super) fn is_key(key: &[u8], wanted: &str) -> bool {
-    key.len() == wanted.len() && key[0] == wanted.as_bytes()[0] && *key == *wanted.as_bytes()
 }
 
 /// A line as text, with a replacement for each byte that is not UTF-8.
@@ -78,13 +79,36 @@ macro_rules! fields {
         }
 
         impl<'a> $crate::agents::json::Field<'a> for $name<'a> {
+            const EMPTY: Self = Self {
+                $($field: $crate::agents::json::Field::EMPTY,)+
+                $($strangers: $crate::agents::json::Field::EMPTY,)?
+            };
+
             fn read(&mut self, scanner: &mut $crate::agents::json::Scanner<'a>) -> Option<()> {
                 if scanner.peek() != b'{' {
                     return scanner.skip();
                 }
-                scanner.object(|scanner, key| match key {
-                    $(key if $($crate::agents::json::is_key(key, $key))||+ => $crate::agents::json::Field::read(&mut self.$field, scanner),)+
-                    _ => $crate::agents::json::fields!(@other scanner $(, self.$strangers)?),
+                #[allow(non_camel_case_types)]
+                enum Wanted { $($field),+ }
+                static CANDIDATES: $crate::agents::json::Candidates =
+                    $crate::agents::json::Candidates::new(&[$(&[$(concat!($key, '"')),+]),+]);
+                scanner.members(|scanner, rest| {
+                    let mut candidates = CANDIDATES.of(rest);
+                    while candidates != 0 {
+                        // This compiles to one jump, after which each key's length is a constant.
+                        match candidates.trailing_zeros() {
+                            $(field if field == Wanted::$field as u32 => {
+                                if $(scanner.take_key(rest, concat!($key, '"')))||+ {
+                                    scanner.colon()?;
+                                    return $crate::agents::json::Field::read(&mut self.$field, scanner);
+                                }
+                            })+
+                            _ => {}
+                        }
+                        candidates &= candidates - 1;
+                    }
+                    scanner.key()?;
+                    $crate::agents::json::fields!(@other scanner $(, self.$strangers)?)
                 })
             }
         }
@@ -100,6 +124,8 @@ pub(super) struct Content<'a, B> {
 }
 
 impl<'a, B: Field<'a>> Field<'a> for Content<'a, B> {
+    const EMPTY: Self = Self { text: Raw::EMPTY, blocks: Vec::new() };
+
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
         if scanner.peek() == b'[' { self.blocks.read(scanner) } else { self.text.read(scanner) }
     }
@@ -109,6 +135,8 @@ impl<'a, B: Field<'a>> Field<'a> for Content<'a, B> {
 const MAX_ITEMS: usize = 10_000;
 
 impl<'a, T: Field<'a>> Field<'a> for Vec<T> {
+    const EMPTY: Self = Self::new();
+
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
         if scanner.peek() != b'[' {
             return scanner.skip();
@@ -125,6 +153,8 @@ pub(super) const MAX_MEMBERS: usize = 64;
 pub(super) struct Members<'a, T>(pub Vec<(&'a str, T)>);
 
 impl<'a, T: Field<'a>> Field<'a> for Members<'a, T> {
+    const EMPTY: Self = Self(Vec::new());
+
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
         if scanner.peek() != b'{' {
             return scanner.skip();

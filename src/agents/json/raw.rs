@@ -6,7 +6,7 @@ use serde::Deserializer;
 use serde::de::Visitor;
 
 use super::abridged::abridged_string;
-use super::{Field, MAX_TEXT_BYTES, Scanner, first, text_of};
+use super::{Field, MAX_TEXT_BYTES, Scanner, read_into, text_of};
 use crate::base::key::{Key, key_of};
 
 /// A row that parses but cannot be believed in full, such as one with a negative count, or a reply with none.
@@ -20,8 +20,11 @@ const MAX_COUNT: f64 = 1e9;
 pub(in crate::agents) struct Raw<'a>(&'a str);
 
 impl<'a> Field<'a> for Raw<'a> {
+    const EMPTY: Self = Self("");
+
+    #[inline(always)]
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
-        scanner.value().map(|spelling| self.0 = spelling)
+        scanner.value_into(&mut self.0)
     }
 }
 
@@ -95,7 +98,11 @@ impl<'a> Raw<'a> {
     }
 
     pub fn parse<T: Field<'a>>(self) -> T {
-        first(self.0).map(|(value, _)| value).unwrap_or_default()
+        let mut value = T::default();
+        if !self.is_absent() && read_into(&mut value, self.0).is_none() {
+            value = T::default();
+        }
+        value
     }
 }
 

@@ -3,7 +3,7 @@
 //! The wasm is built for size, where even the smallest helper stays a call. So the hot methods are forced
 //! inline, and index bytes directly.
 
-use super::strings;
+use super::stops::Stops;
 
 /// A value nested deeper than this spoils its line, which bounds the stack.
 const MAX_DEPTH: u32 = 128;
@@ -13,11 +13,29 @@ pub(in crate::agents) struct Scanner<'a> {
     text: &'a str,
     at: usize,
     depth: u32,
+    /// No value goes on past the end of its line.
+    is_by_lines: bool,
+    stops: Stops,
 }
 
 impl<'a> Scanner<'a> {
+    #[inline]
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0, depth: 0 }
+        Self { text, at: 0, depth: 0, is_by_lines: false, stops: Stops::UNMARKED }
+    }
+
+    /// For a text with a value on each line.
+    pub fn of_lines(text: &'a str) -> Self {
+        Self { is_by_lines: true, ..Self::new(text) }
+    }
+
+    /// Goes on to the next line, also after a failure. Tells whether only white space was left of this one.
+    pub fn pass_line(&mut self) -> bool {
+        let is_at_end = self.is_at(b'\n');
+        let rest = &self.text.as_bytes()[self.at..];
+        self.at += if is_at_end { 1 } else { memchr::memchr(b'\n', rest).map_or(rest.len(), |at| at + 1) };
+        self.depth = 0;
+        is_at_end
     }
 
     pub fn position(&self) -> usize {
@@ -40,15 +58,22 @@ impl<'a> Scanner<'a> {
     #[cold]
     #[inline(never)]
     fn skip_space(&mut self) -> u8 {
-        while matches!(self.next(), b' ' | b'\t' | b'\r' | b'\n') {
+        while matches!(self.next(), b' ' | b'\t' | b'\r') || (self.next() == b'\n' && !self.is_by_lines) {
             self.at += 1;
         }
         self.next()
     }
 
+    /// Whether `wanted` comes next, after any white space.
+    #[inline(always)]
+    pub fn is_at(&mut self, wanted: u8) -> bool {
+        let byte = self.next();
+        byte == wanted || (byte <= b' ' && self.skip_space() == wanted)
+    }
+
     #[inline(always)]
     fn take(&mut self, wanted: u8) -> bool {
-        let found = self.peek() == wanted;
+        let found = self.is_at(wanted);
         if found {
             self.at += 1;
         }
@@ -56,38 +81,85 @@ impl<'a> Scanner<'a> {
     }
 
     /// Steps over any value, and returns its spelling.
-    #[inline]
     pub fn value(&mut self) -> Option<&'a str> {
+        let mut spelling = "";
+        self.value_into(&mut spelling).map(|()| spelling)
+    }
+
+    /// Steps over any value, and leaves its spelling.
+    #[inline(always)]
+    pub fn value_into(&mut self, spelling: &mut &'a str) -> Option<()> {
+        self.at = self.spell(self.at, spelling)?;
+        Some(())
+    }
+
+    #[inline(never)]
+    fn spell(&mut self, start: usize, spelling: &mut &'a str) -> Option<usize> {
+        if let Some(end) = self.end_of_short_string(start)
+            && let Some((before, _)) = self.text.split_at_checked(end)
+            && let Some((_, string)) = before.split_at_checked(start)
+        {
+            *spelling = string;
+            return Some(end);
+        }
+        self.spell_any(start, spelling)
+    }
+
+    #[inline(never)]
+    fn spell_any(&mut self, start: usize, spelling: &mut &'a str) -> Option<usize> {
+        self.at = start;
         self.peek();
         let start = self.at;
-        self.skip_here()?;
-        self.text.get(start..self.at)
+        let end = self.end_of_any(start)?;
+        *spelling = self.text.get(start..end)?;
+        Some(end)
     }
 
     /// Steps over any value.
-    #[inline]
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
     pub fn skip(&mut self) -> Option<()> {
-        self.skip_here()
+        self.at = match self.end_of_short_string(self.at) {
+            Some(end) => end,
+            None => self.end_of_any(self.at)?,
+        };
+        Some(())
     }
 
+    /// Where the string that starts here ends, if it is one and that is near.
     #[inline(always)]
-    fn skip_here(&mut self) -> Option<()> {
-        match self.peek() {
-            b'"' => self.string(),
-            first => self.other_value(first),
+    fn end_of_short_string(&self, start: usize) -> Option<usize> {
+        let bytes = self.text.as_bytes();
+        if start < bytes.len() && bytes[start] == b'"' { self.stops.near_end(bytes, start + 1) } else { None }
+    }
+
+    #[inline(never)]
+    fn end_of_any(&mut self, start: usize) -> Option<usize> {
+        match self.text.as_bytes().split_at_checked(start)?.1 {
+            [b'"', ..] => self.end_of_string(start),
+            [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..] => Some(start + 4),
+            [b'f', b'a', b'l', b's', b'e', ..] => Some(start + 5),
+            rest @ [b'-' | b'0'..=b'9', ..] => Some(start + number_length(rest)?),
+            _ => self.end_of_nested(start),
         }
     }
 
     #[inline(never)]
-    fn other_value(&mut self, first: u8) -> Option<()> {
-        match (first, &self.text.as_bytes()[self.at..]) {
-            (b'{', _) => return self.object(|scanner, _| scanner.skip_here()),
-            (b'[', _) => return self.list(Self::skip),
-            (_, [b't', b'r', b'u', b'e', ..] | [b'n', b'u', b'l', b'l', ..]) => self.at += 4,
-            (_, [b'f', b'a', b'l', b's', b'e', ..]) => self.at += 5,
-            _ => return self.number(),
+    fn end_of_nested(&mut self, start: usize) -> Option<usize> {
+        self.at = start;
+        match self.next() {
+            b'{' => self.object(|scanner, _| scanner.skip())?,
+            b'[' => self.list(Self::skip)?,
+            _ => {
+                self.skip_space();
+                if self.at > start { self.skip()? } else { return None }
+            }
         }
-        Some(())
+        Some(self.at)
+    }
+
+    #[inline(never)]
+    fn end_of_string(&mut self, start: usize) -> Option<usize> {
+        self.stops.end(self.text.as_bytes(), start + 1)
     }
 
     /// Steps through the object that starts here. `member` gets each key and must step over its value.
@@ -99,15 +171,46 @@ impl<'a> Scanner<'a> {
         })
     }
 
+    /// Steps through the object that starts here, without looking for the ends of keys. `member` gets the text from each
+    /// key's first letter on, and must step over the key and its value.
+    #[inline]
+    pub fn members(&mut self, mut member: impl FnMut(&mut Self, &[u8]) -> Option<()>) -> Option<()> {
+        self.sequence(b'}', |scanner| {
+            if !scanner.is_at(b'"') {
+                return None;
+            }
+            member(scanner, scanner.text.as_bytes().split_at_checked(scanner.at + 1)?.1)
+        })
+    }
+
+    /// Steps over the key that `rest` starts with, if it is `wanted`, which has the closing quote.
     #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
-    fn key(&mut self) -> Option<&'a [u8]> {
-        if self.peek() != b'"' {
+    pub fn take_key(&mut self, rest: &[u8], wanted: &str) -> bool {
+        let is_wanted = rest.starts_with(wanted.as_bytes());
+        if is_wanted {
+            self.at += 1 + wanted.len();
+        }
+        is_wanted
+    }
+
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn colon(&mut self) -> Option<()> {
+        if self.take(b':') { Some(()) } else { None }
+    }
+
+    /// Steps over a key and its colon.
+    #[cfg_attr(not(target_arch = "wasm32"), inline(always))]
+    pub fn key(&mut self) -> Option<&'a [u8]> {
+        if !self.is_at(b'"') {
             return None;
         }
-        let start = self.at + 1;
-        self.string()?;
-        let (key, _) = self.text.as_bytes().split_at_checked(self.at - 1)?;
-        if self.take(b':') { Some(key.split_at_checked(start)?.1) } else { None }
+        let (bytes, start) = (self.text.as_bytes(), self.at + 1);
+        match self.stops.near_end(bytes, start) {
+            Some(end) => self.at = end,
+            None => self.at = self.end_of_string(self.at)?,
+        }
+        let key = bytes.get(start..self.at - 1).unwrap_or_default();
+        self.colon().map(|()| key)
     }
 
     /// Steps through the list that starts here. `item` must step over each value.
@@ -151,38 +254,26 @@ impl<'a> Scanner<'a> {
         }
         if self.take(b',') { Some(true) } else { None }
     }
+}
 
-    #[inline(always)]
-    fn string(&mut self) -> Option<()> {
-        self.at = strings::end(self.text.as_bytes(), self.at + 1)?;
-        Some(())
+/// The length of the number that `bytes` start with.
+#[inline(always)]
+fn number_length(bytes: &[u8]) -> Option<usize> {
+    let byte = |at: usize| if at < bytes.len() { bytes[at] } else { 0 };
+    let after_digits = |start: usize| {
+        let mut at = start;
+        while byte(at).is_ascii_digit() {
+            at += 1;
+        }
+        if at > start { Some(at) } else { None }
+    };
+    let mut at = if byte(0) == b'-' { 1 } else { 0 };
+    at = if byte(at) == b'0' { at + 1 } else { after_digits(at)? };
+    if byte(at) == b'.' {
+        at = after_digits(at + 1)?;
     }
-
-    fn number(&mut self) -> Option<()> {
-        self.at += usize::from(self.next() == b'-');
-        if self.next() == b'0' {
-            self.at += 1
-        } else {
-            self.digits()?
-        }
-        if self.next() == b'.' {
-            self.at += 1;
-            self.digits()?;
-        }
-        if matches!(self.next(), b'e' | b'E') {
-            self.at += 1;
-            self.at += usize::from(matches!(self.next(), b'+' | b'-'));
-            self.digits()?;
-        }
-        Some(())
+    if matches!(byte(at), b'e' | b'E') {
+        at = after_digits(at + 1 + usize::from(matches!(byte(at + 1), b'+' | b'-')))?;
     }
-
-    #[inline]
-    fn digits(&mut self) -> Option<()> {
-        let start = self.at;
-        while self.next().is_ascii_digit() {
-            self.at += 1;
-        }
-        if self.at > start { Some(()) } else { None }
-    }
+    Some(at)
 }

@@ -12,6 +12,8 @@ pub(in crate::agents) struct Strangers {
 }
 
 impl<'a> Field<'a> for Strangers {
+    const EMPTY: Self = Self { has_count: false, has_usage: false };
+
     /// Takes in the value of one such key.
     fn read(&mut self, scanner: &mut Scanner<'a>) -> Option<()> {
         let is_count = |scanner: &mut Scanner| matches!(scanner.peek(), b'1'..=b'9');

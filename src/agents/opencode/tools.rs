@@ -2,7 +2,8 @@
 
 use crate::agents::event::{Access, Delegation, Event, Sink, Speech, ToolUse};
 use crate::agents::json::{Body, Raw, fields};
-use crate::agents::{patch, plan, shell, tool_input};
+use crate::agents::tool_input::ToolInput;
+use crate::agents::{patch, plan, shell};
 
 fields! {
     struct State {
@@ -41,13 +42,14 @@ pub(super) fn tell(tool: Raw, call_id: Raw, state: Raw, emit: Sink) {
         "patch" => "apply_patch",
         same => same,
     };
+    let common = ToolInput::new(kind, input);
     emit(Event::ToolUse(ToolUse {
         id,
         name: &name,
         accesses: accesses(kind, input),
         plan: plan::change(kind, input),
-        command: &|| tool_input::command(kind, input),
-        commits: tool_input::commits(kind, input),
+        command: &|| common.command(),
+        commits: common.commits(),
         precedes_its_call: false,
     }));
     emit(Event::Said(Speech::ToolInput, Body::of(input)));
@@ -63,7 +65,7 @@ pub(super) fn tell(tool: Raw, call_id: Raw, state: Raw, emit: Sink) {
 fn accesses(tool: &str, input: Raw) -> Vec<Access> {
     let own = || input.parse::<Input>();
     match tool {
-        "read" | "write" | "edit" => tool_input::accesses(tool, input),
+        "read" | "write" | "edit" => ToolInput::new(tool, input).accesses(),
         "bash" => {
             let Input { command, workdir, .. } = own();
             shell::reads(&command.text().unwrap_or_default(), &workdir.text().unwrap_or_default())

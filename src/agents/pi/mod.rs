@@ -11,7 +11,7 @@ use super::control::{Control, PluginControl, Veto};
 use super::event::{Event, LOG_OPENING, Sink, Speech, ToolUse, Words};
 use super::installation::{Installation, ServerFormat};
 use super::json::{BadRow, Body, Raw, fields};
-use super::tool_input;
+use super::tool_input::ToolInput;
 use crate::Tokens;
 use crate::base::key::{Key, combine, key_of};
 use crate::record::{Fact, RowId, Sighting, ThreadKind, believable_cost};
@@ -251,15 +251,14 @@ impl Pi {
             }
             if let ("toolCall", Some(id)) = (block.r#type.word(), block.id.key()) {
                 let name = &*block.name.text().unwrap_or_default();
-                let accesses = tool_input::accesses(name, block.arguments);
-                let commits = tool_input::commits(name, block.arguments);
+                let input = ToolInput::new(name, block.arguments);
                 emit(Event::ToolUse(ToolUse {
                     id,
                     name,
-                    accesses,
+                    accesses: input.accesses(),
                     plan: None,
-                    command: &|| tool_input::command(name, block.arguments),
-                    commits,
+                    command: &|| input.command(),
+                    commits: input.commits(),
                     precedes_its_call: false,
                 }));
                 emit(Event::Said(Speech::ToolInput, Body::of(block.arguments)));

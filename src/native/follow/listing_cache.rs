@@ -1,4 +1,4 @@
-//! The machine while many sessions are read. Every session of a folder asks whose its files are, which is found out once.
+//! The machine while many sessions are read. What they all ask, such as whose a folder's files are, is found out once.
 
 use std::collections::HashMap;
 use std::io;
@@ -11,6 +11,7 @@ use crate::native::fs::machine::Machine;
 #[derive(Default)]
 pub struct ListingCache {
     folders: Mutex<HashMap<PathBuf, HashMap<u64, Vec<PathBuf>>>>,
+    real_paths: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
 }
 
 impl Host for ListingCache {
@@ -64,7 +65,8 @@ impl Host for ListingCache {
     }
 
     fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        Machine.real_path(path)
+        let mut known = self.real_paths.lock().expect("no reader panicked");
+        known.entry(path.to_owned()).or_insert_with(|| Machine.real_path(path)).clone()
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {

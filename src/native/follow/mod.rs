@@ -82,7 +82,7 @@ pub fn read_each<T: Send>(
 ) -> Vec<T> {
     let host = Arc::new(ListingCache::default());
     let outcomes = on_every_core(entries, |entry, pace| {
-        let fresh = Follower::new(entry.source.clone(), settings, extent, host.clone());
+        let fresh = Follower::of_entry(entry, settings, extent, host.clone());
         let mut follower = shelf.and_then(|shelf| shelf.resumed(entry, &fresh)).unwrap_or(fresh);
         let relatives = |source: &_, teams: &_| catalogue.family_among_copies(source, teams);
         let (refreshed, checked) = (refresh_among(&mut follower, &relatives, pace), follower.check());

@@ -4,7 +4,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::contents::Contents;
+use super::contents::{Contents, Root};
 use super::fault::{Checked, Fault};
 use super::folder::{self, Folder};
 use super::objects::{ObjectFile, VERSION};
@@ -71,7 +71,7 @@ impl HistoryStore {
         };
         let mut work = Some(work);
         let mut attempt = || {
-            let (_lock, file) = (folder.read_lock()?, current(&folder.store())?);
+            let (_lock, file) = (folder.read_lock()?, current(&folder.store())?.held_for_reading()?);
             let mut contents = Contents::of(&file, None)?;
             let checked = check(&mut contents)?;
             Ok(work.take().expect("the check passes once")(&contents, checked))
@@ -109,14 +109,21 @@ impl HistoryStore {
         let mut attempt = |must_check: bool| {
             let upkeep = if must_check { upkeep::put_right(folder)? } else { upkeep::Outcome::UNTOUCHED };
             let file = current(&folder.store())?;
-            let copy = upkeep.is_copied.then(|| ObjectFile::open(&folder.copy()).ok()).flatten();
+            // Nearly all of a new store is yet to be written, so its copy is sooner made afterwards.
+            let is_new = Root::of(&file)?.is_new();
+            let copy = (upkeep.is_copied && !is_new).then(|| ObjectFile::open(&folder.copy()).ok()).flatten();
             let mut contents = Contents::of(&file, copy.as_ref())?;
             if upkeep.rebuilt.is_some() {
                 rebuilt = upkeep.rebuilt;
                 contents.catch_up(&discover::catalogue()?, true)?;
             }
             let made = committed(&mut contents)?;
-            if contents.is_copied() {
+            let is_copied = match (is_new, contents.root.is_new()) {
+                (true, true) => upkeep.is_copied,
+                (true, false) => upkeep::copied_anew(folder).is_copied,
+                (false, _) => contents.is_copied(),
+            };
+            if is_copied {
                 folder.note_as_left(&lock);
             }
             Ok(made)

@@ -160,8 +160,7 @@ impl Reading<'_> {
     }
 
     fn follower(&self, entry: &Entry) -> Follower {
-        let fresh =
-            Follower::new(entry.source.clone(), &Settings::default(), Extent::ACCOUNT, self.host.clone());
+        let fresh = Follower::of_entry(entry, &Settings::default(), Extent::ACCOUNT, self.host.clone());
         let resumed = self.checkpoints.get(&source_key(entry)).and_then(|checkpoint| {
             let (build, bookmarks, state): (u64, Bookmarks, &[u8]) = checkpoint.decoded().ok()?;
             (build == build_fingerprint()).then(|| fresh.resumed(bookmarks, state))?

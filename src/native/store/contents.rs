@@ -44,6 +44,11 @@ impl Root {
         file.at(ROOT_KEY)?.decoded()
     }
 
+    /// Whether it has had no commit but the one that made it, and has no call.
+    pub fn is_new(&self) -> bool {
+        self.generation == 1 && self.calls == 0
+    }
+
     fn empty() -> Self {
         Self {
             lineage: combine(jiff::Timestamp::now().as_nanosecond() as u64, std::process::id().into()),

@@ -20,8 +20,10 @@ const APPLICATION_ID: i64 = 0x4343_7374;
 const SCHEMA: &str = "CREATE TABLE objects (key INTEGER PRIMARY KEY, sealed BLOB NOT NULL) STRICT;";
 /// Our own processes take turns by another lock, so this is for a program such as `sqlite3`.
 const PATIENCE: Duration = Duration::from_secs(30);
-/// 16 MB, which holds most commits whole.
-const SPILL_AFTER_PAGES: u32 = 4_096;
+/// Of a new file. SQLite writes each page with a call of its own, and four times its usual size halves a large commit's time.
+const PAGE_BYTES: u32 = 16 << 10;
+/// This holds most commits whole.
+const SPILL_AFTER_KILOBYTES: i32 = 16 << 10;
 const DIGEST_BYTES: usize = 8;
 pub(super) const ROOT_KEY: i64 = 0;
 
@@ -54,9 +56,8 @@ pub(super) struct Sealed(Vec<u8>);
 
 impl Sealed {
     pub fn of(kind: ObjectKind, content: &impl Serialize) -> Self {
-        let mut opening = vec![0; DIGEST_BYTES];
-        opening.push(kind as u8);
-        let mut bytes = postcard::to_extend(content, opening).expect("all collections have a length");
+        let whole = ([0_u8; DIGEST_BYTES], kind as u8, content);
+        let mut bytes = postcard::to_stdvec(&whole).expect("all collections have a length");
         let digest = xxh3_64(&bytes[DIGEST_BYTES..]);
         bytes[..DIGEST_BYTES].copy_from_slice(&digest.to_le_bytes());
         Self(bytes)
@@ -125,13 +126,13 @@ impl ObjectFile {
         let file = Self { connection: Mutex::new(connection), path: path.to_owned() };
         file.run(|connection| connection.busy_timeout(PATIENCE))?;
         // Writing pages out before the commit would wait for the disk once more each time.
-        file.run(|connection| connection.pragma_update(None, "cache_spill", SPILL_AFTER_PAGES))?;
+        file.run(|connection| connection.pragma_update(None, "cache_spill", -SPILL_AFTER_KILOBYTES))?;
         Ok(file)
     }
 
     fn laid_out(self) -> Checked<Self> {
         let statements = format!(
-            "PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; \
+            "PRAGMA page_size = {PAGE_BYTES}; PRAGMA synchronous = OFF; PRAGMA journal_mode = MEMORY; \
              PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {VERSION}; {SCHEMA}"
         );
         self.run(|connection| connection.execute_batch(&statements))?;
@@ -165,6 +166,12 @@ impl ObjectFile {
     /// Fails where a mark in the file's header forbids writing to it.
     pub fn check_writable(&self) -> Checked<()> {
         self.run(|connection| connection.execute_batch("BEGIN IMMEDIATE; ROLLBACK"))
+    }
+
+    /// The file, for reading only. SQLite then takes its lock once, and not for each object.
+    pub fn held_for_reading(self) -> Checked<Self> {
+        self.run(|connection| connection.execute_batch("BEGIN"))?;
+        Ok(self)
     }
 
     /// The object under `key`, if it is as it was sealed.

@@ -61,7 +61,7 @@ pub(super) fn put_right(folder: &Folder) -> Checked<Outcome> {
 }
 
 /// A store still works without its copy, so a disk with no room for one fails nothing.
-fn copied_anew(folder: &Folder) -> Outcome {
+pub(super) fn copied_anew(folder: &Folder) -> Outcome {
     let copied = folder.install(&folder.store(), &folder.copy()).inspect_err(log::failure);
     Outcome { rebuilt: None, is_copied: copied.is_ok() }
 }
