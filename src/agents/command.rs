@@ -89,10 +89,11 @@ pub(super) fn name(script: &str) -> Option<String> {
 
 /// Visits each simple command's program and its other words, as written.
 pub(super) fn commands(script: &str, visit: &mut dyn FnMut(&str, &[&str])) {
-    let mut words = ShellWords { rest: script };
+    let (mut words, mut rest) = (ShellWords { rest: script }, Vec::new());
     for _ in 0..4 * MAX_COMMANDS {
         let program = program(&mut words);
-        let rest = Vec::from_iter(words.by_ref());
+        rest.clear();
+        rest.extend(words.by_ref());
         visit(program.unwrap_or_default(), &rest);
         // The lines of a here-document are text, up to its closing word.
         if let Some(at) = rest.iter().position(|word| word.starts_with("<<") && !word.starts_with("<<<")) {

@@ -2,6 +2,7 @@
 
 use super::codex;
 use super::command::commands;
+use super::event::ToolUse;
 use super::json::{Body, Raw, fields};
 use crate::record::PullRequest;
 
@@ -40,21 +41,41 @@ pub(crate) struct Publishing {
     pub merges: Option<String>,
 }
 
+/// What is known of a tool use before its input is looked at.
+#[derive(Clone, Copy, Default, PartialEq, serde::Serialize, serde::Deserialize)]
+pub(crate) enum ToolKind {
+    #[default]
+    Other,
+    /// It opens a pull request by itself, as one of GitHub's MCP server does.
+    Opening,
+    /// It reads or changes files.
+    OnFiles,
+}
+
+impl ToolKind {
+    pub fn of(tool: &ToolUse) -> Self {
+        if tool.name.ends_with("create_pull_request") || tool.name.ends_with("create_merge_request") {
+            Self::Opening
+        } else if tool.accesses.is_empty() {
+            Self::Other
+        } else {
+            Self::OnFiles
+        }
+    }
+}
+
 impl Publishing {
-    /// Of a tool that opens a pull request by itself, as GitHub's MCP server has one.
-    pub fn is_opening_tool(name: &str) -> bool {
-        name.ends_with("create_pull_request") || name.ends_with("create_merge_request")
-    }
-
-    pub fn of_opening_tool(input: Body) -> Self {
-        let head = input.raw().parse::<Input>().head.text().and_then(|head| branch_in(&head));
-        Self { act: Act::Open, head, ..Self::default() }
-    }
-
-    /// Of a shell tool's input, in any agent's spelling.
-    pub fn of_input(input: Body) -> Self {
+    /// Of a tool's input, in any agent's spelling.
+    pub fn of_input(kind: ToolKind, input: Body) -> Self {
         let (mut found, raw) = (Self::default(), input.raw());
+        // Only a script of Codex's can both change a file and run a command.
         let is_codex_spelling = raw.spelling().starts_with('"');
+        if kind == ToolKind::Opening {
+            let head = raw.parse::<Input>().head.text().and_then(|head| branch_in(&head));
+            return Self { act: Act::Open, head, ..found };
+        } else if kind == ToolKind::OnFiles && !is_codex_spelling {
+            return found;
+        }
         let holder = if is_codex_spelling { raw } else { raw.parse::<Input>().command };
         let may_publish = ["git ", "gh ", "glab "].into_iter().any(|it| holder.spelling().contains(it));
         let Some(text) = may_publish.then(|| holder.text()).flatten() else { return found };

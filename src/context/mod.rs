@@ -89,9 +89,11 @@ pub(crate) struct Aids<'a> {
     pub floor: FloorRule,
     pub workspace: &'a dyn Workspace,
     pub extent: Extent,
-    /// Sees what the call's prompt gained, and by how many tokens it grew unless it opens a segment.
-    pub on_arrivals: &'a mut dyn FnMut(&[Arrival], Option<u64>),
+    pub on_arrivals: OnArrivals<'a>,
 }
+
+/// Sees what a call's prompt gained, by how many tokens it grew unless it opens a segment, and the project's root.
+type OnArrivals<'a> = &'a mut dyn FnMut(&[Arrival], Option<u64>, Option<&str>);
 
 impl Context {
     /// Takes in an event between two calls. If it is a rewind, returns the tick that the conversation went back to.
@@ -185,7 +187,9 @@ impl Context {
         let geometry = position.geometry();
         let alert = self.segment.meter.advance(&geometry);
         self.alert = alert.map(|kind| Alert { kind, call: self.calls - 1 }).or(self.alert);
-        let (model, at, output) = (call.model.to_owned(), usage.at, usage.tokens.output);
+        let mut model = self.latest.take().map(|latest| latest.model).unwrap_or_default();
+        call.model.clone_into(&mut model);
+        let (at, output) = (usage.at, usage.tokens.output);
         self.latest = Some(LatestCall { id, extremes_before, model, at, output, prices });
         Step {
             opens_segment: previous_context == 0,
@@ -223,7 +227,7 @@ impl Context {
         } else {
             self.segment.charge_rent(prices.rates.map(|rates| rates.cache_read));
             let growth = context.saturating_sub(previous_context);
-            (aids.on_arrivals)(&arrivals, Some(growth));
+            (aids.on_arrivals)(&arrivals, Some(growth), self.project.root());
             if aids.extent.wants_reading() && !arrivals.is_empty() {
                 let inclusion_of = |file: &str| self.project.inclusion(file, aids.workspace);
                 self.segment.holdings.take_in(
@@ -237,7 +241,7 @@ impl Context {
             self.segment.context = context;
             return previous_context;
         }
-        (aids.on_arrivals)(&arrivals, None);
+        (aids.on_arrivals)(&arrivals, None, self.project.root());
         self.segment.context = context;
         self.segment.rent = prices.rates.map(|_| 0.0);
         0

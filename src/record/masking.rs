@@ -29,15 +29,19 @@ pub(crate) fn have_same_texts(one: &Call, other: &Call) -> bool {
             == (&other.project, &other.branch, &other.provider, &other.miss_reason)
 }
 
-pub(crate) fn mask_note(note: &mut Note) {
+fn mask_note(note: &mut Note) {
     if let Some(effort) = &mut note.effort {
         mask(effort, Kind::Name);
     }
     for item in
         [&mut note.floor_pieces, &mut note.gained, &mut note.inherited, &mut note.uses].into_iter().flatten()
     {
-        mask(&mut item.name, if item.kind == ItemKind::Command { Kind::Prose } else { Kind::Name });
+        mask_item_name(&mut item.name, item.kind);
     }
+}
+
+pub(crate) fn mask_item_name(name: &mut Arc<str>, kind: ItemKind) {
+    mask(name, if kind == ItemKind::Command { Kind::Prose } else { Kind::Name });
 }
 
 /// Leaves a text without secrets as it is, shared with whatever shares it.

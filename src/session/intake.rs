@@ -453,12 +453,12 @@ impl Intake {
             CacheBefore { touched_at: self.context.cache.touched_at, lifetime: self.context.cache.lifetime };
         self.context.cache.fill(&call.usage);
         let prices = pricer.prices(call.model, charge.rates, self.context.cache.lifetime);
-        let on_arrivals = &mut |arrivals: &[_], growth| {
+        let on_arrivals = &mut |arrivals: &[_], growth, root: Option<&str>| {
             let Some(notes) = &mut self.notes else { return };
             if let Some(growth) = growth {
                 notes.look_for_rereads(arrivals, growth, call.model);
             }
-            notes.results(arrivals);
+            notes.results(arrivals, root);
         };
         let aids = Aids { floor: pricer.settings.floor, workspace: &**workspace, extent, on_arrivals };
         let has_fallen = call.usage.context <= self.context.segment.context;

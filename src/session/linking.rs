@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::payback;
-use crate::agents::publishing::{self, Act, Publishing};
+use crate::agents::publishing::{self, Act, Publishing, ToolKind};
 use crate::agents::{Body, Event, Speech, dialogue};
 use crate::base::key::{Key, key_of};
 use crate::base::text::clipped;
@@ -28,8 +28,8 @@ pub(super) struct Linking {
     latest_call_at: i64,
     /// The branch that a command checked out since the transcript last recorded one. Codex records only the first.
     switched_to: Option<String>,
-    /// The latest tool use, and whether that tool opens pull requests by itself.
-    tool: (Key, bool),
+    /// The latest tool use.
+    tool: (Key, ToolKind),
     /// What the latest tool use does, and the branch that it names.
     latest: (Act, Option<String>),
     /// The tool uses that open a pull request, each with the branch that it names.
@@ -44,7 +44,7 @@ impl Linking {
             Event::Call(ref call) => self.latest_call_at = call.usage.at.unwrap_or(self.latest_call_at),
             Event::Fact(Fact::Branch(_)) => self.switched_to = None,
             Event::Prompt(_) => self.latest = Default::default(),
-            Event::ToolUse(ref tool) => self.tool = (tool.id, Publishing::is_opening_tool(tool.name)),
+            Event::ToolUse(ref tool) => self.tool = (tool.id, ToolKind::of(tool)),
             Event::Said(Speech::ToolInput, input) => self.use_tool(input, place, ties),
             Event::ToolResult { id, output, failed } => {
                 self.mention(output, ties);
@@ -76,9 +76,8 @@ impl Linking {
     }
 
     fn use_tool(&mut self, input: Body, place: Whereabouts, ties: &mut Ties) {
-        let (id, opens) = self.tool;
-        let Publishing { act, head, switches_to, merges } =
-            if opens { Publishing::of_opening_tool(input) } else { Publishing::of_input(input) };
+        let (id, kind) = self.tool;
+        let Publishing { act, head, switches_to, merges } = Publishing::of_input(kind, input);
         // A merge ends a pull request's time on its branch.
         if let Some(target) = merges {
             let (named, branch) = (PullRequest::typed(&target), self.switched_to.as_deref().or(place.branch));

@@ -5,6 +5,7 @@ mod breaks;
 mod buckets;
 mod delegations;
 mod intake;
+mod item_names;
 mod journal;
 mod linking;
 mod log;

@@ -4,19 +4,20 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::item_names::ItemNames;
 use super::rereads::Rereads;
 use crate::agents::Piece;
-use crate::base::text::{self, clipped};
+use crate::base::text;
 use crate::context::arrivals::{Arrival, Kind};
 use crate::context::{Context, Step};
 use crate::pricing::{self, Lifetime, canonical_id};
-use crate::project::{SKILL_PREFIX, path};
-use crate::record::masking::mask_note;
+use crate::project::SKILL_PREFIX;
+use crate::record::masking::mask;
 use crate::record::{Item, ItemKind, MissCause, Note, SegmentCause, Sighting, Tier, ToolTally};
+use crate::secrets;
 
 /// Between two calls, further items are left to the unnamed rest.
 const MAX_ITEMS: usize = 2_000;
-const MAX_NAME_CHARACTERS: usize = 300;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Notes {
@@ -33,6 +34,8 @@ pub(super) struct Notes {
     inherited: Vec<Item>,
     has_cached: bool,
     latest: PreviousCall,
+    #[serde(skip)]
+    names: ItemNames,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -50,6 +53,7 @@ struct PreviousCall {
     model: Arc<str>,
     bytes_per_token: f64,
     effort: Option<Arc<str>>,
+    masked_effort: Option<Arc<str>>,
     tier: Tier,
     context: u64,
 }
@@ -74,13 +78,13 @@ pub(super) struct CacheBefore {
 impl Notes {
     /// Takes in text that reached the context with no tool.
     pub fn piece(&mut self, Piece { kind, name, bytes, heads_context }: Piece) {
-        let name = clipped(name, MAX_NAME_CHARACTERS);
+        let name = self.names.stored(kind, name);
         let is_same = |known: &&mut Waiting| {
-            (known.kind, known.heads_context) == (kind, heads_context) && text::is_same(&known.name, name)
+            (known.kind, known.heads_context) == (kind, heads_context) && text::is_same(&known.name, &name)
         };
         match self.waiting.iter_mut().find(is_same) {
             Some(known) => known.bytes += bytes,
-            None => self.wait(Waiting { kind, name: name.into(), bytes, heads_context }),
+            None => self.wait(Waiting { kind, name, bytes, heads_context }),
         }
     }
 
@@ -90,19 +94,16 @@ impl Notes {
 
     /// Takes in the use of a skill, an agent or an MCP server.
     pub fn used(&mut self, kind: ItemKind, name: &str) {
-        let name = clipped(name, MAX_NAME_CHARACTERS);
-        if self.uses.len() < MAX_ITEMS
-            && !self.uses.iter().any(|used| used.kind == kind && *used.name == *name)
+        let name = self.names.stored(kind, name);
+        if self.uses.len() < MAX_ITEMS && !self.uses.iter().any(|used| used.kind == kind && used.name == name)
         {
-            self.uses.push(Item { kind, name: name.into(), tokens: 0 });
+            self.uses.push(Item { kind, name, tokens: 0 });
         }
     }
 
     /// The note of a child's call, if anything was used.
     pub fn take_uses(&mut self) -> Option<Note> {
-        let mut note = Note { uses: std::mem::take(&mut self.uses), ..Note::default() };
-        mask_note(&mut note);
-        (!note.uses.is_empty()).then_some(note)
+        (!self.uses.is_empty()).then(|| Note { uses: std::mem::take(&mut self.uses), ..Note::default() })
     }
 
     pub fn rewind(&mut self) {
@@ -134,7 +135,7 @@ impl Notes {
     }
 
     /// Takes in the tools' results that the next call's prompt holds. A search's hits count as its tool's output.
-    pub fn results(&mut self, arrivals: &[Arrival]) {
+    pub fn results(&mut self, arrivals: &[Arrival], root: Option<&str>) {
         for Arrival { name, command, with_hits, kind, bytes, .. } in arrivals {
             let (kind, name, bytes) = match (kind, command, name.strip_prefix(SKILL_PREFIX)) {
                 (Kind::Hit { .. }, ..) => continue,
@@ -143,12 +144,10 @@ impl Notes {
                 (_, _, Some(skill)) => (ItemKind::SkillText, skill, *bytes),
                 _ => (ItemKind::File, &**name, *bytes),
             };
-            self.wait(Waiting {
-                kind,
-                name: clipped(name, MAX_NAME_CHARACTERS).into(),
-                bytes,
-                heads_context: false,
-            });
+            if bytes > 0 {
+                let name = self.names.stored_below(root.filter(|_| kind == ItemKind::File), kind, name);
+                self.wait(Waiting { kind, name, bytes, heads_context: false });
+            }
         }
     }
 
@@ -169,10 +168,6 @@ impl Notes {
         if step.opens_segment {
             self.rereads.open_segment();
         }
-        for file in self.waiting.iter_mut().filter(|waiting| waiting.kind == ItemKind::File) {
-            let relative = context.project.root().and_then(|root| path::below(&file.name, root));
-            file.name = relative.map_or_else(|| file.name.clone(), Arc::from);
-        }
         let gained = self.place(opening, segment.floor, call.usage.context.saturating_sub(previous));
         let mut note = Note {
             number: context.calls as u32,
@@ -184,7 +179,7 @@ impl Notes {
             after_prompt: step.after_prompt,
             after_milestone,
             after_rewind: std::mem::take(&mut self.after_rewind),
-            effort: self.latest.effort.clone(),
+            effort: self.latest.masked_effort.clone(),
             uses: std::mem::take(&mut self.uses),
             tools: Some(std::mem::take(&mut self.tally)),
             gained,
@@ -198,7 +193,6 @@ impl Notes {
             note.floor_pieces = self.floor[self.told..].to_vec();
             self.told = self.floor.len();
         }
-        mask_note(&mut note);
         note
     }
 
@@ -209,9 +203,9 @@ impl Notes {
             (self.told, self.inherited) = (0, Vec::new());
         }
         let is_fresh = opening.is_some_and(|cause| cause != SegmentCause::ContextFell);
-        let (pieces, rest) = self.waiting.drain(..).partition(|waiting| is_fresh || waiting.heads_context);
-        self.floor.extend(in_tokens(pieces, self.latest.bytes_per_token, floor));
-        in_tokens(rest, self.latest.bytes_per_token, growth)
+        let pieces = self.waiting.extract_if(.., |waiting| is_fresh || waiting.heads_context);
+        self.floor.extend(in_tokens(&mut pieces.collect(), self.latest.bytes_per_token, floor));
+        in_tokens(&mut self.waiting, self.latest.bytes_per_token, growth)
     }
 
     fn cause_of_miss(
@@ -244,13 +238,17 @@ impl PreviousCall {
         }
         if self.effort.as_deref() != effort {
             self.effort = effort.map(Arc::from);
+            self.masked_effort.clone_from(&self.effort);
+            if let Some(effort) = &mut self.masked_effort {
+                mask(effort, secrets::Kind::Name);
+            }
         }
         (self.tier, self.context) = (call.usage.tier, call.usage.context);
     }
 }
 
-/// Scaled down, if need be, to `most` tokens together.
-fn in_tokens(waiting: Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item> {
+/// Takes all that is waiting, scaled down, if need be, to `most` tokens together.
+fn in_tokens(waiting: &mut Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item> {
     let estimate = |waiting: &Waiting| waiting.bytes as f64 / bytes_per_token;
     let counted = waiting.iter().filter(|waiting| waiting.kind != ItemKind::BuiltInTool);
     let scale = (most as f64 / counted.map(estimate).sum::<f64>()).min(1.0);
@@ -259,5 +257,5 @@ fn in_tokens(waiting: Vec<Waiting>, bytes_per_token: f64, most: u64) -> Vec<Item
         kind: waiting.kind,
         name: waiting.name,
     };
-    waiting.into_iter().map(item).filter(|item| item.tokens > 0).collect()
+    waiting.drain(..).map(item).filter(|item| item.tokens > 0).collect()
 }

@@ -16,11 +16,11 @@ pub(in crate::agents) fn within_limit(text: String) -> String {
     )
 }
 
-/// A JSON string of about `room` bytes, with the two ends of the longer one that `word` spells.
-pub(super) fn abridged_string(word: &str, room: usize) -> String {
+/// The two ends of a JSON string's spelling, in about `room` bytes. Neither has the quotes.
+pub(super) fn abridged_word(word: &str, room: usize) -> String {
     let head = next_boundary(word, 0, room / 2);
     let tail = next_boundary(word, head, word.len() - room / 2);
-    format!("\"{}\\n{}\"", &word[..head], &word[tail..])
+    format!("{}\\n{}", &word[..head], &word[tail..])
 }
 
 /// The first place from `wanted` on that splits no character and no escape. `at` is an earlier such place.
@@ -37,7 +37,7 @@ pub(crate) use value::abridged_json;
 
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 mod value {
-    use super::abridged_string;
+    use super::abridged_word;
     use crate::agents::json::Scanner;
 
     /// An object's further members are left out.
@@ -54,7 +54,7 @@ mod value {
     fn at_depth(spelling: &str, room: usize, depth: u32) -> String {
         match spelling.as_bytes() {
             bytes if bytes.len() <= room + 2 => spelling.to_owned(),
-            [b'"', .., b'"'] => abridged_string(&spelling[1..spelling.len() - 1], room),
+            [b'"', .., b'"'] => format!("\"{}\"", abridged_word(&spelling[1..spelling.len() - 1], room)),
             [b'{', ..] if depth < MAX_DEPTH => {
                 let members = members_of(spelling);
                 let share = room / members.len().max(1);
@@ -87,7 +87,7 @@ mod tests {
         let word = r#"é\\u\"\u00e9\\\\x"#.repeat(9);
         let whole: String = serde_json::from_str(&format!("\"{word}\"")).unwrap();
         for room in 0..word.len() {
-            let text: String = serde_json::from_str(&abridged_string(&word, room)).unwrap();
+            let text: String = serde_json::from_str(&abridged_word(&word, room)).unwrap();
             let (head, tail) = text.split_once('\n').unwrap();
             assert!(whole.starts_with(head) && whole.ends_with(tail), "{room}: {text}");
         }

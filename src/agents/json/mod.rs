@@ -3,6 +3,7 @@
 mod abridged;
 mod blocks;
 mod body;
+mod escapes;
 mod keys;
 mod raw;
 mod scanner;

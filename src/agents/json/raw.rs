@@ -2,18 +2,16 @@
 
 use std::borrow::Cow;
 
-use serde::Deserializer;
-use serde::de::Visitor;
-
-use super::abridged::abridged_string;
-use super::{Field, MAX_TEXT_BYTES, Scanner, read_into, text_of};
+use super::abridged::abridged_word;
+use super::escapes::decoded;
+use super::{Field, MAX_TEXT_BYTES, Scanner, read_into};
 use crate::base::key::{Key, key_of};
 
 /// A row that parses but cannot be believed in full, such as one with a negative count, or a reply with none.
 pub(in crate::agents) struct BadRow;
 
 /// No call comes near this many tokens, and the bound keeps every sum from overflowing.
-const MAX_COUNT: f64 = 1e9;
+const MAX_COUNT: u32 = 1_000_000_000;
 
 /// Any value, as the file spells it. Empty when the field is absent.
 #[derive(Clone, Copy, Default)]
@@ -62,9 +60,9 @@ impl<'a> Raw<'a> {
     pub fn text(self) -> Option<Cow<'a, str>> {
         match self.word() {
             "" => None,
-            word if word.len() > MAX_TEXT_BYTES => decoded(&abridged_string(word, MAX_TEXT_BYTES)),
+            word if word.len() > MAX_TEXT_BYTES => Some(decoded(&abridged_word(word, MAX_TEXT_BYTES)).into()),
             word if memchr::memchr(b'\\', word.as_bytes()).is_none() => Some(Cow::Borrowed(word)),
-            _ => decoded(self.0),
+            word => Some(decoded(word).into()),
         }
     }
 
@@ -87,9 +85,11 @@ impl<'a> Raw<'a> {
         if !self.is_set() {
             return Ok(0);
         }
-        let plain = self.0.parse::<u32>().ok().map(f64::from);
-        let count = plain.or_else(|| serde_json::from_slice(self.0.trim_matches('"').as_bytes()).ok());
-        count.filter(|count| (0.0..=MAX_COUNT).contains(count)).map(|count| count as u64).ok_or(BadRow)
+        if let Ok(plain @ ..=MAX_COUNT) = self.0.parse() {
+            return Ok(plain.into());
+        }
+        let count = serde_json::from_slice::<f64>(self.0.trim_matches('"').as_bytes()).ok();
+        count.filter(|count| (0.0..=MAX_COUNT.into()).contains(count)).map(|count| count as u64).ok_or(BadRow)
     }
 
     /// An RFC 3339 time, in Unix milliseconds.
@@ -103,27 +103,5 @@ impl<'a> Raw<'a> {
             value = T::default();
         }
         value
-    }
-}
-
-fn decoded(spelling: &str) -> Option<Cow<'static, str>> {
-    serde_json::Deserializer::from_slice(spelling.as_bytes())
-        .deserialize_bytes(LossyText)
-        .ok()
-        .map(Cow::Owned)
-}
-
-/// Asked for bytes, serde_json lets half an emoji through, which agents do write.
-struct LossyText;
-
-impl Visitor<'_> for LossyText {
-    type Value = String;
-
-    fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        formatter.write_str("a string")
-    }
-
-    fn visit_bytes<E>(self, bytes: &[u8]) -> Result<String, E> {
-        Ok(text_of(bytes).into_owned())
     }
 }
