@@ -35,6 +35,8 @@ jobs:
         if: github.ref_type == 'tag'
         run: grep "^version = \"${GITHUB_REF_NAME#v}\"" Cargo.toml
       - run: rustup toolchain install --profile minimal --target "$TARGET" "$RUSTUP_TOOLCHAIN"
+      - if: matrix.target == 'x86_64-unknown-linux-gnu'
+        run: sudo apt-get update && sudo apt-get install -y valgrind
       - run: scripts/build-release "$TARGET"
       - run: tar -czf "carrycost-$TARGET.tar.gz" LICENSE README.md -C "target/$TARGET/dist" "carrycost$SUFFIX"
       - uses: actions/upload-artifact@v4
