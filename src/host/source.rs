@@ -69,6 +69,12 @@ impl Source {
         }
     }
 
+    /// The digest of its name, by which the history and the caches know it.
+    #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
+    pub(crate) fn key(&self) -> crate::base::key::Key {
+        crate::base::key::key_of(&self.name())
+    }
+
     /// The source as a path, by which a user can name it.
     pub fn location(&self) -> PathBuf {
         match &self.storage {

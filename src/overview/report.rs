@@ -142,6 +142,8 @@ pub struct OverviewSession {
     pub priced_cost: f64,
     /// How many have none.
     pub unpriced_calls: u64,
+    /// Whether its files lack some of its calls, so that its cost is a lower bound.
+    pub is_incomplete: bool,
     /// Its part of the audit's simulated saving, which may be a loss; null where nothing could be simulated.
     pub saving: Option<f64>,
     /// What the autopilot alone would have saved in it, as in the backtest; null likewise.

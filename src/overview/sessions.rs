@@ -68,6 +68,7 @@ impl Rows {
                 calls: sum.calls,
                 priced_cost,
                 unpriced_calls: sum.unpriced_calls,
+                is_incomplete: audit.missing.lacks_some_of(id),
                 saving,
                 autopilot_saving,
                 parts,

@@ -4,6 +4,7 @@ use super::splits::{SPLITS, Split};
 use super::sum::Sum;
 use super::{OverviewBar, OverviewMonth, SpendStack};
 use crate::base::order::sorted;
+use crate::project::label::Labels;
 use crate::query::{Day, Key, Period, QUARTER_HOUR_MS, Zone};
 use crate::record::Call;
 
@@ -54,8 +55,8 @@ impl Spending {
     pub fn finish(self, period: Period, today: Day) -> SpendOverTime {
         let runs = sorted(self.runs, |one, other| one.day.cmp(&other.day));
         let [projects, ..] = &self.splits;
-        let projects = projects.keys();
-        let mut stacks = Vec::from_iter(self.splits.iter().map(|split| split.stacked(&projects)));
+        let labels = Labels::among(projects.keys());
+        let mut stacks = Vec::from_iter(self.splits.iter().map(|split| split.stacked(&labels)));
         let (mut step, mut bars, mut rest) = (Key::Day, Vec::new(), &runs[..]);
         if let Some((first, last)) = runs.first().zip(runs.last()) {
             let mut since = period.since.unwrap_or(first.day);

@@ -5,7 +5,7 @@ use super::{SpendShare, SpendStack};
 use crate::agents::Agent;
 use crate::base::key::{KeyMap, combine, key_of};
 use crate::base::order::sorted;
-use crate::project::label::label;
+use crate::project::label::Labels;
 use crate::query::Key;
 use crate::record::{Call, PullRequest};
 
@@ -59,8 +59,8 @@ impl Split {
         self.values.iter().map(|value| &*value.key).collect()
     }
 
-    /// A stack with no layers yet, and the layer of the value at each position. `projects` are all that have a call.
-    pub fn stacked(&self, projects: &[&str]) -> (SpendStack, Vec<usize>) {
+    /// A stack with no layers yet, and the layer of the value at each position. `labels` are of all projects with a call.
+    pub fn stacked(&self, labels: &Labels) -> (SpendStack, Vec<usize>) {
         let Self { by, values, .. } = self;
         let ranked = sorted(Vec::from_iter(0..values.len()), |&one, &other| {
             let (one, other) = (&values[one], &values[other]);
@@ -78,7 +78,7 @@ impl Split {
                 label: match by {
                     Key::Pr if key.is_empty() => "No pull request".to_owned(),
                     _ if key.is_empty() => "Not recorded".to_owned(),
-                    Key::Project => label(key, projects),
+                    Key::Project => labels.of(key),
                     Key::Agent => Agent::named(key).map_or(&**key, |agent| agent.name()).to_owned(),
                     _ => key.clone(),
                 },
@@ -86,7 +86,7 @@ impl Split {
                 // A redacted export has a neutral name in place of a pull request, which no filter takes.
                 can_narrow: !key.is_empty() && (*by != Key::Pr || PullRequest::typed(key).is_some()),
                 project: project.clone(),
-                project_label: project.as_deref().map(|project| label(project, projects)),
+                project_label: project.as_deref().map(|project| labels.of(project)),
                 calls: sum.calls,
                 priced_cost: sum.money.dollars(),
                 unpriced_calls: sum.unpriced_calls,

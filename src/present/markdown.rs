@@ -72,7 +72,7 @@ fn table(report: &UsageReport, names: &[(String, Vec<String>)], is_short: bool) 
         vec![line(headings.map(Into::into).collect()), line(alignments.map(Into::into).collect())];
     for (place, row) in report.rows.iter().enumerate().take(MOST_ROWS) {
         let named = names.iter().map(|(_, cells)| cell(&cells[place]));
-        lines.push(line(named.chain(figures(&row.sum, row.sum.cost.is_none())).collect()));
+        lines.push(line(named.chain(figures(&row.sum, report.is_short(row))).collect()));
     }
     if report.rows.len() > 1 {
         let mut cells = vec![String::new(); names.len()];

@@ -1,17 +1,39 @@
 //! What a project is called among others.
 
 use super::path;
+use crate::base::key::{KeyMap, KeySet, key_of};
 
-/// The folder's name. Beside a namesake, the nearest folder above it that tells them apart comes too.
-pub(crate) fn label(project: &str, all: &[&str]) -> String {
-    let name = path::name(project);
-    let is_shared = |end: &str| all.iter().any(|other| *other != project && other.ends_with(end));
-    let own_end = project.rmatch_indices('/').map(|(start, _)| &project[start..]).find(|end| !is_shared(end));
-    match own_end.map(|end| end[1..].split_once('/')) {
-        Some(None) if !name.is_empty() => name.to_owned(),
-        Some(Some((above, _))) => format!("{name} ({above})"),
-        _ => project.to_owned(),
+/// The names of some projects.
+pub(crate) struct Labels {
+    /// How many of the projects' paths end in each run of folders, by its key.
+    endings: KeyMap<u32>,
+}
+
+impl Labels {
+    pub fn among<'a>(projects: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut endings, mut seen) = (KeyMap::default(), KeySet::default());
+        for ending in projects.into_iter().filter(|project| seen.insert(key_of(project))).flat_map(endings_of)
+        {
+            *endings.entry(key_of(ending)).or_default() += 1;
+        }
+        Self { endings }
     }
+
+    /// The folder's name. Beside a namesake, the nearest folder above it that tells them apart comes too.
+    pub fn of(&self, project: &str) -> String {
+        let name = path::name(project);
+        let own = endings_of(project).find(|ending| self.endings.get(&key_of(ending)) <= Some(&1));
+        match own.map(|ending| ending.split_once('/')) {
+            Some(None) if !name.is_empty() => name.to_owned(),
+            Some(Some((above, _))) => format!("{name} ({above})"),
+            _ => project.to_owned(),
+        }
+    }
+}
+
+/// The shortest first.
+fn endings_of(project: &str) -> impl Iterator<Item = &str> {
+    project.rmatch_indices('/').map(|(slash, _)| &project[slash + 1..])
 }
 
 /// The projects that `typed` means, in any letter case: those that it names, by their label or the last folders of
@@ -19,9 +41,10 @@ pub(crate) fn label(project: &str, all: &[&str]) -> String {
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) fn meant_by<'a>(typed: &str, all: &[&'a str]) -> Vec<&'a str> {
     let typed = typed.trim().trim_end_matches('/').to_lowercase();
+    let labels = Labels::among(all.iter().copied());
     let is_named = |project: &&str| {
         format!("/{project}").to_lowercase().ends_with(&format!("/{typed}"))
-            || (typed.ends_with(')') && label(project, all).to_lowercase() == typed)
+            || (typed.ends_with(')') && labels.of(project).to_lowercase() == typed)
     };
     let named = Vec::from_iter(all.iter().copied().filter(is_named));
     let holds_it = |project: &&str| project.to_lowercase().contains(&typed);

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Query, SavedOutputs};
 use crate::Session;
-use crate::base::key::{Key, combine, key_of};
+use crate::base::key::{Key, KeySet, combine, key_of};
 use crate::discovery::Entry;
 use crate::pricing::Prices;
 use crate::record::{Call, Gaps};
@@ -25,6 +25,9 @@ pub struct Missing {
     pub incomplete_sessions: u64,
     /// The ids of the first twenty of them.
     pub incomplete_session_ids: Vec<String>,
+    /// The keys of the ids of all of them.
+    #[serde(skip)]
+    pub(crate) incomplete_keys: KeySet,
     /// What they lack, together.
     pub gaps: Gaps,
     /// Calls with no time, which are in no period that has a first day.
@@ -155,12 +158,18 @@ impl Missing {
         self.gaps.cut_files += gaps.cut_files;
         self.gaps.unknown_children += gaps.unknown_children;
         self.gaps.unknown_calls += gaps.unknown_calls;
-        let named = &mut self.incomplete_session_ids;
-        if let Err(place) = named.binary_search_by(|known| known.as_str().cmp(session)) {
+        if self.incomplete_keys.insert(key_of(session)) {
+            let named = &mut self.incomplete_session_ids;
             self.incomplete_sessions += 1;
-            named.insert(place, session.to_owned());
+            named.insert(named.partition_point(|known| known.as_str() < session), session.to_owned());
             named.truncate(MOST_SESSIONS_NAMED);
         }
+    }
+
+    /// Whether some of the calls of the session with this id are known to be missing.
+    pub fn lacks_some_of(&self, session: &str) -> bool {
+        self.incomplete_keys.contains(&key_of(session))
+            || self.lost.iter().any(|lost| lost.session.as_deref() == Some(session))
     }
 
     /// Takes in a call that `query`, whose period is `span`, leaves out only because its time cannot be right.

@@ -43,6 +43,13 @@ pub struct UsageReport {
     pub missing: Missing,
 }
 
+impl UsageReport {
+    /// Whether a row's cost leaves out calls: unpriced ones, or in a session's row those that its files lack.
+    pub fn is_short(&self, row: &UsageRow) -> bool {
+        row.sum.cost.is_none() || row.value(Key::Session).is_some_and(|id| self.missing.lacks_some_of(id))
+    }
+}
+
 /// What some calls come to. Costs are US dollars.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
 #[cfg_attr(target_arch = "wasm32", derive(tsify::Tsify))]

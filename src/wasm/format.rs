@@ -31,6 +31,9 @@ pub fn format_change(before: f64, after: f64) -> String {
     comparison::signed(comparison::change(before, after))
 }
 
+/// The fields by which a status, or a session of the overview, tells that its files lack calls.
+const GAPS: [&str; 5] = ["skippedLines", "cutFiles", "unknownChildren", "unknownCalls", "isIncomplete"];
+
 #[wasm_bindgen]
 extern "C" {
     #[wasm_bindgen(typescript_type = "Pick<Status, \"pricedCost\" | \"unpricedCalls\">")]
@@ -57,7 +60,8 @@ pub fn format_cost(status: &Sum) -> Result<String, JsError> {
 /// A session's cost where room is short: `$1.20`, `$1.20+?` or `unknown`.
 #[wasm_bindgen(js_name = formatShortCost)]
 pub fn format_short_cost(status: &Sum) -> Result<String, JsError> {
-    parts_of(status).map(|(priced, unpriced)| cost::in_cell(priced, unpriced > 0))
+    let has = |field: &&str| js_sys::Reflect::get(status, &(*field).into()).is_ok_and(|it| it.is_truthy());
+    parts_of(status).map(|(priced, unpriced)| cost::in_cell(priced, unpriced > 0 || GAPS.iter().any(has)))
 }
 
 /// A fraction as a whole percentage, rounded down.

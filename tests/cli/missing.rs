@@ -91,6 +91,16 @@ fn a_gap_is_told_by_every_report_also_after_its_transcript_is_gone() {
                 [&gaps, &json!(["torn"])]
             );
         }
+        for args in [&["usage", "--by", "session"][..], &["usage", "--by", "session", "--markdown"]] {
+            let table = sandbox.ok(args);
+            let is_marked = |id: &str| {
+                table.lines().find(|row| row.contains(id) && row.contains('$')).unwrap().contains("+?")
+            };
+            assert_eq!([is_marked("torn"), is_marked("whole")], [true, false], "{table}");
+        }
+        for session in overview(&sandbox)["sessions"].as_array().unwrap() {
+            assert_eq!(session["isIncomplete"], session["id"] == "torn");
+        }
         let _ = fs::remove_file(&torn);
     }
     assert_eq!(sandbox.json(&["usage", "--agent", "codex"])["missing"]["incompleteSessions"], 0);

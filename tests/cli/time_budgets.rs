@@ -47,6 +47,8 @@ fn later_sessions_on_the_branch_count_until_one_has_its_own_time() {
     assert_has(&turn(&next, [130, 145], "Go on"), "35 minutes, which is past");
     assert_eq!(turn(&first, [150, 151], "And you?"), "");
     assert_has(&turn(&anew, [160, 185], "Now the tax (budget: 30m)"), "25 minutes, 83%");
+    let cards = sandbox.ok(&["work", "cards"]);
+    assert!(cards.contains("budget set later") && !cards.contains("no budget"), "{cards}");
 }
 
 #[test]

@@ -126,13 +126,32 @@ proptest! {
 
     #[test]
     fn a_line_is_skipped_exactly_when_serde_json_refuses_it(
-        padding in 0..70usize,
+        // The scanner marks 64 bytes at a time, in windows of 2,048.
+        padding in prop_oneof![0..70usize, 2_025..2_050usize],
         parts in prop::collection::vec(select(vec![
             "\"", "\"", "\\", "\\\\", "\\\"", "\\n", "\\u00e9", "\\u12", "\\x", "é", "\t", "[", "]", ",", "0", "-", "1.5e3", "null", " ",
         ]), 0..7),
     ) {
         let line = format!("{{\"a\":[\"{}{}\"]}}", "x".repeat(padding), parts.concat());
         let is_json = serde_json::from_str::<serde::de::IgnoredAny>(&line).is_ok();
-        prop_assert_eq!(read(line + "\n").status().skipped_lines, u64::from(!is_json));
+        prop_assert_eq!(read(format!("{line}\n")).status().skipped_lines, u64::from(!is_json));
+        // Once the agent is known, the lines of a chunk are read in one pass.
+        let status = read(format!("{}{line}\n{}", started().text(), started().call(9).text())).status();
+        prop_assert_eq!(status.skipped_lines, u64::from(!is_json));
+        prop_assert_eq!(status.main.spend, read(started().call(9).text()).status().main.spend);
+    }
+}
+
+#[test]
+fn a_row_does_not_go_on_past_its_line() {
+    let before = started().text();
+    let call = &started().call(9).text()[before.len()..];
+    for sign in [":", ",", "{", "\""] {
+        let status = read(before.clone() + &call.replacen(sign, &format!("{sign}\n"), 1)).status();
+        assert_eq!(
+            (status.skipped_lines, status.main.spend),
+            (2, read(&before).status().main.spend),
+            "{sign}"
+        );
     }
 }

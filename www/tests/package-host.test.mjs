@@ -128,6 +128,11 @@ test("figures and names are spelt as the command spells them", () => {
     [core.formatCost(sum), core.formatShortCost(sum)],
     ["$1.20 + 3 unpriced calls", "$1.20+?"],
   );
+  const whole = { pricedCost: 1.2, unpricedCalls: 0, cutFiles: 0 };
+  assert.deepEqual(
+    [whole, { ...whole, unknownChildren: 1 }, { ...whole, isIncomplete: true }].map(core.formatShortCost),
+    ["$1.20", "$1.20+?", "$1.20+?"],
+  );
   assert.deepEqual([core.formatPercent(0.99), core.formatDuration(11_100.5)], ["99%", "3h 5m"]);
   assert.deepEqual(["claude", null].map(core.agentName), ["Claude Code", ""]);
 });

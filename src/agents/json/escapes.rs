@@ -31,3 +31,26 @@ fn numbered(text: &str) -> (char, usize) {
         _ => (char::REPLACEMENT_CHARACTER, LENGTH),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::decoded;
+
+    #[test]
+    fn any_three_pieces_decode_as_in_serde_json() {
+        let pieces =
+            ["", "é", "u", r"\\", r#"\""#, r"\/", r"\b\f\n\r\t", r"\u00e9", r"\u20AC", r"\ud83d\uDE00"];
+        for number in 0..1_000 {
+            let word = [number / 100, number / 10 % 10, number % 10].map(|place| pieces[place]).concat();
+            assert_eq!(decoded(&word), serde_json::from_str::<String>(&format!("\"{word}\"")).unwrap());
+        }
+    }
+
+    #[test]
+    fn half_an_emoji_takes_nothing_with_it() {
+        assert_eq!(
+            decoded(r"\ud83d\u0041\ude00\ud83d\ud83d\ude00\ud83d"),
+            "\u{fffd}A\u{fffd}\u{fffd}😀\u{fffd}"
+        );
+    }
+}

@@ -97,6 +97,7 @@ macro_rules! fields {
                     let mut candidates = CANDIDATES.of(rest);
                     while candidates != 0 {
                         // This compiles to one jump, after which each key's length is a constant.
+                        #[allow(clippy::collapsible_match)]
                         match candidates.trailing_zeros() {
                             $(field if field == Wanted::$field as u32 => {
                                 if $(scanner.take_key(rest, concat!($key, '"')))||+ {

@@ -11,6 +11,9 @@ pub const LEVELS: [u8; 2] = [3, 6];
 
 /// Why a card is unrated although its title tried to say how long it should take.
 pub const MISREAD: &str = "Its rating or budget could not be read: write (rating: 2) or (budget: 30m).";
+/// Why a card is unrated although one of its later tasks has a budget.
+pub const BUDGETED_LATER: &str =
+    "Its budget came after its work began, so only the work from then on is timed against it.";
 
 /// A piece of work, with all its tasks and sub-cards. Times are in Unix milliseconds.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -177,8 +180,14 @@ impl WorkCard {
             None => WorkStage::Idle,
         };
         if card.rating.is_none() {
-            let is_misread = family.members.iter().any(|&member| tasks[member].is_misread);
-            let reason = if is_misread { MISREAD } else { "It had no rating when its work began." };
+            let members = || family.members.iter().map(|&member| &tasks[member]);
+            let reason = if members().any(|task| task.is_misread) {
+                MISREAD
+            } else if !card.is_budget_stated && members().any(|task| task.budget_minutes.is_some()) {
+                BUDGETED_LATER
+            } else {
+                "It had no rating when its work began."
+            };
             card.exclusions.push(WorkExclusion { kind: WorkExclusionKind::Unrated, reason });
         }
         card.measure(turns, flaw, is_unsupported);

@@ -45,7 +45,7 @@ pub use write::{Line, Spawn, field};
 pub(crate) use self::{board::CARDS_FOR_OWN_MEDIAN, edge::Edge, row::rating as decimal, sweep::Findings};
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 pub(crate) use self::{
-    card::MISREAD,
+    card::{BUDGETED_LATER, MISREAD},
     cursor::HEADER as CURSOR_HEADER,
     index::{BundleName, Index, Piece},
     task::{CONTINUED, SILENT},

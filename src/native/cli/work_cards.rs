@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::output;
 use crate::base::text::{counted, percent, printable};
 use crate::ledger::work::{
-    MISREAD, PRIMARY_LANE, WorkBoard, WorkCard, WorkDigest, WorkExclusionKind, WorkStage,
+    BUDGETED_LATER, MISREAD, PRIMARY_LANE, WorkBoard, WorkCard, WorkDigest, WorkExclusionKind, WorkStage,
 };
 use crate::native::store::HistoryStore;
 use crate::native::work::{self, Home, Snapshot, settle};
@@ -71,6 +71,7 @@ fn legend(board: &WorkBoard, home: &Home) -> Vec<String> {
     for (note, meaning) in [
         (NO_BUDGET, HOW_TO_RATE),
         (NOT_UNDERSTOOD, MISREAD),
+        (LATE_BUDGET, BUDGETED_LATER),
         (
             PARTLY_RECORDED,
             "Some of its time was missed, as when an agent is killed, so its minutes are an estimate.",
@@ -87,6 +88,7 @@ fn legend(board: &WorkBoard, home: &Home) -> Vec<String> {
 
 const NO_BUDGET: &str = "no budget";
 const NOT_UNDERSTOOD: &str = "budget not understood";
+const LATE_BUDGET: &str = "budget set later";
 const PARTLY_RECORDED: &str = "partly recorded";
 const NOT_TIMED: &str = "not timed";
 
@@ -94,6 +96,7 @@ fn notes(card: &WorkCard) -> impl Iterator<Item = &'static str> {
     card.exclusions.iter().filter_map(|exclusion| match exclusion.kind {
         WorkExclusionKind::Unrated if card.is_budget_stated => None,
         WorkExclusionKind::Unrated if exclusion.reason == MISREAD => Some(NOT_UNDERSTOOD),
+        WorkExclusionKind::Unrated if exclusion.reason == BUDGETED_LATER => Some(LATE_BUDGET),
         WorkExclusionKind::Unrated => Some(NO_BUDGET),
         WorkExclusionKind::Incomplete => Some(PARTLY_RECORDED),
         WorkExclusionKind::Unmeasured => Some(NOT_TIMED),

@@ -1,17 +1,32 @@
 //! The machine while many sessions are read. What they all ask, such as whose a folder's files are, is found out once.
 
 use std::collections::HashMap;
-use std::io;
+use std::fs::File;
+use std::io::{self, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use crate::host::{Bytes, Host, Stamp};
+use crate::native::fs::files;
 use crate::native::fs::machine::Machine;
 
 #[derive(Default)]
 pub struct ListingCache {
     folders: Mutex<HashMap<PathBuf, HashMap<u64, Vec<PathBuf>>>>,
     real_paths: Mutex<HashMap<PathBuf, Option<PathBuf>>>,
+    /// A file that has been deleted, and can still be read since it is open.
+    deleted: Option<(PathBuf, File)>,
+}
+
+impl ListingCache {
+    /// The machine as if the open `file` still lay at `path`. Only one thread may read it at a time.
+    pub fn with_deleted(path: PathBuf, file: File) -> Self {
+        Self { deleted: Some((path, file)), ..Self::default() }
+    }
+
+    fn deleted_at(&self, wanted: &Path) -> Option<&File> {
+        self.deleted.as_ref().filter(|(path, _)| path == wanted).map(|(_, file)| file)
+    }
 }
 
 impl Host for ListingCache {
@@ -49,7 +64,10 @@ impl Host for ListingCache {
     }
 
     fn stamp(&self, path: &Path) -> io::Result<Stamp> {
-        Machine.stamp(path)
+        match self.deleted_at(path) {
+            Some(file) => Ok(files::stamp_of(&file.metadata()?)),
+            None => Machine.stamp(path),
+        }
     }
 
     fn now(&self) -> i64 {
@@ -70,7 +88,9 @@ impl Host for ListingCache {
     }
 
     fn open(&self, path: &Path) -> io::Result<Box<dyn Bytes>> {
-        Machine.open(path)
+        let Some(mut file) = self.deleted_at(path) else { return Machine.open(path) };
+        file.rewind()?;
+        Ok(Box::new(file.try_clone()?))
     }
 
     fn select(&self, database: &Path, query: &str, parameters: &[&str]) -> io::Result<Vec<String>> {

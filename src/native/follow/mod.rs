@@ -27,6 +27,7 @@ use super::fs::machine::Machine;
 use crate::agents::source_at;
 use crate::discovery::{self, BulkRead, Catalogue, Entry, Relatives};
 pub use crate::discovery::{Extent, Follower, Progress};
+use crate::secrets::{self, Kind};
 use crate::{Error, Result, Settings};
 
 /// When to stop reading, and whom to tell how far it has come.
@@ -67,6 +68,11 @@ pub fn refresh_among(follower: &mut Follower, relatives: Relatives, pace: Pace) 
         relatives,
         discovery::Pace { is_late: Some(&is_late), on_bytes, bulk: pace.parallel.then_some(bulk) },
     )
+}
+
+/// Whether a checkpoint may outlast its session. Not where a path in it holds a key, which a checkpoint cannot mask.
+pub fn may_be_kept(checkpoint: &[u8]) -> bool {
+    secrets::find(&String::from_utf8_lossy(checkpoint), Kind::Name).is_empty()
 }
 
 /// Reads entries of `catalogue` on every core and keeps what `digest` takes from each.

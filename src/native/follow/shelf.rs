@@ -6,13 +6,13 @@ use std::sync::{Mutex, PoisonError};
 
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::may_be_kept;
 use crate::Settings;
-use crate::base::key::{Key, KeySet, key_of};
+use crate::base::key::{Key, KeySet};
 use crate::discovery::{Bookmarks, Catalogue, Entry, Extent, Family, Follower};
 use crate::host::CacheKind;
 use crate::native::fs::machine::Machine;
 use crate::native::fs::{cache, log};
-use crate::secrets::{self, Kind};
 
 /// A shorter transcript is read about as quickly as its checkpoint.
 const LEAST_BYTES: u64 = 32 << 10;
@@ -42,7 +42,7 @@ impl<'a> Shelf<'a> {
 
     /// A follower that goes on from where `fresh`'s session was left.
     pub(super) fn resumed(&self, entry: &Entry, fresh: &Follower) -> Option<Follower> {
-        let kept = self.kept.get(&source_key(entry)).filter(|_| (self.has_title)(entry))?;
+        let kept = self.kept.get(&entry.source.key()).filter(|_| (self.has_title)(entry))?;
         let ((origins, bookmarks), state): ((Key, Bookmarks), _) = postcard::take_from_bytes(kept).ok()?;
         (origins == self.origins(entry)).then(|| fresh.resumed(bookmarks, state))?
     }
@@ -53,9 +53,8 @@ impl<'a> Shelf<'a> {
         }
         let Ok(mut bytes) = postcard::to_stdvec(&(self.origins(entry), follower.bookmarks())) else { return };
         bytes.extend(follower.session.checkpoint());
-        // A checkpoint cannot mask a key in a path.
-        if secrets::find(&String::from_utf8_lossy(&bytes), Kind::Name).is_empty() {
-            self.new.lock().unwrap_or_else(PoisonError::into_inner).insert(source_key(entry), bytes);
+        if may_be_kept(&bytes) {
+            self.new.lock().unwrap_or_else(PoisonError::into_inner).insert(entry.source.key(), bytes);
         }
     }
 
@@ -63,7 +62,7 @@ impl<'a> Shelf<'a> {
     pub fn save(self) {
         let (mut all, new) = (self.kept, self.new.into_inner().unwrap_or_else(PoisonError::into_inner));
         let (present, before) =
-            (KeySet::from_iter(self.catalogue.entries().iter().map(source_key)), all.len());
+            (KeySet::from_iter(self.catalogue.entries().iter().map(|entry| entry.source.key())), all.len());
         all.retain(|source, _| present.contains(source));
         if all.len() < before || !new.is_empty() {
             all.extend(new);
@@ -80,10 +79,6 @@ impl<'a> Shelf<'a> {
         let stamps = sources.chain(&earlier_files).map(|source| (source, source.stamp(&Machine).ok()));
         digest(&(&entry.outline.info, Vec::from_iter(stamps)))
     }
-}
-
-fn source_key(entry: &Entry) -> Key {
-    key_of(&entry.source.name())
 }
 
 fn digest(value: &impl serde::Serialize) -> Key {

@@ -2,6 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 
 use crate::host::{Client, PID_NAMESPACE_LINK, ProcessStat};
 
@@ -9,8 +10,14 @@ use crate::host::{Client, PID_NAMESPACE_LINK, ProcessStat};
 const MOST_ANCESTORS: usize = 3;
 
 impl Client {
-    /// The nearest ancestor whose program has the agent's name in its path, or else that runs it as JavaScript.
+    /// The process of the one agent that runs this hook. It is looked for once.
     pub(crate) fn of_this_hook(agent: &str) -> Option<Self> {
+        static FOUND: OnceLock<Option<Client>> = OnceLock::new();
+        FOUND.get_or_init(|| Self::among_ancestors(agent)).clone()
+    }
+
+    /// The nearest ancestor whose program has the agent's name in its path, or else that runs it as JavaScript.
+    fn among_ancestors(agent: &str) -> Option<Self> {
         let ancestors =
             |most| std::iter::successors(parent_of_this(), |&pid| Some(stat(pid)?.parent)).take(most);
         let has_name = |path: &Path, parts| {

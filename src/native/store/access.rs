@@ -3,6 +3,7 @@
 //! No file stays open between two of them, so mending can put a new file in the old one's place.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::contents::{Contents, Root};
 use super::fault::{Checked, Fault};
@@ -115,7 +116,7 @@ impl HistoryStore {
             let mut contents = Contents::of(&file, copy.as_ref())?;
             if upkeep.rebuilt.is_some() {
                 rebuilt = upkeep.rebuilt;
-                contents.catch_up(&discover::catalogue()?, true)?;
+                contents.catch_up(&discover::catalogue()?, Arc::default(), true)?;
             }
             let made = committed(&mut contents)?;
             let is_copied = match (is_new, contents.root.is_new()) {

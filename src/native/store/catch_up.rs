@@ -1,7 +1,8 @@
 //! Reads what the transcripts have gained into the store.
 
 use std::collections::{HashMap, HashSet};
-use std::path::PathBuf;
+use std::fs::File;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex};
 use std::time::{Duration, Instant};
 
@@ -16,13 +17,12 @@ use super::update::{CHECKPOINT_LIFE_MS, READER_VERSION, SessionUpdate};
 use crate::agents::source_at;
 use crate::base::key::{combine, key_of};
 use crate::discovery::{self, Bookmarks, Catalogue, Entry, Extent, Follower};
-use crate::host::Stamp;
+use crate::host::{Source, Stamp};
 use crate::native::follow::discover::{self, Titles};
 use crate::native::follow::{self, ListingCache, Pace};
 use crate::native::fs::cache;
 use crate::native::now;
 use crate::query::TranscriptGaps;
-use crate::secrets::{self, Kind};
 use crate::{Error, Result, Settings};
 
 /// A kill undoes about this much work.
@@ -44,8 +44,20 @@ impl HistoryStore {
 
     /// Reads the sessions that have changed, and returns an error for each file or folder that could not be read.
     pub fn catch_up(&mut self, catalogue: &Catalogue) -> Result<Vec<Error>> {
+        self.catch_up_on(catalogue, Arc::default())
+    }
+
+    /// Reads a transcript that was deleted from `path` while `file` was open.
+    pub fn catch_up_with_deleted(&mut self, path: &Path, file: File) -> Result<()> {
+        let (mut catalogue, host) =
+            (discover::catalogue()?, ListingCache::with_deleted(path.to_owned(), file));
+        catalogue.add(Source::lines(path), &host);
+        self.catch_up_on(&catalogue, Arc::new(host)).map(drop)
+    }
+
+    fn catch_up_on(&mut self, catalogue: &Catalogue, host: Arc<ListingCache>) -> Result<Vec<Error>> {
         let is_lasting = self.is_lasting();
-        let skipped = self.change(|contents| contents.catch_up(catalogue, is_lasting))?;
+        let skipped = self.change(|contents| contents.catch_up(catalogue, host.clone(), is_lasting))?;
         self.unreadable_files = skipped.len() as u64;
         Ok(skipped)
     }
@@ -53,9 +65,13 @@ impl HistoryStore {
 
 impl Contents<'_> {
     /// `is_lasting` says that the store is a file, so that checkpoints are worth keeping.
-    pub fn catch_up(&mut self, catalogue: &Catalogue, is_lasting: bool) -> Checked<Vec<Error>> {
+    pub fn catch_up(
+        &mut self,
+        catalogue: &Catalogue,
+        host: Arc<ListingCache>,
+        is_lasting: bool,
+    ) -> Checked<Vec<Error>> {
         let known = HashMap::<RowKey, SourceRow>::from_iter(self.sources.all(&self.objects)?.copied());
-        let host = Arc::new(ListingCache::default());
         let entries = || catalogue.entries().iter();
         let states = HashMap::from_iter(entries().map(|entry| (source_key(entry), state_of(entry, &host))));
         let is_due = |entry: &&Entry| {
@@ -208,11 +224,10 @@ impl Reading<'_> {
     }
 }
 
-/// None where a path in it holds a key, which a checkpoint cannot mask.
 fn checkpoint_of(follower: &Follower) -> Option<Sealed> {
     let content = (build_fingerprint(), follower.bookmarks(), follower.session.checkpoint());
     let sealed = Sealed::of(ObjectKind::Checkpoint, &content);
-    secrets::find(&String::from_utf8_lossy(sealed.content()), Kind::Name).is_empty().then_some(sealed)
+    follow::may_be_kept(sealed.content()).then_some(sealed)
 }
 
 fn build_fingerprint() -> u64 {
@@ -220,7 +235,7 @@ fn build_fingerprint() -> u64 {
 }
 
 fn source_key(entry: &Entry) -> RowKey {
-    RowKey(key_of(&entry.source.name()))
+    RowKey(entry.source.key())
 }
 
 /// Changes whenever the transcript does, or a subagent's file beside it.

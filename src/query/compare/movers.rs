@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::ComparisonMover;
 use crate::base::money::Money;
 use crate::base::order::sorted;
-use crate::project::label::label;
+use crate::project::label::Labels;
 use crate::project::path;
 use crate::record::{Call, short_id};
 
@@ -48,9 +48,9 @@ impl Movers {
             mover(path.as_deref().unwrap_or_default(), "Not recorded", *costs)
         };
         let mut projects = foremost(self.projects.iter().map(project).collect());
-        let paths = Vec::from_iter(self.projects.keys().flatten().map(|path| &**path));
+        let labels = Labels::among(self.projects.keys().flatten().map(|path| &**path));
         for project in projects.iter_mut().filter(|project| !project.key.is_empty()) {
-            project.label = label(&project.key, &paths);
+            project.label = labels.of(&project.key);
         }
         for session in &mut self.sessions {
             if let Some(title) = title_of(&session.key) {

@@ -16,6 +16,7 @@ mod compressed;
 mod discovery;
 mod first_line;
 mod git_config;
+mod hook;
 mod json;
 mod log;
 mod mcp;
@@ -60,9 +61,9 @@ macro_rules! target_named {
 static TARGET: LazyLock<fn(&[u8])> = LazyLock::new(|| {
     target_named!(
         std::env::var("TARGET").unwrap_or_default().as_str(),
-        account agent_settings budget checkpoint compressed discovery first_line git_config json log mcp output period
-        prices progress pull_request secrets shell step_report store story team_csv team_parquet transcript typed_path
-        work_ledger
+        account agent_settings budget checkpoint compressed discovery first_line git_config hook json log mcp output
+        period prices progress pull_request secrets shell step_report store story team_csv team_parquet transcript
+        typed_path work_ledger
     )
 });
 

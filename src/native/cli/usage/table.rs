@@ -1,6 +1,6 @@
 //! A usage report for people.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 
 use super::selection::{Selection, scope};
 use crate::agents::SavedRun;
@@ -10,6 +10,7 @@ use crate::native::follow::discover;
 use crate::native::store::{HistoryStore, UsageQuestion};
 use crate::present::{cost, missing, prices};
 use crate::pricing::basis_in_words;
+use crate::project::label::Labels;
 use crate::query::{Day, Key, Missing, UsageReport, UsageRow, UsageSum};
 use crate::record::short_id;
 use crate::{Result, Settings};
@@ -232,20 +233,18 @@ pub fn row_names(report: &UsageReport) -> Vec<(String, Vec<String>)> {
 }
 
 fn names(report: &UsageReport, key: Key) -> Column {
-    let values = || report.rows.iter().filter_map(|row| row.value(key));
-    let projects = match key {
-        Key::Project => shortest_ends(values().collect()),
-        Key::Branch => {
-            shortest_ends(report.rows.iter().filter_map(|row| row.branch_project.as_deref()).collect())
-        }
-        _ => HashMap::new(),
-    };
+    let projects = report.rows.iter().filter_map(|row| match key {
+        Key::Project => row.value(key),
+        _ => row.branch_project.as_deref(),
+    });
+    let projects = HashSet::<&str>::from_iter(projects);
+    let labels = Labels::among(projects.iter().copied());
     let name = |row: &UsageRow| match (key, row.value(key)) {
         (_, None) if key.is_time() => "(no date)".to_owned(),
         (_, None) => format!("(no {})", noun(key)),
-        (Key::Project, Some(path)) => projects[path].to_owned(),
+        (Key::Project, Some(path)) => labels.of(path),
         (Key::Branch, Some(branch)) => match row.branch_project.as_deref().filter(|_| projects.len() > 1) {
-            Some(project) => format!("{}: {branch}", projects[project]),
+            Some(project) => format!("{}: {branch}", labels.of(project)),
             None => branch.to_owned(),
         },
         (Key::Card, Some(id))
@@ -266,16 +265,6 @@ fn names(report: &UsageReport, key: Key) -> Column {
     };
     let cells = report.rows.iter().map(|row| printable(name(row).trim_end()));
     Column { heading, cells: cells.chain([String::new()]).collect() }
-}
-
-/// For each path, as few of its last parts as tell it from the others.
-fn shortest_ends(paths: HashSet<&str>) -> HashMap<&str, &str> {
-    fn ends(path: &str) -> impl Iterator<Item = &str> {
-        path.rmatch_indices('/').map(|(at, _)| &path[at + 1..]).filter(|end| !end.is_empty())
-    }
-    let mut counts = HashMap::<&str, usize>::new();
-    paths.iter().flat_map(|path| ends(path)).for_each(|end| *counts.entry(end).or_default() += 1);
-    paths.into_iter().map(|path| (path, ends(path).find(|end| counts[end] == 1).unwrap_or(path))).collect()
 }
 
 impl Figure {
@@ -300,24 +289,24 @@ impl Figure {
             ..999_950_000 => tokens(count as f64),
             _ => format!("{:.1}B", count as f64 / 1e9),
         };
-        let cell = |sum: &UsageSum| match self {
+        let cell = |sum: &UsageSum, is_short: bool| match self {
             Self::Calls => text::count(sum.calls),
             Self::Input => count(sum.tokens.input),
             Self::CacheWrite => count(sum.tokens.cache_write()),
             Self::CacheRead => count(sum.tokens.cache_read),
             Self::Output => count(sum.tokens.output),
             Self::Tokens => count(sum.tokens.prompt() + sum.tokens.output),
-            Self::Cost => cost::in_cell(sum.priced_cost, sum.cost.is_none()),
+            Self::Cost => cost::in_cell(sum.priced_cost, is_short),
             Self::Share | Self::Bar if sum.priced_cost == 0.0 => String::new(),
             Self::Share => share(sum.priced_cost / report.total.priced_cost),
             Self::Bar => output::bar(sum.priced_cost / dearest, BAR_COLUMNS, ascii),
         };
         let total = match self {
             Self::Bar => String::new(),
-            Self::Cost if report.missing.lowers_the_total() => cost::in_cell(report.total.priced_cost, true),
-            _ => cell(&report.total),
+            _ => cell(&report.total, report.total.cost.is_none() || report.missing.lowers_the_total()),
         };
-        let cells = report.rows.iter().map(|row| cell(&row.sum)).chain([total]).collect();
+        let cells =
+            report.rows.iter().map(|row| cell(&row.sum, report.is_short(row))).chain([total]).collect();
         Column { heading: self.heading().to_owned(), cells }
     }
 }

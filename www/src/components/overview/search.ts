@@ -36,6 +36,7 @@ function keeping(
     if (!parts[0]) return [];
     if (parts.length === session.parts.length) return [{ ...session, isPartial: false }];
     // A saving is simulated for a whole session, so a part of one has none.
-    return [{ ...session, ...totalOf(parts), parts, lastAt: parts[0].lastAt, saving: null, isPartial: true }];
+    const figures = { ...totalOf(parts), isIncomplete: session.isIncomplete, lastAt: parts[0].lastAt };
+    return [{ ...session, ...figures, parts, saving: null, isPartial: true }];
   });
 }

@@ -29,11 +29,16 @@ export function narrowedTo({ by }: SpendStack, { key, project }: SpendShare): Ov
   return { [by]: key, ...(project !== null && { project }) };
 }
 
-export type Figures = Pick<SpendShare, "calls" | "pricedCost" | "unpricedCalls">;
+export type Figures = Pick<SpendShare, "calls" | "pricedCost" | "unpricedCalls"> & { isIncomplete?: boolean };
 
 export function totalOf(rows: Figures[]): Figures {
-  const sum = (key: keyof Figures) => rows.reduce((sum, row) => sum + row[key], 0);
-  return { calls: sum("calls"), pricedCost: sum("pricedCost"), unpricedCalls: sum("unpricedCalls") };
+  const sum = (key: Exclude<keyof Figures, "isIncomplete">) => rows.reduce((sum, row) => sum + row[key], 0);
+  return {
+    calls: sum("calls"),
+    pricedCost: sum("pricedCost"),
+    unpricedCalls: sum("unpricedCalls"),
+    isIncomplete: rows.some(({ isIncomplete }) => isIncomplete),
+  };
 }
 
 /** The change of place that takes back all narrowing but the period's. */
