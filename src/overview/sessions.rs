@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::sum::Sum;
-use super::{OverviewSession, SessionPart};
+use super::{Overview, OverviewSession, SessionPart};
 use crate::agents::Agent;
 use crate::base::order::sorted;
 use crate::project::path;
@@ -68,13 +68,22 @@ impl Rows {
                 calls: sum.calls,
                 priced_cost,
                 unpriced_calls: sum.unpriced_calls,
-                is_incomplete: audit.missing.lacks_some_of(id),
+                is_incomplete: false,
                 saving,
                 autopilot_saving,
                 parts,
             }
         };
         sorted(self.0, |one, other| other.sum.money.cmp(&one.sum.money)).into_iter().map(session).collect()
+    }
+}
+
+impl Overview {
+    /// Marks the sessions that lack calls, once the host has told the audit what is missing.
+    pub(crate) fn mark_incomplete_sessions(&mut self) {
+        for session in &mut self.sessions {
+            session.is_incomplete = self.audit.missing.lacks_some_of(&session.id);
+        }
     }
 }
 

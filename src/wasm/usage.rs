@@ -239,6 +239,7 @@ impl Usage {
             None => with(&AgentSetup::UNKNOWN),
         };
         self.complete_audit(&query, &zone, &mut overview.audit);
+        overview.mark_incomplete_sessions();
         overview.budgets = self.budgets(now, &zone);
         overview.autopilot_states =
             self.host.as_ref().map_or_else(Vec::new, |host| autopilot_states(host, &zone));

@@ -87,7 +87,7 @@ mod tests {
         let word = r#"é\\u\"\u00e9\\\\x"#.repeat(9);
         let whole: String = serde_json::from_str(&format!("\"{word}\"")).unwrap();
         for room in 0..word.len() {
-            let text: String = serde_json::from_str(&abridged_word(&word, room)).unwrap();
+            let text: String = serde_json::from_str(&format!("\"{}\"", abridged_word(&word, room))).unwrap();
             let (head, tail) = text.split_once('\n').unwrap();
             assert!(whole.starts_with(head) && whole.ends_with(tail), "{room}: {text}");
         }

@@ -81,6 +81,7 @@ fn made(
         })
     })?;
     store.complete_audit(query, &span, &mut overview.audit)?;
+    overview.mark_incomplete_sessions();
     // `doctor` and `autopilot status` tell of a record that cannot be read.
     let record = Record::load().unwrap_or_default();
     let mut receipts = receipts::since(span.start, &receipts::doings(&record)?, store, settings)?.each;
