@@ -12,6 +12,8 @@ use super::registry::{Agent, Row, output_row};
 use crate::Error;
 use crate::host::{Host, Source, Storage};
 
+/// Nearly every file shows what it is within this much.
+const OPENING_BYTES: u64 = 16 << 10;
 /// An output is read whole, so this bounds the memory.
 #[cfg(all(feature = "native", not(target_arch = "wasm32")))]
 const MAX_OUTPUT_MEGABYTES: u64 = 256;
@@ -35,11 +37,8 @@ impl FileKind {
         let text = objects::decoded(&bytes[..bytes.len().min(RECOGNITION_BYTES as usize)]);
         let mut has_object = false;
         for object in objects::objects(&text).flatten() {
-            if let Some((agent, _)) = output_row(object) {
-                return Self::Output(agent);
-            }
-            if Agent::ALL.iter().any(|agent| is_in_transcript(*agent, object)) {
-                return Self::Transcript;
+            if let Some(kind) = Self::shown_by(object) {
+                return kind;
             }
             has_object = true;
         }
@@ -48,11 +47,29 @@ impl FileKind {
         if is_empty || (!has_object && is_cut()) { Self::Unfinished } else { Self::Other }
     }
 
+    fn shown_by(object: &str) -> Option<Self> {
+        let is_transcript = || Agent::ALL.iter().any(|agent| is_in_transcript(*agent, object));
+        output_row(object)
+            .map(|(agent, _)| Self::Output(agent))
+            .or_else(|| is_transcript().then_some(Self::Transcript))
+    }
+
     /// A file that cannot be read is [`Other`](Self::Other).
     pub(crate) fn at(source: &Source, host: &dyn Host) -> Self {
-        let mut bytes = Vec::new();
-        let read = opened(source, host).and_then(|file| file.take(RECOGNITION_BYTES).read_to_end(&mut bytes));
-        read.map_or(Self::Other, |_| Self::of(&bytes))
+        opened(source, host).and_then(Self::read_from).unwrap_or(Self::Other)
+    }
+
+    fn read_from(mut file: impl Read) -> io::Result<Self> {
+        let mut bytes = Vec::with_capacity(OPENING_BYTES as usize);
+        file.by_ref().take(OPENING_BYTES).read_to_end(&mut bytes)?;
+        // What follows a broken object may only be a part of one that the opening has cut.
+        let early =
+            objects::objects(&objects::decoded(&bytes)).map_while(|whole| whole).find_map(Self::shown_by);
+        if let Some(kind) = early {
+            return Ok(kind);
+        }
+        file.take(RECOGNITION_BYTES - bytes.len() as u64).read_to_end(&mut bytes)?;
+        Ok(Self::of(&bytes))
     }
 
     /// Why the file called `name` cannot stand in for a transcript, if it is an output.

@@ -154,7 +154,10 @@ enum Command {
 
 /// Runs a command line, whose first word is the program's name.
 pub fn main(words: impl IntoIterator<Item = std::ffi::OsString>) -> ExitCode {
-    let matches = help::grouped(Cli::command()).get_matches_from(words);
+    let words = Vec::from_iter(words);
+    // Grouping the help takes as long as a small command, so it waits until a help or an error is due.
+    let parsed = Cli::command().try_get_matches_from(&words);
+    let matches = parsed.unwrap_or_else(|_| help::grouped(Cli::command()).get_matches_from(&words));
     let cli = Cli::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let is_watched = match &cli.command {
         Some(Command::Usage(arguments)) => !arguments.is_in_background(),

@@ -3,7 +3,7 @@
 
 use std::fs::File;
 use std::io;
-use std::ops::Range;
+use std::ops::{Range, RangeInclusive};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Mutex, PoisonError};
 
@@ -11,7 +11,10 @@ use crate::agents::Agent;
 use crate::native::fs::cores::on_threads;
 use crate::{Parsed, Session};
 
-const CHUNK_BYTES: u64 = 256 << 10;
+/// Large chunks spare turns, and small ones the memory that each thread must first be given.
+const CHUNK_BYTES: RangeInclusive<u64> = 128 << 10..=512 << 10;
+/// Within those sizes, a file has this many.
+const CHUNKS: u64 = 32;
 /// A chunk grows by up to this much to end with its line, since a line that is cut is parsed serially.
 const MAX_OVERHANG: u64 = 1 << 20;
 /// Folding is serial, so more threads would only wait.
@@ -25,10 +28,12 @@ pub fn feed(
     range: Range<u64>,
     on_bytes: Option<&(dyn Fn(u64) + Sync)>,
 ) -> io::Result<()> {
-    let chunks = (range.end - range.start).div_ceil(CHUNK_BYTES) as usize;
+    let length = range.end - range.start;
+    let chunk_bytes = (length / CHUNKS).clamp(*CHUNK_BYTES.start(), *CHUNK_BYTES.end());
+    let chunks = length.div_ceil(chunk_bytes) as usize;
     let (first, session_after_last) = sync_channel(1);
     let _ = first.send(session);
-    let queue = Mutex::new(Queue { file, unread: range, session_after_last });
+    let queue = Mutex::new(Queue { file, unread: range, chunk_bytes, session_after_last });
     let next_turn = || queue.lock().unwrap_or_else(PoisonError::into_inner).next_turn();
     let work = || -> io::Result<()> {
         let mut buffer = Vec::new();
@@ -50,6 +55,7 @@ pub fn feed(
 struct Queue<'a> {
     file: &'a File,
     unread: Range<u64>,
+    chunk_bytes: u64,
     session_after_last: Receiver<&'a mut Session>,
 }
 
@@ -65,7 +71,7 @@ impl<'a> Queue<'a> {
         if self.unread.is_empty() {
             return Ok(None);
         }
-        let (start, end) = (self.unread.start, self.end_of_line(self.unread.start + CHUNK_BYTES)?);
+        let (start, end) = (self.unread.start, self.end_of_line(self.unread.start + self.chunk_bytes)?);
         let (to_next, after_this) = sync_channel(1);
         let from_previous = std::mem::replace(&mut self.session_after_last, after_this);
         self.unread.start = end;
@@ -73,7 +79,7 @@ impl<'a> Queue<'a> {
     }
 
     fn end_of_line(&self, from: u64) -> io::Result<u64> {
-        let (mut sample, limit) = ([0; 8 << 10], self.unread.end.min(from + MAX_OVERHANG));
+        let (mut sample, limit) = ([0; 4 << 10], self.unread.end.min(from + MAX_OVERHANG));
         for start in (from..limit).step_by(sample.len()) {
             let length = sample.len().min((limit - start) as usize);
             read_at(self.file, &mut sample[..length], start)?;
