@@ -10,6 +10,7 @@ mod bench;
 mod capture;
 mod files;
 mod history;
+mod interfaces;
 mod ledger;
 mod page;
 mod read;
@@ -30,6 +31,8 @@ fn main() {
         let bench = Bench::new();
         history::against_ccusage(&bench);
         history::later_reports(&bench);
+        interfaces::mcp(&bench);
+        interfaces::http(&bench);
         audit::against_codeburn(&bench);
     }
     if is_whole || is_named("many") {

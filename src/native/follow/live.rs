@@ -31,6 +31,14 @@ const ENDING_MS: i64 = 10_000;
 /// A reply is written as several rows; this lets them land as one change.
 const SETTLE: Duration = Duration::from_millis(40);
 
+/// Why a [`wait`](Live::wait) ends early.
+#[derive(PartialEq)]
+pub enum Wake {
+    AfterWrite,
+    /// Somebody waits for an answer.
+    AtOnce,
+}
+
 pub struct Live {
     config: Reloading,
     /// Prices for this run only, by canonical id.
@@ -49,8 +57,8 @@ pub struct Live {
     following: Option<Follower>,
     failure: Option<String>,
     is_gone: bool,
-    notices: Receiver<()>,
-    waker: SyncSender<()>,
+    notices: Receiver<Wake>,
+    waker: SyncSender<Wake>,
     watcher: Option<notify::RecommendedWatcher>,
 }
 
@@ -63,7 +71,7 @@ impl Live {
         let waker = sender.clone();
         let on_event = move |event: notify::Result<notify::Event>| {
             if event.is_ok_and(|event| !event.kind.is_access()) {
-                let _ = sender.try_send(());
+                let _ = sender.try_send(Wake::AfterWrite);
             }
         };
         let watcher = notify::recommended_watcher(on_event).ok();
@@ -296,13 +304,13 @@ impl Live {
     }
 
     /// Lets another thread end a [`wait`](Self::wait) early.
-    pub fn waker(&self) -> SyncSender<()> {
+    pub fn waker(&self) -> SyncSender<Wake> {
         self.waker.clone()
     }
 
     /// Sleeps until the transcript changes, or for a second.
     pub fn wait(&self) {
-        if self.notices.recv_timeout(POLL_EVERY).is_ok() {
+        if self.notices.recv_timeout(POLL_EVERY) == Ok(Wake::AfterWrite) {
             std::thread::sleep(SETTLE);
         }
     }

@@ -4,7 +4,19 @@ use crate::base::text::printable;
 
 /// One row, with its newline.
 pub fn line(cells: impl IntoIterator<Item = impl AsRef<str>>) -> String {
-    Vec::from_iter(cells.into_iter().map(|text| cell(text.as_ref()))).join(",") + "\n"
+    let mut line = String::new();
+    for (place, text) in cells.into_iter().enumerate() {
+        let text = text.as_ref();
+        line.extend((place > 0).then_some(','));
+        if is_plain(text) { line += text } else { line += &cell(text) }
+    }
+    line + "\n"
+}
+
+/// Whether [`cell`] would leave it as it is, as it does every number, date and id.
+fn is_plain(text: &str) -> bool {
+    !text.starts_with('-')
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || b"-_.:/".contains(&byte))
 }
 
 /// An apostrophe goes before whatever a spreadsheet would run as a formula. Where it splits cells at

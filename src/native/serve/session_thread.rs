@@ -7,7 +7,7 @@ use axum::body::Bytes;
 use tokio::sync::{oneshot, watch};
 
 use super::page;
-use crate::native::follow::live::Live;
+use crate::native::follow::live::{Live, Wake};
 use crate::native::follow::live_picker::Offered;
 use crate::native::fs::machine::Machine;
 use crate::native::output::json;
@@ -108,7 +108,7 @@ pub struct SessionThread {
 pub struct Link {
     pub snapshots: watch::Receiver<Arc<Snapshot>>,
     orders: mpsc::Sender<Order>,
-    waker: SyncSender<()>,
+    waker: SyncSender<Wake>,
 }
 
 pub fn start(mut live: Live) -> (SessionThread, Link) {
@@ -182,7 +182,7 @@ impl Link {
 
     fn order(&self, order: Order) {
         let _ = self.orders.send(order);
-        let _ = self.waker.try_send(());
+        let _ = self.waker.try_send(Wake::AtOnce);
     }
 }
 
