@@ -2749,6 +2749,10 @@ export interface OverviewSession {
      */
     unpricedCalls: number;
     /**
+     * Whether its files lack some of its calls, so that its cost is a lower bound.
+     */
+    isIncomplete: boolean;
+    /**
      * Its part of the audit's simulated saving, which may be a loss; null where nothing could be simulated.
      */
     saving: number | null;
@@ -5019,7 +5023,7 @@ export interface InitOutput {
     readonly workRow: (a: number, b: number, c: number, d: number, e: any, f: number) => [number, number, number, number];
     readonly workSweep: (a: any, b: any, c: number) => [number, number, number];
     readonly workTitle: (a: number, b: number) => [number, number, number];
-    readonly wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6: (a: number, b: number, c: any, d: any) => any;
+    readonly wasm_bindgen__convert__closures_____invoke__h6b0aa8d2c58b8b60: (a: number, b: number, c: any, d: any) => any;
     readonly __wbindgen_malloc: (a: number, b: number) => number;
     readonly __wbindgen_realloc: (a: number, b: number, c: number, d: number) => number;
     readonly __wbindgen_free: (a: number, b: number, c: number) => void;

@@ -1947,7 +1947,7 @@ function __wbg_get_imports() {
         }, arguments); },
         __wbindgen_generic_0000000000000001: function(arg0, arg1) {
             // Cast intrinsic for `Closure(Closure { owned: true, function: Function { arguments: [Externref, Externref], shim_idx: 50, ret: Externref, inner_ret: Some(Externref) }, mutable: false }) -> Externref`.
-            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6);
+            const ret = makeClosure(arg0, arg1, wasm_bindgen__convert__closures_____invoke__h6b0aa8d2c58b8b60);
             return ret;
         },
         __wbindgen_generic_0000000000000002: function(arg0) {
@@ -1985,8 +1985,8 @@ function __wbg_get_imports() {
     };
 }
 
-function wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6(arg0, arg1, arg2, arg3) {
-    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h866503f246d5fbd6(arg0, arg1, arg2, arg3);
+function wasm_bindgen__convert__closures_____invoke__h6b0aa8d2c58b8b60(arg0, arg1, arg2, arg3) {
+    const ret = wasm.wasm_bindgen__convert__closures_____invoke__h6b0aa8d2c58b8b60(arg0, arg1, arg2, arg3);
     return ret;
 }
 
