@@ -336,9 +336,8 @@ test("at 220 px, no figure is cut off, and the account's names and notes have ro
   const crushed = (all) => all.filter((one) => one.offsetWidth < 90).map((one) => one.textContent);
   assert.deepEqual(await texts(".figures dd", cut), []);
   assert.deepEqual(await texts(".priced .note, .priced .path, .scrubber .about", crushed), []);
-  const juts = (all) =>
-    all.filter((one) => one.getBoundingClientRect().right > innerWidth).map((one) => one.outerHTML.slice(0, 80));
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 220, await texts("body *", juts));
+  await page.getByText("Compare the policies").click();
+  await eventually(() => page.evaluate(() => document.documentElement.scrollWidth), 220);
 });
 
 test("ticks that are not saved outlast another session, and a folder's holds there too", async (t) => {

@@ -146,6 +146,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     while ((await grow(context)) < 3) context += 1_000;
     await agree();
     assert.equal((await editor.toasts()).match(/at the next break/g).length, 1);
+    assert.match(await editor.toasts(), /Dismiss/);
+    assert.doesNotMatch(await editor.toasts(), /Cancel/);
     await editor.photograph("notice");
     appendFileSync(file, compacted(context));
     await eventually(editor.toasts, "");

@@ -24,7 +24,9 @@ export class LiveToast {
   private end: (() => void) | undefined;
   private message = "";
 
-  say(text: string, offers: Offer[]): void {
+  say(text: string, given: Offer[]): void {
+    // The editor's own button for this reads "Cancel", as if it stopped the session.
+    const offers: Offer[] = [...given, ["Dismiss", () => {}]];
     const closing = ([words, act]: Offer): Offer => [
       words,
       () => {
@@ -53,12 +55,10 @@ export class LiveToast {
     const ended = new Promise<void>((resolve) => {
       this.end = resolve;
     });
-    const options = { location: vscode.ProgressLocation.Notification, cancellable: true };
-    void vscode.window.withProgress(options, (progress, cancelling) => {
+    void vscode.window.withProgress({ location: vscode.ProgressLocation.Notification }, (progress) => {
       this.progress = progress;
       // A full bar stands still.
       progress.report({ message: this.message, increment: 100 });
-      cancelling.onCancellationRequested(() => this.close());
       return ended;
     });
   }
