@@ -6,6 +6,7 @@ use carrycost::discovery::{
     Catalogue, Entry, Folders, Follower, Pace, Progress, Scope, parents_first, titles,
 };
 use carrycost::host::Source;
+use carrycost::report::ModelSpend;
 use carrycost::{Extent, Settings};
 use carrycost_fuzz::disk::Disk;
 
@@ -47,9 +48,13 @@ fn follow(source: &Source, catalogue: &Catalogue, disk: &Arc<Disk>) -> Vec<Strin
     refresh(&mut grown);
     disk.write(&source.path, &bytes);
     refresh(&mut grown);
+    let later = grown.session.status();
+    // A child's copy of a call names the same model. Where it does not, the file that is read first decides.
+    let is_contradicted =
+        |copy: &ModelSpend| status.subagents.models.iter().all(|own| own.model != copy.model);
     // A client writes a fork's copy at once.
-    if relatives(source, &[]).elders.is_empty() {
-        assert_eq!(grown.session.status().cost, status.cost, "{source:?}");
+    if relatives(source, &[]).elders.is_empty() && !later.subagents.models.iter().any(is_contradicted) {
+        assert_eq!(later.cost, status.cost, "{source:?}");
     }
     whole.children().map(str::to_owned).collect()
 }
