@@ -1,7 +1,7 @@
 //! Checks and steps over JSON without decoding it.
 //!
 //! The wasm is built for size, where even the smallest helper stays a call. So the hot methods are forced
-//! inline, and index bytes directly.
+//! inline, and index bytes directly. Those that stay calls take and return a position, which then needs no memory.
 
 use super::stops::Stops;
 
@@ -66,7 +66,7 @@ impl<'a> Scanner<'a> {
 
     /// Whether `wanted` comes next, after any white space.
     #[inline(always)]
-    pub fn is_at(&mut self, wanted: u8) -> bool {
+    fn is_at(&mut self, wanted: u8) -> bool {
         let byte = self.next();
         byte == wanted || (byte <= b' ' && self.skip_space() == wanted)
     }
@@ -93,6 +93,7 @@ impl<'a> Scanner<'a> {
         Some(())
     }
 
+    /// Returns the value's end. For a short string, as most values are, it calls nothing.
     #[inline(never)]
     fn spell(&mut self, start: usize, spelling: &mut &'a str) -> Option<usize> {
         if let Some(end) = self.end_of_short_string(start)
@@ -143,6 +144,7 @@ impl<'a> Scanner<'a> {
         }
     }
 
+    /// The end of an object or a list, or of any value after white space.
     #[inline(never)]
     fn end_of_nested(&mut self, start: usize) -> Option<usize> {
         self.at = start;
@@ -205,10 +207,10 @@ impl<'a> Scanner<'a> {
             return None;
         }
         let (bytes, start) = (self.text.as_bytes(), self.at + 1);
-        match self.stops.near_end(bytes, start) {
-            Some(end) => self.at = end,
-            None => self.at = self.end_of_string(self.at)?,
-        }
+        self.at = match self.stops.near_end(bytes, start) {
+            Some(end) => end,
+            None => self.end_of_string(self.at)?,
+        };
         let key = bytes.get(start..self.at - 1).unwrap_or_default();
         self.colon().map(|()| key)
     }

@@ -8,7 +8,10 @@ use std::time::{Duration, Instant};
 
 use super::HistoryStore;
 use crate::Result;
+use crate::agents::source_at;
+use crate::host::Source;
 use crate::native::follow::discover;
+use crate::native::fs::machine::Machine;
 use crate::native::fs::{log, notice};
 use crate::report::Status;
 
@@ -49,11 +52,16 @@ impl Keeper {
             status.map(|status| (status.main.spend.calls + status.subagents.calls, status.priced_cost));
         if self.kept.replace((path.to_owned(), spend)) != self.kept && is_users_own(path) {
             let (_waiter, end) = mpsc::channel();
-            let file = path.is_file().then(|| File::open(path).ok()).flatten();
-            let _ = self.requests.send(Request { path: path.to_owned(), file, _waiter });
+            let _ = self.requests.send(Request { path: path.to_owned(), file: opened(path), _waiter });
             let _ = end.recv_timeout(PATIENCE);
         }
     }
+}
+
+/// None for a database, whose locks this process would lose by closing it.
+fn opened(path: &Path) -> Option<File> {
+    let is_one_session = source_at(path, &Machine) == Source::lines(path) && path.is_file();
+    is_one_session.then(|| File::open(path).ok())?
 }
 
 fn is_users_own(file: &Path) -> bool {
