@@ -135,14 +135,14 @@ test("a file that is cut in mid-line, or has a broken line, says so", async (t) 
       shop({ id: "torn" }).take().replace("\n", '\n{"type":"assist\n') + titled("torn"),
     ),
   ]);
-  await eventually(() => listed(page), "torn $1.00, s1 $0.50");
+  await eventually(() => listed(page), "torn $1.00+?, s1 $0.50+?");
   const cut = "cut.jsonl may have cost more: 1 file ends in the middle of a line.";
   assert.deepEqual((await problems(page)).sort(), [
     cut,
     "torn.jsonl may have cost more: 1 line could not be read.",
   ]);
   await openSession(page, "s1");
-  await shows(page, "spent", "$0.50");
+  await shows(page, "spent", "$0.50+?");
   assert.deepEqual(await problems(page), [cut]);
 });
 
@@ -162,14 +162,14 @@ test("a session without its subagents says so, and takes them in when they come"
   const path = box.write("s1.jsonl", parent.take());
   box.write("s1/subagents/agent-a.jsonl", new Transcript({ agent: "a" }).call(100_000).take());
   for (const folder of ["s1", "s1/subagents"])
-    await completes(path, join(box.root, folder), "$0.50", "$1.00");
+    await completes(path, join(box.root, folder), "$0.50+?", "$1.00");
 });
 
 test("so does a real one", { skip: corpus().skip }, () => {
   return completes(
     join(corpus().folder, "claude/c34.jsonl"),
     join(corpus().folder, "claude/c34"),
-    "$1.97",
+    "$1.97+?",
     "$5.45",
   );
 });

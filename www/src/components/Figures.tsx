@@ -10,9 +10,9 @@ export function premiumOf({ geometry }: Reading): string {
 }
 
 function spentIn({ spent, known }: Pick<Reading, "spent" | "known">, scope: string, prices: string): Figure {
-  if (known) return ["Spent", shortCost(known), cost(known)];
+  if (known && spent === null) return ["Spent", shortCost(known), cost(known)];
   const about = spent === null ? "a model has no known price" : `${scope}, at ${prices}`;
-  return ["Spent", dollars(spent), about];
+  return ["Spent", known ? shortCost(known) : dollars(spent), about];
 }
 
 interface Props {
@@ -25,7 +25,7 @@ interface Props {
 export function Figures({ reading, status, prices = "list prices or your own" }: Props): JSX.Element | null {
   if (!reading) {
     if (!status || status.main.calls + status.subagents.calls === 0) return null;
-    const money = { spent: status.cost, known: status.cost === null ? status : null };
+    const money = { spent: status.cost, known: status };
     const context: Figure = ["Context", "unknown", "until the next call measures it"];
     return <FigureRow figures={[context, spentIn(money, "as recorded", prices)]} />;
   }

@@ -26,7 +26,7 @@ export interface Reading {
   billCycles: number;
   depth: Depth | null;
   spent: number | null;
-  /** Where `spent` is null for want of a price: what the other calls cost, and how many have none. A replay lacks it. */
+  /** What the known calls cost, and which are unpriced or missing. A replay lacks it. */
   known: Pick<Status, "pricedCost" | "unpricedCalls"> | null;
 }
 
@@ -38,7 +38,7 @@ export function readingOf(report: Report, selection: Selection, replayed: number
   if (!position) return null;
   const { billProgress, billCycles, depth } = call ?? report.status;
   const spent = call ? call.totalCost : report.status.cost;
-  const known = !call && spent === null ? report.status : null;
+  const known = call ? null : report.status;
   const advice = call ? null : adviseAt(report.status, position);
   const { verdict } = call ?? advice ?? report.status.advice;
   return {
