@@ -9,7 +9,8 @@ import { counted, served } from "./support/tokens.mjs";
 
 /** OpenCode 2 asks again for a summary that lacks its headings. */
 const SUMMARY = { text: "## Objective\n- The cart\n## Next Move\n1. Go on" };
-const LONG_OUTPUT = { tool: "shell", input: { command: "seq -f %040g 1000" } };
+// OpenCode announces an MCP server's tools once it has connected. The pause keeps that text away from the calls at the limit.
+const LONG_OUTPUT = { tool: "shell", input: { command: "sleep 2; seq -f %040g 1000" } };
 
 const lastMessage = (request) => JSON.stringify(request.body.messages.at(-1));
 const isSummary = (request) => /You MUST summarize|Update the existing checkpoint/.test(lastMessage(request));
@@ -89,7 +90,7 @@ test("OpenCode 2, from install to the autopilot", async (t) => {
     await run2("--continue", "--fork", "Count");
     const requests = model.requests.slice(before);
     assert.deepEqual(requests.map(isSummary), [false, false, false, true, false]);
-    const { length } = lastMessage(requests[1]);
+    const { length } = JSON.stringify(requests[1].body.messages.at(-1).content[0]);
     assert.ok(length > 9_000 && length < 12_000, `${length} characters`);
     assert.equal(json("autopilot", "status").receipts.length, 1);
   });
