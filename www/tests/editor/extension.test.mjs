@@ -44,7 +44,8 @@ test("the extension, in an untrusted workspace of two folders", async (t) => {
     await eventually(() => editor.item.getAttribute("aria-label"), new RegExp(`${lamp} lamp`));
     await shows(panel, "context", thousands(status.L));
     await shows(panel, "baseline", thousands(status.B_default));
-    await shows(panel, "spent", formatDollars(status.cost));
+    const lacksCalls = status.cutFiles + status.skippedLines > 0;
+    await shows(panel, "spent", formatDollars(status.cost) + (lacksCalls ? "+?" : ""));
     return status;
   };
 
